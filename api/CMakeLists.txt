@@ -1,0 +1,2 @@
+flipbook_module(api USES flipbook_objects flipbook_render ${CMAKE_DL_LIBS}
+                PACKAGES libcjson expat nettle zlib libzstd)

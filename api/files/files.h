@@ -1,0 +1,39 @@
+// Finds the files that a document names. One thread at a time may use a Files.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/base/limits.h"
+#include "core/base/value.h"
+
+typedef struct Files Files;
+
+typedef struct File {
+    const char *path;
+    Blob *bytes;
+} File;
+
+typedef struct AssetId {
+    char text[72]; // "sha256:" and 64 hex digits.
+} AssetId;
+
+AssetId asset_id_of(const void *bytes, size_t size);
+
+// All of it is borrowed, and may be zero.
+typedef struct FilesDesc {
+    const File *parts; // A request's, or a stored document's own copies.
+    size_t part_count;
+    const char *folder; // Searched last.
+    // The folder is the user's own, as on the command line: `..`, links and dot files are allowed.
+    bool folder_is_trusted;
+    // Returns one reference to an uploaded asset; ERROR_NOT_FOUND if there is none.
+    Blob *(*fetch)(void *user, const char *id, Error *err);
+    void *user;
+} FilesDesc;
+
+Files *files_create(const FilesDesc *desc, const Limits *limits); // NULL when memory runs out.
+void files_destroy(Files *files);                                 // Accepts NULL.
+
+// What has been read from a part, the folder or an upload, each once: by its resolved path, or its
+// "sha256:" id. Given as `parts`, or as a document's `files`, these find the very same files again.
+// Valid until `files` is next used.
+const File *files_used(const Files *files, size_t *count);

@@ -1,0 +1,33 @@
+// Writes a world's state as JSON. One thread at a time may use a writer.
+#pragma once
+
+#include "core/sim/world.h"
+
+typedef struct StateWriter StateWriter;
+
+// The parameters `objects` and `fields`. Zero is everything.
+typedef struct StateFilter {
+    const char *const *objects;
+    size_t object_count;
+    const char *const *fields;
+    size_t field_count;
+} StateFilter;
+
+// Copies the filter. A field that no type has is an ERROR_PARAMETER.
+StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter, Error *err);
+void state_writer_destroy(StateWriter *writer); // Accepts NULL.
+
+// Keeps the events of the world's tick that it has not yet had, for the next state. Call it before
+// every step: a step forgets the events of the tick before.
+void state_writer_collect(StateWriter *writer, World *world);
+// Counts the events that the world has now as had, without keeping them.
+void state_writer_skip(StateWriter *writer, const World *world);
+// Drops the kept events after `tick`, and counts all up to it as had but the world's from
+// `event_count` on: for a world that is being simulated again from there.
+void state_writer_rewind(StateWriter *writer, int64_t tick, uint32_t event_count);
+size_t state_writer_backlog(const StateWriter *writer); // Bytes of events kept.
+uint32_t state_event_count(const World *world);         // In the world's tick so far.
+
+// Collects, then appends the state with the events kept, and forgets them. It leaves the JSON
+// object open, for the caller to add members and the closing brace. Look at `out->failed`.
+void state_write_open(StateWriter *writer, World *world, Buffer *out);

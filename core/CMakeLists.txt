@@ -1,0 +1,3 @@
+foreach(module base draw raster codec text physics sim objects render)
+    add_subdirectory(${module})
+endforeach()

@@ -1,0 +1,1 @@
+flipbook_module(base USES m PACKAGES libxxhash)

@@ -1,0 +1,33 @@
+// Immutable bytes that any thread may share by counting references.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/buffer.h"
+
+#include <stdatomic.h>
+
+typedef struct Blob {
+    atomic_uint references;
+    size_t size;
+    uint8_t *bytes; // Followed by a NUL. Only the creator writes here, before it shares the blob.
+} Blob;
+
+// Each returns one reference, or NULL when memory runs out.
+Blob *blob_create(size_t size);
+Blob *blob_copy(const void *bytes, size_t size);
+Blob *blob_from_buffer(Buffer *buffer); // Takes its storage and empties it; NULL if it had failed.
+
+Blob *blob_retain(Blob *blob);
+void blob_release(Blob *blob); // Accepts NULL.
+
+// A file in pieces, so that parts which other files share are never copied. Zero is empty.
+typedef struct Rope {
+    ARRAY(Blob *) pieces;
+    size_t size;
+} Rope;
+
+// Takes the caller's reference, also on failure. A NULL `piece` is a failure.
+bool rope_append(Rope *rope, Blob *piece);
+bool rope_append_rope(Rope *rope, const Rope *more); // Shares the pieces of `more`.
+Blob *rope_flatten(const Rope *rope);
+void rope_free(Rope *rope);

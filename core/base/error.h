@@ -1,0 +1,88 @@
+// An error is a value: a stable code, a place in the input, and what was expected there.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+// The names are part of the HTTP interface. Only the server maps a code to a status.
+#define ERROR_CODES(X)                                                     \
+    X(ERROR_SYNTAX, "bad-syntax", "The text cannot be read")               \
+    X(ERROR_REQUEST, "bad-request", "The request cannot be read")          \
+    X(ERROR_PARAMETER, "bad-parameter", "A parameter is wrong")            \
+    X(ERROR_KEY, "bad-key", "A key is unknown, repeated or missing")       \
+    X(ERROR_VALUE, "bad-value", "A value is wrong")                        \
+    X(ERROR_REFERENCE, "bad-reference", "A name is unknown or used twice") \
+    X(ERROR_FILE, "bad-file", "A file is missing or unreadable")           \
+    X(ERROR_LIMIT, "over-limit", "A limit is exceeded")                    \
+    X(ERROR_TOO_LARGE, "body-too-large", "The body is too large")          \
+    X(ERROR_UNAUTHORIZED, "unauthorized", "A valid token is needed")       \
+    X(ERROR_FORBIDDEN, "forbidden", "This is not allowed")                 \
+    X(ERROR_NOT_FOUND, "not-found", "There is no such thing")              \
+    X(ERROR_METHOD, "wrong-method", "The method is not allowed here")      \
+    X(ERROR_CONFLICT, "conflict", "This conflicts with what exists")       \
+    X(ERROR_GONE, "gone", "This can no longer be reproduced")              \
+    X(ERROR_BUSY, "busy", "The server is busy")                            \
+    X(ERROR_MEMORY, "memory-full", "The memory budget is spent")           \
+    X(ERROR_UNAVAILABLE, "unavailable", "The service is unavailable")      \
+    X(ERROR_STORE_FULL, "store-full", "The store is full")                 \
+    X(ERROR_CANCELLED, "cancelled", "The work was cancelled")              \
+    X(ERROR_INTERNAL, "internal", "Something failed in the server")
+
+typedef enum ErrorCode {
+    ERROR_NONE,
+#define X(code, name, title) code,
+    ERROR_CODES(X)
+#undef X
+        ERROR_CODE_COUNT
+} ErrorCode;
+
+const char *error_code_name(ErrorCode code);
+const char *error_code_title(ErrorCode code);
+
+// A place in a tree of values. Readers chain these on the stack; NULL is the root.
+typedef struct Path {
+    const struct Path *parent;
+    const char *key; // NULL for an item of a list.
+    size_t index;
+} Path;
+
+#define PATH_KEY(parent_, key_) (&(const Path){.parent = (parent_), .key = (key_)})
+#define PATH_INDEX(parent_, index_) (&(const Path){.parent = (parent_), .index = (index_)})
+
+typedef struct Error {
+    ErrorCode code;
+    int line, column;  // From 1, for bad syntax; else 0.
+    bool has_pointer;  // Whether the error lies in a document or a step's body.
+    char pointer[256]; // RFC 6901, such as "/objects/3/radius"; "" is the whole document.
+    char message[384]; // UTF-8. May quote users' text, so escape it wherever it goes.
+} Error;
+
+// These return false, so that a failing function can end with `return error_set(...)`.
+bool error_set(Error *err, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
+bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *format, ...)
+    PRINTF_LIKE(4);
+bool error_no_memory(Error *err);
+// Puts context before the message: "tiles.png: " before "the file ends early".
+bool error_prefix(Error *err, const char *format, ...) PRINTF_LIKE(2);
+
+enum { ERRORS_MAX = 100 };
+
+// What a reader found wrong, in order. Zero is empty.
+typedef struct Errors {
+    size_t count;
+    size_t reported; // Also counts repeats, and those past ERRORS_MAX.
+    Error first;     // In place, so that running out of memory can be reported.
+    Error *rest;
+} Errors;
+
+// Both return false. An error with the same place and message as an earlier one is dropped.
+bool errors_add(Errors *errors, ErrorCode code, const Path *path, const char *format, ...)
+    PRINTF_LIKE(4);
+bool errors_push(Errors *errors, const Error *error);
+// Adds `error`, placed at `path`.
+bool errors_push_at(Errors *errors, const Path *path, const Error *error);
+bool errors_no_memory(Errors *errors);
+const Error *errors_at(const Errors *errors, size_t index);
+void errors_free(Errors *errors);

@@ -1,0 +1,23 @@
+// Every allocation goes through here, and is charged to the process's one budget. Thread-safe.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// These return NULL when the budget or the system has no room, or the size overflows.
+void *mem_alloc(size_t size);
+void *mem_zeroed(size_t count, size_t size);
+void *mem_resize(void *block, size_t size); // On failure `block` is left as it was.
+void *mem_copy(const void *bytes, size_t size);
+char *mem_copy_string(const char *text);
+void mem_free(void *block); // Accepts NULL.
+
+#define MEM_NEW(Type) ((Type *)mem_zeroed(1, sizeof(Type)))
+
+void mem_set_budget(size_t bytes); // Unlimited until this is called.
+size_t mem_budget(void);
+size_t mem_used(void);
+
+// For tests: lets `count` more allocations succeed and fails the next. A negative count disarms.
+// Returns whether the failure that was armed before is still to come.
+bool mem_fail_after(long count);

@@ -1,0 +1,74 @@
+// A neutral tree of values. The engine reads these, and `api` makes them from JSON and XML.
+// A tree lives in an arena, and is not changed once it is shared.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/buffer.h"
+
+#include <stdint.h>
+
+typedef enum ValueType {
+    VALUE_NULL,
+    VALUE_BOOL,
+    VALUE_NUMBER, // Always finite.
+    VALUE_STRING, // UTF-8 without NULs.
+    VALUE_LIST,
+    VALUE_MAP,
+} ValueType;
+
+typedef struct Value {
+    ValueType type;
+    uint32_t count; // Of items, members, or a string's bytes.
+    union {
+        bool flag;
+        double number;
+        const char *string;
+        struct Value *items;
+        struct Member *members; // In the order written.
+    };
+} Value;
+
+typedef struct Member {
+    const char *key;
+    Value value;
+} Member;
+
+static inline Value value_bool(bool flag) {
+    return (Value){.type = VALUE_BOOL, .flag = flag};
+}
+
+static inline Value value_number(double number) {
+    return (Value){.type = VALUE_NUMBER, .number = number};
+}
+
+// Borrows `text`.
+static inline Value value_string(const char *text) {
+    return (Value){.type = VALUE_STRING, .count = (uint32_t)strlen(text), .string = text};
+}
+
+static inline bool value_is(const Value *value, ValueType type) {
+    return value && value->type == type;
+}
+
+// The member of that name, null or not. NULL if there is none, or `map` is NULL or no map.
+Value *value_find(const Value *map, const char *key);
+// The same, but a null counts as absent: in a document it means the default.
+const Value *value_get(const Value *map, const char *key);
+
+// These grow a map or list in `arena`, and return false when memory runs out. `key` is borrowed.
+// Each copies the members it has: to build a long one, allocate it whole.
+bool value_put(Value *map, const char *key, Value member, Arena *arena); // Adds or replaces.
+bool value_append(Value *list, Value item, Arena *arena);
+
+bool value_equal(const Value *a, const Value *b);
+
+// For messages: `"left"`, `12.5`, `a list`. Long text is cut short.
+typedef struct Shown {
+    char text[72];
+} Shown;
+Shown value_show(const Value *value);
+
+// A compact encoding without pointers. It is stored in snapshots, so it never changes.
+void value_pack(const Value *value, Buffer *out);
+// Copies what it reads into `arena`. False if the bytes are malformed or memory runs out.
+bool value_unpack(const void *bytes, size_t size, Arena *arena, Value *out);

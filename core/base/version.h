@@ -1,0 +1,7 @@
+#pragma once
+
+// Within one engine number, state, hashes and decoded pixels never change. Raise it only when a
+// wrong result is corrected.
+enum { ENGINE_NUMBER = 1 };
+
+const char *version_string(void); // Of this release, such as "0.1.0".

@@ -1,0 +1,26 @@
+// Animated GIF and APNG, written as the frames arrive. One thread at a time may use a movie.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/base/halt.h"
+
+typedef struct Movie Movie;
+
+typedef enum MovieFormat { MOVIE_APNG, MOVIE_GIF } MovieFormat;
+
+typedef struct MovieDesc {
+    MovieFormat format;
+    int width, height;
+    int64_t frames;
+    double fps;
+    double duration_ms; // What the delays add up to; the last frame's makes up the difference.
+    int plays;          // 0 for ever.
+    bool transparent;   // Whether a frame may have pixels that are not opaque.
+    bool best;          // APNG: smaller and slower.
+} MovieDesc;
+
+Movie *movie_create(const MovieDesc *desc, Error *err);
+void movie_destroy(Movie *movie); // Accepts NULL.
+// Takes the next frame, as PICTURE_RGBA gives it, and appends to `out` the bytes that are ready.
+// With the last frame the file is complete.
+bool movie_add(Movie *movie, const Rope *rgba, const Halt *halt, Buffer *out, Error *err);

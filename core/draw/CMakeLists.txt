@@ -1,0 +1,1 @@
+flipbook_module(draw USES flipbook_base)

@@ -1,0 +1,21 @@
+// A decoded picture. Its maker fills it and seals it; from then on any thread may share it.
+#pragma once
+
+#include "core/draw/color.h"
+
+#include <stdatomic.h>
+
+typedef struct Image {
+    atomic_uint references;
+    int width, height;
+    Pixel *pixels; // Row after row, without padding.
+    uint64_t key;  // A hash of the size and pixels.
+    bool opaque;
+} Image;
+
+// Returns one reference to a clear image, or NULL when memory runs out.
+Image *image_create(int width, int height);
+// Works out what drawing wants to know about the pixels. False when memory runs out.
+bool image_seal(Image *image);
+Image *image_retain(Image *image);
+void image_release(Image *image); // Accepts NULL.

@@ -1,0 +1,27 @@
+// How a document's view becomes an output of another size.
+#pragma once
+
+#include "core/base/limits.h"
+#include "core/draw/geometry.h"
+
+typedef enum Fit { FIT_CONTAIN, FIT_COVER, FIT_FILL } Fit;
+
+// Zero asks for the view's own size. With only one of `width` and `height`, the other follows.
+typedef struct LayoutDesc {
+    double scale;
+    int width, height;
+    Fit fit;
+} LayoutDesc;
+
+typedef struct Layout {
+    int view_width, view_height;
+    int width, height; // Of the output.
+    // What is drawn. Larger than the output along an axis that is then reduced by area.
+    int canvas_width, canvas_height;
+    Affine to_canvas; // From the view.
+    IntRect clip;     // The view on the canvas. Around it there is only background.
+} Layout;
+
+// Fails if the output is over a limit.
+bool layout_resolve(const LayoutDesc *desc, int view_width, int view_height, const Limits *limits,
+                    Layout *layout, Error *err);

@@ -1,0 +1,1 @@
+flipbook_module(objects USES flipbook_sim flipbook_text)

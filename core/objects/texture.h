@@ -1,0 +1,31 @@
+// The `texture` and `frame` of the types that show a picture.
+#pragma once
+
+#include "core/sim/assets.h"
+#include "core/sim/scene.h"
+
+// Begins the own struct of each such type.
+typedef struct Textured {
+    Atom texture;
+    double frame; // An index.
+} Textured;
+
+// Reads a number, or a name as a negative atom; textured_set_frame turns that into an index.
+extern const Kind KIND_FRAME;
+
+bool textured_set_texture(Self self, double texture, Error *err);
+bool textured_set_frame(Self self, double frame, Error *err);
+// Takes a frame that is known to exist, and follows its pivot.
+void textured_show(Self self, Atom texture, uint32_t frame);
+
+#define TEXTURED_PROPERTIES                                                         \
+    {FIELD(Textured, texture, "texture", KIND_TEXTURE), .flags = PROPERTY_REQUIRED, \
+     .set = textured_set_texture},                                                  \
+    {                                                                               \
+        FIELD(Textured, frame, "frame", KIND_FRAME), .phase = PHASE_FRAME,          \
+                                                     .set = textured_set_frame      \
+    }
+
+Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
+// The frame to draw; a generated texture is named in the canvas's list. False if it is gone.
+bool textured_frame(Self self, Canvas *canvas, Frame *out);

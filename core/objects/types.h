@@ -1,0 +1,9 @@
+// The built-in object types and generated textures, each defined in a file of its own.
+#pragma once
+
+#include "core/sim/object.h"
+
+extern const ObjectType SPRITE_TYPE, TILE_SPRITE_TYPE, CONTAINER_TYPE;
+extern const ObjectType RECTANGLE_TYPE, ELLIPSE_TYPE, CIRCLE_TYPE, POLYGON_TYPE, LINE_TYPE;
+extern const ObjectType TILEMAP_TYPE, TEXT_TYPE, PARTICLES_TYPE;
+extern const FlipbookTexture FRACTAL_TEXTURE, NOISE_TEXTURE;

@@ -1,0 +1,1 @@
+flipbook_module(physics USES flipbook_base)

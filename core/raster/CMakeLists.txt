@@ -1,0 +1,1 @@
+flipbook_module(raster USES flipbook_draw)

@@ -1,0 +1,1 @@
+flipbook_module(render USES flipbook_raster flipbook_codec Threads::Threads)

@@ -1,0 +1,29 @@
+// Which frame an animation shows, as a pure function of the ticks since it started.
+#pragma once
+
+#include "core/base/atoms.h"
+
+typedef struct AnimationStep {
+    uint32_t frame;
+    double end; // In beats, from the start of the lead-in.
+} AnimationStep;
+
+// A yoyo is unrolled: its first frame leads in, and each cycle runs from the second frame out and
+// back to the first.
+typedef struct Animation {
+    Atom texture;
+    const AnimationStep *steps;
+    uint32_t step_count, lead_in;
+    double rate;   // Beats a second.
+    double repeat; // Extra cycles; -1 for ever.
+    double delay, repeat_delay;
+} Animation;
+
+typedef struct AnimationPose {
+    bool started, finished;
+    uint32_t frame; // Once it has started.
+} AnimationPose;
+
+AnimationPose animation_pose(const Animation *animation, int64_t ticks, double tick_rate);
+// No later than the first tick count at which it is finished. INT64_MAX if it never is.
+int64_t animation_earliest_end(const Animation *animation, double tick_rate);

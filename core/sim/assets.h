@@ -1,0 +1,63 @@
+// A document's decoded files. `api` builds them; once built they never change, and documents that
+// differ only in their overrides share them.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/atoms.h"
+#include "core/draw/draw_list.h"
+
+typedef struct Font Font;
+typedef struct TileMap TileMap;
+
+typedef struct Frame {
+    const char *name; // NULL in a sheet whose frames only have numbers.
+    Size size;        // Untrimmed.
+    Patch patch;      // Its box is where the trimmed picture lies within `size`.
+    bool has_pivot;
+    Point pivot;     // As a share of `size`.
+    double duration; // In ms, for Aseprite's frames.
+} Frame;
+
+// A run of frames that Aseprite has named.
+typedef struct Tag {
+    const char *name;
+    uint32_t from, to; // Both included.
+    bool reverse, pingpong;
+    uint32_t plays; // 0 for ever.
+} Tag;
+
+// Frames, either listed or cut from a grid. A plain image is a grid of one.
+typedef struct Sheet {
+    uint32_t frame_count; // At least 1.
+    const Frame *frames;  // NULL for a grid.
+    Atoms frame_names;    // Of listed frames: atom n names frame n - 1.
+    const Tag *tags;
+    uint32_t tag_count;
+
+    const Image *image; // The grid's.
+    int frame_width, frame_height, margin, spacing, columns;
+} Sheet;
+
+Frame sheet_frame(const Sheet *sheet, uint32_t index); // `index` is below `frame_count`.
+
+// Exactly one of `sheet`, `map` and `font` is set; none, if the asset could not be read.
+typedef struct Asset {
+    const char *name;
+    const Sheet *sheet;
+    const TileMap *map;
+    const Font *font;
+} Asset;
+
+typedef struct Assets {
+    atomic_uint references;
+    ARRAY(Asset) list; // In the order written.
+    Arena arena;
+    size_t decoded_bytes;
+    ARRAY(struct Owned) owned;
+} Assets;
+
+Assets *assets_create(void); // One reference, or NULL when memory runs out.
+Assets *assets_retain(Assets *assets);
+void assets_release(Assets *assets); // Accepts NULL.
+// Has `release(thing)` called when the assets go; or at once, returning false, if memory runs out.
+bool assets_own(Assets *assets, void *thing, void (*release)(void *thing));

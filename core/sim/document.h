@@ -1,0 +1,94 @@
+// A document, checked and with its names resolved. `api` builds one; after that it never changes,
+// and any number of worlds on any threads share it.
+#pragma once
+
+#include "core/sim/animation.h"
+#include "core/sim/assets.h"
+#include "core/sim/engine.h"
+#include "core/sim/script.h"
+
+// Every document's pool begins with these.
+enum {
+    ATOM_CAMERA = 1,
+    ATOM_A,
+    ATOM_B,
+    ATOM_DEFAULT,
+    ATOM_UP,
+    ATOM_DOWN,
+    ATOM_LEFT,
+    ATOM_RIGHT,
+    ATOM_ARROW_UP,
+    ATOM_ARROW_DOWN,
+    ATOM_ARROW_LEFT,
+    ATOM_ARROW_RIGHT
+};
+
+typedef struct TargetPair {
+    Target a, b;
+} TargetPair;
+
+typedef struct PhysicsSpec {
+    Point gravity;
+    Rect bounds;
+    LIST(TargetPair) colliders, overlaps;
+} PhysicsSpec;
+
+typedef struct SceneSpec {
+    Atom name;
+    Color background;
+    ObjectSpec camera;
+    LIST(ObjectSpec) objects;
+    LIST(TweenSpec) tweens;
+    LIST(Rule) rules;
+    PhysicsSpec physics;
+} SceneSpec;
+
+// What is known of the objects that an id or group names anywhere in a document.
+typedef struct Symbol {
+    uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
+    bool is_id, is_group, has_body, has_controller;
+} Symbol;
+
+// What one atom names, in each namespace.
+typedef struct Named {
+    const Asset *asset;
+    const Animation *animation;
+    const SceneSpec *scene;
+    Symbol symbol;
+} Named;
+
+struct Document {
+    atomic_uint references;
+    const Engine *engine;
+    int width, height;
+    double tick_rate;
+    bool pixel_art;
+    bool translucent; // Whether any scene's background is not opaque.
+    uint64_t seed;
+    LIST(SceneSpec) scenes;
+    uint32_t start;
+    LIST(Command) timeline; // By tick, then as written.
+
+    Assets *assets;
+    Atoms atoms;
+    ARRAY(Named) named; // By atom; it may stop short.
+    Arena arena;
+};
+
+// One reference to an empty document, or NULL when memory runs out. Borrows `engine`.
+Document *document_create(const Engine *engine);
+Document *document_retain(const Document *document);
+void document_release(Document *document);        // Accepts NULL.
+size_t document_weight(const Document *document); // Bytes held, assets included.
+
+// Never NULL: an atom that names nothing gives all zeroes.
+static inline const Named *document_named(const Document *document, Atom atom) {
+    static const Named NOTHING;
+    return atom < document->named.count ? &document->named.items[atom] : &NOTHING;
+}
+
+static inline double document_time(const Document *document, int64_t tick) {
+    return (double)tick * 1000 / document->tick_rate;
+}
+
+int64_t document_tick_at_or_after(const Document *document, double ms);

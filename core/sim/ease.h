@@ -1,0 +1,16 @@
+// Easing curves, with Phaser's names and values.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Ease {
+    uint32_t curve;       // 0 is Linear. Stored in snapshots, so the numbering only grows.
+    double first, second; // Its parameters: overshoot, amplitude and period, or steps.
+} Ease;
+
+// Fills in the default parameters too.
+bool ease_find(const char *name, Ease *ease);
+const char *ease_name(uint32_t curve); // NULL past the last.
+// Exactly 0 for `progress` at or below 0, and 1 at or above 1.
+double ease_apply(const Ease *ease, double progress);

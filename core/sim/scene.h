@@ -1,0 +1,115 @@
+// The insides of a world, for the parts of the simulation and the object types.
+//
+// State is tables of plain rows. A row points only at what is immutable and outlives every world,
+// and each table has a Schema. So copying, hashing, saving and sweeping away the dead are written
+// once, for all tables.
+#pragma once
+
+#include "core/sim/world.h"
+
+// A row whose STORE_OBJECT member names a dead object goes with it. Most tables begin with the
+// index of the object that the row belongs to.
+
+typedef struct Membership {
+    uint32_t object; // The table is sorted by this.
+    Atom group;
+} Membership;
+
+typedef struct RuleState {
+    bool spent;        // It is `once`, or a timer's `after`, and has fired.
+    int64_t next_tick; // For a timer, on its scene's clock.
+} RuleState;
+
+struct Scene {
+    int64_t clock;   // Ticks for which it has run.
+    uint32_t camera; // The index of an object of CAMERA_TYPE.
+
+    ARRAY(Object) objects; // In order of creation.
+    ARRAY(uint64_t) pool;  // Their types' own structs.
+    ARRAY(Membership) memberships;
+    ARRAY(struct BodyState) bodies; // In order of creation, as are the controllers.
+    ARRAY(struct Controller) controllers;
+    ARRAY(struct Contact) contacts;
+    ARRAY(struct Rate) rates;
+    ARRAY(struct Bind) binds;
+    ARRAY(struct Tween) tweens;
+    ARRAY(struct Track) tracks;
+    ARRAY(RuleState) rules; // One for each of its spec's.
+
+    // These follow from the rest.
+    const SceneSpec *spec;
+    uint32_t dead_count;
+    ARRAY(uint32_t) steppers; // The objects whose type has `step`,
+    ARRAY(uint32_t) tilemaps; // and those whose type has `solids`.
+};
+
+typedef struct Handle {
+    uint32_t scene, object;
+} Handle;
+
+typedef ARRAY(Handle) Handles;
+
+// Finds objects and players by name. It follows from the rest of the world.
+typedef struct Directory {
+    ARRAY(struct Listing) listings; // By atom; it may stop short.
+    ARRAY(struct Entry) entries;
+} Directory;
+
+struct World {
+    int64_t tick;
+    uint32_t current; // The index of a scene.
+    bool paused;
+    int64_t numbered; // How many objects have been given an id such as "_1".
+    Scene *scenes;    // As many as the document has.
+    ARRAY(struct Player) players;
+    ARRAY(struct Key) keys;
+    ARRAY(Event) events; // Of this tick.
+    Atoms atoms;         // Its parent is the document's pool.
+
+    // These follow from the rest.
+    Document *document;
+    Directory directory;
+    uint32_t next_command; // In the timeline.
+    uint32_t heard;        // How many of the events the rules have had.
+    int64_t live_objects, live_tweens;
+    size_t atoms_kept; // The pool's weight after it was last collected.
+
+    // Scratch, which is never copied.
+    const Halt *halt; // During a step or a command.
+    int64_t work;     // Commands that rules have run, and links that chains have begun, this tick.
+    // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
+    uint64_t revision;
+    uint32_t mark;
+    Arena scratch; // Reset by whoever uses it.
+    struct Physics *physics;
+    struct Viewer *viewer;
+};
+
+static inline Scene *world_scene(const World *world) {
+    return &world->scenes[world->current];
+}
+
+static inline Self scene_self(World *world, Scene *scene, uint32_t object) {
+    return (Self){world, scene, &scene->objects.items[object]};
+}
+
+static inline Self world_self(World *world, Handle handle) {
+    return scene_self(world, &world->scenes[handle.scene], handle.object);
+}
+
+static inline Handle self_handle(Self self) {
+    return (Handle){(uint32_t)(self.scene - self.world->scenes),
+                    (uint32_t)(self.object - self.scene->objects.items)};
+}
+
+// The struct that its type's `own` schema describes.
+static inline void *self_own(Self self) {
+    return self.scene->pool.items + self.object->own;
+}
+
+static inline const Limits *world_limits(const World *world) {
+    return &world->document->engine->limits;
+}
+
+// The first row whose leading uint32_t is at least `owner`, in a table sorted by that.
+uint32_t rows_lower_bound(const Array *rows, size_t row_size, uint32_t owner);

@@ -1,0 +1,26 @@
+# flipbook_module(NAME [USES modules and libraries...] [PACKAGES pkg-config names...])
+#
+# Makes the static library flipbook_NAME from every C file in and below the current folder but
+# main.c. A file that ends in _avx2.c or _avx512.c is built for that instruction set, on x86-64 only.
+function(flipbook_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;PACKAGES")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        list(FILTER sources EXCLUDE REGEX "_avx(2|512)\\.c$")
+    endif()
+    foreach(source IN LISTS sources)
+        if(source MATCHES "_avx2\\.c$")
+            set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+        elseif(source MATCHES "_avx512\\.c$")
+            set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -march=x86-64-v4)
+        endif()
+    endforeach()
+
+    add_library(flipbook_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+    target_link_libraries(flipbook_${name} PUBLIC ${ARG_USES})
+    if(ARG_PACKAGES)
+        pkg_check_modules(packages_of_${name} REQUIRED IMPORTED_TARGET GLOBAL ${ARG_PACKAGES})
+        target_link_libraries(flipbook_${name} PUBLIC PkgConfig::packages_of_${name})
+    endif()
+endfunction()

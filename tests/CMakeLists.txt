@@ -1,0 +1,24 @@
+pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+target_link_libraries(test_support PUBLIC flipbook_api PkgConfig::criterion)
+target_compile_definitions(test_support PUBLIC PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+
+# One Criterion program for the tests in and below FOLDER, which mirrors a folder of the product.
+function(unit_tests folder)
+    string(REPLACE "/" "_" name "test_${folder}")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    add_executable(${name} ${sources} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    # Criterion exits with 0 after a sanitizer's report, or with no tests, unless it is told this.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "Tested: 0 "
+        ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1")
+endfunction()
+
+foreach(module base draw raster codec text physics sim objects render)
+    unit_tests(core/${module})
+endforeach()
+unit_tests(api)
+unit_tests(server flipbook_server)
