@@ -26,6 +26,7 @@ if(FLIPBOOK_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(scripts/cmake/embed.cmake)
 include(scripts/cmake/modules.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -1,0 +1,28 @@
+# flipbook_embed(TARGET SYMBOL FILE...)
+#
+# Builds files into TARGET as `const EmbeddedFile SYMBOL[]`, in the order given and ending at the
+# row with no name (see core/base/embedded.h). A relative path counts from the current folder.
+function(flipbook_embed target symbol)
+    set(blocks "")
+    set(rows "")
+    set(paths "")
+    foreach(file IN LISTS ARGN)
+        get_filename_component(path ${file} ABSOLUTE)
+        get_filename_component(name ${file} NAME)
+        list(LENGTH paths index)
+        list(APPEND paths ${path})
+        file(SIZE ${path} size)
+        # The assembler takes the bytes as they are: as a C array, a font takes seconds to compile.
+        string(APPEND blocks "EMBEDDED_BYTES(${symbol}_${index}, \"${path}\");\n")
+        string(APPEND rows "    {\"${name}\", ${symbol}_${index}, ${size}},\n")
+        # The hash makes the source change with the file, which a compiler cache cannot see.
+        file(SHA256 ${path} hash)
+        string(APPEND blocks "typedef int ${symbol}_${index}_${hash};\n")
+    endforeach()
+
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${symbol}.c)
+    file(GENERATE OUTPUT ${source} CONTENT "#include \"core/base/embedded.h\"\n\n${blocks}
+const EmbeddedFile ${symbol}[] = {\n${rows}    {0},\n};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+    target_sources(${target} PRIVATE ${source})
+endfunction()
