@@ -46,6 +46,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background);
 // False if memory ran out on the way.
 bool draw_list_end(DrawList *list, Error *err);
 const Layout *draw_list_layout(const DrawList *list);
+Pixel draw_list_background(const DrawList *list);
 
 void draw_patch(DrawList *list, const Paint *paint, const Patch *patch);
 // Fills `area` with a cell of size `period`, repeated both ways; one copy has its corner at
@@ -59,6 +60,16 @@ void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Co
 // and only what is seen is ever generated.
 GeneratedId draw_list_generate(DrawList *list, const FlipbookTexture *texture,
                                const FlipbookParams *params);
+
+typedef struct Generated {
+    const FlipbookTexture *texture;
+    FlipbookParams params; // Owned by the list.
+    uint64_t key;          // A hash of both.
+} Generated;
+
+// All that were named, seen or not. The first has id 1.
+const Generated *draw_list_generated(const DrawList *list, size_t *count);
+
 // Holds a reference to `image` until the list is begun again or destroyed.
 void draw_list_keep(DrawList *list, Image *image);
 

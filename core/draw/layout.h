@@ -16,10 +16,12 @@ typedef struct LayoutDesc {
 typedef struct Layout {
     int view_width, view_height;
     int width, height; // Of the output.
-    // What is drawn. Larger than the output along an axis that is then reduced by area.
+    IntRect place;     // Of the canvas in the output. Around it there is only background.
+    // What is drawn: as much of the view as shows. It has the size of `place`, or is larger along
+    // an axis that is then reduced by area.
     int canvas_width, canvas_height;
     Affine to_canvas; // From the view.
-    IntRect clip;     // The view on the canvas. Around it there is only background.
+    IntRect clip;     // The whole canvas.
 } Layout;
 
 // Fails if the output is over a limit.
