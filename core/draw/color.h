@@ -16,6 +16,11 @@ static inline Color color_rgba(unsigned r, unsigned g, unsigned b, unsigned a) {
     return r | g << 8 | b << 16 | a << 24;
 }
 
+// From 0xRRGGBB.
+static inline Color color_from_rgb(uint32_t rgb) {
+    return color_rgba((rgb >> 16) & 255, (rgb >> 8) & 255, rgb & 255, 255);
+}
+
 // Channel 0 is red, and 3 is alpha.
 static inline unsigned color_channel(Color color, int channel) {
     return (color >> (8 * channel)) & 255;
@@ -46,6 +51,7 @@ Color color_mix(Color a, Color b, double share);
 
 // Reads "#rgb", "#rrggbb", "#rrggbbaa", "0xrrggbb", "rgb(...)", "rgba(...)" or a CSS name.
 bool color_parse(const char *text, Color *color);
+bool color_from_name(const char *name, Color *color); // A CSS name alone, in any case.
 
 typedef struct ColorText {
     char text[10];

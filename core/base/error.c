@@ -1,0 +1,175 @@
+#include "core/base/error.h"
+
+#include "core/base/memory.h"
+#include "core/base/utf8.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name, *title;
+} CODES[ERROR_CODE_COUNT] = {{"none", "Nothing is wrong"},
+#define X(code, name, title) [code] = {name, title},
+                             ERROR_CODES(X)
+#undef X
+};
+
+const char *error_code_name(ErrorCode code) {
+    return CODES[code].name;
+}
+
+const char *error_code_title(ErrorCode code) {
+    return CODES[code].title;
+}
+
+// Text that was cut to fit may end within a character, and users' bytes may be anything.
+static void make_well_formed(char *text) {
+    size_t size = strlen(text);
+    for (size_t at = 0; at < size;) {
+        size_t start = at;
+        if (utf8_next(text, size, &at) < 0) {
+            text[start] = '?';
+        }
+    }
+}
+
+// Returns the length so far. What does not fit is left off.
+static size_t write_pointer(const Path *path, char *out, size_t capacity) {
+    if (!path) {
+        return 0;
+    }
+    size_t length = write_pointer(path->parent, out, capacity);
+    char index[24];
+    const char *key = path->key;
+    if (!key) {
+        snprintf(index, sizeof index, "%zu", path->index);
+        key = index;
+    }
+    if (length + 1 < capacity) {
+        out[length++] = '/';
+    }
+    for (; *key && length + 2 < capacity; key++) {
+        if (*key == '~' || *key == '/') {
+            out[length++] = '~';
+            out[length++] = *key == '~' ? '0' : '1';
+        } else {
+            out[length++] = *key;
+        }
+    }
+    return length;
+}
+
+static void place(Error *err, const Path *path) {
+    err->has_pointer = true;
+    err->pointer[write_pointer(path, err->pointer, sizeof err->pointer)] = '\0';
+    make_well_formed(err->pointer);
+}
+
+// The arguments may point into `err` itself.
+__attribute__((format(printf, 3, 0))) static void describe(Error *err, ErrorCode code,
+                                                           const char *format, va_list arguments) {
+    Error described = {.code = code};
+    vsnprintf(described.message, sizeof described.message, format, arguments);
+    make_well_formed(described.message);
+    *err = described;
+}
+
+bool error_set(Error *err, ErrorCode code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    describe(err, code, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    describe(err, code, format, arguments);
+    va_end(arguments);
+    place(err, path);
+    return false;
+}
+
+bool error_no_memory(Error *err) {
+    return error_set(err, ERROR_MEMORY, "there is no memory left within --memory-mb");
+}
+
+bool error_prefix(Error *err, const char *format, ...) {
+    Error joined;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&joined, err->code, format, arguments);
+    va_end(arguments);
+    error_set(&joined, err->code, "%s%s", joined.message, err->message);
+    memcpy(err->message, joined.message, sizeof err->message);
+    return false;
+}
+
+const Error *errors_at(const Errors *errors, size_t index) {
+    return index ? &errors->rest[index - 1] : &errors->first;
+}
+
+static bool is_repeat(const Errors *errors, const Error *error) {
+    for (size_t i = 0; i < errors->count; i++) {
+        const Error *earlier = errors_at(errors, i);
+        if (strcmp(earlier->pointer, error->pointer) == 0 &&
+            strcmp(earlier->message, error->message) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool errors_push(Errors *errors, const Error *error) {
+    errors->reported++;
+    // Whatever follows a lack of memory may be its effect, so that alone is reported.
+    if (errors->count == 0 || error->code == ERROR_MEMORY || error->code == ERROR_CANCELLED) {
+        errors->first = *error;
+        errors->count = 1;
+        return false;
+    }
+    if (errors->count == ERRORS_MAX || errors->first.code == ERROR_MEMORY ||
+        errors->first.code == ERROR_CANCELLED || is_repeat(errors, error)) {
+        return false;
+    }
+    if (!errors->rest) {
+        errors->rest = mem_alloc((ERRORS_MAX - 1) * sizeof(Error));
+    }
+    if (errors->rest) {
+        errors->rest[errors->count++ - 1] = *error;
+    }
+    return false;
+}
+
+bool errors_push_at(Errors *errors, const Path *path, const Error *error) {
+    Error placed = *error;
+    if (error->code != ERROR_MEMORY && error->code != ERROR_CANCELLED) {
+        place(&placed, path);
+    }
+    return errors_push(errors, &placed);
+}
+
+bool errors_add(Errors *errors, ErrorCode code, const Path *path, const char *format, ...) {
+    if (errors->count == ERRORS_MAX) {
+        errors->reported++;
+        return false;
+    }
+    Error error;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&error, code, format, arguments);
+    va_end(arguments);
+    return errors_push_at(errors, path, &error);
+}
+
+bool errors_no_memory(Errors *errors) {
+    Error error;
+    error_no_memory(&error);
+    return errors_push(errors, &error);
+}
+
+void errors_free(Errors *errors) {
+    mem_free(errors->rest);
+    *errors = (Errors){0};
+}

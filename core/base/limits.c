@@ -1,0 +1,34 @@
+#include "core/base/limits.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+const Limits LIMITS_DEFAULT = {
+#define X(member, flag, initial, highest, counts) .member = (initial),
+    LIMITS(X)
+#undef X
+};
+
+const LimitInfo LIMIT_INFO[] = {
+#define X(member, flag, initial, highest, counts) {flag, counts, offsetof(Limits, member), highest},
+    LIMITS(X)
+#undef X
+        {0},
+};
+
+bool limit_check(const Limits *limits, size_t offset, double amount, Error *err) {
+    int64_t limit = *(const int64_t *)((const char *)limits + offset);
+    if (amount <= (double)limit) {
+        return true;
+    }
+    const LimitInfo *info = &LIMIT_INFO[offset / sizeof(int64_t)];
+    assert(info->offset == offset);
+    return error_set(err, ERROR_LIMIT, "%.15g %s is over the limit of %" PRId64 " (--%s)", amount,
+                     info->counts, limit, info->flag);
+}
+
+bool limit_check_image(const Limits *limits, double width, double height, Error *err) {
+    return LIMIT_CHECK(limits, image_side, width, err) &&
+           LIMIT_CHECK(limits, image_side, height, err) &&
+           LIMIT_CHECK(limits, image_pixels, width * height, err);
+}
