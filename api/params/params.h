@@ -1,0 +1,126 @@
+// The parameters of a query, which are also the command line's flags, in one table.
+#pragma once
+
+#include "api/document/read.h"
+#include "api/state/state.h"
+#include "core/render/render.h"
+#include "core/sim/view.h"
+
+// Where a parameter is allowed. A caller names exactly one of the first seven, or none, and may
+// add the last two.
+typedef enum ParamUse {
+    USE_FRAME = 1 << 0,
+    USE_FRAMES = 1 << 1,
+    USE_STATE = 1 << 2,
+    USE_STATES = 1 << 3,
+    USE_STEP = 1 << 4,
+    USE_SOCKET = 1 << 5,
+    USE_LIST = 1 << 6,
+    USE_DOCUMENT = 1 << 7, // `set.*`
+    USE_LINK = 1 << 8,     // `expires` and `sig`
+} ParamUse;
+
+typedef enum Format {
+    FORMAT_NONE,
+    FORMAT_PNG,
+    FORMAT_JPEG,
+    FORMAT_RGBA,
+    FORMAT_MULTIPART,
+    FORMAT_APNG,
+    FORMAT_GIF,
+    FORMAT_JSON,
+    FORMAT_NDJSON,
+    FORMAT_SSE,
+    FORMAT_COUNT,
+} Format;
+
+typedef struct FormatInfo {
+    const char *name, *media_type;
+    unsigned uses; // Among an output's formats, the first is its default.
+} FormatInfo;
+
+extern const FormatInfo FORMAT_INFO[FORMAT_COUNT];
+
+typedef enum Pace { PACE_FAST, PACE_REALTIME } Pace;
+
+typedef struct Names {
+    const char **items;
+    size_t count;
+} Names;
+
+// A number that was not given is NAN, and a text NULL. Owns all that it points to.
+typedef struct Params {
+    unsigned uses;
+    double tick, t;
+    double from, to, from_tick, to_tick, fps, every;
+    int pace;   // A Pace, with the default filled in.
+    int format; // A Format, with the default filled in.
+    double loop;
+
+    int compression; // 0 for fast, 1 for best.
+    double quality, scale, width, height;
+    int fit; // A Fit.
+    const char *follow;
+    double scroll_x, scroll_y, zoom;
+    Names hide;
+    bool debug;
+
+    Names objects, fields;
+    Override *overrides;
+    size_t override_count;
+
+    int frame; // Of a step: a Format, or FORMAT_NONE.
+    bool frames;
+    const char *player;
+    double limit;
+    const char *after;
+    double expires;
+    const char *sig;
+
+    Arena arena;
+} Params;
+
+typedef enum ParamKind {
+    PARAM_NUMBER,
+    PARAM_WHOLE,
+    PARAM_BOOL,
+    PARAM_CHOICE, // One of `choices`.
+    PARAM_FORMAT, // One of FORMAT_INFO: those of the output, or for a step those of a frame.
+    PARAM_TEXT,
+    PARAM_NAMES,    // A comma list.
+    PARAM_OVERRIDE, // `name` is only the beginning: "set.".
+} ParamKind;
+
+typedef struct ParamInfo {
+    const char *name;
+    ParamKind kind;
+    unsigned uses;
+    size_t offset;              // In Params.
+    double min, max;            // Of a number, both included.
+    const char *const *choices; // Ends with NULL. The first is the default, but for `pace`.
+    const char *help;           // One line, without a full stop.
+} ParamInfo;
+
+extern const ParamInfo PARAM_INFO[]; // Ends at the row with no name.
+
+const ParamInfo *param_find(const char *name); // Or NULL. Any "set.…" finds that row.
+
+typedef struct Argument {
+    const char *name, *value; // Decoded. A NULL value is a name alone, which for a bool is true.
+} Argument;
+
+// Checks each argument, and how they go together; a mistake is an ERROR_PARAMETER. `ending` is a
+// format given as in "/frames.gif" ("jpg" counts as "jpeg"), or NULL. Call params_free either way.
+bool params_read(Params *params, unsigned uses, const Argument *arguments, size_t count,
+                 const char *ending, Error *err);
+void params_free(Params *params);
+
+// These borrow from `params`.
+ViewDesc params_view(const Params *params);
+StateFilter params_filter(const Params *params);
+// How each picture is encoded: for a movie, PICTURE_RGBA.
+Encoding params_encoding(const Params *params);
+// Whether the targets in `camera.follow`, `hide` and `objects` are known.
+bool params_check_targets(const Params *params, World *world, Error *err);
+// Appends the values in a form that is equal only for equal requests, whatever their order.
+void params_write_key(const Params *params, Buffer *out);

@@ -1,0 +1,65 @@
+// A request, from its handler's side.
+//
+// The handler owns it until it answers, which it does exactly once, now or later, and also when
+// the client has gone. It may pass the request from thread to thread, and answer on any. After
+// that the request, and all that it points to, is no longer the handler's to touch.
+#pragma once
+
+#include "api/params/params.h"
+#include "server/http/route.h"
+#include "server/server.h"
+
+struct Request {
+    Server *server;
+    const Route *route;
+    const char *id; // The path's "{id}": up to 128 letters, digits and `-_.:`. Else NULL.
+    Params params;
+    bool is_head;
+    bool is_signed; // It was let in by a signed link alone.
+    Halt halt;      // Cancelled when the client hangs up, or the drain runs out of time.
+
+    // Called on the I/O thread after `halt` is cancelled. Only for a handler that answers there.
+    void (*on_gone)(void *user);
+    void *user;
+};
+
+const char *request_header(const Request *request, const char *name); // Or NULL.
+// The body, which is borrowed and may be empty. Inflates a gzipped one: not for the I/O thread.
+Blob *request_body(Request *request, Error *err);
+bool request_body_is_gzipped(const Request *request); // If not, request_body is cheap.
+// Takes a place in a queue, for a route that names none. If it is full, answers and returns false.
+// For the I/O thread.
+bool request_admit(Request *request, Queue queue);
+
+// Where the time went, summed over threads.
+typedef struct Timing {
+    int64_t queue_ns, simulate_ns, render_ns, encode_ns;
+} Timing;
+
+// These come before the answer. A header's value is ours, never a user's text.
+void reply_header(Request *request, const char *name, const char *format, ...) PRINTF_LIKE(3);
+void reply_timing(Request *request, const Timing *timing); // Server-Timing, and the metrics.
+
+// The answers. Each takes what is in `body` and leaves it empty; none copies it.
+void reply_rope(Request *request, int status, const char *media_type, Rope *body);
+void reply_buffer(Request *request, int status, const char *media_type, Buffer *body);
+void reply_json(Request *request, int status, Buffer *body);
+void reply_empty(Request *request, int status);
+void reply_errors(Request *request, const Errors *errors);
+void reply_error(Request *request, const Error *error);
+void reply_problem(Request *request, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
+
+// A connection that has left HTTP. It belongs to the I/O thread, and the drain waits for it.
+typedef struct Upgraded {
+    int fd; // Non-blocking, with TCP_NODELAY. Never close it.
+    Server *server;
+    void *handle;
+} Upgraded;
+
+// Called once, on the I/O thread. `socket` is to be copied, and is NULL if the client has gone.
+// `extra` is what arrived behind the request, and is valid for the call alone.
+typedef void UpgradeDone(void *user, const Upgraded *socket, const char *extra, size_t size);
+
+// Answers 101 with `Connection: Upgrade`. The handler has added `Upgrade` and the other headers.
+void reply_upgrade(Request *request, UpgradeDone *done, void *user);
+void upgraded_close(const Upgraded *socket); // After its watch has ended.

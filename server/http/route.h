@@ -1,0 +1,24 @@
+// Routes are data. Before a handler is called the request has passed access control and the size
+// limits, and its whole body is there. HEAD is served by the route for GET.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Request Request;
+
+// Each is bounded on its own, so that a flood of frames does not shut out a game's steps.
+typedef enum Queue { QUEUE_NONE, QUEUE_WORK, QUEUE_STEPS, QUEUE_COUNT } Queue;
+
+typedef struct Route {
+    const char *method;
+    const char *path; // May hold one "{id}".
+    void (*handle)(Request *request);
+    unsigned uses; // ParamUses. The query is read into the request's `params`, or refused.
+    const struct SourceType *source; // For the four outputs, whose paths may also have an ending.
+    Queue queue;                     // Where it takes a place until it is answered, or gets a 429.
+    bool takes_body;
+    bool is_chore;  // The handler is called on a thread of the chores, not on the I/O thread.
+    bool is_public; // Needs no token.
+} Route;
+
+extern const Route ROUTES[]; // Ends at the row with no path.

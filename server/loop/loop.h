@@ -1,0 +1,46 @@
+// The I/O thread's event loop. Only loop_post may be called from another thread.
+//
+// Posts, timers and watches are embedded in their owners, who find themselves with CONTAINER_OF.
+#pragma once
+
+#include "core/render/pool.h"
+
+#include <stdint.h>
+
+typedef struct Loop Loop;
+
+// Set `fire` and leave the rest zero. It is stopped by the time that it fires.
+typedef struct Timer {
+    void (*fire)(struct Timer *timer);
+    int64_t due_ns;
+    bool is_running;
+    struct Timer *child, *next, *previous; // A pairing heap, so that starting one cannot fail.
+} Timer;
+
+// Set `ready` and `fd`, and leave the rest zero. Level-triggered.
+typedef struct Watch {
+    void (*ready)(struct Watch *watch, uint32_t events); // EPOLLIN and so on.
+    int fd;
+    uint32_t events;
+} Watch;
+
+Loop *loop_create(Error *err);
+void loop_destroy(Loop *loop); // Accepts NULL.
+
+// Has `task` run on the I/O thread: later, and in order. It may not be waiting already.
+void loop_post(Loop *loop, Task *task);
+
+void loop_start_timer(Loop *loop, Timer *timer,
+                      int64_t due_ns);          // On clock_ns. Moves it if it runs.
+void loop_stop_timer(Loop *loop, Timer *timer); // Whether it runs or not.
+
+// Starts or changes a watch; false if the kernel has no room. No `events` ends it, and then it is
+// not called again and may be freed at once.
+bool loop_watch(Loop *loop, Watch *watch, uint32_t events);
+
+// Waits until something is due, for `timeout_ms` at most unless that is negative, and runs it.
+void loop_turn(Loop *loop, int timeout_ms);
+
+static inline int64_t loop_after_ms(int64_t now_ns, int64_t ms) {
+    return now_ns + ms * 1000000;
+}

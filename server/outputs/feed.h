@@ -1,0 +1,49 @@
+// A feed takes the ticks that the parameters ask for from a source, turns each into a state, a
+// picture or both on the pool, and hands them to a sink in order and at their pace. The four
+// outputs are sinks, and so is a session's socket.
+//
+// Everything here, the sink's functions included, runs on the I/O thread.
+#pragma once
+
+#include "api/params/range.h"
+#include "server/sources/source.h"
+
+typedef struct Feed Feed;
+
+typedef struct Item {
+    int64_t tick;
+    Blob *state;       // A whole JSON object, with `rewoundTo` where that is due; or NULL.
+    Picture picture;   // Empty unless pictures are wanted.
+    char warning[160]; // For Flipbook-Warning; usually empty.
+    Timing timing;
+} Item;
+
+// No function of a sink is called from within feed_start, feed_resume or feed_stop.
+typedef struct Sink {
+    // Optional: the source is open and the parameters fit it. `document` lasts until `end`.
+    // Returning false, with `err`, fails the feed.
+    bool (*begin)(struct Sink *sink, const Document *document, const Range *range, Error *err);
+    // Borrows the item, but may take its picture's bytes. Returns whether there is room for more:
+    // if not, no new work starts until feed_resume, though items under way still arrive.
+    bool (*put)(struct Sink *sink, Item *item);
+    // The last call, after which the feed is gone. `errors` is NULL if the range or the session is
+    // over, or a signed link has expired. After feed_stop it is ERROR_CANCELLED, and for an endless
+    // feed when the server drains, ERROR_UNAVAILABLE.
+    void (*end)(struct Sink *sink, const Errors *errors);
+} Sink;
+
+typedef struct FeedDesc {
+    const SourceType *source;
+    Sink *sink;
+    bool states, pictures;
+    int64_t after_tick; // Items up to this tick were had before; -1 for none.
+} FeedDesc;
+
+// Takes the request's `params`, leaving them empty, and keeps nothing else of it. NULL when memory
+// runs out, and then the sink is not called.
+Feed *feed_start(Request *request, const FeedDesc *desc);
+const Params *feed_params(const Feed *feed);
+void feed_resume(Feed *feed);
+void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.
+
+void feeds_drain(Server *server); // Ends those that would not end soon by themselves.

@@ -1,0 +1,49 @@
+// The daemon: its parts, and their life from start to drain.
+//
+// Three kinds of thread run here. The I/O thread serves connections and never waits or computes.
+// The pool simulates, draws and encodes, in pieces of about a millisecond. The chores are what
+// cannot be cut into such pieces: calls to the store, and reading documents.
+#pragma once
+
+#include "core/render/render.h"
+#include "core/sim/engine.h"
+#include "server/config.h"
+#include "server/loop/loop.h"
+
+// The pointers do not change while it runs, and any thread may read them.
+typedef struct Server {
+    const Config *config;
+    Engine *engine;
+    Loop *loop;
+    Pool *pool, *chores;
+    Renderer *renderer;
+    struct Store *store;
+    struct Library *library;
+    struct Sessions *sessions;
+
+    // The rest belongs to the I/O thread.
+    struct Listener *listener;
+    struct FrameCache *frames;
+    struct Metrics *metrics;
+    struct Feed *feeds; // All that are under way.
+    int64_t holds;
+    int64_t streams;
+    bool is_draining;
+} Server;
+
+Server *server_create(const Config *config, Error *err); // Borrows `config`, and starts to listen.
+void server_run(Server *server);     // Until SIGTERM or SIGINT, and the drain that follows.
+void server_destroy(Server *server); // Accepts NULL.
+
+// For the I/O thread. The drain waits until every hold is released.
+static inline void server_hold(Server *server) {
+    server->holds++;
+}
+
+static inline void server_release(Server *server) {
+    server->holds--;
+}
+
+// For the I/O thread: counts a stream or a socket against --max-streams, or gives ERROR_BUSY.
+bool server_open_stream(Server *server, Error *err);
+void server_close_stream(Server *server);

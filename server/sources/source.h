@@ -1,0 +1,60 @@
+// A source gives one reader the world at the ticks that it asks for. There are three: a posted
+// document, a stored one, and a session. A feed (server/outputs/feed.h) is that reader.
+//
+// A feed makes one call at a time: `open`, then `advance` and `latest` as it needs, then `close`.
+#pragma once
+
+#include "server/http/request.h"
+
+typedef struct Source Source;
+
+typedef enum Progress {
+    PROGRESS_ARRIVED, // `world` is at the tick.
+    PROGRESS_PARTWAY, // About a millisecond of work is done: ask again.
+    PROGRESS_WAITING, // The tick has not happened, or something is being fetched: a wake follows.
+    PROGRESS_ENDED,   // The tick will never happen: the session is over.
+    PROGRESS_FAILED,
+} Progress;
+
+typedef struct SourceType {
+    // On the I/O thread. Keeps nothing of `request` but references and copies, as it may outlive
+    // it. Returns a zeroed Source at the start of its own struct, or NULL when memory runs out.
+    Source *(*create)(Request *request);
+    // On the I/O thread, so it only starts what takes time. Ends in source_opened.
+    void (*open)(Source *source);
+    // On the pool. Moves `world` toward `tick`. Ticks never go down, and the same one may come
+    // again. The first call may start from any checkpoint before `tick`, and passes no `events`.
+    // If there are `events`, it calls state_writer_collect before every step, and leaps no further
+    // than world_step_toward does.
+    Progress (*advance)(Source *source, int64_t tick, StateWriter *events, Error *err);
+    // On any thread: the newest tick that has happened. NULL unless the source is live.
+    int64_t (*latest)(Source *source);
+    // On the I/O thread; never between `open` and source_opened, but perhaps without either.
+    // Frees the source. Once it returns, nothing calls source_wake.
+    void (*close)(Source *source);
+    bool is_immutable; // Its id stands for its content, so its outputs are cached.
+} SourceType;
+
+struct Source {
+    // The feed sets these, before `open`.
+    const SourceType *type;
+    Server *server;
+    const Params *params;
+    const Halt *halt; // For `open` and `advance`.
+    struct Feed *feed;
+
+    // The source sets these.
+    const Document *document; // By source_opened, unless that fails. Borrowed until `close`.
+    World *world;             // After PROGRESS_ARRIVED, the feed's alone until its next call.
+    // When ticks that `world` had passed were simulated again, `advance` has called
+    // state_writer_rewind, and sets this to the earliest tick that it went back to. The feed
+    // reports it, and sets it to -1 again.
+    int64_t rewound_to;
+};
+
+// From any thread, once. `errors` is NULL on success; else this takes them and leaves them empty.
+void source_opened(Source *source, Errors *errors);
+// From any thread, as often as it likes: `advance` may have something new to say.
+void source_wake(Source *source);
+
+extern const SourceType SOURCE_POSTED, SOURCE_STORED;
