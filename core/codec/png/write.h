@@ -1,0 +1,45 @@
+// Writes PNG in bands that depend on no other, so that they can be made in parallel and used again.
+//
+// A file is png_head, each band from the top, and png_tail.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/draw/color.h"
+
+// The values are bytes per pixel in the file.
+typedef enum PngKind { PNG_INDEXED = 1, PNG_RGB = 3, PNG_RGBA = 4 } PngKind;
+
+typedef struct PngRows {
+    PngKind kind;
+    const void *pixels; // Bytes for PNG_INDEXED, else Colors.
+    int width, height;
+    size_t stride; // Pixels from one row to the next.
+} PngRows;
+
+typedef struct PngHeader {
+    PngKind kind;
+    int width, height;
+    const Color *palette; // For PNG_INDEXED: 1 to 256 colours.
+    int palette_count;
+} PngHeader;
+
+// Working storage, kept from call to call. One thread at a time may use it.
+typedef struct PngCoder PngCoder;
+
+PngCoder *png_coder_create(void);        // NULL when memory runs out.
+void png_coder_destroy(PngCoder *coder); // Accepts NULL.
+
+// Each of these returns one reference, or NULL when memory runs out.
+Blob *png_head(const PngHeader *header);
+Blob *png_band(PngCoder *coder, const PngRows *rows);
+// `file` holds the head and every band.
+Blob *png_tail(const Rope *file);
+
+// For other containers, such as APNG. Running out of memory shows in `out->failed`.
+
+// The signature, IHDR, and for PNG_INDEXED also PLTE and tRNS.
+void png_add_header(Buffer *out, const PngHeader *header);
+void png_add_chunk(Buffer *out, const char *type, const void *data, size_t size);
+// The rows, filtered, as a whole zlib stream: what IDAT or fdAT holds. `best` is smaller and
+// slower.
+void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best);
