@@ -13,8 +13,9 @@ typedef struct Engine {
     Limits limits;
     const ObjectType *types[TYPES_MAX];
     uint32_t type_count;
-    ARRAY(Font *) fonts; // The built-in one, then the server's.
-    uint64_t key;        // Covers the engine number, the fonts and the plugins.
+    ARRAY(Font *) fonts;     // The built-in one, then the server's.
+    struct TextCache *texts; // Shared by every text, and thread-safe.
+    uint64_t key;            // Covers the engine number, the fonts and the plugins.
 } Engine;
 
 const ObjectType *engine_find_type(const Engine *engine, const char *name); // Or NULL.

@@ -79,6 +79,7 @@ struct World {
     int64_t work;     // Commands that rules have run, and links that chains have begun, this tick.
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
+    bool starved; // Memory ran out in `measure`, which cannot say so: the work at hand must fail.
     uint32_t mark;
     Arena scratch; // Reset by whoever uses it.
     struct Physics *physics;

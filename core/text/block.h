@@ -1,0 +1,45 @@
+// A text, broken into lines and shaped into glyphs. Lengths are pixels from the box's top left.
+#pragma once
+
+#include "core/draw/geometry.h"
+#include "core/text/cache.h"
+#include "core/text/font.h"
+
+typedef enum TextAlign { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } TextAlign;
+
+typedef struct TextDesc {
+    const char *text; // UTF-8.
+    size_t size;
+    uint64_t hash; // hash_bytes of the text, which its owner is likely to have at hand.
+    FontStack fonts;
+    double font_size;
+    double wrap_width, max_width; // 0 for none.
+    double line_spacing, stroke_thickness;
+    TextAlign align;
+} TextDesc;
+
+typedef struct PlacedGlyph {
+    uint32_t id, font; // The font is an index into the stack.
+    Point pen;         // From the start of its line's baseline.
+} PlacedGlyph;
+
+typedef struct TextLine {
+    uint32_t first, end; // Its glyphs, from left to right.
+    Point start;         // Of its baseline.
+    double width;
+} TextLine;
+
+enum { BLOCK_MISSING_MAX = 16 };
+
+// Never changes once it is returned.
+typedef struct TextBlock {
+    Cached cached;
+    Size size;
+    ARRAY(TextLine) lines;
+    ARRAY(PlacedGlyph) glyphs;
+    uint32_t missing[BLOCK_MISSING_MAX]; // The first characters that no font has, each once.
+    uint32_t missing_count;
+} TextBlock;
+
+// Returns a reference for cached_release, or NULL when memory runs out.
+TextBlock *text_block_get(TextCache *cache, const TextDesc *desc);

@@ -1,0 +1,161 @@
+#include "core/text/draw.h"
+
+#include "core/base/maths.h"
+#include "core/text/glyph.h"
+
+#include <math.h>
+
+// How far from its pen a glyph may have ink, in ems. The widest are Arabic's phrase ligatures.
+enum { REACH_ACROSS = 12, REACH_UP_AND_DOWN = 4 };
+
+typedef struct Painter {
+    TextCache *cache;
+    const TextDesc *desc;
+    const TextInk *ink;
+    const Paint *paint;
+    DrawList *list;
+    Rect near_view; // In the text's box: a glyph whose pen is outside it cannot be seen.
+    GlyphStyle style;
+} Painter;
+
+// Adds a glyph's outline to what is waiting to be drawn.
+static void gather(const Painter *painter, const Outline *outline, Point pen) {
+    Outline *out = painter->ink->scratch;
+    if (outline->points.count == 0) {
+        return;
+    }
+    uint32_t first = out->points.count;
+    Point *points = ARRAY_EXTEND(&out->points, outline->points.count);
+    Contour *contours = ARRAY_EXTEND(&out->contours, outline->contours.count);
+    if (!points || !contours) {
+        out->failed = true;
+        return;
+    }
+    double size = painter->desc->font_size;
+    ARRAY_EACH (point, &outline->points) {
+        *points++ = (Point){pen.x + point->x * size, pen.y + point->y * size};
+    }
+    ARRAY_EACH (contour, &outline->contours) {
+        *contours++ = (Contour){first + contour->end, true};
+    }
+}
+
+static void flush(const Painter *painter, Color color) {
+    Outline *gathered = painter->ink->scratch;
+    if (gathered->points.count > 0 || gathered->failed) {
+        draw_outline(painter->list, painter->paint, gathered, color);
+        outline_clear(gathered);
+    }
+}
+
+static void draw_bitmap(const Painter *painter, const Glyph *glyph, Point pen) {
+    double size = painter->desc->font_size;
+    Paint paint = *painter->paint;
+    paint.alpha *= color_channel(painter->ink->fill, 3) / 255.0;
+    paint.nearest = false;
+    Patch patch = {
+        .image = glyph->image,
+        .source = {0, 0, glyph->image->width, glyph->image->height},
+        .box = {pen.x + glyph->box.x * size, pen.y + glyph->box.y * size, glyph->box.width * size,
+                glyph->box.height * size},
+    };
+    draw_list_keep(painter->list, glyph->image);
+    draw_patch(painter->list, &paint, &patch);
+}
+
+static void add_fill(const Painter *painter, const Glyph *glyph, Point pen) {
+    Color fill = painter->ink->fill;
+    if (glyph->image) {
+        draw_bitmap(painter, glyph, pen);
+    }
+    ARRAY_EACH (layer, &glyph->layers) {
+        if (layer->has_color) {
+            flush(painter, fill);
+        }
+        gather(painter, &layer->outline, pen);
+        if (layer->has_color) {
+            flush(painter, color_multiply(layer->color, fill | ~COLOR_BLACK));
+        }
+    }
+}
+
+static void add_edge(const Painter *painter, const Glyph *glyph, Point pen) {
+    gather(painter, &glyph->edge, pen);
+}
+
+static bool add_line(const Painter *painter, const TextBlock *block, const TextLine *line,
+                     void (*add)(const Painter *, const Glyph *, Point), Error *err) {
+    const Rect *near = &painter->near_view;
+    for (uint32_t i = line->first; i < line->end; i++) {
+        const PlacedGlyph *placed = &block->glyphs.items[i];
+        Point pen = {line->start.x + placed->pen.x, line->start.y + placed->pen.y};
+        if (pen.x < near->x || pen.x > near->x + near->width || pen.y < near->y ||
+            pen.y > near->y + near->height) {
+            continue;
+        }
+        const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
+        Glyph *glyph = glyph_get(painter->cache, font, placed->id, painter->style, err);
+        if (!glyph) {
+            return false;
+        }
+        add(painter, glyph, pen);
+        cached_release(&glyph->cached);
+    }
+    return true;
+}
+
+// One outline a line, so that a band of the picture looks only at the lines that cross it.
+static bool draw_lines(const Painter *painter, const TextBlock *block,
+                       void (*add)(const Painter *, const Glyph *, Point), Color color,
+                       Error *err) {
+    outline_clear(painter->ink->scratch);
+    ARRAY_EACH (line, &block->lines) {
+        if (!add_line(painter, block, line, add, err)) {
+            return false;
+        }
+        flush(painter, color);
+    }
+    return true;
+}
+
+// Fills in `near_view` and `style`. False if nothing of the text could be seen.
+static bool painter_aim(Painter *painter) {
+    const Affine *m = &painter->paint->transform;
+    const TextDesc *desc = painter->desc;
+    Affine inverse;
+    if (desc->font_size <= 0 || !affine_invert(m, &inverse)) {
+        return false;
+    }
+    const Layout *layout = draw_list_layout(painter->list);
+    Rect view = affine_bounds(&inverse, (Rect){0, 0, layout->view_width, layout->view_height});
+    double across = REACH_ACROSS * desc->font_size + desc->stroke_thickness;
+    double down = REACH_UP_AND_DOWN * desc->font_size + desc->stroke_thickness;
+    painter->near_view =
+        (Rect){view.x - across, view.y - down, view.width + 2 * across, view.height + 2 * down};
+
+    double scale = sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
+    painter->style = (GlyphStyle){desc->font_size * scale * painter->ink->detail,
+                                  desc->stroke_thickness / desc->font_size};
+    return true;
+}
+
+bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
+               DrawList *list, Error *err) {
+    Painter painter = {.cache = cache, .desc = desc, .ink = ink, .paint = paint, .list = list};
+    if (!painter_aim(&painter)) {
+        return true;
+    }
+    TextBlock *block = text_block_get(cache, desc);
+    if (!block) {
+        return error_no_memory(err);
+    }
+    for (uint32_t i = 0; i < block->missing_count; i++) {
+        draw_list_note_missing(list, block->missing[i]);
+    }
+    // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
+    bool ok =
+        (desc->stroke_thickness == 0 || draw_lines(&painter, block, add_edge, ink->stroke, err)) &&
+        draw_lines(&painter, block, add_fill, ink->fill, err);
+    cached_release(&block->cached);
+    return ok;
+}

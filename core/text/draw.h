@@ -1,0 +1,15 @@
+// Puts a text into a draw list, as unhinted outlines and colour bitmaps.
+#pragma once
+
+#include "core/draw/draw_list.h"
+#include "core/text/block.h"
+
+typedef struct TextInk {
+    Color fill, stroke;
+    double detail;    // Canvas pixels per view pixel.
+    Outline *scratch; // Overwritten.
+} TextInk;
+
+// `paint` maps the text's box to the view. Characters that no font has are noted in the list.
+bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
+               DrawList *list, Error *err);

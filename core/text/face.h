@@ -1,0 +1,38 @@
+// The inside of a Font, for this folder only. HarfBuzz shapes with it, and FreeType reads its
+// glyphs. Both work in the font's own whole units, so neither rounds differently on another CPU.
+#pragma once
+
+#include "core/text/font.h"
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include <hb.h>
+#include <pthread.h>
+
+// FreeType's half, which only the holder of `lock` may use.
+typedef struct GlyphReader {
+    pthread_mutex_t lock;
+    struct FT_MemoryRec_ memory;
+    bool starved; // An allocation failed, which FreeType does not always pass on.
+    FT_Library library;
+    FT_Face face;
+} GlyphReader;
+
+struct Font {
+    Blob *file; // NULL for the built-in one.
+    uint64_t key;
+    hb_font_t *shaper;
+    double units;           // In an em.
+    double ascent, descent; // In ems, both positive.
+    bool is_emoji;          // It has coloured emoji, and no letters.
+    GlyphReader *reader;
+};
+
+static inline bool font_has(const Font *font, uint32_t code_point) {
+    hb_codepoint_t glyph = 0;
+    return hb_font_get_nominal_glyph(font->shaper, code_point, &glyph);
+}
+
+// Glyph 0 stands for a character that the font lacks. We draw our own box for it, this many ems
+// wide, because in some fonts it is blank.
+#define MISSING_GLYPH_ADVANCE 0.625
