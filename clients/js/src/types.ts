@@ -1,0 +1,86 @@
+export interface Options {
+  /** Default: `http://localhost:8080`. */
+  url?: string;
+  /** The server's `--token`. */
+  token?: string;
+  /** One of the server's `--signing-key`, for `link`. Keep it out of browsers. */
+  signingKey?: string;
+  /** Milliseconds for a call with its retries, and for silence in a stream. Default: 60,000. */
+  timeout?: number;
+  /** How often a call is tried, where trying again is safe. Default: 3. */
+  attempts?: number;
+}
+
+/** The HTTP interface's parameters, by name. A list is joined with commas. */
+export type Params = Record<string, string | number | boolean | readonly string[] | undefined>;
+
+/** A file's text or bytes, or an object that is sent as JSON. */
+export type Content = string | Uint8Array | Blob | object;
+
+export interface Picture {
+  bytes: Uint8Array;
+  /** Absent in a stream of raw pixels. */
+  tick?: number;
+  width: number;
+  height: number;
+  warning?: string;
+}
+
+export interface Sides {
+  up: boolean;
+  down: boolean;
+  left: boolean;
+  right: boolean;
+}
+
+/** Which properties an object has depends on its type, and on the parameter `fields`. */
+export interface ObjectState {
+  type?: string;
+  x?: number;
+  y?: number;
+  body?: {velocityX?: number; velocityY?: number; blocked?: Sides; [property: string]: unknown};
+  [property: string]: unknown;
+}
+
+export interface State {
+  tick: number;
+  time: number;
+  scene: string;
+  paused: boolean;
+  hash: string;
+  camera: {scrollX: number; scrollY: number; zoom: number; rotation: number};
+  objects: Record<string, ObjectState>;
+  players: Record<string, {seq?: number; keys: string[]}>;
+  events: {type: string; tick: number; [field: string]: unknown}[];
+  rewoundTo?: number;
+  picture?: {format: string; width: number; height: number; base64: string};
+  [key: string]: unknown;
+}
+
+export interface Step {
+  commands?: readonly {do: string; [field: string]: unknown}[];
+  ticks?: number;
+  /** Default: a random one, so that the step applies once however often it is sent. */
+  key?: string;
+}
+
+export interface SessionOptions {
+  /** A stored document's id, or a document. */
+  document: string | object;
+  id?: string;
+  clock?: 'manual' | 'realtime';
+  tick?: number;
+  set?: Record<string, unknown>;
+  rollback?: number;
+  durable?: boolean;
+  ttl?: number;
+}
+
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  code: string;
+  detail: string;
+  errors?: {detail: string; pointer?: string; line?: number; column?: number}[];
+}

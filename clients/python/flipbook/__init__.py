@@ -1,0 +1,7 @@
+"""A client for the Flipbook render service."""
+
+from ._client import Flipbook, Inline, Session, Source, Stored
+from ._streams import Picture
+from ._transport import FlipbookError
+
+__all__ = ["Flipbook", "FlipbookError", "Inline", "Picture", "Session", "Source", "Stored"]
