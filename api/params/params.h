@@ -24,8 +24,8 @@ typedef enum Format {
     FORMAT_NONE,
     FORMAT_PNG,
     FORMAT_JPEG,
-    FORMAT_RGBA,
     FORMAT_MULTIPART,
+    FORMAT_RGBA,
     FORMAT_APNG,
     FORMAT_GIF,
     FORMAT_JSON,
@@ -115,6 +115,10 @@ bool params_read(Params *params, unsigned uses, const Argument *arguments, size_
                  const char *ending, Error *err);
 void params_free(Params *params);
 
+static inline bool format_is_movie(int format) {
+    return format == FORMAT_APNG || format == FORMAT_GIF;
+}
+
 // These borrow from `params`.
 ViewDesc params_view(const Params *params);
 StateFilter params_filter(const Params *params);
@@ -122,5 +126,5 @@ StateFilter params_filter(const Params *params);
 Encoding params_encoding(const Params *params);
 // Whether the targets in `camera.follow`, `hide` and `objects` are known.
 bool params_check_targets(const Params *params, World *world, Error *err);
-// Appends the values in a form that is equal only for equal requests, whatever their order.
+// Appends the values, but for a link's, in a form that is equal only for equal requests.
 void params_write_key(const Params *params, Buffer *out);

@@ -1,4 +1,4 @@
-// The I/O thread's event loop. Only loop_post may be called from another thread.
+// The I/O thread's event loop. Other threads may only call loop_post and loop_is_here.
 //
 // Posts, timers and watches are embedded in their owners, who find themselves with CONTAINER_OF.
 #pragma once
@@ -24,8 +24,10 @@ typedef struct Watch {
     uint32_t events;
 } Watch;
 
-Loop *loop_create(Error *err);
+Loop *loop_create(Error *err); // The calling thread becomes the I/O thread.
 void loop_destroy(Loop *loop); // Accepts NULL.
+
+bool loop_is_here(const Loop *loop); // Whether this is the I/O thread.
 
 // Has `task` run on the I/O thread: later, and in order. It may not be waiting already.
 void loop_post(Loop *loop, Task *task);

@@ -1,0 +1,121 @@
+// From Params to what the engine takes.
+#include "api/params/params.h"
+
+#include "api/document/live.h"
+
+#include <math.h>
+
+static double or_zero(double number) {
+    return isnan(number) ? 0 : number;
+}
+
+ViewDesc params_view(const Params *params) {
+    return (ViewDesc){
+        .size = {.scale = or_zero(params->scale),
+                 .width = (int)or_zero(params->width),
+                 .height = (int)or_zero(params->height),
+                 .fit = (Fit)params->fit},
+        .follow = params->follow,
+        .has_scroll_x = !isnan(params->scroll_x),
+        .has_scroll_y = !isnan(params->scroll_y),
+        .has_zoom = !isnan(params->zoom),
+        .scroll_x = or_zero(params->scroll_x),
+        .scroll_y = or_zero(params->scroll_y),
+        .zoom = or_zero(params->zoom),
+        .hide = params->hide.items,
+        .hide_count = params->hide.count,
+        .debug = params->debug,
+    };
+}
+
+StateFilter params_filter(const Params *params) {
+    return (StateFilter){
+        .objects = params->objects.items,
+        .object_count = params->objects.count,
+        .fields = params->fields.items,
+        .field_count = params->fields.count,
+    };
+}
+
+Encoding params_encoding(const Params *params) {
+    int format = params->uses & USE_STEP ? params->frame : params->format;
+    if (format == FORMAT_RGBA || format_is_movie(format)) {
+        return (Encoding){.format = PICTURE_RGBA};
+    }
+    return (Encoding){
+        .format = format == FORMAT_JPEG ? PICTURE_JPEG : PICTURE_PNG,
+        .best = params->compression,
+        .quality = (int)or_zero(params->quality),
+    };
+}
+
+static bool check_targets(const char *parameter, const char *const *names, size_t count,
+                          World *world, Error *err) {
+    for (size_t i = 0; i < count; i++) {
+        if (!live_knows_target(world, names[i])) {
+            Value name = value_string(names[i]);
+            return error_set(err, ERROR_PARAMETER, "%s: no object has the id or group %s",
+                             parameter, value_show(&name).text);
+        }
+    }
+    return true;
+}
+
+bool params_check_targets(const Params *params, World *world, Error *err) {
+    return check_targets("camera.follow", &params->follow, params->follow != NULL, world, err) &&
+           check_targets("hide", params->hide.items, params->hide.count, world, err) &&
+           check_targets("objects", params->objects.items, params->objects.count, world, err);
+}
+
+// With its NUL, which no text holds, so that one cannot run into the next.
+static void write_text(Buffer *out, const char *text) {
+    buffer_add(out, text, strlen(text) + 1);
+}
+
+static void write_value(Buffer *out, const Params *params, const ParamInfo *info) {
+    const void *member = (const char *)params + info->offset;
+    switch (info->kind) {
+    case PARAM_NUMBER:
+    case PARAM_WHOLE:
+        buffer_add(out, member, sizeof(double));
+        break;
+    case PARAM_BOOL:
+        buffer_add(out, member, sizeof(bool));
+        break;
+    case PARAM_CHOICE:
+    case PARAM_FORMAT:
+        buffer_add(out, member, sizeof(int));
+        break;
+    case PARAM_TEXT: {
+        const char *text = *(const char *const *)member;
+        buffer_add_char(out, (char)(text != NULL));
+        write_text(out, text ? text : "");
+        break;
+    }
+    case PARAM_NAMES: {
+        const Names *names = member;
+        buffer_add(out, &names->count, sizeof names->count);
+        for (size_t i = 0; i < names->count; i++) {
+            write_text(out, names->items[i]);
+        }
+        break;
+    }
+    case PARAM_OVERRIDE:
+        buffer_add(out, &params->override_count, sizeof params->override_count);
+        for (size_t i = 0; i < params->override_count; i++) {
+            write_text(out, params->overrides[i].key);
+            write_text(out, params->overrides[i].text);
+        }
+        break;
+    }
+}
+
+void params_write_key(const Params *params, Buffer *out) {
+    unsigned uses = params->uses & ~(unsigned)USE_LINK;
+    buffer_add(out, &uses, sizeof uses);
+    for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
+        if (info->uses & uses) {
+            write_value(out, params, info);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+#include "server/caches/lru.h"
+
+#include "core/base/memory.h"
+
+#include <string.h>
+
+Digester digester_start(void) {
+    Digester digester;
+    sha256_init(&digester);
+    return digester;
+}
+
+void digester_add(Digester *digester, const void *bytes, size_t size) {
+    uint64_t frame = size;
+    sha256_update(digester, sizeof frame, (const uint8_t *)&frame);
+    if (size) {
+        sha256_update(digester, size, bytes);
+    }
+}
+
+void digester_add_string(Digester *digester, const char *text) {
+    digester_add(digester, text, strlen(text));
+}
+
+Digest digester_end(Digester *digester) {
+    Digest digest;
+    sha256_digest(digester, sizeof digest, (uint8_t *)&digest);
+    return digest;
+}
+
+static LruEntry **bucket_of(const Lru *lru, Digest key) {
+    return &lru->buckets[key.words[0] & (lru->bucket_count - 1)];
+}
+
+static void chain(Lru *lru, LruEntry *entry) {
+    LruEntry **bucket = bucket_of(lru, entry->key);
+    entry->chained = *bucket;
+    *bucket = entry;
+}
+
+static void link_newest(Lru *lru, LruEntry *entry) {
+    entry->newer = NULL;
+    entry->older = lru->newest;
+    *(lru->newest ? &lru->newest->newer : &lru->oldest) = entry;
+    lru->newest = entry;
+}
+
+static void unlink_entry(Lru *lru, LruEntry *entry) {
+    *(entry->newer ? &entry->newer->older : &lru->newest) = entry->older;
+    *(entry->older ? &entry->older->newer : &lru->oldest) = entry->newer;
+}
+
+static bool grow(Lru *lru) {
+    size_t count = lru->bucket_count ? lru->bucket_count * 2 : 64;
+    LruEntry **buckets = mem_zeroed(count, sizeof *buckets);
+    if (!buckets) {
+        return false;
+    }
+    mem_free(lru->buckets);
+    lru->buckets = buckets;
+    lru->bucket_count = count;
+    for (LruEntry *entry = lru->newest; entry; entry = entry->older) {
+        chain(lru, entry);
+    }
+    return true;
+}
+
+LruEntry *lru_find(Lru *lru, Digest key) {
+    LruEntry *entry = lru->bucket_count ? *bucket_of(lru, key) : NULL;
+    while (entry && memcmp(&entry->key, &key, sizeof key) != 0) {
+        entry = entry->chained;
+    }
+    if (entry) {
+        unlink_entry(lru, entry);
+        link_newest(lru, entry);
+    }
+    return entry;
+}
+
+bool lru_add(Lru *lru, LruEntry *entry) {
+    if (lru->stats.count == lru->bucket_count && !grow(lru)) {
+        return false;
+    }
+    chain(lru, entry);
+    link_newest(lru, entry);
+    entry->is_listed = true;
+    lru->stats.count++;
+    lru->stats.bytes += entry->bytes;
+    return true;
+}
+
+void lru_remove(Lru *lru, LruEntry *entry) {
+    LruEntry **link = bucket_of(lru, entry->key);
+    while (*link != entry) {
+        link = &(*link)->chained;
+    }
+    *link = entry->chained;
+    unlink_entry(lru, entry);
+    entry->is_listed = false;
+    lru->stats.count--;
+    lru->stats.bytes -= entry->bytes;
+}
+
+void lru_resize(Lru *lru, LruEntry *entry, size_t bytes) {
+    if (entry->is_listed) {
+        lru->stats.bytes = lru->stats.bytes - entry->bytes + bytes;
+    }
+    entry->bytes = bytes;
+}
+
+LruEntry *lru_evict(Lru *lru, size_t max_bytes) {
+    LruEntry *oldest = lru->stats.bytes > max_bytes ? lru->oldest : NULL;
+    if (oldest) {
+        lru_remove(lru, oldest);
+    }
+    return oldest;
+}
+
+void lru_free(Lru *lru) {
+    mem_free(lru->buckets);
+    *lru = (Lru){0};
+}

@@ -1,0 +1,72 @@
+// Reads documents, and keeps those read lately so that they are not read again. Thread-safe.
+#pragma once
+
+#include "api/document/read.h"
+#include "server/caches/lru.h"
+#include "server/sources/checkpoints.h"
+#include "server/sources/upload.h"
+#include "server/store/store.h"
+
+typedef struct Library Library;
+
+// A document as read with certain overrides, and the worlds that have been made from it.
+typedef struct Edition {
+    Document *document;
+    Checkpoints *checkpoints;
+
+    // The library's own.
+    LruEntry entry;
+    atomic_uint references;
+    size_t document_bytes;
+} Edition;
+
+typedef struct Overrides {
+    const Override *items;
+    size_t count;
+} Overrides;
+
+// Borrows `engine`, `store` and `folder`, which may be NULL. NULL when memory runs out.
+Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes);
+void library_destroy(Library *library); // Accepts NULL.
+void library_shed(Library *library);    // Forgets all that it can, when memory is short.
+LruStats library_stats(Library *library);
+
+// The next three return one reference. Only the first is for the I/O thread.
+
+// A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
+Edition *library_find(Library *library, const char *id, Overrides overrides);
+// The same, from the store if need be. NULL with `errors` on failure.
+Edition *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
+                      Errors *errors);
+Edition *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
+                      Errors *errors);
+
+void edition_release(Edition *edition); // Accepts NULL.
+// Counts its checkpoints again, after they have changed.
+void library_reweigh(Library *library, Edition *edition);
+
+// A document that stands alone, ready for the store.
+typedef struct Parcel {
+    StoreDocument stored; // Its id is `stored.text.id`.
+    Document *document;
+    World *world; // At tick 0. The caller may take it, leaving NULL.
+
+    Buffer text;
+    Files *files;
+    Arena arena;
+} Parcel;
+
+// Checks the document that `desc` gives by its text or tree, name, overrides and halt; the rest of
+// `desc` is filled in here. `upload` has its parts, and may be NULL. For the chores. Call
+// parcel_free either way.
+bool library_pack(Library *library, DocumentDesc desc, const Upload *upload, Parcel *parcel,
+                  Errors *errors);
+// The same for a stored document with overrides written in, which makes another document.
+bool library_repack(Library *library, const char *id, Overrides overrides, const Halt *halt,
+                    Parcel *parcel, Errors *errors);
+void parcel_free(Parcel *parcel);
+
+// Whether a document is in the store is believed for a second, or until one is deleted here.
+bool library_believes(Library *library, const char *id);
+bool library_confirm(Library *library, const char *id, Error *err); // For the chores.
+bool library_delete(Library *library, const char *id, Error *err);  // For the chores.
