@@ -59,10 +59,24 @@ static size_t write_pointer(const Path *path, char *out, size_t capacity) {
     return length;
 }
 
-static void place(Error *err, const Path *path) {
-    err->has_pointer = true;
-    err->pointer[write_pointer(path, err->pointer, sizeof err->pointer)] = '\0';
-    make_well_formed(err->pointer);
+Pointer path_pointer(const Path *path) {
+    Pointer pointer;
+    pointer.text[write_pointer(path, pointer.text, sizeof pointer.text)] = '\0';
+    make_well_formed(pointer.text);
+    return pointer;
+}
+
+// These two say nothing about the input, and whatever follows one may be its effect.
+static bool is_interruption(const Error *err) {
+    return err->code == ERROR_MEMORY || err->code == ERROR_CANCELLED;
+}
+
+bool error_place(Error *err, const char *pointer) {
+    if (pointer && !err->has_pointer && !is_interruption(err)) {
+        err->has_pointer = true;
+        snprintf(err->pointer, sizeof err->pointer, "%s", pointer);
+    }
+    return false;
 }
 
 // The arguments may point into `err` itself.
@@ -87,8 +101,7 @@ bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *form
     va_start(arguments, format);
     describe(err, code, format, arguments);
     va_end(arguments);
-    place(err, path);
-    return false;
+    return error_place(err, path_pointer(path).text);
 }
 
 bool error_no_memory(Error *err) {
@@ -121,16 +134,18 @@ static bool is_repeat(const Errors *errors, const Error *error) {
     return false;
 }
 
+bool errors_are_full(const Errors *errors) {
+    return errors->count == ERRORS_MAX || (errors->count && is_interruption(&errors->first));
+}
+
 bool errors_push(Errors *errors, const Error *error) {
     errors->reported++;
-    // Whatever follows a lack of memory may be its effect, so that alone is reported.
-    if (errors->count == 0 || error->code == ERROR_MEMORY || error->code == ERROR_CANCELLED) {
+    if (errors->count == 0 || is_interruption(error)) {
         errors->first = *error;
         errors->count = 1;
         return false;
     }
-    if (errors->count == ERRORS_MAX || errors->first.code == ERROR_MEMORY ||
-        errors->first.code == ERROR_CANCELLED || is_repeat(errors, error)) {
+    if (errors_are_full(errors) || is_repeat(errors, error)) {
         return false;
     }
     if (!errors->rest) {
@@ -144,14 +159,13 @@ bool errors_push(Errors *errors, const Error *error) {
 
 bool errors_push_at(Errors *errors, const Path *path, const Error *error) {
     Error placed = *error;
-    if (error->code != ERROR_MEMORY && error->code != ERROR_CANCELLED) {
-        place(&placed, path);
-    }
+    placed.has_pointer = false;
+    error_place(&placed, path_pointer(path).text);
     return errors_push(errors, &placed);
 }
 
 bool errors_add(Errors *errors, ErrorCode code, const Path *path, const char *format, ...) {
-    if (errors->count == ERRORS_MAX) {
+    if (errors_are_full(errors)) {
         errors->reported++;
         return false;
     }

@@ -51,6 +51,11 @@ typedef struct Path {
 #define PATH_KEY(parent_, key_) (&(const Path){.parent = (parent_), .key = (key_)})
 #define PATH_INDEX(parent_, index_) (&(const Path){.parent = (parent_), .index = (index_)})
 
+typedef struct Pointer {
+    char text[256]; // RFC 6901. What does not fit is left off.
+} Pointer;
+Pointer path_pointer(const Path *path);
+
 typedef struct Error {
     ErrorCode code;
     int line, column;  // From 1, for bad syntax; else 0.
@@ -63,6 +68,8 @@ typedef struct Error {
 bool error_set(Error *err, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
 bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *format, ...)
     PRINTF_LIKE(4);
+// Places an error that has no place yet. A NULL `pointer` does nothing.
+bool error_place(Error *err, const char *pointer);
 bool error_no_memory(Error *err);
 // Puts context before the message: "tiles.png: " before "the file ends early".
 bool error_prefix(Error *err, const char *format, ...) PRINTF_LIKE(2);
@@ -84,5 +91,6 @@ bool errors_push(Errors *errors, const Error *error);
 // Adds `error`, placed at `path`.
 bool errors_push_at(Errors *errors, const Path *path, const Error *error);
 bool errors_no_memory(Errors *errors);
+bool errors_are_full(const Errors *errors); // Whether to give up: no more would be kept.
 const Error *errors_at(const Errors *errors, size_t index);
 void errors_free(Errors *errors);

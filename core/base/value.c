@@ -50,6 +50,38 @@ bool value_append(Value *list, Value item, Arena *arena) {
     return true;
 }
 
+void value_remove(Value *map, const char *key) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < map->count; i++) {
+        if (strcmp(map->members[i].key, key) != 0) {
+            map->members[kept++] = map->members[i];
+        }
+    }
+    map->count = kept;
+}
+
+bool value_copy(const Value *value, Arena *arena, Value *out) {
+    Value copy = *value;
+    bool ok = true;
+    if (value->type == VALUE_STRING) {
+        ok = (copy.string = arena_string(arena, value->string, value->count)) != NULL;
+    } else if (value->type == VALUE_LIST) {
+        ok = (copy.items = ARENA_NEW(arena, Value, value->count)) != NULL;
+        for (uint32_t i = 0; ok && i < value->count; i++) {
+            ok = value_copy(&value->items[i], arena, &copy.items[i]);
+        }
+    } else if (value->type == VALUE_MAP) {
+        ok = (copy.members = ARENA_NEW(arena, Member, value->count)) != NULL;
+        for (uint32_t i = 0; ok && i < value->count; i++) {
+            const Member *member = &value->members[i];
+            copy.members[i].key = arena_string(arena, member->key, strlen(member->key));
+            ok = copy.members[i].key && value_copy(&member->value, arena, &copy.members[i].value);
+        }
+    }
+    *out = copy;
+    return ok;
+}
+
 static bool members_equal(const Value *a, const Value *b) {
     for (uint32_t i = 0; i < a->count; i++) {
         const Member *ours = &a->members[i], *beside = &b->members[i];

@@ -60,6 +60,10 @@ const Value *value_get(const Value *map, const char *key);
 bool value_put(Value *map, const char *key, Value member, Arena *arena); // Adds or replaces.
 bool value_append(Value *list, Value item, Arena *arena);
 
+// Removes a member in place, if it is there.
+void value_remove(Value *map, const char *key);
+bool value_copy(const Value *value, Arena *arena, Value *out); // All of it, strings too.
+
 bool value_equal(const Value *a, const Value *b);
 
 // For messages: `"left"`, `12.5`, `a list`. Long text is cut short.

@@ -1,0 +1,139 @@
+#include "api/json/write.h"
+
+#include "core/base/utf8.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { NUMBER_MAX = 48 };
+
+static char *put_whole(char *at, uint64_t whole) {
+    char digits[20];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + whole % 10);
+    } while (whole /= 10);
+    return mempcpy(at, digits + first, sizeof digits - first);
+}
+
+// Steele and White's free-format method: digits are produced until they lie nearer to this double
+// than to either neighbour. From 1e-6 up, all its arithmetic is exact in 128 bits.
+static char *put_fraction(char *at, double number) {
+    typedef unsigned __int128 Wide;
+    int exponent;
+    uint64_t mantissa = (uint64_t)(frexp(number, &exponent) * 0x1p53);
+    int shift = 55 - exponent; // A unit is a quarter of the gap to the next double.
+    Wide one = (Wide)1 << shift, rest = ((Wide)mantissa << 2) & (one - 1);
+    Wide above = 2, below = mantissa == 1ULL << 52 ? 1 : 2;
+    *at++ = '.';
+    for (;;) {
+        rest *= 10;
+        above *= 10;
+        below *= 10;
+        int digit = (int)(rest >> shift);
+        rest &= one - 1;
+        bool may_stop = rest<below, may_round_up = rest + above> one;
+        *at++ = (char)('0' + digit + (may_round_up && (!may_stop || 2 * rest > one)));
+        if (may_stop || may_round_up) {
+            return at;
+        }
+    }
+}
+
+static char *put_any(char *at, double number) {
+    for (int digits = 15;; digits++) {
+        int length = snprintf(at, NUMBER_MAX - 1, "%.*g", digits, number);
+        if (digits == 17 || strtod(at, NULL) == number) {
+            return at + length;
+        }
+    }
+}
+
+void json_write_number(Buffer *out, double number) {
+    char *start = buffer_room(out, NUMBER_MAX), *at = start;
+    if (!start || !isfinite(number)) {
+        buffer_add_string(out, "null");
+        return;
+    }
+    if (number < 0) {
+        *at++ = '-';
+        number = -number;
+    }
+    if (number >= 0x1p53 || (number < 1e-6 && number != 0)) {
+        at = put_any(at, number);
+    } else {
+        uint64_t whole = (uint64_t)number;
+        at = put_whole(at, whole);
+        at = (double)whole == number ? at : put_fraction(at, number);
+    }
+    out->size += (size_t)(at - start);
+}
+
+void json_write_string(Buffer *out, const char *text) {
+    size_t size = strlen(text), written = 0;
+    buffer_add_char(out, '"');
+    for (size_t at = 0; at < size;) {
+        size_t start = at;
+        int32_t point = (uint8_t)text[at] < 0x80 ? text[at++] : utf8_next(text, size, &at);
+        // Some readers of lines also split at U+0085, U+2028 and U+2029.
+        bool is_break = point == 0x85 || point == 0x2028 || point == 0x2029;
+        if (point >= ' ' && point != '"' && point != '\\' && !is_break) {
+            continue;
+        }
+        buffer_add(out, text + written, start - written);
+        written = at;
+        if (point == '"' || point == '\\' || point == '\n') {
+            buffer_printf(out, "\\%c", point == '\n' ? 'n' : (char)point);
+        } else {
+            buffer_printf(out, "\\u%04x", point < 0 ? 0xFFFDU : (unsigned)point);
+        }
+    }
+    buffer_add(out, text + written, size - written);
+    buffer_add_char(out, '"');
+}
+
+void json_write_comma(Buffer *out) {
+    if (out->size && out->bytes[out->size - 1] != '{' && out->bytes[out->size - 1] != '[') {
+        buffer_add_char(out, ',');
+    }
+}
+
+void json_write_key(Buffer *out, const char *key) {
+    json_write_comma(out);
+    json_write_string(out, key);
+    buffer_add_char(out, ':');
+}
+
+void json_write_value(Buffer *out, const Value *value) {
+    switch (value->type) {
+    case VALUE_NULL:
+        buffer_add_string(out, "null");
+        break;
+    case VALUE_BOOL:
+        buffer_add_string(out, value->flag ? "true" : "false");
+        break;
+    case VALUE_NUMBER:
+        json_write_number(out, value->number);
+        break;
+    case VALUE_STRING:
+        json_write_string(out, value->string);
+        break;
+    case VALUE_LIST:
+        buffer_add_char(out, '[');
+        for (uint32_t i = 0; i < value->count; i++) {
+            json_write_comma(out);
+            json_write_value(out, &value->items[i]);
+        }
+        buffer_add_char(out, ']');
+        break;
+    case VALUE_MAP:
+        buffer_add_char(out, '{');
+        for (uint32_t i = 0; i < value->count; i++) {
+            json_write_key(out, value->members[i].key);
+            json_write_value(out, &value->members[i].value);
+        }
+        buffer_add_char(out, '}');
+        break;
+    }
+}
