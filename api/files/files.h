@@ -34,6 +34,19 @@ Files *files_create(const FilesDesc *desc, const Limits *limits); // NULL when m
 void files_destroy(Files *files);                                 // Accepts NULL.
 
 // What has been read from a part, the folder or an upload, each once: by its resolved path, or its
-// "sha256:" id. Given as `parts`, or as a document's `files`, these find the very same files again.
+// "sha256:" id. Given as `parts` of a document of the same name, these find the very same files.
 // Valid until `files` is next used.
 const File *files_used(const Files *files, size_t *count);
+
+// Adds to the `files` of `document` the id of each of files_used that it names by a path, so that
+// it needs neither its name, nor parts, nor the folder. False when memory runs out.
+bool files_write_ids(const Files *files, Value *document, Arena *arena);
+
+// Starts on a document whose own path is `name`, or NULL. `declared` is its `files`, or NULL, and
+// is borrowed until the next call.
+bool files_begin(Files *files, const char *name, const Value *declared, Errors *errors);
+
+// Finds `src`: a data: URI, an id, or a path from the folder of `holder` (NULL for the document).
+// `out` is valid as long as `files` is. Its path is an id, or starts at the document's folder; for
+// a data: URI it is NULL.
+bool files_open(Files *files, const File *holder, const char *src, File *out, Error *err);

@@ -38,6 +38,8 @@ typedef struct Sheet {
     int frame_width, frame_height, margin, spacing, columns;
 } Sheet;
 
+// Cuts `image` into the grid that `sheet` describes. False if not one frame fits.
+bool sheet_cut(Sheet *sheet, const Image *image);
 Frame sheet_frame(const Sheet *sheet, uint32_t index); // `index` is below `frame_count`.
 
 // Exactly one of `sheet`, `map` and `font` is set; none, if the asset could not be read.
@@ -48,12 +50,15 @@ typedef struct Asset {
     const Font *font;
 } Asset;
 
+enum { MEMOS_MAX = 8 };
+
 typedef struct Assets {
     atomic_uint references;
     ARRAY(Asset) list; // In the order written.
     Arena arena;
     size_t decoded_bytes;
     ARRAY(struct Owned) owned;
+    struct Memo *_Atomic memos[MEMOS_MAX];
 } Assets;
 
 Assets *assets_create(void); // One reference, or NULL when memory runs out.
@@ -61,3 +66,9 @@ Assets *assets_retain(Assets *assets);
 void assets_release(Assets *assets); // Accepts NULL.
 // Has `release(thing)` called when the assets go; or at once, returning false, if memory runs out.
 bool assets_own(Assets *assets, void *thing, void (*release)(void *thing));
+
+// A table of `size` bytes that is a pure function of `key`: whichever thread first asks for it calls
+// `fill`, and every world then shares the result. NULL when there is no room for another, so the
+// caller needs a slower way to the same answers.
+const uint8_t *assets_memo(Assets *assets, uint64_t key, size_t size,
+                           void (*fill)(const void *user, uint8_t *table), const void *user);

@@ -1,0 +1,36 @@
+// What the readers of one document's assets share. All that they make lives in `assets`.
+#pragma once
+
+#include "api/files/files.h"
+#include "api/files/node.h"
+#include "core/base/halt.h"
+#include "core/sim/assets.h"
+
+typedef struct Loader {
+    Assets *assets;
+    Files *files;
+    const Limits *limits;
+    const Halt *halt;
+    Atoms keys; // Atom n is the key of `made.items[n - 1]`.
+    ARRAY(const void *) made;
+} Loader;
+
+void loader_free(Loader *loader); // Leaves what it was given.
+
+// So that a file which many others name is read once. `use` tells apart what is made of it.
+const void *loader_recall(const Loader *loader, const File *file, uint64_t use);
+bool loader_remember(Loader *loader, const File *file, uint64_t use, const void *thing, Error *err);
+
+// Whether there is time to go on, and room for `more` decoded bytes.
+bool loader_check(const Loader *loader, size_t more, Error *err);
+// These allocate in the assets, for what `node` describes. They return NULL once anything has failed.
+void *loader_alloc(Loader *loader, const Node *node, size_t count, size_t size);
+const char *loader_string(Loader *loader, const Node *node, const char *text);
+
+// Makes the failure in `err` one of `file`: named after it, and never the request's own bad syntax.
+bool loader_blame(const File *file, Error *err);
+
+// `transparent` is an opaque colour that becomes clear, or 0. A failure is blamed on the file.
+const Image *loader_image(Loader *loader, const File *file, Color transparent, Error *err);
+// The same for the file that the text at `src` names, from `holder`.
+const Image *loader_image_at(Loader *loader, const File *holder, const Node *src, Color transparent);

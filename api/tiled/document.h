@@ -1,0 +1,33 @@
+// Where Tiled maps meet documents. Both directions give ordinary document values.
+#pragma once
+
+#include "core/base/halt.h"
+#include "core/base/limits.h"
+#include "core/base/value.h"
+#include "core/draw/geometry.h"
+
+typedef struct TileMap TileMap;
+
+// Whether what was given as a document is to be read as a Tiled map. With a NULL `parsed` that is
+// whether `text` is XML: so ask before parsing it as JSON, and again after.
+bool tiled_is_map(const void *text, size_t size, const Value *parsed);
+
+// Makes, in `arena`, the document that shows that map. It holds the map itself as a data: URI, so
+// it can be stored and replayed like any other. `text` may be NULL if there is `parsed`.
+bool tiled_as_document(const void *text, size_t size, const Value *parsed, const Limits *limits,
+                       const Halt *halt, Arena *arena, Value *out, Error *err);
+
+typedef struct SpawnDesc {
+    const TileMap *map;
+    const Value *spawn;   // The tilemap's: from class or name to prefab.
+    const Value *prefabs; // The document's, or NULL.
+    Affine placement;     // From the map's pixels to the space that the tilemap is in.
+    // Whether an object made from `prefab` has that property, and the prefab leaves it out.
+    bool (*wants)(const void *user, const char *prefab, const char *property);
+    const void *user;
+    const Limits *limits;
+} SpawnDesc;
+
+// Makes, in `arena`, the list of what a tilemap spawns, in order:
+// {"prefab", "x", "y"}, and where they apply "width", "height" and "data".
+bool tiled_spawns(const SpawnDesc *desc, Arena *arena, Value *out, Error *err);

@@ -1,0 +1,14 @@
+// Reads Tiled's files. XML is first given the shape of Tiled's JSON, so one reader serves both.
+#pragma once
+
+#include "api/files/loader.h"
+
+// The first character of a text file that is not white space or a byte-order mark; 0 if none is.
+char tiled_first_character(const void *bytes, size_t size);
+// Parses JSON, or a map, tileset or template in XML. The tree lives in `arena`.
+bool tiled_parse(const void *bytes, size_t size, const Limits *limits, Arena *arena, Value *out,
+                 Error *err);
+
+bool tiled_tree_is_map(const Value *tree);
+// `root` is the tree of `file`.
+const TileMap *tiled_map_read(Loader *loader, const File *file, const Node *root);

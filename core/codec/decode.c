@@ -1,0 +1,127 @@
+#include "core/base/array.h"
+#include "core/base/memory.h"
+#include "core/codec/decode_format.h"
+
+#include <string.h>
+
+typedef struct Signature {
+    const char *start; // A question mark stands for any byte.
+    const char *name;
+    bool (*decode)(Decoding *decoding); // NULL for what is only named, in the refusal.
+} Signature;
+
+static const Signature SIGNATURES[] = {
+    {"\x89PNG", "PNG", decode_png},
+    {"\xFF\xD8\xFF", "JPEG", decode_jpeg},
+    {"RIFF????WEBP", "WebP", decode_webp},
+    {"GIF8?a", "GIF", decode_gif},
+    {"version https://git-lfs", "a Git LFS pointer (run `git lfs pull`)", NULL},
+    {"BM", "a BMP image", NULL},
+    {"II*", "a TIFF image", NULL},
+    {"MM?*", "a TIFF image", NULL},
+    {"8BPS", "a Photoshop file", NULL},
+    {"????ftyp", "an AVIF, HEIC or video file", NULL},
+    {"????\xE0\xA5", "an Aseprite file (export it as a sprite sheet)", NULL},
+    {"PK\x03\x04", "a ZIP archive", NULL},
+    {"<", "markup, such as a web page or SVG", NULL},
+};
+
+static const Signature *find_signature(const char *bytes, size_t size) {
+    for (size_t i = 0; i < COUNT_OF(SIGNATURES); i++) {
+        const char *start = SIGNATURES[i].start;
+        size_t at = 0;
+        while (start[at] && at < size && (start[at] == '?' || start[at] == bytes[at])) {
+            at++;
+        }
+        if (!start[at]) {
+            return &SIGNATURES[i];
+        }
+    }
+    return NULL;
+}
+
+bool image_is_known_format(const void *bytes, size_t size) {
+    const Signature *signature = find_signature(bytes, size);
+    return signature && signature->decode;
+}
+
+bool decoding_allocate(Decoding *decoding, size_t width, size_t height) {
+    const DecodeDesc *desc = decoding->desc;
+    double bytes = (double)width * (double)height * sizeof(Pixel);
+    if (!width || !height) {
+        return decoding_damaged(decoding, "it has no pixels");
+    }
+    if (!limit_check_image(desc->limits, (double)width, (double)height, decoding->err) ||
+        !LIMIT_CHECK(desc->limits, decoded_bytes, bytes + desc->bytes_spent, decoding->err)) {
+        return false;
+    }
+    decoding->image = image_create((int)width, (int)height);
+    return decoding->image || error_no_memory(decoding->err);
+}
+
+bool decoding_reserve(Decoding *decoding, size_t bytes) {
+    decoding->scratch = mem_alloc(bytes);
+    return decoding->scratch || error_no_memory(decoding->err);
+}
+
+bool decoding_take(Decoding *decoding, void *out, size_t count) {
+    if (count > decoding->size - decoding->at) {
+        return decoding_cut_off(decoding);
+    }
+    memcpy(out, decoding->bytes + decoding->at, count);
+    decoding->at += count;
+    return true;
+}
+
+bool decoding_cut_off(Decoding *decoding) {
+    return !decoding->err->code &&
+           error_set(decoding->err, ERROR_FILE, "the %s file is cut off after %zu bytes",
+                     decoding->format, decoding->size);
+}
+
+bool decoding_damaged(Decoding *decoding, const char *why) {
+    return !decoding->err->code &&
+           error_set(decoding->err, ERROR_FILE, "the %s file cannot be read: %s", decoding->format,
+                     why);
+}
+
+static void premultiply(Image *image, Color transparent) {
+    size_t count = (size_t)image->width * (size_t)image->height;
+    for (size_t i = 0; i < count; i++) {
+        Color color = image->pixels[i];
+        if (color == transparent || color >> 24 == 0) {
+            image->pixels[i] = COLOR_CLEAR;
+        } else if (color >> 24 != 255) {
+            image->pixels[i] = color_premultiply(color);
+        }
+    }
+}
+
+Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
+    const Signature *signature = find_signature(bytes, size);
+    if (!signature || !signature->decode) {
+        const char *unknown = size ? "something else" : "an empty file";
+        error_set(err, ERROR_FILE, "expected a PNG, JPEG, WebP or GIF image, found %s",
+                  signature ? signature->name : unknown);
+        return NULL;
+    }
+    Error failure = {0};
+    Decoding decoding = {
+        .bytes = bytes, .size = size, .format = signature->name, .desc = desc, .err = &failure};
+    bool decoded = signature->decode(&decoding);
+    mem_free(decoding.scratch);
+    if (decoded) {
+        premultiply(decoding.image, desc->transparent);
+        if (image_seal(decoding.image)) {
+            return decoding.image;
+        }
+        error_no_memory(&failure);
+    }
+    image_release(decoding.image);
+    *err = failure;
+    return NULL;
+}
+
+Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err) {
+    return image_decode_with(bytes, size, &(DecodeDesc){.limits = limits}, err);
+}

@@ -1,0 +1,31 @@
+// Between image_decode and the reader of each format.
+#pragma once
+
+#include "core/codec/decode.h"
+
+typedef struct Decoding {
+    const uint8_t *bytes;
+    size_t size, at;
+    const char *format; // Its name, for messages.
+    const DecodeDesc *desc;
+    Error *err;
+    // image_decode frees these, so a reader may leave by any road, longjmp included.
+    Image *image; // A reader fills it with Colors: not yet premultiplied.
+    void *scratch;
+} Decoding;
+
+// Checks the limits, and makes `image`.
+bool decoding_allocate(Decoding *decoding, size_t width, size_t height);
+// Makes `scratch`. A reader also asks for what its library is about to take from malloc, and leaves
+// it untouched, so that the memory budget knows of it.
+bool decoding_reserve(Decoding *decoding, size_t bytes);
+// Copies the next `count` bytes of the file.
+bool decoding_take(Decoding *decoding, void *out, size_t count);
+// These return false. The first failure is the one that is reported.
+bool decoding_cut_off(Decoding *decoding);
+bool decoding_damaged(Decoding *decoding, const char *why);
+
+bool decode_png(Decoding *decoding);
+bool decode_jpeg(Decoding *decoding);
+bool decode_webp(Decoding *decoding);
+bool decode_gif(Decoding *decoding);

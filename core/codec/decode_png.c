@@ -1,0 +1,83 @@
+#include "core/base/memory.h"
+#include "core/codec/decode_format.h"
+
+#include <png.h>
+
+static void on_error(png_structp png, png_const_charp message) {
+    decoding_damaged(png_get_error_ptr(png), message);
+    png_longjmp(png, 1);
+}
+
+// libpng warns only of chunks that do not shape the pixels.
+static void on_warning(png_structp png, png_const_charp message) {
+    (void)png;
+    (void)message;
+}
+
+static png_voidp on_alloc(png_structp png, png_alloc_size_t size) {
+    void *block = mem_alloc(size);
+    if (!block) {
+        const Decoding *decoding = png_get_mem_ptr(png);
+        error_no_memory(decoding->err);
+    }
+    return block;
+}
+
+static void on_free(png_structp png, png_voidp block) {
+    (void)png;
+    mem_free(block);
+}
+
+static void on_read(png_structp png, png_bytep out, size_t count) {
+    if (!decoding_take(png_get_io_ptr(png), out, count)) {
+        png_longjmp(png, 1);
+    }
+}
+
+static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
+    png_set_read_fn(png, decoding, on_read);
+    // Our own limits give the better message.
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    // A few kilobytes of compressed text can inflate to hundreds of megabytes.
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    if (!decoding_allocate(decoding, png_get_image_width(png, info),
+                           png_get_image_height(png, info))) {
+        return false;
+    }
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+
+    const Image *image = decoding->image;
+    for (int pass = 0; pass < passes; pass++) {
+        for (int y = 0; y < image->height; y++) {
+            if (!halt_check(decoding->desc->halt, decoding->err)) {
+                return false;
+            }
+            png_read_row(png, (png_bytep)(image->pixels + (size_t)y * image->width), NULL);
+        }
+    }
+    png_read_end(png, NULL);
+    // libpng goes on without a chunk that it had no memory for, even one that holds transparency.
+    return !decoding->err->code;
+}
+
+static bool read_guarded(Decoding *decoding, png_structp png, png_infop info) {
+    if (setjmp(png_jmpbuf(png))) {
+        return false;
+    }
+    return read_pixels(decoding, png, info);
+}
+
+bool decode_png(Decoding *decoding) {
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, decoding, on_error,
+                                               on_warning, decoding, on_alloc, on_free);
+    png_infop info = png_create_info_struct(png);
+    bool decoded = info ? read_guarded(decoding, png, info) : error_no_memory(decoding->err);
+    png_destroy_read_struct(&png, &info, NULL);
+    return decoded;
+}
