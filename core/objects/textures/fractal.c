@@ -1,0 +1,204 @@
+// Julia, Mandelbrot and burning ship sets. docs/textures.md has the formulas.
+#include "core/base/maths.h"
+#include "core/objects/textures/escape.h"
+#include "core/objects/textures/gradient.h"
+#include "core/objects/types.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    LEFT,
+    SPAN_X,
+    TOP,
+    SPAN_Y,
+    C_RE,
+    C_IM,
+    RED,
+    GREEN,
+    BLUE,
+    MAX_ITERATIONS,
+    KIND,
+    PALETTE,
+    PALETTE_OFFSET,
+    INSIDE_COLOR,
+    SMOOTH,
+};
+
+static const char *const KINDS[] = {
+    [ESCAPE_JULIA] = "julia",
+    [ESCAPE_MANDELBROT] = "mandelbrot",
+    [ESCAPE_BURNING_SHIP] = "burningShip",
+    NULL,
+};
+
+static const FlipbookProperty PROPERTIES[] = {
+    [LEFT] = {.name = "left", .alias = "v1", .initial = -1.5},
+    [SPAN_X] = {.name = "spanX", .alias = "v2", .initial = 3},
+    [TOP] = {.name = "top", .alias = "v3", .initial = -1},
+    [SPAN_Y] = {.name = "spanY", .alias = "v4", .initial = 2},
+    [C_RE] = {.name = "cRe", .alias = "x0", .initial = -0.4},
+    [C_IM] = {.name = "cIm", .alias = "y0", .initial = -0.6},
+    [RED] = {.name = "red", .alias = "c1", .initial = 8},
+    [GREEN] = {.name = "green", .alias = "c2", .initial = 5},
+    [BLUE] = {.name = "blue", .alias = "c3", .initial = 25},
+    [MAX_ITERATIONS] = {.name = "maxIterations",
+                        .kind = FLIPBOOK_WHOLE,
+                        .initial = 64,
+                        .max = 1 << 30},
+    [KIND] = {.name = "kind", .kind = FLIPBOOK_CHOICE, .choices = KINDS},
+    [PALETTE] = {.name = "palette", .kind = FLIPBOOK_PALETTE},
+    [PALETTE_OFFSET] = {.name = "paletteOffset"},
+    [INSIDE_COLOR] = {.name = "insideColor", .kind = FLIPBOOK_COLOR, .optional = true},
+    [SMOOTH] = {.name = "smooth", .kind = FLIPBOOK_BOOL},
+    {0},
+};
+
+enum { GRID_WIDTH = 256 };
+
+// Adding 2^52 leaves no room for a fraction, so the sum is rounded: half to even.
+static unsigned shade(double value) {
+    return (unsigned)(maths_clamp(value, 0, 255) + 0x1p52 - 0x1p52);
+}
+
+// `n` is the limit for a point that is inside, and less for any other.
+static Color color_of(const FlipbookValue *values, double n) {
+    double limit = values[MAX_ITERATIONS].number;
+    if (n >= limit && values[INSIDE_COLOR].given) {
+        return values[INSIDE_COLOR].color;
+    }
+    if (!values[PALETTE].count) {
+        return color_rgba(shade(n * values[RED].number), shade(n * values[GREEN].number),
+                          shade(n * values[BLUE].number), 255);
+    }
+    double offset = values[PALETTE_OFFSET].number;
+    double place = (n < limit ? n / limit : 1) + (offset - floor(offset));
+    return gradient_at(values[PALETTE].colors, values[PALETTE].count,
+                       place > 1 ? place - 1 : place);
+}
+
+static double log_2(double x) {
+    return maths_log(x) * 1.4426950408889634;
+}
+
+// Far from the set each step squares the size, so its double logarithm tells how much of the last
+// step was not needed to pass radius 2.
+static double smooth_count(uint32_t count, uint32_t upper_half_of_size) {
+    uint64_t bits = (uint64_t)upper_half_of_size << 32;
+    double size;
+    memcpy(&size, &bits, sizeof size);
+    return maths_max(count + 2 - log_2(log_2(maths_min(size, 0x1p1000))), 0);
+}
+
+// The count from which on the colour no longer changes. Palettes end there.
+static uint32_t last_shade(const FlipbookValue *values) {
+    double limit = values[MAX_ITERATIONS].number, last = 0;
+    if (values[PALETTE].count || values[INSIDE_COLOR].given) {
+        return (uint32_t)limit;
+    }
+    for (int channel = RED; channel <= BLUE; channel++) {
+        if (values[channel].number > 0) {
+            last = maths_max(last, ceil(255 / values[channel].number));
+        }
+    }
+    return (uint32_t)maths_min(last, limit);
+}
+
+// Turns `count` results, from `at`, into as many pixels of `out`, from `to`.
+typedef void WriteRow(const FlipbookValue *values, const EscapeResult *result, size_t at, int count,
+                      void *out, size_t to);
+
+static void write_colors(const FlipbookValue *values, const EscapeResult *result, size_t at,
+                         int count, void *out, size_t to) {
+    for (Color *color = (Color *)out + to; count--; color++, at++) {
+        uint32_t n = result->counts[at];
+        bool smooth = values[SMOOTH].number != 0 && n < values[MAX_ITERATIONS].number;
+        *color = color_of(values, smooth ? smooth_count(n, result->sizes[at]) : n);
+    }
+}
+
+// A palette is far shorter than 32,768, and signed 16-bit lanes are what every CPU can clamp.
+static void write_indices(const FlipbookValue *values, const EscapeResult *result, size_t at,
+                          int count, void *out, size_t to) {
+    const uint32_t *restrict counts = result->counts + at;
+    uint16_t *restrict indices = (uint16_t *)out + to;
+    int32_t last = (int32_t)last_shade(values);
+    for (int i = 0; i < count; i++) {
+        indices[i] = (uint16_t)((int32_t)counts[i] < last ? (int32_t)counts[i] : last);
+    }
+}
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static void generate(const FlipbookParams *params, const FlipbookArea *area, WriteRow *write,
+                     void *out) {
+    const FlipbookValue *values = params->values;
+    double xs[GRID_WIDTH], ys[ESCAPE_POINTS / ESCAPE_GROUP];
+    EscapeResult result;
+    EscapeGrid grid = {
+        .kind = (EscapeKind)values[KIND].number,
+        .c_re = values[C_RE].number,
+        .c_im = values[C_IM].number,
+        .limit = (uint32_t)values[MAX_ITERATIONS].number,
+        .smooth = values[SMOOTH].number != 0,
+        .xs = xs,
+        .ys = ys,
+    };
+    for (int left = 0; left < area->width; left += GRID_WIDTH) {
+        int columns = least(GRID_WIDTH, area->width - left);
+        grid.width = (columns + ESCAPE_GROUP - 1) / ESCAPE_GROUP * ESCAPE_GROUP;
+        for (int j = 0; j < grid.width; j++) {
+            double x =
+                values[LEFT].number + (area->x + left + j) * values[SPAN_X].number / params->width;
+            xs[j] = j < columns ? x : ESCAPE_PADDING;
+        }
+        for (int top = 0; top < area->height; top += grid.height) {
+            grid.height = least(ESCAPE_POINTS / grid.width, area->height - top);
+            for (int i = 0; i < grid.height; i++) {
+                ys[i] = values[TOP].number +
+                        (area->y + top + i) * values[SPAN_Y].number / params->height;
+            }
+            escape_grid(cpu_level(), &grid, &result);
+            for (int i = 0; i < grid.height; i++) {
+                write(values, &result, (size_t)i * grid.width, columns, out,
+                      (size_t)(top + i) * area->stride + left);
+            }
+        }
+    }
+}
+
+static void fractal_fill(const FlipbookParams *params, const FlipbookArea *area, Color *out) {
+    generate(params, area, write_colors, out);
+}
+
+static void fractal_index(const FlipbookParams *params, const FlipbookArea *area, uint16_t *out) {
+    generate(params, area, write_indices, out);
+}
+
+static size_t fractal_palette(const FlipbookParams *params, Color *colors, size_t capacity) {
+    size_t count = (size_t)last_shade(params->values) + 1;
+    if (params->values[SMOOTH].number != 0 || count > capacity) {
+        return 0;
+    }
+    for (size_t n = 0; n < count; n++) {
+        colors[n] = color_of(params->values, (double)n);
+    }
+    return count;
+}
+
+static double fractal_cost(const FlipbookParams *params) {
+    double coloring = params->values[SMOOTH].number != 0 ? 60 : 2;
+    return coloring + params->values[MAX_ITERATIONS].number * escape_step_ns(cpu_level());
+}
+
+const FlipbookTexture FRACTAL_TEXTURE = {
+    .abi = FLIPBOOK_ABI,
+    .name = "fractal",
+    .properties = PROPERTIES,
+    .fill = fractal_fill,
+    .cost = fractal_cost,
+    .palette = fractal_palette,
+    .index = fractal_index,
+};
