@@ -34,7 +34,8 @@ static bool load_grid(Request *request, Error *err) {
         grid = (Sheet){.frame_width = image->width, .frame_height = image->height};
     }
     if (!sheet_cut(&grid, image)) {
-        error_set(err, ERROR_FILE, "no frame of %d x %d fits in its %d x %d pixels, past a margin of %d",
+        error_set(err, ERROR_FILE,
+                  "no frame of %d x %d fits in its %d x %d pixels, past a margin of %d",
                   grid.frame_width, grid.frame_height, image->width, image->height, grid.margin);
         return loader_blame(&request->file, err);
     }
@@ -114,7 +115,7 @@ static const char *const SHEET_KEYS[] = {"type",   "src",     "frameWidth", "fra
 
 static const AssetType BY_CONTENT = {.load = load_by_content};
 static const AssetType TYPES[] = {
-    {"image", PLAIN_KEYS, load_grid}, {"spritesheet", SHEET_KEYS, load_grid},
+    {"image", PLAIN_KEYS, load_grid},  {"spritesheet", SHEET_KEYS, load_grid},
     {"atlas", ATLAS_KEYS, load_atlas}, {"tiled", PLAIN_KEYS, load_map},
     {"font", PLAIN_KEYS, load_font},
 };

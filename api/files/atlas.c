@@ -55,7 +55,8 @@ static void read_frame(Atlas *atlas, const Node *node, const Image *image) {
     Shown number = value_show(filename.value ? filename.value : node->value);
     const char *name = node->key;
     if (!name) {
-        name = value_is(filename.value, VALUE_NUMBER) ? number.text : node_string(&filename, NULL, "");
+        name =
+            value_is(filename.value, VALUE_NUMBER) ? number.text : node_string(&filename, NULL, "");
     }
     node_expect(node, VALUE_MAP);
     Frame frame = {.patch = read_patch(node, image)};

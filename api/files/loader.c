@@ -23,7 +23,8 @@ const void *loader_recall(const Loader *loader, const File *file, uint64_t use) 
     return atom ? loader->made.items[atom - 1] : NULL;
 }
 
-bool loader_remember(Loader *loader, const File *file, uint64_t use, const void *thing, Error *err) {
+bool loader_remember(Loader *loader, const File *file, uint64_t use, const void *thing,
+                     Error *err) {
     Key key = key_of(file, use);
     return (ARRAY_RESERVE(&loader->made, (size_t)loader->made.count + 1) &&
             atoms_add(&loader->keys, &key, sizeof key) && ARRAY_PUSH(&loader->made, thing)) ||
@@ -97,7 +98,8 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
     return loader_remember(loader, file, transparent, image, err) ? image : NULL;
 }
 
-const Image *loader_image_at(Loader *loader, const File *holder, const Node *src, Color transparent) {
+const Image *loader_image_at(Loader *loader, const File *holder, const Node *src,
+                             Color transparent) {
     if (!node_ok(src) || !node_expect(src, VALUE_STRING)) {
         return NULL;
     }

@@ -23,7 +23,8 @@ bool loader_remember(Loader *loader, const File *file, uint64_t use, const void 
 
 // Whether there is time to go on, and room for `more` decoded bytes.
 bool loader_check(const Loader *loader, size_t more, Error *err);
-// These allocate in the assets, for what `node` describes. They return NULL once anything has failed.
+// These allocate in the assets, for what `node` describes. They return NULL once anything has
+// failed.
 void *loader_alloc(Loader *loader, const Node *node, size_t count, size_t size);
 const char *loader_string(Loader *loader, const Node *node, const char *text);
 
@@ -33,4 +34,5 @@ bool loader_blame(const File *file, Error *err);
 // `transparent` is an opaque colour that becomes clear, or 0. A failure is blamed on the file.
 const Image *loader_image(Loader *loader, const File *file, Color transparent, Error *err);
 // The same for the file that the text at `src` names, from `holder`.
-const Image *loader_image_at(Loader *loader, const File *holder, const Node *src, Color transparent);
+const Image *loader_image_at(Loader *loader, const File *holder, const Node *src,
+                             Color transparent);

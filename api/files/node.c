@@ -56,7 +56,8 @@ static double as_number(const Value *value) {
     if (value_is(value, VALUE_NUMBER)) {
         return value->number;
     }
-    if (!value_is(value, VALUE_STRING) || value->string[strspn(value->string, "0123456789+-.eE" SPACE)]) {
+    if (!value_is(value, VALUE_STRING) ||
+        value->string[strspn(value->string, "0123456789+-.eE" SPACE)]) {
         return NAN;
     }
     char *end = NULL;

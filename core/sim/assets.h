@@ -67,8 +67,8 @@ void assets_release(Assets *assets); // Accepts NULL.
 // Has `release(thing)` called when the assets go; or at once, returning false, if memory runs out.
 bool assets_own(Assets *assets, void *thing, void (*release)(void *thing));
 
-// A table of `size` bytes that is a pure function of `key`: whichever thread first asks for it calls
-// `fill`, and every world then shares the result. NULL when there is no room for another, so the
-// caller needs a slower way to the same answers.
+// A table of `size` bytes that is a pure function of `key`: whichever thread first asks for it
+// calls `fill`, and every world then shares the result. NULL when there is no room for another, so
+// the caller needs a slower way to the same answers.
 const uint8_t *assets_memo(Assets *assets, uint64_t key, size_t size,
                            void (*fill)(const void *user, uint8_t *table), const void *user);
