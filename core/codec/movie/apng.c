@@ -1,0 +1,142 @@
+// APNG. Its colour type is fixed before the second frame is known, so it is always RGBA: that is
+// exact, and lets a frame be clear wherever the one before it shows through.
+#include "core/base/memory.h"
+#include "core/codec/movie/writer.h"
+#include "core/codec/png/write.h"
+
+enum { FIELD_MAX = 0xFFFF, DISPOSE_NONE = 0, BLEND_SOURCE = 0, BLEND_OVER = 1 };
+
+typedef struct Apng {
+    const MovieDesc *desc;
+    PngCoder *coder;
+    ARRAY(Color) pixels; // Of the area being written.
+    Buffer chunk;
+    uint32_t sequence;
+    int64_t owed_ms; // Lost in rounding delays too long to be given in ms.
+} Apng;
+
+static void add_number(Buffer *out, int64_t number, int bytes) {
+    while (bytes-- > 0) {
+        buffer_add_char(out, (char)(number >> (8 * bytes)));
+    }
+}
+
+static void end_chunk(Apng *apng, const char *type, Buffer *out) {
+    out->failed |= apng->chunk.failed;
+    png_add_chunk(out, type, apng->chunk.bytes, apng->chunk.size);
+    buffer_clear(&apng->chunk);
+}
+
+static void write_head(Apng *apng, Buffer *out) {
+    const MovieDesc *desc = apng->desc;
+    png_add_header(out,
+                   &(PngHeader){.kind = PNG_RGBA, .width = desc->width, .height = desc->height});
+    add_number(&apng->chunk, desc->frames, 4);
+    add_number(&apng->chunk, desc->plays, 4);
+    end_chunk(apng, "acTL", out);
+}
+
+// Delays are whole ms, not fractions such as 1/24 s, because browsers cut each down to that.
+static void write_control(Apng *apng, IntRect area, int64_t delay_ms, bool over, Buffer *out) {
+    int64_t due_ms = delay_ms + apng->owed_ms, unit_ms = 1;
+    while (due_ms / unit_ms > FIELD_MAX) {
+        unit_ms *= 10;
+    }
+    apng->owed_ms = due_ms % unit_ms;
+
+    const int64_t words[] = {apng->sequence++, area.width, area.height, area.x, area.y};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        add_number(&apng->chunk, words[i], 4);
+    }
+    add_number(&apng->chunk, due_ms / unit_ms, 2);
+    add_number(&apng->chunk, 1000 / unit_ms, 2);
+    add_number(&apng->chunk, DISPOSE_NONE, 1);
+    add_number(&apng->chunk, over ? BLEND_OVER : BLEND_SOURCE, 1);
+    end_chunk(apng, "fcTL", out);
+}
+
+// Laying changes over the last frame is exact only if they are opaque, and pays only if they are
+// sparse: many holes in a picture compress worse than the picture.
+static bool is_better_laid_over(const Shot *shot, IntRect area) {
+    size_t changed = 0;
+    Color all = COLOR_WHITE;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const Color *row = shot->still->rows.items[y], *old = shot->previous->rows.items[y];
+        for (int x = area.x; x < area.x + area.width; x++) {
+            changed += row[x] != old[x];
+            all &= row[x] != old[x] ? row[x] : COLOR_WHITE;
+        }
+    }
+    return color_channel(all, 3) == 255 && changed < (size_t)area.width * area.height / 8;
+}
+
+static bool cut_out(Apng *apng, const Shot *shot, IntRect area, bool over) {
+    apng->pixels.count = 0;
+    Color *to = ARRAY_EXTEND(&apng->pixels, (size_t)area.width * area.height);
+    for (int y = area.y; to && y < area.y + area.height; y++, to += area.width) {
+        memcpy(to, shot->still->rows.items[y] + area.x, area.width * sizeof(Color));
+        const Color *old = over ? shot->previous->rows.items[y] + area.x : NULL;
+        for (int x = 0; old && x < area.width; x++) {
+            to[x] = to[x] == old[x] ? COLOR_CLEAR : to[x];
+        }
+    }
+    return to != NULL;
+}
+
+static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
+    Apng *apng = self;
+    IntRect area = {0, 0, apng->desc->width, apng->desc->height};
+    if (shot->previous) {
+        area = area_or_one_pixel(still_difference(shot->previous, shot->still));
+    } else {
+        write_head(apng, out);
+    }
+    bool over = shot->previous && is_better_laid_over(shot, area);
+    if (!cut_out(apng, shot, area, over)) {
+        return error_no_memory(err);
+    }
+    if (!halt_check(halt, err)) {
+        return false;
+    }
+    write_control(apng, area, shot->delay, over, out);
+
+    // The first frame is also the picture that a reader without animation shows.
+    if (shot->previous) {
+        add_number(&apng->chunk, apng->sequence++, 4);
+    }
+    PngRows rows = {PNG_RGBA, apng->pixels.items, area.width, area.height, (size_t)area.width};
+    png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best);
+    end_chunk(apng, shot->previous ? "fdAT" : "IDAT", out);
+    if (!shot->next) {
+        end_chunk(apng, "IEND", out);
+    }
+    return true;
+}
+
+static void apng_destroy(void *self) {
+    Apng *apng = self;
+    png_coder_destroy(apng->coder);
+    ARRAY_FREE(&apng->pixels);
+    buffer_free(&apng->chunk);
+    mem_free(apng);
+}
+
+static void *apng_create(const MovieDesc *desc) {
+    Apng *apng = MEM_NEW(Apng);
+    if (!apng || !(apng->coder = png_coder_create())) {
+        mem_free(apng);
+        return NULL;
+    }
+    apng->desc = desc;
+    return apng;
+}
+
+const MovieWriter APNG_WRITER = {
+    .name = "an APNG",
+    .unit_ms = 1,
+    .shortest_delay = 11,
+    .longest_delay = FIELD_MAX * 1000LL,
+    .create = apng_create,
+    .write = apng_write,
+    .destroy = apng_destroy,
+};

@@ -1,0 +1,162 @@
+#include "core/codec/movie/indexer.h"
+
+enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS, NO_ROOM = -1 };
+
+// A palette is fitted again once its loss has doubled, and is also beyond what the eye forgives.
+enum { MEAN_LOSS_FORGIVEN = 16, WORST_LOSS_FORGIVEN = 4096 };
+
+// One attempt to index an area.
+typedef struct Pass {
+    Indexed *frame;
+    const Still *still;
+    const Still *previous; // What need not be written again, or NULL.
+    IntRect erased;
+    Palette *palette; // NULL for exact colours.
+    Loss loss;
+    uint16_t slots[SLOTS]; // A hash table of the frame's colours, counted from 1.
+} Pass;
+
+static int index_of(Pass *pass, Color color) {
+    Indexed *frame = pass->frame;
+    uint32_t slot = (color * 0x9E3779B1U) >> (32 - SLOT_BITS);
+    for (; pass->slots[slot]; slot = (slot + 1) % SLOTS) {
+        if (frame->colors[pass->slots[slot] - 1] == color) {
+            return pass->slots[slot] - 1;
+        }
+    }
+    if (frame->color_count == INDEXED_COLORS_MAX) {
+        return NO_ROOM;
+    }
+    frame->colors[frame->color_count++] = color;
+    pass->slots[slot] = (uint16_t)frame->color_count;
+    return frame->color_count - 1;
+}
+
+static Color approximate(Pass *pass, Color color) {
+    Color nearest = palette_nearest(pass->palette, color);
+    int32_t distance = palette_distance(nearest, color);
+    pass->loss.sum += distance;
+    pass->loss.pixels++;
+    pass->loss.worst = distance > pass->loss.worst ? distance : pass->loss.worst;
+    return nearest;
+}
+
+// False if the colours run out.
+static bool index_row(Pass *pass, int y, uint8_t *out) {
+    IntRect area = pass->frame->area, erased = pass->erased;
+    const Color *row = pass->still->rows.items[y];
+    const Color *old = pass->previous ? pass->previous->rows.items[y] : NULL;
+    unsigned erased_width = (unsigned)(y - erased.y) < (unsigned)erased.height ? erased.width : 0;
+    Color last = COLOR_CLEAR;
+    int index = NO_ROOM;
+    for (int x = area.x; x < area.x + area.width; x++) {
+        Color color = palette_flatten(row[x]);
+        if (old && old[x] == row[x] && (unsigned)(x - erased.x) >= erased_width) {
+            // It shows already. Writing it again is only for a run, which compresses better.
+            color = color == last && !pass->palette ? color : COLOR_CLEAR;
+        } else if (pass->palette && color != COLOR_CLEAR) {
+            color = approximate(pass, color);
+        }
+        if (color != last || index == NO_ROOM) {
+            index = index_of(pass, color);
+            last = color;
+        }
+        if (index == NO_ROOM) {
+            return false;
+        }
+        *out++ = (uint8_t)index;
+    }
+    return true;
+}
+
+// False if the colours run out, or the work is halted.
+static bool index_area(Pass *pass, IntRect area, const Halt *halt) {
+    Indexed *frame = pass->frame;
+    frame->area = area;
+    frame->color_count = 0;
+    pass->loss = (Loss){0};
+    memset(pass->slots, 0, sizeof pass->slots);
+    if (frame->erases) {
+        index_of(pass, COLOR_CLEAR); // Without it, some readers erase to a colour.
+    }
+    for (int y = 0; y < area.height; y++) {
+        if (!index_row(pass, area.y + y, frame->indices.items + (size_t)y * area.width) ||
+            !halt_check(halt, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Around the pixels that show now, and are clear in the next frame.
+static IntRect vanishing(const Shot *shot) {
+    IntRect changed = still_difference(shot->still, shot->next), area = {0};
+    for (int y = changed.y; y < changed.y + changed.height; y++) {
+        const Color *row = shot->still->rows.items[y], *next = shot->next->rows.items[y];
+        for (int x = changed.x; x < changed.x + changed.width; x++) {
+            if (palette_flatten(row[x]) != COLOR_CLEAR && palette_flatten(next[x]) == COLOR_CLEAR) {
+                area = area_union(area, (IntRect){x, y, 1, 1});
+            }
+        }
+    }
+    return area;
+}
+
+static int64_t mean_loss(const Loss *loss) {
+    return loss->pixels ? loss->sum / loss->pixels : 0;
+}
+
+static bool still_fits(const Loss *now, const Loss *then) {
+    return mean_loss(now) <= 2 * mean_loss(then) + MEAN_LOSS_FORGIVEN &&
+           now->worst <= 2 * then->worst + WORST_LOSS_FORGIVEN;
+}
+
+static bool index_approximately(Indexer *indexer, Pass *pass, IntRect area, const Halt *halt,
+                                Error *err) {
+    pass->palette = indexer->palette;
+    indexer->is_approximate = true;
+    if (pass->palette && index_area(pass, area, halt) &&
+        still_fits(&pass->loss, &indexer->loss_when_fitted)) {
+        return true;
+    }
+    pass->palette = indexer->palette = pass->palette ? pass->palette : palette_create();
+    if (!pass->palette) {
+        return error_no_memory(err);
+    }
+    if (!palette_fit(pass->palette, pass->still, pass->previous, halt, err)) {
+        return false;
+    }
+    index_area(pass, area, halt); // A palette's colours never run out.
+    indexer->loss_when_fitted = pass->loss;
+    return halt_check(halt, err);
+}
+
+bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Halt *halt,
+                  Error *err) {
+    Indexed *frame = &indexer->frame;
+    IntRect whole = {0, 0, shot->still->width, (int)shot->still->rows.count};
+    if (!ARRAY_RESERVE(&frame->indices, (size_t)whole.width * whole.height)) {
+        return error_no_memory(err);
+    }
+    IntRect changed = shot->previous ? still_difference(shot->previous, shot->still) : whole;
+    IntRect to_erase = transparent && shot->next ? vanishing(shot) : (IntRect){0};
+    IntRect area = area_or_one_pixel(area_union(area_union(changed, indexer->erased), to_erase));
+    frame->erases = to_erase.width > 0;
+
+    // Exact changes on an approximate picture would show as patches, so that is replaced whole or
+    // not at all. And an area of 256 colours has none to spare for what is unchanged.
+    Pass changes = {frame, shot->still, shot->previous, indexer->erased, NULL, {0}, {0}};
+    Pass afresh = {.frame = frame, .still = shot->still};
+    bool is_exact = indexer->is_approximate
+                        ? changed.width > 0 && index_area(&afresh, whole, halt)
+                        : index_area(&changes, area, halt) || index_area(&afresh, area, halt);
+    indexer->is_approximate = false;
+    bool ok = is_exact || index_approximately(indexer, &changes, area, halt, err);
+    indexer->erased = frame->erases ? frame->area : (IntRect){0};
+    return ok;
+}
+
+void indexer_free(Indexer *indexer) {
+    ARRAY_FREE(&indexer->frame.indices);
+    palette_destroy(indexer->palette);
+}

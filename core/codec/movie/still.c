@@ -1,0 +1,54 @@
+#include "core/codec/movie/still.h"
+
+bool still_assign(Still *still, const Rope *rgba, int width) {
+    rope_free(&still->bytes);
+    still->rows.count = 0;
+    still->width = width;
+    ARRAY_EACH (piece, &rgba->pieces) {
+        for (size_t at = 0; at < (*piece)->size; at += width * sizeof(Color)) {
+            if (!ARRAY_PUSH(&still->rows, (const Color *)((*piece)->bytes + at))) {
+                return false;
+            }
+        }
+    }
+    return rope_append_rope(&still->bytes, rgba);
+}
+
+void still_free(Still *still) {
+    rope_free(&still->bytes);
+    ARRAY_FREE(&still->rows);
+}
+
+IntRect still_difference(const Still *a, const Still *b) {
+    IntRect area = {0};
+    for (uint32_t y = 0; y < a->rows.count; y++) {
+        const Color *one = a->rows.items[y], *other = b->rows.items[y];
+        // A band that the renderer has reused is the very same bytes.
+        if (one == other || memcmp(one, other, a->width * sizeof(Color)) == 0) {
+            continue;
+        }
+        int left = 0, right = a->width;
+        while (one[left] == other[left]) {
+            left++;
+        }
+        while (one[right - 1] == other[right - 1]) {
+            right--;
+        }
+        area = area_union(area, (IntRect){left, (int)y, right - left, 1});
+    }
+    return area;
+}
+
+IntRect area_union(IntRect a, IntRect b) {
+    if (a.width == 0 || b.width == 0) {
+        return a.width ? a : b;
+    }
+    int left = a.x < b.x ? a.x : b.x, top = a.y < b.y ? a.y : b.y;
+    int right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+    int bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (IntRect){left, top, right - left, bottom - top};
+}
+
+IntRect area_or_one_pixel(IntRect area) {
+    return area.width ? area : (IntRect){0, 0, 1, 1};
+}

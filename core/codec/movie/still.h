@@ -1,0 +1,25 @@
+// One frame of a movie, by rows. It shares the pieces of the rope that it came in.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/draw/color.h"
+#include "core/draw/geometry.h"
+
+// Zero is no frame.
+typedef struct Still {
+    Rope bytes;
+    ARRAY(const Color *) rows;
+    int width;
+} Still;
+
+// Replaces what `still` held. False when memory runs out.
+bool still_assign(Still *still, const Rope *rgba, int width);
+void still_free(Still *still);
+
+// The smallest rectangle around the pixels that differ; of zero size if none does.
+IntRect still_difference(const Still *a, const Still *b);
+
+// The smallest rectangle around both. One of zero width counts as nothing.
+IntRect area_union(IntRect a, IntRect b);
+// Both formats need a pixel to hang a frame's delay on, even when nothing has changed.
+IntRect area_or_one_pixel(IntRect area);

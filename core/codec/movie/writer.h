@@ -1,0 +1,26 @@
+// What a movie asks of each format.
+#pragma once
+
+#include "core/codec/movie.h"
+#include "core/codec/movie/still.h"
+
+// One frame to write, between its neighbours.
+typedef struct Shot {
+    const Still *previous; // NULL for the first.
+    const Still *still;
+    const Still *next; // NULL for the last.
+    int64_t delay;     // In the format's units.
+} Shot;
+
+typedef struct MovieWriter {
+    const char *name;
+    double unit_ms;
+    int64_t shortest_delay; // In units. Browsers show a frame with a shorter one for 100 ms.
+    int64_t longest_delay;
+    void *(*create)(const MovieDesc *desc); // Borrows `desc`. NULL when memory runs out.
+    // The first shot begins the file, and the last ends it.
+    bool (*write)(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err);
+    void (*destroy)(void *self);
+} MovieWriter;
+
+extern const MovieWriter APNG_WRITER, GIF_WRITER;
