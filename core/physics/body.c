@@ -1,0 +1,43 @@
+#include "core/physics/body.h"
+
+#define LEAST_DAMPED_SPEED 0.001
+
+static double gravity_on(const Body *body, const Forces *forces, int axis) {
+    return body->allow_gravity ? forces->gravity[axis] + body->gravity[axis] : 0;
+}
+
+static double dragged(const Body *body, double velocity, double drag, double dt) {
+    if (!body->use_damping) {
+        return toward_zero(velocity, drag * dt);
+    }
+    double damped = velocity == 0 ? 0 : velocity * maths_pow(drag, dt);
+    return fabs(damped) < LEAST_DAMPED_SPEED ? 0 : damped;
+}
+
+static inline void accelerate_along(Body *body, const Forces *forces, int axis) {
+    double velocity = body->velocity[axis] + gravity_on(body, forces, axis) * forces->dt;
+    velocity += body->acceleration[axis] * forces->dt;
+    if (body->drag[axis] > 0 && body->acceleration[axis] == 0) {
+        velocity = dragged(body, velocity, body->drag[axis], forces->dt);
+    }
+    double most = body->max_velocity[axis];
+    body->velocity[axis] = maths_clamp(velocity, 0 - most, most);
+}
+
+void body_accelerate(Body *body, const Forces *forces) {
+    accelerate_along(body, forces, AXIS_X);
+    accelerate_along(body, forces, AXIS_Y);
+    if (body->max_speed >= 0) {
+        double speed = length_of(body->velocity);
+        for (int axis = 0; axis < AXIS_COUNT && speed > body->max_speed; axis++) {
+            store_finite(&body->velocity[axis], body->velocity[axis] / speed * body->max_speed);
+        }
+    }
+}
+
+void body_rebound(Body *body, const Forces *forces, Side side) {
+    int axis = side_axis(side);
+    double bounced = -body->velocity[axis] * body->bounce[axis];
+    double pull = (gravity_on(body, forces, axis) + body->acceleration[axis]) * forces->dt;
+    store_finite(&body->velocity[axis], fabs(bounced) <= pull * side_sign(side) ? 0 : bounced);
+}

@@ -1,0 +1,29 @@
+// What a body keeps from tick to tick, and how its velocity changes. It has no place of its own.
+#pragma once
+
+#include "core/physics/box.h"
+
+typedef struct Body {
+    bool enable, is_static, immovable, pushable, direct_control;
+    bool allow_gravity, use_damping, collide_tiles, collide_world_bounds;
+    bool blocked[SIDE_COUNT], touching[SIDE_COUNT];
+    double velocity[AXIS_COUNT], acceleration[AXIS_COUNT], gravity[AXIS_COUNT];
+    double drag[AXIS_COUNT], max_velocity[AXIS_COUNT];
+    double max_speed; // NaN or negative for none.
+    double bounce[AXIS_COUNT], mass, friction_x;
+} Body;
+
+// What acts on every body alike.
+typedef struct Forces {
+    double dt; // In seconds.
+    double gravity[AXIS_COUNT];
+} Forces;
+
+// One tick of gravity, acceleration and drag, within the limits on speed.
+void body_accelerate(Body *body, const Forces *forces);
+// Bounces off a solid on that side, or comes to rest against it.
+void body_rebound(Body *body, const Forces *forces, Side side);
+
+static inline double toward_zero(double value, double amount) {
+    return value - maths_clamp(value, -amount, amount);
+}

@@ -1,0 +1,159 @@
+#include "core/physics/pairs.h"
+
+#include "core/physics/separate.h"
+
+#define NO_ENTRY UINT32_MAX
+
+typedef struct Pairing {
+    Space *space;
+    uint32_t team;
+    bool collides;
+    bool is_counted; // Its candidates are known to be within the limit.
+} Pairing;
+
+// Static boxes have had their collisions in the sweep.
+static bool takes_part(const Pairing *pairing, const Mover *mover) {
+    return mover->is_present && (!pairing->collides || !mover->body->is_static || mover->is_round);
+}
+
+// Puts the second team in the broad phase. False if there is nothing to do.
+static bool index_rivals(const Pairing *pairing) {
+    Space *space = pairing->space;
+    Team first = roster_team(&space->roster, pairing->team);
+    Team second = roster_team(&space->roster, pairing->team + 1);
+    if (!first.count || !second.count ||
+        !effort_spend(&space->effort, first.count + second.count)) {
+        return false;
+    }
+    if (!broad_clear(&space->rivals, second.count)) {
+        return effort_no_memory(&space->effort);
+    }
+    Searches searches = {0};
+    ARRAY_EACH (slot, &first) {
+        Mover *mover = &space->movers.items[*slot];
+        mover->entry = NO_ENTRY;
+        if (takes_part(pairing, mover)) {
+            searches_expect(&searches, &mover->box);
+        }
+    }
+    ARRAY_EACH (slot, &second) {
+        Mover *mover = &space->movers.items[*slot];
+        if (takes_part(pairing, mover)) {
+            mover->entry = broad_add(&space->rivals, &mover->box, *slot);
+        }
+    }
+    return space->rivals.entries.count &&
+           (broad_build(&space->rivals, &searches) || effort_no_memory(&space->effort));
+}
+
+// Leaves in `near_rivals` the slots, from `least` on, of those in `region` that the mover meets in
+// this pairing and no earlier one. Returns how many there are.
+static uint32_t find_rivals(const Pairing *pairing, const Mover *mover, const Box *region,
+                            uint32_t least) {
+    Space *space = pairing->space;
+    Indices *found = &space->near_rivals;
+    uint32_t from = pairing->collides ? 0 : space->collider_teams, count = 0;
+    broad_search(&space->rivals, region, found, &space->effort);
+    ARRAY_EACH (entry, found) {
+        uint32_t slot = space->rivals.entries.items[*entry].id;
+        if (slot >= least && slot != mover->slot &&
+            roster_meeting(&space->roster, mover->slot, slot, from) == pairing->team) {
+            found->items[count++] = slot;
+        }
+    }
+    found->count = count;
+    return count;
+}
+
+// Counting is far cheaper than sorting and separating, so a heap of bodies that will break the
+// limit is refused before any of that is done.
+static bool count_ahead(Pairing *pairing, const Mover *from) {
+    Space *space = pairing->space;
+    Team first = roster_team(&space->roster, pairing->team);
+    int64_t count = 0;
+    pairing->is_counted = true;
+    ARRAY_EACH (slot, &first) {
+        const Mover *mover = &space->movers.items[*slot];
+        if (mover >= from && takes_part(pairing, mover)) {
+            count += find_rivals(pairing, mover, &mover->box, 0);
+            if (!effort_allows_pairs(&space->effort, count)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void meet(const Pairing *pairing, Mover *a, Mover *b) {
+    Space *space = pairing->space;
+    if (!box_overlaps(&a->box, &b->box)) {
+        return;
+    }
+    if (!pairing->collides) {
+        if (shapes_overlap(a, b)) {
+            space_note(space, (Contact){a->id, b->id, CONTACT_OVERLAP, 0});
+        }
+    } else if (separate(space, a, b)) {
+        space_note(space, (Contact){a->id, b->id, CONTACT_COLLIDE, 0});
+        broad_move(&space->rivals, b->entry, &b->box);
+        if (a->entry != NO_ENTRY) {
+            broad_move(&space->rivals, a->entry, &a->box);
+        }
+    }
+}
+
+// Meets the rivals found in `region`, until the mover is pushed out of it and may overlap others.
+// Returns the slot to go on from, or NO_SLOT when all are met.
+static uint32_t meet_within(const Pairing *pairing, Mover *mover, const Box *region) {
+    Space *space = pairing->space;
+    Indices *rivals = &space->near_rivals;
+    if (!effort_spend_pairs(&space->effort, rivals->count)) {
+        return NO_SLOT;
+    }
+    indices_sort(rivals->items, rivals->count);
+    ARRAY_EACH (slot, rivals) {
+        meet(pairing, mover, &space->movers.items[*slot]);
+        if (!box_contains(region, &mover->box)) {
+            return *slot + 1;
+        }
+    }
+    return NO_SLOT;
+}
+
+// `near_rivals` holds those that it overlaps now.
+static void meet_all(const Pairing *pairing, Mover *mover) {
+    Box region = mover->box;
+    double margin = 0;
+    for (uint32_t next; (next = meet_within(pairing, mover, &region)) != NO_SLOT;) {
+        // The margin doubles at least, so that a body in a throng searches only a few times.
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            margin = maths_max(margin, -box_room(&mover->box, side, &region));
+        }
+        margin *= 2;
+        for (int axis = 0; axis < AXIS_COUNT; axis++) {
+            region.min[axis] = mover->box.min[axis] - margin;
+            region.max[axis] = mover->box.max[axis] + margin;
+        }
+        find_rivals(pairing, mover, &region, next);
+    }
+}
+
+void pairs_visit(Space *space, uint32_t team) {
+    Pairing pairing = {.space = space, .team = team, .collides = team < space->collider_teams};
+    if (!index_rivals(&pairing)) {
+        return;
+    }
+    Team first = roster_team(&space->roster, team);
+    for (uint32_t i = 0; i < first.count && !space->effort.failed; i++) {
+        Mover *mover = &space->movers.items[first.items[i]];
+        int64_t count =
+            takes_part(&pairing, mover) ? find_rivals(&pairing, mover, &mover->box, 0) : 0;
+        if (!pairing.is_counted && count * (first.count - i) > space->effort.limits->pairs &&
+            count_ahead(&pairing, mover)) {
+            find_rivals(&pairing, mover, &mover->box, 0);
+        }
+        if (count) {
+            meet_all(&pairing, mover);
+        }
+    }
+}

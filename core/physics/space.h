@@ -1,0 +1,64 @@
+// One tick of arcade physics. A Space is scratch: no result depends on what it did before.
+// One thread at a time may use it.
+//
+// Each tick, fill in the members that are the caller's; call space_begin, space_move for each body
+// in order, and space_finish; then read each mover's `moved`, and the contacts.
+#pragma once
+
+#include "core/physics/body.h"
+#include "core/physics/contacts.h"
+#include "core/physics/roster.h"
+#include "core/physics/tiles.h"
+
+#define NO_SLOT UINT32_MAX
+
+// A body in its place, for the length of a tick.
+typedef struct Mover {
+    Body *body;
+    Box box;
+    double moved[AXIS_COUNT]; // In all, since the tick began.
+    Box before;               // Where its move began. The caller sets this under direct control.
+    uint32_t id;              // For contacts.
+    uint32_t slot;            // In the roster, or NO_SLOT.
+    uint32_t entry;           // In the broad phase of the pairing at hand.
+    bool is_round;
+    bool is_present; // Enabled, and with a finite box.
+} Mover;
+
+// Zero is empty.
+typedef struct Space {
+    // The caller's.
+    Forces forces;
+    Box bounds;
+    ARRAY(Tiles) grids;
+    Roster roster;
+    uint32_t collider_teams; // The roster's first teams collide; the rest are tested for overlap.
+    ARRAY(Mover) movers;     // One for each of the roster's slots.
+    Effort effort;
+
+    Contacts contacts;
+    Broad statics, rivals;
+    Indices near_statics, near_rivals;
+    ARRAY(struct Obstacle) obstacles;
+} Space;
+
+void space_begin(Space *space);
+// Frees, accelerates and sweeps a body that is present and not static. One with a slot is among
+// `movers`; one without meets no other body, and is done with when this returns.
+void space_move(Space *space, Mover *mover);
+// Separates the colliders and tests the overlaps. False if the tick has failed at any point.
+bool space_finish(Space *space, const Contact *before, size_t before_count);
+void space_free(Space *space);
+
+// For the other files of this folder.
+
+static inline void mover_shift(Mover *mover, int axis, double distance) {
+    box_shift(&mover->box, axis, distance);
+    mover->moved[axis] += distance;
+}
+
+static inline void space_note(Space *space, Contact contact) {
+    if (!ARRAY_PUSH(&space->contacts.now, contact)) {
+        effort_no_memory(&space->effort);
+    }
+}
