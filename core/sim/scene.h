@@ -80,6 +80,8 @@ struct World {
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
     bool starved; // Memory ran out in `measure`, which cannot say so: the work at hand must fail.
+    int64_t particles;           // How many are alive, as counted at
+    uint64_t particles_revision; // one less than this revision.
     uint32_t mark;
     Arena scratch; // Reset by whoever uses it.
     struct Physics *physics;

@@ -1,0 +1,42 @@
+// A particle's value: a plain one, {min, max} or {start, end, ease}.
+#pragma once
+
+#include "core/base/maths.h"
+#include "core/sim/ease.h"
+#include "core/sim/scene.h"
+
+// Two rows describe one of these: `plain` has one of the kinds below, and a `set` that calls
+// varying_store; `spread` is internal. So a plain value is set and tweened like any other.
+typedef struct Varying {
+    double plain; // Beside a spread, its first value: where a tween or a sum starts.
+    Atom spread;  // Of a Spread, or 0.
+} Varying;
+
+typedef enum SpreadMode { SPREAD_NONE, SPREAD_RANDOM, SPREAD_OVER_LIFE } SpreadMode;
+
+// Stored in snapshots as it is. It has no padding.
+typedef struct Spread {
+    double from, to;
+    double ease_first, ease_second;
+    uint32_t curve, mode;
+} Spread;
+
+extern const Kind KIND_VARYING, KIND_VARYING_COLOR;
+
+// `value` is a plain value, or what one of the kinds has read.
+void varying_store(Varying *varying, const World *world, double value);
+// A plain value has the same `from` and `to`.
+Spread varying_spread(const Varying *varying, const World *world);
+
+// How far from `from` to `to` a particle is, given its own random number and the share of its life
+// that has passed.
+static inline double spread_share(const Spread *spread, double random, double progress) {
+    if (spread->mode != SPREAD_OVER_LIFE) {
+        return random;
+    }
+    return ease_apply(&(Ease){spread->curve, spread->ease_first, spread->ease_second}, progress);
+}
+
+static inline Color varying_color(double value) {
+    return (Color)maths_clamp(value, 0, UINT32_MAX);
+}
