@@ -1,1 +1,2 @@
 flipbook_module(server USES flipbook_api PACKAGES libmicrohttpd sqlite3 hiredis)
+flipbook_embed(flipbook_server REDIS_SCRIPT store/redis.lua)

@@ -2,23 +2,25 @@
 // here. The rules of store.h hold.
 //
 // A node holds one lease, however many sessions it owns. A session is free once its owner lets go
-// or that lease lapses. Each claim raises the session's epoch, and a write must name the latest.
+// or that lease lapses. Each claim gives the session a new token, and a write must show the latest.
 #pragma once
 
 #include "server/store/store.h"
 
-typedef int64_t NodeId; // Random, positive and below 2^53. Never used again once it has lapsed.
+typedef int64_t NodeId; // From store_random_id. Never used again once it has lapsed.
+
+int64_t store_random_id(void); // Positive, and below 2^53.
 
 // In an SQLite file a lease also ends with its process, so a restart need not wait for it.
 bool store_join(Store *store, NodeId node, int64_t lease_ms, Error *err);
-// ERROR_CONFLICT if the lease has lapsed.
+// Here and below, a lease that is no longer good gives ERROR_GONE.
 bool store_renew(Store *store, NodeId node, int64_t lease_ms, Error *err);
 void store_leave(Store *store, NodeId node);
 
 typedef struct Lease {
     const char *session;
     NodeId node;
-    int64_t epoch; // Below 2^53, and never the same for two claims of one id.
+    int64_t token;
 } Lease;
 
 // How far a session has come: its log's records are numbered from 1 to `seq`.
@@ -40,18 +42,17 @@ typedef struct StoreSession {
     Position position;
     int64_t ttl_ms; // What is left of it. A session that is free when that runs out is gone.
     NodeId owner;
-    int64_t epoch;
+    int64_t token;
 } StoreSession;
 
-// Stores `document` too, and sets `session->epoch`. ERROR_CONFLICT if the id is in use, and
-// ERROR_LIMIT, with no message worth showing, if there are `most` sessions already.
+// Stores `document` too, and sets `session->token`. ERROR_CONFLICT if the id is in use, and
+// ERROR_LIMIT if there are `most` sessions already.
 bool store_session_create(Store *store, const char *id, StoreSession *session,
                           const StoreDocument *document, const StoreSnapshot *first, int64_t most,
                           Error *err);
 // Makes `node` the owner, unless another that is alive is: look at `out->owner`. The caller
 // releases `out->settings`.
 bool store_session_claim(Store *store, const char *id, NodeId node, StoreSession *out, Error *err);
-// ERROR_CONFLICT if the lease is no longer good.
 bool store_session_delete(Store *store, const Lease *lease, Error *err);
 
 typedef struct StoreWrite {
@@ -63,13 +64,14 @@ typedef struct StoreWrite {
     int64_t dropped;        // The number of a snapshot to delete, or 0.
     int64_t ttl_ms;
     bool release;
-    Error result; // ERROR_CONFLICT if the lease is no longer good.
+    Error result;
 } StoreWrite;
 
 // Commits them together. Each, for a session of its own, succeeds or fails as a whole.
 void store_session_write(Store *store, StoreWrite *const *writes, size_t count);
 
-// The latest snapshot whose `from` is past neither member of `limit`. The caller releases its bytes.
+// The latest snapshot whose `from` is past neither member of `limit`. The caller releases its
+// bytes.
 bool store_session_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out,
                             Error *err);
 // Appends to `out` the records from `after` + 1 on, a piece each: up to `most`, and at least one.

@@ -1,0 +1,319 @@
+-- The store, as Redis keeps it. ARGV is an operation's name, the most bytes to hold (0 for no
+-- limit), and the operation's arguments. A refusal comes before the first change, since Redis does
+-- not undo what a script has done. Format 1 has these keys, each after "flipbook:".
+--
+--   format, bytes            the format, and the size of what is held
+--   asset:ID, document:ID    hash of bytes, size, users
+--   files:ID                 set of the assets that a document uses
+--   list:KIND                sorted set of the ids that are listed
+--   session:ID               hash of document, settings, durable, realtime, owner, token, seq, tick,
+--                            size
+--   log:ID                   list of records
+--   snapshots:ID, index:ID   hashes by snapshot number: its bytes, and "SEQ TICK"
+--   expiry                   sessions, scored by when they expire
+--   free                     set of the realtime sessions that have no owner
+--   nodes, lease:NODE        set of nodes, and for each a key that expires
+--   owned:NODE               set of a node's sessions
+
+local call, max_bytes = redis.call, tonumber(ARGV[2])
+local REAPED_AT_ONCE, LOG_PAGE_BYTES = 256, 1048576
+
+local function key(...)
+  return 'flipbook:' .. table.concat({...}, ':')
+end
+
+local function refusal(why, kind, id)
+  return {err = table.concat({'REFUSED', why, kind or 'session', id or ''}, ' ')}
+end
+
+local function now()
+  local time = call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+-- Past its maxmemory, Redis stops a script only at its first write, and never at a deletion. This
+-- lets through what a full store needs in order to be read and emptied.
+local function even_if_full()
+  call('DEL', key('nothing'))
+end
+
+local function fits(size)
+  return size <= 0 or max_bytes == 0 or (call('GET', key('bytes')) or 0) + size <= max_bytes
+end
+
+local function charge(size)
+  if size ~= 0 then call('INCRBY', key('bytes'), size) end
+end
+
+local function exists(...)
+  return call('EXISTS', key(...)) == 1
+end
+
+-- Assets and documents --
+
+-- An item is three arguments: its id, whether its bytes are given, and the bytes. The items from
+-- ARGV[at] on are one of `kind` and the assets that it uses.
+local function refuse_items(kind, at, more_bytes)
+  local size, seen = more_bytes, {}
+  if not exists(kind, ARGV[at]) then
+    for i = at, #ARGV, 3 do
+      local its_kind = i == at and kind or 'asset'
+      local name = key(its_kind, ARGV[i])
+      if not seen[name] and call('EXISTS', name) == 0 then
+        if ARGV[i + 1] == '0' then return refusal('missing', its_kind, ARGV[i]) end
+        size, seen[name] = size + #ARGV[i + 2], true
+      end
+    end
+  end
+  return not fits(size) and refusal('full')
+end
+
+local function add_item(kind, at)
+  if exists(kind, ARGV[at]) then return false end
+  call('HSET', key(kind, ARGV[at]), 'bytes', ARGV[at + 2], 'size', #ARGV[at + 2], 'users', 0)
+  charge(#ARGV[at + 2])
+  return true
+end
+
+local function add_items(kind, at)
+  if not add_item(kind, at) then return end
+  for i = at + 3, #ARGV, 3 do
+    add_item('asset', i)
+    if call('SADD', key('files', ARGV[at]), ARGV[i]) == 1 then
+      call('HINCRBY', key('asset', ARGV[i]), 'users', 1)
+    end
+  end
+end
+
+-- Takes `fewer` users from an item, and deletes it if nothing keeps it.
+local function collect(kind, id, fewer)
+  if call('HINCRBY', key(kind, id), 'users', 0 - fewer) > 0 then return end
+  if call('ZSCORE', key('list', kind), id) then return end
+  charge(0 - call('HGET', key(kind, id), 'size'))
+  call('UNLINK', key(kind, id))
+  if kind == 'document' then
+    for _, asset in ipairs(call('SMEMBERS', key('files', id))) do collect('asset', asset, 1) end
+    call('UNLINK', key('files', id))
+  end
+end
+
+-- Sessions --
+
+local function read_session(id)
+  local row = call('HMGET', key('session', id), 'document', 'durable', 'realtime', 'owner', 'token')
+  return row[1] and {id = id, document = row[1], durable = row[2] == '1', realtime = row[3] == '1',
+                     owner = row[4], token = row[5]}
+end
+
+local function is_gone(session)
+  if exists('lease', session.owner) then return false end
+  return (session.owner ~= '0' and not session.durable) or
+         tonumber(call('ZSCORE', key('expiry'), session.id)) <= now()
+end
+
+local function set_owner(session, owner)
+  call('HSET', key('session', session.id), 'owner', owner)
+  call('SREM', key('owned', session.owner), session.id)
+  if owner ~= '0' then call('SADD', key('owned', owner), session.id) end
+  if session.realtime then call(owner == '0' and 'SADD' or 'SREM', key('free'), session.id) end
+  session.owner = owner
+end
+
+local function delete_session(session)
+  local id = session.id
+  call('SREM', key('owned', session.owner), id)
+  call('SREM', key('free'), id)
+  call('ZREM', key('expiry'), id)
+  call('ZREM', key('list', 'session'), id)
+  charge(0 - call('HGET', key('session', id), 'size'))
+  call('UNLINK', key('session', id), key('log', id), key('snapshots', id), key('index', id))
+  collect('document', session.document, 1)
+end
+
+local function find_session(id)
+  local session = read_session(id)
+  if not session or not is_gone(session) then return session end
+  delete_session(session)
+end
+
+local function fence(id, node, token)
+  local session = read_session(id)
+  return session and session.owner == node and session.token == token and exists('lease', node) and
+         session
+end
+
+local function add_snapshot(id, number, seq, tick, bytes)
+  call('HSET', key('snapshots', id), number, bytes)
+  call('HSET', key('index', id), number, seq .. ' ' .. tick)
+end
+
+local function reap()
+  for _, node in ipairs(call('SMEMBERS', key('nodes'))) do
+    if not exists('lease', node) then
+      local ids = call('SRANDMEMBER', key('owned', node), 16 * REAPED_AT_ONCE)
+      for _, id in ipairs(ids) do
+        local session = find_session(id)
+        if session then set_owner(session, '0') end
+      end
+      if #ids == 0 then call('SREM', key('nodes'), node) end
+    end
+  end
+  local expired = call('ZRANGEBYSCORE', key('expiry'), '-inf', now(), 'LIMIT', 0, REAPED_AT_ONCE)
+  for _, id in ipairs(expired) do find_session(id) end
+end
+
+-- Operations --
+
+local operations = {}
+
+function operations.adopt(format)
+  even_if_full()
+  call('SETNX', key('format'), format)
+  return tonumber(call('GET', key('format'))) > tonumber(format) and refusal('format') or 1
+end
+
+function operations.put(kind, id)
+  local refused = refuse_items(kind, 4, 0)
+  if refused then return refused end
+  add_items(kind, 4)
+  return call('ZADD', key('list', kind), 0, id)
+end
+
+function operations.get(kind, id, field)
+  return call('HGET', key(kind, id), field) or refusal('missing', kind, id)
+end
+
+function operations.delete(kind, id)
+  local users = call('HGET', key(kind, id), 'users')
+  if users ~= '0' then return refusal(users and 'in-use' or 'missing', kind, id) end
+  call('ZREM', key('list', kind), id)
+  collect(kind, id, 0)
+  return 1
+end
+
+function operations.list(kind, after, most)
+  local page = {}
+  repeat
+    local ids = call('ZRANGEBYLEX', key('list', kind), '(' .. after, '+', 'LIMIT', 0, most - #page)
+    for _, id in ipairs(ids) do
+      if kind ~= 'session' or not is_gone(read_session(id)) then page[#page + 1] = id end
+      after = id
+    end
+  until #ids == 0 or #page == tonumber(most)
+  return page
+end
+
+function operations.lease(node, ms, is_new)
+  if is_new == '0' and not exists('lease', node) then return refusal('fenced') end
+  even_if_full()
+  call('SET', key('lease', node), 1, 'PX', ms)
+  return call('SADD', key('nodes'), node)
+end
+
+function operations.leave(node)
+  return call('DEL', key('lease', node))
+end
+
+function operations.create(id, node, token, durable, realtime, tick, ttl, most, settings, snapshot,
+                           document)
+  if not exists('lease', node) then return refusal('fenced') end
+  if find_session(id) then return refusal('taken', 'session', id) end
+  local function crowded() return call('ZCARD', key('expiry')) >= tonumber(most) end
+  if crowded() then reap() end
+  if crowded() then return refusal('too-many') end
+  local size = #settings + #snapshot
+  local refused = refuse_items('document', 13, size)
+  if refused then return refused end
+
+  add_items('document', 13)
+  call('HINCRBY', key('document', document), 'users', 1)
+  call('HSET', key('session', id), 'document', document, 'settings', settings, 'durable', durable,
+       'realtime', realtime, 'owner', node, 'token', token, 'seq', 0, 'tick', tick, 'size', size)
+  call('SADD', key('owned', node), id)
+  call('ZADD', key('expiry'), now() + ttl, id)
+  call('ZADD', key('list', 'session'), 0, id)
+  add_snapshot(id, 0, 0, 0, snapshot)
+  charge(size)
+  return 1
+end
+
+function operations.claim(id, node, token)
+  if not exists('lease', node) then return refusal('fenced') end
+  local session = find_session(id)
+  if not session then return refusal('missing', 'session', id) end
+  if session.owner == node or not exists('lease', session.owner) then
+    even_if_full()
+    set_owner(session, node)
+    call('HSET', key('session', id), 'token', token)
+  end
+  local row = call('HMGET', key('session', id), 'document', 'settings', 'durable', 'realtime', 'seq',
+                   'tick', 'owner')
+  row[8] = call('ZSCORE', key('expiry'), id) - now()
+  return row
+end
+
+function operations.finish(id, node, token)
+  local session = fence(id, node, token)
+  if not session then return refusal('fenced') end
+  delete_session(session)
+  return 1
+end
+
+-- The records are the arguments from ARGV[15] on.
+function operations.write(id, node, token, seq, tick, ttl, release, dropped, number, from_seq,
+                          from_tick, snapshot)
+  local session = fence(id, node, token)
+  if not session then return refusal('fenced') end
+  local first = math.max(15, #ARGV + 1 - (seq - call('LLEN', key('log', id))))
+  local size = 0
+  for i = first, #ARGV do size = size + #ARGV[i] end
+  if snapshot ~= '' then size = size + #snapshot - call('HSTRLEN', key('snapshots', id), number) end
+  if dropped ~= '0' then size = size - call('HSTRLEN', key('snapshots', id), dropped) end
+  if not fits(size) then return refusal('full') end
+  if size <= 0 then even_if_full() end
+
+  call('HSET', key('session', id), 'seq', seq, 'tick', tick)
+  call('HINCRBY', key('session', id), 'size', size)
+  call('ZADD', key('expiry'), now() + ttl, id)
+  for i = first, #ARGV do call('RPUSH', key('log', id), ARGV[i]) end
+  if snapshot ~= '' then add_snapshot(id, number, from_seq, from_tick, snapshot) end
+  if dropped ~= '0' then
+    call('HDEL', key('snapshots', id), dropped)
+    call('HDEL', key('index', id), dropped)
+  end
+  if release == '1' then set_owner(session, '0') end
+  charge(size)
+  return 1
+end
+
+function operations.snapshot(id, most_seq, most_tick)
+  local index, best = call('HGETALL', key('index', id)), nil
+  for i = 1, #index, 2 do
+    local seq, tick = string.match(index[i + 1], '(%d+) (%d+)')
+    if tonumber(seq) <= tonumber(most_seq) and tonumber(tick) <= tonumber(most_tick) and
+       (not best or tonumber(index[i]) > tonumber(best[1])) then
+      best = {index[i], seq, tick}
+    end
+  end
+  if not best then return refusal('missing', 'session', id) end
+  best[4] = call('HGET', key('snapshots', id), best[1])
+  return best
+end
+
+function operations.log(id, after, most)
+  local page, size = {}, 0
+  for _, record in ipairs(call('LRANGE', key('log', id), after, after + most - 1)) do
+    if size >= LOG_PAGE_BYTES then break end
+    page[#page + 1], size = record, size + #record
+  end
+  return page
+end
+
+function operations.orphans(most)
+  even_if_full()
+  reap()
+  return call('SRANDMEMBER', key('free'), most)
+end
+
+-- Lua's stack is too small for all the arguments of a long write or a document with many files.
+return operations[ARGV[1]](unpack(ARGV, 3, math.min(#ARGV, 14)))

@@ -1,0 +1,217 @@
+// Opens an SQLite store, and knows which nodes are alive.
+#include "server/store/sqlite.h"
+
+#include "core/base/halt.h"
+#include "core/base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { APPLICATION_ID = 0x466C6970 }; // "Flip".
+
+// Format 1. `kind` is a StoreKind, and `expires` is in Unix milliseconds.
+static const char SCHEMA[] =
+    "CREATE TABLE items (kind INTEGER, id TEXT, listed INTEGER, content INTEGER,"
+    "    PRIMARY KEY (kind, id)) WITHOUT ROWID;"
+    "CREATE TABLE contents (number INTEGER PRIMARY KEY, bytes BLOB);"
+    "CREATE TABLE uses (document TEXT, asset TEXT, PRIMARY KEY (document, asset)) WITHOUT ROWID;"
+    "CREATE INDEX uses_by_asset ON uses (asset);"
+    "CREATE TABLE sessions (number INTEGER PRIMARY KEY, id TEXT UNIQUE, document TEXT,"
+    "    durable INTEGER, realtime INTEGER, owner INTEGER, token INTEGER, seq INTEGER,"
+    "    tick INTEGER, expires INTEGER, settings BLOB);"
+    "CREATE INDEX sessions_by_document ON sessions (document);"
+    "CREATE TABLE records (session INTEGER, seq INTEGER, bytes BLOB,"
+    "    PRIMARY KEY (session, seq)) WITHOUT ROWID;"
+    "CREATE TABLE snapshots (session INTEGER, number INTEGER, seq INTEGER, tick INTEGER,"
+    "    bytes BLOB, PRIMARY KEY (session, number));"
+    "CREATE TRIGGER item_goes AFTER DELETE ON items BEGIN"
+    "    DELETE FROM contents WHERE number = old.content; END;"
+    "CREATE TRIGGER session_goes AFTER DELETE ON sessions BEGIN"
+    "    DELETE FROM records WHERE session = old.number;"
+    "    DELETE FROM snapshots WHERE session = old.number; END;";
+
+// A commit reaches the kernel before it is acknowledged, so it survives the process. Waiting for
+// the disk as well would make every step several times slower.
+static const char SETTINGS[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                               "PRAGMA wal_autocheckpoint = 4000;"
+                               "PRAGMA journal_size_limit = 33554432;";
+
+static bool lock_byte(const SqliteStore *self, int command, struct flock *lock, NodeId node) {
+    lock->l_start = node;
+    lock->l_len = 1;
+    return self->locks >= 0 && fcntl(self->locks, command, lock) == 0;
+}
+
+static LocalNode *find_node(SqliteStore *self, NodeId id) {
+    ARRAY_EACH (node, &self->nodes) {
+        if (node->id == id) {
+            return node;
+        }
+    }
+    return NULL;
+}
+
+static bool is_alive(SqliteStore *self, NodeId id) {
+    pthread_mutex_lock(&self->nodes_mutex);
+    const LocalNode *node = find_node(self, id);
+    struct flock lock = {.l_type = F_WRLCK};
+    bool alive = node ? clock_ns() < node->until_ns
+                      : id && lock_byte(self, F_OFD_GETLK, &lock, id) && lock.l_type != F_UNLCK;
+    pthread_mutex_unlock(&self->nodes_mutex);
+    return alive;
+}
+
+static bool hold_lease(Store *store, NodeId id, int64_t lease_ms, bool is_new, Error *err) {
+    SqliteStore *self = (SqliteStore *)store;
+    int64_t now = clock_ns();
+    LocalNode renewed = {id, now + lease_ms * 1000000};
+    bool held = true;
+    pthread_mutex_lock(&self->nodes_mutex);
+    LocalNode *node = find_node(self, id);
+    if (node && now < node->until_ns) {
+        *node = renewed;
+    } else if (node || !is_new) {
+        held = store_refuse(err, REFUSE_FENCED, STORE_SESSION, "");
+    } else if (self->locks >= 0 &&
+               !lock_byte(self, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}, id)) {
+        held = error_set(err, ERROR_UNAVAILABLE, "cannot lock the store: %s", strerror(errno));
+    } else {
+        held = ARRAY_PUSH(&self->nodes, renewed) || error_no_memory(err);
+    }
+    pthread_mutex_unlock(&self->nodes_mutex);
+    return held;
+}
+
+static void leave(Store *store, NodeId id) {
+    SqliteStore *self = (SqliteStore *)store;
+    pthread_mutex_lock(&self->nodes_mutex);
+    LocalNode *node = find_node(self, id);
+    if (node) {
+        *node = self->nodes.items[--self->nodes.count];
+        lock_byte(self, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK}, id);
+    }
+    pthread_mutex_unlock(&self->nodes_mutex);
+}
+
+static void function_alive(sqlite3_context *context, int count, sqlite3_value **args) {
+    (void)count;
+    sqlite3_result_int(context, is_alive(sqlite3_user_data(context), sqlite3_value_int64(args[0])));
+}
+
+static void function_now(sqlite3_context *context, int count, sqlite3_value **args) {
+    (void)count, (void)args;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    sqlite3_result_int64(context, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000);
+}
+
+static bool connect_to(SqliteStore *self, Sql *sql, const char *path, Error *err) {
+    if (!sql_open(sql, path, err)) {
+        return false;
+    }
+    sql->max_bytes = self->store.max_bytes;
+    sqlite3 *db = sql->handle;
+    bool failed =
+        sqlite3_create_function(db, "alive", 1, SQLITE_UTF8, self, function_alive, 0, 0) ||
+        sqlite3_create_function(db, "now", 0, SQLITE_UTF8, NULL, function_now, 0, 0);
+    return !failed || error_no_memory(err);
+}
+
+// Makes the tables in an empty file, and changes nothing in one that is not ours to change.
+static bool adopt(Sql *sql, Error *err) {
+    sql_begin(sql, SQL_WRITE, err);
+    int64_t application = sql_number(sql, "PRAGMA application_id", NULL, 0);
+    if (!application && !sql_number(sql, "SELECT count(*) FROM sqlite_master", NULL, 0)) {
+        char stamp[96];
+        snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                 APPLICATION_ID, STORE_FORMAT);
+        sql_script(sql, SCHEMA);
+        sql_script(sql, stamp);
+    } else if (application != APPLICATION_ID) {
+        sql->failed = !error_set(err, ERROR_VALUE, "this database is not a Flipbook store");
+    } else if (sql_number(sql, "PRAGMA user_version", NULL, 0) > STORE_FORMAT) {
+        sql_refuse(sql, REFUSE_FORMAT, STORE_ASSET, "");
+    }
+    if (!sql_end(sql)) {
+        return false;
+    }
+    sql_begin(sql, SQL_BARE, err);
+    sql_script(sql, SETTINGS);
+    return sql_end(sql);
+}
+
+static bool open_file(SqliteStore *self, const char *path, Error *err) {
+    // The "./" keeps SQLite from taking a name such as ":memory:" or "file:a" for something else.
+    char name[PATH_MAX], locks[PATH_MAX + 8];
+    if (snprintf(name, sizeof name, "%s%s", *path == '/' ? "" : "./", path) >= (int)sizeof name) {
+        return error_set(err, ERROR_VALUE, "the path is too long");
+    }
+    for (char *slash = strchr(name + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(name, 0700); // If this fails and it matters, opening the file says so.
+        *slash = '/';
+    }
+    if (!connect_to(self, &self->writer, name, err) || !adopt(&self->writer, err) ||
+        !connect_to(self, &self->second, name, err)) {
+        return false;
+    }
+    self->reader = &self->second;
+    snprintf(locks, sizeof locks, "%s-nodes", sqlite3_db_filename(self->writer.handle, "main"));
+    self->locks = open(locks, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    return self->locks >= 0 ||
+           error_set(err, ERROR_UNAVAILABLE, "cannot open %s: %s", locks, strerror(errno));
+}
+
+static void close_store(Store *store) {
+    SqliteStore *self = (SqliteStore *)store;
+    sql_close(&self->second);
+    sql_close(&self->writer);
+    if (self->locks >= 0) {
+        close(self->locks);
+    }
+    pthread_mutex_destroy(&self->nodes_mutex);
+    ARRAY_FREE(&self->nodes);
+    mem_free(self);
+}
+
+static const Backend SQLITE_BACKEND = {
+    .close = close_store,
+    .put_asset = sqlite_put_asset,
+    .put_document = sqlite_put_document,
+    .get = sqlite_get,
+    .delete_item = sqlite_delete_item,
+    .list = sqlite_list,
+    .lease = hold_lease,
+    .leave = leave,
+    .create = sqlite_create,
+    .claim = sqlite_claim,
+    .delete_session = sqlite_delete_session,
+    .write = sqlite_write_sessions,
+    .snapshot = sqlite_snapshot,
+    .log = sqlite_log,
+    .orphans = sqlite_orphans,
+};
+
+Store *sqlite_store_open(const char *path, int64_t max_bytes, Error *err) {
+    SqliteStore *self = MEM_NEW(SqliteStore);
+    if (!self) {
+        error_no_memory(err);
+        return NULL;
+    }
+    self->store = (Store){.backend = &SQLITE_BACKEND, .max_bytes = max_bytes, .reachable = true};
+    self->reader = &self->writer;
+    self->locks = -1;
+    pthread_mutex_init(&self->nodes_mutex, NULL);
+    if (path ? open_file(self, path, err)
+             : connect_to(self, &self->writer, ":memory:", err) && adopt(&self->writer, err)) {
+        return &self->store;
+    }
+    error_prefix(err, "%s: ", path ? path : "memory");
+    close_store(&self->store);
+    return NULL;
+}

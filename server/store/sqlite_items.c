@@ -1,0 +1,114 @@
+// Assets and documents in SQLite.
+#include "server/store/sqlite.h"
+
+_Static_assert(STORE_ASSET == 0 && STORE_DOCUMENT == 1, "stored, and written into the statements");
+
+static bool exists(Sql *sql, StoreKind kind, const char *id) {
+    return sql_number(sql, "SELECT 1 FROM items WHERE kind = ?1 AND id = ?2",
+                      ARGS(arg_number(kind), arg_text(id)));
+}
+
+// Returns whether it is new.
+static bool add_item(Sql *sql, StoreKind kind, const StoreItem *item, bool listed) {
+    if (exists(sql, kind, item->id)) {
+        sql_change(sql, "UPDATE items SET listed = 1 WHERE kind = ?1 AND id = ?2 AND listed < ?3",
+                   ARGS(arg_number(kind), arg_text(item->id), arg_number(listed)));
+        return false;
+    }
+    if (!item->bytes) {
+        sql_refuse(sql, REFUSE_MISSING, kind, item->id);
+        return false;
+    }
+    sql->grew = true;
+    sql_change(sql, "INSERT INTO contents (bytes) VALUES (?1)",
+               ARGS(arg_bytes(item->bytes, item->size)));
+    return sql_change(sql, "INSERT INTO items VALUES (?1, ?2, ?3, last_insert_rowid())",
+                      ARGS(arg_number(kind), arg_text(item->id), arg_number(listed)));
+}
+
+void sqlite_add_document(Sql *sql, const StoreDocument *document, bool listed) {
+    if (!add_item(sql, STORE_DOCUMENT, &document->text, listed)) {
+        return;
+    }
+    for (size_t i = 0; i < document->file_count; i++) {
+        add_item(sql, STORE_ASSET, &document->files[i], false);
+        sql_change(sql, "INSERT OR IGNORE INTO uses VALUES (?1, ?2)",
+                   ARGS(arg_text(document->text.id), arg_text(document->files[i].id)));
+    }
+}
+
+void sqlite_collect_document(Sql *sql, const char *id) {
+    if (sql_change(sql,
+                   "DELETE FROM items WHERE kind = 1 AND id = ?1 AND NOT listed"
+                   "    AND NOT EXISTS (SELECT 1 FROM sessions WHERE document = ?1)",
+                   ARGS(arg_text(id)))) {
+        sql_change(sql,
+                   "DELETE FROM items WHERE kind = 0 AND NOT listed"
+                   "    AND id IN (SELECT asset FROM uses WHERE document = ?1)"
+                   "    AND NOT EXISTS (SELECT 1 FROM uses WHERE asset = id AND document != ?1)",
+                   ARGS(arg_text(id)));
+        sql_change(sql, "DELETE FROM uses WHERE document = ?1", ARGS(arg_text(id)));
+    }
+}
+
+bool sqlite_put_asset(Store *store, const StoreItem *asset, Error *err) {
+    Sql *sql = sqlite_write(store, err);
+    add_item(sql, STORE_ASSET, asset, true);
+    return sql_end(sql);
+}
+
+bool sqlite_put_document(Store *store, const StoreDocument *document, Error *err) {
+    Sql *sql = sqlite_write(store, err);
+    sqlite_add_document(sql, document, true);
+    return sql_end(sql);
+}
+
+bool sqlite_get(Store *store, StoreKind kind, const char *id, Blob **out, Error *err) {
+    Sql *sql = sqlite_read(store, err);
+    if (!exists(sql, kind, id)) {
+        sql_refuse(sql, REFUSE_MISSING, kind, id);
+    } else if (out) {
+        sqlite3_stmt *row = sql_query(
+            sql,
+            "SELECT bytes FROM items, contents ON number = content WHERE kind = ?1 AND id = ?2",
+            ARGS(arg_number(kind), arg_text(id)));
+        if (sql_next(sql, row)) {
+            *out = sql_blob(sql, row, 0);
+        } else {
+            sql_refuse(sql, REFUSE_MISSING, kind, id);
+        }
+    }
+    return sql_end(sql);
+}
+
+bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err) {
+    Sql *sql = sqlite_write(store, err);
+    const char *users = kind == STORE_ASSET ? "SELECT 1 FROM uses WHERE asset = ?1"
+                                            : "SELECT 1 FROM sessions WHERE document = ?1";
+    if (!exists(sql, kind, id)) {
+        sql_refuse(sql, REFUSE_MISSING, kind, id);
+    } else if (sql_number(sql, users, ARGS(arg_text(id)))) {
+        sql_refuse(sql, REFUSE_IN_USE, kind, id);
+    } else if (kind == STORE_ASSET) {
+        sql_change(sql, "DELETE FROM items WHERE kind = 0 AND id = ?1", ARGS(arg_text(id)));
+    } else {
+        sql_change(sql, "UPDATE items SET listed = 0 WHERE kind = 1 AND id = ?1",
+                   ARGS(arg_text(id)));
+        sqlite_collect_document(sql, id);
+    }
+    return sql_end(sql);
+}
+
+bool sqlite_list(Store *store, StoreKind kind, const char *after, StorePage *page, Error *err) {
+    Sql *sql = sqlite_read(store, err);
+    if (kind == STORE_SESSION) {
+        sql_page(sql, page,
+                 "SELECT id FROM sessions WHERE id > ?1 AND NOT " SESSION_IS_GONE " ORDER BY id",
+                 ARGS(arg_text(after)));
+    } else {
+        sql_page(sql, page,
+                 "SELECT id FROM items WHERE kind = ?1 AND id > ?2 AND listed ORDER BY id",
+                 ARGS(arg_number(kind), arg_text(after)));
+    }
+    return sql_end(sql);
+}
