@@ -52,7 +52,23 @@ static inline void affine_shift(Affine *m, double x, double y) {
 
 // Scales, then turns, then moves to (x, y). Quarter turns are exact.
 Affine affine_place(double x, double y, double rotation, double scale_x, double scale_y);
+bool affine_is_finite(const Affine *m);
 // False if `m` flattens the plane, or the inverse is not finite.
 bool affine_invert(const Affine *m, Affine *inverse);
 // The upright box around `rect` once it is transformed.
 Rect affine_bounds(const Affine *m, Rect rect);
+
+// What `a` and `b` share. Its width or height is 0 or less if that is nothing.
+static inline IntRect int_rect_intersect(IntRect a, IntRect b) {
+    int left = a.x > b.x ? a.x : b.x, top = a.y > b.y ? a.y : b.y;
+    int right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+    int bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (IntRect){left, top, right - left, bottom - top};
+}
+
+static inline bool int_rect_is_empty(IntRect rect) {
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+// The least rectangle that holds both. An empty one adds nothing.
+IntRect int_rect_unite(IntRect a, IntRect b);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/draw/color.h"
+#include "core/draw/geometry.h"
 
 #include <stdatomic.h>
 
@@ -19,3 +20,7 @@ Image *image_create(int width, int height);
 bool image_seal(Image *image);
 Image *image_retain(Image *image);
 void image_release(Image *image); // Accepts NULL.
+
+// Reads the pixels of `rect`, which lies inside the image, up to the first row that is not opaque.
+// Returns how many rows came before it.
+int image_opaque_rows(const Image *image, IntRect rect);

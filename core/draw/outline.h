@@ -21,6 +21,9 @@ void outline_move(Outline *outline, Point to); // Begins a contour.
 void outline_line(Outline *outline, Point to);
 void outline_quadratic(Outline *outline, Point control, Point to);
 void outline_cubic(Outline *outline, Point first, Point second, Point to);
+// Goes on from `centre + from`, where the contour stands, round an ellipse whose height is `squash`
+// times its width, by `angle` of at most a half turn. `from` and `to` are given before squashing.
+void outline_arc(Outline *outline, Point centre, Point from, Point to, double angle, double squash);
 void outline_close(Outline *outline);
 
 // `radius` rounds the corners, and is cut to half the shorter side.
@@ -28,7 +31,8 @@ void outline_rectangle(Outline *outline, Rect rect, double radius);
 void outline_ellipse(Outline *outline, Rect box);
 
 typedef enum Join { JOIN_MITRE, JOIN_ROUND } Join;
-// Adds to `out` the area of a stroke centred on `outline`, with butt ends.
+// Adds to `out` the area of a stroke centred on `outline`, with butt ends. A mitre that is
+// longer than ten widths is bevelled.
 void outline_stroke(const Outline *outline, double width, Join join, Outline *out);
 
 void outline_clear(Outline *outline); // Keeps the storage.

@@ -1,0 +1,129 @@
+// The inside of a draw list: what core/draw writes and core/raster reads. Everything is in pixels
+// of the canvas.
+//
+// A command is a look put at a place. All that needs thought is settled when a look is made, and a
+// crowd of sprites or a layer of tiles shares a few of them.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/maths.h"
+#include "core/draw/draw_list.h"
+
+enum {
+    STRIP_ROWS = 64, // Commands are binned by strips of the canvas.
+    // A look is cut off this far outside the canvas, so a smaller one is the same wherever it is.
+    LOOK_MARGIN = 192,
+    EDGE_ONE = 4096, // A pixel, in the units of an Edge.
+};
+
+typedef enum LookKind {
+    LOOK_FILL,    // Its whole box, in one colour.
+    LOOK_UPRIGHT, // Its whole box, from texels whose rows and columns run along the canvas's.
+    LOOK_TURNED,  // The pixels between its `slabs`, from texels.
+    LOOK_OUTLINE, // What its edges enclose, in one colour.
+} LookKind;
+
+// Holds column x of the canvas's row y if floor(low + slope y) <= x < floor(high + slope y).
+typedef struct Slab {
+    double low, high, slope;
+} Slab;
+
+// Part of an outline, measured from its look's top left and inside its box.
+typedef struct Edge {
+    int32_t x0, y0, x1, y1;
+} Edge;
+
+typedef struct Look {
+    // From a pixel's column and row in the box to the point that it samples, in texels from the top
+    // left of `source`.
+    Affine to_texel;
+    uint64_t content; // The key of the texture, or of the edges.
+    IntRect source;
+    int width, height;
+    int period_x, period_y; // If not 0, texels repeat at this distance, with clear ones between.
+    Pixel tint;             // Multiplies the texels, or is the colour.
+    uint8_t kind, blend;    // LookKind and Blend.
+    uint16_t nearest;       // A bool, widened so that the key hashes no padding.
+    Slab slabs[2];
+
+    uint64_t key; // A hash of all the above. What follows does not tell looks apart.
+    const Image *image;
+    GeneratedId generated;
+    uint32_t first_edge, edge_count;
+    bool solid; // Known to hide all that is behind its box.
+} Look;
+
+typedef struct Command {
+    IntRect box; // Has its look's size, and meets the canvas.
+    uint32_t look;
+} Command;
+
+// The commands that may show in STRIP_ROWS rows, back to front.
+typedef struct Strip {
+    uint32_t first, count; // In `binned`.
+    uint32_t floor;        // Commands before this one are hidden by it.
+    bool floored;          // Whether there is such a command.
+    uint64_t area;         // Of their boxes within the strip, summed.
+} Strip;
+
+enum { RECENT_LOOKS = 512, MISSING_MAX = 8 };
+
+struct DrawList {
+    Layout layout;
+    Pixel background;
+    bool failed;
+
+    ARRAY(Command) commands;
+    ARRAY(Look) looks;
+    ARRAY(Edge) edges;
+    ARRAY(Strip) strips;
+    ARRAY(uint32_t) binned;        // Indices of commands.
+    uint32_t recent[RECENT_LOOKS]; // Indices of looks, by key; perhaps stale.
+    int64_t scan_budget;           // Texels that may still be read to learn that a look is solid.
+
+    ARRAY(Generated) generated;
+    ARRAY(GeneratedId) generated_slots; // A hash table.
+    Arena params;
+
+    ARRAY(Image *) kept;
+    uint32_t missing[MISSING_MAX];
+    size_t missing_count;
+};
+
+// Whether each pixel shows one texel, and its neighbours the texel's neighbours.
+static inline bool look_is_unscaled(const Look *look) {
+    return look->kind == LOOK_UPRIGHT && look->nearest && !look->period_x &&
+           look->to_texel.a == 1 && look->to_texel.d == 1;
+}
+
+// The rest is for core/draw.
+
+// Puts `look`, whose key is not yet set, with its top left at (x, y). Returns whether it is new.
+bool commands_add(DrawList *list, Look *look, int x, int y);
+// Sorts the commands into strips. False when memory runs out.
+bool commands_bin(DrawList *list);
+
+// `color` under a paint's tint and alpha.
+static inline Pixel paint_color(const Paint *paint, Color color) {
+    if (paint->alpha >= 1 && (paint->tint & color) == COLOR_WHITE) {
+        return COLOR_WHITE;
+    }
+    color = color_multiply(color, paint->tint);
+    unsigned alpha = (unsigned)(color_channel(color, 3) * maths_clamp(paint->alpha, 0, 1) + 0.5);
+    return color_premultiply((color & ~COLOR_BLACK) | alpha << 24);
+}
+
+// Rounds to 1/65536 of a pixel, so that the order in which a caller did its sums can neither move
+// an edge across a pixel's centre nor make two looks of one.
+static inline double canvas_snap(double position) {
+    return position + 0x1.8p36 - 0x1.8p36;
+}
+
+// The pixel that holds `position`, along an axis of `size` pixels and its margins.
+static inline int canvas_floor(double position, int size) {
+    return (int)(maths_clamp(position, -LOOK_MARGIN, size + LOOK_MARGIN) + LOOK_MARGIN) -
+           LOOK_MARGIN;
+}
+
+// The pixels touched from `low` to `high`, margins included. False if none is on the canvas.
+bool canvas_enclose(const Layout *layout, Point low, Point high, IntRect *box);

@@ -1,0 +1,85 @@
+#include "core/draw/commands.h"
+
+#include "core/base/memory.h"
+
+enum { SCAN_BUDGET = 8 << 20 };
+
+DrawList *draw_list_create(void) {
+    return MEM_NEW(DrawList);
+}
+
+static void release_images(DrawList *list) {
+    ARRAY_EACH (image, &list->kept) {
+        image_release(*image);
+    }
+    list->kept.count = 0;
+}
+
+void draw_list_destroy(DrawList *list) {
+    if (!list) {
+        return;
+    }
+    release_images(list);
+    ARRAY_FREE(&list->commands);
+    ARRAY_FREE(&list->looks);
+    ARRAY_FREE(&list->edges);
+    ARRAY_FREE(&list->strips);
+    ARRAY_FREE(&list->binned);
+    ARRAY_FREE(&list->generated);
+    ARRAY_FREE(&list->generated_slots);
+    ARRAY_FREE(&list->kept);
+    arena_free(&list->params);
+    mem_free(list);
+}
+
+void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
+    release_images(list);
+    arena_reset(&list->params);
+    list->layout = *layout;
+    list->background = color_premultiply(background);
+    list->failed = false;
+    list->commands.count = 0;
+    list->looks.count = 0;
+    list->edges.count = 0;
+    list->generated.count = 0;
+    list->generated_slots.count = 0;
+    list->scan_budget = SCAN_BUDGET;
+    list->missing_count = 0;
+}
+
+bool draw_list_end(DrawList *list, Error *err) {
+    list->failed = list->failed || !commands_bin(list);
+    return !list->failed || error_no_memory(err);
+}
+
+const Layout *draw_list_layout(const DrawList *list) {
+    return &list->layout;
+}
+
+Pixel draw_list_background(const DrawList *list) {
+    return list->background;
+}
+
+void draw_list_keep(DrawList *list, Image *image) {
+    if (ARRAY_PUSH(&list->kept, image)) {
+        image_retain(image);
+    } else {
+        list->failed = true;
+    }
+}
+
+void draw_list_note_missing(DrawList *list, uint32_t code_point) {
+    for (size_t i = 0; i < list->missing_count; i++) {
+        if (list->missing[i] == code_point) {
+            return;
+        }
+    }
+    if (list->missing_count < MISSING_MAX) {
+        list->missing[list->missing_count++] = code_point;
+    }
+}
+
+const uint32_t *draw_list_missing(const DrawList *list, size_t *count) {
+    *count = list->missing_count;
+    return list->missing;
+}

@@ -1,0 +1,128 @@
+// Makes looks of outlines.
+#include "core/draw/commands.h"
+
+#include "core/base/hash.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double FARTHEST = 1e150; // Products of two coordinates stay finite.
+
+typedef struct Clipper {
+    DrawList *list;
+    Affine to_canvas;
+    IntRect box;
+} Clipper;
+
+static Point on_canvas(const Affine *to_canvas, Point point) {
+    point = affine_apply(to_canvas, point);
+    return (Point){canvas_snap(point.x), canvas_snap(point.y)};
+}
+
+// False if nothing shows, or a point is not finite.
+static bool find_box(Clipper *clipper, const Outline *outline) {
+    Point low = {FARTHEST, FARTHEST}, high = {-FARTHEST, -FARTHEST};
+    ARRAY_EACH (point, &outline->points) {
+        Point p = on_canvas(&clipper->to_canvas, *point);
+        if (!(fabs(p.x) < FARTHEST && fabs(p.y) < FARTHEST)) {
+            return false;
+        }
+        low = (Point){maths_min(low.x, p.x), maths_min(low.y, p.y)};
+        high = (Point){maths_max(high.x, p.x), maths_max(high.y, p.y)};
+    }
+    return canvas_enclose(&clipper->list->layout, low, high, &clipper->box);
+}
+
+static int32_t to_fixed(double position, int size) {
+    return (int32_t)(maths_clamp(position, 0, size) * EDGE_ONE + 0.5);
+}
+
+// What is left or right of the box moves onto its side, where it still counts for the winding.
+static void add_clamped(Clipper *clipper, Point a, Point b) {
+    int width = clipper->box.width, height = clipper->box.height;
+    Edge edge = {to_fixed(a.x, width), to_fixed(a.y, height), to_fixed(b.x, width),
+                 to_fixed(b.y, height)};
+    if (edge.y0 != edge.y1 && !ARRAY_PUSH(&clipper->list->edges, edge)) {
+        clipper->list->failed = true;
+    }
+}
+
+// Where the line through `a` and `b` has this y. Measuring from the nearer end loses least.
+static Point point_at_y(Point a, Point b, double y) {
+    Point near = fabs(a.y - y) < fabs(b.y - y) ? a : b;
+    return (Point){near.x + (y - near.y) * (b.x - a.x) / (b.y - a.y), y};
+}
+
+static Point transposed(Point p) {
+    return (Point){p.y, p.x};
+}
+
+static void add_edge(Clipper *clipper, Point a, Point b) {
+    double width = clipper->box.width, height = clipper->box.height;
+    double from_y = maths_clamp(a.y, 0, height), to_y = maths_clamp(b.y, 0, height);
+    if (from_y == to_y) {
+        return;
+    }
+    Point from = from_y == a.y ? a : point_at_y(a, b, from_y);
+    Point to = to_y == b.y ? b : point_at_y(a, b, to_y);
+    const double sides[] = {from.x < to.x ? 0 : width, from.x < to.x ? width : 0};
+    for (int i = 0; i < 2; i++) {
+        if (maths_min(from.x, to.x) < sides[i] && sides[i] < maths_max(from.x, to.x)) {
+            Point crossing = transposed(point_at_y(transposed(from), transposed(to), sides[i]));
+            add_clamped(clipper, from, crossing);
+            from = crossing;
+        }
+    }
+    add_clamped(clipper, from, to);
+}
+
+static Point in_box(const Clipper *clipper, Point point) {
+    point = on_canvas(&clipper->to_canvas, point);
+    return (Point){point.x - clipper->box.x, point.y - clipper->box.y};
+}
+
+static void add_contours(Clipper *clipper, const Outline *outline) {
+    uint32_t at = 0;
+    ARRAY_EACH (contour, &outline->contours) {
+        Point from = in_box(clipper, outline->points.items[contour->end - 1]);
+        for (; at < contour->end; at++) {
+            Point to = in_box(clipper, outline->points.items[at]);
+            add_edge(clipper, from, to);
+            from = to;
+        }
+    }
+}
+
+static bool is_side(const Edge *edge, IntRect box) {
+    return edge->x0 == edge->x1 && abs(edge->y1 - edge->y0) == box.height * EDGE_ONE;
+}
+
+static bool fills_box(const Edge *edges, uint32_t count, IntRect box) {
+    return count == 2 && is_side(&edges[0], box) && is_side(&edges[1], box) &&
+           abs(edges[1].x0 - edges[0].x0) == box.width * EDGE_ONE;
+}
+
+void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Color color) {
+    list->failed |= outline->failed;
+    Clipper clipper = {.list = list,
+                       .to_canvas = affine_multiply(&list->layout.to_canvas, &paint->transform)};
+    Look look = {.tint = paint_color(paint, color),
+                 .blend = (uint8_t)paint->blend,
+                 .first_edge = list->edges.count};
+    if (!look.tint || list->failed || !find_box(&clipper, outline)) {
+        return;
+    }
+    add_contours(&clipper, outline);
+    look.edge_count = list->edges.count - look.first_edge;
+    if (!look.edge_count) {
+        return;
+    }
+    const Edge *edges = list->edges.items + look.first_edge;
+    look.kind = fills_box(edges, look.edge_count, clipper.box) ? LOOK_FILL : LOOK_OUTLINE;
+    look.content = hash_bytes(edges, look.edge_count * sizeof *edges);
+    look.width = clipper.box.width;
+    look.height = clipper.box.height;
+    if (!commands_add(list, &look, clipper.box.x, clipper.box.y)) {
+        list->edges.count = look.first_edge;
+    }
+}

@@ -1,0 +1,54 @@
+#include "core/draw/image.h"
+
+#include "core/base/hash.h"
+#include "core/base/memory.h"
+
+Image *image_create(int width, int height) {
+    Image *image = MEM_NEW(Image);
+    if (!image) {
+        return NULL;
+    }
+    image->pixels = mem_zeroed((size_t)width * (size_t)height, sizeof(Pixel));
+    if (!image->pixels) {
+        mem_free(image);
+        return NULL;
+    }
+    atomic_init(&image->references, 1);
+    image->width = width;
+    image->height = height;
+    return image;
+}
+
+int image_opaque_rows(const Image *image, IntRect rect) {
+    for (int y = 0; y < rect.height; y++) {
+        const Pixel *row = image->pixels + (size_t)(rect.y + y) * image->width + rect.x;
+        Pixel all = COLOR_WHITE;
+        for (int x = 0; x < rect.width; x++) {
+            all &= row[x];
+        }
+        if (all < COLOR_BLACK) {
+            return y;
+        }
+    }
+    return rect.height;
+}
+
+bool image_seal(Image *image) {
+    size_t bytes = (size_t)image->width * (size_t)image->height * sizeof(Pixel);
+    IntRect whole = {0, 0, image->width, image->height};
+    image->key = hash_mix(hash_bytes(image->pixels, bytes), (uint64_t)image->width);
+    image->opaque = image_opaque_rows(image, whole) == image->height;
+    return true;
+}
+
+Image *image_retain(Image *image) {
+    atomic_fetch_add_explicit(&image->references, 1, memory_order_relaxed);
+    return image;
+}
+
+void image_release(Image *image) {
+    if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
+        mem_free(image->pixels);
+        mem_free(image);
+    }
+}

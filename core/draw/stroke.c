@@ -1,0 +1,116 @@
+// A stroke is traced along one side of each contour and back along the other.
+#include "core/draw/outline.h"
+
+#include "core/base/maths.h"
+
+#include <math.h>
+
+static const double MITRE_LIMIT = 10;
+
+typedef struct Segment {
+    Point from, to;
+    Point direction; // Of length 1.
+    double length;
+} Segment;
+
+typedef struct Pen {
+    Outline *out;
+    double reach; // Half the width.
+    Join join;
+    bool down; // Whether a contour of `out` is under way.
+    ARRAY(Segment) segments;
+} Pen;
+
+static void pen_to(Pen *pen, Point at, Point offset) {
+    (pen->down ? outline_line : outline_move)(pen->out, (Point){at.x + offset.x, at.y + offset.y});
+    pen->down = true;
+}
+
+static void pen_lift(Pen *pen) {
+    outline_close(pen->out);
+    pen->down = false;
+}
+
+static Point left_of(const Pen *pen, const Segment *segment) {
+    return (Point){segment->direction.y * pen->reach, -segment->direction.x * pen->reach};
+}
+
+static void trace_join(Pen *pen, const Segment *in, const Segment *out) {
+    double sine = in->direction.x * out->direction.y - in->direction.y * out->direction.x;
+    double cosine = in->direction.x * out->direction.x + in->direction.y * out->direction.y;
+    Point at = in->to, before = left_of(pen, in), after = left_of(pen, out);
+    bool outer = sine >= 0;
+    // On the inside the two edges may stop where they cross, if that leaves half of each segment
+    // for its other end. A pixel at such a corner is then not counted twice.
+    bool pointed = outer
+                       ? pen->join == JOIN_MITRE && (1 + cosine) * MITRE_LIMIT * MITRE_LIMIT >= 2
+                       : -2 * sine * pen->reach < (1 + cosine) * maths_min(in->length, out->length);
+    if (pointed) {
+        pen_to(pen, at,
+               (Point){(before.x + after.x) / (1 + cosine), (before.y + after.y) / (1 + cosine)});
+        return;
+    }
+    pen_to(pen, at, before);
+    if (!outer) {
+        pen_to(pen, at, (Point){0});
+    } else if (pen->join == JOIN_ROUND) {
+        outline_arc(pen->out, at, before, after, maths_atan2(fabs(sine), cosine), 1);
+    }
+    pen_to(pen, at, after);
+}
+
+static void trace_left_side(Pen *pen, bool closed) {
+    const Segment *first = pen->segments.items, *last = first + pen->segments.count - 1;
+    if (!closed) {
+        pen_to(pen, first->from, left_of(pen, first));
+    }
+    for (const Segment *segment = first; segment < last; segment++) {
+        trace_join(pen, segment, segment + 1);
+    }
+    if (closed) {
+        trace_join(pen, last, first);
+        pen_lift(pen);
+    } else {
+        pen_to(pen, last->to, left_of(pen, last));
+    }
+}
+
+// Lists the contour's segments, first to last or last to first. False if there are none.
+static bool find_segments(Pen *pen, const Point *points, size_t count, bool closed,
+                          bool backwards) {
+    pen->segments.count = 0;
+    for (size_t i = 0; i + !closed < count; i++) {
+        size_t next = (i + 1) % count;
+        Point from = points[backwards ? count - 1 - i : i];
+        Point to = points[backwards ? count - 1 - next : next];
+        double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
+        // The direction of what only rounding keeps from being a point is noise.
+        if (length > 1e-12 * (fabs(from.x + to.x) + fabs(from.y + to.y)) &&
+            !ARRAY_PUSH(&pen->segments, (Segment){from, to, {x / length, y / length}, length})) {
+            pen->out->failed = true;
+        }
+    }
+    return pen->segments.count > 0 && !pen->out->failed;
+}
+
+void outline_stroke(const Outline *outline, double width, Join join, Outline *out) {
+    out->failed |= outline->failed;
+    if (!(width > 0) || out->failed) {
+        return;
+    }
+    Pen pen = {.out = out, .reach = width / 2, .join = join};
+    uint32_t start = 0;
+    ARRAY_EACH (contour, &outline->contours) {
+        for (int backwards = 0; backwards < 2; backwards++) {
+            if (find_segments(&pen, outline->points.items + start, contour->end - start,
+                              contour->closed, backwards)) {
+                trace_left_side(&pen, contour->closed);
+            }
+        }
+        if (pen.down) {
+            pen_lift(&pen);
+        }
+        start = contour->end;
+    }
+    ARRAY_FREE(&pen.segments);
+}
