@@ -1,0 +1,17 @@
+// Durations from a microsecond to hours, each kept to within 0.4%, in constant memory.
+#pragma once
+
+#include <stdint.h>
+
+enum { HISTOGRAM_STEP_BITS = 7, HISTOGRAM_BUCKETS = 30 << HISTOGRAM_STEP_BITS };
+
+// Zero is empty.
+typedef struct Histogram {
+    uint64_t count;
+    int64_t max_ns;
+    uint64_t buckets[HISTOGRAM_BUCKETS];
+} Histogram;
+
+void histogram_add(Histogram *histogram, int64_t ns);
+// The least duration that `percent` of all do not exceed; NAN if there are none.
+double histogram_ms(const Histogram *histogram, double percent);

@@ -1,0 +1,31 @@
+// Follows one answer as it arrives: its headers, and where each of its frames ends.
+#pragma once
+
+#include "clients/cli/load/sample.h"
+
+typedef struct AnswerReader {
+    // These are the caller's to set, and outlast an answer.
+    Tally *tally;
+    Sample *sample; // NULL if the answers are not pictures.
+    bool is_stream;
+
+    int status;
+    bool is_cache_hit;
+    char timing[160];
+    uint64_t frames;             // Of a stream.
+    int64_t first_ns, newest_ns; // When its first frame and its newest were whole.
+    bool is_closed;              // Its closing boundary has come.
+
+    char line[160]; // The start of a part's header line that is still arriving.
+    size_t line_size;
+    size_t left; // Of the frame that is arriving; before that, its Content-Length.
+    bool in_frame;
+    SampledFrame frame;
+    SampledFrame *place; // Where in the sample it goes, or NULL.
+} AnswerReader;
+
+void reader_begin(AnswerReader *reader);
+void reader_header(AnswerReader *reader, const char *line, size_t size);
+void reader_body(AnswerReader *reader, const char *bytes, size_t size, int64_t now_ns);
+void reader_succeed(AnswerReader *reader); // Tallies what the answer said.
+void reader_free(AnswerReader *reader);

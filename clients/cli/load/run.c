@@ -1,0 +1,266 @@
+// At a fixed rate, request k is due k / rate after the start, whatever became of those before it.
+// If no connection is free by then it waits, and that wait is part of its latency: a tester that
+// only timed what it had sent would see a long stall as one slow request.
+#include "clients/cli/load/run.h"
+
+#include "clients/cli/load/events.h"
+#include "clients/cli/load/reader.h"
+#include "core/base/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+enum { SWEEP_NS = 10000000 }; // How often timeouts are looked for.
+
+typedef struct Connection {
+    CURL *easy;
+    const char *url;
+    bool is_busy;
+    int64_t due_ns;
+    AnswerReader reader;
+    struct Connection *next_idle;
+} Connection;
+
+typedef struct Run {
+    const LoadPlan *plan;
+    Tally *tally;
+    LoadEvents events;
+    Sample sample;
+    struct curl_slist *headers;
+    Buffer url;
+    bool walks_ticks, is_endless;
+
+    Connection *connections, *first_idle, *last_idle; // Idle ones take turns.
+    size_t connection_count, busy;
+    int64_t start_ns, end_ns, timeout_ns;
+    uint64_t next;       // The number of the next request.
+    uint64_t slow, lost; // Successes over --max-p99; refusals and failures.
+} Run;
+
+static size_t on_header(char *line, size_t unit, size_t size, void *reader) {
+    reader_header(reader, line, unit * size);
+    return unit * size;
+}
+
+static size_t on_body(char *bytes, size_t unit, size_t size, void *reader) {
+    reader_body(reader, bytes, unit * size, events_now_ns());
+    return unit * size;
+}
+
+static void make_idle(Run *run, Connection *connection) {
+    connection->is_busy = false;
+    connection->next_idle = NULL;
+    *(run->first_idle ? &run->last_idle->next_idle : &run->first_idle) = connection;
+    run->last_idle = connection;
+}
+
+static bool connection_open(Run *run, Connection *connection, const char *url) {
+    const LoadPlan *plan = run->plan;
+    bool has_frames = plan->mode == LOAD_FRAME || plan->mode == LOAD_STREAM;
+    CURL *easy = curl_easy_init();
+    *connection = (Connection){.easy = easy,
+                               .url = url,
+                               .reader = {.tally = run->tally,
+                                          .sample = has_frames ? &run->sample : NULL,
+                                          .is_stream = plan->mode == LOAD_STREAM}};
+    make_idle(run, connection);
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, connection);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, run->headers);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, &connection->reader);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &connection->reader);
+    curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    if (plan->mode == LOAD_SESSION) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, plan->step);
+    }
+    return !curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, plan->token) &&
+           !curl_easy_setopt(easy, CURLOPT_URL, url);
+}
+
+static void record(Run *run, Outcome outcome, int64_t due_ns, int64_t done_ns, const char *cause) {
+    tally_add(run->tally, outcome, due_ns - run->start_ns, done_ns - due_ns, cause);
+    run->lost += outcome != OUTCOME_SUCCESS;
+    run->slow +=
+        outcome == OUTCOME_SUCCESS && (double)(done_ns - due_ns) > run->plan->max_p99 * 1e6;
+}
+
+// `failure` is why the transfer did not end well, or NULL.
+static void finish(Run *run, Connection *connection, const char *failure) {
+    AnswerReader *reader = &connection->reader;
+    int64_t now_ns = events_now_ns();
+    if (reader->status >= 300) {
+        char cause[32];
+        snprintf(cause, sizeof cause, "status %d", reader->status);
+        bool refused = reader->status == 429 || reader->status == 503;
+        record(run, refused ? OUTCOME_REFUSAL : OUTCOME_FAILURE, connection->due_ns, now_ns, cause);
+    } else if (failure) {
+        record(run, OUTCOME_FAILURE, connection->due_ns, now_ns, failure);
+    } else {
+        record(run, OUTCOME_SUCCESS, connection->due_ns, reader->frames ? reader->first_ns : now_ns,
+               NULL);
+        reader_succeed(reader);
+    }
+    curl_multi_remove_handle(run->events.multi, connection->easy);
+    make_idle(run, connection);
+    run->busy--;
+}
+
+static void begin(Run *run, int64_t due_ns) {
+    Connection *connection = run->first_idle;
+    run->first_idle = connection->next_idle;
+    run->busy++;
+    connection->is_busy = true;
+    connection->due_ns = due_ns;
+    reader_begin(&connection->reader);
+    if (run->walks_ticks) {
+        buffer_clear(&run->url);
+        buffer_printf(&run->url, "%s%ctick=%" PRIu64, connection->url,
+                      strchr(connection->url, '?') ? '&' : '?',
+                      run->next % (uint64_t)run->plan->span);
+        curl_easy_setopt(connection->easy, CURLOPT_URL, buffer_string(&run->url));
+    }
+    if (curl_multi_add_handle(run->events.multi, connection->easy) != CURLM_OK) {
+        finish(run, connection, "the tester is out of memory");
+    }
+}
+
+// When the next request is due; at or after `end_ns` there is none.
+static int64_t next_due(const Run *run, int64_t now_ns) {
+    double rate = run->tally->rate;
+    return isnan(rate) ? now_ns : run->start_ns + llround((double)run->next * 1e9 / rate);
+}
+
+static void send_due(Run *run, int64_t now_ns) {
+    for (int64_t due; (due = next_due(run, now_ns)) <= now_ns && due < run->end_ns; run->next++) {
+        if (now_ns - due >= run->timeout_ns) {
+            record(run, OUTCOME_FAILURE, due, now_ns, "timeout, waiting for a free connection");
+        } else if (run->first_idle) {
+            begin(run, due);
+        } else {
+            break;
+        }
+    }
+}
+
+static void collect(Run *run) {
+    int left;
+    for (const CURLMsg *done; (done = curl_multi_info_read(run->events.multi, &left));) {
+        Connection *connection;
+        curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &connection);
+        const AnswerReader *reader = &connection->reader;
+        const char *failure = done->data.result ? curl_easy_strerror(done->data.result) : NULL;
+        bool is_cut = reader->is_stream && reader->status == 200 && !reader->is_closed;
+        finish(run, connection, is_cut ? "cut stream" : failure);
+    }
+}
+
+static void sweep(Run *run, int64_t now_ns) {
+    for (size_t i = 0; i < run->connection_count; i++) {
+        Connection *connection = &run->connections[i];
+        const AnswerReader *reader = &connection->reader;
+        int64_t silence_ns = now_ns - (reader->frames ? reader->newest_ns : connection->due_ns);
+        if (connection->is_busy && silence_ns >= run->timeout_ns) {
+            finish(run, connection, "timeout");
+        } else if (connection->is_busy && run->is_endless && reader->frames &&
+                   now_ns >= run->end_ns) {
+            if (silence_ns > run->tally->gaps.max_ns) { // A stall that lasts to the end counts too.
+                histogram_add(&run->tally->gaps, silence_ns);
+            }
+            finish(run, connection, NULL);
+        }
+    }
+}
+
+static bool cannot_pass(const Run *run) {
+    double hundredth = ceil(run->tally->rate * run->plan->duration) / 100;
+    return (double)run->slow > hundredth || (double)run->lost > hundredth * run->plan->max_errors;
+}
+
+static void drive(Run *run, const volatile sig_atomic_t *stop) {
+    clock_t cpu = clock();
+    int64_t now_ns = run->start_ns = events_now_ns(), sweep_ns = now_ns;
+    run->end_ns = now_ns + llround(run->plan->duration * 1e9);
+    while (!*stop && !(run->plan->ramp && cannot_pass(run))) {
+        if (now_ns >= sweep_ns) {
+            sweep(run, now_ns);
+            sweep_ns = now_ns + SWEEP_NS;
+        }
+        send_due(run, now_ns);
+        if (!run->busy && now_ns >= run->end_ns) {
+            break;
+        }
+        int64_t due_ns = next_due(run, now_ns);
+        bool sends_next = run->first_idle && due_ns < run->end_ns && due_ns < sweep_ns;
+        events_run(&run->events, sends_next ? due_ns : sweep_ns);
+        collect(run);
+        now_ns = events_now_ns();
+    }
+    run->end_ns = now_ns;
+    sweep(run, now_ns);
+    run->tally->seconds = (double)(now_ns - run->start_ns) / 1e9;
+    run->tally->cpu_seconds = (double)(clock() - cpu) / CLOCKS_PER_SEC;
+}
+
+static bool run_open(Run *run, const LoadTarget *target) {
+    size_t count = (size_t)run->plan->connections;
+    if (!events_open(&run->events, (long)count) ||
+        !sample_init(&run->sample, (size_t)run->plan->sample) ||
+        !(run->connections = mem_zeroed(count, sizeof(Connection))) ||
+        (!run->plan->cache &&
+         !(run->headers = curl_slist_append(NULL, "Cache-Control: no-cache")))) {
+        return false;
+    }
+    while (run->connection_count < count) {
+        size_t i = run->connection_count++;
+        const char *url = target->urls.items[i % target->urls.count]->bytes;
+        if (!connection_open(run, &run->connections[i], url)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void run_close(Run *run) {
+    for (size_t i = 0; i < run->connection_count; i++) {
+        curl_easy_cleanup(run->connections[i].easy);
+        reader_free(&run->connections[i].reader);
+    }
+    events_close(&run->events);
+    const char *format = load_plan_param(run->plan, "format");
+    sample_finish(&run->sample, format && strcmp(format, "rgba") == 0, run->tally);
+    curl_slist_free_all(run->headers);
+    mem_free(run->connections);
+    buffer_free(&run->url);
+}
+
+Tally *load_run(const LoadPlan *plan, const LoadTarget *target, double rate,
+                const volatile sig_atomic_t *stop) {
+    Run run = {
+        .plan = plan,
+        .tally = MEM_NEW(Tally),
+        .timeout_ns = llround(plan->timeout * 1e9),
+        // The same tick again would find its bands encoded already, even past the cache.
+        .walks_ticks = (plan->mode == LOAD_FRAME || plan->mode == LOAD_STATE) && !plan->cache &&
+                       !load_plan_param(plan, "tick") && !load_plan_param(plan, "t"),
+        .is_endless = !load_plan_param(plan, "to") && !load_plan_param(plan, "toTick"),
+    };
+    if (!run.tally) {
+        return NULL;
+    }
+    run.tally->rate = rate;
+    run.tally->duration = plan->duration;
+    bool ok = run_open(&run, target);
+    if (ok) {
+        drive(&run, stop);
+    }
+    run_close(&run);
+    if (!ok) {
+        mem_free(run.tally);
+        return NULL;
+    }
+    return run.tally;
+}
