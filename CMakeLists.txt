@@ -3,6 +3,7 @@ project(flipbook VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A render service: a JSON scene in, PNG frames and physics state out")
 
 option(FLIPBOOK_TESTS "Build the tests, which need Criterion" OFF)
+option(FLIPBOOK_FUZZ "Build the fuzz targets with libFuzzer, which needs clang" OFF)
 option(FLIPBOOK_WERROR "Treat warnings as errors" OFF)
 set(FLIPBOOK_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize")
 if(NOT CMAKE_BUILD_TYPE)
@@ -23,6 +24,9 @@ if(FLIPBOOK_SANITIZE)
     add_compile_options(-fsanitize=${FLIPBOOK_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FLIPBOOK_SANITIZE})
+endif()
+if(FLIPBOOK_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)
