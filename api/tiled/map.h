@@ -12,3 +12,5 @@ bool tiled_parse(const void *bytes, size_t size, const Limits *limits, Arena *ar
 bool tiled_tree_is_map(const Value *tree);
 // `root` is the tree of `file`.
 const TileMap *tiled_map_read(Loader *loader, const File *file, const Node *root);
+// The box in which the map is shown when it is the document. This opens none of its files.
+bool tiled_map_measure(Loader *loader, const Node *root, Rect *out);

@@ -1,0 +1,204 @@
+// Draws a tile layer: gathers the cells that can be seen, lays the edits over them, and puts them
+// in the order of the map's orientation. Nothing here looks at a cell that is far from the view.
+#include "core/base/maths.h"
+#include "core/objects/tilemap/tilemap.h"
+
+#include <stdlib.h>
+
+typedef struct Placed {
+    int column, row;
+    Cell cell;
+} Placed;
+
+typedef ARRAY(Placed) PlacedList;
+
+// How a cell's value is drawn, from its anchor.
+typedef struct Stamp {
+    Cell cell;
+    Patch patch; // Without an image if there is nothing to draw.
+    double turn; // About the middle of its box, in degrees.
+} Stamp;
+
+enum { STAMPS = 32 };
+
+static int min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
+// The cells from which a tile of that reach can be seen, with a pixel to spare for rounding.
+static IntRect window_for(const Brush *brush, Rect reach) {
+    Rect seen = brush->visible;
+    Rect anchors = {seen.x - reach.x - reach.width - 1, seen.y - reach.y - reach.height - 1,
+                    seen.width + reach.width + 2, seen.height + reach.height + 2};
+    return tile_map_cells_in(brush->level->map, anchors);
+}
+
+// Adds the cells of one row of chunks, from `first` to before `end`.
+static bool gather_chunks(const TileGrid *grid, const TileChunk *first, const TileChunk *end,
+                          IntRect window, PlacedList *out) {
+    int bottom = min_int(first->row + grid->height, window.y + window.height);
+    for (int row = max_int(first->row, window.y); row < bottom; row++) {
+        for (const TileChunk *chunk = first; chunk != end; chunk++) {
+            const Cell *cells = chunk->cells + (size_t)(row - chunk->row) * grid->width;
+            int right = min_int(chunk->column + grid->width, window.x + window.width);
+            for (int column = max_int(chunk->column, window.x); column < right; column++) {
+                Cell cell = cells[column - chunk->column];
+                if (cell && !ARRAY_PUSH(out, (Placed){column, row, cell})) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+// By rows, then columns.
+static bool gather(const TileGrid *grid, IntRect window, PlacedList *out) {
+    for (int row = window.y;;) {
+        uint32_t at = tile_grid_seek(grid, window.x, row);
+        if (at == grid->count || grid->chunks[at].row >= window.y + window.height) {
+            return true;
+        }
+        const TileChunk *first = &grid->chunks[at], *end = first;
+        if (first->row > row) {
+            row = first->row;
+            continue;
+        }
+        while (end != grid->chunks + grid->count && end->row == first->row &&
+               end->column < window.x + window.width) {
+            end++;
+        }
+        if (!gather_chunks(grid, first, end, window, out)) {
+            return false;
+        }
+        row = first->row + grid->height;
+    }
+}
+
+static int compare_ints(int a, int b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_by_rows(const void *first, const void *second) {
+    const Placed *a = first, *b = second;
+    return a->row != b->row ? compare_ints(a->row, b->row) : compare_ints(a->column, b->column);
+}
+
+static int compare_for_drawing(const void *first, const void *second, void *user) {
+    const TileMap *map = user;
+    const Placed *a = first, *b = second;
+    int down = compare_ints(a->row, b->row), across = compare_ints(a->column, b->column);
+    if (map->orientation == MAP_ORTHOGONAL) {
+        down = map->draws_up ? -down : down;
+        across = map->draws_left ? -across : across;
+    } else if (map->orientation == MAP_ISOMETRIC) {
+        down = compare_ints(a->column + a->row, b->column + b->row);
+    } else if (map->stagger_x && !down) {
+        down = tile_map_is_shifted(map, a->column) - tile_map_is_shifted(map, b->column);
+    }
+    return down ? down : across;
+}
+
+static bool draws_by_rows(const TileMap *map) {
+    if (map->orientation == MAP_ORTHOGONAL) {
+        return !map->draws_up && !map->draws_left;
+    }
+    return map->orientation != MAP_ISOMETRIC && !map->stagger_x;
+}
+
+// An edit replaces a cell among the first `sorted`, or is added after them.
+static bool gather_edits(EditRun run, uint32_t layer, IntRect window, uint32_t sorted,
+                         PlacedList *out) {
+    run.begin = edit_run_seek(run, edit_at(window.x, window.y, 0, 0));
+    while (run.begin != run.end && edit_row(run.begin) < window.y + window.height) {
+        Placed placed = {edit_column(run.begin), edit_row(run.begin), run.begin->value};
+        if (placed.column < window.x || placed.column >= window.x + window.width) {
+            int row = placed.column < window.x ? placed.row : placed.row + 1;
+            run.begin = edit_run_seek(run, edit_at(window.x, row, 0, 0));
+        } else if (run.begin++->layer == layer) {
+            Placed *old = sorted
+                              ? bsearch(&placed, out->items, sorted, sizeof placed, compare_by_rows)
+                              : NULL;
+            if (old) {
+                *old = placed;
+            } else if (placed.cell && !ARRAY_PUSH(out, placed)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static Stamp stamp_of(const Brush *brush, Cell cell) {
+    const TileMap *map = brush->level->map;
+    Stamp stamp = {.cell = cell};
+    TileRef tile = tile_map_find(map, cell);
+    Frame frame;
+    if (!tile.set || !tile_picture(tile, &frame)) {
+        return stamp;
+    }
+    if (map->orientation == MAP_HEXAGONAL) {
+        stamp.turn = (cell & CELL_DIAGONAL ? 60 : 0) + (cell & CELL_TURN_120 ? 120 : 0);
+        cell &= ~CELL_DIAGONAL;
+    }
+    stamp.patch = brush_patch(brush, tile, cell, tile_box_in_cell(map, tile.set, frame.size, cell));
+    return stamp;
+}
+
+static void draw_stamp(const Brush *brush, const Stamp *stamp, Point anchor) {
+    Patch patch = stamp->patch;
+    Rect *box = &patch.box;
+    box->x = floor(anchor.x + brush->layer->offset.x + box->x + 0.5);
+    box->y = floor(anchor.y + brush->layer->offset.y + box->y + 0.5);
+    if (stamp->turn == 0) {
+        draw_patch(brush->canvas->list, &brush->paint, &patch);
+        return;
+    }
+    Paint paint = brush->paint;
+    Affine turn = affine_place(box->x + box->width / 2, box->y + box->height / 2,
+                               maths_radians(stamp->turn), 1, 1);
+    paint.transform = affine_multiply(&brush->paint.transform, &turn);
+    box->x = -box->width / 2;
+    box->y = -box->height / 2;
+    draw_patch(brush->canvas->list, &paint, &patch);
+}
+
+static void draw_placed(const Brush *brush, const PlacedList *cells) {
+    Stamp stamps[STAMPS] = {0};
+    ARRAY_EACH (placed, cells) {
+        Stamp *stamp = &stamps[(placed->cell ^ placed->cell >> 27) % STAMPS];
+        if (stamp->cell != placed->cell) {
+            *stamp = stamp_of(brush, placed->cell);
+        }
+        if (stamp->patch.image) {
+            draw_stamp(brush, stamp,
+                       tile_map_anchor(brush->level->map, placed->column, placed->row));
+        }
+    }
+}
+
+bool brush_draw_cells(const Brush *brush) {
+    const TileMap *map = brush->level->map;
+    const MapLayer *layer = brush->layer;
+    PlacedList cells = {0};
+    bool has_memory = gather(&layer->grid, window_for(brush, layer->reach), &cells);
+    uint32_t unedited = cells.count;
+    // An edit may hold a larger tile than any that the layer had.
+    IntRect wide = window_for(brush, map->reach);
+    for (int which = 0; has_memory && which < EDIT_RUNS; which++) {
+        has_memory = gather_edits(edits_run(brush->level->edits, which),
+                                  (uint32_t)(layer - map->layers), wide, unedited, &cells);
+    }
+    if (has_memory && cells.count) {
+        if (cells.count != unedited || !draws_by_rows(map)) {
+            qsort_r(cells.items, cells.count, sizeof(Placed), compare_for_drawing, (void *)map);
+        }
+        draw_placed(brush, &cells);
+    }
+    ARRAY_FREE(&cells);
+    return has_memory;
+}

@@ -1,0 +1,208 @@
+// Which cells of a tilemap bodies collide with.
+#include "core/base/hash.h"
+#include "core/base/maths.h"
+#include "core/objects/tilemap/tilemap.h"
+
+// An infinite map gets a table of all its cells only if that is about the size of its chunks.
+enum { TABLE_SLACK = 1 << 16 };
+
+// What `solid` or `oneWay` asks of the tiles of one layer.
+typedef struct Test {
+    const Pick *pick; // NULL if no tile of the layer can pass.
+    size_t count;     // Of tile numbers.
+} Test;
+
+typedef struct LayerTests {
+    Test solid, one_way;
+} LayerTests;
+
+static Test test_for(const Level *level, const MapLayer *layer, Atom atom) {
+    if (!atom || layer->type != LAYER_TILES) {
+        return (Test){0};
+    }
+    size_t size = 0;
+    const Pick *pick = atoms_bytes(level->atoms, atom, &size);
+    // A layer that is named outright collides even if `layers` leaves it out of the picture.
+    bool applies = pick->by == PICK_LAYER ? layer_is_named(layer, (const char *)pick->rest)
+                                          : level_has_layer(level, layer);
+    return (Test){applies ? pick : NULL, (size - sizeof *pick) / sizeof *pick->rest};
+}
+
+static bool tests_for(const Level *level, const MapLayer *layer, LayerTests *tests) {
+    tests->solid = test_for(level, layer, level->own->solid);
+    tests->one_way = test_for(level, layer, level->own->one_way);
+    return tests->solid.pick || tests->one_way.pick;
+}
+
+static bool is_listed(const Test *test, uint32_t number) {
+    const uint32_t *numbers = test->pick->rest;
+    size_t low = 0, high = test->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (numbers[middle] < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < test->count && numbers[low] == number;
+}
+
+static bool has_property(const TileMap *map, Cell cell, const char *name) {
+    TileRef tile = tile_map_find(map, cell);
+    const Tile *details = tile.set ? tile_details(tile) : NULL;
+    const Value *value = details ? value_get(&details->properties, name) : NULL;
+    return value_is(value, VALUE_STRING) ? strcmp(value->string, "true") == 0
+                                         : value_is(value, VALUE_BOOL) && value->flag;
+}
+
+static bool passes(const Level *level, const Test *test, Cell cell) {
+    if (!test->pick || !(cell & CELL_ID)) {
+        return false;
+    }
+    if (test->pick->by == PICK_PROPERTY) {
+        return has_property(level->map, cell, (const char *)test->pick->rest);
+    }
+    return test->pick->by == PICK_LAYER || is_listed(test, (cell & CELL_ID) - level->is_inline);
+}
+
+// `oneWay` wins for one tile, so that it can make exceptions in a solid layer.
+static Solidity judge(const Level *level, const LayerTests *tests, Cell cell) {
+    if (passes(level, &tests->one_way, cell)) {
+        return TILE_ONE_WAY;
+    }
+    return passes(level, &tests->solid, cell) ? TILE_SOLID : TILE_FREE;
+}
+
+// Of two things in one cell, the one that stops more wins.
+static Solidity firmer(Solidity a, Solidity b) {
+    return a == TILE_SOLID || b == TILE_FREE ? a : b;
+}
+
+static size_t area_of(IntRect cells) {
+    return (size_t)cells.width * (size_t)cells.height;
+}
+
+// The place of a cell in a table of `extent`, or SIZE_MAX.
+static size_t index_in(IntRect extent, int column, int row) {
+    size_t x = (size_t)((int64_t)column - extent.x), y = (size_t)((int64_t)row - extent.y);
+    return x < (size_t)extent.width && y < (size_t)extent.height ? y * extent.width + x : SIZE_MAX;
+}
+
+static void fill_layer(const Level *level, const TileGrid *grid, const LayerTests *tests,
+                       uint8_t *table) {
+    Cell last = 0;
+    Solidity solidity = TILE_FREE;
+    for (const TileChunk *chunk = grid->chunks; chunk != grid->chunks + grid->count; chunk++) {
+        const Cell *cell = chunk->cells;
+        for (int y = 0; y < grid->height; y++) {
+            for (int x = 0; x < grid->width; x++, cell++) {
+                if (*cell != last) {
+                    last = *cell;
+                    solidity = judge(level, tests, last);
+                }
+                size_t at = index_in(level->map->extent, chunk->column + x, chunk->row + y);
+                if (at != SIZE_MAX) {
+                    table[at] = (uint8_t)firmer(table[at], solidity);
+                }
+            }
+        }
+    }
+}
+
+static void fill_table(const void *user, uint8_t *table) {
+    const Level *level = user;
+    const TileMap *map = level->map;
+    if (level->collision) {
+        memcpy(table, level->collision, area_of(map->extent));
+    } else {
+        memset(table, TILE_FREE, area_of(map->extent));
+    }
+    for (uint32_t i = 0; i < map->layer_count; i++) {
+        LayerTests tests;
+        if (map->layers[i].grid.count && tests_for(level, &map->layers[i], &tests)) {
+            fill_layer(level, &map->layers[i].grid, &tests, table);
+        }
+    }
+}
+
+// Every cell of the map's extent as it was before any edit, or NULL.
+static const uint8_t *unedited_table(Self self, const Level *level) {
+    const Tilemap *own = level->own;
+    if (!own->solid && !own->one_way) {
+        return level->collision;
+    }
+    const TileMap *map = level->map;
+    size_t stored = 0;
+    for (uint32_t i = 0; i < map->layer_count; i++) {
+        const TileGrid *grid = &map->layers[i].grid;
+        stored += (size_t)grid->count * (size_t)grid->width * (size_t)grid->height;
+    }
+    if (area_of(map->extent) > stored * sizeof(Cell) + TABLE_SLACK) {
+        return NULL;
+    }
+    const Atom inputs[] = {own->map, own->layers, own->solid, own->one_way};
+    uint64_t key = 0;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        key = hash_mix(key, atoms_hash(level->atoms, inputs[i]));
+    }
+    return assets_memo(self.world->document->assets, key, area_of(map->extent), fill_table, level);
+}
+
+static Solidity solidity_at(Self self, int column, int row) {
+    Level level;
+    if (!level_open(self, &level)) {
+        return TILE_FREE;
+    }
+    const TileMap *map = level.map;
+    size_t at = index_in(map->extent, column, row);
+    bool edited = edits_touch(level.edits, column, row);
+    if (!edited) {
+        const uint8_t *table = at == SIZE_MAX ? NULL : unedited_table(self, &level);
+        if (table || at == SIZE_MAX) {
+            return table ? table[at] : TILE_FREE;
+        }
+    }
+    const Edit *edit = edited ? edits_find(level.edits, column, row, EDIT_COLLISION) : NULL;
+    if (edit) {
+        return edit->value <= TILE_ONE_WAY ? edit->value : TILE_FREE;
+    }
+    Solidity solidity = level.collision && at != SIZE_MAX ? level.collision[at] : TILE_FREE;
+    for (uint32_t i = 0; i < map->layer_count; i++) {
+        LayerTests tests;
+        if (tests_for(&level, &map->layers[i], &tests)) {
+            edit = edited ? edits_find(level.edits, column, row, i) : NULL;
+            Cell cell = edit ? edit->value : tile_grid_at(&map->layers[i].grid, column, row);
+            solidity = firmer(solidity, judge(&level, &tests, cell));
+        }
+    }
+    return solidity;
+}
+
+static IntRect edited_extent(const Level *level) {
+    const Tilemap *own = level->own;
+    IntRect cells = level->map->extent;
+    if (own->edited_left == own->edited_right) {
+        return cells;
+    }
+    int left = (int)maths_clamp(own->edited_left, -CELL_FARTHEST, cells.x);
+    int top = (int)maths_clamp(own->edited_top, -CELL_FARTHEST, cells.y);
+    int right = (int)maths_clamp(own->edited_right, cells.x + cells.width, CELL_FARTHEST);
+    int bottom = (int)maths_clamp(own->edited_bottom, cells.y + cells.height, CELL_FARTHEST);
+    return (IntRect){left, top, right - left, bottom - top};
+}
+
+bool tilemap_solids(Self self, Solids *out) {
+    Level level;
+    if (!level_open(self, &level) || level.map->orientation != MAP_ORTHOGONAL ||
+        !(level.collision || level.own->solid || level.own->one_way || level.edits->count)) {
+        return false;
+    }
+    *out = (Solids){
+        .cell = {level.map->tile_width, level.map->tile_height},
+        .extent = edited_extent(&level),
+        .dense = level.edits->count ? NULL : unedited_table(self, &level),
+        .at = solidity_at,
+    };
+    return true;
+}

@@ -1,0 +1,55 @@
+// The insides of the `tilemap` type.
+#pragma once
+
+#include "core/objects/tilemap/edits.h"
+#include "core/objects/tilemap/kinds.h"
+#include "core/sim/scene.h"
+
+typedef struct Tilemap {
+    Atom map, texture, layers, spawn, solid, one_way;
+    bool parallax;
+    // The cells that edits have added to an infinite map lie within these, right and bottom
+    // excluded.
+    double edited_left, edited_top, edited_right, edited_bottom;
+} Tilemap;
+
+// What a tilemap object shows. An inline map is dressed as a TileMap of one layer, so the rest of
+// the code knows only one form. It points into itself, and into the world's atoms.
+typedef struct Level {
+    const TileMap *map;
+    const Tilemap *own;
+    const Atoms *atoms;
+    const Array *edits;
+    bool is_inline;
+    const uint8_t *collision; // An inline map's, or NULL.
+    struct {
+        TileMap map;
+        MapLayer layer;
+        TileChunk chunk;
+        TileRange range;
+        TileSet set;
+    } dress;
+} Level;
+
+// False if it has no map, which only an object that fails its check can lack.
+bool level_open(Self self, Level *level);
+// Whether `layers` lets the layer in, by its own name or a group's.
+bool level_has_layer(const Level *level, const MapLayer *layer);
+bool layer_is_named(const MapLayer *layer, const char *name); // Itself, or one of its groups.
+
+bool tilemap_solids(Self self, Solids *out);
+bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err);
+
+// One layer being drawn.
+typedef struct Brush {
+    const Level *level;
+    const MapLayer *layer;
+    Canvas *canvas;
+    Paint paint;  // From the map's pixels, parallax included but not the layer's offset.
+    Rect visible; // In the same space, but less the layer's offset.
+    double time;  // Of its scene, in ms.
+} Brush;
+
+bool brush_draw_cells(const Brush *brush); // False when memory runs out.
+// The picture that `tile` shows now, flipped as `cell` says, stretched over `box`.
+Patch brush_patch(const Brush *brush, TileRef tile, Cell cell, Rect box);
