@@ -104,7 +104,8 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     if (shot->previous) {
         add_number(&apng->chunk, apng->sequence++, 4);
     }
-    PngRows rows = {PNG_RGBA, apng->pixels.items, area.width, area.height, (size_t)area.width};
+    PngRows rows = {PNG_RGBA,    apng->pixels.items, area.width,
+                    area.height, (size_t)area.width, false};
     png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best);
     end_chunk(apng, shot->previous ? "fdAT" : "IDAT", out);
     if (!shot->next) {

@@ -14,6 +14,9 @@ typedef struct PngRows {
     const void *pixels; // Bytes for PNG_INDEXED, else Colors.
     int width, height;
     size_t stride; // Pixels from one row to the next.
+    // A hint that the pixels were computed rather than pasted together, so repeats are not worth
+    // looking for.
+    bool smooth;
 } PngRows;
 
 typedef struct PngHeader {
@@ -23,6 +26,11 @@ typedef struct PngHeader {
     int palette_count;
 } PngHeader;
 
+// What the tail needs to know about a band.
+typedef struct PngSum {
+    uint32_t adler, size; // Of its filtered bytes.
+} PngSum;
+
 // Working storage, kept from call to call. One thread at a time may use it.
 typedef struct PngCoder PngCoder;
 
@@ -31,9 +39,13 @@ void png_coder_destroy(PngCoder *coder); // Accepts NULL.
 
 // Each of these returns one reference, or NULL when memory runs out.
 Blob *png_head(const PngHeader *header);
-Blob *png_band(PngCoder *coder, const PngRows *rows);
-// `file` holds the head and every band.
-Blob *png_tail(const Rope *file);
+Blob *png_band(PngCoder *coder, const PngRows *rows, PngSum *sum);
+// `adler` starts at 1, and has been through png_adler_add with each band in order.
+Blob *png_tail(uint32_t adler);
+uint32_t png_adler_add(uint32_t adler, PngSum band);
+
+// Whether the rows deflate better as they are, by their repeats, than filtered.
+bool png_has_repeats(const PngRows *rows);
 
 // For other containers, such as APNG. Running out of memory shows in `out->failed`.
 

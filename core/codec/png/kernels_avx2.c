@@ -1,0 +1,109 @@
+#include "core/codec/png/kernels.h"
+
+#include <immintrin.h>
+
+static inline __m256i load(const void *from) {
+    return _mm256_loadu_si256(from);
+}
+
+static inline void store(void *to, __m256i value) {
+    _mm256_storeu_si256(to, value);
+}
+
+static void pack_rgb(uint8_t *out, const uint32_t *colors, size_t count) {
+    __m256i squeeze = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+    __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0);
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        store(out + 3 * i,
+              _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(load(colors + i), squeeze), join));
+    }
+    png_pack_rgb_scalar(out + 3 * i, colors + i, count - i);
+}
+
+// Lanes of all ones where 2 * a <= b.
+static inline __m256i at_most_half(__m256i a, __m256i b) {
+    return _mm256_cmpeq_epi8(_mm256_min_epu8(a, _mm256_subs_epu8(b, a)), a);
+}
+
+// Paeth's choice, put so that it fits 8 bits: take the range from left to above. A corner in or
+// beyond its lowest third predicts the high end, and the other way round; any other, itself.
+static void paeth(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t size,
+                  size_t step) {
+    for (size_t i = 0; i < size; i += 32) {
+        __m256i a = load(row + i - step), b = load(above + i), c = load(above + i - step);
+        __m256i low = _mm256_min_epu8(a, b), high = _mm256_max_epu8(a, b);
+        __m256i over_low = _mm256_subs_epu8(c, low), under_high = _mm256_subs_epu8(high, c);
+        __m256i guess = _mm256_blendv_epi8(c, low, at_most_half(under_high, over_low));
+        guess = _mm256_blendv_epi8(guess, high, at_most_half(over_low, under_high));
+        store(out + i, _mm256_sub_epi8(load(row + i), guess));
+    }
+}
+
+// For each mask of eight lanes, the numbers of those that are set, a byte each.
+#define BIT(mask, n) (((mask) >> (n)) & 1)
+#define PLACED(mask, n) \
+    ((uint64_t)BIT(mask, n) * (n) << 8 * __builtin_popcount((mask) & ((1 << (n)) - 1)))
+#define ORDER(m)                                                                               \
+    (PLACED(m, 1) | PLACED(m, 2) | PLACED(m, 3) | PLACED(m, 4) | PLACED(m, 5) | PLACED(m, 6) | \
+     PLACED(m, 7))
+#define ORDER_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
+#define ORDER_16(m) ORDER_4(m), ORDER_4((m) + 4), ORDER_4((m) + 8), ORDER_4((m) + 12)
+#define ORDER_64(m) ORDER_16(m), ORDER_16((m) + 16), ORDER_16((m) + 32), ORDER_16((m) + 48)
+static const uint64_t SET_LANES[256] = {ORDER_64(0), ORDER_64(64), ORDER_64(128), ORDER_64(192)};
+
+static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i += 8) {
+        __m256i eight = load(bytes + 4 * i);
+        unsigned mask = 255 ^ (unsigned)_mm256_movemask_ps(
+                                  (__m256)_mm256_cmpeq_epi32(eight, _mm256_setzero_si256()));
+        __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&SET_LANES[mask]));
+        store(words + found, _mm256_permutevar8x32_epi32(eight, lanes));
+        store(places + found, _mm256_add_epi32(lanes, _mm256_set1_epi32((int)i)));
+        found += (size_t)__builtin_popcount(mask);
+    }
+    return found;
+}
+
+static inline __m256i look_up_eight(const uint32_t *slots, const uint32_t *colors) {
+    __m256i hashes = _mm256_mullo_epi32(load(colors), _mm256_set1_epi32((int)SLOT_FACTOR));
+    __m256i entries =
+        _mm256_i32gather_epi32((const int *)slots, _mm256_srli_epi32(hashes, 32 - SLOT_BITS), 4);
+    return entries ^ _mm256_slli_epi32(hashes, SLOT_BITS) ^ _mm256_set1_epi32(SLOT_USED);
+}
+
+static size_t look_up(const uint32_t *slots, const uint32_t *colors, size_t count, uint8_t *out) {
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) {
+        __m256i first = look_up_eight(slots, colors + i),
+                last = look_up_eight(slots, colors + i + 8);
+        if (!_mm256_testz_si256(first | last, _mm256_set1_epi32(~255))) {
+            break;
+        }
+        __m256i shorts = _mm256_permute4x64_epi64(_mm256_packus_epi32(first, last), 0xD8);
+        _mm_storeu_si128(
+            (__m128i *)(out + i),
+            _mm_packus_epi16(_mm256_castsi256_si128(shorts), _mm256_extracti128_si256(shorts, 1)));
+    }
+    return i + png_look_up_scalar(slots, colors + i, count - i, out + i);
+}
+
+// A shuffle looks up sixteen entries, and gives zero for an index whose top bit is set.
+void png_remap_avx2(uint8_t *indices, size_t count, const uint8_t *table, size_t used) {
+    size_t i = 0;
+    for (; i + 32 <= count; i += 32) {
+        __m256i from = load(indices + i), to = _mm256_setzero_si256();
+        for (size_t first = 0; first < used; first += 16) {
+            __m256i entries =
+                _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(table + first)));
+            to |= _mm256_shuffle_epi8(entries, _mm256_adds_epu8(from, _mm256_set1_epi8(0x70)));
+            from = _mm256_sub_epi8(from, _mm256_set1_epi8(16));
+        }
+        store(indices + i, to);
+    }
+    png_remap_scalar(indices + i, count - i, table, used);
+}
+
+const PngKernels PNG_KERNELS_AVX2 = {pack_rgb, paeth, find_words, look_up, png_remap_avx2};

@@ -1,0 +1,65 @@
+#include "core/codec/png/kernels.h"
+
+#include <immintrin.h>
+
+static void pack_rgb(uint8_t *out, const uint32_t *colors, size_t count) {
+    __m512i squeeze =
+        _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+    __m512i join = _mm512_setr_epi32(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+    size_t done = count & ~(size_t)15;
+    for (size_t i = 0; i < done; i += 16) {
+        __m512i squeezed = _mm512_shuffle_epi8(_mm512_loadu_si512(colors + i), squeeze);
+        _mm512_storeu_si512(out + 3 * i, _mm512_permutexvar_epi32(join, squeezed));
+    }
+    png_pack_rgb_scalar(out + 3 * done, colors + done, count - done);
+}
+
+static inline __mmask64 at_most_half(__m512i a, __m512i b) {
+    return _mm512_cmple_epu8_mask(a, _mm512_subs_epu8(b, a));
+}
+
+// kernels_avx2.c explains this form of the predictor.
+static void paeth(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t size,
+                  size_t step) {
+    for (size_t i = 0; i < size; i += 64) {
+        __m512i a = _mm512_loadu_si512(row + i - step), b = _mm512_loadu_si512(above + i);
+        __m512i c = _mm512_loadu_si512(above + i - step);
+        __m512i low = _mm512_min_epu8(a, b), high = _mm512_max_epu8(a, b);
+        __m512i over_low = _mm512_subs_epu8(c, low), under_high = _mm512_subs_epu8(high, c);
+        __m512i guess = _mm512_mask_mov_epi8(c, at_most_half(under_high, over_low), low);
+        guess = _mm512_mask_mov_epi8(guess, at_most_half(over_low, under_high), high);
+        _mm512_storeu_si512(out + i, _mm512_sub_epi8(_mm512_loadu_si512(row + i), guess));
+    }
+}
+
+static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places) {
+    __m512i numbers = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i += 16) {
+        __m512i sixteen = _mm512_loadu_si512(bytes + 4 * i);
+        __mmask16 mask = _mm512_test_epi32_mask(sixteen, sixteen);
+        _mm512_storeu_si512(words + found, _mm512_mask_compress_epi32(sixteen, mask, sixteen));
+        _mm512_storeu_si512(places + found, _mm512_mask_compress_epi32(numbers, mask, numbers));
+        found += (size_t)__builtin_popcount(mask);
+        numbers = _mm512_add_epi32(numbers, _mm512_set1_epi32(16));
+    }
+    return found;
+}
+
+static size_t look_up(const uint32_t *slots, const uint32_t *colors, size_t count, uint8_t *out) {
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) {
+        __m512i hashes =
+            _mm512_mullo_epi32(_mm512_loadu_si512(colors + i), _mm512_set1_epi32((int)SLOT_FACTOR));
+        __m512i indices =
+            _mm512_i32gather_epi32(_mm512_srli_epi32(hashes, 32 - SLOT_BITS), slots, 4);
+        indices ^= _mm512_slli_epi32(hashes, SLOT_BITS) ^ _mm512_set1_epi32(SLOT_USED);
+        if (_mm512_test_epi32_mask(indices, _mm512_set1_epi32(~255))) {
+            break;
+        }
+        _mm_storeu_si128((__m128i *)(out + i), _mm512_cvtepi32_epi8(indices));
+    }
+    return i + png_look_up_scalar(slots, colors + i, count - i, out + i);
+}
+
+const PngKernels PNG_KERNELS_AVX512 = {pack_rgb, paeth, find_words, look_up, png_remap_avx2};

@@ -1,0 +1,230 @@
+// Filters and deflates rows, in one of two ways. Pictures that are pasted together from images
+// repeat themselves: they go unfiltered to ISA-L. Others go through Paeth's filter to runs.c.
+#include "core/base/scratch.h"
+#include "core/codec/png/chunks.h"
+#include "core/codec/png/runs.h"
+
+#include <isa-l/igzip_lib.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_PAETH = 4 };
+enum { PROBE_PIXELS = 4096, PROBE_BITS = 12, STREAM_BAND_PIXELS = 1 << 18 };
+
+struct PngCoder {
+    Scratch filtered, rows, words, deflated;
+    struct isal_zstream isal;
+    uint8_t isal_memory[ISAL_DEF_LVL1_DEFAULT];
+};
+
+PngCoder *png_coder_create(void) {
+    PngCoder *coder = mem_alloc(sizeof *coder); // ISA-L's part is touched only if it is used.
+    if (coder) {
+        coder->filtered = coder->rows = coder->words = coder->deflated = (Scratch){0};
+    }
+    return coder;
+}
+
+void png_coder_destroy(PngCoder *coder) {
+    if (coder) {
+        scratch_free(&coder->filtered);
+        scratch_free(&coder->rows);
+        scratch_free(&coder->words);
+        scratch_free(&coder->deflated);
+        mem_free(coder);
+    }
+}
+
+// Looks at a few rows in the middle. Of the pairs of pixels that a filter would not predict, how
+// many were seen before?
+bool png_has_repeats(const PngRows *rows) {
+    if (rows->smooth || rows->kind == PNG_INDEXED) {
+        return !rows->smooth;
+    }
+    uint32_t seen[1 << PROBE_BITS] = {0};
+    int count = 2 + PROBE_PIXELS / rows->width, novel = 0, repeated = 0;
+    int first = count < rows->height ? (rows->height - count + 1) / 2 : 1;
+    for (int y = first; y < first + count && y < rows->height; y++) {
+        const Color *row = (const Color *)rows->pixels + y * rows->stride,
+                    *above = row - rows->stride;
+        for (int x = 1; x < rows->width; x++) {
+            uint64_t hash = ((uint64_t)row[x - 1] << 32 | row[x]) * 0x9E3779B97F4A7C15U;
+            uint32_t *slot = &seen[hash >> (64 - PROBE_BITS)], mark = (uint32_t)(hash >> 20);
+            bool is_novel = (row[x] != row[x - 1]) & (row[x] != above[x]);
+            novel += is_novel;
+            repeated += is_novel & (*slot == mark);
+            *slot = mark;
+        }
+    }
+    return 6 * repeated > novel;
+}
+
+static size_t row_size(const PngRows *rows) {
+    return (size_t)rows->width * rows->kind;
+}
+
+static void pack_row(const PngRows *rows, int y, uint8_t *out) {
+    size_t start = y * rows->stride;
+    if (rows->kind == PNG_RGB) {
+        png_kernels(cpu_level())->pack_rgb(out, (const Color *)rows->pixels + start, rows->width);
+    } else {
+        memcpy(out, (const uint8_t *)rows->pixels + start * rows->kind, row_size(rows));
+    }
+}
+
+static bool filter_paeth(PngCoder *coder, const PngRows *rows, uint8_t *out) {
+    // Two packed rows, each after the zeros that the filter takes to lie outside the picture.
+    size_t size = row_size(rows), apart = (size / PNG_SLACK + 3) * PNG_SLACK;
+    uint8_t *both = scratch_reserve(&coder->rows, 2 * apart);
+    if (!both) {
+        return false;
+    }
+    memset(both, 0, 2 * apart);
+    for (int y = 0; y < rows->height; y++, out += 1 + size) {
+        uint8_t *row = both + PNG_SLACK + y % 2 * apart,
+                *above = both + PNG_SLACK + (y + 1) % 2 * apart;
+        pack_row(rows, y, row);
+        // Under a row of zeros Paeth is Sub, which does not look into the band above.
+        *out = y ? FILTER_PAETH : FILTER_SUB;
+        png_kernels(cpu_level())->paeth(out + 1, row, above, size, rows->kind);
+    }
+    return true;
+}
+
+// Returns `size` bytes with slack, or NULL.
+static uint8_t *filter(PngCoder *coder, const PngRows *rows, bool has_repeats, size_t *size) {
+    *size = (1 + row_size(rows)) * rows->height;
+    uint8_t *out = scratch_reserve(&coder->filtered, *size + PNG_SLACK);
+    if (!out || !has_repeats) {
+        return out && filter_paeth(coder, rows, out) ? out : NULL;
+    }
+    for (int y = 0; y < rows->height; y++) {
+        uint8_t *row = out + y * (1 + row_size(rows));
+        *row = FILTER_NONE;
+        pack_row(rows, y, row + 1);
+    }
+    return out;
+}
+
+static uint8_t *deflate_isal(PngCoder *coder, uint8_t *bytes, size_t size, uint8_t *out) {
+    struct isal_zstream *stream = &coder->isal;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = coder->isal_memory;
+    stream->level_buf_size = sizeof coder->isal_memory;
+    stream->flush = FULL_FLUSH;
+    stream->end_of_stream = 0;
+    stream->next_in = bytes;
+    stream->avail_in = (uint32_t)size;
+    stream->next_out = out;
+    stream->avail_out = (uint32_t)runs_bound(size); // More than storing the bytes would take.
+    return isal_deflate_stateless(stream) == COMP_OK ? stream->next_out : NULL;
+}
+
+// Returns `size` bytes of blocks, none of them the last, that the coder holds; or NULL.
+static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum *sum,
+                                   size_t *size) {
+    bool has_repeats = png_has_repeats(rows);
+    size_t count;
+    uint8_t *bytes = filter(coder, rows, has_repeats, &count);
+    uint8_t *out = scratch_reserve(&coder->deflated, runs_bound(count)), *end = NULL;
+    if (!bytes || !out) {
+        return NULL;
+    }
+    *sum = (PngSum){isal_adler32(1, bytes, count), (uint32_t)count};
+    if (has_repeats) {
+        end = deflate_isal(coder, bytes, count, out);
+    } else {
+        uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(count));
+        end = scratch ? runs_deflate(bytes, count, scratch, out) : NULL;
+    }
+    *size = end ? (size_t)(end - out) : 0;
+    return end ? out : NULL;
+}
+
+Blob *png_band(PngCoder *coder, const PngRows *rows, PngSum *sum) {
+    size_t size;
+    const uint8_t *blocks = deflate_rows(coder, rows, sum, &size);
+    Blob *chunk = blocks ? blob_create(size + CHUNK_OVERHEAD) : NULL;
+    if (chunk) {
+        chunk_write(chunk->bytes, "IDAT", blocks, size);
+    }
+    return chunk;
+}
+
+// The band that starts at row `top`, of a size that keeps the coder's storage small.
+static PngRows band_of(const PngRows *rows, int top) {
+    PngRows band = *rows;
+    int most = 1 + STREAM_BAND_PIXELS / rows->width;
+    band.height = rows->height - top < most ? rows->height - top : most;
+    band.pixels = (const uint8_t *)rows->pixels +
+                  top * rows->stride * (rows->kind == PNG_INDEXED ? 1 : sizeof(Color));
+    return band;
+}
+
+static bool add_fast_stream(Buffer *out, PngCoder *coder, const PngRows *rows) {
+    uint32_t adler = 1;
+    buffer_add(out, ZLIB_HEAD, 2);
+    for (int top = 0; top < rows->height;) {
+        PngRows band = band_of(rows, top);
+        PngSum sum;
+        size_t size;
+        const uint8_t *blocks = deflate_rows(coder, &band, &sum, &size);
+        if (!blocks) {
+            return false;
+        }
+        buffer_add(out, blocks, size);
+        adler = png_adler_add(adler, sum);
+        top += band.height;
+    }
+    buffer_add(out, zlib_tail(adler).bytes, sizeof(ZlibTail));
+    return true;
+}
+
+static void *zlib_alloc(void *unused, unsigned count, unsigned size) {
+    (void)unused;
+    return mem_zeroed(count, size);
+}
+
+static void zlib_free(void *unused, void *block) {
+    (void)unused;
+    mem_free(block);
+}
+
+static bool drain_zlib(z_stream *stream, int flush, Buffer *out) {
+    enum { ROOM = 1 << 14 };
+    do {
+        stream->next_out = (Bytef *)buffer_room(out, ROOM);
+        stream->avail_out = ROOM;
+        if (!stream->next_out) {
+            return false;
+        }
+        deflate(stream, flush);
+        out->size += ROOM - stream->avail_out;
+    } while (!stream->avail_out);
+    return true;
+}
+
+static bool add_best_stream(Buffer *out, PngCoder *coder, const PngRows *rows) {
+    z_stream stream = {.zalloc = zlib_alloc, .zfree = zlib_free};
+    if (deflateInit(&stream, PNG_BEST_LEVEL) != Z_OK) {
+        return false;
+    }
+    bool ok = true;
+    for (int top = 0; ok && top < rows->height;) {
+        PngRows band = band_of(rows, top);
+        size_t size;
+        stream.next_in = filter(coder, &band, png_has_repeats(&band), &size);
+        stream.avail_in = (uInt)size;
+        top += band.height;
+        ok = stream.next_in && drain_zlib(&stream, top < rows->height ? Z_NO_FLUSH : Z_FINISH, out);
+    }
+    deflateEnd(&stream);
+    return ok;
+}
+
+void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best) {
+    if (!(best ? add_best_stream : add_fast_stream)(out, coder, rows)) {
+        out->failed = true;
+    }
+}

@@ -1,0 +1,98 @@
+// Finds out whether the picture fits a palette. A PNG has one palette for all its bands, so none
+// can be encoded until each has been looked at, or one has shown that there are too many colours.
+//
+// The palette is sorted, so the file does not depend on which thread came first.
+#include "core/base/hash.h"
+#include "core/render/frame.h"
+
+// Up to this size a band's indices are kept for the next stage. A larger picture is drawn again,
+// which costs less than deflating three times the bytes; but its textures would cost more.
+enum { KEPT_PIXELS = 1 << 22 };
+
+uint64_t census_key(const Strip *strip) {
+    return hash_mix(strip->survey.key, PRODUCT_COLORS);
+}
+
+static bool is_small(const Frame *frame) {
+    return (int64_t)frame->width * frame->height <= KEPT_PIXELS;
+}
+
+static size_t census_begin(Frame *frame) {
+    if (frame->sole) {
+        frame->palette.count = frame->sole->palette_count;
+        memcpy(frame->palette.colors, frame->sole->palette, frame->palette.count * sizeof(Pixel));
+        return 0;
+    }
+    bool is_truecolor = frame->encoding.format != PICTURE_PNG;
+    for (size_t i = 0; i < frame->strip_count && !is_small(frame); i++) {
+        is_truecolor |= frame->strips[i].smooth;
+    }
+    frame->is_truecolor = is_truecolor;
+    return is_truecolor ? 0 : frame->strip_count;
+}
+
+// An empty list stands for too many.
+static void add_colors(Frame *frame, const Blob *colors) {
+    pthread_mutex_lock(&frame->palette_lock);
+    if (!colors->size || !palette_merge(&frame->palette, (const Pixel *)colors->bytes,
+                                        colors->size / sizeof(Pixel))) {
+        frame->is_truecolor = true;
+    }
+    pthread_mutex_unlock(&frame->palette_lock);
+}
+
+static bool count_colors(Frame *frame, Desk *desk, Strip *strip, const Pixel *pixels) {
+    size_t size = strip_pixels(frame, strip);
+    uint8_t *indices;
+    if (is_small(frame)) {
+        strip->indices = blob_create(size);
+        indices = strip->indices ? strip->indices->bytes : NULL;
+    } else {
+        indices = scratch_reserve(&desk->indices, size);
+    }
+    if (!indices) {
+        return false;
+    }
+    Palette own;
+    if (!palette_index(&own, pixels, (size_t)frame->width, (size_t)strip->band.height, indices)) {
+        own.count = 0;
+        blob_release(strip->indices);
+        strip->indices = NULL;
+    }
+    strip->colors = blob_copy(own.colors, own.count * sizeof(Pixel));
+    if (!strip->colors) {
+        return false;
+    }
+    reuse_put(frame->reuse, census_key(strip), strip->colors, 0);
+    add_colors(frame, strip->colors);
+    return true;
+}
+
+static Progress census_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
+    Strip *strip = &frame->strips[unit];
+    if (!desk->cursor.has_begun) {
+        uint64_t note;
+        if (frame->is_truecolor) {
+            return PROGRESS_DONE;
+        }
+        if ((strip->colors = reuse_get(frame->reuse, census_key(strip), &note))) {
+            add_colors(frame, strip->colors);
+            return PROGRESS_DONE;
+        }
+    }
+    Pixel *pixels;
+    Progress painted = paint_pixels(frame, desk, strip, &pixels, err);
+    if (painted != PROGRESS_DONE) {
+        return painted;
+    }
+    int64_t start = clock_ns();
+    bool ok = frame->is_truecolor || count_colors(frame, desk, strip, pixels);
+    desk->encode_ns += clock_ns() - start;
+    if (!ok) {
+        return progress_no_memory(err);
+    }
+    bool may_encode = frame->is_truecolor && !frame->encoding.best;
+    return may_encode ? encode_truecolor(frame, desk, strip, pixels, err) : PROGRESS_DONE;
+}
+
+const Stage STAGE_CENSUS = {census_begin, census_step};

@@ -1,0 +1,24 @@
+// Calls a generated texture's functions, in pieces short enough to stop between. Once it is made,
+// any number of threads may use a generator.
+#pragma once
+
+#include "core/draw/draw_list.h"
+
+typedef struct Generator {
+    const Generated *generated;
+    Pixel *palette; // NULL if the texture has none for these values.
+    size_t palette_count;
+    bool has_opaque_palette;
+    int piece_pixels;
+} Generator;
+
+// Borrows `generated`. False when memory runs out.
+bool generator_init(Generator *generator, const Generated *generated);
+void generator_free(Generator *generator); // Accepts a zeroed one.
+
+size_t generator_pieces(const Generator *generator, IntRect area);
+// Each makes one piece of `area`, in its place in `out`, which holds all of `area` without gaps.
+// The first returns whether the piece is sure to be opaque; the second needs a palette of up to
+// 256.
+bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixel *out);
+void generator_index(const Generator *generator, IntRect area, size_t piece, uint8_t *out);

@@ -1,0 +1,123 @@
+// Makes a band's pixels: first what it needs of generated textures, then the drawing.
+#include "core/base/hash.h"
+#include "core/render/frame.h"
+
+enum { DRAW_STEP_NS = 2000000 };
+
+uint64_t texels_key(const Texture *texture, IntRect area) {
+    uint64_t key = hash_mix(texture->generator.generated->key, PRODUCT_TEXELS);
+    return hash_mix(key, hash_bytes(&area, sizeof area));
+}
+
+// Takes the caller's reference, also on failure.
+static bool hold(Desk *desk, Blob *blob) {
+    if (!blob || !ARRAY_PUSH(&desk->held, blob)) {
+        blob_release(blob);
+        return false;
+    }
+    return true;
+}
+
+// One step toward the texels of the cursor's texture.
+static Progress supply(Frame *frame, Desk *desk, Error *err) {
+    Cursor *cursor = &desk->cursor;
+    const Texture *texture = &frame->textures[cursor->texture];
+    IntRect need = desk->needs.items[cursor->texture];
+    Texels *texels = &desk->texels.items[cursor->texture];
+    if (!need.width) {
+        *texels = (Texels){0};
+        return PROGRESS_DONE;
+    }
+    if (texture->shared) {
+        *texels =
+            (Texels){(Pixel *)texture->shared->bytes, texture->seen, !texture->is_translucent};
+        return PROGRESS_DONE;
+    }
+    if (cursor->piece == 0) {
+        uint64_t is_translucent = 0;
+        Blob *known = reuse_get(frame->reuse, texels_key(texture, need), &is_translucent);
+        Blob *blob = known ? known : blob_create((size_t)need.width * need.height * sizeof(Pixel));
+        if (!hold(desk, blob)) {
+            return progress_no_memory(err);
+        }
+        *texels = (Texels){(Pixel *)blob->bytes, need, !is_translucent};
+        if (known) {
+            return PROGRESS_DONE;
+        }
+    }
+    Blob *blob = desk->held.items[desk->held.count - 1];
+    texels->opaque &=
+        generator_fill(&texture->generator, need, cursor->piece++, (Pixel *)blob->bytes);
+    if (cursor->piece == generator_pieces(&texture->generator, need)) {
+        reuse_put(frame->reuse, texels_key(texture, need), blob, !texels->opaque);
+        cursor->piece = 0;
+        cursor->texture++;
+    }
+    return PROGRESS_MORE;
+}
+
+static Progress supply_all(Frame *frame, Desk *desk, const Strip *strip, Error *err) {
+    if (!desk->texels.count && !(desk_find_needs(desk, frame, strip) &&
+                                 ARRAY_EXTEND(&desk->texels, frame->texture_count))) {
+        return progress_no_memory(err);
+    }
+    for (; desk->cursor.texture < frame->texture_count; desk->cursor.texture++) {
+        Progress progress = supply(frame, desk, err);
+        if (progress != PROGRESS_DONE) {
+            return progress;
+        }
+    }
+    return PROGRESS_DONE;
+}
+
+// A dear band is drawn a few rows at a time.
+static Band next_rows(const Strip *strip, int drawn) {
+    int rows = strip->band.height, left = rows - drawn;
+    for (double ns = strip->survey.cost_ns; ns > DRAW_STEP_NS && rows > 1; ns /= 2) {
+        rows = (rows + 1) / 2;
+    }
+    return (Band){strip->band.top + drawn, rows < left ? rows : left};
+}
+
+Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err) {
+    Progress supplied =
+        strip->survey.generated ? supply_all(frame, desk, strip, err) : PROGRESS_DONE;
+    if (supplied != PROGRESS_DONE) {
+        return supplied;
+    }
+    *pixels = scratch_reserve(&desk->pixels, strip_pixels(frame, strip) * sizeof(Pixel));
+    if (!*pixels || !(desk->raster || (desk->raster = raster_create()))) {
+        return progress_no_memory(err);
+    }
+    int *drawn = &desk->cursor.drawn_rows;
+    RasterDesc desc = {
+        .list = frame->list,
+        .band = next_rows(strip, *drawn),
+        .generated = desk->texels.items,
+        .pixels = *pixels + (size_t)*drawn * frame->width,
+        .stride = (size_t)frame->width,
+        .halt = frame->halt,
+    };
+    if (!raster_draw(desk->raster, &desc, err)) {
+        return PROGRESS_FAILED;
+    }
+    *drawn += desc.band.height;
+    if (*drawn < strip->band.height) {
+        return PROGRESS_MORE;
+    }
+    desk_end_band(desk);
+    return PROGRESS_DONE;
+}
+
+Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err) {
+    *indices = scratch_reserve(&desk->indices, strip_pixels(frame, strip));
+    if (!*indices) {
+        return progress_no_memory(err);
+    }
+    generator_index(frame->sole, strip->survey.sole_area, desk->cursor.piece++, *indices);
+    if (desk->cursor.piece < generator_pieces(frame->sole, strip->survey.sole_area)) {
+        return PROGRESS_MORE;
+    }
+    desk_end_band(desk);
+    return PROGRESS_DONE;
+}

@@ -1,0 +1,306 @@
+// Takes frames through their stages on the pool.
+//
+// A job starts with one runner: a task that claims unit after unit, and goes to the back of the
+// queue every millisecond if others wait. Once the job has shown itself worth it, more runners are
+// called to idle threads. No runner ever waits for another: one that finds no unit leaves, and the
+// last to leave a stage begins the next.
+#include "core/render/frame.h"
+
+#include <semaphore.h>
+
+enum {
+    HELP_AFTER_NS = 100000, // Waking a thread costs about a tenth of this.
+    TURN_NS = 1000000,
+    TURN_NS_MOST = 2000000,   // Within a unit, where going on later costs a desk and a cold cache.
+    BULK_AFTER_NS = 25000000, // A job that has had this much lets others go first.
+};
+
+static const Stage *const STAGES[] = {&STAGE_SURVEY, &STAGE_PREPARE, &STAGE_GENERATE, &STAGE_CENSUS,
+                                      &STAGE_ENCODE, &STAGE_BEST,    &STAGE_ASSEMBLE};
+
+struct Renderer {
+    Pool *pool;
+    Reuse *reuse;
+    pthread_mutex_t lock;
+    Desk *free_desks;
+    int free_desk_count;
+};
+
+typedef struct Runner {
+    Task task;
+    struct Job *job;
+    struct Runner *next_idle;
+    bool is_active; // It has a unit, and its job cannot end without it.
+    size_t unit;
+    Desk *desk;
+} Runner;
+
+typedef struct Job {
+    Renderer *renderer;
+    RenderDesc desc;
+    Frame frame;
+    _Atomic int64_t work_ns, encode_ns;
+    atomic_bool has_failed;
+
+    pthread_mutex_t lock; // For what follows.
+    size_t stage, next_unit, unit_count;
+    int active; // Runners.
+    int called; // Also those that are queued and have no unit yet. They may outlast the picture.
+    Runner *idle;
+    Error error;
+    Runner runners[];
+} Job;
+
+Renderer *renderer_create(Pool *pool, size_t reuse_bytes) {
+    Renderer *renderer = MEM_NEW(Renderer);
+    if (!renderer || !(renderer->reuse = reuse_create(reuse_bytes))) {
+        mem_free(renderer);
+        return NULL;
+    }
+    renderer->pool = pool;
+    pthread_mutex_init(&renderer->lock, NULL);
+    return renderer;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    for (Desk *desk = renderer->free_desks, *next; desk; desk = next) {
+        next = desk->next;
+        desk_destroy(desk);
+    }
+    reuse_destroy(renderer->reuse);
+    pthread_mutex_destroy(&renderer->lock);
+    mem_free(renderer);
+}
+
+// Prefers the desk that this thread used last, as its memory is in this core's cache.
+static Desk *take_desk(Renderer *renderer) {
+    pthread_mutex_lock(&renderer->lock);
+    Desk **link = &renderer->free_desks;
+    while (*link && (*link)->next && !pthread_equal((*link)->last_thread, pthread_self())) {
+        link = &(*link)->next;
+    }
+    Desk *desk = *link;
+    if (desk) {
+        *link = desk->next;
+        renderer->free_desk_count--;
+    }
+    pthread_mutex_unlock(&renderer->lock);
+    return desk ? desk : MEM_NEW(Desk);
+}
+
+static void return_desk(Runner *runner) {
+    Renderer *renderer = runner->job->renderer;
+    Desk *desk = runner->desk;
+    if (!desk) {
+        return;
+    }
+    runner->desk = NULL;
+    desk->last_thread = pthread_self();
+    pthread_mutex_lock(&renderer->lock);
+    bool has_room = renderer->free_desk_count < 2 * pool_threads(renderer->pool);
+    if (has_room) {
+        desk->next = renderer->free_desks;
+        renderer->free_desks = desk;
+        renderer->free_desk_count++;
+    }
+    pthread_mutex_unlock(&renderer->lock);
+    if (!has_room) {
+        desk_destroy(desk);
+    }
+}
+
+static Lane lane_of(const Job *job) {
+    return job->work_ns > BULK_AFTER_NS ? LANE_BULK : LANE_FRAME;
+}
+
+static void call_for_help(Job *job) {
+    Pool *pool = job->renderer->pool;
+    if (job->work_ns < HELP_AFTER_NS || pool_waiting(pool)) {
+        return;
+    }
+    pthread_mutex_lock(&job->lock);
+    while (job->idle && (size_t)(job->called - job->active) < job->unit_count - job->next_unit) {
+        Runner *helper = job->idle;
+        job->idle = helper->next_idle;
+        job->called++;
+        pool_submit(pool, &helper->task, lane_of(job));
+    }
+    pthread_mutex_unlock(&job->lock);
+}
+
+// Under the job's lock. Moves on to the next stage if no other runner is at work on this one.
+static bool claim_unit(Job *job, Runner *runner) {
+    while (!job->has_failed && job->next_unit == job->unit_count &&
+           job->active == runner->is_active && job->stage + 1 < COUNT_OF(STAGES)) {
+        job->unit_count = STAGES[++job->stage]->begin(&job->frame);
+        job->next_unit = 0;
+    }
+    if (job->has_failed || job->next_unit == job->unit_count) {
+        return false;
+    }
+    runner->unit = job->next_unit++;
+    job->active += !runner->is_active;
+    runner->is_active = true;
+    return true;
+}
+
+static void deliver(Job *job) {
+    Picture picture = {.width = job->frame.width,
+                       .height = job->frame.height,
+                       .render_ns = job->work_ns - job->encode_ns,
+                       .encode_ns = job->encode_ns};
+    if (!job->has_failed) {
+        picture.bytes = job->frame.file;
+        job->frame.file = (Rope){0};
+    }
+    frame_free(&job->frame);
+    job->desc.done(job->desc.user, &picture, job->has_failed ? &job->error : NULL);
+}
+
+// Gives the runner a unit, or else retires it and returns false: then the job may be gone.
+static bool find_work(Job *job, Runner *runner) {
+    pthread_mutex_lock(&job->lock);
+    if (claim_unit(job, runner)) {
+        pthread_mutex_unlock(&job->lock);
+        return true;
+    }
+    if (runner->is_active) {
+        return_desk(runner); // Before the job can end, after which the renderer may go.
+        runner->is_active = false;
+        if (--job->active == 0) {
+            pthread_mutex_unlock(&job->lock);
+            deliver(job);
+            pthread_mutex_lock(&job->lock);
+        }
+    }
+    runner->next_idle = job->idle;
+    job->idle = runner;
+    bool is_last = --job->called == 0;
+    pthread_mutex_unlock(&job->lock);
+    if (is_last) {
+        pthread_mutex_destroy(&job->lock);
+        mem_free(job);
+    }
+    return false;
+}
+
+static void fail(Job *job, const Error *err) {
+    pthread_mutex_lock(&job->lock);
+    if (!job->has_failed) {
+        job->error = *err;
+        job->has_failed = true;
+    }
+    pthread_mutex_unlock(&job->lock);
+}
+
+// Returns whether the unit is over, for better or worse. `clock` moves on to the step's end.
+static bool take_step(Job *job, Runner *runner, int64_t *clock) {
+    Error err;
+    Desk *desk = runner->desk = runner->desk ? runner->desk : take_desk(job->renderer);
+    if (!desk) {
+        error_no_memory(&err);
+        fail(job, &err);
+        return true;
+    }
+    Progress progress = PROGRESS_DONE;
+    if (!job->has_failed) {
+        progress = halt_check(job->desc.halt, &err)
+                       ? STAGES[job->stage]->step(&job->frame, desk, runner->unit, &err)
+                       : PROGRESS_FAILED;
+    }
+    if (progress == PROGRESS_FAILED) {
+        fail(job, &err);
+    }
+    desk->cursor.has_begun = true;
+    if (progress != PROGRESS_MORE) {
+        desk_end_band(desk);
+        desk->cursor = (Cursor){0};
+    }
+    int64_t now = clock_ns();
+    job->work_ns += now - *clock;
+    job->encode_ns += desk->encode_ns;
+    desk->encode_ns = 0;
+    *clock = now;
+    return progress != PROGRESS_MORE;
+}
+
+static void run(Task *task) {
+    Runner *runner = CONTAINER_OF(task, Runner, task);
+    Job *job = runner->job;
+    if (!runner->is_active && !find_work(job, runner)) {
+        return;
+    }
+    Pool *pool = job->renderer->pool;
+    for (int64_t start = clock_ns(), now = start;;) {
+        call_for_help(job);
+        bool is_over = take_step(job, runner, &now);
+        if (is_over && !find_work(job, runner)) {
+            return;
+        }
+        if (now - start > (is_over ? TURN_NS : TURN_NS_MOST) && pool_waiting(pool)) {
+            if (is_over) {
+                return_desk(runner);
+            }
+            pool_submit(pool, task, lane_of(job));
+            return;
+        }
+    }
+}
+
+void render_start(Renderer *renderer, const RenderDesc *desc) {
+    int threads = pool_threads(renderer->pool);
+    Job *job = mem_zeroed(1, sizeof *job + (size_t)threads * sizeof(Runner));
+    if (!job || !frame_init(&job->frame, desc, renderer->reuse)) {
+        if (job) {
+            frame_free(&job->frame);
+            mem_free(job);
+        }
+        Error err;
+        error_no_memory(&err);
+        desc->done(desc->user, &(Picture){0}, &err);
+        return;
+    }
+    job->renderer = renderer;
+    job->desc = *desc;
+    pthread_mutex_init(&job->lock, NULL);
+    for (int i = 0; i < threads; i++) {
+        job->runners[i] = (Runner){.task.run = run, .job = job, .next_idle = job->idle};
+        job->idle = i ? &job->runners[i] : NULL;
+    }
+    job->unit_count = STAGES[0]->begin(&job->frame);
+    job->called = 1;
+    pool_submit(renderer->pool, &job->runners[0].task, LANE_FRAME);
+}
+
+typedef struct Waiter {
+    sem_t is_done;
+    Picture *picture;
+    Error *err;
+    bool ok;
+} Waiter;
+
+static void wake(void *user, Picture *picture, const Error *err) {
+    Waiter *waiter = user;
+    *waiter->picture = *picture;
+    waiter->ok = !err;
+    if (err) {
+        *waiter->err = *err;
+    }
+    sem_post(&waiter->is_done);
+}
+
+bool render_wait(Renderer *renderer, const DrawList *list, Encoding encoding, Picture *picture,
+                 Error *err) {
+    Waiter waiter = {.picture = picture, .err = err};
+    sem_init(&waiter.is_done, 0, 0);
+    render_start(renderer,
+                 &(RenderDesc){.list = list, .encoding = encoding, .done = wake, .user = &waiter});
+    while (sem_wait(&waiter.is_done) != 0) {
+        // A signal interrupted it.
+    }
+    sem_destroy(&waiter.is_done);
+    return waiter.ok;
+}

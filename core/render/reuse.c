@@ -1,0 +1,136 @@
+#include "core/render/reuse.h"
+
+#include "core/base/memory.h"
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+enum {
+    NEWCOMERS_SHARE = 8,
+    ENTRY_OVERHEAD = 160, // With its blob's header, and the allocator's.
+    BYTES_PER_BUCKET = 4096,
+    BUCKETS_MOST = 1 << 16,
+};
+
+typedef struct Entry {
+    uint64_t key, note;
+    Blob *blob;
+    struct Shelf *shelf;
+    LIST_ENTRY(Entry) in_bucket;
+    TAILQ_ENTRY(Entry) on_shelf;
+} Entry;
+
+typedef struct Shelf {
+    TAILQ_HEAD(, Entry) entries; // The least recently used first.
+    size_t bytes, most_bytes;
+} Shelf;
+
+typedef struct Bucket {
+    LIST_HEAD(, Entry) entries;
+    uint64_t last_put; // Outlasts its entry.
+} Bucket;
+
+struct Reuse {
+    pthread_mutex_t lock;
+    Shelf newcomers, regulars;
+    size_t bucket_count;
+    Bucket buckets[];
+};
+
+Reuse *reuse_create(size_t bytes) {
+    size_t buckets =
+        bytes / BYTES_PER_BUCKET < BUCKETS_MOST ? bytes / BYTES_PER_BUCKET + 1 : BUCKETS_MOST;
+    Reuse *reuse = mem_zeroed(1, sizeof *reuse + buckets * sizeof(Bucket));
+    if (reuse) {
+        pthread_mutex_init(&reuse->lock, NULL);
+        TAILQ_INIT(&reuse->newcomers.entries);
+        TAILQ_INIT(&reuse->regulars.entries);
+        reuse->newcomers.most_bytes = bytes / NEWCOMERS_SHARE;
+        reuse->regulars.most_bytes = bytes - reuse->newcomers.most_bytes;
+        reuse->bucket_count = buckets;
+    }
+    return reuse;
+}
+
+static size_t weight_of(const Blob *blob) {
+    return blob->size + ENTRY_OVERHEAD;
+}
+
+static void unshelve(Shelf *shelf, Entry *entry) {
+    TAILQ_REMOVE(&shelf->entries, entry, on_shelf);
+    shelf->bytes -= weight_of(entry->blob);
+}
+
+static void trim(Shelf *shelf, size_t bytes) {
+    for (Entry *oldest = TAILQ_FIRST(&shelf->entries), *next; shelf->bytes > bytes; oldest = next) {
+        next = TAILQ_NEXT(oldest, on_shelf);
+        unshelve(shelf, oldest);
+        LIST_REMOVE(oldest, in_bucket);
+        blob_release(oldest->blob);
+        mem_free(oldest);
+    }
+}
+
+// The entry fits the shelf.
+static void shelve(Shelf *shelf, Entry *entry) {
+    trim(shelf, shelf->most_bytes - weight_of(entry->blob));
+    TAILQ_INSERT_TAIL(&shelf->entries, entry, on_shelf);
+    shelf->bytes += weight_of(entry->blob);
+    entry->shelf = shelf;
+}
+
+void reuse_destroy(Reuse *reuse) {
+    if (reuse) {
+        trim(&reuse->newcomers, 0);
+        trim(&reuse->regulars, 0);
+        pthread_mutex_destroy(&reuse->lock);
+        mem_free(reuse);
+    }
+}
+
+static Bucket *bucket_of(Reuse *reuse, uint64_t key) {
+    return &reuse->buckets[key % reuse->bucket_count];
+}
+
+static Entry *find(Reuse *reuse, uint64_t key) {
+    Entry *entry = LIST_FIRST(&bucket_of(reuse, key)->entries);
+    while (entry && entry->key != key) {
+        entry = LIST_NEXT(entry, in_bucket);
+    }
+    return entry;
+}
+
+Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note) {
+    pthread_mutex_lock(&reuse->lock);
+    Entry *entry = find(reuse, key);
+    Blob *blob = entry ? blob_retain(entry->blob) : NULL;
+    if (entry) {
+        *note = entry->note;
+        unshelve(entry->shelf, entry);
+        shelve(&reuse->regulars, entry);
+    }
+    pthread_mutex_unlock(&reuse->lock);
+    return blob;
+}
+
+bool reuse_has(Reuse *reuse, uint64_t key) {
+    pthread_mutex_lock(&reuse->lock);
+    bool found = find(reuse, key) != NULL;
+    pthread_mutex_unlock(&reuse->lock);
+    return found;
+}
+
+void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
+    pthread_mutex_lock(&reuse->lock);
+    Bucket *bucket = bucket_of(reuse, key);
+    Shelf *shelf = bucket->last_put == key ? &reuse->regulars : &reuse->newcomers;
+    bucket->last_put = key;
+    bool is_wanted = weight_of(blob) <= shelf->most_bytes && !find(reuse, key);
+    Entry *entry = is_wanted ? mem_alloc(sizeof *entry) : NULL;
+    if (entry) {
+        *entry = (Entry){.key = key, .note = note, .blob = blob_retain(blob)};
+        shelve(shelf, entry);
+        LIST_INSERT_HEAD(&bucket->entries, entry, in_bucket);
+    }
+    pthread_mutex_unlock(&reuse->lock);
+}

@@ -1,0 +1,19 @@
+// What earlier frames made, by key, within a bound in bytes. Thread-safe.
+//
+// Most of what is put here is never asked for again, so a newcomer has to share a small part of the
+// space. It moves to the rest once it is asked for, or made a second time. A stream of frames that
+// never repeat thus neither pushes out what is useful nor grows the process to the bound.
+#pragma once
+
+#include "core/base/blob.h"
+
+typedef struct Reuse Reuse;
+
+Reuse *reuse_create(size_t bytes); // NULL when memory runs out.
+void reuse_destroy(Reuse *reuse);  // Accepts NULL.
+
+// Returns one reference and the note that was put with it, or NULL.
+Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note);
+bool reuse_has(Reuse *reuse, uint64_t key);
+// Takes a reference of its own, if there is room and memory.
+void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
