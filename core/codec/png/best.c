@@ -51,7 +51,7 @@ static void on_write(png_structp png, png_bytep bytes, size_t size) {
 }
 
 static void set_palette(PngBest *writer, const PngHeader *header) {
-    png_color colors[256];
+    png_color colors[256] = {{0}};
     png_byte alphas[256];
     int translucent = 0;
     for (int i = 0; i < header->palette_count; i++) {
