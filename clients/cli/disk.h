@@ -1,0 +1,26 @@
+// Reads and writes the files that the user names. "-" is standard input or output, and an error
+// names the file.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/base/limits.h"
+
+#include <stdio.h>
+
+// Takes a pipe as well as a regular file.
+Blob *disk_read(const char *path, const Limits *limits, Error *err);
+
+// A file being written. It takes its name only once it is whole, so that a failure or an interrupt
+// leaves what was there before. Only one may be open at a time.
+typedef struct Draft {
+    const char *path; // Borrowed.
+    FILE *stream;     // NULL unless it is open.
+} Draft;
+
+bool draft_open(Draft *draft, const char *path, Error *err);
+bool draft_write(Draft *draft, const void *bytes, size_t size, Error *err);
+bool draft_commit(Draft *draft, Error *err);
+void draft_discard(Draft *draft); // Does nothing unless it is open.
+
+bool disk_write(const char *path, const Rope *bytes, Error *err);
+bool draft_write_rope(Draft *draft, const Rope *bytes, Error *err);

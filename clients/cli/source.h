@@ -1,0 +1,24 @@
+// A document on disk, with the files beside it.
+#pragma once
+
+#include "api/document/read.h"
+
+typedef struct Source {
+    const char *path; // As the user gave it.
+    const char *name; // Without its folder; NULL for standard input.
+    char *folder;
+    Blob *text;
+    Files *files; // files_used gives those that the document names.
+    Document *document;
+    World *world; // At tick 0.
+} Source;
+
+// Reads the text alone. "-" is standard input. Call source_close either way.
+bool source_open(Source *source, const char *path, const Limits *limits, Error *err);
+// Makes `document` and `world`. Even if that fails, `files` has all that could be found.
+bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
+                 Errors *errors);
+void source_close(Source *source);
+
+// Prints each error as "file:line:column: what is wrong" on standard error.
+void source_report(const Source *source, const Limits *limits, const Errors *errors);
