@@ -32,12 +32,9 @@ static bool has_opaque_source(DrawList *list, const Look *look) {
 }
 
 static bool is_solid(DrawList *list, const Look *look) {
-    if (look->blend != BLEND_NORMAL || look->tint < COLOR_BLACK) {
-        return false;
-    }
-    bool has_gaps = look->period_x > look->source.width || look->period_y > look->source.height;
-    return look->kind == LOOK_FILL || (look->kind == LOOK_UPRIGHT && look->image && !has_gaps &&
-                                       has_opaque_source(list, look));
+    return look_hides_if_opaque(look) &&
+           (look->kind == LOOK_FILL ||
+            (look->kind == LOOK_UPRIGHT && look->image && has_opaque_source(list, look)));
 }
 
 bool commands_add(DrawList *list, Look *look, int x, int y) {

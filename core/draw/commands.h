@@ -96,6 +96,12 @@ static inline bool look_is_unscaled(const Look *look) {
            look->to_texel.a == 1 && look->to_texel.d == 1;
 }
 
+// Whether it hides all that it covers, should its texels be opaque.
+static inline bool look_hides_if_opaque(const Look *look) {
+    return look->blend == BLEND_NORMAL && look->tint >= COLOR_BLACK &&
+           look->period_x <= look->source.width && look->period_y <= look->source.height;
+}
+
 // The rest is for core/draw.
 
 // Puts `look`, whose key is not yet set, with its top left at (x, y). Returns whether it is new.

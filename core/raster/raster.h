@@ -18,6 +18,7 @@ typedef struct BandSurvey {
     // Bands with equal keys have equal sizes and pixels, whichever list or rows they come from.
     uint64_t key;
     int left, right; // Columns before `left` and from `right` on hold only the background.
+    int64_t cost_ns; // A rough guess at the time that drawing takes if nothing is hidden.
     bool generated;  // Whether it shows any generated texture.
     // If not 0, the band is exactly the texels `sole_area` of this texture, laid over the
     // background: neither scaled, flipped nor tinted, and with nothing else to be seen.
@@ -60,6 +61,6 @@ typedef struct RasterDesc {
     const Halt *halt; // May be NULL. Polled about every millisecond.
 } RasterDesc;
 
-// Writes every pixel of the band, reduced by area if the layout asks for that. Fails if it is halted
-// or memory runs out.
+// Writes every pixel of the band, reduced by area if the layout asks for that. Fails if it is
+// halted or memory runs out.
 bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err);

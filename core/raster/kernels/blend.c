@@ -1,0 +1,85 @@
+#include "core/raster/kernels/pixels.h"
+
+static inline Pixel pixel_copy(Pixel source, Pixel under) {
+    (void)under;
+    return source;
+}
+
+static inline Pixel pixel_add(Pixel source, Pixel under) {
+    Pixel result = 0;
+    for (int i = 0; i < 4; i++) {
+        unsigned sum = color_channel(source, i) + color_channel(under, i);
+        result |= (sum < 255 ? sum : 255) << (8 * i);
+    }
+    return result;
+}
+
+static inline Pixel pixel_multiply(Pixel source, Pixel under) {
+    Pixel result = 0;
+    for (int i = 0; i < 4; i++) {
+        unsigned s = color_channel(source, i), d = color_channel(under, i);
+        unsigned sum = s * (d + 255 - (under >> 24)) + d * (255 - (source >> 24));
+        result |= color_scale(sum, 1) << (8 * i);
+    }
+    return result;
+}
+
+static inline Pixel pixel_screen(Pixel source, Pixel under) {
+    return source + color_multiply(under, ~source);
+}
+
+static inline void each_pixel(Transfer transfer, Pixel (*blend)(Pixel, Pixel)) {
+    while (transfer.rows) {
+        size_t row = (size_t)row_take(&transfer.rows);
+        Pixel *restrict to = transfer.to + row * transfer.to_stride;
+        const Pixel *restrict from = transfer.from + row * transfer.from_stride;
+        for (int x = 0; x < transfer.width; x++) {
+            to[x] = blend(from[x], to[x]);
+        }
+    }
+}
+
+static void normal(const Transfer *transfer) {
+    each_pixel(*transfer, pixel_over);
+}
+
+static void add(const Transfer *transfer) {
+    each_pixel(*transfer, pixel_add);
+}
+
+static void multiply(const Transfer *transfer) {
+    each_pixel(*transfer, pixel_multiply);
+}
+
+static void screen(const Transfer *transfer) {
+    each_pixel(*transfer, pixel_screen);
+}
+
+static void copy(const Transfer *transfer) {
+    each_pixel(*transfer, pixel_copy);
+}
+
+static void fill(Pixel *out, int count, Pixel pixel) {
+    for (int i = 0; i < count; i++) {
+        out[i] = pixel;
+    }
+}
+
+static void tint(Pixel *pixels, int count, Pixel by) {
+    for (int i = 0; i < count; i++) {
+        pixels[i] = color_multiply(pixels[i], by);
+    }
+}
+
+static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += cells[i];
+        cells[i] = 0;
+        uint32_t coverage = (int32_t)sum < 0 ? -sum : sum;
+        coverage = coverage < FULL_COVERAGE ? coverage : FULL_COVERAGE;
+        out[i] = pixel_fade(color, (coverage * 255 + FULL_COVERAGE / 2) / FULL_COVERAGE);
+    }
+}
+
+const BlendKernels BLEND_SCALAR = {{normal, add, multiply, screen, copy}, fill, tint, shade};

@@ -1,0 +1,187 @@
+// The inner loops of drawing. In each group the scalar file is the specification, and the file of
+// each instruction set gives the same bits.
+//
+// Kernels work in blocks of BLOCK pixels. Unless it says otherwise, one that takes a `count` may
+// read and write its arrays up to the end of the last block. Textures and the picture are never
+// touched outside the pixels that are named.
+#pragma once
+
+#include "core/base/cpu.h"
+#include "core/draw/commands.h"
+
+// A pane is as much as is drawn at once: a strip's rows, by up to PANE_WIDTH columns.
+enum { BLOCK = 16, PANE_WIDTH = 2048, PANE_BLOCKS = PANE_WIDTH / BLOCK };
+
+static inline int whole_blocks(int pixels) {
+    return (pixels + BLOCK - 1) / BLOCK;
+}
+
+// Bit i stands for row i.
+typedef uint64_t RowSet;
+
+// `count` is from 1 to 64.
+static inline RowSet row_range(int first, int count) {
+    return ~(RowSet)0 >> (64 - count) << first;
+}
+
+// Takes the lowest row out of a set that is not empty.
+static inline int row_take(RowSet *rows) {
+    int row = __builtin_ctzll(*rows);
+    *rows &= *rows - 1;
+    return row;
+}
+
+// Blending
+
+// The Blends come first. A clear pixel changes nothing under any of them.
+typedef enum Op { OP_COPY = BLEND_SCREEN + 1, OP_COUNT } Op;
+
+// Rows of exactly `width` pixels, to be laid on others.
+typedef struct Transfer {
+    Pixel *to;
+    const Pixel *from;
+    size_t to_stride, from_stride; // A `from_stride` of 0 repeats one row.
+    int width;
+    RowSet rows;
+} Transfer;
+
+enum { FULL_COVERAGE = 1 << 16 };
+
+typedef struct BlendKernels {
+    void (*transfer[OP_COUNT])(const Transfer *transfer);
+    void (*fill)(Pixel *out, int count, Pixel pixel);
+    void (*tint)(Pixel *pixels, int count, Pixel tint);
+    // The running sum of `cells` is each pixel's signed coverage. Writes `color` faded by that, and
+    // leaves the cells 0.
+    void (*shade)(Pixel *out, int count, uint32_t *cells, Pixel color);
+} BlendKernels;
+
+// Scaling
+
+enum { WEIGHT_BITS = 7, WEIGHT_ONE = 1 << WEIGHT_BITS };
+
+// Reduces a line of `from` pixels to `to`. In units that make the line `from * to` long, a pixel is
+// `to` long before and `from` long after, so the weights are whole numbers.
+typedef struct Shrink {
+    int from, to;
+} Shrink;
+
+typedef struct ScaleKernels {
+    // out[i] = texels[offsets[i]], or clear for an offset of -1. Offsets are below `length`, up to
+    // the end of the last block.
+    void (*pick)(Pixel *out, int count, const Pixel *texels, int length, const int32_t *offsets);
+    // From `a` at weight 0 to `b` at WEIGHT_ONE. `out` may be either.
+    void (*mix)(Pixel *out, int count, const Pixel *a, const Pixel *b, const uint8_t *weights);
+    void (*mix_evenly)(Pixel *out, int count, const Pixel *a, const Pixel *b, int weight);
+    // Adds each channel times `weight` to its own sum.
+    void (*accumulate)(uint32_t *sums, int count, const Pixel *pixels, int weight);
+    // Averages those sums, of weights `total` each, by area. Writes exactly `shrink.to` pixels.
+    void (*average)(Pixel *out, const uint32_t *sums, Shrink shrink, int total);
+} ScaleKernels;
+
+// Hiding
+
+// A bit for each pixel of a pane, set if what is further back cannot show there. A column of blocks
+// is contiguous, so that one vector holds a sprite's rows.
+typedef struct Cover {
+    uint16_t blocks[PANE_BLOCKS][STRIP_ROWS];
+} Cover;
+
+// The bits of the block at column `x` that lie from `left` up to `right`.
+static inline unsigned block_mask(int x, int left, int right) {
+    int from = left - x < 0 ? 0 : left - x > BLOCK ? BLOCK : left - x;
+    int to = right - x < 0 ? 0 : right - x > BLOCK ? BLOCK : right - x;
+    return ~0U << from & ~(~0U << to);
+}
+
+// Which pixels of a picture are not clear, and which are opaque; laid out as a Cover is.
+typedef struct Marks {
+    uint16_t *ink, *solid;
+    ptrdiff_t pitch; // From one column of blocks to the next.
+} Marks;
+
+// Marks put on a cover, `shift` pixels right of its blocks. They start at the pane's top row and at
+// `first_block`; they can be read for all its rows, and for one column of blocks before that.
+typedef struct Imprint {
+    Marks marks;
+    int first_block, block_count, shift;
+} Imprint;
+
+typedef struct CoverKernels {
+    // Marks one row of exactly `count` pixels.
+    void (*mark)(const Marks *row, const Pixel *pixels, int count);
+    // Both return the rows in which the thing shows, and then cover what it hides.
+    RowSet (*imprint)(Cover *cover, const Imprint *imprint);
+    RowSet (*rectangle)(Cover *cover, int left, int right, RowSet hides);
+} CoverKernels;
+
+// Turning
+
+// The columns that a turned look holds in each row of a pane.
+typedef struct Spans {
+    int32_t left[STRIP_ROWS], right[STRIP_ROWS];
+} Spans;
+
+// Some pixels of one block: their mask in the low half, and the block's Place / BLOCK in the high.
+typedef uint32_t Run;
+// A pixel of a pane: row * PANE_WIDTH + column.
+typedef uint32_t Place;
+
+enum { RUN_SHIFT = 16, PANE_SHIFT = 11 };
+
+static inline unsigned run_mask(Run run) {
+    return run & 0xFFFF;
+}
+
+static inline unsigned run_row(Run run) {
+    return (run >> RUN_SHIFT) / PANE_BLOCKS;
+}
+
+static inline unsigned run_block(Run run) {
+    return (run >> RUN_SHIFT) % PANE_BLOCKS;
+}
+
+// One texel coordinate, as (per_x * column + per_y * row) + base, cut to 0..most and rounded down.
+typedef struct Gradient {
+    float per_x, per_y, base, most;
+} Gradient;
+
+typedef struct Sampler {
+    const Pixel *texels;
+    int origin, stride; // Texel (u, v) is texels[origin + v * stride + u].
+    Gradient u, v;      // For bilinear sampling, WEIGHT_ONE is a texel, and 0 the first's centre.
+} Sampler;
+
+typedef struct TurnKernels {
+    // For all rows of the pane whose top left is (x, y), within its columns `left` to `right`.
+    void (*spans)(Spans *out, const Slab *slabs, int x, int y, int left, int right);
+    // Lists what `cover` leaves open of the spans in `rows`, column of blocks by column. Returns
+    // how many runs there are; it may write a block's worth more.
+    int (*find_runs)(Run *out, const Spans *spans, const Cover *cover, RowSet rows, int left,
+                     int right);
+    // Returns how many pixels the runs have; it may write a block's worth more.
+    int (*list_places)(Place *out, const Run *runs, int count);
+    // Replace each place by its sample. Places are valid up to the end of the last block, and the
+    // source of `bilinear` is at least two texels wide, unless the kernel is the scalar one.
+    void (*nearest)(uint32_t *items, int count, const Sampler *sampler);
+    void (*bilinear)(uint32_t *items, int count, const Sampler *sampler);
+    // `pixels` are the runs' own, one after another; a block's worth more can be read.
+    void (*hide)(Cover *cover, const Run *runs, int count, const Pixel *pixels);
+    // Source-over. Row `top` of the pane is at `to`.
+    void (*lay)(Pixel *to, size_t stride, int top, const Run *runs, int count, const Pixel *pixels);
+} TurnKernels;
+
+typedef struct Kernels {
+    const BlendKernels *blend;
+    const ScaleKernels *scale;
+    const CoverKernels *cover;
+    const TurnKernels *turn;
+} Kernels;
+
+// `level` is at most cpu_best_level.
+const Kernels *kernels_for(CpuLevel level);
+
+extern const BlendKernels BLEND_SCALAR, BLEND_AVX2, BLEND_AVX512;
+extern const ScaleKernels SCALE_SCALAR, SCALE_AVX2, SCALE_AVX512;
+extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512;
+extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512;

@@ -1,0 +1,33 @@
+// The arithmetic of one pixel. It works on two channels at once, 16 bits apart.
+#pragma once
+
+#include "core/raster/kernels/kernels.h"
+
+enum { EVEN_CHANNELS = 0x00FF00FF };
+
+static inline uint32_t even_channels(Pixel pixel) {
+    return pixel & EVEN_CHANNELS;
+}
+
+static inline uint32_t odd_channels(Pixel pixel) {
+    return pixel >> 8 & EVEN_CHANNELS;
+}
+
+// color_scale on every channel.
+static inline Pixel pixel_fade(Pixel pixel, unsigned alpha) {
+    uint32_t even = even_channels(pixel) * alpha + 0x00800080;
+    uint32_t odd = odd_channels(pixel) * alpha + 0x00800080;
+    return odd_channels(even + odd_channels(even)) | odd_channels(odd + odd_channels(odd)) << 8;
+}
+
+// No channel of a premultiplied pixel is above its alpha, so no sum overflows.
+static inline Pixel pixel_over(Pixel source, Pixel under) {
+    return source + pixel_fade(under, 255 - (source >> 24));
+}
+
+static inline Pixel pixel_mix(Pixel a, Pixel b, unsigned weight) {
+    uint32_t even = even_channels(a) * (WEIGHT_ONE - weight) + even_channels(b) * weight;
+    uint32_t odd = odd_channels(a) * (WEIGHT_ONE - weight) + odd_channels(b) * weight;
+    return even_channels((even + 0x00400040) >> WEIGHT_BITS) |
+           even_channels((odd + 0x00400040) >> WEIGHT_BITS) << 8;
+}

@@ -1,0 +1,106 @@
+#include "core/raster/kernels/pixels.h"
+
+static void spans(Spans *out, const Slab *slabs, int x, int y, int left, int right) {
+    for (int row = 0; row < STRIP_ROWS; row++) {
+        double first = slabs[0].slope * (y + row), second = slabs[1].slope * (y + row);
+        double low = maths_max(slabs[0].low + first, slabs[1].low + second);
+        double high = maths_min(slabs[0].high + first, slabs[1].high + second);
+        out->left[row] = (int)maths_clamp(low, x + left, x + right) - x;
+        out->right[row] = (int)maths_clamp(high, x + left, x + right) - x;
+    }
+}
+
+static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet rows, int left,
+                     int right) {
+    int count = 0;
+    for (int block = left / BLOCK; block * BLOCK < right; block++) {
+        for (RowSet rest = rows; rest;) {
+            int row = row_take(&rest);
+            unsigned mask = block_mask(block * BLOCK, inside->left[row], inside->right[row]) &
+                            ~(unsigned)cover->blocks[block][row];
+            out[count] = (Run)(row * PANE_BLOCKS + block) << RUN_SHIFT | mask;
+            count += mask != 0;
+        }
+    }
+    return count;
+}
+
+static int list_places(Place *out, const Run *runs, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) {
+        for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
+            out[total++] = (runs[i] >> RUN_SHIFT) * BLOCK + (unsigned)__builtin_ctz(mask);
+        }
+    }
+    return total;
+}
+
+static inline int coordinate(const Gradient *gradient, Place place) {
+    float x = (float)(int)(place % PANE_WIDTH), y = (float)(int)(place / PANE_WIDTH);
+    float at = gradient->per_x * x + gradient->per_y * y + gradient->base;
+    at = at > 0 ? at : 0;
+    return (int)(at < gradient->most ? at : gradient->most);
+}
+
+static void nearest(uint32_t *items, int count, const Sampler *sampler) {
+    const Sampler s = *sampler;
+    for (int i = 0; i < count; i++) {
+        items[i] =
+            s.texels[s.origin + coordinate(&s.v, items[i]) * s.stride + coordinate(&s.u, items[i])];
+    }
+}
+
+// Spreads the channels 16 bits apart, in the order 0, 2, 1, 3.
+static inline uint64_t spread(Pixel pixel) {
+    return even_channels(pixel) | (uint64_t)odd_channels(pixel) << 32;
+}
+
+// Two channels, 32 bits apart and times WEIGHT_ONE, mixed and brought back to 0..255.
+static inline uint64_t mix_down(uint64_t top, uint64_t bottom, unsigned weight) {
+    const uint64_t both = 0x100000001, half = both * WEIGHT_ONE / 2;
+    uint64_t sum =
+        (top & both * 0xFFFF) * (WEIGHT_ONE - weight) + (bottom & both * 0xFFFF) * weight;
+    return (sum + half + half * WEIGHT_ONE) >> (2 * WEIGHT_BITS) & both * 0xFF;
+}
+
+// A texel whose weight is 0 is not read, as it may lie outside the source.
+static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
+    const Sampler s = *sampler;
+    for (int i = 0; i < count; i++) {
+        int u = coordinate(&s.u, items[i]), v = coordinate(&s.v, items[i]);
+        unsigned across = (unsigned)u % WEIGHT_ONE, down = (unsigned)v % WEIGHT_ONE;
+        const Pixel *above =
+            s.texels + (s.origin + (v >> WEIGHT_BITS) * s.stride + (u >> WEIGHT_BITS));
+        const Pixel *below = down ? above + s.stride : above;
+        uint64_t top =
+            spread(above[0]) * (WEIGHT_ONE - across) + spread(above[across != 0]) * across;
+        uint64_t bottom =
+            spread(below[0]) * (WEIGHT_ONE - across) + spread(below[across != 0]) * across;
+        uint64_t mixed = mix_down(top, bottom, down) | mix_down(top >> 16, bottom >> 16, down)
+                                                           << 16;
+        items[i] = (Pixel)(mixed | mixed >> 24);
+    }
+}
+
+static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) {
+    for (int i = 0; i < count; i++) {
+        unsigned solid = 0;
+        for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
+            solid |= *pixels++ >= COLOR_BLACK ? mask & -mask : 0;
+        }
+        cover->blocks[run_block(runs[i])][run_row(runs[i])] |= (uint16_t)solid;
+    }
+}
+
+static void lay(Pixel *to, size_t stride, int top, const Run *runs, int count,
+                const Pixel *pixels) {
+    for (int i = 0; i < count; i++) {
+        Pixel *block = to + (run_row(runs[i]) - top) * stride + run_block(runs[i]) * BLOCK;
+        for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
+            Pixel *under = &block[__builtin_ctz(mask)];
+            *under = pixel_over(*pixels++, *under);
+        }
+    }
+}
+
+const TurnKernels TURN_SCALAR = {spans, find_runs, list_places, nearest, bilinear, hide, lay};

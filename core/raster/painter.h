@@ -1,0 +1,77 @@
+// Paints one look. Each kind of look has a file of its own behind this header.
+#pragma once
+
+#include "core/raster/kernels/kernels.h"
+#include "core/raster/raster.h"
+
+enum { PANE_PIXELS = PANE_WIDTH * STRIP_ROWS, PANE_RUNS = PANE_BLOCKS * STRIP_ROWS };
+
+// One thread's tools. Zero it, then set `kernels`.
+typedef struct Painter {
+    _Alignas(64) Pixel row[PANE_WIDTH]; // What is about to be blended.
+    Pixel stretched[3][PANE_WIDTH];     // Rows of texels, scaled along the row.
+    int32_t offsets[2][PANE_WIDTH];     // Of the two texels that each column mixes.
+    uint8_t weights[PANE_WIDTH];
+    // Changes of coverage from one pixel to the next. All 0 between uses.
+    uint32_t cells[PANE_PIXELS];
+    Spans spans;
+
+    const Kernels *kernels;
+    const DrawList *list;
+    const Texels *generated;
+    const Halt *halt;
+    Error *err;
+    int64_t credit; // Work that may be done before `halt` is polled again.
+    bool halted;
+} Painter;
+
+// Accounts for work, in units of about one blended pixel. False once the work should stop.
+static inline bool painter_spend(Painter *painter, int64_t work) {
+    enum { WORK_PER_POLL = 1 << 17 };
+    if ((painter->credit -= work) < 0) {
+        painter->credit = WORK_PER_POLL;
+        painter->halted = painter->halted || !halt_check(painter->halt, painter->err);
+    }
+    return !painter->halted;
+}
+
+// Some rows of a look, and where they go.
+typedef struct Job {
+    const Look *look;
+    IntRect part; // Of the look's box, from its top left. No larger than a pane.
+    RowSet rows;  // Of the part.
+    Pixel *to;    // The part's top left.
+    size_t stride;
+    Op op;
+} Job;
+
+// Blends the same pixels into these rows of the job.
+static inline void job_put(const Painter *painter, const Job *job, const Pixel *pixels,
+                           RowSet rows) {
+    Transfer transfer = {job->to, pixels, job->stride, 0, job->part.width, rows};
+    painter->kernels->blend->transfer[job->op](&transfer);
+}
+
+static inline void painter_tint(const Painter *painter, const Look *look, Pixel *pixels,
+                                int count) {
+    if (look->tint != COLOR_WHITE) {
+        painter->kernels->blend->tint(pixels, count, look->tint);
+    }
+}
+
+// For every kind but LOOK_TURNED.
+void paint_job(Painter *painter, const Job *job);
+void paint_upright(Painter *painter, const Job *job);
+void paint_outline(Painter *painter, const Job *job);
+
+// The pixels of a turned look that show in a pane, sampled.
+typedef struct Scatter {
+    Run *runs;
+    Pixel *pixels;
+    int run_count, pixel_count;
+} Scatter;
+
+// `box` and `part` are measured from the top left of `pane`, which is on the canvas. `out` has room
+// for every block and pixel of `part`, and a block's worth more of each.
+void scatter_sample(Painter *painter, const Look *look, IntRect box, IntRect part, IntRect pane,
+                    const Cover *cover, Scatter *out);

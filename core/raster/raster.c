@@ -1,0 +1,113 @@
+#include "core/base/memory.h"
+#include "core/raster/bands.h"
+#include "core/raster/pane.h"
+
+#include <string.h>
+
+struct Raster {
+    Easel easel;
+    void *allocation; // Which this lies in, aligned.
+    // For reduced output: a strip of the canvas, and one row of channels summed down its columns.
+    ARRAY(Pixel) strip;
+    ARRAY(uint32_t) sums;
+};
+
+Raster *raster_create(void) {
+    char *allocation = mem_zeroed(1, sizeof(Raster) + _Alignof(Raster));
+    if (!allocation) {
+        return NULL;
+    }
+    Raster *raster = (Raster *)(allocation + -(uintptr_t)allocation % _Alignof(Raster));
+    raster->allocation = allocation;
+    return raster;
+}
+
+void raster_destroy(Raster *raster) {
+    if (raster) {
+        ARRAY_FREE(&raster->easel.steps);
+        ARRAY_FREE(&raster->strip);
+        ARRAY_FREE(&raster->sums);
+        mem_free(raster->allocation);
+    }
+}
+
+static void pad(const RasterDesc *desc) {
+    const Layout *layout = &desc->list->layout;
+    Pixel background = desc->list->background;
+    for (int row = 0; row < desc->band.height; row++) {
+        Pixel *pixels = desc->pixels + (size_t)row * desc->stride;
+        bool shows_canvas = band_placed(layout, (Band){desc->band.top + row, 1}).height;
+        for (int x = 0; x < layout->place.x; x++) {
+            pixels[x] = background;
+        }
+        for (int x = layout->place.x + (shows_canvas ? layout->place.width : 0); x < layout->width;
+             x++) {
+            pixels[x] = background;
+        }
+    }
+}
+
+static bool draw_direct(Raster *raster, Band rows, Pixel *to, size_t stride) {
+    while (rows.height) {
+        Band strip = band_take_strip(&rows);
+        if (!pane_draw_rows(&raster->easel, strip.top, strip.height, to, stride)) {
+            return false;
+        }
+        to += rows.height ? (size_t)strip.height * stride : 0;
+    }
+    return true;
+}
+
+static bool draw_reduced(Raster *raster, Band placed, Pixel *to, size_t stride) {
+    Painter *painter = &raster->easel.painter;
+    const ScaleKernels *scale = painter->kernels->scale;
+    const Layout *layout = &painter->list->layout;
+    Shrink across = {layout->canvas_width, layout->place.width};
+    Shrink down = {layout->canvas_height, layout->place.height};
+    size_t pitch = (size_t)whole_blocks(across.from) * BLOCK;
+    if (!ARRAY_RESERVE(&raster->strip, pitch * STRIP_ROWS) ||
+        !ARRAY_RESERVE(&raster->sums, pitch * 4)) {
+        return error_no_memory(painter->err);
+    }
+    Band rest = band_on_canvas(layout, placed), drawn = {0};
+    for (int i = 0; i < placed.height; i++) {
+        memset(raster->sums.items, 0, pitch * 4 * sizeof *raster->sums.items);
+        for (int at = (placed.top + i) * down.from, end = at + down.from; at < end;) {
+            int row = at / down.to, next = (row + 1) * down.to < end ? (row + 1) * down.to : end;
+            if (row >= drawn.top + drawn.height) {
+                drawn = band_take_strip(&rest);
+                if (!draw_direct(raster, drawn, raster->strip.items, pitch)) {
+                    return false;
+                }
+            }
+            scale->accumulate(raster->sums.items, across.from,
+                              raster->strip.items + (size_t)(row - drawn.top) * pitch, next - at);
+            at = next;
+        }
+        scale->average(to + (size_t)i * stride, raster->sums.items, across, down.from);
+    }
+    return true;
+}
+
+bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err) {
+    Painter *painter = &raster->easel.painter;
+    painter->kernels = kernels_for(cpu_level());
+    painter->list = desc->list;
+    painter->generated = desc->generated;
+    painter->halt = desc->halt;
+    painter->err = err;
+    painter->credit = 0;
+    painter->halted = false;
+
+    const Layout *layout = &desc->list->layout;
+    if (layout->place.width != layout->width || layout->place.height != layout->height) {
+        pad(desc);
+    }
+    Band placed = band_placed(layout, desc->band);
+    if (!placed.height) {
+        return true;
+    }
+    size_t above = (size_t)(layout->place.y + placed.top - desc->band.top);
+    Pixel *to = desc->pixels + above * desc->stride + layout->place.x;
+    return (layout_reduces(layout) ? draw_reduced : draw_direct)(raster, placed, to, desc->stride);
+}

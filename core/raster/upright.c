@@ -1,0 +1,149 @@
+// Upright looks are scaled one axis at a time: a row of texels is stretched to the width once, and
+// serves every row of pixels that it touches. Flips, quarter turns and patterns are only different
+// tables of offsets.
+#include "core/raster/texture.h"
+
+#include <limits.h>
+#include <string.h>
+
+// Where the pixels along one axis of the canvas fall among the texels.
+typedef struct Ruler {
+    Axis axis;
+    double start, step;
+    int stride; // From one texel to the next.
+} Ruler;
+
+typedef struct Stretcher {
+    Painter *painter;
+    const Pixel *texels;
+    Ruler down;
+    int origin, length; // The texels of the first line that the columns read.
+    int width;
+    bool mixed;   // Whether any column mixes two texels.
+    int lines[2]; // Which ones are in the first two of `painter->stretched`.
+} Stretcher;
+
+static Tap ruler_tap(const Ruler *ruler, int pixel) {
+    return axis_tap(ruler->axis, ruler->step * pixel + ruler->start);
+}
+
+static void measure_columns(Stretcher *stretcher, Ruler across, int left) {
+    Painter *painter = stretcher->painter;
+    int width = stretcher->width, least = 0, most = across.axis.count - 1;
+    if (!across.axis.period) {
+        Tap first = ruler_tap(&across, left), last = ruler_tap(&across, left + width - 1);
+        least = across.step > 0 ? first.first : last.first;
+        most = across.step > 0 ? last.second : first.second;
+    }
+    int weights = 0;
+    for (int i = 0; i < whole_blocks(width) * BLOCK; i++) {
+        Tap tap = ruler_tap(&across, left + (i < width ? i : width - 1));
+        painter->offsets[0][i] = tap.first < 0 ? -1 : (tap.first - least) * across.stride;
+        painter->offsets[1][i] = tap.second < 0 ? -1 : (tap.second - least) * across.stride;
+        painter->weights[i] = (uint8_t)tap.weight;
+        weights |= tap.weight;
+    }
+    stretcher->mixed = weights != 0;
+    stretcher->origin += least * across.stride;
+    stretcher->length = (most - least) * across.stride + 1;
+}
+
+static void stretch(const Stretcher *stretcher, int line, Pixel *out) {
+    Painter *painter = stretcher->painter;
+    const ScaleKernels *scale = painter->kernels->scale;
+    if (line < 0) {
+        painter->kernels->blend->fill(out, stretcher->width, COLOR_CLEAR);
+        return;
+    }
+    const Pixel *texels = stretcher->texels + (stretcher->origin + line * stretcher->down.stride);
+    scale->pick(out, stretcher->width, texels, stretcher->length, painter->offsets[0]);
+    if (stretcher->mixed) {
+        Pixel *second = painter->stretched[2];
+        scale->pick(second, stretcher->width, texels, stretcher->length, painter->offsets[1]);
+        scale->mix(out, stretcher->width, out, second, painter->weights);
+    }
+}
+
+// Stretches `line` unless that is done, without giving up `keep`.
+static const Pixel *stretched_line(Stretcher *stretcher, int line, int keep) {
+    int slot = stretcher->lines[0] == line   ? 0
+               : stretcher->lines[1] == line ? 1
+                                             : stretcher->lines[0] == keep;
+    if (stretcher->lines[slot] != line) {
+        stretcher->lines[slot] = line;
+        stretch(stretcher, line, stretcher->painter->stretched[slot]);
+    }
+    return stretcher->painter->stretched[slot];
+}
+
+static void put_tinted(Painter *painter, const Job *job, const Pixel *pixels, RowSet rows) {
+    if (job->look->tint != COLOR_WHITE) {
+        memmove(painter->row, pixels, (size_t)job->part.width * sizeof *pixels);
+        painter_tint(painter, job->look, painter->row, job->part.width);
+        pixels = painter->row;
+    }
+    job_put(painter, job, pixels, rows);
+}
+
+static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet rows) {
+    Painter *painter = stretcher->painter;
+    const Pixel *pixels = stretched_line(stretcher, tap.first, tap.second);
+    if (tap.first != tap.second) {
+        painter->kernels->scale->mix_evenly(painter->row, stretcher->width, pixels,
+                                            stretched_line(stretcher, tap.second, tap.first),
+                                            tap.weight);
+        pixels = painter->row;
+    }
+    put_tinted(painter, job, pixels, rows);
+}
+
+static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
+    const Look *look = job->look;
+    const Affine *m = &look->to_texel;
+    Ruler u = {axis_u(look), m->e, m->a + m->c, 1};
+    Ruler v = {axis_v(look), m->f, m->b + m->d, texture.stride};
+    bool crossed = m->b != 0 || m->c != 0;
+    Stretcher stretcher = {.painter = painter,
+                           .texels = texture.texels,
+                           .down = crossed ? u : v,
+                           .origin = texture.origin,
+                           .width = job->part.width,
+                           .lines = {INT_MIN, INT_MIN}};
+    measure_columns(&stretcher, crossed ? v : u, job->part.x);
+
+    Tap held = {0};
+    RowSet alike = 0; // Rows that wait, because all of them show `held`.
+    for (RowSet rows = job->rows; rows;) {
+        int row = row_take(&rows);
+        Tap tap = ruler_tap(&stretcher.down, job->part.y + row);
+        if (alike && (tap.first != held.first || tap.second != held.second ||
+                      (tap.weight != held.weight && tap.first != tap.second))) {
+            put_stretched(&stretcher, job, held, alike);
+            alike = 0;
+        }
+        held = tap;
+        alike |= row_range(row, 1);
+    }
+    put_stretched(&stretcher, job, held, alike);
+}
+
+static void paint_unscaled(Painter *painter, const Job *job, Texture texture) {
+    int u = tap_u(job->look, job->part.x, job->part.y).first;
+    int v = tap_v(job->look, job->part.x, job->part.y).first;
+    const Pixel *from = texture.texels + (texture.origin + v * texture.stride + u);
+    if (job->look->tint == COLOR_WHITE) {
+        Transfer transfer = {job->to,         from,     job->stride, (size_t)texture.stride,
+                             job->part.width, job->rows};
+        painter->kernels->blend->transfer[job->op](&transfer);
+        return;
+    }
+    for (RowSet rows = job->rows; rows;) {
+        int row = row_take(&rows);
+        put_tinted(painter, job, from + row * texture.stride, row_range(row, 1));
+    }
+}
+
+void paint_upright(Painter *painter, const Job *job) {
+    Texture texture = texture_of(painter, job->look);
+    (look_is_unscaled(job->look) ? paint_unscaled : paint_scaled)(painter, job, texture);
+}
