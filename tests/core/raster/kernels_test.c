@@ -1,0 +1,212 @@
+// Each kernel of each instruction set against its scalar twin, on the same random input.
+#include "core/raster/kernels/kernels.h"
+#include "tests/support/canvas.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum { LONGEST = 100, ROOM = LONGEST + 2 * BLOCK, ROUNDS = 600, SIDE = 40, RUNS = 8 * STRIP_ROWS };
+
+// Whatever a kernel may write. Comparing all of it also catches a stray write.
+typedef struct Output {
+    uint32_t items[STRIP_ROWS * ROOM + RUNS * BLOCK];
+    Cover cover;
+    uint64_t result;
+} Output;
+
+typedef void (*Trial)(const Kernels *kernels, Rng *rng, Output *out);
+
+static void fill_random(Rng *rng, Pixel *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        pixels[i] = random_pixel(rng);
+    }
+}
+
+static int between(Rng *rng, int low, int high) {
+    return low + (int)rng_below(rng, (uint32_t)(high - low + 1));
+}
+
+static void check_against_scalar(Trial trial) {
+    static Output start, want, got;
+    Rng rng = {.seed = 1};
+    fill_random(&rng, start.items, COUNT_OF(start.items));
+    for (size_t i = 0; i < sizeof start.cover / sizeof(uint16_t); i++) {
+        // Whole rows have to be covered now and then.
+        start.cover.blocks[i / STRIP_ROWS][i % STRIP_ROWS] =
+            rng_below(&rng, 4) ? UINT16_MAX : (uint16_t)rng_next(&rng);
+    }
+    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+        want = start;
+        trial(kernels_for(CPU_SCALAR), &(Rng){.seed = seed}, &want);
+        for (CpuLevel level = CPU_SCALAR + 1; level <= cpu_best_level(); level++) {
+            got = start;
+            trial(kernels_for(level), &(Rng){.seed = seed}, &got);
+            cr_assert(memcmp(&got, &want, sizeof got) == 0, "%s, seed %d", cpu_level_name(level),
+                      (int)seed);
+        }
+    }
+}
+
+// Clears what a kernel is free to leave in any state.
+static void forget_slack(uint32_t *items, int count) {
+    memset(items + count, 0, BLOCK * sizeof *items);
+}
+
+#define KERNEL_TEST(name)                                            \
+    static void name(const Kernels *kernels, Rng *rng, Output *out); \
+    Test(kernels, name##_matches_scalar) {                           \
+        check_against_scalar(name);                                  \
+    }                                                                \
+    static void name(const Kernels *kernels, Rng *rng, Output *out)
+
+KERNEL_TEST(every_transfer) {
+    Pixel from[4 * ROOM];
+    fill_random(rng, from, COUNT_OF(from));
+    Transfer transfer = {out->items + between(rng, 0, 15),
+                         from + between(rng, 0, 15),
+                         ROOM,
+                         0,
+                         between(rng, 1, LONGEST),
+                         rng_next(rng)};
+    transfer.from_stride = rng_below(rng, 5);
+    kernels->blend->transfer[rng_below(rng, OP_COUNT)](&transfer);
+}
+
+KERNEL_TEST(fill_and_tint) {
+    int count = between(rng, 1, LONGEST);
+    kernels->blend->fill(out->items, count, random_pixel(rng));
+    kernels->blend->tint(out->items + ROOM, count, random_pixel(rng));
+    forget_slack(out->items, count);
+    forget_slack(out->items + ROOM, count);
+}
+
+KERNEL_TEST(shade) {
+    int count = between(rng, 1, LONGEST);
+    uint32_t *cells = memset(out->items + ROOM, 0, ROOM * sizeof *cells);
+    for (int i = 0; i < count; i++) {
+        cells[i] = (uint32_t)between(rng, -FULL_COVERAGE / 2, FULL_COVERAGE / 2);
+    }
+    kernels->blend->shade(out->items, count, cells, random_pixel(rng));
+    forget_slack(out->items, count);
+}
+
+KERNEL_TEST(pick) {
+    int count = between(rng, 1, LONGEST), length = between(rng, 1, 60);
+    Pixel *texels = malloc(length * sizeof *texels); // Exactly, for the sanitizer.
+    fill_random(rng, texels, (size_t)length);
+    int32_t offsets[ROOM];
+    int step = between(rng, -40, 40), gaps = between(rng, 0, 3) == 0;
+    for (int i = 0; i < ROOM; i++) {
+        offsets[i] = gaps && !rng_below(rng, 9) ? -1 : (9000 + i * step) / 16 % length;
+    }
+    kernels->scale->pick(out->items, count, texels, length, offsets);
+    forget_slack(out->items, count);
+    free(texels);
+}
+
+KERNEL_TEST(mixing) {
+    int count = between(rng, 1, LONGEST);
+    Pixel a[ROOM], b[ROOM];
+    uint8_t weights[ROOM];
+    fill_random(rng, a, ROOM);
+    fill_random(rng, b, ROOM);
+    for (int i = 0; i < ROOM; i++) {
+        weights[i] = (uint8_t)between(rng, 0, WEIGHT_ONE);
+    }
+    kernels->scale->mix(out->items, count, a, b, weights);
+    kernels->scale->mix_evenly(out->items + ROOM, count, a, b, weights[0]);
+    forget_slack(out->items, count);
+    forget_slack(out->items + ROOM, count);
+}
+
+KERNEL_TEST(area_reduction) {
+    Shrink shrink = {.from = between(rng, 1, LONGEST)};
+    shrink.to = between(rng, 1, shrink.from);
+    uint32_t sums[4 * ROOM] = {0};
+    int total = 0;
+    for (int row = 0; row < 3; row++) {
+        int weight = between(rng, 1, 10000);
+        kernels->scale->accumulate(sums, shrink.from, out->items + between(rng, 0, 1000), weight);
+        total += weight;
+    }
+    kernels->scale->average(out->items, sums, shrink, total);
+}
+
+KERNEL_TEST(mark) {
+    uint16_t *bits = out->cover.blocks[0];
+    kernels->cover->mark(&(Marks){bits, bits + 1, 3}, out->items + between(rng, 0, 1000),
+                         between(rng, 1, LONGEST));
+}
+
+KERNEL_TEST(imprint) {
+    uint16_t bits[2][6 * ROOM];
+    for (size_t i = 0; i < COUNT_OF(bits[0]); i++) {
+        bits[0][i] = (uint16_t)rng_next(rng);
+        bits[1][i] = (uint16_t)rng_next(rng);
+    }
+    Imprint imprint = {{bits[0] + ROOM, bits[1] + ROOM, ROOM}, .first_block = between(rng, 0, 100)};
+    imprint.block_count = between(rng, 1, 4);
+    imprint.shift = between(rng, 0, BLOCK - 1);
+    out->result = kernels->cover->imprint(&out->cover, &imprint);
+}
+
+KERNEL_TEST(rectangle) {
+    int left = between(rng, 0, 1900), right = left + between(rng, 1, LONGEST);
+    out->result = kernels->cover->rectangle(&out->cover, left, right, rng_next(rng));
+}
+
+static Slab random_slab(Rng *rng, int x, int y) {
+    double slope = (rng_unit(rng) - 0.5) * 4, low = x - slope * y + (rng_unit(rng) - 0.5) * LONGEST;
+    return (Slab){low, low + rng_unit(rng) * 2 * LONGEST, slope};
+}
+
+// Finds the runs of a random parallelogram in the first columns of a pane.
+static int random_runs(const Kernels *kernels, Rng *rng, const Cover *cover, Run *runs) {
+    int x = between(rng, 0, 3) * PANE_WIDTH, y = between(rng, 0, 99) * STRIP_ROWS;
+    int left = between(rng, 0, 20), right = between(rng, 21, LONGEST), top = between(rng, 0, 30);
+    Slab slabs[2];
+    slabs[0] = random_slab(rng, x, y);
+    slabs[1] = random_slab(rng, x, y);
+    Spans spans;
+    kernels->turn->spans(&spans, slabs, x, y, left, right);
+    RowSet rows = row_range(top, between(rng, 1, STRIP_ROWS - top));
+    return kernels->turn->find_runs(runs, &spans, cover, rows, left, right);
+}
+
+KERNEL_TEST(finding_places) {
+    Run runs[RUNS + BLOCK];
+    int count = random_runs(kernels, rng, &out->cover, runs);
+    out->result = (uint64_t)kernels->turn->list_places(out->items, runs, count);
+    forget_slack(out->items, (int)out->result);
+}
+
+KERNEL_TEST(hiding_and_laying) {
+    Run runs[RUNS + BLOCK];
+    int count = random_runs(kernels, rng, &out->cover, runs);
+    const Pixel *pixels = out->items + STRIP_ROWS * ROOM;
+    kernels->turn->hide(&out->cover, runs, count, pixels);
+    kernels->turn->lay(out->items, ROOM, 0, runs, count, pixels);
+}
+
+static Gradient random_gradient(Rng *rng, int texels, int unit) {
+    Gradient gradient = {.most = (float)((texels - 1) * unit)};
+    gradient.per_x = (float)((rng_unit(rng) - 0.5) * unit);
+    gradient.per_y = (float)((rng_unit(rng) - 0.5) * unit);
+    gradient.base = (float)(rng_unit(rng) * texels * unit);
+    return gradient;
+}
+
+KERNEL_TEST(turned_sampling) {
+    int width = between(rng, 2, SIDE), height = between(rng, 1, SIDE);
+    int count = between(rng, 1, LONGEST), unit = rng_below(rng, 3) ? WEIGHT_ONE : 1;
+    Image *image = random_image(rng, width, height, false);
+    Sampler sampler = {image->pixels, 0, width, .u = random_gradient(rng, width, unit)};
+    sampler.v = random_gradient(rng, height, unit);
+    for (int i = 0; i < ROOM; i++) {
+        out->items[i] = rng_below(rng, STRIP_ROWS) * PANE_WIDTH;
+        out->items[i] += rng_below(rng, LONGEST);
+    }
+    (unit == 1 ? kernels->turn->nearest : kernels->turn->bilinear)(out->items, count, &sampler);
+    forget_slack(out->items, count);
+    image_release(image);
+}

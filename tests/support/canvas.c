@@ -1,0 +1,91 @@
+#include "tests/support/canvas.h"
+
+#include "core/raster/raster.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+DrawList *canvas_begin(int width, int height, Color background) {
+    Layout layout;
+    Error err;
+    cr_assert(layout_resolve(&(LayoutDesc){0}, width, height, &LIMITS_DEFAULT, &layout, &err));
+    DrawList *list = draw_list_create();
+    draw_list_begin(list, &layout, background);
+    return list;
+}
+
+static Texels generate(const Generated *request, IntRect area) {
+    size_t count = (size_t)area.width * (size_t)area.height;
+    if (!count) {
+        return (Texels){0};
+    }
+    Pixel *pixels = calloc(count, sizeof *pixels), all = COLOR_WHITE;
+    FlipbookArea part = {area.x, area.y, area.width, area.height, (size_t)area.width};
+    request->texture->fill(&request->params, &part, pixels);
+    for (size_t i = 0; i < count; i++) {
+        pixels[i] = color_premultiply(pixels[i]);
+        all &= pixels[i];
+    }
+    return (Texels){pixels, area, all >= COLOR_BLACK};
+}
+
+static void draw_band(Raster *raster, const DrawList *list, Band band, Image *image) {
+    size_t count;
+    const Generated *requests = draw_list_generated(list, &count);
+    IntRect *areas = calloc(count + 1, sizeof *areas);
+    Texels *texels = calloc(count + 1, sizeof *texels);
+    raster_add_needs(list, band, areas);
+    for (size_t i = 0; i < count; i++) {
+        texels[i] = generate(&requests[i], areas[i]);
+    }
+    size_t stride = (size_t)image->width;
+    RasterDesc desc = {list, band, texels, image->pixels + band.top * stride, stride, NULL};
+    Error err;
+    if (!raster_draw(raster, &desc, &err)) {
+        cr_assert_fail("%s", err.message);
+    }
+    for (size_t i = 0; i < count; i++) {
+        free((void *)texels[i].pixels);
+    }
+    free(texels);
+    free(areas);
+}
+
+Image *canvas_draw(const DrawList *list, int band_rows) {
+    const Layout *layout = draw_list_layout(list);
+    Image *image = image_create(layout->width, layout->height);
+    // A pixel that is left out should show.
+    memset(image->pixels, 0x5A, (size_t)image->width * image->height * sizeof(Pixel));
+    Raster *raster = raster_create();
+    for (int top = 0; top < image->height; top += band_rows) {
+        int rest = image->height - top;
+        draw_band(raster, list, (Band){top, rest < band_rows ? rest : band_rows}, image);
+    }
+    raster_destroy(raster);
+    image_seal(image);
+    return image;
+}
+
+Image *canvas_finish(DrawList *list) {
+    Error err;
+    cr_assert(draw_list_end(list, &err), "%s", err.message);
+    Image *image = canvas_draw(list, 64);
+    draw_list_destroy(list);
+    return image;
+}
+
+Pixel random_pixel(Rng *rng) {
+    Color color = (Color)rng_next(rng);
+    const Pixel kinds[] = {COLOR_CLEAR, color | COLOR_BLACK, color_premultiply(color)};
+    return kinds[rng_below(rng, 3)];
+}
+
+Image *random_image(Rng *rng, int width, int height, bool opaque) {
+    Image *image = image_create(width, height);
+    for (int i = 0; i < width * height; i++) {
+        image->pixels[i] = opaque ? (Pixel)rng_next(rng) | COLOR_BLACK : random_pixel(rng);
+    }
+    image_seal(image);
+    return image;
+}
