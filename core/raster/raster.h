@@ -24,7 +24,6 @@ typedef struct BandSurvey {
     // background: neither scaled, flipped nor tinted, and with nothing else to be seen.
     GeneratedId sole;
     IntRect sole_area;
-    double cost_ns; // A rough guess of what drawing it takes.
 } BandSurvey;
 
 BandSurvey raster_survey(const DrawList *list, Band band);
