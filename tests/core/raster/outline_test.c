@@ -32,14 +32,14 @@ static Outline stroked(Outline outline, double width, Join join) {
     return stroke;
 }
 
-static double area_of(Outline outline) {
+static void expect_area(Outline outline, double want, double tolerance) {
     Image *picture = filled(outline);
     double area = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
         area += color_channel(picture->pixels[i], 3) / 255.0;
     }
     image_release(picture);
-    return area;
+    cr_expect_float_eq(area, want, tolerance, "expected an area of %g, got %g", want, area);
 }
 
 static Outline rectangle(Rect rect, double radius) {
@@ -66,28 +66,27 @@ Test(outline, a_pixel_is_as_opaque_as_the_share_of_it_that_is_covered) {
 }
 
 Test(outline, shapes_cover_their_area) {
-    cr_expect_float_eq(area_of(rectangle((Rect){30, 70, -20, -10}, 0)), 200, 0);
-    cr_expect_float_eq(area_of(ellipse((Rect){10.3, 5.1, 60, 90})), MATHS_PI * 30 * 45, 5);
-    cr_expect_float_eq(area_of(ellipse((Rect){10, 10, 0, 50})), 0, 0);
-    cr_expect_float_eq(area_of(rectangle((Rect){5, 5, 80, 40}, 10)), 3200 - 100 * (4 - MATHS_PI),
-                       2);
+    expect_area(rectangle((Rect){30, 70, -20, -10}, 0), 200, 0);
+    expect_area(ellipse((Rect){10.3, 5.1, 60, 90}), MATHS_PI * 30 * 45, 5);
+    expect_area(ellipse((Rect){10, 10, 0, 50}), 0, 0);
+    expect_area(rectangle((Rect){5, 5, 80, 40}, 10), 3200 - 100 * (4 - MATHS_PI), 2);
     const Point sliver[] = {{0.5, 50}, {99.5, 51.5}, {3, 52.25}};
-    cr_expect_float_eq(area_of(polygon(sliver, 3, true)), (99 * 2.25 - 1.5 * 2.5) / 2, 0.2);
+    expect_area(polygon(sliver, 3, true), (99 * 2.25 - 1.5 * 2.5) / 2, 0.2);
 }
 
 Test(outline, a_corner_radius_is_at_most_half_the_shorter_side) {
-    cr_expect_float_eq(area_of(rectangle((Rect){5, 5, 80, 40}, 999)), 1600 + MATHS_PI * 400, 3);
+    expect_area(rectangle((Rect){5, 5, 80, 40}, 999), 1600 + MATHS_PI * 400, 3);
 }
 
 Test(outline, curves_enclose_their_area) {
     Outline outline = {0};
     outline_move(&outline, (Point){10, 90});
     outline_quadratic(&outline, (Point){40, 0}, (Point){70, 90});
-    cr_expect_float_eq(area_of(outline), 60 * 45 * 2 / 3.0, 2);
+    expect_area(outline, 60 * 45 * 2 / 3.0, 2);
     outline = (Outline){0};
     outline_move(&outline, (Point){10, 90});
     outline_cubic(&outline, (Point){10, 10}, (Point){70, 10}, (Point){70, 90});
-    cr_expect_float_eq(area_of(outline), 60 * 80 * 0.6, 3);
+    expect_area(outline, 60 * 80 * 0.6, 3);
 }
 
 Test(outline, overlaps_are_filled_and_a_contour_the_other_way_round_is_a_hole) {
@@ -97,7 +96,7 @@ Test(outline, overlaps_are_filled_and_a_contour_the_other_way_round_is_a_hole) {
     for (int i = 0; i < 4; i++) {
         (i ? outline_line : outline_move)(&outline, hole[i]);
     }
-    cr_expect_float_eq(area_of(outline), 2 * 1600 - 400 - 100, 0);
+    expect_area(outline, 2 * 1600 - 400 - 100, 0);
 }
 
 Test(outline, what_reaches_far_outside_is_cut_without_moving_its_edges) {
@@ -110,20 +109,20 @@ Test(outline, what_reaches_far_outside_is_cut_without_moving_its_edges) {
     }
     image_release(picture);
     const Point wedge[] = {{-1000, 0}, {1000, 100}, {-1000, 100}};
-    cr_expect_float_eq(area_of(polygon(wedge, 3, true)), 100 * 47.5, 0.5);
-    cr_expect_float_eq(area_of(ellipse((Rect){-1e12, -1e12, 2e12, 2e12})), SIDE * SIDE, 0);
+    expect_area(polygon(wedge, 3, true), 100 * 47.5, 0.5);
+    expect_area(ellipse((Rect){-1e12, -1e12, 2e12, 2e12}), SIDE * SIDE, 0);
 }
 
 Test(stroke, a_line_has_butt_ends) {
     const Point line[] = {{10, 10}, {10, 10}, {40, 50}};
-    cr_expect_float_eq(area_of(stroked(polygon(line, 3, false), 4, JOIN_MITRE)), 200, 0.2);
-    cr_expect_float_eq(area_of(stroked(polygon(line, 2, false), 4, JOIN_MITRE)), 0, 0);
-    cr_expect_float_eq(area_of(stroked(polygon(line, 3, false), 0, JOIN_MITRE)), 0, 0);
+    expect_area(stroked(polygon(line, 3, false), 4, JOIN_MITRE), 200, 0.2);
+    expect_area(stroked(polygon(line, 2, false), 4, JOIN_MITRE), 0, 0);
+    expect_area(stroked(polygon(line, 3, false), 0, JOIN_MITRE), 0, 0);
 }
 
 Test(stroke, corners_are_mitred_and_no_pixel_of_one_counts_twice) {
     Outline thin = stroked(rectangle((Rect){10, 10, 50, 70}, 0), 1, JOIN_MITRE);
-    cr_expect_float_eq(area_of(thin), 51 * 71 - 49 * 69, 1);
+    expect_area(thin, 51 * 71 - 49 * 69, 1);
     Image *picture = filled(stroked(rectangle((Rect){10, 10, 50, 70}, 0), 1, JOIN_MITRE));
     cr_expect_eq(canvas_at(picture, 9, 9), 0x40404040);
     cr_expect_eq(canvas_at(picture, 10, 10), 0xBFBFBFBF);
@@ -132,7 +131,7 @@ Test(stroke, corners_are_mitred_and_no_pixel_of_one_counts_twice) {
 
 Test(stroke, round_joins_are_arcs) {
     Outline stroke = stroked(rectangle((Rect){20, 20, 50, 50}, 0), 20, JOIN_ROUND);
-    cr_expect_float_eq(area_of(stroke), 70 * 70 - 30 * 30 - 100 * (4 - MATHS_PI), 2);
+    expect_area(stroke, 70 * 70 - 30 * 30 - 100 * (4 - MATHS_PI), 2);
 }
 
 Test(stroke, a_mitre_longer_than_ten_widths_is_bevelled) {
@@ -148,9 +147,9 @@ Test(stroke, a_mitre_longer_than_ten_widths_is_bevelled) {
 
 Test(stroke, one_wider_than_its_shape_leaves_no_hole) {
     Outline square = stroked(rectangle((Rect){45, 45, 10, 10}, 0), 30, JOIN_MITRE);
-    cr_expect_float_eq(area_of(square), 1600, 0);
+    expect_area(square, 1600, 0);
     Outline disc = stroked(ellipse((Rect){45, 45, 10, 10}), 30, JOIN_MITRE);
-    cr_expect_float_eq(area_of(disc), MATHS_PI * 400, 8);
+    expect_area(disc, MATHS_PI * 400, 8);
     Outline ring = stroked(ellipse((Rect){20, 20, 60, 60}), 10, JOIN_MITRE);
-    cr_expect_float_eq(area_of(ring), MATHS_PI * (35 * 35 - 25 * 25), 2);
+    expect_area(ring, MATHS_PI * (35 * 35 - 25 * 25), 2);
 }
