@@ -1,5 +1,6 @@
 #include "core/text/paragraph.h"
 
+#include "core/base/memory.h"
 #include "core/base/utf8.h"
 #include "core/text/cluster.h"
 
@@ -7,9 +8,9 @@
 #include <linebreak.h>
 #include <pthread.h>
 
-enum { REPLACEMENT = 0xFFFD, ELLIPSIS = 0x2026 };
+enum { REPLACEMENT = 0xFFFD, ELLIPSIS = 0x2026, IDEOGRAPH = 0x4E00 };
 
-// FriBidi's time grows with the square of the brackets and isolates that it is given at once.
+// FriBidi's time grows with the square of the brackets that it is given at once.
 enum { BIDI_PIECE = 1024 };
 
 static bool is_line_end(int32_t code) {
@@ -55,23 +56,50 @@ static void find_clusters(Paragraph *paragraph, const FontStack *fonts) {
     }
 }
 
+// Debian 12's libunibreak aborts on a flag's letters and on U+FFFF, and knows few emoji. All of
+// these break as an ideograph does.
+static utf32_t for_line_breaker(uint32_t code) {
+    return code == 0xFFFF || (code >= 0x1F000 && code <= 0x1FAFF) ? IDEOGRAPH : code;
+}
+
 static bool find_words(Paragraph *paragraph) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, init_linebreak);
 
     uint32_t count = paragraph->codes.count;
-    ARRAY(char) breaks = {0};
-    if (!ARRAY_EXTEND(&breaks, count)) {
+    utf32_t *codes = mem_zeroed(count, sizeof(utf32_t) + sizeof(char));
+    if (!codes) {
         return false;
     }
-    set_linebreaks_utf32(paragraph->codes.items, count, NULL, breaks.items);
+    char *breaks = (char *)(codes + count);
+    for (uint32_t i = 0; i < count; i++) {
+        codes[i] = for_line_breaker(paragraph->codes.items[i]);
+    }
+    set_linebreaks_utf32(codes, count, NULL, breaks);
     for (uint32_t i = 1; i < count; i++) {
         Character *character = &paragraph->characters.items[i];
-        character->begins_word =
-            character->begins_cluster && breaks.items[i - 1] == LINEBREAK_ALLOWBREAK;
+        character->begins_word = character->begins_cluster && breaks[i - 1] == LINEBREAK_ALLOWBREAK;
     }
-    ARRAY_FREE(&breaks);
+    mem_free(codes);
     return true;
+}
+
+// Debian 12's FriBidi crashes on some sequences of isolates, so it is given the embeddings that
+// they succeeded. These order what they hold in the same way, but are felt by the punctuation
+// beside them.
+static void embed_isolates(FriBidiCharType *types, int count) {
+    FriBidiCharType by_next_letter = FRIBIDI_TYPE_LRE;
+    for (int i = count - 1; i >= 0; i--) {
+        if (FRIBIDI_IS_LETTER(types[i])) {
+            by_next_letter = FRIBIDI_IS_RTL(types[i]) ? FRIBIDI_TYPE_RLE : FRIBIDI_TYPE_LRE;
+        } else if (types[i] == FRIBIDI_TYPE_FSI) {
+            types[i] = by_next_letter;
+        } else if (types[i] == FRIBIDI_TYPE_PDI) {
+            types[i] = FRIBIDI_TYPE_PDF;
+        } else if (FRIBIDI_IS_ISOLATE(types[i])) {
+            types[i] = types[i] == FRIBIDI_TYPE_RLI ? FRIBIDI_TYPE_RLE : FRIBIDI_TYPE_LRE;
+        }
+    }
 }
 
 // The first piece that has a letter settles `*direction` for the rest.
@@ -85,6 +113,7 @@ static bool find_levels_in(Paragraph *paragraph, uint32_t from, int count,
     if (*direction == FRIBIDI_PAR_ON) {
         *direction = fribidi_get_par_direction(types, count);
     }
+    embed_isolates(types, count);
     unsigned seen = *direction;
     for (int i = 0; i < count; i++) {
         seen |= types[i];

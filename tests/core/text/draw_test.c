@@ -1,0 +1,127 @@
+#include "core/raster/raster.h"
+#include "core/text/draw.h"
+#include "tests/core/text/fonts.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+TestSuite(draw, .init = fonts_set_up, .fini = fonts_tear_down);
+
+enum { SIDE = 128 };
+
+#define RED color_rgba(255, 0, 0, 255)
+#define BLUE color_rgba(0, 0, 255, 255)
+
+typedef struct Shot {
+    Pixel pixels[SIDE * SIDE];
+    uint32_t first_missing;
+} Shot;
+
+// White, with a blue stroke, on nothing.
+static Shot shoot(const char *text, TextDesc desc, Affine transform) {
+    Shot shot = {0};
+    Error err;
+    Layout layout;
+    cr_assert(layout_resolve(&(LayoutDesc){0}, SIDE, SIDE, &LIMITS_DEFAULT, &layout, &err));
+    DrawList *list = draw_list_create();
+    Raster *raster = raster_create();
+    Outline scratch = {0};
+    desc = describe(text, desc);
+    draw_list_begin(list, &layout, COLOR_CLEAR);
+    cr_assert(text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch},
+                        &(Paint){.transform = transform, .tint = COLOR_WHITE, .alpha = 1}, list,
+                        &err));
+    RasterDesc job = {.list = list, .band = {0, SIDE}, .pixels = shot.pixels, .stride = SIDE};
+    cr_assert(draw_list_end(list, &err) && raster_draw(raster, &job, &err));
+    size_t count;
+    const uint32_t *missing = draw_list_missing(list, &count);
+    shot.first_missing = count ? missing[0] : 0;
+    outline_free(&scratch);
+    raster_destroy(raster);
+    draw_list_destroy(list);
+    return shot;
+}
+
+static int count_of(const Shot *shot, Pixel pixel) {
+    int count = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        count += shot->pixels[i] == pixel;
+    }
+    return count;
+}
+
+static int largest_difference(const Shot *a, const Shot *b) {
+    int largest = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int apart = abs((int)color_channel(a->pixels[i], 3) - (int)color_channel(b->pixels[i], 3));
+        largest = apart > largest ? apart : largest;
+    }
+    return largest;
+}
+
+Test(draw, letters_are_antialiased_and_keep_their_holes) {
+    Shot shot = shoot("O", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    cr_expect_eq(shot.pixels[56 * SIDE + 10], COLOR_WHITE);
+    cr_expect_eq(shot.pixels[56 * SIDE + 39], COLOR_CLEAR);
+    cr_expect_gt(SIDE * SIDE - count_of(&shot, COLOR_WHITE) - count_of(&shot, COLOR_CLEAR), 200);
+}
+
+Test(draw, a_stroke_lies_under_the_fill) {
+    Shot plain = shoot("O", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    Shot stroked = shoot("O", (TextDesc){.font_size = 100, .stroke_thickness = 8}, AFFINE_IDENTITY);
+    cr_expect_geq(count_of(&stroked, COLOR_WHITE), count_of(&plain, COLOR_WHITE));
+    cr_expect_gt(count_of(&stroked, BLUE), 800);
+}
+
+Test(draw, scaled_text_is_as_sharp_as_large_text) {
+    Shot large = shoot("Og", (TextDesc){.font_size = 80}, (Affine){.a = 1, .d = 1, .f = 5});
+    Shot scaled = shoot("Og", (TextDesc){.font_size = 10}, (Affine){.a = 8, .d = 8});
+    cr_expect_leq(largest_difference(&large, &scaled), 2);
+}
+
+Test(draw, the_visible_part_of_a_huge_text_is_drawn) {
+    Buffer text = {0};
+    for (int i = 0; i < 5000; i++) {
+        buffer_add_string(&text, "Wg\n");
+    }
+    double line = set("", (TextDesc){0})->size.height;
+    Shot top = shoot(buffer_string(&text), (TextDesc){0}, (Affine){.a = 1, .d = 1, .f = -line - 9});
+    Shot deep = shoot(text.bytes, (TextDesc){0}, (Affine){.a = 1, .d = 1, .f = -4000 * line - 9});
+    cr_expect_gt(count_of(&deep, COLOR_WHITE), 100);
+    cr_expect_leq(largest_difference(&top, &deep), 2);
+    buffer_free(&text);
+}
+
+Test(draw, a_missing_glyph_is_a_hollow_box_and_is_noted) {
+    Shot shot = shoot("漢", (TextDesc){.font_size = 96}, AFFINE_IDENTITY);
+    cr_expect_eq(shot.first_missing, 0x6F22);
+    cr_expect_eq(shot.pixels[50 * SIDE + 8], COLOR_WHITE);
+    cr_expect_eq(shot.pixels[50 * SIDE + 30], COLOR_CLEAR);
+    cr_expect_eq(shot.pixels[50 * SIDE + 51], COLOR_WHITE);
+}
+
+Test(draw, postscript_outlines_are_drawn) {
+    add_fallback(read_font(CJK_FONT));
+    Shot shot = shoot("あ", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    cr_expect_eq(shot.first_missing, 0);
+    cr_expect_gt(count_of(&shot, COLOR_WHITE), 1000);
+}
+
+Test(draw, bitmap_emoji_keep_their_colours_at_any_size) {
+    add_fallback(read_font(EMOJI_FONT));
+    for (int size = 10; size <= 160; size *= 2) {
+        Shot shot = shoot("🟥", (TextDesc){.font_size = size}, AFFINE_IDENTITY);
+        Pixel middle = shot.pixels[size * 6 / 10 * (SIDE + 1)];
+        cr_expect(color_channel(middle, 0) > 200 && color_channel(middle, 2) < 100, "%08x", middle);
+    }
+}
+
+Test(draw, a_layered_glyph_has_its_own_colours_and_the_texts) {
+    add_family(coloured_font(0));
+    Shot shot = shoot("A", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    Shot stem = shoot("I", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    Shot bar = shoot("_", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);
+    cr_expect_gt(count_of(&shot, RED), 0);
+    cr_expect_eq(count_of(&shot, RED), count_of(&stem, COLOR_WHITE));
+    cr_expect_eq(count_of(&shot, COLOR_WHITE), count_of(&bar, COLOR_WHITE));
+}
