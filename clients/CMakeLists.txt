@@ -1,1 +1,2 @@
 add_subdirectory(c)
+add_subdirectory(cli)

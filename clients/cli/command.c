@@ -1,0 +1,68 @@
+#include "clients/cli/command.h"
+
+#include "api/plugins/setup.h"
+#include "clients/cli/local.h"
+#include "clients/cli/remote.h"
+#include "core/objects/registry.h"
+
+#include <stdlib.h>
+
+static bool produce(const Engine *engine, Source *source, Output *output, Errors *errors) {
+    const Options *options = output->options;
+    Error err = {0};
+    bool is_valid = source_read(source, engine, options->params.overrides,
+                                options->params.override_count, errors);
+    if (options->server) {
+        errors_free(errors);
+        return remote_run(source, output, errors) &&
+               (output_finish(output, &err) || errors_push(errors, &err));
+    }
+    if (!is_valid || options->action == ACTION_CHECK) {
+        return is_valid;
+    }
+    return (local_run(source, output, &err) && output_finish(output, &err)) ||
+           errors_push(errors, &err);
+}
+
+static int run_document(const Engine *engine, const Options *options, const char *path) {
+    Source source;
+    Output output = {0};
+    Errors errors = {0};
+    Error err = {0};
+    bool ok =
+        source_open(&source, path, &engine->limits, &err) && output_open(&output, options, &err)
+            ? produce(engine, &source, &output, &errors)
+            : errors_push(&errors, &err);
+    output_close(&output);
+    if (!ok) {
+        source_report(&source, &engine->limits, &errors);
+    }
+    int status = ok ? EXIT_DONE : errors.first.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_INVALID;
+    errors_free(&errors);
+    source_close(&source);
+    return status;
+}
+
+int command_run(const Options *options) {
+    EngineSetup setup = {
+        .limits = &options->limits,
+        .isa = getenv("FLIPBOOK_ISA"),
+        .fonts = options->fonts.items,
+        .font_count = options->fonts.count,
+        .plugins = options->plugins.items,
+        .plugin_count = options->plugins.count,
+    };
+    Error err = {0};
+    Engine *engine = engine_set_up(&setup, &err);
+    if (!engine) {
+        terminal_say("flipbook: %s", err.message);
+        return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_INVALID;
+    }
+    int worst = EXIT_DONE;
+    ARRAY_EACH (path, &options->documents) {
+        int status = run_document(engine, options, *path);
+        worst = status > worst ? status : worst;
+    }
+    engine_destroy(engine);
+    return worst;
+}

@@ -1,0 +1,7 @@
+// `flipbook render`, `state` and `check`.
+#pragma once
+
+#include "clients/cli/options.h"
+
+// Does what the options say, reports on standard error, and returns the exit status.
+int command_run(const Options *options);

@@ -1,0 +1,131 @@
+#include "clients/cli/disk.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 1 << 16 };
+
+// The open draft's name, or "". It is global for the sake of the signal handler.
+static char temporary[PATH_MAX];
+
+static bool fail(const char *doing, const char *path, Error *err) {
+    return error_set(err, ERROR_FILE, "cannot %s %s: %s", doing, path, strerror(errno));
+}
+
+static bool read_all(FILE *stream, const char *path, const Limits *limits, Buffer *out,
+                     Error *err) {
+    while (!feof(stream)) {
+        char *room = buffer_room(out, READ_SIZE);
+        if (!room) {
+            return error_no_memory(err);
+        }
+        out->size += fread(room, 1, READ_SIZE, stream);
+        if (ferror(stream)) {
+            return fail("read", path, err);
+        }
+        if (!LIMIT_CHECK(limits, decoded_bytes, out->size, err)) {
+            return error_prefix(err, "%s: ", path);
+        }
+    }
+    return true;
+}
+
+Blob *disk_read(const char *path, const Limits *limits, Error *err) {
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    Buffer bytes = {0};
+    Blob *blob = NULL;
+    if (!stream) {
+        fail("read", path, err);
+    } else if (read_all(stream, path, limits, &bytes, err) && !(blob = blob_from_buffer(&bytes))) {
+        error_no_memory(err);
+    }
+    if (stream && stream != stdin) {
+        fclose(stream);
+    }
+    buffer_free(&bytes);
+    return blob;
+}
+
+static void remove_temporary(int signal_number) {
+    unlink(temporary);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static FILE *open_temporary(const char *path) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        if (signal(SIGNALS[i], remove_temporary) == SIG_IGN) {
+            signal(SIGNALS[i], SIG_IGN); // As under nohup.
+        }
+    }
+    snprintf(temporary, sizeof temporary, "%s.%d.part", path, (int)getpid());
+    FILE *stream = fopen(temporary, "wbxe");
+    if (!stream) {
+        temporary[0] = '\0';
+    }
+    return stream;
+}
+
+bool draft_open(Draft *draft, const char *path, Error *err) {
+    struct stat status;
+    bool exists = lstat(path, &status) == 0;
+    draft->path = path;
+    if (strcmp(path, "-") == 0) {
+        *draft = (Draft){"standard output", stdout};
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        draft->stream = fopen(path, "wbe"); // A pipe, a device or a link must stay what it is.
+    } else if ((draft->stream = open_temporary(path)) && exists) {
+        fchmod(fileno(draft->stream), status.st_mode & ACCESSPERMS);
+    }
+    return draft->stream || fail("write", path, err);
+}
+
+// Flushes, since a program at the other end of a pipe may be waiting.
+bool draft_write(Draft *draft, const void *bytes, size_t size, Error *err) {
+    return size == 0 ||
+           (fwrite(bytes, 1, size, draft->stream) == size && fflush(draft->stream) == 0) ||
+           fail("write", draft->path, err);
+}
+
+bool draft_write_rope(Draft *draft, const Rope *bytes, Error *err) {
+    ARRAY_EACH (piece, &bytes->pieces) {
+        if (!draft_write(draft, (*piece)->bytes, (*piece)->size, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool close_stream(Draft *draft) {
+    FILE *stream = draft->stream;
+    draft->stream = NULL;
+    return !stream || stream == stdout || fclose(stream) == 0;
+}
+
+bool draft_commit(Draft *draft, Error *err) {
+    if (!close_stream(draft) || (temporary[0] && rename(temporary, draft->path) != 0)) {
+        return fail("write", draft->path, err);
+    }
+    temporary[0] = '\0';
+    return true;
+}
+
+void draft_discard(Draft *draft) {
+    close_stream(draft);
+    if (temporary[0]) {
+        unlink(temporary);
+        temporary[0] = '\0';
+    }
+}
+
+bool disk_write(const char *path, const Rope *bytes, Error *err) {
+    Draft draft = {0};
+    bool ok = draft_open(&draft, path, err) && draft_write_rope(&draft, bytes, err) &&
+              draft_commit(&draft, err);
+    draft_discard(&draft);
+    return ok;
+}

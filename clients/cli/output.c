@@ -1,0 +1,84 @@
+#include "clients/cli/output.h"
+
+#include "clients/cli/compare.h"
+#include "clients/cli/plan.h"
+
+#include <unistd.h>
+
+bool output_open(Output *output, const Options *options, Error *err) {
+    *output = (Output){.options = options};
+    if (!options->output || options->is_numbered) {
+        return true;
+    }
+    if (!draft_open(&output->draft, options->output, err)) {
+        return false;
+    }
+    if (isatty(fileno(output->draft.stream))) {
+        output->bar = (ProgressBar){.began_ns = 1, .next_ns = INT64_MAX}; // It would garble states.
+        return options->action != ACTION_RENDER ||
+               error_set(err, ERROR_PARAMETER, "a terminal cannot show pictures: add a pipe");
+    }
+    return true;
+}
+
+static bool write_numbered(const Output *output, const Rope *item, Error *err) {
+    Buffer name = {0};
+    plan_number_name(output->options->output, output->count, &name);
+    bool ok = name.failed ? error_no_memory(err) : disk_write(buffer_string(&name), item, err);
+    buffer_free(&name);
+    return ok;
+}
+
+bool output_put(Output *output, const Rope *item, Error *err) {
+    const Options *options = output->options;
+    bool ok = true;
+    if (options->compare) {
+        ok = rope_append_rope(&output->compared, item) || error_no_memory(err);
+    } else if (options->is_numbered) {
+        ok = write_numbered(output, item, err);
+    } else {
+        ok = draft_write_rope(&output->draft, item, err);
+    }
+    progress_show(&output->bar, ++output->count, output->total,
+                  options->action == ACTION_RENDER ? "frames" : "states");
+    return ok;
+}
+
+bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err) {
+    Rope item = {0};
+    bool ok = (rope_append(&item, blob_copy(bytes, size)) || error_no_memory(err)) &&
+              output_put(output, &item, err);
+    rope_free(&item);
+    return ok;
+}
+
+void output_warn(Output *output, const char *warning) {
+    if (warning && output->warning.size == 0) {
+        buffer_add_string(&output->warning, warning);
+    }
+}
+
+bool output_finish(Output *output, Error *err) {
+    const Options *options = output->options;
+    if (!options->compare) {
+        return draft_commit(&output->draft, err);
+    }
+    // The old picture is read first, since the output may be about to replace it.
+    Versions versions;
+    bool ok = versions_load(&versions, options, &output->compared, err) &&
+              (!options->output || (draft_write_rope(&output->draft, &output->compared, err) &&
+                                    draft_commit(&output->draft, err))) &&
+              versions_judge(&versions, options, err);
+    versions_free(&versions);
+    return ok;
+}
+
+void output_close(Output *output) {
+    progress_end(&output->bar);
+    if (output->warning.size > 0) {
+        terminal_say("flipbook: warning: %s", buffer_string(&output->warning));
+    }
+    draft_discard(&output->draft);
+    rope_free(&output->compared);
+    buffer_free(&output->warning);
+}

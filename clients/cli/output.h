@@ -1,0 +1,26 @@
+// Where pictures and states go, whether they were made here or by a server.
+#pragma once
+
+#include "clients/cli/disk.h"
+#include "clients/cli/options.h"
+#include "clients/cli/terminal.h"
+
+typedef struct Output {
+    const Options *options;
+    int64_t total; // Items to come, for the progress bar; 0 if that is not known.
+    int64_t count;
+    ProgressBar bar;
+    Draft draft;
+    Rope compared;  // The picture, if it is to be compared.
+    Buffer warning; // The first, which is printed at the end.
+} Output;
+
+// Fails early if the output cannot be written. Call output_close either way.
+bool output_open(Output *output, const Options *options, Error *err);
+// Takes a picture, a state with its line end, or what one more frame adds to a movie.
+bool output_put(Output *output, const Rope *item, Error *err);
+bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err);
+void output_warn(Output *output, const char *warning); // Accepts NULL and "".
+// Also fails if the picture is not what `--compare` names.
+bool output_finish(Output *output, Error *err);
+void output_close(Output *output);

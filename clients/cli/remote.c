@@ -1,0 +1,162 @@
+#include "clients/cli/remote.h"
+
+#include "api/json/parse.h"
+#include "api/params/range.h"
+
+#include <flipbook/client.h>
+#include <stdlib.h>
+
+enum { TIMEOUT_MS = 10 * 60 * 1000 }; // A movie comes in one call.
+
+typedef struct Call {
+    FlipbookClient *client;
+    FlipbookSource source;
+    const char **params;
+    Output *output;
+    Error err; // Of a failure on our side.
+} Call;
+
+static ErrorCode code_named(const char *name) {
+    for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++) {
+        if (strcmp(error_code_name((ErrorCode)code), name) == 0) {
+            return (ErrorCode)code;
+        }
+    }
+    return ERROR_UNAVAILABLE;
+}
+
+static const char *text_in(const Value *map, const char *key) {
+    const Value *value = value_get(map, key);
+    return value_is(value, VALUE_STRING) ? value->string : NULL;
+}
+
+static int place_in(const Value *map, const char *key) {
+    const Value *value = value_get(map, key);
+    bool fits = value_is(value, VALUE_NUMBER) && value->number > 0 && value->number < INT32_MAX;
+    return fits ? (int)value->number : 0;
+}
+
+// Turns the server's problem back into errors, so that they read just as our own do.
+static void read_problem(const FlipbookError *failure, const char *server, Errors *errors) {
+    ErrorCode code = code_named(failure->code);
+    Arena arena = {0};
+    Value problem;
+    Error error;
+    bool is_json = failure->problem && json_parse(failure->problem, strlen(failure->problem),
+                                                  &LIMITS_DEFAULT, &arena, &problem, &error);
+    const Value *list = is_json ? value_get(&problem, "errors") : NULL;
+    for (uint32_t i = 0; value_is(list, VALUE_LIST) && i < list->count; i++) {
+        const Value *item = &list->items[i];
+        const char *detail = text_in(item, "detail"), *pointer = text_in(item, "pointer");
+        error_set(&error, code, "%s", detail ? detail : failure->detail);
+        error.has_pointer = pointer != NULL;
+        snprintf(error.pointer, sizeof error.pointer, "%s", pointer ? pointer : "");
+        error.line = place_in(item, "line");
+        error.column = place_in(item, "column");
+        errors_push(errors, &error);
+    }
+    if (errors->count == 0) {
+        error_set(&error, code, "%s: %s", server, failure->detail);
+        errors_push(errors, &error);
+    }
+    arena_free(&arena);
+}
+
+// Frees `data`, which may be NULL after a call that failed.
+static bool put(Call *call, FlipbookData *data) {
+    if (!data) {
+        return false;
+    }
+    Buffer item = {0};
+    buffer_add(&item, data->bytes, data->size);
+    if (call->output->options->action == ACTION_STATE && !strchr(data->bytes, '\n')) {
+        buffer_add_char(&item, '\n');
+    }
+    output_warn(call->output, data->warning);
+    bool ok = item.failed ? error_no_memory(&call->err)
+                          : output_put_bytes(call->output, item.bytes, item.size, &call->err);
+    buffer_free(&item);
+    flipbook_free(data);
+    return ok;
+}
+
+static bool fetch(Call *call) {
+    const Options *options = call->output->options;
+    bool wants_states = options->action == ACTION_STATE;
+    if (options->action == ACTION_CHECK) {
+        return flipbook_check(call->client, &call->source);
+    }
+    if (format_is_movie(options->params.format)) {
+        const char *format = FORMAT_INFO[options->params.format].name;
+        return put(call, flipbook_movie(call->client, &call->source, format, call->params));
+    }
+    if (!options_want_many(options)) {
+        return put(call, (wants_states ? flipbook_state : flipbook_frame)(
+                             call->client, &call->source, call->params));
+    }
+    FlipbookStream *stream = (wants_states ? flipbook_states : flipbook_frames)(
+        call->client, &call->source, call->params);
+    while (stream && put(call, flipbook_next(stream))) {
+    }
+    bool ok = !flipbook_error(call->client) && call->err.code == ERROR_NONE;
+    flipbook_stream_close(stream);
+    return ok;
+}
+
+static bool prepare(Call *call, const Source *source, Arena *arena) {
+    const Options *options = call->output->options;
+    size_t file_count = 0;
+    const File *used = files_used(source->files, &file_count);
+    FlipbookFile *files = ARENA_NEW(arena, FlipbookFile, file_count + 1);
+    call->params = ARENA_NEW(arena, const char *, 2 * (size_t)options->arguments.count + 3);
+    call->client = flipbook_open(&(FlipbookOptions){
+        .url = options->server,
+        .token = options->token ? options->token : getenv("FLIPBOOK_TOKEN"),
+        .timeout_ms = TIMEOUT_MS,
+    });
+    if (!files || !call->params || !call->client) {
+        return error_no_memory(&call->err);
+    }
+    for (size_t i = 0; i < file_count; i++) {
+        files[i] = (FlipbookFile){used[i].path, used[i].bytes->bytes, used[i].bytes->size};
+    }
+    call->source = (FlipbookSource){
+        .document = {source->name, source->text->bytes, source->text->size},
+        .files = files,
+        .file_count = file_count,
+    };
+    const char **word = call->params;
+    ARRAY_EACH (argument, &options->arguments) {
+        *word++ = argument->name;
+        *word++ = argument->value;
+    }
+    if (options->action == ACTION_RENDER && !format_is_movie(options->params.format)) {
+        *word++ = "format";
+        *word = FORMAT_INFO[options->params.format].name;
+    }
+    return true;
+}
+
+// For the progress bar, where the document could be read here too.
+static int64_t count_items(const Source *source, const Params *params) {
+    Range range;
+    Error ignored;
+    bool is_known = source->document && params->uses & (USE_FRAMES | USE_STATES) &&
+                    range_resolve(params, source->document, 0, false, &range, &ignored);
+    return is_known && range.count != RANGE_ENDLESS ? range.count : 0;
+}
+
+bool remote_run(const Source *source, Output *output, Errors *errors) {
+    Call call = {.output = output};
+    Arena arena = {0};
+    output->total = count_items(source, &output->options->params);
+    bool ok = prepare(&call, source, &arena) && fetch(&call);
+    if (call.err.code != ERROR_NONE) {
+        errors_push(errors, &call.err);
+    } else if (!ok) {
+        read_problem(flipbook_error(call.client), output->options->server, errors);
+    }
+    flipbook_close(call.client);
+    arena_free(&arena);
+    return ok;
+}

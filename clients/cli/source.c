@@ -1,0 +1,76 @@
+#include "clients/cli/source.h"
+
+#include "api/json/locate.h"
+#include "clients/cli/disk.h"
+#include "clients/cli/terminal.h"
+#include "core/base/memory.h"
+
+bool source_open(Source *source, const char *path, const Limits *limits, Error *err) {
+    bool is_piped = strcmp(path, "-") == 0;
+    const char *slash = strrchr(path, '/');
+    *source = (Source){
+        .path = is_piped ? "<stdin>" : path,
+        .name = is_piped ? NULL : (slash ? slash + 1 : path),
+        .folder = mem_copy_string(slash ? path : "."),
+    };
+    if (!source->folder) {
+        return error_no_memory(err);
+    }
+    if (slash) {
+        source->folder[slash - path + 1] = '\0';
+    }
+    source->files =
+        files_create(&(FilesDesc){.folder = source->folder, .folder_is_trusted = true}, limits);
+    if (!source->files) {
+        return error_no_memory(err);
+    }
+    source->text = disk_read(path, limits, err);
+    return source->text != NULL;
+}
+
+bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
+                 Errors *errors) {
+    Halt halt = {0};
+    halt_allow_ms(&halt, engine->limits.work_ms);
+    DocumentDesc desc = {
+        .text = source->text->bytes,
+        .size = source->text->size,
+        .name = source->name,
+        .files = source->files,
+        .overrides = overrides,
+        .override_count = count,
+        .halt = &halt,
+        .world = &source->world,
+    };
+    source->document = document_read(engine, &desc, errors);
+    return source->document != NULL;
+}
+
+void source_close(Source *source) {
+    world_destroy(source->world);
+    document_release(source->document);
+    files_destroy(source->files);
+    blob_release(source->text);
+    mem_free(source->folder);
+}
+
+void source_report(const Source *source, const Limits *limits, const Errors *errors) {
+    JsonMap map = {0};
+    bool is_json =
+        source->text && json_map_read(&map, source->text->bytes, source->text->size, limits);
+    for (size_t i = 0; i < errors->count; i++) {
+        Error error = *errors_at(errors, i);
+        if (error.has_pointer && is_json) {
+            json_map_locate(&map, &error);
+        }
+        if (error.line) {
+            terminal_say("%s:%d:%d: %s", source->path, error.line, error.column, error.message);
+        } else {
+            terminal_say("%s: %s", error.has_pointer ? source->path : "flipbook", error.message);
+        }
+    }
+    if (errors->count == ERRORS_MAX) {
+        terminal_say("%s: only the first %d errors are listed", source->path, ERRORS_MAX);
+    }
+    json_map_free(&map);
+}
