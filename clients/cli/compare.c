@@ -68,16 +68,21 @@ static bool write_diff(const Versions *versions, const char *path, Error *err) {
     int width = versions->fresh->width, height = versions->fresh->height;
     Color *pixels = mem_zeroed((size_t)width * height, sizeof(Color));
     PngCoder *coder = png_coder_create();
-    if (pixels) {
+    Buffer stream = {0}, file = {0};
+    if (pixels && coder) {
         paint_diff(versions, pixels);
+        png_add_stream(&stream, coder,
+                       &(PngRows){PNG_RGB, pixels, width, height, (size_t)width, false}, false);
     }
-    PngHeader header = {.kind = PNG_RGB, .width = width, .height = height};
-    PngRows rows = {PNG_RGB, pixels, width, height, (size_t)width};
-    Rope file = {0};
-    bool ok = pixels && coder && rope_append(&file, png_head(&header)) &&
-              rope_append(&file, png_band(coder, &rows)) && rope_append(&file, png_tail(&file));
-    ok = ok ? disk_write(path, &file, err) : error_no_memory(err);
-    rope_free(&file);
+    png_add_header(&file, &(PngHeader){.kind = PNG_RGB, .width = width, .height = height});
+    png_add_chunk(&file, "IDAT", stream.bytes, stream.size);
+    png_add_chunk(&file, "IEND", NULL, 0);
+    Rope bytes = {0};
+    bool ok = pixels && coder && !stream.failed && rope_append(&bytes, blob_from_buffer(&file));
+    ok = ok ? disk_write(path, &bytes, err) : error_no_memory(err);
+    rope_free(&bytes);
+    buffer_free(&file);
+    buffer_free(&stream);
     png_coder_destroy(coder);
     mem_free(pixels);
     return ok;
