@@ -19,6 +19,7 @@ typedef struct Server {
     Renderer *renderer;
     struct Store *store;
     struct Library *library;
+    struct Easel *easel;
     struct Sessions *sessions;
 
     // The rest belongs to the I/O thread.
@@ -29,6 +30,8 @@ typedef struct Server {
     int64_t holds;
     int64_t streams;
     bool is_draining;
+    Watch signals;
+    Timer drain_deadline;
 } Server;
 
 Server *server_create(const Config *config, Error *err); // Borrows `config`, and starts to listen.
@@ -43,6 +46,9 @@ static inline void server_hold(Server *server) {
 static inline void server_release(Server *server) {
     server->holds--;
 }
+
+// For the I/O thread: whether there is memory to start more work. Empties the caches if need be.
+bool server_has_memory(Server *server);
 
 // For the I/O thread: counts a stream or a socket against --max-streams, or gives ERROR_BUSY.
 bool server_open_stream(Server *server, Error *err);

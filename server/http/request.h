@@ -15,7 +15,7 @@ struct Request {
     const char *id; // The path's "{id}": up to 128 letters, digits and `-_.:`. Else NULL.
     Params params;
     bool is_head;
-    bool is_signed; // It was let in by a signed link alone.
+    bool is_signed; // It came by a signed link.
     Halt halt;      // Cancelled when the client hangs up, or the drain runs out of time.
 
     // Called on the I/O thread after `halt` is cancelled. Only for a handler that answers there.
@@ -27,6 +27,7 @@ const char *request_header(const Request *request, const char *name); // Or NULL
 // The body, which is borrowed and may be empty. Inflates a gzipped one: not for the I/O thread.
 Blob *request_body(Request *request, Error *err);
 bool request_body_is_gzipped(const Request *request); // If not, request_body is cheap.
+Blob *request_body_as_sent(const Request *request);
 // Takes a place in a queue, for a route that names none. If it is full, answers and returns false.
 // For the I/O thread.
 bool request_admit(Request *request, Queue queue);
@@ -48,6 +49,7 @@ void reply_empty(Request *request, int status);
 void reply_errors(Request *request, const Errors *errors);
 void reply_error(Request *request, const Error *error);
 void reply_problem(Request *request, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
+void reply_no_memory(Request *request);
 
 // A connection that has left HTTP. It belongs to the I/O thread, and the drain waits for it.
 typedef struct Upgraded {

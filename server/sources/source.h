@@ -32,7 +32,14 @@ typedef struct SourceType {
     // On the I/O thread; never between `open` and source_opened, but perhaps without either.
     // Frees the source. Once it returns, nothing calls source_wake.
     void (*close)(Source *source);
-    bool is_immutable; // Its id stands for its content, so its outputs are cached.
+
+    // The rest is optional.
+
+    // On the pool: the last tick has been had, so others may use the world from now on.
+    void (*finish)(Source *source);
+    // For a source whose id stands for its content, so that its outputs can be cached. On the I/O
+    // thread: sees that it still exists, and then calls `then` there; or answers the request.
+    void (*confirm)(Request *request, void (*then)(Request *request));
 } SourceType;
 
 struct Source {

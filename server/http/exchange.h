@@ -1,0 +1,106 @@
+// A request from the server's side, and the connection that carries it. Private to server/http,
+// the only part that knows libmicrohttpd. All of this belongs to the I/O thread, except that a
+// handler fills in the answer before it is delivered.
+#pragma once
+
+#include "server/http/request.h"
+
+#include <microhttpd.h>
+
+typedef struct Exchange Exchange;
+
+typedef struct Connection {
+    Server *server;
+    struct MHD_Connection *mhd;
+    struct Connection *previous, *next;
+    Timer deadline; // For the headers, then for the body.
+    Watch hang_up;  // libmicrohttpd does not look at a connection while it is suspended.
+    Buffer target;  // The path and query of the latest request, as sent.
+    Exchange *exchange;
+    bool is_gone;
+} Connection;
+
+typedef struct Listener {
+    struct MHD_Daemon *mhd;
+    Watch watch;
+    int socket;
+    char url[96];
+    Connection *connections;
+    int64_t connection_count, max_connections;
+    int64_t queued[QUEUE_COUNT];
+    uint64_t next_request_id;
+    struct MHD_Response *memory_full; // Made beforehand, for when no answer can be.
+} Listener;
+
+// Bytes that wait for the client.
+typedef struct Outbox {
+    Rope rope;
+    size_t offset; // How much of its first piece has gone.
+    size_t room;   // With this much waiting, it is full.
+    size_t sent;
+    bool is_open, is_full, has_failed;
+    void (*on_room)(void *user);
+} Outbox;
+
+struct Exchange {
+    Request request;
+    Connection *connection; // NULL once libmicrohttpd has finished with it.
+    Task task;              // To the chores, and back with the answer.
+    int64_t began_ns;
+    char id[65];
+    const char *method, *path;
+    Arena arena;
+
+    Buffer received;
+    size_t received_bytes; // Also those thrown away.
+    Blob *body;
+    bool is_gzipped;
+    Queue queue; // Where it holds a place.
+
+    bool is_dispatched, is_suspended, is_abandoned, must_close, was_sent;
+    bool is_held;     // By its handler.
+    bool is_answered; // The rest is filled in.
+    int status;
+    ErrorCode error;
+    Buffer headers; // Names and values, each ending in a NUL.
+    Rope content;
+    Timing timing;
+    bool has_timing, is_stream;
+    Outbox outbox;
+    UpgradeDone *upgrade; // Until it is called.
+    void *upgrade_user;
+};
+
+static inline Exchange *exchange_of(const Request *request) {
+    return CONTAINER_OF(request, Exchange, request);
+}
+
+Exchange *exchange_create(Connection *connection, const char *method, const char *path);
+// libmicrohttpd has finished with it. It is freed once its handler has too.
+void exchange_detach(Exchange *exchange, bool was_sent);
+void exchange_let_go(Exchange *exchange);  // The handler has finished with it.
+void exchange_abandon(Exchange *exchange); // Nobody waits for the answer any more.
+void exchange_suspend(Exchange *exchange);
+void exchange_resume(Exchange *exchange); // If it is suspended.
+
+// Looks at the head of a request. Finds its route and reads its parameters, or answers it.
+void gate_check(Exchange *exchange, const char *version);
+// Whether there is room in a queue, and memory to spare; if not, answers.
+bool gate_has_room(Exchange *exchange, Queue queue);
+bool gate_check_size(Exchange *exchange, double bytes);
+
+// libmicrohttpd's callbacks for a request.
+void *intake_target(void *server, const char *target, struct MHD_Connection *mhd);
+enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const char *path,
+                               const char *method, const char *version, const char *data,
+                               size_t *size, void **context);
+void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
+                      enum MHD_RequestTerminationCode reason);
+
+// Gives the client --max-wait-ms from now.
+void connection_wait(Connection *connection);
+
+enum MHD_Result reply_queue(Exchange *exchange); // Hands the answer to libmicrohttpd.
+void reply_deliver(Exchange *exchange, int status, const char *media_type);
+struct MHD_Response *reply_create_memory_full(void);
+struct MHD_Response *stream_create_response(Exchange *exchange);

@@ -1,0 +1,196 @@
+// The one gate that every request passes, before any of its body is read.
+#include "server/http/access.h"
+#include "server/http/exchange.h"
+#include "server/http/query.h"
+#include "server/http/router.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+static const char EXPOSED_HEADERS[] =
+    "ETag, Location, Retry-After, Server-Timing, X-Request-Id, Flipbook-Tick, Flipbook-Width, "
+    "Flipbook-Height, Flipbook-Cache, Flipbook-Warning";
+static const char ALLOWED_HEADERS[] = "Authorization, Cache-Control, Content-Encoding, "
+                                      "Content-Type, If-None-Match, Last-Event-ID, X-Request-Id";
+
+typedef struct Framing {
+    int lengths, encodings, hosts;
+} Framing;
+
+static enum MHD_Result count_header(void *counts, enum MHD_ValueKind kind, const char *name,
+                                    const char *value) {
+    (void)kind;
+    Framing *framing = counts;
+    framing->lengths += strcasecmp(name, "Content-Length") == 0;
+    framing->hosts += strcasecmp(name, "Host") == 0;
+    if (strcasecmp(name, "Transfer-Encoding") == 0) {
+        // Any other coding leaves the body's end unknown, just as a second framing does.
+        framing->encodings += value && strcasecmp(value, "chunked") == 0 ? 1 : 2;
+    }
+    return MHD_YES;
+}
+
+// A proxy in front could see such a request end elsewhere than we do.
+static bool check_framing(Exchange *exchange, const char *version) {
+    Framing framing = {0};
+    MHD_get_connection_values(exchange->connection->mhd, MHD_HEADER_KIND, count_header, &framing);
+    const char *fault = NULL;
+    if (framing.lengths + framing.encodings > 1) {
+        fault = "expected either one Content-Length or Transfer-Encoding: chunked";
+    } else if (framing.hosts > 1 || (!framing.hosts && strcmp(version, "HTTP/1.0") != 0)) {
+        fault = "expected one Host header";
+    }
+    if (fault) {
+        exchange->must_close = true;
+        reply_problem(&exchange->request, ERROR_REQUEST, "%s", fault);
+    }
+    return !fault;
+}
+
+static void allow_origin(Request *request, const char *origin) {
+    if (request->server->config->cors.count) {
+        reply_header(request, "Vary", "Origin");
+    }
+    if (origin) {
+        reply_header(request, "Access-Control-Allow-Origin", "%s", origin);
+        reply_header(request, "Access-Control-Expose-Headers", "%s", EXPOSED_HEADERS);
+        reply_header(request, "Timing-Allow-Origin", "%s", origin);
+    }
+}
+
+// Returns whether the request goes on: a browser's preflight ends here too.
+static bool check_access(Exchange *exchange, const Match *match) {
+    Request *request = &exchange->request;
+    bool is_preflight = strcmp(exchange->method, "OPTIONS") == 0 &&
+                        request_header(request, "Access-Control-Request-Method");
+    const Route *route = is_preflight ? match->get : match->route;
+    Visitor visitor = {
+        .host = request_header(request, "Host"),
+        .origin = request_header(request, "Origin"),
+        .authorization = request_header(request, "Authorization"),
+        .target = buffer_string(&exchange->connection->target),
+        .may_be_signed = route && route->uses & USE_LINK,
+        .needs_token = !is_preflight && !match->is_public,
+    };
+    Pass pass;
+    Error err;
+    bool is_allowed = access_check(request->server->config, &visitor, &pass, &err);
+    allow_origin(request, pass.origin);
+    request->is_signed = pass.is_signed;
+    if (!is_allowed) {
+        reply_error(request, &err);
+    } else if (is_preflight) {
+        reply_header(request, "Access-Control-Allow-Methods", "GET, HEAD, POST, DELETE");
+        reply_header(request, "Access-Control-Allow-Headers", "%s", ALLOWED_HEADERS);
+        reply_header(request, "Access-Control-Max-Age", "7200");
+        reply_empty(request, MHD_HTTP_NO_CONTENT);
+    }
+    return !exchange->is_answered;
+}
+
+static bool check_route(Exchange *exchange, const Match *match) {
+    Request *request = &exchange->request;
+    if (!match->route) {
+        Value path = value_string(exchange->path);
+        if (*match->allow) {
+            reply_header(request, "Allow", "%s", match->allow);
+            reply_problem(request, ERROR_METHOD, "%s takes %s", value_show(&path).text,
+                          match->allow);
+        } else {
+            reply_problem(request, ERROR_NOT_FOUND, "there is nothing at %s",
+                          value_show(&path).text);
+        }
+        return false;
+    }
+    if (match->id && !(request->id = arena_string(&exchange->arena, match->id, match->id_length))) {
+        reply_no_memory(request);
+        return false;
+    }
+    return true;
+}
+
+static bool check_params(Exchange *exchange, const char *ending) {
+    Request *request = &exchange->request;
+    Query query;
+    Error err;
+    // People and probes put all sorts of things behind the address of a page.
+    if (request->route->is_public) {
+        return true;
+    }
+    if (!query_read(buffer_string(&exchange->connection->target), &exchange->arena, &query, &err) ||
+        !params_read(&request->params, request->route->uses, query.arguments, query.count, ending,
+                     &err)) {
+        reply_error(request, &err);
+    } else if ((double)time(NULL) >= request->params.expires) {
+        reply_problem(request, ERROR_FORBIDDEN, "the link has expired");
+    }
+    return !exchange->is_answered;
+}
+
+static bool check_service(Exchange *exchange) {
+    Request *request = &exchange->request;
+    Listener *listener = request->server->listener;
+    if (request->route->is_public) {
+        return true;
+    }
+    if (request->server->is_draining) {
+        reply_problem(request, ERROR_UNAVAILABLE, "the server is shutting down");
+    } else if (listener->connection_count > listener->max_connections) {
+        exchange->must_close = true;
+        reply_problem(request, ERROR_UNAVAILABLE,
+                      "more than %" PRId64 " connections are open (--max-connections)",
+                      listener->max_connections);
+    }
+    return !exchange->is_answered;
+}
+
+static void check_body(Exchange *exchange) {
+    Request *request = &exchange->request;
+    const char *coding = request_header(request, "Content-Encoding");
+    const char *length = request_header(request, "Content-Length");
+    if (coding && strcasecmp(coding, "gzip") != 0 && strcasecmp(coding, "x-gzip") != 0 &&
+        strcasecmp(coding, "identity") != 0) {
+        Value shown = value_string(coding);
+        reply_problem(request, ERROR_REQUEST, "Content-Encoding: expected gzip, got %s",
+                      value_show(&shown).text);
+    } else if ((!length || gate_check_size(exchange, strtod(length, NULL))) &&
+               request->route->queue) {
+        gate_has_room(exchange, request->route->queue);
+    }
+}
+
+void gate_check(Exchange *exchange, const char *version) {
+    // libmicrohttpd ends a path at an encoded NUL, which would make it another path.
+    const char *target = buffer_string(&exchange->connection->target);
+    bool is_cut = memmem(target, strcspn(target, "?"), "%00", 3);
+    Match match = router_match(ROUTES, exchange->method, is_cut ? "" : exchange->path);
+    exchange->request.route = match.route;
+    if (check_framing(exchange, version) && check_access(exchange, &match) &&
+        check_route(exchange, &match) && check_params(exchange, match.ending) &&
+        check_service(exchange) && match.route->takes_body) {
+        check_body(exchange);
+    }
+}
+
+bool gate_check_size(Exchange *exchange, double bytes) {
+    Error err;
+    if (LIMIT_CHECK(&exchange->request.server->config->limits, body_bytes, bytes, &err)) {
+        return true;
+    }
+    err.code = ERROR_TOO_LARGE;
+    reply_error(&exchange->request, &err);
+    return false;
+}
+
+bool gate_has_room(Exchange *exchange, Queue queue) {
+    Server *server = exchange->request.server;
+    if (server->listener->queued[queue] >= server->config->max_queue) {
+        reply_problem(&exchange->request, ERROR_BUSY,
+                      "%" PRId64 " requests are waiting or being worked on (--max-queue)",
+                      server->config->max_queue);
+    } else if (!server_has_memory(server)) {
+        reply_no_memory(&exchange->request);
+    }
+    return !exchange->is_answered;
+}

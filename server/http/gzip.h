@@ -1,0 +1,11 @@
+// Gzipped bodies.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/base/halt.h"
+#include "core/base/limits.h"
+
+// No document, image or font starts as gzip does, so a body need not say that it is gzipped.
+bool gzip_is_marked(const Blob *body);
+// Returns one reference. Stops with ERROR_TOO_LARGE as soon as the limit on a body is passed.
+Blob *gzip_inflate(const Blob *body, const Limits *limits, const Halt *halt, Error *err);

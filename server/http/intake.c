@@ -1,0 +1,154 @@
+// Takes a request from libmicrohttpd: its head, its body, and then over to the handler.
+#include "server/http/exchange.h"
+#include "server/http/gzip.h"
+
+#include <stdlib.h>
+
+enum {
+    // A client that is still sending would miss a refusal, so a refused body is read and thrown
+    // away, as long as it is not this much over the limit.
+    DISCARD_BYTES = 16 << 20,
+    // An upload that stays below this rate has stalled.
+    SLOWEST_BYTES_PER_SECOND = 1024,
+};
+
+static Connection *connection_of(struct MHD_Connection *mhd) {
+    return MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+void *intake_target(void *server, const char *target, struct MHD_Connection *mhd) {
+    (void)server;
+    Connection *connection = connection_of(mhd);
+    if (connection) {
+        buffer_free(&connection->target);
+        buffer_add_string(&connection->target, target ? target : "");
+    }
+    return NULL;
+}
+
+static bool is_too_much_to_discard(const Exchange *exchange, double bytes) {
+    return bytes > (double)(exchange->request.server->config->limits.body_bytes + DISCARD_BYTES);
+}
+
+// Answering now closes the connection, so it is done only to spare the upload of a body.
+static enum MHD_Result take_head(Exchange *exchange, const char *version) {
+    gate_check(exchange, version);
+    const char *length = request_header(&exchange->request, "Content-Length");
+    if (exchange->is_answered &&
+        (exchange->must_close || request_header(&exchange->request, "Expect") ||
+         (length && is_too_much_to_discard(exchange, strtod(length, NULL))))) {
+        return reply_queue(exchange);
+    }
+    if (length || request_header(&exchange->request, "Transfer-Encoding")) {
+        connection_wait(exchange->connection);
+    }
+    return MHD_YES;
+}
+
+// Each byte earns time, and no more than --max-wait-ms can be saved up.
+static void extend_deadline(Connection *connection, size_t bytes) {
+    Server *server = connection->server;
+    int64_t earned = connection->deadline.due_ns +
+                     (int64_t)bytes * (1000000000 / SLOWEST_BYTES_PER_SECOND);
+    int64_t most = loop_after_ms(clock_ns(), server->config->limits.wait_ms);
+    loop_start_timer(server->loop, &connection->deadline, earned < most ? earned : most);
+}
+
+static enum MHD_Result take_piece(Exchange *exchange, const char *data, size_t size) {
+    extend_deadline(exchange->connection, size);
+    exchange->received_bytes += size;
+    if (!exchange->is_answered && gate_check_size(exchange, (double)exchange->received_bytes) &&
+        exchange->request.route->takes_body) {
+        buffer_add(&exchange->received, data, size);
+    }
+    if (exchange->is_answered || exchange->received.failed) {
+        buffer_free(&exchange->received);
+        if (!exchange->is_answered) {
+            reply_no_memory(&exchange->request);
+        }
+    }
+    return is_too_much_to_discard(exchange, (double)exchange->received_bytes) ? MHD_NO : MHD_YES;
+}
+
+static void run_chore(Task *task) {
+    Request *request = &CONTAINER_OF(task, Exchange, task)->request;
+    request->route->handle(request);
+}
+
+static void dispatch(Exchange *exchange) {
+    Request *request = &exchange->request;
+    const Route *route = request->route;
+    if (route->takes_body) {
+        exchange->body = blob_from_buffer(&exchange->received);
+        if (!exchange->body) {
+            reply_no_memory(request);
+            return;
+        }
+        exchange->is_gzipped = gzip_is_marked(exchange->body);
+    }
+    if (route->queue && !request_admit(request, route->queue)) {
+        return;
+    }
+    exchange->is_held = true;
+    if (route->is_chore) {
+        exchange->task.run = run_chore;
+        pool_submit(request->server->chores, &exchange->task,
+                    route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
+    } else {
+        route->handle(request);
+    }
+    if (exchange->connection->is_gone) {
+        exchange_abandon(exchange);
+    }
+}
+
+static enum MHD_Result take_end(Exchange *exchange) {
+    if (!exchange->is_dispatched) {
+        exchange->is_dispatched = true;
+        loop_stop_timer(exchange->request.server->loop, &exchange->connection->deadline);
+        if (!exchange->is_answered) {
+            dispatch(exchange);
+        }
+    }
+    if (exchange->is_answered) {
+        return reply_queue(exchange);
+    }
+    // An answer from another thread comes through the loop, so it cannot get here first.
+    exchange_suspend(exchange);
+    return MHD_YES;
+}
+
+enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const char *path,
+                               const char *method, const char *version, const char *data,
+                               size_t *size, void **context) {
+    Exchange *exchange = *context;
+    if (exchange && *size) {
+        size_t taken = *size;
+        *size = 0;
+        return take_piece(exchange, data, taken);
+    }
+    if (exchange) {
+        return take_end(exchange);
+    }
+    Connection *connection = connection_of(mhd);
+    if (connection && !connection->target.failed) {
+        exchange = *context = exchange_create(connection, method, path);
+    }
+    if (!exchange) {
+        return MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS,
+                                  ((Server *)server)->listener->memory_full);
+    }
+    return take_head(exchange, version);
+}
+
+void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
+                      enum MHD_RequestTerminationCode reason) {
+    (void)server;
+    (void)mhd;
+    Exchange *exchange = *context;
+    if (exchange) {
+        connection_wait(exchange->connection);
+        exchange_detach(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+        *context = NULL;
+    }
+}
