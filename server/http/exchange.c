@@ -79,8 +79,8 @@ static void log_request(const Exchange *exchange, int status, int64_t ns, bool w
 
 static void report(const Exchange *exchange, bool was_sent) {
     Server *server = exchange->request.server;
-    bool has_left = !exchange->is_answered ||
-                    (exchange->error == ERROR_CANCELLED && !exchange->is_stream);
+    bool has_left =
+        !exchange->is_answered || (exchange->error == ERROR_CANCELLED && !exchange->is_stream);
     int status = has_left ? STATUS_CLIENT_LEFT : exchange->status;
     int64_t ns = clock_ns() - exchange->began_ns;
     // How long a stream or a socket lasts says nothing about latency.
@@ -159,8 +159,8 @@ const char *request_header(const Request *request, const char *name) {
 Blob *request_body(Request *request, Error *err) {
     Exchange *exchange = exchange_of(request);
     if (request_body_is_gzipped(request)) {
-        Blob *plain = gzip_inflate(exchange->body, &request->server->config->limits,
-                                   &request->halt, err);
+        Blob *plain =
+            gzip_inflate(exchange->body, &request->server->config->limits, &request->halt, err);
         if (!plain) {
             return NULL;
         }
@@ -171,8 +171,10 @@ Blob *request_body(Request *request, Error *err) {
     return exchange->body;
 }
 
-Blob *request_body_as_sent(const Request *request) {
-    return exchange_of(request)->body;
+Blob *request_take_body(Request *request) {
+    Blob *body = exchange_of(request)->body;
+    exchange_of(request)->body = NULL;
+    return body;
 }
 
 bool request_body_is_gzipped(const Request *request) {

@@ -65,13 +65,14 @@ static bool check_access(Exchange *exchange, const Match *match) {
     bool is_preflight = strcmp(exchange->method, "OPTIONS") == 0 &&
                         request_header(request, "Access-Control-Request-Method");
     const Route *route = is_preflight ? match->get : match->route;
+    bool is_nowhere = !match->route && !*match->allow && strncmp(exchange->path, "/v1", 3) != 0;
     Visitor visitor = {
         .host = request_header(request, "Host"),
         .origin = request_header(request, "Origin"),
         .authorization = request_header(request, "Authorization"),
         .target = buffer_string(&exchange->connection->target),
         .may_be_signed = route && route->uses & USE_LINK,
-        .needs_token = !is_preflight && !match->is_public,
+        .needs_token = !is_preflight && !match->is_public && !is_nowhere,
     };
     Pass pass;
     Error err;
@@ -112,7 +113,7 @@ static bool check_route(Exchange *exchange, const Match *match) {
 
 static bool check_params(Exchange *exchange, const char *ending) {
     Request *request = &exchange->request;
-    Query query;
+    Query query = {0};
     Error err;
     // People and probes put all sorts of things behind the address of a page.
     if (request->route->is_public) {
@@ -125,6 +126,8 @@ static bool check_params(Exchange *exchange, const char *ending) {
     } else if ((double)time(NULL) >= request->params.expires) {
         reply_problem(request, ERROR_FORBIDDEN, "the link has expired");
     }
+    request->arguments = query.arguments;
+    request->argument_count = query.count;
     return !exchange->is_answered;
 }
 
@@ -149,8 +152,9 @@ static void check_body(Exchange *exchange) {
     Request *request = &exchange->request;
     const char *coding = request_header(request, "Content-Encoding");
     const char *length = request_header(request, "Content-Length");
-    if (coding && strcasecmp(coding, "gzip") != 0 && strcasecmp(coding, "x-gzip") != 0 &&
-        strcasecmp(coding, "identity") != 0) {
+    exchange->is_gzipped =
+        coding && (strcasecmp(coding, "gzip") == 0 || strcasecmp(coding, "x-gzip") == 0);
+    if (coding && !exchange->is_gzipped && strcasecmp(coding, "identity") != 0) {
         Value shown = value_string(coding);
         reply_problem(request, ERROR_REQUEST, "Content-Encoding: expected gzip, got %s",
                       value_show(&shown).text);

@@ -48,8 +48,8 @@ static enum MHD_Result take_head(Exchange *exchange, const char *version) {
 // Each byte earns time, and no more than --max-wait-ms can be saved up.
 static void extend_deadline(Connection *connection, size_t bytes) {
     Server *server = connection->server;
-    int64_t earned = connection->deadline.due_ns +
-                     (int64_t)bytes * (1000000000 / SLOWEST_BYTES_PER_SECOND);
+    int64_t earned =
+        connection->deadline.due_ns + (int64_t)bytes * (1000000000 / SLOWEST_BYTES_PER_SECOND);
     int64_t most = loop_after_ms(clock_ns(), server->config->limits.wait_ms);
     loop_start_timer(server->loop, &connection->deadline, earned < most ? earned : most);
 }
@@ -84,7 +84,7 @@ static void dispatch(Exchange *exchange) {
             reply_no_memory(request);
             return;
         }
-        exchange->is_gzipped = gzip_is_marked(exchange->body);
+        exchange->is_gzipped |= gzip_is_marked(exchange->body);
     }
     if (route->queue && !request_admit(request, route->queue)) {
         return;

@@ -14,6 +14,8 @@ struct Request {
     const Route *route;
     const char *id; // The path's "{id}": up to 128 letters, digits and `-_.:`. Else NULL.
     Params params;
+    const Argument *arguments; // The query that `params` was read from.
+    size_t argument_count;
     bool is_head;
     bool is_signed; // It came by a signed link.
     Halt halt;      // Cancelled when the client hangs up, or the drain runs out of time.
@@ -27,7 +29,7 @@ const char *request_header(const Request *request, const char *name); // Or NULL
 // The body, which is borrowed and may be empty. Inflates a gzipped one: not for the I/O thread.
 Blob *request_body(Request *request, Error *err);
 bool request_body_is_gzipped(const Request *request); // If not, request_body is cheap.
-Blob *request_body_as_sent(const Request *request);
+Blob *request_take_body(Request *request); // One reference to it as it is, in place of borrowing.
 // Takes a place in a queue, for a route that names none. If it is full, answers and returns false.
 // For the I/O thread.
 bool request_admit(Request *request, Queue queue);

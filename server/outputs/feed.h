@@ -6,15 +6,16 @@
 #pragma once
 
 #include "api/params/range.h"
+#include "api/problem/warning.h"
 #include "server/sources/source.h"
 
 typedef struct Feed Feed;
 
 typedef struct Item {
     int64_t tick;
-    Blob *state;       // A whole JSON object, with `rewoundTo` where that is due; or NULL.
-    Picture picture;   // Empty unless pictures are wanted.
-    char warning[160]; // For Flipbook-Warning; usually empty.
+    Blob *state;     // A whole JSON object, with `rewoundTo` where that is due; or NULL.
+    Picture picture; // Empty unless pictures are wanted.
+    Warning warning;
     Timing timing;
 } Item;
 

@@ -3,7 +3,5 @@
 
 #include "server/http/request.h"
 
-void output_frame(Request *request);
-void output_frames(Request *request);
-void output_state(Request *request);
-void output_states(Request *request);
+void output_one(Request *request);  // /frame and /state.
+void output_many(Request *request); // /frames and /states.

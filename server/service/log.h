@@ -6,6 +6,7 @@
 // Between these a thread of its own writes the lines. Otherwise, each is written at once.
 void log_start(void);
 void log_stop(void);
+uint64_t log_dropped(void); // Lines for which there was no room.
 
 // `level` is "info", "warning" or "error".
 void log_message(const char *level, const char *format, ...) PRINTF_LIKE(2);

@@ -31,7 +31,8 @@ void library_destroy(Library *library); // Accepts NULL.
 void library_shed(Library *library);    // Forgets all that it can, when memory is short.
 LruStats library_stats(Library *library);
 
-// The next three return one reference. Only the first is for the I/O thread.
+// The next three return one reference, and take overrides as text. Only the first is for the I/O
+// thread.
 
 // A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
 Edition *library_find(Library *library, const char *id, Overrides overrides);
@@ -44,6 +45,11 @@ Edition *library_read(Library *library, const Upload *upload, Overrides override
 void edition_release(Edition *edition); // Accepts NULL.
 // Counts its checkpoints again, after they have changed.
 void library_reweigh(Library *library, Edition *edition);
+
+// What a document is read with. `upload` may be NULL. The last two are for the chores.
+const Engine *library_engine(const Library *library);
+Files *library_open_files(Library *library, const Upload *upload); // NULL when memory runs out.
+Blob *library_fetch_text(Library *library, const char *id, Errors *errors); // One reference.
 
 // A document that stands alone, ready for the store.
 typedef struct Parcel {

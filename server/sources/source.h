@@ -29,7 +29,7 @@ typedef struct SourceType {
     Progress (*advance)(Source *source, int64_t tick, StateWriter *events, Error *err);
     // On any thread: the newest tick that has happened. NULL unless the source is live.
     int64_t (*latest)(Source *source);
-    // On the I/O thread; never between `open` and source_opened, but perhaps without either.
+    // On the I/O thread; after source_opened.
     // Frees the source. Once it returns, nothing calls source_wake.
     void (*close)(Source *source);
 

@@ -1,0 +1,41 @@
+// flipbookd: the render service.
+#include "core/base/version.h"
+#include "server/http/listener.h"
+#include "server/server.h"
+
+#include <unistd.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+static int serve(const Config *config) {
+    Error err;
+    Server *server = server_create(config, &err);
+    if (!server) {
+        fprintf(stderr, "flipbookd: %s\n", err.message);
+        return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_FAILED;
+    }
+    printf("listening on %s\n", listener_url(server));
+    fflush(stdout);
+    server_run(server);
+    server_destroy(server);
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    Config config;
+    Error err;
+    int status = EXIT_DONE;
+    if (!config_read(&config, argv, environ, &err)) {
+        fprintf(stderr, "flipbookd: %s\nTry flipbookd --help.\n", err.message);
+        status = EXIT_USAGE;
+    } else if (config.wants_help) {
+        config_print_help(stdout);
+    } else if (config.wants_version) {
+        printf("flipbookd %s (engine %d)\n", version_string(), ENGINE_NUMBER);
+    } else {
+        status = serve(&config);
+    }
+    config_free(&config);
+    return status;
+}

@@ -1,0 +1,120 @@
+#include "server/outputs/answer.h"
+
+#include "core/base/maths.h"
+#include "server/sources/source.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+enum { MAX_AGE_S = 3600 };
+
+typedef struct EntityTag {
+    char text[36]; // With its quotes.
+} EntityTag;
+
+static EntityTag tag_of(const Freshness *freshness) {
+    EntityTag tag;
+    snprintf(tag.text, sizeof tag.text, "\"%016" PRIx64 "%016" PRIx64 "\"", freshness->key.words[0],
+             freshness->key.words[1]);
+    return tag;
+}
+
+void answer_confirm_source(Request *request, void (*then)(Request *request)) {
+    const SourceType *source = request->route->source;
+    if (source->confirm) {
+        source->confirm(request, then);
+    } else {
+        then(request);
+    }
+}
+
+static Freshness find_freshness(const Request *request) {
+    const Params *params = &request->params;
+    // What a realtime stream holds depends on its reader, and a resumed one on a header.
+    if (!request->route->source->confirm || params->pace == PACE_REALTIME ||
+        (params->format == FORMAT_SSE && request_header(request, "Last-Event-ID"))) {
+        return (Freshness){0};
+    }
+    Buffer key = {0};
+    buffer_add(&key, &request->server->engine->key, sizeof request->server->engine->key);
+    params_write_key(params, &key);
+    Digester digester = digester_start();
+    digester_add_string(&digester, request->id);
+    digester_add(&digester, key.bytes, key.size);
+    bool has_key = !key.failed;
+    buffer_free(&key);
+
+    const char *control = request_header(request, "Cache-Control");
+    double lasts_s = isnan(params->expires) ? MAX_AGE_S : params->expires - (double)time(NULL);
+    Freshness freshness = {
+        .is_cacheable = true,
+        .wants_render = control && strcasestr(control, "no-cache"),
+        .key = digester_end(&digester),
+        .max_age_s = (int)maths_clamp(lasts_s, 0, MAX_AGE_S),
+    };
+    return has_key ? freshness : (Freshness){0};
+}
+
+static void add_cache_headers(Request *request, const Freshness *freshness, bool is_hit) {
+    Server *server = request->server;
+    if (!freshness->is_cacheable) {
+        reply_header(request, "Cache-Control", "no-store");
+        return;
+    }
+    // Weak, because the same pixels compress to other bytes on another kind of CPU.
+    reply_header(request, "ETag", "W/%s", tag_of(freshness).text);
+    reply_header(request, "Cache-Control", "%smax-age=%d",
+                 server->config->tokens.count ? "private, " : "", freshness->max_age_s);
+    reply_header(request, "Flipbook-Cache", is_hit ? "hit" : "miss");
+    server->frames->finished.stats.hits += is_hit;
+    server->frames->finished.stats.misses += !is_hit;
+}
+
+bool answer_from_cache(Request *request, Freshness *freshness) {
+    *freshness = find_freshness(request);
+    if (!freshness->is_cacheable) {
+        return false;
+    }
+    // This comes before no-cache, which fetch() adds to every request that has If-None-Match.
+    const char *known = request_header(request, "If-None-Match");
+    if (known && (strcmp(known, "*") == 0 || strstr(known, tag_of(freshness).text))) {
+        add_cache_headers(request, freshness, true);
+        reply_empty(request, 304);
+        return true;
+    }
+    const Answer *answer =
+        freshness->wants_render ? NULL : frame_cache_find(request->server->frames, freshness->key);
+    if (answer) {
+        answer_send(request, freshness, answer, NULL);
+    }
+    return answer;
+}
+
+void answer_describe(Request *request, const Freshness *freshness, const Answer *answer,
+                     bool is_hit) {
+    add_cache_headers(request, freshness, is_hit);
+    reply_header(request, "Flipbook-Tick", "%" PRId64, answer->tick);
+    if (answer->width) {
+        reply_header(request, "Flipbook-Width", "%d", answer->width);
+        reply_header(request, "Flipbook-Height", "%d", answer->height);
+    }
+    if (*answer->warning.text) {
+        reply_header(request, "Flipbook-Warning", "%s", answer->warning.text);
+    }
+    if (answer->format == FORMAT_SSE) {
+        reply_header(request, "Vary", "Last-Event-ID");
+    }
+}
+
+void answer_send(Request *request, const Freshness *freshness, const Answer *answer,
+                 const Timing *timing) {
+    Rope body = {0};
+    if (!rope_append_rope(&body, &answer->bytes)) {
+        reply_no_memory(request);
+        return;
+    }
+    answer_describe(request, freshness, answer, !timing);
+    reply_timing(request, timing ? timing : &(Timing){0});
+    reply_rope(request, 200, FORMAT_INFO[answer->format].media_type, &body);
+}

@@ -1,0 +1,444 @@
+// The I/O thread's side of a feed. Whatever happens ends in `settle`, which decides what is next.
+#include "server/outputs/feed.h"
+
+#include "core/base/maths.h"
+#include "core/base/memory.h"
+#include "server/outputs/pace.h"
+#include "server/outputs/turn.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+enum {
+    STATES_IN_FLIGHT = 32,
+    PIXELS_IN_FLIGHT = 32 << 20,
+    // A late picture is of no use, but states are cheap, and their readers would like them all.
+    CLOCKED_PICTURE_SLACK_MS = 50,
+    LIVE_PICTURE_SLACK_MS = 250,
+    STATE_SLACK_MS = 1000,
+};
+
+struct Feed {
+    Server *server;
+    Feed *previous, *next;
+    FeedDesc desc;
+    Params params;
+    Turn turn;
+    Pacer pacer;
+    Timer next_due, expiry;
+
+    Errors errors;
+    Errors open_errors; // The source's, until it has said that it is open.
+    int64_t made, delivered;
+    bool is_busy;    // The source is opening, or a turn is out.
+    bool is_spent;   // No more items will be made,
+    bool is_stopped; // nor delivered.
+    bool is_full, has_been_full;
+    bool is_waiting, was_woken;
+
+    Task nudge;
+    atomic_bool is_nudged;
+    bool is_dead; // Only the nudge that is on its way keeps it.
+};
+
+static bool is_single(const Feed *feed) {
+    return feed->params.uses & (USE_FRAME | USE_STATE);
+}
+
+static void nudge(Feed *feed) {
+    if (!atomic_exchange(&feed->is_nudged, true)) {
+        loop_post(feed->server->loop, &feed->nudge);
+    }
+}
+
+// `cause` is NULL for a clean end. It replaces the failure of an item that would have come later.
+static void stop(Feed *feed, const Error *cause) {
+    if (feed->is_stopped) {
+        return;
+    }
+    feed->is_spent = feed->is_stopped = true;
+    errors_free(&feed->errors);
+    if (cause) {
+        errors_push(&feed->errors, cause);
+    }
+    halt_cancel(&feed->turn.halt);
+    for (int i = 0; i < feed->turn.slot_count; i++) {
+        halt_cancel(&feed->turn.slots[i].halt);
+    }
+}
+
+static void stop_for(Feed *feed, ErrorCode code, const char *why) {
+    Error cause;
+    error_set(&cause, code, "%s", why);
+    stop(feed, &cause);
+}
+
+static void clear_slot(Slot *slot) {
+    blob_release(slot->item.state);
+    rope_free(&slot->item.picture.bytes);
+    mem_free(slot->error);
+    slot->item = (Item){0};
+    slot->error = NULL;
+    slot->is_ready = false;
+}
+
+static void deliver(Feed *feed) {
+    while (feed->delivered < feed->made) {
+        Slot *slot = &feed->turn.slots[feed->delivered % feed->turn.slot_count];
+        if (!slot->is_ready) {
+            return;
+        }
+        if (slot->has_failed) {
+            Error no_memory;
+            error_no_memory(&no_memory);
+            stop(feed, slot->error ? slot->error : &no_memory);
+        }
+        if (feed->delivered++ == 0) {
+            feed->pacer.start_tick = slot->item.tick;
+            feed->pacer.start_ns = clock_ns();
+        }
+        if (!feed->is_stopped) {
+            feed->is_full = !feed->desc.sink->put(feed->desc.sink, &slot->item);
+            feed->has_been_full |= feed->is_full;
+        }
+        clear_slot(slot);
+    }
+}
+
+// Whether anything is due. If so, chooses the turn's items; if not, sets the timer.
+static bool keep_pace(Feed *feed) {
+    Turn *turn = &feed->turn;
+    if (!feed->delivered) {
+        turn->last_item = turn->item; // The clock starts with the first item, however far it lies.
+        return !feed->made;
+    }
+    Pacer *pacer = &feed->pacer;
+    if (turn->pictures) {
+        pacer->slack_ms = pacer->is_clocked ? CLOCKED_PICTURE_SLACK_MS : LIVE_PICTURE_SLACK_MS;
+    } else {
+        // A session that takes many ticks in one step has not made its reader slow.
+        pacer->slack_ms = pacer->is_clocked || feed->has_been_full ? STATE_SLACK_MS : INFINITY;
+    }
+    Source *source = turn->source;
+    int64_t latest = source->type->latest ? source->type->latest(source) : INT64_MAX;
+    Due due = pacer_due(pacer, &turn->range, turn->item, latest, clock_ns());
+    turn->item = due.first;
+    turn->last_item = due.last;
+    if (due.last < due.first) {
+        loop_start_timer(feed->server->loop, &feed->next_due, due.at_ns);
+    }
+    return due.first <= due.last;
+}
+
+static void start_turn(Feed *feed) {
+    Turn *turn = &feed->turn;
+    turn->made_limit = feed->delivered + turn->slot_count;
+    turn->last_item = turn->range.count - 1;
+    if (feed->is_full || feed->is_waiting || feed->made == turn->made_limit ||
+        (feed->params.pace == PACE_REALTIME && !keep_pace(feed))) {
+        return;
+    }
+    feed->is_busy = true;
+    feed->was_woken = false;
+    bool is_urgent = feed->made && !turn->pictures && feed->params.pace == PACE_REALTIME;
+    turn_submit(turn, is_urgent ? LANE_STEP : LANE_FRAME);
+}
+
+static void destroy(Feed *feed) {
+    server_release(feed->server);
+    mem_free(feed);
+}
+
+// With the server to itself and most of the budget free again, a retry would fail just the same.
+static void blame_memory(Feed *feed) {
+    bool is_alone = !feed->previous && !feed->next;
+    if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && is_alone &&
+        mem_used() < mem_budget() / 2) {
+        error_set(&feed->errors.first, ERROR_LIMIT,
+                  "this needs more memory than the server has (--memory-mb)");
+    }
+}
+
+static void finish(Feed *feed) {
+    Server *server = feed->server;
+    Turn *turn = &feed->turn;
+    blame_memory(feed);
+    feed->desc.sink->end(feed->desc.sink, feed->errors.count ? &feed->errors : NULL);
+    turn->source->type->close(turn->source);
+    loop_stop_timer(server->loop, &feed->next_due);
+    loop_stop_timer(server->loop, &feed->expiry);
+    *(feed->previous ? &feed->previous->next : &server->feeds) = feed->next;
+    if (feed->next) {
+        feed->next->previous = feed->previous;
+    }
+    for (int i = 0; i < turn->slot_count; i++) {
+        clear_slot(&turn->slots[i]);
+    }
+    mem_free(turn->slots);
+    state_writer_destroy(turn->writer);
+    errors_free(&feed->errors);
+    params_free(&feed->params);
+    feed->is_dead = true;
+    if (!atomic_load(&feed->is_nudged)) {
+        destroy(feed);
+    }
+}
+
+static void settle(Feed *feed) {
+    deliver(feed);
+    if (feed->is_busy) {
+        return;
+    }
+    if (!feed->is_spent) {
+        start_turn(feed);
+    } else if (feed->delivered == feed->made) {
+        finish(feed);
+    }
+}
+
+static void on_nudge(Task *task) {
+    Feed *feed = CONTAINER_OF(task, Feed, nudge);
+    if (feed->is_dead) {
+        destroy(feed);
+        return;
+    }
+    atomic_exchange(&feed->is_nudged, false); // An exchange, to see all that the wakers wrote.
+    feed->is_waiting = false;
+    feed->was_woken = true;
+    settle(feed);
+}
+
+static void take_turn_back(Feed *feed) {
+    Turn *turn = &feed->turn;
+    Source *source = turn->source;
+    Sink *sink = feed->desc.sink;
+    feed->is_busy = false;
+    for (; feed->made < turn->made; feed->made++) {
+        turn->slots[feed->made % turn->slot_count].is_ready |= !turn->pictures;
+    }
+    if (feed->is_stopped) {
+        return;
+    }
+    if (turn->progress == PROGRESS_FAILED) {
+        errors_push(&feed->errors, &turn->error);
+    }
+    feed->is_spent = turn->progress == PROGRESS_FAILED || turn->progress == PROGRESS_ENDED ||
+                     turn->item == turn->range.count;
+    feed->is_waiting = turn->progress == PROGRESS_WAITING && !feed->was_woken;
+    if (turn->progress == PROGRESS_WAITING && source->type->latest &&
+        source->type->latest(source) < range_tick(&turn->range, turn->item)) {
+        feed->has_been_full = false;
+        if (!feed->made && sink->wait) {
+            sink->wait(sink);
+        }
+    }
+}
+
+static void on_turn_end(Task *task) {
+    Feed *feed = CONTAINER_OF(task, Feed, turn.task);
+    take_turn_back(feed);
+    settle(feed);
+}
+
+static void on_picture(Task *task) {
+    Slot *slot = CONTAINER_OF(task, Slot, task);
+    Feed *feed = CONTAINER_OF(slot->turn, Feed, turn);
+    slot->is_ready = true;
+    if (slot->ends_turn) {
+        take_turn_back(feed);
+    }
+    settle(feed);
+}
+
+static void on_due(Timer *timer) {
+    settle(CONTAINER_OF(timer, Feed, next_due));
+}
+
+static void on_expiry(Timer *timer) {
+    Feed *feed = CONTAINER_OF(timer, Feed, expiry);
+    if (isnan(feed->params.to) && isnan(feed->params.to_tick)) {
+        stop(feed, NULL);
+    } else {
+        stop_for(feed, ERROR_FORBIDDEN, "the link has expired before the end of the range");
+    }
+    settle(feed);
+}
+
+static bool choose_range(Feed *feed, Error *err) {
+    Turn *turn = &feed->turn;
+    Source *source = turn->source;
+    const Params *params = &feed->params;
+    bool is_live = source->type->latest != NULL;
+    int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->desc.after_tick;
+    // A session's stream that is resumed goes on from where it was cut, not from now.
+    int64_t now = is_live && after >= 0 && after < latest ? after : latest;
+    if (!range_resolve(params, source->document, now, is_live, &turn->range, err)) {
+        return false;
+    }
+    turn->item = after < 0 ? 0 : range_item_after(&turn->range, after);
+    turn->resume_tick = turn->item ? after : -1;
+    feed->is_spent = turn->item >= turn->range.count;
+    double tick_rate = source->document->tick_rate;
+    feed->pacer = (Pacer){.tick_rate = tick_rate,
+                          .is_clocked = !is_live || range_tick(&turn->range, 0) < now};
+    int64_t first = range_tick(&turn->range, turn->item);
+    if (is_live && is_single(feed) && first > latest) {
+        return error_set(err, ERROR_CONFLICT,
+                         "the session has not reached tick %" PRId64 ": it is at %" PRId64, first,
+                         latest);
+    }
+    return is_live || feed->is_spent ||
+           LIMIT_CHECK(&feed->server->config->limits, seek_seconds, (double)first / tick_rate, err);
+}
+
+static bool make_slots(Feed *feed, Error *err) {
+    Turn *turn = &feed->turn;
+    double count = STATES_IN_FLIGHT;
+    if (turn->pictures) {
+        const Document *document = turn->source->document;
+        ViewDesc view = params_view(&feed->params);
+        Layout layout;
+        if (!layout_resolve(&view.size, document->width, document->height,
+                            &feed->server->config->limits, &layout, err)) {
+            return false;
+        }
+        count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
+                            pool_threads(feed->server->pool) + 1);
+    }
+    int slot_count = (int)maths_min(count, (double)turn->range.count);
+    turn->slots = mem_zeroed((size_t)slot_count, sizeof(Slot));
+    if (!turn->slots) {
+        return error_no_memory(err);
+    }
+    turn->slot_count = slot_count;
+    for (int i = 0; i < slot_count; i++) {
+        turn->slots[i].turn = turn;
+    }
+    return true;
+}
+
+static bool prepare(Feed *feed, Error *err) {
+    Turn *turn = &feed->turn;
+    Sink *sink = feed->desc.sink;
+    StateFilter filter = params_filter(&feed->params);
+    if (feed->desc.states &&
+        !(turn->writer = state_writer_create(feed->server->engine, &filter, err))) {
+        return false;
+    }
+    return choose_range(feed, err) && make_slots(feed, err) &&
+           (!sink->begin || sink->begin(sink, turn->source->document, &turn->range, err));
+}
+
+static void on_opened(Task *task) {
+    Feed *feed = CONTAINER_OF(task, Feed, turn.task);
+    Error err;
+    feed->is_busy = false;
+    feed->turn.timing.simulate_ns = clock_ns() - feed->turn.queued_ns;
+    if (feed->is_stopped) {
+        errors_free(&feed->open_errors);
+    } else if (feed->open_errors.count) {
+        stop(feed, NULL);
+        feed->errors = feed->open_errors;
+    } else if (!prepare(feed, &err)) {
+        stop(feed, &err);
+    }
+    settle(feed);
+}
+
+void source_opened(Source *source, Errors *errors) {
+    Feed *feed = source->feed;
+    if (errors) {
+        feed->open_errors = *errors;
+        *errors = (Errors){0};
+    }
+    feed->turn.task.run = on_opened;
+    loop_post(feed->server->loop, &feed->turn.task);
+}
+
+void source_wake(Source *source) {
+    nudge(source->feed);
+}
+
+static void stop_if_lasting(Feed *feed) {
+    if (feed->params.pace == PACE_REALTIME || (feed->desc.source->latest && !is_single(feed))) {
+        stop_for(feed, ERROR_UNAVAILABLE, "the server is shutting down");
+        nudge(feed);
+    }
+}
+
+static void start_expiry(Feed *feed) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double left_s = maths_clamp(feed->params.expires - (double)now.tv_sec, 0, 1e9);
+    loop_start_timer(feed->server->loop, &feed->expiry,
+                     clock_ns() + (int64_t)left_s * 1000000000 - now.tv_nsec);
+}
+
+Feed *feed_start(Request *request, const FeedDesc *desc) {
+    Server *server = request->server;
+    Feed *feed = mem_alloc(sizeof(Feed));
+    Source *source = feed ? desc->source->create(request) : NULL;
+    if (!source) {
+        mem_free(feed);
+        return NULL;
+    }
+    *feed = (Feed){
+        .server = server,
+        .next = server->feeds,
+        .desc = *desc,
+        .params = request->params,
+        .turn = {.source = source,
+                 .pictures = desc->pictures,
+                 .on_end = on_turn_end,
+                 .on_picture = on_picture,
+                 .queued_ns = clock_ns()},
+        .next_due = {.fire = on_due},
+        .expiry = {.fire = on_expiry},
+        .nudge = {.run = on_nudge},
+        .is_busy = true,
+    };
+    request->params = (Params){0};
+    if (feed->next) {
+        feed->next->previous = feed;
+    }
+    server->feeds = feed;
+    server_hold(server);
+    if (!is_single(feed) && !isnan(feed->params.expires)) {
+        start_expiry(feed);
+    }
+    if (server->is_draining) {
+        stop_if_lasting(feed);
+    }
+    *source = (Source){.type = desc->source,
+                       .server = server,
+                       .params = &feed->params,
+                       .halt = &feed->turn.halt,
+                       .feed = feed,
+                       .rewound_to = -1};
+    halt_allow_ms(&feed->turn.halt, server->config->limits.work_ms);
+    desc->source->open(source);
+    return feed;
+}
+
+const Params *feed_params(const Feed *feed) {
+    return &feed->params;
+}
+
+void feed_resume(Feed *feed) {
+    if (feed->is_full) {
+        feed->is_full = false;
+        nudge(feed);
+    }
+}
+
+void feed_stop(Feed *feed) {
+    stop_for(feed, ERROR_CANCELLED, "the work was cancelled");
+    nudge(feed);
+}
+
+void feeds_drain(Server *server) {
+    for (Feed *feed = server->feeds; feed; feed = feed->next) {
+        stop_if_lasting(feed);
+    }
+}

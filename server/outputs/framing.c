@@ -1,0 +1,35 @@
+#include "server/outputs/framing.h"
+
+#include <inttypes.h>
+
+// Long enough that no picture's bytes hold it by chance.
+#define BOUNDARY "flipbook-7f3a9c41e6b85d20"
+
+static void write_part_head(Buffer *out, const Item *item) {
+    buffer_printf(out,
+                  "\r\nContent-Type: image/png\r\nContent-Length: %zu\r\nFlipbook-Tick: %" PRId64
+                  "\r\nFlipbook-Width: %d\r\nFlipbook-Height: %d\r\n",
+                  item->picture.bytes.size, item->tick, item->picture.width, item->picture.height);
+    if (*item->warning.text) {
+        buffer_printf(out, "Flipbook-Warning: %s\r\n", item->warning.text);
+    }
+    buffer_add_string(out, "\r\n");
+}
+
+static void write_event_head(Buffer *out, const Item *item) {
+    buffer_printf(out, "id: %" PRId64 "\ndata: ", item->tick);
+}
+
+const Framing FRAMINGS[FORMAT_COUNT] = {
+    // A part is known to be whole by the boundary behind it, so that is sent with it.
+    [FORMAT_MULTIPART] = {.media_type = "multipart/x-mixed-replace; boundary=" BOUNDARY,
+                          .opening = "--" BOUNDARY,
+                          .write_head = write_part_head,
+                          .tail = "\r\n--" BOUNDARY,
+                          .closing = "--\r\n"},
+    [FORMAT_NDJSON] = {.tail = "\n", .heartbeat = "\n", .error_head = "{\"error\":"},
+    [FORMAT_SSE] = {.write_head = write_event_head,
+                    .tail = "\n\n",
+                    .heartbeat = ":\n\n",
+                    .error_head = "data: {\"error\":"},
+};

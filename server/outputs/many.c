@@ -1,0 +1,316 @@
+// /frames and /states. The answer begins as late as it can, so that an early failure gets its own
+// status. A short movie is held until it is whole, and then has a length and can be cached.
+#include "api/problem/problem.h"
+#include "core/base/memory.h"
+#include "server/http/stream.h"
+#include "server/outputs/answer.h"
+#include "server/outputs/framing.h"
+#include "server/outputs/outputs.h"
+#include "server/outputs/reel.h"
+
+#include <stdlib.h>
+
+enum {
+    HEARTBEAT_MS = 15000,
+    HELD_BYTES_MAX = 16 << 20,
+    HELD_MS_MAX = 10000, // Well within the patience of proxies.
+    REEL_BACKLOG_MAX = 2,
+};
+
+typedef struct Series {
+    Sink sink;
+    Request *request;
+    Feed *feed; // NULL once it has ended.
+    Freshness freshness;
+    const Framing *framing;
+    Answer answer; // Its bytes are those that have not gone to the stream.
+    Timing timing;
+    int64_t after_tick, frames_left, held_until_ns;
+    bool is_realtime, is_described, has_begun;
+    Timer heartbeat;
+    Reel *reel;
+    Error failure; // Of its own, which the feed does not know.
+} Series;
+
+static const char *media_type(const Series *series) {
+    const char *special = series->framing->media_type;
+    return special ? special : FORMAT_INFO[series->answer.format].media_type;
+}
+
+// Takes the buffer's bytes.
+static void add_buffer(Series *series, Buffer *buffer) {
+    if ((buffer->size || buffer->failed) &&
+        !rope_append(&series->answer.bytes, blob_from_buffer(buffer))) {
+        error_no_memory(&series->failure);
+    }
+}
+
+static void add_text(Series *series, const char *text) {
+    if (text && !rope_append(&series->answer.bytes, blob_copy(text, strlen(text)))) {
+        error_no_memory(&series->failure);
+    }
+}
+
+static bool has_room(Series *series) {
+    return (!series->has_begun || stream_has_room(series->request)) &&
+           (!series->reel || reel_backlog(series->reel) < REEL_BACKLOG_MAX);
+}
+
+static void on_room(void *user) {
+    Series *series = user;
+    if (series->feed && has_room(series)) {
+        feed_resume(series->feed);
+    }
+}
+
+// Sends what is held, and begins the answer if need be. After a failure that may be half an item.
+static void flush(Series *series) {
+    Request *request = series->request;
+    if (series->failure.code) {
+        return;
+    }
+    if (!series->has_begun) {
+        series->has_begun = true;
+        answer_describe(request, &series->freshness, &series->answer, false);
+        reply_timing(request, &series->timing);
+        stream_begin(request, media_type(series), series->is_realtime, on_room);
+    }
+    stream_write(request, &series->answer.bytes);
+    if (series->framing->heartbeat) {
+        loop_start_timer(request->server->loop, &series->heartbeat,
+                         loop_after_ms(clock_ns(), HEARTBEAT_MS));
+    }
+}
+
+static void on_heartbeat(Timer *timer) {
+    Series *series = CONTAINER_OF(timer, Series, heartbeat);
+    add_text(series, series->framing->heartbeat);
+    flush(series);
+}
+
+static void send_error_record(Series *series, const Errors *errors) {
+    Buffer record = {0};
+    buffer_add_string(&record, series->framing->error_head);
+    problem_write(&record, errors);
+    buffer_printf(&record, "}%s", series->framing->tail);
+    stream_write_buffer(series->request, &record);
+}
+
+static void end_stream(Series *series, const Errors *errors) {
+    if (errors && series->framing->error_head) {
+        send_error_record(series, errors);
+    } else if (!errors && series->framing->closing) {
+        Buffer closing = {0};
+        buffer_add_string(&closing, series->framing->closing);
+        stream_write_buffer(series->request, &closing);
+    }
+    stream_end(series->request, errors ? errors->first.code : ERROR_NONE);
+}
+
+static void answer_whole(Series *series, const Errors *errors) {
+    Request *request = series->request;
+    if (series->is_described) {
+        answer_describe(request, &series->freshness, &series->answer, false);
+        stream_answer_head(request, media_type(series));
+    } else if (errors) {
+        reply_errors(request, errors);
+    } else if (series->reel) {
+        if (series->freshness.is_cacheable) {
+            frame_cache_put(request->server->frames, series->freshness.key, &series->answer);
+        }
+        answer_send(request, &series->freshness, &series->answer, &series->timing);
+    } else {
+        reply_empty(request, 204); // Nothing was left, and this stops an EventSource from asking.
+    }
+}
+
+static void finish(Series *series, const Errors *errors) {
+    Server *server = series->request->server;
+    Errors own = {.count = 1, .reported = 1, .first = series->failure};
+    errors = series->failure.code ? &own : errors;
+    if (series->has_begun) {
+        end_stream(series, errors);
+    } else {
+        answer_whole(series, errors);
+    }
+    server_close_stream(server);
+    loop_stop_timer(server->loop, &series->heartbeat);
+    reel_destroy(series->reel);
+    rope_free(&series->answer.bytes);
+    mem_free(series);
+}
+
+// Ends it if it has failed, or if the feed has ended and the reel has caught up.
+static void settle(Series *series) {
+    if (series->feed && series->failure.code) {
+        feed_stop(series->feed);
+    } else if (!series->feed && (series->failure.code || !reel_backlog(series->reel))) {
+        finish(series, NULL);
+    }
+}
+
+static void on_encoded(void *user, Buffer *bytes, int64_t encode_ns, const Error *err) {
+    Series *series = user;
+    if (err) {
+        series->failure = *err;
+    }
+    series->timing.encode_ns += encode_ns;
+    add_buffer(series, bytes);
+    if (series->has_begun || series->answer.bytes.size > HELD_BYTES_MAX ||
+        clock_ns() > series->held_until_ns) {
+        flush(series);
+    }
+    on_room(series);
+    settle(series);
+}
+
+static void on_gone(void *user) {
+    Series *series = user;
+    error_set(&series->failure, ERROR_CANCELLED, "the client has gone");
+    settle(series);
+}
+
+static bool begin(Sink *sink, const Document *document, const Range *range, Error *err) {
+    Series *series = CONTAINER_OF(sink, Series, sink);
+    const Params *params = feed_params(series->feed);
+    int64_t first = series->after_tick < 0 ? 0 : range_item_after(range, series->after_tick);
+    series->answer.tick = range_tick(range, first);
+    MovieDesc movie = {0};
+    if (params->uses & USE_FRAMES && !range_movie(range, params, document, &movie, err)) {
+        return false;
+    }
+    series->answer.width = movie.width;
+    series->answer.height = movie.height;
+    if (series->request->is_head) {
+        series->is_described = true;
+        feed_stop(series->feed);
+    } else if (format_is_movie(params->format)) {
+        series->frames_left = range->count;
+        series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
+        series->reel = reel_create(series->request->server, &movie, on_encoded, series, err);
+        return series->reel;
+    } else {
+        add_text(series, series->framing->opening);
+    }
+    return true;
+}
+
+static void add_item(Series *series, const Item *item) {
+    Rope *bytes = &series->answer.bytes;
+    if (series->framing->write_head) {
+        Buffer head = {0};
+        series->framing->write_head(&head, item);
+        add_buffer(series, &head);
+    }
+    if (item->state ? !rope_append(bytes, blob_retain(item->state))
+                    : !rope_append_rope(bytes, &item->picture.bytes)) {
+        error_no_memory(&series->failure);
+    }
+    add_text(series, series->framing->tail);
+}
+
+static bool put(Sink *sink, Item *item) {
+    Series *series = CONTAINER_OF(sink, Series, sink);
+    series->timing.queue_ns += item->timing.queue_ns;
+    series->timing.simulate_ns += item->timing.simulate_ns;
+    series->timing.render_ns += item->timing.render_ns;
+    series->timing.encode_ns += item->timing.encode_ns;
+    if (!*series->answer.warning.text) {
+        series->answer.warning = item->warning;
+    }
+    if (!series->reel) {
+        add_item(series, item);
+        flush(series);
+    } else if (reel_add(series->reel, &item->picture.bytes)) {
+        series->frames_left--;
+    } else {
+        error_no_memory(&series->failure);
+    }
+    settle(series);
+    return has_room(series);
+}
+
+static void on_wait(Sink *sink) {
+    Series *series = CONTAINER_OF(sink, Series, sink);
+    flush(series);
+}
+
+static void end(Sink *sink, const Errors *errors) {
+    Series *series = CONTAINER_OF(sink, Series, sink);
+    series->feed = NULL;
+    if (errors || !series->reel) {
+        finish(series, errors);
+        return;
+    }
+    if (series->frames_left) {
+        error_set(&series->failure, ERROR_GONE, "the session has ended before the range did");
+    }
+    settle(series);
+}
+
+static bool read_last_event(const Request *request, int64_t *tick, Error *err) {
+    const char *id = request_header(request, "Last-Event-ID");
+    *tick = -1;
+    if (request->params.format != FORMAT_SSE || !id || !*id) {
+        return true;
+    }
+    if (strlen(id) > 15 || id[strspn(id, "0123456789")]) {
+        Value shown = value_string(id);
+        return error_set(err, ERROR_REQUEST, "Last-Event-ID: expected a tick, got %s",
+                         value_show(&shown).text);
+    }
+    *tick = strtoll(id, NULL, 10);
+    return true;
+}
+
+static bool start_series(Request *request, const Freshness *freshness, int64_t after_tick) {
+    Series *series = mem_alloc(sizeof(Series));
+    if (!series) {
+        return false;
+    }
+    const Params *params = &request->params;
+    bool pictures = params->uses & USE_FRAMES;
+    *series = (Series){
+        .sink = {.begin = begin, .put = put, .wait = on_wait, .end = end},
+        .request = request,
+        .freshness = *freshness,
+        .framing = &FRAMINGS[params->format],
+        .answer = {.format = params->format},
+        .after_tick = after_tick,
+        .is_realtime = params->pace == PACE_REALTIME,
+        .heartbeat = {.fire = on_heartbeat},
+    };
+    series->feed = feed_start(request, &(FeedDesc){.source = request->route->source,
+                                                   .sink = &series->sink,
+                                                   .states = !pictures,
+                                                   .pictures = pictures,
+                                                   .after_tick = after_tick});
+    if (!series->feed) {
+        mem_free(series);
+        return false;
+    }
+    request->on_gone = on_gone;
+    request->user = series;
+    return true;
+}
+
+static void serve(Request *request) {
+    Freshness freshness;
+    int64_t after_tick;
+    Error err;
+    if (answer_from_cache(request, &freshness) ||
+        (!request->route->queue && !request_admit(request, QUEUE_WORK))) {
+        return;
+    }
+    if (!read_last_event(request, &after_tick, &err) ||
+        !server_open_stream(request->server, &err)) {
+        reply_error(request, &err);
+    } else if (!start_series(request, &freshness, after_tick)) {
+        server_close_stream(request->server);
+        reply_no_memory(request);
+    }
+}
+
+void output_many(Request *request) {
+    answer_confirm_source(request, serve);
+}

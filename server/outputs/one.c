@@ -1,0 +1,157 @@
+// /frame and /state. Identical requests for a stored document wait for the same render, which is
+// cancelled when the last of them has gone.
+#include "core/base/memory.h"
+#include "server/outputs/answer.h"
+#include "server/outputs/feed.h"
+#include "server/outputs/outputs.h"
+
+typedef struct Waiter {
+    struct Job *job;
+    struct Waiter *next, **link; // `link` is the pointer that points here.
+    Request *request;
+    Freshness freshness;
+    bool is_first; // It asked for the render.
+} Waiter;
+
+typedef struct Job {
+    Sink sink;
+    Server *server;
+    Feed *feed;
+    LruEntry entry; // Among those under way, while others may join.
+    bool is_cacheable;
+    Waiter *waiters;
+} Job;
+
+static void close_to_joiners(Job *job) {
+    if (job->entry.is_listed) {
+        lru_remove(&job->server->frames->under_way, &job->entry);
+    }
+}
+
+// Returns its request, which is to be answered.
+static Request *remove_waiter(Waiter *waiter) {
+    Request *request = waiter->request;
+    *waiter->link = waiter->next;
+    if (waiter->next) {
+        waiter->next->link = waiter->link;
+    }
+    mem_free(waiter);
+    return request;
+}
+
+static void on_gone(void *user) {
+    Waiter *waiter = user;
+    Job *job = waiter->job;
+    // The last keeps its place in the queue until the work has really stopped.
+    if (job->waiters == waiter && !waiter->next) {
+        close_to_joiners(job);
+        feed_stop(job->feed);
+    } else {
+        reply_problem(remove_waiter(waiter), ERROR_CANCELLED, "the client has gone");
+    }
+}
+
+static void add_waiter(Job *job, Waiter *waiter) {
+    waiter->job = job;
+    waiter->next = job->waiters;
+    waiter->link = &job->waiters;
+    if (waiter->next) {
+        waiter->next->link = &waiter->next;
+    }
+    job->waiters = waiter;
+    waiter->request->on_gone = on_gone;
+    waiter->request->user = waiter;
+}
+
+static bool put(Sink *sink, Item *item) {
+    Job *job = CONTAINER_OF(sink, Job, sink);
+    Answer answer = {
+        .format = feed_params(job->feed)->format,
+        .tick = item->tick,
+        .width = item->picture.width,
+        .height = item->picture.height,
+        .warning = item->warning,
+    };
+    Blob *pieces[] = {item->state};
+    answer.bytes = item->state ? (Rope){.pieces = {.items = pieces, .count = 1}, item->state->size}
+                               : item->picture.bytes;
+    close_to_joiners(job);
+    if (job->is_cacheable) {
+        frame_cache_put(job->server->frames, job->entry.key, &answer);
+    }
+    while (job->waiters) {
+        Waiter waiter = *job->waiters;
+        answer_send(remove_waiter(job->waiters), &waiter.freshness, &answer,
+                    waiter.is_first ? &item->timing : NULL);
+    }
+    return true;
+}
+
+static void end(Sink *sink, const Errors *errors) {
+    Job *job = CONTAINER_OF(sink, Job, sink);
+    close_to_joiners(job);
+    while (job->waiters) {
+        Request *request = remove_waiter(job->waiters);
+        if (errors) {
+            reply_errors(request, errors);
+        } else {
+            reply_problem(request, ERROR_NOT_FOUND, "the session has ended");
+        }
+    }
+    mem_free(job);
+}
+
+static Job *start_job(Request *request, const Freshness *freshness) {
+    Job *job = mem_alloc(sizeof(Job));
+    if (!job) {
+        return NULL;
+    }
+    *job = (Job){
+        .sink = {.put = put, .end = end},
+        .server = request->server,
+        .entry = {.key = freshness->key},
+        .is_cacheable = freshness->is_cacheable,
+    };
+    bool is_picture = request->params.uses & USE_FRAME;
+    job->feed = feed_start(request, &(FeedDesc){.source = request->route->source,
+                                                .sink = &job->sink,
+                                                .states = !is_picture,
+                                                .pictures = is_picture,
+                                                .after_tick = -1});
+    if (!job->feed) {
+        mem_free(job);
+        return NULL;
+    }
+    return job;
+}
+
+static void serve(Request *request) {
+    Freshness freshness;
+    if (answer_from_cache(request, &freshness)) {
+        return;
+    }
+    Lru *under_way = &request->server->frames->under_way;
+    LruEntry *same = freshness.is_cacheable ? lru_find(under_way, freshness.key) : NULL;
+    bool is_first = !same || freshness.wants_render;
+    if (is_first && !request->route->queue && !request_admit(request, QUEUE_WORK)) {
+        return;
+    }
+    Waiter *waiter = mem_alloc(sizeof(Waiter));
+    Job *job = !waiter    ? NULL
+               : is_first ? start_job(request, &freshness)
+                          : CONTAINER_OF(same, Job, entry);
+    if (!job) {
+        mem_free(waiter);
+        reply_no_memory(request);
+        return;
+    }
+    if (freshness.is_cacheable && !same) {
+        lru_add(under_way, &job->entry); // Without memory for that, it is only not shared.
+    }
+    *waiter = (Waiter){.request = request, .freshness = freshness, .is_first = is_first};
+    add_waiter(job, waiter);
+}
+
+void output_one(Request *request) {
+    answer_confirm_source(request, serve);
+}

@@ -1,0 +1,60 @@
+#include "server/routes/service.h"
+
+#include "api/json/write.h"
+#include "core/base/cpu.h"
+#include "core/base/version.h"
+#include "server/service/metrics.h"
+#include "server/store/store.h"
+
+#include <inttypes.h>
+
+static void answer_fresh(Request *request, const char *media_type, Buffer *body) {
+    reply_header(request, "Cache-Control", "no-store");
+    reply_buffer(request, 200, media_type, body);
+}
+
+void service_health(Request *request) {
+    Buffer body = {0};
+    buffer_add_string(&body, "{\"status\":\"ok\"}\n");
+    answer_fresh(request, "application/json", &body);
+}
+
+// A full queue does not count: taking busy nodes out would only overload the rest.
+void service_readiness(Request *request) {
+    if (request->server->is_draining) {
+        reply_problem(request, ERROR_UNAVAILABLE, "the server is shutting down");
+    } else if (!store_is_reachable(request->server->store)) {
+        reply_problem(request, ERROR_UNAVAILABLE, "the store is away");
+    } else {
+        service_health(request);
+    }
+}
+
+void service_metrics(Request *request) {
+    Buffer body = {0};
+    metrics_write(request->server, &body);
+    answer_fresh(request, "text/plain; version=0.0.4; charset=utf-8", &body);
+}
+
+static void write_limit(Buffer *out, const char *flag, int64_t value) {
+    json_write_key(out, flag);
+    json_write_number(out, (double)value);
+}
+
+void service_info(Request *request) {
+    const Config *config = request->server->config;
+    Buffer body = {0};
+    buffer_printf(&body,
+                  "{\"version\":\"%s\",\"engine\":%d,\"isa\":\"%s\",\"threads\":%" PRId64
+                  ",\"limits\":{",
+                  version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()), config->threads);
+    for (const LimitInfo *info = LIMIT_INFO; info->flag; info++) {
+        write_limit(&body, info->flag,
+                    *(const int64_t *)((const char *)&config->limits + info->offset));
+    }
+    write_limit(&body, "max-queue", config->max_queue);
+    write_limit(&body, "max-connections", config->max_connections);
+    write_limit(&body, "memory-mb", config->memory_mb);
+    buffer_add_string(&body, "}}\n");
+    answer_fresh(request, "application/json", &body);
+}

@@ -1,0 +1,172 @@
+#include "server/routes/stored.h"
+
+#include "api/json/write.h"
+#include "core/base/memory.h"
+#include "server/sources/library.h"
+
+#include <math.h>
+
+enum { PAGE_SIZE = 100 };
+
+static void answer_created(Request *request, const char *id) {
+    Buffer body = {0};
+    buffer_printf(&body, "{\"id\":\"%s\"}\n", id);
+    reply_header(request, "Location", "%s/%s", request->route->path, id);
+    reply_json(request, 201, &body);
+}
+
+static void answer_content(Request *request, StoreKind kind, const char *media_type) {
+    Error err;
+    Rope body = {0};
+    Blob *bytes = store_get(request->server->store, kind, request->id, &err);
+    if (!bytes) {
+        reply_error(request, &err);
+        return;
+    }
+    if (!rope_append(&body, bytes)) {
+        reply_no_memory(request);
+        return;
+    }
+    if (kind == STORE_ASSET) {
+        // Anyone's bytes, which a browser must never run as a page of this origin.
+        reply_header(request, "Content-Disposition", "attachment");
+    }
+    reply_rope(request, 200, media_type, &body);
+}
+
+static void answer_deleted(Request *request, bool is_deleted, const Error *err) {
+    if (is_deleted) {
+        reply_empty(request, 204);
+    } else {
+        reply_error(request, err);
+    }
+}
+
+void assets_post(Request *request) {
+    Error err;
+    // An asset is its very bytes, so here only the header says that they are to be inflated.
+    const char *coding = request_header(request, "Content-Encoding");
+    bool is_plain = !coding || !strcasestr(coding, "gzip") || request_body(request, &err);
+    Blob *body = is_plain ? request_take_body(request) : NULL;
+    AssetId id = body ? asset_id_of(body->bytes, body->size) : (AssetId){0};
+    bool is_stored = body && store_put_asset(request->server->store,
+                                             &(StoreItem){id.text, body->bytes, body->size}, &err);
+    blob_release(body);
+    if (is_stored) {
+        answer_created(request, id.text);
+    } else {
+        reply_error(request, &err);
+    }
+}
+
+void assets_get(Request *request) {
+    answer_content(request, STORE_ASSET, "application/octet-stream");
+}
+
+void assets_delete(Request *request) {
+    Error err;
+    answer_deleted(request, store_delete(request->server->store, STORE_ASSET, request->id, &err),
+                   &err);
+}
+
+// Reads the document in the request's body. Call parcel_free either way.
+static bool pack_body(Request *request, Parcel *parcel, Errors *errors) {
+    Server *server = request->server;
+    Error err;
+    Upload upload = {0};
+    *parcel = (Parcel){0};
+    halt_allow_ms(&request->halt, server->config->limits.work_ms);
+    Blob *body = request_body(request, &err);
+    bool is_packed = false;
+    if (body && upload_read(&upload, body, request_header(request, "Content-Type"),
+                            &server->config->limits, &err)) {
+        DocumentDesc desc = {.text = upload.text->bytes,
+                             .size = upload.text->size,
+                             .name = upload.name,
+                             .overrides = request->params.overrides,
+                             .override_count = request->params.override_count,
+                             .halt = &request->halt};
+        is_packed = library_pack(server->library, desc, &upload, parcel, errors);
+    } else {
+        errors_push(errors, &err);
+    }
+    upload_free(&upload);
+    return is_packed;
+}
+
+void documents_post(Request *request) {
+    Parcel parcel;
+    Errors errors = {0};
+    Error err;
+    if (!pack_body(request, &parcel, &errors)) {
+        reply_errors(request, &errors);
+    } else if (!store_put_document(request->server->store, &parcel.stored, &err)) {
+        reply_error(request, &err);
+    } else {
+        answer_created(request, parcel.stored.text.id);
+    }
+    parcel_free(&parcel);
+    errors_free(&errors);
+}
+
+void documents_check(Request *request) {
+    Parcel parcel;
+    Errors errors = {0};
+    if (pack_body(request, &parcel, &errors)) {
+        Buffer body = {0};
+        buffer_add_string(&body, "{\"valid\":true}\n");
+        reply_json(request, 200, &body);
+    } else {
+        reply_errors(request, &errors);
+    }
+    parcel_free(&parcel);
+    errors_free(&errors);
+}
+
+void documents_get(Request *request) {
+    answer_content(request, STORE_DOCUMENT, "application/json");
+}
+
+void documents_delete(Request *request) {
+    Error err;
+    answer_deleted(request, library_delete(request->server->library, request->id, &err), &err);
+}
+
+void documents_list(Request *request) {
+    stored_list(request, STORE_DOCUMENT, "documents");
+}
+
+static void write_page(Buffer *out, const char *key, const StorePage *page) {
+    buffer_printf(out, "{\"%s\":[", key);
+    for (size_t i = 0; i < page->count; i++) {
+        json_write_comma(out);
+        buffer_add_string(out, "{\"id\":");
+        json_write_string(out, page->ids[i].text);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "],\"next\":");
+    if (page->has_more && page->count) {
+        json_write_string(out, page->ids[page->count - 1].text);
+    } else {
+        buffer_add_string(out, "null");
+    }
+    buffer_add_string(out, "}\n");
+}
+
+void stored_list(Request *request, StoreKind kind, const char *key) {
+    const Params *params = &request->params;
+    size_t capacity = isnan(params->limit) ? PAGE_SIZE : (size_t)params->limit;
+    StorePage page = {.ids = mem_zeroed(capacity, sizeof(StoreId)), .capacity = capacity};
+    Error err;
+    if (!page.ids) {
+        reply_no_memory(request);
+    } else if (store_list(request->server->store, kind, params->after ? params->after : "", &page,
+                          &err)) {
+        Buffer body = {0};
+        write_page(&body, key, &page);
+        reply_json(request, 200, &body);
+    } else {
+        reply_error(request, &err);
+    }
+    mem_free(page.ids);
+}

@@ -1,0 +1,37 @@
+#include "server/outputs/outputs.h"
+#include "server/routes/service.h"
+#include "server/routes/stored.h"
+#include "server/sources/source.h"
+
+// clang-format off
+
+// The four outputs of one source. The rest of the arguments go into each row.
+#define OUTPUTS(method, prefix, more_uses, ...)                                     \
+    {method, prefix "/frame", output_one, USE_FRAME | (more_uses), __VA_ARGS__},    \
+    {method, prefix "/frames", output_many, USE_FRAMES | (more_uses), __VA_ARGS__}, \
+    {method, prefix "/state", output_one, USE_STATE | (more_uses), __VA_ARGS__},    \
+    {method, prefix "/states", output_many, USE_STATES | (more_uses), __VA_ARGS__}
+
+#define CHORE .is_chore = true, .queue = QUEUE_WORK
+
+const Route ROUTES[] = {
+    // These name no queue, because an answer from the cache needs no place in one.
+    OUTPUTS("GET", "/v1/documents/{id}", USE_DOCUMENT | USE_LINK, .source = &SOURCE_STORED),
+    OUTPUTS("POST", "/v1", USE_DOCUMENT, .source = &SOURCE_POSTED, .queue = QUEUE_WORK,
+            .takes_body = true),
+
+    {"POST", "/v1/assets", assets_post, CHORE, .takes_body = true},
+    {"GET", "/v1/assets/{id}", assets_get, CHORE},
+    {"DELETE", "/v1/assets/{id}", assets_delete, CHORE},
+    {"POST", "/v1/documents", documents_post, USE_DOCUMENT, CHORE, .takes_body = true},
+    {"GET", "/v1/documents", documents_list, USE_LIST, CHORE},
+    {"GET", "/v1/documents/{id}", documents_get, CHORE},
+    {"DELETE", "/v1/documents/{id}", documents_delete, CHORE},
+    {"POST", "/v1/check", documents_check, USE_DOCUMENT, CHORE, .takes_body = true},
+
+    {"GET", "/healthz", service_health, .is_public = true},
+    {"GET", "/readyz", service_readiness, .is_public = true},
+    {"GET", "/metrics", service_metrics, .uses = 0},
+    {"GET", "/v1/info", service_info, .uses = 0},
+    {0},
+};

@@ -1,0 +1,316 @@
+#include "server/sources/library.h"
+
+#include "core/base/hash.h"
+#include "core/base/memory.h"
+#include "core/render/pool.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+enum { EDITIONS_MAX = 256, BELIEFS = 256, BELIEF_MS = 1000 };
+
+typedef struct Belief {
+    StoreId id;
+    int64_t until_ns;
+    uint64_t deletions; // The library's count before the store was asked.
+} Belief;
+
+struct Library {
+    const Engine *engine;
+    Store *store;
+    const char *folder;
+    size_t max_bytes;
+
+    pthread_mutex_t lock; // Over the rest. Nothing is read or freed under it.
+    Lru editions;
+    Belief beliefs[BELIEFS];
+    uint64_t deletions;
+};
+
+Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes) {
+    Library *library = mem_alloc(sizeof(Library));
+    if (library) {
+        *library =
+            (Library){.engine = engine, .store = store, .folder = folder, .max_bytes = max_bytes};
+        pthread_mutex_init(&library->lock, NULL);
+    }
+    return library;
+}
+
+void library_destroy(Library *library) {
+    if (library) {
+        library_shed(library);
+        lru_free(&library->editions);
+        pthread_mutex_destroy(&library->lock);
+        mem_free(library);
+    }
+}
+
+void edition_release(Edition *edition) {
+    if (edition && atomic_fetch_sub(&edition->references, 1) == 1) {
+        checkpoints_destroy(edition->checkpoints);
+        document_release(edition->document);
+        mem_free(edition);
+    }
+}
+
+// Called with the lock, which it gives up.
+static void trim_and_unlock(Library *library, size_t max_bytes) {
+    Lru *editions = &library->editions;
+    for (;;) {
+        LruEntry *entry = lru_evict(editions, editions->stats.count > EDITIONS_MAX ? 0 : max_bytes);
+        pthread_mutex_unlock(&library->lock);
+        if (!entry) {
+            return;
+        }
+        edition_release(CONTAINER_OF(entry, Edition, entry));
+        pthread_mutex_lock(&library->lock);
+    }
+}
+
+void library_shed(Library *library) {
+    pthread_mutex_lock(&library->lock);
+    trim_and_unlock(library, 0);
+}
+
+void library_reweigh(Library *library, Edition *edition) {
+    size_t bytes = edition->document_bytes + checkpoints_weight(edition->checkpoints);
+    pthread_mutex_lock(&library->lock);
+    lru_resize(&library->editions, &edition->entry, bytes);
+    trim_and_unlock(library, library->max_bytes);
+}
+
+LruStats library_stats(Library *library) {
+    pthread_mutex_lock(&library->lock);
+    LruStats stats = library->editions.stats;
+    pthread_mutex_unlock(&library->lock);
+    return stats;
+}
+
+static Edition *find(Library *library, Digest key, bool counts) {
+    pthread_mutex_lock(&library->lock);
+    LruEntry *entry = lru_find(&library->editions, key);
+    Edition *edition = entry ? CONTAINER_OF(entry, Edition, entry) : NULL;
+    if (edition) {
+        atomic_fetch_add(&edition->references, 1);
+        library->editions.stats.hits += counts;
+    }
+    pthread_mutex_unlock(&library->lock);
+    return edition;
+}
+
+static Edition *edition_create(const Document *document, Digest key) {
+    Edition *edition = mem_alloc(sizeof(Edition));
+    Checkpoints *checkpoints = edition ? checkpoints_create(document) : NULL;
+    if (!checkpoints) {
+        mem_free(edition);
+        return NULL;
+    }
+    size_t bytes = sizeof(Edition) + document_weight(document);
+    *edition = (Edition){.document = document_retain(document),
+                         .checkpoints = checkpoints,
+                         .entry = {.key = key, .bytes = bytes},
+                         .references = 1,
+                         .document_bytes = bytes};
+    return edition;
+}
+
+// Unless another thread was first, or it would push out all else and still not fit.
+static void keep(Library *library, Edition *edition) {
+    pthread_mutex_lock(&library->lock);
+    if (edition->entry.bytes <= library->max_bytes &&
+        !lru_find(&library->editions, edition->entry.key) &&
+        lru_add(&library->editions, &edition->entry)) {
+        atomic_fetch_add(&edition->references, 1);
+    }
+    trim_and_unlock(library, library->max_bytes);
+}
+
+static Digest key_with(Digester text, Overrides overrides) {
+    for (size_t i = 0; i < overrides.count; i++) {
+        const Override *override = &overrides.items[i];
+        digester_add_string(&text, override->key);
+        digester_add_string(&text, override->text);
+    }
+    return digester_end(&text);
+}
+
+// Where some edition with overrides is listed a second time, so that the next finds its assets.
+static Digest family_key(Digester text) {
+    digester_add_string(&text, "any overrides");
+    return digester_end(&text);
+}
+
+static Blob *fetch_asset(void *store, const char *id, Error *err) {
+    return store_get(store, STORE_ASSET, id, err);
+}
+
+Files *library_open_files(Library *library, const Upload *upload) {
+    FilesDesc desc = {
+        .parts = upload ? upload->parts.items : NULL,
+        .part_count = upload ? upload->parts.count : 0,
+        .folder = library->folder,
+        .fetch = fetch_asset,
+        .user = library->store,
+    };
+    return files_create(&desc, &library->engine->limits);
+}
+
+// A file in the folder may change, and an uploaded asset may be deleted.
+static bool uses_only_parts(const Files *files, const Upload *upload) {
+    size_t count, found = 0;
+    const File *used = files_used(files, &count);
+    for (size_t i = 0; i == found && i < count; i++) {
+        ARRAY_EACH (part, &upload->parts) {
+            if (part->bytes == used[i].bytes) {
+                found++;
+                break;
+            }
+        }
+    }
+    return found == count;
+}
+
+static void keep_with_family(Library *library, Edition *edition, Digester text, bool needs_family) {
+    keep(library, edition);
+    Edition *family = needs_family ? edition_create(edition->document, family_key(text)) : NULL;
+    if (family) {
+        keep(library, family);
+        edition_release(family);
+    }
+}
+
+// `text` has digested all that the document is made of. `upload` is NULL for a stored one.
+static Edition *read_edition(Library *library, Digester text, DocumentDesc desc,
+                             const Upload *upload, Errors *errors) {
+    Overrides overrides = {desc.overrides, desc.override_count};
+    Edition *relative = find(library, key_with(text, (Overrides){0}), false);
+    relative = relative ? relative : find(library, family_key(text), false);
+    World *world = NULL;
+    desc.assets = relative ? relative->document->assets : NULL;
+    desc.world = &world;
+    desc.files = library_open_files(library, upload);
+    Document *document = desc.files ? document_read(library->engine, &desc, errors) : NULL;
+    Edition *edition = document ? edition_create(document, key_with(text, overrides)) : NULL;
+    if (edition) {
+        checkpoints_give(edition->checkpoints, world);
+        edition->entry.bytes += checkpoints_weight(edition->checkpoints);
+        if (!upload || uses_only_parts(desc.files, upload)) {
+            keep_with_family(library, edition, text, !relative && overrides.count);
+        }
+    } else if (document || !desc.files) {
+        world_destroy(world);
+        errors_no_memory(errors);
+    }
+    document_release(document);
+    files_destroy(desc.files);
+    edition_release(relative);
+    pthread_mutex_lock(&library->lock);
+    library->editions.stats.misses++;
+    pthread_mutex_unlock(&library->lock);
+    return edition;
+}
+
+static Digester digest_stored(const char *id) {
+    Digester text = digester_start();
+    digester_add_string(&text, "stored");
+    digester_add_string(&text, id);
+    return text;
+}
+
+Edition *library_find(Library *library, const char *id, Overrides overrides) {
+    return find(library, key_with(digest_stored(id), overrides), true);
+}
+
+Edition *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
+                      Errors *errors) {
+    Edition *edition = library_find(library, id, overrides);
+    if (edition) {
+        return edition;
+    }
+    Blob *text = library_fetch_text(library, id, errors);
+    if (!text) {
+        return NULL;
+    }
+    DocumentDesc desc = {.text = text->bytes,
+                         .size = text->size,
+                         .overrides = overrides.items,
+                         .override_count = overrides.count,
+                         .halt = halt};
+    edition = read_edition(library, digest_stored(id), desc, NULL, errors);
+    blob_release(text);
+    return edition;
+}
+
+Edition *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
+                      Errors *errors) {
+    Digester text = digester_start();
+    digester_add_string(&text, "posted");
+    digester_add_string(&text, upload->name ? upload->name : "");
+    digester_add(&text, upload->text->bytes, upload->text->size);
+    digester_add(&text, &upload->parts.count, sizeof upload->parts.count);
+    ARRAY_EACH (part, &upload->parts) {
+        digester_add_string(&text, part->path);
+        digester_add(&text, part->bytes->bytes, part->bytes->size);
+    }
+    Edition *edition = find(library, key_with(text, overrides), true);
+    DocumentDesc desc = {.text = upload->text->bytes,
+                         .size = upload->text->size,
+                         .name = upload->name,
+                         .overrides = overrides.items,
+                         .override_count = overrides.count,
+                         .halt = halt};
+    return edition ? edition : read_edition(library, text, desc, upload, errors);
+}
+
+Blob *library_fetch_text(Library *library, const char *id, Errors *errors) {
+    Error err;
+    Blob *text = store_get(library->store, STORE_DOCUMENT, id, &err);
+    if (!text) {
+        errors_push(errors, &err);
+    }
+    return text;
+}
+
+const Engine *library_engine(const Library *library) {
+    return library->engine;
+}
+
+static Belief *belief_of(Library *library, const char *id) {
+    return &library->beliefs[hash_bytes(id, strlen(id)) % BELIEFS];
+}
+
+bool library_believes(Library *library, const char *id) {
+    const Belief *belief = belief_of(library, id);
+    pthread_mutex_lock(&library->lock);
+    bool believes = belief->deletions == library->deletions && clock_ns() < belief->until_ns &&
+                    strcmp(belief->id.text, id) == 0;
+    pthread_mutex_unlock(&library->lock);
+    return believes;
+}
+
+bool library_confirm(Library *library, const char *id, Error *err) {
+    if (library_believes(library, id)) {
+        return true; // Another request has asked meanwhile.
+    }
+    pthread_mutex_lock(&library->lock);
+    Belief belief = {.until_ns = clock_ns() + BELIEF_MS * INT64_C(1000000),
+                     .deletions = library->deletions};
+    pthread_mutex_unlock(&library->lock);
+    if (!store_has(library->store, STORE_DOCUMENT, id, err)) {
+        return false;
+    }
+    snprintf(belief.id.text, sizeof belief.id.text, "%s", id);
+    pthread_mutex_lock(&library->lock);
+    *belief_of(library, id) = belief;
+    pthread_mutex_unlock(&library->lock);
+    return true;
+}
+
+bool library_delete(Library *library, const char *id, Error *err) {
+    bool is_deleted = store_delete(library->store, STORE_DOCUMENT, id, err);
+    pthread_mutex_lock(&library->lock);
+    library->deletions += is_deleted;
+    pthread_mutex_unlock(&library->lock);
+    return is_deleted;
+}
