@@ -1,5 +1,6 @@
 flipbook_module(server USES flipbook_api PACKAGES libmicrohttpd sqlite3 hiredis)
 flipbook_embed(flipbook_server REDIS_SCRIPT store/redis.lua)
+include(playground/files.cmake)
 
 add_executable(flipbookd main.c)
 target_link_libraries(flipbookd PRIVATE flipbook_server)

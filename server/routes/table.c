@@ -1,4 +1,5 @@
 #include "server/outputs/outputs.h"
+#include "server/playground/playground.h"
 #include "server/routes/service.h"
 #include "server/routes/stored.h"
 #include "server/sources/source.h"
@@ -29,6 +30,8 @@ const Route ROUTES[] = {
     {"DELETE", "/v1/documents/{id}", documents_delete, CHORE},
     {"POST", "/v1/check", documents_check, USE_DOCUMENT, CHORE, .takes_body = true},
 
+    {"GET", "/", playground_get, .is_public = true},
+    {"GET", "/playground/{id}", playground_get, .is_public = true},
     {"GET", "/healthz", service_health, .is_public = true},
     {"GET", "/readyz", service_readiness, .is_public = true},
     {"GET", "/metrics", service_metrics, .uses = 0},
