@@ -53,6 +53,19 @@ static int pen_cubic(const FT_Vector *first, const FT_Vector *second, const FT_V
     return 0;
 }
 
+static void reverse_contours(Outline *outline) {
+    Point *points = outline->points.items;
+    uint32_t start = 0;
+    ARRAY_EACH(contour, &outline->contours) {
+        for (uint32_t low = start, high = contour->end; low + 1 < high; low++, high--) {
+            Point swapped = points[low];
+            points[low] = points[high - 1];
+            points[high - 1] = swapped;
+        }
+        start = contour->end;
+    }
+}
+
 static FT_Error read_outline(const Font *font, uint32_t id, Outline *outline) {
     // In half units, so that the points which TrueType implies between two others are exact.
     static const FT_Outline_Funcs FUNCS = {pen_move, pen_line, pen_quadratic, pen_cubic, 1, 0};
@@ -61,13 +74,13 @@ static FT_Error read_outline(const Font *font, uint32_t id, Outline *outline) {
     if (failure) {
         return failure;
     }
-    // Glyphs are filled together, and would cancel out where two of opposite winding overlap.
     FT_Outline *source = &face->glyph->outline;
-    if (FT_Outline_Get_Orientation(source) == FT_ORIENTATION_POSTSCRIPT) {
-        FT_Outline_Reverse(source);
-    }
     failure = FT_Outline_Decompose(source, &FUNCS, &(Pen){outline, 0.5 / font->units});
     close_contour(outline);
+    // Glyphs are filled together, and would cancel out where two of opposite winding overlap.
+    if (FT_Outline_Get_Orientation(source) == FT_ORIENTATION_POSTSCRIPT && !outline->failed) {
+        reverse_contours(outline);
+    }
     return failure;
 }
 

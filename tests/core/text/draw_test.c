@@ -1,6 +1,6 @@
-#include "core/raster/raster.h"
 #include "core/text/draw.h"
 #include "tests/core/text/fonts.h"
+#include "tests/support/canvas.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -21,24 +21,19 @@ typedef struct Shot {
 static Shot shoot(const char *text, TextDesc desc, Affine transform) {
     Shot shot = {0};
     Error err;
-    Layout layout;
-    cr_assert(layout_resolve(&(LayoutDesc){0}, SIDE, SIDE, &LIMITS_DEFAULT, &layout, &err));
-    DrawList *list = draw_list_create();
-    Raster *raster = raster_create();
+    DrawList *list = canvas_begin(SIDE, SIDE, COLOR_CLEAR);
     Outline scratch = {0};
+    Paint paint = {.transform = transform, .tint = COLOR_WHITE, .alpha = 1};
     desc = describe(text, desc);
-    draw_list_begin(list, &layout, COLOR_CLEAR);
-    cr_assert(text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch},
-                        &(Paint){.transform = transform, .tint = COLOR_WHITE, .alpha = 1}, list,
-                        &err));
-    RasterDesc job = {.list = list, .band = {0, SIDE}, .pixels = shot.pixels, .stride = SIDE};
-    cr_assert(draw_list_end(list, &err) && raster_draw(raster, &job, &err));
+    cr_assert(
+        text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch}, &paint, list, &err));
     size_t count;
     const uint32_t *missing = draw_list_missing(list, &count);
     shot.first_missing = count ? missing[0] : 0;
+    Image *image = canvas_finish(list);
+    memcpy(shot.pixels, image->pixels, sizeof shot.pixels);
+    image_release(image);
     outline_free(&scratch);
-    raster_destroy(raster);
-    draw_list_destroy(list);
     return shot;
 }
 
