@@ -3,7 +3,6 @@
 #include "api/json/parse.h"
 #include "api/params/range.h"
 
-#include <flipbook/client.h>
 #include <stdlib.h>
 
 enum { TIMEOUT_MS = 10 * 60 * 1000 }; // A movie comes in one call.
@@ -36,8 +35,7 @@ static int place_in(const Value *map, const char *key) {
     return fits ? (int)value->number : 0;
 }
 
-// Turns the server's problem back into errors, so that they read just as our own do.
-static void read_problem(const FlipbookError *failure, const char *server, Errors *errors) {
+void remote_errors(const FlipbookError *failure, const char *server, Errors *errors) {
     ErrorCode code = code_named(failure->code);
     Arena arena = {0};
     Value problem;
@@ -103,28 +101,32 @@ static bool fetch(Call *call) {
     return ok;
 }
 
+bool remote_source(const Source *source, Arena *arena, FlipbookSource *out) {
+    size_t count = 0;
+    const File *used = files_used(source->files, &count);
+    FlipbookFile *files = ARENA_NEW(arena, FlipbookFile, count + 1);
+    for (size_t i = 0; files && i < count; i++) {
+        files[i] = (FlipbookFile){used[i].path, used[i].bytes->bytes, used[i].bytes->size};
+    }
+    *out = (FlipbookSource){
+        .document = {source->name, source->text->bytes, source->text->size},
+        .files = files,
+        .file_count = count,
+    };
+    return files != NULL;
+}
+
 static bool prepare(Call *call, const Source *source, Arena *arena) {
     const Options *options = call->output->options;
-    size_t file_count = 0;
-    const File *used = files_used(source->files, &file_count);
-    FlipbookFile *files = ARENA_NEW(arena, FlipbookFile, file_count + 1);
     call->params = ARENA_NEW(arena, const char *, 2 * (size_t)options->arguments.count + 3);
     call->client = flipbook_open(&(FlipbookOptions){
         .url = options->server,
         .token = options->token ? options->token : getenv("FLIPBOOK_TOKEN"),
         .timeout_ms = TIMEOUT_MS,
     });
-    if (!files || !call->params || !call->client) {
+    if (!call->params || !call->client || !remote_source(source, arena, &call->source)) {
         return error_no_memory(&call->err);
     }
-    for (size_t i = 0; i < file_count; i++) {
-        files[i] = (FlipbookFile){used[i].path, used[i].bytes->bytes, used[i].bytes->size};
-    }
-    call->source = (FlipbookSource){
-        .document = {source->name, source->text->bytes, source->text->size},
-        .files = files,
-        .file_count = file_count,
-    };
     const char **word = call->params;
     ARRAY_EACH (argument, &options->arguments) {
         *word++ = argument->name;
@@ -154,7 +156,7 @@ bool remote_run(const Source *source, Output *output, Errors *errors) {
     if (call.err.code != ERROR_NONE) {
         errors_push(errors, &call.err);
     } else if (!ok) {
-        read_problem(flipbook_error(call.client), output->options->server, errors);
+        remote_errors(flipbook_error(call.client), output->options->server, errors);
     }
     flipbook_close(call.client);
     arena_free(&arena);

@@ -56,7 +56,7 @@ static int pen_cubic(const FT_Vector *first, const FT_Vector *second, const FT_V
 static void reverse_contours(Outline *outline) {
     Point *points = outline->points.items;
     uint32_t start = 0;
-    ARRAY_EACH(contour, &outline->contours) {
+    ARRAY_EACH (contour, &outline->contours) {
         for (uint32_t low = start, high = contour->end; low + 1 < high; low++, high--) {
             Point swapped = points[low];
             points[low] = points[high - 1];
