@@ -8,8 +8,8 @@ enum {
     DEFAULT_COST_NS = 20,
     PIECE_NS = 1000000,
     // A vector kernel is no quicker for fewer pixels, so a piece may take longer to have as many.
-    PIECE_PIXELS_LEAST = 32,
-    PIECE_NS_MOST = 10000000,
+    PIECE_PIXELS_LEAST = 64,
+    PIECE_NS_MOST = 13000000,
     PIECE_PIXELS_MOST = 1 << 14,
     PIECE_COLUMNS = 256,
 };

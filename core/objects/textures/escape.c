@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { FIRST_STEPS = 12, LEAST_STEPS = 8, MOST_STEPS = 1024 };
+enum { FIRST_STEPS = 22, LEAST_STEPS = 12, MOST_STEPS = 1024 };
 
 // The specification.
 static void escape_scalar(const EscapeGrid *grid, EscapeResult *result) {
@@ -90,19 +90,25 @@ static void escape_in_rounds(const EscapeKernels *kernels, const EscapeGrid *gri
     }
 }
 
-void escape_grid(CpuLevel level, const EscapeGrid *grid, EscapeResult *result) {
-    static const EscapeKernels *const KERNELS[CPU_LEVEL_COUNT] = {
-        [CPU_SCALAR] = NULL,
+static const EscapeKernels *const KERNELS[CPU_LEVEL_COUNT] = {
+    [CPU_SCALAR] = NULL,
 #ifdef __x86_64__
-        [CPU_AVX2] = &ESCAPE_AVX2,
-        [CPU_AVX512] = &ESCAPE_AVX512,
+    [CPU_AVX2] = &ESCAPE_AVX2,
+    [CPU_AVX512] = &ESCAPE_AVX512,
 #endif
-    };
-    if (KERNELS[level]) {
+};
+
+void escape_grid(CpuLevel level, const EscapeGrid *grid, EscapeResult *result) {
+    if (KERNELS[level] && grid->limit > 0) {
         escape_in_rounds(KERNELS[level], grid, result);
     } else {
         escape_scalar(grid, result);
     }
+}
+
+void escape_shorten(CpuLevel level, const uint32_t *counts, int count, uint32_t most,
+                    uint16_t *out) {
+    (KERNELS[level] ? KERNELS[level]->shorten : shorten)(counts, count, most, out);
 }
 
 double escape_step_ns(CpuLevel level) {

@@ -37,5 +37,8 @@ static inline double escape_bound(const EscapeGrid *grid) {
 
 // The result is the same at every level.
 void escape_grid(CpuLevel level, const EscapeGrid *grid, EscapeResult *result);
+// Copies counts into 16 bits, lowering any above `most`.
+void escape_shorten(CpuLevel level, const uint32_t *counts, int count, uint32_t most,
+                    uint16_t *out);
 // Roughly what one step of one point takes when all lanes are busy.
 double escape_step_ns(CpuLevel level);

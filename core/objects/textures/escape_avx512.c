@@ -2,12 +2,21 @@
 
 #include <immintrin.h>
 
-// Sixteen points. Two of these go side by side, as a step takes longer than it keeps the CPU busy.
+// With __m512i, whose lanes have another width, gcc keeps two copies of a counter.
+typedef int32_t Words __attribute__((vector_size(64)));
+
+// Sixteen points. Several such sets go side by side, as a step takes longer than it keeps the CPU
+// busy.
 typedef struct Points {
     __m512d x[2], y[2], c_re[2], c_im[2];
-    __m512i steps, sizes;
+    Words steps, sizes;
     __mmask16 live;
 } Points;
+
+enum { SETS_MOST = 4 };
+
+// Unrolled, or the sets would not be kept in registers.
+#define EACH_SET(i, sets) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < (sets); (i)++)
 
 typedef struct Rule {
     __m512i bound;
@@ -35,26 +44,33 @@ KERNEL_PART void step(Points *p, Rule rule, EscapeVariant variant) {
     __m512i odd = _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
     __m512i sizes = _mm512_permutex2var_epi32((__m512i)size[0], odd, (__m512i)size[1]);
     if (variant == VARIANT_GENERAL) {
-        p->sizes = _mm512_mask_mov_epi32(p->sizes, p->live, sizes);
+        p->sizes = (Words)_mm512_mask_mov_epi32((__m512i)p->sizes, p->live, sizes);
     }
     p->live = _mm512_mask_cmplt_epu32_mask(p->live, sizes, rule.bound);
-    p->steps = _mm512_mask_sub_epi32(p->steps, p->live, p->steps, _mm512_set1_epi32(-1));
+    __m512i steps = (__m512i)p->steps;
+    p->steps = (Words)_mm512_mask_add_epi32(steps, p->live, steps, _mm512_set1_epi32(1));
+}
+
+// Equal to `p->live`. If that were read after the loop, gcc would copy it to an integer register in
+// every step.
+KERNEL_PART __mmask16 lasted(const Points *p, uint32_t steps) {
+    return _mm512_cmpeq_epi32_mask((__m512i)p->steps, _mm512_set1_epi32((int)steps));
 }
 
 // Appends the live points to the `count` that `lanes` has, and returns the new count. Compressing
 // straight into memory would be shorter, but is very slow on Zen 4.
-KERNEL_PART size_t keep_live(const Points *p, __m512i tags, Lanes *lanes, size_t count,
-                             EscapeVariant variant) {
-    _mm512_storeu_si512(lanes->tags + count, _mm512_maskz_compress_epi32(p->live, tags));
+KERNEL_PART size_t keep_live(const Points *p, __mmask16 live, __m512i tags, Lanes *lanes,
+                             size_t count, EscapeVariant variant) {
+    _mm512_storeu_si512(lanes->tags + count, _mm512_maskz_compress_epi32(live, tags));
     for (int i = 0; i < 2; i++) {
-        __mmask8 live = (__mmask8)(p->live >> (8 * i));
-        _mm512_storeu_pd(lanes->x + count, _mm512_maskz_compress_pd(live, p->x[i]));
-        _mm512_storeu_pd(lanes->y + count, _mm512_maskz_compress_pd(live, p->y[i]));
+        __mmask8 half = (__mmask8)(live >> (8 * i));
+        _mm512_storeu_pd(lanes->x + count, _mm512_maskz_compress_pd(half, p->x[i]));
+        _mm512_storeu_pd(lanes->y + count, _mm512_maskz_compress_pd(half, p->y[i]));
         if (variant != VARIANT_JULIA) {
-            _mm512_storeu_pd(lanes->c_re + count, _mm512_maskz_compress_pd(live, p->c_re[i]));
-            _mm512_storeu_pd(lanes->c_im + count, _mm512_maskz_compress_pd(live, p->c_im[i]));
+            _mm512_storeu_pd(lanes->c_re + count, _mm512_maskz_compress_pd(half, p->c_re[i]));
+            _mm512_storeu_pd(lanes->c_im + count, _mm512_maskz_compress_pd(half, p->c_im[i]));
         }
-        count += (size_t)__builtin_popcount(live);
+        count += (size_t)__builtin_popcount(half);
     }
     return count;
 }
@@ -72,18 +88,18 @@ KERNEL_PART Points from_grid(const EscapeGrid *grid, int column, int row, Escape
     return p;
 }
 
-KERNEL_PART size_t end_first_round(const Points *p, int at, Lanes *lanes, size_t count,
-                                   EscapeResult *result, EscapeVariant variant) {
-    _mm512_store_si512(result->counts + at, p->steps);
+KERNEL_PART size_t end_first_round(const Points *p, __mmask16 live, int at, Lanes *lanes,
+                                   size_t count, EscapeResult *result, EscapeVariant variant) {
+    _mm512_store_si512(result->counts + at, (__m512i)p->steps);
     if (variant == VARIANT_GENERAL) {
-        _mm512_store_si512(result->sizes + at, p->sizes);
+        _mm512_store_si512(result->sizes + at, (__m512i)p->sizes);
     }
-    if (!p->live) {
+    if (!live) {
         return count;
     }
     __m512i ramp = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     __m512i tags = _mm512_slli_epi32(_mm512_add_epi32(ramp, _mm512_set1_epi32(at)), TAG_SHIFT);
-    return keep_live(p, tags, lanes, count, variant);
+    return keep_live(p, live, tags, lanes, count, variant);
 }
 
 KERNEL_PART void begin_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,
@@ -95,12 +111,13 @@ KERNEL_PART void begin_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,
         for (int column = 0; column < own.width; column += 32, at += 32) {
             Points a = from_grid(&own, column, row, variant);
             Points b = from_grid(&own, column + 16, row, variant);
-            for (uint32_t n = 0; n < steps && !_kortestz_mask16_u8(a.live, b.live); n++) {
+            uint32_t left = steps;
+            do {
                 step(&a, rule, variant);
                 step(&b, rule, variant);
-            }
-            count = end_first_round(&a, at, lanes, count, result, variant);
-            count = end_first_round(&b, at + 16, lanes, count, result, variant);
+            } while (--left && !_kortestz_mask16_u8(a.live, b.live));
+            count = end_first_round(&a, lasted(&a, steps), at, lanes, count, result, variant);
+            count = end_first_round(&b, lasted(&b, steps), at + 16, lanes, count, result, variant);
         }
     }
     lanes->live = count;
@@ -109,7 +126,7 @@ KERNEL_PART void begin_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,
 KERNEL_PART Points from_lanes(const EscapeGrid *grid, const Lanes *lanes, size_t at,
                               EscapeVariant variant) {
     bool shared = variant == VARIANT_JULIA;
-    Points p = {.live = 0xFFFF, .steps = _mm512_load_si512(lanes->tags + at)};
+    Points p = {.live = 0xFFFF};
     for (int i = 0; i < 2; i++, at += 8) {
         p.x[i] = _mm512_load_pd(lanes->x + at);
         p.y[i] = _mm512_load_pd(lanes->y + at);
@@ -120,32 +137,49 @@ KERNEL_PART Points from_lanes(const EscapeGrid *grid, const Lanes *lanes, size_t
 }
 
 // Of the `at` points before these, `count` were kept and the others escaped.
-KERNEL_PART size_t end_round(const Points *p, size_t at, Lanes *lanes, size_t count,
+KERNEL_PART size_t end_round(const Points *p, __mmask16 live, size_t at, Lanes *lanes, size_t count,
                              EscapeVariant variant) {
-    __mmask16 gone = _knot_mask16(p->live);
+    __mmask16 gone = _knot_mask16(live);
+    __m512i tags = _mm512_load_si512(lanes->tags + at);
     _mm512_storeu_si512(lanes->escaped_tags + (at - count),
-                        _mm512_maskz_compress_epi32(gone, p->steps));
+                        _mm512_maskz_compress_epi32(gone, tags | (__m512i)p->steps));
     if (variant == VARIANT_GENERAL) {
         _mm512_storeu_si512(lanes->escaped_sizes + (at - count),
-                            _mm512_maskz_compress_epi32(gone, p->sizes));
+                            _mm512_maskz_compress_epi32(gone, (__m512i)p->sizes));
     }
-    return keep_live(p, _mm512_load_si512(lanes->tags + at), lanes, count, variant);
+    return keep_live(p, live, tags, lanes, count, variant);
+}
+
+KERNEL_PART size_t advance_sets(const EscapeGrid *grid, uint32_t steps, Lanes *lanes, size_t at,
+                                size_t count, size_t sets, EscapeVariant variant) {
+    Rule rule = rule_of(grid);
+    Points points[SETS_MOST];
+    EACH_SET(i, sets) {
+        points[i] = from_lanes(grid, lanes, at + 16 * i, variant);
+    }
+    uint32_t left = steps;
+    do {
+        EACH_SET(i, sets) {
+            step(&points[i], rule, variant);
+        }
+    } while (--left);
+    EACH_SET(i, sets) {
+        count =
+            end_round(&points[i], lasted(&points[i], steps), at + 16 * i, lanes, count, variant);
+    }
+    return count;
 }
 
 KERNEL_PART void advance_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,
                             EscapeVariant variant) {
     const EscapeGrid own = *grid;
-    Rule rule = rule_of(&own);
-    size_t count = 0, at = 0;
-    for (size_t end = lanes->live; at < end; at += 32) {
-        Points a = from_lanes(&own, lanes, at, variant);
-        Points b = from_lanes(&own, lanes, at + 16, variant);
-        for (uint32_t n = 0; n < steps; n++) {
-            step(&a, rule, variant);
-            step(&b, rule, variant);
-        }
-        count = end_round(&a, at, lanes, count, variant);
-        count = end_round(&b, at + 16, lanes, count, variant);
+    size_t count = 0, at = 0, end = lanes->live;
+    for (; at + ESCAPE_GROUP < end; at += 16 * SETS_MOST) {
+        count = advance_sets(&own, steps, lanes, at, count, SETS_MOST, variant);
+    }
+    if (at < end) {
+        count = advance_sets(&own, steps, lanes, at, count, ESCAPE_GROUP / 16, variant);
+        at += ESCAPE_GROUP;
     }
     lanes->live = count;
     lanes->escaped = at - count;

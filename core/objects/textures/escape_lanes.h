@@ -30,11 +30,13 @@ typedef struct Lanes {
     EscapeVariant variant;
 } Lanes;
 
+// `steps` is at least 1.
 typedef struct EscapeKernels {
     // The first round: writes every point's result so far, and puts those that are left in `lanes`.
     void (*begin)(const EscapeGrid *grid, uint32_t steps, Lanes *lanes, EscapeResult *result);
     // A further round. The lanes are padded to a whole group with points that escape at once.
     void (*advance)(const EscapeGrid *grid, uint32_t steps, Lanes *lanes);
+    void (*shorten)(const uint32_t *counts, int count, uint32_t most, uint16_t *out);
 } EscapeKernels;
 
 extern const EscapeKernels ESCAPE_AVX2, ESCAPE_AVX512;
@@ -45,6 +47,13 @@ static inline uint32_t upper_half(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return (uint32_t)(bits >> 32);
+}
+
+// The compiler makes vectors of this, for each instruction set.
+static inline void shorten(const uint32_t *counts, int count, uint32_t most, uint16_t *out) {
+    for (int i = 0; i < count; i++) {
+        out[i] = (uint16_t)(counts[i] < most ? counts[i] : most);
+    }
 }
 
 #define KERNEL_PART static inline __attribute__((always_inline))
@@ -58,7 +67,7 @@ static inline uint32_t upper_half(double value) {
     static void advance(const EscapeGrid *grid, uint32_t steps, Lanes *lanes) { \
         FOR_VARIANT(lanes->variant, advance_as, grid, steps, lanes);            \
     }                                                                           \
-    const EscapeKernels name = {begin, advance};
+    const EscapeKernels name = {begin, advance, shorten};
 
 // Calls `function` with the variant as a constant.
 #define FOR_VARIANT(variant, function, ...)                                        \

@@ -104,27 +104,12 @@ static uint32_t last_shade(const FlipbookValue *values) {
     return (uint32_t)maths_min(last, limit);
 }
 
-// Turns `count` results, from `at`, into as many pixels of `out`, from `to`.
-typedef void WriteRow(const FlipbookValue *values, const EscapeResult *result, size_t at, int count,
-                      void *out, size_t to);
-
 static void write_colors(const FlipbookValue *values, const EscapeResult *result, size_t at,
-                         int count, void *out, size_t to) {
-    for (Color *color = (Color *)out + to; count--; color++, at++) {
+                         int count, Color *out) {
+    for (int i = 0; i < count; i++, at++) {
         uint32_t n = result->counts[at];
         bool smooth = values[SMOOTH].number != 0 && n < values[MAX_ITERATIONS].number;
-        *color = color_of(values, smooth ? smooth_count(n, result->sizes[at]) : n);
-    }
-}
-
-// A palette is far shorter than 32,768, and signed 16-bit lanes are what every CPU can clamp.
-static void write_indices(const FlipbookValue *values, const EscapeResult *result, size_t at,
-                          int count, void *out, size_t to) {
-    const uint32_t *restrict counts = result->counts + at;
-    uint16_t *restrict indices = (uint16_t *)out + to;
-    int32_t last = (int32_t)last_shade(values);
-    for (int i = 0; i < count; i++) {
-        indices[i] = (uint16_t)((int32_t)counts[i] < last ? (int32_t)counts[i] : last);
+        out[i] = color_of(values, smooth ? smooth_count(n, result->sizes[at]) : n);
     }
 }
 
@@ -132,9 +117,12 @@ static int least(int a, int b) {
     return a < b ? a : b;
 }
 
-static void generate(const FlipbookParams *params, const FlipbookArea *area, WriteRow *write,
-                     void *out) {
+// Writes `colors`, or if that is NULL, `indices`.
+static void generate(const FlipbookParams *params, const FlipbookArea *area, Color *colors,
+                     uint16_t *indices) {
     const FlipbookValue *values = params->values;
+    CpuLevel level = cpu_level();
+    uint32_t last = last_shade(values);
     double xs[GRID_WIDTH], ys[ESCAPE_POINTS / ESCAPE_GROUP];
     EscapeResult result;
     EscapeGrid grid = {
@@ -160,21 +148,25 @@ static void generate(const FlipbookParams *params, const FlipbookArea *area, Wri
                 ys[i] = values[TOP].number +
                         (area->y + top + i) * values[SPAN_Y].number / params->height;
             }
-            escape_grid(cpu_level(), &grid, &result);
+            escape_grid(level, &grid, &result);
             for (int i = 0; i < grid.height; i++) {
-                write(values, &result, (size_t)i * grid.width, columns, out,
-                      (size_t)(top + i) * area->stride + left);
+                size_t at = (size_t)i * grid.width, to = (top + i) * area->stride + left;
+                if (colors) {
+                    write_colors(values, &result, at, columns, colors + to);
+                } else {
+                    escape_shorten(level, result.counts + at, columns, last, indices + to);
+                }
             }
         }
     }
 }
 
 static void fractal_fill(const FlipbookParams *params, const FlipbookArea *area, Color *out) {
-    generate(params, area, write_colors, out);
+    generate(params, area, out, NULL);
 }
 
 static void fractal_index(const FlipbookParams *params, const FlipbookArea *area, uint16_t *out) {
-    generate(params, area, write_indices, out);
+    generate(params, area, NULL, out);
 }
 
 static size_t fractal_palette(const FlipbookParams *params, Color *colors, size_t capacity) {
