@@ -37,19 +37,16 @@ static bool is_solid(DrawList *list, const Look *look) {
             (look->kind == LOOK_UPRIGHT && look->image && has_opaque_source(list, look)));
 }
 
-bool commands_add(DrawList *list, Look *look, int x, int y) {
+bool commands_keep_look(DrawList *list, Look *look, uint32_t *recent) {
     look->key =
         hash_bytes(look, look->kind == LOOK_TURNED ? offsetof(Look, key) : offsetof(Look, slabs));
-    uint32_t *recent = &list->recent[look->key % RECENT_LOOKS];
-    bool is_new = *recent >= list->looks.count || list->looks.items[*recent].key != look->key;
-    if (is_new) {
-        look->solid = is_solid(list, look);
-        *recent = list->looks.count;
-        list->failed |= !ARRAY_PUSH(&list->looks, *look);
+    if (*recent < list->looks.count && list->looks.items[*recent].key == look->key) {
+        return false;
     }
-    list->failed |=
-        !ARRAY_PUSH(&list->commands, (Command){{x, y, look->width, look->height}, *recent});
-    return is_new;
+    look->solid = is_solid(list, look);
+    *recent = list->looks.count;
+    list->failed |= !ARRAY_PUSH(&list->looks, *look);
+    return true;
 }
 
 // Counts the commands of each strip, from the front until one hides the rest.

@@ -78,7 +78,7 @@ struct DrawList {
     ARRAY(Edge) edges;
     ARRAY(Strip) strips;
     ARRAY(uint32_t) binned;        // Indices of commands.
-    uint32_t recent[RECENT_LOOKS]; // Indices of looks, by key; perhaps stale.
+    uint32_t recent[RECENT_LOOKS]; // Indices of looks, by hint; perhaps stale.
     int64_t scan_budget;           // Texels that may still be read to learn that a look is solid.
 
     ARRAY(Generated) generated;
@@ -90,10 +90,17 @@ struct DrawList {
     size_t missing_count;
 };
 
+// For an upright look: whether the rows of its source run down the canvas.
+static inline bool look_is_crossed(const Look *look) {
+    return look->to_texel.b != 0 || look->to_texel.c != 0;
+}
+
 // Whether each pixel shows one texel, and its neighbours the texel's neighbours.
 static inline bool look_is_unscaled(const Look *look) {
-    return look->kind == LOOK_UPRIGHT && look->nearest && !look->period_x &&
-           look->to_texel.a == 1 && look->to_texel.d == 1;
+    const Affine *m = &look->to_texel;
+    return look->kind == LOOK_UPRIGHT && look->nearest && !look->period_x && m->a == 1 &&
+           m->d == 1 && m->e >= 0 && m->e < look->source.width - look->width + 1 && m->f >= 0 &&
+           m->f < look->source.height - look->height + 1;
 }
 
 // Whether it hides all that it covers, should its texels be opaque.
@@ -104,8 +111,21 @@ static inline bool look_hides_if_opaque(const Look *look) {
 
 // The rest is for core/draw.
 
-// Puts `look`, whose key is not yet set, with its top left at (x, y). Returns whether it is new.
-bool commands_add(DrawList *list, Look *look, int x, int y);
+// Keys `look` and stores it, unless `*recent` is the index of its like. Either way it then is.
+// Returns whether it was stored.
+bool commands_keep_look(DrawList *list, Look *look, uint32_t *recent);
+
+// Where the index of a look is remembered. Equal looks have equal hints, and most others do not.
+static inline uint32_t *commands_recent(DrawList *list, uint64_t hint) {
+    return &list->recent[(hint * 0x9E3779B97F4A7C15U >> 32) % RECENT_LOOKS];
+}
+
+static inline void commands_add(DrawList *list, IntRect box, uint32_t look) {
+    if (!ARRAY_PUSH(&list->commands, (Command){box, look})) {
+        list->failed = true;
+    }
+}
+
 // Sorts the commands into strips. False when memory runs out.
 bool commands_bin(DrawList *list);
 

@@ -66,6 +66,10 @@ static inline IntRect int_rect_intersect(IntRect a, IntRect b) {
     return (IntRect){left, top, right - left, bottom - top};
 }
 
+static inline IntRect int_rect_move(IntRect rect, int x, int y) {
+    return (IntRect){rect.x + x, rect.y + y, rect.width, rect.height};
+}
+
 static inline bool int_rect_is_empty(IntRect rect) {
     return rect.width <= 0 || rect.height <= 0;
 }

@@ -3,11 +3,15 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
+
+// Drawing a patch is twice as fast when its small structs stay in registers.
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 // Nearest sampling looks this far up and left of a pixel's centre. A centre that is exactly between
 // two texels then takes the same one all across a picture, whatever the rounding.
 static const double TIE_BREAK = 0x1p-20;
-static const double MAX_PERIOD = 1 << 24;
+static const double MAX_PERIOD = 1 << 22;
 
 // How a texture lies along one axis of a paint's own space.
 typedef struct Lay {
@@ -58,26 +62,79 @@ static inline bool hits_texel_centres(const Run *run) {
            fabs(run->start - (int)run->start) == 0.5;
 }
 
-// `lays` are those along the texture's x and y. Each runs along an axis of the canvas; `crossed`
-// says that x runs down it.
-static inline void add_upright(DrawList *list, Look *look, const Affine *m, const Lay *lays,
-                               bool crossed) {
+// What is asked for, but for where it goes.
+typedef struct Request {
+    const Paint *paint;
+    const Patch *patch;
+    uint64_t content;
+    Pixel tint;
+} Request;
+
+// `u` and `v` lie along the texture's own x and y.
+static Look start_look(const Request *request, LookKind kind, IntRect box, int period_u,
+                       int period_v) {
+    return (Look){
+        .content = request->content,
+        .source = request->patch->source,
+        .width = box.width,
+        .height = box.height,
+        .period_x = period_u,
+        .period_y = period_v,
+        .tint = request->tint,
+        .kind = (uint8_t)kind,
+        .blend = (uint8_t)request->paint->blend,
+        .nearest = request->paint->nearest,
+        .image = request->patch->image,
+        .generated = request->patch->generated,
+    };
+}
+
+static inline uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+// Most sprites and tiles look like an earlier one, and seeing that costs less than making a look.
+static inline bool is_like(const Look *look, const Request *request, IntRect box, Affine m) {
+    const Affine *known = &look->to_texel;
+    return look->kind == LOOK_UPRIGHT && !look->period_x && look->content == request->content &&
+           !memcmp(&look->source, &request->patch->source, sizeof look->source) &&
+           look->width == box.width && look->height == box.height && look->tint == request->tint &&
+           look->blend == request->paint->blend && known->a == m.a && known->b == m.b &&
+           known->c == m.c && known->d == m.d && known->e == m.e && known->f == m.f;
+}
+
+// `x` and `y` run along the canvas's axes. `crossed` says that `x` is the texture's y.
+static ALWAYS_INLINE void add_upright(DrawList *list, const Request *request, const Affine *m,
+                                      Lay across, Lay down, bool crossed) {
     Run x, y;
-    if (!place_run(&lays[crossed], m->a + m->c, m->e, list->layout.canvas_width, &x) ||
-        !place_run(&lays[!crossed], m->b + m->d, m->f, list->layout.canvas_height, &y)) {
+    if (!place_run(&across, m->a + m->c, m->e, list->layout.canvas_width, &x) ||
+        !place_run(&down, m->b + m->d, m->f, list->layout.canvas_height, &y)) {
         return;
     }
-    look->nearest = look->nearest || (hits_texel_centres(&x) && hits_texel_centres(&y));
-    if (look->nearest) {
+    bool nearest = request->paint->nearest || (hits_texel_centres(&x) && hits_texel_centres(&y));
+    if (nearest) {
         x.start -= TIE_BREAK * x.step;
         y.start -= TIE_BREAK * y.step;
     }
-    look->to_texel = crossed ? (Affine){.b = x.step, .c = y.step, .e = y.start, .f = x.start}
-                             : (Affine){.a = x.step, .d = y.step, .e = x.start, .f = y.start};
-    look->kind = LOOK_UPRIGHT;
-    look->width = x.count;
-    look->height = y.count;
-    commands_add(list, look, x.first, y.first);
+    Affine to_texel = crossed ? (Affine){.b = x.step, .c = y.step, .e = y.start, .f = x.start}
+                              : (Affine){.a = x.step, .d = y.step, .e = x.start, .f = y.start};
+    IntRect box = {x.first, y.first, x.count, y.count}, source = request->patch->source;
+    uint64_t phase = bits_of(to_texel.e + 3 * to_texel.f);
+    uint32_t *recent =
+        commands_recent(list, request->content + request->tint + (phase ^ phase >> 32) +
+                                  (uint64_t)(source.x * 4099 + source.y));
+    if (*recent >= list->looks.count || across.period ||
+        list->looks.items[*recent].nearest != nearest ||
+        !is_like(&list->looks.items[*recent], request, box, to_texel)) {
+        Look look = start_look(request, LOOK_UPRIGHT, box, crossed ? down.period : across.period,
+                               crossed ? across.period : down.period);
+        look.to_texel = to_texel;
+        look.nearest = nearest;
+        commands_keep_look(list, &look, recent);
+    }
+    commands_add(list, box, *recent);
 }
 
 // The pixels at whose centres `per_x * x + per_y * y + base` lies between the edges of `lay`. Two
@@ -91,63 +148,53 @@ static bool find_slab(const Lay *lay, double per_x, double per_y, double base, S
     return isfinite(from + to + slab->slope);
 }
 
-// `m` is from the space of `lays` to the canvas.
-static void add_turned(DrawList *list, Look *look, const Affine *m, const Lay *lays) {
-    const Lay *u = &lays[0], *v = &lays[1];
-    Rect bounds = affine_bounds(m, (Rect){u->from, v->from, u->to - u->from, v->to - v->from});
+// `m` is from the space of `u` and `v`, which lie along the texture's x and y, to the canvas.
+static void add_turned(DrawList *list, const Request *request, Affine m, Lay u, Lay v) {
+    Rect bounds = affine_bounds(&m, (Rect){u.from, v.from, u.to - u.from, v.to - v.from});
     Point high = {bounds.x + bounds.width, bounds.y + bounds.height};
     IntRect box;
     Affine back;
     if (!canvas_enclose(&list->layout, (Point){bounds.x, bounds.y}, high, &box) ||
-        !affine_invert(m, &back) || !find_slab(u, back.a, back.c, back.e, &look->slabs[0]) ||
-        !find_slab(v, back.b, back.d, back.f, &look->slabs[1])) {
+        !affine_invert(&m, &back)) {
+        return;
+    }
+    Look look = start_look(request, LOOK_TURNED, box, u.period, v.period);
+    if (!find_slab(&u, back.a, back.c, back.e, &look.slabs[0]) ||
+        !find_slab(&v, back.b, back.d, back.f, &look.slabs[1])) {
         return;
     }
     affine_shift(&back, box.x + 0.5, box.y + 0.5);
-    back.e -= u->zero;
-    back.f -= v->zero;
-    Affine density = {.a = u->texels / u->length, .d = v->texels / v->length};
-    look->to_texel = affine_multiply(&density, &back);
-    look->kind = LOOK_TURNED;
-    look->width = box.width;
-    look->height = box.height;
-    if (affine_is_finite(&look->to_texel)) {
-        commands_add(list, look, box.x, box.y);
+    back.e -= u.zero;
+    back.f -= v.zero;
+    Affine density = {.a = u.texels / u.length, .d = v.texels / v.length};
+    look.to_texel = affine_multiply(&density, &back);
+    if (affine_is_finite(&look.to_texel)) {
+        uint32_t index = UINT32_MAX; // Its slabs tie it to one place.
+        commands_keep_look(list, &look, &index);
+        commands_add(list, box, index);
     }
 }
 
-// `across` and `down` are along the x and y of the paint's own space.
-static inline void add_texture(DrawList *list, const Paint *paint, const Patch *patch, Lay across,
-                               Lay down) {
-    Pixel tint = paint_color(paint, COLOR_WHITE);
-    if (!tint || list->failed || int_rect_is_empty(patch->source)) {
+// `across` and `down` lie along the x and y of the paint's own space.
+static ALWAYS_INLINE void add_texture(DrawList *list, const Paint *paint, const Patch *patch,
+                                      Lay across, Lay down) {
+    Request request = {paint, patch, .tint = paint_color(paint, COLOR_WHITE)};
+    if (!request.tint || list->failed || int_rect_is_empty(patch->source)) {
         return;
     }
     assert(patch->image ? !patch->generated : patch->generated - 1 < list->generated.count);
-    // From here on the axes are the texture's.
-    bool transposed = patch->orient & ORIENT_TRANSPOSE;
-    const Lay lays[] = {transposed ? down : across, transposed ? across : down};
+    request.content =
+        patch->image ? patch->image->key : list->generated.items[patch->generated - 1].key;
     Affine m = affine_multiply(&list->layout.to_canvas, &paint->transform);
-    if (transposed) {
-        m = (Affine){m.c, m.d, m.a, m.b, m.e, m.f};
-    }
-    Look look = {
-        .content =
-            patch->image ? patch->image->key : list->generated.items[patch->generated - 1].key,
-        .source = patch->source,
-        .period_x = lays[0].period,
-        .period_y = lays[1].period,
-        .tint = tint,
-        .blend = (uint8_t)paint->blend,
-        .nearest = paint->nearest,
-        .image = patch->image,
-        .generated = patch->generated,
-    };
-    bool straight = m.b == 0 && m.c == 0;
-    if (straight || (m.a == 0 && m.d == 0)) {
-        add_upright(list, &look, &m, lays, !straight);
+    bool transposed = patch->orient & ORIENT_TRANSPOSE;
+    if (m.b == 0 && m.c == 0) {
+        add_upright(list, &request, &m, across, down, transposed);
+    } else if (m.a == 0 && m.d == 0) {
+        add_upright(list, &request, &m, down, across, !transposed);
+    } else if (transposed) {
+        add_turned(list, &request, (Affine){m.c, m.d, m.a, m.b, m.e, m.f}, down, across);
     } else {
-        add_turned(list, &look, &m, lays);
+        add_turned(list, &request, m, across, down);
     }
 }
 

@@ -64,7 +64,13 @@ void paint_job(Painter *painter, const Job *job);
 void paint_upright(Painter *painter, const Job *job);
 void paint_outline(Painter *painter, const Job *job);
 
-// The pixels of a turned look that show in a pane, sampled.
+// Whether scatter_sample gives this look the same pixels as paint_job does.
+static inline bool look_can_scatter(const Look *look) {
+    return look->kind == LOOK_UPRIGHT && !look->nearest && !look->period_x &&
+           !look_is_crossed(look);
+}
+
+// The pixels of a look that show in a pane, sampled. It is the only way to paint a turned one.
 typedef struct Scatter {
     Run *runs;
     Pixel *pixels;

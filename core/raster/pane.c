@@ -6,7 +6,8 @@
 
 enum {
     WORK_PER_COMMAND = 64,
-    CROWDED_DEPTH = 3, // Boxes over an average pixel, from which sampling early pays.
+    SCATTER_WIDTH = 48, // Rows up to this long cost less by the pixel than one by one.
+    CROWDED_DEPTH = 3,  // Boxes over an average pixel, from which sampling early pays.
 };
 
 typedef struct Pane {
@@ -22,10 +23,6 @@ typedef struct Pane {
 
 static RowSet rows_of(IntRect part) {
     return row_range(part.y, part.height);
-}
-
-static IntRect moved(IntRect rect, int x, int y) {
-    return (IntRect){rect.x + x, rect.y + y, rect.width, rect.height};
 }
 
 // Returns the rows in which `part` shows, and then covers it if it is `solid`.
@@ -54,7 +51,7 @@ static bool is_solid(const Pane *pane, const Look *look) {
             texture_of(&pane->easel->painter, look).opaque);
 }
 
-static void plan_turned(Pane *pane, Step *step, IntRect part) {
+static void plan_scatter(Pane *pane, Step *step, IntRect part) {
     size_t run_bytes = ((whole_blocks(part.width) + 1) * part.height + BLOCK) * sizeof(Run);
     size_t head = store_rounded(sizeof(Scatter) + run_bytes);
     Scatter *scatter =
@@ -85,11 +82,13 @@ static void plan_step(Pane *pane, Step *step, IntRect part) {
     if (!step->stamp) {
         bool solid = is_solid(pane, look);
         step->rows = meet_cover(pane, part, solid);
-        if (step->rows && look->kind == LOOK_TURNED) {
-            plan_turned(pane, step, part);
+        bool narrow = !solid && part.width <= SCATTER_WIDTH && look_can_scatter(look);
+        if (step->rows && (narrow || look->kind == LOOK_TURNED)) {
+            plan_scatter(pane, step, part);
         } else if (step->rows && pane->crowded && !solid && look_hides_if_opaque(look)) {
-            step->stamp = stamp_make(painter, &pane->early, look,
-                                     moved(part, -step->box.x, -step->box.y), step->rows >> part.y);
+            step->stamp =
+                stamp_make(painter, &pane->early, look,
+                           int_rect_move(part, -step->box.x, -step->box.y), step->rows >> part.y);
             step->box = step->stamp ? part : step->box;
         }
     }
@@ -109,7 +108,7 @@ static size_t plan(Pane *pane, const Strip *strip) {
         const Command *command = &list->commands.items[list->binned.items[strip->first + i]];
         Step *step = &pane->easel->steps.items[count];
         *step = (Step){.look = &list->looks.items[command->look],
-                       .box = moved(command->box, -pane->frame.x, -pane->frame.y)};
+                       .box = int_rect_move(command->box, -pane->frame.x, -pane->frame.y)};
         IntRect part = int_rect_intersect(step->box, pane->area);
         if (int_rect_is_empty(part)) {
             continue;
@@ -132,7 +131,7 @@ static Pixel *pixel_at(const Pane *pane, IntRect part) {
     return pane->to + (size_t)(part.y - pane->area.y) * pane->stride + part.x;
 }
 
-static void paint_turned(const Pane *pane, const Step *step, IntRect part) {
+static void paint_scatter(const Pane *pane, const Step *step, IntRect part) {
     static const Cover NO_COVER;
     Easel *easel = pane->easel;
     Scatter late = {.runs = easel->late_runs, .pixels = easel->late_pixels};
@@ -158,15 +157,15 @@ static void paint_turned(const Pane *pane, const Step *step, IntRect part) {
 
 static void paint_step(const Pane *pane, const Step *step) {
     IntRect part = int_rect_intersect(step->box, pane->area);
-    IntRect own = moved(part, -step->box.x, -step->box.y);
+    IntRect own = int_rect_move(part, -step->box.x, -step->box.y);
     const Stamp *stamp = step->stamp;
     if (stamp) {
         Transfer transfer = {pixel_at(pane, part), stamp->pixels + own.y * stamp->stride + own.x,
                              pane->stride,         stamp->stride,
                              part.width,           step->rows >> part.y};
         pane->kernels->blend->transfer[stamp->op](&transfer);
-    } else if (step->look->kind == LOOK_TURNED) {
-        paint_turned(pane, step, part);
+    } else if (step->scatter || step->look->kind == LOOK_TURNED) {
+        paint_scatter(pane, step, part);
     } else {
         Op op = is_solid(pane, step->look) ? OP_COPY : (Op)step->look->blend;
         paint_job(&pane->easel->painter, &(Job){step->look, own, step->rows >> part.y,

@@ -40,31 +40,10 @@ static inline bool walk_on(Walk *walk) {
     return true;
 }
 
-// The texels along an axis that are read when sampling from `from` to `to`.
-static void reach(Axis axis, double from, double to, int *first, int *count) {
-    *first = axis.period ? 0 : axis_tap(axis, maths_min(from, to)).first;
-    *count = axis.period ? axis.count : axis_tap(axis, maths_max(from, to)).second + 1 - *first;
-}
-
-// Of the whole texture, for `part` of a command.
+// Of the whole texture, for `part` of the canvas.
 static IntRect texels_read(const Look *look, const Command *command, IntRect part) {
-    const Affine *m = &look->to_texel;
-    Point corner = {part.x - command->box.x, part.y - command->box.y};
-    Point low = affine_apply(m, corner);
-    Point high = affine_apply(m, (Point){corner.x + part.width - 1, corner.y + part.height - 1});
-    if (look->kind == LOOK_TURNED) {
-        // The margins allow for a kernel's coarser sums, and for its reading texels in pairs.
-        Rect all =
-            affine_bounds(m, (Rect){corner.x - 1, corner.y - 1, part.width + 1, part.height + 1});
-        low = (Point){maths_min(all.x, look->source.width) - 2, all.y - 2};
-        high = (Point){maths_max(all.x + all.width, 0) + 2, all.y + all.height + 2};
-    }
-    IntRect read;
-    reach(axis_u(look), low.x, high.x, &read.x, &read.width);
-    reach(axis_v(look), low.y, high.y, &read.y, &read.height);
-    read.x += look->source.x;
-    read.y += look->source.y;
-    return read;
+    IntRect read = texture_reach(look, int_rect_move(part, -command->box.x, -command->box.y));
+    return int_rect_move(read, look->source.x, look->source.y);
 }
 
 void raster_add_needs(const DrawList *list, Band band, IntRect *areas) {
@@ -107,7 +86,7 @@ static int64_t guess_cost_ns(const Look *look, IntRect part) {
     static const int PIXELS_PER_16_NS[] = {
         [LOOK_FILL] = 128, [LOOK_UPRIGHT] = 64, [LOOK_TURNED] = 16, [LOOK_OUTLINE] = 64};
     enum { COMMAND_NS = 20, EDGE_NS = 10 };
-    int speed = look->kind == LOOK_TURNED && look->period_x ? 1 : PIXELS_PER_16_NS[look->kind];
+    int speed = look->kind == LOOK_TURNED && look->period_x ? 3 : PIXELS_PER_16_NS[look->kind];
     return COMMAND_NS + (int64_t)look->edge_count * EDGE_NS + 16 * part.width * part.height / speed;
 }
 

@@ -19,19 +19,20 @@ static inline Texture texture_of(const Painter *painter, const Look *look) {
     return (Texture){all.pixels, origin, all.area.width, all.opaque};
 }
 
-// One of a source's two axes.
+// Taking this from a coordinate in weights measures it from the first texel's centre, and makes
+// rounding down round to nearest.
+#define CENTRE_BIAS ((WEIGHT_ONE - 1) / 2.0)
+
+// One of a source's two axes, and where along it the pixels of a look's box sample.
 typedef struct Axis {
     int count, period;
     bool nearest;
+    double per_x, per_y, base; // In texels.
+    Gradient gradient;         // The same as the kernels have it.
 } Axis;
 
-static inline Axis axis_u(const Look *look) {
-    return (Axis){look->source.width, look->period_x, look->nearest};
-}
-
-static inline Axis axis_v(const Look *look) {
-    return (Axis){look->source.height, look->period_y, look->nearest};
-}
+Axis axis_u(const Look *look);
+Axis axis_v(const Look *look);
 
 // The two texels along an axis that a sample mixes. -1 is a clear one.
 typedef struct Tap {
@@ -39,30 +40,27 @@ typedef struct Tap {
     int weight; // Of the second. If it is 0, they are the same.
 } Tap;
 
-static inline int axis_texel(Axis axis, int64_t index) {
-    if (!axis.period) {
-        return index < 0 ? 0 : index >= axis.count ? axis.count - 1 : (int)index;
+// For an upright look. A bilinear patch gets just what the kernels of turned looks would give, so
+// either way can draw it. Nearest sampling has ties to break, and needs more digits.
+static inline Tap axis_tap(const Axis *axis, int x, int y) {
+    if (!axis->nearest && !axis->period) {
+        int fine = gradient_clamped(&axis->gradient, x, y), weight = fine & (WEIGHT_ONE - 1);
+        return (Tap){fine >> WEIGHT_BITS, (fine >> WEIGHT_BITS) + (weight != 0), weight};
     }
-    int wrapped = (int)(index % axis.period);
-    wrapped += wrapped < 0 ? axis.period : 0;
-    return wrapped < axis.count ? wrapped : -1;
+    double at = axis->per_x * x + axis->per_y * y + axis->base;
+    if (!axis->period) {
+        int texel = (int)maths_clamp(at, 0, axis->count - 1);
+        return (Tap){texel, texel, 0};
+    }
+    at = maths_clamp(at * WEIGHT_ONE - (axis->nearest ? 0 : CENTRE_BIAS), -0x1p52, 0x1p52);
+    int64_t fine = (int64_t)at;
+    fine -= (double)fine > at;
+    int weight = axis->nearest ? 0 : (int)(fine & (WEIGHT_ONE - 1));
+    int first = (int)((fine >> WEIGHT_BITS) % axis->period);
+    first += first < 0 ? axis->period : 0;
+    int second = first + (weight != 0) < axis->period ? first + (weight != 0) : 0;
+    return (Tap){first < axis->count ? first : -1, second < axis->count ? second : -1, weight};
 }
 
-static inline Tap axis_tap(Axis axis, double at) {
-    double fine = at * WEIGHT_ONE - (axis.nearest ? 0 : (WEIGHT_ONE - 1) / 2.0);
-    fine = maths_clamp(fine, -0x1p52, 0x1p52);
-    int64_t whole = (int64_t)fine;
-    whole -= (double)whole > fine;
-    int weight = axis.nearest ? 0 : (int)(whole & (WEIGHT_ONE - 1));
-    int first = axis_texel(axis, whole >> WEIGHT_BITS);
-    return (Tap){first, weight ? axis_texel(axis, (whole >> WEIGHT_BITS) + 1) : first, weight};
-}
-
-// What the pixel at (x, y) of the look's box samples. An upright look's terms of 0 change nothing.
-static inline Tap tap_u(const Look *look, int x, int y) {
-    return axis_tap(axis_u(look), affine_apply(&look->to_texel, (Point){x, y}).x);
-}
-
-static inline Tap tap_v(const Look *look, int x, int y) {
-    return axis_tap(axis_v(look), affine_apply(&look->to_texel, (Point){x, y}).y);
-}
+// The part of the source that is read for `part` of the look's box, or a little more.
+IntRect texture_reach(const Look *look, IntRect part);

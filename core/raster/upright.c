@@ -6,10 +6,9 @@
 #include <limits.h>
 #include <string.h>
 
-// Where the pixels along one axis of the canvas fall among the texels.
+// The axis of the source that runs along one of the canvas.
 typedef struct Ruler {
     Axis axis;
-    double start, step;
     int stride; // From one texel to the next.
 } Ruler;
 
@@ -23,21 +22,18 @@ typedef struct Stretcher {
     int lines[2]; // Which ones are in the first two of `painter->stretched`.
 } Stretcher;
 
-static Tap ruler_tap(const Ruler *ruler, int pixel) {
-    return axis_tap(ruler->axis, ruler->step * pixel + ruler->start);
-}
-
 static void measure_columns(Stretcher *stretcher, Ruler across, int left) {
     Painter *painter = stretcher->painter;
     int width = stretcher->width, least = 0, most = across.axis.count - 1;
     if (!across.axis.period) {
-        Tap first = ruler_tap(&across, left), last = ruler_tap(&across, left + width - 1);
-        least = across.step > 0 ? first.first : last.first;
-        most = across.step > 0 ? last.second : first.second;
+        Tap first = axis_tap(&across.axis, left, 0),
+            last = axis_tap(&across.axis, left + width - 1, 0);
+        least = across.axis.per_x > 0 ? first.first : last.first;
+        most = across.axis.per_x > 0 ? last.second : first.second;
     }
     int weights = 0;
     for (int i = 0; i < whole_blocks(width) * BLOCK; i++) {
-        Tap tap = ruler_tap(&across, left + (i < width ? i : width - 1));
+        Tap tap = axis_tap(&across.axis, left + (i < width ? i : width - 1), 0);
         painter->offsets[0][i] = tap.first < 0 ? -1 : (tap.first - least) * across.stride;
         painter->offsets[1][i] = tap.second < 0 ? -1 : (tap.second - least) * across.stride;
         painter->weights[i] = (uint8_t)tap.weight;
@@ -99,10 +95,8 @@ static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet 
 
 static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
     const Look *look = job->look;
-    const Affine *m = &look->to_texel;
-    Ruler u = {axis_u(look), m->e, m->a + m->c, 1};
-    Ruler v = {axis_v(look), m->f, m->b + m->d, texture.stride};
-    bool crossed = m->b != 0 || m->c != 0;
+    Ruler u = {axis_u(look), 1}, v = {axis_v(look), texture.stride};
+    bool crossed = look_is_crossed(look);
     Stretcher stretcher = {.painter = painter,
                            .texels = texture.texels,
                            .down = crossed ? u : v,
@@ -115,7 +109,7 @@ static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
     RowSet alike = 0; // Rows that wait, because all of them show `held`.
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
-        Tap tap = ruler_tap(&stretcher.down, job->part.y + row);
+        Tap tap = axis_tap(&stretcher.down.axis, 0, job->part.y + row);
         if (alike && (tap.first != held.first || tap.second != held.second ||
                       (tap.weight != held.weight && tap.first != tap.second))) {
             put_stretched(&stretcher, job, held, alike);
@@ -128,8 +122,7 @@ static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
 }
 
 static void paint_unscaled(Painter *painter, const Job *job, Texture texture) {
-    int u = tap_u(job->look, job->part.x, job->part.y).first;
-    int v = tap_v(job->look, job->part.x, job->part.y).first;
+    int u = (int)job->look->to_texel.e + job->part.x, v = (int)job->look->to_texel.f + job->part.y;
     const Pixel *from = texture.texels + (texture.origin + v * texture.stride + u);
     if (job->look->tint == COLOR_WHITE) {
         Transfer transfer = {job->to,         from,     job->stride, (size_t)texture.stride,

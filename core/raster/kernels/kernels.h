@@ -141,14 +141,26 @@ static inline unsigned run_block(Run run) {
     return (run >> RUN_SHIFT) % PANE_BLOCKS;
 }
 
-// One texel coordinate, as (per_x * column + per_y * row) + base, cut to 0..most and rounded down.
+// One texel coordinate, as a function of a pixel's place in its look's box.
 typedef struct Gradient {
     float per_x, per_y, base, most;
 } Gradient;
 
+static inline float gradient_at(const Gradient *gradient, int x, int y) {
+    return gradient->per_x * (float)x + gradient->per_y * (float)y + gradient->base;
+}
+
+// Cut to 0..most, and rounded down.
+static inline int gradient_clamped(const Gradient *gradient, int x, int y) {
+    float at = gradient_at(gradient, x, y);
+    at = at > 0 ? at : 0;
+    return (int)(at < gradient->most ? at : gradient->most);
+}
+
 typedef struct Sampler {
     const Pixel *texels;
     int origin, stride; // Texel (u, v) is texels[origin + v * stride + u].
+    int left, top;      // Of the look's box, in the pane.
     Gradient u, v;      // For bilinear sampling, WEIGHT_ONE is a texel, and 0 the first's centre.
 } Sampler;
 
@@ -162,7 +174,7 @@ typedef struct TurnKernels {
     // Returns how many pixels the runs have; it may write a block's worth more.
     int (*list_places)(Place *out, const Run *runs, int count);
     // Replace each place by its sample. Places are valid up to the end of the last block, and the
-    // source of `bilinear` is at least two texels wide, unless the kernel is the scalar one.
+    // source of `bilinear` is at least two texels each way, unless the kernel is the scalar one.
     void (*nearest)(uint32_t *items, int count, const Sampler *sampler);
     void (*bilinear)(uint32_t *items, int count, const Sampler *sampler);
     // `pixels` are the runs' own, one after another; a block's worth more can be read.

@@ -85,3 +85,11 @@ static inline Pixels pack_weighted8(Pixels low, Pixels high) {
     return toggle_sign8(
         _mm256_packs_epi16(_mm256_mulhrs_epi16(low, one), _mm256_mulhrs_epi16(high, one)));
 }
+
+static inline Pixels mix8(Pixels a, Pixels b, Pixels pairs) {
+    a = toggle_sign8(a);
+    b = toggle_sign8(b);
+    return pack_weighted8(
+        _mm256_maddubs_epi16(_mm256_unpacklo_epi32(pairs, pairs), _mm256_unpacklo_epi8(a, b)),
+        _mm256_maddubs_epi16(_mm256_unpackhi_epi32(pairs, pairs), _mm256_unpackhi_epi8(a, b)));
+}

@@ -76,3 +76,11 @@ static inline Pixels pack_weighted16(Pixels low, Pixels high) {
     return toggle_sign16(
         _mm512_packs_epi16(_mm512_mulhrs_epi16(low, one), _mm512_mulhrs_epi16(high, one)));
 }
+
+static inline Pixels mix16(Pixels a, Pixels b, Pixels pairs) {
+    a = toggle_sign16(a);
+    b = toggle_sign16(b);
+    return pack_weighted16(
+        _mm512_maddubs_epi16(_mm512_unpacklo_epi32(pairs, pairs), _mm512_unpacklo_epi8(a, b)),
+        _mm512_maddubs_epi16(_mm512_unpackhi_epi32(pairs, pairs), _mm512_unpackhi_epi8(a, b)));
+}

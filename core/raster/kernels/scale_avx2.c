@@ -15,14 +15,6 @@ static void pick(Pixel *out, int count, const Pixel *texels, int length, const i
     }
 }
 
-static inline Pixels mix8(Pixels a, Pixels b, Pixels pairs) {
-    a = toggle_sign8(a);
-    b = toggle_sign8(b);
-    return pack_weighted8(
-        _mm256_maddubs_epi16(_mm256_unpacklo_epi32(pairs, pairs), _mm256_unpacklo_epi8(a, b)),
-        _mm256_maddubs_epi16(_mm256_unpackhi_epi32(pairs, pairs), _mm256_unpackhi_epi8(a, b)));
-}
-
 static void mix(Pixel *out, int count, const Pixel *a, const Pixel *b, const uint8_t *weights) {
     for (int i = 0; i < count; i += 8) {
         store8(out + i, mix8(load8(a + i), load8(b + i), weight_pairs8(widen8(weights + i))));

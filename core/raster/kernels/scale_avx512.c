@@ -19,14 +19,6 @@ static void pick(Pixel *out, int count, const Pixel *texels, int length, const i
     }
 }
 
-static inline Pixels mix16(Pixels a, Pixels b, Pixels pairs) {
-    a = toggle_sign16(a);
-    b = toggle_sign16(b);
-    return pack_weighted16(
-        _mm512_maddubs_epi16(_mm512_unpacklo_epi32(pairs, pairs), _mm512_unpacklo_epi8(a, b)),
-        _mm512_maddubs_epi16(_mm512_unpackhi_epi32(pairs, pairs), _mm512_unpackhi_epi8(a, b)));
-}
-
 static inline Pixels widen16(const void *bytes) {
     return _mm512_cvtepu8_epi32(_mm_loadu_si128(bytes));
 }

@@ -35,50 +35,30 @@ static int list_places(Place *out, const Run *runs, int count) {
     return total;
 }
 
-static inline int coordinate(const Gradient *gradient, Place place) {
-    float x = (float)(int)(place % PANE_WIDTH), y = (float)(int)(place / PANE_WIDTH);
-    float at = gradient->per_x * x + gradient->per_y * y + gradient->base;
-    at = at > 0 ? at : 0;
-    return (int)(at < gradient->most ? at : gradient->most);
+static inline int coordinate(const Sampler *sampler, const Gradient *gradient, Place place) {
+    return gradient_clamped(gradient, (int)(place % PANE_WIDTH) - sampler->left,
+                            (int)(place / PANE_WIDTH) - sampler->top);
 }
 
 static void nearest(uint32_t *items, int count, const Sampler *sampler) {
     const Sampler s = *sampler;
     for (int i = 0; i < count; i++) {
-        items[i] =
-            s.texels[s.origin + coordinate(&s.v, items[i]) * s.stride + coordinate(&s.u, items[i])];
+        int u = coordinate(&s, &s.u, items[i]), v = coordinate(&s, &s.v, items[i]);
+        items[i] = s.texels[s.origin + v * s.stride + u];
     }
-}
-
-// Spreads the channels 16 bits apart, in the order 0, 2, 1, 3.
-static inline uint64_t spread(Pixel pixel) {
-    return even_channels(pixel) | (uint64_t)odd_channels(pixel) << 32;
-}
-
-// Two channels, 32 bits apart and times WEIGHT_ONE, mixed and brought back to 0..255.
-static inline uint64_t mix_down(uint64_t top, uint64_t bottom, unsigned weight) {
-    const uint64_t both = 0x100000001, half = both * WEIGHT_ONE / 2;
-    uint64_t sum =
-        (top & both * 0xFFFF) * (WEIGHT_ONE - weight) + (bottom & both * 0xFFFF) * weight;
-    return (sum + half + half * WEIGHT_ONE) >> (2 * WEIGHT_BITS) & both * 0xFF;
 }
 
 // A texel whose weight is 0 is not read, as it may lie outside the source.
 static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
     const Sampler s = *sampler;
     for (int i = 0; i < count; i++) {
-        int u = coordinate(&s.u, items[i]), v = coordinate(&s.v, items[i]);
+        int u = coordinate(&s, &s.u, items[i]), v = coordinate(&s, &s.v, items[i]);
         unsigned across = (unsigned)u % WEIGHT_ONE, down = (unsigned)v % WEIGHT_ONE;
         const Pixel *above =
             s.texels + (s.origin + (v >> WEIGHT_BITS) * s.stride + (u >> WEIGHT_BITS));
-        const Pixel *below = down ? above + s.stride : above;
-        uint64_t top =
-            spread(above[0]) * (WEIGHT_ONE - across) + spread(above[across != 0]) * across;
-        uint64_t bottom =
-            spread(below[0]) * (WEIGHT_ONE - across) + spread(below[across != 0]) * across;
-        uint64_t mixed = mix_down(top, bottom, down) | mix_down(top >> 16, bottom >> 16, down)
-                                                           << 16;
-        items[i] = (Pixel)(mixed | mixed >> 24);
+        const Pixel *below = above + (down != 0) * s.stride;
+        items[i] = pixel_mix(pixel_mix(above[0], above[across != 0], across),
+                             pixel_mix(below[0], below[across != 0], across), down);
     }
 }
 

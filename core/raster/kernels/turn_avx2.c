@@ -79,9 +79,11 @@ static int list_places(Place *out, const Run *runs, int count) {
     return (int)(out - start);
 }
 
-static inline Pixels coordinates(const Gradient *gradient, Pixels places) {
-    __m256 x = _mm256_cvtepi32_ps(places & splat8(PANE_WIDTH - 1));
-    __m256 y = _mm256_cvtepi32_ps(_mm256_srli_epi32(places, PANE_SHIFT));
+static inline Pixels coordinates(const Sampler *sampler, const Gradient *gradient, Pixels places) {
+    __m256 x = _mm256_cvtepi32_ps(
+        _mm256_sub_epi32(places & splat8(PANE_WIDTH - 1), splat8(sampler->left)));
+    __m256 y = _mm256_cvtepi32_ps(
+        _mm256_sub_epi32(_mm256_srli_epi32(places, PANE_SHIFT), splat8(sampler->top)));
     __m256 at = _mm256_max_ps(x * gradient->per_x + y * gradient->per_y + gradient->base,
                               _mm256_setzero_ps());
     return _mm256_cvttps_epi32(_mm256_min_ps(at, _mm256_set1_ps(gradient->most)));
@@ -96,55 +98,56 @@ static void nearest(uint32_t *items, int count, const Sampler *sampler) {
     const Sampler s = *sampler;
     for (int i = 0; i < count; i += 8) {
         Pixels places = load8(items + i);
-        Pixels offsets = offsets_of(&s, coordinates(&s.u, places), coordinates(&s.v, places));
+        Pixels offsets =
+            offsets_of(&s, coordinates(&s, &s.u, places), coordinates(&s, &s.v, places));
         store8(items + i, _mm256_i32gather_epi32((const int *)s.texels, offsets, 4));
     }
 }
 
-static inline Pixels mix_across(const Pixel *texels, Pixels offsets, Pixels weights) {
+static inline Pixels split(const Gradient *gradient, Pixels at, Pixels *weights) {
+    Pixels last_pair = splat8((int)gradient->most / WEIGHT_ONE - 1);
+    Pixels first = _mm256_min_epi32(_mm256_srli_epi32(at, WEIGHT_BITS), last_pair);
+    *weights = weight_pairs8(_mm256_sub_epi32(at, _mm256_slli_epi32(first, WEIGHT_BITS)));
+    return first;
+}
+
+static inline Pixels load_pair(const Pixel *texels, uint32_t offset) {
+    return _mm256_broadcastq_epi64(_mm_loadu_si64(texels + offset));
+}
+
+static inline Pixels mix_pairs(const Pixel *texels, const uint32_t *offsets, Pixels weights) {
     const __m128i by_channel = _mm_set_epi32(0x0F0B0E0A, 0x0D090C08, 0x07030602, 0x05010400);
-    Pixels pairs = toggle_sign8(_mm256_i64gather_epi64((const long long *)texels, offsets, 4));
+    Pixels low =
+        _mm256_blend_epi32(load_pair(texels, offsets[0]), load_pair(texels, offsets[1]), 0x0C);
+    Pixels high =
+        _mm256_blend_epi32(load_pair(texels, offsets[4]), load_pair(texels, offsets[5]), 0xC0);
+    Pixels pairs = toggle_sign8(_mm256_blend_epi32(low, high, 0xF0));
     return _mm256_maddubs_epi16(
         weights, _mm256_shuffle_epi8(pairs, _mm256_broadcastsi128_si256(by_channel)));
 }
 
-static inline Pixels low_half(Pixels a, Pixels b) {
-    return _mm256_unpacklo_epi32(a, b);
-}
-
-static inline Pixels high_half(Pixels a, Pixels b) {
-    return _mm256_unpackhi_epi32(a, b);
-}
-
-// Where eight pixels lie among the texels.
-typedef struct Taps {
-    Pixels above, below, across, down;
-} Taps;
-
-static inline Pixels sample_half(const Pixel *texels, const Taps *taps,
-                                 Pixels (*half)(Pixels, Pixels)) {
-    Pixels across = half(taps->across, taps->across), zero = _mm256_setzero_si256();
-    Pixels top = mix_across(texels, half(taps->above, zero), across);
-    Pixels rise = _mm256_sub_epi16(mix_across(texels, half(taps->below, zero), across), top);
-    return _mm256_add_epi16(top, _mm256_mulhrs_epi16(rise, half(taps->down, taps->down)));
+static inline Pixels mix_across(const Pixel *texels, const uint32_t *offsets, Pixels weights) {
+    return pack_weighted8(mix_pairs(texels, offsets, _mm256_unpacklo_epi32(weights, weights)),
+                          mix_pairs(texels, offsets + 2, _mm256_unpackhi_epi32(weights, weights)));
 }
 
 static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
+    enum { BATCH = 256 };
     const Sampler s = *sampler;
-    const Pixels last_pair = splat8((int)s.u.most / WEIGHT_ONE - 1);
-    for (int i = 0; i < count; i += 8) {
-        Pixels places = load8(items + i);
-        Pixels u = coordinates(&s.u, places), v = coordinates(&s.v, places);
-        Pixels columns = _mm256_min_epi32(_mm256_srli_epi32(u, WEIGHT_BITS), last_pair);
-        Pixels down = v & splat8(WEIGHT_ONE - 1);
-        Taps taps = {
-            .above = offsets_of(&s, columns, _mm256_srli_epi32(v, WEIGHT_BITS)),
-            .across = weight_pairs8(_mm256_sub_epi32(u, _mm256_slli_epi32(columns, WEIGHT_BITS))),
-            .down = _mm256_slli_epi32(down, 8) | _mm256_slli_epi32(down, 24),
-        };
-        taps.below = _mm256_add_epi32(taps.above, _mm256_sign_epi32(splat8(s.stride), down));
-        store8(items + i, pack_weighted8(sample_half(s.texels, &taps, low_half),
-                                         sample_half(s.texels, &taps, high_half)));
+    for (; count > 0; count -= BATCH, items += BATCH) {
+        int end = count < BATCH ? count : BATCH;
+        Pixels across[BATCH / 8], down[BATCH / 8];
+        for (int i = 0; i < end; i += 8) {
+            Pixels places = load8(items + i);
+            Pixels columns = split(&s.u, coordinates(&s, &s.u, places), &across[i / 8]);
+            Pixels rows = split(&s.v, coordinates(&s, &s.v, places), &down[i / 8]);
+            store8(items + i, offsets_of(&s, columns, rows));
+        }
+        for (int i = 0; i < end; i += 8) {
+            Pixels top = mix_across(s.texels, items + i, across[i / 8]);
+            Pixels bottom = mix_across(s.texels + s.stride, items + i, across[i / 8]);
+            store8(items + i, mix8(top, bottom, down[i / 8]));
+        }
     }
 }
 

@@ -54,9 +54,11 @@ static int list_places(Place *out, const Run *runs, int count) {
     return (int)(out - start);
 }
 
-static inline Pixels coordinates(const Gradient *gradient, Pixels places) {
-    __m512 x = _mm512_cvtepi32_ps(places & splat16(PANE_WIDTH - 1));
-    __m512 y = _mm512_cvtepi32_ps(_mm512_srli_epi32(places, PANE_SHIFT));
+static inline Pixels coordinates(const Sampler *sampler, const Gradient *gradient, Pixels places) {
+    __m512 x = _mm512_cvtepi32_ps(
+        _mm512_sub_epi32(places & splat16(PANE_WIDTH - 1), splat16(sampler->left)));
+    __m512 y = _mm512_cvtepi32_ps(
+        _mm512_sub_epi32(_mm512_srli_epi32(places, PANE_SHIFT), splat16(sampler->top)));
     __m512 at = _mm512_max_ps(x * gradient->per_x + y * gradient->per_y + gradient->base,
                               _mm512_setzero_ps());
     return _mm512_cvttps_epi32(_mm512_min_ps(at, _mm512_set1_ps(gradient->most)));
@@ -72,57 +74,59 @@ static void nearest(uint32_t *items, int count, const Sampler *sampler) {
     const Sampler s = *sampler;
     for (int i = 0; i < count; i += BLOCK) {
         Pixels places = load16(items + i);
-        Pixels offsets = offsets_of(&s, coordinates(&s.u, places), coordinates(&s.v, places));
+        Pixels offsets =
+            offsets_of(&s, coordinates(&s, &s.u, places), coordinates(&s, &s.v, places));
         store16(items + i, _mm512_i32gather_epi32(offsets, s.texels, 4));
     }
 }
 
-// Eight pairs of neighbouring texels, each mixed into four signed channels times WEIGHT_ONE.
-static inline Pixels mix_across(const Pixel *texels, Pixels offsets, Pixels weights) {
+// Splits coordinates into the first texel of a pair that lies inside the source, and its weights.
+static inline Pixels split(const Gradient *gradient, Pixels at, Pixels *weights) {
+    Pixels last_pair = splat16((int)gradient->most / WEIGHT_ONE - 1);
+    Pixels first = _mm512_min_epi32(_mm512_srli_epi32(at, WEIGHT_BITS), last_pair);
+    *weights = weight_pairs16(_mm512_sub_epi32(at, _mm512_slli_epi32(first, WEIGHT_BITS)));
+    return first;
+}
+
+// Two pairs of neighbouring texels. Plain loads are twice as fast as a gather on some CPUs.
+static inline __m128i load_pairs(const Pixel *texels, const uint32_t *offsets) {
+    __m128 low = _mm_castsi128_ps(_mm_loadu_si64(texels + offsets[0]));
+    return _mm_castps_si128(_mm_loadh_pi(low, (const __m64 *)(texels + offsets[1])));
+}
+
+// The pairs of the first two pixels in every four, mixed into signed channels times WEIGHT_ONE.
+static inline Pixels mix_pairs(const Pixel *texels, const uint32_t *offsets, Pixels weights) {
     const Pixels by_channel = _mm512_set4_epi32(0x0F0B0E0A, 0x0D090C08, 0x07030602, 0x05010400);
-    Pixels pairs = _mm512_i64gather_epi64(offsets, texels, 4);
-    return _mm512_maddubs_epi16(weights, _mm512_shuffle_epi8(toggle_sign16(pairs), by_channel));
+    __m256i low = _mm256_set_m128i(load_pairs(texels, offsets + 4), load_pairs(texels, offsets));
+    __m256i high =
+        _mm256_set_m128i(load_pairs(texels, offsets + 12), load_pairs(texels, offsets + 8));
+    Pixels pairs = toggle_sign16(_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1));
+    return _mm512_maddubs_epi16(weights, _mm512_shuffle_epi8(pairs, by_channel));
 }
 
-static inline Pixels low_half(Pixels a, Pixels b) {
-    return _mm512_unpacklo_epi32(a, b);
+static inline Pixels mix_across(const Pixel *texels, const uint32_t *offsets, Pixels weights) {
+    return pack_weighted16(mix_pairs(texels, offsets, _mm512_unpacklo_epi32(weights, weights)),
+                           mix_pairs(texels, offsets + 2, _mm512_unpackhi_epi32(weights, weights)));
 }
 
-static inline Pixels high_half(Pixels a, Pixels b) {
-    return _mm512_unpackhi_epi32(a, b);
-}
-
-// Where sixteen pixels lie among the texels.
-typedef struct Taps {
-    Pixels above, below; // The offsets of two pairs.
-    Pixels across, down; // Weights, as mix_across and a rounding multiplication want them.
-} Taps;
-
-static inline Pixels sample_half(const Pixel *texels, const Taps *taps,
-                                 Pixels (*half)(Pixels, Pixels)) {
-    Pixels across = half(taps->across, taps->across), zero = _mm512_setzero_si512();
-    Pixels top = mix_across(texels, half(taps->above, zero), across);
-    Pixels rise = _mm512_sub_epi16(mix_across(texels, half(taps->below, zero), across), top);
-    return _mm512_add_epi16(top, _mm512_mulhrs_epi16(rise, half(taps->down, taps->down)));
-}
-
+// Offsets are worked out a batch ahead, so that loading texels never waits for them.
 static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
+    enum { BATCH = 16 };
     const Sampler s = *sampler;
-    const Pixels last_pair = splat16((int)s.u.most / WEIGHT_ONE - 1);
-    for (int i = 0; i < count; i += BLOCK) {
-        Pixels places = load16(items + i);
-        Pixels u = coordinates(&s.u, places), v = coordinates(&s.v, places);
-        Pixels columns = _mm512_min_epi32(_mm512_srli_epi32(u, WEIGHT_BITS), last_pair);
-        Pixels down = v & splat16(WEIGHT_ONE - 1);
-        Taps taps = {
-            .above = offsets_of(&s, columns, _mm512_srli_epi32(v, WEIGHT_BITS)),
-            .across = weight_pairs16(_mm512_sub_epi32(u, _mm512_slli_epi32(columns, WEIGHT_BITS))),
-            .down = _mm512_slli_epi32(down, 8) | _mm512_slli_epi32(down, 24),
-        };
-        taps.below = _mm512_mask_add_epi32(taps.above, _mm512_test_epi32_mask(down, down),
-                                           taps.above, splat16(s.stride));
-        store16(items + i, pack_weighted16(sample_half(s.texels, &taps, low_half),
-                                           sample_half(s.texels, &taps, high_half)));
+    for (; count > 0; count -= BATCH * BLOCK, items += BATCH * BLOCK) {
+        int blocks = count < BATCH * BLOCK ? whole_blocks(count) : BATCH;
+        Pixels across[BATCH], down[BATCH];
+        for (int i = 0; i < blocks; i++) {
+            Pixels places = load16(items + i * BLOCK);
+            Pixels columns = split(&s.u, coordinates(&s, &s.u, places), &across[i]);
+            Pixels rows = split(&s.v, coordinates(&s, &s.v, places), &down[i]);
+            store16(items + i * BLOCK, offsets_of(&s, columns, rows));
+        }
+        for (int i = 0; i < blocks; i++) {
+            uint32_t *offsets = items + i * BLOCK;
+            store16(offsets, mix16(mix_across(s.texels, offsets, across[i]),
+                                   mix_across(s.texels + s.stride, offsets, across[i]), down[i]));
+        }
     }
 }
 

@@ -98,6 +98,8 @@ static void sample(const Kernels *k, float unit) {
     Sampler sampler = {data.a,
                        0,
                        SIDE,
+                       0,
+                       0,
                        {0.5F * unit, -0.4F * unit, 0, (SIDE - 1) * unit},
                        {0.4F * unit, 0.5F * unit, 0, (SIDE - 1) * unit}};
     int count = k->turn->list_places(data.out, data.runs, data.run_count);

@@ -197,10 +197,10 @@ static Gradient random_gradient(Rng *rng, int texels, int unit) {
 }
 
 KERNEL_TEST(turned_sampling) {
-    int width = between(rng, 2, SIDE), height = between(rng, 1, SIDE);
+    int width = between(rng, 2, SIDE), height = between(rng, 2, SIDE);
     int count = between(rng, 1, LONGEST), unit = rng_below(rng, 3) ? WEIGHT_ONE : 1;
     Image *image = random_image(rng, width, height, false);
-    Sampler sampler = {image->pixels, 0, width, .u = random_gradient(rng, width, unit)};
+    Sampler sampler = {image->pixels, 0, width, 7, -3, .u = random_gradient(rng, width, unit)};
     sampler.v = random_gradient(rng, height, unit);
     for (int i = 0; i < ROOM; i++) {
         out->items[i] = rng_below(rng, STRIP_ROWS) * PANE_WIDTH;

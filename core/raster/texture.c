@@ -1,0 +1,50 @@
+#include "core/raster/texture.h"
+
+// No sum of a few of these times a pixel's place overflows.
+static float to_float(double value) {
+    return (float)maths_clamp(value, -1e30, 1e30);
+}
+
+static Axis make_axis(int count, int period, bool nearest, double per_x, double per_y,
+                      double base) {
+    double unit = nearest ? 1 : WEIGHT_ONE, bias = nearest ? 0 : CENTRE_BIAS;
+    Gradient gradient = {to_float(per_x * unit), to_float(per_y * unit),
+                         to_float(base * unit - bias), (float)((count - 1) * unit)};
+    return (Axis){count, period, nearest, per_x, per_y, base, gradient};
+}
+
+Axis axis_u(const Look *look) {
+    const Affine *m = &look->to_texel;
+    return make_axis(look->source.width, look->period_x, look->nearest, m->a, m->c, m->e);
+}
+
+Axis axis_v(const Look *look) {
+    const Affine *m = &look->to_texel;
+    return make_axis(look->source.height, look->period_y, look->nearest, m->b, m->d, m->f);
+}
+
+// Rounding keeps order, so the least and the greatest coordinates are those of corners.
+static void reach(const Look *look, Axis axis, IntRect part, int *first, int *count) {
+    int least = axis.count - 1, most = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int x = part.x + corner % 2 * (part.width - 1), y = part.y + corner / 2 * (part.height - 1);
+        int texel = axis.nearest && look->kind == LOOK_TURNED
+                        ? gradient_clamped(&axis.gradient, x, y)
+                        : axis_tap(&axis, x, y).first;
+        least = texel < least ? texel : least;
+        most = texel > most ? texel : most;
+    }
+    if (!axis.nearest) { // Kernels read pairs, and the last texel is the second of one.
+        least -= least > 0 && least == axis.count - 1;
+        most += most < axis.count - 1;
+    }
+    *first = axis.period ? 0 : least;
+    *count = axis.period ? axis.count : most + 1 - least;
+}
+
+IntRect texture_reach(const Look *look, IntRect part) {
+    IntRect read;
+    reach(look, axis_u(look), part, &read.x, &read.width);
+    reach(look, axis_v(look), part, &read.y, &read.height);
+    return read;
+}
