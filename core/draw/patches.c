@@ -96,7 +96,7 @@ static inline uint64_t bits_of(double value) {
 }
 
 // Most sprites and tiles look like an earlier one, and seeing that costs less than making a look.
-static inline bool is_like(const Look *look, const Request *request, IntRect box, Affine m) {
+static ALWAYS_INLINE bool is_like(const Look *look, const Request *request, IntRect box, Affine m) {
     const Affine *known = &look->to_texel;
     return look->kind == LOOK_UPRIGHT && !look->period_x && look->content == request->content &&
            !memcmp(&look->source, &request->patch->source, sizeof look->source) &&
