@@ -9,16 +9,16 @@ enum { BLOCK = 16, KNOWN_TILES = 256 };
 
 typedef struct Block {
     int column, row;
-    Cell *cells;
+    TileCell *cells;
 } Block;
 
 typedef struct CellReader {
     MapReader *reader;
     MapLayer *layer;
-    Encoding encoding;
+    CellEncoding encoding;
     int column, row;         // By which the layer is moved.
-    Cell known[KNOWN_TILES]; // Ids that have been found to exist.
-    ARRAY(Cell) scratch;
+    TileCell known[KNOWN_TILES]; // Ids that have been found to exist.
+    ARRAY(TileCell) scratch;
     Atoms places; // Atom n is the column and row of block n - 1.
     ARRAY(Block) blocks;
 } CellReader;
@@ -33,11 +33,11 @@ static bool count_cells(MapReader *reader, const Node *node, double more) {
 }
 
 // Checks that every tile exists, and widens the layer's reach to hold it.
-static void survey(CellReader *cells, const Node *data, IntRect area, const Cell *all) {
+static void survey(CellReader *cells, const Node *data, IntRect area, const TileCell *all) {
     const TileMap *map = cells->reader->map;
     size_t count = cells->reader->file ? (size_t)area.width * (size_t)area.height : 0;
     for (size_t i = 0; i < count; i++) {
-        Cell id = all[i] & CELL_ID;
+        TileCell id = all[i] & CELL_ID;
         if (!id || cells->known[id % KNOWN_TILES] == id) {
             continue;
         }
@@ -61,8 +61,8 @@ static void read_finite(CellReader *cells, const Node *node, IntRect area) {
     }
     Node data = node_member(node, "data");
     TileChunk *chunk = loader_alloc(loader, node, 1, sizeof *chunk);
-    Cell *all = loader_alloc(loader, node, count, sizeof *all);
-    if (all && encoding_read(cells->encoding, &data, all, count)) {
+    TileCell *all = loader_alloc(loader, node, count, sizeof *all);
+    if (all && cell_encoding_read(cells->encoding, &data, all, count)) {
         survey(cells, &data, area, all);
         *chunk = (TileChunk){area.x, area.y, all};
         cells->layer->grid = (TileGrid){area.width, area.height, chunk, 1};
@@ -79,7 +79,7 @@ static Block *block_for(CellReader *cells, const Node *node, int column, int row
         if (!LIMIT_CHECK(loader->limits, tiles, held, node->err)) {
             return NULL;
         }
-        Block block = {place[0], place[1], loader_alloc(loader, node, BLOCK * BLOCK, sizeof(Cell))};
+        Block block = {place[0], place[1], loader_alloc(loader, node, BLOCK * BLOCK, sizeof(TileCell))};
         atom = block.cells && ARRAY_PUSH(&cells->blocks, block) ? atom : 0;
     }
     if (!atom) {
@@ -95,11 +95,11 @@ static void read_chunk(CellReader *cells, const Node *node, IntRect area) {
     if (!count_cells(cells->reader, node, (double)count) || !count ||
         !loader_check(cells->reader->loader, 0, node->err) ||
         !(ARRAY_RESERVE(&cells->scratch, count) || node_no_memory(node)) ||
-        !encoding_read(cells->encoding, &data, cells->scratch.items, count)) {
+        !cell_encoding_read(cells->encoding, &data, cells->scratch.items, count)) {
         return;
     }
     survey(cells, &data, area, cells->scratch.items);
-    const Cell *cell = cells->scratch.items;
+    const TileCell *cell = cells->scratch.items;
     for (int row = area.y; node_ok(node) && row < area.y + area.height; row++) {
         const Block *block = NULL;
         for (int column = area.x; column < area.x + area.width; column++, cell++) {
@@ -157,7 +157,7 @@ static void read_infinite(CellReader *cells, const Node *node, IntRect whole) {
 }
 
 void tiled_read_cells(MapReader *reader, const Node *node, MapLayer *layer) {
-    CellReader cells = {.reader = reader, .layer = layer, .encoding = encoding_of(node)};
+    CellReader cells = {.reader = reader, .layer = layer, .encoding = cell_encoding_of(node)};
     cells.column = read_place(node, "x");
     cells.row = read_place(node, "y");
     IntRect area = read_area(&cells, node, reader->columns, reader->map->rows);

@@ -14,27 +14,27 @@
 enum { PLAIN, ZLIB, GZIP, ZSTD };
 static const char *const COMPRESSIONS[] = {"none", "zlib", "gzip", "zstd", NULL};
 
-Encoding encoding_of(const Node *layer) {
+CellEncoding cell_encoding_of(const Node *layer) {
     static const char *const ENCODINGS[] = {"csv", "base64", NULL};
     bool is_base64 = node_choice(layer, "encoding", ENCODINGS);
-    return (Encoding){is_base64, node_choice(layer, "compression", COMPRESSIONS)};
+    return (CellEncoding){is_base64, node_choice(layer, "compression", COMPRESSIONS)};
 }
 
 // Each of these readers returns how many bytes of cells there are, or TOO_MANY.
 
-static size_t read_list(const Node *data, Cell *cells, size_t count) {
+static size_t read_list(const Node *data, TileCell *cells, size_t count) {
     const Value *list = data->value;
     for (uint32_t i = 0; list->count == count && i < count; i++) {
         const Value *item = &list->items[i];
         double number = item->type == VALUE_NUMBER ? item->number : -1;
-        if (number < 0 || number > UINT32_MAX || number != (Cell)number) {
+        if (number < 0 || number > UINT32_MAX || number != (TileCell)number) {
             // Exporters without unsigned numbers write a flipped tile as a negative one.
             Node node = node_at(data, i);
-            number = (Cell)node_whole(&node, NULL, NODE_REQUIRED, INT32_MIN, UINT32_MAX);
+            number = (TileCell)node_whole(&node, NULL, NODE_REQUIRED, INT32_MIN, UINT32_MAX);
         }
-        cells[i] = (Cell)number;
+        cells[i] = (TileCell)number;
     }
-    return list->count * sizeof(Cell);
+    return list->count * sizeof(TileCell);
 }
 
 static const char *skip_space(const char *text) {
@@ -44,7 +44,7 @@ static const char *skip_space(const char *text) {
     return text;
 }
 
-static size_t read_csv(const Node *data, Cell *cells, size_t count) {
+static size_t read_csv(const Node *data, TileCell *cells, size_t count) {
     size_t found = 0;
     for (const char *at = skip_space(data->value->string); *at; found++) {
         const char *start = at;
@@ -60,11 +60,11 @@ static size_t read_csv(const Node *data, Cell *cells, size_t count) {
             break;
         }
         if (found < count) {
-            cells[found] = (Cell)number;
+            cells[found] = (TileCell)number;
         }
         at = *next == ',' ? skip_space(next + 1) : next;
     }
-    return found * sizeof(Cell);
+    return found * sizeof(TileCell);
 }
 
 static voidpf on_zlib_alloc(voidpf user, uInt count, uInt size) {
@@ -77,7 +77,7 @@ static void on_zlib_free(voidpf user, voidpf block) {
     mem_free(block);
 }
 
-static size_t read_deflated(const Node *data, const Buffer *packed, Cell *cells, size_t size) {
+static size_t read_deflated(const Node *data, const Buffer *packed, TileCell *cells, size_t size) {
     enum { EITHER_HEADER = 32 };
     z_stream stream = {.next_in = (const Bytef *)packed->bytes,
                        .avail_in = (uInt)packed->size,
@@ -100,7 +100,7 @@ static size_t read_deflated(const Node *data, const Buffer *packed, Cell *cells,
     return has_more ? TOO_MANY : stream.total_out;
 }
 
-static size_t read_zstd(const Node *data, const Buffer *packed, Cell *cells, size_t size) {
+static size_t read_zstd(const Node *data, const Buffer *packed, TileCell *cells, size_t size) {
     size_t result = ZSTD_decompress(cells, size, packed->bytes, packed->size);
     ZSTD_ErrorCode code = ZSTD_getErrorCode(result);
     if (code == ZSTD_error_memory_allocation) {
@@ -111,9 +111,9 @@ static size_t read_zstd(const Node *data, const Buffer *packed, Cell *cells, siz
     return code == ZSTD_error_no_error ? result : TOO_MANY;
 }
 
-static size_t read_base64(const Node *data, unsigned compression, Cell *cells, size_t count) {
+static size_t read_base64(const Node *data, unsigned compression, TileCell *cells, size_t count) {
     Buffer packed = {0};
-    size_t size = count * sizeof(Cell), found = 0;
+    size_t size = count * sizeof(TileCell), found = 0;
     if (!base64_read(data->value->string, data->value->count, &packed, data->err)) {
         node_place_failure(data);
     } else if (compression == PLAIN) {
@@ -129,7 +129,7 @@ static size_t read_base64(const Node *data, unsigned compression, Cell *cells, s
     return found;
 }
 
-bool encoding_read(Encoding encoding, const Node *data, Cell *cells, size_t count) {
+bool cell_encoding_read(CellEncoding encoding, const Node *data, TileCell *cells, size_t count) {
     if (!node_ok(data)) {
         return false;
     }
@@ -143,7 +143,7 @@ bool encoding_read(Encoding encoding, const Node *data, Cell *cells, size_t coun
     } else {
         found = read_csv(data, cells, count);
     }
-    if (found != count * sizeof(Cell)) {
+    if (found != count * sizeof(TileCell)) {
         bool is_known = found != TOO_MANY;
         return is_known ? node_fail(data, "expected %zu tiles, found %.11g", count, found / 4.0)
                         : node_fail(data, "expected %zu tiles, found more", count);

@@ -4,11 +4,11 @@
 #include "api/files/node.h"
 #include "core/sim/tile_map.h"
 
-typedef struct Encoding {
+typedef struct CellEncoding {
     bool is_base64;
     unsigned compression;
-} Encoding;
+} CellEncoding;
 
-Encoding encoding_of(const Node *layer);
+CellEncoding cell_encoding_of(const Node *layer);
 // Reads exactly `count` cells from `data`, which is a list or text. Never inflates more than that.
-bool encoding_read(Encoding encoding, const Node *data, Cell *cells, size_t count);
+bool cell_encoding_read(CellEncoding encoding, const Node *data, TileCell *cells, size_t count);

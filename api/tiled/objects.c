@@ -90,7 +90,7 @@ static void read_object(Loader *loader, const TileMap *numbering, const Node *no
     object->properties = tiled_read_properties(loader, &properties);
     read_shape(loader, node, object);
 
-    Cell cell = (Cell)node_whole(node, "gid", 0, INT32_MIN, UINT32_MAX);
+    TileCell cell = (TileCell)node_whole(node, "gid", 0, INT32_MIN, UINT32_MAX);
     if (cell & CELL_ID) {
         object->tile = tile_map_find(numbering, cell);
         object->flips = cell & ~CELL_ID;

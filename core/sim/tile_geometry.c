@@ -114,7 +114,7 @@ Rect tile_box_in_slot(const TileSet *set, Size size, Rect slot) {
     return box;
 }
 
-Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, Cell cell) {
+Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell) {
     Size slot = set->fills_cell ? (Size){map->tile_width, map->tile_height} : size;
     Rect box = tile_box_in_slot(set, size, (Rect){0, -slot.height, slot.width, slot.height});
     if ((cell & CELL_DIAGONAL) && map->orientation != MAP_HEXAGONAL) {

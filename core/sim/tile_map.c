@@ -42,7 +42,7 @@ TileRef tile_shown(TileRef tile, double ms) {
     return tile;
 }
 
-TileRef tile_map_find(const TileMap *map, Cell cell) {
+TileRef tile_map_find(const TileMap *map, TileCell cell) {
     uint32_t id = cell & CELL_ID, after = 0;
     LOWER_BOUND(after, map->range_count, i, map->ranges[i].first <= id)
     if (!after) {
@@ -65,7 +65,7 @@ uint32_t tile_grid_seek(const TileGrid *grid, int column, int row) {
     return at;
 }
 
-Cell tile_grid_at(const TileGrid *grid, int column, int row) {
+TileCell tile_grid_at(const TileGrid *grid, int column, int row) {
     uint32_t at = tile_grid_seek(grid, column, row);
     if (at == grid->count || grid->chunks[at].row > row || grid->chunks[at].column > column) {
         return 0;

@@ -6,7 +6,7 @@
 #include "core/sim/assets.h"
 
 // A tile's global id, or 0 for none, under four bits that flip or turn it.
-typedef uint32_t Cell;
+typedef uint32_t TileCell;
 
 #define CELL_FLIP_X 0x80000000U
 #define CELL_FLIP_Y 0x40000000U
@@ -56,7 +56,7 @@ typedef struct TileRef {
 
 typedef struct TileChunk {
     int column, row;   // Of its top left cell.
-    const Cell *cells; // By rows.
+    const TileCell *cells; // By rows.
 } TileChunk;
 
 // Chunks of one size that are aligned with each other, sorted by row and then column. A finite
@@ -87,7 +87,7 @@ typedef struct MapObject {
     const Point *points;
     uint32_t point_count;
     TileRef tile;
-    Cell flips;
+    TileCell flips;
     Value properties, template_properties;
 } MapObject;
 
@@ -148,11 +148,11 @@ bool tile_picture(TileRef tile, Frame *out);
 // The tile that an animated one shows `ms` into its scene; any other tile shows itself.
 TileRef tile_shown(TileRef tile, double ms);
 // Its `set` is NULL if the cell is empty, or no set has its tile.
-TileRef tile_map_find(const TileMap *map, Cell cell);
+TileRef tile_map_find(const TileMap *map, TileCell cell);
 
 // The index of the first chunk that holds that cell or comes after it.
 uint32_t tile_grid_seek(const TileGrid *grid, int column, int row);
-Cell tile_grid_at(const TileGrid *grid, int column, int row);
+TileCell tile_grid_at(const TileGrid *grid, int column, int row);
 
 // What `spawn` can call an object, in the order tried. Returns how many names there are.
 enum { OBJECT_NAMES_MAX = 3 };
@@ -167,7 +167,7 @@ Rect tile_map_bounds(const TileMap *map);                // The box around the c
 bool tile_map_is_shifted(const TileMap *map, int index); // Whether that row or column is staggered.
 
 // Where a tile of that size lies, from its cell's anchor and before any turn.
-Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, Cell cell);
+Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell);
 // `reach`, grown to hold such a tile however it is flipped or turned.
 Rect tile_reach_with(const TileMap *map, Rect reach, const TileSet *set, Size size);
 // Where a tile of that size lies when it is stretched into `slot`, its set's offset included.

@@ -4,7 +4,7 @@
 #define DEBUG_COLOR 0xFF00D7FFU // Gold.
 #define DEBUG_POINT_RADIUS 3.0  // In the view's pixels.
 
-Patch brush_patch(const Brush *brush, TileRef tile, Cell cell, Rect box) {
+Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box) {
     Frame frame;
     if (!tile_picture(tile_shown(tile, brush->time), &frame) || !frame.size.width ||
         !frame.size.height) {
@@ -65,7 +65,7 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
     } else {
         paint.transform = affine_multiply(&brush->paint.transform, &place);
     }
-    Cell flips = object->flips & (CELL_FLIP_X | CELL_FLIP_Y);
+    TileCell flips = object->flips & (CELL_FLIP_X | CELL_FLIP_Y);
     Patch patch = brush_patch(brush, object->tile, flips, box);
     draw_patch(brush->canvas->list, &paint, &patch);
 }

@@ -7,14 +7,14 @@
 
 typedef struct Placed {
     int column, row;
-    Cell cell;
+    TileCell cell;
 } Placed;
 
 typedef ARRAY(Placed) PlacedList;
 
 // How a cell's value is drawn, from its anchor.
 typedef struct Stamp {
-    Cell cell;
+    TileCell cell;
     Patch patch; // Without an image if there is nothing to draw.
     double turn; // About the middle of its box, in degrees.
 } Stamp;
@@ -43,10 +43,10 @@ static bool gather_chunks(const TileGrid *grid, const TileChunk *first, const Ti
     int bottom = min_int(first->row + grid->height, window.y + window.height);
     for (int row = max_int(first->row, window.y); row < bottom; row++) {
         for (const TileChunk *chunk = first; chunk != end; chunk++) {
-            const Cell *cells = chunk->cells + (size_t)(row - chunk->row) * grid->width;
+            const TileCell *cells = chunk->cells + (size_t)(row - chunk->row) * grid->width;
             int right = min_int(chunk->column + grid->width, window.x + window.width);
             for (int column = max_int(chunk->column, window.x); column < right; column++) {
-                Cell cell = cells[column - chunk->column];
+                TileCell cell = cells[column - chunk->column];
                 if (cell && !ARRAY_PUSH(out, (Placed){column, row, cell})) {
                     return false;
                 }
@@ -133,7 +133,7 @@ static bool gather_edits(EditRun run, uint32_t layer, IntRect window, uint32_t s
     return true;
 }
 
-static Stamp stamp_of(const Brush *brush, Cell cell) {
+static Stamp stamp_of(const Brush *brush, TileCell cell) {
     const TileMap *map = brush->level->map;
     Stamp stamp = {.cell = cell};
     TileRef tile = tile_map_find(map, cell);

@@ -14,7 +14,7 @@
 typedef struct Edit {
     uint32_t row, column; // Counted from -CELL_FARTHEST.
     uint32_t layer;
-    uint32_t value; // A Cell, or a Solidity.
+    uint32_t value; // A TileCell, or a Solidity.
 } Edit;
 
 typedef struct EditRun {

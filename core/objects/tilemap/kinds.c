@@ -21,13 +21,13 @@ static size_t cell_count(const InlineMap *map) {
 }
 
 size_t inline_map_size(const InlineMap *map) {
-    size_t per_cell = (map->has_tiles ? sizeof(Cell) : 0) + (map->has_collision ? 1 : 0);
+    size_t per_cell = (map->has_tiles ? sizeof(TileCell) : 0) + (map->has_collision ? 1 : 0);
     return sizeof *map + cell_count(map) * per_cell;
 }
 
 static void store_tile(InlineMap *map, size_t index, double number) {
-    Cell cell = (Cell)(number + 1);
-    ((Cell *)(map + 1))[index] = cell;
+    TileCell cell = (TileCell)(number + 1);
+    ((TileCell *)(map + 1))[index] = cell;
     map->frames_needed = cell > map->frames_needed ? cell : map->frames_needed;
 }
 

@@ -4,7 +4,7 @@
 #include "core/sim/property.h"
 #include "core/sim/tile_map.h"
 
-// Followed by its Cells if it has tiles, then by a Solidity for each cell if it has those.
+// Followed by a TileCell for each cell if it has tiles, then likewise by a Solidity for each.
 typedef struct InlineMap {
     uint32_t zero; // No asset's name begins so.
     uint32_t width, height;

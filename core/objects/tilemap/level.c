@@ -9,7 +9,7 @@ static bool dress(Level *level, const InlineMap *given, const Sheet *sheet) {
     Rect reach = {0, -cell.height, cell.width, cell.height};
     level->dress.set = (TileSet){.sheet = sheet, .fills_cell = true};
     level->dress.range = (TileRange){1, &level->dress.set};
-    level->dress.chunk = (TileChunk){.cells = (const Cell *)(given + 1)};
+    level->dress.chunk = (TileChunk){.cells = (const TileCell *)(given + 1)};
     level->dress.layer = (MapLayer){
         .name = "",
         .visible = true,

@@ -48,7 +48,7 @@ static bool is_listed(const Test *test, uint32_t number) {
     return low < test->count && numbers[low] == number;
 }
 
-static bool has_property(const TileMap *map, Cell cell, const char *name) {
+static bool has_property(const TileMap *map, TileCell cell, const char *name) {
     TileRef tile = tile_map_find(map, cell);
     const Tile *details = tile.set ? tile_details(tile) : NULL;
     const Value *value = details ? value_get(&details->properties, name) : NULL;
@@ -56,7 +56,7 @@ static bool has_property(const TileMap *map, Cell cell, const char *name) {
                                          : value_is(value, VALUE_BOOL) && value->flag;
 }
 
-static bool passes(const Level *level, const Test *test, Cell cell) {
+static bool passes(const Level *level, const Test *test, TileCell cell) {
     if (!test->pick || !(cell & CELL_ID)) {
         return false;
     }
@@ -67,7 +67,7 @@ static bool passes(const Level *level, const Test *test, Cell cell) {
 }
 
 // `oneWay` wins for one tile, so that it can make exceptions in a solid layer.
-static Solidity judge(const Level *level, const LayerTests *tests, Cell cell) {
+static Solidity judge(const Level *level, const LayerTests *tests, TileCell cell) {
     if (passes(level, &tests->one_way, cell)) {
         return TILE_ONE_WAY;
     }
@@ -91,10 +91,10 @@ static size_t index_in(IntRect extent, int column, int row) {
 
 static void fill_layer(const Level *level, const TileGrid *grid, const LayerTests *tests,
                        uint8_t *table) {
-    Cell last = 0;
+    TileCell last = 0;
     Solidity solidity = TILE_FREE;
     for (const TileChunk *chunk = grid->chunks; chunk != grid->chunks + grid->count; chunk++) {
-        const Cell *cell = chunk->cells;
+        const TileCell *cell = chunk->cells;
         for (int y = 0; y < grid->height; y++) {
             for (int x = 0; x < grid->width; x++, cell++) {
                 if (*cell != last) {
@@ -138,7 +138,7 @@ static const uint8_t *unedited_table(Self self, const Level *level) {
         const TileGrid *grid = &map->layers[i].grid;
         stored += (size_t)grid->count * (size_t)grid->width * (size_t)grid->height;
     }
-    if (area_of(map->extent) > stored * sizeof(Cell) + TABLE_SLACK) {
+    if (area_of(map->extent) > stored * sizeof(TileCell) + TABLE_SLACK) {
         return NULL;
     }
     const Atom inputs[] = {own->map, own->layers, own->solid, own->one_way};
@@ -172,7 +172,7 @@ static Solidity solidity_at(Self self, int column, int row) {
         LayerTests tests;
         if (tests_for(&level, &map->layers[i], &tests)) {
             edit = edited ? edits_find(level.edits, column, row, i) : NULL;
-            Cell cell = edit ? edit->value : tile_grid_at(&map->layers[i].grid, column, row);
+            TileCell cell = edit ? edit->value : tile_grid_at(&map->layers[i].grid, column, row);
             solidity = firmer(solidity, judge(&level, &tests, cell));
         }
     }

@@ -57,7 +57,7 @@ static bool check_tile(const Level *level, double number, Error *err) {
                error_set(err, ERROR_VALUE, "there is no tile %.0f: the texture has frames 0 to %u",
                          number, count - 1);
     }
-    return (number >= 0 && number <= UINT32_MAX && tile_map_find(map, (Cell)number).set) ||
+    return (number >= 0 && number <= UINT32_MAX && tile_map_find(map, (TileCell)number).set) ||
            error_set(err, ERROR_VALUE, "no tileset of the map has a tile %.0f", number);
 }
 
@@ -185,7 +185,7 @@ static bool set_tile(Self self, const TileChange *change, Error *err) {
     }
     int column = (int)change->column, row = (int)change->row;
     if (has_tile) {
-        edits_put(edits, edit_at(column, row, layer, (Cell)cell));
+        edits_put(edits, edit_at(column, row, layer, (TileCell)cell));
     }
     if (has_collision) {
         edits_put(edits, edit_at(column, row, EDIT_COLLISION, (uint32_t)change->collision));

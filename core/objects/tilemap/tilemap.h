@@ -52,4 +52,4 @@ typedef struct Brush {
 
 bool brush_draw_cells(const Brush *brush); // False when memory runs out.
 // The picture that `tile` shows now, flipped as `cell` says, stretched over `box`.
-Patch brush_patch(const Brush *brush, TileRef tile, Cell cell, Rect box);
+Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box);
