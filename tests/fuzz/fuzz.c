@@ -97,3 +97,14 @@ void fuzz_list_nodes(Value *tree, Nodes *nodes) {
                         nodes);
     }
 }
+
+void fuzz_play_with_input(const char *document, const uint8_t *data, size_t size) {
+    File input = {"input", blob_copy(data, size)};
+    insist(input.bytes, "there is room for the input");
+    FilesDesc files = *fuzz_files();
+    files.parts = &input;
+    files.part_count = 1;
+    fuzz_play(
+        exercise_read(fuzz_engine(), document, strlen(document), &files, fuzz_halt(), &(Error){0}));
+    blob_release(input.bytes);
+}

@@ -18,6 +18,8 @@ const Halt *fuzz_halt(void);
 World *fuzz_sample_world(void);
 // Steps, draws, copies and prints a world, then destroys it. Accepts NULL.
 void fuzz_play(World *world);
+// The same for `document`, which may name `data` as the file "input".
+void fuzz_play_with_input(const char *document, const uint8_t *data, size_t size);
 
 // Appends the whole file, or aborts.
 void fuzz_read_file(const char *path, Buffer *out);
