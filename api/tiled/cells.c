@@ -16,7 +16,7 @@ typedef struct CellReader {
     MapReader *reader;
     MapLayer *layer;
     CellEncoding encoding;
-    int column, row;         // By which the layer is moved.
+    int column, row;             // By which the layer is moved.
     TileCell known[KNOWN_TILES]; // Ids that have been found to exist.
     ARRAY(TileCell) scratch;
     Atoms places; // Atom n is the column and row of block n - 1.
@@ -79,7 +79,8 @@ static Block *block_for(CellReader *cells, const Node *node, int column, int row
         if (!LIMIT_CHECK(loader->limits, tiles, held, node->err)) {
             return NULL;
         }
-        Block block = {place[0], place[1], loader_alloc(loader, node, BLOCK * BLOCK, sizeof(TileCell))};
+        Block block = {place[0], place[1],
+                       loader_alloc(loader, node, BLOCK * BLOCK, sizeof(TileCell))};
         atom = block.cells && ARRAY_PUSH(&cells->blocks, block) ? atom : 0;
     }
     if (!atom) {

@@ -55,7 +55,7 @@ typedef struct TileRef {
 } TileRef;
 
 typedef struct TileChunk {
-    int column, row;   // Of its top left cell.
+    int column, row;       // Of its top left cell.
     const TileCell *cells; // By rows.
 } TileChunk;
 

@@ -14,7 +14,8 @@ Blob *letters_png(const char *letters) {
     Buffer pixels = {0}, file = {0};
     for (const char *at = letters; *at; at++) {
         if (*at != '/') {
-            buffer_add(&pixels, &(Color){*at == '.' ? 0 : color_rgba(*at, 0, 0, 255)}, sizeof(Color));
+            buffer_add(&pixels, &(Color){*at == '.' ? 0 : color_rgba(*at, 0, 0, 255)},
+                       sizeof(Color));
         }
     }
     png_image image = {.version = PNG_IMAGE_VERSION,
@@ -59,8 +60,8 @@ World *samples_try(const Sample *samples, const Limits *limits, Error *err) {
                          .size = files->bytes->size,
                          .name = files->path,
                          .world = &world};
-    desc.files = files_create(&(FilesDesc){.parts = files + 1, .part_count = count - 1},
-                              &engine->limits);
+    desc.files =
+        files_create(&(FilesDesc){.parts = files + 1, .part_count = count - 1}, &engine->limits);
     document_release(document_read(engine, &desc, &errors));
     *err = errors.first;
     errors_free(&errors);

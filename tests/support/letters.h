@@ -1,5 +1,5 @@
-// Documents with files, whose pictures are written as letters: one letter a pixel, a dot for a clear
-// one and a slash between rows. "ab/c." is two by two.
+// Documents with files, whose pictures are written as letters: one letter a pixel, a dot for a
+// clear one and a slash between rows. "ab/c." is two by two.
 #pragma once
 
 #include "api/files/files.h"

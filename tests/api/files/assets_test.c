@@ -4,14 +4,15 @@
 #include <criterion/criterion.h>
 
 // A view of 4 x 3 with one sprite, of the asset `a`.
-#define SHOW(asset, sprite)                                                                    \
-    {NULL, "{'width': 4, 'height': 3, 'background': 'transparent', 'pixelArt': true, "         \
-           "'assets': {'a': " asset "}, 'objects': [{'type': 'sprite', 'texture': 'a', " sprite \
-           "}]}"}
+#define SHOW(asset, sprite)                                                                     \
+    ((Sample){NULL, "{'width': 4, 'height': 3, 'background': 'transparent', 'pixelArt': true, " \
+                    "'assets': {'a': " asset                                                    \
+                    "}, 'objects': [{'type': 'sprite', 'texture': 'a', " sprite "}]}"})
 #define SHOW_FRAME(asset, frame) SHOW(asset, "'origin': 0, 'frame': " frame)
 #define AT(x, y, w, h) "'frame': {'x': " #x ", 'y': " #y ", 'w': " #w ", 'h': " #h "}"
-#define ATLAS(frames, meta) {"art/atlas", "{'frames': " frames ", 'meta': {'image': 'a.png'" meta "}}"}
-#define PAGE {"art/a.png", "abc/def"}
+#define ATLAS(frames, meta) \
+    ((Sample){"art/atlas", "{'frames': " frames ", 'meta': {'image': 'a.png'" meta "}}"})
+#define PAGE ((Sample){"art/a.png", "abc/def"})
 
 static const Sheet *first_sheet(const World *world) {
     return world->document->assets->list.items[0].sheet;
@@ -45,10 +46,14 @@ Test(assets, a_mistake_in_an_asset_points_at_it) {
         {SHOW_FRAME("'art/a.png', 'a': 'art/a.png'", "0"), ERROR_KEY, "/assets/a", "repeated"},
         {{NULL, "{'assets': []}"}, ERROR_VALUE, "/assets", "names"},
         {{NULL, "{'files': {'a': 'b'}}"}, ERROR_VALUE, "/files/a", "data: URI"},
-        {{NULL, "{'files': {'a': 'data:,', './a': 'data:,'}}"}, ERROR_KEY, "/files/.~1a", "repeated"},
+        {{NULL, "{'files': {'a': 'data:,', './a': 'data:,'}}"},
+         ERROR_KEY,
+         "/files/.~1a",
+         "repeated"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Error err = expect_refused(SAMPLES(cases[i].document, PAGE), cases[i].code, cases[i].mention);
+        Error err =
+            expect_refused(SAMPLES(cases[i].document, PAGE), cases[i].code, cases[i].mention);
         cr_expect_str_eq(err.pointer, cases[i].pointer);
     }
 }
@@ -62,20 +67,27 @@ Test(assets, an_image_that_two_assets_name_is_decoded_once) {
 Test(atlas, the_hash_array_and_multi_atlas_forms_agree) {
     const Sample forms[] = {
         ATLAS("{'one': {" AT(0, 0, 1, 1) "}, 'два': {" AT(1, 0, 2, 2) "}}", ", 'app': 'any'"),
-        ATLAS("[{'filename': 7, " AT(0, 0, 1, 1) "}, {'filename': 'два', 'frame': "
-              "{'x': '1', 'y': '0', 'w': '2.0', 'h': ' 2'}, 'rotated': 'false'}]", ""),
-        {"art/atlas", "{'textures': [{'image': 'z.png', 'frames': [{'filename': 'one', " AT(0, 0, 1, 1)
-         "}]}, {'image': 'a.png', 'frames': [{'filename': 'два', " AT(1, 0, 2, 2) "}]}]}"},
+        ATLAS("[{'filename': 7, " AT(
+                  0, 0, 1, 1) "}, {'filename': 'два', 'frame': "
+                              "{'x': '1', 'y': '0', 'w': '2.0', 'h': ' 2'}, 'rotated': 'false'}]",
+              ""),
+        {"art/atlas",
+         "{'textures': [{'image': 'z.png', 'frames': [{'filename': 'one', " AT(
+             0, 0, 1, 1) "}]}, {'image': 'a.png', 'frames': [{'filename': 'два', " AT(1, 0, 2,
+                                                                                      2) "}]}]}"},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        expect_letters(SAMPLES(SHOW_FRAME("'art/atlas'", "'два'"), forms[i], PAGE, {"art/z.png", "z"}),
-                       "bc../ef../....");
+        expect_letters(
+            SAMPLES(SHOW_FRAME("'art/atlas'", "'два'"), forms[i], PAGE, {"art/z.png", "z"}),
+            "bc../ef../....");
     }
 }
 
 Test(atlas, a_rotated_and_trimmed_frame_stands_upright_in_its_source_size) {
-    const Sample atlas = ATLAS("{'f': {" AT(0, 0, 2, 3) ", 'rotated': true, 'spriteSourceSize': "
-                               "{'x': 1, 'y': 0}, 'sourceSize': {'w': 3, 'h': 3}}}", "");
+    const Sample atlas =
+        ATLAS("{'f': {" AT(0, 0, 2, 3) ", 'rotated': true, 'spriteSourceSize': "
+                                       "{'x': 1, 'y': 0}, 'sourceSize': {'w': 3, 'h': 3}}}",
+              "");
     expect_letters(SAMPLES(SHOW_FRAME("'art/atlas'", "'f'"), atlas, PAGE), ".cf./.be./.ad.");
     expect_letters(SAMPLES(SHOW("'art/atlas'", "'origin': 0, 'flipX': true"), atlas, PAGE),
                    "fc../eb../da..");
@@ -88,19 +100,21 @@ Test(atlas, a_pivot_is_the_default_origin) {
 }
 
 Test(atlas, the_assets_image_replaces_the_one_that_it_names) {
-    expect_letters(SAMPLES(SHOW_FRAME("{'type': 'atlas', 'src': 'art/atlas', 'image': 'b.png'}", "0"),
-                           ATLAS("[{" AT(0, 0, 2, 1) "}]", ""), {"b.png", "yz"}),
-                   "yz../..../....");
+    expect_letters(
+        SAMPLES(SHOW_FRAME("{'type': 'atlas', 'src': 'art/atlas', 'image': 'b.png'}", "0"),
+                ATLAS("[{" AT(0, 0, 2, 1) "}]", ""), {"b.png", "yz"}),
+        "yz../..../....");
 }
 
 #define NAMELESS_FRAMES \
     "[{" AT(0, 0, 1, 1) ", 'duration': 50}, {" AT(1, 0, 1, 1) ", 'duration': 70}]"
 
 Test(atlas, aseprite_tags_count_frames_in_file_order_even_without_names) {
-    World *world = samples_world(SAMPLES(
-        SHOW_FRAME("'art/atlas'", "0"), PAGE,
-        ATLAS(NAMELESS_FRAMES, ", 'frameTags': [{'name': 'a', 'from': 1, 'to': 1}, {'name': 'b', "
-                               "'from': 0, 'to': 1, 'direction': 'pingpong_reverse', 'repeat': '3'}]")));
+    World *world = samples_world(
+        SAMPLES(SHOW_FRAME("'art/atlas'", "0"), PAGE,
+                ATLAS(NAMELESS_FRAMES,
+                      ", 'frameTags': [{'name': 'a', 'from': 1, 'to': 1}, {'name': 'b', "
+                      "'from': 0, 'to': 1, 'direction': 'pingpong_reverse', 'repeat': '3'}]")));
     const Sheet *sheet = first_sheet(world);
     cr_assert_eq(sheet->tag_count, 2);
     cr_expect_eq(sheet->frames[sheet->tags[0].from].duration, 70);

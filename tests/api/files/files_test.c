@@ -82,7 +82,8 @@ Test(files, data_uris_are_base64_or_percent_encoded) {
     expect_file("data:image/png;base64,YWJj", "abc");
     expect_file("DATA:;BASE64,YW\r\n I%3D", "ab");
     expect_file("data:;base64,YWI", "ab");
-    expect_file("data:;base64,Pz8_Pj4-", "??" "?>>>");
+    expect_file("data:;base64,Pz8_Pj4-", "??"
+                                         "?>>>");
     expect_file("data:text/plain,50% %C3%A9%", "50% é%");
     expect_file("data:;base64,", "");
     expect_no_file("data:;base64,YW*j", "base64");
@@ -143,10 +144,10 @@ Test(files, an_upload_is_fetched_once_and_no_part_can_pose_as_it) {
 }
 
 Test(files, the_ids_written_into_a_document_need_no_name) {
-    Value document = begin(
-        SAMPLES({"maps/doc", "{'files': {'./../a': 'data:,hidden', 'kept': 'data:,'}}"},
-                {"a", "abc"}, {"unused", "x"}),
-        (FilesDesc){0});
+    Value document =
+        begin(SAMPLES({"maps/doc", "{'files': {'./../a': 'data:,hidden', 'kept': 'data:,'}}"},
+                      {"a", "abc"}, {"unused", "x"}),
+              (FilesDesc){0});
     expect_file("../a", "abc");
     size_t count = 0;
     cr_expect_str_eq(files_used(files, &count)->path, "a");
@@ -192,8 +193,8 @@ Test(files, nothing_outside_the_assets_folder_is_read_unless_it_is_trusted) {
               !symlink(".env", "art/alias"));
     char absolute[64];
     snprintf(absolute, sizeof absolute, "%s/artless/secret", top);
-    const char *const barred[] = {"../artless/secret", "out/secret", ".env", ".git/a", "alias",
-                                  absolute};
+    const char *const barred[] = {
+        "../artless/secret", "out/secret", ".env", ".git/a", "alias", absolute};
 
     begin(SAMPLES({NULL, "{}"}), (FilesDesc){.folder = "art"});
     expect_file("my maps\\a", "art/my maps/a");

@@ -31,11 +31,10 @@ static void expect_solids(const Sample *samples, int first, const char *expected
     world_destroy(world);
 }
 
-static const Sample WALLS = MAP(
-    5, 1,
-    TILES_WITH(TILE(0, PROPERTY("hard", "bool", "true")) TILE(1, PROPERTY("hard", "string", "true"))
-                   TILE(2, PROPERTY("hard", "bool", "false")))
-        LAYER("1,2147483650,3,4,0") LAYER_WITH("name='walls' visible='0'", "0,0,0,5,4"));
+#define HARD(id, type, value) TILE(id, PROPERTY("hard", type, value))
+#define HARD_TILES TILES_WITH(HARD(0, "bool", "true") HARD(1, "", "true") HARD(2, "bool", "false"))
+#define HIDDEN_WALLS LAYER_WITH("name='walls' visible='0'", "0,0,0,5,4")
+#define WALLS MAP(5, 1, HARD_TILES LAYER("1,2147483650,3,4,0") HIDDEN_WALLS)
 
 Test(tiled_play, solid_and_one_way_pick_by_property_number_or_layer) {
 #define PICKED(picks) SAMPLES(PLAY(", " picks, ""), WALLS, LETTERS)
@@ -47,15 +46,30 @@ Test(tiled_play, solid_and_one_way_pick_by_property_number_or_layer) {
     expect_refused(PICKED("'solid': {'layer': 'wall'}"), ERROR_REFERENCE, "\"walls\"");
     expect_refused(PICKED("'solid': {'layer': 'walls', 'tiles': []}"), ERROR_KEY, "exactly one");
     expect_refused(SAMPLES(PLAY(", 'solid': {'tiles': [1]}", ""),
-                           GRID("orientation='isometric'", 1, 1, 2, 2, "")), ERROR_VALUE, "orthogonal");
+                           GRID("orientation='isometric'", 1, 1, 2, 2, "")),
+                   ERROR_VALUE, "orthogonal");
 }
 
 Test(tiled_play, set_tile_changes_the_picture_and_what_collides) {
-    const Sample document = PLAY(", 'solid': {'property': 'hard'}", ", 'timeline': ["
-        SET_TILE("'column': 0, 'row': 0, 'tile': 0") ","
-        SET_TILE("'column': 1, 'row': 0, 'collision': 2") ","
-        SET_TILE("'column': 2, 'row': 0, 'tile': 2147483649") ","
-        SET_TILE("'column': 4, 'row': 0, 'tile': 1, 'layer': 'walls'") "]");
+    const Sample document = PLAY(
+        ", 'solid': {'property': 'hard'}",
+        ", 'timeline': [" SET_TILE("'column': 0, 'row': 0, 'tile': 0") "," SET_TILE("'column': 1, "
+                                                                                    "'row': 0, "
+                                                                                    "'collision': "
+                                                                                    "2") "," SET_TILE(
+            "'column': 2, 'row': 0, 'tile': "
+            "2147483649") "," SET_TILE("'colu"
+                                       "mn': "
+                                       "4, "
+                                       "'row'"
+                                       ": 0, "
+                                       "'tile"
+                                       "': "
+                                       "1, "
+                                       "'laye"
+                                       "r': "
+                                       "'wall"
+                                       "s'") "]");
     expect_solids(SAMPLES(document, WALLS, LETTERS), 0, "02101");
     expect_letters(SAMPLES(document, WALLS, LETTERS), ".bad/....");
 }
@@ -69,9 +83,11 @@ Test(tiled_play, set_tile_refuses_what_the_map_does_not_have) {
 }
 
 Test(tiled_play, an_infinite_map_collides_however_sparse_and_grows_by_set_tile) {
-    const Sample map = GRID("infinite='1'", 0, 0, 1, 1, TILES LAYER(CHUNK(0, 0, "1,2") CHUNK(999999, 999999, "1,2")));
-    const Sample document = PLAY(", 'x': 2, 'solid': {'tiles': [1]}", ", 'timeline': ["
-                                 SET_TILE("'column': -2, 'row': 0, 'tile': 1") "]");
+    const Sample map = GRID("infinite='1'", 0, 0, 1, 1,
+                            TILES LAYER(CHUNK(0, 0, "1,2") CHUNK(999999, 999999, "1,2")));
+    const Sample document =
+        PLAY(", 'x': 2, 'solid': {'tiles': [1]}",
+             ", 'timeline': [" SET_TILE("'column': -2, 'row': 0, 'tile': 1") "]");
     expect_solids(SAMPLES(document, map, LETTERS), -3, "010100");
     expect_letters(SAMPLES(document, map, LETTERS), "a.ab/....");
 }
@@ -96,12 +112,16 @@ static void expect_object(World *world, const char *id, Rect expected, const cha
     arena_free(&arena);
 }
 
-#define PREFABS ", 'prefabs': {'box': {'type': 'rectangle', 'height': 3}, 'coin': {'type': 'circle', 'radius': 1, 'visible': false, 'data': {'worth': 1}}}"
+#define PREFABS                                                                            \
+    ", 'prefabs': {'box': {'type': 'rectangle', 'height': 3}, 'coin': {'type': 'circle', " \
+    "'radius': 1, 'visible': false, 'data': {'worth': 1}}}"
 
 Test(tiled_play, objects_spawn_in_order_at_the_centres_of_their_turned_shapes) {
     World *world = samples_world(SAMPLES(
         PLAY(", 'x': 100, 'scale': 2, 'spawn': {'door': 'box', 'gem': 'coin'}", PREFABS), LETTERS,
-        MAP(1, 1, TILES "<objectgroup offsety='5'>"
+        MAP(1, 1,
+            TILES
+            "<objectgroup offsety='5'>"
             "<object type='door' x='10' y='10' width='8' height='4' rotation='90'/>"
             "<object class='other'/>"
             "<object name='gem' gid='1' x='10' y='10' width='4' height='2'/>"
@@ -115,11 +135,18 @@ Test(tiled_play, objects_spawn_in_order_at_the_centres_of_their_turned_shapes) {
 Test(tiled_play, a_spawned_object_keeps_the_types_of_its_properties_and_is_not_also_drawn) {
     World *world = samples_world(SAMPLES(
         PLAY(", 'spawn': {'gem': 'coin'}", PREFABS), LETTERS,
-        MAP(2, 1, TILES_WITH("<tile id='0' type='gem'>" PROPERTIES(PROPERTY("n", "int", "1") PROPERTY("on", "bool", "true")) "</tile>")
-            OBJECTS("<object gid='2' x='1' y='1'/><object gid='1' y='1'>" PROPERTIES(
-                PROPERTY("n", "float", "2.5") PROPERTY("s", "string", "007")
-                "<property name='c' type='class'>" PROPERTIES(PROPERTY("to", "object", "4")) "</property>"
-                "<property name='t'>1\r\n2</property>") "</object>"))));
+        MAP(2, 1,
+            TILES_WITH("<tile id='0' type='gem'>" PROPERTIES(
+                PROPERTY("n", "int", "1") PROPERTY("on", "bool", "true")) "</tile>")
+                OBJECTS("<object gid='2' x='1' y='1'/><object gid='1' y='1'>" PROPERTIES(
+                    PROPERTY("n", "float", "2.5") PROPERTY(
+                        "s", "string", "007") "<property name='c' "
+                                              "type='class'>" PROPERTIES(PROPERTY(
+                                                  "to", "object", "4")) "</property>"
+                                                                        "<property "
+                                                                        "name='t'>1\r\n2</"
+                                                                        "property>") "</"
+                                                                                     "object>"))));
     expect_object(world, "_1", (Rect){0.5, 0.5, 2, 2},
                   "{'n':2.5,'s':'007','c':{'to':4},'t':'1\\n2','on':true,'worth':1}");
     cr_expect_str_eq(world_letters(world, NULL), ".b../....");

@@ -11,12 +11,14 @@
 #define GZIP "H4sIAAAAAAACA2NkgAA2IAYA3NUbxQwAAAA="
 #define ZSTD "KLUv/SAMYQAAAQAAAAAAAAAGAAAA"
 
-#define PACKED(compression, data) \
-    "<layer name='ground'><data encoding='base64' compression='" compression "'>\n " data "\n</data></layer>"
-#define JSON_MAP(layer)                                                                        \
-    {"m.tmj", "{'width': 3, 'height': '1', 'tilewidth': 1, 'tileheight': 1, 'unknown': {}, "    \
+#define PACKED(compression, data)                                                         \
+    "<layer name='ground'><data encoding='base64' compression='" compression "'>\n " data \
+    "\n</data></layer>"
+#define JSON_MAP(layer)                                                                           \
+    ((Sample){"m.tmj",                                                                            \
+              "{'width': 3, 'height': '1', 'tilewidth': 1, 'tileheight': 1, 'unknown': {}, "      \
               "'tilesets': [{'firstgid': 1, 'image': 't.png', 'tilewidth': 1, 'tileheight': 1}]," \
-              "'layers': [{'type': 'tilelayer', 'name': 'ground', " layer "}]}"}
+              "'layers': [{'type': 'tilelayer', 'name': 'ground', " layer "}]}"})
 
 Test(tiled, every_encoding_gives_the_same_tiles) {
     const Sample maps[] = {
@@ -59,11 +61,15 @@ Test(tiled, a_mistake_names_the_file_the_place_and_the_cause) {
         {MAP(1, 1, "<tileset firstgid='1' source='../s.tsx'/>"), "../s.tsx: no such file"},
         {MAP(1, 1, TILES TILES), "two tilesets have the firstgid 1"},
         {MAP(1, 1, TILES_WITH("<tile id='0'/><tile id='0'/>")), "tile 0 is described twice"},
-        {MAP(1, 1, TILES_WITH("<tile id='0'><animation><frame tileid='6' duration='1'/></animation></tile>")),
+        {MAP(1, 1,
+             TILES_WITH(
+                 "<tile id='0'><animation><frame tileid='6' duration='1'/></animation></tile>")),
          "shows tile 6, which does not exist"},
         {MAP(1, 1, TILES OBJECTS("<object gid='9'/>")), "tile 9, which no tileset has"},
         {MAP(1, 1, OBJECTS("<object><polygon points='0,0 1'/></object>")), "expected points"},
-        {MAP(1, 1, OBJECTS("<object><properties><property name='n' type='int' value='x'/></properties></object>")),
+        {MAP(1, 1,
+             OBJECTS("<object><properties><property name='n' type='int' "
+                     "value='x'/></properties></object>")),
          "property \"n\""},
         {{"m.tmx", "<tileset/>"}, "its root is not \"map\" but \"tileset\""},
     };
@@ -116,25 +122,28 @@ Test(tiled, a_map_over_a_limit_is_refused_before_its_memory_is_taken) {
 }
 
 Test(tiled, chunks_a_million_cells_apart_take_the_memory_of_two) {
-    World *world = samples_world(SAMPLES(
-        PLAY("", ", 'camera': {'scrollX': 999998, 'scrollY': -1000000}"), LETTERS,
-        GRID("infinite='1'", 0, 0, 1, 1, TILES LAYER(CHUNK(0, 0, "1,2") CHUNK(999999, -1000000, "3,4")))));
+    World *world = samples_world(
+        SAMPLES(PLAY("", ", 'camera': {'scrollX': 999998, 'scrollY': -1000000}"), LETTERS,
+                GRID("infinite='1'", 0, 0, 1, 1,
+                     TILES LAYER(CHUNK(0, 0, "1,2") CHUNK(999999, -1000000, "3,4")))));
     cr_expect_lt(world->document->assets->arena.bytes, 64 << 10);
     cr_expect_str_eq(world_letters(world, NULL), ".cd./....");
     world_destroy(world);
 }
 
-#define EXTERNAL_MAP                                                                           \
-    {"maps/m.tmx", "<map width='3' height='1' tilewidth='1' tileheight='1'>"                    \
-                   "<tileset firstgid='20' source='..\\my sets\\s.tsj'/>" LAYER("21,0,0")        \
-                   OBJECTS("<object template='../o.tx' x='1' y='1'/>"                           \
-                           "<object template='../o.tx' gid='25' x='2' y='1'/>") "</map>"}
-#define EXTERNAL_FILES                                                                          \
+#define EXTERNAL_MAP                                                                 \
+    ((Sample){"maps/m.tmx",                                                          \
+              "<map width='3' height='1' tilewidth='1' tileheight='1'>"              \
+              "<tileset firstgid='20' source='..\\my sets\\s.tsj'/>" LAYER("21,0,0") \
+                  OBJECTS("<object template='../o.tx' x='1' y='1'/>"                 \
+                          "<object template='../o.tx' gid='25' x='2' y='1'/>") "</map>"})
+#define EXTERNAL_FILES                                                                           \
     {"my sets/s.tsj", "{'tilewidth': 1, 'tileheight': 1, 'image': 't.png', 'tiles': {'2': {}}, " \
                       "'tileproperties': {'2': {'a': ['b']}, '0': {}}}"},                        \
-        {"my sets/t.png", "abc/def"},                                                           \
-        {"o.tx", "<template><tileset firstgid='1' source='my sets/s.tsj'/><object gid='3'>"      \
-                 "<properties><property name='a'>b</property></properties></object></template>"}
+        {"my sets/t.png", "abc/def"}, {                                                          \
+        "o.tx", "<template><tileset firstgid='1' source='my sets/s.tsj'/><object gid='3'>"       \
+                "<properties><property name='a'>b</property></properties></object></template>"   \
+    }
 
 Test(tiled, tilesets_and_templates_find_their_files_from_their_own_folders) {
     expect_letters(SAMPLES(EXTERNAL_MAP, EXTERNAL_FILES), "bcf");
@@ -145,7 +154,9 @@ Test(tiled, each_allocation_may_fail) {
         {NULL, "{'assets': {'a': 'maps/m.tmx', 'b': 'm.tmx', 'c': 'atlas'}, 'files': "
                "{'atlas': 'data:,{%22frames%22:[{%22frame%22:{%22x%22:0,%22y%22:0,%22w%22:1,"
                "%22h%22:1}}],%22image%22:%22t.png%22}'}}"},
-        EXTERNAL_MAP, EXTERNAL_FILES, LETTERS,
+        EXTERNAL_MAP,
+        EXTERNAL_FILES,
+        LETTERS,
         GRID("infinite='1'", 3, 1, 1, 1, TILES PACKED("zlib", ZLIB) LAYER(CHUNK(-1, 0, "1,2")))};
     File parts[COUNT_OF(samples)];
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
@@ -154,11 +165,13 @@ Test(tiled, each_allocation_may_fail) {
     Arena arena = {0};
     Value document;
     const Limits *limits = &LIMITS_DEFAULT;
-    cr_assert(json_parse(parts->bytes->bytes, parts->bytes->size, limits, &arena, &document, &(Error){0}));
+    cr_assert(json_parse(parts->bytes->bytes, parts->bytes->size, limits, &arena, &document,
+                         &(Error){0}));
     size_t used = mem_used();
     bool spared = false;
     for (long count = 0; !spared; count++) {
-        Files *files = files_create(&(FilesDesc){.parts = parts, .part_count = COUNT_OF(parts)}, limits);
+        Files *files =
+            files_create(&(FilesDesc){.parts = parts, .part_count = COUNT_OF(parts)}, limits);
         Errors errors = {0};
         mem_fail_after(count);
         assets_release(assets_read(&document, NULL, files, limits, NULL, &errors));

@@ -72,7 +72,8 @@ Test(decode, every_png_colour_type_depth_and_interlace_is_read_without_gamma) {
     };
     for (size_t i = 0; i < 2 * COUNT_OF(CASES); i++) {
         size_t at = i / 2;
-        Image *image = decode(write_png(2, 9, CASES[at].type, CASES[at].depth, i % 2, CASES[at].row));
+        Image *image =
+            decode(write_png(2, 9, CASES[at].type, CASES[at].depth, i % 2, CASES[at].row));
         cr_expect_eq(image->pixels[16], CASES[at].first, "case %zu: %x", i, image->pixels[16]);
         cr_expect_eq(image->pixels[17], CASES[at].second, "case %zu: %x", i, image->pixels[17]);
         image_release(image);
@@ -188,7 +189,8 @@ static Buffer write_gif(void) {
 
 Test(decode, a_gif_gives_its_first_frame_in_its_place_on_the_screen) {
     Image *image = decode(write_gif());
-    cr_expect_arr_eq(image->pixels, ((Pixel[]){0, RED, 0, GREEN, 0, BLUE, 0, 0}), 8 * sizeof(Pixel));
+    cr_expect_arr_eq(image->pixels, ((Pixel[]){0, RED, 0, GREEN, 0, BLUE, 0, 0}),
+                     8 * sizeof(Pixel));
     image_release(image);
 }
 

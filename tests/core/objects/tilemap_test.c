@@ -7,10 +7,10 @@
 #include <criterion/criterion.h>
 
 // A view of 4 x 2. The tiles 0 to 5 are one pixel each: the letters a to f.
-#define INLINE(tilemap)                                                                         \
-    SAMPLES({NULL, "{'width': 4, 'height': 2, 'background': 'transparent', 'assets': {'t': "     \
-                   "{'type': 'spritesheet', 'src': 't.png', 'frameWidth': 1}}, 'objects': "      \
-                   "[{'id': 'level', 'type': 'tilemap', " tilemap "}]}"},                        \
+#define INLINE(tilemap)                                                                      \
+    SAMPLES({NULL, "{'width': 4, 'height': 2, 'background': 'transparent', 'assets': {'t': " \
+                   "{'type': 'spritesheet', 'src': 't.png', 'frameWidth': 1}}, 'objects': "  \
+                   "[{'id': 'level', 'type': 'tilemap', " tilemap "}]}"},                    \
             {"t.png", "abc/def"})
 #define MAP(fields) "'texture': 't', 'map': {'width': 2, 'height': 2, " fields "}"
 
@@ -21,7 +21,8 @@ static Self level_of(World *world) {
 Test(tilemap, tiles_are_flat_or_in_rows_with_minus_one_for_none) {
     expect_letters(INLINE(MAP("'tiles': [0, -1, 5, 2]")), "a.../fc..");
     expect_letters(INLINE("'x': 1, " MAP("'tiles': [[0, -1], [5, 2]]")), ".a../.fc.");
-    expect_letters(INLINE("'flipX': true, 'scaleX': 2, " MAP("'tiles': [0, 1, 2, 3]")), "bbaa/ddcc");
+    expect_letters(INLINE("'flipX': true, 'scaleX': 2, " MAP("'tiles': [0, 1, 2, 3]")),
+                   "bbaa/ddcc");
 }
 
 Test(tilemap, a_mistake_points_at_its_value) {
