@@ -1,4 +1,5 @@
-flipbook_module(server USES flipbook_api PACKAGES libmicrohttpd sqlite3 hiredis)
+find_package(wslay CONFIG REQUIRED)
+flipbook_module(server USES flipbook_api wslay PACKAGES libmicrohttpd sqlite3 hiredis)
 flipbook_embed(flipbook_server REDIS_SCRIPT store/redis.lua)
 include(playground/files.cmake)
 

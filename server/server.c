@@ -9,6 +9,7 @@
 #include "server/outputs/feed.h"
 #include "server/service/log.h"
 #include "server/service/metrics.h"
+#include "server/sessions/sessions.h"
 #include "server/sources/library.h"
 
 #include <errno.h>
@@ -105,6 +106,7 @@ static void on_signal(Watch *watch, uint32_t events) {
         log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
         listener_stop_accepting(server);
         feeds_drain(server);
+        sessions_drain(server->sessions);
     }
 }
 
@@ -137,7 +139,8 @@ Server *server_create(const Config *config, Error *err) {
         .drain_deadline = {.fire = on_drain_deadline},
     };
     if (!server->loop || !catch_signals(server, err) || !listener_open(server, err) ||
-        !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err)) {
+        !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err) ||
+        !(server->sessions = sessions_create(server, err))) {
         server_destroy(server);
         return NULL;
     }
@@ -157,6 +160,7 @@ void server_destroy(Server *server) {
         return;
     }
     listener_destroy(server);
+    sessions_destroy(server->sessions);
     pool_destroy(server->chores);
     pool_destroy(server->pool);
     renderer_destroy(server->renderer);

@@ -2,6 +2,7 @@
 #include "server/playground/playground.h"
 #include "server/routes/service.h"
 #include "server/routes/stored.h"
+#include "server/sessions/sessions.h"
 #include "server/sources/source.h"
 
 // clang-format off
@@ -29,6 +30,16 @@ const Route ROUTES[] = {
     {"GET", "/v1/documents/{id}", documents_get, CHORE},
     {"DELETE", "/v1/documents/{id}", documents_delete, CHORE},
     {"POST", "/v1/check", documents_check, USE_DOCUMENT, CHORE, .takes_body = true},
+
+    {"POST", "/v1/sessions/{id}/step", session_step_route, USE_STEP, .queue = QUEUE_STEPS,
+     .takes_body = true},
+    OUTPUTS("GET", "/v1/sessions/{id}", USE_LINK, .source = &SOURCE_SESSION),
+    {"GET", "/v1/sessions/{id}/socket", session_socket_route, .uses = USE_SOCKET | USE_LINK},
+    {"GET", "/v1/sessions/{id}/replay", session_replay_route, .queue = QUEUE_WORK},
+    {"GET", "/v1/sessions/{id}", session_about_route, .queue = QUEUE_STEPS},
+    {"DELETE", "/v1/sessions/{id}", session_delete_route, .queue = QUEUE_STEPS},
+    {"POST", "/v1/sessions", session_create_route, CHORE, .takes_body = true},
+    {"GET", "/v1/sessions", session_list_route, USE_LIST, CHORE},
 
     {"GET", "/", playground_get, .is_public = true},
     {"GET", "/playground/{id}", playground_get, .is_public = true},

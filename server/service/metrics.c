@@ -6,6 +6,7 @@
 #include "server/caches/frames.h"
 #include "server/http/listener.h"
 #include "server/service/log.h"
+#include "server/sessions/sessions.h"
 #include "server/sources/library.h"
 
 #include <inttypes.h>
@@ -237,5 +238,6 @@ void metrics_write(const Server *server, Buffer *out) {
     write_caches(server, out);
     metrics_write_gauge(out, "store_reachable", "1 if the store answered when it was last asked.",
                         store_is_reachable(server->store));
+    sessions_write_metrics(server->sessions, out);
     write_process(out);
 }

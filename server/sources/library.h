@@ -31,8 +31,7 @@ void library_destroy(Library *library); // Accepts NULL.
 void library_shed(Library *library);    // Forgets all that it can, when memory is short.
 LruStats library_stats(Library *library);
 
-// The next three return one reference, and take overrides as text. Only the first is for the I/O
-// thread.
+// The next three return one reference. Only the first is for the I/O thread.
 
 // A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
 Edition *library_find(Library *library, const char *id, Overrides overrides);

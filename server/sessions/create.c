@@ -1,0 +1,251 @@
+// POST /v1/sessions: reads the request on the chores, simulates up to its tick on the pool, stores
+// the session on the chores, and hands it to the table.
+#include "api/json/parse.h"
+#include "api/json/write.h"
+#include "core/base/memory.h"
+#include "server/sessions/snapshot.h"
+#include "server/sessions/table.h"
+#include "server/sources/library.h"
+
+#include <stdio.h>
+#include <sys/random.h>
+
+enum { RANDOM_ID_BYTES = 16 };
+
+typedef struct Birth {
+    Task task;
+    Request *request;
+    Errors errors;
+    Arena arena;
+    Creation creation;
+    StoreId id;
+    Parcel parcel; // Of a document that came in the request.
+    StoreDocument document;
+    bool is_unshared; // No other session has that document yet.
+    Newborn newborn;
+    Call call;
+    Buffer answer;
+} Birth;
+
+static void finish(Birth *birth) {
+    if (birth->errors.count) {
+        reply_errors(birth->request, &birth->errors);
+    } else {
+        reply_header(birth->request, "Location", "/v1/sessions/%s", birth->id.text);
+        reply_json(birth->request, 201, &birth->answer);
+    }
+    errors_free(&birth->errors);
+    buffer_free(&birth->answer);
+    history_destroy(birth->newborn.history);
+    blob_release(birth->newborn.stored.settings);
+    parcel_free(&birth->parcel);
+    arena_free(&birth->arena);
+    Call call = birth->call;
+    mem_free(birth);
+    call_clear(&call);
+}
+
+static void fail(Birth *birth, const Error *err) {
+    errors_push(&birth->errors, err);
+    finish(birth);
+}
+
+// The session exists by now. If it could not be taken into memory, its first use will do that.
+static void adopted(Call *call) {
+    finish(CONTAINER_OF(call, Birth, call));
+}
+
+static bool store_session(Birth *birth, Error *err) {
+    Server *server = birth->request->server;
+    const Settings *settings = &birth->creation.settings;
+    StoreSession *stored = &birth->newborn.stored;
+    *stored = (StoreSession){.settings = settings_pack(settings),
+                             .durable = settings->is_durable,
+                             .realtime = settings->is_realtime,
+                             .position.tick = birth->creation.tick,
+                             .ttl_ms = settings->ttl_ms,
+                             .owner = node_id(server->sessions->node)};
+    snprintf(stored->document.text, sizeof stored->document.text, "%s", birth->document.text.id);
+    int64_t most = server->engine->limits.sessions;
+    StoreSnapshot first = {.bytes = snapshot_pack(NULL, NULL, err)};
+    bool done = ((first.bytes && stored->settings) || error_no_memory(err)) &&
+                store_session_create(server->store, birth->id.text, stored, &birth->document,
+                                     &first, most, err);
+    blob_release(first.bytes);
+    if (!done && err->code == ERROR_LIMIT) {
+        LIMIT_CHECK(&server->engine->limits, sessions, most + 1, err);
+    } else if (!done) {
+        node_explain(err);
+    }
+    return done;
+}
+
+static void store_and_adopt(Task *task) {
+    Birth *birth = CONTAINER_OF(task, Birth, task);
+    Server *server = birth->request->server;
+    Error err;
+    if (!store_session(birth, &err)) {
+        fail(birth, &err);
+        return;
+    }
+    if (birth->is_unshared) {
+        // Once the library has it, further sessions of the same document share its images.
+        Errors ignored = {0};
+        edition_release(
+            library_load(server->library, birth->document.text.id, (Overrides){0}, NULL, &ignored));
+        errors_free(&ignored);
+    }
+    birth->call = (Call){.kind = CALL_ADOPT,
+                         .done = adopted,
+                         .newborn = &birth->newborn,
+                         .birth = birth->creation.settings.birth};
+    sessions_call(server->sessions, birth->id.text, &birth->call);
+}
+
+static bool write_answer(Birth *birth, Error *err) {
+    StateWriter *writer =
+        state_writer_create(birth->request->server->engine, &(StateFilter){0}, err);
+    if (!writer) {
+        return false;
+    }
+    Buffer *out = &birth->answer;
+    buffer_printf(out, "{\"id\":\"%s\",\"state\":", birth->id.text);
+    state_write_open(writer, history_world(birth->newborn.history), out);
+    buffer_add_string(out, "}}");
+    state_writer_destroy(writer);
+    return !out->failed || error_no_memory(err);
+}
+
+static void seek(Task *task) {
+    Birth *birth = CONTAINER_OF(task, Birth, task);
+    Server *server = birth->request->server;
+    History *history = birth->newborn.history;
+    Advance advance =
+        history_advance(history, birth->creation.tick, NULL, &birth->request->halt, &birth->errors);
+    Error err;
+    if (advance == ADVANCE_PARTWAY) {
+        pool_submit(server->pool, task, LANE_BULK);
+    } else if (advance == ADVANCE_FAILED) {
+        finish(birth);
+    } else if (!write_answer(birth, &err)) {
+        fail(birth, &err);
+    } else {
+        history_keep(history);
+        task->run = store_and_adopt;
+        pool_submit(server->chores, task, LANE_FRAME);
+    }
+}
+
+// The reader's pointers begin at the document, and it takes an override for a query's parameter.
+static void place_errors(Errors *errors, const Errors *found, bool is_inline) {
+    for (size_t i = 0; i < found->count; i++) {
+        Error error = *errors_at(found, i);
+        if (error.code == ERROR_PARAMETER || (error.has_pointer && !is_inline)) {
+            error.code = error.code == ERROR_PARAMETER ? ERROR_VALUE : error.code;
+            errors_push_at(errors, PATH_KEY(NULL, "set"), &error);
+            continue;
+        }
+        if (error.has_pointer) {
+            snprintf(error.pointer, sizeof error.pointer, "/document%.240s",
+                     errors_at(found, i)->pointer);
+        }
+        errors_push(errors, &error);
+    }
+}
+
+// Returns one reference.
+static Document *read_document(Birth *birth, Errors *errors) {
+    Library *library = birth->request->server->library;
+    Settings *settings = &birth->creation.settings;
+    const Value *given = birth->creation.document;
+    const Halt *halt = &birth->request->halt;
+    Overrides overrides = {session_overrides(settings, &birth->arena), settings->set.count};
+    DocumentDesc desc = {.tree = given,
+                         .overrides = overrides.items,
+                         .override_count = overrides.count,
+                         .halt = halt};
+    Edition *edition = NULL;
+    if (!overrides.items) {
+        errors_no_memory(errors);
+    } else if (given->type == VALUE_STRING) {
+        birth->document.text.id = given->string;
+        edition = library_load(library, given->string, overrides, halt, errors);
+    } else if (library_pack(library, desc, NULL, &birth->parcel, errors)) {
+        birth->document = birth->parcel.stored;
+        settings->set.count = 0; // It has been written in.
+        edition = library_find(library, birth->document.text.id, (Overrides){0});
+        birth->is_unshared = !edition;
+    }
+    const Document *document = edition ? edition->document : birth->parcel.document;
+    Document *kept = errors->count ? NULL : document_retain(document);
+    edition_release(edition);
+    return kept;
+}
+
+static bool begin_history(Birth *birth) {
+    Errors found = {0};
+    Document *document = read_document(birth, &found);
+    place_errors(&birth->errors, &found, birth->creation.document->type == VALUE_MAP);
+    errors_free(&found);
+    if (!document) {
+        return false;
+    }
+    Error err;
+    double seconds = (double)birth->creation.tick / document->tick_rate;
+    if (!LIMIT_CHECK(&document->engine->limits, seek_seconds, seconds, &err)) {
+        errors_push_at(&birth->errors, PATH_KEY(NULL, "tick"), &err);
+    } else {
+        World *world = world_create(document, &birth->request->halt, &err);
+        int64_t window = session_window(&birth->creation.settings, document);
+        if (!world || !(birth->newborn.history = history_create(world, window, &err))) {
+            errors_push(&birth->errors, &err);
+        }
+    }
+    document_release(document);
+    return !birth->errors.count;
+}
+
+static bool choose_id(Birth *birth, Error *err) {
+    if (birth->creation.id) {
+        snprintf(birth->id.text, sizeof birth->id.text, "%s", birth->creation.id);
+        return true;
+    }
+    uint8_t bytes[RANDOM_ID_BYTES];
+    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) {
+        return error_set(err, ERROR_INTERNAL, "the system has no random numbers to give");
+    }
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        snprintf(birth->id.text + 2 * i, 3, "%02x", bytes[i]);
+    }
+    return true;
+}
+
+static bool read_request(Birth *birth) {
+    const Limits *limits = &birth->request->server->engine->limits;
+    Error err;
+    Value *body = ARENA_NEW(&birth->arena, Value, 1);
+    const Blob *text = body || error_no_memory(&err) ? request_body(birth->request, &err) : NULL;
+    if (!text || !json_parse(text->bytes, text->size, limits, &birth->arena, body, &err)) {
+        return errors_push(&birth->errors, &err);
+    }
+    return creation_read(&birth->creation, body, limits, &birth->errors) &&
+           (choose_id(birth, &err) || errors_push(&birth->errors, &err));
+}
+
+void session_create_route(Request *request) {
+    Birth *birth = MEM_NEW(Birth);
+    if (!birth) {
+        Error err;
+        error_no_memory(&err);
+        reply_error(request, &err);
+        return;
+    }
+    birth->request = request;
+    birth->task.run = seek;
+    halt_allow_ms(&request->halt, request->server->engine->limits.work_ms);
+    if (read_request(birth) && begin_history(birth)) {
+        seek(&birth->task);
+    } else {
+        finish(birth);
+    }
+}

@@ -1,0 +1,436 @@
+#include "server/sessions/history.h"
+
+#include "api/document/live.h"
+#include "core/base/blob.h"
+#include "core/base/memory.h"
+#include "core/sim/snapshot.h"
+
+#include <stdlib.h>
+
+enum {
+    SLICE_NS = 1000000,
+    CHECKPOINT_TICKS = 32,    // At least this many lie between two checkpoints,
+    CHECKPOINT_COMMANDS = 64, // unless this many commands do, and there is no window.
+    CHECKPOINTS_IN_WINDOW = 4,
+};
+
+typedef struct Entry {
+    int64_t tick;
+    Blob *command;  // Packed, which is a fraction of the size of a tree.
+    uint32_t index; // In the list that it came in.
+    bool is_new, is_strict;
+} Entry;
+
+// A world that no longer changes.
+typedef struct Frozen {
+    atomic_uint references;
+    World *world;
+} Frozen;
+
+// A point in the history: at `tick`, after the entries before `next`. An entry is always put behind
+// the others of its tick, so adding one never moves a point at or before that tick.
+typedef struct Mark {
+    int64_t tick;
+    uint32_t next;
+} Mark;
+
+typedef struct Checkpoint {
+    Mark at;
+    Frozen *frozen;
+    bool is_new;
+} Checkpoint;
+
+struct History {
+    World *world;
+    Mark at;
+    bool is_stale; // The world is not to be trusted, and must be taken from a checkpoint.
+    Mark rewound;  // Where events are to be taken up again; its tick is -1 if they never broke off.
+    int64_t window, work_ns;
+    ARRAY(Entry) entries; // By tick, then as added.
+    uint32_t first_new;   // No entry before this one is new.
+    uint32_t new_count;
+    ARRAY(Checkpoint) checkpoints; // In order, and never empty.
+    Arena scratch;
+};
+
+static void release_frozen(Frozen *frozen) {
+    if (frozen && atomic_fetch_sub(&frozen->references, 1) == 1) {
+        world_destroy(frozen->world);
+        mem_free(frozen);
+    }
+}
+
+static Checkpoint *last_checkpoint(const History *history) {
+    return &history->checkpoints.items[history->checkpoints.count - 1];
+}
+
+static bool take_checkpoint(History *history, Error *err) {
+    Frozen *frozen = MEM_NEW(Frozen);
+    if (frozen) {
+        *frozen = (Frozen){.references = 1, .world = world_copy(history->world, err)};
+    }
+    if (!frozen || !frozen->world ||
+        !ARRAY_PUSH(&history->checkpoints,
+                    (Checkpoint){history->at, frozen, history->checkpoints.count > 0})) {
+        release_frozen(frozen);
+        return error_no_memory(err);
+    }
+    return true;
+}
+
+static void drop_last_checkpoint(History *history) {
+    release_frozen(last_checkpoint(history)->frozen);
+    history->checkpoints.count--;
+}
+
+History *history_create(World *world, int64_t window, Error *err) {
+    History *history = MEM_NEW(History);
+    if (!history) {
+        world_destroy(world);
+        error_no_memory(err);
+        return NULL;
+    }
+    *history = (History){
+        .world = world, .at.tick = world_tick(world), .rewound.tick = -1, .window = window};
+    if (!take_checkpoint(history, err)) {
+        history_destroy(history);
+        return NULL;
+    }
+    return history;
+}
+
+History *history_copy(const History *history, Error *err) {
+    History *copy = MEM_NEW(History);
+    if (!copy || !ARRAY_RESERVE(&copy->entries, history->entries.count) ||
+        !ARRAY_RESERVE(&copy->checkpoints, history->checkpoints.count) ||
+        !(copy->world = world_copy(
+              history->is_stale ? last_checkpoint(history)->frozen->world : history->world, err))) {
+        history_destroy(copy);
+        error_no_memory(err);
+        return NULL;
+    }
+    copy->at = history->at;
+    copy->is_stale = history->is_stale;
+    copy->rewound.tick = -1;
+    copy->window = history->window;
+    ARRAY_EACH (entry, &history->entries) {
+        blob_retain(entry->command);
+        copy->entries.items[copy->entries.count++] = *entry;
+    }
+    ARRAY_EACH (checkpoint, &history->checkpoints) {
+        atomic_fetch_add(&checkpoint->frozen->references, 1);
+        copy->checkpoints.items[copy->checkpoints.count++] = *checkpoint;
+    }
+    return copy;
+}
+
+void history_destroy(History *history) {
+    if (!history) {
+        return;
+    }
+    ARRAY_EACH (entry, &history->entries) {
+        blob_release(entry->command);
+    }
+    while (history->checkpoints.count) {
+        drop_last_checkpoint(history);
+    }
+    ARRAY_FREE(&history->entries);
+    ARRAY_FREE(&history->checkpoints);
+    arena_free(&history->scratch);
+    world_destroy(history->world);
+    mem_free(history);
+}
+
+World *history_world(const History *history) {
+    return history->world;
+}
+
+int64_t history_first_tick(const History *history) {
+    return history->checkpoints.items[0].at.tick;
+}
+
+int64_t history_work_ns(const History *history) {
+    return history->work_ns;
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick)
+                              : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool make_entries(const History *history, const Value *commands, int64_t strict_tick,
+                         Entry *out, Error *err) {
+    Buffer packed = {0};
+    bool made = true;
+    for (uint32_t i = 0; made && i < commands->count; i++) {
+        const Value *due = value_get(&commands->items[i], "tick");
+        if (!value_is(due, VALUE_NUMBER) || due->number > 0x1p53 ||
+            due->number < (double)history_first_tick(history)) {
+            made = error_set(err, ERROR_UNAVAILABLE, "the session went back further than is kept");
+            break;
+        }
+        buffer_clear(&packed);
+        value_pack(&commands->items[i], &packed);
+        out[i] = (Entry){.tick = (int64_t)due->number, .index = i, .is_new = true};
+        out[i].is_strict = out[i].tick == strict_tick;
+        out[i].command = packed.failed ? NULL : blob_copy(packed.bytes, packed.size);
+        made = out[i].command || error_no_memory(err);
+    }
+    buffer_free(&packed);
+    return made;
+}
+
+// Merges from the back, into room that is there already. Returns where the first of `added` went.
+static uint32_t merge_entries(History *history, const Entry *added, uint32_t count) {
+    Entry *entries = history->entries.items;
+    uint32_t old = history->entries.count;
+    history->entries.count += count;
+    while (count) {
+        bool keeps_old = old && entries[old - 1].tick > added[count - 1].tick;
+        Entry moved = keeps_old ? entries[--old] : added[--count];
+        entries[old + count] = moved;
+    }
+    return old;
+}
+
+bool history_add(History *history, const Value *commands, int64_t strict_tick, Error *err) {
+    uint32_t count = commands->count;
+    if (!count) {
+        return true;
+    }
+    Entry *added = mem_zeroed(count, sizeof(Entry));
+    if (!added || !ARRAY_RESERVE(&history->entries, (size_t)history->entries.count + count)) {
+        mem_free(added);
+        return error_no_memory(err);
+    }
+    if (!make_entries(history, commands, strict_tick, added, err)) {
+        for (uint32_t i = 0; i < count; i++) {
+            blob_release(added[i].command);
+        }
+        mem_free(added);
+        return false;
+    }
+    qsort(added, count, sizeof(Entry), compare_entries);
+    Mark first = {added[0].tick, merge_entries(history, added, count)};
+    mem_free(added);
+
+    if (!history->new_count || first.next < history->first_new) {
+        history->first_new = first.next;
+    }
+    history->new_count += count;
+    if (first.tick < (history->rewound.tick < 0 ? history->at.tick : history->rewound.tick)) {
+        history->rewound = first;
+    }
+    history->is_stale |= first.tick < history->at.tick;
+    while (last_checkpoint(history)->at.tick > first.tick) {
+        drop_last_checkpoint(history);
+    }
+    return true;
+}
+
+static bool restore(History *history, int64_t tick, Error *err) {
+    while (last_checkpoint(history)->at.tick > tick && history->checkpoints.count > 1) {
+        drop_last_checkpoint(history);
+    }
+    const Checkpoint *checkpoint = last_checkpoint(history);
+    if (checkpoint->at.tick > tick) {
+        return error_set(err, ERROR_GONE, "tick %lld is no longer kept", (long long)tick);
+    }
+    history->at = checkpoint->at;
+    history->is_stale = !world_assign(history->world, checkpoint->frozen->world, err);
+    return !history->is_stale;
+}
+
+static bool run_entry(History *history, StateWriter *events, const Halt *halt, Errors *errors) {
+    if (history->rewound.tick >= 0 && history->rewound.next == history->at.next) {
+        if (events) {
+            state_writer_rewind(events, history->at.tick, state_event_count(history->world));
+        }
+        history->rewound.tick = -1;
+    }
+    const Entry *entry = &history->entries.items[history->at.next++];
+    Value command;
+    arena_reset(&history->scratch);
+    if (!value_unpack(entry->command->bytes, entry->command->size, &history->scratch, &command)) {
+        return errors_no_memory(errors);
+    }
+    const Path *path = PATH_INDEX(PATH_KEY(NULL, "commands"), entry->index);
+    return live_run(history->world, &command, entry->is_new ? path : NULL, !entry->is_strict, halt,
+                    errors);
+}
+
+// None is needed on the way to `goal` before the window that it will have there.
+static int64_t next_checkpoint_tick(const History *history, int64_t goal) {
+    const Mark *last = &last_checkpoint(history)->at;
+    int64_t gap = history->window / CHECKPOINTS_IN_WINDOW;
+    gap = gap > CHECKPOINT_TICKS ? gap : CHECKPOINT_TICKS;
+    if (!history->window && history->at.next - last->next >= CHECKPOINT_COMMANDS) {
+        gap = 0;
+    }
+    return last->tick + gap > goal - history->window ? last->tick + gap : goal - history->window;
+}
+
+static bool step_toward(History *history, int64_t goal, StateWriter *events, const Halt *halt,
+                        Error *err) {
+    int64_t stop = next_checkpoint_tick(history, goal);
+    stop = stop < goal ? stop : goal;
+    if (history->at.next < history->entries.count &&
+        history->entries.items[history->at.next].tick < stop) {
+        stop = history->entries.items[history->at.next].tick;
+    }
+    if (events && history->rewound.tick < 0) {
+        state_writer_collect(events, history->world);
+    }
+    if (!world_step_toward(history->world, stop, halt, err)) {
+        return false;
+    }
+    history->at.tick = world_tick(history->world);
+    return true;
+}
+
+// Does the one next thing.
+static Advance proceed(History *history, int64_t goal, StateWriter *events, const Halt *halt,
+                       Errors *errors) {
+    Error err;
+    bool done;
+    if (history->is_stale || history->at.tick > goal) {
+        done = restore(history, goal, &err);
+    } else if (history->at.next < history->entries.count &&
+               history->entries.items[history->at.next].tick <= history->at.tick) {
+        return run_entry(history, events, halt, errors) ? ADVANCE_PARTWAY : ADVANCE_FAILED;
+    } else if (history->at.tick >= next_checkpoint_tick(history, goal)) {
+        done = take_checkpoint(history, &err);
+    } else if (history->at.tick < goal) {
+        done = step_toward(history, goal, events, halt, &err);
+    } else {
+        history->rewound.tick = -1;
+        return ADVANCE_ARRIVED;
+    }
+    return done || errors_push(errors, &err) ? ADVANCE_PARTWAY : ADVANCE_FAILED;
+}
+
+Advance history_advance(History *history, int64_t tick, StateWriter *events, const Halt *halt,
+                        Errors *errors) {
+    int64_t start = clock_ns(), spent;
+    Advance advance;
+    do {
+        advance = proceed(history, tick, events, halt, errors);
+        spent = clock_ns() - start;
+    } while (advance == ADVANCE_PARTWAY && spent < SLICE_NS);
+    Error err;
+    if (advance == ADVANCE_PARTWAY && !halt_check(halt, &err)) {
+        errors_push(errors, &err);
+        advance = ADVANCE_FAILED;
+    }
+    history->work_ns += spent;
+    history->is_stale |= advance == ADVANCE_FAILED;
+    return advance;
+}
+
+bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *errors) {
+    Advance advance;
+    do {
+        advance = history_advance(history, tick, NULL, halt, errors);
+    } while (advance == ADVANCE_PARTWAY);
+    (advance == ADVANCE_ARRIVED ? history_keep : history_undo)(history);
+    return advance == ADVANCE_ARRIVED;
+}
+
+// Drops what lies before the last checkpoint that the window does not reach behind.
+static void forget(History *history) {
+    uint32_t dropped = 0;
+    Checkpoint *checkpoints = history->checkpoints.items;
+    while (dropped + 1 < history->checkpoints.count &&
+           checkpoints[dropped + 1].at.tick <= history->at.tick - history->window) {
+        release_frozen(checkpoints[dropped++].frozen);
+    }
+    if (!dropped) {
+        return;
+    }
+    uint32_t covered = checkpoints[dropped].at.next;
+    for (uint32_t i = 0; i < covered; i++) {
+        blob_release(history->entries.items[i].command);
+    }
+    // Removing needs no memory, so it cannot fail.
+    array_splice(&history->entries.any, sizeof(Entry), 0, covered, 0);
+    array_splice(&history->checkpoints.any, sizeof(Checkpoint), 0, dropped, 0);
+    ARRAY_EACH (checkpoint, &history->checkpoints) {
+        checkpoint->at.next -= covered;
+    }
+    history->at.next -= covered;
+    history->rewound.next -= covered;
+}
+
+void history_keep(History *history) {
+    for (uint32_t i = history->first_new; history->new_count; i++) {
+        Entry *entry = &history->entries.items[i];
+        history->new_count -= entry->is_new;
+        entry->is_new = entry->is_strict = false;
+    }
+    ARRAY_EACH (checkpoint, &history->checkpoints) {
+        checkpoint->is_new = false;
+    }
+    if (!history->is_stale) {
+        forget(history);
+    }
+}
+
+void history_undo(History *history) {
+    uint32_t kept = 0;
+    ARRAY_EACH (entry, &history->entries) {
+        if (entry->is_new) {
+            blob_release(entry->command);
+        } else {
+            history->entries.items[kept++] = *entry;
+        }
+    }
+    history->entries.count = kept;
+    history->new_count = 0;
+    while (last_checkpoint(history)->is_new) {
+        drop_last_checkpoint(history);
+    }
+    history->is_stale = true;
+    history->rewound.tick = -1;
+}
+
+static bool unpack_entries(const History *history, uint32_t first, Arena *arena, Value *out,
+                           Error *err) {
+    uint32_t count = history->entries.count - first;
+    *out = (Value){.type = VALUE_LIST, .count = count, .items = ARENA_NEW(arena, Value, count)};
+    bool unpacked = out->items != NULL;
+    for (uint32_t i = 0; unpacked && i < count; i++) {
+        const Blob *command = history->entries.items[first + i].command;
+        unpacked = value_unpack(command->bytes, command->size, arena, &out->items[i]);
+    }
+    return unpacked || error_no_memory(err);
+}
+
+bool history_waiting(const History *history, Arena *arena, Value *out, Error *err) {
+    return unpack_entries(history, history->at.next, arena, out, err);
+}
+
+bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
+    Value world, commands;
+    *out = (Value){.type = VALUE_MAP};
+    return world_save(history->checkpoints.items[0].frozen->world, arena, &world, err) &&
+           unpack_entries(history, 0, arena, &commands, err) &&
+           ((value_put(out, "world", world, arena) &&
+             value_put(out, "commands", commands, arena)) ||
+            error_no_memory(err));
+}
+
+History *history_load(const Document *document, const Value *saved, int64_t window, Error *err) {
+    const Value *snapshot = value_get(saved, "world"), *commands = value_get(saved, "commands");
+    World *world =
+        snapshot ? world_load(document, snapshot, err) : world_create(document, NULL, err);
+    History *history = world ? history_create(world, window, err) : NULL;
+    if (history && value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err)) {
+        history_destroy(history);
+        return NULL;
+    }
+    if (history) {
+        history_keep(history);
+    }
+    return history;
+}

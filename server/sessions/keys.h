@@ -1,0 +1,23 @@
+// The keys of a session's latest steps, each with the number of its record in the log. No answer is
+// kept: one that is asked for again is worked out again.
+#pragma once
+
+#include "core/base/array.h"
+#include "core/base/value.h"
+
+enum { KEYS_MAX = 1024 };
+
+// Zero is empty.
+typedef struct Keys {
+    ARRAY(struct UsedKey) ring;
+    uint32_t oldest;
+} Keys;
+
+int64_t keys_find(const Keys *keys, int64_t key); // The record's number, or 0.
+bool keys_reserve(Keys *keys);                    // So that the next keys_add cannot fail.
+bool keys_add(Keys *keys, int64_t key, int64_t seq);
+void keys_free(Keys *keys);
+
+// These return false when memory runs out.
+bool keys_save(const Keys *keys, Arena *arena, Value *out);
+bool keys_load(Keys *keys, const Value *list);

@@ -1,0 +1,168 @@
+// A session that another node owns. Its calls are sent there; what comes back says how far the log
+// in the store may be read, and that is all that a reader here needs.
+#include "server/sessions/message.h"
+#include "server/sessions/relay.h"
+#include "server/sessions/table.h"
+
+enum {
+    TRIES_MAX = 4,
+    PATIENCE_MS = 5000, // For an answer, beyond the limit on work.
+};
+
+static const int64_t IDLE_NS = 2LL * SECOND_NS;
+
+static void give_up(Call *call) {
+    Error err;
+    error_set(&err, ERROR_UNAVAILABLE, "the node that has the session does not answer: try again");
+    call_fail(call, &err);
+}
+
+static void try_again(Session *session, Call *call) {
+    if (++call->tries == TRIES_MAX) {
+        give_up(call);
+    } else {
+        calls_push(&session->mirror.held, call);
+    }
+}
+
+// A step may have been applied or not, and only its sender, with a key, can safely repeat it.
+void mirror_abandon(Session *session) {
+    for (Call *call; (call = calls_pop(&session->mirror.away));) {
+        if (call->kind == CALL_LOOK) {
+            try_again(session, call);
+        } else {
+            give_up(call);
+        }
+    }
+    Calls held = calls_take(&session->mirror.held);
+    pthread_mutex_lock(&session->mutex);
+    for (Call *call; (call = calls_pop(&session->queue));) {
+        calls_push(&held, call);
+    }
+    session->queue = held;
+    pthread_mutex_unlock(&session->mutex);
+}
+
+void mirror_begin(Session *session, const StoreSession *stored) {
+    if (session->mirror.owner != stored->owner || session->mirror.is_misled) {
+        mirror_abandon(session);
+    }
+    session->role = ROLE_MIRROR;
+    session->mirror.owner = stored->owner;
+    session->mirror.is_misled = false;
+}
+
+Turn mirror_serve(Session *session, Call *call) {
+    Sessions *sessions = session->sessions;
+    if (call->watcher && !session->document && !session->on_chores) {
+        return TURN_BLOCKS;
+    }
+    session->mirror.used_ns = clock_ns();
+    if (!sessions->relay) {
+        Error err;
+        error_set(&err, ERROR_UNAVAILABLE, "another daemon on this store has the session");
+        session_vacate(session);
+        call_fail(call, &err);
+    } else if (session->mirror.is_misled) {
+        calls_push(&session->mirror.held, call);
+    } else if (call->kind == CALL_ADOPT ||
+               (call->watcher && !session_load_document(session, &call->errors)) ||
+               !(relay_forward(session, call) || errors_no_memory(&call->errors))) {
+        call_finish(call);
+    } else {
+        int64_t ms = sessions->server->engine->limits.work_ms + PATIENCE_MS;
+        call->deadline_ns = clock_ns() + ms * MS_NS;
+        calls_push(&session->mirror.away, call);
+        sessions->relayed++;
+    }
+    return TURN_DONE;
+}
+
+static Call *take_away(Mirror *mirror, int64_t number) {
+    Calls all = calls_take(&mirror->away);
+    Call *found = NULL;
+    for (Call *call; (call = calls_pop(&all));) {
+        if (call->number == number) {
+            found = call;
+        } else {
+            calls_push(&mirror->away, call);
+        }
+    }
+    return found;
+}
+
+static void answer(Session *session, Call *call, const Message *message) {
+    call->position = message->position;
+    message_get_errors(message, &call->errors);
+    buffer_add_string(&call->key, message->key);
+    buffer_add(&call->answer, message->payload, message->payload_size);
+    if (!call->errors.count) {
+        session_watch(session, call->watcher);
+    }
+    if (!call->errors.count && call->kind == CALL_DELETE) {
+        session_end(session);
+    }
+    call_finish(call);
+}
+
+void mirror_hear(Session *session, const Message *message) {
+    if (session->role != ROLE_MIRROR || message->birth != session->settings.birth) {
+        return;
+    }
+    Call *call = message->number ? take_away(&session->mirror, message->number) : NULL;
+    pthread_mutex_lock(&session->mutex);
+    session_show(session, message->position);
+    pthread_mutex_unlock(&session->mutex);
+    if (call && message->has_moved) {
+        try_again(session, call);
+    } else if (call) {
+        answer(session, call, message);
+    }
+    session->mirror.is_misled |= message->has_moved;
+    session->mirror.has_ended |= message->has_ended;
+    // The calls that are still away have answers on the way, which are waited for.
+    if (session->role == ROLE_MIRROR && !session->mirror.away.first) {
+        if (session->mirror.has_ended) {
+            session_end(session);
+        } else if (session->mirror.is_misled) {
+            session_vacate(session);
+            session->retry_ns = 0;
+            session_beat(session);
+        }
+    }
+}
+
+static void drop_overdue(Mirror *mirror) {
+    Calls all = calls_take(&mirror->away);
+    for (Call *call; (call = calls_pop(&all));) {
+        if (clock_ns() > call->deadline_ns || (call->halt && atomic_load(&call->halt->cancelled))) {
+            give_up(call);
+        } else {
+            calls_push(&mirror->away, call);
+        }
+    }
+}
+
+// Only the store can say that the owner has died, so it is asked while anyone here is waiting.
+Turn mirror_beat(Session *session) {
+    Mirror *mirror = &session->mirror;
+    drop_overdue(mirror);
+    bool is_watched = session_watched(session) == WATCHED_HERE;
+    if (!is_watched && !mirror->away.first && !mirror->is_misled) {
+        if (clock_ns() - mirror->used_ns > IDLE_NS ||
+            atomic_load(&session->sessions->is_stopping)) {
+            session_vacate(session);
+        }
+        return TURN_DONE;
+    }
+    Error err = {0};
+    if (session_claim(session, &err) == TURN_BLOCKS) {
+        return TURN_BLOCKS;
+    }
+    if (err.code) {
+        mirror_abandon(session);
+    } else if (session->role == ROLE_MIRROR && is_watched && session->sessions->relay) {
+        relay_forward(session, NULL); // If there is no memory for it, the next beat asks.
+    }
+    return TURN_DONE;
+}

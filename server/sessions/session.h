@@ -1,0 +1,139 @@
+// One session on this node. It is an actor: calls and beats are queued from any thread, and one
+// task serves them in turns, on the pool or, for what must wait for the store, on the chores.
+#pragma once
+
+#include "server/sessions/call.h"
+#include "server/sessions/journal.h"
+#include "server/sessions/keys.h"
+#include "server/sessions/settings.h"
+
+#include <pthread.h>
+
+enum { MS_NS = 1000000, SECOND_NS = 1000000000 };
+
+typedef enum Role {
+    ROLE_VACANT, // The store has yet to say whose it is.
+    ROLE_OWNER,
+    ROLE_MIRROR,  // Another node owns it. Calls go there, and readers follow its log in the store.
+    ROLE_LEAVING, // Its last write, which lets go of it, is under way.
+    ROLE_ENDED,
+} Role;
+
+// How a piece of a turn came out.
+typedef enum Turn {
+    TURN_DONE,
+    TURN_MORE,   // It has had its share of time, and is to be called again.
+    TURN_BLOCKS, // It is to be called again on the chores.
+} Turn;
+
+// What is there while this node owns the session. Zero is empty.
+typedef struct Ownership {
+    History *history; // NULL until it is needed.
+    Keys keys;
+    Position at;
+    struct Stepping *stepping; // The step under way.
+
+    // A realtime clock: `origin_tick` was due at `origin_ns`.
+    int64_t origin_ns, origin_tick;
+    Error *stuck; // Why the next tick cannot be had; a step may put that right.
+
+    // The latest snapshot.
+    Position snapshot_at;
+    int64_t snapshot_number, snapshot_work_ns, snapshot_cost_ns;
+
+    int64_t used_ns;
+    int64_t used_here_ns; // By a client of this node.
+} Ownership;
+
+// What is there while another does.
+typedef struct Mirror {
+    NodeId owner;
+    Calls away; // Sent, and not yet answered.
+    Calls held; // To be served again, once it is known where.
+    int64_t used_ns;
+    bool is_misled, has_ended; // What the owner has said: that it is not, or that it is over.
+} Mirror;
+
+struct Session {
+    atomic_uint references;
+    Sessions *sessions;
+    StoreId id;
+    Session *next_in_bucket, *next_due; // The table's.
+    uint32_t place;
+
+    // Set once, by the actor, before it finishes a call that needs them.
+    StoreId document_id;
+    Settings settings; // Its `birth` is 0 until then.
+    Arena settings_arena;
+    Document *document;
+    int64_t window; // Ticks of rollback.
+
+    pthread_mutex_t mutex; // Guards this group.
+    Calls queue;
+    bool is_running, is_poked, is_beat_due, is_retired, has_ended;
+    Position shown; // What readers may see: nothing that a failed write could take back.
+    Watcher *watchers;
+    ARRAY(struct Follower) followers; // Nodes that have watchers.
+    Ledger ledger;
+
+    // The actor's own.
+    Task task;
+    bool on_chores;
+    Role role;
+    Call *current;
+    bool is_beating;
+    bool is_owed;       // It may still be ours in the store, so it must be claimed again.
+    bool has_just_left; // So a call from another node is no reason to take it back.
+    int64_t retry_ns;   // No beat goes to the store before this.
+    Ownership own;
+    Mirror mirror;
+};
+
+// A session that has just been stored, for CALL_ADOPT. Its owner takes `history`, leaving NULL.
+typedef struct Newborn {
+    StoreSession stored;
+    History *history;
+} Newborn;
+
+Session *session_create(Sessions *sessions, const char *id); // One reference, or NULL.
+Session *session_retain(Session *session);
+void session_release(Session *session); // Accepts NULL.
+
+// From any thread.
+bool session_enqueue(Session *session, Call *call); // If true, session_start must follow.
+void session_start(Session *session);
+void session_beat(Session *session);
+void session_unwatch(Session *session, Watcher *watcher);
+
+// With the session locked: moves `shown`, and tells those who watch and follow.
+void session_show(Session *session, Position position);
+
+// The rest is for the actor.
+
+bool session_load_document(Session *session, Errors *errors); // On the chores.
+// Its `set`, as overrides in `arena`; NULL when memory runs out.
+Override *session_overrides(const Settings *settings, Arena *arena);
+int64_t session_window(const Settings *settings, const Document *document);
+typedef enum Watched { UNWATCHED, WATCHED_ELSEWHERE, WATCHED_HERE } Watched;
+Watched session_watched(Session *session);
+void session_watch(Session *session, Watcher *watcher); // Accepts NULL.
+void session_add_follower(Session *session, NodeId node);
+Turn session_claim(Session *session, Error *err); // Asks the store; sets `err` if it fails.
+void session_vacate(Session *session);            // Forgets what it had as the owner.
+void session_end(Session *session);
+
+// owner.c and stepping.c. A function that serves a call returns TURN_DONE once it has passed it on.
+void owner_begin(Session *session, const StoreSession *stored, History *history);
+Turn owner_serve(Session *session, Call *call);
+Turn owner_beat(Session *session);
+void owner_free(Session *session);
+void owner_restart_clock(Session *session);
+void owner_moved(Session *session); // After `own.at` has: takes a snapshot, if one is due.
+Turn stepping_serve(Session *session, Call *call);
+
+// mirror.c
+void mirror_begin(Session *session, const StoreSession *stored);
+Turn mirror_serve(Session *session, Call *call);
+Turn mirror_beat(Session *session);
+void mirror_hear(Session *session, const struct Message *message);
+void mirror_abandon(Session *session); // The owner has changed: settles the calls that are away.

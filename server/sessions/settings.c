@@ -1,0 +1,97 @@
+#include "server/sessions/settings.h"
+
+#include "server/sessions/fields.h"
+#include "server/store/leases.h"
+
+static const char *const CREATION_KEYS[] = {"document", "id",      "clock", "tick", "set",
+                                            "rollback", "durable", "ttl",   NULL};
+static const char ID_ALPHABET[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
+
+static const int64_t HOUR_MS = 3600000, TTL_MAX_MS = 100LL * 365 * 24 * HOUR_MS;
+
+static void read_names(Creation *creation, const Value *body, Errors *errors) {
+    creation->document = value_get(body, "document");
+    if (!creation->document) {
+        errors_add(errors, ERROR_KEY, NULL, "\"document\" is missing");
+    } else if (creation->document->type != VALUE_STRING && creation->document->type != VALUE_MAP) {
+        fields_refuse(body, "document", "a document, or the id of a stored one", errors);
+    }
+    if (value_get(body, "id")) {
+        const char *id = creation->id = field_text(body, "id");
+        size_t length = strlen(id);
+        // A client would take "." and ".." out of a URL's path.
+        if (length > SESSION_ID_MAX || strspn(id, ID_ALPHABET) < length ||
+            strspn(id, ".") == length) {
+            fields_refuse(body, "id", "1 to 64 ASCII letters, digits and \"-_.:\"", errors);
+        }
+    }
+}
+
+static void read_settings(Settings *settings, const Value *body, const Limits *limits,
+                          Errors *errors) {
+    const char *clock = value_get(body, "clock") ? field_text(body, "clock") : "manual";
+    settings->is_realtime = strcmp(clock, "realtime") == 0;
+    if (!settings->is_realtime && strcmp(clock, "manual") != 0) {
+        fields_refuse(body, "clock", "\"manual\" or \"realtime\"", errors);
+    }
+    const Value *durable = value_get(body, "durable"), *set = value_get(body, "set");
+    if (durable && durable->type != VALUE_BOOL) {
+        fields_refuse(body, "durable", "true or false", errors);
+    }
+    settings->is_durable = !value_is(durable, VALUE_BOOL) || durable->flag;
+    if (set && set->type != VALUE_MAP) {
+        fields_refuse(body, "set", "an object such as {\"hero.x\": 5}", errors);
+    }
+    settings->set = set ? *set : (Value){.type = VALUE_MAP};
+
+    Error err;
+    if (fields_whole(body, "rollback", 0, &settings->rollback_ms, errors) &&
+        !LIMIT_CHECK(limits, rollback_ms, settings->rollback_ms, &err)) {
+        errors_push_at(errors, PATH_KEY(NULL, "rollback"), &err);
+    }
+    settings->ttl_ms = settings->is_durable ? 7 * 24 * HOUR_MS : HOUR_MS;
+    fields_whole(body, "ttl", 1, &settings->ttl_ms, errors);
+    // Whoever writes a huge number means "for ever", and a century still fits in nanoseconds.
+    settings->ttl_ms = settings->ttl_ms < TTL_MAX_MS ? settings->ttl_ms : TTL_MAX_MS;
+}
+
+bool creation_read(Creation *creation, const Value *body, const Limits *limits, Errors *errors) {
+    *creation = (Creation){.settings.birth = store_random_id()};
+    if (!fields_check(body, CREATION_KEYS, errors) && body->type != VALUE_MAP) {
+        return false;
+    }
+    read_names(creation, body, errors);
+    read_settings(&creation->settings, body, limits, errors);
+    fields_whole(body, "tick", 0, &creation->tick, errors);
+    return !errors->count;
+}
+
+Blob *settings_pack(const Settings *settings) {
+    return fields_pack(&VALUE_MAP_OF({"realtime", value_whole(settings->is_realtime)},
+                                     {"durable", value_whole(settings->is_durable)},
+                                     {"rollback", value_whole(settings->rollback_ms)},
+                                     {"ttl", value_whole(settings->ttl_ms)}, {"set", settings->set},
+                                     {"birth", value_whole(settings->birth)}));
+}
+
+bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error *err) {
+    Value tree;
+    if (!fields_unpack(packed, arena, &tree, err)) {
+        return false;
+    }
+    const Value *set = value_get(&tree, "set");
+    *settings = (Settings){.is_realtime = field_number(&tree, "realtime"),
+                           .is_durable = field_number(&tree, "durable"),
+                           .rollback_ms = field_number(&tree, "rollback"),
+                           .ttl_ms = field_number(&tree, "ttl"),
+                           .set = value_is(set, VALUE_MAP) ? *set : (Value){.type = VALUE_MAP},
+                           .birth = field_number(&tree, "birth")};
+    return true;
+}
+
+void settings_write(const Settings *settings, Buffer *out) {
+    buffer_printf(out, ",\"clock\":\"%s\",\"rollback\":%lld,\"durable\":%s,\"ttl\":%lld",
+                  settings->is_realtime ? "realtime" : "manual", (long long)settings->rollback_ms,
+                  settings->is_durable ? "true" : "false", (long long)settings->ttl_ms);
+}

@@ -1,0 +1,29 @@
+// What a session is created with, and keeps for life.
+#pragma once
+
+#include "core/base/blob.h"
+#include "core/base/limits.h"
+#include "core/base/value.h"
+
+enum { SESSION_ID_MAX = 64 };
+
+typedef struct Settings {
+    bool is_realtime, is_durable;
+    int64_t rollback_ms, ttl_ms;
+    Value set;     // A map.
+    int64_t birth; // Random. Tells a session from an earlier one of the same id.
+} Settings;
+
+// The body of POST /v1/sessions. It borrows from that tree.
+typedef struct Creation {
+    Settings settings;
+    const Value *document; // An id, or a document.
+    const char *id;        // Or NULL.
+    int64_t tick;
+} Creation;
+
+bool creation_read(Creation *creation, const Value *body, const Limits *limits, Errors *errors);
+
+Blob *settings_pack(const Settings *settings); // NULL when memory runs out.
+bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error *err);
+void settings_write(const Settings *settings, Buffer *out); // Adds to an open JSON object.
