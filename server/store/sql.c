@@ -10,8 +10,9 @@ typedef struct Prepared {
 } Prepared;
 
 static bool describe_failure(sqlite3 *handle, Error *err) {
-    int code = sqlite3_errcode(handle);
-    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(handle) : 0;
+    // sqlite3_system_errno is not set when it is a commit that fails.
+    int cause = errno, code = sqlite3_errcode(handle);
+    cause = sqlite3_extended_errcode(handle) == SQLITE_IOERR_WRITE ? cause : 0;
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
         return error_set(err, ERROR_STORE_FULL, "the store's disk is full");
     }
