@@ -1,9 +1,9 @@
 // The PNG container.
 #include "core/codec/png/chunks.h"
 
-#include <isa-l/crc.h>
+#include "core/codec/png/huffman.h"
 
-enum { ADLER_MODULUS = 65521 };
+#include <isa-l/crc.h>
 
 static void put_u32(uint8_t *to, uint32_t value) {
     for (int i = 0; i < 4; i++) {

@@ -4,21 +4,29 @@
 
 enum { LENGTH_CODES = 19, LENGTH_BITS_MOST = 7, SYMBOL_BITS = 9, WEIGHT_MOST = (1 << 21) - 1 };
 
-// A leaf is a weight above SYMBOL_BITS of symbol. Sorts by weight, seven bits at a time.
+// A leaf is a weight above SYMBOL_BITS of symbol. Counting them into classes of about the same
+// weight leaves little for an insertion sort to do.
 static void sort_leaves(uint32_t *leaves, unsigned count) {
+    enum { CLASSES = 80 };
     uint32_t sorted[SYMBOL_COUNT];
-    for (unsigned shift = SYMBOL_BITS; shift < SYMBOL_BITS + 21; shift += 7) {
-        uint16_t starts[129] = {0};
-        for (unsigned i = 0; i < count; i++) {
-            starts[(leaves[i] >> shift & 127) + 1]++;
+    uint8_t classes[SYMBOL_COUNT];
+    uint16_t starts[CLASSES + 1] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        classes[i] = (uint8_t)ranged(leaves[i] >> SYMBOL_BITS, 2).symbol;
+        starts[classes[i] + 1]++;
+    }
+    for (unsigned i = 1; i < CLASSES; i++) {
+        starts[i] += starts[i - 1];
+    }
+    for (unsigned i = 0; i < count; i++) {
+        sorted[starts[classes[i]]++] = leaves[i];
+    }
+    for (unsigned i = 0; i < count; i++) {
+        unsigned at = i;
+        for (; at > 0 && leaves[at - 1] > sorted[i]; at--) {
+            leaves[at] = leaves[at - 1];
         }
-        for (unsigned digit = 1; digit < 128; digit++) {
-            starts[digit] += starts[digit - 1];
-        }
-        for (unsigned i = 0; i < count; i++) {
-            sorted[starts[leaves[i] >> shift & 127]++] = leaves[i];
-        }
-        memcpy(leaves, sorted, count * sizeof *leaves);
+        leaves[at] = sorted[i];
     }
 }
 

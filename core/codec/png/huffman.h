@@ -6,13 +6,13 @@
 #include <string.h>
 
 enum {
+    ADLER_MODULUS = 65521,
     SYMBOL_END = 256,
     SYMBOL_COUNT = 286, // Literals, the end of a block, and lengths.
     DISTANCE_COUNT = 30,
     MATCH_LEAST = 3,
     MATCH_MOST = 258,
-    CODE_BITS_MOST = 14, // So that four codes fit one put.
-    PUT_BITS_MOST = 56,
+    CODE_BITS_MOST = 14,
     BLOCK_OVERHEAD = 512, // Bytes, at most, with what a put may write past the end.
 };
 
@@ -31,7 +31,8 @@ typedef struct BitWriter {
     Bits pending; // Fewer than 8.
 } BitWriter;
 
-// Has no branch: it always stores eight bytes, and moves on by those that are complete.
+// Has no branch: it always stores eight bytes, and moves on by those that are complete. It takes up
+// to 56 bits.
 static inline void bits_put(BitWriter *writer, Bits bits) {
     Bits all = bits_join(writer->pending, bits);
     memcpy(writer->out, &all.value, sizeof all.value);

@@ -32,6 +32,29 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
     return found;
 }
 
+static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
+                           uint16_t *marks) {
+    size_t found = 0;
+    for (const uint32_t *end = colors + count; colors < end; marks++) {
+        unsigned mark = 0;
+        for (int bit = 0; bit < 16; bit++, colors++) {
+            unsigned differs = colors[0] != colors[-1];
+            changes[found] = colors[0];
+            found += differs;
+            mark |= differs << bit;
+        }
+        *marks = (uint16_t)mark;
+    }
+    return found;
+}
+
+static void spread(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out) {
+    for (size_t i = 0; i < count; i++) {
+        changes += marks[i / 16] >> i % 16 & 1;
+        out[i] = changes[-1];
+    }
+}
+
 size_t png_look_up_scalar(const uint32_t *slots, const uint32_t *colors, size_t count,
                           uint8_t *out) {
     for (size_t i = 0; i < count; i++) {
@@ -52,8 +75,17 @@ void png_remap_scalar(uint8_t *indices, size_t count, const uint8_t *table, size
 }
 
 const PngKernels *png_kernels(CpuLevel level) {
-    static const PngKernels SCALAR = {png_pack_rgb_scalar, paeth, find_words, png_look_up_scalar,
-                                      png_remap_scalar};
+    static const PngKernels SCALAR = {
+        .pack_rgb = png_pack_rgb_scalar,
+        .paeth = paeth,
+        .find_words = find_words,
+        .sum_words = words_sum,
+        .put_words = words_put,
+        .find_changes = find_changes,
+        .spread = spread,
+        .look_up = png_look_up_scalar,
+        .remap = png_remap_scalar,
+    };
     static const PngKernels *const LEVELS[CPU_LEVEL_COUNT] = {
         [CPU_SCALAR] = &SCALAR,
 #ifdef __x86_64__

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/cpu.h"
+#include "core/codec/png/words.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -31,6 +32,16 @@ typedef struct PngKernels {
     // Lists the 4-byte words that are not zero, and their numbers. All three have slack, and that
     // of `bytes` is zero. Returns how many there are.
     size_t (*find_words)(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places);
+    WordSums (*sum_words)(Words words);
+    size_t (*put_words)(BitWriter *writer, const WordCodes *codes, Words words, size_t first);
+    // Lists the colours that differ from the one before, which for the first is `colors[-1]`, and
+    // sets a bit for each in `marks`. `count` is a multiple of 16; `changes` has slack. Returns how
+    // many.
+    size_t (*find_changes)(const uint32_t *colors, size_t count, uint32_t *changes,
+                           uint16_t *marks);
+    // Its inverse, on bytes: `out` starts with `changes[-1]`, and takes the next at each mark.
+    // `changes` has slack.
+    void (*spread)(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out);
     // Writes indices up to the first colour that `slots` lacks, and returns how many that is. The
     // rest of `out` may be overwritten.
     size_t (*look_up)(const uint32_t *slots, const uint32_t *colors, size_t count, uint8_t *out);
@@ -46,4 +57,5 @@ size_t png_look_up_scalar(const uint32_t *slots, const uint32_t *colors, size_t 
                           uint8_t *out);
 void png_remap_scalar(uint8_t *indices, size_t count, const uint8_t *table, size_t used);
 void png_remap_avx2(uint8_t *indices, size_t count, const uint8_t *table, size_t used);
+void png_spread_avx2(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out);
 extern const PngKernels PNG_KERNELS_AVX2, PNG_KERNELS_AVX512;

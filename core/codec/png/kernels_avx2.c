@@ -41,30 +41,67 @@ static void paeth(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t
     }
 }
 
-// For each mask of eight lanes, the numbers of those that are set, a byte each.
-#define BIT(mask, n) (((mask) >> (n)) & 1)
-#define PLACED(mask, n) \
-    ((uint64_t)BIT(mask, n) * (n) << 8 * __builtin_popcount((mask) & ((1 << (n)) - 1)))
-#define ORDER(m)                                                                               \
-    (PLACED(m, 1) | PLACED(m, 2) | PLACED(m, 3) | PLACED(m, 4) | PLACED(m, 5) | PLACED(m, 6) | \
-     PLACED(m, 7))
-#define ORDER_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
-#define ORDER_16(m) ORDER_4(m), ORDER_4((m) + 4), ORDER_4((m) + 8), ORDER_4((m) + 12)
-#define ORDER_64(m) ORDER_16(m), ORDER_16((m) + 16), ORDER_16((m) + 32), ORDER_16((m) + 48)
-static const uint64_t SET_LANES[256] = {ORDER_64(0), ORDER_64(64), ORDER_64(128), ORDER_64(192)};
+// A table with an entry for each mask of eight lanes.
+#define TABLE_4(F, m) F(m), F((m) + 1), F((m) + 2), F((m) + 3)
+#define TABLE_16(F, m) TABLE_4(F, m), TABLE_4(F, (m) + 4), TABLE_4(F, (m) + 8), TABLE_4(F, (m) + 12)
+#define TABLE_64(F, m) \
+    TABLE_16(F, m), TABLE_16(F, (m) + 16), TABLE_16(F, (m) + 32), TABLE_16(F, (m) + 48)
+#define TABLE(F) \
+    { TABLE_64(F, 0), TABLE_64(F, 64), TABLE_64(F, 128), TABLE_64(F, 192) }
+#define ONES 0x0101010101010101U
+
+// Byte n is how many of the lanes up to n are set.
+#define RUNNING_COUNT(m) (((((m)*ONES & 0x8040201008040201U) + 0x7F * ONES) >> 7 & ONES) * ONES)
+static const uint64_t RUNNING_COUNTS[256] = TABLE(RUNNING_COUNT);
+
+// The numbers of the lanes that are set, a byte each.
+#define LANE(m, n) ((uint64_t)((m) >> (n)&1) * (n) << 8 * __builtin_popcount((m) % (1 << (n))))
+#define LANES(m) \
+    (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
+static const uint64_t SET_LANES[256] = TABLE(LANES);
+
+static inline unsigned differences(__m256i a, __m256i b) {
+    return 255 ^ (unsigned)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(a, b));
+}
+
+static inline __m256i set_lanes(unsigned mask) {
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&SET_LANES[mask]));
+}
 
 static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places) {
     size_t found = 0;
     for (size_t i = 0; i < count; i += 8) {
         __m256i eight = load(bytes + 4 * i);
-        unsigned mask = 255 ^ (unsigned)_mm256_movemask_ps(
-                                  (__m256)_mm256_cmpeq_epi32(eight, _mm256_setzero_si256()));
-        __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&SET_LANES[mask]));
+        unsigned mask = differences(eight, _mm256_setzero_si256());
+        __m256i lanes = set_lanes(mask);
         store(words + found, _mm256_permutevar8x32_epi32(eight, lanes));
         store(places + found, _mm256_add_epi32(lanes, _mm256_set1_epi32((int)i)));
         found += (size_t)__builtin_popcount(mask);
     }
     return found;
+}
+
+static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
+                           uint16_t *marks) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i += 8) {
+        __m256i here = load(colors + i);
+        unsigned mask = differences(here, load(colors + i - 1));
+        store(changes + found, _mm256_permutevar8x32_epi32(here, set_lanes(mask)));
+        ((uint8_t *)marks)[i / 8] = (uint8_t)mask;
+        found += (size_t)__builtin_popcount(mask);
+    }
+    return found;
+}
+
+void png_spread_avx2(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out) {
+    for (size_t i = 0; i < count; i += 8) {
+        unsigned mask = ((const uint8_t *)marks)[i / 8];
+        __m128i order = _mm_loadl_epi64((const __m128i *)&RUNNING_COUNTS[mask]);
+        _mm_storel_epi64((__m128i *)(out + i),
+                         _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)(changes - 1)), order));
+        changes += __builtin_popcount(mask);
+    }
 }
 
 static inline __m256i look_up_eight(const uint32_t *slots, const uint32_t *colors) {
@@ -106,4 +143,14 @@ void png_remap_avx2(uint8_t *indices, size_t count, const uint8_t *table, size_t
     png_remap_scalar(indices + i, count - i, table, used);
 }
 
-const PngKernels PNG_KERNELS_AVX2 = {pack_rgb, paeth, find_words, look_up, png_remap_avx2};
+const PngKernels PNG_KERNELS_AVX2 = {
+    .pack_rgb = pack_rgb,
+    .paeth = paeth,
+    .find_words = find_words,
+    .sum_words = words_sum,
+    .put_words = words_put,
+    .find_changes = find_changes,
+    .spread = png_spread_avx2,
+    .look_up = look_up,
+    .remap = png_remap_avx2,
+};

@@ -46,6 +46,19 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
     return found;
 }
 
+static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
+                           uint16_t *marks) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i += 16) {
+        __m512i here = _mm512_loadu_si512(colors + i);
+        __mmask16 mask = _mm512_cmpneq_epi32_mask(here, _mm512_loadu_si512(colors + i - 1));
+        _mm512_storeu_si512(changes + found, _mm512_mask_compress_epi32(here, mask, here));
+        marks[i / 16] = mask;
+        found += (size_t)__builtin_popcount(mask);
+    }
+    return found;
+}
+
 static size_t look_up(const uint32_t *slots, const uint32_t *colors, size_t count, uint8_t *out) {
     size_t i = 0;
     for (; i + 16 <= count; i += 16) {
@@ -62,4 +75,14 @@ static size_t look_up(const uint32_t *slots, const uint32_t *colors, size_t coun
     return i + png_look_up_scalar(slots, colors + i, count - i, out + i);
 }
 
-const PngKernels PNG_KERNELS_AVX512 = {pack_rgb, paeth, find_words, look_up, png_remap_avx2};
+const PngKernels PNG_KERNELS_AVX512 = {
+    .pack_rgb = pack_rgb,
+    .paeth = paeth,
+    .find_words = find_words,
+    .sum_words = words_sum,
+    .put_words = words_put,
+    .find_changes = find_changes,
+    .spread = png_spread_avx2,
+    .look_up = look_up,
+    .remap = png_remap_avx2,
+};

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { SPAN = 2048 };
+
 // The colour is new, or another has taken its slot.
 static bool learn(Palette *palette, uint32_t *slots, Pixel color) {
     size_t index = 0;
@@ -19,9 +21,40 @@ static bool learn(Palette *palette, uint32_t *slots, Pixel color) {
     return true;
 }
 
+static bool look_up(Palette *palette, uint32_t *slots, const Pixel *colors, size_t count,
+                    uint8_t *indices) {
+    const PngKernels *kernels = png_kernels(cpu_level());
+    for (size_t i = 0; (i += kernels->look_up(slots, colors + i, count - i, indices + i)) < count;
+         i++) {
+        if (!learn(palette, slots, colors[i])) {
+            return false;
+        }
+        indices[i] = (uint8_t)slots[slot_of(colors[i])];
+    }
+    return true;
+}
+
+// Looking up is the dear part, so it is done only where the colour changes.
+static bool index_span(Palette *palette, uint32_t *slots, const Pixel *pixels, size_t count,
+                       uint8_t *indices) {
+    const PngKernels *kernels = png_kernels(cpu_level());
+    Pixel changes[1 + SPAN + PNG_SLACK];
+    uint8_t changed[1 + SPAN + PNG_SLACK];
+    uint16_t marks[SPAN / 16];
+    // The kernels take whole groups of 16 that have a pixel before them.
+    size_t lead = (count - 1) % 16 + 1, rest = count - lead;
+    changes[0] = pixels[lead - 1];
+    size_t found = 1 + kernels->find_changes(pixels + lead, rest, changes + 1, marks);
+    if (!look_up(palette, slots, pixels, lead, indices) ||
+        !look_up(palette, slots, changes, found, changed)) {
+        return false;
+    }
+    kernels->spread(changed + 1, marks, rest, indices + lead);
+    return true;
+}
+
 bool palette_index(Palette *palette, const Pixel *pixels, size_t width, size_t height,
                    uint8_t *indices) {
-    const PngKernels *kernels = png_kernels(cpu_level());
     uint32_t slots[SLOT_COUNT] = {0};
     palette->count = 0;
     for (size_t y = 0; y < height; y++, pixels += width, indices += width) {
@@ -29,12 +62,11 @@ bool palette_index(Palette *palette, const Pixel *pixels, size_t width, size_t h
             memcpy(indices, indices - width, width);
             continue;
         }
-        for (size_t x = 0;
-             (x += kernels->look_up(slots, pixels + x, width - x, indices + x)) < width; x++) {
-            if (!learn(palette, slots, pixels[x])) {
+        for (size_t x = 0; x < width; x += SPAN) {
+            if (!index_span(palette, slots, pixels + x, width - x < SPAN ? width - x : SPAN,
+                            indices + x)) {
                 return false;
             }
-            indices[x] = (uint8_t)slots[slot_of(pixels[x])];
         }
     }
     return true;

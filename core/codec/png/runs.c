@@ -3,18 +3,16 @@
 // byte, and leaves a loop with no branch that is hard to predict.
 #include "core/codec/png/runs.h"
 
-enum {
-    SAMPLES = 1024,
-    SHORT_GAP = MATCH_MOST / 4, // Words that one match can cover.
-};
+#include <assert.h>
 
-typedef struct Words {
-    const uint32_t *values, *places; // Of those that are not zero.
-    size_t count;
-    size_t last_gap;
-    uint8_t rest[4]; // After the last whole word.
-    size_t rest_size;
-} Words;
+enum { SAMPLES = 1024 };
+
+// What follows the last word that is not zero.
+typedef struct Tail {
+    size_t gap;
+    uint8_t bytes[4];
+    size_t size;
+} Tail;
 
 static size_t gap_before(const Words *words, size_t i) {
     return words->places[i] - (i ? words->places[i - 1] + 1 : 0);
@@ -28,7 +26,7 @@ static void count_gap(uint32_t *counts, size_t gap, uint32_t weight) {
     }
 }
 
-static void choose_code(const Words *words, size_t size, Huffman *code) {
+static void choose_code(const Words *words, const Tail *tail, size_t size, Huffman *code) {
     // Odd, so as not to keep step with the rows. What a sample misses needs a code too.
     uint32_t step = (uint32_t)(words->count / SAMPLES) | 1, counts[SYMBOL_COUNT];
     for (size_t symbol = 0; symbol < SYMBOL_COUNT; symbol++) {
@@ -40,9 +38,9 @@ static void choose_code(const Words *words, size_t size, Huffman *code) {
         }
         count_gap(counts, gap_before(words, i), step);
     }
-    count_gap(counts, words->last_gap, 1);
-    for (size_t i = 0; i < words->rest_size; i++) {
-        counts[words->rest[i]]++;
+    count_gap(counts, tail->gap, 1);
+    for (size_t i = 0; i < tail->size; i++) {
+        counts[tail->bytes[i]]++;
     }
     counts[ranged_length(MATCH_MOST).symbol] += (uint32_t)((size - 4 * words->count) / MATCH_MOST);
     counts[SYMBOL_END]++;
@@ -56,64 +54,76 @@ static Bits repeat(const Huffman *code, unsigned length) {
     return bits;
 }
 
-// By value, so that the caller's writer can stay in registers.
-static BitWriter put_gap(BitWriter writer, const Huffman *code, size_t gap) {
+static void put_gap(BitWriter *writer, const Huffman *code, size_t gap) {
     if (!gap) {
-        return writer;
+        return;
     }
-    bits_put(&writer, huffman_code(code, 0));
+    bits_put(writer, huffman_code(code, 0));
     size_t left = 4 * gap - 1;
     for (Bits longest = repeat(code, MATCH_MOST); left >= MATCH_MOST; left -= MATCH_MOST) {
-        bits_put(&writer, longest);
+        bits_put(writer, longest);
     }
     if (left >= MATCH_LEAST) {
-        bits_put(&writer, repeat(code, (unsigned)left));
+        bits_put(writer, repeat(code, (unsigned)left));
     }
     for (; left && left < MATCH_LEAST; left--) {
-        bits_put(&writer, huffman_code(code, 0));
+        bits_put(writer, huffman_code(code, 0));
     }
-    return writer;
 }
 
-static BitWriter put_words(BitWriter writer, const Huffman *code, const Words *words) {
-    Bits gaps[SHORT_GAP + 1] = {{0}};
+static void put_literals(BitWriter *writer, const Huffman *code, const void *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bits_put(writer, huffman_code(code, ((const uint8_t *)bytes)[i]));
+    }
+}
+
+static void put_words(BitWriter *writer, const Huffman *code, const Words *words) {
+    WordCodes codes = {0};
+    for (unsigned byte = 0; byte < 256; byte++) {
+        codes.literals[byte] = top_code(huffman_code(code, byte));
+    }
     for (unsigned gap = 1; gap <= SHORT_GAP; gap++) {
-        gaps[gap] = bits_join(huffman_code(code, 0), repeat(code, 4 * gap - 1));
+        codes.gaps[gap] = top_code(bits_join(huffman_code(code, 0), repeat(code, 4 * gap - 1)));
     }
-    const uint32_t *places = words->places;
-    const uint8_t *word = (const uint8_t *)words->values, *end = word + 4 * words->count;
-    for (uint32_t expected = 0; word < end; word += 4, expected = *places++ + 1) {
-        Bits bits = bits_join(bits_join(huffman_code(code, word[0]), huffman_code(code, word[1])),
-                              bits_join(huffman_code(code, word[2]), huffman_code(code, word[3])));
-        uint32_t gap = *places - expected;
-        if (__builtin_expect(gap <= SHORT_GAP && gaps[gap].count + bits.count <= PUT_BITS_MOST,
-                             1)) {
-            bits = bits_join(gaps[gap], bits);
-        } else {
-            writer = put_gap(writer, code, gap);
-        }
-        bits_put(&writer, bits);
+    const PngKernels *kernels = png_kernels(cpu_level());
+    for (size_t i = 0; (i = kernels->put_words(writer, &codes, *words, i)) < words->count; i++) {
+        put_gap(writer, code, gap_before(words, i));
+        put_literals(writer, code, words->values + i, 4);
     }
-    return writer;
 }
 
-uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *out) {
+// Adler's second sum counts each byte as often as there are bytes from it on, so zeros need no
+// visit.
+static uint32_t adler_of(const Words *words, const Tail *tail, size_t size) {
+    WordSums sums = png_kernels(cpu_level())->sum_words(*words);
+    for (size_t i = 0; i < tail->size; i++) {
+        sums.bytes += tail->bytes[i];
+        sums.moments += tail->bytes[i] * (size - tail->size + i);
+    }
+    uint64_t low = 1 + sums.bytes, high = size * low - sums.moments;
+    return (uint32_t)(high % ADLER_MODULUS << 16 | low % ADLER_MODULUS);
+}
+
+uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *out,
+                      uint32_t *adler) {
     static const Huffman NEAREST = {.codes = {0, 1}, .lengths = {1, 1}};
+    assert(size <= RUNS_SIZE_MOST);
     size_t whole = size / 4;
-    uint32_t *places = scratch + runs_scratch_words(size) / 2;
-    Words words = {.values = scratch, .places = places, .rest_size = size % 4};
-    memcpy(words.rest, bytes + 4 * whole, words.rest_size);
+    Tail tail = {.size = size % 4};
+    memcpy(tail.bytes, bytes + 4 * whole, tail.size);
     memset(bytes + 4 * whole, 0, PNG_SLACK);
-    words.count = png_kernels(cpu_level())->find_words(bytes, whole, scratch, places);
-    words.last_gap = whole - (words.count ? places[words.count - 1] + 1 : 0);
+    uint32_t *places = scratch + runs_scratch_words(size) / 2;
+    Words words = {scratch, places,
+                   png_kernels(cpu_level())->find_words(bytes, whole, scratch, places)};
+    tail.gap = whole - (words.count ? places[words.count - 1] + 1 : 0);
+    *adler = adler_of(&words, &tail, size);
 
     Huffman code;
-    choose_code(&words, size, &code);
+    choose_code(&words, &tail, size, &code);
     BitWriter writer = {.out = out};
     block_begin(&writer, &code, &NEAREST);
-    writer = put_gap(put_words(writer, &code, &words), &code, words.last_gap);
-    for (size_t i = 0; i < words.rest_size; i++) {
-        bits_put(&writer, huffman_code(&code, words.rest[i]));
-    }
+    put_words(&writer, &code, &words);
+    put_gap(&writer, &code, tail.gap);
+    put_literals(&writer, &code, tail.bytes, tail.size);
     return block_end(&writer, &code);
 }

@@ -5,6 +5,8 @@
 #include "core/codec/png/huffman.h"
 #include "core/codec/png/kernels.h"
 
+enum { RUNS_SIZE_MOST = 1 << 22 };
+
 // Words of scratch memory, and bytes of output at most, for `size` bytes.
 static inline size_t runs_scratch_words(size_t size) {
     return 2 * (size / 4 + PNG_SLACK);
@@ -15,5 +17,6 @@ static inline size_t runs_bound(size_t size) {
 }
 
 // Writes a block that is not the last and ends on a byte boundary, and returns its end. `bytes` has
-// slack, and is changed.
-uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *out);
+// slack, and is changed. `adler` receives their checksum.
+uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *out,
+                      uint32_t *adler);

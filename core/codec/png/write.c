@@ -131,12 +131,13 @@ static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum 
     if (!bytes || !out) {
         return NULL;
     }
-    *sum = (PngSum){isal_adler32(1, bytes, count), (uint32_t)count};
+    sum->size = (uint32_t)count;
     if (has_repeats) {
+        sum->adler = isal_adler32(1, bytes, count);
         end = deflate_isal(coder, bytes, count, out);
     } else {
         uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(count));
-        end = scratch ? runs_deflate(bytes, count, scratch, out) : NULL;
+        end = scratch ? runs_deflate(bytes, count, scratch, out, &sum->adler) : NULL;
     }
     *size = end ? (size_t)(end - out) : 0;
     return end ? out : NULL;

@@ -39,6 +39,7 @@ void png_coder_destroy(PngCoder *coder); // Accepts NULL.
 
 // Each of these returns one reference, or NULL when memory runs out.
 Blob *png_head(const PngHeader *header);
+// A band has under a million pixels.
 Blob *png_band(PngCoder *coder, const PngRows *rows, PngSum *sum);
 // `adler` starts at 1, and has been through png_adler_add with each band in order.
 Blob *png_tail(uint32_t adler);

@@ -1,0 +1,245 @@
+#include "core/base/cpu.h"
+#include "core/base/hash.h"
+#include "core/codec/png/best.h"
+#include "core/codec/png/huffman.h"
+#include "core/codec/png/palette.h"
+#include "tests/support/pictures.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+typedef enum Look { LOOK_FLAT, LOOK_NOISE, LOOK_SPECKS, LOOK_SKEWED, LOOK_TILES, LOOK_COUNT } Look;
+
+// Between them they have runs of every length, codes of every length, and repeats.
+static uint32_t value_at(Look look, Rng *rng, int x, int y) {
+    uint32_t random = (uint32_t)rng_next(rng);
+    switch (look) {
+    case LOOK_NOISE:
+        return random;
+    case LOOK_SPECKS:
+        return rng_below(rng, 2 + 9 * (unsigned)y) ? 7 : random;
+    case LOOK_SKEWED:
+        return rng_below(rng, 200) ? random & 0x01010101 : random;
+    case LOOK_TILES:
+        return (uint32_t)hash_mix(x % 11, y % 5);
+    default:
+        return 0;
+    }
+}
+
+typedef struct Sample {
+    PngHeader header;
+    PngRows rows;
+    Color palette[256];
+    Color *expected;
+    uint8_t *indices;
+} Sample;
+
+static void sample_init(Sample *s, PngKind kind, Look look, int width, int height, Rng *rng) {
+    for (int i = 0; i < 256; i++) {
+        s->palette[i] = (Color)rng_next(rng) | (i > 100 ? COLOR_BLACK : 0);
+    }
+    s->expected = calloc((size_t)width * height, sizeof(Color));
+    s->indices = calloc((size_t)width, height);
+    for (int i = 0; i < width * height; i++) {
+        uint32_t value = value_at(look, rng, i % width, i / width);
+        s->indices[i] = (uint8_t)value;
+        s->expected[i] = kind == PNG_INDEXED ? s->palette[value & 255]
+                                             : value | (kind == PNG_RGB ? COLOR_BLACK : 0);
+    }
+    s->header = (PngHeader){kind, width, height, s->palette, 256};
+    s->rows = (PngRows){kind,          kind == PNG_INDEXED ? (void *)s->indices : s->expected,
+                        width,         height,
+                        (size_t)width, rng_below(rng, 2)};
+}
+
+static const void *row_of(const Sample *s, int y) {
+    return (const char *)s->rows.pixels +
+           y * s->rows.stride * (s->rows.kind == PNG_INDEXED ? 1 : 4);
+}
+
+static Rope write_in_bands(PngCoder *coder, const Sample *s) {
+    Rope file = {0};
+    uint32_t adler = 1;
+    cr_assert(rope_append(&file, png_head(&s->header)));
+    for (int top = 0; top < s->rows.height; top += 32) {
+        PngRows band = s->rows;
+        band.pixels = row_of(s, top);
+        band.height = band.height - top < 32 ? band.height - top : 32;
+        PngSum sum;
+        cr_assert(rope_append(&file, png_band(coder, &band, &sum)));
+        adler = png_adler_add(adler, sum);
+    }
+    cr_assert(rope_append(&file, png_tail(adler)));
+    return file;
+}
+
+static Rope write_as_stream(PngCoder *coder, const Sample *s, bool best) {
+    Buffer stream = {0}, out = {0};
+    png_add_stream(&stream, coder, &s->rows, best);
+    png_add_header(&out, &s->header);
+    png_add_chunk(&out, "IDAT", stream.bytes, stream.size);
+    png_add_chunk(&out, "IEND", NULL, 0);
+    buffer_free(&stream);
+    Rope file = {0};
+    cr_assert(rope_append(&file, blob_from_buffer(&out)));
+    return file;
+}
+
+static Rope write_fast_stream(PngCoder *coder, const Sample *s) {
+    return write_as_stream(coder, s, false);
+}
+
+static Rope write_best_stream(PngCoder *coder, const Sample *s) {
+    return write_as_stream(coder, s, true);
+}
+
+static Rope write_with_libpng(PngCoder *coder, const Sample *s) {
+    (void)coder;
+    PngBest *writer = png_best_create(&s->header);
+    for (int y = 0; y < s->rows.height; y++) {
+        cr_assert(png_best_add_row(writer, row_of(s, y), y / 3 % 2 == 0));
+    }
+    Rope file = {0};
+    cr_assert(png_best_finish(writer, &file));
+    png_best_destroy(writer);
+    return file;
+}
+
+typedef Rope Writer(PngCoder *coder, const Sample *sample);
+
+static void expect_round_trips(Writer *write, int width, int height, Rng *rng) {
+    static const PngKind KINDS[] = {PNG_INDEXED, PNG_RGB, PNG_RGBA};
+    PngCoder *coder = png_coder_create();
+    for (unsigned i = 0; i < COUNT_OF(KINDS) * LOOK_COUNT; i++) {
+        Sample sample;
+        sample_init(&sample, KINDS[i / LOOK_COUNT], i % LOOK_COUNT, width, height, rng);
+        Rope file = write(coder, &sample);
+        Decoded got = decoded_png(&file);
+        cr_assert(got.width == width && got.height == height &&
+                      memcmp(got.colors, sample.expected, sizeof(Color) * width * height) == 0,
+                  "%d x %d, case %u, %s", width, height, i, cpu_level_name(cpu_level()));
+        free(got.colors);
+        free(sample.expected);
+        free(sample.indices);
+        rope_free(&file);
+    }
+    png_coder_destroy(coder);
+}
+
+Test(png_write, libpng_reads_back_bands_of_any_size_at_every_level) {
+    Rng rng = {.seed = 1};
+    for (CpuLevel level = CPU_SCALAR; level <= cpu_best_level(); level++) {
+        cpu_cap_level(level);
+        for (int width = 1; width <= 70; width += 1 + width / 8) {
+            expect_round_trips(write_in_bands, width, 1 + (int)rng_below(&rng, 70), &rng);
+        }
+        expect_round_trips(write_in_bands, 1031, 65, &rng);
+    }
+}
+
+Test(png_write, libpng_reads_back_whole_streams_and_the_best_compression) {
+    Rng rng = {.seed = 2};
+    Writer *writers[] = {write_fast_stream, write_best_stream, write_with_libpng};
+    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        expect_round_trips(writers[i], 1, 9, &rng);
+        expect_round_trips(writers[i], 9, 1, &rng);
+        expect_round_trips(writers[i], 97, 40, &rng);
+    }
+    expect_round_trips(write_fast_stream, 3000, 90, &rng); // More than one band.
+}
+
+Test(png_write, the_run_writer_gives_the_same_bytes_at_every_level) {
+    Rng rng = {.seed = 3};
+    PngCoder *coder = png_coder_create();
+    for (Look look = 0; look < LOOK_COUNT; look++) {
+        Sample sample;
+        sample_init(&sample, PNG_RGB, look, 333, 50, &rng);
+        sample.rows.smooth = true;
+        PngSum sum;
+        cpu_cap_level(CPU_SCALAR);
+        Blob *want = png_band(coder, &sample.rows, &sum);
+        for (CpuLevel level = CPU_SCALAR + 1; level <= cpu_best_level(); level++) {
+            cpu_cap_level(level);
+            Blob *got = png_band(coder, &sample.rows, &sum);
+            cr_assert_eq(got->size, want->size);
+            cr_assert_arr_eq(got->bytes, want->bytes, want->size);
+            blob_release(got);
+        }
+        blob_release(want);
+        free(sample.expected);
+        free(sample.indices);
+    }
+    png_coder_destroy(coder);
+}
+
+Test(png_write, repeats_are_looked_for_in_tiles_and_not_in_noise) {
+    Rng rng = {.seed = 4};
+    for (int tiled = 0; tiled < 2; tiled++) {
+        Sample sample;
+        sample_init(&sample, PNG_RGB, tiled ? LOOK_TILES : LOOK_NOISE, 200, 64, &rng);
+        sample.rows.smooth = false;
+        cr_expect_eq(png_has_repeats(&sample.rows), tiled);
+        free(sample.expected);
+        free(sample.indices);
+    }
+}
+
+Test(huffman, a_code_is_complete_and_within_its_limit_for_the_worst_counts) {
+    uint32_t counts[SYMBOL_COUNT] = {1, 1};
+    for (int i = 2; i < 30; i++) {
+        counts[i] = counts[i - 1] + counts[i - 2]; // Fibonacci's numbers make the deepest tree.
+    }
+    for (unsigned size = 2; size <= 40; size++) {
+        Huffman code;
+        huffman_build(&code, counts, size, 7);
+        unsigned filled = 0;
+        for (unsigned i = 0; i < size; i++) {
+            cr_assert(code.lengths[i] <= 7 && !code.lengths[i] == !counts[i]);
+            filled += code.lengths[i] ? 128U >> code.lengths[i] : 0;
+        }
+        cr_assert_eq(filled, 128);
+    }
+}
+
+Test(palette, indices_lead_back_to_the_pixels_before_and_after_remapping) {
+    enum { HEIGHT = 5, WIDTH_MOST = 4200 };
+    static Pixel pixels[HEIGHT * WIDTH_MOST];
+    static uint8_t indices[HEIGHT * WIDTH_MOST];
+    Rng rng = {.seed = 5};
+    for (CpuLevel level = CPU_SCALAR; level <= cpu_best_level(); level++) {
+        cpu_cap_level(level);
+        for (size_t width = 1; width < WIDTH_MOST; width += 1 + width / 6) {
+            uint32_t colors = 1 + rng_below(&rng, 255), run = 1 + rng_below(&rng, 6);
+            for (size_t i = 0; i < HEIGHT * width; i++) {
+                pixels[i] = i / width == 2 ? pixels[i - width]
+                            : i && rng_below(&rng, run)
+                                ? pixels[i - 1]
+                                : (Pixel)hash_mix(width, rng_below(&rng, colors));
+            }
+            Palette own, sorted = {1, {0x80000000}};
+            cr_assert(palette_index(&own, pixels, width, HEIGHT, indices));
+            cr_assert(palette_merge(&sorted, own.colors, own.count));
+            cr_assert(own.count <= colors && sorted.count == own.count + 1);
+            palette_remap(&sorted, own.colors, own.count, indices, HEIGHT * width);
+            size_t wrong = 0;
+            for (size_t i = 0; i < HEIGHT * width; i++) {
+                wrong += sorted.colors[indices[i]] != pixels[i];
+            }
+            cr_assert_eq(wrong, 0, "width %zu, %s", width, cpu_level_name(level));
+        }
+    }
+}
+
+Test(palette, holds_256_colours_and_no_more) {
+    Pixel pixels[257];
+    uint8_t indices[257];
+    for (Pixel i = 0; i < 257; i++) {
+        pixels[i] = i;
+    }
+    Palette own, merged = {0};
+    cr_expect(palette_index(&own, pixels, 256, 1, indices));
+    cr_expect_not(palette_index(&own, pixels, 257, 1, indices));
+    cr_expect(palette_merge(&merged, pixels, 256) && palette_merge(&merged, pixels, 256));
+    cr_expect_not(palette_merge(&merged, pixels + 256, 1));
+}
