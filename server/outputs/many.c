@@ -82,12 +82,6 @@ static void flush(Series *series) {
     }
 }
 
-static void on_heartbeat(Timer *timer) {
-    Series *series = CONTAINER_OF(timer, Series, heartbeat);
-    add_text(series, series->framing->heartbeat);
-    flush(series);
-}
-
 static void send_error_record(Series *series, const Errors *errors) {
     Buffer record = {0};
     buffer_add_string(&record, series->framing->error_head);
@@ -147,6 +141,13 @@ static void settle(Series *series) {
     } else if (!series->feed && (series->failure.code || !reel_backlog(series->reel))) {
         finish(series, NULL);
     }
+}
+
+static void on_heartbeat(Timer *timer) {
+    Series *series = CONTAINER_OF(timer, Series, heartbeat);
+    add_text(series, series->framing->heartbeat);
+    flush(series);
+    settle(series);
 }
 
 static void on_encoded(void *user, Buffer *bytes, int64_t encode_ns, const Error *err) {
@@ -233,6 +234,7 @@ static bool put(Sink *sink, Item *item) {
 static void on_wait(Sink *sink) {
     Series *series = CONTAINER_OF(sink, Series, sink);
     flush(series);
+    settle(series);
 }
 
 static void end(Sink *sink, const Errors *errors) {
