@@ -278,10 +278,7 @@ static void report_missing(const Files *files, const char *rooted, Error *err) {
     const Shelf *shelves[] = {&files->parts, &files->declared};
     for (size_t s = 0; s < COUNT_OF(shelves); s++) {
         for (uint32_t i = 0; i < shelves[s]->entries.count && i < SUGGESTIONS_MAX; i++) {
-            const Entry *entry = &shelves[s]->entries.items[i];
-            if (!entry->taker) {
-                suggestion_offer(&nearest, entry->path);
-            }
+            suggestion_offer(&nearest, atoms_string(&shelves[s]->paths, i + 1));
         }
     }
     const char *places = "the request's parts or in `files`";

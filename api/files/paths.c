@@ -54,8 +54,8 @@ char *path_resolve(const char *holder, const char *path, Arena *arena) {
     size_t length = strlen(path);
     char *joined = arena_alloc(arena, folder + length + 1, 1);
     if (joined) {
-        if (folder) {
-            memcpy(joined, holder, folder);
+        for (size_t i = 0; i < folder; i++) {
+            joined[i] = holder[i];
         }
         memcpy(joined + folder, path, length + 1);
         simplify(joined);

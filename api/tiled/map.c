@@ -75,19 +75,16 @@ static void read_tilesets(MapReader *reader, const Node *root) {
     TileRange *ranges = loader_alloc(reader->loader, root, count, sizeof *ranges);
     for (uint32_t i = 0; ranges && i < node_count(&list); i++) {
         Node node = node_at(&list, i);
-        ranges[i] = tiled_read_range(reader->loader, reader->file, &node);
-        if (ranges[i].set && loader_check(reader->loader, 0, root->err)) {
-            widen_reach(map, ranges[i].set);
+        TileRange range = tiled_read_range(reader->loader, reader->file, &node);
+        // Tiled gives an empty set the same first id as the next, which must be the one found.
+        if (range.set && (range.set->sheet || range.set->tile_count) &&
+            loader_check(reader->loader, 0, root->err)) {
+            ranges[map->range_count++] = range;
+            widen_reach(map, range.set);
         }
     }
     if (!ranges || !node_ok(root)) {
         return;
-    }
-    // Tiled gives an empty set the same first id as the next, which must then be the one found.
-    for (uint32_t i = 0; i < count; i++) {
-        if (ranges[i].set->sheet || ranges[i].set->tile_count) {
-            ranges[map->range_count++] = ranges[i];
-        }
     }
     qsort(ranges, map->range_count, sizeof *ranges, compare_ranges);
     map->ranges = ranges;
@@ -216,12 +213,10 @@ bool tiled_map_measure(Loader *loader, const Node *root, Rect *out) {
     }
     Point least = {0}, most = {0};
     for (uint32_t i = 0; i < map->layer_count; i++) {
-        Point offset = map->layers[i].offset;
-        if (map->layers[i].type != LAYER_GROUP) {
-            least =
-                (Point){maths_min(least.x, floor(offset.x)), maths_min(least.y, floor(offset.y))};
-            most = (Point){maths_max(most.x, ceil(offset.x)), maths_max(most.y, ceil(offset.y))};
-        }
+        // A group counts only through what it holds.
+        Point offset = map->layers[i].type == LAYER_GROUP ? (Point){0} : map->layers[i].offset;
+        least = (Point){maths_min(least.x, floor(offset.x)), maths_min(least.y, floor(offset.y))};
+        most = (Point){maths_max(most.x, ceil(offset.x)), maths_max(most.y, ceil(offset.y))};
     }
     Rect grid = tile_map_bounds(map);
     *out = (Rect){grid.x + least.x, grid.y + least.y, grid.width + most.x - least.x,

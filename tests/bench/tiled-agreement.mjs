@@ -10,7 +10,9 @@ function randomMap(roll) {
   const pick = (...choices) => choices[roll(0, choices.length - 1)];
   const sometimes = (make) => (roll(0, 2) ? undefined : make());
   const orientation = pick('orthogonal', 'isometric', 'staggered', 'hexagonal');
-  const [width, height, infinite] = [roll(1, 7), roll(1, 7), roll(0, 3) ? 0 : 1];
+  // tmxrasterizer 1.8 puts its box beside the cells of an infinite isometric map, and of a staggered
+  // one with a single row or column.
+  const [width, height, infinite] = [roll(2, 7), roll(2, 7), roll(0, 3) || orientation === 'isometric' ? 0 : 1];
   const map = {
     orientation, width, height, infinite,
     tilewidth: 2 * roll(3, 8), tileheight: 2 * roll(3, 8), hexsidelength: 2 * roll(0, 3),
@@ -36,9 +38,7 @@ function randomMap(roll) {
       width: sizes[set][0] * scale, height: sizes[set][1] * scale, rotation: sometimes(() => 90 * roll(-2, 3)),
     });
   };
-  const look = () => ({
-    offsetx: sometimes(() => roll(-9, 9)), offsety: sometimes(() => roll(-9, 9)), visible: roll(0, 7) ? undefined : 0,
-  });
+  const look = () => ({ ...sometimes(() => ({ offsetx: roll(-9, 9), offsety: roll(-9, 9) })), visible: roll(0, 7) ? 1 : 0 });
   const tiles = () => tag('layer', { width, height, ...look() },
     tag('data', { encoding: 'csv' }, ...(infinite ? times(3, chunk) : [cells(width * height)])));
   const layer = () => pick(

@@ -177,7 +177,7 @@ static bool set_tile(Self self, const TileChange *change, Error *err) {
     if (!check_place(level.map, change->column, change->row, err) ||
         ((has_tile || name) && !find_tile_layer(&level, name, &layer, err)) ||
         (has_tile && cell != 0 && !check_tile(&level, change->tile, err)) ||
-        !LIMIT_CHECK(world_limits(self.world), tiles, edits->count / 2, err)) {
+        !LIMIT_CHECK(world_limits(self.world), tiles, edits->count + 1, err)) {
         return false;
     }
     if (!array_reserve(edits, sizeof(Edit), (size_t)edits->count + 2)) {
