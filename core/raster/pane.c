@@ -141,15 +141,16 @@ static void paint_scatter(const Pane *pane, const Step *step, IntRect part) {
     }
     const TurnKernels *turn = pane->kernels->turn;
     if (step->look->blend == BLEND_NORMAL) {
-        turn->lay(pane->to, pane->stride, pane->area.y, scatter->runs, scatter->run_count,
-                  scatter->pixels);
+        turn->lay(&(Surface){pane->to, pane->stride, pane->area.y, pane->area.width}, scatter->runs,
+                  scatter->run_count, scatter->pixels);
         return;
     }
     size_t stride = (size_t)pane->area.width;
     for (int row = 0; row < part.height; row++) {
         memset(easel->spread + row * stride + part.x, 0, part.width * sizeof(Pixel));
     }
-    turn->lay(easel->spread, stride, part.y, scatter->runs, scatter->run_count, scatter->pixels);
+    turn->lay(&(Surface){easel->spread, stride, part.y, pane->area.width}, scatter->runs,
+              scatter->run_count, scatter->pixels);
     Transfer transfer = {pixel_at(pane, part), easel->spread + part.x, pane->stride, stride,
                          part.width,           step->rows >> part.y};
     pane->kernels->blend->transfer[step->look->blend](&transfer);

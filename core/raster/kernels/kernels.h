@@ -164,6 +164,18 @@ typedef struct Sampler {
     Gradient u, v;      // For bilinear sampling, WEIGHT_ONE is a texel, and 0 the first's centre.
 } Sampler;
 
+// Rows of a pane, from `top` on. Any pixel in them may be read, and written back as it was.
+typedef struct Surface {
+    Pixel *pixels;
+    size_t stride;
+    int top, width;
+} Surface;
+
+static inline Pixel *surface_block(const Surface *surface, Run run) {
+    return surface->pixels + (run_row(run) - surface->top) * surface->stride +
+           run_block(run) * BLOCK;
+}
+
 typedef struct TurnKernels {
     // For all rows of the pane whose top left is (x, y), within its columns `left` to `right`.
     void (*spans)(Spans *out, const Slab *slabs, int x, int y, int left, int right);
@@ -179,8 +191,7 @@ typedef struct TurnKernels {
     void (*bilinear)(uint32_t *items, int count, const Sampler *sampler);
     // `pixels` are the runs' own, one after another; a block's worth more can be read.
     void (*hide)(Cover *cover, const Run *runs, int count, const Pixel *pixels);
-    // Source-over. Row `top` of the pane is at `to`.
-    void (*lay)(Pixel *to, size_t stride, int top, const Run *runs, int count, const Pixel *pixels);
+    void (*lay)(const Surface *surface, const Run *runs, int count, const Pixel *pixels); // Over.
 } TurnKernels;
 
 typedef struct Kernels {

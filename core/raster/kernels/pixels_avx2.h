@@ -32,9 +32,10 @@ static inline unsigned signs8(Pixels lanes) {
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(lanes));
 }
 
-// The reverse, from the low 8 bits of `mask`. Only the top bits mean anything.
+// The reverse, from the low 8 bits of `mask`, with each lane all ones or all zeros.
 static inline Pixels lanes_of8(unsigned mask) {
-    return _mm256_sllv_epi32(splat8(mask), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+    const Pixels bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    return _mm256_cmpeq_epi32(splat8(mask) & bits, bits);
 }
 
 static inline unsigned opaque8(Pixels pixels) {

@@ -48,6 +48,17 @@ static void nearest(uint32_t *items, int count, const Sampler *sampler) {
     }
 }
 
+// The four channels 16 bits apart, so that one multiplication weighs them all.
+static inline uint64_t spread(Pixel pixel) {
+    return even_channels(pixel) | (uint64_t)odd_channels(pixel) << 32;
+}
+
+// pixel_mix, on spread pixels.
+static inline uint64_t spread_mix(uint64_t a, uint64_t b, unsigned weight) {
+    const uint64_t each = 0x0001000100010001;
+    return (a * WEIGHT_ONE + (b - a) * weight + each * WEIGHT_ONE / 2) >> WEIGHT_BITS & each * 255;
+}
+
 // A texel whose weight is 0 is not read, as it may lie outside the source.
 static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
     const Sampler s = *sampler;
@@ -57,8 +68,10 @@ static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
         const Pixel *above =
             s.texels + (s.origin + (v >> WEIGHT_BITS) * s.stride + (u >> WEIGHT_BITS));
         const Pixel *below = above + (down != 0) * s.stride;
-        items[i] = pixel_mix(pixel_mix(above[0], above[across != 0], across),
-                             pixel_mix(below[0], below[across != 0], across), down);
+        uint64_t mixed =
+            spread_mix(spread_mix(spread(above[0]), spread(above[across != 0]), across),
+                       spread_mix(spread(below[0]), spread(below[across != 0]), across), down);
+        items[i] = (Pixel)(mixed | mixed >> 24);
     }
 }
 
@@ -72,10 +85,10 @@ static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) 
     }
 }
 
-static void lay(Pixel *to, size_t stride, int top, const Run *runs, int count,
-                const Pixel *pixels) {
+static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+    const Surface to = *surface;
     for (int i = 0; i < count; i++) {
-        Pixel *block = to + (run_row(runs[i]) - top) * stride + run_block(runs[i]) * BLOCK;
+        Pixel *block = surface_block(&to, runs[i]);
         for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
             Pixel *under = &block[__builtin_ctz(mask)];
             *under = pixel_over(*pixels++, *under);

@@ -160,15 +160,22 @@ static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) 
     }
 }
 
-static void lay(Pixel *to, size_t stride, int top, const Run *runs, int count,
-                const Pixel *pixels) {
+// Masked stores are slow on some CPUs, so they are kept for the block at the right edge.
+static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+    const Surface to = *surface;
     for (int i = 0; i < count; i++) {
         Run run = runs[i];
-        int *block = (int *)(to + (run_row(run) - top) * stride + run_block(run) * BLOCK);
-        for (int half = 0; half < BLOCK; half += 8) {
-            Pixels lanes = lanes_of8(run >> half), source = expand8(&pixels, run >> half & 0xFF);
-            _mm256_maskstore_epi32(block + half, lanes,
-                                   over8(source, _mm256_maskload_epi32(block + half, lanes)));
+        int *block = (int *)surface_block(&to, run);
+        bool whole = (int)run_block(run) < to.width / BLOCK;
+        for (int half = 0; half < BLOCK; half += 8, block += 8) {
+            Pixels lanes = lanes_of8(run >> half);
+            Pixels source = expand8(&pixels, run >> half & 0xFF) & lanes;
+            if (whole) {
+                store8(block, over8(source, load8(block)));
+            } else {
+                _mm256_maskstore_epi32(block, lanes,
+                                       over8(source, _mm256_maskload_epi32(block, lanes)));
+            }
         }
     }
 }

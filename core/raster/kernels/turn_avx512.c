@@ -139,12 +139,12 @@ static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) 
     }
 }
 
-static void lay(Pixel *to, size_t stride, int top, const Run *runs, int count,
-                const Pixel *pixels) {
+static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+    const Surface to = *surface;
     for (int i = 0; i < count; i++) {
         Run run = runs[i];
         __mmask16 mask = (__mmask16)run;
-        Pixel *block = to + (run_row(run) - top) * stride + run_block(run) * BLOCK;
+        Pixel *block = surface_block(&to, run);
         Pixels source = _mm512_maskz_expand_epi32(mask, load16(pixels));
         _mm512_mask_storeu_epi32(block, mask,
                                  over16(source, _mm512_maskz_loadu_epi32(mask, block)));

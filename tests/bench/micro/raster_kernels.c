@@ -91,7 +91,7 @@ KERNEL(turn_list_places, "pixel", data.place_count,
 KERNEL(turn_hide, "pixel", data.place_count,
        k->turn->hide(&data.cover, data.runs, data.run_count, data.a))
 KERNEL(turn_lay, "pixel", data.place_count,
-       k->turn->lay(data.out, 64, 0, data.runs, data.run_count, data.a))
+       k->turn->lay(&(Surface){data.out, 64, 0, 64}, data.runs, data.run_count, data.a))
 
 // Listing the places is part of it, because sampling overwrites them.
 static void sample(const Kernels *k, float unit) {

@@ -185,7 +185,7 @@ KERNEL_TEST(hiding_and_laying) {
     int count = random_runs(kernels, rng, &out->cover, runs);
     const Pixel *pixels = out->items + STRIP_ROWS * ROOM;
     kernels->turn->hide(&out->cover, runs, count, pixels);
-    kernels->turn->lay(out->items, ROOM, 0, runs, count, pixels);
+    kernels->turn->lay(&(Surface){out->items, ROOM, 0, LONGEST}, runs, count, pixels);
 }
 
 static Gradient random_gradient(Rng *rng, int texels, int unit) {
