@@ -12,6 +12,7 @@
 
 enum {
     HEARTBEAT_MS = 15000,
+    ENCORE_MS = 100,
     HELD_BYTES_MAX = 16 << 20,
     HELD_MS_MAX = 10000, // Well within the patience of proxies.
     REEL_BACKLOG_MAX = 2,
@@ -27,7 +28,11 @@ typedef struct Series {
     Timing timing;
     int64_t after_tick, frames_left, held_until_ns;
     bool is_realtime, is_described, has_begun;
-    Timer heartbeat;
+    Timer idle;
+    // Chromium shows a part only once the next has begun. So when no next comes soon, an <img>
+    // gets the same part again.
+    bool wants_encores;
+    Rope encore;
     Reel *reel;
     Error failure; // Of its own, which the feed does not know.
 } Series;
@@ -48,6 +53,14 @@ static void add_buffer(Series *series, Buffer *buffer) {
 static void add_text(Series *series, const char *text) {
     if (text && !rope_append(&series->answer.bytes, blob_copy(text, strlen(text)))) {
         error_no_memory(&series->failure);
+    }
+}
+
+static void send_text(Series *series, const char *text) {
+    if (text) {
+        Buffer bytes = {0};
+        buffer_add_string(&bytes, text);
+        stream_write_buffer(series->request, &bytes);
     }
 }
 
@@ -74,11 +87,12 @@ static void flush(Series *series) {
         answer_describe(request, &series->freshness, &series->answer, false);
         reply_timing(request, &series->timing);
         stream_begin(request, media_type(series), series->is_realtime, on_room);
+        send_text(series, series->framing->opening);
     }
     stream_write(request, &series->answer.bytes);
-    if (series->framing->heartbeat) {
-        loop_start_timer(request->server->loop, &series->heartbeat,
-                         loop_after_ms(clock_ns(), HEARTBEAT_MS));
+    if (series->framing->heartbeat || series->encore.size) {
+        loop_start_timer(request->server->loop, &series->idle,
+                         loop_after_ms(clock_ns(), series->encore.size ? ENCORE_MS : HEARTBEAT_MS));
     }
 }
 
@@ -93,10 +107,8 @@ static void send_error_record(Series *series, const Errors *errors) {
 static void end_stream(Series *series, const Errors *errors) {
     if (errors && series->framing->error_head) {
         send_error_record(series, errors);
-    } else if (!errors && series->framing->closing) {
-        Buffer closing = {0};
-        buffer_add_string(&closing, series->framing->closing);
-        stream_write_buffer(series->request, &closing);
+    } else if (!errors) {
+        send_text(series, series->framing->closing);
     }
     stream_end(series->request, errors ? errors->first.code : ERROR_NONE);
 }
@@ -128,7 +140,8 @@ static void finish(Series *series, const Errors *errors) {
         answer_whole(series, errors);
     }
     server_close_stream(server);
-    loop_stop_timer(server->loop, &series->heartbeat);
+    loop_stop_timer(server->loop, &series->idle);
+    rope_free(&series->encore);
     reel_destroy(series->reel);
     rope_free(&series->answer.bytes);
     mem_free(series);
@@ -143,8 +156,11 @@ static void settle(Series *series) {
     }
 }
 
-static void on_heartbeat(Timer *timer) {
-    Series *series = CONTAINER_OF(timer, Series, heartbeat);
+static void on_idle(Timer *timer) {
+    Series *series = CONTAINER_OF(timer, Series, idle);
+    rope_free(&series->answer.bytes);
+    series->answer.bytes = series->encore;
+    series->encore = (Rope){0};
     add_text(series, series->framing->heartbeat);
     flush(series);
     settle(series);
@@ -190,8 +206,6 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
         series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
         series->reel = reel_create(series->request->server, &movie, on_encoded, series, err);
         return series->reel;
-    } else {
-        add_text(series, series->framing->opening);
     }
     return true;
 }
@@ -208,6 +222,10 @@ static void add_item(Series *series, const Item *item) {
         error_no_memory(&series->failure);
     }
     add_text(series, series->framing->tail);
+    rope_free(&series->encore);
+    if (series->wants_encores && !rope_append_rope(&series->encore, bytes)) {
+        error_no_memory(&series->failure);
+    }
 }
 
 static bool put(Sink *sink, Item *item) {
@@ -271,6 +289,7 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         return false;
     }
     const Params *params = &request->params;
+    const char *accept = request_header(request, "Accept");
     bool pictures = params->uses & USE_FRAMES;
     *series = (Series){
         .sink = {.begin = begin, .put = put, .wait = on_wait, .end = end},
@@ -280,7 +299,9 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .answer = {.format = params->format},
         .after_tick = after_tick,
         .is_realtime = params->pace == PACE_REALTIME,
-        .heartbeat = {.fire = on_heartbeat},
+        .idle = {.fire = on_idle},
+        .wants_encores = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
+                         strstr(accept, "image/*"),
     };
     series->feed = feed_start(request, &(FeedDesc){.source = request->route->source,
                                                    .sink = &series->sink,

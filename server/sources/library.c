@@ -126,20 +126,19 @@ static void keep(Library *library, Edition *edition) {
     trim_and_unlock(library, library->max_bytes);
 }
 
-// `value` may be NULL.
 static void digest_value(Digester *text, const Value *value) {
-    uint32_t head[] = {value ? value->type + 1 : 0, value ? value->count : 0};
+    uint32_t head[] = {value->type, value->count};
     digester_add(text, head, sizeof head);
-    if (value_is(value, VALUE_STRING)) {
+    if (value->type == VALUE_STRING) {
         digester_add_string(text, value->string);
-    } else if (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_BOOL)) {
+    } else if (value->type == VALUE_NUMBER || value->type == VALUE_BOOL) {
         double number = value->type == VALUE_NUMBER ? value->number : value->flag;
         digester_add(text, &number, sizeof number);
     }
-    for (uint32_t i = 0; value_is(value, VALUE_LIST) && i < value->count; i++) {
+    for (uint32_t i = 0; value->type == VALUE_LIST && i < value->count; i++) {
         digest_value(text, &value->items[i]);
     }
-    for (uint32_t i = 0; value_is(value, VALUE_MAP) && i < value->count; i++) {
+    for (uint32_t i = 0; value->type == VALUE_MAP && i < value->count; i++) {
         digester_add_string(text, value->members[i].key);
         digest_value(text, &value->members[i].value);
     }
@@ -149,8 +148,12 @@ static Digest key_with(Digester text, Overrides overrides) {
     for (size_t i = 0; i < overrides.count; i++) {
         const Override *override = &overrides.items[i];
         digester_add_string(&text, override->key);
-        digester_add_string(&text, override->text ? override->text : "");
-        digest_value(&text, override->value);
+        digester_add_string(&text, override->text ? "text" : "value");
+        if (override->text) {
+            digester_add_string(&text, override->text);
+        } else {
+            digest_value(&text, override->value);
+        }
     }
     return digester_end(&text);
 }

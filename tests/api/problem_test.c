@@ -12,7 +12,7 @@ Test(problem, errors_with_a_place_are_listed_and_their_text_is_escaped) {
     Errors errors = {0};
     errors_add(&errors, ERROR_VALUE, PATH_KEY(NULL, "width"), "got \"a\"");
     errors_push(&errors, &(Error){.code = ERROR_SYNTAX, .line = 2, .column = 7, .message = "b"});
-    errors_no_memory(&errors);
+    errors_push(&errors, &(Error){.code = ERROR_LIMIT, .message = "nowhere"});
     Buffer out = {0};
     problem_write(&out, &errors);
     cr_expect_str_eq(buffer_string(&out),
