@@ -1,0 +1,80 @@
+// The PNG writer's kernels on data that stays in the cache, and whole bands.
+#include "core/base/hash.h"
+#include "core/codec/png/kernels.h"
+#include "core/codec/png/write.h"
+#include "tests/bench/micro/micro.h"
+
+enum { COUNT = 2048, ROOM = COUNT + 2 * PNG_SLACK, COLORS = 48, WIDTH = 800, ROWS = 64 };
+
+static struct {
+    _Alignas(64) uint32_t colors[ROOM], sparse[ROOM], values[ROOM], places[ROOM], out[2 * ROOM];
+    uint32_t slots[SLOT_COUNT];
+    uint16_t marks[COUNT / 16];
+    uint8_t indices[ROOM], table[256];
+    Words words;
+    WordCodes codes;
+} png;
+
+// Runs of a few colours, and filtered bytes of which half the words are zero.
+static const PngKernels *prepare(void) {
+    const PngKernels *kernels = png_kernels(cpu_level());
+    Rng rng = {0};
+    for (size_t i = 1; i <= COUNT; i++) {
+        png.colors[i] = rng_below(&rng, 4) ? png.colors[i - 1] : rng_below(&rng, COLORS);
+        png.slots[slot_of(png.colors[i])] = slot_entry(png.colors[i]);
+        png.sparse[i - 1] = rng_below(&rng, 2) ? (uint32_t)rng_next(&rng) : 0;
+    }
+    for (size_t i = 0; i < 256; i++) {
+        png.codes.literals[i] = top_code((Bits){i, 8});
+    }
+    kernels->find_changes(png.colors + 1, COUNT, png.out, png.marks);
+    png.words = (Words){png.values, png.places,
+                        kernels->find_words((uint8_t *)png.sparse, COUNT, png.values, png.places)};
+    return kernels;
+}
+
+// The last argument is the statement to time, with the kernels in `k` and room for bytes at `out`.
+#define PNG_KERNEL(name, item, items, ...)  \
+    MICRO(png_##name, item) {               \
+        const PngKernels *k = prepare();    \
+        void *out = png.out;                \
+        while (micro_again(micro, items)) { \
+            (void)out, __VA_ARGS__;         \
+        }                                   \
+    }
+
+PNG_KERNEL(pack_rgb, "pixel", COUNT, k->pack_rgb(out, png.colors, COUNT))
+PNG_KERNEL(paeth, "byte", COUNT,
+           k->paeth(out, (uint8_t *)(png.sparse + 16), (uint8_t *)(png.colors + 16), COUNT, 3))
+PNG_KERNEL(find_words, "word", COUNT, k->find_words((uint8_t *)png.sparse, COUNT, out, png.places))
+PNG_KERNEL(sum_words, "word", png.words.count, k->sum_words(png.words))
+PNG_KERNEL(put_words, "byte", 4 * png.words.count,
+           k->put_words(&(BitWriter){.out = out}, &png.codes, png.words, 0))
+PNG_KERNEL(find_changes, "pixel", COUNT, k->find_changes(png.colors + 1, COUNT, out, png.marks))
+PNG_KERNEL(look_up, "pixel", COUNT, k->look_up(png.slots, png.colors + 1, COUNT, out))
+PNG_KERNEL(spread, "pixel", COUNT, k->spread(png.indices + 1, png.marks, COUNT, out))
+PNG_KERNEL(remap, "pixel", COUNT, k->remap(png.indices, COUNT, png.table, COLORS))
+
+static void time_band(Micro *micro, bool smooth) {
+    static Color pixels[ROWS][WIDTH];
+    for (unsigned y = 0; y < ROWS; y++) {
+        for (unsigned x = 0; x < WIDTH; x++) {
+            pixels[y][x] = smooth ? (x * x + y * y) / 300 * 0x010101
+                                  : (Color)hash_mix(x % 26, (y + x / 26) % 7);
+        }
+    }
+    PngCoder *coder = png_coder_create();
+    PngRows rows = {PNG_RGB, pixels, WIDTH, ROWS, WIDTH, smooth};
+    while (coder && micro_again(micro, WIDTH * ROWS)) {
+        blob_release(png_band(coder, &rows, &(PngSum){0}));
+    }
+    png_coder_destroy(coder);
+}
+
+MICRO(png_band_smooth, "pixel") {
+    time_band(micro, true);
+}
+
+MICRO(png_band_sprites, "pixel") {
+    time_band(micro, false);
+}

@@ -1,0 +1,117 @@
+// How the daemon's cost follows the size of the work and the number of threads.
+import { withDaemon } from '../e2e/support/daemon.mjs';
+import { cpuMs, drain, median, residentMiB, timed } from './probes.mjs';
+import { DOCUMENTS } from './race/workloads.mjs';
+
+const UNCACHED = ['--cache-mb', 0];
+const TURNS = 3;
+
+/**
+ * Gives each case a daemon of its own, and returns the median of what its `measure(daemon, path,
+ * turn)` finds. The cases take turns, so that a machine whose speed drifts slows them alike.
+ */
+async function compare(cases, started = []) {
+  if (started.length < cases.length) {
+    const { flags = [], document } = cases[started.length];
+    return withDaemon([...UNCACHED, ...flags], async (daemon) =>
+      compare(cases, [...started, { daemon, path: await daemon.store(document), results: [] }]));
+  }
+  for (let turn = 0; turn <= TURNS; turn++) {
+    for (const [i, { daemon, path, results }] of started.entries()) {
+      results.push(await cases[i].measure(daemon, path, turn));
+    }
+  }
+  return started.map(({ results }) => median(results.slice(1))); // The first turn warms up.
+}
+
+// Each turn asks for later ticks than the last, so that nothing is reused.
+const stream = (output, count, query = '') => (daemon, path, turn) =>
+  drain(daemon, `${path}/${output}?fromTick=${turn * count}&toTick=${(turn + 1) * count}${query}`);
+
+const loneFrames = (count) => async (daemon, path, turn) => {
+  for (let i = 0; i < count; i++) await drain(daemon, `${path}/frame?tick=${37 * (turn * count + i)}`);
+};
+
+const wallEach = (count, ask) => async (...where) => (await timed(() => ask(...where))) / count;
+
+const cpuEach = (count, ask) => async (daemon, ...where) => {
+  const before = cpuMs(daemon);
+  await ask(daemon, ...where);
+  return (cpuMs(daemon) - before) / count;
+};
+
+const onThreads = (measure) =>
+  compare([2, 1].map((threads) => ({ flags: ['--threads', threads], document: DOCUMENTS['julia-hd'](), measure })));
+
+function fractal(width, height) {
+  const document = DOCUMENTS['julia-hd']();
+  Object.assign(document.objects[0], { width, height, x: width / 2, y: height / 2 });
+  return { ...document, width, height };
+}
+
+/** The crowd, and a large opaque sprite before or behind it that slides, so that every band changes. */
+function crowdAndWall(depth) {
+  const document = DOCUMENTS.sprites();
+  document.assets.tiles = DOCUMENTS.platformer().assets.tiles;
+  document.objects.push({ type: 'sprite', texture: 'tiles', frame: 8, origin: 0, scale: 100, depth, rates: { x: -60 } });
+  return document;
+}
+
+const crowds = () => [DOCUMENTS.sprites(5000), DOCUMENTS.sprites(50000)];
+
+const sizes = (documents, measure) => compare(documents.map((document) => ({ document, measure })));
+
+const streamMemory = () => withDaemon(UNCACHED, async (daemon) => {
+  const path = await daemon.store(DOCUMENTS.scroller()), peaks = [];
+  for (const [from, to] of [[0, 1000], [1000, 11000]]) {
+    await drain(daemon, `${path}/frames?fromTick=${from}&toTick=${to}`);
+    peaks.push(residentMiB(daemon));
+  }
+  return peaks;
+});
+
+/** Milliseconds from a hang-up until the daemon stops using the CPU, on the dearest fractal allowed. */
+export const cancelMs = () => withDaemon(UNCACHED, async (daemon) => {
+  const size = { width: 16000, height: 6000 };
+  const inside = { type: 'fractal', origin: 0, maxIterations: 1e6, cRe: 0, cIm: 0.1, left: 0, top: 0, spanX: 0.1, spanY: 0.1 };
+  const path = await daemon.store({ ...size, objects: [{ ...inside, ...size }] }), results = [];
+  for (let turn = 0; turn < 5; turn++) {
+    await daemon.fetch(`${path}/frame`, { signal: AbortSignal.timeout(200) }).catch(() => null);
+    const start = performance.now();
+    let last = start;
+    for (let before = cpuMs(daemon); performance.now() - last < 50; await new Promise((wake) => setTimeout(wake, 1))) {
+      const now = cpuMs(daemon);
+      if (now - before > 0.2) last = performance.now();
+      before = now;
+    }
+    results.push(last - start);
+  }
+  return Math.max(...results);
+});
+
+/** Each gives two figures. The second over the first is to be within `most`, or at least `least`. */
+export const COMPARISONS = [
+  { name: 'One `julia-hd` frame: two threads, one', unit: 'ms', least: 1.8, run: () => onThreads(wallEach(25, loneFrames(25))) },
+  { name: 'A `julia-hd` stream: two threads, one', unit: 'ms a frame', least: 1.8, run: () => onThreads(wallEach(50, stream('frames', 50))) },
+  {
+    name: 'A fractal of 0.2 megapixels, of 2', unit: 'CPU ms', most: 12,
+    run: () => sizes([fractal(607, 342), fractal(1920, 1080)], cpuEach(30, stream('frames', 30))),
+  },
+  {
+    name: '5,000 sprites, 50,000', unit: 'CPU ms', most: 12,
+    run: () => sizes(crowds(), cpuEach(30, stream('frames', 30))),
+  },
+  {
+    name: '10,000 tweens, 100,000', unit: 'CPU ms a tick', most: 12,
+    run: () => sizes(crowds(), cpuEach(300, stream('states', 300, '&objects=s0'))),
+  },
+  {
+    name: 'A `scroller` stream of 100 frames, of 1,000', unit: 'CPU ms', most: 12,
+    run: () => compare([100, 1000].map((count) => ({ document: DOCUMENTS.scroller(), measure: cpuEach(1, stream('frames', count)) }))),
+  },
+  { name: 'Peak memory after a stream of 1,000 frames, of 10,000 more', unit: 'MiB', run: streamMemory },
+  {
+    name: '10,000 sprites in view, behind an opaque one', unit: 'CPU ms', most: 0.2,
+    run: () => sizes([-1, 1].map(crowdAndWall), cpuEach(100, stream('frames', 100))),
+  },
+];
