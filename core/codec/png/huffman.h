@@ -12,7 +12,7 @@ enum {
     DISTANCE_COUNT = 30,
     MATCH_LEAST = 3,
     MATCH_MOST = 258,
-    CODE_BITS_MOST = 14,
+    CODE_BITS_MOST = 12,  // So that a code and its length fit 16 bits.
     BLOCK_OVERHEAD = 512, // Bytes, at most, with what a put may write past the end.
 };
 

@@ -80,6 +80,7 @@ const PngKernels *png_kernels(CpuLevel level) {
         .paeth = paeth,
         .find_words = find_words,
         .sum_words = words_sum,
+        .code_words = words_code,
         .put_words = words_put,
         .find_changes = find_changes,
         .spread = spread,

@@ -33,7 +33,8 @@ typedef struct PngKernels {
     // of `bytes` is zero. Returns how many there are.
     size_t (*find_words)(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places);
     WordSums (*sum_words)(Words words);
-    size_t (*put_words)(BitWriter *writer, const WordCodes *codes, Words words, size_t first);
+    void (*code_words)(const WordCodes *codes, Words words, TopCode *out); // All have slack.
+    const TopCode *(*put_words)(BitWriter *writer, const TopCode *codes);
     // Lists the colours that differ from the one before, which for the first is `colors[-1]`, and
     // sets a bit for each in `marks`. `count` is a multiple of 16; `changes` has slack. Returns how
     // many.

@@ -148,6 +148,7 @@ const PngKernels PNG_KERNELS_AVX2 = {
     .paeth = paeth,
     .find_words = find_words,
     .sum_words = words_sum,
+    .code_words = words_code,
     .put_words = words_put,
     .find_changes = find_changes,
     .spread = png_spread_avx2,

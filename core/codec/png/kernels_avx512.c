@@ -46,6 +46,59 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
     return found;
 }
 
+// 32 bytes to their `short_literals`. A permute looks among 64 entries.
+static inline __m512i look_up_literals(const WordCodes *codes, const uint32_t *words) {
+    const __m512i *table = (const __m512i *)codes->short_literals;
+    __m256i bytes = _mm256_loadu_si256((const __m256i *)words);
+    __m512i at = _mm512_cvtepu8_epi16(bytes), quarters[4];
+    for (int i = 0; i < 4; i++) {
+        quarters[i] = _mm512_permutex2var_epi16(table[2 * i], at, table[2 * i + 1]);
+    }
+    __mmask32 odd = _mm256_movepi8_mask(_mm256_add_epi8(bytes, bytes));
+    return _mm512_mask_mov_epi16(_mm512_mask_mov_epi16(quarters[0], odd, quarters[1]),
+                                 _mm256_movepi8_mask(bytes),
+                                 _mm512_mask_mov_epi16(quarters[2], odd, quarters[3]));
+}
+
+// The gaps are in 64-bit lanes, as are their `short_gaps`.
+static inline __m512i look_up_gaps(const WordCodes *codes, __m512i gaps) {
+    const __m512i *table = (const __m512i *)codes->short_gaps;
+    return _mm512_mask_mov_epi64(_mm512_maskz_permutex2var_epi32(0x5555, table[0], gaps, table[1]),
+                                 _mm512_test_epi64_mask(gaps, _mm512_set1_epi64(32)),
+                                 _mm512_maskz_permutex2var_epi32(0x5555, table[2], gaps, table[3]));
+}
+
+static inline __m512i code_eight(const WordCodes *codes, Words words, size_t first) {
+    __m512i entries = look_up_literals(codes, words.values + first);
+    __m512i bits = entries & _mm512_set1_epi16((1 << CODE_BITS_MOST) - 1);
+    __m512i counts = _mm512_srli_epi16(entries, CODE_BITS_MOST);
+    // Neighbours are joined twice: into 32 bits, then 64.
+    __m512i low = _mm512_set1_epi32(0xFFFF);
+    bits = (bits & low) | _mm512_sllv_epi32(_mm512_srli_epi32(bits, 16), counts & low);
+    counts = _mm512_madd_epi16(counts, _mm512_set1_epi16(1));
+    low = _mm512_set1_epi64(0xFFFFFFFF);
+    bits = (bits & low) | _mm512_sllv_epi64(_mm512_srli_epi64(bits, 32), counts & low);
+    counts = _mm512_sad_epu8(counts, _mm512_setzero_si512());
+
+    const __m256i *places = (const __m256i *)(words.places + first),
+                  *before = (const __m256i *)(words.places + first - 1);
+    __m512i gaps = _mm512_cvtepu32_epi64(
+        _mm256_add_epi32(_mm256_loadu_si256(places), ~_mm256_loadu_si256(before)));
+    __m512i ended = look_up_gaps(codes, gaps), gap_counts = 63 - _mm512_lzcnt_epi64(ended);
+    bits =
+        _mm512_sllv_epi64(bits - 1, gap_counts) + ended; // The 1 that ends the gap's code cancels.
+    counts += gap_counts;
+    __mmask8 fits = _mm512_cmple_epu64_mask(gaps, _mm512_set1_epi64(SHORT_GAP));
+    fits = _mm512_mask_cmple_epu64_mask(fits, counts, _mm512_set1_epi64(TOP_BITS_MOST));
+    return _mm512_maskz_or_epi64(fits, _mm512_sllv_epi64(bits, 64 - counts), counts);
+}
+
+static void code_words(const WordCodes *restrict codes, Words words, TopCode *restrict out) {
+    for (size_t i = 0; i < words.count; i += 8) {
+        _mm512_storeu_si512(out + i, code_eight(codes, words, i));
+    }
+}
+
 static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
                            uint16_t *marks) {
     size_t found = 0;
@@ -80,6 +133,7 @@ const PngKernels PNG_KERNELS_AVX512 = {
     .paeth = paeth,
     .find_words = find_words,
     .sum_words = words_sum,
+    .code_words = code_words,
     .put_words = words_put,
     .find_changes = find_changes,
     .spread = png_spread_avx2,

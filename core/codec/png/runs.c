@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { SAMPLES = 1024 };
+enum { SAMPLES = 512, BATCH = 512 };
 
 // What follows the last word that is not zero.
 typedef struct Tail {
@@ -15,7 +15,8 @@ typedef struct Tail {
 } Tail;
 
 static size_t gap_before(const Words *words, size_t i) {
-    return words->places[i] - (i ? words->places[i - 1] + 1 : 0);
+    const uint32_t *place = words->places + i;
+    return place[0] - place[-1] - 1;
 }
 
 static void count_gap(uint32_t *counts, size_t gap, uint32_t weight) {
@@ -77,18 +78,35 @@ static void put_literals(BitWriter *writer, const Huffman *code, const void *byt
     }
 }
 
-static void put_words(BitWriter *writer, const Huffman *code, const Words *words) {
-    WordCodes codes = {0};
+static void tabulate(const Huffman *code, WordCodes *codes) {
     for (unsigned byte = 0; byte < 256; byte++) {
-        codes.literals[byte] = top_code(huffman_code(code, byte));
+        Bits bits = huffman_code(code, byte);
+        codes->literals[byte] = top_code(bits);
+        codes->short_literals[byte] = (uint16_t)(bits.count << CODE_BITS_MOST | bits.value);
     }
-    for (unsigned gap = 1; gap <= SHORT_GAP; gap++) {
-        codes.gaps[gap] = top_code(bits_join(huffman_code(code, 0), repeat(code, 4 * gap - 1)));
+    for (unsigned gap = 0; gap <= SHORT_GAP; gap++) {
+        Bits bits = gap ? bits_join(huffman_code(code, 0), repeat(code, 4 * gap - 1)) : (Bits){0};
+        codes->gaps[gap] = top_code(bits);
+        codes->short_gaps[gap] = (uint32_t)bits_join(bits, (Bits){1, 1}).value;
     }
+}
+
+static void put_words(BitWriter *writer, const Huffman *code, const Words *words) {
     const PngKernels *kernels = png_kernels(cpu_level());
-    for (size_t i = 0; (i = kernels->put_words(writer, &codes, *words, i)) < words->count; i++) {
-        put_gap(writer, code, gap_before(words, i));
-        put_literals(writer, code, words->values + i, 4);
+    WordCodes codes;
+    tabulate(code, &codes);
+    _Alignas(64) TopCode batch[BATCH + PNG_SLACK];
+    for (size_t first = 0; first < words->count; first += BATCH) {
+        size_t count = words->count - first < BATCH ? words->count - first : BATCH;
+        kernels->code_words(&codes, (Words){words->values + first, words->places + first, count},
+                            batch);
+        batch[count] = 0;
+        for (const TopCode *at = batch; (at = kernels->put_words(writer, at)) < batch + count;
+             at++) {
+            size_t too_long = first + (size_t)(at - batch);
+            put_gap(writer, code, gap_before(words, too_long));
+            put_literals(writer, code, words->values + too_long, 4);
+        }
     }
 }
 
@@ -113,6 +131,7 @@ uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *o
     memcpy(tail.bytes, bytes + 4 * whole, tail.size);
     memset(bytes + 4 * whole, 0, PNG_SLACK);
     uint32_t *places = scratch + runs_scratch_words(size) / 2;
+    places[-1] = (uint32_t)-1; // So that the first word has a gap like any other.
     Words words = {scratch, places,
                    png_kernels(cpu_level())->find_words(bytes, whole, scratch, places)};
     tail.gap = whole - (words.count ? places[words.count - 1] + 1 : 0);

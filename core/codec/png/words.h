@@ -1,9 +1,11 @@
-// The two loops of runs.c that see every word. They are plain C, which each file of kernels
-// compiles for its own instruction set: the first becomes vectors, and the second gains shifts by
+// The loops of runs.c that see every word. They are plain C, which each file of kernels
+// compiles for its own instruction set: a sum becomes vectors, and the others gain shifts by
 // any register.
 #pragma once
 
 #include "core/codec/png/huffman.h"
+
+#include <stdbool.h>
 
 // The 4-byte words that are not zero, and their numbers among all words.
 typedef struct Words {
@@ -27,7 +29,7 @@ static inline WordSums words_sum(Words words) {
     return (WordSums){bytes, moments};
 }
 
-enum { SHORT_GAP = MATCH_MOST / 4 }; // Words that one match can cover.
+enum { SHORT_GAP = 63 }; // One match covers as many words.
 
 // A code has its bits at the top and their count at the bottom. A shift ignores all of its operand
 // but the count, so one load serves to make room, to add the bits, and to count them.
@@ -40,39 +42,43 @@ static inline TopCode top_code(Bits bits) {
 }
 
 typedef struct WordCodes {
+    // For vectors. A literal has its length above CODE_BITS_MOST bits of code; a gap's code is
+    // followed by a 1.
+    _Alignas(64) uint16_t short_literals[256];
+    uint32_t short_gaps[SHORT_GAP + 1];
     TopCode literals[256];
     TopCode gaps[SHORT_GAP + 1];
 } WordCodes;
 
-// Writes words, each after its gap, from number `first` up to one that is too long to do at a
-// stroke. Returns that one's number, or the count.
-static inline size_t words_put(BitWriter *writer, const WordCodes *codes, Words words,
-                               size_t first) {
-    uint8_t *out = writer->out;
-    uint64_t pending = top_code(writer->pending), count = writer->pending.count;
-    size_t i = first;
-    for (uint32_t next = i ? words.places[i - 1] + 1 : 0; i < words.count;
-         next = words.places[i++] + 1) {
-        uint32_t gap = words.places[i] - next;
-        if (gap > SHORT_GAP) {
-            break;
-        }
-        TopCode bits = codes->gaps[gap], total = bits;
-        for (int byte = 0; byte < 4; byte++) {
-            TopCode literal = codes->literals[((const uint8_t *)(words.values + i))[byte]];
+// Codes each word with the gap before it, for which `places[-1]` is read. One that is too long for
+// a TopCode gives 0.
+static inline void words_code(const WordCodes *codes, Words words, TopCode *restrict out) {
+    const uint8_t *bytes = (const uint8_t *)words.values;
+    for (const uint32_t *place = words.places; place < words.places + words.count; place++) {
+        uint32_t gap = place[0] - place[-1] - 1;
+        TopCode bits = codes->gaps[gap & SHORT_GAP], total = bits;
+        for (int i = 0; i < 4; i++) {
+            TopCode literal = codes->literals[*bytes++];
             bits = bits >> (literal & 63) | literal;
             total += literal;
         }
-        if ((uint8_t)total > TOP_BITS_MOST) {
-            break;
-        }
-        pending = pending >> (total & 63) | bits;
-        count += (uint8_t)total;
+        bool fits = gap <= SHORT_GAP && (uint8_t)total <= TOP_BITS_MOST;
+        *out++ = fits ? (bits & ~(TopCode)255) | (uint8_t)total : 0;
+    }
+}
+
+// Writes codes up to the first 0, and returns that.
+static inline const TopCode *words_put(BitWriter *writer, const TopCode *code) {
+    uint8_t *out = writer->out;
+    uint64_t pending = top_code(writer->pending), count = writer->pending.count;
+    for (TopCode bits; (bits = *code); code++) {
+        pending = pending >> (bits & 63) | bits;
+        count += (uint8_t)bits;
         uint64_t ready = pending >> (-count & 63);
         memcpy(out, &ready, sizeof ready);
         out += count >> 3;
         count &= 7;
     }
-    *writer = (BitWriter){out, {count ? pending >> (64 - count) : 0, (unsigned)count}};
-    return i;
+    *writer = (BitWriter){out, {pending >> 1 >> (63 - count), (unsigned)count}};
+    return code;
 }

@@ -13,6 +13,7 @@ static struct {
     uint8_t indices[ROOM], table[256];
     Words words;
     WordCodes codes;
+    TopCode coded[ROOM];
 } png;
 
 // Runs of a few colours, and filtered bytes of which half the words are zero.
@@ -26,10 +27,13 @@ static const PngKernels *prepare(void) {
     }
     for (size_t i = 0; i < 256; i++) {
         png.codes.literals[i] = top_code((Bits){i, 8});
+        png.codes.short_literals[i] = (uint16_t)(8 << CODE_BITS_MOST | i);
+        png.codes.short_gaps[i % (SHORT_GAP + 1)] = 1;
     }
     kernels->find_changes(png.colors + 1, COUNT, png.out, png.marks);
-    png.words = (Words){png.values, png.places,
-                        kernels->find_words((uint8_t *)png.sparse, COUNT, png.values, png.places)};
+    size_t found = kernels->find_words((uint8_t *)png.sparse, COUNT, png.values, png.places);
+    png.words = (Words){png.values + 1, png.places + 1, found - 1};
+    words_code(&png.codes, png.words, png.coded);
     return kernels;
 }
 
@@ -48,8 +52,9 @@ PNG_KERNEL(paeth, "byte", COUNT,
            k->paeth(out, (uint8_t *)(png.sparse + 16), (uint8_t *)(png.colors + 16), COUNT, 3))
 PNG_KERNEL(find_words, "word", COUNT, k->find_words((uint8_t *)png.sparse, COUNT, out, png.places))
 PNG_KERNEL(sum_words, "word", png.words.count, k->sum_words(png.words))
+PNG_KERNEL(code_words, "word", png.words.count, k->code_words(&png.codes, png.words, out))
 PNG_KERNEL(put_words, "byte", 4 * png.words.count,
-           k->put_words(&(BitWriter){.out = out}, &png.codes, png.words, 0))
+           k->put_words(&(BitWriter){.out = out}, png.coded))
 PNG_KERNEL(find_changes, "pixel", COUNT, k->find_changes(png.colors + 1, COUNT, out, png.marks))
 PNG_KERNEL(look_up, "pixel", COUNT, k->look_up(png.slots, png.colors + 1, COUNT, out))
 PNG_KERNEL(spread, "pixel", COUNT, k->spread(png.indices + 1, png.marks, COUNT, out))
