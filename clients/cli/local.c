@@ -156,13 +156,13 @@ static bool studio_open(Studio *studio, const Job *job, Error *err) {
               renderer_create(studio->pool, job->range.count > 1 ? REUSE_BYTES : 0))) {
         return error_no_memory(err);
     }
-    while (studio->flight_count <= threads && studio->flight_count < FLIGHTS_MAX) {
+    do {
         Flight *flight = &studio->flights[studio->flight_count++];
         sem_init(&flight->landed, 0, 0);
         if (!(flight->list = draw_list_create())) {
             return error_no_memory(err);
         }
-    }
+    } while (studio->flight_count <= threads && studio->flight_count < FLIGHTS_MAX);
     MovieDesc movie;
     return !format_is_movie(job->params->format) ||
            (range_movie(&job->range, job->params, world_document(job->world), &movie, err) &&

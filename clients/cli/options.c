@@ -106,8 +106,8 @@ static bool find_meaning(Action action, const char *name, Meaning *meaning, Erro
         }
     }
     return meaning->flag || meaning->limit || meaning->param ||
-           error_set(err, ERROR_PARAMETER, "there is no flag --%s here; the nearest is --%s%s",
-                     name, nearest.best, strcmp(nearest.best, "set.") ? "" : "ID.PROPERTY");
+           error_set(err, ERROR_PARAMETER, "there is no flag --%s here; the nearest is --%s", name,
+                     nearest.best);
 }
 
 // Reads `--name=value`, `--name value` or a switch, and moves `*argv` to its last word.
@@ -171,7 +171,7 @@ void options_free(Options *options) {
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
 
 static void print_flag(const char *name, const char *value, const char *help, FILE *out) {
-    int column = fprintf(out, "  --%s%s", name, value);
+    int column = fprintf(out, "  --%s", name, value);
     while (*help) {
         int length = (int)strcspn(help, " ");
         if (column + length >= HELP_WIDTH) {

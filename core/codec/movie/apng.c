@@ -95,9 +95,6 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     if (!cut_out(apng, shot, area, over)) {
         return error_no_memory(err);
     }
-    if (!halt_check(halt, err)) {
-        return false;
-    }
     write_control(apng, area, shot->delay, over, out);
 
     // The first frame is also the picture that a reader without animation shows.
@@ -106,7 +103,10 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     }
     PngRows rows = {PNG_RGBA,    apng->pixels.items, area.width,
                     area.height, (size_t)area.width, false};
-    png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best);
+    png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best, halt);
+    if (!halt_check(halt, err)) {
+        return false;
+    }
     end_chunk(apng, shot->previous ? "fdAT" : "IDAT", out);
     if (!shot->next) {
         end_chunk(apng, "IEND", out);

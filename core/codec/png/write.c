@@ -163,10 +163,10 @@ static PngRows band_of(const PngRows *rows, int top) {
     return band;
 }
 
-static bool add_fast_stream(Buffer *out, PngCoder *coder, const PngRows *rows) {
+static bool add_fast_stream(Buffer *out, PngCoder *coder, const PngRows *rows, const Halt *halt) {
     uint32_t adler = 1;
     buffer_add(out, ZLIB_HEAD, 2);
-    for (int top = 0; top < rows->height;) {
+    for (int top = 0; top < rows->height && halt_check(halt, NULL);) {
         PngRows band = band_of(rows, top);
         PngSum sum;
         size_t size;
@@ -206,13 +206,13 @@ static bool drain_zlib(z_stream *stream, int flush, Buffer *out) {
     return true;
 }
 
-static bool add_best_stream(Buffer *out, PngCoder *coder, const PngRows *rows) {
+static bool add_best_stream(Buffer *out, PngCoder *coder, const PngRows *rows, const Halt *halt) {
     z_stream stream = {.zalloc = zlib_alloc, .zfree = zlib_free};
     if (deflateInit(&stream, PNG_BEST_LEVEL) != Z_OK) {
         return false;
     }
     bool ok = true;
-    for (int top = 0; ok && top < rows->height;) {
+    for (int top = 0; ok && top < rows->height && halt_check(halt, NULL);) {
         PngRows band = band_of(rows, top);
         size_t size;
         stream.next_in = filter(coder, &band, png_has_repeats(&band), &size);
@@ -224,8 +224,9 @@ static bool add_best_stream(Buffer *out, PngCoder *coder, const PngRows *rows) {
     return ok;
 }
 
-void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best) {
-    if (!(best ? add_best_stream : add_fast_stream)(out, coder, rows)) {
+void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best,
+                    const Halt *halt) {
+    if (!(best ? add_best_stream : add_fast_stream)(out, coder, rows, halt)) {
         out->failed = true;
     }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/blob.h"
+#include "core/base/halt.h"
 #include "core/draw/color.h"
 
 // The values are bytes per pixel in the file.
@@ -54,5 +55,5 @@ bool png_has_repeats(const PngRows *rows);
 void png_add_header(Buffer *out, const PngHeader *header);
 void png_add_chunk(Buffer *out, const char *type, const void *data, size_t size);
 // The rows, filtered, as a whole zlib stream: what IDAT or fdAT holds. `best` is smaller and
-// slower.
-void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best);
+// slower. If `halt`, which may be NULL, stops the work, the stream is unfinished.
+void png_add_stream(Buffer *out, PngCoder *coder, const PngRows *rows, bool best, const Halt *halt);

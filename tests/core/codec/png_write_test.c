@@ -76,7 +76,7 @@ static Rope write_in_bands(PngCoder *coder, const Sample *s) {
 
 static Rope write_as_stream(PngCoder *coder, const Sample *s, bool best) {
     Buffer stream = {0}, out = {0};
-    png_add_stream(&stream, coder, &s->rows, best);
+    png_add_stream(&stream, coder, &s->rows, best, NULL);
     png_add_header(&out, &s->header);
     png_add_chunk(&out, "IDAT", stream.bytes, stream.size);
     png_add_chunk(&out, "IEND", NULL, 0);
