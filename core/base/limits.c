@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <string.h>
 
 const Limits LIMITS_DEFAULT = {
 #define X(member, flag, initial, highest, counts) .member = (initial),
@@ -16,8 +17,21 @@ const LimitInfo LIMIT_INFO[] = {
         {0},
 };
 
+size_t limit_find(const char *flag) {
+    const LimitInfo *info = LIMIT_INFO;
+    while (info->flag && strcmp(info->flag, flag) != 0) {
+        info++;
+    }
+    assert(info->flag);
+    return info->offset;
+}
+
+int64_t limit_value(const Limits *limits, size_t offset) {
+    return *(const int64_t *)((const char *)limits + offset);
+}
+
 bool limit_check(const Limits *limits, size_t offset, double amount, Error *err) {
-    int64_t limit = *(const int64_t *)((const char *)limits + offset);
+    int64_t limit = limit_value(limits, offset);
     if (amount <= (double)limit) {
         return true;
     }

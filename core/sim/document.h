@@ -47,6 +47,7 @@ typedef struct SceneSpec {
 typedef struct Symbol {
     uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
     bool is_id, is_group, has_body, has_controller;
+    bool is_late; // The timeline is the first to name it.
 } Symbol;
 
 // What one atom names, in each namespace.
@@ -54,6 +55,7 @@ typedef struct Named {
     const Asset *asset;
     const Animation *animation;
     const SceneSpec *scene;
+    const Value *prefab; // As written, for commands that come later.
     Symbol symbol;
 } Named;
 
@@ -75,6 +77,8 @@ struct Document {
     Arena arena;
 };
 
+typedef enum Namespace { NAMES_PICTURE, NAMES_ANIMATION, NAMES_SCENE, NAMES_PREFAB, NAMES_TARGET } Namespace;
+
 // One reference to an empty document, or NULL when memory runs out. Borrows `engine`.
 Document *document_create(const Engine *engine);
 Document *document_retain(const Document *document);
@@ -86,6 +90,15 @@ static inline const Named *document_named(const Document *document, Atom atom) {
     static const Named NOTHING;
     return atom < document->named.count ? &document->named.items[atom] : &NOTHING;
 }
+
+// The same, to fill in while the document is being read. NULL when memory runs out.
+Named *document_declare(Document *document, Atom atom);
+
+// The name in `space` that is nearest to `wrong`, for a message; or NULL.
+const char *document_nearest(const Document *document, Namespace space, const char *wrong);
+
+// Ticks are exact in a double up to here, and a time beyond it is never reached.
+#define TICK_NEVER (INT64_C(1) << 52)
 
 static inline double document_time(const Document *document, int64_t tick) {
     return (double)tick * 1000 / document->tick_rate;

@@ -69,6 +69,7 @@ struct ObjectType {
     // Whether its values fit together, once it is made or loaded. Sets `*key` to the one to blame.
     bool (*check)(Self self, const char **key, Error *err);
     Size (*measure)(Self self);
+    Point (*corner)(Self self); // The top left of its box, if that is not (0, 0) after all.
     // Runs in step 4 of each tick, and makes no objects.
     bool (*step)(Self self, Error *err);
     // The first tick on its scene's clock at which `step` does more than follow that clock, as an
@@ -84,6 +85,7 @@ struct ObjectType {
 };
 
 extern const Schema OBJECT_SCHEMA;
+extern const ObjectType CAMERA_TYPE; // Has none of the common properties.
 
 // Finds a row that documents may name, by its name or alias: the type's own, a common one, or a
 // body's or controller's. NULL if there is none.
@@ -93,5 +95,9 @@ enum { TYPE_TABLES_MAX = 4 };
 size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MAX]);
 
 Size object_size(Self self); // Before scaling.
+Rect object_box(Self self);  // In its own space.
+// From its own space to its parent's, without its flips.
+Affine object_transform(Self self);
+Affine object_flipped(Self self, Affine transform); // Adds its flips to that.
 // From the space that its `x` and `y` are in to the world.
 Affine object_parent_transform(Self self);

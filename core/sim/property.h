@@ -18,6 +18,7 @@ typedef struct World World;
 typedef struct Scene Scene;
 typedef struct Object Object;
 typedef struct Property Property;
+struct Symbol;
 
 #define NO_INDEX UINT32_MAX
 #define NO_VALUE NAN // What an optional number or colour holds while it has none.
@@ -45,6 +46,8 @@ typedef struct Reading {
     const Document *document;
     Atoms *atoms;
     Errors *errors;
+    // What an id or group is known to name. NULL: ask the document.
+    struct Symbol (*symbol)(const struct Reading *reading, Atom name);
 } Reading;
 
 typedef enum Mixing { MIX_NEVER, MIX_NUMBER, MIX_COLOR } Mixing;
@@ -133,6 +136,9 @@ double property_load(const Property *property, const void *record);
 void property_store(const Property *property, void *record, double value);
 void schema_initialise(const Schema *schema, void *record); // Zeroes it, then sets the defaults.
 
+// The range that it allows: infinite where it has none.
+void property_range(const Property *property, const Limits *limits, double *min, double *max);
+
 // Whether the object has the part that the property is in.
 bool property_applies(const Property *property, Self self);
 double property_get(const Property *property, Self self);
@@ -147,6 +153,15 @@ bool reading_intern(Reading *reading, const void *bytes, size_t size, double *ou
 // Refuses every key of `map` that is repeated or not in `known`, which ends with NULL. `$comment`
 // and `$schema` are free. Also refuses a value that is no map.
 bool reading_keys(Reading *reading, const Value *map, const Path *path, const char *const *known);
+// Refuses repeated keys alone, for a map whose keys are the user's; or a value that is no map.
+bool reading_map(Reading *reading, const Value *map, const Path *path);
+bool reading_is_free_key(const char *key);
+// Reports that `name` is none of the names of its kind (`what`), and the nearest, which may be NULL.
+bool reading_unknown(Reading *reading, ErrorCode code, const Path *path, const char *what,
+                     const char *name, const char *nearest);
+// Gives the index in `choices`, which ends with NULL, in any case.
+bool reading_choice(Reading *reading, const Value *value, const Path *path,
+                    const char *const *choices, double *out);
 bool reading_number(Reading *reading, const Value *value, const Path *path, double min, double max,
                     double *out);
 bool reading_whole(Reading *reading, const Value *value, const Path *path, double min, double max,

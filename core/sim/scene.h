@@ -60,7 +60,7 @@ struct World {
     uint32_t current; // The index of a scene.
     bool paused;
     int64_t numbered; // How many objects have been given an id such as "_1".
-    Scene *scenes;    // As many as the document has.
+    Scene *scenes;
     ARRAY(struct Player) players;
     ARRAY(struct Key) keys;
     ARRAY(Event) events; // Of this tick.
@@ -68,21 +68,23 @@ struct World {
 
     // These follow from the rest.
     Document *document;
+    uint32_t scene_count;
     Directory directory;
     uint32_t next_command; // In the timeline.
     uint32_t heard;        // How many of the events the rules have had.
-    int64_t live_objects, live_tweens;
+    int64_t live_objects, live_tweens, live_tracks;
     size_t atoms_kept; // The pool's weight after it was last collected.
 
     // Scratch, which is never copied.
     const Halt *halt; // During a step or a command.
-    int64_t work;     // Commands that rules have run, and links that chains have begun, this tick.
+    int64_t work;     // Commands that rules have run, and links that chains have begun, in this step or command.
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
     bool starved; // Memory ran out in `measure`, which cannot say so: the work at hand must fail.
     int64_t particles;           // How many are alive, as counted at
     uint64_t particles_revision; // one less than this revision.
     uint32_t mark;
+    const Rule *last_rule; // That fired.
     Arena scratch; // Reset by whoever uses it.
     struct Physics *physics;
     struct Viewer *viewer;
@@ -113,6 +115,12 @@ static inline void *self_own(Self self) {
 static inline const Limits *world_limits(const World *world) {
     return &world->document->engine->limits;
 }
+
+// A world without objects. Retains the document, which may still be being read.
+World *world_create_empty(const Document *document, uint32_t scene_count, Error *err);
+bool world_is_fed(World *world, Error *err); // Reports and clears `starved`.
+// A number that no object's `mark` has yet.
+uint32_t world_new_mark(World *world);
 
 // The first row whose leading uint32_t is at least `owner`, in a table sorted by that.
 uint32_t rows_lower_bound(const Array *rows, size_t row_size, uint32_t owner);

@@ -19,6 +19,7 @@ typedef LIST(Atom) Target;
 typedef enum Operator { OP_SET, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE } Operator;
 
 double operator_apply(Operator op, double current, double operand);
+bool operator_parse(const char *text, Operator *op, double *operand); // Such as "+=5".
 
 // A property for objects of one type. A name that several types have resolves to several of these.
 typedef struct Selector {
@@ -31,8 +32,9 @@ bool selector_applies(const Selector *selector, Self self);
 typedef struct Assignment {
     Selector selector;
     Operator op;
-    Atom member; // For `data.NAME`: NAME. With OP_SET, `value` is then an atom of a packed Value.
+    Atom member; // For `data.NAME`: NAME. `value` is then an atom of a packed Value.
     double value;
+    const char *pointer; // Where it is written, if it can fail later.
 } Assignment;
 
 typedef struct RateSpec {
@@ -129,6 +131,7 @@ typedef struct Command {
     Verb verb;
     uint32_t order; // Its place in the timeline as written.
     int64_t tick;
+    const char *pointer;
     Target target; // For `spawn`, the parent.
     Atom name;     // Of the animation, tween, scene or event.
     Atom data;
@@ -159,6 +162,7 @@ typedef struct Rule {
     double x, y;
     double after, every;
     bool once;
+    const char *pointer;
     LIST(Condition) conditions;
     LIST(Command) commands;
 } Rule;

@@ -12,6 +12,7 @@ typedef struct ViewDesc {
     const char *const *hide; // Ids and groups.
     size_t hide_count;
     bool debug;
+    const Halt *halt; // May be NULL.
 } ViewDesc;
 
 // Fills `list` with the current scene. The list borrows from the document, but not from the world.

@@ -1,0 +1,109 @@
+// The kinds of property that are text, or the name of something else.
+#include "core/sim/scene.h"
+
+static bool read_text(const Property *property, const Value *value, const Path *path,
+                      Reading *reading, double *out) {
+    (void)property;
+    Error err;
+    if (value->type != VALUE_STRING) {
+        return reading_expected(reading, path, "a string", value);
+    }
+    if (!LIMIT_CHECK(&reading->document->engine->limits, text_bytes, value->count, &err)) {
+        return errors_push_at(reading->errors, path, &err);
+    }
+    *out = 0;
+    return value->count == 0 || reading_intern(reading, value->string, value->count, out);
+}
+
+static bool show_text(const Property *property, Self self, double value, Arena *scratch,
+                      Value *out) {
+    (void)property, (void)scratch;
+    *out = value_string(atoms_string(&self.world->atoms, (Atom)value));
+    return true;
+}
+
+const Kind KIND_TEXT = {"text", STORE_ATOM, MIX_NEVER, read_text, show_text};
+
+static bool read_name(const Property *property, const Value *value, const Path *path,
+                      Reading *reading, double *out) {
+    if (value->type != VALUE_STRING || value->count == 0) {
+        return reading_expected(reading, path, "a name", value);
+    }
+    return read_text(property, value, path, reading, out);
+}
+
+static bool show_name(const Property *property, Self self, double value, Arena *scratch,
+                      Value *out) {
+    *out = (Value){.type = VALUE_NULL};
+    return value == 0 || show_text(property, self, value, scratch, out);
+}
+
+const Kind KIND_NAME = {"name", STORE_ATOM, MIX_NEVER, read_name, NULL};
+
+static Symbol symbol_of(const Reading *reading, Atom name) {
+    return reading->symbol ? reading->symbol(reading, name)
+                           : document_named(reading->document, name)->symbol;
+}
+
+static bool refuse_name(Reading *reading, const Value *name, const Path *path, const char *what,
+                        Namespace space) {
+    return !errors_are_full(reading->errors) &&
+           reading_unknown(reading, ERROR_REFERENCE, path, what, name->string,
+                           document_nearest(reading->document, space, name->string));
+}
+
+static bool read_id(const Property *property, const Value *value, const Path *path,
+                    Reading *reading, double *out) {
+    if (!read_name(property, value, path, reading, out)) {
+        return false;
+    }
+    Symbol symbol = symbol_of(reading, (Atom)*out);
+    if (symbol.is_group && !symbol.is_id) {
+        return reading_expected(reading, path, "an object's id, not a group", value);
+    }
+    return symbol.is_id || refuse_name(reading, value, path, "id", NAMES_TARGET);
+}
+
+const Kind KIND_ID = {"id", STORE_ATOM, MIX_NEVER, read_id, NULL};
+
+static bool names_generated_texture(const Reading *reading, Atom name) {
+    const Engine *engine = reading->document->engine;
+    Symbol symbol = symbol_of(reading, name);
+    for (uint32_t i = 0; symbol.is_id && i < engine->type_count; i++) {
+        if ((symbol.types >> i & 1) && engine->types[i]->generator) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_texture(const Property *property, const Value *value, const Path *path,
+                         Reading *reading, double *out) {
+    if (!read_name(property, value, path, reading, out)) {
+        return false;
+    }
+    const Asset *asset = document_named(reading->document, (Atom)*out)->asset;
+    if (asset && !asset->sheet && !asset->map && !asset->font) {
+        reading->errors->reported++; // The asset itself has been reported.
+        return false;
+    }
+    if (asset ? asset->sheet != NULL : names_generated_texture(reading, (Atom)*out)) {
+        return true;
+    }
+    if (asset || symbol_of(reading, (Atom)*out).is_id) {
+        return reading_expected(reading, path,
+                                "an image, a sprite sheet, an atlas or a generated texture's id", value);
+    }
+    return refuse_name(reading, value, path, "texture", NAMES_PICTURE);
+}
+
+const Kind KIND_TEXTURE = {"texture", STORE_ATOM, MIX_NEVER, read_texture, NULL};
+
+static bool read_animation(const Property *property, const Value *value, const Path *path,
+                           Reading *reading, double *out) {
+    return read_name(property, value, path, reading, out) &&
+           (document_named(reading->document, (Atom)*out)->animation ||
+            refuse_name(reading, value, path, "animation", NAMES_ANIMATION));
+}
+
+const Kind KIND_ANIMATION = {"animation", STORE_ATOM, MIX_NEVER, read_animation, show_name};

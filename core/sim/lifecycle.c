@@ -1,0 +1,268 @@
+#include "core/sim/lifecycle.h"
+
+#include "core/sim/bodies.h"
+#include "core/sim/camera.h"
+#include "core/sim/controller.h"
+#include "core/sim/data.h"
+#include "core/sim/directory.h"
+#include "core/sim/drives.h"
+#include "core/sim/rules.h"
+#include "core/sim/tables.h"
+#include "core/sim/tween.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Tweens wait until all objects are there, since they may name later ones.
+typedef struct Waiting {
+    Handle owner;
+    const TweenSpec *tween;
+} Waiting;
+
+typedef struct Making {
+    World *world;
+    ARRAY(Waiting) waiting;
+    Error *err;
+} Making;
+
+static bool set_data_member(Self self, const Assignment *assignment, Error *err) {
+    Atoms *atoms = &self.world->atoms;
+    Arena *scratch = &self.world->scratch;
+    Value data, member;
+    arena_reset(scratch);
+    if (!data_open(atoms, self.object->data, scratch, &data) ||
+        !data_open(atoms, (Atom)assignment->value, scratch, &member) ||
+        !data_set_member(&data, atoms_string(atoms, assignment->member), member, scratch)) {
+        return error_no_memory(err);
+    }
+    Atom changed = data.type == VALUE_NULL ? 0 : data_intern(atoms, &data);
+    if (!changed && data.type != VALUE_NULL) {
+        return error_no_memory(err);
+    }
+    self.object->data = changed;
+    return true;
+}
+
+static bool assign(Self self, const Assignment *assignment, Error *err) {
+    const Property *property = assignment->selector.property;
+    if (assignment->member) {
+        return set_data_member(self, assignment, err);
+    }
+    if (assignment->op == OP_SET) {
+        return property_set(property, self, assignment->value, err);
+    }
+    double value = operator_apply(assignment->op, property_get(property, self), assignment->value);
+    return property_set_number(property, self, value, err);
+}
+
+static bool apply(Self self, const Changes *changes, Blame *blame, Error *err) {
+    ARRAY_EACH(assignment, &changes->assignments) {
+        if (selector_applies(&assignment->selector, self) && !assign(self, assignment, err)) {
+            blame->assignment = assignment;
+            return error_place(err, assignment->pointer);
+        }
+    }
+    return drives_replace(self, changes, err);
+}
+
+bool object_change(Self self, const Changes *changes, Error *err) {
+    return apply(self, changes, &(Blame){0}, err);
+}
+
+Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
+    uint32_t own = scene->pool.count;
+    // Even a type without a struct takes a word, so that the pool is never NULL.
+    if (!ARRAY_EXTEND(&scene->pool, type_words(type)) || !ARRAY_EXTEND(&scene->objects, 1)) {
+        return (Self){0};
+    }
+    Self self = scene_self(world, scene, scene->objects.count - 1);
+    Object *object = self.object;
+    schema_initialise(&OBJECT_SCHEMA, object);
+    object->type = type;
+    object->own = own;
+    object->origin_x = object->origin_y = type->origin;
+    object->body = object->controller = NO_INDEX;
+    schema_initialise(&type->own, self_own(self));
+    world->revision++;
+    return self;
+}
+
+static bool add_part(Array *rows, const Schema *schema, uint32_t object, uint32_t *index) {
+    void *row = array_extend(rows, schema->size, 1);
+    if (row) {
+        schema_initialise(schema, row);
+        *(uint32_t *)row = object;
+        *index = rows->count - 1;
+    }
+    return row;
+}
+
+// Makes the object itself, as the last of its scene.
+static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSpec *spec,
+                     Blame *blame, Error *err) {
+    uint32_t index = scene->objects.count;
+    Self self = scene_add_object(world, scene, spec->type);
+    Object *object = self.object;
+    if (!object) {
+        return error_no_memory(err);
+    }
+    object->id = spec->id;
+    object->parent = parent;
+    if (!scene_list_object(scene, index) ||
+        (spec->has_body && !add_part(&scene->bodies.any, &BODY_SCHEMA, index, &object->body)) ||
+        (spec->has_controller &&
+         !add_part(&scene->controllers.any, &CONTROLLER_SCHEMA, index, &object->controller))) {
+        return error_no_memory(err);
+    }
+    if (!apply(self, &spec->changes, blame, err) ||
+        (spec->type->check && !spec->type->check(self, &blame->key, err))) {
+        return false;
+    }
+    if (spec->has_body) {
+        body_created(self);
+    }
+    return true;
+}
+
+bool object_try(World *trial, const ObjectSpec *spec, Blame *blame, Error *err) {
+    *blame = (Blame){0};
+    bool ok = make_one(trial, trial->scenes, NO_INDEX, spec, blame, err);
+    scene_clear(trial->scenes);
+    atoms_free(&trial->atoms);
+    return ok;
+}
+
+static bool enrol(World *world, Handle handle, const ObjectSpec *spec) {
+    Self self = world_self(world, handle);
+    if (!self.object->id) {
+        char id[24];
+        snprintf(id, sizeof id, "_%" PRId64, ++world->numbered);
+        self.object->id = atoms_add_string(&world->atoms, id);
+    }
+    bool ok = self.object->id && directory_add_id(&world->directory, self.object->id, handle);
+    ARRAY_EACH(group, &spec->groups) {
+        ok = ok && ARRAY_PUSH(&self.scene->memberships, (Membership){handle.object, *group}) &&
+             directory_add_member(&world->directory, *group, handle);
+    }
+    return ok;
+}
+
+static int64_t depth_of(const Scene *scene, uint32_t object) {
+    return object == NO_INDEX ? 0 : 1 + depth_of(scene, scene->objects.items[object].parent);
+}
+
+static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent, const ObjectSpec *spec) {
+    World *world = making->world;
+    Scene *scene = &world->scenes[scene_index];
+    Handle handle = {scene_index, scene->objects.count};
+    if (spec->id && world_find_id(world, spec->id).object) {
+        return true; // Another scene has spawned this id since it was destroyed here.
+    }
+    if (!LIMIT_CHECK(world_limits(world), objects, ++world->live_objects, making->err) ||
+        !LIMIT_CHECK(world_limits(world), nesting, depth_of(scene, parent), making->err) ||
+        (handle.object % 256 == 0 && !halt_check(world->halt, making->err)) ||
+        !make_one(world, scene, parent, spec, &(Blame){0}, making->err)) {
+        return false;
+    }
+    bool ok = enrol(world, handle, spec);
+    ARRAY_EACH(tween, &spec->tweens) {
+        ok = ok && ARRAY_PUSH(&making->waiting, (Waiting){handle, tween});
+    }
+    ok = ok || error_no_memory(making->err);
+    ARRAY_EACH(child, &spec->children) {
+        ok = ok && make_tree(making, scene_index, handle.object, child);
+    }
+    ARRAY_EACH(follower, &spec->followers) {
+        ok = ok && make_tree(making, scene_index, parent, follower);
+    }
+    return ok;
+}
+
+// Starts the tweens that have waited, each as if its own scene were the current one.
+static bool finish(Making *making, bool ok) {
+    World *world = making->world;
+    uint32_t current = world->current;
+    ARRAY_EACH(each, &making->waiting) {
+        world->current = each->owner.scene;
+        TweenOrigin origin = {.owner = each->owner, .is_local = true};
+        ok = ok && tween_start(world, each->tween, &origin, making->err);
+    }
+    world->current = current;
+    ARRAY_FREE(&making->waiting);
+    return ok;
+}
+
+static bool make_scene(Making *making, uint32_t index) {
+    World *world = making->world;
+    Scene *scene = &world->scenes[index];
+    scene->clock = 0;
+    scene->camera = scene->objects.count;
+    bool ok = make_one(world, scene, NO_INDEX, &scene->spec->camera, &(Blame){0}, making->err) &&
+              rules_reset(world, scene, making->err);
+    ARRAY_EACH(object, &scene->spec->objects) {
+        ok = ok && make_tree(making, index, NO_INDEX, object);
+    }
+    ARRAY_EACH(tween, &scene->spec->tweens) {
+        ok = ok && (ARRAY_PUSH(&making->waiting, (Waiting){{index, scene->camera}, tween}) ||
+                    error_no_memory(making->err));
+    }
+    return ok;
+}
+
+static bool make_scenes(World *world, uint32_t first, uint32_t end, Error *err) {
+    Making making = {.world = world, .err = err};
+    bool ok = true;
+    for (uint32_t i = first; ok && i < end; i++) {
+        ok = make_scene(&making, i);
+    }
+    ok = finish(&making, ok);
+    for (uint32_t i = first; ok && i < end; i++) {
+        camera_acquire(world, &world->scenes[i]);
+    }
+    return ok;
+}
+
+bool scenes_build(World *world, Error *err) {
+    return make_scenes(world, 0, world->scene_count, err);
+}
+
+bool scene_restart(World *world, Error *err) {
+    Scene *scene = world_scene(world);
+    // All that is older than the camera has been destroyed by the restart that made the camera.
+    for (uint32_t i = scene->camera; i < scene->objects.count; i++) {
+        object_destroy(scene_self(world, scene, i));
+    }
+    world->live_tracks -= scene->tracks.count;
+    scene->tracks.count = 0;
+    tweens_tidy(world, scene);
+    return make_scenes(world, world->current, world->current + 1, err);
+}
+
+bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpec *spec,
+                  Handle *made, Error *err) {
+    Making making = {.world = world, .err = err};
+    *made = (Handle){scene, world->scenes[scene].objects.count};
+    return finish(&making, make_tree(&making, scene, parent, spec));
+}
+
+Atom object_taken_id(World *world, const ObjectSpec *spec) {
+    Atom taken = spec->id && world_find_id(world, spec->id).object ? spec->id : 0;
+    ARRAY_EACH(child, &spec->children) {
+        taken = taken ? taken : object_taken_id(world, child);
+    }
+    return taken;
+}
+
+void object_destroy(Self self) {
+    if (self.object->dead) {
+        return;
+    }
+    self.object->dead = true;
+    self.scene->dead_count++;
+    self.world->live_objects -= self.object->type != &CAMERA_TYPE;
+    self.world->revision++;
+    for (uint32_t child = self.object->first_child; child != NO_INDEX;
+         child = self.scene->objects.items[child].next_sibling) {
+        object_destroy(scene_self(self.world, self.scene, child));
+    }
+}

@@ -1,0 +1,30 @@
+// Making, changing and destroying objects.
+#pragma once
+
+#include "core/sim/scene.h"
+
+// Builds every scene of an empty world.
+bool scenes_build(World *world, Error *err);
+// Destroys all that is in the current scene, and builds it again as written.
+bool scene_restart(World *world, Error *err);
+
+// Makes the object, with its children, followers and tweens. `parent` may be NO_INDEX.
+bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpec *spec,
+                  Handle *made, Error *err);
+// An id of the spec or its children that is in use, or 0.
+Atom object_taken_id(World *world, const ObjectSpec *spec);
+bool object_change(Self self, const Changes *changes, Error *err);
+void object_destroy(Self self); // With its children.
+
+// Adds an object with its defaults to the tables, and to none of the lists that follow from them.
+// Its `object` is NULL if memory runs out.
+Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
+
+// What refused an object's values: one of its assignments, or else its type's check.
+typedef struct Blame {
+    const Assignment *assignment;
+    const char *key; // May be NULL.
+} Blame;
+
+// Tries out the object's own values in `trial`, which world_create_empty made, and empties that.
+bool object_try(World *trial, const ObjectSpec *spec, Blame *blame, Error *err);

@@ -1,0 +1,123 @@
+// One tick, in the contract's order, and the leap over ticks in which nothing happens.
+#include "core/sim/world.h"
+
+#include "core/sim/bodies.h"
+#include "core/sim/camera.h"
+#include "core/sim/commands.h"
+#include "core/sim/controller.h"
+#include "core/sim/drives.h"
+#include "core/sim/input.h"
+#include "core/sim/lifecycle.h"
+#include "core/sim/rules.h"
+#include "core/sim/tables.h"
+#include "core/sim/tween.h"
+
+// Steps 1 to 4.
+static bool move_scene(World *world, Scene *scene, Error *err) {
+    scene->clock++;
+    if (!binds_step(world, scene, err)) {
+        return false;
+    }
+    controllers_steer(world, scene);
+    if (!rates_step(world, scene, err) || !tweens_step(world, scene, err) ||
+        !bodies_step(world, scene, err)) {
+        return false;
+    }
+    controllers_animate(world, scene);
+    ARRAY_EACH(index, &scene->steppers) {
+        Self self = scene_self(world, scene, *index);
+        if (!self.object->type->step(self, err)) {
+            return false;
+        }
+    }
+    camera_step(world, scene);
+    return true;
+}
+
+static const Command *next_command(const World *world) {
+    const Document *document = world->document;
+    return world->next_command < document->timeline.count
+               ? &document->timeline.items[world->next_command]
+               : NULL;
+}
+
+// Steps 5 and 6, and the end of the tick, however it has gone so far.
+static bool conclude(World *world, bool ok, Error *err) {
+    const Halt *halt = world->halt;
+    ok = ok && (world->paused || rules_step(world, err));
+    for (const Command *due; ok && (due = next_command(world)) && due->tick <= world->tick;) {
+        world->next_command++;
+        ok = world_command(world, due, halt, err);
+    }
+    world->halt = NULL;
+    return ok && world_is_fed(world, err) && world_collect_atoms(world, err);
+}
+
+World *world_create(const Document *document, const Halt *halt, Error *err) {
+    World *world = world_create_empty(document, document->scenes.count, err);
+    if (!world) {
+        return NULL;
+    }
+    world->halt = halt;
+    world->current = document->start;
+    Event enter = {.type = EVENT_SCENE_ENTER, .name = world_scene(world)->spec->name};
+    bool ok = world_raise(world, enter, err) && scenes_build(world, err);
+    world->atoms_kept = atoms_weight(&world->atoms);
+    if (!conclude(world, ok, err)) {
+        world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+bool world_step(World *world, const Halt *halt, Error *err) {
+    world->halt = halt;
+    world->tick++;
+    world->work = world->heard = world->events.count = 0;
+    bool ok = world_sweep(world, err) && (world->paused || move_scene(world, world_scene(world), err));
+    input_consume(world);
+    return conclude(world, ok, err);
+}
+
+static int64_t sooner(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+// How many of the coming ticks are functions of the scene's clock alone, and raise no event.
+static int64_t quiet_ticks(World *world, Scene *scene) {
+    if (scene->bodies.count || scene->dead_count || !drives_are_steady(scene) ||
+        !camera_is_steady(world, scene)) {
+        return 0;
+    }
+    int64_t next = sooner(rules_next_timer(scene), tweens_next_event(world, scene));
+    for (uint32_t i = 0; i < scene->steppers.count && next > scene->clock + 2; i++) {
+        Self self = scene_self(world, scene, scene->steppers.items[i]);
+        const ObjectType *type = self.object->type;
+        next = sooner(next, type->next_event ? type->next_event(self) : 0);
+    }
+    return next - scene->clock - 1;
+}
+
+bool world_step_toward(World *world, int64_t tick, const Halt *halt, Error *err) {
+    const Command *due = next_command(world);
+    Scene *scene = world_scene(world);
+    int64_t ticks = sooner(tick, due ? due->tick - 1 : tick) - world->tick;
+    // Looking ahead costs about half a step.
+    if (ticks > 1 && !world->paused) {
+        ticks = sooner(ticks, quiet_ticks(world, scene));
+    }
+    if (ticks > 1) {
+        world->tick += ticks - 1;
+        scene->clock += world->paused ? 0 : ticks - 1;
+    }
+    return world_step(world, halt, err);
+}
+
+bool world_seek(World *world, int64_t tick, const Halt *halt, Error *err) {
+    while (world->tick < tick) {
+        if (!halt_check(halt, err) || !world_step_toward(world, tick, halt, err)) {
+            return false;
+        }
+    }
+    return true;
+}
