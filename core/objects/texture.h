@@ -10,7 +10,7 @@ typedef struct Textured {
     double frame; // An index.
 } Textured;
 
-// Reads a number, or a name as a negative atom; textured_set_frame turns that into an index.
+// Reads a number or a name, in a form that textured_set_frame checks and turns into an index.
 extern const Kind KIND_FRAME;
 
 bool textured_set_texture(Self self, double texture, Error *err);
@@ -18,13 +18,18 @@ bool textured_set_frame(Self self, double frame, Error *err);
 // Takes a frame that is known to exist, and follows its pivot.
 void textured_show(Self self, Atom texture, uint32_t frame);
 
-#define TEXTURED_PROPERTIES                                                         \
-    {FIELD(Textured, texture, "texture", KIND_TEXTURE), .flags = PROPERTY_REQUIRED, \
-     .set = textured_set_texture},                                                  \
-    {                                                                               \
-        FIELD(Textured, frame, "frame", KIND_FRAME), .phase = PHASE_FRAME,          \
-                                                     .set = textured_set_frame      \
-    }
+// clang-format off
+#define TEXTURED_PROPERTIES_WITH(flags_)                                        \
+    {FIELD(Textured, texture, "texture", KIND_TEXTURE), .flags = (flags_),      \
+     .set = textured_set_texture},                                              \
+    {FIELD(Textured, frame, "frame", KIND_FRAME), .max = INT32_MAX,             \
+     .phase = PHASE_FRAME, .set = textured_set_frame}
+// clang-format on
+#define TEXTURED_PROPERTIES TEXTURED_PROPERTIES_WITH(PROPERTY_REQUIRED)
+
+// Finds the frame that a document gives by number or name. An error calls the sheet `texture`.
+bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *frame, uint32_t *index,
+                      Error *err);
 
 Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
 // The frame to draw; a generated texture is named in the canvas's list. False if it is gone.

@@ -17,6 +17,7 @@ typedef struct Animation {
     double rate;   // Beats a second.
     double repeat; // Extra cycles; -1 for ever.
     double delay, repeat_delay;
+    const struct Animation *namesake; // Of another atlas that has a tag of this name; or NULL.
 } Animation;
 
 typedef struct AnimationPose {

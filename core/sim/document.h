@@ -55,7 +55,7 @@ typedef struct Named {
     const Asset *asset;
     const Animation *animation;
     const SceneSpec *scene;
-    const Value *prefab; // As written, for commands that come later.
+    const Value *prefab;
     Symbol symbol;
 } Named;
 
@@ -71,6 +71,7 @@ struct Document {
     uint32_t start;
     LIST(Command) timeline; // By tick, then as written.
 
+    Value prefabs; // As written, for commands that come later. A map.
     Assets *assets;
     Atoms atoms;
     ARRAY(Named) named; // By atom; it may stop short.

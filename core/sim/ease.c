@@ -2,6 +2,7 @@
 
 #include "core/base/array.h"
 #include "core/base/maths.h"
+#include "core/base/suggest.h"
 
 #include <math.h>
 #include <string.h>
@@ -122,6 +123,20 @@ bool ease_find(const char *name, Ease *ease) {
         }
     }
     return false;
+}
+
+bool ease_read(Reading *reading, const Value *name, const Path *path, Ease *ease) {
+    if (name->type != VALUE_STRING) {
+        return reading_expected(reading, path, "an ease, such as \"Sine.easeInOut\"", name);
+    }
+    if (ease_find(name->string, ease)) {
+        return true;
+    }
+    Suggestion suggestion = {.wrong = name->string};
+    for (size_t curve = 0; curve < COUNT_OF(SHAPES); curve++) {
+        suggestion_offer(&suggestion, SHAPES[curve].name);
+    }
+    return reading_unknown(reading, ERROR_VALUE, path, "ease", name->string, suggestion.best);
 }
 
 const char *ease_name(uint32_t curve) {

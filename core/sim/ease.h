@@ -1,8 +1,7 @@
 // Easing curves, with Phaser's names and values.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/sim/property.h"
 
 typedef struct Ease {
     uint32_t curve;       // 0 is Linear. Stored in snapshots, so the numbering only grows.
@@ -11,6 +10,7 @@ typedef struct Ease {
 
 // Fills in the default parameters too.
 bool ease_find(const char *name, Ease *ease);
+bool ease_read(Reading *reading, const Value *name, const Path *path, Ease *ease);
 const char *ease_name(uint32_t curve); // NULL past the last.
 // Exactly 0 for `progress` at or below 0, and 1 at or above 1.
 double ease_apply(const Ease *ease, double progress);

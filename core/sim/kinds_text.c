@@ -107,3 +107,12 @@ static bool read_animation(const Property *property, const Value *value, const P
 }
 
 const Kind KIND_ANIMATION = {"animation", STORE_ATOM, MIX_NEVER, read_animation, show_name};
+
+static bool read_scene(const Property *property, const Value *value, const Path *path,
+                       Reading *reading, double *out) {
+    return read_name(property, value, path, reading, out) &&
+           (document_named(reading->document, (Atom)*out)->scene ||
+            refuse_name(reading, value, path, "scene", NAMES_SCENE));
+}
+
+const Kind KIND_SCENE = {"scene", STORE_ATOM, MIX_NEVER, read_scene, NULL};

@@ -22,6 +22,8 @@ typedef struct Waiting {
 typedef struct Making {
     World *world;
     ARRAY(Waiting) waiting;
+    Handles bodies;
+    const char *blamed; // Of no interest: every spec has been tried out.
     Error *err;
 } Making;
 
@@ -55,18 +57,13 @@ static bool assign(Self self, const Assignment *assignment, Error *err) {
     return property_set_number(property, self, value, err);
 }
 
-static bool apply(Self self, const Changes *changes, Blame *blame, Error *err) {
+bool object_change(Self self, const Changes *changes, Error *err) {
     ARRAY_EACH(assignment, &changes->assignments) {
         if (selector_applies(&assignment->selector, self) && !assign(self, assignment, err)) {
-            blame->assignment = assignment;
             return error_place(err, assignment->pointer);
         }
     }
     return drives_replace(self, changes, err);
-}
-
-bool object_change(Self self, const Changes *changes, Error *err) {
-    return apply(self, changes, &(Blame){0}, err);
 }
 
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
@@ -99,7 +96,7 @@ static bool add_part(Array *rows, const Schema *schema, uint32_t object, uint32_
 
 // Makes the object itself, as the last of its scene.
 static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSpec *spec,
-                     Blame *blame, Error *err) {
+                     const char **key, Error *err) {
     uint32_t index = scene->objects.count;
     Self self = scene_add_object(world, scene, spec->type);
     Object *object = self.object;
@@ -114,22 +111,22 @@ static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSp
          !add_part(&scene->controllers.any, &CONTROLLER_SCHEMA, index, &object->controller))) {
         return error_no_memory(err);
     }
-    if (!apply(self, &spec->changes, blame, err) ||
-        (spec->type->check && !spec->type->check(self, &blame->key, err))) {
+    if (!object_change(self, &spec->changes, err) ||
+        (spec->type->check && !spec->type->check(self, key, err))) {
         return false;
-    }
-    if (spec->has_body) {
-        body_created(self);
     }
     return true;
 }
 
-bool object_try(World *trial, const ObjectSpec *spec, Blame *blame, Error *err) {
-    *blame = (Blame){0};
-    bool ok = make_one(trial, trial->scenes, NO_INDEX, spec, blame, err);
-    scene_clear(trial->scenes);
-    atoms_free(&trial->atoms);
-    return ok;
+bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err) {
+    bool ok = make_one(world, world->scenes, NO_INDEX, spec, &trial->key, err);
+    if (ok) {
+        Self self = scene_self(world, world->scenes, 0);
+        trial->placement = object_flipped(self, object_transform(self));
+    }
+    scene_clear(world->scenes);
+    atoms_free(&world->atoms);
+    return ok && world_is_fed(world, err);
 }
 
 static bool enrol(World *world, Handle handle, const ObjectSpec *spec) {
@@ -161,10 +158,10 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent, con
     if (!LIMIT_CHECK(world_limits(world), objects, ++world->live_objects, making->err) ||
         !LIMIT_CHECK(world_limits(world), nesting, depth_of(scene, parent), making->err) ||
         (handle.object % 256 == 0 && !halt_check(world->halt, making->err)) ||
-        !make_one(world, scene, parent, spec, &(Blame){0}, making->err)) {
+        !make_one(world, scene, parent, spec, &making->blamed, making->err)) {
         return false;
     }
-    bool ok = enrol(world, handle, spec);
+    bool ok = enrol(world, handle, spec) && (!spec->has_body || ARRAY_PUSH(&making->bodies, handle));
     ARRAY_EACH(tween, &spec->tweens) {
         ok = ok && ARRAY_PUSH(&making->waiting, (Waiting){handle, tween});
     }
@@ -178,7 +175,8 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent, con
     return ok;
 }
 
-// Starts the tweens that have waited, each as if its own scene were the current one.
+// Starts the tweens that have waited, each as if its own scene were the current one. Bodies then
+// begin wherever those have put them.
 static bool finish(Making *making, bool ok) {
     World *world = making->world;
     uint32_t current = world->current;
@@ -188,7 +186,11 @@ static bool finish(Making *making, bool ok) {
         ok = ok && tween_start(world, each->tween, &origin, making->err);
     }
     world->current = current;
+    ARRAY_EACH(body, &making->bodies) {
+        body_created(world_self(world, *body));
+    }
     ARRAY_FREE(&making->waiting);
+    ARRAY_FREE(&making->bodies);
     return ok;
 }
 
@@ -197,7 +199,7 @@ static bool make_scene(Making *making, uint32_t index) {
     Scene *scene = &world->scenes[index];
     scene->clock = 0;
     scene->camera = scene->objects.count;
-    bool ok = make_one(world, scene, NO_INDEX, &scene->spec->camera, &(Blame){0}, making->err) &&
+    bool ok = make_one(world, scene, NO_INDEX, &scene->spec->camera, &making->blamed, making->err) &&
               rules_reset(world, scene, making->err);
     ARRAY_EACH(object, &scene->spec->objects) {
         ok = ok && make_tree(making, index, NO_INDEX, object);

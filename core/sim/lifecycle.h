@@ -20,11 +20,10 @@ void object_destroy(Self self); // With its children.
 // Its `object` is NULL if memory runs out.
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
 
-// What refused an object's values: one of its assignments, or else its type's check.
-typedef struct Blame {
-    const Assignment *assignment;
-    const char *key; // May be NULL.
-} Blame;
+typedef struct Trial {
+    Affine placement; // On success: from the object's own space to its parent's.
+    const char *key;  // On failure: the value to blame, or NULL.
+} Trial;
 
-// Tries out the object's own values in `trial`, which world_create_empty made, and empties that.
-bool object_try(World *trial, const ObjectSpec *spec, Blame *blame, Error *err);
+// Tries out the object's own values in `world`, which world_create_empty made, and empties that.
+bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err);

@@ -27,6 +27,10 @@ bool reading_is_free_key(const char *key) {
     return key[0] == '$' && (strcmp(key, "$comment") == 0 || strcmp(key, "$schema") == 0);
 }
 
+bool reading_is_entry(const Member *member) {
+    return member->value.type != VALUE_NULL && !reading_is_free_key(member->key);
+}
+
 bool reading_map(Reading *reading, const Value *map, const Path *path) {
     enum { FEW = 24 };
     if (!value_is(map, VALUE_MAP)) {

@@ -1,0 +1,184 @@
+#include "api/document/changes.h"
+
+typedef struct Given {
+    const Audience *audience;
+    Use use;
+    const Value *map; // That it is a member of.
+    const char *name; // In full, with dots.
+    const Value *value;
+    const Path *path;
+} Given;
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_within(const char *name, const char *group) {
+    return starts_with(name, group) && name[strlen(group)] == '.';
+}
+
+// Drops what a prefab has given for one row, or if that is NULL for all that are within `group`.
+static void forget(Reader *reader, const Property *row, const char *group) {
+    uint32_t kept = 0;
+    ARRAY_EACH(each, &reader->assignments) {
+        const Property *earlier = each->selector.property;
+        if (row ? earlier != row : !is_within(earlier->name, group)) {
+            reader->assignments.items[kept++] = *each;
+        }
+    }
+    reader->assignments.count = kept;
+}
+
+static bool add(Reader *reader, Assignment assignment, const Path *path) {
+    const Property *row = assignment.selector.property;
+    if (row->set && row->part != PART_OBJECT && !(assignment.pointer = reader_pointer(reader, path))) {
+        return false;
+    }
+    return ARRAY_PUSH(&reader->assignments, assignment) || errors_no_memory(reader->reading.errors);
+}
+
+static bool read_value(Reader *reader, const Selector *selector, const void *user) {
+    const Given *given = user;
+    const Property *row = selector->property;
+    const Value *value = given->value;
+    Assignment assignment = {.selector = *selector, .value = row->initial};
+    // "scaleX" refines "scale", whichever is written first.
+    if (row->part == PART_OBJECT && strcmp(given->name, row->name) != 0 && value_get(given->map, row->name)) {
+        return true;
+    }
+    if (given->use == USE_MAKE) {
+        forget(reader, row, NULL);
+    }
+    if (value->type == VALUE_NULL) {
+        return given->use == USE_MAKE ||
+               (row->flags & PROPERTY_REQUIRED
+                    ? reading_expected(&reader->reading, given->path, "a value, since it has no default", value)
+                    : add(reader, assignment, given->path));
+    }
+    bool is_sum = given->use == USE_SET && row->kind->mixing == MIX_NUMBER && value->type == VALUE_STRING &&
+                  operator_parse(value->string, &assignment.op, &assignment.value);
+    assignment.op = is_sum ? assignment.op : OP_SET;
+    return (is_sum || row->kind->read(row, value, given->path, &reader->reading, &assignment.value)) &&
+           add(reader, assignment, given->path);
+}
+
+static bool read_data_member(Reader *reader, const Selector *selector, const void *user) {
+    const Given *given = user;
+    Assignment assignment = {.selector = *selector, .member = reader_atom(reader, given->name + strlen("data."))};
+    return assignment.member &&
+           KIND_DATA.read(selector->property, given->value, given->path, &reader->reading, &assignment.value) &&
+           add(reader, assignment, given->path);
+}
+
+typedef struct Group {
+    Reader *reader;
+    const Given *given;
+    bool is_group, resets;
+} Group;
+
+static void offer_to_group(void *user, const ObjectType *type, const Property *row) {
+    Group *group = user;
+    if (is_within(row->name, group->given->name)) {
+        group->is_group = true;
+        if (group->resets && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
+            add(group->reader, (Assignment){.selector = {type, row}, .value = row->initial}, group->given->path);
+        }
+    }
+}
+
+static bool read_members(Reader *reader, const Given *outer);
+
+// A key that stands for several rows, such as "body" or "bounds".
+static bool read_group(Reader *reader, const Given *given) {
+    bool is_part = strcmp(given->name, "body") == 0 || strcmp(given->name, "controller") == 0;
+    bool is_null = given->value->type == VALUE_NULL;
+    if (given->use == USE_MAKE && (is_null || !is_part)) {
+        forget(reader, NULL, given->name);
+    }
+    if (is_null && given->use == USE_SET) {
+        if (is_part) {
+            return errors_add(reader->reading.errors, ERROR_VALUE, given->path,
+                              "a %s cannot be taken away; \"body.enable\": false stops it", given->name);
+        }
+        audience_each_row(reader, given->audience, offer_to_group, &(Group){reader, given, .resets = true});
+    }
+    return is_null || read_members(reader, given);
+}
+
+static bool read_given(Reader *reader, const Given *given) {
+    const Audience *audience = given->audience;
+    if (given->use == USE_SET && starts_with(given->name, "data.")) {
+        return selection_read(reader, audience, "data", given->path, USE_SET, read_data_member, given);
+    }
+    if (given->use == USE_MAKE && strchr(given->path->key, '.')) {
+        return errors_add(reader->reading.errors, ERROR_KEY, given->path,
+                          "a key with a dot is for `set` and tweens: here, write nested objects");
+    }
+    Group group = {reader, given, .is_group = strcmp(given->name, "body") == 0 && audience->type != &CAMERA_TYPE};
+    if (!group.is_group && !audience_has(reader, audience, given->name)) {
+        audience_each_row(reader, audience, offer_to_group, &group);
+    }
+    return group.is_group
+               ? read_group(reader, given)
+               : selection_read(reader, audience, given->name, given->path, given->use, read_value, given);
+}
+
+static bool is_read_elsewhere(const Audience *audience, const char *key) {
+    const char *const *other = audience->other_keys;
+    while (*other && ((*other)[0] != key[0] || strcmp(*other, key) != 0)) {
+        other++;
+    }
+    return *other;
+}
+
+// The members of `outer`, whose name is NULL if it is the object itself.
+static bool read_members(Reader *reader, const Given *outer) {
+    const Value *map = outer->value;
+    bool ok = reading_map(&reader->reading, map, outer->path);
+    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader); i++) {
+        const char *key = map->members[i].key;
+        if (reading_is_free_key(key) || (!outer->name && is_read_elsewhere(outer->audience, key))) {
+            continue;
+        }
+        Buffer name = {0};
+        if (outer->name) {
+            buffer_printf(&name, "%s.%s", outer->name, key);
+        }
+        Given given = {outer->audience, outer->use, map, outer->name ? buffer_string(&name) : key,
+                       &map->members[i].value, PATH_KEY(outer->path, key)};
+        ok &= name.failed ? errors_no_memory(reader->reading.errors) : read_given(reader, &given);
+        buffer_free(&name);
+    }
+    return ok;
+}
+
+bool changes_read(Reader *reader, const Audience *audience, const Layers *layers, Use use, Changes *out) {
+    bool ok = true;
+    reader->assignments.count = 0;
+    for (size_t i = layers->count; i--;) {
+        ok &= read_members(reader, &(Given){audience, use, .value = layers->maps[i], .path = layers->paths[i]});
+    }
+    if (!(out->assignments.items = reader_alloc(reader, reader->assignments.count, sizeof(Assignment)))) {
+        return false;
+    }
+    for (Phase phase = PHASE_PLAIN; phase < PHASE_COUNT; phase++) {
+        ARRAY_EACH(assignment, &reader->assignments) {
+            if (assignment->selector.property->phase == phase) {
+                out->assignments.items[out->assignments.count++] = *assignment;
+            }
+        }
+    }
+    return ok && reader_may_go_on(reader);
+}
+
+bool changes_read_plain(Reader *reader, Audience audience, const Value *map, const Path *path, Use use, Changes *out) {
+    static const char *const KEYS[] = {"rates", "bind", NULL};
+    if (!map) {
+        return true;
+    }
+    Layers layers;
+    layers_of_one(map, path, &layers);
+    audience.other_keys = KEYS;
+    bool ok = changes_read(reader, &audience, &layers, use, out);
+    return drives_read(reader, &audience, &layers, out) && ok;
+}

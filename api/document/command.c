@@ -1,0 +1,209 @@
+// Reads a command.
+#include "api/document/changes.h"
+
+#include "api/document/targets.h"
+#include "core/base/suggest.h"
+
+typedef struct Written {
+    const Value *map;
+    const Path *path;
+    Symbol known; // Of its target.
+} Written;
+
+static bool read_target(Reader *reader, Written *written, const char *key, bool takes_camera, Command *out) {
+    return target_read(reader, value_get(written->map, key), PATH_KEY(written->path, key), takes_camera,
+                       &out->target, &written->known);
+}
+
+// Reads a target of which at least one member must be able to do what is asked.
+static bool read_able_target(Reader *reader, Written *written, const char *key,
+                             bool (*is_able)(const ObjectType *type), const char *wanted, Command *out) {
+    const Engine *engine = reader->reading.document->engine;
+    if (!read_target(reader, written, key, false, out)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < engine->type_count; i++) {
+        if ((written->known.types >> i & 1) && is_able(engine->types[i])) {
+            return true;
+        }
+    }
+    return reading_expected(&reader->reading, PATH_KEY(written->path, key), wanted, value_get(written->map, key));
+}
+
+static bool read_keys(Reader *reader, const Value *keys, const Path *path, InputSpec *out) {
+    bool ok = reading_map(&reader->reading, keys, path);
+    if (keys->type != VALUE_MAP || !(out->keys.items = reader_alloc(reader, keys->count, sizeof(KeyChange)))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < keys->count; i++) {
+        const Member *member = &keys->members[i];
+        double down = 0;
+        if (reading_is_entry(member)) {
+            Value name = value_string(member->key);
+            double key = 0;
+            ok &= KIND_NAME.read(NULL, &name, PATH_KEY(path, member->key), &reader->reading, &key);
+            ok &= KIND_BOOL.read(NULL, &member->value, PATH_KEY(path, member->key), &reader->reading, &down);
+            out->keys.items[out->keys.count++] = (KeyChange){(Atom)key, down != 0};
+        }
+    }
+    return ok;
+}
+
+static bool read_input(Reader *reader, Written *written, Command *out) {
+    static const char *const POINTER_KEYS[] = {"x", "y", "down", NULL};
+    const Value *map = written->map, *keys = value_get(map, "keys"), *pointer = value_get(map, "pointer");
+    const Path *path = written->path, *pointer_path = PATH_KEY(path, "pointer");
+    InputSpec *input = &out->input;
+    *input = (InputSpec){ATOM_DEFAULT, .seq = NO_VALUE, .x = NO_VALUE, .y = NO_VALUE, .down = NO_VALUE,
+                         .has_pointer = pointer != NULL};
+    bool ok = read_atom(reader, map, path, "player", &KIND_NAME, &input->player);
+    ok &= read_kind(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
+    ok &= read_flag(reader, map, path, "release", &input->release);
+    ok &= !keys || read_keys(reader, keys, PATH_KEY(path, "keys"), input);
+    ok &= !pointer || reading_keys(&reader->reading, pointer, pointer_path, POINTER_KEYS);
+    ok &= read_kind(reader, pointer, pointer_path, "x", &KIND_NUMBER, &input->x);
+    ok &= read_kind(reader, pointer, pointer_path, "y", &KIND_NUMBER, &input->y);
+    return read_kind(reader, pointer, pointer_path, "down", &KIND_BOOL, &input->down) && ok;
+}
+
+static bool read_set(Reader *reader, Written *written, Command *out) {
+    bool ok = read_target(reader, written, "target", true, out);
+    const Value *props = read_required(reader, written->map, written->path, "props");
+    return props &&
+           changes_read_plain(reader, (Audience){.known = written->known}, props,
+                              PATH_KEY(written->path, "props"), USE_SET, &out->changes) && ok;
+}
+
+static bool has_children(const ObjectType *type) {
+    return type->has_children;
+}
+
+static bool read_spawn(Reader *reader, Written *written, Command *out) {
+    bool ok = !value_get(written->map, "parent") ||
+              read_able_target(reader, written, "parent", has_children, "a container", out);
+    const Value *object = read_required(reader, written->map, written->path, "object");
+    ObjectSpec *spec = reader_alloc(reader, 1, sizeof *spec);
+    out->object = spec;
+    return object && spec && spawn_read(reader, object, PATH_KEY(written->path, "object"), spec) && ok;
+}
+
+static bool read_destroy(Reader *reader, Written *written, Command *out) {
+    return read_target(reader, written, "target", false, out);
+}
+
+static bool can_play(const ObjectType *type) {
+    return type->play;
+}
+
+static bool read_play(Reader *reader, Written *written, Command *out) {
+    bool ok = read_able_target(reader, written, "target", can_play, "a sprite", out);
+    return read_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION, &out->name) && ok;
+}
+
+static bool read_tween(Reader *reader, Written *written, Command *out) {
+    const Value *tween = read_required(reader, written->map, written->path, "tween");
+    return tween && tween_read(reader, tween, PATH_KEY(written->path, "tween"), NULL, &out->tween);
+}
+
+static bool read_stop_tween(Reader *reader, Written *written, Command *out) {
+    bool by_id = value_get(written->map, "id");
+    if (by_id == (value_get(written->map, "target") != NULL)) {
+        return errors_add(reader->reading.errors, ERROR_KEY, written->path,
+                          "stopTween takes either \"id\" or \"target\"");
+    }
+    return by_id ? read_atom(reader, written->map, written->path, "id", &KIND_NAME, &out->name)
+                 : read_target(reader, written, "target", true, out);
+}
+
+static bool has_tiles(const ObjectType *type) {
+    return type->set_tile;
+}
+
+static bool read_set_tile(Reader *reader, Written *written, Command *out) {
+    const Value *map = written->map;
+    const Path *path = written->path;
+    TileChange *change = &out->tile;
+    *change = (TileChange){.tile = NO_VALUE, .collision = NO_VALUE};
+    bool ok = read_able_target(reader, written, "target", has_tiles, "a tilemap", out);
+    ok &= read_required(reader, map, path, "column") &&
+          read_whole(reader, map, path, "column", -INT32_MAX, INT32_MAX, &change->column);
+    ok &= read_required(reader, map, path, "row") &&
+          read_whole(reader, map, path, "row", -INT32_MAX, INT32_MAX, &change->row);
+    ok &= value_get(map, "collision") || read_required(reader, map, path, "tile");
+    ok &= read_whole(reader, map, path, "tile", -1, UINT32_MAX, &change->tile);
+    ok &= read_whole(reader, map, path, "collision", TILE_FREE, TILE_ONE_WAY, &change->collision);
+    return read_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
+}
+
+static bool read_go_to_scene(Reader *reader, Written *written, Command *out) {
+    bool ok = read_flag(reader, written->map, written->path, "restart", &out->restart);
+    return read_required(reader, written->map, written->path, "scene") &&
+           read_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
+}
+
+static bool read_emit(Reader *reader, Written *written, Command *out) {
+    bool ok = read_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
+    return read_required(reader, written->map, written->path, "name") &&
+           read_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
+}
+
+// The keys that only a timed command has come first, so that a rule's can start after them.
+#define KEYS(...) {"at", "tick", "do", __VA_ARGS__}
+
+static const struct {
+    const char *name;
+    bool (*read)(Reader *reader, Written *written, Command *out); // NULL if it has no fields.
+    const char *keys[10];
+} VERBS[VERB_COUNT] = {
+    [DO_INPUT] = {"input", read_input, KEYS("keys", "pointer", "player", "seq", "release")},
+    [DO_SET] = {"set", read_set, KEYS("target", "props")},
+    [DO_SPAWN] = {"spawn", read_spawn, KEYS("object", "parent")},
+    [DO_DESTROY] = {"destroy", read_destroy, KEYS("target")},
+    [DO_PLAY] = {"play", read_play, KEYS("target", "animation")},
+    [DO_TWEEN] = {"tween", read_tween, KEYS("tween")},
+    [DO_STOP_TWEEN] = {"stopTween", read_stop_tween, KEYS("id", "target")},
+    [DO_SET_TILE] = {"setTile", read_set_tile, KEYS("target", "column", "row", "tile", "collision", "layer")},
+    [DO_GO_TO_SCENE] = {"goToScene", read_go_to_scene, KEYS("scene", "restart")},
+    [DO_PAUSE] = {"pause", NULL, KEYS(NULL)},
+    [DO_RESUME] = {"resume", NULL, KEYS(NULL)},
+    [DO_TOGGLE_PAUSE] = {"togglePause", NULL, KEYS(NULL)},
+    [DO_EMIT] = {"emit", read_emit, KEYS("name", "data")},
+};
+
+static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb *out) {
+    if (!value_is(name, VALUE_STRING)) {
+        return reading_expected(&reader->reading, path, "what to \"do\", such as \"set\"", name);
+    }
+    for (*out = 0; *out < VERB_COUNT; ++*out) {
+        if (strcmp(VERBS[*out].name, name->string) == 0) {
+            return true;
+        }
+    }
+    Suggestion suggestion = {.wrong = name->string};
+    for (Verb verb = 0; verb < VERB_COUNT; verb++) {
+        suggestion_offer(&suggestion, VERBS[verb].name);
+    }
+    return reading_unknown(&reader->reading, ERROR_VALUE, path, "command", name->string, suggestion.best);
+}
+
+static bool read_time(Reader *reader, const Value *command, const Path *path, Command *out) {
+    double at = 0, tick = NO_VALUE;
+    bool ok = read_number(reader, command, path, "at", 0, TIME_MAX, &at);
+    ok &= read_whole(reader, command, path, "tick", 0, TIME_MAX, &tick);
+    out->tick = isnan(tick) ? document_tick_at_or_after(reader->reading.document, at) : (int64_t)tick;
+    return ok && (isnan(tick) || !value_get(command, "at") ||
+                  errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, "at"), "give \"at\" or \"tick\", not both"));
+}
+
+bool command_read(Reader *reader, const Value *command, const Path *path, bool timed, Command *out) {
+    if (!value_is(command, VALUE_MAP)) {
+        return reading_expected(&reader->reading, path, "a command, such as {\"do\": \"pause\"}", command);
+    }
+    if (!read_verb(reader, value_get(command, "do"), PATH_KEY(path, "do"), &out->verb)) {
+        return false;
+    }
+    bool ok = reading_keys(&reader->reading, command, path, VERBS[out->verb].keys + (timed ? 0 : 2));
+    ok &= !timed || read_time(reader, command, path, out);
+    ok &= !VERBS[out->verb].read || VERBS[out->verb].read(reader, &(Written){.map = command, .path = path}, out);
+    return (out->pointer = reader_pointer(reader, path)) && ok;
+}

@@ -1,0 +1,64 @@
+#include "api/document/live.h"
+
+#include "api/document/layers.h"
+#include "api/document/targets.h"
+#include "core/sim/commands.h"
+#include "core/sim/directory.h"
+#include "core/sim/lifecycle.h"
+
+bool live_check(World *world, const Value *commands, const Path *path, const Value *waiting,
+                size_t waiting_count, Errors *errors) {
+    // Its names go in a pool of their own, so that commands which are refused leave no trace.
+    Atoms atoms = {.parent = &world->atoms};
+    Arena arena = {0};
+    Reader reader = {.reading = {world->document, &atoms, errors, symbols_find}, .arena = &arena, .live = world};
+    size_t reported = errors->reported;
+    uint32_t count = value_is(commands, VALUE_LIST) || reading_expected(&reader.reading, path, "a list of commands", commands)
+                         ? commands->count : 0;
+    for (size_t i = 0; count && i < waiting_count + count; i++) {
+        objects_visit_command(i < count ? &commands->items[i] : &waiting[i - count], symbols_declare, &reader);
+    }
+    for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
+        command_read(&reader, &commands->items[i], PATH_INDEX(path, i), true, &(Command){0});
+        arena_reset(&arena);
+    }
+    reader_free(&reader);
+    arena_free(&arena);
+    atoms_free(&atoms);
+    return errors->reported == reported;
+}
+
+int64_t live_tick(const Document *document, const Value *command) {
+    const Value *tick = value_get(command, "tick"), *at = value_get(command, "at");
+    return tick ? (int64_t)tick->number : at ? document_tick_at_or_after(document, at->number) : -1;
+}
+
+static bool may_run_now(World *world, const Command *command, const Path *path, Errors *errors) {
+    Atom taken = command->verb == DO_SPAWN ? object_taken_id(world, command->object) : 0;
+    Value id = value_string(atoms_string(&world->atoms, taken));
+    return !taken || errors_add(errors, ERROR_REFERENCE, PATH_KEY(PATH_KEY(path, "object"), "id"),
+                                "the id %s is in use", value_show(&id).text);
+}
+
+bool live_run(World *world, const Value *command, const Path *path, bool scheduled,
+              const Halt *halt, Errors *errors) {
+    Arena arena = {0};
+    Reader reader = {.reading = {world->document, &world->atoms, errors, symbols_find},
+                     .arena = &arena, .halt = halt, .live = world, .is_lenient = true};
+    size_t reported = errors->reported;
+    Command read = {0};
+    Error err;
+    bool ok = command_read(&reader, command, path, true, &read) && errors->reported == reported &&
+              (scheduled || may_run_now(world, &read, path, errors)) &&
+              (world_command(world, &read, halt, &err) || errors_push(errors, &err));
+    reader_free(&reader);
+    arena_free(&arena);
+    return ok;
+}
+
+bool live_knows_target(World *world, const char *name) {
+    Atom atom = atoms_find_string(&world->atoms, name);
+    Symbol symbol = document_named(world->document, atom)->symbol;
+    return symbol.is_id || symbol.is_group || atom == ATOM_CAMERA || name_is_numbered(name) ||
+           world_find_id(world, atom).object || world_has_group(world, atom);
+}

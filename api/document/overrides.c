@@ -1,0 +1,155 @@
+#include "api/document/overrides.h"
+
+#include "api/document/layers.h"
+#include "api/json/parse.h"
+
+#include <stdlib.h>
+
+typedef struct Edit {
+    const Document *document;
+    const Override *override;
+    const char *id, *name;
+    Arena *arena;
+    bool is_done;
+} Edit;
+
+static bool is_textual(const Kind *kind) {
+    return kind == &KIND_TEXT || kind == &KIND_NAME || kind == &KIND_ID || kind == &KIND_TEXTURE ||
+           kind == &KIND_ANIMATION || kind == &KIND_CHOICE;
+}
+
+// Text that is not what the property takes stays a string, for the reader to refuse in its words.
+static bool interpret(const Edit *edit, const Kind *kind, const Value *written, Value *out) {
+    const char *text = edit->override->text;
+    if (!text) {
+        return value_copy(edit->override->value, edit->arena, out);
+    }
+    char *end;
+    double number = strtod(text, &end);
+    Error err = {0};
+    if (kind ? is_textual(kind) : value_is(written, VALUE_STRING)) {
+        *out = value_string(text);
+    } else if (kind == &KIND_BOOL && (strcmp(text, "0") == 0 || strcmp(text, "1") == 0)) {
+        *out = value_bool(number != 0);
+    } else if (kind && end != text && !*end && isfinite(number)) {
+        *out = value_number(number);
+    } else if (!json_parse(text, strlen(text), &edit->document->engine->limits, edit->arena, out, &err)) {
+        *out = value_string(text);
+    }
+    return err.code != ERROR_MEMORY;
+}
+
+static const Property *find_row(const Engine *engine, const ObjectType *type, const char *name) {
+    const Property *row = type ? type_find_property(type, name) : NULL;
+    for (uint32_t i = 0; !type && !row && i < engine->type_count; i++) {
+        row = type_find_property(engine->types[i], name);
+    }
+    return row;
+}
+
+// The member `key` of `map`, made a map of the object's own. Only `body` and `controller` merge with
+// the prefab's, so any other starts as a copy of what is `inherited`.
+static Value *own_map(const Edit *edit, Value *map, const char *key, const Value *inherited) {
+    if (!value_is(value_find(map, key), VALUE_MAP)) {
+        Value fresh = {.type = VALUE_MAP};
+        bool merges = strcmp(key, "body") == 0 || strcmp(key, "controller") == 0;
+        if ((value_is(inherited, VALUE_MAP) && !merges && !value_copy(inherited, edit->arena, &fresh)) ||
+            !value_put(map, key, fresh, edit->arena)) {
+            return NULL;
+        }
+    }
+    return value_find(map, key);
+}
+
+static bool edit_object(Edit *edit, Value *object, const Layers *layers, const ObjectType *type) {
+    const Property *row = find_row(edit->document->engine, type, edit->name);
+    const char *name = row ? row->name : edit->name;
+    const Value *inherited = NULL;
+    Value *map = object;
+    // The keys of `rates` and `bind` have dots of their own.
+    bool is_drive = strncmp(name, "rates.", 6) == 0 || strncmp(name, "bind.", 5) == 0;
+    int nesting = 0;
+    for (const char *dot; (dot = strchr(name, '.')) && !(is_drive && map != object); name = dot + 1) {
+        const char *key = arena_string(edit->arena, name, (size_t)(dot - name));
+        if (++nesting > edit->document->engine->limits.nesting) {
+            break;
+        }
+        inherited = !key ? NULL : map == object ? layers_get(layers, key, NULL) : value_get(inherited, key);
+        if (!key || !(map = own_map(edit, map, key, inherited))) {
+            return false;
+        }
+    }
+    Value value;
+    if (!interpret(edit, row ? row->kind : NULL, value_get(map, name), &value)) {
+        return false;
+    }
+    // It goes last, and without the keys that would refine it, so that it is what counts.
+    value_remove(map, name);
+    for (size_t i = 0; row && row->parts[0] && i < COUNT_OF(row->parts); i++) {
+        value_remove(map, row->parts[i]);
+    }
+    edit->is_done = true;
+    return value_put(map, name, value, edit->arena);
+}
+
+static bool visit(void *user, Value *object, bool is_late) {
+    (void)is_late;
+    Edit *edit = user;
+    Layers layers;
+    layers_find(edit->document, object, NULL, NULL, &layers);
+    const Value *id = layers_get(&layers, "id", NULL);
+    return !value_is(id, VALUE_STRING) || strcmp(id->string, edit->id) != 0 ||
+           edit_object(edit, object, &layers, layers_type(&layers, edit->document->engine));
+}
+
+// That of the scene which starts.
+static bool edit_camera(Edit *edit, Value *tree) {
+    Value *scenes = value_find(tree, "scenes"), *scene = tree;
+    const Value *start = value_get(tree, "start");
+    if (value_is(scenes, VALUE_MAP)) {
+        scene = value_is(start, VALUE_STRING) ? value_find(scenes, start->string) : NULL;
+        for (uint32_t i = 0; !scene && i < scenes->count; i++) {
+            scene = reading_is_entry(&scenes->members[i]) ? &scenes->members[i].value : NULL;
+        }
+    }
+    if (!value_is(scene, VALUE_MAP)) {
+        return true;
+    }
+    Layers layers;
+    Value *camera = own_map(edit, scene, "camera", NULL);
+    layers_of_one(camera, NULL, &layers);
+    return camera && edit_object(edit, camera, &layers, &CAMERA_TYPE);
+}
+
+static bool is_structure(const char *name) {
+    static const char *const KEYS[] = {"id", "type", "group", "prefab", "children", "tweens"};
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        if (strlen(KEYS[i]) == length && strncmp(KEYS[i], name, length) == 0) {
+            return true;
+        }
+    }
+    return length == 0;
+}
+
+void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
+    size_t length = strcspn(override->key, ".");
+    Edit edit = {.document = reader->reading.document, .override = override, .arena = arena,
+                 .id = arena_string(arena, override->key, length),
+                 .name = override->key + length + (override->key[length] == '.')};
+    Value key = value_string(override->key);
+    ErrorCode code = override->text ? ERROR_PARAMETER : ERROR_REFERENCE;
+    Error err = {0};
+    if (is_structure(edit.name)) {
+        error_set(&err, code, "cannot set %s: expected an id and a property, such as \"hero.x\"", value_show(&key).text);
+    } else if (!edit.id || !(strcmp(edit.id, CAMERA_TYPE.name) == 0 ? edit_camera(&edit, tree) : objects_visit(tree, visit, &edit))) {
+        error_no_memory(&err);
+    } else if (!edit.is_done) {
+        Value id = value_string(edit.id);
+        error_set(&err, code, "cannot set %s: no object has the id %s", value_show(&key).text, value_show(&id).text);
+    }
+    if (err.code || !halt_check(reader->halt, &err)) {
+        errors_push(reader->reading.errors, &err);
+        reader->has_given_up = true;
+    }
+}

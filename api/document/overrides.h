@@ -1,0 +1,8 @@
+// `set.ID.PROPERTY`: edits a document's tree before it is read.
+#pragma once
+
+#include "api/document/read.h"
+#include "api/document/reader.h"
+
+// The document's prefabs have been declared. What is added to `tree` lives in `arena`.
+void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena);

@@ -1,0 +1,292 @@
+// Reads a document's top level. Names are declared before anything that may use them is read.
+#include "api/document/read.h"
+
+#include "api/document/layers.h"
+#include "api/document/overrides.h"
+#include "api/document/targets.h"
+#include "api/files/assets_read.h"
+#include "api/json/parse.h"
+#include "api/json/write.h"
+#include "api/tiled/document.h"
+#include "core/base/hash.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { DOCUMENT_VERSION = 1 };
+
+#define SCENE_KEYS_BUT_BACKGROUND "objects", "tweens", "camera", "physics", "rules"
+
+static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
+static const char *const KEYS[] = {
+    "version", "width", "height", "background", "tickRate", "pixelArt", "seed", "assets", "files",
+    "animations", "prefabs", "scenes", "start", "timeline", SCENE_KEYS_BUT_BACKGROUND, NULL,
+};
+
+// Gives a tree of its own, which overrides may edit.
+static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree, Error *err) {
+    const void *text = desc->tree ? NULL : desc->text;
+    bool is_xml = text && tiled_is_map(text, desc->size, NULL);
+    Value parsed = {0};
+    if (desc->tree ? !value_copy(desc->tree, arena, &parsed) && !error_no_memory(err)
+                   : !is_xml && !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
+        return false;
+    }
+    if (is_xml || tiled_is_map(text, desc->size, &parsed)) {
+        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits, desc->halt, arena, tree, err);
+    }
+    *tree = parsed;
+    return true;
+}
+
+// A newer document may have any keys, and only one thing is worth saying about it.
+static bool is_readable(Reader *reader, const Value *tree) {
+    double version = DOCUMENT_VERSION;
+    if (tree->type != VALUE_MAP) {
+        return reading_expected(&reader->reading, NULL, "a document, which is a JSON object", tree);
+    }
+    return read_whole(reader, tree, NULL, "version", 1, INFINITY, &version) &&
+           (version == DOCUMENT_VERSION ||
+            errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(NULL, "version"),
+                       "the document has version %.15g, and this release reads up to version %d",
+                       version, DOCUMENT_VERSION));
+}
+
+// A string carries the seeds that a double cannot; one that is no number is hashed.
+static void read_seed(Reader *reader, const Value *tree, Document *document) {
+    const Value *seed = value_get(tree, "seed");
+    double number = 0;
+    if (value_is(seed, VALUE_STRING)) {
+        errno = 0;
+        document->seed = strtoull(seed->string, NULL, 10);
+        if (errno || seed->string[strspn(seed->string, "0123456789")]) {
+            document->seed = hash_bytes(seed->string, seed->count);
+        }
+    } else if (read_whole(reader, tree, NULL, "seed", -0x1p53, 0x1p53, &number)) {
+        document->seed = (uint64_t)(int64_t)number;
+    }
+}
+
+static void read_settings(Reader *reader, const Value *tree, Document *document) {
+    double width = document->width, height = document->height;
+    Error err;
+    read_whole(reader, tree, NULL, "width", 1, INFINITY, &width);
+    read_whole(reader, tree, NULL, "height", 1, INFINITY, &height);
+    if (limit_check_image(&document->engine->limits, width, height, &err)) {
+        document->width = (int)width;
+        document->height = (int)height;
+    } else {
+        errors_push_at(reader->reading.errors, PATH_KEY(NULL, width >= height ? "width" : "height"), &err);
+    }
+    read_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
+    read_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
+    read_seed(reader, tree, document);
+}
+
+static Named *declare(Reader *reader, Document *document, const char *name) {
+    Named *named = document_declare(document, reader_atom(reader, name));
+    if (!named) {
+        errors_no_memory(reader->reading.errors);
+    }
+    return named;
+}
+
+static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value *tree, Document *document) {
+    Errors *errors = reader->reading.errors;
+    document->assets = desc->assets ? assets_retain(desc->assets)
+                                    : assets_read(tree, desc->name, desc->files, &document->engine->limits, desc->halt, errors);
+    if (!document->assets) {
+        return errors_no_memory(errors);
+    }
+    ARRAY_EACH(asset, &document->assets->list) {
+        Named *named = declare(reader, document, asset->name);
+        if (!named) {
+            return false;
+        }
+        named->asset = asset;
+    }
+    return true;
+}
+
+static void declare_prefabs(Reader *reader, Document *document) {
+    const Value *prefabs = &document->prefabs;
+    for (uint32_t i = 0; i < prefabs->count && reader_may_go_on(reader); i++) {
+        const Member *member = &prefabs->members[i];
+        Named *named = reading_is_entry(member) && member->value.type == VALUE_MAP
+                           ? declare(reader, document, member->key) : NULL;
+        if (named) {
+            named->prefab = &member->value;
+        }
+    }
+}
+
+// Overrides edit the prefabs where they are in the tree. Then the document takes a copy.
+static void read_overrides_and_prefabs(Reader *reader, const DocumentDesc *desc, Value *tree,
+                                       Arena *scratch, Document *document) {
+    const Value *prefabs = value_get(tree, "prefabs");
+    if (prefabs) {
+        reading_map(&reader->reading, prefabs, PATH_KEY(NULL, "prefabs"));
+    }
+    document->prefabs = value_is(prefabs, VALUE_MAP) ? *prefabs : (Value){.type = VALUE_MAP};
+    declare_prefabs(reader, document);
+    for (size_t i = 0; i < desc->override_count && reader_may_go_on(reader); i++) {
+        override_apply(reader, &desc->overrides[i], tree, scratch);
+    }
+    if (!value_copy(&document->prefabs, &document->arena, &document->prefabs)) {
+        errors_no_memory(reader->reading.errors);
+    }
+    declare_prefabs(reader, document);
+}
+
+static void declare_scene(Reader *reader, Document *document, const char *name) {
+    Named *named = declare(reader, document, name);
+    if (named) {
+        SceneSpec *scene = &document->scenes.items[document->scenes.count++];
+        scene->name = atoms_find_string(&document->atoms, name);
+        named->scene = scene;
+    }
+}
+
+static void declare_scenes(Reader *reader, const Value *tree, Document *document) {
+    const Value *scenes = value_get(tree, "scenes");
+    const Path *path = PATH_KEY(NULL, "scenes");
+    uint32_t count = scenes && reading_map(&reader->reading, scenes, path) ? scenes->count : 0;
+    if (!(document->scenes.items = reader_alloc(reader, count + 1, sizeof(SceneSpec)))) {
+        return;
+    }
+    if (!scenes) {
+        declare_scene(reader, document, "main");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (reading_is_entry(&scenes->members[i])) {
+            declare_scene(reader, document, scenes->members[i].key);
+        }
+    }
+    if (document->scenes.count == 0) {
+        reading_expected(&reader->reading, path, "at least one scene, each under its name", scenes);
+    }
+    for (const char *const *key = SCENE_KEYS + 1; scenes && *key; key++) {
+        if (value_get(tree, *key)) {
+            errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(NULL, *key),
+                       "in a document with \"scenes\", \"%s\" belongs in one of those", *key);
+        }
+    }
+}
+
+static void read_scenes(Reader *reader, const Value *tree, Document *document) {
+    const Value *scenes = value_get(tree, "scenes");
+    double background = COLOR_BLACK;
+    Atom start = 0;
+    read_kind(reader, tree, NULL, "background", &KIND_COLOR, &background);
+    if (read_atom(reader, tree, NULL, "start", &KIND_SCENE, &start) && start) {
+        document->start = (uint32_t)(document_named(document, start)->scene - document->scenes.items);
+    }
+    const Member *member = scenes ? scenes->members : NULL;
+    ARRAY_EACH(scene, &document->scenes) {
+        scene->background = (Color)background;
+        if (member) {
+            while (!reading_is_entry(member)) {
+                member++;
+            }
+            const Path *path = PATH_KEY(PATH_KEY(NULL, "scenes"), member->key);
+            reading_keys(&reader->reading, &member->value, path, SCENE_KEYS);
+            scene_read(reader, &member++->value, path, scene);
+        } else {
+            scene_read(reader, tree, NULL, scene);
+        }
+        document->translucent |= color_channel(scene->background, 3) < 255;
+    }
+}
+
+static int compare_commands(const void *left, const void *right) {
+    const Command *a = left, *b = right;
+    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick)
+                              : (a->order > b->order) - (a->order < b->order);
+}
+
+static void read_timeline(Reader *reader, const Value *timeline, Document *document) {
+    const Path *path = PATH_KEY(NULL, "timeline");
+    READER_LIST(reader, timeline, path, &document->timeline);
+    for (uint32_t i = 0; i < document->timeline.count && reader_may_go_on(reader); i++) {
+        document->timeline.items[i].order = i;
+        command_read(reader, &timeline->items[i], PATH_INDEX(path, i), true, &document->timeline.items[i]);
+    }
+    if (document->timeline.count) {
+        qsort(document->timeline.items, document->timeline.count, sizeof(Command), compare_commands);
+    }
+}
+
+static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *scratch, Document *document) {
+    reading_keys(&reader->reading, tree, NULL, KEYS);
+    read_settings(reader, tree, document);
+    if (!declare_assets(reader, desc, tree, document)) {
+        return;
+    }
+    read_overrides_and_prefabs(reader, desc, tree, scratch, document);
+    if (!reader_may_go_on(reader) || !objects_visit(tree, symbols_declare, reader)) {
+        return;
+    }
+    declare_scenes(reader, tree, document);
+    animations_read(reader, document, value_get(tree, "animations"), PATH_KEY(NULL, "animations"));
+    for (uint32_t i = 0; i < document->prefabs.count && reader_may_go_on(reader); i++) {
+        const Member *prefab = &document->prefabs.members[i];
+        if (reading_is_entry(prefab)) {
+            prefab_check(reader, &prefab->value, PATH_KEY(PATH_KEY(NULL, "prefabs"), prefab->key));
+        }
+    }
+    if (reader_may_go_on(reader)) {
+        read_scenes(reader, tree, document);
+        read_timeline(reader, value_get(tree, "timeline"), document);
+    }
+}
+
+static bool write_standalone(const DocumentDesc *desc, Value *tree, Arena *scratch, Error *err) {
+    if (desc->files && !files_write_ids(desc->files, tree, scratch)) {
+        return error_no_memory(err);
+    }
+    json_write_value(desc->standalone, tree);
+    return !desc->standalone->failed || error_no_memory(err);
+}
+
+// Whether the document is right, as far as that shows without running it.
+static bool read_into(Document *document, const DocumentDesc *desc, Errors *errors) {
+    Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
+                     .arena = &document->arena, .halt = desc->halt};
+    size_t reported = errors->reported;
+    Arena scratch = {0};
+    Value tree;
+    Error err;
+    if (!parse(document->engine, desc, &scratch, &tree, &err)) {
+        errors_push(errors, &err);
+    } else if (is_readable(&reader, &tree)) {
+        read_tree(&reader, desc, &tree, &scratch, document);
+    }
+    if (errors->reported == reported && desc->standalone && !write_standalone(desc, &tree, &scratch, &err)) {
+        errors_push(errors, &err);
+    }
+    reader_free(&reader);
+    arena_free(&scratch);
+    return errors->reported == reported;
+}
+
+Document *document_read(const Engine *engine, const DocumentDesc *desc, Errors *errors) {
+    Document *document = document_create(engine);
+    Error err;
+    World *world = NULL;
+    if (!document) {
+        errors_no_memory(errors);
+    } else if (read_into(document, desc, errors) && !(world = world_create(document, desc->halt, &err))) {
+        error_place(&err, "");
+        errors_push(errors, &err);
+    }
+    if (!world) {
+        document_release(document);
+        return NULL;
+    }
+    if (desc->world) {
+        *desc->world = world;
+    } else {
+        world_destroy(world);
+    }
+    return document;
+}

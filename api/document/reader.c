@@ -1,0 +1,94 @@
+#include "api/document/reader.h"
+
+void reader_free(Reader *reader) {
+    world_destroy(reader->trial);
+    ARRAY_FREE(&reader->spawned);
+    ARRAY_FREE(&reader->assignments);
+    ARRAY_FREE(&reader->tracks);
+    ARRAY_FREE(&reader->id_users);
+}
+
+bool reader_may_go_on(Reader *reader) {
+    Error err;
+    if (!reader->has_given_up && ++reader->polls % 64 == 0 && !halt_check(reader->halt, &err)) {
+        errors_push(reader->reading.errors, &err);
+        reader->has_given_up = true;
+    }
+    return !reader->has_given_up && !errors_are_full(reader->reading.errors);
+}
+
+void *reader_alloc(Reader *reader, size_t count, size_t size) {
+    void *items = arena_alloc(reader->arena, count, size);
+    if (!items) {
+        errors_no_memory(reader->reading.errors);
+    }
+    return items;
+}
+
+const char *reader_pointer(Reader *reader, const Path *path) {
+    Pointer pointer = path_pointer(path);
+    char *kept = reader_alloc(reader, strlen(pointer.text) + 1, 1);
+    return kept ? memcpy(kept, pointer.text, strlen(pointer.text)) : NULL;
+}
+
+Atom reader_atom(Reader *reader, const char *text) {
+    double atom;
+    reading_intern(&reader->reading, text, strlen(text), &atom);
+    return (Atom)atom;
+}
+
+bool reader_list(Reader *reader, const Value *list, const Path *path, size_t item_size, void *items,
+                 uint32_t *count) {
+    if (list && list->type != VALUE_LIST) {
+        return reading_expected(&reader->reading, path, "a list", list);
+    }
+    if (!list || list->count == 0) {
+        return true;
+    }
+    void *room = reader_alloc(reader, list->count, item_size);
+    memcpy(items, &room, sizeof room);
+    *count = room ? list->count : 0;
+    return room;
+}
+
+bool read_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                 double max, double *out) {
+    const Value *value = value_get(map, key);
+    return !value || reading_number(&reader->reading, value, PATH_KEY(path, key), min, max, out);
+}
+
+bool read_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                double max, double *out) {
+    const Value *value = value_get(map, key);
+    return !value || reading_whole(&reader->reading, value, PATH_KEY(path, key), min, max, out);
+}
+
+bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
+               double *out) {
+    const Value *value = value_get(map, key);
+    return !value ||
+           kind->read(&(Property){.name = key, .kind = kind}, value, PATH_KEY(path, key), &reader->reading, out);
+}
+
+bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out) {
+    double flag = *out;
+    bool ok = read_kind(reader, map, path, key, &KIND_BOOL, &flag);
+    *out = flag != 0;
+    return ok;
+}
+
+bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
+               Atom *out) {
+    double atom = *out;
+    bool ok = read_kind(reader, map, path, key, kind, &atom);
+    *out = ok ? (Atom)atom : *out;
+    return ok;
+}
+
+const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key) {
+    const Value *value = value_get(map, key);
+    if (!value) {
+        errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, key), "the key \"%s\" is missing", key);
+    }
+    return value;
+}

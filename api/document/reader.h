@@ -1,0 +1,76 @@
+// What the parts of the document reader share. Each part reports all that it finds wrong and goes
+// on, so its result only says whether what it made can be used.
+#pragma once
+
+#include "core/sim/scene.h"
+
+#define ALL_TYPES (UINT64_MAX >> 1)
+#define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)
+#define TIME_MAX 1e15 // In ms. Sums of such times stay finite.
+
+
+typedef ARRAY(Symbol) Symbols; // By atom; it may stop short.
+
+typedef struct Reader {
+    Reading reading; // First, so that the kinds' questions can find the reader.
+    Arena *arena;    // Of all that it makes.
+    const Halt *halt;
+
+    World *live;     // When it reads a session's commands: their world,
+    Symbols spawned; // and what they spawn.
+    bool is_lenient; // They have been checked, and their targets may have gone since.
+
+    const Rule *rule;  // Whose commands it is in, for $a and $b; or NULL.
+    int64_t objects;   // Read for the scenes, or for the spawn that it is in.
+    bool has_given_up; // At a limit.
+    uint32_t polls;
+
+    World *trial;
+    ARRAY(Assignment) assignments; // These two are being gathered.
+    ARRAY(TrackSpec) tracks;
+    ARRAY(uint32_t) id_users; // By atom: the last `tree` that has that id.
+    uint32_t tree;            // The scenes are one; each spawn or prefab is another.
+    uint32_t trees;
+} Reader;
+
+// reader.c
+
+void reader_free(Reader *reader);
+bool reader_may_go_on(Reader *reader); // Not if it is full of errors, halted, or has given up.
+// These report that memory has run out, and then give NULL, false or 0.
+void *reader_alloc(Reader *reader, size_t count, size_t size);
+const char *reader_pointer(Reader *reader, const Path *path);
+Atom reader_atom(Reader *reader, const char *text);
+
+// Whether `list` is one, and there is room in `*items` for as many. A NULL list is an empty one.
+bool reader_list(Reader *reader, const Value *list, const Path *path, size_t item_size, void *items,
+                 uint32_t *count);
+#define READER_LIST(reader, list, path, out) \
+    reader_list(reader, list, path, sizeof *(out)->items, &(out)->items, &(out)->count)
+
+// These read the member `key` of `map`, and leave `*out` alone if there is none.
+bool read_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                 double max, double *out);
+bool read_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                double max, double *out);
+bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
+               double *out);
+bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out);
+bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
+               Atom *out);
+// The member, or NULL after reporting that it is missing.
+const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key);
+
+// One for each of the other files. Most take a NULL value as the default.
+
+void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path);
+void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out);
+bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out);
+// A command is `timed` unless it is a rule's.
+bool command_read(Reader *reader, const Value *command, const Path *path, bool timed, Command *out);
+// `owner` is the object that the tween is written in, or NULL.
+bool tween_read(Reader *reader, const Value *tween, const Path *path, const ObjectSpec *owner,
+                TweenSpec *out);
+bool object_read(Reader *reader, const Value *object, const Path *path, ObjectSpec *out);
+bool spawn_read(Reader *reader, const Value *object, const Path *path, ObjectSpec *out);
+void prefab_check(Reader *reader, const Value *prefab, const Path *path);

@@ -1,0 +1,183 @@
+// Reads a rule.
+#include "api/document/selection.h"
+
+#include "api/document/targets.h"
+#include "core/base/suggest.h"
+#include "core/sim/data.h"
+
+typedef ARRAY(Condition) Conditions;
+typedef ARRAY(Selector) Selectors;
+
+static bool read_event_type(Reader *reader, const Value *name, const Path *path, EventType *out) {
+    if (!value_is(name, VALUE_STRING)) {
+        return reading_expected(&reader->reading, path, "the event that the rule is \"on\"", name);
+    }
+    Suggestion suggestion = {.wrong = name->string};
+    for (*out = 0; *out < EVENT_TYPE_COUNT; ++*out) {
+        if (strcmp(EVENT_INFO[*out].name, name->string) == 0) {
+            return true;
+        }
+    }
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
+        suggestion_offer(&suggestion, EVENT_INFO[type].name);
+    }
+    return reading_unknown(&reader->reading, ERROR_VALUE, path, "event", name->string, suggestion.best);
+}
+
+static bool check_keys(Reader *reader, const Value *rule, const Path *path, EventType on) {
+    const EventInfo *info = &EVENT_INFO[on];
+    const struct {
+        bool is_there;
+        const char *key;
+    } FILTERS[] = {
+        {info->has_a, "a"},         {info->has_b, "b"},           {info->name_key != NULL, info->name_key},
+        {info->has_player, "player"}, {info->has_point, "x"},     {info->has_point, "y"},
+        {info->has_data, "data"},   {on == EVENT_TIMER, "after"}, {on == EVENT_TIMER, "every"},
+    };
+    const char *keys[5 + COUNT_OF(FILTERS)] = {"on", "if", "once", "commands"};
+    for (size_t i = 0, count = 4; i < COUNT_OF(FILTERS); i++) {
+        if (FILTERS[i].is_there) {
+            keys[count++] = FILTERS[i].key;
+        }
+    }
+    return reading_keys(&reader->reading, rule, path, keys);
+}
+
+static bool read_name_filter(Reader *reader, const Value *rule, const Path *path, Rule *out) {
+    static const char *const SIDES[] = {"up", "down", "left", "right", NULL};
+    const char *key = EVENT_INFO[out->on].name_key;
+    const Value *name = key ? value_get(rule, key) : NULL;
+    if (name && out->on == EVENT_WORLD_BOUNDS) {
+        double side = 0;
+        bool ok = reading_choice(&reader->reading, name, PATH_KEY(path, key), SIDES, &side);
+        out->name = ATOM_UP + (Atom)side;
+        return ok;
+    }
+    const Kind *kind = out->on == EVENT_SCENE_ENTER          ? &KIND_SCENE
+                       : out->on == EVENT_ANIMATION_COMPLETE ? &KIND_ANIMATION
+                                                             : &KIND_NAME;
+    return !name || read_atom(reader, rule, path, key, kind, &out->name);
+}
+
+static bool read_filters(Reader *reader, const Value *rule, const Path *path, Rule *out) {
+    const Value *a = value_get(rule, "a"), *b = value_get(rule, "b");
+    Symbol known;
+    out->x = out->y = out->after = out->every = NO_VALUE;
+    bool ok = !a || target_read(reader, a, PATH_KEY(path, "a"), false, &out->a, &known);
+    ok &= !b || target_read(reader, b, PATH_KEY(path, "b"), false, &out->b, &known);
+    ok &= read_name_filter(reader, rule, path, out);
+    ok &= read_atom(reader, rule, path, "player", &KIND_NAME, &out->player);
+    ok &= read_atom(reader, rule, path, "data", &KIND_DATA, &out->data);
+    ok &= read_kind(reader, rule, path, "x", &KIND_NUMBER, &out->x);
+    ok &= read_kind(reader, rule, path, "y", &KIND_NUMBER, &out->y);
+    ok &= read_number(reader, rule, path, "after", 0, TIME_MAX, &out->after);
+    ok &= read_number(reader, rule, path, "every", 0, TIME_MAX, &out->every);
+    if (ok && out->on == EVENT_TIMER && isnan(out->after) == isnan(out->every)) {
+        return errors_add(reader->reading.errors, ERROR_KEY, path, "a timer takes either \"after\" or \"every\"");
+    }
+    return ok;
+}
+
+static bool add_selector(Reader *reader, const Selector *selector, const void *user) {
+    return ARRAY_PUSH((Selectors *)user, *selector) || errors_no_memory(reader->reading.errors);
+}
+
+// Such as "$a.data.score": a target, then a property.
+static bool read_subject(Reader *reader, const char *key, const Path *path, Condition *out) {
+    const char *name = strchr(key, '.');
+    Value written = value_string(key);
+    if (!name++) {
+        return reading_expected(&reader->reading, path, "a target and a property, such as \"hero.x\"", &written);
+    }
+    written.count = (uint32_t)(name - 1 - key);
+    if (!(written.string = arena_string(reader->arena, key, written.count))) {
+        return errors_no_memory(reader->reading.errors);
+    }
+    if (strncmp(name, "data.", strlen("data.")) == 0) {
+        out->member = reader_atom(reader, name + strlen("data."));
+        name = "data";
+    }
+    Audience audience = {0};
+    Selectors selectors = {0};
+    bool ok = target_read(reader, &written, path, true, &out->subject, &audience.known) &&
+              selection_read(reader, &audience, name, path, USE_TEST, add_selector, &selectors);
+    out->selectors.items = arena_copy(reader->arena, selectors.items, selectors.count * sizeof(Selector));
+    out->selectors.count = selectors.count;
+    ARRAY_FREE(&selectors);
+    return out->selectors.items ? ok : errors_no_memory(reader->reading.errors);
+}
+
+// The operand is kept as state would show it.
+static bool read_operand(Reader *reader, Value operand, const Path *path, Condition *out) {
+    const Property *row = out->selectors.items[0].property;
+    ColorText text;
+    double number = 0;
+    bool is_order = out->comparison != IS_EQ && out->comparison != IS_NE;
+    bool is_typed = operand.type != VALUE_NULL && (row->kind == &KIND_BOOL || row->kind->mixing == MIX_COLOR);
+    if ((is_order && !reading_number(&reader->reading, &operand, path, -INFINITY, INFINITY, &number)) ||
+        (is_typed && !row->kind->read(row, &operand, path, &reader->reading, &number))) {
+        return false;
+    }
+    if (is_typed && row->kind->mixing == MIX_COLOR) {
+        text = color_format((Color)number);
+        operand = value_string(text.text);
+    }
+    return (out->operand = data_intern(reader->reading.atoms, &operand)) || errors_no_memory(reader->reading.errors);
+}
+
+static bool read_tests(Reader *reader, const Member *entry, const Path *path, Conditions *out) {
+    static const char *const COMPARISONS[] = {"eq", "ne", "lt", "lte", "gt", "gte", NULL};
+    Condition condition = {0};
+    if (!read_subject(reader, entry->key, path, &condition) ||
+        !reading_keys(&reader->reading, &entry->value, path, COMPARISONS)) {
+        return false;
+    }
+    bool ok = true;
+    for (Comparison each = IS_EQ; each <= IS_GTE; each++) {
+        const Value *operand = value_find(&entry->value, COMPARISONS[each]);
+        condition.comparison = each;
+        ok &= !operand || (read_operand(reader, *operand, PATH_KEY(path, COMPARISONS[each]), &condition) &&
+                           (ARRAY_PUSH(out, condition) || errors_no_memory(reader->reading.errors)));
+    }
+    return ok;
+}
+
+static bool read_conditions(Reader *reader, const Value *map, const Path *path, Rule *out) {
+    Conditions conditions = {0};
+    bool ok = reading_map(&reader->reading, map, path);
+    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader); i++) {
+        const Member *entry = &map->members[i];
+        ok &= !reading_is_entry(entry) ||
+              read_tests(reader, entry, PATH_KEY(path, entry->key), &conditions);
+    }
+    out->conditions.items = arena_copy(reader->arena, conditions.items, conditions.count * sizeof(Condition));
+    out->conditions.count = conditions.count;
+    ARRAY_FREE(&conditions);
+    return out->conditions.items ? ok : errors_no_memory(reader->reading.errors);
+}
+
+bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
+    if (rule->type != VALUE_MAP) {
+        return reading_expected(&reader->reading, path, "a rule, such as {\"on\": \"keydown\", \"commands\": []}", rule);
+    }
+    if (!read_event_type(reader, value_get(rule, "on"), PATH_KEY(path, "on"), &out->on)) {
+        return false;
+    }
+    bool ok = check_keys(reader, rule, path, out->on);
+    if (!read_filters(reader, rule, path, out)) {
+        ok = false;
+        out->a.count = out->b.count = 0; // So that $a and $b raise no more errors.
+    }
+    ok &= read_flag(reader, rule, path, "once", &out->once);
+
+    const Value *conditions = value_get(rule, "if"), *commands = read_required(reader, rule, path, "commands");
+    const Path *place = PATH_KEY(path, "commands");
+    reader->rule = out;
+    ok &= !conditions || read_conditions(reader, conditions, PATH_KEY(path, "if"), out);
+    ok &= commands && READER_LIST(reader, commands, place, &out->commands);
+    for (uint32_t i = 0; commands && i < out->commands.count && reader_may_go_on(reader); i++) {
+        ok &= command_read(reader, &commands->items[i], PATH_INDEX(place, i), false, &out->commands.items[i]);
+    }
+    reader->rule = NULL;
+    return (out->pointer = reader_pointer(reader, path)) && ok;
+}

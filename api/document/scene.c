@@ -1,0 +1,81 @@
+// Reads a scene.
+#include "api/document/changes.h"
+
+#include "api/document/targets.h"
+
+static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out, uint32_t count) {
+    for (uint32_t i = 0; i < count && reader_may_go_on(reader); i++) {
+        const Value *pair = &pairs->items[i];
+        const Path *place = PATH_INDEX(path, i);
+        Symbol known;
+        if (pair->type != VALUE_LIST || pair->count != 2) {
+            reading_expected(&reader->reading, place, "a pair of targets as [a, b]", pair);
+            continue;
+        }
+        target_read(reader, &pair->items[0], PATH_INDEX(place, 0), false, &out[i].a, &known);
+        target_read(reader, &pair->items[1], PATH_INDEX(place, 1), false, &out[i].b, &known);
+    }
+}
+
+// Reads `x` and `y`, and with a `size` also `width` and `height`.
+static void read_place(Reader *reader, const Value *physics, const Path *outer, const char *key,
+                       double *x, double *y, double *size[2]) {
+    static const char *const KEYS[] = {"width", "height", "x", "y", NULL};
+    const Value *map = value_get(physics, key);
+    const Path *path = PATH_KEY(outer, key);
+    if (map) {
+        reading_keys(&reader->reading, map, path, size ? KEYS : KEYS + 2);
+    }
+    read_kind(reader, map, path, "x", &KIND_NUMBER, x);
+    read_kind(reader, map, path, "y", &KIND_NUMBER, y);
+    for (int i = 0; size && i < 2; i++) {
+        read_number(reader, map, path, KEYS[i], 0, INFINITY, size[i]);
+    }
+}
+
+static void read_physics(Reader *reader, const Value *physics, const Path *path, PhysicsSpec *out) {
+    static const char *const KEYS[] = {"gravity", "bounds", "colliders", "overlaps", NULL};
+    const Document *document = reader->reading.document;
+    Rect *bounds = &out->bounds;
+    *bounds = (Rect){0, 0, document->width, document->height};
+    if (physics) {
+        reading_keys(&reader->reading, physics, path, KEYS);
+    }
+    read_place(reader, physics, path, "gravity", &out->gravity.x, &out->gravity.y, NULL);
+    read_place(reader, physics, path, "bounds", &bounds->x, &bounds->y, (double *[]){&bounds->width, &bounds->height});
+
+    const Value *colliders = value_get(physics, "colliders"), *overlaps = value_get(physics, "overlaps");
+    READER_LIST(reader, colliders, PATH_KEY(path, "colliders"), &out->colliders);
+    read_pairs(reader, colliders, PATH_KEY(path, "colliders"), out->colliders.items, out->colliders.count);
+    READER_LIST(reader, overlaps, PATH_KEY(path, "overlaps"), &out->overlaps);
+    read_pairs(reader, overlaps, PATH_KEY(path, "overlaps"), out->overlaps.items, out->overlaps.count);
+}
+
+void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out) {
+    double background = out->background;
+    read_kind(reader, scene, path, "background", &KIND_COLOR, &background);
+    out->background = (Color)background;
+
+    const Value *objects = value_get(scene, "objects");
+    READER_LIST(reader, objects, PATH_KEY(path, "objects"), &out->objects);
+    for (uint32_t i = 0; i < out->objects.count && reader_may_go_on(reader); i++) {
+        object_read(reader, &objects->items[i], PATH_INDEX(PATH_KEY(path, "objects"), i), &out->objects.items[i]);
+    }
+
+    const Value *tweens = value_get(scene, "tweens");
+    READER_LIST(reader, tweens, PATH_KEY(path, "tweens"), &out->tweens);
+    for (uint32_t i = 0; i < out->tweens.count && reader_may_go_on(reader); i++) {
+        tween_read(reader, &tweens->items[i], PATH_INDEX(PATH_KEY(path, "tweens"), i), NULL, &out->tweens.items[i]);
+    }
+
+    out->camera.type = &CAMERA_TYPE;
+    changes_read_plain(reader, audience_of(&out->camera), value_get(scene, "camera"),
+                       PATH_KEY(path, "camera"), USE_MAKE, &out->camera.changes);
+    read_physics(reader, value_get(scene, "physics"), PATH_KEY(path, "physics"), &out->physics);
+
+    const Value *rules = value_get(scene, "rules");
+    READER_LIST(reader, rules, PATH_KEY(path, "rules"), &out->rules);
+    for (uint32_t i = 0; i < out->rules.count && reader_may_go_on(reader); i++) {
+        rule_read(reader, &rules->items[i], PATH_INDEX(PATH_KEY(path, "rules"), i), &out->rules.items[i]);
+    }
+}

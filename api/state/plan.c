@@ -1,0 +1,101 @@
+#include "api/state/plan.h"
+
+static bool is_within(const char *name, const char *group) {
+    size_t length = strlen(group);
+    return strncmp(name, group, length) == 0 && name[length] == '.';
+}
+
+bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
+    const Property *named = type_find_property(type, field);
+    if (!row->kind->show || (row->flags & PROPERTY_INTERNAL) || row->parts[0]) {
+        return false;
+    }
+    if (named && named->parts[0]) {
+        return strcmp(row->name, named->parts[0]) == 0 || strcmp(row->name, named->parts[1]) == 0;
+    }
+    return named == row || (row->kind == &KIND_DATA && is_within(field, row->name)) ||
+           (is_within(row->name, field) && !(row->flags & PROPERTY_UNLISTED));
+}
+
+static bool is_wanted(const ObjectType *type, const StateFilter *filter, const Property *row) {
+    for (size_t i = 0; i < filter->field_count; i++) {
+        if (plan_field_means(type, filter->fields[i], row)) {
+            return true;
+        }
+    }
+    return filter->field_count == 0 && row->kind->show &&
+           !(row->flags & (PROPERTY_INTERNAL | PROPERTY_UNLISTED));
+}
+
+// The length of "body.blocked." in "body.blocked.up".
+static size_t nest_length(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? (size_t)(dot - name) + 1 : 0;
+}
+
+static bool nests_before(const char *a, const char *b) {
+    size_t length_a = nest_length(a), length_b = nest_length(b);
+    int order = strncmp(a, b, length_a < length_b ? length_a : length_b);
+    return order ? order < 0 : length_a < length_b;
+}
+
+// Closes the objects that only `from` is in, and opens those that only `to` is in.
+static void write_transition(const char *from, const char *to, Buffer *out) {
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        shared = from[i] == '.' ? i + 1 : shared;
+    }
+    for (const char *dot = from + shared; (dot = strchr(dot, '.')); dot++) {
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, *from && *to ? "," : "");
+    for (const char *key = to + shared; *key;) {
+        int length = (int)strcspn(key, ".");
+        buffer_printf(out, "\"%.*s\":%s", length, key, key[length] ? "{" : "");
+        key += length + (key[length] != 0);
+    }
+}
+
+static bool add_table(const ObjectType *type, const Property *rows, const StateFilter *filter,
+                      Arena *arena, Plan *plan) {
+    PlanStep *steps = plan->items + plan->count;
+    size_t count = 0;
+    // Sorted as they come, so that the rows of one nested object are together.
+    for (const Property *row = rows; row->name; row++) {
+        if (is_wanted(type, filter, row)) {
+            size_t at = count++;
+            for (; at > 0 && nests_before(row->name, steps[at - 1].property->name); at--) {
+                steps[at] = steps[at - 1];
+            }
+            steps[at].property = row;
+        }
+    }
+    Buffer text = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && count && i <= count; i++) {
+        buffer_clear(&text);
+        write_transition(i ? steps[i - 1].property->name : "", i < count ? steps[i].property->name : "", &text);
+        steps[i] = (PlanStep){steps[i].property, arena_string(arena, text.bytes, text.size), text.size, i == 0};
+        ok = steps[i].text && !text.failed;
+        plan->count++;
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+bool plan_make(const ObjectType *type, const StateFilter *filter, Arena *arena, Plan *out) {
+    const Property *tables[TYPE_TABLES_MAX];
+    size_t table_count = type_tables(type, tables), most = table_count;
+    for (size_t i = 0; i < table_count; i++) {
+        for (const Property *row = tables[i]; row->name; row++) {
+            most += is_wanted(type, filter, row);
+        }
+    }
+    Plan plan = {.items = ARENA_NEW(arena, PlanStep, most)};
+    bool ok = plan.items;
+    for (size_t i = 0; ok && i < table_count; i++) {
+        ok = add_table(type, tables[i], filter, arena, &plan);
+    }
+    *out = ok ? plan : (Plan){0};
+    return ok;
+}

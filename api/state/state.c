@@ -1,0 +1,314 @@
+#include "api/state/state.h"
+
+#include "api/json/write.h"
+#include "api/state/plan.h"
+#include "core/base/memory.h"
+#include "core/base/suggest.h"
+#include "core/sim/data.h"
+#include "core/sim/directory.h"
+#include "core/sim/input.h"
+
+#include <inttypes.h>
+
+typedef struct Kept {
+    int64_t tick;
+    uint32_t index; // Among the events of its tick.
+    size_t start;   // In the text.
+} Kept;
+
+typedef struct TypePlan {
+    const ObjectType *type;
+    Plan plan;
+} TypePlan;
+
+struct StateWriter {
+    StateFilter filter;
+    bool shows_type;
+    Target objects; // The filter's, in the world at hand.
+    ARRAY(TypePlan) plans;
+    Handles found;
+    Arena arena, scratch;
+
+    int64_t had_tick; // It has had the first `had_count` events of this tick.
+    uint32_t had_count;
+    Buffer events; // As JSON, each after a comma.
+    ARRAY(Kept) kept;
+};
+
+static const char *const *copy_names(Arena *arena, const char *const *names, size_t count) {
+    const char **copy = ARENA_NEW(arena, const char *, count);
+    for (size_t i = 0; copy && i < count; i++) {
+        if (!(copy[i] = arena_string(arena, names[i], strlen(names[i])))) {
+            return NULL;
+        }
+    }
+    return copy;
+}
+
+static bool check_field(const Engine *engine, const char *field, Error *err) {
+    Suggestion suggestion = {.wrong = field};
+    // The second pass is for a hint, and only a mistake gets that far.
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < engine->type_count; i++) {
+            const Property *tables[TYPE_TABLES_MAX];
+            for (size_t k = 0, count = type_tables(engine->types[i], tables); k < count; k++) {
+                for (const Property *row = tables[k]; row->name; row++) {
+                    if (pass == 0 && plan_field_means(engine->types[i], field, row)) {
+                        return true;
+                    }
+                    if (pass == 1 && plan_field_means(engine->types[i], row->name, row)) {
+                        suggestion_offer(&suggestion, row->name);
+                    }
+                }
+            }
+        }
+    }
+    Value name = value_string(field);
+    return error_set(err, ERROR_PARAMETER, "fields: state has no %s; the nearest is \"%s\"",
+                     value_show(&name).text, suggestion.best);
+}
+
+StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter, Error *err) {
+    bool shows_type = filter->field_count == 0;
+    for (size_t i = 0; i < filter->field_count; i++) {
+        if (strcmp(filter->fields[i], "type") == 0) {
+            shows_type = true;
+        } else if (!check_field(engine, filter->fields[i], err)) {
+            return NULL;
+        }
+    }
+    StateWriter *writer = MEM_NEW(StateWriter);
+    if (writer) {
+        *writer = (StateWriter){.filter = *filter, .shows_type = shows_type, .had_tick = -1};
+        writer->filter.objects = copy_names(&writer->arena, filter->objects, filter->object_count);
+        writer->filter.fields = copy_names(&writer->arena, filter->fields, filter->field_count);
+        writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count), (uint32_t)filter->object_count};
+    }
+    if (!writer || !writer->filter.objects || !writer->filter.fields || !writer->objects.items) {
+        state_writer_destroy(writer);
+        error_no_memory(err);
+        return NULL;
+    }
+    return writer;
+}
+
+void state_writer_destroy(StateWriter *writer) {
+    if (writer) {
+        ARRAY_FREE(&writer->plans);
+        ARRAY_FREE(&writer->found);
+        ARRAY_FREE(&writer->kept);
+        arena_free(&writer->arena);
+        arena_free(&writer->scratch);
+        buffer_free(&writer->events);
+        mem_free(writer);
+    }
+}
+
+// Atoms are looked up anew each time: a world renumbers them, and a spawn may add one.
+static void find_names(StateWriter *writer, const World *world) {
+    for (uint32_t i = 0; i < writer->objects.count; i++) {
+        writer->objects.items[i] = atoms_find_string(&world->atoms, writer->filter.objects[i]);
+    }
+}
+
+static void write_atom(Buffer *out, const World *world, const char *key, Atom atom) {
+    if (atom) {
+        json_write_key(out, key);
+        json_write_string(out, atoms_string(&world->atoms, atom));
+    }
+}
+
+static void write_number(Buffer *out, const char *key, double number) {
+    json_write_key(out, key);
+    json_write_number(out, number);
+}
+
+static bool is_of_interest(const StateWriter *writer, World *world, const Event *event) {
+    const uint32_t objects[] = {event->a, event->b};
+    bool is_about_any = false;
+    for (size_t i = 0; writer->objects.count && i < COUNT_OF(objects); i++) {
+        is_about_any |= objects[i] != NO_INDEX;
+        if (objects[i] != NO_INDEX &&
+            target_includes(writer->objects, world_self(world, (Handle){event->scene, objects[i]}))) {
+            return true;
+        }
+    }
+    return !is_about_any;
+}
+
+static void write_event(StateWriter *writer, World *world, const Event *event) {
+    const EventInfo *info = &EVENT_INFO[event->type];
+    const Object *objects = world->scenes[event->scene].objects.items;
+    Buffer *out = &writer->events;
+    buffer_add_string(out, ",{\"type\":");
+    json_write_string(out, info->name);
+    write_number(out, "tick", (double)world->tick);
+    write_atom(out, world, "a", event->a == NO_INDEX ? 0 : objects[event->a].id);
+    write_atom(out, world, "b", event->b == NO_INDEX ? 0 : objects[event->b].id);
+    write_atom(out, world, info->name_key, info->name_key ? event->name : 0);
+    if (info->has_point) {
+        write_number(out, "x", event->x);
+        write_number(out, "y", event->y);
+    }
+    write_atom(out, world, "player", event->player);
+    if (event->data) {
+        Value data;
+        arena_reset(&writer->scratch);
+        json_write_key(out, "data");
+        if (data_open(&world->atoms, event->data, &writer->scratch, &data)) {
+            json_write_value(out, &data);
+        } else {
+            out->failed = true;
+        }
+    }
+    buffer_add_char(out, '}');
+}
+
+void state_writer_collect(StateWriter *writer, World *world) {
+    uint32_t first = writer->had_tick == world->tick ? writer->had_count : 0;
+    if (first < world->events.count) {
+        find_names(writer, world);
+    }
+    for (uint32_t i = first; i < world->events.count; i++) {
+        if (is_of_interest(writer, world, &world->events.items[i])) {
+            writer->events.failed |= !ARRAY_PUSH(&writer->kept, (Kept){world->tick, i, writer->events.size});
+            write_event(writer, world, &world->events.items[i]);
+        }
+    }
+    state_writer_skip(writer, world);
+}
+
+void state_writer_skip(StateWriter *writer, const World *world) {
+    writer->had_tick = world->tick;
+    writer->had_count = world->events.count;
+}
+
+void state_writer_rewind(StateWriter *writer, int64_t tick, uint32_t event_count) {
+    for (; writer->kept.count; writer->kept.count--) {
+        const Kept *last = &writer->kept.items[writer->kept.count - 1];
+        if (last->tick < tick || (last->tick == tick && last->index < event_count)) {
+            break;
+        }
+        writer->events.size = last->start;
+    }
+    writer->had_tick = tick;
+    writer->had_count = event_count;
+}
+
+size_t state_writer_backlog(const StateWriter *writer) {
+    return writer->events.size;
+}
+
+uint32_t state_event_count(const World *world) {
+    return world->events.count;
+}
+
+static const Plan *plan_for(StateWriter *writer, const ObjectType *type) {
+    ARRAY_EACH(each, &writer->plans) {
+        if (each->type == type) {
+            return &each->plan;
+        }
+    }
+    TypePlan made = {.type = type};
+    bool ok = plan_make(type, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter, &writer->arena, &made.plan) &&
+              ARRAY_PUSH(&writer->plans, made);
+    return ok ? &writer->plans.items[writer->plans.count - 1].plan : NULL;
+}
+
+static void write_properties(StateWriter *writer, Self self, Buffer *out) {
+    const Plan *plan = plan_for(writer, self.object->type);
+    if (!plan) {
+        out->failed = true;
+        return;
+    }
+    arena_reset(&writer->scratch);
+    bool applies = true;
+    ARRAY_EACH(step, plan) {
+        const Property *row = step->property;
+        if (step->is_first && (applies = property_applies(row, self))) {
+            json_write_comma(out);
+        }
+        if (!applies) {
+            continue;
+        }
+        buffer_add(out, step->text, step->size);
+        Value value;
+        if (row && row->kind->show(row, self, property_get(row, self), &writer->scratch, &value)) {
+            json_write_value(out, &value);
+        } else if (row) {
+            out->failed = true;
+        }
+    }
+    buffer_add_char(out, '}');
+}
+
+static void write_objects(StateWriter *writer, World *world, Buffer *out) {
+    Scene *scene = world_scene(world);
+    writer->found.count = 0;
+    find_names(writer, world);
+    out->failed |= !world_find(world, writer->objects, NULL, &writer->found);
+    uint32_t mark = world->mark;
+    buffer_add_string(out, ",\"objects\":{");
+    ARRAY_EACH(object, &scene->objects) {
+        if (object->id && !object->dead && (writer->objects.count == 0 || object->mark == mark)) {
+            json_write_key(out, atoms_string(&world->atoms, object->id));
+            buffer_add_char(out, '{');
+            if (writer->shows_type) {
+                buffer_add_string(out, "\"type\":");
+                json_write_string(out, object->type->name);
+            }
+            write_properties(writer, (Self){world, scene, object}, out);
+        }
+    }
+    buffer_add_char(out, '}');
+}
+
+static void write_players(const World *world, Buffer *out) {
+    const Key *keys = world->keys.items;
+    buffer_add_string(out, ",\"players\":{");
+    for (uint32_t i = 0, key = 0; i < world->players.count; i++) {
+        const Player *player = &world->players.items[i];
+        json_write_key(out, atoms_string(&world->atoms, player->name));
+        buffer_add_string(out, "{\"seq\":");
+        json_write_number(out, player->seq);
+        buffer_add_string(out, ",\"keys\":[");
+        for (; key < world->keys.count && keys[key].player == i; key++) {
+            if (keys[key].down) {
+                json_write_comma(out);
+                json_write_string(out, atoms_string(&world->atoms, keys[key].name));
+            }
+        }
+        buffer_add_char(out, ']');
+        if (!isnan(player->x)) {
+            buffer_add_string(out, ",\"pointer\":{");
+            write_number(out, "x", player->x);
+            write_number(out, "y", player->y);
+            buffer_add_string(out, player->down ? ",\"down\":true}" : ",\"down\":false}");
+        }
+        buffer_add_char(out, '}');
+    }
+    buffer_add_char(out, '}');
+}
+
+void state_write_open(StateWriter *writer, World *world, Buffer *out) {
+    Scene *scene = world_scene(world);
+    state_writer_collect(writer, world);
+    buffer_add_char(out, '{');
+    write_number(out, "tick", (double)world->tick);
+    write_number(out, "time", document_time(world->document, world->tick));
+    write_atom(out, world, "scene", scene->spec->name);
+    buffer_printf(out, ",\"paused\":%s,\"hash\":\"%016" PRIx64 "\",\"camera\":{",
+                  world->paused ? "true" : "false", world_hash(world));
+    write_properties(writer, scene_self(world, scene, scene->camera), out);
+    write_objects(writer, world, out);
+    write_players(world, out);
+
+    buffer_add_string(out, ",\"events\":[");
+    if (writer->events.size) {
+        buffer_add(out, writer->events.bytes + 1, writer->events.size - 1);
+    }
+    buffer_add_char(out, ']');
+    out->failed |= writer->events.failed || !world_is_fed(world, &(Error){0});
+    buffer_clear(&writer->events);
+    writer->kept.count = 0;
+}

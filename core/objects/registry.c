@@ -1,0 +1,78 @@
+#include "core/objects/registry.h"
+
+#include "core/base/hash.h"
+#include "core/base/memory.h"
+#include "core/base/version.h"
+#include "core/objects/generated.h"
+#include "core/objects/types.h"
+#include "core/text/cache.h"
+#include "core/text/font.h"
+
+static const ObjectType *const BUILT_IN[] = {
+    &SPRITE_TYPE,  &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE, &ELLIPSE_TYPE, &CIRCLE_TYPE,
+    &POLYGON_TYPE, &LINE_TYPE,        &TILEMAP_TYPE,   &TEXT_TYPE,      &PARTICLES_TYPE,
+};
+
+// Takes `font`, which may be NULL after a failure.
+static bool add_font(Engine *engine, Font *font, Error *err) {
+    if (!font || !ARRAY_PUSH(&engine->fonts, font)) {
+        font_close(font);
+        return font && error_no_memory(err);
+    }
+    engine->key = hash_mix(engine->key, font_key(font));
+    return true;
+}
+
+Engine *engine_create(const Limits *limits, Error *err) {
+    Engine *engine = MEM_NEW(Engine);
+    if (!engine) {
+        error_no_memory(err);
+        return NULL;
+    }
+    *engine = (Engine){.limits = *limits, .key = ENGINE_NUMBER, .type_count = COUNT_OF(BUILT_IN)};
+    memcpy(engine->types, BUILT_IN, sizeof BUILT_IN);
+    engine->texts = text_cache_create(TEXT_CACHE_BYTES);
+    if (!(engine->texts || error_no_memory(err)) || !add_font(engine, font_open_built_in(err), err) ||
+        !engine_add_texture(engine, &FRACTAL_TEXTURE, 0, err) ||
+        !engine_add_texture(engine, &NOISE_TEXTURE, 0, err)) {
+        engine_destroy(engine);
+        return NULL;
+    }
+    return engine;
+}
+
+void engine_destroy(Engine *engine) {
+    if (!engine) {
+        return;
+    }
+    for (uint32_t i = COUNT_OF(BUILT_IN); i < engine->type_count; i++) {
+        mem_free((ObjectType *)engine->types[i]);
+    }
+    text_cache_destroy(engine->texts);
+    ARRAY_EACH(font, &engine->fonts) {
+        font_close(*font);
+    }
+    ARRAY_FREE(&engine->fonts);
+    mem_free(engine);
+}
+
+bool engine_add_font(Engine *engine, Blob *file, Error *err) {
+    return add_font(engine, font_open(file, err), err);
+}
+
+bool engine_add_texture(Engine *engine, const FlipbookTexture *texture, uint64_t key, Error *err) {
+    if (engine->type_count == TYPES_MAX) {
+        return error_set(err, ERROR_VALUE, "there can be no more than %d object types", TYPES_MAX);
+    }
+    ObjectType *type = generated_type_create(texture, err);
+    if (!type) {
+        return false;
+    }
+    if (engine_find_type(engine, type->name) || strcmp(type->name, CAMERA_TYPE.name) == 0) {
+        mem_free(type);
+        return error_set(err, ERROR_VALUE, "there is already a type \"%s\"", texture->name);
+    }
+    engine->types[engine->type_count++] = type;
+    engine->key = hash_mix(engine->key, key);
+    return true;
+}

@@ -1,0 +1,116 @@
+// A frame of a texture, which an animation may change.
+#include "core/objects/texture.h"
+#include "core/objects/types.h"
+
+typedef struct Sprite {
+    Textured textured;
+    int64_t started; // On its scene's clock.
+    Atom animation;
+    bool finished;
+} Sprite;
+
+// Two atlases may each have a tag of one name: a sprite plays that of its own.
+static const Animation *animation_of(Self self, const Sprite *sprite) {
+    const Animation *first = document_named(self.world->document, sprite->animation)->animation;
+    for (const Animation *each = first; each && first->namesake; each = each->namesake) {
+        if (each->texture == sprite->textured.texture) {
+            return each;
+        }
+    }
+    return first;
+}
+
+// Returns whether it has finished.
+static bool show_pose(Self self, Sprite *sprite) {
+    const Animation *animation = animation_of(self, sprite);
+    if (!animation) {
+        return false;
+    }
+    AnimationPose pose =
+        animation_pose(animation, self.scene->clock - sprite->started, self.world->document->tick_rate);
+    if (pose.started || !sprite->textured.texture) {
+        textured_show(self, animation->texture, pose.started ? pose.frame : animation->steps[0].frame);
+    }
+    return pose.finished;
+}
+
+static void play(Self self, Atom animation) {
+    Sprite *sprite = self_own(self);
+    sprite->animation = animation;
+    sprite->started = animation ? self.scene->clock : 0;
+    sprite->finished = false;
+    show_pose(self, sprite);
+}
+
+static bool set_play(Self self, double animation, Error *err) {
+    (void)err;
+    play(self, (Atom)animation);
+    return true;
+}
+
+static Atom playing(Self self) {
+    return ((const Sprite *)self_own(self))->animation;
+}
+
+static double get_play(Self self) {
+    return playing(self);
+}
+
+static bool step(Self self, Error *err) {
+    Sprite *sprite = self_own(self);
+    if (!sprite->animation || sprite->finished || !show_pose(self, sprite)) {
+        return true;
+    }
+    sprite->finished = true;
+    Handle handle = self_handle(self);
+    Event event = {EVENT_ANIMATION_COMPLETE, handle.scene, .a = handle.object, .name = sprite->animation};
+    return world_raise(self.world, event, err);
+}
+
+static int64_t next_event(Self self) {
+    const Sprite *sprite = self_own(self);
+    const Animation *animation = sprite->animation && !sprite->finished ? animation_of(self, sprite) : NULL;
+    int64_t ticks = animation ? animation_earliest_end(animation, self.world->document->tick_rate) : INT64_MAX;
+    return ticks < TICK_NEVER ? sprite->started + ticks : TICK_NEVER;
+}
+
+static bool check(Self self, const char **key, Error *err) {
+    if (((const Sprite *)self_own(self))->textured.texture) {
+        return true;
+    }
+    *key = "texture";
+    return error_set(err, ERROR_KEY, "a sprite needs a \"texture\", or an animation to \"play\"");
+}
+
+static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
+    (void)err;
+    Frame frame;
+    if (textured_frame(self, canvas, &frame)) {
+        draw_patch(canvas->list, paint, &frame.patch);
+    }
+    return true;
+}
+
+static const Property PROPERTIES[] = {
+    TEXTURED_PROPERTIES_WITH(0),
+    {.name = "play", .kind = &KIND_ANIMATION, .flags = PROPERTY_DERIVED | PROPERTY_UNLISTED,
+     .phase = PHASE_PLAY, .get = get_play, .set = set_play},
+    {FIELD(Sprite, animation, "animation", KIND_ANIMATION), .flags = PROPERTY_READ_ONLY},
+    {FIELD(Sprite, started, "started", KIND_INT64), .flags = PROPERTY_INTERNAL},
+    {FIELD(Sprite, finished, "finished", KIND_BOOL), .flags = PROPERTY_INTERNAL},
+    {0},
+};
+
+const ObjectType SPRITE_TYPE = {
+    .name = "sprite",
+    .alias = "image",
+    .own = {sizeof(Sprite), PROPERTIES},
+    .origin = 0.5,
+    .check = check,
+    .measure = textured_size,
+    .step = step,
+    .next_event = next_event,
+    .draw = draw,
+    .play = play,
+    .playing = playing,
+};

@@ -1,0 +1,52 @@
+// A frame repeated over a rectangle.
+#include "core/objects/texture.h"
+#include "core/objects/types.h"
+
+typedef struct TileSprite {
+    Textured textured;
+    Size size; // Where it is NO_VALUE, the frame's.
+    Point position;
+} TileSprite;
+
+static Size measure(Self self) {
+    Size size = ((const TileSprite *)self_own(self))->size, frame = textured_size(self);
+    return (Size){isnan(size.width) ? frame.width : size.width,
+                  isnan(size.height) ? frame.height : size.height};
+}
+
+static double get_width(Self self) {
+    return measure(self).width;
+}
+
+static double get_height(Self self) {
+    return measure(self).height;
+}
+
+static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
+    (void)err;
+    Point position = ((const TileSprite *)self_own(self))->position;
+    Size size = measure(self);
+    Frame frame;
+    if (textured_frame(self, canvas, &frame)) {
+        Point phase = {-fmod(position.x, frame.size.width), -fmod(position.y, frame.size.height)};
+        draw_pattern(canvas->list, paint, &frame.patch, frame.size, phase, (Rect){0, 0, size.width, size.height});
+    }
+    return true;
+}
+
+static const Property PROPERTIES[] = {
+    TEXTURED_PROPERTIES,
+    {FIELD(TileSprite, size.width, "width", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY, .get = get_width},
+    {FIELD(TileSprite, size.height, "height", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY, .get = get_height},
+    {FIELD(TileSprite, position.x, "tilePositionX", KIND_NUMBER)},
+    {FIELD(TileSprite, position.y, "tilePositionY", KIND_NUMBER)},
+    {0},
+};
+
+const ObjectType TILE_SPRITE_TYPE = {
+    .name = "tileSprite",
+    .own = {sizeof(TileSprite), PROPERTIES},
+    .origin = 0.5,
+    .measure = measure,
+    .draw = draw,
+};
