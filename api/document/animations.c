@@ -14,11 +14,13 @@ static bool add_index(Reader *reader, uint32_t index, Frames *out) {
     return ARRAY_PUSH(out, index) || errors_no_memory(reader->reading.errors);
 }
 
-static bool add_frame(Reader *reader, Source source, const Value *frame, const Path *path, Frames *out) {
+static bool add_frame(Reader *reader, Source source, const Value *frame, const Path *path,
+                      Frames *out) {
     double number;
     uint32_t index;
     Error err;
-    if (frame->type != VALUE_STRING && !reading_whole(&reader->reading, frame, path, 0, INT32_MAX, &number)) {
+    if (frame->type != VALUE_STRING &&
+        !reading_whole(&reader->reading, frame, path, 0, INT32_MAX, &number)) {
         return false;
     }
     return sheet_pick_frame(source.sheet, source.name, frame, &index, &err)
@@ -26,15 +28,19 @@ static bool add_frame(Reader *reader, Source source, const Value *frame, const P
                : errors_push_at(reader->reading.errors, path, &err);
 }
 
-static bool read_affix(Reader *reader, const Value *range, const Path *path, const char *key, const char **out) {
+static bool read_affix(Reader *reader, const Value *range, const Path *path, const char *key,
+                       const char **out) {
     const Value *text = value_get(range, key);
     *out = value_is(text, VALUE_STRING) ? text->string : "";
-    return !text || text->type == VALUE_STRING || reading_expected(&reader->reading, PATH_KEY(path, key), "a string", text);
+    return !text || text->type == VALUE_STRING ||
+           reading_expected(&reader->reading, PATH_KEY(path, key), "a string", text);
 }
 
-static bool read_range(Reader *reader, Source source, const Value *range, const Path *path, Frames *out) {
+static bool read_range(Reader *reader, Source source, const Value *range, const Path *path,
+                       Frames *out) {
     static const char *const KEYS[] = {"start", "end", "prefix", "suffix", "zeroPad", NULL};
-    bool is_named = value_get(range, "prefix") || value_get(range, "suffix") || value_get(range, "zeroPad");
+    bool is_named =
+        value_get(range, "prefix") || value_get(range, "suffix") || value_get(range, "zeroPad");
     double start = 0, end = source.sheet->frame_count - 1, digits = 0;
     const char *prefix, *suffix;
     bool ok = reading_keys(&reader->reading, range, path, KEYS);
@@ -53,13 +59,15 @@ static bool read_range(Reader *reader, Source source, const Value *range, const 
             frame = value_string(buffer_string(&name));
         }
         ok = name.failed ? errors_no_memory(reader->reading.errors)
-                         : add_frame(reader, source, &frame, is_named ? path : PATH_KEY(path, i ? "end" : "start"), out);
+                         : add_frame(reader, source, &frame,
+                                     is_named ? path : PATH_KEY(path, i ? "end" : "start"), out);
     }
     buffer_free(&name);
     return ok;
 }
 
-static bool read_frames(Reader *reader, Source source, const Value *frames, const Path *path, Frames *out) {
+static bool read_frames(Reader *reader, Source source, const Value *frames, const Path *path,
+                        Frames *out) {
     bool ok = true;
     if (!frames) {
         for (uint32_t i = 0; ok && i < source.sheet->frame_count; i++) {
@@ -71,7 +79,8 @@ static bool read_frames(Reader *reader, Source source, const Value *frames, cons
         return read_range(reader, source, frames, path, out);
     }
     if (frames->type != VALUE_LIST || frames->count == 0) {
-        return reading_expected(&reader->reading, path, "a list of frames, or {\"start\", \"end\"}", frames);
+        return reading_expected(&reader->reading, path, "a list of frames, or {\"start\", \"end\"}",
+                                frames);
     }
     for (uint32_t i = 0; i < frames->count && reader_may_go_on(reader); i++) {
         ok &= add_frame(reader, source, &frames->items[i], PATH_INDEX(path, i), out);
@@ -80,7 +89,8 @@ static bool read_frames(Reader *reader, Source source, const Value *frames, cons
 }
 
 // Gives each frame one beat, or with a `timed` sheet as many as its duration has ms.
-static bool lay_out(Reader *reader, const Frames *frames, bool yoyo, const Sheet *timed, Animation *out) {
+static bool lay_out(Reader *reader, const Frames *frames, bool yoyo, const Sheet *timed,
+                    Animation *out) {
     uint32_t last = frames->count - 1;
     out->lead_in = yoyo && last > 0;
     out->step_count = out->lead_in ? 2 * last + 1 : frames->count;
@@ -97,7 +107,8 @@ static bool lay_out(Reader *reader, const Frames *frames, bool yoyo, const Sheet
 }
 
 static void read_animation(Reader *reader, const Value *map, const Path *path, Animation *out) {
-    static const char *const KEYS[] = {"texture", "frames", "frameRate", "repeat", "yoyo", "delay", "repeatDelay", NULL};
+    static const char *const KEYS[] = {"texture", "frames", "frameRate",   "repeat",
+                                       "yoyo",    "delay",  "repeatDelay", NULL};
     const Document *document = reader->reading.document;
     bool yoyo = false;
     reading_keys(&reader->reading, map, path, KEYS);
@@ -107,15 +118,18 @@ static void read_animation(Reader *reader, const Value *map, const Path *path, A
     read_number(reader, map, path, "delay", 0, TIME_MAX, &out->delay);
     read_number(reader, map, path, "repeatDelay", 0, TIME_MAX, &out->repeat_delay);
     read_flag(reader, map, path, "yoyo", &yoyo);
-    const Value *texture = map->type == VALUE_MAP ? read_required(reader, map, path, "texture") : NULL;
+    const Value *texture =
+        map->type == VALUE_MAP ? read_required(reader, map, path, "texture") : NULL;
     if (!texture || !read_atom(reader, map, path, "texture", &KIND_TEXTURE, &out->texture)) {
         return;
     }
     const Asset *asset = document_named(document, out->texture)->asset;
     Frames frames = {0};
     if (!asset) {
-        reading_expected(&reader->reading, PATH_KEY(path, "texture"), "a sprite sheet or an atlas", texture);
-    } else if (read_frames(reader, (Source){asset->sheet, asset->name}, value_get(map, "frames"), PATH_KEY(path, "frames"), &frames)) {
+        reading_expected(&reader->reading, PATH_KEY(path, "texture"), "a sprite sheet or an atlas",
+                         texture);
+    } else if (read_frames(reader, (Source){asset->sheet, asset->name}, value_get(map, "frames"),
+                           PATH_KEY(path, "frames"), &frames)) {
         lay_out(reader, &frames, yoyo, NULL, out);
     }
     ARRAY_FREE(&frames);
@@ -150,27 +164,33 @@ static void add_tag(Reader *reader, Document *document, const Asset *asset, cons
     ARRAY_FREE(&frames);
 }
 
-void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path) {
+void animations_read(Reader *reader, Document *document, const Value *animations,
+                     const Path *path) {
     // Backwards, so that of several tags of one name the first ends up in front.
     for (uint32_t i = document->assets->list.count; i--;) {
         const Asset *asset = &document->assets->list.items[i];
-        for (uint32_t k = asset->sheet ? asset->sheet->tag_count : 0; k-- && reader_may_go_on(reader);) {
+        for (uint32_t k = asset->sheet ? asset->sheet->tag_count : 0;
+             k-- && reader_may_go_on(reader);) {
             add_tag(reader, document, asset, &asset->sheet->tags[k]);
         }
     }
     if (animations) {
         reading_map(&reader->reading, animations, path);
     }
-    for (uint32_t i = 0; value_is(animations, VALUE_MAP) && i < animations->count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0;
+         value_is(animations, VALUE_MAP) && i < animations->count && reader_may_go_on(reader);
+         i++) {
         const Member *member = &animations->members[i];
-        Animation *animation = reading_is_entry(member) ? declare(reader, document, member->key) : NULL;
+        Animation *animation =
+            reading_is_entry(member) ? declare(reader, document, member->key) : NULL;
         if (animation) {
             animation->namesake = NULL; // What the document itself says replaces any tag.
             read_animation(reader, &member->value, PATH_KEY(path, member->key), animation);
             // One that is wrong is still played when its users are tried out.
             static const AnimationStep STILL = {.end = 1};
             if (!animation->steps) {
-                *animation = (Animation){.texture = animation->texture, .steps = &STILL, .step_count = 1, .rate = 1};
+                *animation = (Animation){
+                    .texture = animation->texture, .steps = &STILL, .step_count = 1, .rate = 1};
             }
         }
     }

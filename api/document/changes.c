@@ -20,7 +20,7 @@ static bool is_within(const char *name, const char *group) {
 // Drops what a prefab has given for one row, or if that is NULL for all that are within `group`.
 static void forget(Reader *reader, const Property *row, const char *group) {
     uint32_t kept = 0;
-    ARRAY_EACH(each, &reader->assignments) {
+    ARRAY_EACH (each, &reader->assignments) {
         const Property *earlier = each->selector.property;
         if (row ? earlier != row : !is_within(earlier->name, group)) {
             reader->assignments.items[kept++] = *each;
@@ -31,7 +31,8 @@ static void forget(Reader *reader, const Property *row, const char *group) {
 
 static bool add(Reader *reader, Assignment assignment, const Path *path) {
     const Property *row = assignment.selector.property;
-    if (row->set && row->part != PART_OBJECT && !(assignment.pointer = reader_pointer(reader, path))) {
+    if (row->set && row->part != PART_OBJECT &&
+        !(assignment.pointer = reader_pointer(reader, path))) {
         return false;
     }
     return ARRAY_PUSH(&reader->assignments, assignment) || errors_no_memory(reader->reading.errors);
@@ -43,7 +44,8 @@ static bool read_value(Reader *reader, const Selector *selector, const void *use
     const Value *value = given->value;
     Assignment assignment = {.selector = *selector, .value = row->initial};
     // "scaleX" refines "scale", whichever is written first.
-    if (row->part == PART_OBJECT && strcmp(given->name, row->name) != 0 && value_get(given->map, row->name)) {
+    if (row->part == PART_OBJECT && strcmp(given->name, row->name) != 0 &&
+        value_get(given->map, row->name)) {
         return true;
     }
     if (given->use == USE_MAKE) {
@@ -52,21 +54,26 @@ static bool read_value(Reader *reader, const Selector *selector, const void *use
     if (value->type == VALUE_NULL) {
         return given->use == USE_MAKE ||
                (row->flags & PROPERTY_REQUIRED
-                    ? reading_expected(&reader->reading, given->path, "a value, since it has no default", value)
+                    ? reading_expected(&reader->reading, given->path,
+                                       "a value, since it has no default", value)
                     : add(reader, assignment, given->path));
     }
-    bool is_sum = given->use == USE_SET && row->kind->mixing == MIX_NUMBER && value->type == VALUE_STRING &&
+    bool is_sum = given->use == USE_SET && row->kind->mixing == MIX_NUMBER &&
+                  value->type == VALUE_STRING &&
                   operator_parse(value->string, &assignment.op, &assignment.value);
     assignment.op = is_sum ? assignment.op : OP_SET;
-    return (is_sum || row->kind->read(row, value, given->path, &reader->reading, &assignment.value)) &&
+    return (is_sum ||
+            row->kind->read(row, value, given->path, &reader->reading, &assignment.value)) &&
            add(reader, assignment, given->path);
 }
 
 static bool read_data_member(Reader *reader, const Selector *selector, const void *user) {
     const Given *given = user;
-    Assignment assignment = {.selector = *selector, .member = reader_atom(reader, given->name + strlen("data."))};
+    Assignment assignment = {.selector = *selector,
+                             .member = reader_atom(reader, given->name + strlen("data."))};
     return assignment.member &&
-           KIND_DATA.read(selector->property, given->value, given->path, &reader->reading, &assignment.value) &&
+           KIND_DATA.read(selector->property, given->value, given->path, &reader->reading,
+                          &assignment.value) &&
            add(reader, assignment, given->path);
 }
 
@@ -81,7 +88,8 @@ static void offer_to_group(void *user, const ObjectType *type, const Property *r
     if (is_within(row->name, group->given->name)) {
         group->is_group = true;
         if (group->resets && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
-            add(group->reader, (Assignment){.selector = {type, row}, .value = row->initial}, group->given->path);
+            add(group->reader, (Assignment){.selector = {type, row}, .value = row->initial},
+                group->given->path);
         }
     }
 }
@@ -98,9 +106,11 @@ static bool read_group(Reader *reader, const Given *given) {
     if (is_null && given->use == USE_SET) {
         if (is_part) {
             return errors_add(reader->reading.errors, ERROR_VALUE, given->path,
-                              "a %s cannot be taken away; \"body.enable\": false stops it", given->name);
+                              "a %s cannot be taken away; \"body.enable\": false stops it",
+                              given->name);
         }
-        audience_each_row(reader, given->audience, offer_to_group, &(Group){reader, given, .resets = true});
+        audience_each_row(reader, given->audience, offer_to_group,
+                          &(Group){reader, given, .resets = true});
     }
     return is_null || read_members(reader, given);
 }
@@ -108,19 +118,21 @@ static bool read_group(Reader *reader, const Given *given) {
 static bool read_given(Reader *reader, const Given *given) {
     const Audience *audience = given->audience;
     if (given->use == USE_SET && starts_with(given->name, "data.")) {
-        return selection_read(reader, audience, "data", given->path, USE_SET, read_data_member, given);
+        return selection_read(reader, audience, "data", given->path, USE_SET, read_data_member,
+                              given);
     }
     if (given->use == USE_MAKE && strchr(given->path->key, '.')) {
         return errors_add(reader->reading.errors, ERROR_KEY, given->path,
                           "a key with a dot is for `set` and tweens: here, write nested objects");
     }
-    Group group = {reader, given, .is_group = strcmp(given->name, "body") == 0 && audience->type != &CAMERA_TYPE};
+    Group group = {reader, given,
+                   .is_group = strcmp(given->name, "body") == 0 && audience->type != &CAMERA_TYPE};
     if (!group.is_group && !audience_has(reader, audience, given->name)) {
         audience_each_row(reader, audience, offer_to_group, &group);
     }
-    return group.is_group
-               ? read_group(reader, given)
-               : selection_read(reader, audience, given->name, given->path, given->use, read_value, given);
+    return group.is_group ? read_group(reader, given)
+                          : selection_read(reader, audience, given->name, given->path, given->use,
+                                           read_value, given);
 }
 
 static bool is_read_elsewhere(const Audience *audience, const char *key) {
@@ -135,7 +147,8 @@ static bool is_read_elsewhere(const Audience *audience, const char *key) {
 static bool read_members(Reader *reader, const Given *outer) {
     const Value *map = outer->value;
     bool ok = reading_map(&reader->reading, map, outer->path);
-    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
+         i++) {
         const char *key = map->members[i].key;
         if (reading_is_free_key(key) || (!outer->name && is_read_elsewhere(outer->audience, key))) {
             continue;
@@ -144,25 +157,32 @@ static bool read_members(Reader *reader, const Given *outer) {
         if (outer->name) {
             buffer_printf(&name, "%s.%s", outer->name, key);
         }
-        Given given = {outer->audience, outer->use, map, outer->name ? buffer_string(&name) : key,
-                       &map->members[i].value, PATH_KEY(outer->path, key)};
+        Given given = {outer->audience,
+                       outer->use,
+                       map,
+                       outer->name ? buffer_string(&name) : key,
+                       &map->members[i].value,
+                       PATH_KEY(outer->path, key)};
         ok &= name.failed ? errors_no_memory(reader->reading.errors) : read_given(reader, &given);
         buffer_free(&name);
     }
     return ok;
 }
 
-bool changes_read(Reader *reader, const Audience *audience, const Layers *layers, Use use, Changes *out) {
+bool changes_read(Reader *reader, const Audience *audience, const Layers *layers, Use use,
+                  Changes *out) {
     bool ok = true;
     reader->assignments.count = 0;
     for (size_t i = layers->count; i--;) {
-        ok &= read_members(reader, &(Given){audience, use, .value = layers->maps[i], .path = layers->paths[i]});
+        ok &= read_members(
+            reader, &(Given){audience, use, .value = layers->maps[i], .path = layers->paths[i]});
     }
-    if (!(out->assignments.items = reader_alloc(reader, reader->assignments.count, sizeof(Assignment)))) {
+    if (!(out->assignments.items =
+              reader_alloc(reader, reader->assignments.count, sizeof(Assignment)))) {
         return false;
     }
     for (Phase phase = PHASE_PLAIN; phase < PHASE_COUNT; phase++) {
-        ARRAY_EACH(assignment, &reader->assignments) {
+        ARRAY_EACH (assignment, &reader->assignments) {
             if (assignment->selector.property->phase == phase) {
                 out->assignments.items[out->assignments.count++] = *assignment;
             }
@@ -171,7 +191,8 @@ bool changes_read(Reader *reader, const Audience *audience, const Layers *layers
     return ok && reader_may_go_on(reader);
 }
 
-bool changes_read_plain(Reader *reader, Audience audience, const Value *map, const Path *path, Use use, Changes *out) {
+bool changes_read_plain(Reader *reader, Audience audience, const Value *map, const Path *path,
+                        Use use, Changes *out) {
     static const char *const KEYS[] = {"rates", "bind", NULL};
     if (!map) {
         return true;

@@ -10,14 +10,16 @@ typedef struct Written {
     Symbol known; // Of its target.
 } Written;
 
-static bool read_target(Reader *reader, Written *written, const char *key, bool takes_camera, Command *out) {
-    return target_read(reader, value_get(written->map, key), PATH_KEY(written->path, key), takes_camera,
-                       &out->target, &written->known);
+static bool read_target(Reader *reader, Written *written, const char *key, bool takes_camera,
+                        Command *out) {
+    return target_read(reader, value_get(written->map, key), PATH_KEY(written->path, key),
+                       takes_camera, &out->target, &written->known);
 }
 
 // Reads a target of which at least one member must be able to do what is asked.
 static bool read_able_target(Reader *reader, Written *written, const char *key,
-                             bool (*is_able)(const ObjectType *type), const char *wanted, Command *out) {
+                             bool (*is_able)(const ObjectType *type), const char *wanted,
+                             Command *out) {
     const Engine *engine = reader->reading.document->engine;
     if (!read_target(reader, written, key, false, out)) {
         return false;
@@ -27,12 +29,14 @@ static bool read_able_target(Reader *reader, Written *written, const char *key,
             return true;
         }
     }
-    return reading_expected(&reader->reading, PATH_KEY(written->path, key), wanted, value_get(written->map, key));
+    return reading_expected(&reader->reading, PATH_KEY(written->path, key), wanted,
+                            value_get(written->map, key));
 }
 
 static bool read_keys(Reader *reader, const Value *keys, const Path *path, InputSpec *out) {
     bool ok = reading_map(&reader->reading, keys, path);
-    if (keys->type != VALUE_MAP || !(out->keys.items = reader_alloc(reader, keys->count, sizeof(KeyChange)))) {
+    if (keys->type != VALUE_MAP ||
+        !(out->keys.items = reader_alloc(reader, keys->count, sizeof(KeyChange)))) {
         return false;
     }
     for (uint32_t i = 0; i < keys->count; i++) {
@@ -42,7 +46,8 @@ static bool read_keys(Reader *reader, const Value *keys, const Path *path, Input
             Value name = value_string(member->key);
             double key = 0;
             ok &= KIND_NAME.read(NULL, &name, PATH_KEY(path, member->key), &reader->reading, &key);
-            ok &= KIND_BOOL.read(NULL, &member->value, PATH_KEY(path, member->key), &reader->reading, &down);
+            ok &= KIND_BOOL.read(NULL, &member->value, PATH_KEY(path, member->key),
+                                 &reader->reading, &down);
             out->keys.items[out->keys.count++] = (KeyChange){(Atom)key, down != 0};
         }
     }
@@ -51,11 +56,12 @@ static bool read_keys(Reader *reader, const Value *keys, const Path *path, Input
 
 static bool read_input(Reader *reader, Written *written, Command *out) {
     static const char *const POINTER_KEYS[] = {"x", "y", "down", NULL};
-    const Value *map = written->map, *keys = value_get(map, "keys"), *pointer = value_get(map, "pointer");
+    const Value *map = written->map, *keys = value_get(map, "keys"),
+                *pointer = value_get(map, "pointer");
     const Path *path = written->path, *pointer_path = PATH_KEY(path, "pointer");
     InputSpec *input = &out->input;
-    *input = (InputSpec){ATOM_DEFAULT, .seq = NO_VALUE, .x = NO_VALUE, .y = NO_VALUE, .down = NO_VALUE,
-                         .has_pointer = pointer != NULL};
+    *input = (InputSpec){ATOM_DEFAULT,  .seq = NO_VALUE,  .x = NO_VALUE,
+                         .y = NO_VALUE, .down = NO_VALUE, .has_pointer = pointer != NULL};
     bool ok = read_atom(reader, map, path, "player", &KIND_NAME, &input->player);
     ok &= read_kind(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
     ok &= read_flag(reader, map, path, "release", &input->release);
@@ -71,7 +77,8 @@ static bool read_set(Reader *reader, Written *written, Command *out) {
     const Value *props = read_required(reader, written->map, written->path, "props");
     return props &&
            changes_read_plain(reader, (Audience){.known = written->known}, props,
-                              PATH_KEY(written->path, "props"), USE_SET, &out->changes) && ok;
+                              PATH_KEY(written->path, "props"), USE_SET, &out->changes) &&
+           ok;
 }
 
 static bool has_children(const ObjectType *type) {
@@ -84,7 +91,8 @@ static bool read_spawn(Reader *reader, Written *written, Command *out) {
     const Value *object = read_required(reader, written->map, written->path, "object");
     ObjectSpec *spec = reader_alloc(reader, 1, sizeof *spec);
     out->object = spec;
-    return object && spec && spawn_read(reader, object, PATH_KEY(written->path, "object"), spec) && ok;
+    return object && spec && spawn_read(reader, object, PATH_KEY(written->path, "object"), spec) &&
+           ok;
 }
 
 static bool read_destroy(Reader *reader, Written *written, Command *out) {
@@ -97,7 +105,9 @@ static bool can_play(const ObjectType *type) {
 
 static bool read_play(Reader *reader, Written *written, Command *out) {
     bool ok = read_able_target(reader, written, "target", can_play, "a sprite", out);
-    return read_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION, &out->name) && ok;
+    return read_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION,
+                     &out->name) &&
+           ok;
 }
 
 static bool read_tween(Reader *reader, Written *written, Command *out) {
@@ -148,7 +158,8 @@ static bool read_emit(Reader *reader, Written *written, Command *out) {
 }
 
 // The keys that only a timed command has come first, so that a rule's can start after them.
-#define KEYS(...) {"at", "tick", "do", __VA_ARGS__}
+#define KEYS(...) \
+    { "at", "tick", "do", __VA_ARGS__ }
 
 static const struct {
     const char *name;
@@ -162,7 +173,8 @@ static const struct {
     [DO_PLAY] = {"play", read_play, KEYS("target", "animation")},
     [DO_TWEEN] = {"tween", read_tween, KEYS("tween")},
     [DO_STOP_TWEEN] = {"stopTween", read_stop_tween, KEYS("id", "target")},
-    [DO_SET_TILE] = {"setTile", read_set_tile, KEYS("target", "column", "row", "tile", "collision", "layer")},
+    [DO_SET_TILE] = {"setTile", read_set_tile,
+                     KEYS("target", "column", "row", "tile", "collision", "layer")},
     [DO_GO_TO_SCENE] = {"goToScene", read_go_to_scene, KEYS("scene", "restart")},
     [DO_PAUSE] = {"pause", NULL, KEYS(NULL)},
     [DO_RESUME] = {"resume", NULL, KEYS(NULL)},
@@ -183,27 +195,34 @@ static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb 
     for (Verb verb = 0; verb < VERB_COUNT; verb++) {
         suggestion_offer(&suggestion, VERBS[verb].name);
     }
-    return reading_unknown(&reader->reading, ERROR_VALUE, path, "command", name->string, suggestion.best);
+    return reading_unknown(&reader->reading, ERROR_VALUE, path, "command", name->string,
+                           suggestion.best);
 }
 
 static bool read_time(Reader *reader, const Value *command, const Path *path, Command *out) {
     double at = 0, tick = NO_VALUE;
     bool ok = read_number(reader, command, path, "at", 0, TIME_MAX, &at);
     ok &= read_whole(reader, command, path, "tick", 0, TIME_MAX, &tick);
-    out->tick = isnan(tick) ? document_tick_at_or_after(reader->reading.document, at) : (int64_t)tick;
+    out->tick =
+        isnan(tick) ? document_tick_at_or_after(reader->reading.document, at) : (int64_t)tick;
     return ok && (isnan(tick) || !value_get(command, "at") ||
-                  errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, "at"), "give \"at\" or \"tick\", not both"));
+                  errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, "at"),
+                             "give \"at\" or \"tick\", not both"));
 }
 
-bool command_read(Reader *reader, const Value *command, const Path *path, bool timed, Command *out) {
+bool command_read(Reader *reader, const Value *command, const Path *path, bool timed,
+                  Command *out) {
     if (!value_is(command, VALUE_MAP)) {
-        return reading_expected(&reader->reading, path, "a command, such as {\"do\": \"pause\"}", command);
+        return reading_expected(&reader->reading, path, "a command, such as {\"do\": \"pause\"}",
+                                command);
     }
     if (!read_verb(reader, value_get(command, "do"), PATH_KEY(path, "do"), &out->verb)) {
         return false;
     }
-    bool ok = reading_keys(&reader->reading, command, path, VERBS[out->verb].keys + (timed ? 0 : 2));
+    bool ok =
+        reading_keys(&reader->reading, command, path, VERBS[out->verb].keys + (timed ? 0 : 2));
     ok &= !timed || read_time(reader, command, path, out);
-    ok &= !VERBS[out->verb].read || VERBS[out->verb].read(reader, &(Written){.map = command, .path = path}, out);
+    ok &= !VERBS[out->verb].read ||
+          VERBS[out->verb].read(reader, &(Written){.map = command, .path = path}, out);
     return (out->pointer = reader_pointer(reader, path)) && ok;
 }

@@ -15,7 +15,8 @@ typedef struct Entry {
 typedef bool EntryReader(Reader *reader, const Value *value, const Path *path, Entry *entry);
 
 static bool read_rate(Reader *reader, const Value *value, const Path *path, Entry *entry) {
-    return reading_number(&reader->reading, value, path, -INFINITY, INFINITY, &entry->rate.per_second);
+    return reading_number(&reader->reading, value, path, -INFINITY, INFINITY,
+                          &entry->rate.per_second);
 }
 
 static bool read_bind(Reader *reader, const Value *value, const Path *path, Entry *entry) {
@@ -30,26 +31,32 @@ static bool read_bind(Reader *reader, const Value *value, const Path *path, Entr
     double source = 0;
     bind->player = ATOM_DEFAULT;
     ok &= read_atom(reader, value, path, "player", &KIND_NAME, &bind->player);
-    ok &= reading_choice(reading, value_get(value, "from"), PATH_KEY(path, "from"), SOURCES, &source);
+    ok &=
+        reading_choice(reading, value_get(value, "from"), PATH_KEY(path, "from"), SOURCES, &source);
     bind->vertical = source != 0;
     const Value *range = value_get(value, "range");
     const Path *place = PATH_KEY(path, "range");
     if (!value_is(range, VALUE_LIST) || range->count != 2) {
         return reading_expected(reading, place, "two numbers as [a, b]", range);
     }
-    return reading_number(reading, &range->items[0], PATH_INDEX(place, 0), -INFINITY, INFINITY, &bind->low) &&
-           reading_number(reading, &range->items[1], PATH_INDEX(place, 1), -INFINITY, INFINITY, &bind->high) && ok;
+    return reading_number(reading, &range->items[0], PATH_INDEX(place, 0), -INFINITY, INFINITY,
+                          &bind->low) &&
+           reading_number(reading, &range->items[1], PATH_INDEX(place, 1), -INFINITY, INFINITY,
+                          &bind->high) &&
+           ok;
 }
 
 static bool add_spec(Reader *reader, const Selector *selector, const void *user) {
     Entry entry = *(const Entry *)user;
     void *spec = array_extend(entry.specs, entry.spec_size, 1);
     entry.selector = *selector;
-    return spec ? memcpy(spec, &entry.selector, entry.spec_size) != NULL : errors_no_memory(reader->reading.errors);
+    return spec ? memcpy(spec, &entry.selector, entry.spec_size) != NULL
+                : errors_no_memory(reader->reading.errors);
 }
 
 static bool read_entries(Reader *reader, const Audience *audience, const Layers *layers,
-                         const char *key, EntryReader *read, size_t spec_size, void *items, uint32_t *count) {
+                         const char *key, EntryReader *read, size_t spec_size, void *items,
+                         uint32_t *count) {
     Path path;
     const Value *map = layers_get(layers, key, &path);
     if (!map) {
@@ -58,7 +65,8 @@ static bool read_entries(Reader *reader, const Audience *audience, const Layers 
     Audience plain = {audience->type, audience->known, NULL};
     Array specs = {0};
     bool ok = reading_map(&reader->reading, map, &path);
-    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
+         i++) {
         const Member *member = &map->members[i];
         const Path *place = PATH_KEY(&path, member->key);
         Entry entry = {.specs = &specs, .spec_size = spec_size};

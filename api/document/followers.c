@@ -12,11 +12,13 @@ static bool prefab_wants(const void *user, const char *prefab, const char *prope
     return type && type_find_property(type, property) && !layers_get(&layers, property, NULL);
 }
 
-bool followers_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena, Value *out) {
+bool followers_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
+                    Value *out) {
     const Document *document = reader->reading.document;
     Path path;
     const Value *name = layers_get(layers, "map", NULL);
-    Atom atom = value_is(name, VALUE_STRING) ? atoms_find_string(&document->atoms, name->string) : 0;
+    Atom atom =
+        value_is(name, VALUE_STRING) ? atoms_find_string(&document->atoms, name->string) : 0;
     const Asset *asset = document_named(document, atom)->asset;
     SpawnDesc desc = {
         .map = asset ? asset->map : NULL,
@@ -29,5 +31,6 @@ bool followers_list(Reader *reader, const Layers *layers, Affine placement, Aren
     };
     Error err;
     *out = (Value){.type = VALUE_LIST};
-    return !desc.map || tiled_spawns(&desc, arena, out, &err) || errors_push_at(reader->reading.errors, &path, &err);
+    return !desc.map || tiled_spawns(&desc, arena, out, &err) ||
+           errors_push_at(reader->reading.errors, &path, &err);
 }

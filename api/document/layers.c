@@ -29,10 +29,12 @@ bool layers_find(const Document *document, const Value *object, const Path *path
     layers_of_one(object, path, out);
     out->prefabs = (Path){.key = "prefabs"};
     for (const Value *name; (name = value_get(out->maps[out->count - 1], "prefab")); out->count++) {
-        Atom atom = name->type == VALUE_STRING ? atoms_find_string(&document->atoms, name->string) : 0;
+        Atom atom =
+            name->type == VALUE_STRING ? atoms_find_string(&document->atoms, name->string) : 0;
         const Value *prefab = document_named(document, atom)->prefab;
         if (!prefab || out->count == LAYERS_MAX) {
-            return refuse_prefab(document, name, PATH_KEY(out->paths[out->count - 1], "prefab"), prefab, errors);
+            return refuse_prefab(document, name, PATH_KEY(out->paths[out->count - 1], "prefab"),
+                                 prefab, errors);
         }
         out->maps[out->count] = prefab;
         out->named[out->count] = (Path){.parent = &out->prefabs, .key = name->string};

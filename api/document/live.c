@@ -11,12 +11,16 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
     // Its names go in a pool of their own, so that commands which are refused leave no trace.
     Atoms atoms = {.parent = &world->atoms};
     Arena arena = {0};
-    Reader reader = {.reading = {world->document, &atoms, errors, symbols_find}, .arena = &arena, .live = world};
+    Reader reader = {
+        .reading = {world->document, &atoms, errors, symbols_find}, .arena = &arena, .live = world};
     size_t reported = errors->reported;
-    uint32_t count = value_is(commands, VALUE_LIST) || reading_expected(&reader.reading, path, "a list of commands", commands)
-                         ? commands->count : 0;
+    uint32_t count = value_is(commands, VALUE_LIST) ||
+                             reading_expected(&reader.reading, path, "a list of commands", commands)
+                         ? commands->count
+                         : 0;
     for (size_t i = 0; count && i < waiting_count + count; i++) {
-        objects_visit_command(i < count ? &commands->items[i] : &waiting[i - count], symbols_declare, &reader);
+        objects_visit_command(i < count ? &commands->items[i] : &waiting[i - count],
+                              symbols_declare, &reader);
     }
     for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
         command_read(&reader, &commands->items[i], PATH_INDEX(path, i), true, &(Command){0});
@@ -44,7 +48,10 @@ bool live_run(World *world, const Value *command, const Path *path, bool schedul
               const Halt *halt, Errors *errors) {
     Arena arena = {0};
     Reader reader = {.reading = {world->document, &world->atoms, errors, symbols_find},
-                     .arena = &arena, .halt = halt, .live = world, .is_lenient = true};
+                     .arena = &arena,
+                     .halt = halt,
+                     .live = world,
+                     .is_lenient = true};
     size_t reported = errors->reported;
     Command read = {0};
     Error err;

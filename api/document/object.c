@@ -9,7 +9,8 @@
 
 #include <stdio.h>
 
-static const char *const KEYS[] = {"type", "id", "group", "prefab", "tweens", "children", "rates", "bind", NULL};
+static const char *const KEYS[] = {"type",     "id",    "group", "prefab", "tweens",
+                                   "children", "rates", "bind",  NULL};
 
 // The lists of objects that are being read, innermost first.
 typedef struct Nest {
@@ -19,7 +20,8 @@ typedef struct Nest {
     bool is_prefab; // It is checked by itself, and its users may supply what it lacks.
 } Nest;
 
-static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest, ObjectSpec *out);
+static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest,
+                        ObjectSpec *out);
 
 static bool refuse_type(Reader *reader, const Layers *layers) {
     const Engine *engine = reader->reading.document->engine;
@@ -32,7 +34,8 @@ static bool refuse_type(Reader *reader, const Layers *layers) {
     for (uint32_t i = 0; i < engine->type_count; i++) {
         suggestion_offer(&suggestion, engine->types[i]->name);
     }
-    return reading_unknown(&reader->reading, ERROR_VALUE, &path, "type", name->string, suggestion.best);
+    return reading_unknown(&reader->reading, ERROR_VALUE, &path, "type", name->string,
+                           suggestion.best);
 }
 
 static bool read_id(Reader *reader, const Layers *layers, ObjectSpec *out) {
@@ -42,14 +45,16 @@ static bool read_id(Reader *reader, const Layers *layers, ObjectSpec *out) {
         return !id;
     }
     size_t count = reader->id_users.count;
-    if (out->id >= count && !array_splice(&reader->id_users.any, sizeof(uint32_t), count, 0, out->id + 1 - count)) {
+    if (out->id >= count &&
+        !array_splice(&reader->id_users.any, sizeof(uint32_t), count, 0, out->id + 1 - count)) {
         return errors_no_memory(reader->reading.errors);
     }
     uint32_t *user = &reader->id_users.items[out->id];
     if (*user == reader->tree + 1) {
         // The prefab's id is right for its first user, and so the second user is to blame.
         const Path *place = path.parent == layers->paths[0] ? &path : layers->paths[0];
-        return errors_add(reader->reading.errors, ERROR_REFERENCE, place, "the id %s is used twice", value_show(id).text);
+        return errors_add(reader->reading.errors, ERROR_REFERENCE, place, "the id %s is used twice",
+                          value_show(id).text);
     }
     *user = reader->tree + 1;
     return true;
@@ -63,13 +68,14 @@ static bool read_groups(Reader *reader, const Layers *layers, ObjectSpec *out) {
     const Value *list = is_list ? groups : &one;
     bool ok = READER_LIST(reader, list, &path, &out->groups);
     for (uint32_t i = 0; i < out->groups.count; i++) {
-        ok &= name_read(reader, &list->items[i], is_list ? PATH_INDEX(&path, i) : &path, false, &out->groups.items[i]);
+        ok &= name_read(reader, &list->items[i], is_list ? PATH_INDEX(&path, i) : &path, false,
+                        &out->groups.items[i]);
     }
     return ok;
 }
 
 static const Assignment *assignment_to(const ObjectSpec *spec, const Property *row) {
-    ARRAY_EACH(assignment, &spec->changes.assignments) {
+    ARRAY_EACH (assignment, &spec->changes.assignments) {
         if (assignment->selector.property == row) {
             return assignment;
         }
@@ -93,8 +99,11 @@ static bool blame(Reader *reader, const Layers *layers, const char *name, Error 
     return errors_push(reader->reading.errors, err);
 }
 
-static bool check_table(Reader *reader, const Layers *layers, const ObjectSpec *spec, const Property *rows) {
-    const Property *kind = rows == CONTROLLER_SCHEMA.properties ? type_find_property(spec->type, "controller.type") : NULL;
+static bool check_table(Reader *reader, const Layers *layers, const ObjectSpec *spec,
+                        const Property *rows) {
+    const Property *kind = rows == CONTROLLER_SCHEMA.properties
+                               ? type_find_property(spec->type, "controller.type")
+                               : NULL;
     const Assignment *chosen = kind ? assignment_to(spec, kind) : NULL;
     const char *variant = chosen ? kind->choices[(int)chosen->value] : NULL;
     bool ok = true;
@@ -103,8 +112,10 @@ static bool check_table(Reader *reader, const Layers *layers, const ObjectSpec *
         if ((row->flags & PROPERTY_REQUIRED) && !assignment_to(spec, row)) {
             error_set(&err, ERROR_KEY, "a %s needs \"%s\"", spec->type->name, row->name);
             ok = blame(reader, layers, row->name, &err);
-        } else if (variant && row->variant && strcmp(variant, row->variant) != 0 && assignment_to(spec, row)) {
-            error_set(&err, ERROR_KEY, "\"%s\" is for a %s controller, not a %s one", row->name, row->variant, variant);
+        } else if (variant && row->variant && strcmp(variant, row->variant) != 0 &&
+                   assignment_to(spec, row)) {
+            error_set(&err, ERROR_KEY, "\"%s\" is for a %s controller, not a %s one", row->name,
+                      row->variant, variant);
             ok = blame(reader, layers, row->name, &err);
         }
     }
@@ -119,11 +130,13 @@ static bool try_out(Reader *reader, const Layers *layers, const ObjectSpec *spec
     if (!ok) {
         return false;
     }
-    if (!reader->trial && !(reader->trial = world_create_empty(reader->reading.document, 1, &err))) {
+    if (!reader->trial &&
+        !(reader->trial = world_create_empty(reader->reading.document, 1, &err))) {
         return errors_push(reader->reading.errors, &err);
     }
     reader->trial->atoms.parent = reader->reading.atoms;
-    return object_try(reader->trial, spec, trial, &err) || blame(reader, layers, trial->key ? trial->key : "", &err);
+    return object_try(reader->trial, spec, trial, &err) ||
+           blame(reader, layers, trial->key ? trial->key : "", &err);
 }
 
 static bool read_tweens(Reader *reader, const Layers *layers, ObjectSpec *out) {
@@ -131,7 +144,8 @@ static bool read_tweens(Reader *reader, const Layers *layers, ObjectSpec *out) {
     const Value *tweens = layers_get(layers, "tweens", &path);
     bool ok = READER_LIST(reader, tweens, &path, &out->tweens);
     for (uint32_t i = 0; i < out->tweens.count && reader_may_go_on(reader); i++) {
-        ok &= tween_read(reader, &tweens->items[i], PATH_INDEX(&path, i), out, &out->tweens.items[i]);
+        ok &=
+            tween_read(reader, &tweens->items[i], PATH_INDEX(&path, i), out, &out->tweens.items[i]);
     }
     return ok;
 }
@@ -148,21 +162,26 @@ static bool may_enter(Reader *reader, const Nest *nest, const Path *path) {
            errors_push_at(reader->reading.errors, path, &err);
 }
 
-static bool read_children(Reader *reader, const Layers *layers, const Nest *outer, ObjectSpec *out) {
+static bool read_children(Reader *reader, const Layers *layers, const Nest *outer,
+                          ObjectSpec *out) {
     Path path;
     const Value *children = layers_get(layers, "children", &path);
     Nest nest = {outer, children, outer->depth + 1, false};
     if (children && out->type && !out->type->has_children) {
-        return errors_add(reader->reading.errors, ERROR_KEY, &path, "only a container has \"children\"");
+        return errors_add(reader->reading.errors, ERROR_KEY, &path,
+                          "only a container has \"children\"");
     }
-    bool ok = !children || (may_enter(reader, &nest, &path) && READER_LIST(reader, children, &path, &out->children));
+    bool ok = !children || (may_enter(reader, &nest, &path) &&
+                            READER_LIST(reader, children, &path, &out->children));
     for (uint32_t i = 0; i < out->children.count && reader_may_go_on(reader); i++) {
-        ok &= read_nested(reader, &children->items[i], PATH_INDEX(&path, i), &nest, &out->children.items[i]);
+        ok &= read_nested(reader, &children->items[i], PATH_INDEX(&path, i), &nest,
+                          &out->children.items[i]);
     }
     return ok;
 }
 
-static bool read_followers(Reader *reader, const Layers *layers, const Nest *outer, Affine placement, ObjectSpec *out) {
+static bool read_followers(Reader *reader, const Layers *layers, const Nest *outer,
+                           Affine placement, ObjectSpec *out) {
     Path path;
     Nest nest = {outer, layers_get(layers, "spawn", &path), outer->depth + 1, false};
     if (!nest.source) {
@@ -170,7 +189,8 @@ static bool read_followers(Reader *reader, const Layers *layers, const Nest *out
     }
     Arena scratch = {0};
     Value list = {0};
-    bool ok = may_enter(reader, &nest, &path) && followers_list(reader, layers, placement, &scratch, &list) &&
+    bool ok = may_enter(reader, &nest, &path) &&
+              followers_list(reader, layers, placement, &scratch, &list) &&
               READER_LIST(reader, &list, &path, &out->followers);
     for (uint32_t i = 0; ok && i < out->followers.count; i++) {
         ok = read_nested(reader, &list.items[i], &path, &nest, &out->followers.items[i]);
@@ -179,7 +199,8 @@ static bool read_followers(Reader *reader, const Layers *layers, const Nest *out
     return ok;
 }
 
-static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest, ObjectSpec *out) {
+static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest,
+                        ObjectSpec *out) {
     const Document *document = reader->reading.document;
     Error err;
     Layers layers;
@@ -211,7 +232,8 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
     ok &= drives_read(reader, &made, &layers, &out->changes);
     ok &= read_tweens(reader, &layers, out);
     ok &= read_children(reader, &layers, nest, out);
-    return is_sound && (nest->is_prefab || read_followers(reader, &layers, nest, trial.placement, out)) && ok;
+    return is_sound &&
+           (nest->is_prefab || read_followers(reader, &layers, nest, trial.placement, out)) && ok;
 }
 
 bool object_read(Reader *reader, const Value *object, const Path *path, ObjectSpec *out) {
@@ -219,7 +241,8 @@ bool object_read(Reader *reader, const Value *object, const Path *path, ObjectSp
 }
 
 // Such a tree has ids of its own, and counts against the limit on objects by itself.
-static bool read_apart(Reader *reader, const Value *object, const Path *path, const Nest *nest, ObjectSpec *out) {
+static bool read_apart(Reader *reader, const Value *object, const Path *path, const Nest *nest,
+                       ObjectSpec *out) {
     int64_t objects = reader->objects;
     uint32_t tree = reader->tree;
     reader->objects = 0;

@@ -33,7 +33,8 @@ static bool interpret(const Edit *edit, const Kind *kind, const Value *written, 
         *out = value_bool(number != 0);
     } else if (kind && end != text && !*end && isfinite(number)) {
         *out = value_number(number);
-    } else if (!json_parse(text, strlen(text), &edit->document->engine->limits, edit->arena, out, &err)) {
+    } else if (!json_parse(text, strlen(text), &edit->document->engine->limits, edit->arena, out,
+                           &err)) {
         *out = value_string(text);
     }
     return err.code != ERROR_MEMORY;
@@ -47,13 +48,14 @@ static const Property *find_row(const Engine *engine, const ObjectType *type, co
     return row;
 }
 
-// The member `key` of `map`, made a map of the object's own. Only `body` and `controller` merge with
-// the prefab's, so any other starts as a copy of what is `inherited`.
+// The member `key` of `map`, made a map of the object's own. Only `body` and `controller` merge
+// with the prefab's, so any other starts as a copy of what is `inherited`.
 static Value *own_map(const Edit *edit, Value *map, const char *key, const Value *inherited) {
     if (!value_is(value_find(map, key), VALUE_MAP)) {
         Value fresh = {.type = VALUE_MAP};
         bool merges = strcmp(key, "body") == 0 || strcmp(key, "controller") == 0;
-        if ((value_is(inherited, VALUE_MAP) && !merges && !value_copy(inherited, edit->arena, &fresh)) ||
+        if ((value_is(inherited, VALUE_MAP) && !merges &&
+             !value_copy(inherited, edit->arena, &fresh)) ||
             !value_put(map, key, fresh, edit->arena)) {
             return NULL;
         }
@@ -69,12 +71,15 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
     // The keys of `rates` and `bind` have dots of their own.
     bool is_drive = strncmp(name, "rates.", 6) == 0 || strncmp(name, "bind.", 5) == 0;
     int nesting = 0;
-    for (const char *dot; (dot = strchr(name, '.')) && !(is_drive && map != object); name = dot + 1) {
+    for (const char *dot; (dot = strchr(name, '.')) && !(is_drive && map != object);
+         name = dot + 1) {
         const char *key = arena_string(edit->arena, name, (size_t)(dot - name));
         if (++nesting > edit->document->engine->limits.nesting) {
             break;
         }
-        inherited = !key ? NULL : map == object ? layers_get(layers, key, NULL) : value_get(inherited, key);
+        inherited = !key            ? NULL
+                    : map == object ? layers_get(layers, key, NULL)
+                                    : value_get(inherited, key);
         if (!key || !(map = own_map(edit, map, key, inherited))) {
             return false;
         }
@@ -134,19 +139,25 @@ static bool is_structure(const char *name) {
 
 void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
     size_t length = strcspn(override->key, ".");
-    Edit edit = {.document = reader->reading.document, .override = override, .arena = arena,
+    Edit edit = {.document = reader->reading.document,
+                 .override = override,
+                 .arena = arena,
                  .id = arena_string(arena, override->key, length),
                  .name = override->key + length + (override->key[length] == '.')};
     Value key = value_string(override->key);
     ErrorCode code = override->text ? ERROR_PARAMETER : ERROR_REFERENCE;
     Error err = {0};
     if (is_structure(edit.name)) {
-        error_set(&err, code, "cannot set %s: expected an id and a property, such as \"hero.x\"", value_show(&key).text);
-    } else if (!edit.id || !(strcmp(edit.id, CAMERA_TYPE.name) == 0 ? edit_camera(&edit, tree) : objects_visit(tree, visit, &edit))) {
+        error_set(&err, code, "cannot set %s: expected an id and a property, such as \"hero.x\"",
+                  value_show(&key).text);
+    } else if (!edit.id ||
+               !(strcmp(edit.id, CAMERA_TYPE.name) == 0 ? edit_camera(&edit, tree)
+                                                        : objects_visit(tree, visit, &edit))) {
         error_no_memory(&err);
     } else if (!edit.is_done) {
         Value id = value_string(edit.id);
-        error_set(&err, code, "cannot set %s: no object has the id %s", value_show(&key).text, value_show(&id).text);
+        error_set(&err, code, "cannot set %s: no object has the id %s", value_show(&key).text,
+                  value_show(&id).text);
     }
     if (err.code || !halt_check(reader->halt, &err)) {
         errors_push(reader->reading.errors, &err);

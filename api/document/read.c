@@ -19,21 +19,26 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version", "width", "height", "background", "tickRate", "pixelArt", "seed", "assets", "files",
-    "animations", "prefabs", "scenes", "start", "timeline", SCENE_KEYS_BUT_BACKGROUND, NULL,
+    "version",  "width",  "height", "background", "tickRate",
+    "pixelArt", "seed",   "assets", "files",      "animations",
+    "prefabs",  "scenes", "start",  "timeline",   SCENE_KEYS_BUT_BACKGROUND,
+    NULL,
 };
 
 // Gives a tree of its own, which overrides may edit.
-static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree, Error *err) {
+static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
+                  Error *err) {
     const void *text = desc->tree ? NULL : desc->text;
     bool is_xml = text && tiled_is_map(text, desc->size, NULL);
     Value parsed = {0};
-    if (desc->tree ? !value_copy(desc->tree, arena, &parsed) && !error_no_memory(err)
-                   : !is_xml && !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
+    if (desc->tree
+            ? !value_copy(desc->tree, arena, &parsed) && !error_no_memory(err)
+            : !is_xml && !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
         return false;
     }
     if (is_xml || tiled_is_map(text, desc->size, &parsed)) {
-        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits, desc->halt, arena, tree, err);
+        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits,
+                                 desc->halt, arena, tree, err);
     }
     *tree = parsed;
     return true;
@@ -76,7 +81,8 @@ static void read_settings(Reader *reader, const Value *tree, Document *document)
         document->width = (int)width;
         document->height = (int)height;
     } else {
-        errors_push_at(reader->reading.errors, PATH_KEY(NULL, width >= height ? "width" : "height"), &err);
+        errors_push_at(reader->reading.errors, PATH_KEY(NULL, width >= height ? "width" : "height"),
+                       &err);
     }
     read_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
     read_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
@@ -91,14 +97,16 @@ static Named *declare(Reader *reader, Document *document, const char *name) {
     return named;
 }
 
-static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value *tree, Document *document) {
+static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value *tree,
+                           Document *document) {
     Errors *errors = reader->reading.errors;
     document->assets = desc->assets ? assets_retain(desc->assets)
-                                    : assets_read(tree, desc->name, desc->files, &document->engine->limits, desc->halt, errors);
+                                    : assets_read(tree, desc->name, desc->files,
+                                                  &document->engine->limits, desc->halt, errors);
     if (!document->assets) {
         return errors_no_memory(errors);
     }
-    ARRAY_EACH(asset, &document->assets->list) {
+    ARRAY_EACH (asset, &document->assets->list) {
         Named *named = declare(reader, document, asset->name);
         if (!named) {
             return false;
@@ -113,7 +121,8 @@ static void declare_prefabs(Reader *reader, Document *document) {
     for (uint32_t i = 0; i < prefabs->count && reader_may_go_on(reader); i++) {
         const Member *member = &prefabs->members[i];
         Named *named = reading_is_entry(member) && member->value.type == VALUE_MAP
-                           ? declare(reader, document, member->key) : NULL;
+                           ? declare(reader, document, member->key)
+                           : NULL;
         if (named) {
             named->prefab = &member->value;
         }
@@ -179,10 +188,11 @@ static void read_scenes(Reader *reader, const Value *tree, Document *document) {
     Atom start = 0;
     read_kind(reader, tree, NULL, "background", &KIND_COLOR, &background);
     if (read_atom(reader, tree, NULL, "start", &KIND_SCENE, &start) && start) {
-        document->start = (uint32_t)(document_named(document, start)->scene - document->scenes.items);
+        document->start =
+            (uint32_t)(document_named(document, start)->scene - document->scenes.items);
     }
     const Member *member = scenes ? scenes->members : NULL;
-    ARRAY_EACH(scene, &document->scenes) {
+    ARRAY_EACH (scene, &document->scenes) {
         scene->background = (Color)background;
         if (member) {
             while (!reading_is_entry(member)) {
@@ -209,14 +219,17 @@ static void read_timeline(Reader *reader, const Value *timeline, Document *docum
     READER_LIST(reader, timeline, path, &document->timeline);
     for (uint32_t i = 0; i < document->timeline.count && reader_may_go_on(reader); i++) {
         document->timeline.items[i].order = i;
-        command_read(reader, &timeline->items[i], PATH_INDEX(path, i), true, &document->timeline.items[i]);
+        command_read(reader, &timeline->items[i], PATH_INDEX(path, i), true,
+                     &document->timeline.items[i]);
     }
     if (document->timeline.count) {
-        qsort(document->timeline.items, document->timeline.count, sizeof(Command), compare_commands);
+        qsort(document->timeline.items, document->timeline.count, sizeof(Command),
+              compare_commands);
     }
 }
 
-static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *scratch, Document *document) {
+static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *scratch,
+                      Document *document) {
     reading_keys(&reader->reading, tree, NULL, KEYS);
     read_settings(reader, tree, document);
     if (!declare_assets(reader, desc, tree, document)) {
@@ -251,7 +264,8 @@ static bool write_standalone(const DocumentDesc *desc, Value *tree, Arena *scrat
 // Whether the document is right, as far as that shows without running it.
 static bool read_into(Document *document, const DocumentDesc *desc, Errors *errors) {
     Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
-                     .arena = &document->arena, .halt = desc->halt};
+                     .arena = &document->arena,
+                     .halt = desc->halt};
     size_t reported = errors->reported;
     Arena scratch = {0};
     Value tree;
@@ -261,7 +275,8 @@ static bool read_into(Document *document, const DocumentDesc *desc, Errors *erro
     } else if (is_readable(&reader, &tree)) {
         read_tree(&reader, desc, &tree, &scratch, document);
     }
-    if (errors->reported == reported && desc->standalone && !write_standalone(desc, &tree, &scratch, &err)) {
+    if (errors->reported == reported && desc->standalone &&
+        !write_standalone(desc, &tree, &scratch, &err)) {
         errors_push(errors, &err);
     }
     reader_free(&reader);
@@ -275,7 +290,8 @@ Document *document_read(const Engine *engine, const DocumentDesc *desc, Errors *
     World *world = NULL;
     if (!document) {
         errors_no_memory(errors);
-    } else if (read_into(document, desc, errors) && !(world = world_create(document, desc->halt, &err))) {
+    } else if (read_into(document, desc, errors) &&
+               !(world = world_create(document, desc->halt, &err))) {
         error_place(&err, "");
         errors_push(errors, &err);
     }

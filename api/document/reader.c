@@ -63,11 +63,11 @@ bool read_whole(Reader *reader, const Value *map, const Path *path, const char *
     return !value || reading_whole(&reader->reading, value, PATH_KEY(path, key), min, max, out);
 }
 
-bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
-               double *out) {
+bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key,
+               const Kind *kind, double *out) {
     const Value *value = value_get(map, key);
-    return !value ||
-           kind->read(&(Property){.name = key, .kind = kind}, value, PATH_KEY(path, key), &reader->reading, out);
+    return !value || kind->read(&(Property){.name = key, .kind = kind}, value, PATH_KEY(path, key),
+                                &reader->reading, out);
 }
 
 bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out) {
@@ -77,8 +77,8 @@ bool read_flag(Reader *reader, const Value *map, const Path *path, const char *k
     return ok;
 }
 
-bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
-               Atom *out) {
+bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key,
+               const Kind *kind, Atom *out) {
     double atom = *out;
     bool ok = read_kind(reader, map, path, key, kind, &atom);
     *out = ok ? (Atom)atom : *out;
@@ -88,7 +88,8 @@ bool read_atom(Reader *reader, const Value *map, const Path *path, const char *k
 const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key) {
     const Value *value = value_get(map, key);
     if (!value) {
-        errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, key), "the key \"%s\" is missing", key);
+        errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, key),
+                   "the key \"%s\" is missing", key);
     }
     return value;
 }

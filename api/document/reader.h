@@ -8,7 +8,6 @@
 #define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)
 #define TIME_MAX 1e15 // In ms. Sums of such times stay finite.
 
-
 typedef ARRAY(Symbol) Symbols; // By atom; it may stop short.
 
 typedef struct Reader {
@@ -53,11 +52,11 @@ bool read_number(Reader *reader, const Value *map, const Path *path, const char 
                  double max, double *out);
 bool read_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
                 double max, double *out);
-bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
-               double *out);
+bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key,
+               const Kind *kind, double *out);
 bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out);
-bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key, const Kind *kind,
-               Atom *out);
+bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key,
+               const Kind *kind, Atom *out);
 // The member, or NULL after reporting that it is missing.
 const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key);
 

@@ -21,7 +21,8 @@ static bool read_event_type(Reader *reader, const Value *name, const Path *path,
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
         suggestion_offer(&suggestion, EVENT_INFO[type].name);
     }
-    return reading_unknown(&reader->reading, ERROR_VALUE, path, "event", name->string, suggestion.best);
+    return reading_unknown(&reader->reading, ERROR_VALUE, path, "event", name->string,
+                           suggestion.best);
 }
 
 static bool check_keys(Reader *reader, const Value *rule, const Path *path, EventType on) {
@@ -30,9 +31,15 @@ static bool check_keys(Reader *reader, const Value *rule, const Path *path, Even
         bool is_there;
         const char *key;
     } FILTERS[] = {
-        {info->has_a, "a"},         {info->has_b, "b"},           {info->name_key != NULL, info->name_key},
-        {info->has_player, "player"}, {info->has_point, "x"},     {info->has_point, "y"},
-        {info->has_data, "data"},   {on == EVENT_TIMER, "after"}, {on == EVENT_TIMER, "every"},
+        {info->has_a, "a"},
+        {info->has_b, "b"},
+        {info->name_key != NULL, info->name_key},
+        {info->has_player, "player"},
+        {info->has_point, "x"},
+        {info->has_point, "y"},
+        {info->has_data, "data"},
+        {on == EVENT_TIMER, "after"},
+        {on == EVENT_TIMER, "every"},
     };
     const char *keys[5 + COUNT_OF(FILTERS)] = {"on", "if", "once", "commands"};
     for (size_t i = 0, count = 4; i < COUNT_OF(FILTERS); i++) {
@@ -73,7 +80,8 @@ static bool read_filters(Reader *reader, const Value *rule, const Path *path, Ru
     ok &= read_number(reader, rule, path, "after", 0, TIME_MAX, &out->after);
     ok &= read_number(reader, rule, path, "every", 0, TIME_MAX, &out->every);
     if (ok && out->on == EVENT_TIMER && isnan(out->after) == isnan(out->every)) {
-        return errors_add(reader->reading.errors, ERROR_KEY, path, "a timer takes either \"after\" or \"every\"");
+        return errors_add(reader->reading.errors, ERROR_KEY, path,
+                          "a timer takes either \"after\" or \"every\"");
     }
     return ok;
 }
@@ -87,7 +95,8 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
     const char *name = strchr(key, '.');
     Value written = value_string(key);
     if (!name++) {
-        return reading_expected(&reader->reading, path, "a target and a property, such as \"hero.x\"", &written);
+        return reading_expected(&reader->reading, path,
+                                "a target and a property, such as \"hero.x\"", &written);
     }
     written.count = (uint32_t)(name - 1 - key);
     if (!(written.string = arena_string(reader->arena, key, written.count))) {
@@ -101,7 +110,8 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
     Selectors selectors = {0};
     bool ok = target_read(reader, &written, path, true, &out->subject, &audience.known) &&
               selection_read(reader, &audience, name, path, USE_TEST, add_selector, &selectors);
-    out->selectors.items = arena_copy(reader->arena, selectors.items, selectors.count * sizeof(Selector));
+    out->selectors.items =
+        arena_copy(reader->arena, selectors.items, selectors.count * sizeof(Selector));
     out->selectors.count = selectors.count;
     ARRAY_FREE(&selectors);
     return out->selectors.items ? ok : errors_no_memory(reader->reading.errors);
@@ -113,8 +123,10 @@ static bool read_operand(Reader *reader, Value operand, const Path *path, Condit
     ColorText text;
     double number = 0;
     bool is_order = out->comparison != IS_EQ && out->comparison != IS_NE;
-    bool is_typed = operand.type != VALUE_NULL && (row->kind == &KIND_BOOL || row->kind->mixing == MIX_COLOR);
-    if ((is_order && !reading_number(&reader->reading, &operand, path, -INFINITY, INFINITY, &number)) ||
+    bool is_typed =
+        operand.type != VALUE_NULL && (row->kind == &KIND_BOOL || row->kind->mixing == MIX_COLOR);
+    if ((is_order &&
+         !reading_number(&reader->reading, &operand, path, -INFINITY, INFINITY, &number)) ||
         (is_typed && !row->kind->read(row, &operand, path, &reader->reading, &number))) {
         return false;
     }
@@ -122,7 +134,8 @@ static bool read_operand(Reader *reader, Value operand, const Path *path, Condit
         text = color_format((Color)number);
         operand = value_string(text.text);
     }
-    return (out->operand = data_intern(reader->reading.atoms, &operand)) || errors_no_memory(reader->reading.errors);
+    return (out->operand = data_intern(reader->reading.atoms, &operand)) ||
+           errors_no_memory(reader->reading.errors);
 }
 
 static bool read_tests(Reader *reader, const Member *entry, const Path *path, Conditions *out) {
@@ -136,8 +149,9 @@ static bool read_tests(Reader *reader, const Member *entry, const Path *path, Co
     for (Comparison each = IS_EQ; each <= IS_GTE; each++) {
         const Value *operand = value_find(&entry->value, COMPARISONS[each]);
         condition.comparison = each;
-        ok &= !operand || (read_operand(reader, *operand, PATH_KEY(path, COMPARISONS[each]), &condition) &&
-                           (ARRAY_PUSH(out, condition) || errors_no_memory(reader->reading.errors)));
+        ok &= !operand ||
+              (read_operand(reader, *operand, PATH_KEY(path, COMPARISONS[each]), &condition) &&
+               (ARRAY_PUSH(out, condition) || errors_no_memory(reader->reading.errors)));
     }
     return ok;
 }
@@ -145,12 +159,14 @@ static bool read_tests(Reader *reader, const Member *entry, const Path *path, Co
 static bool read_conditions(Reader *reader, const Value *map, const Path *path, Rule *out) {
     Conditions conditions = {0};
     bool ok = reading_map(&reader->reading, map, path);
-    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
+         i++) {
         const Member *entry = &map->members[i];
         ok &= !reading_is_entry(entry) ||
               read_tests(reader, entry, PATH_KEY(path, entry->key), &conditions);
     }
-    out->conditions.items = arena_copy(reader->arena, conditions.items, conditions.count * sizeof(Condition));
+    out->conditions.items =
+        arena_copy(reader->arena, conditions.items, conditions.count * sizeof(Condition));
     out->conditions.count = conditions.count;
     ARRAY_FREE(&conditions);
     return out->conditions.items ? ok : errors_no_memory(reader->reading.errors);
@@ -158,7 +174,8 @@ static bool read_conditions(Reader *reader, const Value *map, const Path *path, 
 
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
     if (rule->type != VALUE_MAP) {
-        return reading_expected(&reader->reading, path, "a rule, such as {\"on\": \"keydown\", \"commands\": []}", rule);
+        return reading_expected(&reader->reading, path,
+                                "a rule, such as {\"on\": \"keydown\", \"commands\": []}", rule);
     }
     if (!read_event_type(reader, value_get(rule, "on"), PATH_KEY(path, "on"), &out->on)) {
         return false;
@@ -170,13 +187,15 @@ bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
     }
     ok &= read_flag(reader, rule, path, "once", &out->once);
 
-    const Value *conditions = value_get(rule, "if"), *commands = read_required(reader, rule, path, "commands");
+    const Value *conditions = value_get(rule, "if"),
+                *commands = read_required(reader, rule, path, "commands");
     const Path *place = PATH_KEY(path, "commands");
     reader->rule = out;
     ok &= !conditions || read_conditions(reader, conditions, PATH_KEY(path, "if"), out);
     ok &= commands && READER_LIST(reader, commands, place, &out->commands);
     for (uint32_t i = 0; commands && i < out->commands.count && reader_may_go_on(reader); i++) {
-        ok &= command_read(reader, &commands->items[i], PATH_INDEX(place, i), false, &out->commands.items[i]);
+        ok &= command_read(reader, &commands->items[i], PATH_INDEX(place, i), false,
+                           &out->commands.items[i]);
     }
     reader->rule = NULL;
     return (out->pointer = reader_pointer(reader, path)) && ok;

@@ -3,7 +3,8 @@
 
 #include "api/document/targets.h"
 
-static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out, uint32_t count) {
+static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out,
+                       uint32_t count) {
     for (uint32_t i = 0; i < count && reader_may_go_on(reader); i++) {
         const Value *pair = &pairs->items[i];
         const Path *place = PATH_INDEX(path, i);
@@ -42,13 +43,17 @@ static void read_physics(Reader *reader, const Value *physics, const Path *path,
         reading_keys(&reader->reading, physics, path, KEYS);
     }
     read_place(reader, physics, path, "gravity", &out->gravity.x, &out->gravity.y, NULL);
-    read_place(reader, physics, path, "bounds", &bounds->x, &bounds->y, (double *[]){&bounds->width, &bounds->height});
+    read_place(reader, physics, path, "bounds", &bounds->x, &bounds->y,
+               (double *[]){&bounds->width, &bounds->height});
 
-    const Value *colliders = value_get(physics, "colliders"), *overlaps = value_get(physics, "overlaps");
+    const Value *colliders = value_get(physics, "colliders"),
+                *overlaps = value_get(physics, "overlaps");
     READER_LIST(reader, colliders, PATH_KEY(path, "colliders"), &out->colliders);
-    read_pairs(reader, colliders, PATH_KEY(path, "colliders"), out->colliders.items, out->colliders.count);
+    read_pairs(reader, colliders, PATH_KEY(path, "colliders"), out->colliders.items,
+               out->colliders.count);
     READER_LIST(reader, overlaps, PATH_KEY(path, "overlaps"), &out->overlaps);
-    read_pairs(reader, overlaps, PATH_KEY(path, "overlaps"), out->overlaps.items, out->overlaps.count);
+    read_pairs(reader, overlaps, PATH_KEY(path, "overlaps"), out->overlaps.items,
+               out->overlaps.count);
 }
 
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out) {
@@ -59,13 +64,15 @@ void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec 
     const Value *objects = value_get(scene, "objects");
     READER_LIST(reader, objects, PATH_KEY(path, "objects"), &out->objects);
     for (uint32_t i = 0; i < out->objects.count && reader_may_go_on(reader); i++) {
-        object_read(reader, &objects->items[i], PATH_INDEX(PATH_KEY(path, "objects"), i), &out->objects.items[i]);
+        object_read(reader, &objects->items[i], PATH_INDEX(PATH_KEY(path, "objects"), i),
+                    &out->objects.items[i]);
     }
 
     const Value *tweens = value_get(scene, "tweens");
     READER_LIST(reader, tweens, PATH_KEY(path, "tweens"), &out->tweens);
     for (uint32_t i = 0; i < out->tweens.count && reader_may_go_on(reader); i++) {
-        tween_read(reader, &tweens->items[i], PATH_INDEX(PATH_KEY(path, "tweens"), i), NULL, &out->tweens.items[i]);
+        tween_read(reader, &tweens->items[i], PATH_INDEX(PATH_KEY(path, "tweens"), i), NULL,
+                   &out->tweens.items[i]);
     }
 
     out->camera.type = &CAMERA_TYPE;
@@ -76,6 +83,7 @@ void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec 
     const Value *rules = value_get(scene, "rules");
     READER_LIST(reader, rules, PATH_KEY(path, "rules"), &out->rules);
     for (uint32_t i = 0; i < out->rules.count && reader_may_go_on(reader); i++) {
-        rule_read(reader, &rules->items[i], PATH_INDEX(PATH_KEY(path, "rules"), i), &out->rules.items[i]);
+        rule_read(reader, &rules->items[i], PATH_INDEX(PATH_KEY(path, "rules"), i),
+                  &out->rules.items[i]);
     }
 }

@@ -18,7 +18,7 @@ static const ObjectType *type_at(const Reader *reader, const Audience *audience,
     if (audience->type) {
         return index == 0 ? audience->type : NULL;
     }
-    return index < engine->type_count ? engine->types[index]
+    return index < engine->type_count        ? engine->types[index]
            : index == TYPES_MAX && *is_known ? &CAMERA_TYPE
                                              : NULL;
 }
@@ -55,12 +55,14 @@ bool audience_has(const Reader *reader, const Audience *audience, const char *na
     return selection.count > 0;
 }
 
-void audience_each_row(const Reader *reader, const Audience *audience, RowOffer *offer, void *user) {
+void audience_each_row(const Reader *reader, const Audience *audience, RowOffer *offer,
+                       void *user) {
     for (uint32_t i = 0; i <= TYPES_MAX; i++) {
         bool is_known;
         const ObjectType *type = type_at(reader, audience, i, &is_known);
         const Property *tables[TYPE_TABLES_MAX];
-        for (size_t k = 0, count = type && is_known ? type_tables(type, tables) : 0; k < count; k++) {
+        for (size_t k = 0, count = type && is_known ? type_tables(type, tables) : 0; k < count;
+             k++) {
             for (const Property *row = tables[k]; row->name; row++) {
                 if (!(row->flags & PROPERTY_INTERNAL)) {
                     offer(user, type, row);
@@ -80,7 +82,8 @@ typedef struct Hint {
 
 static void offer_name(Hint *hint, const char *known) {
     char key[sizeof hint->best];
-    snprintf(key, sizeof key, "%.*s", (int)(hint->is_dotted ? strlen(known) : strcspn(known, ".")), known);
+    snprintf(key, sizeof key, "%.*s", (int)(hint->is_dotted ? strlen(known) : strcspn(known, ".")),
+             known);
     suggestion_offer(&hint->suggestion, key);
     if (hint->suggestion.best == key) {
         hint->suggestion.best = memcpy(hint->best, key, sizeof key);
@@ -101,13 +104,16 @@ static bool refuse_unknown(Reader *reader, const Audience *audience, const char 
         return false;
     }
     size_t length = strlen(name), key_length = path->key ? strlen(path->key) : length;
-    Hint hint = {.name = name, .prefix = key_length < length ? length - key_length : 0, .is_dotted = use != USE_MAKE};
+    Hint hint = {.name = name,
+                 .prefix = key_length < length ? length - key_length : 0,
+                 .is_dotted = use != USE_MAKE};
     hint.suggestion.wrong = name + hint.prefix;
     for (const char *const *key = audience->other_keys; !hint.prefix && key && *key; key++) {
         offer_name(&hint, *key);
     }
     audience_each_row(reader, audience, offer_row, &hint);
-    return reading_unknown(&reader->reading, ERROR_KEY, path, "key", name + hint.prefix, hint.suggestion.best);
+    return reading_unknown(&reader->reading, ERROR_KEY, path, "key", name + hint.prefix,
+                           hint.suggestion.best);
 }
 
 static const char *objection_to(const Property *row, Use use) {
@@ -137,15 +143,18 @@ static bool attempt(Reader *reader, const Attempt *how, const Selector *selector
     const Property *row = selector->property;
     const char *objection = objection_to(row, how->use);
     if (objection) {
-        return errors_add(reader->reading.errors, ERROR_KEY, how->path, "\"%s\" %s", row->name, objection);
+        return errors_add(reader->reading.errors, ERROR_KEY, how->path, "\"%s\" %s", row->name,
+                          objection);
     }
     if (!row->parts[0]) {
         return how->read(reader, selector, how->user);
     }
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(row->parts); i++) {
-        const ObjectType *type = selector->type ? selector->type : reader->reading.document->engine->types[0];
-        ok = how->read(reader, &(Selector){selector->type, type_find_property(type, row->parts[i])}, how->user);
+        const ObjectType *type =
+            selector->type ? selector->type : reader->reading.document->engine->types[0];
+        ok = how->read(reader, &(Selector){selector->type, type_find_property(type, row->parts[i])},
+                       how->user);
     }
     return ok;
 }
@@ -173,7 +182,8 @@ bool selection_read(Reader *reader, const Audience *audience, const char *name, 
     for (uint32_t i = 0; i < selection.count; i++) {
         const Selector *selector = &selection.selectors[i];
         first_known = !first_known && selection.is_known[i] ? selector : first_known;
-        ok |= selection.count > 1 && attempt_quietly(reader, &how, selector) && selection.is_known[i];
+        ok |=
+            selection.count > 1 && attempt_quietly(reader, &how, selector) && selection.is_known[i];
     }
     if (first_known) {
         return ok || attempt(reader, &how, first_known);
@@ -183,6 +193,8 @@ bool selection_read(Reader *reader, const Audience *audience, const char *name, 
     }
     Part part = selection.selectors[0].property->part;
     return errors_add(reader->reading.errors, ERROR_KEY, path, "the target has no %s\"%s\"",
-                      part == PART_BODY ? "body, and so no " : part == PART_CONTROLLER ? "controller, and so no " : "",
+                      part == PART_BODY         ? "body, and so no "
+                      : part == PART_CONTROLLER ? "controller, and so no "
+                                                : "",
                       name);
 }

@@ -11,7 +11,10 @@ typedef struct Audience {
 } Audience;
 
 static inline Audience audience_of(const ObjectSpec *spec) {
-    return (Audience){spec->type, {ALL_TYPES, .has_body = spec->has_body, .has_controller = spec->has_controller}, NULL};
+    return (Audience){
+        spec->type,
+        {ALL_TYPES, .has_body = spec->has_body, .has_controller = spec->has_controller},
+        NULL};
 }
 
 typedef enum Use { USE_MAKE, USE_SET, USE_TWEEN, USE_DRIVE, USE_TEST } Use;

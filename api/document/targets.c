@@ -34,7 +34,8 @@ static Symbol *symbol_to_fill(Reader *reader, Atom atom) {
         return named ? &named->symbol : NULL;
     }
     size_t count = reader->spawned.count;
-    bool there = atom < count || array_splice(&reader->spawned.any, sizeof(Symbol), count, 0, atom + 1 - count);
+    bool there = atom < count ||
+                 array_splice(&reader->spawned.any, sizeof(Symbol), count, 0, atom + 1 - count);
     return atom && there ? &reader->spawned.items[atom] : NULL;
 }
 
@@ -57,7 +58,8 @@ bool symbols_declare(void *user, Value *object, bool is_late) {
     const Value *id = layers_get(&layers, "id", NULL), *groups = layers_get(&layers, "group", NULL);
     const ObjectType *type = layers_type(&layers, document->engine);
     // Without a type it is a mistake, or a prefab to be completed: neither should limit its users.
-    Symbol symbol = {.types = type ? type_bit(document->engine, type) : ALL_TYPES, .is_late = is_late};
+    Symbol symbol = {.types = type ? type_bit(document->engine, type) : ALL_TYPES,
+                     .is_late = is_late};
     symbol.has_controller = !type || layers_get(&layers, "controller", NULL);
     symbol.has_body = symbol.has_controller || layers_get(&layers, "body", NULL);
     Symbol member = symbol;
@@ -103,9 +105,9 @@ Symbol symbols_find(const Reading *reading, Atom name) {
 // script that Unicode adds later needs no new release.
 static bool is_name_character(int32_t point) {
     static const int32_t SIGNS[][2] = {
-        {0x7B, 0xA9},     {0xAB, 0xB4},     {0xB6, 0xB9},      {0xBB, 0xBF},     {0xD7, 0xD7},
-        {0xF7, 0xF7},     {0x2000, 0x200B}, {0x200E, 0x2BFF},  {0x2E00, 0x2E7F}, {0x3000, 0x3004},
-        {0x3008, 0x3020}, {0xE000, 0xF8FF}, {0xFE10, 0xFE6F},  {0xFEFF, 0xFF0F}, {0xFF1A, 0xFF20},
+        {0x7B, 0xA9},     {0xAB, 0xB4},     {0xB6, 0xB9},       {0xBB, 0xBF},     {0xD7, 0xD7},
+        {0xF7, 0xF7},     {0x2000, 0x200B}, {0x200E, 0x2BFF},   {0x2E00, 0x2E7F}, {0x3000, 0x3004},
+        {0x3008, 0x3020}, {0xE000, 0xF8FF}, {0xFE10, 0xFE6F},   {0xFEFF, 0xFF0F}, {0xFF1A, 0xFF20},
         {0xFF5B, 0xFF65}, {0xFFE0, 0xFFFF}, {0x1F000, 0x1FBFF},
     };
     if (point <= 'z') {
@@ -135,9 +137,10 @@ static bool is_well_formed(const Value *name) {
 
 bool name_read(Reader *reader, const Value *name, const Path *path, bool is_id, Atom *out) {
     if (!is_well_formed(name)) {
-        return reading_expected(&reader->reading, path,
-                                "a name of letters, digits, - and _ that neither begins with _ nor is \"camera\"",
-                                name);
+        return reading_expected(
+            &reader->reading, path,
+            "a name of letters, digits, - and _ that neither begins with _ nor is \"camera\"",
+            name);
     }
     if (!(*out = reader_atom(reader, name->string))) {
         return false;
@@ -145,8 +148,9 @@ bool name_read(Reader *reader, const Value *name, const Path *path, bool is_id, 
     // In a session a name may pass from one use to the other, and its replay must still be read.
     Symbol symbol = symbols_find(&reader->reading, *out);
     if (symbol.is_id && symbol.is_group && (reader->live || !symbol.is_late)) {
-        return errors_add(reader->reading.errors, ERROR_REFERENCE, path, "%s is also the name of %s",
-                          value_show(name).text, is_id ? "a group" : "an object");
+        return errors_add(reader->reading.errors, ERROR_REFERENCE, path,
+                          "%s is also the name of %s", value_show(name).text,
+                          is_id ? "a group" : "an object");
     }
     return true;
 }
@@ -160,7 +164,7 @@ static bool read_event_object(Reader *reader, Atom name, const Path *path, Symbo
                           name == ATOM_A ? "$a" : "$b");
     }
     Target filter = name == ATOM_A ? rule->a : rule->b;
-    ARRAY_EACH(each, &filter) {
+    ARRAY_EACH (each, &filter) {
         merge(known, symbols_find(&reader->reading, *each));
     }
     merge(known, filter.count ? (Symbol){0} : ANYTHING);
@@ -183,10 +187,11 @@ static bool read_one(Reader *reader, const Value *name, const Path *path, bool t
     }
     Symbol symbol = symbols_find(reading, *out);
     merge(known, symbol);
-    return *out && (names_something(&symbol) ||
-                    (reader_may_go_on(reader) &&
-                     reading_unknown(reading, ERROR_REFERENCE, path, "target", name->string,
-                                     document_nearest(reading->document, NAMES_TARGET, name->string))));
+    return *out &&
+           (names_something(&symbol) ||
+            (reader_may_go_on(reader) &&
+             reading_unknown(reading, ERROR_REFERENCE, path, "target", name->string,
+                             document_nearest(reading->document, NAMES_TARGET, name->string))));
 }
 
 bool target_read(Reader *reader, const Value *target, const Path *path, bool takes_camera,
@@ -197,8 +202,8 @@ bool target_read(Reader *reader, const Value *target, const Path *path, bool tak
     out->count = !out->items ? 0 : is_list ? target->count : 1;
     bool ok = out->items;
     for (uint32_t i = 0; i < out->count; i++) {
-        ok &= read_one(reader, is_list ? &target->items[i] : target, is_list ? PATH_INDEX(path, i) : path,
-                       takes_camera, &out->items[i], known);
+        ok &= read_one(reader, is_list ? &target->items[i] : target,
+                       is_list ? PATH_INDEX(path, i) : path, takes_camera, &out->items[i], known);
     }
     if (!ok) {
         // Its users can still be checked for mistakes of their own.

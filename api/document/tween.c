@@ -23,12 +23,14 @@ static bool read_ease(Reader *reader, const Value *map, const Path *path, Timing
     Reading *reading = &reader->reading;
     const Value *name = value_get(map, "ease"), *params = value_get(map, "easeParams");
     const Path *place = PATH_KEY(path, "easeParams");
-    bool ok = !params || params->type == VALUE_LIST || reading_expected(reading, place, "a list of numbers", params);
+    bool ok = !params || params->type == VALUE_LIST ||
+              reading_expected(reading, place, "a list of numbers", params);
     if (ok && params) {
         timing->ease_params[0] = timing->ease_params[1] = NO_VALUE;
         for (uint32_t i = 0; i < params->count; i++) {
             double unused, *param = i < 2 ? &timing->ease_params[i] : &unused;
-            ok &= reading_number(reading, &params->items[i], PATH_INDEX(place, i), -INFINITY, INFINITY, param);
+            ok &= reading_number(reading, &params->items[i], PATH_INDEX(place, i), -INFINITY,
+                                 INFINITY, param);
         }
     }
     return (!name || ease_read(reading, name, PATH_KEY(path, "ease"), &timing->motion.ease)) && ok;
@@ -49,7 +51,8 @@ static bool read_timing(Reader *reader, const Value *map, const Path *path, Timi
     ok &= read_flag(reader, map, path, "flipX", &motion->flip_x);
     ok &= read_flag(reader, map, path, "flipY", &motion->flip_y);
     ok &= read_ease(reader, map, path, timing);
-    ok &= !path_kind || reading_choice(&reader->reading, path_kind, PATH_KEY(path, "interpolation"), INTERPOLATIONS, &interpolation);
+    ok &= !path_kind || reading_choice(&reader->reading, path_kind, PATH_KEY(path, "interpolation"),
+                                       INTERPOLATIONS, &interpolation);
     motion->interpolation = (uint32_t)interpolation;
     return ok;
 }
@@ -62,7 +65,8 @@ typedef struct Entry {
 } Entry;
 
 // An ease may overshoot anyway, so a number need not be in its property's range; only in its limit.
-static bool read_point(Reader *reader, const Property *row, const Value *value, const Path *path, double *out) {
+static bool read_point(Reader *reader, const Property *row, const Value *value, const Path *path,
+                       double *out) {
     if (row->kind->mixing == MIX_COLOR) {
         return KIND_COLOR.read(row, value, path, &reader->reading, out);
     }
@@ -77,7 +81,8 @@ static bool read_end(Reader *reader, const Property *row, const Value *value, co
         return read_point(reader, row, value, path, out);
     }
     if (!operator_parse(value->string, &parsed, out)) {
-        return reading_expected(&reader->reading, path, "a number, or \"+=n\", \"-=n\", \"*=n\" or \"/=n\"", value);
+        return reading_expected(&reader->reading, path,
+                                "a number, or \"+=n\", \"-=n\", \"*=n\" or \"/=n\"", value);
     }
     *op = parsed;
     return true;
@@ -86,7 +91,8 @@ static bool read_end(Reader *reader, const Property *row, const Value *value, co
 static bool read_path(Reader *reader, const Property *row, const Entry *entry, Motion *motion) {
     const Value *list = entry->to;
     if (list->count == 0 || entry->from) {
-        return reading_expected(&reader->reading, entry->to_path, "a list of values that is the whole path, with no \"from\"", list);
+        return reading_expected(&reader->reading, entry->to_path,
+                                "a list of values that is the whole path, with no \"from\"", list);
     }
     if (motion->interpolation == PATH_BEZIER && list->count > BEZIER_POINTS_MAX) {
         return errors_add(reader->reading.errors, ERROR_VALUE, entry->to_path,
@@ -113,7 +119,8 @@ static bool read_track(Reader *reader, const Selector *selector, const void *use
     Motion motion = entry->motion;
     bool ok = entry->to->type == VALUE_LIST
                   ? read_path(reader, row, entry, &motion)
-                  : (!entry->from || read_end(reader, row, entry->from, entry->from_path, &motion.from_op, &motion.from)) &&
+                  : (!entry->from || read_end(reader, row, entry->from, entry->from_path,
+                                              &motion.from_op, &motion.from)) &&
                         read_end(reader, row, entry->to, entry->to_path, &motion.to_op, &motion.to);
     return ok && add_track(reader, (TrackSpec){*selector, motion});
 }
@@ -123,19 +130,23 @@ static bool settle(Reader *reader, const Timing *timing, const Path *path, Motio
     // An ease that takes no such parameter has 0 for it.
     double *params[] = {&out->ease.first, &out->ease.second};
     for (size_t i = 0; i < COUNT_OF(params); i++) {
-        *params[i] = *params[i] != 0 && !isnan(timing->ease_params[i]) ? timing->ease_params[i] : *params[i];
+        *params[i] =
+            *params[i] != 0 && !isnan(timing->ease_params[i]) ? timing->ease_params[i] : *params[i];
     }
     return out->repeat == 0 || motion_cycle(out) > 0 ||
            errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(path, "repeat"),
                       "a tween that repeats needs a \"duration\" above 0");
 }
 
-static bool read_property(Reader *reader, const Audience *audience, Timing timing, const Path *timing_path,
-                          const Member *member, const Path *outer) {
+static bool read_property(Reader *reader, const Audience *audience, Timing timing,
+                          const Path *timing_path, const Member *member, const Path *outer) {
     const Value *value = &member->value;
     const Path *path = PATH_KEY(outer, member->key);
     const char *end = value_get(value, "value") ? "value" : "to";
-    Entry entry = {.to = value, .to_path = path, .from = value_get(value, "from"), .from_path = PATH_KEY(path, "from")};
+    Entry entry = {.to = value,
+                   .to_path = path,
+                   .from = value_get(value, "from"),
+                   .from_path = PATH_KEY(path, "from")};
     const Path *end_path = PATH_KEY(path, end);
     if (!reading_is_entry(member)) {
         return true;
@@ -144,14 +155,16 @@ static bool read_property(Reader *reader, const Audience *audience, Timing timin
         bool ok = reading_keys(&reader->reading, value, path, VALUE_KEYS);
         ok &= read_timing(reader, value, path, &timing);
         if (value_get(value, "value") && value_get(value, "to")) {
-            ok = errors_add(reader->reading.errors, ERROR_KEY, end_path, "give \"value\" or \"to\", not both");
+            ok = errors_add(reader->reading.errors, ERROR_KEY, end_path,
+                            "give \"value\" or \"to\", not both");
         }
         entry.to_path = end_path;
         if (!(entry.to = read_required(reader, value, path, end)) || !ok) {
             return false;
         }
     }
-    return settle(reader, &timing, value_get(value, "repeat") ? path : timing_path, &entry.motion) &&
+    return settle(reader, &timing, value_get(value, "repeat") ? path : timing_path,
+                  &entry.motion) &&
            selection_read(reader, audience, member->key, path, USE_TWEEN, read_track, &entry);
 }
 
@@ -162,7 +175,8 @@ static bool is_among(const char *const *keys, const char *key) {
     return *keys;
 }
 
-static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audience audience, LinkSpec *out) {
+static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audience audience,
+                        LinkSpec *out) {
     Timing timing = {{.duration = 1000, .from = NO_VALUE}, {NO_VALUE, NO_VALUE}};
     bool ok = read_timing(reader, map, path, &timing);
     reader->tracks.count = 0;
@@ -174,7 +188,8 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audi
     const Path *props_path = PATH_KEY(path, "props");
     audience.other_keys = NULL;
     ok &= !props || reading_map(&reader->reading, props, props_path);
-    for (uint32_t i = 0; value_is(props, VALUE_MAP) && i < props->count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0; value_is(props, VALUE_MAP) && i < props->count && reader_may_go_on(reader);
+         i++) {
         ok &= read_property(reader, &audience, timing, path, &props->members[i], props_path);
     }
     if (ok && reader->tracks.count == 0) {
@@ -183,21 +198,26 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audi
         wait_of_camera.motion = wait.motion;
         ok = ok && add_track(reader, wait) && add_track(reader, wait_of_camera);
     }
-    out->tracks.items = arena_copy(reader->arena, reader->tracks.items, reader->tracks.count * sizeof(TrackSpec));
+    out->tracks.items =
+        arena_copy(reader->arena, reader->tracks.items, reader->tracks.count * sizeof(TrackSpec));
     out->tracks.count = out->tracks.items ? reader->tracks.count : 0;
     return out->tracks.items ? ok : errors_no_memory(reader->reading.errors);
 }
 
 // Replaces what a link inherits, if `map` has targets of its own.
-static bool read_targets(Reader *reader, const Value *map, const Path *path, Audience *audience, Target *out) {
+static bool read_targets(Reader *reader, const Value *map, const Path *path, Audience *audience,
+                         Target *out) {
     const Value *targets = value_get(map, "targets");
     audience->type = targets ? NULL : audience->type;
-    return !targets || target_read(reader, targets, PATH_KEY(path, "targets"), true, out, &audience->known);
+    return !targets ||
+           target_read(reader, targets, PATH_KEY(path, "targets"), true, out, &audience->known);
 }
 
-static bool read_link(Reader *reader, const Value *map, const Path *path, Audience audience, LinkSpec *out) {
+static bool read_link(Reader *reader, const Value *map, const Path *path, Audience audience,
+                      LinkSpec *out) {
     bool ok = reading_map(&reader->reading, map, path);
-    if (map->type != VALUE_MAP || (audience.known.types == 0 && !read_required(reader, map, path, "targets"))) {
+    if (map->type != VALUE_MAP ||
+        (audience.known.types == 0 && !read_required(reader, map, path, "targets"))) {
         return false;
     }
     ok &= read_targets(reader, map, path, &audience, &out->target);
@@ -206,8 +226,8 @@ static bool read_link(Reader *reader, const Value *map, const Path *path, Audien
 }
 
 static bool takes_time(const TweenSpec *tween) {
-    ARRAY_EACH(link, &tween->links) {
-        ARRAY_EACH(track, &link->tracks) {
+    ARRAY_EACH (link, &tween->links) {
+        ARRAY_EACH (track, &link->tracks) {
             if (track->motion.delay + motion_length(&track->motion) > 0) {
                 return true;
             }
@@ -216,7 +236,8 @@ static bool takes_time(const TweenSpec *tween) {
     return false;
 }
 
-static bool read_chain(Reader *reader, const Value *chain, const Path *path, Audience audience, TweenSpec *out) {
+static bool read_chain(Reader *reader, const Value *chain, const Path *path, Audience audience,
+                       TweenSpec *out) {
     const Value *links = value_get(chain, "tweens");
     const Path *place = PATH_KEY(path, "tweens");
     Target shared = {0};
@@ -227,14 +248,16 @@ static bool read_chain(Reader *reader, const Value *chain, const Path *path, Aud
     audience.other_keys = LINK_KEYS;
     for (uint32_t i = 0; i < out->links.count && reader_may_go_on(reader); i++) {
         out->links.items[i].target = shared;
-        ok &= read_link(reader, &links->items[i], PATH_INDEX(place, i), audience, &out->links.items[i]);
+        ok &= read_link(reader, &links->items[i], PATH_INDEX(place, i), audience,
+                        &out->links.items[i]);
     }
     return ok && (out->loop == 0 || takes_time(out) ||
                   errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(path, "loop"),
                              "a chain that loops needs a link with a \"duration\" above 0"));
 }
 
-bool tween_read(Reader *reader, const Value *tween, const Path *path, const ObjectSpec *owner, TweenSpec *out) {
+bool tween_read(Reader *reader, const Value *tween, const Path *path, const ObjectSpec *owner,
+                TweenSpec *out) {
     Audience audience = owner ? audience_of(owner) : (Audience){0};
     audience.other_keys = TWEEN_KEYS;
     bool ok = read_atom(reader, tween, path, "id", &KIND_NAME, &out->id);

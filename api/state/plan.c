@@ -74,8 +74,10 @@ static bool add_table(const ObjectType *type, const Property *rows, const StateF
     bool ok = true;
     for (size_t i = 0; ok && count && i <= count; i++) {
         buffer_clear(&text);
-        write_transition(i ? steps[i - 1].property->name : "", i < count ? steps[i].property->name : "", &text);
-        steps[i] = (PlanStep){steps[i].property, arena_string(arena, text.bytes, text.size), text.size, i == 0};
+        write_transition(i ? steps[i - 1].property->name : "",
+                         i < count ? steps[i].property->name : "", &text);
+        steps[i] = (PlanStep){steps[i].property, arena_string(arena, text.bytes, text.size),
+                              text.size, i == 0};
         ok = steps[i].text && !text.failed;
         plan->count++;
     }

@@ -12,7 +12,8 @@ typedef struct PlanStep {
 
 typedef LIST(PlanStep) Plan;
 
-// Whether `field` asks for the row: by its name, its alias, a shorthand, or an object that it is in.
+// Whether `field` asks for the row: by its name, its alias, a shorthand, or an object that it is
+// in.
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row);
 // False when memory runs out.
 bool plan_make(const ObjectType *type, const StateFilter *filter, Arena *arena, Plan *out);

@@ -82,7 +82,8 @@ StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter
         *writer = (StateWriter){.filter = *filter, .shows_type = shows_type, .had_tick = -1};
         writer->filter.objects = copy_names(&writer->arena, filter->objects, filter->object_count);
         writer->filter.fields = copy_names(&writer->arena, filter->fields, filter->field_count);
-        writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count), (uint32_t)filter->object_count};
+        writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count),
+                                   (uint32_t)filter->object_count};
     }
     if (!writer || !writer->filter.objects || !writer->filter.fields || !writer->objects.items) {
         state_writer_destroy(writer);
@@ -129,7 +130,8 @@ static bool is_of_interest(const StateWriter *writer, World *world, const Event 
     for (size_t i = 0; writer->objects.count && i < COUNT_OF(objects); i++) {
         is_about_any |= objects[i] != NO_INDEX;
         if (objects[i] != NO_INDEX &&
-            target_includes(writer->objects, world_self(world, (Handle){event->scene, objects[i]}))) {
+            target_includes(writer->objects,
+                            world_self(world, (Handle){event->scene, objects[i]}))) {
             return true;
         }
     }
@@ -171,7 +173,8 @@ void state_writer_collect(StateWriter *writer, World *world) {
     }
     for (uint32_t i = first; i < world->events.count; i++) {
         if (is_of_interest(writer, world, &world->events.items[i])) {
-            writer->events.failed |= !ARRAY_PUSH(&writer->kept, (Kept){world->tick, i, writer->events.size});
+            writer->events.failed |=
+                !ARRAY_PUSH(&writer->kept, (Kept){world->tick, i, writer->events.size});
             write_event(writer, world, &world->events.items[i]);
         }
     }
@@ -204,13 +207,14 @@ uint32_t state_event_count(const World *world) {
 }
 
 static const Plan *plan_for(StateWriter *writer, const ObjectType *type) {
-    ARRAY_EACH(each, &writer->plans) {
+    ARRAY_EACH (each, &writer->plans) {
         if (each->type == type) {
             return &each->plan;
         }
     }
     TypePlan made = {.type = type};
-    bool ok = plan_make(type, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter, &writer->arena, &made.plan) &&
+    bool ok = plan_make(type, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter,
+                        &writer->arena, &made.plan) &&
               ARRAY_PUSH(&writer->plans, made);
     return ok ? &writer->plans.items[writer->plans.count - 1].plan : NULL;
 }
@@ -223,7 +227,7 @@ static void write_properties(StateWriter *writer, Self self, Buffer *out) {
     }
     arena_reset(&writer->scratch);
     bool applies = true;
-    ARRAY_EACH(step, plan) {
+    ARRAY_EACH (step, plan) {
         const Property *row = step->property;
         if (step->is_first && (applies = property_applies(row, self))) {
             json_write_comma(out);
@@ -249,7 +253,7 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
     out->failed |= !world_find(world, writer->objects, NULL, &writer->found);
     uint32_t mark = world->mark;
     buffer_add_string(out, ",\"objects\":{");
-    ARRAY_EACH(object, &scene->objects) {
+    ARRAY_EACH (object, &scene->objects) {
         if (object->id && !object->dead && (writer->objects.count == 0 || object->mark == mark)) {
             json_write_key(out, atoms_string(&world->atoms, object->id));
             buffer_add_char(out, '{');

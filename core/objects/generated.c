@@ -37,7 +37,8 @@ static FlipbookValue value_of(Self self, const Property *row) {
     if (row->kind == &KIND_PALETTE) {
         size_t size;
         const Color *colors = atoms_bytes(&self.world->atoms, (Atom)value, &size);
-        return (FlipbookValue){.given = size >= sizeof *colors, .count = size / sizeof *colors, .colors = colors};
+        return (FlipbookValue){
+            .given = size >= sizeof *colors, .count = size / sizeof *colors, .colors = colors};
     }
     if (isnan(value)) {
         return (FlipbookValue){0};
@@ -75,7 +76,9 @@ static Property row_for(const FlipbookProperty *declared, size_t index) {
         [FLIPBOOK_BOOL] = &KIND_BOOL,     [FLIPBOOK_CHOICE] = &KIND_CHOICE,
         [FLIPBOOK_COLOR] = &KIND_COLOR,   [FLIPBOOK_PALETTE] = &KIND_PALETTE,
     };
-    Property row = {.name = declared->name, .alias = declared->alias, .kind = KINDS[declared->kind],
+    Property row = {.name = declared->name,
+                    .alias = declared->alias,
+                    .kind = KINDS[declared->kind],
                     .offset = (uint32_t)(sizeof(Size) + index * sizeof(double)),
                     .choices = declared->choices};
     row.initial = row.kind == &KIND_PALETTE ? 0 : declared->initial;
@@ -92,13 +95,14 @@ static Property row_for(const FlipbookProperty *declared, size_t index) {
 }
 
 static bool is_plain_name(const char *name) {
-    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    static const char LETTERS[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     return name && *name && strlen(name) < 64 && !name[strspn(name, LETTERS)];
 }
 
 static bool is_free_name(const ObjectType *type, const char *name) {
-    static const char *const KEYS[] = {"type", "id", "group", "prefab", "tweens", "children",
-                                       "body", "controller", "rates", "bind"};
+    static const char *const KEYS[] = {"type",     "id",   "group",      "prefab", "tweens",
+                                       "children", "body", "controller", "rates",  "bind"};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
         if (strcmp(name, KEYS[i]) == 0) {
             return false;
@@ -112,7 +116,8 @@ static bool has_sound_default(const FlipbookProperty *declared) {
     if (declared->kind == FLIPBOOK_NUMBER || declared->kind == FLIPBOOK_WHOLE) {
         bool has_range = declared->min != 0 || declared->max != 0;
         return isfinite(initial) && declared->min <= declared->max &&
-               (declared->optional || !has_range || (initial >= declared->min && initial <= declared->max));
+               (declared->optional || !has_range ||
+                (initial >= declared->min && initial <= declared->max));
     }
     if (declared->kind == FLIPBOOK_CHOICE) {
         highest = -1;
@@ -141,15 +146,16 @@ static bool add_rows(GeneratedType *made, const FlipbookProperty *declared, Erro
     return true;
 }
 
-#define SIDE(member, setter)                                                                  \
-    {                                                                                         \
-        FIELD(Size, member, #member, KIND_WHOLE), .initial = 256, .min = 1,                   \
-                                                  .limit = "max-image-side", .set = (setter)  \
+#define SIDE(member, setter)                                                                 \
+    {                                                                                        \
+        FIELD(Size, member, #member, KIND_WHOLE), .initial = 256, .min = 1,                  \
+                                                  .limit = "max-image-side", .set = (setter) \
     }
 
 ObjectType *generated_type_create(const FlipbookTexture *texture, Error *err) {
     if (texture->abi != FLIPBOOK_ABI) {
-        error_set(err, ERROR_VALUE, "it was built for plugin interface %u, and this is %d", texture->abi, FLIPBOOK_ABI);
+        error_set(err, ERROR_VALUE, "it was built for plugin interface %u, and this is %d",
+                  texture->abi, FLIPBOOK_ABI);
         return NULL;
     }
     if (!is_plain_name(texture->name) || !texture->fill || !texture->palette != !texture->index) {
@@ -164,8 +170,12 @@ ObjectType *generated_type_create(const FlipbookTexture *texture, Error *err) {
     }
     made->rows[0] = (Property)SIDE(width, set_width);
     made->rows[1] = (Property)SIDE(height, set_height);
-    made->type = (ObjectType){.name = texture->name, .own = {sizeof(Size), made->rows}, .origin = 0.5,
-                              .generator = texture, .measure = measure, .draw = draw};
+    made->type = (ObjectType){.name = texture->name,
+                              .own = {sizeof(Size), made->rows},
+                              .origin = 0.5,
+                              .generator = texture,
+                              .measure = measure,
+                              .draw = draw};
     if (!add_rows(made, texture->properties, err)) {
         mem_free(made);
         return NULL;

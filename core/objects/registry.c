@@ -9,8 +9,9 @@
 #include "core/text/font.h"
 
 static const ObjectType *const BUILT_IN[] = {
-    &SPRITE_TYPE,  &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE, &ELLIPSE_TYPE, &CIRCLE_TYPE,
-    &POLYGON_TYPE, &LINE_TYPE,        &TILEMAP_TYPE,   &TEXT_TYPE,      &PARTICLES_TYPE,
+    &SPRITE_TYPE,  &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE,
+    &ELLIPSE_TYPE, &CIRCLE_TYPE,      &POLYGON_TYPE,   &LINE_TYPE,
+    &TILEMAP_TYPE, &TEXT_TYPE,        &PARTICLES_TYPE,
 };
 
 // Takes `font`, which may be NULL after a failure.
@@ -32,7 +33,8 @@ Engine *engine_create(const Limits *limits, Error *err) {
     *engine = (Engine){.limits = *limits, .key = ENGINE_NUMBER, .type_count = COUNT_OF(BUILT_IN)};
     memcpy(engine->types, BUILT_IN, sizeof BUILT_IN);
     engine->texts = text_cache_create(TEXT_CACHE_BYTES);
-    if (!(engine->texts || error_no_memory(err)) || !add_font(engine, font_open_built_in(err), err) ||
+    if (!(engine->texts || error_no_memory(err)) ||
+        !add_font(engine, font_open_built_in(err), err) ||
         !engine_add_texture(engine, &FRACTAL_TEXTURE, 0, err) ||
         !engine_add_texture(engine, &NOISE_TEXTURE, 0, err)) {
         engine_destroy(engine);
@@ -49,7 +51,7 @@ void engine_destroy(Engine *engine) {
         mem_free((ObjectType *)engine->types[i]);
     }
     text_cache_destroy(engine->texts);
-    ARRAY_EACH(font, &engine->fonts) {
+    ARRAY_EACH (font, &engine->fonts) {
         font_close(*font);
     }
     ARRAY_FREE(&engine->fonts);

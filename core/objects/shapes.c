@@ -13,12 +13,13 @@ typedef struct Shape {
     Atom points;
 } Shape;
 
-#define STROKE_PROPERTIES                                                                  \
-    {FIELD(Shape, stroke, "strokeColor", KIND_OPTIONAL_COLOR), .initial = NO_VALUE}, {     \
-        FIELD(Shape, line_width, "lineWidth", KIND_NUMBER), .initial = 1, .max = INFINITY  \
+#define STROKE_PROPERTIES                                                                 \
+    {FIELD(Shape, stroke, "strokeColor", KIND_OPTIONAL_COLOR), .initial = NO_VALUE}, {    \
+        FIELD(Shape, line_width, "lineWidth", KIND_NUMBER), .initial = 1, .max = INFINITY \
     }
 #define FILL_PROPERTY FIELD(Shape, fill, "fillColor", KIND_COLOR), .initial = COLOR_WHITE
-#define LENGTH(member, name, initial_) FIELD(Shape, member, name, KIND_NUMBER), .initial = (initial_), .max = INFINITY
+#define LENGTH(member, name, initial_) \
+    FIELD(Shape, member, name, KIND_NUMBER), .initial = (initial_), .max = INFINITY
 #define POINTS_PROPERTY FIELD(Shape, points, "points", KIND_POINTS), .flags = PROPERTY_REQUIRED
 
 // The canvas's scratch outline, emptied, and cut as finely as this paint needs.
@@ -55,12 +56,19 @@ static bool draw_rectangle(Self self, Canvas *canvas, const Paint *paint, Error 
 }
 
 static const Property RECTANGLE_PROPERTIES[] = {
-    {LENGTH(size.width, "width", 128)}, {LENGTH(size.height, "height", 128)},
-    {LENGTH(radius, "radius", 0)}, {FILL_PROPERTY}, STROKE_PROPERTIES, {0},
+    {LENGTH(size.width, "width", 128)},
+    {LENGTH(size.height, "height", 128)},
+    {LENGTH(radius, "radius", 0)},
+    {FILL_PROPERTY},
+    STROKE_PROPERTIES,
+    {0},
 };
 
-const ObjectType RECTANGLE_TYPE = {.name = "rectangle", .own = {sizeof(Shape), RECTANGLE_PROPERTIES},
-                                   .origin = 0.5, .measure = measure_box, .draw = draw_rectangle};
+const ObjectType RECTANGLE_TYPE = {.name = "rectangle",
+                                   .own = {sizeof(Shape), RECTANGLE_PROPERTIES},
+                                   .origin = 0.5,
+                                   .measure = measure_box,
+                                   .draw = draw_rectangle};
 
 static bool draw_ellipse(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
@@ -69,12 +77,18 @@ static bool draw_ellipse(Self self, Canvas *canvas, const Paint *paint, Error *e
 }
 
 static const Property ELLIPSE_PROPERTIES[] = {
-    {LENGTH(size.width, "width", 128)}, {LENGTH(size.height, "height", 128)}, {FILL_PROPERTY},
-    STROKE_PROPERTIES, {0},
+    {LENGTH(size.width, "width", 128)},
+    {LENGTH(size.height, "height", 128)},
+    {FILL_PROPERTY},
+    STROKE_PROPERTIES,
+    {0},
 };
 
-const ObjectType ELLIPSE_TYPE = {.name = "ellipse", .own = {sizeof(Shape), ELLIPSE_PROPERTIES},
-                                 .origin = 0.5, .measure = measure_box, .draw = draw_ellipse};
+const ObjectType ELLIPSE_TYPE = {.name = "ellipse",
+                                 .own = {sizeof(Shape), ELLIPSE_PROPERTIES},
+                                 .origin = 0.5,
+                                 .measure = measure_box,
+                                 .draw = draw_ellipse};
 
 static Size measure_circle(Self self) {
     double diameter = 2 * ((const Shape *)self_own(self))->radius;
@@ -82,14 +96,21 @@ static Size measure_circle(Self self) {
 }
 
 static const Property CIRCLE_PROPERTIES[] = {
-    {LENGTH(radius, "radius", 128)}, {FILL_PROPERTY}, STROKE_PROPERTIES, {0},
+    {LENGTH(radius, "radius", 128)},
+    {FILL_PROPERTY},
+    STROKE_PROPERTIES,
+    {0},
 };
 
-const ObjectType CIRCLE_TYPE = {.name = "circle", .own = {sizeof(Shape), CIRCLE_PROPERTIES},
-                                .origin = 0.5, .measure = measure_circle, .draw = draw_ellipse};
+const ObjectType CIRCLE_TYPE = {.name = "circle",
+                                .own = {sizeof(Shape), CIRCLE_PROPERTIES},
+                                .origin = 0.5,
+                                .measure = measure_circle,
+                                .draw = draw_ellipse};
 
 static const Point *points_of(Self self, size_t *count) {
-    const Point *points = atoms_bytes(&self.world->atoms, ((const Shape *)self_own(self))->points, count);
+    const Point *points =
+        atoms_bytes(&self.world->atoms, ((const Shape *)self_own(self))->points, count);
     *count /= sizeof *points;
     return points;
 }
@@ -130,9 +151,16 @@ static bool draw_points(Self self, Canvas *canvas, const Paint *paint, Error *er
     return paint_outline(self_own(self), canvas, paint, is_closed);
 }
 
-static const Property POINTS_PROPERTIES[] = {{POINTS_PROPERTY}, {FILL_PROPERTY}, STROKE_PROPERTIES, {0}};
+static const Property POINTS_PROPERTIES[] = {
+    {POINTS_PROPERTY}, {FILL_PROPERTY}, STROKE_PROPERTIES, {0}};
 
-const ObjectType POLYGON_TYPE = {.name = "polygon", .own = {sizeof(Shape), POINTS_PROPERTIES},
-                                 .measure = measure_points, .corner = corner_of_points, .draw = draw_points};
-const ObjectType LINE_TYPE = {.name = "line", .own = {sizeof(Shape), POINTS_PROPERTIES},
-                              .measure = measure_points, .corner = corner_of_points, .draw = draw_points};
+const ObjectType POLYGON_TYPE = {.name = "polygon",
+                                 .own = {sizeof(Shape), POINTS_PROPERTIES},
+                                 .measure = measure_points,
+                                 .corner = corner_of_points,
+                                 .draw = draw_points};
+const ObjectType LINE_TYPE = {.name = "line",
+                              .own = {sizeof(Shape), POINTS_PROPERTIES},
+                              .measure = measure_points,
+                              .corner = corner_of_points,
+                              .draw = draw_points};

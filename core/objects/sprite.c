@@ -26,10 +26,11 @@ static bool show_pose(Self self, Sprite *sprite) {
     if (!animation) {
         return false;
     }
-    AnimationPose pose =
-        animation_pose(animation, self.scene->clock - sprite->started, self.world->document->tick_rate);
+    AnimationPose pose = animation_pose(animation, self.scene->clock - sprite->started,
+                                        self.world->document->tick_rate);
     if (pose.started || !sprite->textured.texture) {
-        textured_show(self, animation->texture, pose.started ? pose.frame : animation->steps[0].frame);
+        textured_show(self, animation->texture,
+                      pose.started ? pose.frame : animation->steps[0].frame);
     }
     return pose.finished;
 }
@@ -63,14 +64,17 @@ static bool step(Self self, Error *err) {
     }
     sprite->finished = true;
     Handle handle = self_handle(self);
-    Event event = {EVENT_ANIMATION_COMPLETE, handle.scene, .a = handle.object, .name = sprite->animation};
+    Event event = {EVENT_ANIMATION_COMPLETE, handle.scene, .a = handle.object,
+                   .name = sprite->animation};
     return world_raise(self.world, event, err);
 }
 
 static int64_t next_event(Self self) {
     const Sprite *sprite = self_own(self);
-    const Animation *animation = sprite->animation && !sprite->finished ? animation_of(self, sprite) : NULL;
-    int64_t ticks = animation ? animation_earliest_end(animation, self.world->document->tick_rate) : INT64_MAX;
+    const Animation *animation =
+        sprite->animation && !sprite->finished ? animation_of(self, sprite) : NULL;
+    int64_t ticks =
+        animation ? animation_earliest_end(animation, self.world->document->tick_rate) : INT64_MAX;
     return ticks < TICK_NEVER ? sprite->started + ticks : TICK_NEVER;
 }
 
@@ -93,8 +97,12 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
 
 static const Property PROPERTIES[] = {
     TEXTURED_PROPERTIES_WITH(0),
-    {.name = "play", .kind = &KIND_ANIMATION, .flags = PROPERTY_DERIVED | PROPERTY_UNLISTED,
-     .phase = PHASE_PLAY, .get = get_play, .set = set_play},
+    {.name = "play",
+     .kind = &KIND_ANIMATION,
+     .flags = PROPERTY_DERIVED | PROPERTY_UNLISTED,
+     .phase = PHASE_PLAY,
+     .get = get_play,
+     .set = set_play},
     {FIELD(Sprite, animation, "animation", KIND_ANIMATION), .flags = PROPERTY_READ_ONLY},
     {FIELD(Sprite, started, "started", KIND_INT64), .flags = PROPERTY_INTERNAL},
     {FIELD(Sprite, finished, "finished", KIND_BOOL), .flags = PROPERTY_INTERNAL},

@@ -5,7 +5,6 @@
 #include "core/objects/generated.h"
 #include "core/sim/directory.h"
 
-
 // A frame that is written must exist, while one that a tween or a sum arrives at is clamped. These
 // offsets, far above any index, tell the setter which it has.
 #define WRITTEN_NUMBER 0x1p40
@@ -36,7 +35,8 @@ static bool read_frame(const Property *property, const Value *value, const Path 
     return ok;
 }
 
-static bool show_frame(const Property *property, Self self, double value, Arena *scratch, Value *out) {
+static bool show_frame(const Property *property, Self self, double value, Arena *scratch,
+                       Value *out) {
     (void)property, (void)scratch;
     const Sheet *sheet = sheet_of(self);
     const char *name = sheet ? current_frame(self, sheet).name : NULL;
@@ -81,11 +81,13 @@ void textured_show(Self self, Atom texture, uint32_t frame) {
     Object *object = self.object;
     *(Textured *)self_own(self) = (Textured){texture, frame};
     const Sheet *sheet = sheet_of(self);
-    const Frame *listed = sheet && sheet->frames ? &sheet->frames[frame_within(sheet, frame)] : NULL;
+    const Frame *listed =
+        sheet && sheet->frames ? &sheet->frames[frame_within(sheet, frame)] : NULL;
     // Only a type that is drawn as its frame has that frame's pivot.
     bool pivoted = listed && listed->has_pivot && object->type->measure == textured_size;
     if (pivoted || object->pivoted) {
-        Point origin = pivoted ? listed->pivot : (Point){object->type->origin, object->type->origin};
+        Point origin =
+            pivoted ? listed->pivot : (Point){object->type->origin, object->type->origin};
         object->origin_x = object->own_origin_x ? object->origin_x : origin.x;
         object->origin_y = object->own_origin_y ? object->origin_y : origin.y;
         object->pivoted = pivoted;
@@ -110,7 +112,8 @@ bool textured_set_frame(Self self, double frame, Error *err) {
         Value written = frame >= WRITTEN_NAME
                             ? value_string(atoms_string(atoms, (Atom)(frame - WRITTEN_NAME)))
                             : value_number(frame - WRITTEN_NUMBER);
-        if (!sheet_pick_frame(sheet ? sheet : &GENERATED, atoms_string(atoms, texture), &written, &index, err)) {
+        if (!sheet_pick_frame(sheet ? sheet : &GENERATED, atoms_string(atoms, texture), &written,
+                              &index, err)) {
             return false;
         }
     }

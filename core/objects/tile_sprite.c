@@ -29,15 +29,18 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     Frame frame;
     if (textured_frame(self, canvas, &frame)) {
         Point phase = {-fmod(position.x, frame.size.width), -fmod(position.y, frame.size.height)};
-        draw_pattern(canvas->list, paint, &frame.patch, frame.size, phase, (Rect){0, 0, size.width, size.height});
+        draw_pattern(canvas->list, paint, &frame.patch, frame.size, phase,
+                     (Rect){0, 0, size.width, size.height});
     }
     return true;
 }
 
 static const Property PROPERTIES[] = {
     TEXTURED_PROPERTIES,
-    {FIELD(TileSprite, size.width, "width", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY, .get = get_width},
-    {FIELD(TileSprite, size.height, "height", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY, .get = get_height},
+    {FIELD(TileSprite, size.width, "width", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
+     .get = get_width},
+    {FIELD(TileSprite, size.height, "height", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
+     .get = get_height},
     {FIELD(TileSprite, position.x, "tilePositionX", KIND_NUMBER)},
     {FIELD(TileSprite, position.y, "tilePositionY", KIND_NUMBER)},
     {0},

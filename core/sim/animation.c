@@ -44,7 +44,8 @@ AnimationPose animation_pose(const Animation *animation, int64_t ticks, double t
     if (!finished && beat > beats.lead) {
         beat -= floor((beat - beats.lead) / beats.period) * beats.period;
     }
-    return (AnimationPose){.started = true, .finished = finished, .frame = frame_at(animation, beat)};
+    return (AnimationPose){
+        .started = true, .finished = finished, .frame = frame_at(animation, beat)};
 }
 
 int64_t animation_earliest_end(const Animation *animation, double tick_rate) {

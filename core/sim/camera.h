@@ -1,4 +1,5 @@
-// A scene's camera is an object of CAMERA_TYPE, so that commands and tweens treat it like any other.
+// A scene's camera is an object of CAMERA_TYPE, so that commands and tweens treat it like any
+// other.
 #pragma once
 
 #include "core/sim/scene.h"

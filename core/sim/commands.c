@@ -40,7 +40,8 @@ static bool run_spawn(Call *call) {
     if (object_taken_id(world, call->command->object)) {
         return true;
     }
-    if (!object_spawn(world, parent.scene, parent.object, call->command->object, &made, call->err)) {
+    if (!object_spawn(world, parent.scene, parent.object, call->command->object, &made,
+                      call->err)) {
         return false;
     }
     camera_acquire(world, &world->scenes[made.scene]);
@@ -53,7 +54,8 @@ static bool destroy_one(Call *call, Self self) {
     }
     Handle handle = self_handle(self);
     object_destroy(self);
-    return world_raise(call->world, (Event){EVENT_DESTROY, handle.scene, .a = handle.object}, call->err);
+    return world_raise(call->world, (Event){EVENT_DESTROY, handle.scene, .a = handle.object},
+                       call->err);
 }
 
 static bool play_one(Call *call, Self self) {
@@ -64,7 +66,8 @@ static bool play_one(Call *call, Self self) {
 }
 
 static bool run_tween(Call *call) {
-    return tween_start(call->world, &call->command->tween, &(TweenOrigin){.event = call->event}, call->err);
+    return tween_start(call->world, &call->command->tween, &(TweenOrigin){.event = call->event},
+                       call->err);
 }
 
 static bool run_stop_tween(Call *call) {
@@ -144,7 +147,8 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
     world->halt = halt;
     // Each command has an allowance of its own, so that a restored world agrees with the original.
     world->work = 0;
-    bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) && world_is_fed(world, err);
+    bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) &&
+              world_is_fed(world, err);
     world->halt = NULL;
     return ok;
 }

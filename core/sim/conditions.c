@@ -11,7 +11,7 @@ static bool compare(const Value *left, Comparison comparison, const Value *right
     if (left->type != VALUE_NUMBER || right->type != VALUE_NUMBER) {
         return false;
     }
-    return left->number == right->number ? comparison == IS_LTE || comparison == IS_GTE
+    return left->number == right->number  ? comparison == IS_LTE || comparison == IS_GTE
            : left->number < right->number ? comparison == IS_LT || comparison == IS_LTE
                                           : comparison == IS_GT || comparison == IS_GTE;
 }
@@ -22,10 +22,11 @@ static bool holds_for(Self self, const Condition *condition, bool *holds) {
     Value value = {.type = VALUE_NULL}, operand;
     arena_reset(&world->scratch);
     bool ok = data_open(&world->atoms, condition->operand, &world->scratch, &operand);
-    ARRAY_EACH(selector, &condition->selectors) {
+    ARRAY_EACH (selector, &condition->selectors) {
         const Property *property = selector->property;
         if (ok && selector_applies(selector, self)) {
-            ok = property->kind->show(property, self, property_get(property, self), &world->scratch, &value);
+            ok = property->kind->show(property, self, property_get(property, self), &world->scratch,
+                                      &value);
         }
     }
     if (ok && condition->member) {
@@ -36,7 +37,8 @@ static bool holds_for(Self self, const Condition *condition, bool *holds) {
     return ok;
 }
 
-static bool holds_for_any(World *world, const Condition *condition, const Event *event, bool *holds) {
+static bool holds_for_any(World *world, const Condition *condition, const Event *event,
+                          bool *holds) {
     Atom name = condition->subject.items[0];
     *holds = false;
     // Taken straight from the event, because what has been destroyed can still be asked about.

@@ -23,8 +23,8 @@ static const Listing *listing_of(const Directory *directory, Atom name) {
 
 static Listing *make_listing(Directory *directory, Atom name) {
     size_t count = directory->listings.count;
-    bool there = name < count ||
-                 array_splice(&directory->listings.any, sizeof(Listing), count, 0, name + 1 - count);
+    bool there = name < count || array_splice(&directory->listings.any, sizeof(Listing), count, 0,
+                                              name + 1 - count);
     return there ? &directory->listings.items[name] : NULL;
 }
 
@@ -41,7 +41,8 @@ bool directory_add_member(Directory *directory, Atom group, Handle handle) {
     if (!listing || !ARRAY_PUSH(&directory->entries, (Entry){.handle = handle})) {
         return false;
     }
-    uint32_t *link = listing->last ? &directory->entries.items[listing->last - 1].next : &listing->first;
+    uint32_t *link =
+        listing->last ? &directory->entries.items[listing->last - 1].next : &listing->first;
     *link = listing->last = directory->entries.count;
     return true;
 }
@@ -96,8 +97,8 @@ static bool find_name(World *world, Atom name, const Event *event, uint32_t mark
         return offer(world, (Handle){world->current, world_scene(world)->camera}, mark, out);
     }
     if (name == ATOM_A || name == ATOM_B) {
-        return !event ||
-               offer(world, (Handle){event->scene, name == ATOM_A ? event->a : event->b}, mark, out);
+        return !event || offer(world, (Handle){event->scene, name == ATOM_A ? event->a : event->b},
+                               mark, out);
     }
     const Listing *listing = listing_of(&world->directory, name);
     const Entry *entries = world->directory.entries.items;
@@ -115,7 +116,7 @@ static bool find_name(World *world, Atom name, const Event *event, uint32_t mark
 
 bool world_find(World *world, Target target, const Event *event, Handles *out) {
     uint32_t mark = world_new_mark(world);
-    ARRAY_EACH(name, &target) {
+    ARRAY_EACH (name, &target) {
         if (!find_name(world, *name, event, mark, out)) {
             return false;
         }
@@ -127,7 +128,7 @@ bool target_includes(Target target, Self self) {
     uint32_t object = self_handle(self).object, count = self.scene->memberships.count;
     const Membership *rows = self.scene->memberships.items;
     uint32_t first = rows_lower_bound(&self.scene->memberships.any, sizeof *rows, object);
-    ARRAY_EACH(name, &target) {
+    ARRAY_EACH (name, &target) {
         bool found = *name == self.object->id;
         for (uint32_t i = first; !found && i < count && rows[i].object == object; i++) {
             found = rows[i].group == *name;
@@ -147,9 +148,10 @@ bool directory_rebuild(World *world) {
         const Scene *scene = &world->scenes[index];
         for (uint32_t i = 0; ok && i < scene->objects.count; i++) {
             const Object *object = &scene->objects.items[i];
-            ok = object->dead || !object->id || directory_add_id(directory, object->id, (Handle){index, i});
+            ok = object->dead || !object->id ||
+                 directory_add_id(directory, object->id, (Handle){index, i});
         }
-        ARRAY_EACH(row, &scene->memberships) {
+        ARRAY_EACH (row, &scene->memberships) {
             ok = ok && directory_add_member(directory, row->group, (Handle){index, row->object});
         }
     }
@@ -160,11 +162,13 @@ bool directory_rebuild(World *world) {
 }
 
 bool directory_assign(Directory *to, const Directory *from) {
-    return ARRAY_ASSIGN(&to->listings, &from->listings) && ARRAY_ASSIGN(&to->entries, &from->entries);
+    return ARRAY_ASSIGN(&to->listings, &from->listings) &&
+           ARRAY_ASSIGN(&to->entries, &from->entries);
 }
 
 size_t directory_weight(const Directory *directory) {
-    return directory->listings.capacity * sizeof(Listing) + directory->entries.capacity * sizeof(Entry);
+    return directory->listings.capacity * sizeof(Listing) +
+           directory->entries.capacity * sizeof(Entry);
 }
 
 void directory_free(Directory *directory) {

@@ -14,8 +14,8 @@ Document *document_create(const Engine *engine) {
     if (!document) {
         return NULL;
     }
-    *document = (Document){
-        .references = 1, .engine = engine, .width = 800, .height = 600, .tick_rate = 60};
+    *document =
+        (Document){.references = 1, .engine = engine, .width = 800, .height = 600, .tick_rate = 60};
     for (size_t i = 0; i < COUNT_OF(FIRST_ATOMS); i++) {
         if (!atoms_add_string(&document->atoms, FIRST_ATOMS[i])) {
             document_release(document);

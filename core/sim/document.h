@@ -78,7 +78,13 @@ struct Document {
     Arena arena;
 };
 
-typedef enum Namespace { NAMES_PICTURE, NAMES_ANIMATION, NAMES_SCENE, NAMES_PREFAB, NAMES_TARGET } Namespace;
+typedef enum Namespace {
+    NAMES_PICTURE,
+    NAMES_ANIMATION,
+    NAMES_SCENE,
+    NAMES_PREFAB,
+    NAMES_TARGET
+} Namespace;
 
 // One reference to an empty document, or NULL when memory runs out. Borrows `engine`.
 Document *document_create(const Engine *engine);

@@ -43,7 +43,7 @@ bool drives_replace(Self self, const Changes *changes, Error *err) {
     bool ok = true;
     if (changes->replaces_rates) {
         uint32_t at = remove_rows(rates, sizeof(Rate), object);
-        ARRAY_EACH(spec, &changes->rates) {
+        ARRAY_EACH (spec, &changes->rates) {
             Rate rate = {object, spec->selector.property, spec->per_second};
             ok = ok && (!selector_applies(&spec->selector, self) ||
                         insert_row(rates, sizeof rate, &at, &rate, err));
@@ -51,8 +51,9 @@ bool drives_replace(Self self, const Changes *changes, Error *err) {
     }
     if (changes->replaces_binds) {
         uint32_t at = remove_rows(binds, sizeof(Bind), object);
-        ARRAY_EACH(spec, &changes->binds) {
-            Bind bind = {object, spec->player, spec->selector.property, spec->low, spec->high, spec->vertical};
+        ARRAY_EACH (spec, &changes->binds) {
+            Bind bind = {object,    spec->player, spec->selector.property,
+                         spec->low, spec->high,   spec->vertical};
             ok = ok && (!selector_applies(&spec->selector, self) ||
                         insert_row(binds, sizeof bind, &at, &bind, err));
         }
@@ -61,14 +62,16 @@ bool drives_replace(Self self, const Changes *changes, Error *err) {
 }
 
 bool binds_step(World *world, Scene *scene, Error *err) {
-    ARRAY_EACH(bind, &scene->binds) {
+    ARRAY_EACH (bind, &scene->binds) {
         const Player *player = input_player(world, bind->player);
         if (!player || isnan(player->x)) {
             continue;
         }
-        double value = bind->low + (bind->high - bind->low) * (bind->vertical ? player->y : player->x) /
-                                       (bind->vertical ? world->document->height : world->document->width);
-        if (!property_set_number(bind->property, scene_self(world, scene, bind->object), value, err)) {
+        double value =
+            bind->low + (bind->high - bind->low) * (bind->vertical ? player->y : player->x) /
+                            (bind->vertical ? world->document->height : world->document->width);
+        if (!property_set_number(bind->property, scene_self(world, scene, bind->object), value,
+                                 err)) {
             return false;
         }
     }
@@ -77,7 +80,7 @@ bool binds_step(World *world, Scene *scene, Error *err) {
 
 bool rates_step(World *world, Scene *scene, Error *err) {
     double dt = 1 / world->document->tick_rate;
-    ARRAY_EACH(rate, &scene->rates) {
+    ARRAY_EACH (rate, &scene->rates) {
         Self self = scene_self(world, scene, rate->object);
         double value = property_get(rate->property, self) + rate->per_second * dt;
         if (!property_set_number(rate->property, self, value, err)) {
@@ -88,7 +91,7 @@ bool rates_step(World *world, Scene *scene, Error *err) {
 }
 
 bool drives_are_steady(const Scene *scene) {
-    ARRAY_EACH(bind, &scene->binds) {
+    ARRAY_EACH (bind, &scene->binds) {
         if (bind->property->phase != PHASE_PLAIN) {
             return false;
         }

@@ -76,9 +76,10 @@ typedef struct Shape {
     double first, second;
 } Shape;
 
-#define FAMILY(name, in, out, first_half, second_half, first, second) \
-    {name ".easeIn", in, NULL, first, second}, {name ".easeOut", NULL, out, first, second}, \
-        {name ".easeInOut", first_half, second_half, first, second}
+#define FAMILY(name, in, out, first_half, second_half, first, second)                         \
+    {name ".easeIn", in, NULL, first, second}, {name ".easeOut", NULL, out, first, second}, { \
+        name ".easeInOut", first_half, second_half, first, second                             \
+    }
 #define SYMMETRIC(name, curve) FAMILY(name, curve, curve, curve, curve, 0, 0)
 
 static const Shape SHAPES[] = {

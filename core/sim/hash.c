@@ -71,11 +71,12 @@ static void hash_rows(void *user, const Schema *schema, void *rows, size_t count
 
 uint64_t world_hash(const World *world) {
     Hasher hasher = {.atoms = &world->atoms};
-    uint64_t hash = hash_mix(hash_mix(world->document->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
+    uint64_t hash =
+        hash_mix(hash_mix(world->document->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
     hash = hash_mix(hash, (uint64_t)world->current << 1 | world->paused);
     for (uint32_t i = 0; i < world->scene_count; i++) {
         hash = hash_mix(hash, (uint64_t)world->scenes[i].clock);
-        ARRAY_EACH(object, &world->scenes[i].objects) {
+        ARRAY_EACH (object, &world->scenes[i].objects) {
             hash = hash_mix(hash, hash_name(&hasher, object->type, object->type->name));
         }
     }

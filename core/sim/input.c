@@ -48,7 +48,8 @@ static uint32_t find_key(const World *world, uint32_t player, Atom name) {
 }
 
 KeyState input_key(const World *world, Atom player, Atom key) {
-    uint32_t owner = directory_player(&world->directory, player), index = find_key(world, owner, key);
+    uint32_t owner = directory_player(&world->directory, player),
+             index = find_key(world, owner, key);
     bool held = is_key_of(world, index, owner);
     return (KeyState){.held = held, .pressed = held && world->keys.items[index].pressed};
 }
@@ -67,7 +68,8 @@ static bool change_key(World *world, uint32_t player, KeyChange change, Error *e
     }
     Key *key = &world->keys.items[index];
     *key = (Key){player, change.key, change.down, .pressed = key->pressed || change.down};
-    Event event = {.type = change.down ? EVENT_KEY_DOWN : EVENT_KEY_UP, .name = change.key,
+    Event event = {.type = change.down ? EVENT_KEY_DOWN : EVENT_KEY_UP,
+                   .name = change.key,
                    .player = world->players.items[player].name};
     return world_raise(world, event, err);
 }
@@ -77,8 +79,11 @@ static bool change_button(World *world, Player *player, bool down, Error *err) {
         return true;
     }
     player->down = down;
-    Event event = {.type = down ? EVENT_POINTER_DOWN : EVENT_POINTER_UP, .scene = world->current,
-                   .player = player->name, .x = player->x, .y = player->y};
+    Event event = {.type = down ? EVENT_POINTER_DOWN : EVENT_POINTER_UP,
+                   .scene = world->current,
+                   .player = player->name,
+                   .x = player->x,
+                   .y = player->y};
     return world_pick(world, (Point){player->x, player->y}, &event.a, err) &&
            world_raise(world, event, err);
 }
@@ -108,7 +113,7 @@ bool input_apply(World *world, const InputSpec *input, Error *err) {
     Player *player = &world->players.items[index];
     player->seq = isnan(input->seq) ? player->seq : input->seq;
     bool ok = !input->release || release_all(world, index, err);
-    ARRAY_EACH(change, &input->keys) {
+    ARRAY_EACH (change, &input->keys) {
         ok = ok && change_key(world, index, *change, err);
     }
     if (ok && input->has_pointer) {
@@ -121,7 +126,7 @@ bool input_apply(World *world, const InputSpec *input, Error *err) {
 
 void input_consume(World *world) {
     uint32_t kept = 0;
-    ARRAY_EACH(key, &world->keys) {
+    ARRAY_EACH (key, &world->keys) {
         key->pressed = false;
         if (key->down) {
             world->keys.items[kept++] = *key;

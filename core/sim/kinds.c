@@ -59,8 +59,8 @@ static bool read_color(const Property *property, const Value *value, const Path 
         value->number == floor(value->number)) {
         color = color_from_rgb((uint32_t)value->number);
     } else if (value->type != VALUE_STRING || !color_parse(value->string, &color)) {
-        return reading_expected(reading, path,
-                                "a colour such as \"#rrggbb\", \"rgb(0, 128, 255)\" or \"teal\"", value);
+        return reading_expected(
+            reading, path, "a colour such as \"#rrggbb\", \"rgb(0, 128, 255)\" or \"teal\"", value);
     }
     *out = color;
     return true;
@@ -120,8 +120,10 @@ static bool read_point(const Value *item, const Path *path, Reading *reading, vo
     if (item->type != VALUE_LIST || item->count != 2) {
         return reading_expected(reading, path, "a point as [x, y]", item);
     }
-    return reading_number(reading, &item->items[0], PATH_INDEX(path, 0), -INFINITY, INFINITY, &point->x) &&
-           reading_number(reading, &item->items[1], PATH_INDEX(path, 1), -INFINITY, INFINITY, &point->y);
+    return reading_number(reading, &item->items[0], PATH_INDEX(path, 0), -INFINITY, INFINITY,
+                          &point->x) &&
+           reading_number(reading, &item->items[1], PATH_INDEX(path, 1), -INFINITY, INFINITY,
+                          &point->y);
 }
 
 static bool read_points(const Property *property, const Value *value, const Path *path,

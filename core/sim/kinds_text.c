@@ -91,8 +91,8 @@ static bool read_texture(const Property *property, const Value *value, const Pat
         return true;
     }
     if (asset || symbol_of(reading, (Atom)*out).is_id) {
-        return reading_expected(reading, path,
-                                "an image, a sprite sheet, an atlas or a generated texture's id", value);
+        return reading_expected(
+            reading, path, "an image, a sprite sheet, an atlas or a generated texture's id", value);
     }
     return refuse_name(reading, value, path, "texture", NAMES_PICTURE);
 }

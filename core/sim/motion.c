@@ -41,8 +41,8 @@ static double bezier(const Points *points, double share) {
 // The cubic from `from` to `to` whose slopes point from each end's one neighbour to its other.
 static double hermite(double before, double from, double to, double after, double t) {
     double leaving = (to - before) / 2, arriving = (after - from) / 2, gap = to - from;
-    return from + t * (leaving + t * (3 * gap - 2 * leaving - arriving +
-                                      t * (leaving + arriving - 2 * gap)));
+    return from + t * (leaving +
+                       t * (3 * gap - 2 * leaving - arriving + t * (leaving + arriving - 2 * gap)));
 }
 
 static double catmull(const Points *points, double share) {

@@ -161,8 +161,10 @@ Affine object_flipped(Self self, Affine transform) {
         Point axis = object->pivoted
                          ? (Point){object->origin_x * box.width, object->origin_y * box.height}
                          : (Point){box.x + box.width / 2, box.y + box.height / 2};
-        Affine mirror = {.a = object->flip_x ? -1 : 1, .d = object->flip_y ? -1 : 1,
-                         .e = object->flip_x ? 2 * axis.x : 0, .f = object->flip_y ? 2 * axis.y : 0};
+        Affine mirror = {.a = object->flip_x ? -1 : 1,
+                         .d = object->flip_y ? -1 : 1,
+                         .e = object->flip_x ? 2 * axis.x : 0,
+                         .f = object->flip_y ? 2 * axis.y : 0};
         transform = affine_multiply(&transform, &mirror);
     }
     return transform;

@@ -21,7 +21,8 @@ static bool test_object(Walk *walk, Self self, const Paint *paint) {
     if (taker != NO_INDEX && affine_invert(&paint->transform, &inverse)) {
         Point at = affine_apply(&inverse, picking->point);
         Rect box = object_box(self);
-        if (at.x >= box.x && at.x < box.x + box.width && at.y >= box.y && at.y < box.y + box.height) {
+        if (at.x >= box.x && at.x < box.x + box.width && at.y >= box.y &&
+            at.y < box.y + box.height) {
             picking->found = taker;
         }
     }

@@ -127,7 +127,7 @@ extern const Kind KIND_NAME;           // Atom of any string but "".
 extern const Kind KIND_ID;             // Atom: an object's id.
 extern const Kind KIND_TEXTURE;        // Atom: a picture asset, or a generated texture's id.
 extern const Kind KIND_ANIMATION;      // Atom: an animation's name.
-extern const Kind KIND_SCENE; // Atom: a scene's name.
+extern const Kind KIND_SCENE;          // Atom: a scene's name.
 extern const Kind KIND_DATA;           // Atom of a packed Value.
 // For fields that are only saved.
 extern const Kind KIND_UINT32, KIND_INT64, KIND_ATOM, KIND_OBJECT, KIND_PROPERTY;
@@ -158,7 +158,8 @@ bool reading_keys(Reading *reading, const Value *map, const Path *path, const ch
 bool reading_map(Reading *reading, const Value *map, const Path *path);
 bool reading_is_free_key(const char *key);
 bool reading_is_entry(const Member *member); // Neither free nor null.
-// Reports that `name` is none of the names of its kind (`what`), and the nearest, which may be NULL.
+// Reports that `name` is none of the names of its kind (`what`), and the nearest, which may be
+// NULL.
 bool reading_unknown(Reading *reading, ErrorCode code, const Path *path, const char *what,
                      const char *name, const char *nearest);
 // Gives the index in `choices`, which ends with NULL, in any case.

@@ -40,8 +40,10 @@ bool reading_map(Reading *reading, const Value *map, const Path *path) {
     bool ok = true;
     for (uint32_t i = 0; i < map->count && !errors_are_full(reading->errors); i++) {
         const Member *member = &map->members[i];
-        Atom end = atoms_end(&seen), key = map->count > FEW ? atoms_add_string(&seen, member->key) : 1;
-        bool is_repeat = map->count > FEW ? key != end : value_find(map, member->key) != &member->value;
+        Atom end = atoms_end(&seen),
+             key = map->count > FEW ? atoms_add_string(&seen, member->key) : 1;
+        bool is_repeat =
+            map->count > FEW ? key != end : value_find(map, member->key) != &member->value;
         if (!key) {
             ok = errors_no_memory(reading->errors);
         } else if (is_repeat && !reading_is_free_key(member->key)) {

@@ -38,7 +38,7 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
     }
     scene->rules.items[index].spent |= rule->once;
     world->last_rule = rule;
-    ARRAY_EACH(command, &rule->commands) {
+    ARRAY_EACH (command, &rule->commands) {
         if (!LIMIT_CHECK(world_limits(world), rule_commands, ++world->work, err) ||
             !command_run(world, command, event, err)) {
             return error_place(err, rule->pointer);
@@ -113,7 +113,8 @@ bool rules_hear(World *world, Error *err) {
         if (!hear_generation(world, err)) {
             return false;
         }
-        if (world->work > work && !LIMIT_CHECK(world_limits(world), rule_generations, generation, err)) {
+        if (world->work > work &&
+            !LIMIT_CHECK(world_limits(world), rule_generations, generation, err)) {
             error_prefix(err, "rules keep setting each other off: ");
             return error_place(err, world->last_rule->pointer);
         }
@@ -161,7 +162,8 @@ int64_t rules_next_timer(const Scene *scene) {
     int64_t next = TICK_NEVER;
     for (uint32_t i = 0; i < scene->rules.count; i++) {
         const RuleState *state = &scene->rules.items[i];
-        if (scene->spec->rules.items[i].on == EVENT_TIMER && !state->spent && state->next_tick < next) {
+        if (scene->spec->rules.items[i].on == EVENT_TIMER && !state->spent &&
+            state->next_tick < next) {
             next = state->next_tick;
         }
     }

@@ -77,7 +77,8 @@ struct World {
 
     // Scratch, which is never copied.
     const Halt *halt; // During a step or a command.
-    int64_t work;     // Commands that rules have run, and links that chains have begun, in this step or command.
+    int64_t work; // Commands that rules have run, and links that chains have begun, in this step or
+                  // command.
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
     bool starved; // Memory ran out in `measure`, which cannot say so: the work at hand must fail.
@@ -85,7 +86,7 @@ struct World {
     uint64_t particles_revision; // one less than this revision.
     uint32_t mark;
     const Rule *last_rule; // That fired.
-    Arena scratch; // Reset by whoever uses it.
+    Arena scratch;         // Reset by whoever uses it.
     struct Physics *physics;
     struct Viewer *viewer;
 };

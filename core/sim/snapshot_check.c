@@ -49,13 +49,14 @@ static bool are_tables_sound(const Scene *scene) {
     uint32_t end = scene->objects.count;
     for (uint32_t i = 0; i < scene->tracks.count; i++) {
         const Track *track = &scene->tracks.items[i];
-        if (track->object >= end || track->tween >= scene->tweens.count || track->link == NO_INDEX ||
-            scene->tweens.items[track->tween].link == NO_INDEX ||
-            (i > 0 && (track->tween != track[-1].tween ? track->tween < track[-1].tween : track->link < track[-1].link))) {
+        if (track->object >= end || track->tween >= scene->tweens.count ||
+            track->link == NO_INDEX || scene->tweens.items[track->tween].link == NO_INDEX ||
+            (i > 0 && (track->tween != track[-1].tween ? track->tween < track[-1].tween
+                                                       : track->link < track[-1].link))) {
             return false;
         }
     }
-    ARRAY_EACH(contact, &scene->contacts) {
+    ARRAY_EACH (contact, &scene->contacts) {
         if (contact->a >= end) {
             return false;
         }
@@ -68,7 +69,8 @@ static bool are_tables_sound(const Scene *scene) {
            are_owned_in_order(&scene->binds.any, sizeof(Bind), end, false);
 }
 
-static bool can_move(World *world, Scene *scene, uint32_t object, const Property *row, bool takes_color) {
+static bool can_move(World *world, Scene *scene, uint32_t object, const Property *row,
+                     bool takes_color) {
     return row && !row->parts[0] && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED)) &&
            (row->kind->mixing == MIX_NUMBER || (takes_color && row->kind->mixing == MIX_COLOR)) &&
            property_applies(row, scene_self(world, scene, object));
@@ -76,16 +78,16 @@ static bool can_move(World *world, Scene *scene, uint32_t object, const Property
 
 static bool are_parts_sound(World *world, Scene *scene) {
     bool ok = true;
-    ARRAY_EACH(track, &scene->tracks) {
+    ARRAY_EACH (track, &scene->tracks) {
         ok &= !track->property || can_move(world, scene, track->object, track->property, true);
     }
-    ARRAY_EACH(rate, &scene->rates) {
+    ARRAY_EACH (rate, &scene->rates) {
         ok &= can_move(world, scene, rate->object, rate->property, false);
     }
-    ARRAY_EACH(bind, &scene->binds) {
+    ARRAY_EACH (bind, &scene->binds) {
         ok &= can_move(world, scene, bind->object, bind->property, false);
     }
-    ARRAY_EACH(object, &scene->objects) {
+    ARRAY_EACH (object, &scene->objects) {
         ok &= object->controller == NO_INDEX || object->body != NO_INDEX;
     }
     return ok;
@@ -101,7 +103,7 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
         return error_no_memory(err);
     }
     world->live_objects += scene->objects.count - scene->dead_count - 1;
-    ARRAY_EACH(object, &scene->objects) {
+    ARRAY_EACH (object, &scene->objects) {
         const char *key;
         if (object->type->check && !object->type->check((Self){world, scene, object}, &key, err)) {
             return error_prefix(err, "the snapshot is damaged: ");
@@ -111,12 +113,13 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
 }
 
 static bool are_events_sound(const World *world) {
-    ARRAY_EACH(event, &world->events) {
+    ARRAY_EACH (event, &world->events) {
         if (event->scene >= world->scene_count) {
             return false;
         }
         uint32_t end = world->scenes[event->scene].objects.count;
-        if ((event->a != NO_INDEX && event->a >= end) || (event->b != NO_INDEX && event->b >= end)) {
+        if ((event->a != NO_INDEX && event->a >= end) ||
+            (event->b != NO_INDEX && event->b >= end)) {
             return false;
         }
     }
@@ -125,7 +128,8 @@ static bool are_events_sound(const World *world) {
 
 bool snapshot_settle(World *world, Error *err) {
     const Document *document = world->document;
-    if (!are_events_sound(world) || !are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false)) {
+    if (!are_events_sound(world) ||
+        !are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false)) {
         return snapshot_damaged(err, "the events or keys");
     }
     for (uint32_t i = 0; i < world->scene_count; i++) {

@@ -9,12 +9,13 @@
 
 typedef struct Loader {
     World *world;
-    ARRAY(Atom) atoms; // By place; the first is none.
+    ARRAY(Atom) atoms;  // By place; the first is none.
     const Scene *scene; // Whose objects the rows name.
     Error *err;
 } Loader;
 
-static bool load_whole(Loader *loader, const Value *map, const char *key, double max, int64_t *out) {
+static bool load_whole(Loader *loader, const Value *map, const char *key, double max,
+                       int64_t *out) {
     const Value *value = value_get(map, key);
     if (!value_is(value, VALUE_NUMBER) || value->number < 0 || value->number > max) {
         return snapshot_damaged(loader->err, key);
@@ -37,13 +38,15 @@ static bool load_hex(Loader *loader, const Value *hex, Atom *out) {
 static bool load_atom(Loader *loader, const Value *spelled, Atom *out) {
     const Value *hex = value_get(spelled, "hex"), *hash = value_get(spelled, "hash");
     if (spelled->type == VALUE_STRING) {
-        return (*out = atoms_add_string(&loader->world->atoms, spelled->string)) || error_no_memory(loader->err);
+        return (*out = atoms_add_string(&loader->world->atoms, spelled->string)) ||
+               error_no_memory(loader->err);
     }
     if (value_is(hex, VALUE_STRING)) {
         return load_hex(loader, hex, out);
     }
     *out = value_is(hash, VALUE_STRING)
-               ? atoms_find_hash(&loader->world->document->atoms, strtoull(hash->string, NULL, 16)) : 0;
+               ? atoms_find_hash(&loader->world->document->atoms, strtoull(hash->string, NULL, 16))
+               : 0;
     return *out || snapshot_damaged(loader->err, "atoms");
 }
 
@@ -51,7 +54,8 @@ static bool load_atoms(Loader *loader, const Value *list) {
     if (!value_is(list, VALUE_LIST)) {
         return snapshot_damaged(loader->err, "atoms");
     }
-    bool ok = array_splice(&loader->atoms.any, sizeof(Atom), 0, 0, (size_t)list->count + 1) || error_no_memory(loader->err);
+    bool ok = array_splice(&loader->atoms.any, sizeof(Atom), 0, 0, (size_t)list->count + 1) ||
+              error_no_memory(loader->err);
     for (uint32_t i = 0; ok && i < list->count; i++) {
         ok = load_atom(loader, &list->items[i], &loader->atoms.items[i + 1]);
     }
@@ -84,14 +88,18 @@ static bool is_possible(const Loader *loader, const Property *field, double numb
     }
     // A limit may have been lowered since, and must not lose anyone their session.
     bool has_range = field->min != 0 || field->max != 0 || field->limit;
-    double max = field->limit ? (double)LIMIT_INFO[limit_find(field->limit) / sizeof(int64_t)].highest : field->max;
+    double max = field->limit
+                     ? (double)LIMIT_INFO[limit_find(field->limit) / sizeof(int64_t)].highest
+                     : field->max;
     return !has_range || (number >= field->min && number <= max);
 }
 
 static bool load_property(Loader *loader, const Property *field, const Value *name, void *row) {
     uint32_t object = *(const uint32_t *)row;
-    const Property *property = name->type == VALUE_STRING && object != NO_INDEX
-                                   ? type_find_property(loader->scene->objects.items[object].type, name->string) : NULL;
+    const Property *property =
+        name->type == VALUE_STRING && object != NO_INDEX
+            ? type_find_property(loader->scene->objects.items[object].type, name->string)
+            : NULL;
     *(const Property **)((char *)row + field->offset) = property;
     return property || snapshot_damaged(loader->err, field->name);
 }
@@ -107,7 +115,9 @@ static bool load_field(Loader *loader, const Property *field, const Value *value
     if (!is_possible(loader, field, number)) {
         return snapshot_damaged(loader->err, field->name);
     }
-    property_store(field, row, field->kind->storage == STORE_ATOM ? loader->atoms.items[(size_t)number] : number);
+    property_store(field, row,
+                   field->kind->storage == STORE_ATOM ? loader->atoms.items[(size_t)number]
+                                                      : number);
     return true;
 }
 
@@ -122,12 +132,14 @@ static bool load_fields(Loader *loader, const Schema *schema, const Value *map, 
     return value_is(map, VALUE_MAP) || snapshot_damaged(loader->err, "a row");
 }
 
-static bool load_rows(Loader *loader, const Value *map, const char *key, const Schema *schema, Array *rows) {
+static bool load_rows(Loader *loader, const Value *map, const char *key, const Schema *schema,
+                      Array *rows) {
     const Value *list = value_get(map, key);
     if (list && (list->type != VALUE_LIST || !schema->size)) {
         return snapshot_damaged(loader->err, key);
     }
-    bool ok = !list || array_splice(rows, schema->size, 0, 0, list->count) || error_no_memory(loader->err);
+    bool ok = !list || array_splice(rows, schema->size, 0, 0, list->count) ||
+              error_no_memory(loader->err);
     for (uint32_t i = 0; ok && list && i < list->count; i++) {
         schema_initialise(schema, row_at(rows, schema, i));
         ok = load_fields(loader, schema, &list->items[i], row_at(rows, schema, i));
@@ -150,9 +162,11 @@ static bool load_object(Loader *loader, Scene *scene, const Value *map) {
         return snapshot_damaged(loader->err, "type");
     }
     const ObjectType *type = strcmp(name->string, CAMERA_TYPE.name) == 0
-                                 ? &CAMERA_TYPE : engine_find_type(loader->world->document->engine, name->string);
+                                 ? &CAMERA_TYPE
+                                 : engine_find_type(loader->world->document->engine, name->string);
     if (!type) {
-        return error_set(loader->err, ERROR_REFERENCE, "the snapshot has an object of type %s, which needs a --plugin",
+        return error_set(loader->err, ERROR_REFERENCE,
+                         "the snapshot has an object of type %s, which needs a --plugin",
                          value_show(name).text);
     }
     Self self = scene_add_object(loader->world, scene, type);
@@ -184,8 +198,10 @@ static bool load_world(Loader *loader, const Value *snapshot) {
     const Document *document = world->document;
     const Value *scenes = value_get(snapshot, "scenes"), *name = value_get(snapshot, "scene");
     const Value *paused = value_get(snapshot, "paused");
-    const SceneSpec *current = value_is(name, VALUE_STRING)
-                                   ? document_named(document, atoms_find_string(&document->atoms, name->string))->scene : NULL;
+    const SceneSpec *current =
+        value_is(name, VALUE_STRING)
+            ? document_named(document, atoms_find_string(&document->atoms, name->string))->scene
+            : NULL;
     if (!current || !value_is(scenes, VALUE_MAP) || scenes->count != world->scene_count) {
         return snapshot_damaged(loader->err, "scenes");
     }
@@ -197,7 +213,8 @@ static bool load_world(Loader *loader, const Value *snapshot) {
     for (uint32_t i = 0; ok && i < world->scene_count; i++) {
         ok = load_scene(loader, &world->scenes[i], &scenes->members[i].value);
     }
-    return ok && load_tables(loader, snapshot, WORLD_TABLES, world) && snapshot_settle(world, loader->err);
+    return ok && load_tables(loader, snapshot, WORLD_TABLES, world) &&
+           snapshot_settle(world, loader->err);
 }
 
 World *world_load(const Document *document, const Value *snapshot, Error *err) {
@@ -207,7 +224,9 @@ World *world_load(const Document *document, const Value *snapshot, Error *err) {
         return NULL;
     }
     if (version != SNAPSHOT_VERSION) {
-        error_set(err, ERROR_VALUE, "the snapshot has version %d, and this release reads version %d", (int)version, SNAPSHOT_VERSION);
+        error_set(err, ERROR_VALUE,
+                  "the snapshot has version %d, and this release reads version %d", (int)version,
+                  SNAPSHOT_VERSION);
         return NULL;
     }
     loader.world = world_create_empty(document, document->scenes.count, err);

@@ -1,5 +1,5 @@
-// A snapshot is {"version", "tick", "scene", "paused", "numbered", "scenes", "atoms"} and the world's
-// tables. A row is an object of the fields that are not at their default.
+// A snapshot is {"version", "tick", "scene", "paused", "numbered", "scenes", "atoms"} and the
+// world's tables. A row is an object of the fields that are not at their default.
 //
 // A field that holds an atom gives its place in "atoms", from 1. Each of those is a string; or
 // {"hex"} for other bytes; or {"hash"} for a large one that the document has anyway.
@@ -33,7 +33,8 @@ static void put(Saver *saver, const char *key, Value value) {
 static Value close_map(Saver *saver, uint32_t first) {
     Value map = {VALUE_MAP, saver->members.count - first, .members = NULL};
     if (map.count) {
-        map.members = arena_copy(saver->arena, saver->members.items + first, map.count * sizeof(Member));
+        map.members =
+            arena_copy(saver->arena, saver->members.items + first, map.count * sizeof(Member));
         saver->failed |= !map.members;
     }
     saver->members.count = first;
@@ -84,7 +85,8 @@ static void put_fields(Saver *saver, const Schema *schema, const void *row) {
     for (const Property *field = schema->properties; field && field->name; field++) {
         Storage storage = field->kind->storage;
         if (storage == STORE_PROPERTY) {
-            const Property *property = *(const Property *const *)((const char *)row + field->offset);
+            const Property *property =
+                *(const Property *const *)((const char *)row + field->offset);
             if (property) {
                 put(saver, field->name, value_string(property->name));
             }

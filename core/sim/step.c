@@ -24,7 +24,7 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
         return false;
     }
     controllers_animate(world, scene);
-    ARRAY_EACH(index, &scene->steppers) {
+    ARRAY_EACH (index, &scene->steppers) {
         Self self = scene_self(world, scene, *index);
         if (!self.object->type->step(self, err)) {
             return false;
@@ -74,7 +74,8 @@ bool world_step(World *world, const Halt *halt, Error *err) {
     world->halt = halt;
     world->tick++;
     world->work = world->heard = world->events.count = 0;
-    bool ok = world_sweep(world, err) && (world->paused || move_scene(world, world_scene(world), err));
+    bool ok =
+        world_sweep(world, err) && (world->paused || move_scene(world, world_scene(world), err));
     input_consume(world);
     return conclude(world, ok, err);
 }

@@ -88,7 +88,8 @@ typedef struct Move {
 static void move_atoms(void *user, const Schema *schema, void *rows, size_t count) {
     Move *move = user;
     for (const Property *field = schema->properties; field->name; field++) {
-        for (size_t i = 0; field->kind->storage == STORE_ATOM && property_is_stored(field) && i < count; i++) {
+        for (size_t i = 0;
+             field->kind->storage == STORE_ATOM && property_is_stored(field) && i < count; i++) {
             Atom *atom = (Atom *)((char *)rows + i * schema->size + field->offset);
             if (*atom < move->first) {
                 continue;
@@ -110,7 +111,8 @@ bool world_collect_atoms(World *world, Error *err) {
     if (atoms_weight(&world->atoms) <= 2 * world->atoms_kept + slack) {
         return true;
     }
-    Move move = {.from = &world->atoms, .to = {.parent = world->atoms.parent},
+    Move move = {.from = &world->atoms,
+                 .to = {.parent = world->atoms.parent},
                  .first = atoms_end(world->atoms.parent),
                  .moved = mem_zeroed(world->atoms.entries.count, sizeof(Atom))};
     if (!move.moved) {

@@ -48,7 +48,8 @@ const Schema TRACK_SCHEMA = {sizeof(Track), TRACK_FIELDS};
 static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
     double current = property_get(track->property, self);
-    double start = isnan(motion->from) ? current : operator_apply(motion->from_op, current, motion->from);
+    double start =
+        isnan(motion->from) ? current : operator_apply(motion->from_op, current, motion->from);
     double end = operator_apply(motion->to_op, start, motion->to);
     // A property without a value starts at the end. NaNs differ between machines: keep only ours.
     start = isnan(start) ? end : start;
@@ -109,7 +110,8 @@ void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at) {
     for (tween->from = index; index < tween->last && tracks[index].link == tween->link; index++) {
         Track *track = &tracks[index];
         track->running = track->done = track->flipped = false;
-        tween->end = maths_max(tween->end, at + track->motion.delay + motion_length(&track->motion));
+        tween->end =
+            maths_max(tween->end, at + track->motion.delay + motion_length(&track->motion));
     }
     tween->to = index;
 }
@@ -128,7 +130,8 @@ bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *
     for (double pass_began = NO_VALUE;;) {
         for (uint32_t i = tween->from; i < tween->to; i++) {
             Track *track = &scene->tracks.items[i];
-            if (!track_update(track, scene_self(world, scene, track->object), tween->begin, time, err)) {
+            if (!track_update(track, scene_self(world, scene, track->object), tween->begin, time,
+                              err)) {
                 return false;
             }
         }
@@ -158,7 +161,7 @@ bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *
 
 bool tweens_step(World *world, Scene *scene, Error *err) {
     bool any_ended = false;
-    ARRAY_EACH(tween, &scene->tweens) {
+    ARRAY_EACH (tween, &scene->tweens) {
         if (!tween_update(world, scene, tween, &any_ended, err)) {
             return false;
         }
@@ -171,7 +174,7 @@ bool tweens_step(World *world, Scene *scene, Error *err) {
 
 int64_t tweens_next_event(const World *world, const Scene *scene) {
     double soonest = INFINITY, ms_per_tick = 1000 / world->document->tick_rate;
-    ARRAY_EACH(tween, &scene->tweens) {
+    ARRAY_EACH (tween, &scene->tweens) {
         double next = tween->end;
         for (uint32_t i = tween->from; i < tween->to; i++) {
             const Track *track = &scene->tracks.items[i];
@@ -219,7 +222,7 @@ void tweens_tidy(World *world, Scene *scene) {
 void tweens_stop_id(World *world, Atom id) {
     for (uint32_t i = 0; i < world->scene_count; i++) {
         Scene *scene = &world->scenes[i];
-        ARRAY_EACH(track, &scene->tracks) {
+        ARRAY_EACH (track, &scene->tracks) {
             track->object = scene->tweens.items[track->tween].id == id ? NO_INDEX : track->object;
         }
         tweens_tidy(world, scene);
@@ -227,7 +230,7 @@ void tweens_stop_id(World *world, Atom id) {
 }
 
 void tweens_stop_marked(World *world, Scene *scene, uint32_t mark) {
-    ARRAY_EACH(track, &scene->tracks) {
+    ARRAY_EACH (track, &scene->tracks) {
         track->object = scene->objects.items[track->object].mark == mark ? NO_INDEX : track->object;
     }
     tweens_tidy(world, scene);

@@ -14,7 +14,7 @@ typedef struct Start {
 } Start;
 
 static bool is_named_by_id(Target target, const Object *object) {
-    ARRAY_EACH(name, &target) {
+    ARRAY_EACH (name, &target) {
         if (*name == object->id) {
             return true;
         }
@@ -32,7 +32,7 @@ static bool find_targets(Start *start, Target target) {
         return false;
     }
     uint32_t kept = 0;
-    ARRAY_EACH(handle, &start->targets) {
+    ARRAY_EACH (handle, &start->targets) {
         if (!start->origin->is_local || handle->scene == world->current ||
             is_named_by_id(target, world_self(world, *handle).object)) {
             start->targets.items[kept++] = *handle;
@@ -49,7 +49,10 @@ static bool ensure_tween(Start *start, const TweenSpec *spec, uint32_t scene_ind
     if (scene->tweens.count && scene->tweens.items[scene->tweens.count - 1].link == NO_INDEX) {
         return true;
     }
-    Tween tween = {.started = scene->clock, .loop = spec->loop, .id = spec->id, .link = NO_INDEX,
+    Tween tween = {.started = scene->clock,
+                   .loop = spec->loop,
+                   .id = spec->id,
+                   .link = NO_INDEX,
                    .first = scene->tracks.count};
     return LIMIT_CHECK(world_limits(world), tweens, ++world->live_tweens, start->err) &&
            ((ARRAY_PUSH(&scene->tweens, tween) && ARRAY_PUSH(&start->scenes, scene_index)) ||
@@ -61,7 +64,7 @@ static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handl
     World *world = start->world;
     Self self = world_self(world, target);
     bool flips_x = false, flips_y = false;
-    ARRAY_EACH(each, &spec->links.items[link].tracks) {
+    ARRAY_EACH (each, &spec->links.items[link].tracks) {
         if (!selector_applies(&each->selector, self)) {
             continue;
         }
@@ -70,10 +73,14 @@ static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handl
         }
         if (++world->live_tracks > TRACKS_PER_TWEEN * world_limits(world)->tweens) {
             return error_set(start->err, ERROR_LIMIT,
-                             "tweens move more than %d times --max-tweens properties", TRACKS_PER_TWEEN);
+                             "tweens move more than %d times --max-tweens properties",
+                             TRACKS_PER_TWEEN);
         }
-        Track track = {.object = target.object, .tween = self.scene->tweens.count - 1, .link = link,
-                       .property = each->selector.property, .motion = each->motion};
+        Track track = {.object = target.object,
+                       .tween = self.scene->tweens.count - 1,
+                       .link = link,
+                       .property = each->selector.property,
+                       .motion = each->motion};
         track.motion.delay += stagger;
         // The first property that flips the target does so for all of them.
         track.motion.flip_x &= !flips_x;
@@ -92,7 +99,8 @@ static bool add_link(Start *start, const TweenSpec *spec, uint32_t link) {
         return error_no_memory(start->err);
     }
     for (uint32_t i = 0; i < start->targets.count; i++) {
-        if (!add_tracks(start, spec, link, start->targets.items[i], i * spec->links.items[link].stagger)) {
+        if (!add_tracks(start, spec, link, start->targets.items[i],
+                        i * spec->links.items[link].stagger)) {
             return false;
         }
     }
@@ -125,7 +133,7 @@ bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin,
     if (ok && start.scenes.count == 0) {
         ok = world_raise(world, (Event){.type = EVENT_TWEEN_COMPLETE, .name = spec->id}, err);
     }
-    ARRAY_EACH(scene, &start.scenes) {
+    ARRAY_EACH (scene, &start.scenes) {
         ok = ok && launch(world, &world->scenes[*scene], err);
     }
     ARRAY_FREE(&start.targets);

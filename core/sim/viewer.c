@@ -41,7 +41,7 @@ static bool order_layers(const World *world, const Scene *scene, Viewer *viewer)
         viewer->revision = world->revision;
     }
     bool sorted = true;
-    ARRAY_EACH(layer, &viewer->layers) {
+    ARRAY_EACH (layer, &viewer->layers) {
         layer->depth = scene->objects.items[layer->object].depth;
         sorted &= layer == viewer->layers.items || compare_layers(layer - 1, layer) < 0;
     }
@@ -90,7 +90,8 @@ static bool walk_object(Walk *walk, Self self, const Heritage *above) {
     }
 
     Paint paint = own.paint;
-    Affine scrolled = {placed.a, placed.b, placed.c, placed.d, placed.e - own.scroll.x, placed.f - own.scroll.y};
+    Affine scrolled = {
+        placed.a, placed.b, placed.c, placed.d, placed.e - own.scroll.x, placed.f - own.scroll.y};
     paint.transform = affine_multiply(above->lens, &scrolled);
     if (paint.nearest) {
         paint.transform.e = floor(paint.transform.e + 0.5);
@@ -121,7 +122,7 @@ bool world_walk(World *world, Walk *walk) {
         .paint = {.tint = COLOR_WHITE, .alpha = 1, .nearest = world->document->pixel_art},
         .scroll = walk->camera.scroll,
     };
-    ARRAY_EACH(layer, &viewer->layers) {
+    ARRAY_EACH (layer, &viewer->layers) {
         if (!walk_object(walk, scene_self(world, scene, layer->object), &root)) {
             return false;
         }

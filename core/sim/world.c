@@ -67,7 +67,7 @@ static bool assign_tables(const Table *tables, void *to, const void *from) {
 static bool assign_scene(Scene *to, const Scene *from) {
     scene_clear(to);
     bool ok = ARRAY_ASSIGN(&to->objects, &from->objects);
-    ARRAY_EACH(object, &to->objects) {
+    ARRAY_EACH (object, &to->objects) {
         if (object->items.items) {
             Array theirs = object->items;
             object->items = (Array){0};
@@ -77,7 +77,8 @@ static bool assign_scene(Scene *to, const Scene *from) {
     to->clock = from->clock;
     to->camera = from->camera;
     to->dead_count = from->dead_count;
-    return ok && ARRAY_ASSIGN(&to->pool, &from->pool) && ARRAY_ASSIGN(&to->steppers, &from->steppers) &&
+    return ok && ARRAY_ASSIGN(&to->pool, &from->pool) &&
+           ARRAY_ASSIGN(&to->steppers, &from->steppers) &&
            ARRAY_ASSIGN(&to->tilemaps, &from->tilemaps) && assign_tables(SCENE_TABLES, to, from);
 }
 
@@ -129,14 +130,16 @@ static size_t weigh_tables(const Table *tables, const void *owner) {
 }
 
 size_t world_weight(const World *world) {
-    size_t weight = sizeof *world + weigh_tables(WORLD_TABLES, world) + atoms_weight(&world->atoms) +
-                    directory_weight(&world->directory) + world->scratch.bytes;
+    size_t weight = sizeof *world + weigh_tables(WORLD_TABLES, world) +
+                    atoms_weight(&world->atoms) + directory_weight(&world->directory) +
+                    world->scratch.bytes;
     for (uint32_t i = 0; i < world->scene_count; i++) {
         const Scene *scene = &world->scenes[i];
         weight += sizeof *scene + weigh_tables(SCENE_TABLES, scene) +
-                  scene->objects.capacity * sizeof(Object) + scene->pool.capacity * sizeof(uint64_t) +
+                  scene->objects.capacity * sizeof(Object) +
+                  scene->pool.capacity * sizeof(uint64_t) +
                   (scene->steppers.capacity + scene->tilemaps.capacity) * sizeof(uint32_t);
-        ARRAY_EACH(object, &scene->objects) {
+        ARRAY_EACH (object, &scene->objects) {
             weight += object->items.capacity * object->type->item.size;
         }
     }
@@ -147,7 +150,7 @@ uint32_t world_new_mark(World *world) {
     if (world->mark == UINT32_MAX) {
         world->mark = 0;
         for (uint32_t i = 0; i < world->scene_count; i++) {
-            ARRAY_EACH(object, &world->scenes[i].objects) {
+            ARRAY_EACH (object, &world->scenes[i].objects) {
                 object->mark = 0;
             }
         }
