@@ -1,9 +1,14 @@
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 
+# The fuzz targets and benchmarks use this too, so it does without Criterion.
+add_library(test_exercise STATIC support/exercise.c)
+target_link_libraries(test_exercise PUBLIC flipbook_api)
+target_compile_definitions(test_exercise PUBLIC PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
+list(FILTER support EXCLUDE REGEX "/exercise\\.c$")
 add_library(test_support STATIC ${support} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
-target_link_libraries(test_support PUBLIC flipbook_api PkgConfig::criterion)
-target_compile_definitions(test_support PUBLIC PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC test_exercise PkgConfig::criterion)
 
 # One Criterion program for the tests in and below FOLDER, which mirrors a folder of the product.
 function(unit_tests folder)

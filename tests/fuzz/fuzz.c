@@ -3,8 +3,6 @@
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
 
-#include <stdio.h>
-
 enum { WORK_MS = 300, SAMPLE_TICK = 40 };
 
 const Engine *fuzz_engine(void) {
@@ -45,22 +43,12 @@ const Halt *fuzz_halt(void) {
     return &halt;
 }
 
-void fuzz_read_file(const char *path, Buffer *out) {
-    FILE *file = fopen(path, "rb");
-    insist(file, path);
-    char chunk[4096];
-    for (size_t size; (size = fread(chunk, 1, sizeof chunk, file)) > 0;) {
-        buffer_add(out, chunk, size);
-    }
-    insist(!ferror(file) && !fclose(file) && !out->failed, path);
-}
-
 World *fuzz_sample_world(void) {
     static World *sample;
     Error err = {0};
     if (!sample) {
         Buffer text = {0};
-        fuzz_read_file(PROJECT_DIR "/tests/fuzz/corpus/document/everything.json", &text);
+        exercise_read_file(PROJECT_DIR "/tests/fuzz/corpus/document/everything.json", &text);
         sample = exercise_read(fuzz_engine(), text.bytes, text.size, fuzz_files(), NULL, &err);
         insist(sample && world_seek(sample, SAMPLE_TICK, NULL, &err), err.message);
         buffer_free(&text);

@@ -21,8 +21,6 @@ void fuzz_play(World *world);
 // The same for `document`, which may name `data` as the file "input".
 void fuzz_play_with_input(const char *document, const uint8_t *data, size_t size);
 
-// Appends the whole file, or aborts.
-void fuzz_read_file(const char *path, Buffer *out);
 // Appends `tree` and every value below it to `nodes`, or aborts.
 typedef ARRAY(Value *) Nodes;
 void fuzz_list_nodes(Value *tree, Nodes *nodes);

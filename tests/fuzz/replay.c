@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         Buffer input = {0};
         (void)fprintf(stderr, "%s\n", argv[i]);
-        fuzz_read_file(argv[i], &input);
+        exercise_read_file(argv[i], &input);
         LLVMFuzzerTestOneInput((const uint8_t *)buffer_string(&input), input.size);
         buffer_free(&input);
     }

@@ -15,6 +15,16 @@ void insist(bool is_kept, const char *promise) {
     }
 }
 
+void exercise_read_file(const char *path, Buffer *out) {
+    FILE *file = fopen(path, "rb");
+    insist(file, path);
+    char chunk[4096];
+    for (size_t size; (size = fread(chunk, 1, sizeof chunk, file)) > 0;) {
+        buffer_add(out, chunk, size);
+    }
+    insist(!ferror(file) && !fclose(file), path);
+}
+
 static bool conclude(bool ok, Errors *errors, Error *err) {
     insist(ok == (errors->count == 0), "there are errors exactly when something fails");
     if (!ok) {

@@ -7,6 +7,8 @@
 
 // Aborts with `promise` unless it is kept.
 void insist(bool is_kept, const char *promise);
+// Appends the whole file, which must exist.
+void exercise_read_file(const char *path, Buffer *out);
 
 // `parts` and `halt` may be NULL.
 World *exercise_read(const Engine *engine, const void *text, size_t size, const FilesDesc *parts,
