@@ -10,10 +10,10 @@
 bool fb_request_output(FlipbookClient *client, const FlipbookSource *source, const char *output,
                        const char *const *params, FbRequest *request) {
     const char *id = source->document_id ? source->document_id : source->session_id;
+    *request = (FbRequest){.method = id ? "GET" : "POST", .body = id ? NULL : source};
     if (!!source->document.bytes + !!source->document_id + !!source->session_id != 1) {
         return fb_fail(client, "bad-call", "give one of a document, its id, and a session's id");
     }
-    *request = (FbRequest){.method = id ? "GET" : "POST", .body = id ? NULL : source};
     fb_text_add_string(&request->target, "/v1");
     if (id) {
         fb_text_add_string(&request->target, source->document_id ? "/documents/" : "/sessions/");

@@ -10,7 +10,8 @@ const char *const TALLY_STAGE_NAMES[TALLY_STAGES] = {"queue", "simulate", "rende
 
 static void add_cause(Tally *tally, const char *text) {
     Cause *cause = tally->causes, *last = &tally->causes[TALLY_CAUSES - 1];
-    while (cause < last && cause->count && strncmp(cause->text, text, sizeof cause->text - 1)) {
+    while (cause < last && cause->count &&
+           strncmp(cause->text, text, sizeof cause->text - 1) != 0) {
         cause++;
     }
     if (!cause->count++) {

@@ -1,7 +1,7 @@
 #include "clients/cli/load/target.h"
 
 #include "api/json/write.h"
-#include "clients/cli/source.h"
+#include "clients/cli/remote.h"
 #include "clients/cli/terminal.h"
 #include "core/objects/registry.h"
 
@@ -12,17 +12,10 @@ static const char *const OUTPUTS[] = {[LOAD_FRAME] = "frame",
 
 // Returns the document's id.
 static FlipbookData *store(FlipbookClient *client, const Source *source) {
-    size_t count = 0;
-    const File *used = source->files ? files_used(source->files, &count) : NULL;
     Arena arena = {0};
-    FlipbookFile *files = ARENA_NEW(&arena, FlipbookFile, count + 1);
-    for (size_t i = 0; files && i < count; i++) {
-        files[i] = (FlipbookFile){used[i].path, used[i].bytes->bytes, used[i].bytes->size};
-    }
-    const FlipbookSource posted = {{source->name, source->text->bytes, source->text->size},
-                                   .files = files,
-                                   .file_count = count};
-    FlipbookData *id = files ? flipbook_store(client, &posted) : NULL;
+    FlipbookSource posted;
+    FlipbookData *id =
+        remote_source(source, &arena, &posted) ? flipbook_store(client, &posted) : NULL;
     arena_free(&arena);
     return id;
 }
@@ -68,6 +61,17 @@ static bool try_once(LoadTarget *target, const LoadPlan *plan, const FlipbookSou
     return !error || error->status / 100 != 4 || error->status == 429;
 }
 
+static void report_failure(const LoadTarget *target, const LoadPlan *plan, const Source *source) {
+    Errors errors = {0};
+    if (target->client && flipbook_error(target->client)) {
+        remote_errors(flipbook_error(target->client), plan->server, &errors);
+    } else {
+        errors_no_memory(&errors);
+    }
+    source_report(source, &LIMITS_DEFAULT, &errors);
+    errors_free(&errors);
+}
+
 static bool prepare(LoadTarget *target, const LoadPlan *plan, const Source *source) {
     target->client = flipbook_open(&(FlipbookOptions){.url = plan->server, .token = plan->token});
     FlipbookData *id = target->client ? store(target->client, source) : NULL;
@@ -77,8 +81,7 @@ static bool prepare(LoadTarget *target, const LoadPlan *plan, const Source *sour
                                           : add_url(target, plan, &stored)) &&
               try_once(target, plan, &stored);
     if (!ok) {
-        const FlipbookError *error = target->client ? flipbook_error(target->client) : NULL;
-        terminal_say("flipbook load: %s", error ? error->detail : "out of memory");
+        report_failure(target, plan, source);
     }
     flipbook_free(id);
     return ok;
