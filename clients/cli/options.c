@@ -171,7 +171,7 @@ void options_free(Options *options) {
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
 
 static void print_flag(const char *name, const char *value, const char *help, FILE *out) {
-    int column = fprintf(out, "  --%s", name, value);
+    int column = fprintf(out, "  --%s%s", name, value);
     while (*help) {
         int length = (int)strcspn(help, " ");
         if (column + length >= HELP_WIDTH) {
