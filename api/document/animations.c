@@ -44,12 +44,12 @@ static bool read_range(Reader *reader, Source source, const Value *range, const 
     double start = 0, end = source.sheet->frame_count - 1, digits = 0;
     const char *prefix, *suffix;
     bool ok = reading_keys(&reader->reading, range, path, KEYS);
-    ok &= read_whole(reader, range, path, "start", 0, INT32_MAX, &start);
-    ok &= read_whole(reader, range, path, "end", 0, INT32_MAX, &end);
-    ok &= read_whole(reader, range, path, "zeroPad", 0, 64, &digits);
+    ok &= member_whole(reader, range, path, "start", 0, INT32_MAX, &start);
+    ok &= member_whole(reader, range, path, "end", 0, INT32_MAX, &end);
+    ok &= member_whole(reader, range, path, "zeroPad", 0, 64, &digits);
     ok &= read_affix(reader, range, path, "prefix", &prefix);
     ok &= read_affix(reader, range, path, "suffix", &suffix);
-    ok &= !is_named || read_required(reader, range, path, "end");
+    ok &= !is_named || member_required(reader, range, path, "end");
     Buffer name = {0};
     for (int64_t i = 0, count = (int64_t)fabs(end - start) + 1; ok && i < count; i++) {
         Value frame = value_number(end < start ? start - (double)i : start + (double)i);
@@ -113,14 +113,14 @@ static void read_animation(Reader *reader, const Value *map, const Path *path, A
     bool yoyo = false;
     reading_keys(&reader->reading, map, path, KEYS);
     out->rate = 24;
-    read_number(reader, map, path, "frameRate", 1e-6, 1e6, &out->rate);
-    read_whole(reader, map, path, "repeat", -1, TIME_MAX, &out->repeat);
-    read_number(reader, map, path, "delay", 0, TIME_MAX, &out->delay);
-    read_number(reader, map, path, "repeatDelay", 0, TIME_MAX, &out->repeat_delay);
-    read_flag(reader, map, path, "yoyo", &yoyo);
+    member_number(reader, map, path, "frameRate", 1e-6, 1e6, &out->rate);
+    member_whole(reader, map, path, "repeat", -1, TIME_MAX, &out->repeat);
+    member_number(reader, map, path, "delay", 0, TIME_MAX, &out->delay);
+    member_number(reader, map, path, "repeatDelay", 0, TIME_MAX, &out->repeat_delay);
+    member_flag(reader, map, path, "yoyo", &yoyo);
     const Value *texture =
-        map->type == VALUE_MAP ? read_required(reader, map, path, "texture") : NULL;
-    if (!texture || !read_atom(reader, map, path, "texture", &KIND_TEXTURE, &out->texture)) {
+        map->type == VALUE_MAP ? member_required(reader, map, path, "texture") : NULL;
+    if (!texture || !member_atom(reader, map, path, "texture", &KIND_TEXTURE, &out->texture)) {
         return;
     }
     const Asset *asset = document_named(document, out->texture)->asset;

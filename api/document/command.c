@@ -62,19 +62,19 @@ static bool read_input(Reader *reader, Written *written, Command *out) {
     InputSpec *input = &out->input;
     *input = (InputSpec){ATOM_DEFAULT,  .seq = NO_VALUE,  .x = NO_VALUE,
                          .y = NO_VALUE, .down = NO_VALUE, .has_pointer = pointer != NULL};
-    bool ok = read_atom(reader, map, path, "player", &KIND_NAME, &input->player);
-    ok &= read_kind(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
-    ok &= read_flag(reader, map, path, "release", &input->release);
+    bool ok = member_atom(reader, map, path, "player", &KIND_NAME, &input->player);
+    ok &= member_read(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
+    ok &= member_flag(reader, map, path, "release", &input->release);
     ok &= !keys || read_keys(reader, keys, PATH_KEY(path, "keys"), input);
     ok &= !pointer || reading_keys(&reader->reading, pointer, pointer_path, POINTER_KEYS);
-    ok &= read_kind(reader, pointer, pointer_path, "x", &KIND_NUMBER, &input->x);
-    ok &= read_kind(reader, pointer, pointer_path, "y", &KIND_NUMBER, &input->y);
-    return read_kind(reader, pointer, pointer_path, "down", &KIND_BOOL, &input->down) && ok;
+    ok &= member_read(reader, pointer, pointer_path, "x", &KIND_NUMBER, &input->x);
+    ok &= member_read(reader, pointer, pointer_path, "y", &KIND_NUMBER, &input->y);
+    return member_read(reader, pointer, pointer_path, "down", &KIND_BOOL, &input->down) && ok;
 }
 
 static bool read_set(Reader *reader, Written *written, Command *out) {
     bool ok = read_target(reader, written, "target", true, out);
-    const Value *props = read_required(reader, written->map, written->path, "props");
+    const Value *props = member_required(reader, written->map, written->path, "props");
     return props &&
            changes_read_plain(reader, (Audience){.known = written->known}, props,
                               PATH_KEY(written->path, "props"), USE_SET, &out->changes) &&
@@ -88,7 +88,7 @@ static bool has_children(const ObjectType *type) {
 static bool read_spawn(Reader *reader, Written *written, Command *out) {
     bool ok = !value_get(written->map, "parent") ||
               read_able_target(reader, written, "parent", has_children, "a container", out);
-    const Value *object = read_required(reader, written->map, written->path, "object");
+    const Value *object = member_required(reader, written->map, written->path, "object");
     ObjectSpec *spec = reader_alloc(reader, 1, sizeof *spec);
     out->object = spec;
     return object && spec && spawn_read(reader, object, PATH_KEY(written->path, "object"), spec) &&
@@ -105,13 +105,13 @@ static bool can_play(const ObjectType *type) {
 
 static bool read_play(Reader *reader, Written *written, Command *out) {
     bool ok = read_able_target(reader, written, "target", can_play, "a sprite", out);
-    return read_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION,
-                     &out->name) &&
+    return member_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION,
+                       &out->name) &&
            ok;
 }
 
 static bool read_tween(Reader *reader, Written *written, Command *out) {
-    const Value *tween = read_required(reader, written->map, written->path, "tween");
+    const Value *tween = member_required(reader, written->map, written->path, "tween");
     return tween && tween_read(reader, tween, PATH_KEY(written->path, "tween"), NULL, &out->tween);
 }
 
@@ -121,7 +121,7 @@ static bool read_stop_tween(Reader *reader, Written *written, Command *out) {
         return errors_add(reader->reading.errors, ERROR_KEY, written->path,
                           "stopTween takes either \"id\" or \"target\"");
     }
-    return by_id ? read_atom(reader, written->map, written->path, "id", &KIND_NAME, &out->name)
+    return by_id ? member_atom(reader, written->map, written->path, "id", &KIND_NAME, &out->name)
                  : read_target(reader, written, "target", true, out);
 }
 
@@ -135,26 +135,26 @@ static bool read_set_tile(Reader *reader, Written *written, Command *out) {
     TileChange *change = &out->tile;
     *change = (TileChange){.tile = NO_VALUE, .collision = NO_VALUE};
     bool ok = read_able_target(reader, written, "target", has_tiles, "a tilemap", out);
-    ok &= read_required(reader, map, path, "column") &&
-          read_whole(reader, map, path, "column", -INT32_MAX, INT32_MAX, &change->column);
-    ok &= read_required(reader, map, path, "row") &&
-          read_whole(reader, map, path, "row", -INT32_MAX, INT32_MAX, &change->row);
-    ok &= value_get(map, "collision") || read_required(reader, map, path, "tile");
-    ok &= read_whole(reader, map, path, "tile", -1, UINT32_MAX, &change->tile);
-    ok &= read_whole(reader, map, path, "collision", TILE_FREE, TILE_ONE_WAY, &change->collision);
-    return read_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
+    ok &= member_required(reader, map, path, "column") &&
+          member_whole(reader, map, path, "column", -INT32_MAX, INT32_MAX, &change->column);
+    ok &= member_required(reader, map, path, "row") &&
+          member_whole(reader, map, path, "row", -INT32_MAX, INT32_MAX, &change->row);
+    ok &= value_get(map, "collision") || member_required(reader, map, path, "tile");
+    ok &= member_whole(reader, map, path, "tile", -1, UINT32_MAX, &change->tile);
+    ok &= member_whole(reader, map, path, "collision", TILE_FREE, TILE_ONE_WAY, &change->collision);
+    return member_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
 }
 
 static bool read_go_to_scene(Reader *reader, Written *written, Command *out) {
-    bool ok = read_flag(reader, written->map, written->path, "restart", &out->restart);
-    return read_required(reader, written->map, written->path, "scene") &&
-           read_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
+    bool ok = member_flag(reader, written->map, written->path, "restart", &out->restart);
+    return member_required(reader, written->map, written->path, "scene") &&
+           member_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
 }
 
 static bool read_emit(Reader *reader, Written *written, Command *out) {
-    bool ok = read_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
-    return read_required(reader, written->map, written->path, "name") &&
-           read_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
+    bool ok = member_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
+    return member_required(reader, written->map, written->path, "name") &&
+           member_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
 }
 
 // The keys that only a timed command has come first, so that a rule's can start after them.
@@ -201,8 +201,8 @@ static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb 
 
 static bool read_time(Reader *reader, const Value *command, const Path *path, Command *out) {
     double at = 0, tick = NO_VALUE;
-    bool ok = read_number(reader, command, path, "at", 0, TIME_MAX, &at);
-    ok &= read_whole(reader, command, path, "tick", 0, TIME_MAX, &tick);
+    bool ok = member_number(reader, command, path, "at", 0, TIME_MAX, &at);
+    ok &= member_whole(reader, command, path, "tick", 0, TIME_MAX, &tick);
     out->tick =
         isnan(tick) ? document_tick_at_or_after(reader->reading.document, at) : (int64_t)tick;
     return ok && (isnan(tick) || !value_get(command, "at") ||

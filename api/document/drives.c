@@ -30,7 +30,7 @@ static bool read_bind(Reader *reader, const Value *value, const Path *path, Entr
     }
     double source = 0;
     bind->player = ATOM_DEFAULT;
-    ok &= read_atom(reader, value, path, "player", &KIND_NAME, &bind->player);
+    ok &= member_atom(reader, value, path, "player", &KIND_NAME, &bind->player);
     ok &=
         reading_choice(reading, value_get(value, "from"), PATH_KEY(path, "from"), SOURCES, &source);
     bind->vertical = source != 0;

@@ -26,7 +26,7 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
         command_read(&reader, &commands->items[i], PATH_INDEX(path, i), true, &(Command){0});
         arena_reset(&arena);
     }
-    reader_free(&reader);
+    reader_finish(&reader);
     arena_free(&arena);
     atoms_free(&atoms);
     return errors->reported == reported;
@@ -58,7 +58,7 @@ bool live_run(World *world, const Value *command, const Path *path, bool schedul
     bool ok = command_read(&reader, command, path, true, &read) && errors->reported == reported &&
               (scheduled || may_run_now(world, &read, path, errors)) &&
               (world_command(world, &read, halt, &err) || errors_push(errors, &err));
-    reader_free(&reader);
+    reader_finish(&reader);
     arena_free(&arena);
     return ok;
 }

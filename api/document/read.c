@@ -50,7 +50,7 @@ static bool is_readable(Reader *reader, const Value *tree) {
     if (tree->type != VALUE_MAP) {
         return reading_expected(&reader->reading, NULL, "a document, which is a JSON object", tree);
     }
-    return read_whole(reader, tree, NULL, "version", 1, INFINITY, &version) &&
+    return member_whole(reader, tree, NULL, "version", 1, INFINITY, &version) &&
            (version == DOCUMENT_VERSION ||
             errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(NULL, "version"),
                        "the document has version %.15g, and this release reads up to version %d",
@@ -67,7 +67,7 @@ static void read_seed(Reader *reader, const Value *tree, Document *document) {
         if (errno || seed->string[strspn(seed->string, "0123456789")]) {
             document->seed = hash_bytes(seed->string, seed->count);
         }
-    } else if (read_whole(reader, tree, NULL, "seed", -0x1p53, 0x1p53, &number)) {
+    } else if (member_whole(reader, tree, NULL, "seed", -0x1p53, 0x1p53, &number)) {
         document->seed = (uint64_t)(int64_t)number;
     }
 }
@@ -75,8 +75,8 @@ static void read_seed(Reader *reader, const Value *tree, Document *document) {
 static void read_settings(Reader *reader, const Value *tree, Document *document) {
     double width = document->width, height = document->height;
     Error err;
-    read_whole(reader, tree, NULL, "width", 1, INFINITY, &width);
-    read_whole(reader, tree, NULL, "height", 1, INFINITY, &height);
+    member_whole(reader, tree, NULL, "width", 1, INFINITY, &width);
+    member_whole(reader, tree, NULL, "height", 1, INFINITY, &height);
     if (limit_check_image(&document->engine->limits, width, height, &err)) {
         document->width = (int)width;
         document->height = (int)height;
@@ -84,8 +84,8 @@ static void read_settings(Reader *reader, const Value *tree, Document *document)
         errors_push_at(reader->reading.errors, PATH_KEY(NULL, width >= height ? "width" : "height"),
                        &err);
     }
-    read_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
-    read_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
+    member_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
+    member_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
     read_seed(reader, tree, document);
 }
 
@@ -186,8 +186,8 @@ static void read_scenes(Reader *reader, const Value *tree, Document *document) {
     const Value *scenes = value_get(tree, "scenes");
     double background = COLOR_BLACK;
     Atom start = 0;
-    read_kind(reader, tree, NULL, "background", &KIND_COLOR, &background);
-    if (read_atom(reader, tree, NULL, "start", &KIND_SCENE, &start) && start) {
+    member_read(reader, tree, NULL, "background", &KIND_COLOR, &background);
+    if (member_atom(reader, tree, NULL, "start", &KIND_SCENE, &start) && start) {
         document->start =
             (uint32_t)(document_named(document, start)->scene - document->scenes.items);
     }
@@ -279,7 +279,7 @@ static bool read_into(Document *document, const DocumentDesc *desc, Errors *erro
         !write_standalone(desc, &tree, &scratch, &err)) {
         errors_push(errors, &err);
     }
-    reader_free(&reader);
+    reader_finish(&reader);
     arena_free(&scratch);
     return errors->reported == reported;
 }

@@ -1,6 +1,6 @@
 #include "api/document/reader.h"
 
-void reader_free(Reader *reader) {
+void reader_finish(Reader *reader) {
     world_destroy(reader->trial);
     ARRAY_FREE(&reader->spawned);
     ARRAY_FREE(&reader->assignments);
@@ -51,41 +51,41 @@ bool reader_list(Reader *reader, const Value *list, const Path *path, size_t ite
     return room;
 }
 
-bool read_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
-                 double max, double *out) {
+bool member_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                   double max, double *out) {
     const Value *value = value_get(map, key);
     return !value || reading_number(&reader->reading, value, PATH_KEY(path, key), min, max, out);
 }
 
-bool read_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
-                double max, double *out) {
+bool member_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                  double max, double *out) {
     const Value *value = value_get(map, key);
     return !value || reading_whole(&reader->reading, value, PATH_KEY(path, key), min, max, out);
 }
 
-bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key,
-               const Kind *kind, double *out) {
+bool member_read(Reader *reader, const Value *map, const Path *path, const char *key,
+                 const Kind *kind, double *out) {
     const Value *value = value_get(map, key);
     return !value || kind->read(&(Property){.name = key, .kind = kind}, value, PATH_KEY(path, key),
                                 &reader->reading, out);
 }
 
-bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out) {
+bool member_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out) {
     double flag = *out;
-    bool ok = read_kind(reader, map, path, key, &KIND_BOOL, &flag);
+    bool ok = member_read(reader, map, path, key, &KIND_BOOL, &flag);
     *out = flag != 0;
     return ok;
 }
 
-bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key,
-               const Kind *kind, Atom *out) {
+bool member_atom(Reader *reader, const Value *map, const Path *path, const char *key,
+                 const Kind *kind, Atom *out) {
     double atom = *out;
-    bool ok = read_kind(reader, map, path, key, kind, &atom);
+    bool ok = member_read(reader, map, path, key, kind, &atom);
     *out = ok ? (Atom)atom : *out;
     return ok;
 }
 
-const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key) {
+const Value *member_required(Reader *reader, const Value *map, const Path *path, const char *key) {
     const Value *value = value_get(map, key);
     if (!value) {
         errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, key),

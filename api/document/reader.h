@@ -34,7 +34,7 @@ typedef struct Reader {
 
 // reader.c
 
-void reader_free(Reader *reader);
+void reader_finish(Reader *reader);
 bool reader_may_go_on(Reader *reader); // Not if it is full of errors, halted, or has given up.
 // These report that memory has run out, and then give NULL, false or 0.
 void *reader_alloc(Reader *reader, size_t count, size_t size);
@@ -48,17 +48,17 @@ bool reader_list(Reader *reader, const Value *list, const Path *path, size_t ite
     reader_list(reader, list, path, sizeof *(out)->items, &(out)->items, &(out)->count)
 
 // These read the member `key` of `map`, and leave `*out` alone if there is none.
-bool read_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
-                 double max, double *out);
-bool read_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
-                double max, double *out);
-bool read_kind(Reader *reader, const Value *map, const Path *path, const char *key,
-               const Kind *kind, double *out);
-bool read_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out);
-bool read_atom(Reader *reader, const Value *map, const Path *path, const char *key,
-               const Kind *kind, Atom *out);
+bool member_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                   double max, double *out);
+bool member_whole(Reader *reader, const Value *map, const Path *path, const char *key, double min,
+                  double max, double *out);
+bool member_read(Reader *reader, const Value *map, const Path *path, const char *key,
+                 const Kind *kind, double *out);
+bool member_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out);
+bool member_atom(Reader *reader, const Value *map, const Path *path, const char *key,
+                 const Kind *kind, Atom *out);
 // The member, or NULL after reporting that it is missing.
-const Value *read_required(Reader *reader, const Value *map, const Path *path, const char *key);
+const Value *member_required(Reader *reader, const Value *map, const Path *path, const char *key);
 
 // One for each of the other files. Most take a NULL value as the default.
 

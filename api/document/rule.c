@@ -63,7 +63,7 @@ static bool read_name_filter(Reader *reader, const Value *rule, const Path *path
     const Kind *kind = out->on == EVENT_SCENE_ENTER          ? &KIND_SCENE
                        : out->on == EVENT_ANIMATION_COMPLETE ? &KIND_ANIMATION
                                                              : &KIND_NAME;
-    return !name || read_atom(reader, rule, path, key, kind, &out->name);
+    return !name || member_atom(reader, rule, path, key, kind, &out->name);
 }
 
 static bool read_filters(Reader *reader, const Value *rule, const Path *path, Rule *out) {
@@ -73,12 +73,12 @@ static bool read_filters(Reader *reader, const Value *rule, const Path *path, Ru
     bool ok = !a || target_read(reader, a, PATH_KEY(path, "a"), false, &out->a, &known);
     ok &= !b || target_read(reader, b, PATH_KEY(path, "b"), false, &out->b, &known);
     ok &= read_name_filter(reader, rule, path, out);
-    ok &= read_atom(reader, rule, path, "player", &KIND_NAME, &out->player);
-    ok &= read_atom(reader, rule, path, "data", &KIND_DATA, &out->data);
-    ok &= read_kind(reader, rule, path, "x", &KIND_NUMBER, &out->x);
-    ok &= read_kind(reader, rule, path, "y", &KIND_NUMBER, &out->y);
-    ok &= read_number(reader, rule, path, "after", 0, TIME_MAX, &out->after);
-    ok &= read_number(reader, rule, path, "every", 0, TIME_MAX, &out->every);
+    ok &= member_atom(reader, rule, path, "player", &KIND_NAME, &out->player);
+    ok &= member_atom(reader, rule, path, "data", &KIND_DATA, &out->data);
+    ok &= member_read(reader, rule, path, "x", &KIND_NUMBER, &out->x);
+    ok &= member_read(reader, rule, path, "y", &KIND_NUMBER, &out->y);
+    ok &= member_number(reader, rule, path, "after", 0, TIME_MAX, &out->after);
+    ok &= member_number(reader, rule, path, "every", 0, TIME_MAX, &out->every);
     if (ok && out->on == EVENT_TIMER && isnan(out->after) == isnan(out->every)) {
         return errors_add(reader->reading.errors, ERROR_KEY, path,
                           "a timer takes either \"after\" or \"every\"");
@@ -185,10 +185,10 @@ bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
         ok = false;
         out->a.count = out->b.count = 0; // So that $a and $b raise no more errors.
     }
-    ok &= read_flag(reader, rule, path, "once", &out->once);
+    ok &= member_flag(reader, rule, path, "once", &out->once);
 
     const Value *conditions = value_get(rule, "if"),
-                *commands = read_required(reader, rule, path, "commands");
+                *commands = member_required(reader, rule, path, "commands");
     const Path *place = PATH_KEY(path, "commands");
     reader->rule = out;
     ok &= !conditions || read_conditions(reader, conditions, PATH_KEY(path, "if"), out);

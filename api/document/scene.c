@@ -27,10 +27,10 @@ static void read_place(Reader *reader, const Value *physics, const Path *outer, 
     if (map) {
         reading_keys(&reader->reading, map, path, size ? KEYS : KEYS + 2);
     }
-    read_kind(reader, map, path, "x", &KIND_NUMBER, x);
-    read_kind(reader, map, path, "y", &KIND_NUMBER, y);
+    member_read(reader, map, path, "x", &KIND_NUMBER, x);
+    member_read(reader, map, path, "y", &KIND_NUMBER, y);
     for (int i = 0; size && i < 2; i++) {
-        read_number(reader, map, path, KEYS[i], 0, INFINITY, size[i]);
+        member_number(reader, map, path, KEYS[i], 0, INFINITY, size[i]);
     }
 }
 
@@ -58,7 +58,7 @@ static void read_physics(Reader *reader, const Value *physics, const Path *path,
 
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out) {
     double background = out->background;
-    read_kind(reader, scene, path, "background", &KIND_COLOR, &background);
+    member_read(reader, scene, path, "background", &KIND_COLOR, &background);
     out->background = (Color)background;
 
     const Value *objects = value_get(scene, "objects");

@@ -42,14 +42,14 @@ static bool read_timing(Reader *reader, const Value *map, const Path *path, Timi
     Motion *motion = &timing->motion;
     const Value *path_kind = value_get(map, "interpolation");
     double interpolation = motion->interpolation;
-    bool ok = read_number(reader, map, path, "duration", 0, TIME_MAX, &motion->duration);
-    ok &= read_number(reader, map, path, "delay", 0, TIME_MAX, &motion->delay);
-    ok &= read_number(reader, map, path, "hold", 0, TIME_MAX, &motion->hold);
-    ok &= read_number(reader, map, path, "repeatDelay", 0, TIME_MAX, &motion->repeat_delay);
-    ok &= read_whole(reader, map, path, "repeat", -1, TIME_MAX, &motion->repeat);
-    ok &= read_flag(reader, map, path, "yoyo", &motion->yoyo);
-    ok &= read_flag(reader, map, path, "flipX", &motion->flip_x);
-    ok &= read_flag(reader, map, path, "flipY", &motion->flip_y);
+    bool ok = member_number(reader, map, path, "duration", 0, TIME_MAX, &motion->duration);
+    ok &= member_number(reader, map, path, "delay", 0, TIME_MAX, &motion->delay);
+    ok &= member_number(reader, map, path, "hold", 0, TIME_MAX, &motion->hold);
+    ok &= member_number(reader, map, path, "repeatDelay", 0, TIME_MAX, &motion->repeat_delay);
+    ok &= member_whole(reader, map, path, "repeat", -1, TIME_MAX, &motion->repeat);
+    ok &= member_flag(reader, map, path, "yoyo", &motion->yoyo);
+    ok &= member_flag(reader, map, path, "flipX", &motion->flip_x);
+    ok &= member_flag(reader, map, path, "flipY", &motion->flip_y);
     ok &= read_ease(reader, map, path, timing);
     ok &= !path_kind || reading_choice(&reader->reading, path_kind, PATH_KEY(path, "interpolation"),
                                        INTERPOLATIONS, &interpolation);
@@ -159,7 +159,7 @@ static bool read_property(Reader *reader, const Audience *audience, Timing timin
                             "give \"value\" or \"to\", not both");
         }
         entry.to_path = end_path;
-        if (!(entry.to = read_required(reader, value, path, end)) || !ok) {
+        if (!(entry.to = member_required(reader, value, path, end)) || !ok) {
             return false;
         }
     }
@@ -217,11 +217,11 @@ static bool read_link(Reader *reader, const Value *map, const Path *path, Audien
                       LinkSpec *out) {
     bool ok = reading_map(&reader->reading, map, path);
     if (map->type != VALUE_MAP ||
-        (audience.known.types == 0 && !read_required(reader, map, path, "targets"))) {
+        (audience.known.types == 0 && !member_required(reader, map, path, "targets"))) {
         return false;
     }
     ok &= read_targets(reader, map, path, &audience, &out->target);
-    ok &= read_number(reader, map, path, "stagger", 0, TIME_MAX, &out->stagger);
+    ok &= member_number(reader, map, path, "stagger", 0, TIME_MAX, &out->stagger);
     return read_tracks(reader, map, path, audience, out) && ok;
 }
 
@@ -243,7 +243,7 @@ static bool read_chain(Reader *reader, const Value *chain, const Path *path, Aud
     Target shared = {0};
     bool ok = reading_keys(&reader->reading, chain, path, CHAIN_KEYS);
     ok &= read_targets(reader, chain, path, &audience, &shared);
-    ok &= read_whole(reader, chain, path, "loop", -1, TIME_MAX, &out->loop);
+    ok &= member_whole(reader, chain, path, "loop", -1, TIME_MAX, &out->loop);
     ok &= READER_LIST(reader, links, place, &out->links);
     audience.other_keys = LINK_KEYS;
     for (uint32_t i = 0; i < out->links.count && reader_may_go_on(reader); i++) {
@@ -260,7 +260,7 @@ bool tween_read(Reader *reader, const Value *tween, const Path *path, const Obje
                 TweenSpec *out) {
     Audience audience = owner ? audience_of(owner) : (Audience){0};
     audience.other_keys = TWEEN_KEYS;
-    bool ok = read_atom(reader, tween, path, "id", &KIND_NAME, &out->id);
+    bool ok = member_atom(reader, tween, path, "id", &KIND_NAME, &out->id);
     if (value_get(tween, "tweens")) {
         return read_chain(reader, tween, path, audience, out) && ok;
     }
