@@ -111,6 +111,7 @@ static void flight_done(void *user, Picture *picture, const Error *err) {
 static bool launch(Studio *studio, Job *job, Error *err) {
     Flight *flight = &studio->flights[studio->launched % studio->flight_count];
     ViewDesc view = params_view(job->params);
+    view.halt = &flight->halt;
     halt_allow_ms(&flight->halt, work_ms(job));
     if (!seek_item(job, studio->launched, NULL, &flight->halt, err) ||
         !world_draw(job->world, &view, flight->list, err)) {
