@@ -50,8 +50,8 @@ static uint32_t find_key(const World *world, uint32_t player, Atom name) {
 KeyState input_key(const World *world, Atom player, Atom key) {
     uint32_t owner = directory_player(&world->directory, player),
              index = find_key(world, owner, key);
-    bool held = is_key_of(world, index, owner);
-    return (KeyState){.held = held, .pressed = held && world->keys.items[index].pressed};
+    Key found = is_key_of(world, index, owner) ? world->keys.items[index] : (Key){0};
+    return (KeyState){.held = found.down || found.pressed, .pressed = found.pressed};
 }
 
 static bool change_key(World *world, uint32_t player, KeyChange change, Error *err) {
