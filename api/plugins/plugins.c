@@ -28,11 +28,6 @@ static bool add_library(Engine *engine, void *library, uint64_t key, Error *err)
     if (!texture) {
         return error_set(err, ERROR_FILE, "it does not export `flipbook_texture`");
     }
-    // Under another version, nothing past this field need be where we expect it.
-    if (texture->abi != FLIPBOOK_ABI) {
-        return error_set(err, ERROR_FILE, "it was built for plugin interface %u, and this is %d",
-                         texture->abi, FLIPBOOK_ABI);
-    }
     return engine_add_texture(engine, texture, key, err);
 }
 
