@@ -6,12 +6,13 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(flipbook_client STATIC ${sources})
 target_include_directories(flipbook_client PUBLIC include)
 target_link_libraries(flipbook_client PUBLIC PkgConfig::packages_of_client)
+set_target_properties(flipbook_client PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-add_library(libflipbook SHARED ${sources})
-target_include_directories(libflipbook PRIVATE include)
+add_library(libflipbook SHARED $<TARGET_OBJECTS:flipbook_client>)
 target_link_libraries(libflipbook PRIVATE PkgConfig::packages_of_client)
 set_target_properties(libflipbook PROPERTIES
-    OUTPUT_NAME flipbook EXPORT_NAME client VERSION 1.0.0 SOVERSION 1 C_VISIBILITY_PRESET hidden
+    OUTPUT_NAME flipbook EXPORT_NAME client VERSION 1.0.0 SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/flipbook)

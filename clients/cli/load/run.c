@@ -3,8 +3,8 @@
 // only timed what it had sent would see a long stall as one slow request.
 #include "clients/cli/load/run.h"
 
+#include "clients/cli/load/answer.h"
 #include "clients/cli/load/events.h"
-#include "clients/cli/load/reader.h"
 #include "core/base/memory.h"
 
 #include <inttypes.h>
@@ -39,12 +39,12 @@ typedef struct Run {
 } Run;
 
 static size_t on_header(char *line, size_t unit, size_t size, void *reader) {
-    reader_header(reader, line, unit * size);
+    answer_header(reader, line, unit * size);
     return unit * size;
 }
 
 static size_t on_body(char *bytes, size_t unit, size_t size, void *reader) {
-    reader_body(reader, bytes, unit * size, events_now_ns());
+    answer_body(reader, bytes, unit * size, events_now_ns());
     return unit * size;
 }
 
@@ -102,7 +102,7 @@ static void finish(Run *run, Connection *connection, const char *failure) {
     } else {
         record(run, OUTCOME_SUCCESS, connection->due_ns, reader->frames ? reader->first_ns : now_ns,
                NULL);
-        reader_succeed(reader);
+        answer_succeed(reader);
     }
     curl_multi_remove_handle(run->events.multi, connection->easy);
     make_idle(run, connection);
@@ -115,7 +115,7 @@ static void begin(Run *run, int64_t due_ns) {
     run->busy++;
     connection->is_busy = true;
     connection->due_ns = due_ns;
-    reader_begin(&connection->reader);
+    answer_begin(&connection->reader);
     if (run->walks_ticks) {
         buffer_clear(&run->url);
         buffer_printf(&run->url, "%s%ctick=%" PRIu64, connection->url,
@@ -227,7 +227,7 @@ static bool run_open(Run *run, const LoadTarget *target) {
 static void run_close(Run *run) {
     for (size_t i = 0; i < run->connection_count; i++) {
         curl_easy_cleanup(run->connections[i].easy);
-        reader_free(&run->connections[i].reader);
+        answer_free(&run->connections[i].reader);
     }
     events_close(&run->events);
     const char *format = load_plan_param(run->plan, "format");

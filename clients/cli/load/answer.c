@@ -1,10 +1,10 @@
-#include "clients/cli/load/reader.h"
+#include "clients/cli/load/answer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-void reader_begin(AnswerReader *reader) {
+void answer_begin(AnswerReader *reader) {
     *reader = (AnswerReader){.tally = reader->tally,
                              .sample = reader->sample,
                              .is_stream = reader->is_stream,
@@ -62,7 +62,7 @@ static void add_to_line(AnswerReader *reader, const char *bytes, size_t size) {
     reader->line_size += size < room ? size : room;
 }
 
-void reader_header(AnswerReader *reader, const char *line, size_t size) {
+void answer_header(AnswerReader *reader, const char *line, size_t size) {
     add_to_line(reader, line, size);
     if (end_line(reader)) {
         return;
@@ -100,7 +100,7 @@ static size_t read_part(AnswerReader *reader, const char *bytes, size_t size, in
     return size;
 }
 
-void reader_body(AnswerReader *reader, const char *bytes, size_t size, int64_t now_ns) {
+void answer_body(AnswerReader *reader, const char *bytes, size_t size, int64_t now_ns) {
     reader->tally->bytes += size;
     if (reader->is_stream && reader->status == 200) {
         for (size_t used = 0; used < size;) {
@@ -111,7 +111,7 @@ void reader_body(AnswerReader *reader, const char *bytes, size_t size, int64_t n
     }
 }
 
-void reader_succeed(AnswerReader *reader) {
+void answer_succeed(AnswerReader *reader) {
     if (reader->in_frame && !reader->is_stream) {
         end_frame(reader);
     }
@@ -121,6 +121,6 @@ void reader_succeed(AnswerReader *reader) {
     reader->tally->cache_hits += reader->is_cache_hit;
 }
 
-void reader_free(AnswerReader *reader) {
+void answer_free(AnswerReader *reader) {
     buffer_free(&reader->frame.bytes);
 }

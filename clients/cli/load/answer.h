@@ -24,8 +24,8 @@ typedef struct AnswerReader {
     SampledFrame *place; // Where in the sample it goes, or NULL.
 } AnswerReader;
 
-void reader_begin(AnswerReader *reader);
-void reader_header(AnswerReader *reader, const char *line, size_t size);
-void reader_body(AnswerReader *reader, const char *bytes, size_t size, int64_t now_ns);
-void reader_succeed(AnswerReader *reader); // Tallies what the answer said.
-void reader_free(AnswerReader *reader);
+void answer_begin(AnswerReader *reader);
+void answer_header(AnswerReader *reader, const char *line, size_t size);
+void answer_body(AnswerReader *reader, const char *bytes, size_t size, int64_t now_ns);
+void answer_succeed(AnswerReader *reader); // Tallies what the answer said.
+void answer_free(AnswerReader *reader);
