@@ -1,4 +1,4 @@
-#include "clients/cli/command.h"
+#include "clients/cli/action.h"
 #include "clients/cli/load/load.h"
 #include "clients/cli/terminal.h"
 #include "core/base/version.h"
@@ -70,7 +70,7 @@ static int run(size_t command, char *const *arguments) {
         fputs(COMMANDS[command].help, stdout);
         options_print_flags(options.action, stdout);
     } else {
-        status = command_run(&options);
+        status = action_run(&options);
     }
     options_free(&options);
     return status;

@@ -32,7 +32,9 @@ static char *with_quotes(const char *text, char from, char to) {
 static World *read_world(const Engine *engine, const char *text, size_t size, Error *err) {
     World *world = NULL;
     Errors errors = {0};
-    Files *files = files_create(&(FilesDesc){.folder = PROJECT_DIR "/examples"}, &engine->limits);
+    Files *files =
+        files_create(&(FilesDesc){.folder = PROJECT_DIR "/examples", .folder_is_trusted = true},
+                     &engine->limits);
     DocumentDesc desc = {.text = text, .size = size, .files = files, .world = &world};
     document_release(document_read(engine, &desc, &errors));
     *err = errors.first;

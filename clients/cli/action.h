@@ -4,4 +4,4 @@
 #include "clients/cli/options.h"
 
 // Does what the options say, reports on standard error, and returns the exit status.
-int command_run(const Options *options);
+int action_run(const Options *options);

@@ -1,4 +1,4 @@
-#include "clients/cli/command.h"
+#include "clients/cli/action.h"
 
 #include "api/plugins/setup.h"
 #include "clients/cli/local.h"
@@ -43,7 +43,7 @@ static int run_document(const Engine *engine, const Options *options, const char
     return status;
 }
 
-int command_run(const Options *options) {
+int action_run(const Options *options) {
     EngineSetup setup = {
         .limits = &options->limits,
         .isa = getenv("FLIPBOOK_ISA"),
