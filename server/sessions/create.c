@@ -136,12 +136,11 @@ static void seek(Task *task) {
     }
 }
 
-// The reader's pointers begin at the document, and it takes an override for a query's parameter.
+// The reader's pointers begin at the document. In a stored one, only `set` can be at fault.
 static void place_errors(Errors *errors, const Errors *found, bool is_inline) {
     for (size_t i = 0; i < found->count; i++) {
         Error error = *errors_at(found, i);
-        if (error.code == ERROR_PARAMETER || (error.has_pointer && !is_inline)) {
-            error.code = error.code == ERROR_PARAMETER ? ERROR_VALUE : error.code;
+        if (error.has_pointer ? !is_inline : error.code == ERROR_REFERENCE) {
             errors_push_at(errors, PATH_KEY(NULL, "set"), &error);
             continue;
         }

@@ -9,7 +9,7 @@ enum {
     BATCH_MAX = 256,
     IDLE_BATCH_MAX = 32, // Of writes that nobody waits for, so that they hold up no step for long.
     IDLE_GATHER_MS = 100,
-    RECORDS_KEPT = 64,      // For readers, who would otherwise go to the store for each.
+    RECORDS_KEPT = 64,      // For cursors, who would otherwise go to the store for each.
     RECORDS_UNSTORED = 256, // A session that is not durable is written early with this many.
 };
 

@@ -1,5 +1,5 @@
 // A session that another node owns. Its calls are sent there; what comes back says how far the log
-// in the store may be read, and that is all that a reader here needs.
+// in the store may be read, and that is all that a cursor here needs.
 #include "server/sessions/message.h"
 #include "server/sessions/relay.h"
 #include "server/sessions/table.h"

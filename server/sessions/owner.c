@@ -3,7 +3,7 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "server/service/log.h"
-#include "server/sessions/reader.h"
+#include "server/sessions/cursor.h"
 #include "server/sessions/snapshot.h"
 #include "server/sessions/table.h"
 
@@ -100,19 +100,19 @@ static Turn load(Session *session, Errors *errors) {
     if (!session->on_chores) {
         return TURN_BLOCKS;
     }
-    Reader reader = {.session = session, .keys = &own->keys, .rewound_to = -1};
-    if (session_load_document(session, errors) && reader_seek(&reader, own->at, NULL, errors)) {
-        own->snapshot_number = reader.snapshot.number;
-        own->snapshot_at = (Position){reader.snapshot.from.seq, own->at.tick};
-        take_history(session, reader.history);
-        reader.history = NULL;
-        if (reader.is_foreign) {
+    Cursor cursor = {.session = session, .keys = &own->keys, .rewound_to = -1};
+    if (session_load_document(session, errors) && cursor_seek(&cursor, own->at, NULL, errors)) {
+        own->snapshot_number = cursor.snapshot.number;
+        own->snapshot_at = (Position){cursor.snapshot.from.seq, own->at.tick};
+        take_history(session, cursor.history);
+        cursor.history = NULL;
+        if (cursor.is_foreign) {
             take_snapshot(session); // From here on, this engine can reproduce it.
         }
     } else {
         keys_free(&own->keys);
     }
-    reader_free(&reader);
+    cursor_free(&cursor);
     return TURN_DONE;
 }
 

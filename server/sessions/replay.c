@@ -1,9 +1,9 @@
 // A session as a document: its own, with every command of its log at the end of the timeline.
 #include "api/json/parse.h"
 #include "api/json/write.h"
+#include "server/sessions/cursor.h"
 #include "server/sessions/errand.h"
 #include "server/sessions/fields.h"
-#include "server/sessions/reader.h"
 #include "server/sources/library.h"
 
 static void write_items(Buffer *out, const Value *list) {
@@ -19,7 +19,7 @@ static bool write_log(Buffer *out, const Call *call, Error *err) {
     for (int64_t seq = 0; good && seq < call->position.seq;) {
         Rope page = {0};
         good = halt_check(call->halt, err) &&
-               reader_records(call->session, seq, call->position.seq, &page, err) &&
+               cursor_records(call->session, seq, call->position.seq, &page, err) &&
                (!out->failed || error_no_memory(err));
         for (uint32_t i = 0; good && i < page.pieces.count; i++, seq++) {
             Step step;

@@ -14,7 +14,7 @@ enum { MS_NS = 1000000, SECOND_NS = 1000000000 };
 typedef enum Role {
     ROLE_VACANT, // The store has yet to say whose it is.
     ROLE_OWNER,
-    ROLE_MIRROR,  // Another node owns it. Calls go there, and readers follow its log in the store.
+    ROLE_MIRROR,  // Another node owns it. Calls go there, and cursors follow its log in the store.
     ROLE_LEAVING, // Its last write, which lets go of it, is under way.
     ROLE_ENDED,
 } Role;
@@ -71,7 +71,7 @@ struct Session {
     pthread_mutex_t mutex; // Guards this group.
     Calls queue;
     bool is_running, is_poked, is_beat_due, is_retired, has_ended;
-    Position shown; // What readers may see: nothing that a failed write could take back.
+    Position shown; // What cursors may see: nothing that a failed write could take back.
     Watcher *watchers;
     ARRAY(struct Follower) followers; // Nodes that have watchers.
     Ledger ledger;

@@ -2,7 +2,7 @@
 //
 // Inside, each layer knows only those above it in this list:
 //   history, step, keys, snapshot   the logic: a document, its commands, and checkpoints
-//   journal, reader                 the log: written in groups, and read back for any tick
+//   journal, cursor                 the log: written in groups, and read back for any tick
 //   session, owner, mirror          one session on this node, which owns it or stands in for it
 //   table, node, relay              all of them and their beat; this node's lease; the other nodes
 //   routes, create, source, socket  HTTP

@@ -1,6 +1,6 @@
 // A session as a source of the four outputs.
 #include "core/base/memory.h"
-#include "server/sessions/reader.h"
+#include "server/sessions/cursor.h"
 
 #include <stdio.h>
 
@@ -9,9 +9,9 @@ typedef struct SessionSource {
     char id[SESSION_ID_MAX + 2]; // One that is cut short is still too long to be found.
     Call call;
     Watcher watcher;
-    Reader reader;
+    Cursor cursor;
 
-    // A fetch from the store, on the chores. It has the reader to itself.
+    // A fetch from the store, on the chores. It has the cursor to itself.
     Task fetch;
     Position goal;
     Error failure;
@@ -19,7 +19,7 @@ typedef struct SessionSource {
 } SessionSource;
 
 static void destroy(SessionSource *self) {
-    reader_free(&self->reader);
+    cursor_free(&self->cursor);
     Call call = self->call;
     mem_free(self);
     call_clear(&call);
@@ -32,9 +32,9 @@ static void wake(Watcher *watcher) {
 static void fetch(Task *task) {
     SessionSource *self = CONTAINER_OF(task, SessionSource, fetch);
     // The source may be freed as soon as the lock is let go.
-    Session *session = session_retain(self->reader.session);
+    Session *session = session_retain(self->cursor.session);
     Error err;
-    if (!reader_fetch(&self->reader, self->goal, &err)) {
+    if (!cursor_fetch(&self->cursor, self->goal, &err)) {
         self->failure = err;
     }
     pthread_mutex_lock(&session->mutex);
@@ -64,7 +64,7 @@ static void opened(Call *call) {
     SessionSource *self = CONTAINER_OF(call, SessionSource, call);
     if (!call->errors.count) {
         self->source.document = call->session->document;
-        self->reader = (Reader){.session = call->session,
+        self->cursor = (Cursor){.session = call->session,
                                 .history = call->history,
                                 .seq = call->position.seq,
                                 .rewound_to = -1};
@@ -79,9 +79,9 @@ static void open_source(Source *source) {
     sessions_call(source->server->sessions, self->id, &self->call);
 }
 
-// Sets the goal, if `tick` has happened and the reader is free.
+// Sets the goal, if `tick` has happened and the cursor is free.
 static Progress aim(SessionSource *self, int64_t tick, Error *err) {
-    Session *session = self->reader.session;
+    Session *session = self->cursor.session;
     Progress progress = PROGRESS_PARTWAY;
     pthread_mutex_lock(&session->mutex);
     if (self->is_fetching) {
@@ -101,23 +101,23 @@ static Progress aim(SessionSource *self, int64_t tick, Error *err) {
 
 static Progress advance(Source *source, int64_t tick, StateWriter *events, Error *err) {
     SessionSource *self = (SessionSource *)source;
-    Reader *reader = &self->reader;
+    Cursor *cursor = &self->cursor;
     Progress progress = aim(self, tick, err);
     if (progress != PROGRESS_PARTWAY) {
         return progress;
     }
     Errors errors = {0};
-    reader->rewound_to = source->rewound_to;
-    progress = reader_advance(reader, self->goal, events, source->halt, &errors);
-    source->rewound_to = reader->rewound_to;
+    cursor->rewound_to = source->rewound_to;
+    progress = cursor_advance(cursor, self->goal, events, source->halt, &errors);
+    source->rewound_to = cursor->rewound_to;
     if (progress == PROGRESS_ARRIVED) {
-        source->world = history_world(reader->history);
+        source->world = history_world(cursor->history);
     } else if (progress == PROGRESS_FAILED) {
         *err = errors.first;
     } else if (progress == PROGRESS_WAITING) {
-        pthread_mutex_lock(&reader->session->mutex);
+        pthread_mutex_lock(&cursor->session->mutex);
         self->is_fetching = true;
-        pthread_mutex_unlock(&reader->session->mutex);
+        pthread_mutex_unlock(&cursor->session->mutex);
         pool_submit(source->server->chores, &self->fetch, LANE_FRAME);
     }
     errors_free(&errors);
@@ -125,7 +125,7 @@ static Progress advance(Source *source, int64_t tick, StateWriter *events, Error
 }
 
 static int64_t latest(Source *source) {
-    Session *session = ((SessionSource *)source)->reader.session;
+    Session *session = ((SessionSource *)source)->cursor.session;
     pthread_mutex_lock(&session->mutex);
     int64_t tick = session->shown.tick;
     pthread_mutex_unlock(&session->mutex);

@@ -3,8 +3,8 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
+#include "server/sessions/cursor.h"
 #include "server/sessions/fields.h"
-#include "server/sessions/reader.h"
 #include "server/sessions/table.h"
 
 enum { QUICK_BODY_BYTES = 64 << 10 }; // Reading a larger one is a chore.
@@ -18,10 +18,10 @@ typedef struct Stepping {
     StepTerms terms;
     Step step;
     Arena arena;
-    History *history;    // The session's, or the reader's.
+    History *history;    // The session's, or the cursor's.
     StateWriter *events; // NULL for a socket, whose stream has them.
     int64_t repeated;    // The number of the record with the same key, or 0.
-    Reader reader;
+    Cursor cursor;
 } Stepping;
 
 static bool is_from_socket(const Call *call) {
@@ -67,15 +67,15 @@ static Turn recall(Stepping *stepping) {
     Error err;
     Rope record = {0};
     int64_t before = stepping->repeated - 1;
-    if (!reader_records(session, before, stepping->repeated, &record, &err) ||
+    if (!cursor_records(session, before, stepping->repeated, &record, &err) ||
         !step_unpack(&stepping->step, record.pieces.items[0], &stepping->arena, &err)) {
         errors_push(&call->errors, &err);
     } else if (is_from_socket(call)) {
         stepping->stage = STAGE_OVER;
     } else {
-        reader_seek(&stepping->reader, (Position){before, stepping->step.from}, call->halt,
+        cursor_seek(&stepping->cursor, (Position){before, stepping->step.from}, call->halt,
                     &call->errors);
-        stepping->history = stepping->reader.history;
+        stepping->history = stepping->cursor.history;
         stepping->stage = STAGE_SCHEDULE;
     }
     rope_free(&record);
@@ -181,7 +181,7 @@ static void conclude(Stepping *stepping) {
     }
     session->own.stepping = NULL;
     state_writer_destroy(stepping->events);
-    reader_free(&stepping->reader);
+    cursor_free(&stepping->cursor);
     arena_free(&stepping->arena);
     mem_free(stepping);
 
@@ -205,7 +205,7 @@ static Stepping *begin(Session *session, Call *call) {
                                          .is_realtime = session->settings.is_realtime,
                                          .player = call->params->player},
                                .history = session->own.history,
-                               .reader = {.session = session, .rewound_to = -1}};
+                               .cursor = {.session = session, .rewound_to = -1}};
         halt_allow_ms(call->halt, session->document->engine->limits.work_ms);
     }
     return stepping;

@@ -1,12 +1,12 @@
 // Reproduces a session at any tick, from a snapshot and the log, in a history of its own. Every
-// stream has one, so none of them can hold up the session. One thread at a time may use a reader.
+// stream has one, so none of them can hold up the session. One thread at a time may use a cursor.
 #pragma once
 
 #include "server/sessions/session.h"
 #include "server/sessions/step.h"
 
 // Set `session`, whose document is loaded, and perhaps `history` with its `seq`; the rest is zero.
-typedef struct Reader {
+typedef struct Cursor {
     Session *session;
     History *history;
     int64_t seq;    // Of the last record in the history.
@@ -22,17 +22,17 @@ typedef struct Reader {
     Rope page;         // Records that follow `seq`, from `page_at` on.
     uint32_t page_at;
     Arena scratch;
-} Reader;
+} Cursor;
 
-void reader_free(Reader *reader);
+void cursor_free(Cursor *cursor);
 
 // Works for about a millisecond toward `goal.tick`, heeding no record past `goal.seq`.
-// PROGRESS_WAITING asks for reader_fetch, with the same goal.
-Progress reader_advance(Reader *reader, Position goal, StateWriter *events, const Halt *halt,
+// PROGRESS_WAITING asks for cursor_fetch, with the same goal.
+Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
                         Errors *errors);
 
 // These may wait for the store.
-bool reader_fetch(Reader *reader, Position goal, Error *err);
-bool reader_seek(Reader *reader, Position goal, const Halt *halt, Errors *errors); // All the way.
+bool cursor_fetch(Cursor *cursor, Position goal, Error *err);
+bool cursor_seek(Cursor *cursor, Position goal, const Halt *halt, Errors *errors); // All the way.
 // Appends some of the records from `after` + 1 to `last`, and at least one.
-bool reader_records(Session *session, int64_t after, int64_t last, Rope *out, Error *err);
+bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Error *err);

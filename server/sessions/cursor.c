@@ -1,0 +1,148 @@
+#include "server/sessions/cursor.h"
+
+#include "server/sessions/snapshot.h"
+#include "server/sessions/table.h"
+
+enum { PAGE_RECORDS = 512 };
+
+void cursor_free(Cursor *cursor) {
+    history_destroy(cursor->history);
+    cursor->history = NULL;
+    rope_free(&cursor->page);
+    arena_free(&cursor->scratch);
+}
+
+static bool read_memory(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
+    last = last < after + PAGE_RECORDS ? last : after + PAGE_RECORDS;
+    pthread_mutex_lock(&session->mutex);
+    bool read = ledger_read(&session->ledger, after, last, out);
+    pthread_mutex_unlock(&session->mutex);
+    return read || error_no_memory(err);
+}
+
+bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
+    if (!read_memory(session, after, last, out, err)) {
+        return false;
+    }
+    size_t most = last - after < PAGE_RECORDS ? (size_t)(last - after) : PAGE_RECORDS;
+    return out->pieces.count || store_session_log(session->sessions->server->store,
+                                                  session->id.text, after, most, out, err);
+}
+
+static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
+    Session *session = cursor->session;
+    StoreSnapshot *snapshot = &cursor->snapshot;
+    if (!store_session_snapshot(session->sessions->server->store, session->id.text, goal, snapshot,
+                                err)) {
+        return false;
+    }
+    cursor->history = snapshot_unpack(snapshot->bytes, session->document, session->window,
+                                      cursor->keys, &cursor->is_foreign, err);
+    blob_release(snapshot->bytes);
+    snapshot->bytes = NULL;
+    cursor->seq = snapshot->from.seq;
+    cursor->latest = 0;
+    if (cursor->is_foreign && !cursor->keys) {
+        return error_set(err, ERROR_GONE,
+                         "tick %lld was simulated by another engine, and cannot be reproduced",
+                         (long long)goal.tick);
+    }
+    return cursor->history != NULL;
+}
+
+bool cursor_fetch(Cursor *cursor, Position goal, Error *err) {
+    return cursor->history
+               ? cursor_records(cursor->session, cursor->seq, goal.seq, &cursor->page, err)
+               : fetch_snapshot(cursor, goal, err);
+}
+
+// Whether a record that it has not had may hold a command for the goal's tick, or an earlier one.
+static bool lacks_records(const Cursor *cursor, Position goal) {
+    return cursor->seq < goal.seq && cursor->latest - cursor->session->window <= goal.tick;
+}
+
+static bool take_record(Cursor *cursor, Error *err) {
+    Step step;
+    arena_reset(&cursor->scratch);
+    if (!step_unpack(&step, cursor->page.pieces.items[cursor->page_at], &cursor->scratch, err) ||
+        !history_add(cursor->history, &step.commands, -1, err)) {
+        return false;
+    }
+    int64_t back_to = step_first_tick(&step);
+    if (back_to < cursor->reached && (cursor->rewound_to < 0 || back_to < cursor->rewound_to)) {
+        cursor->rewound_to = back_to;
+    }
+    cursor->latest = step.from;
+    cursor->seq++;
+    if (++cursor->page_at == cursor->page.pieces.count) {
+        rope_free(&cursor->page);
+        cursor->page_at = 0;
+    }
+    return !cursor->keys || !step.key || keys_add(cursor->keys, step.key, cursor->seq) ||
+           error_no_memory(err);
+}
+
+// Takes no more than a page at once, so that the history can forget one before it gets the next.
+static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
+    Error err;
+    bool good = cursor->page.pieces.count ||
+                read_memory(cursor->session, cursor->seq, goal.seq, &cursor->page, &err);
+    if (good && !cursor->page.pieces.count) {
+        return PROGRESS_WAITING;
+    }
+    while (good && cursor->page.pieces.count && lacks_records(cursor, goal)) {
+        good = take_record(cursor, &err);
+    }
+    return good || errors_push(errors, &err) ? PROGRESS_PARTWAY : PROGRESS_FAILED;
+}
+
+Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
+                        Errors *errors) {
+    if (cursor->history && goal.tick < history_first_tick(cursor->history)) {
+        cursor_free(cursor);
+        cursor->page_at = 0;
+    }
+    if (!cursor->history) {
+        return PROGRESS_WAITING;
+    }
+    if (!cursor->is_digesting && lacks_records(cursor, goal)) {
+        Progress progress = take_page(cursor, goal, errors);
+        if (progress != PROGRESS_PARTWAY) {
+            return progress;
+        }
+    }
+    // Up to here no record to come can change anything.
+    int64_t tick = goal.tick, certain = cursor->latest - cursor->session->window;
+    bool is_whole = !lacks_records(cursor, goal);
+    if (!is_whole && certain < cursor->reached) {
+        cursor->is_digesting = false;
+        return PROGRESS_PARTWAY;
+    }
+    int64_t first = history_first_tick(cursor->history);
+    tick = is_whole ? tick : certain > first ? certain : first;
+    Advance advance = history_advance(cursor->history, tick, events, halt, errors);
+    if (advance == ADVANCE_FAILED) {
+        return PROGRESS_FAILED;
+    }
+    history_keep(cursor->history);
+    cursor->is_digesting = advance == ADVANCE_PARTWAY && !is_whole;
+    if (advance == ADVANCE_PARTWAY || !is_whole) {
+        return PROGRESS_PARTWAY;
+    }
+    cursor->reached = goal.tick;
+    return PROGRESS_ARRIVED;
+}
+
+bool cursor_seek(Cursor *cursor, Position goal, const Halt *halt, Errors *errors) {
+    for (;;) {
+        Error err;
+        Progress progress = cursor_advance(cursor, goal, NULL, halt, errors);
+        if (progress == PROGRESS_ARRIVED || progress == PROGRESS_FAILED) {
+            return progress == PROGRESS_ARRIVED;
+        }
+        if (!halt_check(halt, &err) ||
+            (progress == PROGRESS_WAITING && !cursor_fetch(cursor, goal, &err))) {
+            return errors_push(errors, &err);
+        }
+    }
+}
