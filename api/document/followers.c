@@ -2,14 +2,39 @@
 
 #include "api/tiled/document.h"
 
+static void find_layers(const Document *document, const char *prefab, Layers *layers) {
+    Atom atom = atoms_find_string(&document->atoms, prefab);
+    layers_find(document, document_named(document, atom)->prefab, NULL, NULL, layers);
+}
+
 static bool prefab_wants(const void *user, const char *prefab, const char *property) {
     const Document *document = user;
-    Member reference = {"prefab", value_string(prefab)};
-    Value object = {VALUE_MAP, 1, .members = &reference};
     Layers layers;
-    layers_find(document, &object, NULL, NULL, &layers);
+    find_layers(document, prefab, &layers);
     const ObjectType *type = layers_type(&layers, document->engine);
     return type && type_find_property(type, property) && !layers_get(&layers, property, NULL);
+}
+
+static const Value *prefab_data(const void *user, const char *prefab) {
+    Layers layers;
+    find_layers(user, prefab, &layers);
+    return layers_get(&layers, "data", NULL);
+}
+
+// Also those that no object of this map happens to need.
+static bool check_prefabs(Reader *reader, const Value *spawn, const Path *path) {
+    const Document *document = reader->reading.document;
+    bool ok = true;
+    for (uint32_t i = 0; i < spawn->count; i++) {
+        const Member *member = &spawn->members[i];
+        const char *name = member->value.string;
+        if (reading_is_entry(member) &&
+            !document_named(document, atoms_find_string(&document->atoms, name))->prefab) {
+            ok = reading_unknown(&reader->reading, ERROR_REFERENCE, PATH_KEY(path, member->key),
+                                 "prefab", name, document_nearest(document, NAMES_PREFAB, name));
+        }
+    }
+    return ok;
 }
 
 bool followers_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
@@ -23,14 +48,15 @@ bool followers_list(Reader *reader, const Layers *layers, Affine placement, Aren
     SpawnDesc desc = {
         .map = asset ? asset->map : NULL,
         .spawn = layers_get(layers, "spawn", &path),
-        .prefabs = &document->prefabs,
         .placement = placement,
         .wants = prefab_wants,
+        .data = prefab_data,
         .user = document,
         .limits = &document->engine->limits,
     };
     Error err;
     *out = (Value){.type = VALUE_LIST};
-    return !desc.map || tiled_spawns(&desc, arena, out, &err) ||
-           errors_push_at(reader->reading.errors, &path, &err);
+    return check_prefabs(reader, desc.spawn, &path) &&
+           (!desc.map || tiled_spawns(&desc, arena, out, &err) ||
+            errors_push_at(reader->reading.errors, &path, &err));
 }

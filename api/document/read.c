@@ -27,7 +27,7 @@ static const char *const KEYS[] = {
 
 // Gives a tree of its own, which overrides may edit.
 static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
-                  Error *err) {
+                  bool *is_map, Error *err) {
     const void *text = desc->tree ? NULL : desc->text;
     bool is_xml = text && tiled_is_map(text, desc->size, NULL);
     Value parsed = {0};
@@ -36,7 +36,8 @@ static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, 
             : !is_xml && !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
         return false;
     }
-    if (is_xml || tiled_is_map(text, desc->size, &parsed)) {
+    *is_map = is_xml || tiled_is_map(text, desc->size, &parsed);
+    if (*is_map) {
         return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits,
                                  desc->halt, arena, tree, err);
     }
@@ -261,19 +262,36 @@ static bool write_standalone(const DocumentDesc *desc, Value *tree, Arena *scrat
     return !desc->standalone->failed || error_no_memory(err);
 }
 
+// The author of a Tiled map never saw the document that was made around it, so no error points
+// into that.
+static void blame_map(const char *name, Errors *errors, size_t first) {
+    for (size_t i = first; i < errors->count; i++) {
+        Error *err = i ? &errors->rest[i - 1] : &errors->first;
+        if (err->code == ERROR_FILE || err->code == ERROR_LIMIT) {
+            err->has_pointer = false;
+            error_place(err, "");
+            error_prefix(err, "%s%s", name ? name : "", name ? ": " : "");
+        }
+    }
+}
+
 // Whether the document is right, as far as that shows without running it.
 static bool read_into(Document *document, const DocumentDesc *desc, Errors *errors) {
     Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
                      .arena = &document->arena,
                      .halt = desc->halt};
-    size_t reported = errors->reported;
+    size_t reported = errors->reported, listed = errors->count;
     Arena scratch = {0};
     Value tree;
+    bool is_map = false;
     Error err;
-    if (!parse(document->engine, desc, &scratch, &tree, &err)) {
+    if (!parse(document->engine, desc, &scratch, &tree, &is_map, &err)) {
         errors_push(errors, &err);
     } else if (is_readable(&reader, &tree)) {
         read_tree(&reader, desc, &tree, &scratch, document);
+    }
+    if (is_map) {
+        blame_map(desc->name, errors, listed);
     }
     if (errors->reported == reported && desc->standalone &&
         !write_standalone(desc, &tree, &scratch, &err)) {

@@ -222,7 +222,7 @@ static bool read_all(Loader *loader, const Value *listed, bool exhausted, Errors
         const Member *member = &listed->members[i];
         const char *name = member->key;
         const Path *path = PATH_KEY(list_path, name);
-        if (member->value.type == VALUE_NULL || strcmp(name, "$comment") == 0) {
+        if (!reading_is_entry(member)) {
             continue;
         }
         if (!*name || atoms_find_string(&names, name)) {

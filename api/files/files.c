@@ -6,6 +6,7 @@
 #include "core/base/atoms.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
+#include "core/sim/property.h"
 
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
@@ -150,7 +151,7 @@ bool files_begin(Files *files, const char *name, const Value *declared, Errors *
     bool fine = true;
     for (uint32_t i = 0; declared && i < declared->count; i++) {
         const Member *member = &declared->members[i];
-        if (member->value.type != VALUE_NULL && strcmp(member->key, "$comment") != 0) {
+        if (reading_is_entry(member)) {
             fine &= declare(files, member, PATH_KEY(at, member->key), errors);
         }
     }

@@ -19,11 +19,11 @@ bool tiled_as_document(const void *text, size_t size, const Value *parsed, const
 
 typedef struct SpawnDesc {
     const TileMap *map;
-    const Value *spawn;   // The tilemap's: from class or name to prefab.
-    const Value *prefabs; // The document's, or NULL.
-    Affine placement;     // From the map's pixels to the space that the tilemap is in.
+    const Value *spawn; // The tilemap's: from class or name to prefab.
+    Affine placement;   // From the map's pixels to the space that the tilemap is in.
     // Whether an object made from `prefab` has that property, and the prefab leaves it out.
     bool (*wants)(const void *user, const char *prefab, const char *property);
+    const Value *(*data)(const void *user, const char *prefab); // Its own `data`, or NULL.
     const void *user;
     const Limits *limits;
 } SpawnDesc;

@@ -48,7 +48,7 @@ static bool make_data(Spawner *spawner, const MapObject *object, const char *pre
     const Tile *tile = object->tile.set ? tile_details(object->tile) : NULL;
     const Value *sources[] = {&object->properties, &object->template_properties,
                               tile ? &tile->properties : NULL,
-                              value_get(value_get(spawner->desc->prefabs, prefab), "data")};
+                              spawner->desc->data(spawner->desc->user, prefab)};
     if (!object->properties.count && !object->template_properties.count &&
         !(tile && tile->properties.count)) {
         return true;

@@ -270,7 +270,7 @@ static bool read_spawn(const Property *property, const Value *value, const Path 
         const Path *at = PATH_KEY(path, member->key);
         if (value_find(value, member->key) != &member->value) {
             fine = errors_add(reading->errors, ERROR_KEY, at, "this key is repeated");
-        } else if (member->value.type != VALUE_NULL && strcmp(member->key, "$comment") != 0) {
+        } else if (reading_is_entry(member)) {
             fine = member->value.type == VALUE_STRING ||
                    reading_expected(reading, at, "a prefab's name", &member->value);
             buffer_add(&names, member->key, strlen(member->key) + 1);
