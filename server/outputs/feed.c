@@ -36,6 +36,7 @@ struct Feed {
     bool is_stopped; // nor delivered.
     bool is_full, has_been_full;
     bool is_waiting, was_woken;
+    bool is_alone; // It began with most of the memory free, and has had no other feed beside it.
 
     Task nudge;
     atomic_bool is_nudged;
@@ -150,11 +151,9 @@ static void destroy(Feed *feed) {
     mem_free(feed);
 }
 
-// With the server to itself and most of the budget free again, a retry would fail just the same.
+// After a failure with the server to itself, a retry would fail just the same.
 static void blame_memory(Feed *feed) {
-    bool is_alone = !feed->previous && !feed->next;
-    if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && is_alone &&
-        mem_used() < mem_budget() / 2) {
+    if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && feed->is_alone) {
         error_set(&feed->errors.first, ERROR_LIMIT,
                   "this needs more memory than the server has (--memory-mb)");
     }
@@ -397,10 +396,12 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
         .expiry = {.fire = on_expiry},
         .nudge = {.run = on_nudge},
         .is_busy = true,
+        .is_alone = !server->feeds && mem_used() < mem_budget() / 2,
     };
     request->params = (Params){0};
     if (feed->next) {
         feed->next->previous = feed;
+        feed->next->is_alone = false;
     }
     server->feeds = feed;
     server_hold(server);
@@ -435,6 +436,14 @@ void feed_resume(Feed *feed) {
 void feed_stop(Feed *feed) {
     stop_for(feed, ERROR_CANCELLED, "the work was cancelled");
     nudge(feed);
+}
+
+int64_t feeds_count(const Server *server) {
+    int64_t count = 0;
+    for (const Feed *feed = server->feeds; feed; feed = feed->next) {
+        count++;
+    }
+    return count;
 }
 
 void feeds_drain(Server *server) {

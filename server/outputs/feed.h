@@ -49,4 +49,5 @@ const Params *feed_params(const Feed *feed);
 void feed_resume(Feed *feed);
 void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.
 
+int64_t feeds_count(const Server *server);
 void feeds_drain(Server *server); // Ends those that would not end soon by themselves.

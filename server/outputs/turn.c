@@ -68,6 +68,7 @@ static bool write_state(Turn *turn, Item *item) {
 static bool draw(Turn *turn, Slot *slot) {
     Source *source = turn->source;
     ViewDesc view = params_view(source->params);
+    view.halt = &turn->halt;
     DrawList *list = easel_take(source->server->easel);
     if (!list) {
         return error_no_memory(&turn->error);

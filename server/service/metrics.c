@@ -5,6 +5,7 @@
 #include "core/base/version.h"
 #include "server/caches/frames.h"
 #include "server/http/listener.h"
+#include "server/outputs/feed.h"
 #include "server/service/log.h"
 #include "server/sessions/sessions.h"
 #include "server/sources/library.h"
@@ -179,6 +180,8 @@ static void write_load(const Server *server, Buffer *out) {
                         (double)pool_waiting(server->pool));
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
                         pool_threads(server->pool));
+    metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
+                        (double)feeds_count(server));
     metrics_write_gauge(out, "connections", "Open connections.",
                         (double)listener_connections(server));
     metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)server->streams);

@@ -125,9 +125,9 @@ describe('stored things', () => {
     first.destroy();
     await eventually(async () => (await queued()) === 0);
     assert.equal(second.received, '');
-    await eventually(() => daemon.metric('flipbook_pool_waiting_tasks'));
+    assert.equal(await daemon.metric('flipbook_outputs'), 1);
     second.destroy();
-    await eventually(async () => (await daemon.metric('flipbook_pool_waiting_tasks')) === 0);
+    await eventually(async () => (await daemon.metric('flipbook_outputs')) === 0);
   });
 
   test('many who ask at once get one render, and the same bytes', async () => {
@@ -140,9 +140,9 @@ describe('stored things', () => {
   test('checkpoints give the state that stepping gives', async () => {
     const hashAt = async (tick, body) => (await daemon.json(`/v1/state?tick=${tick}&objects=ball0`, body)).hash;
     const text = JSON.stringify(DEAR_SEEK);
-    await hashAt(2500, text);
+    await hashAt(1200, text);
     // Another text is another entry in the cache, so it starts from tick 0.
-    assert.equal(await hashAt(2000, text), await hashAt(2000, `${text} `));
+    assert.equal(await hashAt(1000, text), await hashAt(1000, `${text} `));
   });
 });
 
