@@ -230,6 +230,10 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
         affine_shift(&place, -frame.size.width / 2, -frame.size.height / 2);
         Paint own = *paint;
         own.transform = affine_multiply(&paint->transform, &place);
+        if (own.nearest) {
+            own.transform.e = floor(own.transform.e + 0.5);
+            own.transform.f = floor(own.transform.f + 0.5);
+        }
         own.alpha *= maths_clamp(trait_at(&recipe, TRAIT_ALPHA, seed, progress), 0, 1);
         own.tint =
             color_multiply(own.tint, varying_color(trait_at(&recipe, TRAIT_TINT, seed, progress)));

@@ -30,16 +30,8 @@ void move_in_parent(Self self, const double moved[AXIS_COUNT]) {
 }
 
 static Affine own_to_world(Self self) {
-    const Object *object = self.object;
-    Size size = object_size(self);
-    Affine parent = object_parent_transform(self);
-    Affine own =
-        affine_place(object->x, object->y, object->rotation, object->scale_x, object->scale_y);
-    Affine box = {.a = object->flip_x ? -1 : 1,
-                  .d = object->flip_y ? -1 : 1,
-                  .e = (object->flip_x - object->origin_x) * size.width,
-                  .f = (object->flip_y - object->origin_y) * size.height};
-    own = affine_multiply(&own, &box);
+    Affine parent = object_parent_transform(self),
+           own = object_flipped(self, object_transform(self));
     return affine_multiply(&parent, &own);
 }
 

@@ -42,6 +42,11 @@ static inline bool place_body(Self self, const BodyState *state, Box *box) {
         place = placement_in_parent(self, place);
     }
     double origin[AXIS_COUNT] = {object->origin_x * frame.width, object->origin_y * frame.height};
+    if (object->type->corner) {
+        Point corner = object->type->corner(self);
+        origin[AXIS_X] -= corner.x;
+        origin[AXIS_Y] -= corner.y;
+    }
     double span = 0;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double start =
