@@ -33,7 +33,7 @@ static bool read_font_name(const Value *value, const Path *path, Reading *readin
     }
     if (nearest.best) {
         return errors_add(reading->errors, ERROR_REFERENCE, path,
-                          "no font asset is named %s; did you mean \"%s\"?", value_show(value).text,
+                          "no font asset is named %s; the nearest is \"%s\"", value_show(value).text,
                           nearest.best);
     }
     return errors_add(reading->errors, ERROR_REFERENCE, path,

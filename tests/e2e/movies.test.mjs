@@ -22,14 +22,15 @@ const DOCUMENT = {
 };
 
 // Runs in the page.
-async function playInBrowser({ bytes, type }) {
+async function playInBrowser({ base64, type }) {
   const { ImageDecoder, OffscreenCanvas } = globalThis;
-  const decoder = new ImageDecoder({ data: new Uint8Array(bytes), type });
+  const decoder = new ImageDecoder({ data: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)), type });
   await Promise.all([decoder.tracks.ready, decoder.completed]);
   const played = { frames: decoder.tracks.selectedTrack.frameCount, ms: 0, pixels: '' };
+  const context = new OffscreenCanvas(100, 100).getContext('2d', { willReadFrequently: true });
   for (let frameIndex = 0; frameIndex < played.frames; frameIndex++) {
     const { image } = await decoder.decode({ frameIndex });
-    const context = new OffscreenCanvas(image.displayWidth, image.displayHeight).getContext('2d');
+    context.globalCompositeOperation = 'copy';
     context.drawImage(image, 0, 0);
     played.pixels += String.fromCharCode(...context.getImageData(0, 0, image.displayWidth, image.displayHeight).data);
     played.ms += image.duration / 1000;
@@ -63,7 +64,7 @@ test('10 s of GIF or APNG have the right frames, and last 10 s', (t) => withDaem
       const pixels = (await fetchBytes(`/v1/frames.rgba?to=10000&fps=${fps}`)).toString('base64');
       const path = join(scratchFolder(), `movie.${format}`);
       writeFileSync(path, bytes);
-      const [chromium, ffmpeg] = await Promise.all([page.evaluate(playInBrowser, { bytes: [...bytes], type }), playInFfmpeg(path)]);
+      const [chromium, ffmpeg] = await Promise.all([page.evaluate(playInBrowser, { base64: bytes.toString('base64'), type }), playInFfmpeg(path)]);
       for (const [player, played] of Object.entries({ chromium, ffmpeg })) {
         const what = `${format} at ${fps} fps in ${player}`;
         assert.equal(played.frames, 10 * fps, what);
