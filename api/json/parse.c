@@ -6,21 +6,25 @@
 #include <cjson/cJSON.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 // cJSON's allocator is global and takes no argument. Through this it draws on the arena of the
 // parse that is under way on its thread, which charges the budget and frees the tree at one stroke.
+// Other users of cJSON in the process, such as the client library, get the ordinary allocator.
 static _Thread_local Arena *nodes;
 
 static void *allocate_node(size_t size) {
-    return arena_alloc(nodes, 1, size);
+    return nodes ? arena_alloc(nodes, 1, size) : malloc(size);
 }
 
-static void keep_node(void *node) {
-    (void)node;
+static void free_node(void *node) {
+    if (!nodes) {
+        free(node);
+    }
 }
 
 static void install_allocator(void) {
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_node, .free_fn = keep_node});
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_node, .free_fn = free_node});
 }
 
 static bool convert(const cJSON *node, const Path *path, Arena *arena, Value *out, Error *err);
