@@ -50,6 +50,10 @@ typedef struct Asset {
     const Font *font;
 } Asset;
 
+static inline bool asset_is_unread(const Asset *asset) {
+    return !asset->sheet && !asset->map && !asset->font;
+}
+
 enum { MEMOS_MAX = 8 };
 
 typedef struct Assets {

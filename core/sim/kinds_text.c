@@ -83,7 +83,7 @@ static bool read_texture(const Property *property, const Value *value, const Pat
         return false;
     }
     const Asset *asset = document_named(reading->document, (Atom)*out)->asset;
-    if (asset && !asset->sheet && !asset->map && !asset->font) {
+    if (asset && asset_is_unread(asset)) {
         reading->errors->reported++; // The asset itself has been reported.
         return false;
     }
@@ -99,11 +99,22 @@ static bool read_texture(const Property *property, const Value *value, const Pat
 
 const Kind KIND_TEXTURE = {"texture", STORE_ATOM, MIX_NEVER, read_texture, NULL};
 
+// An atlas that could not be read has been reported already, and might have had any tag.
+static bool may_lack_tags(const Document *document) {
+    ARRAY_EACH (asset, &document->assets->list) {
+        if (asset_is_unread(asset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_animation(const Property *property, const Value *value, const Path *path,
                            Reading *reading, double *out) {
     return read_name(property, value, path, reading, out) &&
            (document_named(reading->document, (Atom)*out)->animation ||
-            refuse_name(reading, value, path, "animation", NAMES_ANIMATION));
+            (!may_lack_tags(reading->document) &&
+             refuse_name(reading, value, path, "animation", NAMES_ANIMATION)));
 }
 
 const Kind KIND_ANIMATION = {"animation", STORE_ATOM, MIX_NEVER, read_animation, show_name};

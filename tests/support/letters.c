@@ -64,6 +64,8 @@ World *samples_try(const Sample *samples, const Limits *limits, Error *err) {
         files_create(&(FilesDesc){.parts = files + 1, .part_count = count - 1}, &engine->limits);
     document_release(document_read(engine, &desc, &errors));
     *err = errors.first;
+    cr_expect(errors.count <= 1 || err->code != ERROR_FILE, "a bad file also caused: %s",
+              errors_at(&errors, errors.count > 1)->message);
     errors_free(&errors);
     files_destroy(desc.files);
     while (count) {

@@ -159,8 +159,10 @@ static bool read_map(const Property *property, const Value *value, const Path *p
     const Document *document = reading->document;
     *out = atoms_find_string(reading->atoms, value->string);
     const Asset *asset = document_named(document, (Atom)*out)->asset;
-    if (asset && !asset->sheet && !asset->font) {
-        return true;
+    if (asset) {
+        // One that could not be read has been reported already.
+        return asset->map ||
+               (!asset_is_unread(asset) && reading_expected(reading, path, "a Tiled map", value));
     }
     Suggestion nearest = {.wrong = value->string};
     ARRAY_EACH (other, &document->assets->list) {
@@ -168,10 +170,7 @@ static bool read_map(const Property *property, const Value *value, const Path *p
             suggestion_offer(&nearest, other->name);
         }
     }
-    return errors_add(reading->errors, ERROR_REFERENCE, path, "%s %s%s%s%s", value_show(value).text,
-                      asset ? "is not a Tiled map" : "is not among the assets",
-                      nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
-                      nearest.best ? "\"?" : "");
+    return reading_unknown(reading, ERROR_REFERENCE, path, "map", value->string, nearest.best);
 }
 
 // Frees `bytes`.

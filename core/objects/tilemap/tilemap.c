@@ -27,8 +27,8 @@ static bool unknown_layer(const TileMap *map, const char *name, const char *sort
         }
     }
     return error_set(err, ERROR_REFERENCE, "the map has no %s \"%s\"%s%s%s", sort, name,
-                     nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
-                     nearest.best ? "\"?" : "");
+                     nearest.best ? "; the nearest is \"" : "", nearest.best ? nearest.best : "",
+                     nearest.best ? "\"" : "");
 }
 
 // The first tile layer of that name, or in a group of that name; without a name, the first that

@@ -140,7 +140,7 @@ Test(atlas, a_mistake_names_the_file_the_place_and_the_cause) {
         {{"art/atlas", "{\n'frames': ["}, "art/atlas: line 2"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        expect_refused(SAMPLES(SHOW_FRAME("'art/atlas'", "0"), cases[i].atlas, PAGE), ERROR_FILE,
-                       cases[i].message);
+        expect_refused(SAMPLES(SHOW("'art/atlas'", "'play': 'run'"), cases[i].atlas, PAGE),
+                       ERROR_FILE, cases[i].message);
     }
 }

@@ -168,7 +168,7 @@ Test(tiled_picture, layers_picks_layers_and_groups_by_name) {
                                "0,2,0") "</group>" LAYER_WITH("name='roof'", "0,0,3"));
     expect_letters(SAMPLES(PLAY(", 'layers': ['roof', 'front']", ""), map, LETTERS), ".bc./....");
     Error err = expect_refused(SAMPLES(PLAY(", 'layers': ['rof']", ""), map, LETTERS),
-                               ERROR_REFERENCE, "did you mean \"roof\"");
+                               ERROR_REFERENCE, "the nearest is \"roof\"");
     cr_expect_str_eq(err.pointer, "/objects/0/layers");
 }
 

@@ -51,25 +51,25 @@ Test(tiled_play, solid_and_one_way_pick_by_property_number_or_layer) {
 }
 
 Test(tiled_play, set_tile_changes_the_picture_and_what_collides) {
-    const Sample document = PLAY(
-        ", 'solid': {'property': 'hard'}",
-        ", 'timeline': [" SET_TILE("'column': 0, 'row': 0, 'tile': 0") "," SET_TILE("'column': 1, "
-                                                                                    "'row': 0, "
-                                                                                    "'collision': "
-                                                                                    "2") "," SET_TILE(
-            "'column': 2, 'row': 0, 'tile': "
-            "2147483649") "," SET_TILE("'colu"
-                                       "mn': "
-                                       "4, "
-                                       "'row'"
-                                       ": 0, "
-                                       "'tile"
-                                       "': "
-                                       "1, "
-                                       "'laye"
-                                       "r': "
-                                       "'wall"
-                                       "s'") "]");
+    const Sample document =
+        PLAY(", 'solid': {'property': 'hard'}",
+             ", 'timeline': [" SET_TILE("'column': 0, 'row': 0, 'tile': 0") "," SET_TILE(
+                 "'column': 1, "
+                 "'row': 0, "
+                 "'collision': "
+                 "2") "," SET_TILE("'column': 2, 'row': 0, 'tile': "
+                                   "2147483649") "," SET_TILE("'colu"
+                                                              "mn': "
+                                                              "4, "
+                                                              "'row'"
+                                                              ": 0, "
+                                                              "'tile"
+                                                              "': "
+                                                              "1, "
+                                                              "'laye"
+                                                              "r': "
+                                                              "'wall"
+                                                              "s'") "]");
     expect_solids(SAMPLES(document, WALLS, LETTERS), 0, "02101");
     expect_letters(SAMPLES(document, WALLS, LETTERS), ".bad/....");
 }

@@ -40,7 +40,8 @@ Test(tilemap, a_mistake_points_at_its_value) {
         {INLINE("'map': {'tiles': [0]}"), ERROR_KEY, "/map", "\"width\""},
         {INLINE("'map': {'tiles': [[0]]}"), ERROR_VALUE, "/map", "\"texture\""},
         {INLINE("'map': {'width': 9000, 'height': 9000}"), ERROR_LIMIT, "/map", "--max-tiles"},
-        {INLINE("'map': 't'"), ERROR_REFERENCE, "/map", "not a Tiled map"},
+        {INLINE("'map': 't'"), ERROR_VALUE, "/map", "expected a Tiled map"},
+        {INLINE("'map': 'absent'"), ERROR_REFERENCE, "/map", "unknown map"},
         {INLINE("'layers': [], " MAP("")), ERROR_KEY, "/layers", "only a Tiled map"},
         {INLINE("'solid': {'property': 'a'}, " MAP("")), ERROR_VALUE, "/solid", "no properties"},
     };
