@@ -16,7 +16,7 @@ typedef struct Config {
     const char *assets;
     const char *store; // NULL for the file in the user's data folder.
     int64_t cache_mb, memory_mb, store_mb;
-    int64_t max_queue, max_connections, drain_ms;
+    int64_t max_queue, max_queue_ms, max_connections, drain_ms;
     Texts tokens, signing_keys, cors, fonts, plugins;
     bool is_public, is_quiet;
     const char *isa;

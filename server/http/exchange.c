@@ -187,6 +187,7 @@ bool request_admit(Request *request, Queue queue) {
         return false;
     }
     exchange->queue = queue;
-    request->server->listener->queued[queue]++;
+    Server *server = request->server;
+    admission_enter(&server->listener->queues[queue], server->config, clock_ns());
     return true;
 }

@@ -3,6 +3,7 @@
 // handler fills in the answer before it is delivered.
 #pragma once
 
+#include "server/http/admission.h"
 #include "server/http/request.h"
 
 #include <microhttpd.h>
@@ -27,7 +28,7 @@ typedef struct Listener {
     char url[96];
     Connection *connections;
     int64_t connection_count, max_connections;
-    int64_t queued[QUEUE_COUNT];
+    Admission queues[QUEUE_COUNT];
     uint64_t next_request_id;
     struct MHD_Response *memory_full; // Made beforehand, for when no answer can be.
 } Listener;

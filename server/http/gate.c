@@ -189,10 +189,9 @@ bool gate_check_size(Exchange *exchange, double bytes) {
 
 bool gate_has_room(Exchange *exchange, Queue queue) {
     Server *server = exchange->request.server;
-    if (server->listener->queued[queue] >= server->config->max_queue) {
-        reply_problem(&exchange->request, ERROR_BUSY,
-                      "%" PRId64 " requests are waiting or being worked on (--max-queue)",
-                      server->config->max_queue);
+    Error err;
+    if (!admission_has_room(&server->listener->queues[queue], server->config, clock_ns(), &err)) {
+        reply_error(&exchange->request, &err);
     } else if (!server_has_memory(server)) {
         reply_no_memory(&exchange->request);
     }

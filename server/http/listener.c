@@ -199,5 +199,5 @@ int64_t listener_connections(const Server *server) {
 }
 
 int64_t listener_queued(const Server *server, Queue queue) {
-    return server->listener->queued[queue];
+    return server->listener->queues[queue].count;
 }

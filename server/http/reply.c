@@ -40,7 +40,8 @@ static void arrive(Task *task) {
     Exchange *exchange = CONTAINER_OF(task, Exchange, task);
     exchange->is_answered = true;
     if (exchange->queue) {
-        exchange->request.server->listener->queued[exchange->queue]--;
+        Server *server = exchange->request.server;
+        admission_leave(&server->listener->queues[exchange->queue], server->config);
     }
     exchange_resume(exchange);
     if (!exchange->outbox.is_open) {

@@ -53,6 +53,7 @@ void service_info(Request *request) {
                     *(const int64_t *)((const char *)&config->limits + info->offset));
     }
     write_limit(&body, "max-queue", config->max_queue);
+    write_limit(&body, "max-queue-ms", config->max_queue_ms);
     write_limit(&body, "max-connections", config->max_connections);
     write_limit(&body, "memory-mb", config->memory_mb);
     buffer_add_string(&body, "}}\n");

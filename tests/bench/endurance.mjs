@@ -66,7 +66,7 @@ async function overload(daemon) {
   let tick = 0;
   const frame = () => ask(daemon, `${path}/frame?tick=${tick++}`);
   const calm = percentile(await closedLoop(1, lasting(1), frame), 0.5);
-  const seconds = Math.max(30 * SHARE, 4);
+  const seconds = Math.max(30 * SHARE, 9);
   const capacity = (await closedLoop(threads * 2, lasting(seconds / 3), frame)).length / (seconds / 3);
 
   const end = performance.now() + seconds * 1000;
