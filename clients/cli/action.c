@@ -7,15 +7,28 @@
 
 #include <stdlib.h>
 
+// The server's errors are what counts. Where they are ours over again we keep ours, which also know
+// whether a key or its value is to blame.
+static void take_verdict(Errors *ours, Errors *theirs) {
+    bool agree = ours->count == theirs->count;
+    for (size_t i = 0; agree && i < ours->count; i++) {
+        agree = strcmp(errors_at(ours, i)->message, errors_at(theirs, i)->message) == 0;
+    }
+    errors_free(agree ? theirs : ours);
+    *ours = agree ? *ours : *theirs;
+}
+
 static bool produce(const Engine *engine, Source *source, Output *output, Errors *errors) {
     const Options *options = output->options;
     Error err = {0};
     bool is_valid = source_read(source, engine, options->params.overrides,
                                 options->params.override_count, errors);
     if (options->server) {
-        errors_free(errors);
-        return remote_run(source, output, errors) &&
-               (output_finish(output, &err) || errors_push(errors, &err));
+        Errors theirs = {0};
+        bool ok = remote_run(source, output, &theirs) &&
+                  (output_finish(output, &err) || errors_push(&theirs, &err));
+        take_verdict(errors, &theirs);
+        return ok;
     }
     if (!is_valid || options->action == ACTION_CHECK) {
         return is_valid;

@@ -1,5 +1,7 @@
 #include "core/codec/movie/indexer.h"
 
+#include "core/base/memory.h"
+
 enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS, NO_ROOM = -1 };
 
 // A palette is fitted again once its loss has doubled, and is also beyond what the eye forgives.
@@ -9,8 +11,8 @@ enum { MEAN_LOSS_FORGIVEN = 16, WORST_LOSS_FORGIVEN = 4096 };
 typedef struct Pass {
     Indexed *frame;
     const Still *still;
-    const Still *previous; // What need not be written again, or NULL.
-    IntRect erased;
+    const Still *previous; // NULL to write every pixel, whatever shows.
+    const Color *shown;
     Palette *palette; // NULL for exact colours.
     Loss loss;
     uint16_t slots[SLOTS]; // A hash table of the frame's colours, counted from 1.
@@ -43,19 +45,22 @@ static Color approximate(Pass *pass, Color color) {
 
 // False if the colours run out.
 static bool index_row(Pass *pass, int y, uint8_t *out) {
-    IntRect area = pass->frame->area, erased = pass->erased;
+    IntRect area = pass->frame->area;
     const Color *row = pass->still->rows.items[y];
     const Color *old = pass->previous ? pass->previous->rows.items[y] : NULL;
-    unsigned erased_width = (unsigned)(y - erased.y) < (unsigned)erased.height ? erased.width : 0;
+    const Color *shown = pass->shown + (size_t)y * pass->still->width;
     Color last = COLOR_CLEAR;
     int index = NO_ROOM;
     for (int x = area.x; x < area.x + area.width; x++) {
         Color color = palette_flatten(row[x]);
-        if (old && old[x] == row[x] && (unsigned)(x - erased.x) >= erased_width) {
-            // It shows already. Writing it again is only for a run, which compresses better.
-            color = color == last && !pass->palette ? color : COLOR_CLEAR;
+        if (old && old[x] == row[x] && shown[x] != COLOR_CLEAR) {
+            color = shown[x];
         } else if (pass->palette && color != COLOR_CLEAR) {
             color = approximate(pass, color);
+        }
+        // What shows already is written again only to continue a run, which compresses better.
+        if (old && color == shown[x] && color != last) {
+            color = COLOR_CLEAR;
         }
         if (color != last || index == NO_ROOM) {
             index = index_of(pass, color);
@@ -131,11 +136,28 @@ static bool index_approximately(Indexer *indexer, Pass *pass, IntRect area, cons
     return halt_check(halt, err);
 }
 
+// Does to `shown` what a reader will do with the frame.
+static void show_frame(Indexer *indexer, int width) {
+    const Indexed *frame = &indexer->frame;
+    const uint8_t *index = frame->indices.items;
+    IntRect area = frame->area;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        Color *shown = indexer->shown + (size_t)y * width + area.x;
+        for (int x = 0; x < area.width; x++) {
+            Color color = frame->colors[*index++];
+            shown[x] = frame->erases ? COLOR_CLEAR : color != COLOR_CLEAR ? color : shown[x];
+        }
+    }
+    indexer->erased = frame->erases ? area : (IntRect){0};
+}
+
 bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Halt *halt,
                   Error *err) {
     Indexed *frame = &indexer->frame;
     IntRect whole = {0, 0, shot->still->width, (int)shot->still->rows.count};
-    if (!ARRAY_RESERVE(&frame->indices, (size_t)whole.width * whole.height)) {
+    size_t pixels = (size_t)whole.width * whole.height;
+    indexer->shown = indexer->shown ? indexer->shown : mem_zeroed(pixels, sizeof(Color));
+    if (!indexer->shown || !ARRAY_RESERVE(&frame->indices, pixels)) {
         return error_no_memory(err);
     }
     IntRect changed = shot->previous ? still_difference(shot->previous, shot->still) : whole;
@@ -145,18 +167,21 @@ bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Ha
 
     // Exact changes on an approximate picture would show as patches, so that is replaced whole or
     // not at all. And an area of 256 colours has none to spare for what is unchanged.
-    Pass changes = {frame, shot->still, shot->previous, indexer->erased, NULL, {0}, {0}};
-    Pass afresh = {.frame = frame, .still = shot->still};
+    Pass changes = {frame, shot->still, shot->previous, indexer->shown, NULL, {0}, {0}};
+    Pass afresh = {.frame = frame, .still = shot->still, .shown = indexer->shown};
     bool is_exact = indexer->is_approximate
                         ? changed.width > 0 && index_area(&afresh, whole, halt)
                         : index_area(&changes, area, halt) || index_area(&afresh, area, halt);
     indexer->is_approximate = false;
-    bool ok = is_exact || index_approximately(indexer, &changes, area, halt, err);
-    indexer->erased = frame->erases ? frame->area : (IntRect){0};
-    return ok;
+    if (!is_exact && !index_approximately(indexer, &changes, area, halt, err)) {
+        return false;
+    }
+    show_frame(indexer, whole.width);
+    return true;
 }
 
 void indexer_free(Indexer *indexer) {
     ARRAY_FREE(&indexer->frame.indices);
+    mem_free(indexer->shown);
     palette_destroy(indexer->palette);
 }

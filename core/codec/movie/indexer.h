@@ -25,6 +25,7 @@ typedef struct Loss {
 // Zero is ready for a movie's first frame.
 typedef struct Indexer {
     Indexed frame;
+    Color *shown;   // The whole picture, as a reader has it.
     IntRect erased; // Since the previous frame.
     Palette *palette;
     bool is_approximate; // Some of what shows has come from the palette.
