@@ -63,6 +63,8 @@ Turn mirror_serve(Session *session, Call *call) {
         error_set(&err, ERROR_UNAVAILABLE, "another daemon on this store has the session");
         session_vacate(session);
         call_fail(call, &err);
+    } else if (!relay_is_listening(sessions->relay)) {
+        give_up(call);
     } else if (session->mirror.is_misled) {
         calls_push(&session->mirror.held, call);
     } else if (call->kind == CALL_ADOPT ||
@@ -148,7 +150,7 @@ Turn mirror_beat(Session *session) {
     Mirror *mirror = &session->mirror;
     drop_overdue(mirror);
     bool is_watched = session_watched(session) == WATCHED_HERE;
-    if (!is_watched && !mirror->away.first && !mirror->is_misled) {
+    if (!session->sessions->relay || (!is_watched && !mirror->away.first && !mirror->is_misled)) {
         if (clock_ns() - mirror->used_ns > IDLE_NS ||
             atomic_load(&session->sessions->is_stopping)) {
             session_vacate(session);
@@ -159,9 +161,9 @@ Turn mirror_beat(Session *session) {
     if (session_claim(session, &err) == TURN_BLOCKS) {
         return TURN_BLOCKS;
     }
-    if (err.code) {
+    if (err.code || !relay_is_listening(session->sessions->relay)) {
         mirror_abandon(session);
-    } else if (session->role == ROLE_MIRROR && is_watched && session->sessions->relay) {
+    } else if (session->role == ROLE_MIRROR && is_watched) {
         relay_forward(session, NULL); // If there is no memory for it, the next beat asks.
     }
     return TURN_DONE;

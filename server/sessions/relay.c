@@ -17,6 +17,7 @@ struct Relay {
     Worker sender, receiver;
     Envelope *first, *last; // Under the sender's lock.
     _Atomic int64_t numbered;
+    _Atomic NodeId listener; // Who this node can be reached as, or 0.
 };
 
 // A message that has arrived, on its way through a session.
@@ -44,6 +45,10 @@ static bool post(Relay *relay, NodeId to, Message *message) {
     worker_unlock(&relay->sender);
     worker_wake(&relay->sender);
     return true;
+}
+
+bool relay_is_listening(const Relay *relay) {
+    return relay->listener == node_id(relay->sessions->node);
 }
 
 bool relay_forward(Session *session, Call *call) {
@@ -179,11 +184,17 @@ static void send_on(Worker *worker) {
     worker_unlock(worker);
 }
 
+static void tune_in(Relay *relay) {
+    NodeId node = node_id(relay->sessions->node);
+    relay->listener = store_listen(relay->sessions->server->store, node) ? node : 0;
+}
+
 static void receive_on(Worker *worker) {
     Relay *relay = CONTAINER_OF(worker, Relay, receiver);
     Sessions *sessions = relay->sessions;
     while (worker_rest(worker, 0)) {
-        deliver(relay, store_receive(sessions->server->store, node_id(sessions->node), RECEIVE_MS));
+        tune_in(relay);
+        deliver(relay, store_receive(sessions->server->store, RECEIVE_MS));
     }
 }
 
@@ -202,6 +213,7 @@ Relay *relay_create(Sessions *sessions, Error *err) {
 }
 
 bool relay_listen(Relay *relay, Error *err) {
+    tune_in(relay); // Before the first request can need it.
     return worker_start(&relay->receiver, "relay-in", receive_on, err);
 }
 

@@ -12,6 +12,8 @@ bool relay_listen(Relay *relay, Error *err);
 void relay_stop_listening(Relay *relay);
 void relay_destroy(Relay *relay); // Sends what is queued first.
 
+// Whether an answer would reach this node. After it has joined the store, that takes a moment.
+bool relay_is_listening(const Relay *relay);
 // Numbers `call` and sends it to the session's owner; a NULL one only asks for news. The answer, or
 // word that it could not be sent, comes as a CALL_NEWS. False when memory runs out.
 bool relay_forward(Session *session, Call *call);

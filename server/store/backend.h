@@ -27,7 +27,8 @@ typedef struct Backend {
 
     // NULL unless the store is shared.
     bool (*send)(Store *store, NodeId node, const void *bytes, size_t size, Error *err);
-    Blob *(*receive)(Store *store, NodeId node, int wait_ms);
+    bool (*listen)(Store *store, NodeId node);
+    Blob *(*receive)(Store *store, int wait_ms);
 } Backend;
 
 // The first member of a backend's own struct.

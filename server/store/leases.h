@@ -85,5 +85,6 @@ bool store_orphans(Store *store, StorePage *page, Error *err);
 
 // ERROR_NOT_FOUND if `node` is not listening.
 bool store_send(Store *store, NodeId node, const void *bytes, size_t size, Error *err);
-// Listens as `node` from now on, and waits for a message. NULL if none came. For one thread only.
-Blob *store_receive(Store *store, NodeId node, int wait_ms);
+// These two are for one thread only.
+bool store_listen(Store *store, NodeId node); // Costs nothing if it is listening as `node` already.
+Blob *store_receive(Store *store, int wait_ms); // NULL if nothing came.

@@ -249,7 +249,8 @@ static void close_inbox(RedisStore *self) {
     self->inbox = NULL;
 }
 
-static bool open_inbox(RedisStore *self, NodeId node) {
+static bool open_inbox(Store *store, NodeId node) {
+    RedisStore *self = (RedisStore *)store;
     if (self->inbox && self->listener == node) {
         return true;
     }
@@ -264,9 +265,9 @@ static bool open_inbox(RedisStore *self, NodeId node) {
     return self->inbox != NULL;
 }
 
-static Blob *receive_message(Store *store, NodeId node, int wait_ms) {
+static Blob *receive_message(Store *store, int wait_ms) {
     RedisStore *self = (RedisStore *)store;
-    if (!open_inbox(self, node)) {
+    if (!self->inbox) {
         poll(NULL, 0, wait_ms);
         return NULL;
     }
@@ -308,6 +309,7 @@ static const Backend REDIS_BACKEND = {
     .log = read_log,
     .orphans = orphans,
     .send = send_message,
+    .listen = open_inbox,
     .receive = receive_message,
 };
 

@@ -177,6 +177,10 @@ bool store_send(Store *store, NodeId node, const void *bytes, size_t size, Error
     return store->backend->send(store, node, bytes, size, err);
 }
 
-Blob *store_receive(Store *store, NodeId node, int wait_ms) {
-    return store->backend->receive(store, node, wait_ms);
+bool store_listen(Store *store, NodeId node) {
+    return store->backend->listen(store, node);
+}
+
+Blob *store_receive(Store *store, int wait_ms) {
+    return store->backend->receive(store, wait_ms);
 }

@@ -149,10 +149,11 @@ Test(redis_store, messages_reach_a_node_that_listens_in_order, .timeout = 60) {
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
     EXPECT_REFUSED(store_send(store, 7, "early", 5, err), ERROR_NOT_FOUND);
-    cr_assert_null(store_receive(store, 7, 1));
+    cr_assert(store_listen(store, 7));
+    cr_assert_null(store_receive(store, 1));
     cr_assert(store_send(store, 7, "one", 3, err) && store_send(store, 7, "two", 3, err));
-    expect_blob(store_receive(store, 7, 10000), "one");
-    expect_blob(store_receive(store, 7, 10000), "two");
+    expect_blob(store_receive(store, 10000), "one");
+    expect_blob(store_receive(store, 10000), "two");
     store_close(store);
     place_remove(&place);
 }
