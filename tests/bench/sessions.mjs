@@ -1,0 +1,163 @@
+// node tests/bench/sessions.mjs [step] [busy] [crowd] [clock] [--seconds N]
+//
+// Measures durable sessions of a platformer with four players, on a daemon of its own with an SQLite
+// file. Exits with 1 if a figure misses its mark. Needs wrk, and a machine that does nothing else.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { PROJECT, scratchFolder, withDaemon } from '../e2e/support/daemon.mjs';
+
+const { values, positionals } = parseArgs({
+  options: { seconds: { type: 'string', default: '10' } },
+  allowPositionals: true,
+});
+const SECONDS = Number(values.seconds);
+const PLAYERS = ['p1', 'p2', 'p3', 'p4'];
+const CROWD = 1000;
+
+function report(what, value, unit, isMet = true, mark = '') {
+  const verdict = mark && `(${mark}: ${isMet ? 'met' : 'MISSED'})`;
+  console.log(`${what.padEnd(52)} ${value.toFixed(3).padStart(10)} ${unit.padEnd(5)} ${verdict}`);
+  if (!isMet) process.exitCode = 1;
+}
+
+/** The example, with four heroes who bump into each other and run from wall to wall by rule. */
+async function storeGame(daemon) {
+  const game = JSON.parse(readFileSync(join(PROJECT, 'examples/platformer.json'), 'utf8'));
+  const [level, hero] = game.objects;
+  const heroes = PLAYERS.map((player, i) => ({
+    ...{ ...hero, id: player, group: 'heroes', x: 40 + 120 * i },
+    controller: { ...hero.controller, player },
+  }));
+  const run = (player, right) => ({
+    ...{ do: 'input', player },
+    keys: { ArrowRight: right, ArrowLeft: !right, ArrowUp: true },
+  });
+  const turn = (player, side) => ({
+    ...{ on: 'worldbounds', a: player, side },
+    commands: [run(player, side === 'left')],
+  });
+  const path = await daemon.store({
+    ...game,
+    objects: [level, ...heroes],
+    physics: { ...game.physics, colliders: [['heroes', 'heroes']] },
+    rules: PLAYERS.flatMap((player) => [turn(player, 'left'), turn(player, 'right')]),
+    timeline: PLAYERS.map((player, i) => ({ ...run(player, i % 2 === 0), tick: 0 })),
+  });
+  return path.split('/').at(-1);
+}
+
+async function create(daemon, settings) {
+  return `/v1/sessions/${(await daemon.json('/v1/sessions', settings)).id}`;
+}
+
+/** Times steps on one connection, by hand: fetch alone would take longer than the daemon does. */
+async function timeSteps(daemon, pauseMs) {
+  const path = await create(daemon, { document: await storeGame(daemon) });
+  const socket = connect({ port: daemon.port, host: '127.0.0.1', noDelay: true });
+  let [received, answered] = ['', null];
+  socket.setEncoding('latin1').on('data', (text) => {
+    const [head, body] = (received += text).split('\r\n\r\n');
+    if (body?.length === Number(/content-length: (\d+)/i.exec(head)?.[1])) answered();
+  });
+  const times = [];
+  for (const end = performance.now() + SECONDS * 1000; performance.now() < end; ) {
+    const seq = times.length;
+    const keys = { ArrowRight: seq % 90 < 45, ArrowLeft: seq % 90 >= 45, ArrowUp: seq % 40 < 5 };
+    const commands = PLAYERS.map((player) => ({ do: 'input', player, keys, seq }));
+    const body = JSON.stringify({ commands, key: seq });
+    const request = `POST ${path}/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${body.length}`;
+    received = '';
+    const began = performance.now();
+    await new Promise((resolve) => {
+      answered = resolve;
+      socket.write(`${request}\r\n\r\n${body}`);
+    });
+    times.push(performance.now() - began);
+    if (!received.startsWith('HTTP/1.1 200')) throw new Error(received);
+    if (pauseMs) await sleep(pauseMs);
+  }
+  socket.destroy();
+  times.sort((a, b) => a - b);
+  return (share) => times[Math.floor(times.length * share)];
+}
+
+/** Runs `measure` while requests for 1080p fractals keep the pool full. */
+async function besideFractals(daemon, measure) {
+  const fractal = { id: 'julia', type: 'fractal', width: 1920, height: 1080, origin: 0, maxIterations: 256 };
+  const path = await daemon.store({ width: 1920, height: 1080, objects: [fractal] });
+  // Each request is for another constant, so that no cache and no band that is reused can help.
+  const script = join(PROJECT, 'tests/bench/sessions-fractals.lua');
+  const wrk = spawn('wrk', ['-t1', '-c8', '-d3600s', '-s', script, `${daemon.url}${path}/frame`]);
+  let output = '';
+  wrk.stdout.on('data', (text) => (output += text));
+  try {
+    await sleep(500);
+    await measure();
+  } finally {
+    wrk.kill('SIGINT');
+    await once(wrk, 'close');
+  }
+  if (/Non-2xx/.test(output)) throw new Error(output);
+  report('  1080p fractals drawn meanwhile', Number(/Requests\/sec: +(\S+)/.exec(output)[1]), '/s');
+}
+
+/** The CPU time that the daemon has used, in seconds. */
+function cpuSeconds(daemon) {
+  const fields = readFileSync(`/proc/${daemon.child.pid}/stat`, 'utf8').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
+const BENCHMARKS = {
+  async step(daemon) {
+    const at = await timeSteps(daemon, 0);
+    report('a step on an idle server, median', at(0.5), 'ms', at(0.5) < 0.3, 'under 0.3');
+    report('  99th percentile', at(0.99), 'ms');
+  },
+
+  busy: (daemon) =>
+    besideFractals(daemon, async () => {
+      const at = await timeSteps(daemon, 2);
+      report('a step beside fractals, 99th percentile', at(0.99), 'ms', at(0.99) < 5, 'under 5');
+      report('  median', at(0.5), 'ms');
+    }),
+
+  async crowd(daemon) {
+    const settings = { document: await storeGame(daemon), clock: 'realtime', rollback: 200 };
+    await create(daemon, settings);
+    const resident = () => daemon.metric('flipbook_memory_resident_bytes');
+    const residentBefore = await resident();
+    for (let i = 1; i < CROWD; i++) await create(daemon, settings);
+    await sleep(2000);
+    const sample = async () => [
+      await daemon.metric('flipbook_session_ticks_total'),
+      performance.now() / 1000,
+      cpuSeconds(daemon),
+    ];
+    const first = await sample();
+    await sleep(SECONDS * 1000);
+    const [ticks, seconds, cpu] = (await sample()).map((value, i) => value - first[i]);
+    const rate = ticks / seconds / CROWD;
+    const each = ((await resident()) - residentBefore) / (CROWD - 1) / 1024;
+    report(`ticks of each of ${CROWD} realtime sessions`, rate, '/s', rate > 59.7, '60');
+    report('  resident memory for each', each, 'KiB', each < 256, 'under 256');
+    report('  CPU for all', cpu / seconds, 'cores');
+  },
+
+  clock: (daemon) =>
+    besideFractals(daemon, async () => {
+      const path = await create(daemon, { document: await storeGame(daemon), clock: 'realtime' });
+      await sleep(60000);
+      const { tick } = await daemon.json(path);
+      report('the tick after 60 s beside fractals', tick, '', Math.abs(tick - 3600) <= 1, '3600 ± 1');
+    }),
+};
+
+for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
+  const store = join(scratchFolder(), 'store.sqlite');
+  await withDaemon(['--quiet', '--store', store, '--assets', join(PROJECT, 'examples')], BENCHMARKS[name]);
+}
