@@ -3,60 +3,78 @@
 #include "core/physics/pairs.h"
 #include "core/physics/solids.h"
 
+#include <assert.h>
+
 void space_begin(Space *space) {
     space->contacts.now.count = 0;
     solids_gather(space);
 }
 
-static void move_among_solids(Space *space, Mover *mover, double move[AXIS_COUNT]) {
+static void move_among_solids(Space *space, Mover *mover) {
+    Body *body = mover->body;
+    double dt = space->forces.dt;
+    double move[AXIS_COUNT] = {body->velocity[AXIS_X] * dt, body->velocity[AXIS_Y] * dt};
     solids_escape(space, mover);
     mover->before = mover->box;
     solids_stop_at_circles(space, mover, move);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (solids_sweep(space, mover, axis, move[axis])) {
-            body_rebound(mover->body, &space->forces, side_toward(axis, move[axis]));
+            body_rebound(body, &space->forces, side_toward(axis, move[axis]));
         }
+    }
+}
+
+static void update_velocity(const Space *space, const Mover *mover) {
+    Body *body = mover->body;
+    if (!body->direct_control) {
+        body_accelerate(body, &space->forces);
+        return;
+    }
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        double move = mover->box.min[axis] - mover->before.min[axis];
+        store_finite(&body->velocity[axis], move / space->forces.dt);
     }
 }
 
 // Most bodies in most ticks are nowhere near a solid, and telling so is far cheaper than sweeping.
-static bool is_surely_clear(const Space *space, const Mover *mover, const double move[AXIS_COUNT]) {
-    Box path = mover->box;
-    box_stretch(&path, AXIS_X, move[AXIS_X]);
-    box_stretch(&path, AXIS_Y, move[AXIS_Y]);
-    if (solids_has_statics(space, mover) ||
-        (mover->body->collide_world_bounds && !box_contains(&space->bounds, &path))) {
-        return false;
+static void find_clear(const Space *space, Mover *const *movers, size_t count, bool *is_clear) {
+    Box paths[SPACE_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        const Body *body = movers[i]->body;
+        Box path = movers[i]->box;
+        box_stretch(&path, AXIS_X, body->velocity[AXIS_X] * space->forces.dt);
+        box_stretch(&path, AXIS_Y, body->velocity[AXIS_Y] * space->forces.dt);
+        paths[i] = path;
+        is_clear[i] = !solids_has_statics(space, movers[i]) &&
+                      (!body->collide_world_bounds || box_contains(&space->bounds, &path));
     }
-    for (uint32_t i = 0; i < space->grids.count && mover->body->collide_tiles; i++) {
-        if (!tiles_surely_clear(&space->grids.items[i], &path)) {
-            return false;
-        }
+    ARRAY_EACH (tiles, &space->grids) {
+        tiles_rule_out(tiles, paths, count, is_clear);
     }
-    return true;
 }
 
-void space_move(Space *space, Mover *mover) {
-    Body *body = mover->body;
-    double dt = space->forces.dt;
-    if (!effort_spend(&space->effort, 2 + (int64_t)space->grids.count)) {
+void space_move(Space *space, Mover *const *movers, size_t count) {
+    assert(count <= SPACE_BATCH);
+    if (!effort_spend(&space->effort, (int64_t)count * (2 + space->grids.count))) {
         return;
     }
-    if (body->direct_control) {
-        for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            store_finite(&body->velocity[axis],
-                         (mover->box.min[axis] - mover->before.min[axis]) / dt);
+    for (size_t i = 0; i < count; i++) {
+        update_velocity(space, movers[i]);
+    }
+    bool is_clear[SPACE_BATCH];
+    find_clear(space, movers, count, is_clear);
+    for (size_t i = 0; i < count; i++) {
+        Mover *mover = movers[i];
+        if (mover->body->direct_control) {
+            continue;
         }
-        return;
-    }
-    body_accelerate(body, &space->forces);
-    double move[AXIS_COUNT] = {body->velocity[AXIS_X] * dt, body->velocity[AXIS_Y] * dt};
-    if (is_surely_clear(space, mover, move)) {
-        mover->before = mover->box;
-        mover_shift(mover, AXIS_X, move[AXIS_X]);
-        mover_shift(mover, AXIS_Y, move[AXIS_Y]);
-    } else {
-        move_among_solids(space, mover, move);
+        if (is_clear[i]) {
+            mover->before = mover->box;
+            mover_shift(mover, AXIS_X, mover->body->velocity[AXIS_X] * space->forces.dt);
+            mover_shift(mover, AXIS_Y, mover->body->velocity[AXIS_Y] * space->forces.dt);
+        } else {
+            move_among_solids(space, mover);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 // One tick of arcade physics. A Space is scratch: no result depends on what it did before.
 // One thread at a time may use it.
 //
-// Each tick, fill in the members that are the caller's; call space_begin, space_move for each body
+// Each tick, fill in the members that are the caller's; call space_begin, space_move for all bodies
 // in order, and space_finish; then read each mover's `moved`, and the contacts.
 #pragma once
 
@@ -11,6 +11,10 @@
 #include "core/physics/tiles.h"
 
 #define NO_SLOT UINT32_MAX
+
+// One body's move is a long chain of steps that wait for each other. Taking each step for a batch
+// of bodies lets the CPU work on several at once, while they all stay in its nearest cache.
+enum { SPACE_BATCH = 32 };
 
 // A body in its place, for the length of a tick.
 typedef struct Mover {
@@ -43,9 +47,9 @@ typedef struct Space {
 } Space;
 
 void space_begin(Space *space);
-// Frees, accelerates and sweeps a body that is present and not static. One with a slot is among
-// `movers`; one without meets no other body, and is done with when this returns.
-void space_move(Space *space, Mover *mover);
+// Frees, accelerates and sweeps up to SPACE_BATCH bodies that are present and not static. One with
+// a slot is among `movers`; one without meets no other body, and is done with when this returns.
+void space_move(Space *space, Mover *const *movers, size_t count);
 // Separates the colliders and tests the overlaps. False if the tick has failed at any point.
 bool space_finish(Space *space, const Contact *before, size_t before_count);
 void space_free(Space *space);

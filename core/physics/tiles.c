@@ -8,7 +8,7 @@ static inline int at_most(int value, int most) {
     return value < most ? value : most;
 }
 
-static inline CellRange range_under(const Tiles *tiles, const Box *box) {
+CellRange tiles_under(const Tiles *tiles, const Box *box) {
     CellRange range;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         range.first[axis] = at_least(tiles_line_at(tiles, axis, box->min[axis] + SLACK), 0);
@@ -18,23 +18,47 @@ static inline CellRange range_under(const Tiles *tiles, const Box *box) {
     return range;
 }
 
-CellRange tiles_under(const Tiles *tiles, const Box *box) {
-    return range_under(tiles, box);
-}
-
-bool tiles_surely_clear(const Tiles *tiles, const Box *box) {
-    CellRange range = range_under(tiles, box);
-    int left = range.first[AXIS_X], right = range.last[AXIS_X];
-    int top = range.first[AXIS_Y], bottom = range.last[AXIS_Y];
-    if (left > right || top > bottom) {
-        return true;
-    }
-    if (right - left > 1 || bottom - top > 1 || !tiles->dense) {
+// False too if there are more than a quick look allows.
+static bool all_are_free(const Tiles *tiles, const ptrdiff_t columns[2], const ptrdiff_t rows[2]) {
+    enum { MOST_LINES = 6 };
+    if (columns[1] - columns[0] >= MOST_LINES || rows[1] - rows[0] >= MOST_LINES) {
         return false;
     }
+    unsigned cells = CELL_FREE;
+    for (ptrdiff_t row = rows[0]; row <= rows[1]; row++) {
+        for (ptrdiff_t column = columns[0]; column <= columns[1]; column++) {
+            cells |= tiles_cell(tiles, (int)column, (int)row);
+        }
+    }
+    return cells == CELL_FREE;
+}
+
+static inline bool is_surely_clear(const Tiles *tiles, const Box *box) {
+    double left = (box->min[AXIS_X] + SLACK - tiles->corner[AXIS_X]) * tiles->per_pixel[AXIS_X];
+    double right = (box->max[AXIS_X] - SLACK - tiles->corner[AXIS_X]) * tiles->per_pixel[AXIS_X];
+    double top = (box->min[AXIS_Y] + SLACK - tiles->corner[AXIS_Y]) * tiles->per_pixel[AXIS_Y];
+    double bottom = (box->max[AXIS_Y] - SLACK - tiles->corner[AXIS_Y]) * tiles->per_pixel[AXIS_Y];
+    double columns = tiles->count[AXIS_X], rows = tiles->count[AXIS_Y];
+    if (!(left >= 0 && top >= 0 && left < right && top < bottom && right < columns &&
+          bottom < rows && tiles->dense)) {
+        return right < 0 || bottom < 0 || left >= columns || top >= rows;
+    }
+    ptrdiff_t x[] = {(ptrdiff_t)left, (ptrdiff_t)right}, y[] = {(ptrdiff_t)top, (ptrdiff_t)bottom};
+    const uint8_t *upper = tiles->dense + y[0] * tiles->stride[AXIS_Y];
+    const uint8_t *lower = tiles->dense + y[1] * tiles->stride[AXIS_Y];
+    ptrdiff_t first = x[0] * tiles->stride[AXIS_X], last = x[1] * tiles->stride[AXIS_X];
+    if ((x[1] - x[0]) > 1 || (y[1] - y[0]) > 1) {
+        return all_are_free(tiles, x, y);
+    }
     // Most bodies are on one, two or four cells. Reading the corners needs no guess at which.
-    return (tiles_cell(tiles, left, top) | tiles_cell(tiles, right, top) |
-            tiles_cell(tiles, left, bottom) | tiles_cell(tiles, right, bottom)) == CELL_FREE;
+    return (upper[first] | upper[last] | lower[first] | lower[last]) == CELL_FREE;
+}
+
+void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear) {
+    const Tiles own = *tiles; // The stores below cannot touch a copy, so it stays in registers.
+    for (size_t i = 0; i < count; i++) {
+        is_clear[i] &= is_surely_clear(&own, &boxes[i]);
+    }
 }
 
 // The column or row of `range` that holds a solid cell and comes first on the way toward `side`,
@@ -77,7 +101,7 @@ double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
         return INFINITY;
     }
     // The line that its front is in already is not ahead of it.
-    CellRange range = range_under(tiles, box);
+    CellRange range = tiles_under(tiles, box);
     range.first[axis] = at_least(sign > 0 ? from + 1 : to, 0);
     range.last[axis] = at_most(sign > 0 ? to : from - 1, last);
     int line = first_solid_line(tiles, &range, side, side == SIDE_DOWN, effort);
@@ -85,7 +109,7 @@ double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
 }
 
 double tiles_depth(const Tiles *tiles, const Box *box, Side side, Effort *effort) {
-    CellRange range = range_under(tiles, box);
+    CellRange range = tiles_under(tiles, box);
     Side back = side_opposite(side);
     int line = first_solid_line(tiles, &range, back, false, effort);
     return line < 0 ? 0 : -gap_to_line(tiles, box, back, line);

@@ -42,8 +42,8 @@ static inline Cell tiles_cell(const Tiles *tiles, int column, int row) {
 }
 
 CellRange tiles_under(const Tiles *tiles, const Box *box);
-// A quick look. True only if every cell under `box` is free; false if that takes long to tell.
-bool tiles_surely_clear(const Tiles *tiles, const Box *box);
+// A quick look at many boxes. Leaves `is_clear` true only for those that are surely on free cells.
+void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear);
 // The gap to the nearest cell that stops a move of `distance` toward `side`, or INFINITY.
 double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance, Effort *effort);
 // How far toward `side` the box must go to leave the solid cells that it is in; 0 if it is in none.

@@ -121,20 +121,26 @@ static void trace_direct_move(Self self, BodyState *state, Mover *mover) {
     }
 }
 
-static inline void take_up(World *world, Scene *scene, BodyState *state, uint32_t slot,
-                           Mover *mover) {
-    Self self = scene_self(world, scene, state->object);
+// Where a walk through a scene's bodies has got to. One Self serves the whole walk: passing one
+// that has only just been put together stalls the CPU.
+typedef struct Cursor {
+    Self self;
+    uint32_t body, slot;
+} Cursor;
+
+static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Mover *mover) {
     Body *body = &state->body;
-    memset(body->blocked, 0, sizeof body->blocked);
-    memset(body->touching, 0, sizeof body->touching);
+    cursor->self.object = &cursor->self.scene->objects.items[state->object];
+    mover->is_present = place_body(&cursor->self, state, &mover->box) && body->enable;
     mover->body = body;
     mover->id = state->object;
     mover->slot = slot;
     mover->is_round = state->radius > 0;
     mover->moved[AXIS_X] = mover->moved[AXIS_Y] = 0;
-    mover->is_present = place_body(self, state, &mover->box) && body->enable;
+    memset(body->blocked, 0, sizeof body->blocked);
+    memset(body->touching, 0, sizeof body->touching);
     if (body->direct_control) {
-        trace_direct_move(self, state, mover);
+        trace_direct_move(cursor->self, state, mover);
     }
 }
 
@@ -142,9 +148,9 @@ static inline bool is_moving(const Mover *mover) {
     return mover->is_present && !mover->body->is_static;
 }
 
-static inline void put_down(World *world, Scene *scene, const BodyState *state,
-                            const Mover *mover) {
-    Self self = scene_self(world, scene, state->object);
+static inline void put_down(World *world, Scene *scene, const Mover *mover) {
+    Self self = scene_self(world, scene, mover->id);
+    const BodyState *state = self_body(self);
     Object *object = self.object;
     if (object->parent != NO_INDEX) {
         move_in_parent(self, mover->moved);
@@ -158,24 +164,32 @@ static inline void put_down(World *world, Scene *scene, const BodyState *state,
     }
 }
 
-// A body in no pair is moved from start to end while it is in the cache, and needs no storage.
-static void move_all(World *world, Scene *scene, Space *space) {
+// A body in no pair is done with at once, and needs no storage.
+static void move_batch(Cursor *cursor, Space *space) {
+    Scene *scene = cursor->self.scene;
     const Indices *paired = &space->roster.bodies;
-    uint32_t slot = 0;
-    for (uint32_t i = 0; i < scene->bodies.count; i++) {
-        BodyState *state = &scene->bodies.items[i];
-        if (slot < paired->count && paired->items[slot] == i) {
-            Mover *mover = &space->movers.items[slot++];
-            if (is_moving(mover)) {
-                space_move(space, mover);
+    Mover alone[SPACE_BATCH], *batch[SPACE_BATCH] = {0};
+    uint32_t count = 0, body = cursor->body, slot = cursor->slot;
+    for (uint32_t i = 0; i < SPACE_BATCH && body < scene->bodies.count; i++, body++) {
+        bool is_paired = slot < paired->count && paired->items[slot] == body;
+        Mover *mover = is_paired ? &space->movers.items[slot++] : &alone[i];
+        if (!is_paired) {
+            take_up(cursor, &scene->bodies.items[body], NO_SLOT, mover);
+            // A container ends the batch, so that its children start from where it has moved to.
+            if (cursor->self.object->type->has_children) {
+                i = SPACE_BATCH;
             }
-            continue;
         }
-        Mover alone;
-        take_up(world, scene, state, NO_SLOT, &alone);
-        if (is_moving(&alone)) {
-            space_move(space, &alone);
-            put_down(world, scene, state, &alone);
+        if (is_moving(mover)) {
+            batch[count++] = mover;
+        }
+    }
+    cursor->body = body;
+    cursor->slot = slot;
+    space_move(space, batch, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (batch[i]->slot == NO_SLOT) {
+            put_down(cursor->self.world, scene, batch[i]);
         }
     }
 }
@@ -209,18 +223,21 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
         return false;
     }
     Space *space = &world->physics->space;
-    const uint32_t *paired = space->roster.bodies.items;
+    Cursor cursor = {.self = {world, scene}};
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
-        take_up(world, scene, &scene->bodies.items[paired[slot]], slot, &space->movers.items[slot]);
+        BodyState *state = &scene->bodies.items[space->roster.bodies.items[slot]];
+        take_up(&cursor, state, slot, &space->movers.items[slot]);
     }
     space_begin(space);
-    move_all(world, scene, space);
+    while (cursor.body < scene->bodies.count) {
+        move_batch(&cursor, space);
+    }
     if (!space_finish(space, scene->contacts.items, scene->contacts.count)) {
         return false;
     }
     ARRAY_EACH (mover, &space->movers) {
         if (is_moving(mover)) {
-            put_down(world, scene, &scene->bodies.items[paired[mover->slot]], mover);
+            put_down(world, scene, mover);
         }
     }
     return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&

@@ -101,7 +101,7 @@ void bodies_draw_debug(World *world, Scene *scene, Canvas *canvas) {
     }
     ARRAY_EACH (state, &scene->bodies) {
         Self self = scene_self(world, scene, state->object);
-        if (!self.object->dead && state->body.enable && place_body(self, state, &box) &&
+        if (!self.object->dead && state->body.enable && place_body(&self, state, &box) &&
             box_overlaps(&box, &seen)) {
             draw_body(canvas, state, &box);
         }

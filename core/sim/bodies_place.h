@@ -34,16 +34,16 @@ static inline double body_size(const BodyState *state, Size frame, int axis) {
 }
 
 // False if the box is not finite.
-static inline bool place_body(Self self, const BodyState *state, Box *box) {
-    const Object *object = self.object;
-    Size frame = object_size(self);
+static inline bool place_body(const Self *self, const BodyState *state, Box *box) {
+    const Object *object = self->object;
+    Size frame = object_size(*self);
     Placement place = {{object->x, object->y}, {object->scale_x, object->scale_y}};
     if (object->parent != NO_INDEX) {
-        place = placement_in_parent(self, place);
+        place = placement_in_parent(*self, place);
     }
     double origin[AXIS_COUNT] = {object->origin_x * frame.width, object->origin_y * frame.height};
     if (object->type->corner) {
-        Point corner = object->type->corner(self);
+        Point corner = object->type->corner(*self);
         origin[AXIS_X] -= corner.x;
         origin[AXIS_Y] -= corner.y;
     }

@@ -158,7 +158,7 @@ static void move_all(Level *level) {
     for (int i = STATICS; i < BODIES; i++) {
         memset(level->bodies[i].blocked, 0, sizeof level->bodies[i].blocked);
         memset(level->bodies[i].touching, 0, sizeof level->bodies[i].touching);
-        space_move(&level->space, &level->space.movers.items[i]);
+        space_move(&level->space, (Mover *[]){&level->space.movers.items[i]}, 1);
     }
 }
 
