@@ -146,6 +146,7 @@ void exchange_suspend(Exchange *exchange) {
 void exchange_resume(Exchange *exchange) {
     if (exchange->is_suspended) {
         exchange->is_suspended = false;
+        exchange->request.server->listener->has_work = true;
         MHD_resume_connection(exchange->connection->mhd);
     }
 }

@@ -7,6 +7,7 @@
 #include "server/http/request.h"
 
 #include <microhttpd.h>
+#include <netinet/tcp.h>
 
 typedef struct Exchange Exchange;
 
@@ -24,6 +25,7 @@ typedef struct Connection {
 typedef struct Listener {
     struct MHD_Daemon *mhd;
     Watch watch;
+    bool has_work; // There is traffic, or a connection was resumed or closed.
     int socket;
     char url[96];
     Connection *connections;
@@ -58,7 +60,7 @@ struct Exchange {
     bool is_gzipped;
     Queue queue; // Where it holds a place.
 
-    bool is_dispatched, is_suspended, is_abandoned, must_close, was_sent;
+    bool is_dispatched, is_suspended, is_abandoned, is_corked, must_close, was_sent;
     bool is_held;     // By its handler.
     bool is_answered; // The rest is filled in.
     int status;
@@ -100,6 +102,7 @@ void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
 
 // Gives the client --max-wait-ms from now.
 void connection_wait(Connection *connection);
+void connection_set_option(const Connection *connection, int tcp_option, int value);
 
 enum MHD_Result reply_queue(Exchange *exchange); // Hands the answer to libmicrohttpd.
 void reply_deliver(Exchange *exchange, int status, const char *media_type);

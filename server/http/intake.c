@@ -147,6 +147,9 @@ void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
     (void)mhd;
     Exchange *exchange = *context;
     if (exchange) {
+        if (exchange->is_corked) {
+            connection_set_option(exchange->connection, TCP_CORK, 0);
+        }
         connection_wait(exchange->connection);
         exchange_detach(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
         *context = NULL;

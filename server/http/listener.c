@@ -15,6 +15,7 @@
 
 // Connections past the limit are taken, up to this many, so that they can be told so.
 enum { REFUSED_CONNECTIONS = 128, OTHER_DESCRIPTORS = 128 };
+enum { RUNS_IN_A_ROW = 4 };
 
 static void hang_up(Connection *connection) {
     connection->is_gone = true;
@@ -37,6 +38,10 @@ void connection_wait(Connection *connection) {
     Server *server = connection->server;
     loop_start_timer(server->loop, &connection->deadline,
                      loop_after_ms(clock_ns(), server->config->limits.wait_ms));
+}
+
+void connection_set_option(const Connection *connection, int tcp_option, int value) {
+    setsockopt(connection->hang_up.fd, SOL_TCP, tcp_option, &value, sizeof value);
 }
 
 static Connection *connection_create(Server *server, struct MHD_Connection *mhd) {
@@ -92,10 +97,9 @@ static void on_connection(void *server, struct MHD_Connection *mhd, void **conte
     }
 }
 
-// Waking the loop is enough: every turn ends in MHD_run.
 static void on_traffic(Watch *watch, uint32_t events) {
-    (void)watch;
     (void)events;
+    CONTAINER_OF(watch, Listener, watch)->has_work = true;
 }
 
 static int64_t allow_connections(int64_t wanted) {
@@ -173,12 +177,25 @@ const char *listener_url(const Server *server) {
     return server->listener->url;
 }
 
+// Until libmicrohttpd has something to do of its own accord; -1 for never.
+static int wait_ms(const Listener *listener) {
+    MHD_UNSIGNED_LONG_LONG ms = 0;
+    if (!listener->has_work && MHD_get_timeout(listener->mhd, &ms) != MHD_YES) {
+        return -1;
+    }
+    return (int)(ms < INT32_MAX ? ms : INT32_MAX);
+}
+
+// A run takes each connection one step, and costs a system call. So none is made in vain, and the
+// few that a request needs follow each other without a visit to the loop.
 void listener_turn(Server *server) {
-    struct MHD_Daemon *mhd = server->listener->mhd;
-    MHD_UNSIGNED_LONG_LONG ms;
-    bool has_timeout = MHD_get_timeout(mhd, &ms) == MHD_YES;
-    loop_turn(server->loop, has_timeout ? (int)(ms < INT32_MAX ? ms : INT32_MAX) : -1);
-    MHD_run(mhd);
+    Listener *listener = server->listener;
+    loop_turn(server->loop, wait_ms(listener));
+    for (int run = 0; run < RUNS_IN_A_ROW && wait_ms(listener) == 0; run++) {
+        listener->has_work = false;
+        MHD_run(listener->mhd);
+        loop_run_posted(server->loop);
+    }
 }
 
 void listener_stop_accepting(Server *server) {

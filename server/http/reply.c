@@ -4,8 +4,6 @@
 #include "server/http/exchange.h"
 
 #include <inttypes.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <stdarg.h>
 
 static void add_header(Exchange *exchange, const char *name, const char *value) {
@@ -147,8 +145,7 @@ static void on_upgraded(void *user, struct MHD_Connection *mhd, void *context, c
     (void)context;
     Exchange *exchange = user;
     Server *server = exchange->request.server;
-    int yes = 1;
-    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+    connection_set_option(exchange->connection, TCP_NODELAY, 1);
     loop_watch(server->loop, &exchange->connection->hang_up, 0); // Its new owner watches it.
     UpgradeDone *done = exchange->upgrade;
     exchange->upgrade = NULL;
@@ -156,6 +153,7 @@ static void on_upgraded(void *user, struct MHD_Connection *mhd, void *context, c
 }
 
 void upgraded_close(const Upgraded *socket) {
+    socket->server->listener->has_work = true;
     MHD_upgrade_action(socket->handle, MHD_UPGRADE_ACTION_CLOSE);
 }
 
@@ -205,6 +203,11 @@ enum MHD_Result reply_queue(Exchange *exchange) {
     if (!is_made) {
         exchange->status = MHD_HTTP_TOO_MANY_REQUESTS;
         exchange->error = ERROR_MEMORY;
+    }
+    // Before several pieces libmicrohttpd sends the head by itself, which would cost a packet.
+    exchange->is_corked = exchange->content.pieces.count > 1;
+    if (exchange->is_corked) {
+        connection_set_option(exchange->connection, TCP_CORK, 1);
     }
     enum MHD_Result result =
         MHD_queue_response(mhd, (unsigned)exchange->status,

@@ -2,18 +2,7 @@
 
 #include "server/http/exchange.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-
 enum { LIVE_ROOM = 64 << 10, FAST_ROOM = 512 << 10, BLOCK_BYTES = 32 << 10 };
-
-// Left to itself, the kernel takes megabytes from us for a client that reads nothing.
-static void limit_unsent(const Exchange *exchange, int bytes) {
-    if (exchange->connection) {
-        setsockopt(exchange->connection->hang_up.fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &bytes,
-                   sizeof bytes);
-    }
-}
 
 void stream_begin(Request *request, const char *media_type, bool is_live,
                   void (*on_room)(void *user)) {
@@ -21,7 +10,8 @@ void stream_begin(Request *request, const char *media_type, bool is_live,
     exchange->is_stream = true;
     exchange->outbox =
         (Outbox){.room = is_live ? LIVE_ROOM : FAST_ROOM, .is_open = true, .on_room = on_room};
-    limit_unsent(exchange, is_live ? LIVE_ROOM : 0);
+    // Left to itself, the kernel takes megabytes from us for a client that reads nothing.
+    connection_set_option(exchange->connection, TCP_NOTSENT_LOWAT, is_live ? LIVE_ROOM : 0);
     reply_header(request, "X-Accel-Buffering", "no");
     reply_deliver(exchange, MHD_HTTP_OK, media_type);
 }
@@ -120,8 +110,8 @@ static ssize_t on_writable(void *user, uint64_t position, char *out, size_t most
 }
 
 struct MHD_Response *stream_create_response(Exchange *exchange) {
-    struct MHD_Response *response = MHD_create_response_from_callback(
-        MHD_SIZE_UNKNOWN, BLOCK_BYTES, on_writable, exchange, NULL);
+    struct MHD_Response *response = MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES,
+                                                                      on_writable, exchange, NULL);
     // libmicrohttpd 0.9.75 would send a closing chunk even after a HEAD.
     if (response && exchange->request.is_head) {
         MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);

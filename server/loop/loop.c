@@ -63,7 +63,7 @@ void loop_post(Loop *loop, Task *task) {
     }
 }
 
-static void run_posted(Loop *loop) {
+void loop_run_posted(Loop *loop) {
     Task *in_order = NULL;
     for (Task *task = atomic_exchange(&loop->posted, NULL), *next; task; task = next) {
         next = task->next;
@@ -185,6 +185,6 @@ void loop_turn(Loop *loop, int timeout_ms) {
         }
     }
     loop->event_count = 0;
-    run_posted(loop);
+    loop_run_posted(loop);
     fire_timers(loop);
 }

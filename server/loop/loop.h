@@ -42,6 +42,7 @@ bool loop_watch(Loop *loop, Watch *watch, uint32_t events);
 
 // Waits until something is due, for `timeout_ms` at most unless that is negative, and runs it.
 void loop_turn(Loop *loop, int timeout_ms);
+void loop_run_posted(Loop *loop); // Only what has been posted, without a system call.
 
 static inline int64_t loop_after_ms(int64_t now_ns, int64_t ms) {
     return now_ns + ms * 1000000;
