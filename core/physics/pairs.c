@@ -16,6 +16,16 @@ static bool takes_part(const Pairing *pairing, const Mover *mover) {
     return mover->is_present && (!pairing->collides || !mover->body->is_static || mover->is_round);
 }
 
+static Box grown(const Box *box, double margin) {
+    return (Box){{box->min[AXIS_X] - margin, box->min[AXIS_Y] - margin},
+                 {box->max[AXIS_X] + margin, box->max[AXIS_Y] + margin}};
+}
+
+// What a rival's box must overlap for the two to meet. Circles meet already when they are flush.
+static Box reach_of(const Mover *mover) {
+    return grown(&mover->box, mover->is_round ? 3 * SLACK : 0);
+}
+
 // Puts the second team in the broad phase. False if there is nothing to do.
 static bool index_rivals(const Pairing *pairing) {
     Space *space = pairing->space;
@@ -48,12 +58,12 @@ static bool index_rivals(const Pairing *pairing) {
 
 // Leaves in `near_rivals` the slots, from `least` on, of those in `region` that the mover meets in
 // this pairing and no earlier one. Returns how many there are.
-static uint32_t find_rivals(const Pairing *pairing, const Mover *mover, const Box *region,
+static uint32_t find_rivals(const Pairing *pairing, const Mover *mover, Box region,
                             uint32_t least) {
     Space *space = pairing->space;
     Indices *found = &space->near_rivals;
     uint32_t from = pairing->collides ? 0 : space->collider_teams, count = 0;
-    broad_search(&space->rivals, region, found, &space->effort);
+    broad_search(&space->rivals, &region, found, &space->effort);
     ARRAY_EACH (entry, found) {
         uint32_t slot = space->rivals.entries.items[*entry].id;
         if (slot >= least && slot != mover->slot &&
@@ -75,7 +85,7 @@ static bool count_ahead(Pairing *pairing, const Mover *from) {
     ARRAY_EACH (slot, &first) {
         const Mover *mover = &space->movers.items[*slot];
         if (mover >= from && takes_part(pairing, mover)) {
-            count += find_rivals(pairing, mover, &mover->box, 0);
+            count += find_rivals(pairing, mover, reach_of(mover), 0);
             if (!effort_allows_pairs(&space->effort, count)) {
                 return false;
             }
@@ -86,9 +96,6 @@ static bool count_ahead(Pairing *pairing, const Mover *from) {
 
 static void meet(const Pairing *pairing, Mover *a, Mover *b) {
     Space *space = pairing->space;
-    if (!box_overlaps(&a->box, &b->box)) {
-        return;
-    }
     if (!pairing->collides) {
         if (shapes_overlap(a, b)) {
             space_note(space, (Contact){a->id, b->id, CONTACT_OVERLAP, 0});
@@ -113,7 +120,8 @@ static uint32_t meet_within(const Pairing *pairing, Mover *mover, const Box *reg
     indices_sort(rivals->items, rivals->count);
     ARRAY_EACH (slot, rivals) {
         meet(pairing, mover, &space->movers.items[*slot]);
-        if (!box_contains(region, &mover->box)) {
+        Box reach = reach_of(mover);
+        if (!box_contains(region, &reach)) {
             return *slot + 1;
         }
     }
@@ -122,19 +130,17 @@ static uint32_t meet_within(const Pairing *pairing, Mover *mover, const Box *reg
 
 // `near_rivals` holds those that it overlaps now.
 static void meet_all(const Pairing *pairing, Mover *mover) {
-    Box region = mover->box;
+    Box region = reach_of(mover);
     double margin = 0;
     for (uint32_t next; (next = meet_within(pairing, mover, &region)) != NO_SLOT;) {
+        Box reach = reach_of(mover);
         // The margin doubles at least, so that a body in a throng searches only a few times.
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            margin = maths_max(margin, -box_room(&mover->box, side, &region));
+            margin = maths_max(margin, -box_room(&reach, side, &region));
         }
         margin *= 2;
-        for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            region.min[axis] = mover->box.min[axis] - margin;
-            region.max[axis] = mover->box.max[axis] + margin;
-        }
-        find_rivals(pairing, mover, &region, next);
+        region = grown(&reach, margin);
+        find_rivals(pairing, mover, region, next);
     }
 }
 
@@ -147,10 +153,10 @@ void pairs_visit(Space *space, uint32_t team) {
     for (uint32_t i = 0; i < first.count && !space->effort.failed; i++) {
         Mover *mover = &space->movers.items[first.items[i]];
         int64_t count =
-            takes_part(&pairing, mover) ? find_rivals(&pairing, mover, &mover->box, 0) : 0;
+            takes_part(&pairing, mover) ? find_rivals(&pairing, mover, reach_of(mover), 0) : 0;
         if (!pairing.is_counted && count * (first.count - i) > space->effort.limits->pairs &&
             count_ahead(&pairing, mover)) {
-            find_rivals(&pairing, mover, &mover->box, 0);
+            find_rivals(&pairing, mover, reach_of(mover), 0);
         }
         if (count) {
             meet_all(&pairing, mover);

@@ -113,10 +113,16 @@ static double speed_along(const Body *body, const double normal[AXIS_COUNT]) {
     return body->is_static ? 0 : speed;
 }
 
-static void separate_circles(Space *space, Mover *a, Mover *b) {
+static bool separate_circles(Space *space, Mover *a, Mover *b) {
     double normal[AXIS_COUNT];
     double overlap = circles_overlap(&a->box, &b->box, normal);
     double closing = speed_along(a->body, normal) - speed_along(b->body, normal);
+    // As in Phaser, rims that have only just met collide. They must be closing in, or circles that
+    // lie side by side would brake each other for ever.
+    if (!(overlap > SLACK || (overlap > -SLACK && closing > SLACK))) {
+        return false;
+    }
+    overlap = overlap > SLACK ? overlap : 0;
     int main_axis = fabs(normal[AXIS_X]) > fabs(normal[AXIS_Y]) ? AXIS_X : AXIS_Y;
     Party parties[2];
     confront(parties, a, b, side_toward(main_axis, normal[main_axis]));
@@ -134,6 +140,7 @@ static void separate_circles(Space *space, Mover *a, Mover *b) {
             store_finite(&body->velocity[axis], both_firm ? 0 : velocity * body->bounce[axis]);
         }
     }
+    return true;
 }
 
 static bool circle_overlaps_box(const Box *circle, const Box *box) {
@@ -154,7 +161,7 @@ bool shapes_overlap(const Mover *a, const Mover *b) {
         return a->is_round ? circle_overlaps_box(&a->box, &b->box)
                            : circle_overlaps_box(&b->box, &a->box);
     }
-    return true;
+    return box_overlaps(&a->box, &b->box);
 }
 
 bool separate(Space *space, Mover *a, Mover *b) {
@@ -162,14 +169,11 @@ bool separate(Space *space, Mover *a, Mover *b) {
         return false;
     }
     if (a->is_round && b->is_round) {
-        if (!shapes_overlap(a, b)) {
-            return false;
-        }
-        separate_circles(space, a, b);
-        return true;
+        return separate_circles(space, a, b);
     }
-    if (a->body->is_static || b->body->is_static) {
-        return false; // The sweep has seen to it.
+    // The sweep has seen to static boxes.
+    if (a->body->is_static || b->body->is_static || !box_overlaps(&a->box, &b->box)) {
+        return false;
     }
     separate_boxes(space, a, b);
     return true;

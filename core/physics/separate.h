@@ -1,9 +1,9 @@
-// Two bodies whose boxes overlap after they have moved.
+// Two bodies that may overlap after they have moved.
 #pragma once
 
 #include "core/physics/space.h"
 
-// Whether their shapes overlap too.
+// A circle counts by its rim.
 bool shapes_overlap(const Mover *a, const Mover *b);
-// Parts them, and sets their velocities and flags. False if they do not collide after all.
+// Parts them, and sets their velocities and flags. False if they do not collide .
 bool separate(Space *space, Mover *a, Mover *b);

@@ -241,8 +241,7 @@ static void separate_every_pair(Level *level) {
     for (int a = 0; a < BODIES; a++) {
         for (int b = 0; b < BODIES; b++) {
             bool has_had_its_turn = b <= a && first[b] && second[a];
-            if (first[a] && second[b] && !has_had_its_turn &&
-                box_overlaps(&movers[a].box, &movers[b].box)) {
+            if (first[a] && second[b] && !has_had_its_turn) {
                 separate(&level->space, &movers[a], &movers[b]);
             }
         }

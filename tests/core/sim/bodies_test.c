@@ -209,6 +209,19 @@ Test(bodies, a_fast_circle_does_not_pass_through_a_static_one_but_misses_its_cor
     world_destroy(world);
 }
 
+Test(bodies, circles_whose_rims_are_flush_collide_only_if_they_are_closing_in) {
+    World *world = world_of(WITH_BOXES(
+        "'physics': {'colliders': [['a', 'b'], ['c', 'd']]}, 'objects': ["
+        "{'id': 'a', 'prefab': 'box', 'x': -1, 'body': {'radius': 5, 'velocityX': 60}},"
+        "{'id': 'b', 'prefab': 'box', 'x': 10, 'body': {'radius': 5}},"
+        "{'id': 'c', 'prefab': 'box', 'body': {'radius': 5, 'velocityY': 60}},"
+        "{'id': 'd', 'prefab': 'box', 'x': 10, 'body': {'radius': 5, 'velocityY': 60}}]"));
+    cr_expect_eq(events_until(world, 1, EVENT_COLLIDE), 1);
+    EXPECT_NEAR(world, "a.body.velocityX", 0);
+    EXPECT_NEAR(world, "c.body.velocityY", 60);
+    world_destroy(world);
+}
+
 Test(bodies, a_tweened_platform_carries_its_rider_as_far_as_a_wall) {
     World *world = world_of(WITH_BOXES(
         "'physics': {'gravity': {'y': 600}, 'colliders': [['rider', ['lift', 'wall']]]}, "
