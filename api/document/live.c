@@ -6,6 +6,24 @@
 #include "core/sim/directory.h"
 #include "core/sim/lifecycle.h"
 
+// A change that could only fail when its tick came would stop the session there for good.
+static void check_tile_change(World *world, const Command *command, const Atoms *atoms,
+                              const Path *path, Errors *errors) {
+    Handles targets = {0};
+    if (!world_find(world, command->target, NULL, &targets)) {
+        errors_no_memory(errors);
+    }
+    ARRAY_EACH (target, &targets) {
+        Self self = world_self(world, *target);
+        const ObjectType *type = self.object->type;
+        Error err;
+        if (type->check_tile && !type->check_tile(self, &command->tile, atoms, &err)) {
+            errors_push_at(errors, path, &err);
+        }
+    }
+    ARRAY_FREE(&targets);
+}
+
 bool live_check(World *world, const Value *commands, const Path *path, const Value *waiting,
                 size_t waiting_count, Errors *errors) {
     // Its names go in a pool of their own, so that commands which are refused leave no trace.
@@ -23,7 +41,12 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
                               symbols_declare, &reader);
     }
     for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
-        command_read(&reader, &commands->items[i], PATH_INDEX(path, i), true, &(Command){0});
+        const Value *written = &commands->items[i];
+        Command command = {0};
+        if (command_read(&reader, written, PATH_INDEX(path, i), true, &command) &&
+            command.verb == DO_SET_TILE && live_tick(world->document, written) > world->tick) {
+            check_tile_change(world, &command, &atoms, PATH_INDEX(path, i), errors);
+        }
         arena_reset(&arena);
     }
     reader_finish(&reader);

@@ -82,6 +82,8 @@ struct ObjectType {
     Atom (*playing)(Self self);
     bool (*solids)(Self self, Solids *out); // False if nothing of it collides.
     bool (*set_tile)(Self self, const TileChange *change, Error *err); // On failure, no change.
+    // Whether the map has what `change` names. Its layer's name is in `atoms`.
+    bool (*check_tile)(Self self, const TileChange *change, const Atoms *atoms, Error *err);
 };
 
 extern const Schema OBJECT_SCHEMA;

@@ -68,3 +68,14 @@ test('--assets serves the files under it, and no others', async () => {
     assert.match((await expectProblem(reply, 422, 'bad-file')).detail, /no such file/);
   });
 });
+
+test('a session refuses a bad setTile when it is sent, not when its tick comes', async () => {
+  await withDaemon(['--assets', EXAMPLES], async (daemon) => {
+    const document = { assets: { m: 'tiled/level.tmx' }, objects: [{ id: 'm', type: 'tilemap', map: 'm' }] };
+    const step = `/v1/sessions/${(await daemon.json('/v1/sessions', { document })).id}/step`;
+    const change = { tick: 3, do: 'setTile', target: 'm', column: 1, row: 1, tile: 1, layer: 'water' };
+    await expectProblem(await daemon.fetch(step, { body: { commands: [{ ...change, column: 30 }] } }), 422, 'bad-value');
+    await expectProblem(await daemon.fetch(step, { body: { commands: [{ ...change, layer: 'x' }] } }), 422, 'bad-reference');
+    assert.equal((await daemon.json(step, { commands: [change], ticks: 5 })).tick, 5);
+  });
+});

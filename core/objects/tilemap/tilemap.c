@@ -49,7 +49,7 @@ static bool find_tile_layer(const Level *level, const char *name, uint32_t *inde
                 : error_set(err, ERROR_VALUE, "the map has no tile layer");
 }
 
-static bool check_tile(const Level *level, double number, Error *err) {
+static bool check_number(const Level *level, double number, Error *err) {
     const TileMap *map = level->map;
     if (level->is_inline) {
         uint32_t count = map->ranges->set->sheet->frame_count;
@@ -109,7 +109,7 @@ static bool check_form(const Level *level, const char **key, Error *err) {
     }
     const InlineMap *given = atoms_bytes(level->atoms, own->map, &(size_t){0});
     *key = "map";
-    return !given->frames_needed || check_tile(level, given->frames_needed - 1.0, err);
+    return !given->frames_needed || check_number(level, given->frames_needed - 1.0, err);
 }
 
 static bool check(Self self, const char **key, Error *err) {
@@ -163,35 +163,49 @@ static void note_edited(Tilemap *own, double column, double row) {
     own->edited_bottom = is_first ? row + 1 : maths_max(own->edited_bottom, row + 1);
 }
 
-static bool set_tile(Self self, const TileChange *change, Error *err) {
-    Level level;
-    if (!level_open(self, &level)) {
+// Checks a change, and finds the layer and the cell's value that it means.
+static bool resolve(Self self, const TileChange *change, const Atoms *atoms, Level *level,
+                    Edit *out, Error *err) {
+    if (!level_open(self, level)) {
         return error_set(err, ERROR_INTERNAL, "a tilemap has lost its map");
     }
     // An inline map counts its tiles from 0, and Tiled from 1. In both, -1 is none.
-    double cell = maths_max(change->tile + level.is_inline, 0);
-    bool has_tile = !isnan(change->tile), has_collision = !isnan(change->collision);
-    const char *name = change->layer ? atoms_string(level.atoms, change->layer) : NULL;
+    double cell = maths_max(change->tile + level->is_inline, 0);
+    const char *name = change->layer ? atoms_string(atoms, change->layer) : NULL;
     uint32_t layer = 0;
+    if (!check_place(level->map, change->column, change->row, err) ||
+        ((!isnan(change->tile) || name) && !find_tile_layer(level, name, &layer, err)) ||
+        (cell != 0 && !check_number(level, change->tile, err))) {
+        return false;
+    }
+    *out = edit_at((int)change->column, (int)change->row, layer, (TileCell)cell);
+    return true;
+}
+
+static bool check_tile(Self self, const TileChange *change, const Atoms *atoms, Error *err) {
+    return resolve(self, change, atoms, &(Level){0}, &(Edit){0}, err);
+}
+
+static bool set_tile(Self self, const TileChange *change, Error *err) {
+    Level level;
+    Edit edit = {0};
     Array *edits = &self.object->items;
-    if (!check_place(level.map, change->column, change->row, err) ||
-        ((has_tile || name) && !find_tile_layer(&level, name, &layer, err)) ||
-        (has_tile && cell != 0 && !check_tile(&level, change->tile, err)) ||
+    if (!resolve(self, change, &self.world->atoms, &level, &edit, err) ||
         !LIMIT_CHECK(world_limits(self.world), tiles, edits->count + 1, err)) {
         return false;
     }
     if (!array_reserve(edits, sizeof(Edit), (size_t)edits->count + 2)) {
         return error_no_memory(err);
     }
-    int column = (int)change->column, row = (int)change->row;
-    if (has_tile) {
-        edits_put(edits, edit_at(column, row, layer, (TileCell)cell));
+    if (!isnan(change->tile)) {
+        edits_put(edits, edit);
     }
-    if (has_collision) {
-        edits_put(edits, edit_at(column, row, EDIT_COLLISION, (uint32_t)change->collision));
+    if (!isnan(change->collision)) {
+        edits_put(edits,
+                  (Edit){edit.row, edit.column, EDIT_COLLISION, (uint32_t)change->collision});
     }
     if (level.map->infinite) {
-        note_edited(self_own(self), column, row);
+        note_edited(self_own(self), change->column, change->row);
     }
     return true;
 }
@@ -205,4 +219,5 @@ const ObjectType TILEMAP_TYPE = {
     .draw = tilemap_draw,
     .solids = tilemap_solids,
     .set_tile = set_tile,
+    .check_tile = check_tile,
 };
