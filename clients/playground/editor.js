@@ -56,7 +56,8 @@ export function showMistakes(mistakes) {
     const onclick = () => {
       textarea.setSelectionRange(span.start, span.end);
       textarea.focus({preventScroll: true});
-      colors.children[lines.length - 1]?.scrollIntoView({block: 'center'});
+      const line = colors.children[lines.length - 1];
+      (line?.querySelector('.marked') ?? line)?.scrollIntoView({block: 'center', inline: 'nearest'});
     };
     const place = `${lines.length}:${[...(lines.at(-1) ?? '')].length + 1}`;
     return make('li', {}, make('button', {onclick}, make('b', {}, place), detail));

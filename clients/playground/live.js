@@ -87,7 +87,10 @@ export async function playLive(project, screen, signal) {
   if (!project.value || project.value.tilesets) {
     throw new Error('Live play needs a scene document that can be read. A Tiled map alone takes no input.');
   }
-  const body = JSON.stringify({document: await project.standalone(), clock: 'realtime', durable: false, ttl: 60_000});
+  const document = await project.standalone();
+  // Recorded keys would fight the player's.
+  document.timeline = document.timeline?.filter((/** @type {{do: string}} */ command) => command.do !== 'input');
+  const body = JSON.stringify({document, clock: 'realtime', durable: false, ttl: 60_000});
   const path = `v1/sessions/${(await (await request('v1/sessions', {body})).json()).id}`;
   // If this fails, the session's ttl ends it.
   const end = () => request(path, {method: 'DELETE', keepalive: true}).catch(() => undefined);

@@ -2,7 +2,7 @@
 import {request} from './api.js';
 import {byId, make} from './dom.js';
 import {setText, textarea} from './editor.js';
-import {addFiles, entries, isDocument, loadExamples, Project} from './project.js';
+import {addFiles, entries, loadExamples, Project} from './project.js';
 import {currentTick, endTick, show, showError} from './viewer.js';
 
 const examples = byId('examples', HTMLSelectElement);
@@ -42,7 +42,7 @@ function refresh(isAnother) {
   clearTimeout(typing);
   keepDraft();
   project = new Project(opened, textarea.value);
-  const names = [...entries.values()].filter(isDocument).map(({name}) => name);
+  const names = [...entries.values()].filter((entry) => entry.isDocument).map(({name}) => name);
   examples.replaceChildren(...names.map((name) => new Option(name, name, false, name === opened.name)));
   byId('files', HTMLElement).replaceChildren(...project.files.map(fileChip));
   show(project, isAnother);

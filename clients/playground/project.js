@@ -8,6 +8,7 @@ import {parse} from './syntax.js';
  * @property {string} path What the curl command calls it.
  * @property {Blob} blob
  * @property {string} text Empty for an image or a font.
+ * @property {boolean} isDocument It can be opened.
  * @property {boolean} isOwn It was added by the user.
  */
 
@@ -23,11 +24,11 @@ async function toEntry(path, blob, isOwn) {
   // As a textarea would give it back.
   const text = isText ? new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n') : '';
   // A copy, since a File can no longer be read once it has changed on disk.
-  return {name, path, blob: new Blob([bytes]), text, isOwn};
+  return {name, path, blob: new Blob([bytes]), text, isDocument: isDocument(name, text), isOwn};
 }
 
-/** @param {Entry} entry */
-export function isDocument({name, text}) {
+/** @type {(name: string, text: string) => boolean} */
+function isDocument(name, text) {
   if (/\.tm[xj]$/i.test(name)) return true;
   const value = parse(text);
   const isAtlasOrTileset = value?.frames || value?.textures || value?.type === 'tileset';
@@ -51,7 +52,7 @@ export async function addFiles(files, openText) {
   for (const entry of added) entries.set(entry.name, entry);
   const isUsed = (/** @type {Entry} */ entry) =>
     [openText, ...added.filter((other) => other !== entry).map(({text}) => text)].some(mentions(entry));
-  return {added, document: added.find((entry) => isDocument(entry) && !isUsed(entry))};
+  return {added, document: added.find((entry) => entry.isDocument && !isUsed(entry))};
 }
 
 /** @type {(entry: Entry) => (text: string) => boolean} */

@@ -47,11 +47,11 @@ const draw = coalesced(async () => {
   const {blob} = newestFrame;
   const bitmap = await createImageBitmap(blob);
   const {width, height} = bitmap;
-  canvas.width = width; // Also clears it.
-  canvas.height = height;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
+  canvas.getContext('2d')?.clearRect(0, 0, width, height);
   canvas.getContext('2d')?.drawImage(bitmap, 0, 0);
   bitmap.close();
-  canvas.classList.toggle('crisp', canvas.clientWidth * devicePixelRatio > width && project.value?.pixelArt === true);
+  canvas.classList.toggle('crisp', project.value?.pixelArt === true && canvas.clientWidth * devicePixelRatio > width);
   view.style.setProperty('--shape', `${width} / ${height}`);
   view.classList.remove('stale');
   status.textContent = `${width} × ${height}, ${(blob.size / 1000).toFixed(1)} kB${newestFrame.note ?? ''}`;
@@ -77,8 +77,9 @@ const fetchStill = coalesced(guarded(async (signal) => {
   if (mode !== 'still') return;
   const tick = currentTick();
   const response = await request(`v1/frame?tick=${tick}`, {body: project.body, signal});
-  const timing = (response.headers.get('Server-Timing') ?? '').replace(/;dur=([\d.]+)/g, ' $1 ms');
-  const notes = [`tick ${tick}`, timing, response.headers.get('Flipbook-Warning')].filter(Boolean);
+  const timing = (response.headers.get('Server-Timing') ?? '')
+    .replace(/;dur=([\d.]+)/g, (_, ms) => ` ${Number(ms).toFixed(1)}`);
+  const notes = [`tick ${tick}`, timing && `${timing} ms`, response.headers.get('Flipbook-Warning')].filter(Boolean);
   showFrame({blob: await response.blob(), note: notes.map((note) => ` · ${note}`).join('')});
   showMistakes([]);
   fetchState();

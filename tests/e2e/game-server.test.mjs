@@ -23,7 +23,7 @@ test('two browsers play one level, a third watches, and a seat that is left can 
     const exited = once(game, 'exit');
     const [url] = /http:\S+/.exec(await Promise.race([once(game.stdout, 'data'), exited]));
     const visit = async (role) => {
-      const page = await openPage(browser, url);
+      const page = await openPage(browser, url, {viewport: {width: 240, height: 240}});
       await says(page, role);
       await page.waitForFunction(() => document.images[0].naturalWidth === 640);
       return page;

@@ -105,9 +105,13 @@ describe('flipbook load', {concurrency: 3}, () => {
   });
 
   it('ramps to the highest rate that the server bears', async () => {
-    // It takes 20 requests of each run, which in a quarter of a second makes 80 a second.
-    const answer = (response) => /tick=[2-9]\d/.test(response.req.url) ? refuse(response, 429, 'busy') : sendFrame(response);
-    const report = await loadMock(answer, '--ramp --max-p99 20000 --duration 0.25 --json');
+    // Each run has its own connection. 20 requests in its quarter of a second make 80 a second.
+    const answer = (response) => {
+      response.socket.served = (response.socket.served ?? 0) + 1;
+      return response.socket.served > 20 ? refuse(response, 429, 'busy') : sendFrame(response);
+    };
+    const report = await loadMock(answer, '--ramp --max-p99 20000 --duration 0.25 --connections 1 --json');
+    assert.equal(new Set(report.requests.map(({url}) => url)).size, report.requests.length);
     within(report.rate, 76, 80);
     assert.deepEqual(report.ramp.slice(0, 2).map(({rate, passed}) => [rate, passed]), [[50, true], [100, false]]);
     assert.deepEqual([report.status, report.refusals.count], [0, 0]);

@@ -17,6 +17,7 @@ const GAME = `{
     {"id": "cursor", "type": "circle", "radius": 1, "bind": {"x": {"from": "pointer.x", "range": [0, 64]}}},
   ],
   "assets": {"balloon": "art/balloon.png"},
+  "timeline": [{"tick": 0, "do": "input", "keys": {"ArrowRight": true}}],
 }`;
 
 const shows = (page, size) => page.locator('#view:not(.stale) #status', {hasText: size}).waitFor();
@@ -50,7 +51,7 @@ describe('the playground', () => {
   before(async () => ([browser, daemon] = await Promise.all([launchBrowser(), startDaemon(['--quiet'])])));
   after(() => Promise.all([browser.close(), daemon.stop()]));
 
-  const visit = (use, options) => async () => {
+  const visit = (use, options = {viewport: {width: 840, height: 480}}) => async () => {
     const page = await openPage(browser, daemon.url, options);
     await shows(page, '800 × 600');
     await use(page);
@@ -143,8 +144,8 @@ describe('the playground', () => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     await page.tap('#live');
     await eventually(async () => await xOf(page, 'clock') > 0);
-    await page.tap('#pad [data-key=ArrowRight]');
-    await eventually(async () => await xOf(page, 'hero') > 40);
+    await page.tap('#pad [data-key=ArrowLeft]');
+    await eventually(async () => await xOf(page, 'hero') < 40);
   }, {viewport: {width: 360, height: 740}, isMobile: true, hasTouch: true}));
 
   it('asks for the token until it is right, and then plays live', () => withDaemon(['--token', 'right'], async ({url}) => {

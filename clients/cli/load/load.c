@@ -19,7 +19,7 @@ static bool judge(const LoadPlan *plan, const Tally *tally, Buffer *why) {
 }
 
 // Doubles or halves the rate until one run has passed and one has not, then closes in to 5%.
-static void ramp(const LoadTarget *target, Report *report) {
+static void ramp(LoadTarget *target, Report *report) {
     const LoadPlan *plan = report->plan;
     double good = 0, bad = INFINITY, rate = isnan(plan->rate) ? 50 : plan->rate;
     do {
@@ -60,7 +60,7 @@ static bool emit(void (*format)(Report *, Buffer *), Report *report, FILE *file)
     return ok;
 }
 
-static bool measure(const LoadPlan *plan, const LoadTarget *target, FILE *page) {
+static bool measure(const LoadPlan *plan, LoadTarget *target, FILE *page) {
     // The first Ctrl-C still gives a report and deletes the sessions; a second one does not wait.
     const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);

@@ -23,7 +23,7 @@ const char LOAD_HELP[] =
     "  --rate N             requests a second (none: each as soon as the last is answered)\n"
     "  --duration SECONDS   of the run, or of each run of a ramp (10)\n"
     "  --timeout SECONDS    for an answer, from when it was due, or for a stream's frame (30)\n"
-    "  --span TICKS         frames and states go round this many ticks (600)\n"
+    "  --span TICKS         frames and states go round this many ticks (3600)\n"
     "  --cache              ask for one tick, and let the server's cache answer\n"
     "  --step JSON          the body of a session's steps ({})\n"
     "  --sample N           frames to decode afterwards, picked at random (16)\n"
@@ -171,7 +171,7 @@ bool load_plan_read(LoadPlan *plan, int argc, char **argv, Error *err) {
         .rate = NAN,
         .duration = 10,
         .timeout = 30,
-        .span = 600,
+        .span = 3600,
         .sample = 16,
         .max_p99 = NAN,
         .max_errors = NAN,

@@ -24,6 +24,7 @@ typedef struct Connection {
 
 typedef struct Run {
     const LoadPlan *plan;
+    LoadTarget *target;
     Tally *tally;
     LoadEvents events;
     Sample sample;
@@ -120,7 +121,7 @@ static void begin(Run *run, int64_t due_ns) {
         buffer_clear(&run->url);
         buffer_printf(&run->url, "%s%ctick=%" PRIu64, connection->url,
                       strchr(connection->url, '?') ? '&' : '?',
-                      run->next % (uint64_t)run->plan->span);
+                      run->target->ticks_asked++ % (uint64_t)run->plan->span);
         curl_easy_setopt(connection->easy, CURLOPT_URL, buffer_string(&run->url));
     }
     if (curl_multi_add_handle(run->events.multi, connection->easy) != CURLM_OK) {
@@ -205,7 +206,8 @@ static void drive(Run *run, const volatile sig_atomic_t *stop) {
     run->tally->cpu_seconds = (double)(clock() - cpu) / CLOCKS_PER_SEC;
 }
 
-static bool run_open(Run *run, const LoadTarget *target) {
+static bool run_open(Run *run) {
+    const LoadTarget *target = run->target;
     size_t count = (size_t)run->plan->connections;
     if (!events_open(&run->events, (long)count) ||
         !sample_init(&run->sample, (size_t)run->plan->sample) ||
@@ -237,10 +239,11 @@ static void run_close(Run *run) {
     buffer_free(&run->url);
 }
 
-Tally *load_run(const LoadPlan *plan, const LoadTarget *target, double rate,
+Tally *load_run(const LoadPlan *plan, LoadTarget *target, double rate,
                 const volatile sig_atomic_t *stop) {
     Run run = {
         .plan = plan,
+        .target = target,
         .tally = MEM_NEW(Tally),
         .timeout_ns = llround(plan->timeout * 1e9),
         // The same tick again would find its bands encoded already, even past the cache.
@@ -253,7 +256,7 @@ Tally *load_run(const LoadPlan *plan, const LoadTarget *target, double rate,
     }
     run.tally->rate = rate;
     run.tally->duration = plan->duration;
-    bool ok = run_open(&run, target);
+    bool ok = run_open(&run);
     if (ok) {
         drive(&run, stop);
     }

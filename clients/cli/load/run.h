@@ -8,5 +8,5 @@
 
 // `rate` is NAN for a closed loop. It ends early once `*stop` is set, or when a ramp's run can no
 // longer pass. Returns a tally for mem_free, or NULL when memory runs out.
-Tally *load_run(const LoadPlan *plan, const LoadTarget *target, double rate,
+Tally *load_run(const LoadPlan *plan, LoadTarget *target, double rate,
                 const volatile sig_atomic_t *stop);

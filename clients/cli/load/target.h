@@ -10,6 +10,7 @@ typedef struct LoadTarget {
     FlipbookClient *client;
     ARRAY(FlipbookData *) sessions; // Their ids.
     ARRAY(FlipbookData *) urls;     // One for all connections, or one for each.
+    uint64_t ticks_asked; // Over all runs, so that none repeats the frames of the one before.
 } LoadTarget;
 
 // Also tries one request, so that a mistake is told once and in full. Prints what went wrong.
