@@ -223,7 +223,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
         return false;
     }
     Space *space = &world->physics->space;
-    Cursor cursor = {.self = {world, scene}};
+    Cursor cursor = {.self = {world, scene, NULL}};
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
         BodyState *state = &scene->bodies.items[space->roster.bodies.items[slot]];
         take_up(&cursor, state, slot, &space->movers.items[slot]);

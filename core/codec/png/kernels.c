@@ -16,7 +16,7 @@ static void paeth(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t
         int a = left[i], b = above[i], c = corner[i];
         int to_a = abs(b - c), to_b = abs(a - c), to_c = abs(a + b - 2 * c);
         int b_or_c = to_b <= to_c ? b : c;
-        out[i] = (uint8_t)(row[i] - ((to_a <= to_b) & (to_a <= to_c) ? a : b_or_c));
+        out[i] = (uint8_t)(row[i] - (((to_a <= to_b) & (to_a <= to_c)) ? a : b_or_c));
     }
 }
 
