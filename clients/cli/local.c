@@ -119,7 +119,7 @@ static bool launch(Studio *studio, Job *job, Error *err) {
     }
     output_warn(job->output, warning_of(flight->list).text);
     render_start(studio->renderer, &(RenderDesc){flight->list, params_encoding(job->params),
-                                                 &flight->halt, flight_done, flight});
+                                                 &flight->halt, flight_done, flight, false});
     studio->launched++;
     return true;
 }

@@ -130,7 +130,9 @@ bool desk_find_needs(Desk *desk, const Frame *frame, const Strip *strip);
 // paint.c. Each is called until it is done, and then leaves the band in the desk's scratch memory.
 Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err);
 Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err);
-uint64_t texels_key(const Texture *texture, IntRect area);
+// Earlier frames' texels for an area of a texture: one reference, or NULL with `opaque` true.
+Blob *texels_recall(Frame *frame, const Texture *texture, IntRect area, bool *opaque);
+void texels_remember(Frame *frame, const Texture *texture, IntRect area, Blob *texels, bool opaque);
 
 // census.c
 uint64_t census_key(const Strip *strip);

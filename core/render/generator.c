@@ -32,6 +32,7 @@ bool generator_init(Generator *generator, const Generated *generated) {
     double cost = texture->cost ? maths_max(texture->cost(&generated->params), 1) : DEFAULT_COST_NS;
     double pixels = maths_max(PIECE_NS / cost, maths_min(PIECE_NS_MOST / cost, PIECE_PIXELS_LEAST));
     *generator = (Generator){.generated = generated,
+                             .cost_ns = cost,
                              .piece_pixels = (int)maths_clamp(pixels, 1, PIECE_PIXELS_MOST)};
     if (!texture->palette || !texture->index) {
         return true;

@@ -9,6 +9,7 @@ typedef struct Generator {
     Pixel *palette; // NULL if the texture has none for these values.
     size_t palette_count;
     bool has_opaque_palette;
+    double cost_ns; // Of the dearest pixel.
     int piece_pixels;
 } Generator;
 

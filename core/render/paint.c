@@ -2,11 +2,25 @@
 #include "core/base/hash.h"
 #include "core/render/frame.h"
 
-enum { DRAW_STEP_NS = 2000000 };
+enum { DRAW_STEP_NS = 2000000, CHEAP_TEXEL_NS = 20 };
 
-uint64_t texels_key(const Texture *texture, IntRect area) {
+static uint64_t texels_key(const Texture *texture, IntRect area) {
     uint64_t key = hash_mix(texture->generator.generated->key, PRODUCT_TEXELS);
     return hash_mix(key, hash_bytes(&area, sizeof area));
+}
+
+Blob *texels_recall(Frame *frame, const Texture *texture, IntRect area, bool *opaque) {
+    uint64_t note = true;
+    Blob *texels = reuse_get(frame->reuse, texels_key(texture, area), &note);
+    *opaque = note;
+    return texels;
+}
+
+void texels_remember(Frame *frame, const Texture *texture, IntRect area, Blob *texels,
+                     bool opaque) {
+    bool is_cheap = texture->generator.cost_ns <= CHEAP_TEXEL_NS;
+    (is_cheap ? reuse_put_if_repeated : reuse_put)(frame->reuse, texels_key(texture, area), texels,
+                                                   opaque);
 }
 
 // Takes the caller's reference, also on failure.
@@ -34,13 +48,13 @@ static Progress supply(Frame *frame, Desk *desk, Error *err) {
         return PROGRESS_DONE;
     }
     if (cursor->piece == 0) {
-        uint64_t is_translucent = 0;
-        Blob *known = reuse_get(frame->reuse, texels_key(texture, need), &is_translucent);
+        bool opaque;
+        Blob *known = texels_recall(frame, texture, need, &opaque);
         Blob *blob = known ? known : blob_create((size_t)need.width * need.height * sizeof(Pixel));
         if (!hold(desk, blob)) {
             return progress_no_memory(err);
         }
-        *texels = (Texels){(Pixel *)blob->bytes, need, !is_translucent};
+        *texels = (Texels){(Pixel *)blob->bytes, need, opaque};
         if (known) {
             return PROGRESS_DONE;
         }
@@ -49,7 +63,7 @@ static Progress supply(Frame *frame, Desk *desk, Error *err) {
     texels->opaque &=
         generator_fill(&texture->generator, need, cursor->piece++, (Pixel *)blob->bytes);
     if (cursor->piece == generator_pieces(&texture->generator, need)) {
-        reuse_put(frame->reuse, texels_key(texture, need), blob, !texels->opaque);
+        texels_remember(frame, texture, need, blob, texels->opaque);
         cursor->piece = 0;
         cursor->texture++;
     }

@@ -83,10 +83,9 @@ static Progress prepare_step(Frame *frame, Desk *desk, size_t unit, Error *err) 
         generator->palette_count <= PALETTE_MOST && is_whole_picture(frame, unit)) {
         frame->sole = generator;
     } else if (is_worth_sharing(texture)) {
-        uint64_t is_translucent = 0;
-        texture->shared =
-            reuse_get(frame->reuse, texels_key(texture, texture->seen), &is_translucent);
-        texture->is_translucent = is_translucent;
+        bool opaque;
+        texture->shared = texels_recall(frame, texture, texture->seen, &opaque);
+        texture->is_translucent = !opaque;
         if (!texture->shared) {
             texture->shared = blob_create((size_t)pixels_in(texture->seen) * sizeof(Pixel));
             texture->pieces = generator_pieces(generator, texture->seen);
@@ -126,8 +125,7 @@ static Progress generate_step(Frame *frame, Desk *desk, size_t unit, Error *err)
         texture->is_translucent = true;
     }
     if (--texture->pieces_left == 0) {
-        reuse_put(frame->reuse, texels_key(texture, texture->seen), texture->shared,
-                  texture->is_translucent);
+        texels_remember(frame, texture, texture->seen, texture->shared, !texture->is_translucent);
     }
     return PROGRESS_DONE;
 }

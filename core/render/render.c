@@ -272,7 +272,11 @@ void render_start(Renderer *renderer, const RenderDesc *desc) {
     }
     job->unit_count = STAGES[0]->begin(&job->frame);
     job->called = 1;
-    pool_submit(renderer->pool, &job->runners[0].task, LANE_FRAME);
+    if (desc->starts_here) {
+        run(&job->runners[0].task);
+    } else {
+        pool_submit(renderer->pool, &job->runners[0].task, LANE_FRAME);
+    }
 }
 
 typedef struct Waiter {

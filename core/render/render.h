@@ -31,6 +31,9 @@ typedef struct RenderDesc {
     // NULL, and the callee takes `picture->bytes`.
     void (*done)(void *user, Picture *picture, const Error *err);
     void *user;
+    // The caller is a task of the pool that has nothing more to do. Its thread then starts the work
+    // within render_start, which spares waking another.
+    bool starts_here;
 } RenderDesc;
 
 // Borrows `pool`. `reuse_bytes` bounds what is remembered. NULL when memory runs out.

@@ -120,12 +120,12 @@ bool reuse_has(Reuse *reuse, uint64_t key) {
     return found;
 }
 
-void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
+static void put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, Shelf *first_time) {
     pthread_mutex_lock(&reuse->lock);
     Bucket *bucket = bucket_of(reuse, key);
-    Shelf *shelf = bucket->last_put == key ? &reuse->regulars : &reuse->newcomers;
+    Shelf *shelf = bucket->last_put == key ? &reuse->regulars : first_time;
     bucket->last_put = key;
-    bool is_wanted = weight_of(blob) <= shelf->most_bytes && !find(reuse, key);
+    bool is_wanted = shelf && weight_of(blob) <= shelf->most_bytes && !find(reuse, key);
     Entry *entry = is_wanted ? mem_alloc(sizeof *entry) : NULL;
     if (entry) {
         *entry = (Entry){.key = key, .note = note, .blob = blob_retain(blob)};
@@ -133,4 +133,12 @@ void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
         LIST_INSERT_HEAD(&bucket->entries, entry, in_bucket);
     }
     pthread_mutex_unlock(&reuse->lock);
+}
+
+void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
+    put(reuse, key, blob, note, &reuse->newcomers);
+}
+
+void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
+    put(reuse, key, blob, note, NULL);
 }

@@ -17,3 +17,6 @@ Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note);
 bool reuse_has(Reuse *reuse, uint64_t key);
 // Takes a reference of its own, if there is room and memory.
 void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
+// The same, but only the second time. For what is large and cheap: its memory is better given back
+// while it is still in the CPU's cache.
+void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);

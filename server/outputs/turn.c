@@ -142,6 +142,7 @@ static void end_with_picture(Turn *turn, Slot *slot) {
         .halt = &slot->halt,
         .done = on_rendered,
         .user = slot,
+        .starts_here = true,
     };
     if (!slot->ends_turn) {
         end(turn); // First, so that the next frame is simulated while this one is drawn.

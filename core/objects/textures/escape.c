@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { FIRST_STEPS = 22, LEAST_STEPS = 12, MOST_STEPS = 1024 };
+enum { FIRST_STEPS = 12, LEAST_STEPS = 14, MOST_STEPS = 1024 };
 
 // The specification.
 static void escape_scalar(const EscapeGrid *grid, EscapeResult *result) {

@@ -4,6 +4,7 @@
 #include "core/base/cpu.h"
 
 #include <stdint.h>
+#include <string.h>
 
 typedef enum EscapeKind { ESCAPE_JULIA, ESCAPE_MANDELBROT, ESCAPE_BURNING_SHIP } EscapeKind;
 
@@ -31,6 +32,14 @@ typedef struct EscapeResult {
     uint32_t sizes[ESCAPE_POINTS];
 } EscapeResult;
 
+static inline uint32_t upper_half(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (uint32_t)(bits >> 32);
+}
+
+// A power of two. As x² + y² is not negative, comparing their upper halves as integers is exact,
+// and takes half the lanes.
 static inline double escape_bound(const EscapeGrid *grid) {
     return grid->smooth ? 65536 : 4;
 }

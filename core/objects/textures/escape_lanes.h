@@ -8,7 +8,6 @@
 #include "core/objects/textures/escape.h"
 
 #include <stddef.h>
-#include <string.h>
 
 // Kernels are compiled once for each, so that the common ones pay for nothing that they don't use.
 typedef enum EscapeVariant {
@@ -40,14 +39,6 @@ typedef struct EscapeKernels {
 } EscapeKernels;
 
 extern const EscapeKernels ESCAPE_AVX2, ESCAPE_AVX512;
-
-// The bound is a power of two and x² + y² is not negative, so comparing their upper halves as
-// integers is exact, and takes half the lanes.
-static inline uint32_t upper_half(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (uint32_t)(bits >> 32);
-}
 
 // The compiler makes vectors of this, for each instruction set.
 static inline void shorten(const uint32_t *counts, int count, uint32_t most, uint16_t *out) {

@@ -5,7 +5,6 @@
 #include "core/objects/types.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     LEFT,
@@ -77,17 +76,21 @@ static Color color_of(const FlipbookValue *values, double n) {
                        place > 1 ? place - 1 : place);
 }
 
-static double log_2(double x) {
-    return maths_log(x) * 1.4426950408889634;
+// For x of at least 1, from the upper half of its bits: to six places, which is ample for a colour,
+// and several times as fast as maths_log.
+static double rough_log_2(uint32_t upper_half) {
+    double mantissa = 1 + (int32_t)(upper_half & 0xFFFFF) * 0x1p-20;
+    double t = (mantissa - 1) / (mantissa + 1), tt = t * t;
+    double atanh = t * (1 + tt * (1 / 3.0 + tt * (1 / 5.0 + tt * (1 / 7.0 + tt * (1 / 9.0)))));
+    return ((int32_t)(upper_half >> 20) - 1023) + atanh * 2.8853900817779268; // 2 / ln 2.
 }
 
-// Far from the set each step squares the size, so its double logarithm tells how much of the last
-// step was not needed to pass radius 2.
-static double smooth_count(uint32_t count, uint32_t upper_half_of_size) {
-    uint64_t bits = (uint64_t)upper_half_of_size << 32;
-    double size;
-    memcpy(&size, &bits, sizeof size);
-    return maths_max(count + 2 - log_2(log_2(maths_min(size, 0x1p1000))), 0);
+// Far from the set each step squares the size, so its double logarithm tells how many of the steps
+// were not needed to pass radius 2.
+static void find_excess(const uint32_t *sizes, int count, double *excess) {
+    for (int i = 0; i < count; i++) {
+        excess[i] = rough_log_2(upper_half(rough_log_2(sizes[i]))) - 2;
+    }
 }
 
 // The count from which on the colour no longer changes. Palettes end there.
@@ -106,10 +109,15 @@ static uint32_t last_shade(const FlipbookValue *values) {
 
 static void write_colors(const FlipbookValue *values, const EscapeResult *result, size_t at,
                          int count, Color *out) {
-    for (int i = 0; i < count; i++, at++) {
-        uint32_t n = result->counts[at];
-        bool smooth = values[SMOOTH].number != 0 && n < values[MAX_ITERATIONS].number;
-        out[i] = color_of(values, smooth ? smooth_count(n, result->sizes[at]) : n);
+    double excess[GRID_WIDTH];
+    bool smooth = values[SMOOTH].number != 0;
+    if (smooth) {
+        find_excess(result->sizes + at, count, excess);
+    }
+    for (int i = 0; i < count; i++) {
+        double n = result->counts[at + i];
+        bool has_escaped = n < values[MAX_ITERATIONS].number;
+        out[i] = color_of(values, smooth && has_escaped ? maths_max(n - excess[i], 0) : n);
     }
 }
 
@@ -181,7 +189,7 @@ static size_t fractal_palette(const FlipbookParams *params, Color *colors, size_
 }
 
 static double fractal_cost(const FlipbookParams *params) {
-    double coloring = params->values[SMOOTH].number != 0 ? 60 : 2;
+    double coloring = params->values[SMOOTH].number != 0 ? 30 : 2;
     return coloring + params->values[MAX_ITERATIONS].number * escape_step_ns(cpu_level());
 }
 

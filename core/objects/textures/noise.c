@@ -8,9 +8,10 @@
 
 enum { FREQUENCY, OCTAVES, OFFSET_X, OFFSET_Y, OFFSET_Z, PALETTE };
 
-// The bounds keep every lattice coordinate, even the finest octave's, well inside 64 bits.
+// The bounds keep every lattice coordinate, even the finest octave's, among the whole numbers that
+// a double holds.
 #define OFFSET(name_) \
-    { .name = (name_), .min = -1e12, .max = 1e12 }
+    { .name = (name_), .min = -1e9, .max = 1e9 }
 
 static const FlipbookProperty PROPERTIES[] = {
     [FREQUENCY] = {.name = "frequency", .initial = 4, .max = 65536},
@@ -25,27 +26,44 @@ static const FlipbookProperty PROPERTIES[] = {
 enum { LEVELS = 256, SPAN = 512 };
 
 // Toward the middles of a cube's edges.
-static const signed char GRADIENTS[12][3] = {
+static const double GRADIENTS[12][3] = {
     {1, 1, 0},  {-1, 1, 0},  {1, -1, 0}, {-1, -1, 0}, {1, 0, 1},  {-1, 0, 1},
     {1, 0, -1}, {-1, 0, -1}, {0, 1, 1},  {0, -1, 1},  {0, 1, -1}, {0, -1, -1},
 };
 
-// A coordinate on an octave's lattice.
-typedef struct Place {
-    int64_t cell;
-    double within;
-} Place;
-
 // Noise is 0 at every lattice point, so each octave is shifted to keep theirs apart.
-static Place place_of(double coordinate, int octave) {
-    double at = coordinate * (1 << octave) + 0.37 * (octave + 1);
+static double on_lattice(double coordinate, int octave) {
+    return coordinate * (1 << octave) + 0.37 * (octave + 1);
+}
+
+static int64_t cell_of(double at) {
     int64_t cell = (int64_t)at;
-    cell -= (double)cell > at;
-    return (Place){cell, at - (double)cell};
+    return cell - ((double)cell > at);
 }
 
 static double fade(double t) {
     return t * t * t * (t * (t * 6 - 15) + 10);
+}
+
+// One of the four lines of lattice points, along x, that surround a row of pixels.
+typedef struct Rail {
+    uint64_t seed;
+    double weight, y, z; // The row's place from it.
+} Rail;
+
+static void find_rails(const FlipbookParams *params, int octave, double y, Rail *rails) {
+    double at[2] = {on_lattice(y, octave), on_lattice(params->values[OFFSET_Z].number, octave)};
+    for (int i = 0; i < 4; i++) {
+        double from[2], weight = 1;
+        uint64_t seed = hash_mix(params->seed, (uint64_t)octave);
+        for (int axis = 0; axis < 2; axis++) {
+            int64_t point = cell_of(at[axis]) + (i >> axis & 1);
+            from[axis] = at[axis] - (double)point;
+            weight *= 1 - fade(fabs(from[axis]));
+            seed = hash_mix(seed, (uint64_t)point);
+        }
+        rails[i] = (Rail){seed, weight, from[0], from[1]};
+    }
 }
 
 // Along a row y and z stand still, so the four lattice points that share an x add up to a line.
@@ -53,49 +71,46 @@ typedef struct Line {
     double slope, height;
 } Line;
 
-static Line line_at(uint64_t seed, int64_t x, Place y, Place z) {
+static Line line_at(const Rail *rails, int64_t x) {
     Line line = {0};
-    double fade_y = fade(y.within), fade_z = fade(z.within);
-    uint64_t column = hash_mix(seed, (uint64_t)x);
-    for (int corner = 0; corner < 4; corner++) {
-        int dy = corner & 1, dz = corner >> 1;
-        uint64_t hash =
-            hash_mix(hash_mix(column, (uint64_t)(y.cell + dy)), (uint64_t)(z.cell + dz));
-        const signed char *gradient = GRADIENTS[(hash >> 32) * 12 >> 32];
-        double weight = (dy ? fade_y : 1 - fade_y) * (dz ? fade_z : 1 - fade_z);
-        line.slope += weight * gradient[0];
-        line.height += weight * (gradient[1] * (y.within - dy) + gradient[2] * (z.within - dz));
+    for (const Rail *rail = rails; rail < rails + 4; rail++) {
+        const double *gradient = GRADIENTS[(hash_mix(rail->seed, (uint64_t)x) >> 32) * 12 >> 32];
+        line.slope += rail->weight * gradient[0];
+        line.height += rail->weight * (gradient[1] * rail->y + gradient[2] * rail->z);
     }
     return line;
 }
 
-static void add_octave(const FlipbookParams *params, int octave, int left, int row, int count,
-                       double *sums) {
-    const FlipbookValue *values = params->values;
-    double step = values[FREQUENCY].number / params->width, amplitude = 1.0 / (1 << octave);
-    uint64_t seed = hash_mix(params->seed, (uint64_t)octave);
-    Place y = place_of(values[OFFSET_Y].number + row * step, octave);
-    Place z = place_of(values[OFFSET_Z].number, octave);
-    Line before = {0}, after = {0};
-    int64_t cell = INT64_MIN;
-    for (int i = 0; i < count; i++) {
-        Place x = place_of(values[OFFSET_X].number + (left + i) * step, octave);
-        if (x.cell != cell) {
-            before = x.cell == cell + 1 ? after : line_at(seed, x.cell, y, z);
-            after = line_at(seed, x.cell + 1, y, z);
-            cell = x.cell;
-        }
-        double from = before.slope * x.within + before.height;
-        double to = after.slope * (x.within - 1) + after.height;
-        sums[i] += amplitude * (from + (to - from) * fade(x.within));
+// `xs` never falls.
+static void add_octave(const Rail *rails, int octave, const double *xs, int count, double *sums) {
+    double amplitude = 1.0 / (1 << octave);
+    Line after = {0};
+    int64_t next_cell = INT64_MIN;
+    for (int i = 0; i < count;) {
+        double at = on_lattice(xs[i], octave);
+        int64_t cell = cell_of(at);
+        Line before = cell == next_cell ? after : line_at(rails, cell);
+        after = line_at(rails, next_cell = cell + 1);
+        do {
+            double t = at - (double)cell;
+            double from = before.slope * t + before.height,
+                   to = after.slope * (t - 1) + after.height;
+            sums[i] += amplitude * (from + (to - from) * fade(t));
+        } while (++i < count && (at = on_lattice(xs[i], octave)) < (double)next_cell);
     }
 }
 
 // `count` is at most SPAN.
 static void make_levels(const FlipbookParams *params, int left, int row, int count, uint16_t *out) {
-    double sums[SPAN] = {0}, power = 0;
-    for (int octave = 0; octave < params->values[OCTAVES].number; octave++) {
-        add_octave(params, octave, left, row, count, sums);
+    const FlipbookValue *values = params->values;
+    double step = values[FREQUENCY].number / params->width, xs[SPAN], sums[SPAN] = {0}, power = 0;
+    for (int i = 0; i < count; i++) {
+        xs[i] = values[OFFSET_X].number + (left + i) * step;
+    }
+    for (int octave = 0; octave < values[OCTAVES].number; octave++) {
+        Rail rails[4];
+        find_rails(params, octave, values[OFFSET_Y].number + row * step, rails);
+        add_octave(rails, octave, xs, count, sums);
         power += 1.0 / (1U << (2 * octave));
     }
     // Scaled so that the contrast is the same for any number of octaves.
@@ -150,7 +165,7 @@ static void noise_fill(const FlipbookParams *params, const FlipbookArea *area, C
 static double noise_cost(const FlipbookParams *params) {
     double cost = 0, cells = params->values[FREQUENCY].number / params->width;
     for (int octave = 0; octave < params->values[OCTAVES].number; octave++) {
-        cost += 4 + 30 * maths_min(cells * (1 << octave), 2);
+        cost += 3 + 15 * maths_min(cells * (1 << octave), 2);
     }
     return cost;
 }

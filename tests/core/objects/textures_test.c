@@ -153,7 +153,7 @@ Test(textures, a_pixel_is_the_same_in_any_area_and_through_the_palette) {
     expect_any_area_to_agree(&fractal);
     expect_any_area_to_agree(&noise);
     texture_set(&noise, "octaves", 16);
-    texture_set(&noise, "offsetX", -1e12);
+    texture_set(&noise, "offsetX", -1e9);
     expect_any_area_to_agree(&noise);
 }
 

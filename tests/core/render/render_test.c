@@ -260,7 +260,7 @@ Test(render, only_the_bands_that_changed_have_new_bytes) {
         Studio studio = studio_open(2, 16 << 20);
         Rope files[2];
         for (int i = 0; i < 2; i++) {
-            DrawList *list = list_of((Scene){200, 320, colors, .square_y = 70 + i});
+            DrawList *list = list_of((Scene){200, 320, colors, .cost = 100, .square_y = 70 + i});
             asked = 0;
             files[i] = rendered(studio, list, (Encoding){0});
             cr_expect_eq(asked, i ? 0 : 200 * 320, "the texture is made once");
@@ -272,6 +272,19 @@ Test(render, only_the_bands_that_changed_have_new_bytes) {
         }
         rope_free(&files[0]);
         rope_free(&files[1]);
+        studio_close(studio);
+    }
+}
+
+Test(render, a_cheap_texture_is_kept_once_it_has_been_made_twice) {
+    for (int height = 200; height <= 2000; height *= 10) { // Shared, and band by band.
+        Studio studio = studio_open(2, 16 << 20);
+        for (int i = 0; i < 3; i++) {
+            asked = 0;
+            checked_png(studio, (Scene){200, height, 300, .translucent = true, .square_y = 70 + i},
+                        false);
+            cr_expect_eq(asked == 0, i == 2);
+        }
         studio_close(studio);
     }
 }
