@@ -23,7 +23,7 @@ static bool has_opaque_source(DrawList *list, const Look *look) {
     }
     // A frame may be opaque though its sheet is not. Small looks find that out as they are drawn.
     int64_t texels = (int64_t)look->source.width * look->source.height;
-    if ((look->width < LOOK_MARGIN && look->height < LOOK_MARGIN) || texels > list->scan_budget) {
+    if (look_is_small(look) || texels > list->scan_budget) {
         return false;
     }
     int rows = image_opaque_rows(look->image, look->source);
@@ -37,16 +37,18 @@ static bool is_solid(DrawList *list, const Look *look) {
             (look->kind == LOOK_UPRIGHT && look->image && has_opaque_source(list, look)));
 }
 
-bool commands_keep_look(DrawList *list, Look *look, uint32_t *recent) {
+bool commands_add_look(DrawList *list, Look *look, IntRect box) {
     look->key =
         hash_bytes(look, look->kind == LOOK_TURNED ? offsetof(Look, key) : offsetof(Look, slabs));
-    if (*recent < list->looks.count && list->looks.items[*recent].key == look->key) {
-        return false;
+    uint32_t *recent = &list->recent_looks[recent_slot(look->key)];
+    bool is_new = *recent >= list->looks.count || list->looks.items[*recent].key != look->key;
+    if (is_new) {
+        look->solid = is_solid(list, look);
+        *recent = list->looks.count;
+        list->failed |= !ARRAY_PUSH(&list->looks, *look);
     }
-    look->solid = is_solid(list, look);
-    *recent = list->looks.count;
-    list->failed |= !ARRAY_PUSH(&list->looks, *look);
-    return true;
+    list->failed |= !ARRAY_PUSH(&list->commands, (Command){box, *recent});
+    return is_new;
 }
 
 // Counts the commands of each strip, from the front until one hides the rest.
@@ -100,7 +102,7 @@ bool commands_bin(DrawList *list) {
         for (int at = box.y / STRIP_ROWS; at * STRIP_ROWS < box.y + box.height; at++) {
             Strip *strip = &list->strips.items[at];
             if (i >= strip->floor) {
-                list->binned.items[strip->first + strip->count++] = i;
+                list->binned.items[strip->first + strip->count++] = list->commands.items[i];
             }
         }
     }

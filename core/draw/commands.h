@@ -66,7 +66,19 @@ typedef struct Strip {
     uint64_t area;         // Of their boxes within the strip, summed.
 } Strip;
 
-enum { RECENT_LOOKS = 512, MISSING_MAX = 8 };
+typedef struct Corners {
+    Point from, to;
+} Corners;
+
+// A small upright patch, and what became of it.
+typedef struct Precedent {
+    Paint paint;
+    Patch patch;
+    Corners corners;
+    Command command;
+} Precedent;
+
+enum { RECENT_BITS = 9, MISSING_MAX = 8 };
 
 struct DrawList {
     Layout layout;
@@ -77,9 +89,12 @@ struct DrawList {
     ARRAY(Look) looks;
     ARRAY(Edge) edges;
     ARRAY(Strip) strips;
-    ARRAY(uint32_t) binned;        // Indices of commands.
-    uint32_t recent[RECENT_LOOKS]; // Indices of looks, by hint; perhaps stale.
-    int64_t scan_budget;           // Texels that may still be read to learn that a look is solid.
+    ARRAY(Command) binned; // The same again, strip after strip.
+    ARRAY(Precedent) precedents;
+    // Both are by recent_slot.
+    uint32_t recent_looks[1 << RECENT_BITS];      // Indices, perhaps stale.
+    uint16_t recent_precedents[1 << RECENT_BITS]; // Indices plus 1, or 0.
+    int64_t scan_budget; // Texels that may still be read to learn that a look is solid.
 
     ARRAY(Generated) generated;
     ARRAY(GeneratedId) generated_slots; // A hash table.
@@ -89,6 +104,15 @@ struct DrawList {
     uint32_t missing[MISSING_MAX];
     size_t missing_count;
 };
+
+// Whether a box that meets the canvas is sure not to have been cut at the margin.
+static inline bool box_is_small(IntRect box) {
+    return box.width < LOOK_MARGIN && box.height < LOOK_MARGIN;
+}
+
+static inline bool look_is_small(const Look *look) {
+    return box_is_small((IntRect){0, 0, look->width, look->height});
+}
 
 // For an upright look: whether the rows of its source run down the canvas.
 static inline bool look_is_crossed(const Look *look) {
@@ -111,19 +135,11 @@ static inline bool look_hides_if_opaque(const Look *look) {
 
 // The rest is for core/draw.
 
-// Keys `look` and stores it, unless `*recent` is the index of its like. Either way it then is.
-// Returns whether it was stored.
-bool commands_keep_look(DrawList *list, Look *look, uint32_t *recent);
+// Keys `look`, and puts it at `box`. Returns whether it is new.
+bool commands_add_look(DrawList *list, Look *look, IntRect box);
 
-// Where the index of a look is remembered. Equal looks have equal hints, and most others do not.
-static inline uint32_t *commands_recent(DrawList *list, uint64_t hint) {
-    return &list->recent[(hint * 0x9E3779B97F4A7C15U >> 32) % RECENT_LOOKS];
-}
-
-static inline void commands_add(DrawList *list, IntRect box, uint32_t look) {
-    if (!ARRAY_PUSH(&list->commands, (Command){box, look})) {
-        list->failed = true;
-    }
+static inline size_t recent_slot(uint64_t hint) {
+    return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);
 }
 
 // Sorts the commands into strips. False when memory runs out.

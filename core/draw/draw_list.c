@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 
+#include <string.h>
+
 enum { SCAN_BUDGET = 8 << 20 };
 
 DrawList *draw_list_create(void) {
@@ -23,6 +25,7 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->commands);
     ARRAY_FREE(&list->looks);
     ARRAY_FREE(&list->edges);
+    ARRAY_FREE(&list->precedents);
     ARRAY_FREE(&list->strips);
     ARRAY_FREE(&list->binned);
     ARRAY_FREE(&list->generated);
@@ -41,6 +44,8 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->commands.count = 0;
     list->looks.count = 0;
     list->edges.count = 0;
+    list->precedents.count = 0;
+    memset(list->recent_precedents, 0, sizeof list->recent_precedents);
     list->generated.count = 0;
     list->generated_slots.count = 0;
     list->scan_budget = SCAN_BUDGET;

@@ -122,9 +122,7 @@ void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Co
     look.content = hash_bytes(edges, look.edge_count * sizeof *edges);
     look.width = clipper.box.width;
     look.height = clipper.box.height;
-    uint32_t *recent = commands_recent(list, look.content + look.tint);
-    if (!commands_keep_look(list, &look, recent)) {
+    if (!commands_add_look(list, &look, clipper.box)) {
         list->edges.count = look.first_edge;
     }
-    commands_add(list, clipper.box, *recent);
 }

@@ -33,12 +33,31 @@ int image_opaque_rows(const Image *image, IntRect rect) {
     return rect.height;
 }
 
+// False unless they are few, and the other pixels are clear.
+static bool find_flat_colors(const Image *image, ColorSet *set) {
+    Pixel seen[1024] = {0}; // By hash. What is clear counts as seen, and never takes a place.
+    for (size_t i = 0, count = (size_t)image->width * (size_t)image->height; i < count; i++) {
+        Pixel pixel = image->pixels[i], *slot = &seen[pixel * 0x9E3779B1U >> 22];
+        if (*slot != pixel) {
+            if (pixel < COLOR_BLACK || !color_set_add(set, pixel)) {
+                return false;
+            }
+            *slot = slot == seen ? COLOR_CLEAR : pixel;
+        }
+    }
+    return true;
+}
+
 bool image_seal(Image *image) {
     size_t bytes = (size_t)image->width * (size_t)image->height * sizeof(Pixel);
     IntRect whole = {0, 0, image->width, image->height};
     image->key = hash_mix(hash_bytes(image->pixels, bytes), (uint64_t)image->width);
     image->opaque = image_opaque_rows(image, whole) == image->height;
-    return true;
+    ColorSet set = {0};
+    bool is_flat = find_flat_colors(image, &set);
+    mem_free(image->flat_colors);
+    image->flat_colors = is_flat ? mem_copy(&set, sizeof set) : NULL;
+    return !is_flat || image->flat_colors;
 }
 
 Image *image_retain(Image *image) {
@@ -48,6 +67,7 @@ Image *image_retain(Image *image) {
 
 void image_release(Image *image) {
     if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
+        mem_free(image->flat_colors);
         mem_free(image->pixels);
         mem_free(image);
     }

@@ -1,7 +1,7 @@
 // A decoded picture. Its maker fills it and seals it; from then on any thread may share it.
 #pragma once
 
-#include "core/draw/color.h"
+#include "core/draw/color_set.h"
 #include "core/draw/geometry.h"
 
 #include <stdatomic.h>
@@ -12,6 +12,7 @@ typedef struct Image {
     Pixel *pixels; // Row after row, without padding.
     uint64_t key;  // A hash of the size and pixels.
     bool opaque;
+    ColorSet *flat_colors; // Its opaque colours, if they are few and all else is clear; or NULL.
 } Image;
 
 // Returns one reference to a clear image, or NULL when memory runs out.

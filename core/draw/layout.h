@@ -24,6 +24,11 @@ typedef struct Layout {
     IntRect clip;     // The whole canvas.
 } Layout;
 
+static inline bool layout_reduces(const Layout *layout) {
+    return layout->canvas_width != layout->place.width ||
+           layout->canvas_height != layout->place.height;
+}
+
 // Fails if the output is over a limit.
 bool layout_resolve(const LayoutDesc *desc, int view_width, int view_height, const Limits *limits,
                     Layout *layout, Error *err);

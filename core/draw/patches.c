@@ -3,10 +3,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <string.h>
-
-// Drawing a patch is twice as fast when its small structs stay in registers.
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 // Nearest sampling looks this far up and left of a pixel's centre. A centre that is exactly between
 // two texels then takes the same one all across a picture, whatever the rounding.
@@ -28,7 +24,7 @@ typedef struct Run {
     double start, step; // In texels, for the centre of the first pixel and for each further one.
 } Run;
 
-static inline Lay lay_once(double from, double length, int texels, bool flip) {
+static Lay lay_once(double from, double length, int texels, bool flip) {
     double to = from + length;
     return (Lay){from, to, flip ? to : from, flip ? -texels : texels, length, 0};
 }
@@ -46,7 +42,7 @@ static Lay lay_repeated(Lay once, double period, double phase, double from, doub
 }
 
 // False if it covers no pixel of the `size` that there are.
-static inline bool place_run(const Lay *lay, double scale, double shift, int size, Run *run) {
+static bool place_run(const Lay *lay, double scale, double shift, int size, Run *run) {
     double from = canvas_snap(lay->from * scale + shift), to = canvas_snap(lay->to * scale + shift);
     int first = canvas_floor(maths_min(from, to) + 0.5, size);
     int end = canvas_floor(maths_max(from, to) + 0.5, size);
@@ -57,7 +53,7 @@ static inline bool place_run(const Lay *lay, double scale, double shift, int siz
 }
 
 // Bilinear sampling of such a run gives the texels themselves.
-static inline bool hits_texel_centres(const Run *run) {
+static bool hits_texel_centres(const Run *run) {
     return fabs(run->step) == 1 && fabs(run->start) < MAX_PERIOD &&
            fabs(run->start - (int)run->start) == 0.5;
 }
@@ -89,25 +85,9 @@ static Look start_look(const Request *request, LookKind kind, IntRect box, int p
     };
 }
 
-static inline uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-// Most sprites and tiles look like an earlier one, and seeing that costs less than making a look.
-static ALWAYS_INLINE bool is_like(const Look *look, const Request *request, IntRect box, Affine m) {
-    const Affine *known = &look->to_texel;
-    return look->kind == LOOK_UPRIGHT && !look->period_x && look->content == request->content &&
-           !memcmp(&look->source, &request->patch->source, sizeof look->source) &&
-           look->width == box.width && look->height == box.height && look->tint == request->tint &&
-           look->blend == request->paint->blend && known->a == m.a && known->b == m.b &&
-           known->c == m.c && known->d == m.d && known->e == m.e && known->f == m.f;
-}
-
-// `x` and `y` run along the canvas's axes. `crossed` says that `x` is the texture's y.
-static ALWAYS_INLINE void add_upright(DrawList *list, const Request *request, const Affine *m,
-                                      Lay across, Lay down, bool crossed) {
+// `across` and `down` run so on the canvas. `crossed` says that `across` is the texture's y.
+static void add_upright(DrawList *list, const Request *request, const Affine *m, Lay across,
+                        Lay down, bool crossed) {
     Run x, y;
     if (!place_run(&across, m->a + m->c, m->e, list->layout.canvas_width, &x) ||
         !place_run(&down, m->b + m->d, m->f, list->layout.canvas_height, &y)) {
@@ -118,23 +98,13 @@ static ALWAYS_INLINE void add_upright(DrawList *list, const Request *request, co
         x.start -= TIE_BREAK * x.step;
         y.start -= TIE_BREAK * y.step;
     }
-    Affine to_texel = crossed ? (Affine){.b = x.step, .c = y.step, .e = y.start, .f = x.start}
-                              : (Affine){.a = x.step, .d = y.step, .e = x.start, .f = y.start};
-    IntRect box = {x.first, y.first, x.count, y.count}, source = request->patch->source;
-    uint64_t phase = bits_of(to_texel.e + 3 * to_texel.f);
-    uint32_t *recent =
-        commands_recent(list, request->content + request->tint + (phase ^ phase >> 32) +
-                                  (uint64_t)(source.x * 4099 + source.y));
-    if (*recent >= list->looks.count || across.period ||
-        list->looks.items[*recent].nearest != nearest ||
-        !is_like(&list->looks.items[*recent], request, box, to_texel)) {
-        Look look = start_look(request, LOOK_UPRIGHT, box, crossed ? down.period : across.period,
-                               crossed ? across.period : down.period);
-        look.to_texel = to_texel;
-        look.nearest = nearest;
-        commands_keep_look(list, &look, recent);
-    }
-    commands_add(list, box, *recent);
+    IntRect box = {x.first, y.first, x.count, y.count};
+    Look look = start_look(request, LOOK_UPRIGHT, box, crossed ? down.period : across.period,
+                           crossed ? across.period : down.period);
+    look.to_texel = crossed ? (Affine){.b = x.step, .c = y.step, .e = y.start, .f = x.start}
+                            : (Affine){.a = x.step, .d = y.step, .e = x.start, .f = y.start};
+    look.nearest = nearest;
+    commands_add_look(list, &look, box);
 }
 
 // The pixels at whose centres `per_x * x + per_y * y + base` lies between the edges of `lay`. Two
@@ -169,15 +139,13 @@ static void add_turned(DrawList *list, const Request *request, Affine m, Lay u, 
     Affine density = {.a = u.texels / u.length, .d = v.texels / v.length};
     look.to_texel = affine_multiply(&density, &back);
     if (affine_is_finite(&look.to_texel)) {
-        uint32_t index = UINT32_MAX; // Its slabs tie it to one place.
-        commands_keep_look(list, &look, &index);
-        commands_add(list, box, index);
+        commands_add_look(list, &look, box);
     }
 }
 
 // `across` and `down` lie along the x and y of the paint's own space.
-static ALWAYS_INLINE void add_texture(DrawList *list, const Paint *paint, const Patch *patch,
-                                      Lay across, Lay down) {
+static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, Lay across,
+                        Lay down) {
     Request request = {paint, patch, .tint = paint_color(paint, COLOR_WHITE)};
     if (!request.tint || list->failed || int_rect_is_empty(patch->source)) {
         return;
@@ -198,18 +166,83 @@ static ALWAYS_INLINE void add_texture(DrawList *list, const Paint *paint, const 
     }
 }
 
-static inline Lay lay_across(const Patch *patch) {
+static Lay lay_across(const Patch *patch) {
     int texels = patch->orient & ORIENT_TRANSPOSE ? patch->source.height : patch->source.width;
     return lay_once(patch->box.x, patch->box.width, texels, patch->orient & ORIENT_FLIP_X);
 }
 
-static inline Lay lay_down(const Patch *patch) {
+static Lay lay_down(const Patch *patch) {
     int texels = patch->orient & ORIENT_TRANSPOSE ? patch->source.width : patch->source.height;
     return lay_once(patch->box.y, patch->box.height, texels, patch->orient & ORIENT_FLIP_Y);
 }
 
+// The same numbers as place_run finds, for a transform that neither turns nor shears.
+static Corners corners_of(const Layout *layout, const Affine *m, Rect box) {
+    const Affine *to = &layout->to_canvas;
+    Point scale = {to->a * m->a, to->d * m->d},
+          shift = {to->a * m->e + to->e, to->d * m->f + to->f};
+    return (Corners){
+        {canvas_snap(box.x * scale.x + shift.x), canvas_snap(box.y * scale.y + shift.y)},
+        {canvas_snap((box.x + box.width) * scale.x + shift.x),
+         canvas_snap((box.y + box.height) * scale.y + shift.y)}};
+}
+
+// Whether they differ only in where they are.
+static bool is_like(const Precedent *known, const Paint *paint, const Patch *patch) {
+    const Paint *a = &known->paint;
+    const Patch *b = &known->patch;
+    return b->image == patch->image && b->generated == patch->generated &&
+           b->source.x == patch->source.x && b->source.y == patch->source.y &&
+           b->source.width == patch->source.width && b->source.height == patch->source.height &&
+           b->orient == patch->orient && b->box.width == patch->box.width &&
+           b->box.height == patch->box.height && a->transform.a == paint->transform.a &&
+           a->transform.d == paint->transform.d && a->tint == paint->tint &&
+           a->alpha == paint->alpha && a->blend == paint->blend && a->nearest == paint->nearest;
+}
+
+// Repeats the precedent's command, if `corners` are whole pixels away from its own.
+static bool follow(DrawList *list, const Precedent *known, Corners corners) {
+    Point shift = {corners.from.x - known->corners.from.x, corners.from.y - known->corners.from.y};
+    if (!(fabs(shift.x) + fabs(shift.y) < 1 << 30)) {
+        return false;
+    }
+    int x = (int)shift.x, y = (int)shift.y;
+    if (x != shift.x || y != shift.y || corners.to.x - known->corners.to.x != shift.x ||
+        corners.to.y - known->corners.to.y != shift.y) {
+        return false;
+    }
+    Command command = {int_rect_move(known->command.box, x, y), known->command.look};
+    if (!int_rect_is_empty(int_rect_intersect(command.box, list->layout.clip))) {
+        list->failed |= !ARRAY_PUSH(&list->commands, command);
+    }
+    return true;
+}
+
+// Most sprites and tiles are an earlier one at another place, and seeing that takes a third of the
+// time of making a look.
 void draw_patch(DrawList *list, const Paint *paint, const Patch *patch) {
+    bool is_straight = paint->transform.b == 0 && paint->transform.c == 0;
+    uint64_t frame =
+        (uint64_t)patch->source.x << 32 ^ (uint64_t)patch->source.y << 4 ^ patch->orient;
+    uint16_t *index = &list->recent_precedents[recent_slot((uintptr_t)patch->image + frame +
+                                                           paint->tint + (paint->transform.a < 0))];
+    Precedent *known = *index ? &list->precedents.items[*index - 1] : NULL;
+    Corners corners = corners_of(&list->layout, &paint->transform, patch->box);
+    if (is_straight && known && is_like(known, paint, patch) && follow(list, known, corners)) {
+        return;
+    }
+    uint32_t count = list->commands.count;
     add_texture(list, paint, patch, lay_across(patch), lay_down(patch));
+    if (!is_straight || list->commands.count == count ||
+        !box_is_small(list->commands.items[count].box)) {
+        return;
+    }
+    if (!known && (known = ARRAY_EXTEND(&list->precedents, 1))) {
+        *index = (uint16_t)list->precedents.count;
+    }
+    if (known) {
+        *known = (Precedent){*paint, *patch, corners, list->commands.items[count]};
+    }
 }
 
 void draw_pattern(DrawList *list, const Paint *paint, const Patch *patch, Size period, Point phase,

@@ -18,11 +18,6 @@ static inline Band band_on_canvas(const Layout *layout, Band placed) {
     return (Band){top, bottom - top};
 }
 
-static inline bool layout_reduces(const Layout *layout) {
-    return layout->canvas_width != layout->place.width ||
-           layout->canvas_height != layout->place.height;
-}
-
 // Takes from the top of `rows` those that lie in one strip.
 static inline Band band_take_strip(Band *rows) {
     int room = STRIP_ROWS - rows->top % STRIP_ROWS;

@@ -1,5 +1,28 @@
 #include "core/raster/painter.h"
 
+#include <string.h>
+
+void job_put(Painter *painter, const Job *job, const Pixel *pixels, RowSet rows) {
+    Transfer transfer = {job->to, pixels, job->stride, 0, job->part.width, rows};
+    if (job->op == OP_INDEX) {
+        indexing_apply(painter->indexing, painter->indices, pixels, transfer.width);
+        transfer.from = painter->indices;
+    }
+    painter->kernels->blend->transfer[job->op](&transfer);
+}
+
+void paint_background(Painter *painter, void *to, size_t stride, int width, RowSet rows) {
+    if (painter->indexing) {
+        while (rows) {
+            memset((uint8_t *)to + (size_t)row_take(&rows) * stride, 0, (size_t)width);
+        }
+        return;
+    }
+    painter->kernels->blend->fill(painter->row, width, painter->list->background);
+    painter->kernels->blend->transfer[OP_COPY](
+        &(Transfer){to, painter->row, stride, 0, width, rows});
+}
+
 static void paint_fill(Painter *painter, const Job *job) {
     painter->kernels->blend->fill(painter->row, job->part.width, job->look->tint);
     job_put(painter, job, painter->row, job->rows);

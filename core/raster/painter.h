@@ -11,7 +11,7 @@ typedef struct Painter {
     _Alignas(64) Pixel row[PANE_WIDTH]; // What is about to be blended.
     Pixel stretched[3][PANE_WIDTH];     // Rows of texels, scaled along the row.
     int32_t offsets[2][PANE_WIDTH];     // Of the two texels that each column mixes.
-    uint8_t weights[PANE_WIDTH];
+    uint8_t weights[PANE_WIDTH], indices[PANE_WIDTH];
     // Changes of coverage from one pixel to the next. All 0 between uses.
     uint32_t cells[PANE_PIXELS];
     Spans spans;
@@ -19,6 +19,7 @@ typedef struct Painter {
     const Kernels *kernels;
     const DrawList *list;
     const Texels *generated;
+    const Indexing *indexing;
     const Halt *halt;
     Error *err;
     int64_t credit; // Work that may be done before `halt` is polled again.
@@ -40,16 +41,22 @@ typedef struct Job {
     const Look *look;
     IntRect part; // Of the look's box, from its top left. No larger than a pane.
     RowSet rows;  // Of the part.
-    Pixel *to;    // The part's top left.
+    void *to;     // The part's top left.
     size_t stride;
     Op op;
 } Job;
 
 // Blends the same pixels into these rows of the job.
-static inline void job_put(const Painter *painter, const Job *job, const Pixel *pixels,
-                           RowSet rows) {
-    Transfer transfer = {job->to, pixels, job->stride, 0, job->part.width, rows};
-    painter->kernels->blend->transfer[job->op](&transfer);
+void job_put(Painter *painter, const Job *job, const Pixel *pixels, RowSet rows);
+
+// The pixel so many after `pixels`, which are as the band has them.
+static inline void *painter_advance(const Painter *painter, const void *pixels, size_t count) {
+    return (char *)pixels + count * (painter->indexing ? 1 : sizeof(Pixel));
+}
+
+// How a look goes onto the band.
+static inline Op painter_op(const Painter *painter, const Look *look, bool solid) {
+    return painter->indexing ? OP_INDEX : solid ? OP_COPY : (Op)look->blend;
 }
 
 static inline void painter_tint(const Painter *painter, const Look *look, Pixel *pixels,
@@ -59,6 +66,8 @@ static inline void painter_tint(const Painter *painter, const Look *look, Pixel 
     }
 }
 
+// Sets `width` pixels of these rows of the band.
+void paint_background(Painter *painter, void *to, size_t stride, int width, RowSet rows);
 // For every kind but LOOK_TURNED.
 void paint_job(Painter *painter, const Job *job);
 void paint_upright(Painter *painter, const Job *job);

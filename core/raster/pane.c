@@ -15,7 +15,7 @@ typedef struct Pane {
     const Kernels *kernels;
     IntRect frame; // On the canvas. Its top is a strip's.
     IntRect area;  // What is drawn, from the frame's top left.
-    Pixel *to;     // The top left of `area`.
+    void *to;      // The top left of `area`.
     size_t stride;
     Store early;
     bool crowded;
@@ -105,7 +105,7 @@ static size_t plan(Pane *pane, const Strip *strip) {
     int pane_pixels = pane->area.width * pane->area.height, met = 0;
     size_t count = 0;
     for (uint32_t i = strip->count; i-- > 0 && painter_spend(painter, WORK_PER_COMMAND);) {
-        const Command *command = &list->commands.items[list->binned.items[strip->first + i]];
+        const Command *command = &list->binned.items[strip->first + i];
         Step *step = &pane->easel->steps.items[count];
         *step = (Step){.look = &list->looks.items[command->look],
                        .box = int_rect_move(command->box, -pane->frame.x, -pane->frame.y)};
@@ -127,12 +127,24 @@ static size_t plan(Pane *pane, const Strip *strip) {
     return count;
 }
 
-static Pixel *pixel_at(const Pane *pane, IntRect part) {
-    return pane->to + (size_t)(part.y - pane->area.y) * pane->stride + part.x;
+static Job job_of(const Pane *pane, const Step *step) {
+    const Painter *painter = &pane->easel->painter;
+    IntRect part = int_rect_intersect(step->box, pane->area);
+    size_t offset = (size_t)(part.y - pane->area.y) * pane->stride + (size_t)part.x;
+    return (Job){
+        .look = step->look,
+        .part = int_rect_move(part, -step->box.x, -step->box.y),
+        .rows = step->rows >> part.y,
+        .to = painter_advance(painter, pane->to, offset),
+        .stride = pane->stride,
+        .op = step->stamp ? step->stamp->op
+                          : painter_op(painter, step->look, is_solid(pane, step->look)),
+    };
 }
 
-static void paint_scatter(const Pane *pane, const Step *step, IntRect part) {
+static void paint_scatter(const Pane *pane, const Step *step, const Job *job) {
     static const Cover NO_COVER;
+    IntRect part = int_rect_move(job->part, step->box.x, step->box.y);
     Easel *easel = pane->easel;
     Scatter late = {.runs = easel->late_runs, .pixels = easel->late_pixels};
     const Scatter *scatter = step->scatter ? step->scatter : &late;
@@ -140,7 +152,7 @@ static void paint_scatter(const Pane *pane, const Step *step, IntRect part) {
         scatter_sample(&easel->painter, step->look, step->box, part, pane->frame, &NO_COVER, &late);
     }
     const TurnKernels *turn = pane->kernels->turn;
-    if (step->look->blend == BLEND_NORMAL) {
+    if (job->op == (Op)BLEND_NORMAL) {
         turn->lay(&(Surface){pane->to, pane->stride, pane->area.y, pane->area.width}, scatter->runs,
                   scatter->run_count, scatter->pixels);
         return;
@@ -151,28 +163,27 @@ static void paint_scatter(const Pane *pane, const Step *step, IntRect part) {
     }
     turn->lay(&(Surface){easel->spread, stride, part.y, pane->area.width}, scatter->runs,
               scatter->run_count, scatter->pixels);
-    Transfer transfer = {pixel_at(pane, part), easel->spread + part.x, pane->stride, stride,
-                         part.width,           step->rows >> part.y};
-    pane->kernels->blend->transfer[step->look->blend](&transfer);
+    for (RowSet rows = job->rows; rows;) {
+        int row = row_take(&rows);
+        job_put(&easel->painter, job, easel->spread + row * stride + part.x, row_range(row, 1));
+    }
 }
 
 static void paint_step(const Pane *pane, const Step *step) {
-    IntRect part = int_rect_intersect(step->box, pane->area);
-    IntRect own = int_rect_move(part, -step->box.x, -step->box.y);
+    Painter *painter = &pane->easel->painter;
     const Stamp *stamp = step->stamp;
+    Job job = job_of(pane, step);
     if (stamp) {
-        Transfer transfer = {pixel_at(pane, part), stamp->pixels + own.y * stamp->stride + own.x,
-                             pane->stride,         stamp->stride,
-                             part.width,           step->rows >> part.y};
-        pane->kernels->blend->transfer[stamp->op](&transfer);
+        const void *from =
+            painter_advance(painter, stamp->pixels, job.part.y * stamp->stride + job.part.x);
+        pane->kernels->blend->transfer[job.op](
+            &(Transfer){job.to, from, job.stride, stamp->stride, job.part.width, job.rows});
     } else if (step->scatter || step->look->kind == LOOK_TURNED) {
-        paint_scatter(pane, step, part);
+        paint_scatter(pane, step, &job);
     } else {
-        Op op = is_solid(pane, step->look) ? OP_COPY : (Op)step->look->blend;
-        paint_job(&pane->easel->painter, &(Job){step->look, own, step->rows >> part.y,
-                                                pixel_at(pane, part), pane->stride, op});
+        paint_job(painter, &job);
     }
-    painter_spend(&pane->easel->painter, part.width * part.height);
+    painter_spend(painter, job.part.width * job.part.height);
 }
 
 static void draw_pane(Pane *pane, const Strip *strip) {
@@ -183,15 +194,14 @@ static void draw_pane(Pane *pane, const Strip *strip) {
 
     // Where the background is left out, whatever the memory held is blended with, and then replaced
     // by the opaque pixel that covers it.
-    Look background = {.kind = LOOK_FILL, .tint = painter->list->background};
     RowSet bare = meet_cover(pane, pane->area, false) >> pane->area.y;
-    paint_job(painter, &(Job){&background, pane->area, bare, pane->to, pane->stride, OP_COPY});
+    paint_background(painter, pane->to, pane->stride, pane->area.width, bare);
     while (count-- > 0 && !painter->halted) {
         paint_step(pane, &pane->easel->steps.items[count]);
     }
 }
 
-bool pane_draw_rows(Easel *easel, int top, int height, Pixel *to, size_t stride) {
+bool pane_draw_rows(Easel *easel, int top, int height, void *to, size_t stride) {
     Painter *painter = &easel->painter;
     const Strip *strip = &painter->list->strips.items[top / STRIP_ROWS];
     if (!ARRAY_RESERVE(&easel->steps, strip->count)) {
@@ -205,7 +215,7 @@ bool pane_draw_rows(Easel *easel, int top, int height, Pixel *to, size_t stride)
             .kernels = painter->kernels,
             .frame = {left, top - top % STRIP_ROWS, width, STRIP_ROWS},
             .area = {0, top % STRIP_ROWS, width, height},
-            .to = to + left,
+            .to = painter_advance(painter, to, (size_t)left),
             .stride = stride,
             .early = {easel->early, easel->early + EARLY_BYTES},
             .crowded = strip->area >= (uint64_t)CROWDED_DEPTH * canvas_width * STRIP_ROWS,

@@ -27,9 +27,9 @@ typedef struct Easel {
     // For a turned look that did not fit there.
     Run late_runs[PANE_RUNS + BLOCK];
     Pixel late_pixels[PANE_PIXELS + BLOCK];
-    Pixel spread[PANE_PIXELS]; // A turned look, before a blend other than the normal one.
+    Pixel spread[PANE_PIXELS]; // A turned look, on its way to any Op but the normal blend.
     ARRAY(Step) steps;
 } Easel;
 
 // Draws the canvas's rows from `top`, which lie in one strip, at its whole width.
-bool pane_draw_rows(Easel *easel, int top, int height, Pixel *to, size_t stride);
+bool pane_draw_rows(Easel *easel, int top, int height, void *to, size_t stride);

@@ -31,29 +31,24 @@ void raster_destroy(Raster *raster) {
     }
 }
 
-static void pad(const RasterDesc *desc) {
-    const Layout *layout = &desc->list->layout;
-    Pixel background = desc->list->background;
-    for (int row = 0; row < desc->band.height; row++) {
-        Pixel *pixels = desc->pixels + (size_t)row * desc->stride;
-        bool shows_canvas = band_placed(layout, (Band){desc->band.top + row, 1}).height;
-        for (int x = 0; x < layout->place.x; x++) {
-            pixels[x] = background;
-        }
-        for (int x = layout->place.x + (shows_canvas ? layout->place.width : 0); x < layout->width;
-             x++) {
-            pixels[x] = background;
+static void pad(Painter *painter, const RasterDesc *desc, IntRect area) {
+    for (int y = 0; y < area.height; y++) {
+        void *row = painter_advance(painter, desc->pixels, (size_t)(area.y + y) * desc->stride);
+        for (int x = 0; x < area.width; x += PANE_WIDTH) {
+            paint_background(painter, painter_advance(painter, row, (size_t)area.x + x), 0,
+                             area.width - x < PANE_WIDTH ? area.width - x : PANE_WIDTH, 1);
         }
     }
 }
 
-static bool draw_direct(Raster *raster, Band rows, Pixel *to, size_t stride) {
-    while (rows.height) {
-        Band strip = band_take_strip(&rows);
-        if (!pane_draw_rows(&raster->easel, strip.top, strip.height, to, stride)) {
+static bool draw_direct(Raster *raster, Band rows, void *to, size_t stride) {
+    for (Band rest = rows; rest.height;) {
+        Band strip = band_take_strip(&rest);
+        void *row =
+            painter_advance(&raster->easel.painter, to, (size_t)(strip.top - rows.top) * stride);
+        if (!pane_draw_rows(&raster->easel, strip.top, strip.height, row, stride)) {
             return false;
         }
-        to += rows.height ? (size_t)strip.height * stride : 0;
     }
     return true;
 }
@@ -94,20 +89,24 @@ bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err) {
     painter->kernels = kernels_for(cpu_level());
     painter->list = desc->list;
     painter->generated = desc->generated;
+    painter->indexing = desc->indexing;
     painter->halt = desc->halt;
     painter->err = err;
     painter->credit = 0;
     painter->halted = false;
 
     const Layout *layout = &desc->list->layout;
-    if (layout->place.width != layout->width || layout->place.height != layout->height) {
-        pad(desc);
-    }
     Band placed = band_placed(layout, desc->band);
+    int above = placed.height ? layout->place.y + placed.top - desc->band.top : desc->band.height;
+    int below = above + placed.height, left = layout->place.x, right = left + layout->place.width;
+    pad(painter, desc, (IntRect){0, 0, layout->width, above});
+    pad(painter, desc, (IntRect){0, above, left, placed.height});
+    pad(painter, desc, (IntRect){right, above, layout->width - right, placed.height});
+    pad(painter, desc, (IntRect){0, below, layout->width, desc->band.height - below});
     if (!placed.height) {
         return true;
     }
-    size_t above = (size_t)(layout->place.y + placed.top - desc->band.top);
-    Pixel *to = desc->pixels + above * desc->stride + layout->place.x;
-    return (layout_reduces(layout) ? draw_reduced : draw_direct)(raster, placed, to, desc->stride);
+    void *to = painter_advance(painter, desc->pixels, (size_t)above * desc->stride + left);
+    return layout_reduces(layout) ? draw_reduced(raster, placed, to, desc->stride)
+                                  : draw_direct(raster, placed, to, desc->stride);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/base/halt.h"
-#include "core/draw/draw_list.h"
+#include "core/raster/indexing.h"
 
 // Rows of the output, at its whole width. They lie inside it, and there is at least one.
 typedef struct Band {
@@ -55,9 +55,10 @@ typedef struct RasterDesc {
     // By id - 1, each holding at least what raster_add_needs asks for this band. May be NULL if
     // that is nothing.
     const Texels *generated;
-    Pixel *pixels;    // Receives the band, premultiplied. Quickest if rows are aligned to 64 bytes.
+    void *pixels;     // Receives the band: Pixels, premultiplied; or with `indexing`, a byte each.
     size_t stride;    // Pixels from one row to the next.
     const Halt *halt; // May be NULL. Polled about every millisecond.
+    const Indexing *indexing; // NULL, or prepared for this list.
 } RasterDesc;
 
 // Writes every pixel of the band, reduced by area if the layout asks for that. Fails if it is

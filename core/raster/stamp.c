@@ -14,7 +14,7 @@ static Stamp *stamp_allocate(Store *store, int width, int height) {
     if (stamp) {
         uint16_t *ink = memset(stamp + 1, 0, 2 * marks * sizeof(uint16_t));
         ink += pitch + STRIP_ROWS;
-        *stamp = (Stamp){.pixels = (Pixel *)((char *)stamp + head),
+        *stamp = (Stamp){.pixels = (char *)stamp + head,
                          .stride = blocks * BLOCK,
                          .marks = {ink, ink + marks, (ptrdiff_t)pitch}};
     }
@@ -40,27 +40,33 @@ const Stamp *stamp_make(Painter *painter, Store *store, const Look *look, IntRec
     if (!stamp) {
         return NULL;
     }
-    Marks *marks = &stamp->marks;
+    const Marks *marks = &stamp->marks;
+    Pixel *pixels = stamp->pixels;
     for (int top = 0; top < part.height; top += STRIP_ROWS) {
-        IntRect strip =
+        Job job = {look, .to = pixels + top * stamp->stride, .stride = stamp->stride,
+                   .op = OP_COPY};
+        job.part =
             int_rect_intersect(part, (IntRect){part.x, part.y + top, part.width, STRIP_ROWS});
-        Job job = {look,
-                   strip,
-                   rows & row_range(0, strip.height),
-                   stamp->pixels + top * stamp->stride,
-                   stamp->stride,
-                   OP_COPY};
+        job.rows = rows & row_range(0, job.part.height);
         paint_job(painter, &job);
         while (job.rows) {
             int y = top + row_take(&job.rows);
+            const Pixel *row = pixels + y * stamp->stride;
             painter->kernels->cover->mark(&(Marks){marks->ink + y, marks->solid + y, marks->pitch},
-                                          stamp->pixels + y * stamp->stride, part.width);
+                                          row, part.width);
+            if (painter->indexing) { // This overwrites only what has been read.
+                indexing_apply(painter->indexing, (uint8_t *)pixels + y * stamp->stride, row,
+                               part.width);
+            }
         }
+    }
+    if (painter->indexing) {
+        store->next = (char *)pixels + store_rounded((size_t)part.height * stamp->stride);
     }
     if (look->blend != BLEND_NORMAL) {
         memset(marks->solid, 0, whole_blocks(part.width) * marks->pitch * sizeof *marks->solid);
     }
-    stamp->op = is_all_solid(marks, part.width, part.height) ? OP_COPY : (Op)look->blend;
+    stamp->op = painter_op(painter, look, is_all_solid(marks, part.width, part.height));
     painter_spend(painter, (int64_t)part.width * part.height);
     return stamp;
 }
@@ -81,21 +87,20 @@ static const Stamp *keep_stamp(Stamps *stamps, Painter *painter, const Look *loo
 }
 
 const Stamp *stamps_find(Stamps *stamps, Painter *painter, const Look *look) {
-    // A generated texture is at hand only as far as one band needs it.
-    if (look->kind == LOOK_TURNED || look->kind == LOOK_FILL || look->generated ||
-        look->width >= LOOK_MARGIN || look->height >= LOOK_MARGIN) {
+    if (!look_can_stamp(look)) {
         return NULL;
     }
+    uint64_t key = look->key + (painter->indexing ? painter->indexing->key : 0);
     // A slot that only counts sightings goes to whichever look comes next.
-    size_t at = look->key % STAMP_SLOTS;
+    size_t at = key % STAMP_SLOTS;
     for (; stamps->slots[at].stamp; at = (at + 1) % STAMP_SLOTS) {
-        if (stamps->slots[at].key == look->key) {
+        if (stamps->slots[at].key == key) {
             return stamps->slots[at].stamp;
         }
     }
     StampSlot *slot = &stamps->slots[at];
-    if (slot->key != look->key) {
-        *slot = (StampSlot){.key = look->key};
+    if (slot->key != key) {
+        *slot = (StampSlot){.key = key};
     }
     if (++slot->sightings >= SIGHTINGS_NEEDED) {
         slot->sightings = SIGHTINGS_NEEDED;

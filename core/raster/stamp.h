@@ -25,7 +25,7 @@ static inline void *store_take(Store *store, size_t bytes) {
 }
 
 typedef struct Stamp {
-    Pixel *pixels;
+    void *pixels; // As the band has them: Pixels, or indices.
     size_t stride;
     Marks marks; // From its top left, with clear marks all round.
     Op op;
@@ -61,6 +61,12 @@ typedef struct Stamps {
     size_t used, count;
     bool full;
 } Stamps;
+
+// A generated texture is at hand only as far as one band needs it.
+static inline bool look_can_stamp(const Look *look) {
+    return (look->kind == LOOK_UPRIGHT || look->kind == LOOK_OUTLINE) && !look->generated &&
+           look_is_small(look);
+}
 
 // The stamp of the whole of `look`, or NULL if it is not worth one, or not yet.
 const Stamp *stamps_find(Stamps *stamps, Painter *painter, const Look *look);

@@ -3,12 +3,14 @@
 #include "core/raster/bands.h"
 #include "core/raster/texture.h"
 
+#include <string.h>
+
 // Visits the commands that meet a band, strip by strip.
 typedef struct Walk {
     const DrawList *list;
     Band rest;     // Rows of the canvas that are still to come.
     IntRect strip; // The band's share of the strip in hand.
-    const uint32_t *next, *end;
+    const Command *next, *end;
 
     const Command *command;
     const Look *look;
@@ -33,7 +35,7 @@ static inline bool walk_on(Walk *walk) {
             walk->next = list->binned.items + strip->first;
             walk->end = walk->next + strip->count;
         }
-        walk->command = &list->commands.items[*walk->next++];
+        walk->command = walk->next++;
         walk->part = int_rect_intersect(walk->command->box, walk->strip);
     } while (int_rect_is_empty(walk->part));
     walk->look = &list->looks.items[walk->command->look];
@@ -118,7 +120,7 @@ BandSurvey raster_survey(const DrawList *list, Band band) {
         left = walk.part.x < left ? walk.part.x : left;
         right = walk.part.x + walk.part.width > right ? walk.part.x + walk.part.width : right;
         first = first ? first : walk.command;
-        several |= walk.command != first;
+        several |= memcmp(walk.command, first, sizeof *first) != 0;
     }
     if (first) {
         int from = layout->canvas_width, to = layout->place.width;

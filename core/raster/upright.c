@@ -124,7 +124,7 @@ static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
 static void paint_unscaled(Painter *painter, const Job *job, Texture texture) {
     int u = (int)job->look->to_texel.e + job->part.x, v = (int)job->look->to_texel.f + job->part.y;
     const Pixel *from = texture.texels + (texture.origin + v * texture.stride + u);
-    if (job->look->tint == COLOR_WHITE) {
+    if (job->look->tint == COLOR_WHITE && job->op != OP_INDEX) {
         Transfer transfer = {job->to,         from,     job->stride, (size_t)texture.stride,
                              job->part.width, job->rows};
         painter->kernels->blend->transfer[job->op](&transfer);

@@ -24,6 +24,12 @@ static size_t census_begin(Frame *frame) {
         return 0;
     }
     bool is_truecolor = frame->encoding.format != PICTURE_PNG;
+    frame->is_flat = !is_truecolor && indexing_prepare(&frame->indexing, frame->list);
+    if (frame->is_flat) {
+        frame->palette.count = frame->indexing.count;
+        memcpy(frame->palette.colors, frame->indexing.colors, frame->palette.count * sizeof(Pixel));
+        return 0;
+    }
     for (size_t i = 0; i < frame->strip_count && !is_small(frame); i++) {
         is_truecolor |= frame->strips[i].smooth;
     }

@@ -131,6 +131,9 @@ static Progress obtain_indices(Frame *frame, Desk *desk, const Strip *strip, uin
     if (frame->sole) {
         return paint_sole(frame, desk, strip, indices, err);
     }
+    if (frame->is_flat) {
+        return paint_flat(frame, desk, strip, indices, err);
+    }
     if (strip->indices) {
         *indices = strip->indices->bytes;
         palette_remap(&frame->palette, (const Pixel *)strip->colors->bytes,
@@ -167,7 +170,7 @@ static size_t encode_begin(Frame *frame) {
         // A texture's own palette may hold a colour twice, so equal pixels need not be equal
         // indices.
         uint64_t colors = hash_bytes(frame->palette.colors, frame->palette.count * sizeof(Pixel));
-        frame->palette_key = hash_mix(colors, frame->sole != NULL);
+        frame->palette_key = hash_mix(colors, frame->sole ? 1 : 2 * frame->is_flat);
     }
     return is_best(frame) ? 0 : frame->strip_count;
 }

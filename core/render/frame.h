@@ -51,6 +51,8 @@ typedef struct Frame {
     size_t texture_count;
     // If the picture is just this texture, its indices go straight into the PNG.
     const Generator *sole;
+    bool is_flat; // It is drawn straight to indices, by `indexing`.
+    Indexing indexing;
 
     pthread_mutex_t palette_lock; // During the census.
     Palette palette;
@@ -129,6 +131,7 @@ bool desk_find_needs(Desk *desk, const Frame *frame, const Strip *strip);
 
 // paint.c. Each is called until it is done, and then leaves the band in the desk's scratch memory.
 Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err);
+Progress paint_flat(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err);
 Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err);
 // Earlier frames' texels for an area of a texture: one reference, or NULL with `opaque` true.
 Blob *texels_recall(Frame *frame, const Texture *texture, IntRect area, bool *opaque);

@@ -93,14 +93,9 @@ static Band next_rows(const Strip *strip, int drawn) {
     return (Band){strip->band.top + drawn, rows < left ? rows : left};
 }
 
-Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err) {
-    Progress supplied =
-        strip->survey.generated ? supply_all(frame, desk, strip, err) : PROGRESS_DONE;
-    if (supplied != PROGRESS_DONE) {
-        return supplied;
-    }
-    *pixels = scratch_reserve(&desk->pixels, strip_pixels(frame, strip) * sizeof(Pixel));
-    if (!*pixels || !(desk->raster || (desk->raster = raster_create()))) {
+// `band` is NULL if memory ran out.
+static Progress draw_more(Frame *frame, Desk *desk, const Strip *strip, void *band, Error *err) {
+    if (!band || !(desk->raster || (desk->raster = raster_create()))) {
         return progress_no_memory(err);
     }
     int *drawn = &desk->cursor.drawn_rows;
@@ -108,9 +103,11 @@ Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixe
         .list = frame->list,
         .band = next_rows(strip, *drawn),
         .generated = desk->texels.items,
-        .pixels = *pixels + (size_t)*drawn * frame->width,
+        .pixels =
+            (char *)band + (size_t)*drawn * frame->width * (frame->is_flat ? 1 : sizeof(Pixel)),
         .stride = (size_t)frame->width,
         .halt = frame->halt,
+        .indexing = frame->is_flat ? &frame->indexing : NULL,
     };
     if (!raster_draw(desk->raster, &desc, err)) {
         return PROGRESS_FAILED;
@@ -121,6 +118,21 @@ Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixe
     }
     desk_end_band(desk);
     return PROGRESS_DONE;
+}
+
+Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err) {
+    Progress supplied =
+        strip->survey.generated ? supply_all(frame, desk, strip, err) : PROGRESS_DONE;
+    if (supplied != PROGRESS_DONE) {
+        return supplied;
+    }
+    *pixels = scratch_reserve(&desk->pixels, strip_pixels(frame, strip) * sizeof(Pixel));
+    return draw_more(frame, desk, strip, *pixels, err);
+}
+
+Progress paint_flat(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err) {
+    *indices = scratch_reserve(&desk->indices, strip_pixels(frame, strip));
+    return draw_more(frame, desk, strip, *indices, err);
 }
 
 Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err) {

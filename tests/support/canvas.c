@@ -40,7 +40,7 @@ static void draw_band(Raster *raster, const DrawList *list, Band band, Image *im
         texels[i] = generate(&requests[i], areas[i]);
     }
     size_t stride = (size_t)image->width;
-    RasterDesc desc = {list, band, texels, image->pixels + band.top * stride, stride, NULL};
+    RasterDesc desc = {list, band, texels, image->pixels + band.top * stride, stride, NULL, NULL};
     Error err;
     if (!raster_draw(raster, &desc, &err)) {
         cr_assert_fail("%s", err.message);

@@ -31,8 +31,8 @@ static inline Pixel pixel_screen(Pixel source, Pixel under) {
 static inline void each_pixel(Transfer transfer, Pixel (*blend)(Pixel, Pixel)) {
     while (transfer.rows) {
         size_t row = (size_t)row_take(&transfer.rows);
-        Pixel *restrict to = transfer.to + row * transfer.to_stride;
-        const Pixel *restrict from = transfer.from + row * transfer.from_stride;
+        Pixel *restrict to = (Pixel *)transfer.to + row * transfer.to_stride;
+        const Pixel *restrict from = (const Pixel *)transfer.from + row * transfer.from_stride;
         for (int x = 0; x < transfer.width; x++) {
             to[x] = blend(from[x], to[x]);
         }
@@ -59,6 +59,17 @@ static void copy(const Transfer *transfer) {
     each_pixel(*transfer, pixel_copy);
 }
 
+static void lay_indices(const Transfer *wanted) {
+    for (Transfer transfer = *wanted; transfer.rows;) {
+        size_t row = (size_t)row_take(&transfer.rows);
+        uint8_t *restrict to = (uint8_t *)transfer.to + row * transfer.to_stride;
+        const uint8_t *restrict from = (const uint8_t *)transfer.from + row * transfer.from_stride;
+        for (int x = 0; x < transfer.width; x++) {
+            to[x] = from[x] | (from[x] ? 0 : to[x]);
+        }
+    }
+}
+
 static void fill(Pixel *out, int count, Pixel pixel) {
     for (int i = 0; i < count; i++) {
         out[i] = pixel;
@@ -82,4 +93,5 @@ static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_SCALAR = {{normal, add, multiply, screen, copy}, fill, tint, shade};
+const BlendKernels BLEND_SCALAR = {
+    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade};

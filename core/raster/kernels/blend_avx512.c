@@ -5,14 +5,29 @@ static inline void each_vector(Transfer transfer, Vector (*blend)(Vector source,
     __mmask16 tail = (__mmask16)first_lanes(transfer.width - last);
     while (transfer.rows) {
         size_t row = (size_t)row_take(&transfer.rows);
-        Pixel *to = transfer.to + row * transfer.to_stride;
-        const Pixel *from = transfer.from + row * transfer.from_stride;
+        Pixel *to = (Pixel *)transfer.to + row * transfer.to_stride;
+        const Pixel *from = (const Pixel *)transfer.from + row * transfer.from_stride;
         for (int x = 0; x < last; x += LANES) {
             store(to + x, blend(load(from + x), load(to + x)));
         }
         _mm512_mask_storeu_epi32(to + last, tail,
                                  blend(_mm512_maskz_loadu_epi32(tail, from + last),
                                        _mm512_maskz_loadu_epi32(tail, to + last)));
+    }
+}
+
+// Half a vector is a tile's row, and crosses fewer cache lines than a whole one.
+static void lay_indices(const Transfer *wanted) {
+    for (int x = 0; x < wanted->width; x += 32) {
+        __mmask32 inside =
+            _bzhi_u32(~0U, wanted->width - x < 32 ? (unsigned)(wanted->width - x) : 32);
+        for (Transfer transfer = *wanted; transfer.rows;) {
+            size_t row = (size_t)row_take(&transfer.rows);
+            __m256i indices = _mm256_maskz_loadu_epi8(inside, (const uint8_t *)transfer.from +
+                                                                  row * transfer.from_stride + x);
+            _mm256_mask_storeu_epi8((uint8_t *)transfer.to + row * transfer.to_stride + x,
+                                    _mm256_test_epi8_mask(indices, indices), indices);
+        }
     }
 }
 
@@ -27,4 +42,5 @@ static inline Vector last_lane(Vector lanes) {
     return _mm512_permutexvar_epi32(splat(LANES - 1), lanes);
 }
 
-const BlendKernels BLEND_AVX512 = {{normal, add, multiply, screen, copy}, fill, tint, shade};
+const BlendKernels BLEND_AVX512 = {
+    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade};

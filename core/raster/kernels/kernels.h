@@ -33,14 +33,15 @@ static inline int row_take(RowSet *rows) {
 
 // Blending
 
-// The Blends come first. A clear pixel changes nothing under any of them.
-typedef enum Op { OP_COPY = BLEND_SCREEN + 1, OP_COUNT } Op;
+// The Blends come first; a clear pixel changes nothing under any of them. OP_INDEX works on indices
+// into a palette, a byte each, and copies all but 0.
+typedef enum Op { OP_COPY = BLEND_SCREEN + 1, OP_INDEX, OP_COUNT } Op;
 
 // Rows of exactly `width` pixels, to be laid on others.
 typedef struct Transfer {
-    Pixel *to;
-    const Pixel *from;
-    size_t to_stride, from_stride; // A `from_stride` of 0 repeats one row.
+    void *to;
+    const void *from;
+    size_t to_stride, from_stride; // In pixels. A `from_stride` of 0 repeats one row.
     int width;
     RowSet rows;
 } Transfer;

@@ -46,6 +46,8 @@ KERNEL(blend_add, "pixel", COUNT, k->blend->transfer[BLEND_ADD](&ROW))
 KERNEL(blend_multiply, "pixel", COUNT, k->blend->transfer[BLEND_MULTIPLY](&ROW))
 KERNEL(blend_screen, "pixel", COUNT, k->blend->transfer[BLEND_SCREEN](&ROW))
 KERNEL(blend_copy, "pixel", COUNT, k->blend->transfer[OP_COPY](&ROW))
+KERNEL(blend_indices, "pixel", 4 * COUNT,
+       k->blend->transfer[OP_INDEX](&(Transfer){data.out, data.a, 64, 64, 64, ~(RowSet)0}))
 KERNEL(blend_fill, "pixel", COUNT, k->blend->fill(data.out, COUNT, COLOR_BLACK))
 KERNEL(blend_tint, "pixel", COUNT, k->blend->tint(data.out, COUNT, 0xFF8040C0))
 KERNEL(blend_shade, "pixel", COUNT, k->blend->shade(data.out, COUNT, data.zeros, COLOR_WHITE))

@@ -65,8 +65,8 @@ static void time_frames(Micro *micro, void (*fill)(Scene *), double scale) {
         for (int top = 0; ok && top < layout.height; top += BAND_ROWS) {
             Band band = {top, layout.height - top < BAND_ROWS ? layout.height - top : BAND_ROWS};
             raster_survey(scene.list, band);
-            ok = raster_draw(raster, &(RasterDesc){scene.list, band, NULL, pixels, WIDTH, NULL},
-                             &err);
+            ok = raster_draw(
+                raster, &(RasterDesc){scene.list, band, NULL, pixels, WIDTH, NULL, NULL}, &err);
         }
     }
     if (!ok) {

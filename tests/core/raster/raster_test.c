@@ -292,7 +292,7 @@ Test(raster, a_cancelled_band_stops_and_leaves_the_scratch_fit_for_the_next) {
     Halt halt = {0};
     halt_cancel(&halt);
     Raster *raster = raster_create();
-    RasterDesc desc = {list, {0, 64}, NULL, got->pixels, 100, &halt};
+    RasterDesc desc = {list, {0, 64}, NULL, got->pixels, 100, &halt, NULL};
     Error err;
     cr_expect_not(raster_draw(raster, &desc, &err));
     cr_expect_eq(err.code, ERROR_CANCELLED);
@@ -318,9 +318,10 @@ Test(raster, every_failed_allocation_is_an_error_and_leaks_nothing) {
         bool drawn = list && raster;
         if (drawn) {
             draw_list_begin(list, &layout, COLOR_BLACK);
-            drawn = draw_list_end(add_scene(list, 11, 40), &err) &&
-                    raster_draw(raster, &(RasterDesc){list, {0, 30}, generated, pixels, 30, NULL},
-                                &err);
+            drawn =
+                draw_list_end(add_scene(list, 11, 40), &err) &&
+                raster_draw(raster, &(RasterDesc){list, {0, 30}, generated, pixels, 30, NULL, NULL},
+                            &err);
             cr_assert(drawn || err.code == ERROR_MEMORY);
         }
         spared = mem_fail_after(-1);

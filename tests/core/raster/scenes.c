@@ -86,15 +86,17 @@ Blend scene_add(DrawList *list, const Props *props, uint64_t seed, bool plain) {
     Rng rng = {.seed = seed};
     Paint paint = random_paint(draw_list_layout(list), props, &rng);
     Blend blend = paint.blend;
-    paint.blend = plain ? BLEND_NORMAL : blend;
+    paint.blend = plain || props->flat ? BLEND_NORMAL : blend;
+    paint.nearest |= props->flat;
+    paint.alpha = props->flat ? 1 : paint.alpha;
     Patch patch = {.source = {0, 0, 26, 37}, .box = {-13, -18, 26, 37}};
     patch.orient = one_in(&rng, 6) ? rng_below(&rng, 8) : 0;
-    if (one_in(&rng, 6)) {
+    if (!props->flat && one_in(&rng, 6)) {
         patch.generated = speckles(list, 26, 37, one_in(&rng, 2) ? 255 : 100);
     } else {
         patch.image = props->images[rng_below(&rng, 5) % 4 % 3];
     }
-    if (one_in(&rng, 5)) {
+    if (!props->flat && one_in(&rng, 5)) {
         add_shape(list, &paint, props, &rng);
     } else if (one_in(&rng, 8)) {
         Size period = {perhaps_wild(props, &rng, one_in(&rng, 2) ? 26 : 30), 37};

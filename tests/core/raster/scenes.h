@@ -6,6 +6,7 @@
 typedef struct Props {
     Image *images[3]; // A sprite with an opaque core, an opaque picture, and one of random alpha.
     bool extreme;     // Whether to use the wildest numbers.
+    bool flat;        // Whether to leave out all that mixes or blends colours.
 } Props;
 
 Props props_create(void);
