@@ -235,6 +235,9 @@ static bool read_all(Loader *loader, const Value *listed, bool exhausted, Errors
                      ARRAY_PUSH(&loader->assets->list, asset);
     }
     atoms_free(&names);
+    if (has_memory && !exhausted) {
+        loader_finish(loader, errors);
+    }
     return has_memory;
 }
 

@@ -6,7 +6,7 @@
 #include "core/sim/assets.h"
 
 // `document` is the whole document, and `name` its own path, or NULL. Returns one reference. An
-// asset that is wrong is reported in `errors`, and listed as empty so that its users raise no more
-// errors. NULL only when memory runs out.
+// asset that is wrong is reported in `errors`, and still listed so that its users raise no more
+// errors; after any error, nothing may be drawn. NULL only when memory runs out.
 Assets *assets_read(const Value *document, const char *name, Files *files, const Limits *limits,
                     const Halt *halt, Errors *errors);

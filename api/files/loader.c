@@ -3,7 +3,15 @@
 #include "core/base/hash.h"
 #include "core/codec/decode.h"
 
+typedef struct Pending {
+    File file;
+    Color transparent;
+    Image *image;
+    uint32_t asset;
+} Pending;
+
 void loader_free(Loader *loader) {
+    ARRAY_FREE(&loader->pending);
     atoms_free(&loader->keys);
     ARRAY_FREE(&loader->made);
 }
@@ -85,12 +93,14 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
         return known;
     }
     DecodeDesc desc = {loader->limits, bytes_spent(loader), loader->halt, transparent};
-    Image *image = image_decode_with(file->bytes->bytes, file->bytes->size, &desc, err);
+    Image *image = image_decode_begin(file->bytes->bytes, file->bytes->size, &desc, err);
     if (!image) {
         loader_blame(file, err);
         return NULL;
     }
-    if (!assets_own(loader->assets, image, release_image)) {
+    Pending pending = {*file, transparent, image, loader->assets->list.count};
+    if (!assets_own(loader->assets, image, release_image) ||
+        !ARRAY_PUSH(&loader->pending, pending)) {
         error_no_memory(err);
         return NULL;
     }
@@ -112,4 +122,21 @@ const Image *loader_image_at(Loader *loader, const File *holder, const Node *src
         node_place_failure(src);
     }
     return image;
+}
+
+void loader_finish(Loader *loader, Errors *errors) {
+    ARRAY_EACH (pending, &loader->pending) {
+        const Blob *blob = pending->file.bytes;
+        DecodeDesc desc = {loader->limits, 0, loader->halt, pending->transparent};
+        Error err;
+        if (image_decode_finish(blob->bytes, blob->size, &desc, pending->image, &err)) {
+            continue;
+        }
+        const char *name = loader->assets->list.items[pending->asset].name;
+        loader_blame(&pending->file, &err);
+        errors_push_at(errors, PATH_KEY(PATH_KEY(NULL, "assets"), name), &err);
+        if (err.code != ERROR_FILE) {
+            return;
+        }
+    }
 }

@@ -13,6 +13,7 @@ typedef struct Loader {
     const Halt *halt;
     Atoms keys; // Atom n is the key of `made.items[n - 1]`.
     ARRAY(const void *) made;
+    ARRAY(struct Pending) pending;
 } Loader;
 
 void loader_free(Loader *loader); // Leaves what it was given.
@@ -32,7 +33,12 @@ const char *loader_string(Loader *loader, const Node *node, const char *text);
 bool loader_blame(const File *file, Error *err);
 
 // `transparent` is an opaque colour that becomes clear, or 0. A failure is blamed on the file.
+// The image has its size, but no pixels before loader_finish.
 const Image *loader_image(Loader *loader, const File *file, Color transparent, Error *err);
 // The same for the file that the text at `src` names, from `holder`.
 const Image *loader_image_at(Loader *loader, const File *holder, const Node *src,
                              Color transparent);
+
+// Decodes the images, now that they are known to fit the limits together. A failure is reported at
+// the first asset that uses the file.
+void loader_finish(Loader *loader, Errors *errors);

@@ -35,7 +35,6 @@ bool source_read(Source *source, const Engine *engine, const Override *overrides
     DocumentDesc desc = {
         .text = source->text->bytes,
         .size = source->text->size,
-        .name = source->name,
         .files = source->files,
         .overrides = overrides,
         .override_count = count,

@@ -45,9 +45,12 @@ bool image_is_known_format(const void *bytes, size_t size) {
     return signature && signature->decode;
 }
 
-bool decoding_allocate(Decoding *decoding, size_t width, size_t height) {
+bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
     const DecodeDesc *desc = decoding->desc;
     double bytes = (double)width * (double)height * sizeof(Pixel);
+    if (decoding->image) {
+        return true;
+    }
     if (!width || !height) {
         return decoding_damaged(decoding, "it has no pixels");
     }
@@ -56,7 +59,7 @@ bool decoding_allocate(Decoding *decoding, size_t width, size_t height) {
         return false;
     }
     decoding->image = image_create((int)width, (int)height);
-    return decoding->image || error_no_memory(decoding->err);
+    return !decoding->image && error_no_memory(decoding->err);
 }
 
 bool decoding_reserve(Decoding *decoding, size_t bytes) {
@@ -97,7 +100,9 @@ static void premultiply(Image *image, Color transparent) {
     }
 }
 
-Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
+// Without an `image`, reads as far as the size and makes one. NULL after a failure.
+static Image *run_reader(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
+                         Error *err) {
     const Signature *signature = find_signature(bytes, size);
     if (!signature || !signature->decode) {
         const char *unknown = size ? "something else" : "an empty file";
@@ -106,22 +111,36 @@ Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc,
         return NULL;
     }
     Error failure = {0};
-    Decoding decoding = {
-        .bytes = bytes, .size = size, .format = signature->name, .desc = desc, .err = &failure};
-    bool decoded = signature->decode(&decoding);
+    Decoding decoding = {bytes, size, 0, signature->name, desc, &failure, image, NULL};
+    signature->decode(&decoding);
     mem_free(decoding.scratch);
-    if (decoded) {
-        premultiply(decoding.image, desc->transparent);
-        if (image_seal(decoding.image)) {
-            return decoding.image;
-        }
-        error_no_memory(&failure);
+    if (failure.code) {
+        image_release(image ? NULL : decoding.image);
+        *err = failure;
+        return NULL;
     }
-    image_release(decoding.image);
-    *err = failure;
-    return NULL;
+    return decoding.image;
+}
+
+Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
+    return run_reader(bytes, size, desc, NULL, err);
+}
+
+bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
+                         Error *err) {
+    if (!run_reader(bytes, size, desc, image, err)) {
+        return false;
+    }
+    premultiply(image, desc->transparent);
+    return image_seal(image) || error_no_memory(err);
 }
 
 Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err) {
-    return image_decode_with(bytes, size, &(DecodeDesc){.limits = limits}, err);
+    const DecodeDesc desc = {.limits = limits};
+    Image *image = image_decode_begin(bytes, size, &desc, err);
+    if (image && !image_decode_finish(bytes, size, &desc, image, err)) {
+        image_release(image);
+        return NULL;
+    }
+    return image;
 }

@@ -13,7 +13,11 @@ typedef struct DecodeDesc {
 } DecodeDesc;
 
 bool image_is_known_format(const void *bytes, size_t size);
-// These return one reference to a sealed image. A size over a limit is refused before it is
-// allocated.
+// Returns one reference to a sealed image. A size over a limit is refused before it is allocated.
 Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err);
-Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc, Error *err);
+
+// The same in two steps, so that many files can be held against the limits before any is inflated.
+// The first reads only the header, and returns one reference to a clear image of the right size.
+Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err);
+bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
+                         Error *err);

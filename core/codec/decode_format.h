@@ -9,13 +9,13 @@ typedef struct Decoding {
     const char *format; // Its name, for messages.
     const DecodeDesc *desc;
     Error *err;
-    // image_decode frees these, so a reader may leave by any road, longjmp included.
-    Image *image; // A reader fills it with Colors: not yet premultiplied.
-    void *scratch;
+    Image *image;  // A reader fills it with Colors: not yet premultiplied.
+    void *scratch; // Freed for the reader, which may thus leave by any road, longjmp included.
 } Decoding;
 
-// Checks the limits, and makes `image`.
-bool decoding_allocate(Decoding *decoding, size_t width, size_t height);
+// A reader calls this once it knows the size, and goes on to the pixels only if it returns true:
+// that is when it runs for the second time, with the `image` that the first call made.
+bool decoding_sized(Decoding *decoding, size_t width, size_t height);
 // Makes `scratch`. A reader also asks for what its library is about to take from malloc, and leaves
 // it untouched, so that the memory budget knows of it.
 bool decoding_reserve(Decoding *decoding, size_t bytes);

@@ -52,8 +52,8 @@ static bool read_frame(Decoding *decoding, GifFileType *gif, int transparent) {
     }
     // As in a browser, the screen grows to hold a first frame that overhangs it.
     int right = frame->Left + frame->Width, bottom = frame->Top + frame->Height;
-    if (!decoding_allocate(decoding, (size_t)(right > gif->SWidth ? right : gif->SWidth),
-                           (size_t)(bottom > gif->SHeight ? bottom : gif->SHeight)) ||
+    if (!decoding_sized(decoding, (size_t)(right > gif->SWidth ? right : gif->SWidth),
+                        (size_t)(bottom > gif->SHeight ? bottom : gif->SHeight)) ||
         !decoding_reserve(decoding, (size_t)frame->Width)) {
         return false;
     }

@@ -127,8 +127,8 @@ static bool read_pixels(Jpeg *jpeg) {
     Turn turn = exif_turn(info);
     size_t width = info->image_width, height = info->image_height;
     size_t coefficients = jpeg_has_multiple_scans(info) ? width * height * info->num_components : 0;
-    if (!decoding_allocate(decoding, turn.transpose ? height : width,
-                           turn.transpose ? width : height) ||
+    if (!decoding_sized(decoding, turn.transpose ? height : width,
+                        turn.transpose ? width : height) ||
         !decoding_reserve(decoding, width * sizeof(Color) + coefficients * sizeof(JCOEF))) {
         return false;
     }

@@ -16,6 +16,7 @@ static void on_warning(png_structp png, png_const_charp message) {
 
 static png_voidp on_alloc(png_structp png, png_alloc_size_t size) {
     void *block = mem_alloc(size);
+    // libpng would go on without a chunk that it has no memory for, even one of transparency.
     if (!block) {
         const Decoding *decoding = png_get_mem_ptr(png);
         error_no_memory(decoding->err);
@@ -41,8 +42,8 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     // A few kilobytes of compressed text can inflate to hundreds of megabytes.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!decoding_allocate(decoding, png_get_image_width(png, info),
-                           png_get_image_height(png, info))) {
+    if (!decoding_sized(decoding, png_get_image_width(png, info),
+                        png_get_image_height(png, info))) {
         return false;
     }
     png_set_expand(png);
@@ -62,8 +63,7 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
         }
     }
     png_read_end(png, NULL);
-    // libpng goes on without a chunk that it had no memory for, even one that holds transparency.
-    return !decoding->err->code;
+    return true;
 }
 
 static bool read_guarded(Decoding *decoding, png_structp png, png_infop info) {

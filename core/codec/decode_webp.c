@@ -8,7 +8,7 @@
 static bool read_first_frame(Decoding *decoding, const WebPDemuxer *demuxer) {
     size_t width = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
     size_t height = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
-    if (!decoding_allocate(decoding, width, height) ||
+    if (!decoding_sized(decoding, width, height) ||
         !decoding_reserve(decoding, width * height * sizeof(Color))) {
         return false;
     }

@@ -1,6 +1,7 @@
 // What all objects have in common, and how a type adds to it. Nothing switches on a type.
 #pragma once
 
+#include "core/base/halt.h"
 #include "core/draw/draw_list.h"
 #include "core/sim/property.h"
 
@@ -36,6 +37,7 @@ typedef struct Canvas {
     double detail;         // Canvas pixels per view pixel.
     Outline *shape, *edge; // Scratch.
     bool debug;
+    const Halt *halt; // For a type that may draw very much. May be NULL.
 } Canvas;
 
 typedef enum Solidity { TILE_FREE, TILE_SOLID, TILE_ONE_WAY } Solidity;

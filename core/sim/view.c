@@ -8,7 +8,6 @@
 typedef struct Drawing {
     Walk walk;
     Canvas canvas;
-    const Halt *halt;
     uint32_t drawn;
 } Drawing;
 
@@ -19,7 +18,7 @@ static bool draw_object(Walk *walk, Self self, const Paint *paint) {
         return true;
     }
     return type->draw(self, &drawing->canvas, paint, walk->err) &&
-           (++drawing->drawn % 32 || halt_check(drawing->halt, walk->err));
+           (++drawing->drawn % 32 || halt_check(drawing->canvas.halt, walk->err));
 }
 
 // The scene's camera, as the viewer has changed it. One who sets the scroll may leave the bounds.
@@ -74,8 +73,8 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
                    .detail = maths_max(layout.to_canvas.a, layout.to_canvas.d),
                    .shape = &viewer->shape,
                    .edge = &viewer->edge,
-                   .debug = view->debug},
-        .halt = view->halt,
+                   .debug = view->debug,
+                   .halt = view->halt},
     };
     if (!mark_hidden(world, view, &drawing.walk.hidden)) {
         return error_no_memory(err);

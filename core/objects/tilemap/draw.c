@@ -154,7 +154,7 @@ static bool outline_shapes(const Brush *brush) {
         canvas->shape->detail = canvas->edge->detail = canvas->detail;
         trace_shape(map, object, &to_view, canvas->shape);
         if (canvas->shape->failed) {
-            return false;
+            return error_no_memory(brush->err);
         }
         outline_stroke(canvas->shape, 1, JOIN_MITRE, canvas->edge);
         draw_outline(canvas->list, &plain, canvas->edge, DEBUG_COLOR);
@@ -205,6 +205,7 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
         .paint = *paint,
         .visible = affine_bounds(&from_view, view),
         .time = document_time(self.world->document, self.scene->clock),
+        .err = err,
     };
     // Outlines go over every layer, and show what is hidden too.
     for (int outlining = 0; outlining <= canvas->debug; outlining++) {
@@ -216,7 +217,7 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
             }
             Brush brush = brush_for(&whole, layer);
             if (!(outlining ? outline_shapes : DRAW[layer->type])(&brush)) {
-                return error_no_memory(err);
+                return false;
             }
         }
     }

@@ -19,7 +19,7 @@ typedef struct Stamp {
     double turn; // About the middle of its box, in degrees.
 } Stamp;
 
-enum { STAMPS = 32 };
+enum { STAMPS = 32, TILES_PER_POLL = 4096 };
 
 static int min_int(int a, int b) {
     return a < b ? a : b;
@@ -167,9 +167,13 @@ static void draw_stamp(const Brush *brush, const Stamp *stamp, Point anchor) {
     draw_patch(brush->canvas->list, &paint, &patch);
 }
 
-static void draw_placed(const Brush *brush, const PlacedList *cells) {
+static bool draw_placed(const Brush *brush, const PlacedList *cells) {
     Stamp stamps[STAMPS] = {0};
     ARRAY_EACH (placed, cells) {
+        if ((placed - cells->items) % TILES_PER_POLL == 0 &&
+            !halt_check(brush->canvas->halt, brush->err)) {
+            return false;
+        }
         Stamp *stamp = &stamps[(placed->cell ^ placed->cell >> 27) % STAMPS];
         if (stamp->cell != placed->cell) {
             *stamp = stamp_of(brush, placed->cell);
@@ -179,6 +183,7 @@ static void draw_placed(const Brush *brush, const PlacedList *cells) {
                        tile_map_anchor(brush->level->map, placed->column, placed->row));
         }
     }
+    return true;
 }
 
 bool brush_draw_cells(const Brush *brush) {
@@ -193,12 +198,10 @@ bool brush_draw_cells(const Brush *brush) {
         has_memory = gather_edits(edits_run(brush->level->edits, which),
                                   (uint32_t)(layer - map->layers), wide, unedited, &cells);
     }
-    if (has_memory && cells.count) {
-        if (cells.count != unedited || !draws_by_rows(map)) {
-            qsort_r(cells.items, cells.count, sizeof(Placed), compare_for_drawing, (void *)map);
-        }
-        draw_placed(brush, &cells);
+    if (has_memory && cells.count && (cells.count != unedited || !draws_by_rows(map))) {
+        qsort_r(cells.items, cells.count, sizeof(Placed), compare_for_drawing, (void *)map);
     }
+    bool drawn = has_memory ? draw_placed(brush, &cells) : error_no_memory(brush->err);
     ARRAY_FREE(&cells);
-    return has_memory;
+    return drawn;
 }

@@ -48,8 +48,9 @@ typedef struct Brush {
     Paint paint;  // From the map's pixels, parallax included but not the layer's offset.
     Rect visible; // In the same space, but less the layer's offset.
     double time;  // Of its scene, in ms.
+    Error *err;
 } Brush;
 
-bool brush_draw_cells(const Brush *brush); // False when memory runs out.
+bool brush_draw_cells(const Brush *brush);
 // The picture that `tile` shows now, flipped as `cell` says, stretched over `box`.
 Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box);

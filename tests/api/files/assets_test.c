@@ -64,6 +64,18 @@ Test(assets, an_image_that_two_assets_name_is_decoded_once) {
     world_destroy(world);
 }
 
+Test(assets, images_are_held_against_the_limit_together_before_any_is_inflated) {
+    // Both have the header of 1000 x 1000 pixels, and end there.
+#define HEADER "'data:;base64,iVBORw0KGgoAAAANSUhEUgAAA+gAAAPoAQAAAABl2OlJAAAAAUlEQVQ='"
+    Limits limits = LIMITS_DEFAULT;
+    limits.decoded_bytes = 7000000;
+    Error err;
+    cr_expect_null(samples_try(SAMPLES(SHOW_FRAME(HEADER ", 'b': " HEADER, "0")), &limits, &err));
+    cr_expect(strstr(err.message, "--max-decoded-bytes"), "%s", err.message);
+    err = expect_refused(SAMPLES(SHOW_FRAME(HEADER, "0")), ERROR_FILE, "cut off");
+    cr_expect_str_eq(err.pointer, "/assets/a");
+}
+
 Test(atlas, the_hash_array_and_multi_atlas_forms_agree) {
     const Sample forms[] = {
         ATLAS("{'one': {" AT(0, 0, 1, 1) "}, 'два': {" AT(1, 0, 2, 2) "}}", ", 'app': 'any'"),
