@@ -123,7 +123,8 @@ void controllers_animate(World *world, Scene *scene) {
 #define ROW(member, name, kind) \
     FIELD(Controller, member, "controller." name, kind), .part = PART_CONTROLLER
 #define KEY(action, name, key) ROW(keys[action], "keys." name, KIND_NAME), .initial = (key)
-#define ANIMATION(action, name) ROW(animations[action], "animations." name, KIND_ANIMATION)
+#define ANIMATION(action, name) \
+    ROW(animations[action], "animations." name, KIND_ANIMATION), .flags = PROPERTY_UNLISTED
 #define AMOUNT(member, name, type) ROW(member, name, KIND_NUMBER), .max = DBL_MAX, .variant = (type)
 #define MEMORY(member, name, kind) ROW(member, name, kind), .flags = PROPERTY_INTERNAL
 

@@ -1,5 +1,6 @@
 #include "server/outputs/outputs.h"
 #include "server/playground/playground.h"
+#include "server/routes/openapi.h"
 #include "server/routes/service.h"
 #include "server/routes/stored.h"
 #include "server/sessions/sessions.h"
@@ -47,5 +48,7 @@ const Route ROUTES[] = {
     {"GET", "/readyz", service_readiness, .is_public = true},
     {"GET", "/metrics", service_metrics, .uses = 0},
     {"GET", "/v1/info", service_info, .uses = 0},
+    {"GET", "/v1/openapi.json", openapi_get, CHORE},
+    {"GET", "/v1/schema.json", schema_get, CHORE},
     {0},
 };

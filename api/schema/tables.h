@@ -1,0 +1,7 @@
+// The definitions that come from the property tables, for schema.c alone.
+#pragma once
+
+#include "core/base/buffer.h"
+#include "core/sim/engine.h"
+
+void schema_write_tables(const Engine *engine, Buffer *out); // As one JSON object.
