@@ -22,8 +22,8 @@
 #include <unistd.h>
 
 enum {
-    // More than there are cores, so that long readings and a slow store leave some for the rest.
-    SPARE_CHORE_THREADS = 2,
+    // More than there are cores, so that long readings or a slow store leave some for the rest.
+    SPARE_THREADS = 2,
     REUSE_BYTES_MAX = 32 << 20,
 };
 
@@ -67,7 +67,8 @@ static bool open_store(Server *server, Error *err) {
 static bool open_workshop(Server *server, Error *err) {
     const Config *config = server->config;
     if (!(server->pool = pool_create((int)config->threads, err)) ||
-        !(server->chores = pool_create((int)config->threads + SPARE_CHORE_THREADS, err))) {
+        !(server->readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->chores = pool_create((int)config->threads + SPARE_THREADS, err))) {
         return false;
     }
     size_t budget = mem_budget();
@@ -161,6 +162,7 @@ void server_destroy(Server *server) {
     }
     listener_destroy(server);
     sessions_destroy(server->sessions);
+    pool_destroy(server->readers);
     pool_destroy(server->chores);
     pool_destroy(server->pool);
     renderer_destroy(server->renderer);

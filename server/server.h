@@ -1,8 +1,9 @@
 // The daemon: its parts, and their life from start to drain.
 //
-// Three kinds of thread run here. The I/O thread serves connections and never waits or computes.
-// The pool simulates, draws and encodes, in pieces of about a millisecond. The chores are what
-// cannot be cut into such pieces: calls to the store, and reading documents.
+// Four kinds of thread run here. The I/O thread serves connections and never waits or computes.
+// The pool simulates, draws and encodes, in pieces of about a millisecond. The other two do what
+// cannot be cut into such pieces: the readers read the documents that requests bring, and the
+// chores call the store. They are apart so that a heavy document never delays a session's commit.
 #pragma once
 
 #include "core/render/render.h"
@@ -15,7 +16,7 @@ typedef struct Server {
     const Config *config;
     Engine *engine;
     Loop *loop;
-    Pool *pool, *chores;
+    Pool *pool, *readers, *chores;
     Renderer *renderer;
     struct Store *store;
     struct Library *library;

@@ -48,7 +48,7 @@ typedef struct Outbox {
 struct Exchange {
     Request request;
     Connection *connection; // NULL once libmicrohttpd has finished with it.
-    Task task;              // To the chores, and back with the answer.
+    Task task;              // To its handler's crew, and back with the answer.
     int64_t began_ns;
     char id[65];
     const char *method, *path;

@@ -70,7 +70,7 @@ static enum MHD_Result take_piece(Exchange *exchange, const char *data, size_t s
     return is_too_much_to_discard(exchange, (double)exchange->received_bytes) ? MHD_NO : MHD_YES;
 }
 
-static void run_chore(Task *task) {
+static void run_handler(Task *task) {
     Request *request = &CONTAINER_OF(task, Exchange, task)->request;
     request->route->handle(request);
 }
@@ -90,9 +90,10 @@ static void dispatch(Exchange *exchange) {
         return;
     }
     exchange->is_held = true;
-    if (route->is_chore) {
-        exchange->task.run = run_chore;
-        pool_submit(request->server->chores, &exchange->task,
+    if (route->crew != CREW_IO) {
+        Server *server = request->server;
+        exchange->task.run = run_handler;
+        pool_submit(route->crew == CREW_READERS ? server->readers : server->chores, &exchange->task,
                     route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
     } else {
         route->handle(request);

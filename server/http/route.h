@@ -9,6 +9,9 @@ typedef struct Request Request;
 // Each is bounded on its own, so that a flood of frames does not shut out a game's steps.
 typedef enum Queue { QUEUE_NONE, QUEUE_WORK, QUEUE_STEPS, QUEUE_COUNT } Queue;
 
+// Where a handler is called: see server.h.
+typedef enum Crew { CREW_IO, CREW_CHORES, CREW_READERS } Crew;
+
 typedef struct Route {
     const char *method;
     const char *path; // May hold one "{id}".
@@ -16,8 +19,8 @@ typedef struct Route {
     unsigned uses; // ParamUses. The query is read into the request's `params`, or refused.
     const struct SourceType *source; // For the four outputs, whose paths may also have an ending.
     Queue queue;                     // Where it takes a place until it is answered, or gets a 429.
+    Crew crew;
     bool takes_body;
-    bool is_chore;  // The handler is called on a thread of the chores, not on the I/O thread.
     bool is_public; // Needs no token.
 } Route;
 

@@ -38,6 +38,8 @@ static Freshness find_freshness(const Request *request) {
     }
     Buffer key = {0};
     buffer_add(&key, &request->server->engine->key, sizeof request->server->engine->key);
+    // The one limit that changes a result, rather than refusing it.
+    buffer_add(&key, &request->server->config->limits.particles, sizeof(int64_t));
     params_write_key(params, &key);
     Digester digester = digester_start();
     digester_add_string(&digester, request->id);

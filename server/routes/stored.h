@@ -1,4 +1,4 @@
-// The handlers for assets and documents, and for checking one. All are chores.
+// The handlers for assets and documents, and for checking one. None is for the I/O thread.
 #pragma once
 
 #include "server/http/request.h"

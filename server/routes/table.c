@@ -15,7 +15,8 @@
     {method, prefix "/state", output_one, USE_STATE | (more_uses), __VA_ARGS__},    \
     {method, prefix "/states", output_many, USE_STATES | (more_uses), __VA_ARGS__}
 
-#define CHORE .is_chore = true, .queue = QUEUE_WORK
+#define CHORE .crew = CREW_CHORES, .queue = QUEUE_WORK
+#define READING .crew = CREW_READERS, .queue = QUEUE_WORK, .takes_body = true
 
 const Route ROUTES[] = {
     // These name no queue, because an answer from the cache needs no place in one.
@@ -26,11 +27,11 @@ const Route ROUTES[] = {
     {"POST", "/v1/assets", assets_post, CHORE, .takes_body = true},
     {"GET", "/v1/assets/{id}", assets_get, CHORE},
     {"DELETE", "/v1/assets/{id}", assets_delete, CHORE},
-    {"POST", "/v1/documents", documents_post, USE_DOCUMENT, CHORE, .takes_body = true},
+    {"POST", "/v1/documents", documents_post, USE_DOCUMENT, READING},
     {"GET", "/v1/documents", documents_list, USE_LIST, CHORE},
     {"GET", "/v1/documents/{id}", documents_get, CHORE},
     {"DELETE", "/v1/documents/{id}", documents_delete, CHORE},
-    {"POST", "/v1/check", documents_check, USE_DOCUMENT, CHORE, .takes_body = true},
+    {"POST", "/v1/check", documents_check, USE_DOCUMENT, READING},
 
     {"POST", "/v1/sessions/{id}/step", session_step_route, USE_STEP, .queue = QUEUE_STEPS,
      .takes_body = true},
@@ -39,7 +40,7 @@ const Route ROUTES[] = {
     {"GET", "/v1/sessions/{id}/replay", session_replay_route, .queue = QUEUE_WORK},
     {"GET", "/v1/sessions/{id}", session_about_route, .queue = QUEUE_STEPS},
     {"DELETE", "/v1/sessions/{id}", session_delete_route, .queue = QUEUE_STEPS},
-    {"POST", "/v1/sessions", session_create_route, CHORE, .takes_body = true},
+    {"POST", "/v1/sessions", session_create_route, READING},
     {"GET", "/v1/sessions", session_list_route, USE_LIST, CHORE},
 
     {"GET", "/", playground_get, .is_public = true},

@@ -45,7 +45,7 @@ void edition_release(Edition *edition); // Accepts NULL.
 // Counts its checkpoints again, after they have changed.
 void library_reweigh(Library *library, Edition *edition);
 
-// What a document is read with. `upload` may be NULL. The last two are for the chores.
+// What a document is read with. `upload` may be NULL. The last is not for the I/O thread.
 const Engine *library_engine(const Library *library);
 Files *library_open_files(Library *library, const Upload *upload); // NULL when memory runs out.
 Blob *library_fetch_text(Library *library, const char *id, Errors *errors); // One reference.
@@ -62,7 +62,7 @@ typedef struct Parcel {
 } Parcel;
 
 // Checks the document that `desc` gives by its text or tree, name, overrides and halt; the rest of
-// `desc` is filled in here. `upload` has its parts, and may be NULL. For the chores. Call
+// `desc` is filled in here. `upload` has its parts, and may be NULL. Not for the I/O thread. Call
 // parcel_free either way.
 bool library_pack(Library *library, DocumentDesc desc, const Upload *upload, Parcel *parcel,
                   Errors *errors);
@@ -73,5 +73,5 @@ void parcel_free(Parcel *parcel);
 
 // Whether a document is in the store is believed for a second, or until one is deleted here.
 bool library_believes(Library *library, const char *id);
-bool library_confirm(Library *library, const char *id, Error *err); // For the chores.
-bool library_delete(Library *library, const char *id, Error *err);  // For the chores.
+bool library_confirm(Library *library, const char *id, Error *err); // Not for the I/O thread.
+bool library_delete(Library *library, const char *id, Error *err);  // Not for the I/O thread.

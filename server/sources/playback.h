@@ -7,7 +7,7 @@
 
 typedef struct Playback {
     Source source;
-    Task task; // For opening it, on the chores.
+    Task task; // For opening it, on the readers.
     Edition *edition;
     int64_t work_ns; // Of the seek under way, since its last checkpoint.
 } Playback;

@@ -50,7 +50,7 @@ static void read_body(Task *task) {
 static void posted_open(Source *source) {
     Playback *playback = CONTAINER_OF(source, Playback, source);
     playback->task.run = read_body;
-    pool_submit(source->server->chores, &playback->task, LANE_FRAME);
+    pool_submit(source->server->readers, &playback->task, LANE_FRAME);
 }
 
 const SourceType SOURCE_POSTED = {

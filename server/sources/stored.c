@@ -35,7 +35,7 @@ static void stored_open(Source *source) {
         playback_opened(playback, edition, NULL);
     } else {
         playback->task.run = load;
-        pool_submit(source->server->chores, &playback->task, LANE_FRAME);
+        pool_submit(source->server->readers, &playback->task, LANE_FRAME);
     }
 }
 

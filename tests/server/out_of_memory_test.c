@@ -1,0 +1,110 @@
+// A whole server in this process, whose allocations fail one by one. ASan sees to leaks.
+#include "core/base/memory.h"
+#include "server/http/listener.h"
+#include "server/sources/library.h"
+
+#include <arpa/inet.h>
+#include <criterion/criterion.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#define DOCUMENT \
+    "{\"width\":8,\"height\":8,\"objects\":[{\"id\":\"a\",\"type\":\"circle\",\"radius\":3}]}"
+#define FORM                                                                       \
+    "--b\r\nContent-Disposition: form-data; name=document\r\n\r\n" DOCUMENT "\r\n" \
+    "--b\r\nContent-Disposition: form-data; name=file; filename=x\r\n\r\nx\r\n--b--"
+
+static Config config;
+static Server *server;
+static char answer[1 << 16];
+static size_t answer_size;
+
+static void start(void) {
+    char *const flags[] = {
+        "flipbookd", "--listen=127.0.0.1:0", "--store=memory", "--threads=1", "--quiet", NULL};
+    Error err;
+    cr_assert(config_read(&config, flags, (char *const[]){NULL}, &err), "%s", err.message);
+    cr_assert_not_null(server = server_create(&config, &err), "%s", err.message);
+}
+
+// The drain ends only if every request has given back all that it held.
+static void stop(void) {
+    raise(SIGTERM);
+    server_run(server);
+    cr_expect_eq(server->streams, 0);
+    cr_expect_eq(listener_queued(server, QUEUE_WORK), 0);
+    server_destroy(server);
+    config_free(&config);
+}
+
+TestSuite(out_of_memory, .init = start, .fini = stop, .timeout = 200);
+
+static void on_answer(Watch *watch, uint32_t events) {
+    (void)events;
+    ssize_t size = read(watch->fd, answer + answer_size, sizeof answer - 1 - answer_size);
+    answer_size += size > 0 ? (size_t)size : 0;
+    answer[answer_size] = '\0';
+    if (size <= 0) {
+        loop_watch(server->loop, watch, 0);
+    }
+}
+
+// Returns the status.
+static long ask(const char *line, const char *headers, const char *body) {
+    long port = strtol(strrchr(listener_url(server), ':') + 1, NULL, 10);
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons((uint16_t)port),
+                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    Watch client = {.ready = on_answer, .fd = socket(AF_INET, SOCK_STREAM, 0)};
+    cr_assert_eq(connect(client.fd, (struct sockaddr *)&address, sizeof address), 0);
+    dprintf(
+        client.fd,
+        "%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: %zu\r\n%s\r\n%s",
+        line, strlen(body), headers, body);
+    answer_size = 0;
+    cr_assert(loop_watch(server->loop, &client, EPOLLIN));
+    while (client.events || server->feeds) {
+        listener_turn(server);
+    }
+    close(client.fd);
+    return strtol(answer + strlen("HTTP/1.1 "), NULL, 10);
+}
+
+static void starve(const char *line, const char *headers, const char *body, long wanted) {
+    for (long count = 0;; count++) {
+        library_shed(server->library);
+        mem_fail_after(count);
+        long status = ask(line, headers, body);
+        if (mem_fail_after(-1)) {
+            cr_assert_eq(status, wanted, "%s: %s", line, answer);
+            return;
+        }
+        // Some allocations can be done without, and a stream may have begun.
+        cr_assert(answer_size && (status == wanted || strstr(answer, "--memory-mb")),
+                  "%s, allocation %ld: %s", line, count, answer);
+    }
+}
+
+Test(out_of_memory, every_output_of_a_posted_document_is_answered) {
+    starve("POST /v1/frame?set.a.x=2&hide=a", "", DOCUMENT, 200);
+    starve("POST /v1/state", "Content-Type: multipart/form-data; boundary=b\r\n", FORM, 200);
+    starve("POST /v1/frames?toTick=2", "Accept: image/*\r\n", DOCUMENT, 200);
+    starve("POST /v1/frames.gif?to=80", "", DOCUMENT, 200);
+    starve("POST /v1/states.sse?toTick=3", "", DOCUMENT, 200);
+}
+
+Test(out_of_memory, every_route_of_a_stored_document_is_answered) {
+    starve("POST /v1/assets", "", "bytes", 201);
+    starve("POST /v1/documents", "", DOCUMENT, 201);
+    const char *id = strstr(answer, "{\"id\":\"") + strlen("{\"id\":\"");
+    char frame[128], text[128];
+    snprintf(text, sizeof text, "GET /v1/documents/%.64s", id);
+    snprintf(frame, sizeof frame, "GET /v1/documents/%.64s/frame?tick=2", id);
+    starve(frame, "Cache-Control: no-cache\r\n", "", 200);
+    starve(frame, "", "", 200);
+    starve(text, "", "", 200);
+    starve("GET /v1/documents", "", "", 200);
+    starve("GET /metrics", "", "", 200);
+}
