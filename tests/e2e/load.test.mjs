@@ -41,8 +41,8 @@ describe('flipbook load', {concurrency: 3}, () => {
     const {successes} = await loadMock((response) => {
       const now = performance.now() - (start ??= performance.now());
       setTimeout(sendFrame, now > 2000 && now < 7000 ? 7000 - now : 0, response);
-    }, '--rate 40 --duration 10 --connections 2 --json');
-    assert.equal(successes.count, 400);
+    }, '--rate 20 --duration 10 --connections 10 --json');
+    assert.equal(successes.count, 200);
     within(successes.p75, 2300, 3300);
     within(successes.max, 4800, 6500);
   });
@@ -143,6 +143,8 @@ describe('flipbook load', {concurrency: 3}, () => {
     const wrong = await load(daemon.url, '--hide nobody');
     assert.equal(wrong.status, 1);
     assert.match(wrong.stderr, /nobody/);
+    const step = await load(daemon.url, '--mode session --step {"ticks":"x"}');
+    assert.match(step.stderr, /^flipbook load: a trial request was refused: .*"x"/);
   }));
 
   it('still reports and deletes its sessions when it is interrupted', () => withDaemon([], async (daemon) => {

@@ -58,7 +58,11 @@ static bool try_once(LoadTarget *target, const LoadPlan *plan, const FlipbookSou
                                                                                    plan->params));
     }
     const FlipbookError *error = flipbook_error(client);
-    return !error || error->status / 100 != 4 || error->status == 429;
+    bool is_wrong = error && error->status / 100 == 4 && error->status != 429;
+    if (is_wrong) {
+        terminal_say("flipbook load: a trial request was refused: %s", error->detail);
+    }
+    return !is_wrong;
 }
 
 static void report_failure(const LoadTarget *target, const LoadPlan *plan, const Source *source) {
@@ -76,11 +80,11 @@ static bool prepare(LoadTarget *target, const LoadPlan *plan, const Source *sour
     target->client = flipbook_open(&(FlipbookOptions){.url = plan->server, .token = plan->token});
     FlipbookData *id = target->client ? store(target->client, source) : NULL;
     const FlipbookSource stored = {.document_id = id ? id->bytes : NULL};
-    bool ok = id &&
-              (plan->mode == LOAD_SESSION ? add_sessions(target, plan, id->bytes)
-                                          : add_url(target, plan, &stored)) &&
-              try_once(target, plan, &stored);
-    if (!ok) {
+    bool ok = id && (plan->mode == LOAD_SESSION ? add_sessions(target, plan, id->bytes)
+                                                : add_url(target, plan, &stored));
+    if (ok) {
+        ok = try_once(target, plan, &stored);
+    } else {
         report_failure(target, plan, source);
     }
     flipbook_free(id);
@@ -100,7 +104,7 @@ bool load_target_open(LoadTarget *target, const LoadPlan *plan) {
         errors_free(&ignored);
         ok = prepare(target, plan, &source);
     } else {
-        terminal_say("flipbook load: %s: %s", plan->file, err.message);
+        terminal_say("flipbook load: %s", err.message);
     }
     source_close(&source);
     engine_destroy(engine);
