@@ -33,8 +33,8 @@ static bool read_font_name(const Value *value, const Path *path, Reading *readin
     }
     if (nearest.best) {
         return errors_add(reading->errors, ERROR_REFERENCE, path,
-                          "no font asset is named %s; the nearest is \"%s\"", value_show(value).text,
-                          nearest.best);
+                          "no font asset is named %s; the nearest is \"%s\"",
+                          value_show(value).text, nearest.best);
     }
     return errors_add(reading->errors, ERROR_REFERENCE, path,
                       "no font asset is named %s; add its file to \"assets\", or leave out "
@@ -135,7 +135,7 @@ static Size text_measure(Self self) {
 static bool text_paint(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     const Text *text = self_own(self);
     TextDesc desc = describe(self);
-    TextInk ink = {text->color, text->stroke, canvas->detail, canvas->shape};
+    TextInk ink = {text->color, text->stroke, canvas->detail, canvas->shape, canvas->halt};
     return text_draw(cache_of(self), &desc, &ink, paint, canvas->list, err);
 }
 

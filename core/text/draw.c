@@ -8,6 +8,8 @@
 // How far from its pen a glyph may have ink, in ems. The widest are Arabic's phrase ligatures.
 enum { REACH_ACROSS = 12, REACH_UP_AND_DOWN = 4 };
 
+enum { GATHERED_MAX = 1 << 16, GLYPHS_PER_POLL = 64 };
+
 typedef struct Painter {
     TextCache *cache;
     const TextDesc *desc;
@@ -83,37 +85,44 @@ static void add_edge(const Painter *painter, const Glyph *glyph, Point pen) {
     gather(painter, &glyph->edge, pen);
 }
 
-static bool add_line(const Painter *painter, const TextBlock *block, const TextLine *line,
-                     void (*add)(const Painter *, const Glyph *, Point), Error *err) {
+// The stroke of every glyph, or the fill.
+typedef struct Coat {
+    void (*add)(const Painter *painter, const Glyph *glyph, Point pen);
+    Color color;
+} Coat;
+
+static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *placed, Point start,
+                      Error *err) {
     const Rect *near = &painter->near_view;
-    for (uint32_t i = line->first; i < line->end; i++) {
-        const PlacedGlyph *placed = &block->glyphs.items[i];
-        Point pen = {line->start.x + placed->pen.x, line->start.y + placed->pen.y};
-        if (pen.x < near->x || pen.x > near->x + near->width || pen.y < near->y ||
-            pen.y > near->y + near->height) {
-            continue;
-        }
-        const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
-        Glyph *glyph = glyph_get(painter->cache, font, placed->id, painter->style, err);
-        if (!glyph) {
-            return false;
-        }
-        add(painter, glyph, pen);
-        cached_release(&glyph->cached);
+    Point pen = {start.x + placed->pen.x, start.y + placed->pen.y};
+    if (pen.x < near->x || pen.x > near->x + near->width || pen.y < near->y ||
+        pen.y > near->y + near->height) {
+        return true;
+    }
+    const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
+    Glyph *glyph = glyph_get(painter->cache, font, placed->id, painter->style, err);
+    if (!glyph) {
+        return false;
+    }
+    coat.add(painter, glyph, pen);
+    cached_release(&glyph->cached);
+    if (painter->ink->scratch->points.count > GATHERED_MAX) {
+        flush(painter, coat.color);
     }
     return true;
 }
 
 // One outline a line, so that a band of the picture looks only at the lines that cross it.
-static bool draw_lines(const Painter *painter, const TextBlock *block,
-                       void (*add)(const Painter *, const Glyph *, Point), Color color,
-                       Error *err) {
+static bool draw_coat(const Painter *painter, const TextBlock *block, Coat coat, Error *err) {
     outline_clear(painter->ink->scratch);
     ARRAY_EACH (line, &block->lines) {
-        if (!add_line(painter, block, line, add, err)) {
-            return false;
+        for (uint32_t i = line->first; i < line->end; i++) {
+            if (!add_glyph(painter, coat, &block->glyphs.items[i], line->start, err) ||
+                ((i + 1) % GLYPHS_PER_POLL == 0 && !halt_check(painter->ink->halt, err))) {
+                return false;
+            }
         }
-        flush(painter, color);
+        flush(painter, coat.color);
     }
     return true;
 }
@@ -153,9 +162,9 @@ bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const
         draw_list_note_missing(list, block->missing[i]);
     }
     // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
-    bool ok =
-        (desc->stroke_thickness == 0 || draw_lines(&painter, block, add_edge, ink->stroke, err)) &&
-        draw_lines(&painter, block, add_fill, ink->fill, err);
+    bool ok = (desc->stroke_thickness == 0 ||
+               draw_coat(&painter, block, (Coat){add_edge, ink->stroke}, err)) &&
+              draw_coat(&painter, block, (Coat){add_fill, ink->fill}, err);
     cached_release(&block->cached);
     return ok;
 }

@@ -1,6 +1,7 @@
 // Puts a text into a draw list, as unhinted outlines and colour bitmaps.
 #pragma once
 
+#include "core/base/halt.h"
 #include "core/draw/draw_list.h"
 #include "core/text/block.h"
 
@@ -8,6 +9,7 @@ typedef struct TextInk {
     Color fill, stroke;
     double detail;    // Canvas pixels per view pixel.
     Outline *scratch; // Overwritten.
+    const Halt *halt; // May be NULL.
 } TextInk;
 
 // `paint` maps the text's box to the view. Characters that no font has are noted in the list.

@@ -234,7 +234,7 @@ static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *
 // Rounds up to one of eight steps an octave, so that a text that is being scaled reuses glyphs.
 static double stepped_detail(double detail) {
     int exponent = 0;
-    double mantissa = frexp(maths_clamp(detail, 1, 1 << 16), &exponent);
+    double mantissa = frexp(maths_clamp(detail, 0x1p-64, 0x1p16), &exponent);
     return ldexp(ceil(mantissa * 16) / 16, exponent);
 }
 

@@ -10,7 +10,8 @@ import { PROJECT } from './support/daemon.mjs';
 
 const TICKS = [0, 67, 134];
 const RANGE = ['--every', 67, '--toTick', 135];
-const PIXELS = ['--format', 'rgba', '-o', '-'];
+// An emulator or a sanitizer is far slower than the default limit allows for.
+const PIXELS = ['--format', 'rgba', '-o', '-', '--max-work-ms', 600000];
 
 // The examples use no other fonts, and turn no text.
 const LETTERS = {
@@ -25,6 +26,7 @@ const LETTERS = {
 
 const subjects = readdirSync(join(PROJECT, 'examples'))
   .filter((name) => name.endsWith('.json'))
+  .concat('tiled/game.json', 'tiled/level.tmx')
   .map((name) => ({ name, source: [`examples/${name}`] }))
   .concat({ name: 'text in many scripts', source: ['-', '--font', CJK_FONT, '--font', EMOJI_FONT], input: LETTERS });
 

@@ -25,8 +25,8 @@ static Shot shoot(const char *text, TextDesc desc, Affine transform) {
     Outline scratch = {0};
     Paint paint = {.transform = transform, .tint = COLOR_WHITE, .alpha = 1};
     desc = describe(text, desc);
-    cr_assert(
-        text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch}, &paint, list, &err));
+    cr_assert(text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch, NULL}, &paint,
+                        list, &err));
     size_t count;
     const uint32_t *missing = draw_list_missing(list, &count);
     shot.first_missing = count ? missing[0] : 0;
@@ -119,4 +119,20 @@ Test(draw, a_layered_glyph_has_its_own_colours_and_the_texts) {
     cr_expect_gt(count_of(&shot, RED), 0);
     cr_expect_eq(count_of(&shot, RED), count_of(&stem, COLOR_WHITE));
     cr_expect_eq(count_of(&shot, COLOR_WHITE), count_of(&bar, COLOR_WHITE));
+}
+
+Test(draw, a_long_text_stops_when_its_work_is_cancelled) {
+    char text[1000] = "";
+    memset(text, 'i', sizeof text - 1);
+    TextDesc desc = describe(text, (TextDesc){.font_size = 0.01, .stroke_thickness = 100});
+    DrawList *list = canvas_begin(SIDE, SIDE, COLOR_CLEAR);
+    Outline scratch = {0};
+    Halt halt = {0};
+    Error err = {0};
+    halt_cancel(&halt);
+    cr_expect_not(text_draw(cache, &desc, &(TextInk){RED, BLUE, 1, &scratch, &halt}, &PLAIN_PAINT,
+                            list, &err));
+    cr_expect_eq(err.code, ERROR_CANCELLED);
+    outline_free(&scratch);
+    draw_list_destroy(list);
 }
