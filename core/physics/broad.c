@@ -7,7 +7,9 @@
 #define END UINT32_MAX
 
 enum {
-    FEW = 12, // With no more entries or searches than this, a table does not pay.
+    FEW = 12,       // With no more entries or searches than this, a table does not pay.
+    MOST_WRAPS = 4, // Of a layer around the table. One that is larger is scattered over it.
+    FIT_IN_CACHE = 4096,
     LEAST_EXPONENT = -8,
     GRADES = 16, // Of size on each axis, each four times the last.
 };
@@ -18,6 +20,8 @@ enum {
 
 typedef struct BroadLayer {
     double largest[AXIS_COUNT], per_pixel[AXIS_COUNT];
+    Box extent;                  // Of its entries' top left corners, when it was built.
+    uint64_t stride[AXIS_COUNT]; // From a cell's key to its neighbours'.
     uint32_t first, count;
 } BroadLayer;
 
@@ -54,15 +58,15 @@ static int64_t line_at(const BroadLayer *layer, int axis, double position) {
     return (int64_t)maths_clamp(position * layer->per_pixel[axis] + CELL_BIAS, 0, 2 * CELL_BIAS);
 }
 
-// Cells near each other never have the same key, and their top bits are spread evenly.
-static uint64_t cell_key(uint32_t layer, int64_t column, int64_t row) {
-    return (uint64_t)column * 0xC13FA9A902A6328FU + (uint64_t)row * 0x91E10DA5C79E7B1DU +
-           layer * 0x9E3779B97F4A7C15U;
+// Cells near each other never have the same key. Its top bits are the bucket.
+static uint64_t cell_key(const BroadLayer *layer, int64_t column, int64_t row) {
+    return (uint64_t)column * layer->stride[AXIS_X] + (uint64_t)row * layer->stride[AXIS_Y] +
+           layer->first * 0x9E3779B97F4A7C15U;
 }
 
 static uint64_t cell_of(const Broad *broad, const BroadEntry *entry) {
     const BroadLayer *layer = &broad->layers.items[entry->layer];
-    return cell_key(entry->layer, line_at(layer, AXIS_X, entry->box.min[AXIS_X]),
+    return cell_key(layer, line_at(layer, AXIS_X, entry->box.min[AXIS_X]),
                     line_at(layer, AXIS_Y, entry->box.min[AXIS_Y]));
 }
 
@@ -94,7 +98,7 @@ static bool sort_into_layers(Broad *broad) {
         uint16_t *after = &layer_after[size_exponent(&entry->box, AXIS_X) / 2]
                                       [size_exponent(&entry->box, AXIS_Y) / 2];
         if (!*after) {
-            if (!ARRAY_PUSH(&broad->layers, (BroadLayer){.first = END})) {
+            if (!ARRAY_PUSH(&broad->layers, (BroadLayer){.first = END, .extent = entry->box})) {
                 return false;
             }
             *after = (uint16_t)broad->layers.count;
@@ -106,9 +110,32 @@ static bool sort_into_layers(Broad *broad) {
         layer->count++;
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             layer->largest[axis] = maths_max(layer->largest[axis], box_size(&entry->box, axis));
+            layer->extent.min[axis] = maths_min(layer->extent.min[axis], entry->box.min[axis]);
+            layer->extent.max[axis] = maths_max(layer->extent.max[axis], entry->box.min[axis]);
         }
     }
     return true;
+}
+
+static void lay_out(const Broad *broad, const Searches *searches, BroadLayer *layer) {
+    double lines[AXIS_COUNT];
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        // With cells of this size, a usual search looks into two on each axis.
+        double usual =
+            ldexp(1, (int)(searches->exponent_sum[axis] / searches->count) + LEAST_EXPONENT);
+        layer->per_pixel[axis] =
+            1 / (layer->largest[axis] + maths_max(layer->largest[axis], usual));
+        lines[axis] = box_size(&layer->extent, axis) * layer->per_pixel[axis] + 2;
+    }
+    if (lines[AXIS_X] * lines[AXIS_Y] <= MOST_WRAPS * ldexp(1, 64 - broad->shift)) {
+        // Row after row, so that neighbours share a line of cache and few cells share a bucket. The
+        // low bits tell apart those that do.
+        layer->stride[AXIS_X] = ((uint64_t)1 << broad->shift) + 1;
+        layer->stride[AXIS_Y] = (((uint64_t)lines[AXIS_X] | 1) << broad->shift) + (1 << 20);
+    } else {
+        layer->stride[AXIS_X] = 0xC13FA9A902A6328FU;
+        layer->stride[AXIS_Y] = 0x91E10DA5C79E7B1DU;
+    }
 }
 
 bool broad_build(Broad *broad, const Searches *searches) {
@@ -121,14 +148,8 @@ bool broad_build(Broad *broad, const Searches *searches) {
     }
     broad->shift = 64 - bits;
     memset(broad->buckets.items, 0xFF, sizeof(uint32_t) << bits);
-    // With cells of this size, a usual search looks into two on each axis.
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        int exponent = (int)(searches->exponent_sum[axis] / searches->count);
-        double usual = ldexp(1, exponent + LEAST_EXPONENT);
-        ARRAY_EACH (layer, &broad->layers) {
-            layer->per_pixel[axis] =
-                1 / (layer->largest[axis] + maths_max(layer->largest[axis], usual));
-        }
+    ARRAY_EACH (layer, &broad->layers) {
+        lay_out(broad, searches, layer);
     }
     for (uint32_t i = 0; i < broad->entries.count; i++) {
         link_entry(broad, i, cell_of(broad, &broad->entries.items[i]));
@@ -176,7 +197,7 @@ static inline void search_layer(const Broad *broad, uint32_t index, Search *sear
     }
     for (int64_t row = top; row <= bottom; row++) {
         for (int64_t column = left; column <= right; column++) {
-            uint64_t cell = cell_key(index, column, row);
+            uint64_t cell = cell_key(layer, column, row);
             uint32_t i = broad->buckets.items[cell >> broad->shift];
             for (; i != END; i = search->entries[i].next) {
                 try_entry(search, i, search->entries[i].cell == cell);
@@ -201,6 +222,26 @@ void broad_search(const Broad *broad, const Box *region, Indices *found, Effort 
         try_entry(&search, i, true);
     }
     found->count = effort_spend(effort, search.steps) ? search.count : 0;
+}
+
+void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later) {
+    if (broad->layers.count != 1 || broad->entries.count < FIT_IN_CACHE) {
+        return;
+    }
+    const BroadLayer *layer = broad->layers.items;
+    uint64_t near = cell_key(layer, line_at(layer, AXIS_X, soon->max[AXIS_X]),
+                             line_at(layer, AXIS_Y, soon->max[AXIS_Y]));
+    uint64_t far = cell_key(layer, line_at(layer, AXIS_X, later->max[AXIS_X]),
+                            line_at(layer, AXIS_Y, later->max[AXIS_Y]));
+    for (uint64_t row = 0; row < 2; row++) {
+        __builtin_prefetch(
+            &broad->buckets.items[(far - row * layer->stride[AXIS_Y]) >> broad->shift]);
+        for (uint64_t column = 0; column < 2; column++) {
+            uint64_t cell = near - row * layer->stride[AXIS_Y] - column * layer->stride[AXIS_X];
+            uint32_t head = broad->buckets.items[cell >> broad->shift];
+            __builtin_prefetch(&broad->entries.items[head == END ? 0 : head]);
+        }
+    }
 }
 
 void broad_free(Broad *broad) {

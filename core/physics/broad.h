@@ -42,6 +42,8 @@ bool broad_build(Broad *broad, const Searches *searches);
 void broad_move(Broad *broad, uint32_t entry, const Box *box);
 // Replaces `found` by the entries that overlap `region`, in no order.
 void broad_search(const Broad *broad, const Box *region, Indices *found, Effort *effort);
+// A hint that these will be searched. Among many entries, a search mostly waits for memory.
+void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later);
 void broad_free(Broad *broad);
 
 void indices_sort(uint32_t *items, size_t count);

@@ -13,7 +13,7 @@ typedef struct Pairing {
 
 // Static boxes have had their collisions in the sweep.
 static bool takes_part(const Pairing *pairing, const Mover *mover) {
-    return mover->is_present && (!pairing->collides || !mover->body->is_static || mover->is_round);
+    return mover->is_present && (!pairing->collides || !mover->is_static || mover->is_round);
 }
 
 static Box grown(const Box *box, double margin) {
@@ -144,6 +144,15 @@ static void meet_all(const Pairing *pairing, Mover *mover) {
     }
 }
 
+static void fetch_ahead(const Space *space, Team team, uint32_t at) {
+    enum { SOON = 4, LATER = 8 };
+    if (at + LATER < team.count) {
+        const Mover *movers = space->movers.items;
+        broad_fetch_ahead(&space->rivals, &movers[team.items[at + SOON]].box,
+                          &movers[team.items[at + LATER]].box);
+    }
+}
+
 void pairs_visit(Space *space, uint32_t team) {
     Pairing pairing = {.space = space, .team = team, .collides = team < space->collider_teams};
     if (!index_rivals(&pairing)) {
@@ -152,6 +161,7 @@ void pairs_visit(Space *space, uint32_t team) {
     Team first = roster_team(&space->roster, team);
     for (uint32_t i = 0; i < first.count && !space->effort.failed; i++) {
         Mover *mover = &space->movers.items[first.items[i]];
+        fetch_ahead(space, first, i);
         int64_t count =
             takes_part(&pairing, mover) ? find_rivals(&pairing, mover, reach_of(mover), 0) : 0;
         if (!pairing.is_counted && count * (first.count - i) > space->effort.limits->pairs &&

@@ -13,7 +13,7 @@ void solids_gather(Space *space) {
     Searches searches = {0};
     space->statics.entries.count = 0;
     ARRAY_EACH (mover, &space->movers) {
-        if (mover->is_present && mover->body->is_static &&
+        if (mover->is_present && mover->is_static &&
             roster_first_team(&space->roster, mover->slot) < space->collider_teams) {
             if (!space->statics.entries.count &&
                 !broad_clear(&space->statics, space->movers.count)) {
@@ -27,7 +27,7 @@ void solids_gather(Space *space) {
         return;
     }
     ARRAY_EACH (mover, &space->movers) {
-        if (mover->is_present && !mover->body->is_static && solids_has_statics(space, mover)) {
+        if (mover->is_present && !mover->is_static && solids_has_statics(space, mover)) {
             for (int i = 0; i < SEARCHES_PER_MOVE; i++) {
                 searches_expect(&searches, &mover->box);
             }

@@ -26,6 +26,7 @@ typedef struct Mover {
     uint32_t slot;            // In the roster, or NO_SLOT.
     uint32_t entry;           // In the broad phase of the pairing at hand.
     bool is_round;
+    bool is_static;  // As its body says: most passes need nothing else of that.
     bool is_present; // Enabled, and with a finite box.
 } Mover;
 

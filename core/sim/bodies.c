@@ -121,6 +121,10 @@ static void trace_direct_move(Self self, BodyState *state, Mover *mover) {
     }
 }
 
+static inline bool is_moving(const Mover *mover) {
+    return mover->is_present && !mover->is_static;
+}
+
 // Where a walk through a scene's bodies has got to. One Self serves the whole walk: passing one
 // that has only just been put together stalls the CPU.
 typedef struct Cursor {
@@ -128,39 +132,51 @@ typedef struct Cursor {
     uint32_t body, slot;
 } Cursor;
 
+// In a large scene, the time goes in waiting for memory.
+static inline void fetch_ahead(const Scene *scene, const BodyState *state) {
+    enum { AHEAD = 8, CACHE_LINE = 64 };
+    if (scene->bodies.items + scene->bodies.count - state > 2 * AHEAD) {
+        const char *body = (const char *)&state[2 * AHEAD];
+        const char *object = (const char *)&scene->objects.items[state[AHEAD].object];
+        for (size_t at = 0; at < sizeof(BodyState); at += CACHE_LINE) {
+            __builtin_prefetch(body + at);
+        }
+        for (size_t at = 0; at < sizeof(Object); at += CACHE_LINE) {
+            __builtin_prefetch(object + at);
+        }
+    }
+}
+
 static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Mover *mover) {
     Body *body = &state->body;
+    fetch_ahead(cursor->self.scene, state);
     cursor->self.object = &cursor->self.scene->objects.items[state->object];
     mover->is_present = place_body(&cursor->self, state, &mover->box) && body->enable;
     mover->body = body;
     mover->id = state->object;
     mover->slot = slot;
     mover->is_round = state->radius > 0;
+    mover->is_static = body->is_static;
     mover->moved[AXIS_X] = mover->moved[AXIS_Y] = 0;
     memset(body->blocked, 0, sizeof body->blocked);
     memset(body->touching, 0, sizeof body->touching);
     if (body->direct_control) {
         trace_direct_move(cursor->self, state, mover);
     }
-}
-
-static inline bool is_moving(const Mover *mover) {
-    return mover->is_present && !mover->body->is_static;
+    if (state->angular_velocity != 0 && is_moving(mover)) {
+        double turn = state->angular_velocity * cursor->self.world->physics->space.forces.dt;
+        double *rotation = &cursor->self.object->rotation;
+        store_finite(rotation, *rotation + maths_radians(turn));
+    }
 }
 
 static inline void put_down(World *world, Scene *scene, const Mover *mover) {
-    Self self = scene_self(world, scene, mover->id);
-    const BodyState *state = self_body(self);
-    Object *object = self.object;
+    Object *object = &scene->objects.items[mover->id];
     if (object->parent != NO_INDEX) {
-        move_in_parent(self, mover->moved);
+        move_in_parent((Self){world, scene, object}, mover->moved);
     } else {
         store_finite(&object->x, object->x + mover->moved[AXIS_X]);
         store_finite(&object->y, object->y + mover->moved[AXIS_Y]);
-    }
-    if (state->angular_velocity != 0) {
-        double turn = maths_radians(state->angular_velocity * world->physics->space.forces.dt);
-        store_finite(&object->rotation, object->rotation + turn);
     }
 }
 

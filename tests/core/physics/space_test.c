@@ -107,7 +107,8 @@ static void add_bodies(Level *level, Rng *rng, bool has_circles) {
                        .friction_x = 1};
         body->immovable = !rng_below(rng, 8);
         body->pushable = rng_below(rng, 8);
-        Mover mover = {.body = body, .id = i, .slot = i, .is_present = true};
+        Mover mover = {
+            .body = body, .id = i, .slot = i, .is_static = i < STATICS, .is_present = true};
         mover.is_round = has_circles && i >= STATICS && rng_below(rng, 2);
         do {
             mover.box = placed_box(rng);
