@@ -94,11 +94,11 @@ static bool add_selector(Reader *reader, const Selector *selector, const void *u
 static bool read_subject(Reader *reader, const char *key, const Path *path, Condition *out) {
     const char *name = strchr(key, '.');
     Value written = value_string(key);
-    if (!name++) {
+    if (!name) {
         return reading_expected(&reader->reading, path,
                                 "a target and a property, such as \"hero.x\"", &written);
     }
-    written.count = (uint32_t)(name - 1 - key);
+    written.count = (uint32_t)(name++ - key);
     if (!(written.string = arena_string(reader->arena, key, written.count))) {
         return errors_no_memory(reader->reading.errors);
     }

@@ -265,7 +265,7 @@ static const Property EMITTER_PROPERTIES[] = {
     {ZONE(y), .min = -LARGEST},
     {ZONE(width)},
     {ZONE(height)},
-    {FIELD(Emitter, wait, "wait", KIND_NUMBER), .max = LARGEST, .flags = PROPERTY_INTERNAL},
+    {FIELD(Emitter, wait, "wait", KIND_NUMBER), .max = 2 * LARGEST, .flags = PROPERTY_INTERNAL},
     {FIELD(Emitter, draws, "draws", KIND_UINT32), .flags = PROPERTY_INTERNAL},
     TRAITS(TRAIT_ROWS){0},
 };

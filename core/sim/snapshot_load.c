@@ -86,6 +86,9 @@ static bool is_possible(const Loader *loader, const Property *field, double numb
     if (field->kind->mixing == MIX_COLOR) {
         return isnan(number) || is_index(number, 0x1p32);
     }
+    if (field->part == PART_OBJECT && !isfinite(number)) {
+        return false;
+    }
     // A limit may have been lowered since, and must not lose anyone their session.
     bool has_range = field->min != 0 || field->max != 0 || field->limit;
     double max = field->limit
@@ -112,7 +115,7 @@ static bool load_field(Loader *loader, const Property *field, const Value *value
                     : value->type == VALUE_BOOL   ? value->flag
                     : value->type == VALUE_STRING ? (value->string[0] == '-' ? -INFINITY : INFINITY)
                                                   : NO_VALUE;
-    if (!is_possible(loader, field, number)) {
+    if (value->type >= VALUE_LIST || !is_possible(loader, field, number)) {
         return snapshot_damaged(loader->err, field->name);
     }
     property_store(field, row,

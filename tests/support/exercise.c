@@ -2,6 +2,7 @@
 
 #include "api/document/live.h"
 #include "api/json/parse.h"
+#include "api/json/write.h"
 #include "core/sim/snapshot.h"
 
 #include <semaphore.h>
@@ -110,6 +111,22 @@ bool exercise_state(World *world, const StateFilter *filter, Error *err) {
     return ok;
 }
 
+// Prints both snapshots if the hashes differ, for a diff to show where.
+static void insist_same(const World *world, const World *twin, const char *promise) {
+    bool is_same = world_hash(world) == world_hash(twin);
+    for (int i = 0; i < 2 && !is_same; i++) {
+        Arena arena = {0};
+        Buffer text = {0};
+        Value snapshot = {0};
+        world_save(i ? twin : world, &arena, &snapshot, &(Error){0});
+        json_write_value(&text, &snapshot);
+        (void)fprintf(stderr, "%s\n", buffer_string(&text));
+        buffer_free(&text);
+        arena_free(&arena);
+    }
+    insist(is_same, promise);
+}
+
 static World *restored(const World *world, Error *err) {
     Arena arena = {0};
     Value snapshot;
@@ -125,8 +142,8 @@ bool exercise_twins(World *world, const Halt *halt, Error *err) {
     World *copy = world_copy(world, err), *loaded = copy ? restored(world, err) : NULL;
     bool ok = loaded;
     for (int i = 0; ok && i < 2; i++) {
-        insist(world_hash(copy) == world_hash(world), "a copy has the same hash");
-        insist(world_hash(loaded) == world_hash(world), "a restored snapshot has the same hash");
+        insist_same(world, copy, "a copy has the same hash");
+        insist_same(world, loaded, "a restored snapshot has the same hash");
         ok = i || (world_step(world, halt, err) && world_step(copy, halt, err) &&
                    world_step(loaded, halt, err));
     }
