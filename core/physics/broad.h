@@ -38,8 +38,8 @@ bool broad_clear(Broad *broad, size_t room);
 // Returns the index of its entry. `box` is finite.
 uint32_t broad_add(Broad *broad, const Box *box, uint32_t id);
 bool broad_build(Broad *broad, const Searches *searches);
-// For a box that has moved and kept its size.
-void broad_move(Broad *broad, uint32_t entry, const Box *box);
+// For an entry whose box has moved and kept its size.
+void broad_move(Broad *broad, uint32_t index, const Box *box);
 // Replaces `found` by the entries that overlap `region`, in no order.
 void broad_search(const Broad *broad, const Box *region, Indices *found, Effort *effort);
 // A hint that these will be searched. Among many entries, a search mostly waits for memory.
