@@ -112,7 +112,11 @@ bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixe
     size_t count = generator->palette_count, width = (size_t)part.width;
     for (int y = 0; y < part.height; y++, row += width, out += area.width) {
         for (size_t x = 0; x < width; x++) {
-            out[x] = palette[checked(row[x], count)];
+            row[x] = checked(row[x], count); // On its own, this loop becomes vectors.
+        }
+#pragma GCC unroll 4
+        for (size_t x = 0; x < width; x++) {
+            out[x] = palette[row[x]];
         }
     }
     return generator->has_opaque_palette;

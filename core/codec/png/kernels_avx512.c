@@ -32,16 +32,27 @@ static void paeth(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t
     }
 }
 
+static inline bool is_blank(const uint8_t *bytes) {
+    __m512i any = _mm512_loadu_si512(bytes) | _mm512_loadu_si512(bytes + 64) |
+                  _mm512_loadu_si512(bytes + 128) | _mm512_loadu_si512(bytes + 192);
+    return !_mm512_test_epi32_mask(any, any);
+}
+
 static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places) {
-    __m512i numbers = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    __m512i ramp = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     size_t found = 0;
-    for (size_t i = 0; i < count; i += 16) {
-        __m512i sixteen = _mm512_loadu_si512(bytes + 4 * i);
-        __mmask16 mask = _mm512_test_epi32_mask(sixteen, sixteen);
-        _mm512_storeu_si512(words + found, _mm512_mask_compress_epi32(sixteen, mask, sixteen));
-        _mm512_storeu_si512(places + found, _mm512_mask_compress_epi32(numbers, mask, numbers));
-        found += (size_t)__builtin_popcount(mask);
-        numbers = _mm512_add_epi32(numbers, _mm512_set1_epi32(16));
+    for (size_t block = 0; block < count; block += 64) {
+        if (block + 64 <= count && is_blank(bytes + 4 * block)) {
+            continue;
+        }
+        for (size_t i = block; i < block + 64 && i < count; i += 16) {
+            __m512i sixteen = _mm512_loadu_si512(bytes + 4 * i),
+                    numbers = _mm512_add_epi32(ramp, _mm512_set1_epi32((int)i));
+            __mmask16 mask = _mm512_test_epi32_mask(sixteen, sixteen);
+            _mm512_storeu_si512(words + found, _mm512_mask_compress_epi32(sixteen, mask, sixteen));
+            _mm512_storeu_si512(places + found, _mm512_mask_compress_epi32(numbers, mask, numbers));
+            found += (size_t)__builtin_popcount(mask);
+        }
     }
     return found;
 }

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { SAMPLES = 512, BATCH = 512 };
+enum { SAMPLES = 320, BATCH = 512 };
 
 // What follows the last word that is not zero.
 typedef struct Tail {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { FIRST_STEPS = 12, LEAST_STEPS = 14, MOST_STEPS = 1024 };
+enum { FIRST_STEPS = 12, LEAST_STEPS = 12, MOST_STEPS = 1024 };
 
 // The specification.
 static void escape_scalar(const EscapeGrid *grid, EscapeResult *result) {
@@ -79,7 +79,8 @@ static void escape_in_rounds(const EscapeKernels *kernels, const EscapeGrid *gri
     kernels->begin(grid, done, &lanes, result);
     while (lanes.live && done < grid->limit) {
         // A point that has lasted long is likely to last longer, so the rounds grow.
-        uint32_t steps = at_most(at_most(LEAST_STEPS + done / 8, MOST_STEPS), grid->limit - done);
+        uint32_t steps = at_most(LEAST_STEPS + done / 8, MOST_STEPS), left = grid->limit - done;
+        steps = left < steps + steps / 2 ? left : steps; // A last short round would not pay.
         size_t padding = pad_lanes(&lanes);
         kernels->advance(grid, steps, &lanes);
         record_escaped(&lanes, lanes.escaped - padding, done, result);
