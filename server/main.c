@@ -13,8 +13,8 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 static void tune_allocator(const Config *config) {
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, (int)config->threads);
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #else
     (void)config;
 #endif
