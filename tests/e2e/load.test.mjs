@@ -113,6 +113,7 @@ describe('flipbook load', {concurrency: 3}, () => {
     const report = await loadMock(answer, '--ramp --max-p99 20000 --duration 0.25 --connections 1 --json');
     assert.equal(new Set(report.requests.map(({url}) => url)).size, report.requests.length);
     within(report.rate, 76, 80);
+    assert.match(report.stderr, /cannot be kept up may pass: use --duration 200 /);
     assert.deepEqual(report.ramp.slice(0, 2).map(({rate, passed}) => [rate, passed]), [[50, true], [100, false]]);
     assert.deepEqual([report.status, report.refusals.count], [0, 0]);
   });

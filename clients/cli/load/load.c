@@ -22,6 +22,13 @@ static bool judge(const LoadPlan *plan, const Tally *tally, Buffer *why) {
 static void ramp(LoadTarget *target, Report *report) {
     const LoadPlan *plan = report->plan;
     double good = 0, bad = INFINITY, rate = isnan(plan->rate) ? 50 : plan->rate;
+    // A server that is x% too slow falls behind by only x% of the run's length.
+    if (plan->max_p99 / 1000 > plan->duration / 10) {
+        fprintf(stderr,
+                "flipbook load: in runs this short, a rate that cannot be kept up may pass: use "
+                "--duration %g or more\n",
+                plan->max_p99 / 100);
+    }
     do {
         Tally *tally = load_run(plan, target, rate, &interrupted);
         if (!tally || (interrupted && report->tally)) {
