@@ -84,6 +84,7 @@ async function overload(daemon) {
   report('a refusal, p99', percentile(refused, 0.99), 'ms');
   report('a success, p99', percentile(served, 0.99), 'ms');
   report('/healthz, p99', percentile(probes, 0.99), 'ms', { most: 25 });
+  report('resident memory afterwards', (await daemon.metric('flipbook_memory_resident_bytes')) / 2 ** 20, 'MiB');
   report('back to normal latency after', recovery, 'ms', { most: 2000 });
 }
 

@@ -79,6 +79,16 @@ describe('a limit lets its own value pass and refuses one more, naming its flag'
     });
   }
 
+  test('max-particles refuses nothing: more are not emitted', async () => {
+    async function lit(quantity) {
+      const emitter = { type: 'particles', texture: 'dot', quantity, emitZone: { x: 9, y: 9, width: 400, height: 400 } };
+      const body = { width: 420, height: 420, pixelArt: true, background: 'transparent', assets: { dot: image(1, 1) }, objects: [emitter] };
+      const pixels = new Uint32Array(await (await daemon.fetch('/v1/frame.rgba?tick=9', { body })).arrayBuffer());
+      return pixels.filter(Boolean).length;
+    }
+    assert.deepEqual([await lit(5), await lit(6)], [5, 5]);
+  });
+
   test('a body is refused by its length before it is sent, or by its chunks as they come', async () => {
     assert.match(await askRaw(daemon, 'POST /v1/state', { 'Content-Length': 1e10 }), /^HTTP\/1.1 413 /);
     const chunks = `${`2000\r\n${' '.repeat(0x2000)}\r\n`.repeat(3)}0\r\n\r\n`;

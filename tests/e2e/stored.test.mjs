@@ -5,6 +5,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { CJK_FONT } from './support/cli.mjs';
 import { eventually, expectProblem, scratchFolder, startDaemon, withDaemon } from './support/daemon.mjs';
 import { DEAR_FRAME, DEAR_SEEK, head, openRaw, SQUARE } from './support/raw.mjs';
 
@@ -115,12 +116,13 @@ describe('stored things', () => {
   });
 
   test('identical renders are shared, and go on until the last who waits has left', async () => {
-    const request = head(`GET ${await daemon.store(DEAR_FRAME)}/frame`);
+    const path = await daemon.store(DEAR_FRAME);
+    const request = head(`GET ${path}/frame`);
     const queued = () => daemon.metric('flipbook_queue_requests{queue="work"}');
     const first = await openRaw(daemon, request);
     await eventually(queued);
     const second = await openRaw(daemon, request);
-    await daemon.fetch('/healthz');
+    await daemon.json(`${path}/state`); // It takes the same way, so the second has arrived by then.
     assert.equal(await queued(), 1);
     first.destroy();
     await eventually(async () => (await queued()) === 0);
@@ -144,6 +146,16 @@ describe('stored things', () => {
     // Another text is another entry in the cache, so it starts from tick 0.
     assert.equal(await hashAt(1000, text), await hashAt(1000, `${text} `));
   });
+});
+
+test('a font of the server changes the ETag, and draws what the built-in one lacks', async () => {
+  const document = { width: 32, height: 32, objects: [{ type: 'text', text: '猫' }] };
+  const headersWith = (flags) => withDaemon(flags, async (daemon) => (await daemon.fetch(`${await daemon.store(document)}/frame`)).headers);
+  const [plain, again, withFont] = await Promise.all([[], [], ['--font', CJK_FONT]].map(headersWith));
+  assert.equal(plain.get('etag'), again.get('etag'));
+  assert.notEqual(plain.get('etag'), withFont.get('etag'));
+  assert.match(plain.get('flipbook-warning'), /U\+732B/);
+  assert.equal(withFont.get('flipbook-warning'), null);
 });
 
 test('documents outlive a restart, and --cache-mb 0 turns off only the cache of frames', async () => {
