@@ -52,6 +52,7 @@ static uint64_t bytes_key(const Frame *frame, const Strip *strip, uint64_t palet
         strip->smooth,
         is_jpeg ? frame->encoding.quality : 0,
         is_jpeg ? frame->height : 0,
+        is_jpeg ? frame->band_rows : 0,
         is_jpeg ? strip->band.top : 0,
     };
     return hash_bytes(facts, sizeof facts);

@@ -4,7 +4,10 @@
 // cache; JPEG needs a multiple of 16.
 enum { BAND_ROWS = 64, BAND_ROWS_LEAST = 16, BAND_PIXELS_MOST = 1 << 18 };
 
-static int band_rows(int width) {
+static int band_rows(const Layout *layout) {
+    // A reduced output draws more pixels than it has.
+    double drawn = (double)layout->canvas_width * layout->canvas_height / layout->height;
+    double width = drawn > layout->width ? drawn : layout->width;
     int rows = BAND_ROWS;
     while (rows > BAND_ROWS_LEAST && rows * width > BAND_PIXELS_MOST) {
         rows /= 2;
@@ -22,7 +25,7 @@ bool frame_init(Frame *frame, const RenderDesc *desc, Reuse *reuse) {
                      .height = layout->height,
                      .opaque = raster_is_opaque(desc->list)};
     pthread_mutex_init(&frame->palette_lock, NULL);
-    int rows = frame->band_rows = band_rows(frame->width);
+    int rows = frame->band_rows = band_rows(layout);
     size_t strips = (size_t)(frame->height + rows - 1) / rows, textures;
     draw_list_generated(desc->list, &textures);
     frame->strips = mem_zeroed(strips, sizeof(Strip));
