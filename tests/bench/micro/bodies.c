@@ -4,7 +4,7 @@
 #include "tests/bench/micro/micro.h"
 #include "tests/support/exercise.h"
 
-enum { TILE = 16, BODIES_PER_CELL = 2, CELL = 96, TICKS = 10 };
+enum { TILE = 16, BODIES_PER_CELL = 2, CELL = 96 };
 
 static void time_ticks(Micro *micro, Buffer *text, double items) {
     static const FilesDesc FILES = {.folder = PROJECT_DIR "/examples"};
@@ -12,9 +12,10 @@ static void time_ticks(Micro *micro, Buffer *text, double items) {
     Engine *engine = engine_create(&LIMITS_DEFAULT, &err);
     World *world =
         engine ? exercise_read(engine, text->bytes, text->size, &FILES, NULL, &err) : NULL;
-    insist(world, err.message);
-    while (micro_again(micro, items * TICKS)) {
-        insist(world_seek(world, world_tick(world) + TICKS, NULL, &err), err.message);
+    // By then the bodies have left the solids that they began in, and the storage has grown.
+    insist(world && world_seek(world, 5, NULL, &err), err.message);
+    while (micro_again(micro, items)) {
+        insist(world_step(world, NULL, &err), err.message);
     }
     world_destroy(world);
     engine_destroy(engine);
