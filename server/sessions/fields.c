@@ -76,10 +76,7 @@ Value field_list(const Value *map, const char *key) {
 Blob *fields_pack(const Value *tree) {
     Buffer packed = {0};
     value_pack(tree, &packed);
-    // A copy is exactly as large as it need be, and many of these are kept.
-    Blob *blob = packed.failed ? NULL : blob_copy(packed.bytes, packed.size);
-    buffer_free(&packed);
-    return blob;
+    return blob_from_buffer(&packed);
 }
 
 bool fields_unpack(const Blob *packed, Arena *arena, Value *out, Error *err) {

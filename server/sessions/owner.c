@@ -12,6 +12,7 @@ enum {
     SNAPSHOT_RECORDS = 2048,
     SNAPSHOT_WORK_NS = 50 * MS_NS, // So this is about what a recovery or a past tick costs.
     SNAPSHOT_SHARE = 20,           // Saving takes at most this fraction of simulating.
+    SNAPSHOT_BYTE_NS = 10, // What saving costs for a byte of the world, until it has been timed.
 };
 
 static const int64_t IDLE_NS = 10LL * SECOND_NS;
@@ -81,13 +82,19 @@ static void take_snapshot(Session *session) {
     own->snapshot_cost_ns = clock_ns() - began;
 }
 
+static int64_t snapshot_cost_ns(const Ownership *own) {
+    return own->snapshot_cost_ns
+               ? own->snapshot_cost_ns
+               : (int64_t)world_weight(history_world(own->history)) * SNAPSHOT_BYTE_NS;
+}
+
 void owner_moved(Session *session) {
     const Ownership *own = &session->own;
     int64_t work_ns = history_work_ns(own->history) - own->snapshot_work_ns;
     int64_t records = own->at.seq - own->snapshot_at.seq;
     // Reading a record back takes some microseconds, whatever it holds.
     int64_t recovery_ns = work_ns + records * (SNAPSHOT_WORK_NS / SNAPSHOT_RECORDS);
-    if (recovery_ns >= SNAPSHOT_WORK_NS && recovery_ns >= SNAPSHOT_SHARE * own->snapshot_cost_ns) {
+    if (recovery_ns >= SNAPSHOT_WORK_NS && recovery_ns >= SNAPSHOT_SHARE * snapshot_cost_ns(own)) {
         take_snapshot(session);
     }
 }

@@ -54,19 +54,20 @@ export async function withCluster(use) {
       return cluster.nodes[cluster.nodes.push(node) - 1];
     },
   };
-  await cluster.startRedis();
-  await Promise.all([1, 2, 3].map(cluster.startNode));
-  const env = { PROXY_LISTEN: `127.0.0.1:${proxyPort}` };
-  cluster.nodes.forEach(({ port }, i) => (env[`NODE_${i + 1}`] = `127.0.0.1:${port}`));
-  const stopProxy = await serve('haproxy', ['-f', join(PROJECT, 'docker/haproxy.cfg')], proxyPort, env);
-  // It is spoken to as a daemon is.
-  cluster.proxy = Object.create(cluster.nodes[0], { url: { value: `http://127.0.0.1:${proxyPort}` } });
+  let stopProxy;
   try {
+    await cluster.startRedis();
+    await Promise.all([1, 2, 3].map(cluster.startNode));
+    const env = { PROXY_LISTEN: `127.0.0.1:${proxyPort}` };
+    cluster.nodes.forEach(({ port }, i) => (env[`NODE_${i + 1}`] = `127.0.0.1:${port}`));
+    stopProxy = await serve('haproxy', ['-f', join(PROJECT, 'docker/haproxy.cfg')], proxyPort, env);
+    // It is spoken to as a daemon is.
+    cluster.proxy = Object.create(cluster.nodes[0], { url: { value: `http://127.0.0.1:${proxyPort}` } });
     await use(cluster);
   } finally {
     const alive = cluster.nodes.filter(({ child }) => child.signalCode === null && child.exitCode === null);
     alive.forEach(({ child }) => child.kill('SIGCONT'));
-    await stopProxy();
+    await stopProxy?.();
     await Promise.all(alive.map((node) => node.stop())).finally(cluster.stopRedis);
   }
 }
