@@ -31,10 +31,10 @@ typedef struct FlipbookProperty {
     const char *name;
     const char *alias; // Another name that documents may use, or NULL.
     FlipbookKind kind;
+    bool optional;              // It has no default, and `given` says whether it has a value.
     double initial;             // The default; for a colour, its FlipbookColor.
     double min, max;            // Any finite number if both are 0.
     const char *const *choices; // Ends with NULL.
-    bool optional;              // It has no default, and `given` says whether it has a value.
 } FlipbookProperty;
 
 typedef struct FlipbookValue {

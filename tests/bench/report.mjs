@@ -2,6 +2,7 @@
 // in that page, each between the comments that bear its name, and draws the chart.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PROJECT, binary, withDaemon } from '../e2e/support/daemon.mjs';
@@ -11,6 +12,8 @@ import { COMPARISONS, cancelMs } from './scaling.mjs';
 
 const { values: options } = parseArgs({ options: { write: { type: 'boolean' }, seconds: { type: 'string' } } });
 const PAGE = join(PROJECT, 'docs/performance.md'), CHART = join(PROJECT, 'docs/performance.svg');
+
+const [LOAD_BEFORE] = loadavg();
 
 const number = (value) => (value === undefined ? '' : value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(3));
 const times = (value) => (value === undefined ? '' : `${value.toFixed(value < 3 ? 2 : 1)}×`);
@@ -38,7 +41,7 @@ function race(isa) {
 
 function publishRace(isa, { machine, results, connections, seconds }, narrower) {
   publish('machine', `Measured on ${machine.cores} cores of an ${machine.cpu} with ${code(isa)} kernels, against Node ${machine.node}; ` +
-    `${connections} connections, ${seconds} s for each server and workload.`);
+    `${connections} connections, ${seconds} s for each server and workload. The load average beforehand was ${LOAD_BEFORE.toFixed(1)}.`);
   publish('race', table(
     ['workload', 'CPU ms', 'peer', 'less CPU', 'with `avx2`', 'per second', 'peer', 'kB', 'peer', 'peak MiB', 'peer'],
     results.map(({ workload, unit, flipbook, peer, ratios }, i) => {

@@ -50,8 +50,8 @@ function fractal(width, height) {
 }
 
 /** The crowd, and a large opaque sprite before or behind it that slides, so that every band changes. */
-function crowdAndWall(depth) {
-  const document = DOCUMENTS.sprites();
+function crowdAndWall(depth, changes) {
+  const document = { ...DOCUMENTS.sprites(), ...changes };
   document.assets.tiles = DOCUMENTS.platformer().assets.tiles;
   document.objects.push({ type: 'sprite', texture: 'tiles', frame: 8, origin: 0, scale: 100, depth, rates: { x: -60 } });
   return document;
@@ -102,8 +102,8 @@ export const COMPARISONS = [
     run: () => sizes(crowds(), cpuEach(30, stream('frames', 30))),
   },
   {
-    name: '10,000 tweens, 100,000', unit: 'CPU ms a tick', most: 12,
-    run: () => sizes(crowds(), cpuEach(300, stream('states', 300, '&objects=s0'))),
+    name: '10,000 tweens, 100,000', unit: 'CPU ms a state', most: 12,
+    run: () => sizes(crowds(), cpuEach(60, stream('states', 60, '&objects=s0'))),
   },
   {
     name: 'A `scroller` stream of 100 frames, of 1,000', unit: 'CPU ms', most: 12,
@@ -111,7 +111,11 @@ export const COMPARISONS = [
   },
   { name: 'Peak memory after a stream of 1,000 frames, of 10,000 more', unit: 'MiB', run: streamMemory },
   {
-    name: '10,000 sprites in view, behind an opaque one', unit: 'CPU ms', most: 0.2,
-    run: () => sizes([-1, 1].map(crowdAndWall), cpuEach(100, stream('frames', 100))),
+    name: '10,000 still sprites in view, behind an opaque one', unit: 'CPU ms', most: 0.2,
+    run: () => sizes([-1, 1].map((depth) => crowdAndWall(depth, { tweens: [] })), cpuEach(100, stream('frames', 100))),
+  },
+  {
+    name: 'The same with their 20,000 tweens, which run either way', unit: 'CPU ms',
+    run: () => sizes([-1, 1].map((depth) => crowdAndWall(depth)), cpuEach(100, stream('frames', 100))),
   },
 ];

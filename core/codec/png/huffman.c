@@ -34,14 +34,13 @@ static void sort_leaves(uint32_t *leaves, unsigned count) {
 // are too deep are counted at `longest`.
 static void count_depths(const uint32_t *leaves, unsigned count, unsigned longest,
                          unsigned *at_depth) {
-    uint32_t weights[2 * SYMBOL_COUNT];
-    uint16_t parents[2 * SYMBOL_COUNT], depths[2 * SYMBOL_COUNT];
+    uint32_t weights[2 * SYMBOL_COUNT] = {0};
+    uint16_t parents[2 * SYMBOL_COUNT] = {0}, depths[2 * SYMBOL_COUNT] = {0};
     unsigned root = 2 * count - 2;
     for (unsigned i = 0; i < count; i++) {
         weights[i] = leaves[i] >> SYMBOL_BITS;
     }
     for (unsigned node = count, leaf = 0, inner = count; node <= root; node++) {
-        weights[node] = 0;
         for (int child = 0; child < 2; child++) {
             bool is_leaf = leaf < count && (inner == node || weights[leaf] <= weights[inner]);
             unsigned lightest = is_leaf ? leaf++ : inner++;
@@ -49,7 +48,6 @@ static void count_depths(const uint32_t *leaves, unsigned count, unsigned longes
             parents[lightest] = (uint16_t)node;
         }
     }
-    depths[root] = 0;
     for (unsigned node = root; node-- > 0;) {
         depths[node] = depths[parents[node]] + 1;
         at_depth[depths[node] < longest ? depths[node] : longest] += node < count;
