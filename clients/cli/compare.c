@@ -72,8 +72,12 @@ static bool write_diff(const Versions *versions, const char *path, Error *err) {
     if (pixels && coder) {
         paint_diff(versions, pixels);
         png_add_stream(&stream, coder,
-                       &(PngRows){PNG_RGB, pixels, width, height, (size_t)width, false}, false,
-                       NULL);
+                       &(PngRows){.kind = PNG_RGB,
+                                  .pixels = pixels,
+                                  .width = width,
+                                  .height = height,
+                                  .stride = (size_t)width},
+                       false, NULL);
     }
     png_add_header(&file, &(PngHeader){.kind = PNG_RGB, .width = width, .height = height});
     png_add_chunk(&file, "IDAT", stream.bytes, stream.size);

@@ -27,8 +27,16 @@ static PngKind kind_of(const Frame *frame) {
 }
 
 static PngRows rows_of(const Frame *frame, const Strip *strip, const void *pixels) {
-    return (PngRows){kind_of(frame),       pixels,       frame->width, strip->band.height,
-                     (size_t)frame->width, strip->smooth};
+    const BandSurvey *survey = &strip->survey;
+    bool has_content = survey->left < survey->right;
+    return (PngRows){.kind = kind_of(frame),
+                     .pixels = pixels,
+                     .width = frame->width,
+                     .height = strip->band.height,
+                     .stride = (size_t)frame->width,
+                     .smooth = strip->smooth,
+                     .left_margin = has_content ? survey->left : 0,
+                     .right_margin = has_content ? frame->width - survey->right : frame->width};
 }
 
 // `colors` receives the palette.

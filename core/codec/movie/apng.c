@@ -101,8 +101,11 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     if (shot->previous) {
         add_number(&apng->chunk, apng->sequence++, 4);
     }
-    PngRows rows = {PNG_RGBA,    apng->pixels.items, area.width,
-                    area.height, (size_t)area.width, false};
+    PngRows rows = {.kind = PNG_RGBA,
+                    .pixels = apng->pixels.items,
+                    .width = area.width,
+                    .height = area.height,
+                    .stride = (size_t)area.width};
     png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best, halt);
     if (!halt_check(halt, err)) {
         return false;

@@ -63,12 +63,15 @@ static size_t row_size(const PngRows *rows) {
     return (size_t)rows->width * rows->kind;
 }
 
-static void pack_row(const PngRows *rows, int y, uint8_t *out) {
-    size_t start = y * rows->stride;
+// Packs the columns from `left` to `right` into their place in `out`.
+static void pack_row(const PngRows *rows, int y, size_t left, size_t right, uint8_t *out) {
+    size_t start = y * rows->stride + left;
+    out += left * rows->kind;
     if (rows->kind == PNG_RGB) {
-        png_kernels(cpu_level())->pack_rgb(out, (const Color *)rows->pixels + start, rows->width);
+        png_kernels(cpu_level())->pack_rgb(out, (const Color *)rows->pixels + start, right - left);
     } else {
-        memcpy(out, (const uint8_t *)rows->pixels + start * rows->kind, row_size(rows));
+        memcpy(out, (const uint8_t *)rows->pixels + start * rows->kind,
+               (right - left) * rows->kind);
     }
 }
 
@@ -80,13 +83,21 @@ static bool filter_paeth(PngCoder *coder, const PngRows *rows, uint8_t *out) {
         return false;
     }
     memset(both, 0, 2 * apart);
-    for (int y = 0; y < rows->height; y++, out += 1 + size) {
+    size_t left = 0, right = (size_t)rows->width;
+    for (int y = 0; y < rows->height; y++, out += size) {
         uint8_t *row = both + PNG_SLACK + y % 2 * apart,
                 *above = both + PNG_SLACK + (y + 1) % 2 * apart;
-        pack_row(rows, y, row);
+        size_t from = left * rows->kind, to = right * rows->kind;
+        pack_row(rows, y, left - (left > 0), right, row);
         // Under a row of zeros Paeth is Sub, which does not look into the band above.
-        *out = y ? FILTER_PAETH : FILTER_SUB;
-        png_kernels(cpu_level())->paeth(out + 1, row, above, size, rows->kind);
+        *out++ = y ? FILTER_PAETH : FILTER_SUB;
+        memset(out, 0, from);
+        png_kernels(cpu_level())
+            ->paeth(out + from, row + from, above + from, to - from, rows->kind);
+        memset(out + to, 0, size - to);
+        // Below the first row margins filter to zeros, but for the pixel that follows the content.
+        left = (size_t)rows->left_margin;
+        right = (size_t)rows->width - rows->right_margin + (rows->right_margin > 0);
     }
     return true;
 }
@@ -101,7 +112,7 @@ static uint8_t *filter(PngCoder *coder, const PngRows *rows, bool has_repeats, s
     for (int y = 0; y < rows->height; y++) {
         uint8_t *row = out + y * (1 + row_size(rows));
         *row = FILTER_NONE;
-        pack_row(rows, y, row + 1);
+        pack_row(rows, y, 0, (size_t)rows->width, row + 1);
     }
     return out;
 }

@@ -18,6 +18,8 @@ typedef struct PngRows {
     // A hint that the pixels were computed rather than pasted together, so repeats are not worth
     // looking for.
     bool smooth;
+    // So many columns at either side, which do not overlap, are known to be all of one colour.
+    int left_margin, right_margin;
 } PngRows;
 
 typedef struct PngHeader {

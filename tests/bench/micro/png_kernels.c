@@ -69,7 +69,12 @@ static void time_band(Micro *micro, bool smooth) {
         }
     }
     PngCoder *coder = png_coder_create();
-    PngRows rows = {PNG_RGB, pixels, WIDTH, ROWS, WIDTH, smooth};
+    PngRows rows = {.kind = PNG_RGB,
+                    .pixels = pixels,
+                    .width = WIDTH,
+                    .height = ROWS,
+                    .stride = WIDTH,
+                    .smooth = smooth};
     while (coder && micro_again(micro, WIDTH * ROWS)) {
         blob_release(png_band(coder, &rows, &(PngSum){0}));
     }

@@ -39,18 +39,25 @@ static void sample_init(Sample *s, PngKind kind, Look look, int width, int heigh
     for (int i = 0; i < 256; i++) {
         s->palette[i] = (Color)rng_next(rng) | (i > 100 ? COLOR_BLACK : 0);
     }
+    int left = (int)rng_below(rng, 1 + width / 3), right = (int)rng_below(rng, 1 + width / 3);
     s->expected = calloc((size_t)width * height, sizeof(Color));
     s->indices = calloc((size_t)width, height);
     for (int i = 0; i < width * height; i++) {
         uint32_t value = value_at(look, rng, i % width, i / width);
+        value = i % width < left || i % width >= width - right ? 99 : value;
         s->indices[i] = (uint8_t)value;
         s->expected[i] = kind == PNG_INDEXED ? s->palette[value & 255]
                                              : value | (kind == PNG_RGB ? COLOR_BLACK : 0);
     }
     s->header = (PngHeader){kind, width, height, s->palette, 256};
-    s->rows = (PngRows){kind,          kind == PNG_INDEXED ? (void *)s->indices : s->expected,
-                        width,         height,
-                        (size_t)width, rng_below(rng, 2)};
+    s->rows = (PngRows){.kind = kind,
+                        .pixels = kind == PNG_INDEXED ? (void *)s->indices : s->expected,
+                        .width = width,
+                        .height = height,
+                        .stride = (size_t)width,
+                        .smooth = rng_below(rng, 2),
+                        .left_margin = left,
+                        .right_margin = right};
 }
 
 static const void *row_of(const Sample *s, int y) {
