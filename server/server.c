@@ -7,6 +7,7 @@
 #include "server/http/listener.h"
 #include "server/outputs/easel.h"
 #include "server/outputs/feed.h"
+#include "server/service/haste.h"
 #include "server/service/log.h"
 #include "server/service/metrics.h"
 #include "server/sessions/sessions.h"
@@ -150,6 +151,7 @@ Server *server_create(const Config *config, Error *err) {
 
 void server_run(Server *server) {
     log_start();
+    haste_ask();
     while (!server->is_draining || server->holds) {
         listener_turn(server);
     }

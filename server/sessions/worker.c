@@ -1,11 +1,14 @@
 #include "server/sessions/worker.h"
 
+#include "server/service/haste.h"
+
 #include <signal.h>
 #include <string.h>
 #include <time.h>
 
 static void *enter(void *user) {
     Worker *worker = user;
+    haste_ask();
     worker->run(worker);
     return NULL;
 }

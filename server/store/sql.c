@@ -59,15 +59,20 @@ void sql_begin(Sql *sql, SqlMode mode, Error *err) {
     }
 }
 
-static int64_t bytes_used(Sql *sql) {
-    int64_t pages = sql_number(sql, "PRAGMA page_count", NULL, 0);
-    pages -= sql_number(sql, "PRAGMA freelist_count", NULL, 0);
-    return pages * sql_number(sql, "PRAGMA page_size", NULL, 0);
+// This is on the way of every step, so it asks no more than it must.
+static bool is_overfull(Sql *sql) {
+    if (!sql->page_bytes) {
+        sql->page_bytes = sql_number(sql, "PRAGMA page_size", NULL, 0);
+    }
+    int64_t bytes = sql->page_bytes * sql_number(sql, "PRAGMA page_count", NULL, 0);
+    return bytes > sql->max_bytes &&
+           bytes - sql->page_bytes * sql_number(sql, "PRAGMA freelist_count", NULL, 0) >
+               sql->max_bytes;
 }
 
 bool sql_end(Sql *sql) {
     // SQLite's own max_page_count would also stop what a full store needs to be read and emptied.
-    if (sql->grew && sql->max_bytes && bytes_used(sql) > sql->max_bytes) {
+    if (sql->grew && sql->max_bytes && is_overfull(sql)) {
         sql_refuse(sql, REFUSE_FULL, STORE_ASSET, "");
     }
     ARRAY_EACH (prepared, &sql->prepared) {

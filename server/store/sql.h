@@ -12,6 +12,7 @@ typedef struct Sql {
     pthread_mutex_t mutex;
     ARRAY(struct Prepared) prepared;
     int64_t max_bytes; // 0 for no limit.
+    int64_t page_bytes;
 
     // Of the transaction under way.
     Error *err;
