@@ -25,7 +25,7 @@
 enum {
     // More than there are cores, so that long readings or a slow store leave some for the rest.
     SPARE_THREADS = 2,
-    REUSE_BYTES_MAX = 32 << 20,
+    REUSE_BYTES_MAX = 16 << 20,
 };
 
 static bool open_engine(Server *server, Error *err) {

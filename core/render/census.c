@@ -75,7 +75,9 @@ static bool count_colors(Frame *frame, Desk *desk, Strip *strip, const Pixel *pi
 }
 
 static Progress census_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
-    Strip *strip = &frame->strips[unit];
+    // From the middle on: that is where a picture is likeliest to show that it has too many
+    // colours.
+    Strip *strip = &frame->strips[(unit + frame->strip_count / 2) % frame->strip_count];
     if (!desk->cursor.has_begun) {
         uint64_t note;
         if (frame->is_truecolor) {

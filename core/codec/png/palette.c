@@ -8,7 +8,7 @@ enum { SPAN = 2048 };
 
 // The colour is new, or another has taken its slot.
 static bool learn(Palette *palette, uint32_t *slots, Pixel color) {
-    size_t index = 0;
+    size_t index = slots[slot_of(color)] ? 0 : palette->count;
     while (index < palette->count && palette->colors[index] != color) {
         index++;
     }
