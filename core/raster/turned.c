@@ -18,20 +18,20 @@ typedef struct Wrapped {
 // Written without branches, so that compilers turn it into vector code.
 static void wrap(Wrapped *restrict out, const Place *restrict places, int count, Axis axis,
                  IntRect box, int stride) {
-    const float farthest = 0x1p30F;
     int unit = axis.nearest ? 1 : WEIGHT_ONE, shift = axis.nearest ? 0 : WEIGHT_BITS;
     float period = (float)(axis.period * unit), per_period = 1 / period;
-    // Far into a pattern, a float would have no digits left for the place within it.
-    axis.gradient.base =
-        (float)(fmod(axis.base, axis.period) * unit - (axis.nearest ? 0 : CENTRE_BIAS));
+    // Whole periods change nothing. Without them a float keeps its digits, and laps fit an int.
+    Gradient gradient = {
+        .per_x = (float)(fmod(axis.per_x, axis.period) * unit),
+        .per_y = (float)(fmod(axis.per_y, axis.period) * unit),
+        .base = (float)(fmod(axis.base, axis.period) * unit - (axis.nearest ? 0 : CENTRE_BIAS)),
+    };
     for (int i = 0; i < count; i++) {
-        float at = gradient_at(&axis.gradient, (int)(places[i] % PANE_WIDTH) - box.x,
+        float at = gradient_at(&gradient, (int)(places[i] % PANE_WIDTH) - box.x,
                                (int)(places[i] / PANE_WIDTH) - box.y);
-        at = at > -farthest ? at : -farthest;
-        at = at < farthest ? at : farthest;
         int laps = (int)(at * per_period) - (at < 0);
         int fine = (int)(at - (float)laps * period);
-        int first = fine < 0 || fine >> shift >= axis.period ? 0 : fine >> shift;
+        int first = (unsigned)(fine >> shift) < (unsigned)axis.period ? fine >> shift : 0;
         int second = first + 1 < axis.period ? first + 1 : 0;
         out->offsets[0][i] = first < axis.count ? first * stride : CLEAR_OFFSET;
         out->offsets[1][i] = second < axis.count ? second * stride : CLEAR_OFFSET;
