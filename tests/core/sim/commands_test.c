@@ -1,0 +1,141 @@
+#include "tests/support/expect.h"
+
+#define STAGE                                                                                   \
+    "{'prefabs': {'shot': {'type': 'circle', 'radius': 2, 'group': 'shots', 'body': "           \
+    "{'velocityX': 60, 'mass': 3}}},"                                                           \
+    " 'objects': [{'id': 'a', 'type': 'rectangle', 'x': 10, 'data': {'score': 1, 'name': 'n', " \
+    "'stats': {'hp': 5}}},"                                                                     \
+    " {'id': 'bag', 'type': 'container', 'children': [{'id': 'kid', 'type': 'circle'}]}]}"
+
+Test(commands, set_takes_values_sums_and_null_and_ignores_what_is_not_finite) {
+    World *world = world_of(STAGE);
+    run_commands(
+        world,
+        "[{'do': 'set', 'target': ['a', 'kid'], 'props': {'x': '+=5', 'y': '/=0', 'alpha': '*=3',"
+        " 'scaleX': 4, 'scale': 2, 'origin': 0, 'displayHeight': 64}},"
+        " {'do': 'set', 'target': 'kid', 'props': {'x': null, 'originX': null, 'displayHeight': "
+        "null}}]");
+    EXPECT_AT(world, 0, "a.x", "15", "a.y", "0", "a.alpha", "1", "a.scaleX", "4", "a.scaleY", "0.5",
+              "kid.x", "0", "kid.originX", "0.5", "kid.originY", "0", "kid.scaleY", "1");
+    world_destroy(world);
+}
+
+Test(commands, set_reaches_into_data_where_text_stays_text) {
+    World *world = world_of(STAGE);
+    run_commands(world,
+                 "[{'do': 'set', 'target': 'a', 'props': {'data.score': '+=2', 'data.name': '+=2',"
+                 " 'data.stats.hp': '-=1', 'data.new': '+=4'}},"
+                 " {'do': 'set', 'target': ['a', 'kid'], 'props': {'data.new': null}},"
+                 " {'do': 'set', 'target': 'bag', 'props': {'data.list': [1]}}]");
+    EXPECT_AT(world, 0, "a.data", "{'score':3,'name':'+=2','stats':{'hp':4}}", "kid.data", "null",
+              "bag.data", "{'list':[1]}");
+    world_destroy(world);
+}
+
+Test(commands, set_replaces_rates_and_binds) {
+    World *world = world_of(STAGE);
+    run_commands(world, "[{'do': 'set', 'target': 'a', 'props': {'rates': {'x': 60, 'scale': 6},"
+                        " 'bind': {'y': {'from': 'pointer.y', 'range': [10, 70], 'player': 'p'}}}},"
+                        " {'do': 'input', 'pointer': {'y': 600}}]");
+    EXPECT_AT(world, 10, "a.x", "20", "a.scaleY", "2", "a.y", "0");
+    run_commands(world, "[{'do': 'set', 'target': 'a', 'props': {'rates': null}}, {'do': 'input', "
+                        "'player': 'p', 'pointer': {'y': 150}}]");
+    EXPECT_AT(world, 20, "a.x", "20", "a.y", "25");
+    world_destroy(world);
+}
+
+Test(commands, a_spawn_merges_its_prefab_and_is_numbered_without_an_id) {
+    World *world = world_of(STAGE);
+    run_commands(world, "[{'do': 'spawn', 'object': {'prefab': 'shot', 'radius': null, 'body': "
+                        "{'velocityX': 120}}},"
+                        " {'do': 'spawn', 'parent': 'bag', 'object': {'prefab': 'shot', 'id': "
+                        "'still', 'body': null}},"
+                        " {'do': 'set', 'target': 'still', 'props': {'y': 3}}]");
+    EXPECT_AT(world, 0, "/events.1", "{'type':'spawn','tick':0,'a':'_1'}");
+    EXPECT_AT(world, 5, "_1.x", "10", "_1.radius", "128", "_1.body.mass", "3", "still.body",
+              "absent", "still.y", "3");
+    run_commands(world, "[{'do': 'destroy', 'target': ['bag', 'kid']}]");
+    EXPECT_AT(world, 5, "kid", "absent", "still", "absent", "/events",
+              "[{'type':'destroy','tick':5,'a':'bag'}]");
+    run_commands(world, "[{'do': 'set', 'target': 'shots', 'props': {'y': 1}}, {'do': 'spawn', "
+                        "'object': {'id': 'kid', 'type': 'circle'}}]");
+    EXPECT_AT(world, 7, "_1.x", "14", "_1.y", "1", "kid.type", "'circle'");
+    world_destroy(world);
+}
+
+Test(commands, a_wrong_one_is_refused_at_its_place) {
+    const char *const CASES[][3] = {
+        {"{}", "", "a list"},
+        {"[{'do': 'sett'}]", "/0/do", "\"set\""},
+        {"[{'do': 'pause'}, {'do': 'destroy', 'target': 'nobody'}]", "/1/target", "nobody"},
+        {"[{'do': 'destroy', 'target': '$a'}]", "/0/target", "rule"},
+        {"[{'do': 'set', 'target': 'a', 'props': {'body.mass': 1}}]", "/0/props/body.mass",
+         "no body"},
+        {"[{'do': 'spawn', 'object': {'id': 'a', 'type': 'circle'}}]", "/0/object/id", "in use"},
+        {"[{'do': 'spawn', 'object': {'id': 'shots', 'type': 'circle'}}]", "/0/object/id", "group"},
+        {"[{'do': 'spawn', 'parent': 'a', 'object': {'type': 'circle'}}]", "/0/parent",
+         "container"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        World *world = world_of(STAGE);
+        expect_error(refusal_of_commands(world, CASES[i][0]), CASES[i][1], CASES[i][2]);
+        world_destroy(world);
+    }
+}
+
+Test(commands, a_scheduled_one_is_due_at_or_after_its_time_and_passes_over_what_is_gone_or_taken) {
+    World *world = world_of(
+        "{'objects': [{'id': 'a', 'type': 'circle'}, {'id': 'b', 'type': 'circle'}], 'timeline': ["
+        "{'at': 17, 'do': 'set', 'target': 'a', 'props': {'x': '*=3'}},"
+        "{'at': 16.666666666666668, 'do': 'set', 'target': 'a', 'props': {'x': 2}},"
+        "{'tick': 0, 'do': 'destroy', 'target': 'b'}, {'tick': 1, 'do': 'destroy', 'target': 'b'},"
+        "{'tick': 1, 'do': 'spawn', 'object': {'id': 'a', 'type': 'rectangle'}}]}");
+    EXPECT_AT(world, 1, "a.x", "2", "a.type", "'circle'", "/events", "[]");
+    EXPECT_AT(world, 2, "a.x", "6");
+    world_destroy(world);
+}
+
+Test(commands, input_raises_an_event_for_each_change_and_release_lets_go_of_all) {
+    World *world = world_of("{}");
+    step_to(world, 1);
+    run_commands(world, "[{'do': 'input', 'player': 'p', 'seq': 7, 'keys': {'a': true, 'b': "
+                        "false}, 'pointer': {'x': 3, 'down': true}},"
+                        " {'do': 'input', 'player': 'p', 'keys': {'a': true}}]");
+    EXPECT_AT(world, 1, "/players",
+              "{'p':{'seq':7,'keys':['a'],'pointer':{'x':3,'y':0,'down':true}}}", "/events",
+              "[{'type':'keydown','tick':1,'key':'a','player':'p'},{'type':'pointerdown','tick':1,'"
+              "x':3,'y':0,'player':'p'}]");
+    step_to(world, 2);
+    run_commands(world, "[{'do': 'input', 'player': 'p', 'release': true}]");
+    EXPECT_AT(world, 2, "/players.p.keys", "[]", "/events.0.type", "'keyup'", "/events.1.type",
+              "'pointerup'");
+    world_destroy(world);
+}
+
+Test(commands, a_tapped_key_counts_for_one_tick_and_a_released_one_for_none) {
+    World *world = world_of("{'objects': [{'id': 'a', 'type': 'circle', 'controller': {'type': "
+                            "'topDown', 'speed': 60}}]}");
+    run_commands(world, "[{'do': 'input', 'keys': {'ArrowRight': true}}, {'do': 'input', 'keys': "
+                        "{'ArrowRight': false, 'ArrowDown': true}}]");
+    step_to(world, 1);
+    run_commands(world, "[{'do': 'input', 'keys': {'ArrowDown': false}}]");
+    EXPECT_AT(world, 5, "a.x", "0.7071067812", "a.y", "0.7071067812");
+    world_destroy(world);
+}
+
+Test(commands, a_scene_stands_still_while_it_is_left_or_paused_and_restarts_as_written) {
+    World *world =
+        world_of("{'scenes': {'one': {'objects': [{'id': 'a', 'type': 'circle', 'rates': {'x': 60},"
+                 " 'tweens': [{'y': 60}]}]}, 'two': {'objects': [{'id': 'b', 'type': 'circle', "
+                 "'rates': {'x': 60}}]}},"
+                 " 'timeline': [{'tick': 5, 'do': 'togglePause'}, {'tick': 10, 'do': 'goToScene', "
+                 "'scene': 'two'},"
+                 " {'tick': 11, 'do': 'set', 'target': 'a', 'props': {'depth': 1}}, {'tick': 12, "
+                 "'do': 'goToScene', 'scene': 'one'},"
+                 " {'tick': 20, 'do': 'goToScene', 'scene': 'one', 'restart': true}]}");
+    EXPECT_AT(world, 9, "a.x", "5", "/paused", "true");
+    EXPECT_AT(world, 11, "b.x", "1", "a", "absent", "/paused", "false", "/scene", "'two'");
+    EXPECT_AT(world, 15, "a.x", "8", "a.y", "8", "a.depth", "1");
+    EXPECT_AT(world, 22, "a.x", "2", "a.y", "2", "a.depth", "0");
+    world_destroy(world);
+}
