@@ -3,6 +3,7 @@
 // targets; the exit status says whether all were met. --quick runs each for a tenth of the time.
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
+import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { eventually, withDaemon } from '../e2e/support/daemon.mjs';
@@ -11,7 +12,9 @@ import { DEAR_FRAME, DEAR_SEEK, head, openRaw, SQUARE } from '../e2e/support/raw
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
 const SHARE = values.quick ? 0.1 : 1;
 const QUEUED = 'flipbook_queue_requests{queue="work"}';
-const agent = new Agent({ keepAlive: true });
+// Bounded, or a client that falls behind would bury itself in new connections.
+const loadAgent = new Agent({ keepAlive: true, maxSockets: 1000, maxFreeSockets: 1000 });
+const probeAgent = new Agent({ keepAlive: true, maxSockets: 8 });
 
 /** A fractal that is different at every tick, so that no cache helps. */
 const julia = (width, height) => ({
@@ -22,6 +25,7 @@ const julia = (width, height) => ({
 
 /** Resolves to the status and the ms until the last byte. */
 function ask(daemon, path, method = 'GET', body = undefined) {
+  const agent = path === '/healthz' ? probeAgent : loadAgent;
   const began = performance.now();
   return new Promise((resolve, reject) => {
     request(daemon.url + path, { agent, method }, (reply) => {
@@ -67,11 +71,16 @@ async function overload(daemon) {
   const frame = () => ask(daemon, `${path}/frame?tick=${tick++}`);
   const calm = percentile(await closedLoop(1, lasting(1), frame), 0.5);
   const seconds = Math.max(30 * SHARE, 9);
-  const capacity = (await closedLoop(threads * 2, lasting(seconds / 3), frame)).length / (seconds / 3);
+  const cpu = () => daemon.metric('flipbook_cpu_seconds_total');
+  const cpuAtRest = await cpu();
+  const { length: peakFrames } = await closedLoop(threads * 2, lasting(seconds / 3), frame);
+  const cpuAtPeak = await cpu();
+  const capacity = peakFrames / (seconds / 3);
 
   const end = performance.now() + seconds * 1000;
   const flood = openLoop(5 * capacity, seconds, frame);
   const probes = await openLoop(50, seconds, () => ask(daemon, '/healthz'));
+  const cpuInFlood = (await cpu()) - cpuAtPeak;
   for (let last; !(last?.status === 200 && last.ms < 2 * calm) && performance.now() < end + 10000; ) last = await frame();
   const recovery = performance.now() - end;
   const results = await flood;
@@ -80,6 +89,8 @@ async function overload(daemon) {
 
   report('capacity, 1080p fractals', capacity, '/s');
   report('throughput at five times that', (100 * inTime.length) / seconds / capacity, '%', { least: 90 });
+  // Unlike the above, this does not depend on what else the machine was doing.
+  report('  for each second of CPU', (100 * inTime.length * (cpuAtPeak - cpuAtRest)) / cpuInFlood / peakFrames, '%', { least: 90 });
   report('answers other than 200 and 429', results.length - served.length - refused.length, '', { most: 0 });
   report('a refusal, p99', percentile(refused, 0.99), 'ms');
   report('a success, p99', percentile(served, 0.99), 'ms');
@@ -198,7 +209,8 @@ const SCENARIOS = {
 
 for (const name of positionals.length ? positionals : Object.keys(SCENARIOS)) {
   if (!SCENARIOS[name]) throw new Error(`expected one of ${Object.keys(SCENARIOS).join(', ')}, got ${name}`);
-  console.log(name);
+  console.log(`${name} (load average ${loadavg()[0].toFixed(1)})`);
   await withDaemon(SCENARIOS[name][1], SCENARIOS[name][0]);
 }
-agent.destroy();
+loadAgent.destroy();
+probeAgent.destroy();
