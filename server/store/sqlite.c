@@ -38,8 +38,8 @@ static const char SCHEMA[] =
 // A commit reaches the kernel before it is acknowledged, so it survives the process. Waiting for
 // the disk as well would make every step several times slower.
 static const char SETTINGS[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                               "PRAGMA wal_autocheckpoint = 4000;"
-                               "PRAGMA journal_size_limit = 33554432;";
+                               "PRAGMA wal_autocheckpoint = 16000;"
+                               "PRAGMA journal_size_limit = 80000000;";
 
 static bool lock_byte(const SqliteStore *self, int command, struct flock *lock, NodeId node) {
     lock->l_start = node;
@@ -66,6 +66,17 @@ static bool is_alive(SqliteStore *self, NodeId id) {
     return alive;
 }
 
+// Done with each renewal, on a thread that no step waits for. It bounds what a power cut can take,
+// and leaves a checkpoint, which steps do wait for, little to flush. SQLite holds no lock on this
+// file that closing it could drop.
+static void flush_log(const SqliteStore *self) {
+    int fd = self->log_path ? open(self->log_path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        fdatasync(fd);
+        close(fd);
+    }
+}
+
 static bool hold_lease(Store *store, NodeId id, int64_t lease_ms, bool is_new, Error *err) {
     SqliteStore *self = (SqliteStore *)store;
     int64_t now = clock_ns();
@@ -84,6 +95,7 @@ static bool hold_lease(Store *store, NodeId id, int64_t lease_ms, bool is_new, E
         held = ARRAY_PUSH(&self->nodes, renewed) || error_no_memory(err);
     }
     pthread_mutex_unlock(&self->nodes_mutex);
+    flush_log(self);
     return held;
 }
 
@@ -161,7 +173,9 @@ static bool open_file(SqliteStore *self, const char *path, Error *err) {
         return false;
     }
     self->reader = &self->second;
-    snprintf(locks, sizeof locks, "%s-nodes", sqlite3_db_filename(self->writer.handle, "main"));
+    const char *opened = sqlite3_db_filename(self->writer.handle, "main");
+    self->log_path = sqlite3_filename_wal(opened);
+    snprintf(locks, sizeof locks, "%s-nodes", opened);
     self->locks = open(locks, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
     return self->locks >= 0 ||
            error_set(err, ERROR_UNAVAILABLE, "cannot open %s: %s", locks, strerror(errno));

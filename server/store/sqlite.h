@@ -11,8 +11,9 @@ typedef struct LocalNode {
 typedef struct SqliteStore {
     Store store;
     Sql writer;
-    Sql second;  // So that reading a large asset does not hold up a step.
-    Sql *reader; // `second`; or in memory, where there is one connection, `writer`.
+    Sql second;           // So that reading a large asset does not hold up a step.
+    Sql *reader;          // `second`; or in memory, where there is one connection, `writer`.
+    const char *log_path; // Of the write-ahead log; NULL in memory.
 
     // Other processes may have the file open. Each of our nodes locks the byte of this file that
     // its id numbers, so the kernel tells everyone when it has died. -1 in memory.

@@ -2,13 +2,12 @@
 //
 // Measures durable sessions of a platformer with four players, on a daemon of its own with an SQLite
 // file. Exits with 1 if a figure misses its mark. Needs wrk, and a machine that does nothing else.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { PROJECT, scratchFolder, withDaemon } from '../e2e/support/daemon.mjs';
 
 const { values, positionals } = parseArgs({
@@ -55,35 +54,14 @@ async function create(daemon, settings) {
   return `/v1/sessions/${(await daemon.json('/v1/sessions', settings)).id}`;
 }
 
-/** Times steps on one connection, by hand: fetch alone would take longer than the daemon does. */
+/** The median and the 99th percentile of steps on one connection, in ms. */
 async function timeSteps(daemon, pauseMs) {
   const path = await create(daemon, { document: await storeGame(daemon) });
-  const socket = connect({ port: daemon.port, host: '127.0.0.1', noDelay: true });
-  let [received, answered] = ['', null];
-  socket.setEncoding('latin1').on('data', (text) => {
-    const [head, body] = (received += text).split('\r\n\r\n');
-    if (body?.length === Number(/content-length: (\d+)/i.exec(head)?.[1])) answered();
-  });
-  const times = [];
-  for (const end = performance.now() + SECONDS * 1000; performance.now() < end; ) {
-    const seq = times.length;
-    const keys = { ArrowRight: seq % 90 < 45, ArrowLeft: seq % 90 >= 45, ArrowUp: seq % 40 < 5 };
-    const commands = PLAYERS.map((player) => ({ do: 'input', player, keys, seq }));
-    const body = JSON.stringify({ commands, key: seq });
-    const request = `POST ${path}/step HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${body.length}`;
-    received = '';
-    const began = performance.now();
-    await new Promise((resolve) => {
-      answered = resolve;
-      socket.write(`${request}\r\n\r\n${body}`);
-    });
-    times.push(performance.now() - began);
-    if (!received.startsWith('HTTP/1.1 200')) throw new Error(received);
-    if (pauseMs) await sleep(pauseMs);
-  }
-  socket.destroy();
-  times.sort((a, b) => a - b);
-  return (share) => times[Math.floor(times.length * share)];
+  const script = join(PROJECT, 'tests/bench/sessions-steps.lua');
+  const args = ['-t1', '-c1', `-d${SECONDS}s`, '-s', script, `${daemon.url}${path}/step`, `${pauseMs}`];
+  const { stdout } = await promisify(execFile)('wrk', args);
+  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(stdout);
+  return /percentiles (\d+) (\d+)/.exec(stdout).slice(1).map((micros) => micros / 1000);
 }
 
 /** Runs `measure` while requests for 1080p fractals keep the pool full. */
@@ -114,16 +92,16 @@ function cpuSeconds(daemon) {
 
 const BENCHMARKS = {
   async step(daemon) {
-    const at = await timeSteps(daemon, 0);
-    report('a step on an idle server, median', at(0.5), 'ms', at(0.5) < 0.3, 'under 0.3');
-    report('  99th percentile', at(0.99), 'ms');
+    const [median, p99] = await timeSteps(daemon, 0);
+    report('a step on an idle server, median', median, 'ms', median < 0.3, 'under 0.3');
+    report('  99th percentile', p99, 'ms');
   },
 
   busy: (daemon) =>
     besideFractals(daemon, async () => {
-      const at = await timeSteps(daemon, 2);
-      report('a step beside fractals, 99th percentile', at(0.99), 'ms', at(0.99) < 5, 'under 5');
-      report('  median', at(0.5), 'ms');
+      const [median, p99] = await timeSteps(daemon, 2);
+      report('a step beside fractals, 99th percentile', p99, 'ms', p99 < 5, 'under 5');
+      report('  median', median, 'ms');
     }),
 
   async crowd(daemon) {
