@@ -5,8 +5,8 @@
 #include "core/objects/registry.h"
 #include "server/caches/frames.h"
 #include "server/http/listener.h"
-#include "server/outputs/easel.h"
 #include "server/outputs/feed.h"
+#include "server/outputs/rack.h"
 #include "server/service/haste.h"
 #include "server/service/log.h"
 #include "server/service/metrics.h"
@@ -76,10 +76,10 @@ static bool open_workshop(Server *server, Error *err) {
     server->renderer = renderer_create(
         server->pool, budget / 16 < REUSE_BYTES_MAX ? budget / 16 : REUSE_BYTES_MAX);
     server->library = library_create(server->engine, server->store, config->assets, budget / 4);
-    server->easel = easel_create();
+    server->rack = rack_create();
     server->metrics = metrics_create();
     server->frames = MEM_NEW(FrameCache);
-    if (!server->renderer || !server->library || !server->easel || !server->metrics ||
+    if (!server->renderer || !server->library || !server->rack || !server->metrics ||
         !server->frames) {
         return error_no_memory(err);
     }
@@ -170,7 +170,7 @@ void server_destroy(Server *server) {
     renderer_destroy(server->renderer);
     frame_cache_destroy(server->frames);
     metrics_destroy(server->metrics);
-    easel_destroy(server->easel);
+    rack_destroy(server->rack);
     library_destroy(server->library);
     store_close(server->store);
     engine_destroy(server->engine);
@@ -186,7 +186,7 @@ bool server_has_memory(Server *server) {
     if (mem_used() > budget / 4 * 3) {
         frame_cache_shed(server->frames);
         library_shed(server->library);
-        easel_shed(server->easel);
+        rack_shed(server->rack);
     }
     // The rest is for the work that is under way, and for saying no.
     return mem_used() <= budget / 8 * 7;

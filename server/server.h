@@ -20,7 +20,7 @@ typedef struct Server {
     Renderer *renderer;
     struct Store *store;
     struct Library *library;
-    struct Easel *easel;
+    struct Rack *rack;
     struct Sessions *sessions;
 
     // The rest belongs to the I/O thread.

@@ -2,7 +2,7 @@
 
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/outputs/easel.h"
+#include "server/outputs/rack.h"
 
 enum { TURN_NS = 1000 * 1000, BACKLOG_BYTES_MAX = 8 << 20 };
 
@@ -69,7 +69,7 @@ static bool draw(Turn *turn, Slot *slot) {
     Source *source = turn->source;
     ViewDesc view = params_view(source->params);
     view.halt = &turn->halt;
-    DrawList *list = easel_take(source->server->easel);
+    DrawList *list = rack_take(source->server->rack);
     if (!list) {
         return error_no_memory(&turn->error);
     }
@@ -115,7 +115,7 @@ static Slot *make_item(Turn *turn, int64_t began_ns) {
 static void on_rendered(void *user, Picture *picture, const Error *err) {
     Slot *slot = user;
     Server *server = slot->turn->source->server;
-    easel_return(server->easel, slot->list);
+    rack_return(server->rack, slot->list);
     slot->list = NULL;
     if (err) {
         slot->has_failed = true;

@@ -182,7 +182,9 @@ async function soak(daemon) {
   report(`failures in ${count} frames`, failed, '', { most: 0 });
   ['charged', 'resident'].forEach((kind, i) => {
     console.log(`  ${kind} MiB after each fifth: ${samples.map((sample) => (sample[i] / 2 ** 20).toFixed(1)).join(' ')}`);
-    report(`${kind} memory grows after the second fifth by`, (100 * samples[4][i]) / samples[1][i] - 100, '%', values.quick ? {} : { most: 10 });
+    // A leak shows in every fifth. A buffer that is first needed at some peak shows in one.
+    const growths = [2, 3, 4].map((fifth) => (100 * samples[fifth][i]) / samples[fifth - 1][i] - 100);
+    report(`${kind} memory grows in a later fifth, median`, growths.sort((a, b) => a - b)[1], '%', values.quick ? {} : { most: 2 });
   });
 }
 
