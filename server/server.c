@@ -7,6 +7,7 @@
 #include "server/http/listener.h"
 #include "server/outputs/feed.h"
 #include "server/outputs/rack.h"
+#include "server/outputs/turnstile.h"
 #include "server/service/haste.h"
 #include "server/service/log.h"
 #include "server/service/metrics.h"
@@ -25,6 +26,7 @@
 enum {
     // More than there are cores, so that long readings or a slow store leave some for the rest.
     SPARE_THREADS = 2,
+    PICTURES_PER_THREAD = 4, // Under way at once: enough that no thread is ever short of work.
     REUSE_BYTES_MAX = 16 << 20,
 };
 
@@ -78,9 +80,10 @@ static bool open_workshop(Server *server, Error *err) {
     server->library = library_create(server->engine, server->store, config->assets, budget / 4);
     server->rack = rack_create();
     server->metrics = metrics_create();
+    server->turnstile = turnstile_create(server->loop, PICTURES_PER_THREAD * (int)config->threads);
     server->frames = MEM_NEW(FrameCache);
     if (!server->renderer || !server->library || !server->rack || !server->metrics ||
-        !server->frames) {
+        !server->turnstile || !server->frames) {
         return error_no_memory(err);
     }
     server->frames->max_bytes = (size_t)config->cache_mb << 20;
@@ -169,6 +172,7 @@ void server_destroy(Server *server) {
     pool_destroy(server->pool);
     renderer_destroy(server->renderer);
     frame_cache_destroy(server->frames);
+    turnstile_destroy(server->turnstile);
     metrics_destroy(server->metrics);
     rack_destroy(server->rack);
     library_destroy(server->library);

@@ -27,6 +27,7 @@ typedef struct Server {
     struct Listener *listener;
     struct FrameCache *frames;
     struct Metrics *metrics;
+    struct Turnstile *turnstile;
     struct Feed *feeds; // All that are under way.
     int64_t holds;
     int64_t streams;

@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "server/outputs/pace.h"
 #include "server/outputs/turn.h"
+#include "server/outputs/turnstile.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,6 +27,7 @@ struct Feed {
     Params params;
     Turn turn;
     Pacer pacer;
+    Ticket ticket;
     Timer next_due, expiry;
 
     Errors errors;
@@ -134,6 +136,11 @@ static bool keep_pace(Feed *feed) {
 
 static void start_turn(Feed *feed) {
     Turn *turn = &feed->turn;
+    // A stream has its own bound on pictures in flight, and a session's picture is wanted now.
+    if (feed->params.uses & USE_FRAME && !turn->source->type->latest &&
+        !turnstile_enter(feed->server->turnstile, &feed->ticket)) {
+        return;
+    }
     turn->made_limit = feed->delivered + turn->slot_count;
     turn->last_item = turn->range.count - 1;
     if (feed->is_full || feed->is_waiting || feed->made == turn->made_limit ||
@@ -162,6 +169,7 @@ static void blame_memory(Feed *feed) {
 static void finish(Feed *feed) {
     Server *server = feed->server;
     Turn *turn = &feed->turn;
+    turnstile_leave(server->turnstile, &feed->ticket);
     blame_memory(feed);
     feed->desc.sink->end(feed->desc.sink, feed->errors.count ? &feed->errors : NULL);
     turn->source->type->close(turn->source);
@@ -250,6 +258,12 @@ static void on_picture(Task *task) {
     settle(feed);
 }
 
+static void on_pass(Ticket *ticket) {
+    Feed *feed = CONTAINER_OF(ticket, Feed, ticket);
+    feed->turn.timing.queue_ns += clock_ns() - feed->turn.queued_ns;
+    nudge(feed);
+}
+
 static void on_due(Timer *timer) {
     settle(CONTAINER_OF(timer, Feed, next_due));
 }
@@ -334,6 +348,7 @@ static void on_opened(Task *task) {
     Error err;
     feed->is_busy = false;
     feed->turn.timing.simulate_ns = clock_ns() - feed->turn.queued_ns;
+    feed->turn.queued_ns += feed->turn.timing.simulate_ns;
     if (feed->is_stopped) {
         errors_free(&feed->open_errors);
     } else if (feed->open_errors.count) {
@@ -392,6 +407,7 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
                  .on_end = on_turn_end,
                  .on_picture = on_picture,
                  .queued_ns = clock_ns()},
+        .ticket = {.on_pass = on_pass},
         .next_due = {.fire = on_due},
         .expiry = {.fire = on_expiry},
         .nudge = {.run = on_nudge},
