@@ -45,6 +45,7 @@ bool call_draw(Call *call, World *world, Renderer *renderer, Error *err) {
     }
     *call->shot = (Shot){draw_list_create(), renderer};
     ViewDesc view = params_view(call->params);
+    view.halt = call->halt;
     return call->shot->list ? world_draw(world, &view, call->shot->list, err)
                             : error_no_memory(err);
 }
@@ -77,6 +78,8 @@ static void rendered(void *user, Picture *picture, const Error *err) {
         add_base64(out, &picture->bytes);
         buffer_add_char(out, '"');
         rope_free(&picture->bytes);
+        call->timing.render_ns = picture->render_ns;
+        call->timing.encode_ns = picture->encode_ns;
     }
     buffer_add_char(out, '}');
     call->done(call);

@@ -40,6 +40,7 @@ typedef struct Call {
     Errors errors;
     Session *session; // One reference.
     Position position;
+    Timing timing;    // Of a step that was run here, but for `queue_ns`.
     History *history; // For a watcher, if the owner is here: a copy at `position`, to take.
     Buffer answer; // An open JSON object; or for a socket, or a look, only members to add to one.
     Buffer key;    // The step's, as JSON, for a socket to echo. Also if it failed.

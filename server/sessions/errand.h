@@ -6,6 +6,7 @@
 typedef struct Errand {
     Call call;
     Request *request;
+    int64_t asked_ns;
     Task task; // For what is done on the chores, before or after the call.
 } Errand;
 

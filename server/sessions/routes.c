@@ -13,6 +13,7 @@ Errand *errand_create(Request *request, CallKind kind, void (*done)(Call *call))
         return NULL;
     }
     errand->request = request;
+    errand->asked_ns = clock_ns();
     errand->call = (Call){.kind = kind,
                           .done = done,
                           .halt = &request->halt,
@@ -78,9 +79,18 @@ void session_delete_route(Request *request) {
     }
 }
 
+// Waiting for the store, or for another node, counts as time in the queue.
 static void stepped(Call *call) {
+    Errand *errand = errand_of(call);
+    Timing *spent = &call->timing;
+    int64_t rest_ns =
+        clock_ns() - errand->asked_ns - spent->simulate_ns - spent->render_ns - spent->encode_ns;
+    spent->queue_ns = rest_ns > 0 ? rest_ns : 0;
+    if (!call->errors.count) {
+        reply_timing(errand->request, spent);
+    }
     buffer_add_char(&call->answer, '}');
-    errand_finish(errand_of(call), 200, &call->answer);
+    errand_finish(errand, 200, &call->answer);
 }
 
 static void send_step(Task *task) {

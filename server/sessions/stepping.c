@@ -15,6 +15,7 @@ typedef struct Stepping {
     Session *session;
     Call *call;
     Stage stage;
+    int64_t began_ns;
     StepTerms terms;
     Step step;
     Arena arena;
@@ -179,6 +180,7 @@ static void conclude(Stepping *stepping) {
     if (call->errors.count && !stepping->repeated && stepping->stage >= STAGE_ADVANCE) {
         history_undo(session->own.history);
     }
+    call->timing.simulate_ns = clock_ns() - stepping->began_ns;
     session->own.stepping = NULL;
     state_writer_destroy(stepping->events);
     cursor_free(&stepping->cursor);
@@ -199,6 +201,7 @@ static Stepping *begin(Session *session, Call *call) {
     if (stepping) {
         *stepping = (Stepping){.session = session,
                                .call = call,
+                               .began_ns = clock_ns(),
                                .terms = {.document = session->document,
                                          .tick = session->own.at.tick,
                                          .window = session->window,

@@ -90,6 +90,18 @@ function cpuSeconds(daemon) {
   return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
+/** By how many ticks a session leads this process's clock, from the quickest of some answers. */
+async function leadOf(daemon, path) {
+  let best = { took: Infinity };
+  for (let i = 0; i < 30; i++) {
+    const asked = performance.now();
+    const { tick } = await daemon.json(path);
+    const took = performance.now() - asked;
+    if (took < best.took) best = { took, lead: tick - (asked + took / 2) * 0.06 };
+  }
+  return best.lead;
+}
+
 const BENCHMARKS = {
   async step(daemon) {
     const [median, p99] = await timeSteps(daemon, 0);
@@ -129,8 +141,9 @@ const BENCHMARKS = {
   clock: (daemon) =>
     besideFractals(daemon, async () => {
       const path = await create(daemon, { document: await storeGame(daemon), clock: 'realtime' });
+      const first = await leadOf(daemon, path);
       await sleep(60000);
-      const { tick } = await daemon.json(path);
+      const tick = 3600 + (await leadOf(daemon, path)) - first;
       report('the tick after 60 s beside fractals', tick, '', Math.abs(tick - 3600) <= 1, '3600 ± 1');
     }),
 };

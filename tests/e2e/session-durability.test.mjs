@@ -64,6 +64,18 @@ describe('what a session has acknowledged', { concurrency: true, timeout: 240000
     });
   });
 
+  test('is served by one daemon at a time, when two have the file open', () => {
+    const flags = newStore();
+    return withDaemon(flags, async (second) => {
+      const first = await startDaemon(flags);
+      const { id } = await createSession(first, { clock: 'realtime' });
+      await sessionAt(first, id).step({ commands: [COUNT] });
+      const refused = await sessionAt(second, id).tryStep({}).finally(() => first.kill());
+      await expectProblem(refused, 503, 'unavailable');
+      assert.equal(countOf(await sessionAt(second, id).step({ commands: [COUNT] })), 2);
+    });
+  });
+
   test('comes back when the session has left memory, durable or not', () =>
     withDaemon([], async (daemon) => {
       const sessions = await Promise.all([true, false].map((durable) => createSession(daemon, { durable })));

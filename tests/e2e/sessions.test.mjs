@@ -205,6 +205,7 @@ describe('sessions', { timeout: 240000 }, () => {
     assert.equal(base64, (await bytesOf(reply)).toString('base64'));
     assert.equal((await session.tryStep({}, '?frame=png&width=16000&height=16000')).status, 422);
     assert.equal((await session.get()).tick, 9);
+    assert.match((await session.tryStep({})).headers.get('server-timing'), /simulate;dur=/);
   });
 
   test('a realtime session steps itself, never early, and takes only commands', async () => {
@@ -216,6 +217,23 @@ describe('sessions', { timeout: 240000 }, () => {
       assert.ok(state.tick <= (performance.now() - began) * 0.06);
       if (state.objects.board.data.coins) break;
     }
+    await session.delete();
+  });
+
+  test('a realtime clock that was held up makes up the time, by five ticks at once', async () => {
+    const session = await createSession(daemon, { clock: 'realtime' });
+    const began = performance.now();
+    const ticksSince = (time) => (performance.now() - time) * 0.06;
+    daemon.child.kill('SIGSTOP');
+    const before = ticksSince(began) + 30;
+    await sleep(1200);
+    const resumed = performance.now();
+    daemon.child.kill('SIGCONT');
+    await eventually(async () => {
+      const { tick } = await session.get();
+      assert.ok(tick <= before + 5 * (ticksSince(resumed) + 2));
+      return tick > ticksSince(began) - 10;
+    });
     await session.delete();
   });
 
