@@ -261,7 +261,7 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
                 buffer_add_string(out, "\"type\":");
                 json_write_string(out, object->type->name);
             }
-            write_properties(writer, (Self){world, scene, object}, out);
+            write_properties(writer, (Self){scene, object}, out);
         }
     }
     buffer_add_char(out, '}');
@@ -303,7 +303,7 @@ void state_write_open(StateWriter *writer, World *world, Buffer *out) {
     write_atom(out, world, "scene", scene->spec->name);
     buffer_printf(out, ",\"paused\":%s,\"hash\":\"%016" PRIx64 "\",\"camera\":{",
                   world->paused ? "true" : "false", world_hash(world));
-    write_properties(writer, scene_self(world, scene, scene->camera), out);
+    write_properties(writer, scene_self(scene, scene->camera), out);
     write_objects(writer, world, out);
     write_players(world, out);
 

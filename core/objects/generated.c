@@ -17,7 +17,7 @@ static Size measure(Self self) {
 }
 
 static bool resize(Self self, Size size, Error *err) {
-    if (!limit_check_image(world_limits(self.world), size.width, size.height, err)) {
+    if (!limit_check_image(world_limits(self.scene->world), size.width, size.height, err)) {
         return false;
     }
     *(Size *)self_own(self) = size;
@@ -36,7 +36,7 @@ static FlipbookValue value_of(Self self, const Property *row) {
     double value = property_load(row, self_own(self));
     if (row->kind == &KIND_PALETTE) {
         size_t size;
-        const Color *colors = atoms_bytes(&self.world->atoms, (Atom)value, &size);
+        const Color *colors = atoms_bytes(&self.scene->world->atoms, (Atom)value, &size);
         return (FlipbookValue){
             .given = size >= sizeof *colors, .count = size / sizeof *colors, .colors = colors};
     }
@@ -54,7 +54,8 @@ Frame generated_frame(Self self, Canvas *canvas) {
         values[i] = value_of(self, &type->own.properties[SIZE_ROWS + i]);
     }
     Size size = measure(self);
-    FlipbookParams params = {(int)size.width, (int)size.height, self.world->document->seed, values};
+    FlipbookParams params = {(int)size.width, (int)size.height, self.scene->world->document->seed,
+                             values};
     return (Frame){
         .size = size,
         .patch = {.generated = draw_list_generate(canvas->list, type->generator, &params),

@@ -59,10 +59,10 @@ typedef struct Recipe {
 
 static void recipe_of(Self self, Recipe *recipe) {
     const Emitter *emitter = self_own(self);
-    recipe->tick_rate = self.world->document->tick_rate;
+    recipe->tick_rate = self.scene->world->document->tick_rate;
     recipe->steers = false;
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        recipe->traits[trait] = varying_spread(&emitter->traits[trait], self.world);
+        recipe->traits[trait] = varying_spread(&emitter->traits[trait], self.scene->world);
         recipe->steers |= trait >= TRAIT_SPEED && trait <= TRAIT_ANGLE &&
                           recipe->traits[trait].mode == SPREAD_OVER_LIFE;
     }
@@ -125,8 +125,9 @@ static bool advance(const Recipe *recipe, Particle *particle, double dt) {
 
 // Ids are unique, so no two emitters draw the same seeds, and adding one changes no other.
 static uint32_t next_seed(Self self) {
-    uint64_t id = atoms_hash(&self.world->atoms, self.object->id);
-    Rng rng = {hash_mix(self.world->document->seed, id), ((Emitter *)self_own(self))->draws++};
+    uint64_t id = atoms_hash(&self.scene->world->atoms, self.object->id);
+    Rng rng = {hash_mix(self.scene->world->document->seed, id),
+               ((Emitter *)self_own(self))->draws++};
     return (uint32_t)(rng_next(&rng) >> 32);
 }
 
@@ -147,9 +148,9 @@ static int64_t *population(World *world) {
 
 static bool emit_burst(Self self, const Recipe *recipe, uint32_t burst_seed, Error *err) {
     const Rect zone = ((Emitter *)self_own(self))->zone;
-    int64_t *alive = population(self.world);
+    int64_t *alive = population(self.scene->world);
     double wanted = floor(trait_at(recipe, TRAIT_QUANTITY, burst_seed, 0) + 0.5);
-    double room = maths_max((double)(world_limits(self.world)->particles - *alive), 0);
+    double room = maths_max((double)(world_limits(self.scene->world)->particles - *alive), 0);
     size_t count = (size_t)maths_clamp(wanted, 0, room);
     Particle *fresh = count ? array_extend(&self.object->items, sizeof *fresh, count) : NULL;
     if (count && !fresh) {
@@ -177,7 +178,7 @@ static bool emit_due(Self self, const Recipe *recipe, Error *err) {
         uint32_t seed = next_seed(self);
         double interval = trait_at(recipe, TRAIT_FREQUENCY, seed, 0);
         if (!emit_burst(self, recipe, seed, err) ||
-            (bursts % BURSTS_PER_POLL == 0 && !halt_check(self.world->halt, err))) {
+            (bursts % BURSTS_PER_POLL == 0 && !halt_check(self.scene->world->halt, err))) {
             return false;
         }
         if (!(interval > 0)) {
@@ -193,7 +194,7 @@ static bool particles_step(Self self, Error *err) {
     Emitter *emitter = self_own(self);
     Array *items = &self.object->items;
     Particle *particles = items->items;
-    int64_t *alive = population(self.world);
+    int64_t *alive = population(self.scene->world);
     Recipe recipe;
     recipe_of(self, &recipe);
     double dt = 1 / recipe.tick_rate;
@@ -242,11 +243,12 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
     return true;
 }
 
-#define X(trait, ...)                                                                          \
-    static bool set_##trait(Self self, double value, Error *err) {                             \
-        (void)err;                                                                             \
-        varying_store(&((Emitter *)self_own(self))->traits[TRAIT_##trait], self.world, value); \
-        return true;                                                                           \
+#define X(trait, ...)                                                                         \
+    static bool set_##trait(Self self, double value, Error *err) {                            \
+        (void)err;                                                                            \
+        varying_store(&((Emitter *)self_own(self))->traits[TRAIT_##trait], self.scene->world, \
+                      value);                                                                 \
+        return true;                                                                          \
     }
 TRAITS(X)
 #undef X

@@ -110,7 +110,7 @@ const ObjectType CIRCLE_TYPE = {.name = "circle",
 
 static const Point *points_of(Self self, size_t *count) {
     const Point *points =
-        atoms_bytes(&self.world->atoms, ((const Shape *)self_own(self))->points, count);
+        atoms_bytes(&self.scene->world->atoms, ((const Shape *)self_own(self))->points, count);
     *count /= sizeof *points;
     return points;
 }

@@ -11,7 +11,8 @@ typedef struct Sprite {
 
 // Two atlases may each have a tag of one name: a sprite plays that of its own.
 static const Animation *animation_of(Self self, const Sprite *sprite) {
-    const Animation *first = document_named(self.world->document, sprite->animation)->animation;
+    const Animation *first =
+        document_named(self.scene->world->document, sprite->animation)->animation;
     for (const Animation *each = first; each && first->namesake; each = each->namesake) {
         if (each->texture == sprite->textured.texture) {
             return each;
@@ -27,7 +28,7 @@ static bool show_pose(Self self, Sprite *sprite) {
         return false;
     }
     AnimationPose pose = animation_pose(animation, self.scene->clock - sprite->started,
-                                        self.world->document->tick_rate);
+                                        self.scene->world->document->tick_rate);
     if (pose.started || !sprite->textured.texture) {
         textured_show(self, animation->texture,
                       pose.started ? pose.frame : animation->steps[0].frame);
@@ -66,15 +67,16 @@ static bool step(Self self, Error *err) {
     Handle handle = self_handle(self);
     Event event = {EVENT_ANIMATION_COMPLETE, handle.scene, .a = handle.object,
                    .name = sprite->animation};
-    return world_raise(self.world, event, err);
+    return world_raise(self.scene->world, event, err);
 }
 
 static int64_t next_event(Self self) {
     const Sprite *sprite = self_own(self);
     const Animation *animation =
         sprite->animation && !sprite->finished ? animation_of(self, sprite) : NULL;
-    int64_t ticks =
-        animation ? animation_earliest_end(animation, self.world->document->tick_rate) : INT64_MAX;
+    int64_t ticks = animation
+                        ? animation_earliest_end(animation, self.scene->world->document->tick_rate)
+                        : INT64_MAX;
     return ticks < TICK_NEVER ? sprite->started + ticks : TICK_NEVER;
 }
 

@@ -85,11 +85,12 @@ static const Property TEXT_PROPERTIES[] = {
 };
 
 static FontStack fonts_of(Self self) {
-    const Document *document = self.world->document;
+    const Document *document = self.scene->world->document;
     FontStack fonts = {.fallbacks = document->engine->fonts.items,
                        .fallback_count = document->engine->fonts.count};
     size_t size = 0;
-    const char *names = atoms_bytes(&self.world->atoms, ((Text *)self_own(self))->family, &size);
+    const char *names =
+        atoms_bytes(&self.scene->world->atoms, ((Text *)self_own(self))->family, &size);
     for (size_t at = 0; at < size && fonts.family_count < FONT_FAMILY_MAX;
          at += strlen(names + at) + 1) {
         const Asset *asset = find_asset(document, names + at);
@@ -103,7 +104,7 @@ static FontStack fonts_of(Self self) {
 static TextDesc describe(Self self) {
     const Text *text = self_own(self);
     TextDesc desc = {
-        .hash = atoms_hash(&self.world->atoms, text->text),
+        .hash = atoms_hash(&self.scene->world->atoms, text->text),
         .fonts = fonts_of(self),
         .font_size = text->font_size,
         .wrap_width = text->wrap_width,
@@ -112,19 +113,19 @@ static TextDesc describe(Self self) {
         .stroke_thickness = text->stroke_thickness,
         .align = (TextAlign)text->align,
     };
-    desc.text = atoms_bytes(&self.world->atoms, text->text, &desc.size);
+    desc.text = atoms_bytes(&self.scene->world->atoms, text->text, &desc.size);
     return desc;
 }
 
 static TextCache *cache_of(Self self) {
-    return self.world->document->engine->texts;
+    return self.scene->world->document->engine->texts;
 }
 
 static Size text_measure(Self self) {
     TextDesc desc = describe(self);
     TextBlock *block = text_block_get(cache_of(self), &desc);
     if (!block) {
-        self.world->starved = true;
+        self.scene->world->starved = true;
         return (Size){0};
     }
     Size size = block->size;

@@ -12,7 +12,7 @@
 
 static const Sheet *sheet_of(Self self) {
     const Textured *textured = self_own(self);
-    const Asset *asset = document_named(self.world->document, textured->texture)->asset;
+    const Asset *asset = document_named(self.scene->world->document, textured->texture)->asset;
     return asset ? asset->sheet : NULL;
 }
 
@@ -20,7 +20,7 @@ static uint32_t frame_within(const Sheet *sheet, double frame) {
     return (uint32_t)maths_clamp(frame, 0, sheet ? sheet->frame_count - 1 : 0);
 }
 
-static Frame current_frame(Self self, const Sheet *sheet) {
+static inline Frame current_frame(Self self, const Sheet *sheet) {
     return sheet_frame(sheet, frame_within(sheet, ((const Textured *)self_own(self))->frame));
 }
 
@@ -104,7 +104,7 @@ bool textured_set_texture(Self self, double texture, Error *err) {
 
 bool textured_set_frame(Self self, double frame, Error *err) {
     static const Sheet GENERATED = {.frame_count = 1};
-    const Atoms *atoms = &self.world->atoms;
+    const Atoms *atoms = &self.scene->world->atoms;
     const Sheet *sheet = sheet_of(self);
     Atom texture = ((Textured *)self_own(self))->texture;
     uint32_t index = frame_within(sheet, frame + 0.5);
@@ -123,7 +123,7 @@ bool textured_set_frame(Self self, double frame, Error *err) {
 
 // The object that generates this one's texture; its `object` is NULL if that is gone.
 static Self generator_of(Self self) {
-    Self source = world_find_id(self.world, ((const Textured *)self_own(self))->texture);
+    Self source = world_find_id(self.scene->world, ((const Textured *)self_own(self))->texture);
     return source.object && source.object->type->generator ? source : (Self){0};
 }
 
@@ -139,9 +139,13 @@ Size textured_size(Self self) {
 
 bool textured_frame(Self self, Canvas *canvas, Frame *out) {
     const Sheet *sheet = sheet_of(self);
-    Self source = sheet ? self : generator_of(self);
+    if (sheet) {
+        *out = current_frame(self, sheet);
+        return true;
+    }
+    Self source = generator_of(self);
     if (source.object) {
-        *out = sheet ? current_frame(self, sheet) : generated_frame(source, canvas);
+        *out = generated_frame(source, canvas);
     }
     return source.object;
 }

@@ -93,7 +93,7 @@ static bool show_plain(const Property *property, Self self, double value, Arena 
 static bool show_varying(const Property *property, Self self, double value, Arena *scratch,
                          Value *out) {
     const Varying *varying = (const void *)((const char *)self_own(self) + property->offset);
-    Spread spread = varying_spread(varying, self.world);
+    Spread spread = varying_spread(varying, self.scene->world);
     if (spread.mode == SPREAD_NONE) {
         return show_plain(property, self, value, scratch, out);
     }

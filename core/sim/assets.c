@@ -27,21 +27,6 @@ bool sheet_cut(Sheet *sheet, const Image *image) {
     return sheet->frame_count > 0;
 }
 
-Frame sheet_frame(const Sheet *sheet, uint32_t index) {
-    if (sheet->frames) {
-        return sheet->frames[index];
-    }
-    int width = sheet->frame_width, height = sheet->frame_height;
-    int x = sheet->margin + (int)index % sheet->columns * (width + sheet->spacing);
-    int y = sheet->margin + (int)index / sheet->columns * (height + sheet->spacing);
-    return (Frame){
-        .size = {width, height},
-        .patch = {.image = sheet->image,
-                  .source = {x, y, width, height},
-                  .box = {0, 0, width, height}},
-    };
-}
-
 Assets *assets_create(void) {
     Assets *assets = MEM_NEW(Assets);
     if (assets) {

@@ -40,7 +40,21 @@ typedef struct Sheet {
 
 // Cuts `image` into the grid that `sheet` describes. False if not one frame fits.
 bool sheet_cut(Sheet *sheet, const Image *image);
-Frame sheet_frame(const Sheet *sheet, uint32_t index); // `index` is below `frame_count`.
+// `index` is below `frame_count`.
+static inline Frame sheet_frame(const Sheet *sheet, uint32_t index) {
+    if (sheet->frames) {
+        return sheet->frames[index];
+    }
+    int width = sheet->frame_width, height = sheet->frame_height;
+    int x = sheet->margin + (int)index % sheet->columns * (width + sheet->spacing);
+    int y = sheet->margin + (int)index / sheet->columns * (height + sheet->spacing);
+    return (Frame){
+        .size = {width, height},
+        .patch = {.image = sheet->image,
+                  .source = {x, y, width, height},
+                  .box = {0, 0, width, height}},
+    };
+}
 
 // Exactly one of `sheet`, `map` and `font` is set; none, if the asset could not be read.
 typedef struct Asset {

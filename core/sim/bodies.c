@@ -87,8 +87,8 @@ static bool gather_tiles(World *world, Scene *scene) {
     }
     ARRAY_EACH (object, &scene->tilemaps) {
         uint32_t next = space->grids.count;
-        space->grids.count += place_tiles(scene_self(world, scene, *object),
-                                          &physics->sources.items[next], &space->grids.items[next]);
+        space->grids.count += place_tiles(scene_self(scene, *object), &physics->sources.items[next],
+                                          &space->grids.items[next]);
     }
     return true;
 }
@@ -125,8 +125,7 @@ static inline bool is_moving(const Mover *mover) {
     return mover->is_present && !mover->is_static;
 }
 
-// Where a walk through a scene's bodies has got to. One Self serves the whole walk: passing one
-// that has only just been put together stalls the CPU.
+// Where a walk through a scene's bodies has got to.
 typedef struct Cursor {
     Self self;
     uint32_t body, slot;
@@ -164,16 +163,16 @@ static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Move
         trace_direct_move(cursor->self, state, mover);
     }
     if (state->angular_velocity != 0 && is_moving(mover)) {
-        double turn = state->angular_velocity * cursor->self.world->physics->space.forces.dt;
+        double turn = state->angular_velocity * cursor->self.scene->world->physics->space.forces.dt;
         double *rotation = &cursor->self.object->rotation;
         store_finite(rotation, *rotation + maths_radians(turn));
     }
 }
 
-static inline void put_down(World *world, Scene *scene, const Mover *mover) {
+static inline void put_down(Scene *scene, const Mover *mover) {
     Object *object = &scene->objects.items[mover->id];
     if (object->parent != NO_INDEX) {
-        move_in_parent((Self){world, scene, object}, mover->moved);
+        move_in_parent((Self){scene, object}, mover->moved);
     } else {
         store_finite(&object->x, object->x + mover->moved[AXIS_X]);
         store_finite(&object->y, object->y + mover->moved[AXIS_Y]);
@@ -205,7 +204,7 @@ static void move_batch(Cursor *cursor, Space *space) {
     space_move(space, batch, count);
     for (uint32_t i = 0; i < count; i++) {
         if (batch[i]->slot == NO_SLOT) {
-            put_down(cursor->self.world, scene, batch[i]);
+            put_down(cursor->self.scene->world, scene, batch[i]);
         }
     }
 }
@@ -239,7 +238,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
         return false;
     }
     Space *space = &world->physics->space;
-    Cursor cursor = {.self = {world, scene, NULL}};
+    Cursor cursor = {.self = {scene, NULL}};
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
         BodyState *state = &scene->bodies.items[space->roster.bodies.items[slot]];
         take_up(&cursor, state, slot, &space->movers.items[slot]);
@@ -253,7 +252,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     }
     ARRAY_EACH (mover, &space->movers) {
         if (is_moving(mover)) {
-            put_down(world, scene, mover);
+            put_down(scene, mover);
         }
     }
     return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&

@@ -28,5 +28,5 @@ void body_created(Self self);
 // Step 3 of a tick, which raises the events of contact. No object of the scene is dead.
 bool bodies_step(World *world, Scene *scene, Error *err);
 // Outlines bodies and solid tiles.
-void bodies_draw_debug(World *world, Scene *scene, Canvas *canvas);
+void bodies_draw_debug(Scene *scene, Canvas *canvas);
 void physics_destroy(struct Physics *physics); // A world's scratch. Accepts NULL.

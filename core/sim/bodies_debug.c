@@ -84,7 +84,7 @@ static void draw_body(Canvas *canvas, const BodyState *state, const Box *box) {
     stroke_shape(canvas, state->body.is_static ? STATIC_COLOR : MOVING_COLOR);
 }
 
-void bodies_draw_debug(World *world, Scene *scene, Canvas *canvas) {
+void bodies_draw_debug(Scene *scene, Canvas *canvas) {
     Affine to_world;
     if (!affine_invert(&canvas->camera, &to_world)) {
         return;
@@ -92,7 +92,7 @@ void bodies_draw_debug(World *world, Scene *scene, Canvas *canvas) {
     Rect view = affine_bounds(&to_world, (Rect){0, 0, canvas->view.width, canvas->view.height});
     Box seen = {{view.x, view.y}, {view.x + view.width, view.y + view.height}}, box;
     ARRAY_EACH (object, &scene->tilemaps) {
-        Self self = scene_self(world, scene, *object);
+        Self self = scene_self(scene, *object);
         TileSource source;
         Tiles tiles;
         if (!self.object->dead && place_tiles(self, &source, &tiles)) {
@@ -100,7 +100,7 @@ void bodies_draw_debug(World *world, Scene *scene, Canvas *canvas) {
         }
     }
     ARRAY_EACH (state, &scene->bodies) {
-        Self self = scene_self(world, scene, state->object);
+        Self self = scene_self(scene, state->object);
         if (!self.object->dead && state->body.enable && place_body(&self, state, &box) &&
             box_overlaps(&box, &seen)) {
             draw_body(canvas, state, &box);

@@ -20,11 +20,11 @@ Point camera_scroll(const Camera *camera, const Document *document) {
 }
 
 static double get_scroll_x(Self self) {
-    return camera_scroll(self_own(self), self.world->document).x;
+    return camera_scroll(self_own(self), self.scene->world->document).x;
 }
 
 static double get_scroll_y(Self self) {
-    return camera_scroll(self_own(self), self.world->document).y;
+    return camera_scroll(self_own(self), self.scene->world->document).y;
 }
 
 static bool set_follow(Self self, double id, Error *err) {
@@ -72,7 +72,7 @@ bool camera_aim(World *world, Scene *scene, const Camera *camera, Point *aim) {
 }
 
 void camera_acquire(World *world, Scene *scene) {
-    Camera *camera = scene_camera(world, scene);
+    Camera *camera = scene_camera(scene);
     Point aim;
     if (camera->follow && !camera->has_found && camera_aim(world, scene, camera, &aim)) {
         camera->has_found = true;
@@ -89,7 +89,7 @@ static double approach(double scroll, double aim, double deadzone, double lerp) 
 }
 
 void camera_step(World *world, Scene *scene) {
-    Camera *camera = scene_camera(world, scene);
+    Camera *camera = scene_camera(scene);
     Point aim;
     camera_acquire(world, scene);
     if (camera->follow && camera_aim(world, scene, camera, &aim)) {
@@ -99,8 +99,8 @@ void camera_step(World *world, Scene *scene) {
     camera->scroll = camera_scroll(camera, world->document);
 }
 
-bool camera_is_steady(World *world, Scene *scene) {
-    const Camera *camera = scene_camera(world, scene);
+bool camera_is_steady(Scene *scene) {
+    const Camera *camera = scene_camera(scene);
     if (camera->follow || (isnan(camera->bounds.width) && isnan(camera->bounds.height))) {
         return !camera->follow;
     }

@@ -15,8 +15,8 @@ typedef struct Camera {
     bool has_found; // The object that it follows.
 } Camera;
 
-static inline Camera *scene_camera(World *world, Scene *scene) {
-    return self_own(scene_self(world, scene, scene->camera));
+static inline Camera *scene_camera(Scene *scene) {
+    return self_own(scene_self(scene, scene->camera));
 }
 
 Point camera_scroll(const Camera *camera, const Document *document);
@@ -26,4 +26,4 @@ bool camera_aim(World *world, Scene *scene, const Camera *camera, Point *aim);
 void camera_acquire(World *world, Scene *scene);
 void camera_step(World *world, Scene *scene);
 // Whether a step leaves it as it is, or as tweens alone say.
-bool camera_is_steady(World *world, Scene *scene);
+bool camera_is_steady(Scene *scene);

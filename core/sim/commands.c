@@ -146,7 +146,7 @@ bool command_run(World *world, const Command *command, const Event *event, Error
 bool world_command(World *world, const Command *command, const Halt *halt, Error *err) {
     world->halt = halt;
     // Each command has an allowance of its own, so that a restored world agrees with the original.
-    world->work = 0;
+    world->work = world->quiet_until = 0;
     bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) &&
               world_is_fed(world, err);
     world->halt = NULL;

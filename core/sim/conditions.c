@@ -18,7 +18,7 @@ static bool compare(const Value *left, Comparison comparison, const Value *right
 
 // Reads the property as state shows it; what the object lacks is null.
 static bool holds_for(Self self, const Condition *condition, bool *holds) {
-    World *world = self.world;
+    World *world = self.scene->world;
     Value value = {.type = VALUE_NULL}, operand;
     arena_reset(&world->scratch);
     bool ok = data_open(&world->atoms, condition->operand, &world->scratch, &operand);

@@ -103,14 +103,14 @@ static const ControllerType TYPES[] = {
 
 void controllers_steer(World *world, Scene *scene) {
     ARRAY_EACH (controller, &scene->controllers) {
-        Self self = scene_self(world, scene, controller->object);
+        Self self = scene_self(scene, controller->object);
         TYPES[controller->type].steer(world, controller, &self_body(self)->body);
     }
 }
 
-void controllers_animate(World *world, Scene *scene) {
+void controllers_animate(Scene *scene) {
     ARRAY_EACH (controller, &scene->controllers) {
-        Self self = scene_self(world, scene, controller->object);
+        Self self = scene_self(scene, controller->object);
         const ObjectType *type = self.object->type;
         Action pose = TYPES[controller->type].pose(controller, &self_body(self)->body, self.object);
         Atom animation = controller->animations[pose];

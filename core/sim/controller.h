@@ -37,5 +37,5 @@ typedef struct Controller {
 // "controller.NAME", among them the choice "controller.type". Its object always has a body.
 extern const Schema CONTROLLER_SCHEMA;
 
-void controllers_steer(World *world, Scene *scene);   // Step 1 of a tick.
-void controllers_animate(World *world, Scene *scene); // After physics.
+void controllers_steer(World *world, Scene *scene); // Step 1 of a tick.
+void controllers_animate(Scene *scene);             // After physics.

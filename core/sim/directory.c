@@ -62,7 +62,7 @@ uint32_t directory_player(const Directory *directory, Atom name) {
 Self world_find_id(World *world, Atom id) {
     Handle holder = listing_of(&world->directory, id)->holder;
     if (holder.object-- == 0 || world_self(world, holder).object->dead) {
-        return (Self){.world = world};
+        return (Self){0};
     }
     return world_self(world, holder);
 }

@@ -70,8 +70,7 @@ bool binds_step(World *world, Scene *scene, Error *err) {
         double value =
             bind->low + (bind->high - bind->low) * (bind->vertical ? player->y : player->x) /
                             (bind->vertical ? world->document->height : world->document->width);
-        if (!property_set_number(bind->property, scene_self(world, scene, bind->object), value,
-                                 err)) {
+        if (!property_set_number(bind->property, scene_self(scene, bind->object), value, err)) {
             return false;
         }
     }
@@ -81,7 +80,12 @@ bool binds_step(World *world, Scene *scene, Error *err) {
 bool rates_step(World *world, Scene *scene, Error *err) {
     double dt = 1 / world->document->tick_rate;
     ARRAY_EACH (rate, &scene->rates) {
-        Self self = scene_self(world, scene, rate->object);
+        double *slot = property_slot(rate->property, &scene->objects.items[rate->object]);
+        if (slot && isfinite(*slot + rate->per_second * dt)) {
+            *slot += rate->per_second * dt;
+            continue;
+        }
+        Self self = scene_self(scene, rate->object);
         double value = property_get(rate->property, self) + rate->per_second * dt;
         if (!property_set_number(rate->property, self, value, err)) {
             return false;

@@ -144,11 +144,8 @@ const char *ease_name(uint32_t curve) {
     return curve < COUNT_OF(SHAPES) ? SHAPES[curve].name : NULL;
 }
 
-double ease_apply(const Ease *ease, double progress) {
-    if (!(progress > 0 && progress < 1) || ease->curve == 0 || ease->curve >= COUNT_OF(SHAPES)) {
-        return maths_clamp(progress, 0, 1);
-    }
-    const Shape *shape = &SHAPES[ease->curve];
+double ease_curve(const Ease *ease, double progress) {
+    const Shape *shape = &SHAPES[ease->curve < COUNT_OF(SHAPES) ? ease->curve : 0];
     if (!shape->rise || !shape->fall) {
         return shape->rise ? shape->rise(ease, progress) : 1 - shape->fall(ease, 1 - progress);
     }

@@ -144,7 +144,7 @@ static bool read_data(const Property *property, const Value *value, const Path *
 static bool show_data(const Property *property, Self self, double value, Arena *scratch,
                       Value *out) {
     (void)property;
-    return data_open(&self.world->atoms, (Atom)value, scratch, out);
+    return data_open(&self.scene->world->atoms, (Atom)value, scratch, out);
 }
 
 const Kind KIND_DATA = {"data", STORE_ATOM, MIX_NEVER, read_data, show_data};

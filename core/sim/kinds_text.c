@@ -18,7 +18,7 @@ static bool read_text(const Property *property, const Value *value, const Path *
 static bool show_text(const Property *property, Self self, double value, Arena *scratch,
                       Value *out) {
     (void)property, (void)scratch;
-    *out = value_string(atoms_string(&self.world->atoms, (Atom)value));
+    *out = value_string(atoms_string(&self.scene->world->atoms, (Atom)value));
     return true;
 }
 

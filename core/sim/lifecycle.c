@@ -28,8 +28,8 @@ typedef struct Making {
 } Making;
 
 static bool set_data_member(Self self, const Assignment *assignment, Error *err) {
-    Atoms *atoms = &self.world->atoms;
-    Arena *scratch = &self.world->scratch;
+    Atoms *atoms = &self.scene->world->atoms;
+    Arena *scratch = &self.scene->world->scratch;
     Value data, member;
     arena_reset(scratch);
     if (!data_open(atoms, self.object->data, scratch, &data) ||
@@ -72,7 +72,7 @@ Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
     if (!ARRAY_EXTEND(&scene->pool, type_words(type)) || !ARRAY_EXTEND(&scene->objects, 1)) {
         return (Self){0};
     }
-    Self self = scene_self(world, scene, scene->objects.count - 1);
+    Self self = scene_self(scene, scene->objects.count - 1);
     Object *object = self.object;
     schema_initialise(&OBJECT_SCHEMA, object);
     object->type = type;
@@ -121,7 +121,7 @@ static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSp
 bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err) {
     bool ok = make_one(world, world->scenes, NO_INDEX, spec, &trial->key, err);
     if (ok) {
-        Self self = scene_self(world, world->scenes, 0);
+        Self self = scene_self(world->scenes, 0);
         trial->placement = object_flipped(self, object_transform(self));
     }
     scene_clear(world->scenes);
@@ -235,7 +235,7 @@ bool scene_restart(World *world, Error *err) {
     Scene *scene = world_scene(world);
     // All that is older than the camera has been destroyed by the restart that made the camera.
     for (uint32_t i = scene->camera; i < scene->objects.count; i++) {
-        object_destroy(scene_self(world, scene, i));
+        object_destroy(scene_self(scene, i));
     }
     world->live_tracks -= scene->tracks.count;
     scene->tracks.count = 0;
@@ -264,10 +264,10 @@ void object_destroy(Self self) {
     }
     self.object->dead = true;
     self.scene->dead_count++;
-    self.world->live_objects -= self.object->type != &CAMERA_TYPE;
-    self.world->revision++;
+    self.scene->world->live_objects -= self.object->type != &CAMERA_TYPE;
+    self.scene->world->revision++;
     for (uint32_t child = self.object->first_child; child != NO_INDEX;
          child = self.scene->objects.items[child].next_sibling) {
-        object_destroy(scene_self(self.world, self.scene, child));
+        object_destroy(scene_self(self.scene, child));
     }
 }

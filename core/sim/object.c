@@ -148,7 +148,7 @@ Affine object_parent_transform(Self self) {
     if (self.object->parent == NO_INDEX) {
         return AFFINE_IDENTITY;
     }
-    Self parent = scene_self(self.world, self.scene, self.object->parent);
+    Self parent = scene_self(self.scene, self.object->parent);
     Affine outer = object_parent_transform(parent), inner = object_transform(parent);
     inner = object_flipped(parent, inner);
     return affine_multiply(&outer, &inner);

@@ -31,7 +31,7 @@ static bool test_object(Walk *walk, Self self, const Paint *paint) {
 
 bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
     Picking picking = {
-        .walk = {*scene_camera(world, world_scene(world)), world_new_mark(world), test_object, err},
+        .walk = {*scene_camera(world_scene(world)), world_new_mark(world), test_object, err},
         .point = point,
         .found = NO_INDEX,
     };

@@ -99,7 +99,7 @@ bool property_set_number(const Property *property, Self self, double value, Erro
     }
     if (property->min != 0 || property->max != 0 || property->limit) {
         double min, max;
-        property_range(property, world_limits(self.world), &min, &max);
+        property_range(property, world_limits(self.scene->world), &min, &max);
         value = maths_clamp(value, min, max);
     }
     return property_set(property, self, value, err);

@@ -24,8 +24,8 @@ struct Symbol;
 #define NO_VALUE NAN // What an optional number or colour holds while it has none.
 
 // One object, and where it lives. Valid until an object is added to its scene.
+// Two words, so that it is passed in registers.
 typedef struct Self {
-    World *world;
     Scene *scene;
     Object *object;
 } Self;

@@ -37,10 +37,12 @@ struct Scene {
     ARRAY(RuleState) rules; // One for each of its spec's.
 
     // These follow from the rest.
+    World *world;
     const SceneSpec *spec;
     uint32_t dead_count;
     ARRAY(uint32_t) steppers; // The objects whose type has `step`,
-    ARRAY(uint32_t) tilemaps; // and those whose type has `solids`.
+    ARRAY(uint32_t) tilemaps; // those whose type has `solids`,
+    ARRAY(uint32_t) keepers;  // and those whose type has items.
 };
 
 typedef struct Handle {
@@ -85,6 +87,7 @@ struct World {
     int64_t particles;           // How many are alive, as counted at
     uint64_t particles_revision; // one less than this revision.
     uint32_t mark;
+    int64_t quiet_until;   // No tick up to this one does more than follow a clock.
     const Rule *last_rule; // That fired.
     Arena scratch;         // Reset by whoever uses it.
     struct Physics *physics;
@@ -95,22 +98,30 @@ static inline Scene *world_scene(const World *world) {
     return &world->scenes[world->current];
 }
 
-static inline Self scene_self(World *world, Scene *scene, uint32_t object) {
-    return (Self){world, scene, &scene->objects.items[object]};
+static inline Self scene_self(Scene *scene, uint32_t object) {
+    return (Self){scene, &scene->objects.items[object]};
 }
 
 static inline Self world_self(World *world, Handle handle) {
-    return scene_self(world, &world->scenes[handle.scene], handle.object);
+    return scene_self(&world->scenes[handle.scene], handle.object);
 }
 
 static inline Handle self_handle(Self self) {
-    return (Handle){(uint32_t)(self.scene - self.world->scenes),
+    return (Handle){(uint32_t)(self.scene - self.scene->world->scenes),
                     (uint32_t)(self.object - self.scene->objects.items)};
 }
 
 // The struct that its type's `own` schema describes.
 static inline void *self_own(Self self) {
     return self.scene->pool.items + self.object->own;
+}
+
+// The member itself, if the row is a number that all objects have and that takes any value; else
+// NULL. It lets the loops over tweens and rates do their commonest work without a call.
+static inline double *property_slot(const Property *property, Object *object) {
+    bool is_plain = property->kind == &KIND_NUMBER && property->part == PART_OBJECT &&
+                    !property->set && property->max == 0;
+    return is_plain ? (double *)((char *)object + property->offset) : NULL;
 }
 
 static inline const Limits *world_limits(const World *world) {

@@ -69,23 +69,22 @@ static bool are_tables_sound(const Scene *scene) {
            are_owned_in_order(&scene->binds.any, sizeof(Bind), end, false);
 }
 
-static bool can_move(World *world, Scene *scene, uint32_t object, const Property *row,
-                     bool takes_color) {
+static bool can_move(Scene *scene, uint32_t object, const Property *row, bool takes_color) {
     return row && !row->parts[0] && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED)) &&
            (row->kind->mixing == MIX_NUMBER || (takes_color && row->kind->mixing == MIX_COLOR)) &&
-           property_applies(row, scene_self(world, scene, object));
+           property_applies(row, scene_self(scene, object));
 }
 
-static bool are_parts_sound(World *world, Scene *scene) {
+static bool are_parts_sound(Scene *scene) {
     bool ok = true;
     ARRAY_EACH (track, &scene->tracks) {
-        ok &= !track->property || can_move(world, scene, track->object, track->property, true);
+        ok &= !track->property || can_move(scene, track->object, track->property, true);
     }
     ARRAY_EACH (rate, &scene->rates) {
-        ok &= can_move(world, scene, rate->object, rate->property, false);
+        ok &= can_move(scene, rate->object, rate->property, false);
     }
     ARRAY_EACH (bind, &scene->binds) {
-        ok &= can_move(world, scene, bind->object, bind->property, false);
+        ok &= can_move(scene, bind->object, bind->property, false);
     }
     ARRAY_EACH (object, &scene->objects) {
         ok &= object->controller == NO_INDEX || object->body != NO_INDEX;
@@ -105,11 +104,11 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
     world->live_objects += scene->objects.count - scene->dead_count - 1;
     ARRAY_EACH (object, &scene->objects) {
         const char *key;
-        if (object->type->check && !object->type->check((Self){world, scene, object}, &key, err)) {
+        if (object->type->check && !object->type->check((Self){scene, object}, &key, err)) {
             return error_prefix(err, "the snapshot is damaged: ");
         }
     }
-    return are_parts_sound(world, scene) || snapshot_damaged(err, "a scene's properties");
+    return are_parts_sound(scene) || snapshot_damaged(err, "a scene's properties");
 }
 
 static bool are_events_sound(const World *world) {

@@ -23,9 +23,9 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
         !bodies_step(world, scene, err)) {
         return false;
     }
-    controllers_animate(world, scene);
+    controllers_animate(scene);
     ARRAY_EACH (index, &scene->steppers) {
-        Self self = scene_self(world, scene, *index);
+        Self self = scene_self(scene, *index);
         if (!self.object->type->step(self, err)) {
             return false;
         }
@@ -87,12 +87,12 @@ static int64_t sooner(int64_t a, int64_t b) {
 // How many of the coming ticks are functions of the scene's clock alone, and raise no event.
 static int64_t quiet_ticks(World *world, Scene *scene) {
     if (scene->bodies.count || scene->dead_count || !drives_are_steady(scene) ||
-        !camera_is_steady(world, scene)) {
+        !camera_is_steady(scene)) {
         return 0;
     }
     int64_t next = sooner(rules_next_timer(scene), tweens_next_event(world, scene));
     for (uint32_t i = 0; i < scene->steppers.count && next > scene->clock + 2; i++) {
-        Self self = scene_self(world, scene, scene->steppers.items[i]);
+        Self self = scene_self(scene, scene->steppers.items[i]);
         const ObjectType *type = self.object->type;
         next = sooner(next, type->next_event ? type->next_event(self) : 0);
     }
@@ -103,9 +103,11 @@ bool world_step_toward(World *world, int64_t tick, const Halt *halt, Error *err)
     const Command *due = next_command(world);
     Scene *scene = world_scene(world);
     int64_t ticks = sooner(tick, due ? due->tick - 1 : tick) - world->tick;
-    // Looking ahead costs about half a step.
     if (ticks > 1 && !world->paused) {
-        ticks = sooner(ticks, quiet_ticks(world, scene));
+        if (world->quiet_until <= world->tick) {
+            world->quiet_until = world->tick + quiet_ticks(world, scene);
+        }
+        ticks = sooner(ticks, world->quiet_until - world->tick);
     }
     if (ticks > 1) {
         world->tick += ticks - 1;

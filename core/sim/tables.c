@@ -88,12 +88,13 @@ bool scene_list_object(Scene *scene, uint32_t object) {
         *link = parent->last_child = object;
     }
     return (!newest->type->step || ARRAY_PUSH(&scene->steppers, object)) &&
-           (!newest->type->solids || ARRAY_PUSH(&scene->tilemaps, object));
+           (!newest->type->solids || ARRAY_PUSH(&scene->tilemaps, object)) &&
+           (!newest->type->item.size || ARRAY_PUSH(&scene->keepers, object));
 }
 
 bool scene_relist(World *world, Scene *scene) {
     Object *objects = scene->objects.items;
-    scene->steppers.count = scene->tilemaps.count = scene->dead_count = 0;
+    scene->steppers.count = scene->tilemaps.count = scene->keepers.count = scene->dead_count = 0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         objects[i].body = objects[i].controller = NO_INDEX;
         scene->dead_count += objects[i].dead;
@@ -121,5 +122,6 @@ void scene_clear(Scene *scene) {
     for (const Table *table = SCENE_TABLES; table->name; table++) {
         table_rows(table, scene)->count = 0;
     }
-    scene->objects.count = scene->pool.count = scene->steppers.count = scene->tilemaps.count = 0;
+    scene->objects.count = scene->pool.count = scene->steppers.count = scene->tilemaps.count =
+        scene->keepers.count = 0;
 }

@@ -61,11 +61,15 @@ static Color as_color(double value) {
     return (Color)maths_clamp(value, 0, UINT32_MAX);
 }
 
+static double number_between(const Track *track, double share) {
+    return share == 1 ? track->end : track->start + (track->end - track->start) * share;
+}
+
 static bool write_value(const Track *track, Self self, double share, Error *err) {
     size_t count = 0;
     const double *path = NULL;
     if (track->motion.path) {
-        path = atoms_bytes(&self.world->atoms, track->motion.path, &count);
+        path = atoms_bytes(&self.scene->world->atoms, track->motion.path, &count);
         count /= sizeof *path;
     }
     Interpolation kind = track->motion.interpolation;
@@ -74,9 +78,8 @@ static bool write_value(const Track *track, Self self, double share, Error *err)
                             : color_mix(as_color(track->start), as_color(track->end), share);
         return property_set(track->property, self, color, err);
     }
-    double value = count        ? motion_path_number(path, count, kind, share)
-                   : share == 1 ? track->end
-                                : track->start + (track->end - track->start) * share;
+    double value =
+        count ? motion_path_number(path, count, kind, share) : number_between(track, share);
     return property_set_number(track->property, self, value, err);
 }
 
@@ -100,7 +103,14 @@ static bool track_update(Track *track, Self self, double link_begin, double time
         track->running = true;
         read_ends(track, self);
     }
-    return write_value(track, self, ease_apply(&motion->ease, pose.progress), err);
+    double share = ease_apply(&motion->ease, pose.progress);
+    double *slot = motion->path ? NULL : property_slot(track->property, self.object);
+    if (!slot) {
+        return write_value(track, self, share, err);
+    }
+    double value = number_between(track, share);
+    *slot = isfinite(value) ? value : *slot;
+    return true;
 }
 
 void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at) {
@@ -130,8 +140,7 @@ bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *
     for (double pass_began = NO_VALUE;;) {
         for (uint32_t i = tween->from; i < tween->to; i++) {
             Track *track = &scene->tracks.items[i];
-            if (!track_update(track, scene_self(world, scene, track->object), tween->begin, time,
-                              err)) {
+            if (!track_update(track, scene_self(scene, track->object), tween->begin, time, err)) {
                 return false;
             }
         }

@@ -25,7 +25,7 @@ static bool draw_object(Walk *walk, Self self, const Paint *paint) {
 static Camera view_camera(World *world, const ViewDesc *view) {
     const Document *document = world->document;
     Scene *scene = world_scene(world);
-    Camera camera = *scene_camera(world, scene);
+    Camera camera = *scene_camera(scene);
     camera.zoom = view->has_zoom ? view->zoom : camera.zoom;
     Point aim;
     if (view->follow) {
@@ -84,7 +84,7 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
         return false;
     }
     if (view->debug) {
-        bodies_draw_debug(world, scene, &drawing.canvas);
+        bodies_draw_debug(scene, &drawing.canvas);
     }
     return draw_list_end(list, err);
 }

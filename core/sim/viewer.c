@@ -105,7 +105,7 @@ static bool walk_object(Walk *walk, Self self, const Heritage *above) {
     for (uint32_t child = object->first_child; ok && child != NO_INDEX;
          child = self.scene->objects.items[child].next_sibling) {
         own.paint.transform = object_flipped(self, placed);
-        ok = walk_object(walk, scene_self(self.world, self.scene, child), &own);
+        ok = walk_object(walk, scene_self(self.scene, child), &own);
     }
     return ok;
 }
@@ -123,7 +123,7 @@ bool world_walk(World *world, Walk *walk) {
         .scroll = walk->camera.scroll,
     };
     ARRAY_EACH (layer, &viewer->layers) {
-        if (!walk_object(walk, scene_self(world, scene, layer->object), &root)) {
+        if (!walk_object(walk, scene_self(scene, layer->object), &root)) {
             return false;
         }
     }

@@ -19,8 +19,9 @@ World *world_create_empty(const Document *document, uint32_t scene_count, Error 
     world->atoms.parent = &document->atoms;
     world->scenes = scenes;
     world->scene_count = scene_count;
-    for (uint32_t i = 0; i < scene_count && i < document->scenes.count; i++) {
-        scenes[i].spec = &document->scenes.items[i];
+    for (uint32_t i = 0; i < scene_count; i++) {
+        scenes[i].world = world;
+        scenes[i].spec = i < document->scenes.count ? &document->scenes.items[i] : NULL;
     }
     return world;
 }
@@ -43,6 +44,7 @@ void world_destroy(World *world) {
         ARRAY_FREE(&scene->pool);
         ARRAY_FREE(&scene->steppers);
         ARRAY_FREE(&scene->tilemaps);
+        ARRAY_FREE(&scene->keepers);
     }
     free_tables(WORLD_TABLES, world);
     mem_free(world->scenes);
@@ -79,7 +81,8 @@ static bool assign_scene(Scene *to, const Scene *from) {
     to->dead_count = from->dead_count;
     return ok && ARRAY_ASSIGN(&to->pool, &from->pool) &&
            ARRAY_ASSIGN(&to->steppers, &from->steppers) &&
-           ARRAY_ASSIGN(&to->tilemaps, &from->tilemaps) && assign_tables(SCENE_TABLES, to, from);
+           ARRAY_ASSIGN(&to->tilemaps, &from->tilemaps) &&
+           ARRAY_ASSIGN(&to->keepers, &from->keepers) && assign_tables(SCENE_TABLES, to, from);
 }
 
 bool world_assign(World *to, const World *from, Error *err) {
@@ -95,6 +98,7 @@ bool world_assign(World *to, const World *from, Error *err) {
     to->atoms_kept = from->atoms_kept;
     to->mark = from->mark;
     to->starved = false;
+    to->quiet_until = 0;
     to->revision++;
     bool ok = assign_tables(WORLD_TABLES, to, from) && atoms_assign(&to->atoms, &from->atoms) &&
               directory_assign(&to->directory, &from->directory);
@@ -139,7 +143,8 @@ size_t world_weight(const World *world) {
                   scene->objects.capacity * sizeof(Object) +
                   scene->pool.capacity * sizeof(uint64_t) +
                   (scene->steppers.capacity + scene->tilemaps.capacity) * sizeof(uint32_t);
-        ARRAY_EACH (object, &scene->objects) {
+        ARRAY_EACH (index, &scene->keepers) {
+            const Object *object = &scene->objects.items[*index];
             weight += object->items.capacity * object->type->item.size;
         }
     }

@@ -204,7 +204,7 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
         .canvas = canvas,
         .paint = *paint,
         .visible = affine_bounds(&from_view, view),
-        .time = document_time(self.world->document, self.scene->clock),
+        .time = document_time(self.scene->world->document, self.scene->clock),
         .err = err,
     };
     // Outlines go over every layer, and show what is hidden too.

@@ -37,12 +37,12 @@ static bool dress(Level *level, const InlineMap *given, const Sheet *sheet) {
 }
 
 bool level_open(Self self, Level *level) {
-    const Document *document = self.world->document;
+    const Document *document = self.scene->world->document;
     const Tilemap *own = self_own(self);
     const Asset *asset = document_named(document, own->map)->asset;
     level->map = asset ? asset->map : NULL;
     level->own = own;
-    level->atoms = &self.world->atoms;
+    level->atoms = &self.scene->world->atoms;
     level->edits = &self.object->items;
     level->is_inline = !asset;
     level->collision = NULL;

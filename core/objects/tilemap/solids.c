@@ -146,7 +146,8 @@ static const uint8_t *unedited_table(Self self, const Level *level) {
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         key = hash_mix(key, atoms_hash(level->atoms, inputs[i]));
     }
-    return assets_memo(self.world->document->assets, key, area_of(map->extent), fill_table, level);
+    return assets_memo(self.scene->world->document->assets, key, area_of(map->extent), fill_table,
+                       level);
 }
 
 static Solidity solidity_at(Self self, int column, int row) {

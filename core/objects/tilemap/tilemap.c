@@ -190,8 +190,8 @@ static bool set_tile(Self self, const TileChange *change, Error *err) {
     Level level;
     Edit edit = {0};
     Array *edits = &self.object->items;
-    if (!resolve(self, change, &self.world->atoms, &level, &edit, err) ||
-        !LIMIT_CHECK(world_limits(self.world), tiles, edits->count + 1, err)) {
+    if (!resolve(self, change, &self.scene->world->atoms, &level, &edit, err) ||
+        !LIMIT_CHECK(world_limits(self.scene->world), tiles, edits->count + 1, err)) {
         return false;
     }
     if (!array_reserve(edits, sizeof(Edit), (size_t)edits->count + 2)) {
