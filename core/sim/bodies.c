@@ -204,7 +204,7 @@ static void move_batch(Cursor *cursor, Space *space) {
     space_move(space, batch, count);
     for (uint32_t i = 0; i < count; i++) {
         if (batch[i]->slot == NO_SLOT) {
-            put_down(cursor->self.scene->world, scene, batch[i]);
+            put_down(scene, batch[i]);
         }
     }
 }
