@@ -6,9 +6,10 @@
 
 enum { BEZIER_POINTS_MAX = 1000 }; // Past this its binomials overflow a double.
 
+// An instant of a motion. One on a boundary belongs to the part that ends there.
 typedef struct MotionPose {
-    double progress; // From 0 at the start value to 1 at the end value, before easing.
-    double turns;    // How often it has turned round or begun again, which is when flips toggle.
+    double cycles; // That are over, with the waits after them.
+    double within; // Ms into the next.
 } MotionPose;
 
 static inline double motion_cycle(const Motion *motion) {
@@ -21,24 +22,37 @@ static inline double motion_length(const Motion *motion) {
     return motion->repeat < 0 ? INFINITY : motion->repeat * (cycle + motion->repeat_delay) + cycle;
 }
 
-// `elapsed` counts from the end of its delay, and is less than its length. An instant on a boundary
-// belongs to the part that ends there.
+// `elapsed` counts from the end of its delay, and is less than its length.
 static inline MotionPose motion_pose(const Motion *motion, double elapsed) {
-    double cycle = motion_cycle(motion), period = cycle + motion->repeat_delay;
-    double cycles = elapsed > period ? ceil(elapsed / period) - 1 : 0;
-    double within = elapsed - cycles * period, back = within - motion->duration - motion->hold;
-    double turns = motion->yoyo ? 2 * cycles : cycles;
-    if (within > cycle) {
-        return (MotionPose){0, turns + 1 + motion->yoyo};
-    }
-    if (motion->yoyo && back > 0) {
-        return (MotionPose){1 - back / motion->duration, turns + 1};
-    }
-    return (MotionPose){within < motion->duration ? within / motion->duration : 1, turns};
+    double period = motion_cycle(motion) + motion->repeat_delay;
+    double cycles = maths_max(ceil(elapsed / period) - 1, 0);
+    return (MotionPose){cycles, elapsed - cycles * period};
 }
 
 static inline MotionPose motion_last_pose(const Motion *motion) {
-    return motion->yoyo ? (MotionPose){0, 2 * motion->repeat + 1} : (MotionPose){1, motion->repeat};
+    return (MotionPose){motion->repeat, motion_cycle(motion)};
+}
+
+// From 0 at the start value to 1 at the end value, before easing. Whether a yoyo is on its way out
+// or back takes no branch, since in a crowd of tweens that cannot be predicted.
+static inline double motion_progress(const Motion *motion, MotionPose pose) {
+    double cycle = motion_cycle(motion);
+    if (pose.within >= cycle || motion->duration == 0) {
+        return pose.within < cycle || (pose.within == cycle && !motion->yoyo);
+    }
+    double left = motion->yoyo ? cycle - pose.within : motion->duration;
+    return maths_min(maths_min(pose.within, left), motion->duration) / motion->duration;
+}
+
+// Whether it has turned round or begun again an odd number of times.
+static inline bool motion_is_flipped(const Motion *motion, MotionPose pose) {
+    bool is_between = pose.within > motion_cycle(motion);
+    if (motion->yoyo) {
+        bool is_back =
+            pose.within > motion->duration + motion->hold || pose.within == motion_cycle(motion);
+        return is_back && !is_between;
+    }
+    return fmod(pose.cycles + is_between, 2) == 1;
 }
 
 // The value at `share` of the way along a path, which an ease may take a little past either end.

@@ -45,7 +45,7 @@ static const Property TRACK_FIELDS[] = {
 const Schema TWEEN_SCHEMA = {sizeof(Tween), TWEEN_FIELDS};
 const Schema TRACK_SCHEMA = {sizeof(Track), TRACK_FIELDS};
 
-static void read_ends(Track *track, Self self) {
+__attribute__((cold)) static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
     double current = property_get(track->property, self);
     double start =
@@ -65,7 +65,8 @@ static double number_between(const Track *track, double share) {
     return share == 1 ? track->end : track->start + (track->end - track->start) * share;
 }
 
-static bool write_value(const Track *track, Self self, double share, Error *err) {
+__attribute__((noinline)) static bool write_value(const Track *track, Self self, double share,
+                                                  Error *err) {
     size_t count = 0;
     const double *path = NULL;
     if (track->motion.path) {
@@ -83,7 +84,8 @@ static bool write_value(const Track *track, Self self, double share, Error *err)
     return property_set_number(track->property, self, value, err);
 }
 
-static bool track_update(Track *track, Self self, double link_begin, double time, Error *err) {
+static inline bool track_update(Track *track, Self self, double link_begin, double time,
+                                Error *err) {
     const Motion *motion = &track->motion;
     double begin = link_begin + motion->delay;
     if (track->done || time < begin) {
@@ -91,7 +93,7 @@ static bool track_update(Track *track, Self self, double link_begin, double time
     }
     track->done = time >= begin + motion_length(motion);
     MotionPose pose = track->done ? motion_last_pose(motion) : motion_pose(motion, time - begin);
-    if ((motion->flip_x || motion->flip_y) && (fmod(pose.turns, 2) == 1) != track->flipped) {
+    if ((motion->flip_x || motion->flip_y) && motion_is_flipped(motion, pose) != track->flipped) {
         track->flipped = !track->flipped;
         self.object->flip_x ^= motion->flip_x;
         self.object->flip_y ^= motion->flip_y;
@@ -103,7 +105,7 @@ static bool track_update(Track *track, Self self, double link_begin, double time
         track->running = true;
         read_ends(track, self);
     }
-    double share = ease_apply(&motion->ease, pose.progress);
+    double share = ease_apply(&motion->ease, motion_progress(motion, pose));
     double *slot = motion->path ? NULL : property_slot(track->property, self.object);
     if (!slot) {
         return write_value(track, self, share, err);
@@ -135,14 +137,21 @@ static bool count_link(World *world, Error *err) {
     return world->work % 4096 || halt_check(world->halt, err);
 }
 
+static inline bool play_link(Scene *scene, const Tween *tween, double time, Error *err) {
+    for (uint32_t i = tween->from; i < tween->to; i++) {
+        Track *track = &scene->tracks.items[i];
+        if (!track_update(track, scene_self(scene, track->object), tween->begin, time, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *err) {
     double time = document_time(world->document, scene->clock - tween->started);
     for (double pass_began = NO_VALUE;;) {
-        for (uint32_t i = tween->from; i < tween->to; i++) {
-            Track *track = &scene->tracks.items[i];
-            if (!track_update(track, scene_self(scene, track->object), tween->begin, time, err)) {
-                return false;
-            }
+        if (!play_link(scene, tween, time, err)) {
+            return false;
         }
         bool wraps = tween->to == tween->last;
         // What is left of a loop may take no time, once its other targets are gone.
@@ -170,8 +179,15 @@ bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *
 
 bool tweens_step(World *world, Scene *scene, Error *err) {
     bool any_ended = false;
+    int64_t started = scene->clock; // Neighbours mostly started together, and share their time.
+    double time = 0;
     ARRAY_EACH (tween, &scene->tweens) {
-        if (!tween_update(world, scene, tween, &any_ended, err)) {
+        if (tween->started != started) {
+            started = tween->started;
+            time = document_time(world->document, scene->clock - started);
+        }
+        if (time < tween->end ? !play_link(scene, tween, time, err)
+                              : !tween_update(world, scene, tween, &any_ended, err)) {
             return false;
         }
     }
