@@ -17,6 +17,17 @@ static bool is_within(const char *name, const char *group) {
     return starts_with(name, group) && name[strlen(group)] == '.';
 }
 
+const char *changes_rival(const char *name) {
+    static const char *const RIVALS[][2] = {
+        {"rotation", "angle"}, {"scaleX", "displayWidth"}, {"scaleY", "displayHeight"}};
+    for (size_t i = 0; i < COUNT_OF(RIVALS); i++) {
+        if (strcmp(name, RIVALS[i][0]) == 0) {
+            return RIVALS[i][1];
+        }
+    }
+    return NULL;
+}
+
 // Drops what a prefab has given for one row, or if that is NULL for all that are within `group`.
 static void forget(Reader *reader, const Property *row, const char *group) {
     uint32_t kept = 0;
@@ -50,10 +61,14 @@ static bool read_value(Reader *reader, const Selector *selector, const void *use
     }
     if (given->use == USE_MAKE) {
         forget(reader, row, NULL);
+        const char *rival = changes_rival(row->name);
+        if (rival && selector->type && row->part == PART_OBJECT && !value_get(given->map, rival)) {
+            forget(reader, type_find_property(selector->type, rival), NULL);
+        }
     }
     if (value->type == VALUE_NULL) {
         return given->use == USE_MAKE ||
-               (row->flags & PROPERTY_REQUIRED
+               ((row->flags & PROPERTY_REQUIRED) || row->kind == &KIND_TEXTURE
                     ? reading_expected(&reader->reading, given->path,
                                        "a value, since it has no default", value)
                     : add(reader, assignment, given->path));

@@ -12,3 +12,6 @@ bool drives_read(Reader *reader, const Audience *audience, const Layers *layers,
 // Both, for a map that has no other keys: a camera, or the `props` of a `set`. It may be NULL.
 bool changes_read_plain(Reader *reader, Audience audience, const Value *map, const Path *path,
                         Use use, Changes *out);
+
+// The name of another way to give that property, such as "displayWidth" for "scaleX"; or NULL.
+const char *changes_rival(const char *name);

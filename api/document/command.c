@@ -224,5 +224,9 @@ bool command_read(Reader *reader, const Value *command, const Path *path, bool t
     ok &= !timed || read_time(reader, command, path, out);
     ok &= !VERBS[out->verb].read ||
           VERBS[out->verb].read(reader, &(Written){.map = command, .path = path}, out);
-    return (out->pointer = reader_pointer(reader, path)) && ok;
+    ok &= (out->pointer = reader_pointer(reader, path)) != NULL;
+    if (ok && !reader->live) {
+        rehearsal_note_command(reader, out, true);
+    }
+    return ok;
 }

@@ -75,11 +75,9 @@ static bool read_entries(Reader *reader, const Audience *audience, const Layers 
             ok &= selection_read(reader, &plain, member->key, place, USE_DRIVE, add_spec, &entry);
         }
     }
-    void *kept = arena_copy(reader->arena, specs.items, specs.count * spec_size);
-    memcpy(items, &kept, sizeof kept);
-    *count = kept ? specs.count : 0;
+    ok &= reader_keep(reader, &specs, spec_size, items, count);
     array_free(&specs);
-    return kept ? ok : errors_no_memory(reader->reading.errors);
+    return ok;
 }
 
 bool drives_read(Reader *reader, const Audience *audience, const Layers *layers, Changes *out) {

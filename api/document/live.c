@@ -4,24 +4,24 @@
 #include "api/document/targets.h"
 #include "core/sim/commands.h"
 #include "core/sim/directory.h"
-#include "core/sim/lifecycle.h"
 
-// A change that could only fail when its tick came would stop the session there for good.
-static void check_tile_change(World *world, const Command *command, const Atoms *atoms,
-                              const Path *path, Errors *errors) {
-    Handles targets = {0};
-    if (!world_find(world, command->target, NULL, &targets)) {
-        errors_no_memory(errors);
-    }
-    ARRAY_EACH (target, &targets) {
-        Self self = world_self(world, *target);
-        const ObjectType *type = self.object->type;
-        Error err;
-        if (type->check_tile && !type->check_tile(self, &command->tile, atoms, &err)) {
-            errors_push_at(errors, path, &err);
+// The commands that wait may spawn what a new one names, or change its texture.
+static void rehearse_after(Reader *reader, const Value *waiting, size_t count) {
+    Errors *errors = reader->reading.errors, unheard = {0};
+    reader->reading.errors = &unheard;
+    reader->is_lenient = true;
+    for (size_t i = 0; reader->rehearsal.cues.count && i < count; i++) {
+        Command command = {0};
+        if (command_read(reader, &waiting[i], NULL, true, &command)) {
+            rehearsal_note_command(reader, &command, false);
         }
     }
-    ARRAY_FREE(&targets);
+    reader->reading.errors = errors;
+    if (unheard.count) {
+        errors_push(errors, &unheard.first); // They have been checked, so memory has run out.
+    }
+    errors_free(&unheard);
+    rehearsal_run(reader);
 }
 
 bool live_check(World *world, const Value *commands, const Path *path, const Value *waiting,
@@ -43,12 +43,13 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
     for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
         const Value *written = &commands->items[i];
         Command command = {0};
-        if (command_read(&reader, written, PATH_INDEX(path, i), true, &command) &&
-            command.verb == DO_SET_TILE && live_tick(world->document, written) > world->tick) {
-            check_tile_change(world, &command, &atoms, PATH_INDEX(path, i), errors);
+        // One that is due now is tried by live_run, when those before it have had their effect.
+        if (command_read(&reader, written, PATH_INDEX(path, i), true, &command)) {
+            rehearsal_note_command(&reader, &command,
+                                   live_tick(world->document, written) > world->tick);
         }
-        arena_reset(&arena);
     }
+    rehearse_after(&reader, waiting, waiting_count);
     reader_finish(&reader);
     arena_free(&arena);
     atoms_free(&atoms);
@@ -60,11 +61,18 @@ int64_t live_tick(const Document *document, const Value *command) {
     return tick ? (int64_t)tick->number : at ? document_tick_at_or_after(document, at->number) : -1;
 }
 
-static bool may_run_now(World *world, const Command *command, const Path *path, Errors *errors) {
+// Reports what a scheduled command would pass over.
+static void check_now(Reader *reader, const Command *command, const Path *path) {
+    World *world = reader->live;
     Atom taken = command->verb == DO_SPAWN ? object_taken_id(world, command->object) : 0;
-    Value id = value_string(atoms_string(&world->atoms, taken));
-    return !taken || errors_add(errors, ERROR_REFERENCE, PATH_KEY(PATH_KEY(path, "object"), "id"),
-                                "the id %s is in use", value_show(&id).text);
+    if (taken) {
+        Value id = value_string(atoms_string(&world->atoms, taken));
+        errors_add(reader->reading.errors, ERROR_REFERENCE,
+                   PATH_KEY(PATH_KEY(path, "object"), "id"), "the id %s is in use",
+                   value_show(&id).text);
+    }
+    rehearsal_note_command(reader, command, true);
+    rehearsal_run(reader);
 }
 
 bool live_run(World *world, const Value *command, const Path *path, bool scheduled,
@@ -78,9 +86,12 @@ bool live_run(World *world, const Value *command, const Path *path, bool schedul
     size_t reported = errors->reported;
     Command read = {0};
     Error err;
-    bool ok = command_read(&reader, command, path, true, &read) && errors->reported == reported &&
-              (scheduled || may_run_now(world, &read, path, errors)) &&
-              (world_command(world, &read, halt, &err) || errors_push(errors, &err));
+    bool ok = command_read(&reader, command, path, true, &read);
+    if (ok && !scheduled) {
+        check_now(&reader, &read, path);
+    }
+    ok = ok && errors->reported == reported &&
+         (world_command(world, &read, halt, &err) || errors_push(errors, &err));
     reader_finish(&reader);
     arena_free(&arena);
     return ok;

@@ -5,7 +5,6 @@
 #include "api/document/targets.h"
 #include "core/base/suggest.h"
 #include "core/sim/controller.h"
-#include "core/sim/lifecycle.h"
 
 #include <stdio.h>
 
@@ -17,7 +16,8 @@ typedef struct Nest {
     const struct Nest *outer;
     const Value *source;
     int64_t depth;
-    bool is_prefab; // It is checked by itself, and its users may supply what it lacks.
+    bool is_prefab;    // It is checked by itself, and its users may supply what it lacks.
+    bool is_in_prefab; // It or what it is nested in is that, and so it is not kept.
 } Nest;
 
 static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest,
@@ -127,16 +127,8 @@ static bool try_out(Reader *reader, const Layers *layers, const ObjectSpec *spec
     Error err;
     bool ok = check_table(reader, layers, spec, spec->type->own.properties);
     ok &= !spec->has_controller || check_table(reader, layers, spec, CONTROLLER_SCHEMA.properties);
-    if (!ok) {
-        return false;
-    }
-    if (!reader->trial &&
-        !(reader->trial = world_create_empty(reader->reading.document, 1, &err))) {
-        return errors_push(reader->reading.errors, &err);
-    }
-    reader->trial->atoms.parent = reader->reading.atoms;
-    return object_try(reader->trial, spec, trial, &err) ||
-           blame(reader, layers, trial->key ? trial->key : "", &err);
+    return ok && (reader_try(reader, spec, trial, &err) ||
+                  blame(reader, layers, trial->key ? trial->key : "", &err));
 }
 
 static bool read_tweens(Reader *reader, const Layers *layers, ObjectSpec *out) {
@@ -166,7 +158,7 @@ static bool read_children(Reader *reader, const Layers *layers, const Nest *oute
                           ObjectSpec *out) {
     Path path;
     const Value *children = layers_get(layers, "children", &path);
-    Nest nest = {outer, children, outer->depth + 1, false};
+    Nest nest = {outer, children, outer->depth + 1, .is_in_prefab = outer->is_in_prefab};
     if (children && out->type && !out->type->has_children) {
         return errors_add(reader->reading.errors, ERROR_KEY, &path,
                           "only a container has \"children\"");
@@ -183,7 +175,8 @@ static bool read_children(Reader *reader, const Layers *layers, const Nest *oute
 static bool read_followers(Reader *reader, const Layers *layers, const Nest *outer,
                            Affine placement, ObjectSpec *out) {
     Path path;
-    Nest nest = {outer, layers_get(layers, "spawn", &path), outer->depth + 1, false};
+    Nest nest = {outer, layers_get(layers, "spawn", &path), outer->depth + 1,
+                 .is_in_prefab = outer->is_in_prefab};
     if (!nest.source) {
         return true;
     }
@@ -229,6 +222,9 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
     ok &= read_groups(reader, &layers, out);
     bool is_sound = changes_read(reader, &maker, &layers, USE_MAKE, &out->changes) &&
                     (nest->is_prefab || try_out(reader, &layers, out, &trial));
+    if (is_sound && ok) {
+        rehearsal_note_object(reader, out, nest->is_in_prefab);
+    }
     ok &= drives_read(reader, &made, &layers, &out->changes);
     ok &= read_tweens(reader, &layers, out);
     ok &= read_children(reader, &layers, nest, out);
@@ -265,7 +261,8 @@ bool spawn_read(Reader *reader, const Value *object, const Path *path, ObjectSpe
 void prefab_check(Reader *reader, const Value *prefab, const Path *path) {
     Arena *arena = reader->arena, scratch = {0};
     reader->arena = &scratch;
-    read_apart(reader, prefab, path, &(Nest){.is_prefab = true}, &(ObjectSpec){0});
+    read_apart(reader, prefab, path, &(Nest){.is_prefab = true, .is_in_prefab = true},
+               &(ObjectSpec){0});
     reader->arena = arena;
     arena_free(&scratch);
 }

@@ -1,6 +1,6 @@
 #include "api/document/overrides.h"
 
-#include "api/document/layers.h"
+#include "api/document/changes.h"
 #include "api/json/parse.h"
 
 #include <stdlib.h>
@@ -63,6 +63,13 @@ static Value *own_map(const Edit *edit, Value *map, const char *key, const Value
     return value_find(map, key);
 }
 
+static void remove_rival(Value *map, const char *name) {
+    const char *rival = changes_rival(name);
+    if (rival) {
+        value_remove(map, rival);
+    }
+}
+
 static bool edit_object(Edit *edit, Value *object, const Layers *layers, const ObjectType *type) {
     const Property *row = find_row(edit->document->engine, type, edit->name);
     const char *name = row ? row->name : edit->name;
@@ -90,8 +97,12 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
     }
     // It goes last, and without the keys that would refine it, so that it is what counts.
     value_remove(map, name);
+    if (row) {
+        remove_rival(map, name);
+    }
     for (size_t i = 0; row && row->parts[0] && i < COUNT_OF(row->parts); i++) {
         value_remove(map, row->parts[i]);
+        remove_rival(map, row->parts[i]);
     }
     edit->is_done = true;
     return value_put(map, name, value, edit->arena);

@@ -251,6 +251,7 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
     if (reader_may_go_on(reader)) {
         read_scenes(reader, tree, document);
         read_timeline(reader, value_get(tree, "timeline"), document);
+        rehearsal_run(reader);
     }
 }
 

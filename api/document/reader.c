@@ -2,6 +2,7 @@
 
 void reader_finish(Reader *reader) {
     world_destroy(reader->trial);
+    rehearsal_free(&reader->rehearsal);
     ARRAY_FREE(&reader->spawned);
     ARRAY_FREE(&reader->assignments);
     ARRAY_FREE(&reader->tracks);
@@ -49,6 +50,22 @@ bool reader_list(Reader *reader, const Value *list, const Path *path, size_t ite
     memcpy(items, &room, sizeof room);
     *count = room ? list->count : 0;
     return room;
+}
+
+bool reader_keep(Reader *reader, const Array *gathered, size_t item_size, void *items,
+                 uint32_t *count) {
+    void *kept = arena_copy(reader->arena, gathered->items, gathered->count * item_size);
+    memcpy(items, &kept, sizeof kept);
+    *count = kept ? gathered->count : 0;
+    return kept || errors_no_memory(reader->reading.errors);
+}
+
+bool reader_try(Reader *reader, const ObjectSpec *spec, Trial *trial, Error *err) {
+    if (!reader->trial && !(reader->trial = world_create_empty(reader->reading.document, 1, err))) {
+        return false;
+    }
+    reader->trial->atoms.parent = reader->reading.atoms;
+    return object_try(reader->trial, spec, trial, err);
 }
 
 bool member_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,

@@ -2,7 +2,8 @@
 // on, so its result only says whether what it made can be used.
 #pragma once
 
-#include "core/sim/scene.h"
+#include "api/document/rehearsal.h"
+#include "core/sim/lifecycle.h"
 
 #define ALL_TYPES (UINT64_MAX >> 1)
 #define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)
@@ -25,6 +26,7 @@ typedef struct Reader {
     uint32_t polls;
 
     World *trial;
+    Rehearsal rehearsal;
     ARRAY(Assignment) assignments; // These two are being gathered.
     ARRAY(TrackSpec) tracks;
     ARRAY(uint32_t) id_users; // By atom: the last `tree` that has that id.
@@ -46,6 +48,15 @@ bool reader_list(Reader *reader, const Value *list, const Path *path, size_t ite
                  uint32_t *count);
 #define READER_LIST(reader, list, path, out) \
     reader_list(reader, list, path, sizeof *(out)->items, &(out)->items, &(out)->count)
+
+// Copies what has been gathered in an ARRAY to a LIST.
+bool reader_keep(Reader *reader, const Array *gathered, size_t item_size, void *items,
+                 uint32_t *count);
+#define READER_KEEP(reader, gathered, out) \
+    reader_keep(reader, &(gathered)->any, sizeof *(out)->items, &(out)->items, &(out)->count)
+
+// Makes the object by itself, in a world that is kept for that. Reports nothing.
+bool reader_try(Reader *reader, const ObjectSpec *spec, Trial *trial, Error *err);
 
 // These read the member `key` of `map`, and leave `*out` alone if there is none.
 bool member_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,

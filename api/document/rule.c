@@ -110,11 +110,9 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
     Selectors selectors = {0};
     bool ok = target_read(reader, &written, path, true, &out->subject, &audience.known) &&
               selection_read(reader, &audience, name, path, USE_TEST, add_selector, &selectors);
-    out->selectors.items =
-        arena_copy(reader->arena, selectors.items, selectors.count * sizeof(Selector));
-    out->selectors.count = selectors.count;
+    ok &= READER_KEEP(reader, &selectors, &out->selectors);
     ARRAY_FREE(&selectors);
-    return out->selectors.items ? ok : errors_no_memory(reader->reading.errors);
+    return ok;
 }
 
 // The operand is kept as state would show it.
@@ -165,11 +163,9 @@ static bool read_conditions(Reader *reader, const Value *map, const Path *path, 
         ok &= !reading_is_entry(entry) ||
               read_tests(reader, entry, PATH_KEY(path, entry->key), &conditions);
     }
-    out->conditions.items =
-        arena_copy(reader->arena, conditions.items, conditions.count * sizeof(Condition));
-    out->conditions.count = conditions.count;
+    ok &= READER_KEEP(reader, &conditions, &out->conditions);
     ARRAY_FREE(&conditions);
-    return out->conditions.items ? ok : errors_no_memory(reader->reading.errors);
+    return ok;
 }
 
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {

@@ -71,17 +71,31 @@ bool symbols_declare(void *user, Value *object, bool is_late) {
     return ok && reader_may_go_on(reader);
 }
 
+static Symbol abilities_of(Self self) {
+    const Object *object = self.object;
+    return (Symbol){type_bit(self.scene->world->document->engine, object->type),
+                    .has_body = object->body != NO_INDEX,
+                    .has_controller = object->controller != NO_INDEX};
+}
+
+// Of a group it says only that it is one: its members matter to few who ask.
 static Symbol find_in_world(World *world, Atom name) {
-    const Object *object = world_find_id(world, name).object;
-    if (object) {
-        return (Symbol){type_bit(world->document->engine, object->type), .is_id = true,
-                        .has_body = object->body != NO_INDEX,
-                        .has_controller = object->controller != NO_INDEX};
+    Self holder = world_find_id(world, name);
+    Symbol symbol = holder.object ? abilities_of(holder) : (Symbol){0};
+    symbol.is_id = holder.object;
+    symbol.is_group = !holder.object && world_has_group(world, name);
+    return symbol;
+}
+
+// What a session accepts, its replay must too, and that knows only what has really been spawned.
+static bool merge_live_members(Reader *reader, Atom group, Symbol *known) {
+    Handles members = {0};
+    bool ok = world_find(reader->live, (Target){&group, 1}, NULL, &members);
+    ARRAY_EACH (member, &members) {
+        merge(known, abilities_of(world_self(reader->live, *member)));
     }
-    Symbol group = ANYTHING;
-    group.is_id = false;
-    group.is_group = true;
-    return world_has_group(world, name) ? group : (Symbol){0};
+    ARRAY_FREE(&members);
+    return ok || errors_no_memory(reader->reading.errors);
 }
 
 bool name_is_numbered(const char *name) {
@@ -187,6 +201,9 @@ static bool read_one(Reader *reader, const Value *name, const Path *path, bool t
     }
     Symbol symbol = symbols_find(reading, *out);
     merge(known, symbol);
+    if (symbol.is_group && reader->live) {
+        return merge_live_members(reader, *out, known);
+    }
     return *out &&
            (names_something(&symbol) ||
             (reader_may_go_on(reader) &&

@@ -198,10 +198,7 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audi
         wait_of_camera.motion = wait.motion;
         ok = ok && add_track(reader, wait) && add_track(reader, wait_of_camera);
     }
-    out->tracks.items =
-        arena_copy(reader->arena, reader->tracks.items, reader->tracks.count * sizeof(TrackSpec));
-    out->tracks.count = out->tracks.items ? reader->tracks.count : 0;
-    return out->tracks.items ? ok : errors_no_memory(reader->reading.errors);
+    return READER_KEEP(reader, &reader->tracks, &out->tracks) && ok;
 }
 
 // Replaces what a link inherits, if `map` has targets of its own.

@@ -95,27 +95,33 @@ void textured_show(Self self, Atom texture, uint32_t frame) {
 }
 
 bool textured_set_texture(Self self, double texture, Error *err) {
-    if (texture == 0) {
-        return error_set(err, ERROR_VALUE, "a texture can be changed, but not taken away");
-    }
+    (void)err;
     textured_show(self, (Atom)texture, 0);
     return true;
 }
 
-bool textured_set_frame(Self self, double frame, Error *err) {
+bool frame_resolve(const Document *document, const Atoms *atoms, Atom texture, double frame,
+                   uint32_t *index, Error *err) {
     static const Sheet GENERATED = {.frame_count = 1};
-    const Atoms *atoms = &self.scene->world->atoms;
-    const Sheet *sheet = sheet_of(self);
+    const Asset *asset = document_named(document, texture)->asset;
+    const Sheet *sheet = asset ? asset->sheet : NULL;
+    if (frame < WRITTEN_NUMBER) {
+        *index = frame_within(sheet, frame + 0.5);
+        return true;
+    }
+    Value written = frame >= WRITTEN_NAME
+                        ? value_string(atoms_string(atoms, (Atom)(frame - WRITTEN_NAME)))
+                        : value_number(frame - WRITTEN_NUMBER);
+    return sheet_pick_frame(sheet ? sheet : &GENERATED, atoms_string(atoms, texture), &written,
+                            index, err);
+}
+
+bool textured_set_frame(Self self, double frame, Error *err) {
     Atom texture = ((Textured *)self_own(self))->texture;
-    uint32_t index = frame_within(sheet, frame + 0.5);
-    if (frame >= WRITTEN_NUMBER) {
-        Value written = frame >= WRITTEN_NAME
-                            ? value_string(atoms_string(atoms, (Atom)(frame - WRITTEN_NAME)))
-                            : value_number(frame - WRITTEN_NUMBER);
-        if (!sheet_pick_frame(sheet ? sheet : &GENERATED, atoms_string(atoms, texture), &written,
-                              &index, err)) {
-            return false;
-        }
+    uint32_t index;
+    if (!frame_resolve(self.scene->world->document, &self.scene->world->atoms, texture, frame,
+                       &index, err)) {
+        return false;
     }
     textured_show(self, texture, index);
     return true;

@@ -10,8 +10,12 @@ typedef struct Textured {
     double frame; // An index.
 } Textured;
 
-// Reads a number or a name, in a form that textured_set_frame checks and turns into an index.
+// Reads a number or a name, in a form that frame_resolve checks and turns into an index.
 extern const Kind KIND_FRAME;
+
+// The index that such a value, or a plain number, means in `texture`.
+bool frame_resolve(const Document *document, const Atoms *atoms, Atom texture, double frame,
+                   uint32_t *index, Error *err);
 
 bool textured_set_texture(Self self, double texture, Error *err);
 bool textured_set_frame(Self self, double frame, Error *err);

@@ -84,7 +84,10 @@ static bool run_stop_tween(Call *call) {
 
 static bool set_tile_of_one(Call *call, Self self) {
     const ObjectType *type = self.object->type;
-    return !type->set_tile || type->set_tile(self, &call->command->tile, call->err);
+    const TileChange *change = &call->command->tile;
+    Error unfit;
+    return !type->set_tile || !type->check_tile(self, change, &call->world->atoms, &unfit) ||
+           type->set_tile(self, change, call->err);
 }
 
 static bool run_go_to_scene(Call *call) {

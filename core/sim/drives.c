@@ -22,43 +22,47 @@ static const Property BIND_FIELDS[] = {
 const Schema RATE_SCHEMA = {sizeof(Rate), RATE_FIELDS};
 const Schema BIND_SCHEMA = {sizeof(Bind), BIND_FIELDS};
 
-// Removes an object's rows, and returns where they were.
-static uint32_t remove_rows(Array *rows, size_t size, uint32_t object) {
-    uint32_t first = rows_lower_bound(rows, size, object);
-    array_splice(rows, size, first, rows_lower_bound(rows, size, object + 1) - first, 0);
-    return first;
+// Gives an object `count` new rows in place of its old ones, and returns the first in `*at`.
+static bool make_room(Array *rows, size_t size, uint32_t object, uint32_t count, uint32_t *at) {
+    *at = rows_lower_bound(rows, size, object);
+    uint32_t old = rows_lower_bound(rows, size, object + 1) - *at;
+    return old == count || array_splice(rows, size, *at, old, count);
 }
 
-static bool insert_row(Array *rows, size_t size, uint32_t *at, const void *row, Error *err) {
-    if (!array_splice(rows, size, *at, 0, 1)) {
-        return error_no_memory(err);
+static bool replace_rates(Self self, const Changes *changes) {
+    uint32_t object = self_handle(self).object, count = 0, at;
+    ARRAY_EACH (spec, &changes->rates) {
+        count += selector_applies(&spec->selector, self);
     }
-    memcpy((char *)rows->items + (*at)++ * size, row, size);
-    return true;
-}
-
-bool drives_replace(Self self, const Changes *changes, Error *err) {
-    uint32_t object = self_handle(self).object;
-    Array *rates = &self.scene->rates.any, *binds = &self.scene->binds.any;
-    bool ok = true;
-    if (changes->replaces_rates) {
-        uint32_t at = remove_rows(rates, sizeof(Rate), object);
-        ARRAY_EACH (spec, &changes->rates) {
-            Rate rate = {object, spec->selector.property, spec->per_second};
-            ok = ok && (!selector_applies(&spec->selector, self) ||
-                        insert_row(rates, sizeof rate, &at, &rate, err));
-        }
-    }
-    if (changes->replaces_binds) {
-        uint32_t at = remove_rows(binds, sizeof(Bind), object);
-        ARRAY_EACH (spec, &changes->binds) {
-            Bind bind = {object,    spec->player, spec->selector.property,
-                         spec->low, spec->high,   spec->vertical};
-            ok = ok && (!selector_applies(&spec->selector, self) ||
-                        insert_row(binds, sizeof bind, &at, &bind, err));
+    bool ok = make_room(&self.scene->rates.any, sizeof(Rate), object, count, &at);
+    ARRAY_EACH (spec, &changes->rates) {
+        if (ok && selector_applies(&spec->selector, self)) {
+            self.scene->rates.items[at++] =
+                (Rate){object, spec->selector.property, spec->per_second};
         }
     }
     return ok;
+}
+
+static bool replace_binds(Self self, const Changes *changes) {
+    uint32_t object = self_handle(self).object, count = 0, at;
+    ARRAY_EACH (spec, &changes->binds) {
+        count += selector_applies(&spec->selector, self);
+    }
+    bool ok = make_room(&self.scene->binds.any, sizeof(Bind), object, count, &at);
+    ARRAY_EACH (spec, &changes->binds) {
+        if (ok && selector_applies(&spec->selector, self)) {
+            self.scene->binds.items[at++] = (Bind){object,    spec->player, spec->selector.property,
+                                                   spec->low, spec->high,   spec->vertical};
+        }
+    }
+    return ok;
+}
+
+bool drives_replace(Self self, const Changes *changes, Error *err) {
+    return ((!changes->replaces_rates || replace_rates(self, changes)) &&
+            (!changes->replaces_binds || replace_binds(self, changes))) ||
+           error_no_memory(err);
 }
 
 bool binds_step(World *world, Scene *scene, Error *err) {

@@ -3,7 +3,7 @@
 #include "core/sim/directory.h"
 #include "core/sim/view.h"
 
-enum { KEYS_MAX = 256 }; // That one player holds at once.
+enum { KEYS_MAX = 256 }; // That one player holds at once; as on a keyboard, more go unseen.
 
 static const Property PLAYER_FIELDS[] = {
     {FIELD(Player, name, "name", KIND_ATOM)},
@@ -61,7 +61,7 @@ static bool change_key(World *world, uint32_t player, KeyChange change, Error *e
         return true;
     }
     if (!is_known && index - first_key(world, player) >= KEYS_MAX) {
-        return error_set(err, ERROR_VALUE, "a player can hold at most %d keys", KEYS_MAX);
+        return true;
     }
     if (!is_known && !array_splice(&world->keys.any, sizeof(Key), index, 0, 1)) {
         return error_no_memory(err);

@@ -57,13 +57,20 @@ static bool assign(Self self, const Assignment *assignment, Error *err) {
     return property_set_number(property, self, value, err);
 }
 
-bool object_change(Self self, const Changes *changes, Error *err) {
+static bool apply(Self self, const Changes *changes, bool is_strict, Error *err) {
     ARRAY_EACH (assignment, &changes->assignments) {
-        if (selector_applies(&assignment->selector, self) && !assign(self, assignment, err)) {
+        Error fault;
+        if (selector_applies(&assignment->selector, self) && !assign(self, assignment, &fault) &&
+            (is_strict || (fault.code != ERROR_VALUE && fault.code != ERROR_REFERENCE))) {
+            *err = fault;
             return error_place(err, assignment->pointer);
         }
     }
     return drives_replace(self, changes, err);
+}
+
+bool object_change(Self self, const Changes *changes, Error *err) {
+    return apply(self, changes, false, err);
 }
 
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
@@ -111,11 +118,8 @@ static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSp
          !add_part(&scene->controllers.any, &CONTROLLER_SCHEMA, index, &object->controller))) {
         return error_no_memory(err);
     }
-    if (!object_change(self, &spec->changes, err) ||
-        (spec->type->check && !spec->type->check(self, key, err))) {
-        return false;
-    }
-    return true;
+    return apply(self, &spec->changes, true, err) &&
+           (!spec->type->check || spec->type->check(self, key, err));
 }
 
 bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err) {
@@ -123,6 +127,7 @@ bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err) 
     if (ok) {
         Self self = scene_self(world->scenes, 0);
         trial->placement = object_flipped(self, object_transform(self));
+        ok = !trial->tile || spec->type->check_tile(self, trial->tile, &world->atoms, err);
     }
     scene_clear(world->scenes);
     atoms_free(&world->atoms);
@@ -148,6 +153,17 @@ static int64_t depth_of(const Scene *scene, uint32_t object) {
     return object == NO_INDEX ? 0 : 1 + depth_of(scene, scene->objects.items[object].parent);
 }
 
+// The destroyed take up room until the next tick, and rules can make and destroy without end.
+static bool check_room(World *world, const Scene *scene, Error *err) {
+    enum { TURNOVERS_MAX = 4 };
+    const Limits *limits = world_limits(world);
+    return LIMIT_CHECK(limits, objects, ++world->live_objects, err) &&
+           (scene->dead_count <= TURNOVERS_MAX * limits->objects ||
+            error_set(err, ERROR_LIMIT,
+                      "more than %d times --max-objects objects are destroyed in one tick",
+                      TURNOVERS_MAX));
+}
+
 static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
                       const ObjectSpec *spec) {
     World *world = making->world;
@@ -156,7 +172,7 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
     if (spec->id && world_find_id(world, spec->id).object) {
         return true; // Another scene has spawned this id since it was destroyed here.
     }
-    if (!LIMIT_CHECK(world_limits(world), objects, ++world->live_objects, making->err) ||
+    if (!check_room(world, scene, making->err) ||
         !LIMIT_CHECK(world_limits(world), nesting, depth_of(scene, parent), making->err) ||
         (handle.object % 256 == 0 && !halt_check(world->halt, making->err)) ||
         !make_one(world, scene, parent, spec, &making->blamed, making->err)) {

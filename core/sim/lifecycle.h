@@ -13,6 +13,7 @@ bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpe
                   Handle *made, Error *err);
 // An id of the spec or its children that is in use, or 0.
 Atom object_taken_id(World *world, const ObjectSpec *spec);
+// Passes over a value that this object cannot take, such as a frame that its texture lacks.
 bool object_change(Self self, const Changes *changes, Error *err);
 void object_destroy(Self self); // With its children.
 
@@ -21,8 +22,9 @@ void object_destroy(Self self); // With its children.
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
 
 typedef struct Trial {
-    Affine placement; // On success: from the object's own space to its parent's.
-    const char *key;  // On failure: the value to blame, or NULL.
+    const TileChange *tile; // That it must be able to take as well, or NULL.
+    Affine placement;       // On success: from the object's own space to its parent's.
+    const char *key;        // On failure: the value to blame, or NULL.
 } Trial;
 
 // Tries out the object's own values in `world`, which world_create_empty made, and empties that.

@@ -14,18 +14,23 @@ static bool set_angle(Self self, double degrees, Error *err) {
     return true;
 }
 
+// An origin that is no longer the object's own follows the pivot, once its frame is shown again.
+static bool heed_pivot(Self self, Error *err) {
+    const Property *frame =
+        self.object->pivoted ? type_find_property(self.object->type, "frame") : NULL;
+    return !frame || property_set(frame, self, property_get(frame, self), err);
+}
+
 static bool set_origin_x(Self self, double origin, Error *err) {
-    (void)err;
     self.object->own_origin_x = !isnan(origin);
     self.object->origin_x = isnan(origin) ? self.object->type->origin : origin;
-    return true;
+    return !isnan(origin) || heed_pivot(self, err);
 }
 
 static bool set_origin_y(Self self, double origin, Error *err) {
-    (void)err;
     self.object->own_origin_y = !isnan(origin);
     self.object->origin_y = isnan(origin) ? self.object->type->origin : origin;
-    return true;
+    return !isnan(origin) || heed_pivot(self, err);
 }
 
 static double get_display_width(Self self) {

@@ -130,9 +130,6 @@ bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin,
     for (uint32_t link = 0; ok && link < spec->links.count; link++) {
         ok = add_link(&start, spec, link);
     }
-    if (ok && start.scenes.count == 0) {
-        ok = world_raise(world, (Event){.type = EVENT_TWEEN_COMPLETE, .name = spec->id}, err);
-    }
     ARRAY_EACH (scene, &start.scenes) {
         ok = ok && launch(world, &world->scenes[*scene], err);
     }

@@ -94,6 +94,9 @@ static const char *const MISTAKES[][3] = {
      "a number"},
     {COMMAND("'do': 'set', 'target': 'a', 'props': {'body': null}"), "/timeline/0/props/body",
      "taken away"},
+    {WITH_FOX("'objects': [{'id': 'a', 'type': 'sprite', 'texture': 'fox'}], 'timeline': "
+              "[{'tick': 9, 'do': 'set', 'target': 'a', 'props': {'texture': null}}]"),
+     "/timeline/0/props/texture", "no default"},
     {COMMAND("'do': 'play', 'target': 'a'"), "/timeline/0/target", "a sprite"},
     {COMMAND("'do': 'setTile', 'target': 'a', 'column': 0, 'row': 0, 'tile': 0"),
      "/timeline/0/target", "a tilemap"},

@@ -139,3 +139,71 @@ Test(commands, a_scene_stands_still_while_it_is_left_or_paused_and_restarts_as_w
     EXPECT_AT(world, 22, "a.x", "2", "a.y", "2", "a.depth", "0");
     world_destroy(world);
 }
+
+Test(commands, a_group_that_a_session_has_made_can_do_what_its_members_can) {
+    World *world = world_of(STAGE);
+    run_commands(world, "[{'do': 'spawn', 'object': {'id': 'c', 'type': 'circle', 'group': 'g'}}]");
+    run_commands(world, "[{'do': 'set', 'target': 'g', 'props': {'radius': 3}}]");
+    EXPECT_AT(world, 0, "c.radius", "3");
+    expect_error(
+        refusal_of_commands(world, "[{'do': 'set', 'target': 'g', 'props': {'body.mass': 3}}]"),
+        "/0/props/body.mass", "no body");
+    world_destroy(world);
+}
+
+Test(commands, a_tween_that_finds_no_target_does_nothing_and_never_completes) {
+    World *world = world_of(
+        "{'prefabs': {'p': {'group': 'none'}}, 'rules': [{'on': 'tweencomplete', 'commands': ["
+        "{'do': 'tween', 'tween': {'targets': 'none', 'x': 1}}]}],"
+        " 'timeline': [{'tick': 1, 'do': 'tween', 'tween': {'targets': 'none', 'x': 1}}]}");
+    EXPECT_AT(world, 1, "/events", "[]");
+    world_destroy(world);
+}
+
+Test(commands, keys_past_the_most_that_a_player_holds_go_unseen_and_stop_nothing) {
+    Buffer text = {0};
+    buffer_add_string(&text, "{'timeline': [{'tick': 1, 'do': 'input', 'keys': {");
+    for (int i = 0; i < 300; i++) {
+        buffer_printf(&text, "'k%d': true,", i);
+    }
+    buffer_add_string(&text, "}}]}");
+    World *world = world_of(buffer_string(&text));
+    EXPECT_AT(world, 2, "/players.default.keys.255", "'k255'", "/players.default.keys.256",
+              "absent");
+    world_destroy(world);
+    buffer_free(&text);
+}
+
+Test(commands, a_storm_of_restarts_is_refused_before_its_dead_fill_memory) {
+    Limits limits = LIMITS_DEFAULT;
+    limits.objects = 10;
+    expect_error(
+        refusal_within(&limits,
+                       "{'objects': [{'type': 'circle'}], 'rules': [{'on': 'sceneenter', "
+                       "'commands': [{'do': 'goToScene', 'scene': 'main', 'restart': true},"
+                       " {'do': 'goToScene', 'scene': 'main'}]}]}",
+                       0),
+        "/rules/0/commands/0", "--max-objects");
+}
+
+Test(commands, an_object_overrules_its_prefab_whichever_way_each_gives_size_and_turn) {
+    World *world = world_of("{'prefabs': {'p': {'type': 'rectangle', 'displayWidth': 64, "
+                            "'displayHeight': 64, 'angle': 90}},"
+                            " 'objects': [{'id': 'a', 'prefab': 'p', 'scale': 2, 'rotation': null},"
+                            " {'id': 'b', 'prefab': 'p', 'displayWidth': 32, 'scale': 2}]}");
+    EXPECT_AT(world, 0, "a.scaleX", "2", "a.scaleY", "2", "a.rotation", "0", "b.scaleX", "0.25",
+              "b.scaleY", "2");
+    world_destroy(world);
+}
+
+Test(commands, an_origin_that_is_set_to_null_goes_back_to_the_pivot) {
+    World *world =
+        world_of("{'assets': {'t': {'type': 'atlas', 'image': 'art/balloon.png', 'src': "
+                 "'data:application/json,"
+                 "{%22frames%22:{%22f%22:{%22frame%22:{%22x%22:0,%22y%22:0,%22w%22:4,%22h%22:4},"
+                 "%22pivot%22:{%22x%22:0.25,%22y%22:1}}}}'}},"
+                 " 'objects': [{'id': 'a', 'type': 'sprite', 'texture': 't', 'origin': 0}]}");
+    run_commands(world, "[{'do': 'set', 'target': 'a', 'props': {'origin': null}}]");
+    EXPECT_AT(world, 0, "a.originX", "0.25", "a.originY", "1");
+    world_destroy(world);
+}

@@ -82,12 +82,10 @@ Test(tween, one_that_is_stopped_or_loses_its_targets_never_completes) {
     world_destroy(world);
 }
 
-Test(tween, one_without_time_or_targets_completes_at_once) {
-    World *world =
-        world_of("{'prefabs': {'p': {'group': 'none'}}, 'objects': [{'id': 'a', 'type': 'circle',"
-                 " 'tweens': [{'x': 4, 'duration': 0, 'id': 'now'}]}], 'tweens': [{'targets': "
-                 "'none', 'x': 1, 'id': 'empty'}]}");
-    EXPECT_AT(world, 0, "a.x", "4", "/events.1.id", "'now'", "/events.2.id", "'empty'");
+Test(tween, one_without_time_completes_at_once) {
+    World *world = world_of("{'objects': [{'id': 'a', 'type': 'circle',"
+                            " 'tweens': [{'x': 4, 'duration': 0, 'id': 'now'}]}]}");
+    EXPECT_AT(world, 0, "a.x", "4", "/events.1.id", "'now'");
     world_destroy(world);
 }
 
