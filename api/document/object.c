@@ -165,7 +165,7 @@ static bool read_children(Reader *reader, const Layers *layers, const Nest *oute
     }
     bool ok = !children || (may_enter(reader, &nest, &path) &&
                             READER_LIST(reader, children, &path, &out->children));
-    for (uint32_t i = 0; i < out->children.count && reader_may_go_on(reader); i++) {
+    for (uint32_t i = 0; children && i < out->children.count && reader_may_go_on(reader); i++) {
         ok &= read_nested(reader, &children->items[i], PATH_INDEX(&path, i), &nest,
                           &out->children.items[i]);
     }

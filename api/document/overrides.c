@@ -27,14 +27,13 @@ static bool interpret(const Edit *edit, const Kind *kind, const Value *written, 
     char *end;
     double number = strtod(text, &end);
     Error err = {0};
-    if (kind ? is_textual(kind) : value_is(written, VALUE_STRING)) {
-        *out = value_string(text);
-    } else if (kind == &KIND_BOOL && (strcmp(text, "0") == 0 || strcmp(text, "1") == 0)) {
+    bool is_text = kind ? is_textual(kind) : value_is(written, VALUE_STRING);
+    if (kind == &KIND_BOOL && (strcmp(text, "0") == 0 || strcmp(text, "1") == 0)) {
         *out = value_bool(number != 0);
-    } else if (kind && end != text && !*end && isfinite(number)) {
+    } else if (!is_text && kind && end != text && !*end && isfinite(number)) {
         *out = value_number(number);
-    } else if (!json_parse(text, strlen(text), &edit->document->engine->limits, edit->arena, out,
-                           &err)) {
+    } else if (is_text || !json_parse(text, strlen(text), &edit->document->engine->limits,
+                                      edit->arena, out, &err)) {
         *out = value_string(text);
     }
     return err.code != ERROR_MEMORY;

@@ -139,7 +139,7 @@ static bool read_operand(Reader *reader, Value operand, const Path *path, Condit
 static bool read_tests(Reader *reader, const Member *entry, const Path *path, Conditions *out) {
     static const char *const COMPARISONS[] = {"eq", "ne", "lt", "lte", "gt", "gte", NULL};
     Condition condition = {0};
-    if (!read_subject(reader, entry->key, path, &condition) ||
+    if (!read_subject(reader, entry->key, path, &condition) || !condition.selectors.items ||
         !reading_keys(&reader->reading, &entry->value, path, COMPARISONS)) {
         return false;
     }

@@ -200,11 +200,13 @@ static Asset read_asset(Loader *loader, const Value *value, const Path *path, bo
     if (!read_request(value, path, errors, &request) || *exhausted) {
         return (Asset){0};
     }
-    if (!loader_check(loader, 0, &err) ||
-        !files_open(loader->files, NULL, request.src, &request.file, &err) ||
-        !request.type->load(&request, &err)) {
+    bool is_found = loader_check(loader, 0, &err) &&
+                    files_open(loader->files, NULL, request.src, &request.file, &err);
+    if (!is_found || !request.type->load(&request, &err)) {
         *exhausted = err.code != ERROR_FILE;
-        errors_push_at(errors, path, &err);
+        // A path that leads nowhere is the fault of `src`, and a broken file that of the asset.
+        bool is_src = !is_found && value->type == VALUE_MAP;
+        errors_push_at(errors, is_src ? PATH_KEY(path, "src") : path, &err);
         return (Asset){0};
     }
     return request.asset;

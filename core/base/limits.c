@@ -26,6 +26,10 @@ size_t limit_find(const char *flag) {
     return info->offset;
 }
 
+const LimitInfo *limit_info(size_t offset) {
+    return &LIMIT_INFO[offset / sizeof(int64_t)];
+}
+
 int64_t limit_value(const Limits *limits, size_t offset) {
     return *(const int64_t *)((const char *)limits + offset);
 }
@@ -35,8 +39,7 @@ bool limit_check(const Limits *limits, size_t offset, double amount, Error *err)
     if (amount <= (double)limit) {
         return true;
     }
-    const LimitInfo *info = &LIMIT_INFO[offset / sizeof(int64_t)];
-    assert(info->offset == offset);
+    const LimitInfo *info = limit_info(offset);
     return error_set(err, ERROR_LIMIT, "%.15g %s is over the limit of %" PRId64 " (--%s)", amount,
                      info->counts, limit, info->flag);
 }

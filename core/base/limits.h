@@ -54,6 +54,7 @@ extern const LimitInfo LIMIT_INFO[]; // Ends at the row with no flag.
     limit_check(limits, offsetof(Limits, member), (double)(amount), err)
 bool limit_check(const Limits *limits, size_t offset, double amount, Error *err);
 size_t limit_find(const char *flag); // The offset of the limit with that flag, which exists.
+const LimitInfo *limit_info(size_t offset);
 int64_t limit_value(const Limits *limits, size_t offset);
 // Both limits on the size of an image or an output.
 bool limit_check_image(const Limits *limits, double width, double height, Error *err);

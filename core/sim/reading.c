@@ -103,6 +103,10 @@ static bool read_in_range(Reading *reading, const Value *value, const Path *path
         *out = value->number;
         return true;
     }
+    // A bound that only keeps the arithmetic exact is not worth naming, unless it is the one
+    // missed.
+    bool is_too_high = value_is(value, VALUE_NUMBER) && value->number > max;
+    max = max >= 1e15 && min > -1e15 && !is_too_high ? INFINITY : max;
     char expected[96];
     const char *noun = whole ? "a whole number" : "a number";
     if (min > -1e300 && max < 1e300) {

@@ -26,7 +26,7 @@ static bool are_owned_in_order(const Array *rows, size_t row_size, uint32_t end,
 
 static bool is_family_sound(const Scene *scene) {
     const Object *objects = scene->objects.items;
-    int64_t deepest = LIMIT_INFO[offsetof(Limits, nesting) / sizeof(int64_t)].highest;
+    int64_t deepest = limit_info(offsetof(Limits, nesting))->highest;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         const Object *object = &objects[i];
         int64_t depth = 0;

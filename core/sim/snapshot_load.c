@@ -91,9 +91,7 @@ static bool is_possible(const Loader *loader, const Property *field, double numb
     }
     // A limit may have been lowered since, and must not lose anyone their session.
     bool has_range = field->min != 0 || field->max != 0 || field->limit;
-    double max = field->limit
-                     ? (double)LIMIT_INFO[limit_find(field->limit) / sizeof(int64_t)].highest
-                     : field->max;
+    double max = field->limit ? (double)limit_info(limit_find(field->limit))->highest : field->max;
     return !has_range || (number >= field->min && number <= max);
 }
 

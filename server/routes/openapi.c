@@ -138,7 +138,7 @@ static const Value *about_route(const Value *operations, const Route *route) {
 static void write_paths(Buffer *out, const Value *operations) {
     for (const Route *route = ROUTES; route->path; route++) {
         const Route *first = ROUTES;
-        while (strcmp(first->path, route->path) != 0) {
+        while (first != route && strcmp(first->path, route->path) != 0) {
             first++;
         }
         if (first != route || !about_route(operations, route)) {

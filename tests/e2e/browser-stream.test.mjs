@@ -1,3 +1,4 @@
+// Not under sanitizers: its subject is what a browser shows.
 // The streams, in the browser's own elements.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';

@@ -1,3 +1,4 @@
+// Not under sanitizers: its subject is the example.
 // examples/game-server, outside the checkout and on the library's tarball.
 import assert from 'node:assert/strict';
 import {spawn} from 'node:child_process';

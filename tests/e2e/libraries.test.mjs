@@ -1,3 +1,4 @@
+// Not under sanitizers: it links programs against the installed library.
 // The three libraries, each installed from its package outside the checkout, keep the same rules.
 import assert from 'node:assert/strict';
 import {createHash} from 'node:crypto';

@@ -1,3 +1,4 @@
+// Not under sanitizers: it measures latencies.
 // `flipbook load` against a mock whose behaviour is known, and then against the daemon.
 import assert from 'node:assert/strict';
 import {execFile} from 'node:child_process';

@@ -1,3 +1,4 @@
+// Not under sanitizers: its subject is what other decoders see.
 // Chromium and ffmpeg both play the daemon's GIFs and APNGs as they are meant.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// Not under sanitizers: it installs the build.
 // What is installed does the main job by itself. libraries.test.mjs covers the other packages.
 import assert from 'node:assert/strict';
 import {existsSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';

@@ -1,3 +1,4 @@
+// Not under sanitizers: its subject is the page.
 // The playground in Chromium, used as a visitor would use it.
 import assert from 'node:assert/strict';
 import {readFileSync, writeFileSync} from 'node:fs';

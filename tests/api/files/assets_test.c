@@ -42,6 +42,8 @@ Test(assets, a_mistake_in_an_asset_points_at_it) {
         {SHOW_FRAME("{'type': 'spritesheet', 'src': 'art/a.png', 'frameWidth': 3}", "0"),
          ERROR_FILE, "/assets/a", "art/a.png: no frame of 3 x 3 fits"},
         {SHOW_FRAME("{'type': 'font', 'src': 'art/a.png'}", "0"), ERROR_FILE, "/assets/a", "a.png"},
+        {SHOW_FRAME("{'type': 'image', 'src': 'lost.png'}", "0"), ERROR_FILE, "/assets/a/src",
+         "lost"},
         {SHOW_FRAME("'data:,{}'", "0"), ERROR_FILE, "/assets/a", "no image, font, atlas"},
         {SHOW_FRAME("'art/a.png', 'a': 'art/a.png'", "0"), ERROR_KEY, "/assets/a", "repeated"},
         {{NULL, "{'assets': []}"}, ERROR_VALUE, "/assets", "names"},
