@@ -9,14 +9,6 @@ typedef struct Given {
     const Path *path;
 } Given;
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_within(const char *name, const char *group) {
-    return starts_with(name, group) && name[strlen(group)] == '.';
-}
-
 const char *changes_rival(const char *name) {
     static const char *const RIVALS[][2] = {
         {"rotation", "angle"}, {"scaleX", "displayWidth"}, {"scaleY", "displayHeight"}};
@@ -33,7 +25,7 @@ static void forget(Reader *reader, const Property *row, const char *group) {
     uint32_t kept = 0;
     ARRAY_EACH (each, &reader->assignments) {
         const Property *earlier = each->selector.property;
-        if (row ? earlier != row : !is_within(earlier->name, group)) {
+        if (row ? earlier != row : !property_is_within(earlier->name, group)) {
             reader->assignments.items[kept++] = *each;
         }
     }
@@ -100,7 +92,7 @@ typedef struct Group {
 
 static void offer_to_group(void *user, const ObjectType *type, const Property *row) {
     Group *group = user;
-    if (is_within(row->name, group->given->name)) {
+    if (property_is_within(row->name, group->given->name)) {
         group->is_group = true;
         if (group->resets && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
             add(group->reader, (Assignment){.selector = {type, row}, .value = row->initial},
@@ -132,7 +124,7 @@ static bool read_group(Reader *reader, const Given *given) {
 
 static bool read_given(Reader *reader, const Given *given) {
     const Audience *audience = given->audience;
-    if (given->use == USE_SET && starts_with(given->name, "data.")) {
+    if (given->use == USE_SET && property_is_within(given->name, "data")) {
         return selection_read(reader, audience, "data", given->path, USE_SET, read_data_member,
                               given);
     }
@@ -150,14 +142,6 @@ static bool read_given(Reader *reader, const Given *given) {
                                            read_value, given);
 }
 
-static bool is_read_elsewhere(const Audience *audience, const char *key) {
-    const char *const *other = audience->other_keys;
-    while (*other && ((*other)[0] != key[0] || strcmp(*other, key) != 0)) {
-        other++;
-    }
-    return *other;
-}
-
 // The members of `outer`, whose name is NULL if it is the object itself.
 static bool read_members(Reader *reader, const Given *outer) {
     const Value *map = outer->value;
@@ -165,7 +149,8 @@ static bool read_members(Reader *reader, const Given *outer) {
     for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
          i++) {
         const char *key = map->members[i].key;
-        if (reading_is_free_key(key) || (!outer->name && is_read_elsewhere(outer->audience, key))) {
+        if (reading_is_free_key(key) ||
+            (!outer->name && reading_is_among(outer->audience->other_keys, key))) {
             continue;
         }
         Buffer name = {0};

@@ -199,6 +199,17 @@ static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb 
                            suggestion.best);
 }
 
+// For a command whose verb is not known: perhaps it is "do" that is misspelt.
+static void check_keys_of_any_verb(Reader *reader, const Value *command, const Path *path) {
+    const char *keys[VERB_COUNT * COUNT_OF(VERBS->keys)] = {0}, **next = keys;
+    for (Verb verb = 0; verb < VERB_COUNT; verb++) {
+        for (const char *const *key = VERBS[verb].keys; *key; key++) {
+            *next++ = *key;
+        }
+    }
+    reading_keys(&reader->reading, command, path, keys);
+}
+
 static bool read_time(Reader *reader, const Value *command, const Path *path, Command *out) {
     double at = 0, tick = NO_VALUE;
     bool ok = member_number(reader, command, path, "at", 0, TIME_MAX, &at);
@@ -217,6 +228,7 @@ bool command_read(Reader *reader, const Value *command, const Path *path, bool t
                                 command);
     }
     if (!read_verb(reader, value_get(command, "do"), PATH_KEY(path, "do"), &out->verb)) {
+        check_keys_of_any_verb(reader, command, path);
         return false;
     }
     bool ok =

@@ -208,9 +208,9 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
         return false;
     }
     out->type = layers_type(&layers, document->engine);
-    if (!out->type && (!nest->is_prefab || layers_get(&layers, "type", NULL))) {
-        return refuse_type(reader, &layers);
-    }
+    // Without a type, its keys are still held against those of every type.
+    bool has_type = out->type || (nest->is_prefab && !layers_get(&layers, "type", NULL)) ||
+                    refuse_type(reader, &layers);
     out->has_controller = nest->is_prefab || layers_get(&layers, "controller", NULL);
     out->has_body = out->has_controller || layers_get(&layers, "body", NULL);
     // A body that the object has set to null may still have values in its prefab.
@@ -220,7 +220,7 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
 
     bool ok = read_id(reader, &layers, out);
     ok &= read_groups(reader, &layers, out);
-    bool is_sound = changes_read(reader, &maker, &layers, USE_MAKE, &out->changes) &&
+    bool is_sound = changes_read(reader, &maker, &layers, USE_MAKE, &out->changes) && has_type &&
                     (nest->is_prefab || try_out(reader, &layers, out, &trial));
     if (is_sound && ok) {
         rehearsal_note_object(reader, out, nest->is_in_prefab);

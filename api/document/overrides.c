@@ -75,7 +75,7 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
     const Value *inherited = NULL;
     Value *map = object;
     // The keys of `rates` and `bind` have dots of their own.
-    bool is_drive = strncmp(name, "rates.", 6) == 0 || strncmp(name, "bind.", 5) == 0;
+    bool is_drive = property_is_within(name, "rates") || property_is_within(name, "bind");
     int nesting = 0;
     for (const char *dot; (dot = strchr(name, '.')) && !(is_drive && map != object);
          name = dot + 1) {

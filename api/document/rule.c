@@ -25,12 +25,15 @@ static bool read_event_type(Reader *reader, const Value *name, const Path *path,
                            suggestion.best);
 }
 
-static bool check_keys(Reader *reader, const Value *rule, const Path *path, EventType on) {
+enum { FILTERS_MAX = 9 };
+
+// Returns the place after the last.
+static const char **list_filters(EventType on, const char **next) {
     const EventInfo *info = &EVENT_INFO[on];
     const struct {
         bool is_there;
         const char *key;
-    } FILTERS[] = {
+    } FILTERS[FILTERS_MAX] = {
         {info->has_a, "a"},
         {info->has_b, "b"},
         {info->name_key != NULL, info->name_key},
@@ -41,11 +44,20 @@ static bool check_keys(Reader *reader, const Value *rule, const Path *path, Even
         {on == EVENT_TIMER, "after"},
         {on == EVENT_TIMER, "every"},
     };
-    const char *keys[5 + COUNT_OF(FILTERS)] = {"on", "if", "once", "commands"};
-    for (size_t i = 0, count = 4; i < COUNT_OF(FILTERS); i++) {
+    for (size_t i = 0; i < FILTERS_MAX; i++) {
         if (FILTERS[i].is_there) {
-            keys[count++] = FILTERS[i].key;
+            *next++ = FILTERS[i].key;
         }
+    }
+    return next;
+}
+
+// `on` is NULL if it is not known: perhaps it is "on" that is misspelt.
+static bool check_keys(Reader *reader, const Value *rule, const Path *path, const EventType *on) {
+    const char *keys[5 + EVENT_TYPE_COUNT * FILTERS_MAX] = {"on", "if", "once", "commands"};
+    const char **next = keys + 4;
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
+        next = !on || type == *on ? list_filters(type, next) : next;
     }
     return reading_keys(&reader->reading, rule, path, keys);
 }
@@ -102,7 +114,7 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
     if (!(written.string = arena_string(reader->arena, key, written.count))) {
         return errors_no_memory(reader->reading.errors);
     }
-    if (strncmp(name, "data.", strlen("data.")) == 0) {
+    if (property_is_within(name, "data")) {
         out->member = reader_atom(reader, name + strlen("data."));
         name = "data";
     }
@@ -174,9 +186,10 @@ bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
                                 "a rule, such as {\"on\": \"keydown\", \"commands\": []}", rule);
     }
     if (!read_event_type(reader, value_get(rule, "on"), PATH_KEY(path, "on"), &out->on)) {
+        check_keys(reader, rule, path, NULL);
         return false;
     }
-    bool ok = check_keys(reader, rule, path, out->on);
+    bool ok = check_keys(reader, rule, path, &out->on);
     if (!read_filters(reader, rule, path, out)) {
         ok = false;
         out->a.count = out->b.count = 0; // So that $a and $b raise no more errors.

@@ -4,7 +4,7 @@
 #include "core/base/utf8.h"
 #include "core/sim/directory.h"
 
-static const Symbol ANYTHING = {ALL_TYPES, .is_id = true, .has_body = true, .has_controller = true};
+const Symbol SYMBOL_ANYTHING = {ALL_TYPES, .is_id = true, .has_body = true, .has_controller = true};
 
 uint64_t type_bit(const Engine *engine, const ObjectType *type) {
     for (uint32_t i = 0; i < engine->type_count; i++) {
@@ -105,7 +105,7 @@ bool name_is_numbered(const char *name) {
 Symbol symbols_find(const Reading *reading, Atom name) {
     const Reader *reader = (const Reader *)reading;
     if (reader->is_lenient || name_is_numbered(atoms_string(reading->atoms, name))) {
-        return ANYTHING;
+        return SYMBOL_ANYTHING;
     }
     Symbol symbol = document_named(reading->document, name)->symbol;
     if (reader->live) {
@@ -181,7 +181,7 @@ static bool read_event_object(Reader *reader, Atom name, const Path *path, Symbo
     ARRAY_EACH (each, &filter) {
         merge(known, symbols_find(&reader->reading, *each));
     }
-    merge(known, filter.count ? (Symbol){0} : ANYTHING);
+    merge(known, filter.count ? (Symbol){0} : SYMBOL_ANYTHING);
     return true;
 }
 
@@ -224,7 +224,7 @@ bool target_read(Reader *reader, const Value *target, const Path *path, bool tak
     }
     if (!ok) {
         // Its users can still be checked for mistakes of their own.
-        *known = ANYTHING;
+        *known = SYMBOL_ANYTHING;
         known->types |= CAMERA_BIT;
     }
     return ok;

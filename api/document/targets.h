@@ -3,6 +3,9 @@
 
 #include "api/document/reader.h"
 
+// What is taken to be known of a target that is unknown or wrong, so that it limits nothing.
+extern const Symbol SYMBOL_ANYTHING;
+
 // Notes the id and groups of an object as written, before anything is read that may name them.
 // An ObjectVisitor whose `user` is the Reader.
 bool symbols_declare(void *reader, Value *object, bool is_late);

@@ -29,7 +29,8 @@ static bool read_ease(Reader *reader, const Value *map, const Path *path, Timing
         timing->ease_params[0] = timing->ease_params[1] = NO_VALUE;
         for (uint32_t i = 0; i < params->count; i++) {
             double unused, *param = i < 2 ? &timing->ease_params[i] : &unused;
-            ok &= reading_number(reading, &params->items[i], PATH_INDEX(place, i), -INFINITY,
+            ok &= params->items[i].type == VALUE_NULL ||
+                  reading_number(reading, &params->items[i], PATH_INDEX(place, i), -INFINITY,
                                  INFINITY, param);
         }
     }
@@ -133,6 +134,10 @@ static bool settle(Reader *reader, const Timing *timing, const Path *path, Motio
         *params[i] =
             *params[i] != 0 && !isnan(timing->ease_params[i]) ? timing->ease_params[i] : *params[i];
     }
+    if (!isfinite(ease_apply(&out->ease, 0.25))) {
+        return errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(path, "easeParams"),
+                          "with these the ease has no value: steps and a period cannot be 0");
+    }
     return out->repeat == 0 || motion_cycle(out) > 0 ||
            errors_add(reader->reading.errors, ERROR_VALUE, PATH_KEY(path, "repeat"),
                       "a tween that repeats needs a \"duration\" above 0");
@@ -163,16 +168,9 @@ static bool read_property(Reader *reader, const Audience *audience, Timing timin
             return false;
         }
     }
-    return settle(reader, &timing, value_get(value, "repeat") ? path : timing_path,
-                  &entry.motion) &&
+    bool has_own = value_get(value, "repeat") || value_get(value, "easeParams");
+    return settle(reader, &timing, has_own ? path : timing_path, &entry.motion) &&
            selection_read(reader, audience, member->key, path, USE_TWEEN, read_track, &entry);
-}
-
-static bool is_among(const char *const *keys, const char *key) {
-    while (*keys && strcmp(*keys, key) != 0) {
-        keys++;
-    }
-    return *keys;
 }
 
 static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audience audience,
@@ -181,7 +179,7 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audi
     bool ok = read_timing(reader, map, path, &timing);
     reader->tracks.count = 0;
     for (uint32_t i = 0; i < map->count && reader_may_go_on(reader); i++) {
-        ok &= is_among(audience.other_keys, map->members[i].key) ||
+        ok &= reading_is_among(audience.other_keys, map->members[i].key) ||
               read_property(reader, &audience, timing, path, &map->members[i], path);
     }
     const Value *props = value_get(map, "props");
@@ -213,9 +211,13 @@ static bool read_targets(Reader *reader, const Value *map, const Path *path, Aud
 static bool read_link(Reader *reader, const Value *map, const Path *path, Audience audience,
                       LinkSpec *out) {
     bool ok = reading_map(&reader->reading, map, path);
-    if (map->type != VALUE_MAP ||
-        (audience.known.types == 0 && !member_required(reader, map, path, "targets"))) {
+    if (map->type != VALUE_MAP) {
         return false;
+    }
+    if (audience.known.types == 0 && !member_required(reader, map, path, "targets")) {
+        ok = false;
+        audience.known = SYMBOL_ANYTHING;
+        audience.known.types |= CAMERA_BIT;
     }
     ok &= read_targets(reader, map, path, &audience, &out->target);
     ok &= member_number(reader, map, path, "stagger", 0, TIME_MAX, &out->stagger);

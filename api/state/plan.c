@@ -1,10 +1,5 @@
 #include "api/state/plan.h"
 
-static bool is_within(const char *name, const char *group) {
-    size_t length = strlen(group);
-    return strncmp(name, group, length) == 0 && name[length] == '.';
-}
-
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
     const Property *named = type_find_property(type, field);
     if (!row->kind->show || (row->flags & PROPERTY_INTERNAL) || row->parts[0]) {
@@ -13,13 +8,23 @@ bool plan_field_means(const ObjectType *type, const char *field, const Property 
     if (named && named->parts[0]) {
         return strcmp(row->name, named->parts[0]) == 0 || strcmp(row->name, named->parts[1]) == 0;
     }
-    return named == row || (row->kind == &KIND_DATA && is_within(field, row->name)) ||
-           (is_within(row->name, field) && !(row->flags & PROPERTY_UNLISTED));
+    return named == row || (row->kind == &KIND_DATA && property_is_within(field, row->name)) ||
+           (property_is_within(row->name, field) && !(row->flags & PROPERTY_UNLISTED));
 }
 
-static bool is_wanted(const ObjectType *type, const StateFilter *filter, const Property *row) {
+typedef struct Wish {
+    const ObjectType *type;
+    const char *variant;
+    const StateFilter *filter;
+} Wish;
+
+static bool is_wanted(const Wish *wish, const Property *row) {
+    const StateFilter *filter = wish->filter;
+    if (row->variant && wish->variant && strcmp(row->variant, wish->variant) != 0) {
+        return false;
+    }
     for (size_t i = 0; i < filter->field_count; i++) {
-        if (plan_field_means(type, filter->fields[i], row)) {
+        if (plan_field_means(wish->type, filter->fields[i], row)) {
             return true;
         }
     }
@@ -56,13 +61,12 @@ static void write_transition(const char *from, const char *to, Buffer *out) {
     }
 }
 
-static bool add_table(const ObjectType *type, const Property *rows, const StateFilter *filter,
-                      Arena *arena, Plan *plan) {
+static bool add_table(const Wish *wish, const Property *rows, Arena *arena, Plan *plan) {
     PlanStep *steps = plan->items + plan->count;
     size_t count = 0;
     // Sorted as they come, so that the rows of one nested object are together.
     for (const Property *row = rows; row->name; row++) {
-        if (is_wanted(type, filter, row)) {
+        if (is_wanted(wish, row)) {
             size_t at = count++;
             for (; at > 0 && nests_before(row->name, steps[at - 1].property->name); at--) {
                 steps[at] = steps[at - 1];
@@ -85,18 +89,20 @@ static bool add_table(const ObjectType *type, const Property *rows, const StateF
     return ok;
 }
 
-bool plan_make(const ObjectType *type, const StateFilter *filter, Arena *arena, Plan *out) {
+bool plan_make(const ObjectType *type, const char *variant, const StateFilter *filter, Arena *arena,
+               Plan *out) {
+    Wish wish = {type, variant, filter};
     const Property *tables[TYPE_TABLES_MAX];
     size_t table_count = type_tables(type, tables), most = table_count;
     for (size_t i = 0; i < table_count; i++) {
         for (const Property *row = tables[i]; row->name; row++) {
-            most += is_wanted(type, filter, row);
+            most += is_wanted(&wish, row);
         }
     }
     Plan plan = {.items = ARENA_NEW(arena, PlanStep, most)};
     bool ok = plan.items;
     for (size_t i = 0; ok && i < table_count; i++) {
-        ok = add_table(type, tables[i], filter, arena, &plan);
+        ok = add_table(&wish, tables[i], arena, &plan);
     }
     *out = ok ? plan : (Plan){0};
     return ok;

@@ -15,5 +15,6 @@ typedef LIST(PlanStep) Plan;
 // Whether `field` asks for the row: by its name, its alias, a shorthand, or an object that it is
 // in.
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row);
-// False when memory runs out.
-bool plan_make(const ObjectType *type, const StateFilter *filter, Arena *arena, Plan *out);
+// `variant` is the type of the objects' controllers, or NULL. False when memory runs out.
+bool plan_make(const ObjectType *type, const char *variant, const StateFilter *filter, Arena *arena,
+               Plan *out);

@@ -4,6 +4,7 @@
 #include "api/state/plan.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
+#include "core/sim/controller.h"
 #include "core/sim/data.h"
 #include "core/sim/directory.h"
 #include "core/sim/input.h"
@@ -18,6 +19,7 @@ typedef struct Kept {
 
 typedef struct TypePlan {
     const ObjectType *type;
+    const char *variant;
     Plan plan;
 } TypePlan;
 
@@ -206,21 +208,23 @@ uint32_t state_event_count(const World *world) {
     return world->events.count;
 }
 
-static const Plan *plan_for(StateWriter *writer, const ObjectType *type) {
+static const Plan *plan_for(StateWriter *writer, Self self) {
+    const ObjectType *type = self.object->type;
+    const char *variant = controller_variant(self);
     ARRAY_EACH (each, &writer->plans) {
-        if (each->type == type) {
+        if (each->type == type && each->variant == variant) {
             return &each->plan;
         }
     }
-    TypePlan made = {.type = type};
-    bool ok = plan_make(type, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter,
+    TypePlan made = {.type = type, .variant = variant};
+    bool ok = plan_make(type, variant, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter,
                         &writer->arena, &made.plan) &&
               ARRAY_PUSH(&writer->plans, made);
     return ok ? &writer->plans.items[writer->plans.count - 1].plan : NULL;
 }
 
 static void write_properties(StateWriter *writer, Self self, Buffer *out) {
-    const Plan *plan = plan_for(writer, self.object->type);
+    const Plan *plan = plan_for(writer, self);
     if (!plan) {
         out->failed = true;
         return;

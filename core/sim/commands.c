@@ -5,7 +5,10 @@
 #include "core/sim/input.h"
 #include "core/sim/lifecycle.h"
 #include "core/sim/rules.h"
+#include "core/sim/tables.h"
 #include "core/sim/tween.h"
+
+enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
 
 typedef struct Call {
     World *world;
@@ -134,6 +137,7 @@ static const struct {
 bool command_run(World *world, const Command *command, const Event *event, Error *err) {
     Call call = {.world = world, .command = command, .event = event, .err = err};
     bool ok = world_find(world, command->target, event, &call.targets) || error_no_memory(err);
+    world->work += call.targets.count / TARGETS_PER_COMMAND;
     if (ACTIONS[command->verb].once) {
         ok = ok && ACTIONS[command->verb].once(&call);
     } else {
@@ -151,7 +155,7 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
     // Each command has an allowance of its own, so that a restored world agrees with the original.
     world->work = world->quiet_until = 0;
     bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) &&
-              world_is_fed(world, err);
+              world_is_fed(world, err) && world_collect_atoms(world, err);
     world->halt = NULL;
     return ok;
 }

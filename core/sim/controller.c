@@ -101,6 +101,11 @@ static const ControllerType TYPES[] = {
     {top_down_steer, top_down_pose},
 };
 
+const char *controller_variant(Self self) {
+    uint32_t index = self.object->controller;
+    return index == NO_INDEX ? NULL : TYPE_NAMES[self.scene->controllers.items[index].type];
+}
+
 void controllers_steer(World *world, Scene *scene) {
     ARRAY_EACH (controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);

@@ -37,5 +37,7 @@ typedef struct Controller {
 // "controller.NAME", among them the choice "controller.type". Its object always has a body.
 extern const Schema CONTROLLER_SCHEMA;
 
+const char *controller_variant(Self self); // The name of its controller's type; NULL without one.
+
 void controllers_steer(World *world, Scene *scene); // Step 1 of a tick.
 void controllers_animate(Scene *scene);             // After physics.

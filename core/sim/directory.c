@@ -67,14 +67,27 @@ Self world_find_id(World *world, Atom id) {
     return world_self(world, holder);
 }
 
-bool world_has_group(World *world, Atom group) {
-    const Entry *entries = world->directory.entries.items;
-    for (uint32_t at = listing_of(&world->directory, group)->first; at; at = entries[at - 1].next) {
-        if (!world_self(world, entries[at - 1].handle).object->dead) {
-            return true;
-        }
+// Unlinks the dead that `*link` leads to, so that a tick which destroys many passes each only once.
+// The last entry stays, for the next to be linked to.
+static Entry *next_entry(World *world, uint32_t *link) {
+    Entry *entries = world->directory.entries.items;
+    while (*link && entries[*link - 1].next &&
+           world_self(world, entries[*link - 1].handle).object->dead) {
+        *link = entries[*link - 1].next;
     }
-    return false;
+    return *link ? &entries[*link - 1] : NULL;
+}
+
+static Entry *first_entry(World *world, Atom group) {
+    Directory *directory = &world->directory;
+    return group < directory->listings.count
+               ? next_entry(world, &directory->listings.items[group].first)
+               : NULL;
+}
+
+bool world_has_group(World *world, Atom group) {
+    const Entry *first = first_entry(world, group);
+    return first && !world_self(world, first->handle).object->dead;
 }
 
 static bool offer(World *world, Handle handle, uint32_t mark, Handles *out) {
@@ -101,11 +114,10 @@ static bool find_name(World *world, Atom name, const Event *event, uint32_t mark
                                mark, out);
     }
     const Listing *listing = listing_of(&world->directory, name);
-    const Entry *entries = world->directory.entries.items;
     bool ok = offer(world, (Handle){listing->holder.scene, listing->holder.object - 1}, mark, out);
     uint32_t first = out->count;
-    for (uint32_t at = listing->first; ok && at; at = entries[at - 1].next) {
-        ok = offer(world, entries[at - 1].handle, mark, out);
+    for (Entry *at = first_entry(world, name); ok && at; at = next_entry(world, &at->next)) {
+        ok = offer(world, at->handle, mark, out);
     }
     // Entries are in order of creation until the next rebuild, and that must not show.
     if (world->scene_count > 1 && out->count > first + 1) {

@@ -27,14 +27,20 @@ typedef struct Making {
     Error *err;
 } Making;
 
-static bool set_data_member(Self self, const Assignment *assignment, Error *err) {
+enum { DATA_RUN_MAX = 64 }; // Each member that is set leaves a copy of the data in the scratch.
+
+// Takes a whole run of `data.NAME` at once, since each version of the data is kept for a while.
+static bool set_data_members(Self self, const Assignment *run, size_t count, Error *err) {
     Atoms *atoms = &self.scene->world->atoms;
     Arena *scratch = &self.scene->world->scratch;
     Value data, member;
     arena_reset(scratch);
-    if (!data_open(atoms, self.object->data, scratch, &data) ||
-        !data_open(atoms, (Atom)assignment->value, scratch, &member) ||
-        !data_set_member(&data, atoms_string(atoms, assignment->member), member, scratch)) {
+    bool ok = data_open(atoms, self.object->data, scratch, &data);
+    for (const Assignment *each = run; ok && each < run + count; each++) {
+        ok = data_open(atoms, (Atom)each->value, scratch, &member) &&
+             data_set_member(&data, atoms_string(atoms, each->member), member, scratch);
+    }
+    if (!ok) {
         return error_no_memory(err);
     }
     Atom changed = data.type == VALUE_NULL ? 0 : data_intern(atoms, &data);
@@ -45,10 +51,10 @@ static bool set_data_member(Self self, const Assignment *assignment, Error *err)
     return true;
 }
 
-static bool assign(Self self, const Assignment *assignment, Error *err) {
+static bool assign(Self self, const Assignment *assignment, size_t count, Error *err) {
     const Property *property = assignment->selector.property;
     if (assignment->member) {
-        return set_data_member(self, assignment, err);
+        return set_data_members(self, assignment, count, err);
     }
     if (assignment->op == OP_SET) {
         return property_set(property, self, assignment->value, err);
@@ -58,9 +64,15 @@ static bool assign(Self self, const Assignment *assignment, Error *err) {
 }
 
 static bool apply(Self self, const Changes *changes, bool is_strict, Error *err) {
-    ARRAY_EACH (assignment, &changes->assignments) {
+    const Assignment *all = changes->assignments.items;
+    for (size_t i = 0, count = changes->assignments.count; i < count;) {
+        const Assignment *assignment = &all[i++];
+        while (assignment->member && i < count && all[i].member && i % DATA_RUN_MAX) {
+            i++;
+        }
         Error fault;
-        if (selector_applies(&assignment->selector, self) && !assign(self, assignment, &fault) &&
+        if (selector_applies(&assignment->selector, self) &&
+            !assign(self, assignment, (size_t)(all + i - assignment), &fault) &&
             (is_strict || (fault.code != ERROR_VALUE && fault.code != ERROR_REFERENCE))) {
             *err = fault;
             return error_place(err, assignment->pointer);

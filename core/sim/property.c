@@ -58,6 +58,11 @@ void property_range(const Property *property, const Limits *limits, double *min,
     }
 }
 
+bool property_is_within(const char *name, const char *group) {
+    size_t length = strlen(group);
+    return strncmp(name, group, length) == 0 && name[length] == '.';
+}
+
 bool property_applies(const Property *property, Self self) {
     return property->part == PART_BODY         ? self.object->body != NO_INDEX
            : property->part == PART_CONTROLLER ? self.object->controller != NO_INDEX

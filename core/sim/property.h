@@ -140,6 +140,9 @@ void schema_initialise(const Schema *schema, void *record); // Zeroes it, then s
 // The range that it allows: infinite where it has none.
 void property_range(const Property *property, const Limits *limits, double *min, double *max);
 
+// As "body.mass" is within "body".
+bool property_is_within(const char *name, const char *group);
+
 // Whether the object has the part that the property is in.
 bool property_applies(const Property *property, Self self);
 double property_get(const Property *property, Self self);
@@ -156,6 +159,7 @@ bool reading_intern(Reading *reading, const void *bytes, size_t size, double *ou
 bool reading_keys(Reading *reading, const Value *map, const Path *path, const char *const *known);
 // Refuses repeated keys alone, for a map whose keys are the user's; or a value that is no map.
 bool reading_map(Reading *reading, const Value *map, const Path *path);
+bool reading_is_among(const char *const *names, const char *name); // `names` ends with NULL.
 bool reading_is_free_key(const char *key);
 bool reading_is_entry(const Member *member); // Neither free nor null.
 // Reports that `name` is none of the names of its kind (`what`), and the nearest, which may be

@@ -23,6 +23,13 @@ bool reading_intern(Reading *reading, const void *bytes, size_t size, double *ou
     return *out != 0 || errors_no_memory(reading->errors);
 }
 
+bool reading_is_among(const char *const *names, const char *name) {
+    while (*names && ((*names)[0] != name[0] || strcmp(*names, name) != 0)) {
+        names++;
+    }
+    return *names;
+}
+
 bool reading_is_free_key(const char *key) {
     return key[0] == '$' && (strcmp(key, "$comment") == 0 || strcmp(key, "$schema") == 0);
 }
@@ -67,11 +74,8 @@ static const char *nearest_of(const char *const *names, const char *wrong) {
 bool reading_keys(Reading *reading, const Value *map, const Path *path, const char *const *known) {
     bool ok = reading_map(reading, map, path);
     for (uint32_t i = 0; value_is(map, VALUE_MAP) && i < map->count; i++) {
-        const char *key = map->members[i].key, *const *match = known;
-        while (*match && strcmp(*match, key) != 0) {
-            match++;
-        }
-        if (!*match && !reading_is_free_key(key)) {
+        const char *key = map->members[i].key;
+        if (!reading_is_among(known, key) && !reading_is_free_key(key)) {
             ok = !errors_are_full(reading->errors) &&
                  reading_unknown(reading, ERROR_KEY, PATH_KEY(path, key), "key", key,
                                  nearest_of(known, key));

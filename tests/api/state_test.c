@@ -80,3 +80,12 @@ Test(state, a_field_that_no_type_has_is_refused_with_the_nearest) {
     cr_expect_eq(err.code, ERROR_PARAMETER);
     expect_error(err, "", "\"body.velocityX\"");
 }
+
+Test(state, a_controller_shows_only_what_its_type_has) {
+    World *world =
+        world_of("{'objects': [{'id': 'a', 'type': 'circle', 'controller': {'type': 'topDown'}},"
+                 " {'id': 'b', 'type': 'circle', 'controller': {'type': 'platformer'}}]}");
+    EXPECT_AT(world, 0, "a.controller", "{'speed':200}", "b.controller.speed", "absent",
+              "b.controller.maxSpeed", "300");
+    world_destroy(world);
+}

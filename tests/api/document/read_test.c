@@ -88,6 +88,9 @@ static const char *const MISTAKES[][3] = {
     {TWEEN("'fontSize': 9"), "/tweens/0/fontSize", "the target has no"},
     {TWEEN("'x': 1, 'duration': 0, 'repeat': 1"), "/tweens/0/repeat", "above 0"},
     {TWEEN("'loop': -1, 'tweens': [{'x': 1, 'duration': 0}]"), "/tweens/0/loop", "above 0"},
+    {TWEEN("'x': 1, 'ease': 'Stepped', 'easeParams': [0]"), "/tweens/0/easeParams", "no value"},
+    {TWEEN("'ease': 'Elastic', 'x': {'to': 1, 'easeParams': [null, 0]}"), "/tweens/0/x/easeParams",
+     "no value"},
     {COMMAND("'at': 1, 'do': 'pause'"), "/timeline/0/at", "not both"},
     {COMMAND("'do': 'set', 'target': 'a'"), "/timeline/0/props", "missing"},
     {COMMAND("'do': 'set', 'target': 'a', 'props': {'width': 'wide'}"), "/timeline/0/props/width",
@@ -180,4 +183,24 @@ Test(document, an_object_overrides_its_prefabs_and_null_brings_back_the_default)
     EXPECT_AT(world, 4, "héros-1.x", "-4", "héros-1.y", "3", "héros-1.scaleX", "2", "héros-1.depth",
               "0");
     world_destroy(world);
+}
+
+Test(document, a_needed_key_that_is_misspelt_is_reported_as_unknown_too) {
+    const char *const CASES[][3] = {
+        {"{\"objects\": [{\"typ\": \"circle\", \"radius\": 1}]}", "/objects/0/typ", "\"type\""},
+        {"{\"tweens\": [{\"target\": \"camera\", \"zoom\": 1}]}", "/tweens/0/target",
+         "\"targets\""},
+        {"{\"timeline\": [{\"tick\": 1, \"Do\": \"pause\"}]}", "/timeline/0/Do", "\"do\""},
+        {"{\"rules\": [{\"On\": \"timer\", \"after\": 1}]}", "/rules/0/On", "\"on\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Errors errors = {0};
+        Files *files = files_create(&(FilesDesc){0}, &LIMITS_DEFAULT);
+        DocumentDesc desc = {CASES[i][0], strlen(CASES[i][0]), .files = files};
+        cr_assert_null(document_read(test_engine(), &desc, &errors));
+        cr_assert_eq(errors.count, 2, "%s", CASES[i][0]);
+        expect_error(*errors_at(&errors, 1), CASES[i][1], CASES[i][2]);
+        errors_free(&errors);
+        files_destroy(files);
+    }
 }

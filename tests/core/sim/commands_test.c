@@ -207,3 +207,41 @@ Test(commands, an_origin_that_is_set_to_null_goes_back_to_the_pivot) {
     EXPECT_AT(world, 0, "a.originX", "0.25", "a.originY", "1");
     world_destroy(world);
 }
+
+Test(commands, a_group_stays_right_while_its_members_come_and_go_within_a_tick) {
+    World *world = world_of(STAGE);
+    for (int round = 0; round < 3; round++) {
+        run_commands(world, "[{'do': 'spawn', 'object': {'prefab': 'shot', 'id': 'first'}},"
+                            " {'do': 'spawn', 'object': {'prefab': 'shot'}},"
+                            " {'do': 'spawn', 'object': {'prefab': 'shot', 'id': 'last'}},"
+                            " {'do': 'destroy', 'target': ['first', 'last']},"
+                            " {'do': 'set', 'target': 'shots', 'props': {'y': '+=1'}}]");
+    }
+    EXPECT_AT(world, 0, "_1.y", "3", "_2.y", "2", "_3.y", "1");
+    world_destroy(world);
+}
+
+Test(commands, those_of_rules_count_for_more_the_more_targets_they_have) {
+    Limits limits = LIMITS_DEFAULT;
+    limits.rule_commands = 2;
+    Buffer text = {0};
+    buffer_add_string(&text, "{'rules': [{'on': 'sceneenter', 'commands': [{'do': 'destroy', "
+                             "'target': 'g'}, {'do': 'pause'}]}], 'objects': [");
+    for (int i = 0; i < 64; i++) {
+        buffer_add_string(&text, "{'type': 'circle', 'group': 'g'},");
+    }
+    buffer_add_string(&text, "]}");
+    expect_error(refusal_within(&limits, buffer_string(&text), 0), "/rules/0",
+                 "--max-rule-commands");
+    buffer_free(&text);
+}
+
+Test(commands, old_versions_of_data_are_given_back_even_if_no_tick_passes) {
+    World *world = world_of(STAGE);
+    for (int i = 0; i < 2000; i++) {
+        run_commands(world, "[{'do': 'set', 'target': 'a', 'props': {'data.score': '+=1'}}]");
+    }
+    EXPECT_AT(world, 0, "a.data.score", "2001");
+    cr_expect_lt(atoms_weight(&world->atoms), 32768);
+    world_destroy(world);
+}
