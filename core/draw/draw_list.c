@@ -57,6 +57,16 @@ bool draw_list_end(DrawList *list, Error *err) {
     return !list->failed || error_no_memory(err);
 }
 
+bool draw_list_is_covered(const DrawList *list) {
+    if (list->commands.count == 0) {
+        return false;
+    }
+    const Command *last = &list->commands.items[list->commands.count - 1];
+    return list->looks.items[last->look].solid && last->box.x <= 0 && last->box.y <= 0 &&
+           last->box.x + last->box.width >= list->layout.canvas_width &&
+           last->box.y + last->box.height >= list->layout.canvas_height;
+}
+
 const Layout *draw_list_layout(const DrawList *list) {
     return &list->layout;
 }

@@ -45,6 +45,8 @@ void draw_list_destroy(DrawList *list); // Accepts NULL.
 void draw_list_begin(DrawList *list, const Layout *layout, Color background);
 // False if memory ran out on the way.
 bool draw_list_end(DrawList *list, Error *err);
+// Whether what was drawn last is known to hide all that came before it.
+bool draw_list_is_covered(const DrawList *list);
 const Layout *draw_list_layout(const DrawList *list);
 Pixel draw_list_background(const DrawList *list);
 

@@ -48,6 +48,22 @@ static uint64_t default_bits(const Hasher *hasher, const Property *field) {
                                               : number_bits(field->initial);
 }
 
+// Most fields are at their default, and this is the quick way to see so.
+static bool is_plainly_default(const Property *field, const char *row) {
+    const void *member = row + field->offset;
+    switch (field->kind->storage) {
+    case STORE_DOUBLE:
+        return *(const double *)member == field->initial;
+    case STORE_BOOL:
+        return *(const bool *)member == (field->initial != 0);
+    case STORE_INT64:
+    case STORE_PROPERTY:
+        return false;
+    default:
+        return *(const uint32_t *)member == field->initial;
+    }
+}
+
 // Goes down each column of a block of rows, which keeps the branches predictable and the block in
 // the cache. Every term has its row and column in it, so their sum loses no order.
 static void hash_rows(void *user, const Schema *schema, void *rows, size_t count) {
@@ -59,10 +75,15 @@ static void hash_rows(void *user, const Schema *schema, void *rows, size_t count
         uint64_t column = 0;
         for (const Property *field = schema->properties; field->name; field++) {
             column++;
-            uint64_t usual = default_bits(hasher, field);
             for (size_t i = first; property_is_stored(field) && i < end; i++) {
-                uint64_t bits = field_bits(hasher, field, (const char *)rows + i * schema->size);
-                sum += bits == usual ? 0 : hash_mix((column << 32 | i) * 0x9E3779B97F4A7C15U, bits);
+                const char *row = (const char *)rows + i * schema->size;
+                if (is_plainly_default(field, row)) {
+                    continue;
+                }
+                uint64_t bits = field_bits(hasher, field, row);
+                if (bits != default_bits(hasher, field)) {
+                    sum += hash_mix((column << 32 | i) * 0x9E3779B97F4A7C15U, bits);
+                }
             }
         }
     }

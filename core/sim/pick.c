@@ -36,7 +36,7 @@ bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
         .found = NO_INDEX,
     };
     picking.walk.camera.scroll = camera_scroll(&picking.walk.camera, world->document);
-    bool ok = world_walk(world, &picking.walk);
+    bool ok = world_viewer(world, err) && world_walk(world, &picking.walk);
     *object = picking.found;
     return ok;
 }

@@ -9,6 +9,7 @@ typedef struct Drawing {
     Walk walk;
     Canvas canvas;
     uint32_t drawn;
+    uint32_t curtain; // A layer that is known to hide all before it.
 } Drawing;
 
 static bool draw_object(Walk *walk, Self self, const Paint *paint) {
@@ -19,6 +20,35 @@ static bool draw_object(Walk *walk, Self self, const Paint *paint) {
     }
     return type->draw(self, &drawing->canvas, paint, walk->err) &&
            (++drawing->drawn % 32 || halt_check(drawing->canvas.halt, walk->err));
+}
+
+// Draws only what is as large as the view, to see whether that hides everything.
+static bool try_as_curtain(Walk *walk, Self self, const Paint *paint) {
+    Drawing *drawing = (Drawing *)walk;
+    Rect box = affine_bounds(&paint->transform, object_box(self));
+    if (box.width < drawing->canvas.view.width || box.height < drawing->canvas.view.height ||
+        self.object->type->item.size || draw_list_is_covered(drawing->canvas.list)) {
+        return true;
+    }
+    bool ok = draw_object(walk, self, paint);
+    drawing->curtain = draw_list_is_covered(drawing->canvas.list) ? walk->layer : 0;
+    return ok;
+}
+
+// A crowd behind a menu or a fade need not even be listed.
+static bool skip_behind_curtain(World *world, Drawing *drawing, const Layout *layout) {
+    enum { CROWD = 256, FOREMOST = 32 };
+    uint32_t count = world->viewer->layers.count;
+    if (count < CROWD) {
+        return true;
+    }
+    Drawing probe = *drawing;
+    probe.walk.visit = try_as_curtain;
+    probe.walk.layer = count - FOREMOST;
+    draw_list_begin(drawing->canvas.list, layout, COLOR_CLEAR);
+    bool ok = world_walk(world, &probe.walk);
+    drawing->walk.layer = probe.curtain;
+    return ok;
 }
 
 // The scene's camera, as the viewer has changed it. One who sets the scroll may leave the bounds.
@@ -78,6 +108,9 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     };
     if (!mark_hidden(world, view, &drawing.walk.hidden)) {
         return error_no_memory(err);
+    }
+    if (!skip_behind_curtain(world, &drawing, &layout)) {
+        return false;
     }
     draw_list_begin(list, &layout, scene->spec->background);
     if (!world_walk(world, &drawing.walk)) {

@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-Viewer *world_viewer(World *world, Error *err) {
-    if (!world->viewer && !(world->viewer = MEM_NEW(Viewer))) {
-        error_no_memory(err);
-    }
-    return world->viewer;
-}
-
 void viewer_destroy(Viewer *viewer) {
     if (viewer) {
         ARRAY_FREE(&viewer->layers);
@@ -49,6 +42,15 @@ static bool order_layers(const World *world, const Scene *scene, Viewer *viewer)
         qsort(viewer->layers.items, viewer->layers.count, sizeof(Layer), compare_layers);
     }
     return true;
+}
+
+Viewer *world_viewer(World *world, Error *err) {
+    world->viewer = world->viewer ? world->viewer : MEM_NEW(Viewer);
+    if (!world->viewer || !order_layers(world, world_scene(world), world->viewer)) {
+        error_no_memory(err);
+        return NULL;
+    }
+    return world->viewer;
 }
 
 static Affine lens_transform(const Camera *camera, const Document *document) {
@@ -112,18 +114,16 @@ static bool walk_object(Walk *walk, Self self, const Heritage *above) {
 
 bool world_walk(World *world, Walk *walk) {
     Scene *scene = world_scene(world);
-    Viewer *viewer = world_viewer(world, walk->err);
-    if (!viewer || !order_layers(world, scene, viewer)) {
-        return error_no_memory(walk->err);
-    }
+    const Viewer *viewer = world->viewer;
     Affine lens = lens_transform(&walk->camera, world->document);
     Heritage root = {
         .lens = &lens,
         .paint = {.tint = COLOR_WHITE, .alpha = 1, .nearest = world->document->pixel_art},
         .scroll = walk->camera.scroll,
     };
-    ARRAY_EACH (layer, &viewer->layers) {
-        if (!walk_object(walk, scene_self(scene, layer->object), &root)) {
+    for (; walk->layer < viewer->layers.count; walk->layer++) {
+        if (!walk_object(walk, scene_self(scene, viewer->layers.items[walk->layer].object),
+                         &root)) {
             return false;
         }
     }

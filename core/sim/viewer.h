@@ -22,10 +22,12 @@ typedef struct Walk {
     // Is given each object with how it is drawn. Returns false to stop the walk.
     bool (*visit)(struct Walk *walk, Self self, const Paint *paint);
     Error *err;
+    uint32_t layer; // Where it is. It starts there too.
 } Walk;
 
 // From the world, at scroll factor 1, to the view.
 Affine camera_transform(const Camera *camera, const Document *document);
+// With the layers of the current scene as it is now; NULL when memory runs out.
 Viewer *world_viewer(World *world, Error *err);
-bool world_walk(World *world, Walk *walk);
-void viewer_destroy(Viewer *viewer); // Accepts NULL.
+bool world_walk(World *world, Walk *walk); // After world_viewer.
+void viewer_destroy(Viewer *viewer);       // Accepts NULL.

@@ -99,6 +99,28 @@ Test(drawing, a_viewer_may_move_the_camera_and_hide_things) {
         "..rgb./......");
 }
 
+Test(drawing, a_crowd_shows_unless_what_is_before_it_is_opaque_and_fills_the_view) {
+    const char *const CURTAINS[][2] = {
+        {"'width': 6", "bbbbbw/bbbbbb"},
+        {"'width': 6, 'x': 1", "rbbbbw/.bbbbb"},
+        {"'width': 6, 'blendMode': 'add'", "mcbbbw/bbbbbb"},
+        {"'width': 6, 'visible': false", "rgb..w/......"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CURTAINS); i++) {
+        Buffer crowd = {0}, json = {0};
+        for (int k = 0; k < 300; k++) {
+            buffer_add_string(&crowd, "{'prefab': 'strip'},");
+        }
+        buffer_printf(&json,
+                      SCENE("'objects': [%s {'prefab': 'dot', 'fillColor': 'blue', 'height': 2, "
+                            "%s}, {'prefab': 'dot', 'x': 5}]"),
+                      buffer_string(&crowd), CURTAINS[i][0]);
+        expect_view(buffer_string(&json), (ViewDesc){0}, CURTAINS[i][1]);
+        buffer_free(&crowd);
+        buffer_free(&json);
+    }
+}
+
 Test(animation, a_yoyo_does_not_double_its_ends_and_a_delay_keeps_the_frame) {
     World *world =
         world_of("{'tickRate': 10, 'assets': {'fox': {'type': 'spritesheet', 'src': "
