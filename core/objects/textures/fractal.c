@@ -107,6 +107,15 @@ static uint32_t last_shade(const FlipbookValue *values) {
     return (uint32_t)maths_min(last, limit);
 }
 
+// Counting on past the last shade changes no pixel. A very high limit is still taken at its word,
+// because that is how one asks for a heavy frame in a load test.
+static uint32_t steps_needed(const FlipbookValue *values) {
+    enum { SHORTENED_MAX = 4096 };
+    double limit = values[MAX_ITERATIONS].number;
+    return limit <= SHORTENED_MAX && values[SMOOTH].number == 0 ? last_shade(values)
+                                                                : (uint32_t)limit;
+}
+
 static void write_colors(const FlipbookValue *values, const EscapeResult *result, size_t at,
                          int count, Color *out) {
     double excess[GRID_WIDTH];
@@ -137,7 +146,7 @@ static void generate(const FlipbookParams *params, const FlipbookArea *area, Col
         .kind = (EscapeKind)values[KIND].number,
         .c_re = values[C_RE].number,
         .c_im = values[C_IM].number,
-        .limit = (uint32_t)values[MAX_ITERATIONS].number,
+        .limit = steps_needed(values),
         .smooth = values[SMOOTH].number != 0,
         .xs = xs,
         .ys = ys,
