@@ -127,20 +127,24 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
     return ok;
 }
 
+// What the operand must be for the test ever to hold; NULL if it may be anything.
+static const Kind *kind_of_operand(const Condition *condition) {
+    const Kind *kind = condition->selectors.items[0].property->kind;
+    if (condition->comparison > IS_NE || kind == &KIND_NUMBER || kind == &KIND_WHOLE) {
+        return &KIND_NUMBER;
+    }
+    return kind->mixing == MIX_COLOR ? &KIND_COLOR : kind == &KIND_BOOL ? kind : NULL;
+}
+
 // The operand is kept as state would show it.
 static bool read_operand(Reader *reader, Value operand, const Path *path, Condition *out) {
-    const Property *row = out->selectors.items[0].property;
+    const Kind *kind = operand.type == VALUE_NULL ? NULL : kind_of_operand(out);
     ColorText text;
     double number = 0;
-    bool is_order = out->comparison != IS_EQ && out->comparison != IS_NE;
-    bool is_typed =
-        operand.type != VALUE_NULL && (row->kind == &KIND_BOOL || row->kind->mixing == MIX_COLOR);
-    if ((is_order &&
-         !reading_number(&reader->reading, &operand, path, -INFINITY, INFINITY, &number)) ||
-        (is_typed && !row->kind->read(row, &operand, path, &reader->reading, &number))) {
+    if (kind && !kind->read(&(Property){.kind = kind}, &operand, path, &reader->reading, &number)) {
         return false;
     }
-    if (is_typed && row->kind->mixing == MIX_COLOR) {
+    if (kind == &KIND_COLOR) {
         text = color_format((Color)number);
         operand = value_string(text.text);
     }
@@ -158,6 +162,8 @@ static bool read_tests(Reader *reader, const Member *entry, const Path *path, Co
     bool ok = true;
     for (Comparison each = IS_EQ; each <= IS_GTE; each++) {
         const Value *operand = value_find(&entry->value, COMPARISONS[each]);
+        // Null is something to be equal to; in an order it is the default, which is no test.
+        operand = each > IS_NE && value_is(operand, VALUE_NULL) ? NULL : operand;
         condition.comparison = each;
         ok &= !operand ||
               (read_operand(reader, *operand, PATH_KEY(path, COMPARISONS[each]), &condition) &&

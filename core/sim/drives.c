@@ -6,6 +6,7 @@ static const Property RATE_FIELDS[] = {
     {FIELD(Rate, object, "object", KIND_OBJECT)},
     {FIELD(Rate, property, "property", KIND_PROPERTY), .flags = PROPERTY_REQUIRED},
     {FIELD(Rate, per_second, "perSecond", KIND_NUMBER)},
+    {FIELD(Rate, carry, "carry", KIND_NUMBER)},
     {0},
 };
 
@@ -38,7 +39,7 @@ static bool replace_rates(Self self, const Changes *changes) {
     ARRAY_EACH (spec, &changes->rates) {
         if (ok && selector_applies(&spec->selector, self)) {
             self.scene->rates.items[at++] =
-                (Rate){object, spec->selector.property, spec->per_second};
+                (Rate){object, spec->selector.property, .per_second = spec->per_second};
         }
     }
     return ok;
@@ -90,9 +91,13 @@ bool rates_step(World *world, Scene *scene, Error *err) {
             continue;
         }
         Self self = scene_self(scene, rate->object);
-        double value = property_get(rate->property, self) + rate->per_second * dt;
+        double value = property_get(rate->property, self) + rate->carry + rate->per_second * dt;
         if (!property_set_number(rate->property, self, value, err)) {
             return false;
+        }
+        if (rate->property->kind != &KIND_NUMBER) {
+            double rest = value - property_get(rate->property, self);
+            rate->carry = fabs(rest) <= 0.5 ? rest : 0; // More than that was clamped away.
         }
     }
     return true;

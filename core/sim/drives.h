@@ -9,6 +9,7 @@ typedef struct Rate {
     uint32_t object;
     const Property *property;
     double per_second;
+    double carry; // What a property that is always whole has rounded away so far.
 } Rate;
 
 typedef struct Bind {

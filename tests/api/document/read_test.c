@@ -91,6 +91,8 @@ static const char *const MISTAKES[][3] = {
     {TWEEN("'x': 1, 'ease': 'Stepped', 'easeParams': [0]"), "/tweens/0/easeParams", "no value"},
     {TWEEN("'ease': 'Elastic', 'x': {'to': 1, 'easeParams': [null, 0]}"), "/tweens/0/x/easeParams",
      "no value"},
+    {RULE("'on': 'keyup', 'if': {'a.x': {'gt': null, 'eq': '0'}}"), "/rules/0/if/a.x/eq",
+     "a number"},
     {COMMAND("'at': 1, 'do': 'pause'"), "/timeline/0/at", "not both"},
     {COMMAND("'do': 'set', 'target': 'a'"), "/timeline/0/props", "missing"},
     {COMMAND("'do': 'set', 'target': 'a', 'props': {'width': 'wide'}"), "/timeline/0/props/width",

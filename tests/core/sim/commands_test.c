@@ -245,3 +245,11 @@ Test(commands, old_versions_of_data_are_given_back_even_if_no_tick_passes) {
     cr_expect_lt(atoms_weight(&world->atoms), 32768);
     world_destroy(world);
 }
+
+Test(commands, a_rate_keeps_its_pace_on_a_property_that_is_always_whole) {
+    World *world = world_of("{'objects': [{'id': 'a', 'type': 'fractal', 'rates': "
+                            "{'maxIterations': 10, 'width': -45}}]}");
+    EXPECT_AT(world, 60, "a.maxIterations", "74", "a.width", "211");
+    EXPECT_AT(world, 600, "a.maxIterations", "164", "a.width", "1");
+    world_destroy(world);
+}
