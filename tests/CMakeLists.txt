@@ -7,14 +7,14 @@ target_compile_definitions(test_exercise PUBLIC PROJECT_DIR="${PROJECT_SOURCE_DI
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 list(FILTER support EXCLUDE REGEX "/exercise\\.c$")
-add_library(test_support STATIC ${support} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC test_exercise PkgConfig::criterion)
 
 # One Criterion program for the tests in and below FOLDER, which mirrors a folder of the product.
 function(unit_tests folder)
     string(REPLACE "/" "_" name "test_${folder}")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-    add_executable(${name} ${sources} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+    add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
     # Criterion exits with 0 after a sanitizer's report, or with no tests, unless it is told this.

@@ -14,7 +14,7 @@ bool canvas_enclose(const Layout *layout, Point low, Point high, IntRect *box) {
     box->y = canvas_floor(low.y, layout->canvas_height);
     box->width = canvas_floor(high.x + almost_one, layout->canvas_width) - box->x;
     box->height = canvas_floor(high.y + almost_one, layout->canvas_height) - box->y;
-    return !int_rect_is_empty(int_rect_intersect(*box, layout->clip));
+    return !int_rect_is_empty(int_rect_intersect(*box, layout->canvas));
 }
 
 static bool has_opaque_source(DrawList *list, const Look *look) {
@@ -53,7 +53,7 @@ bool commands_add_look(DrawList *list, Look *look, IntRect box) {
 
 // Counts the commands of each strip, from the front until one hides the rest.
 static void count_commands(DrawList *list) {
-    IntRect canvas = list->layout.clip;
+    IntRect canvas = list->layout.canvas;
     uint32_t open = list->strips.count;
     for (uint32_t i = list->commands.count; open && i-- > 0;) {
         const Command *command = &list->commands.items[i];
@@ -98,7 +98,7 @@ bool commands_bin(DrawList *list) {
         return false;
     }
     for (uint32_t i = lowest; i < list->commands.count; i++) {
-        IntRect box = int_rect_intersect(list->commands.items[i].box, list->layout.clip);
+        IntRect box = int_rect_intersect(list->commands.items[i].box, list->layout.canvas);
         for (int at = box.y / STRIP_ROWS; at * STRIP_ROWS < box.y + box.height; at++) {
             Strip *strip = &list->strips.items[at];
             if (i >= strip->floor) {

@@ -62,7 +62,7 @@ bool layout_resolve(const LayoutDesc *desc, int view_width, int view_height, con
         .canvas_width = x.canvas,
         .canvas_height = y.canvas,
         .to_canvas = {.a = x.scale, .d = y.scale, .e = x.shift, .f = y.shift},
-        .clip = {0, 0, x.canvas, y.canvas},
+        .canvas = {0, 0, x.canvas, y.canvas},
     };
     return limit_check_image(limits, x.canvas, y.canvas, err);
 }

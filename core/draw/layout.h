@@ -20,8 +20,8 @@ typedef struct Layout {
     // What is drawn: as much of the view as shows. It has the size of `place`, or is larger along
     // an axis that is then reduced by area.
     int canvas_width, canvas_height;
+    IntRect canvas;   // The same, as a rectangle.
     Affine to_canvas; // From the view.
-    IntRect clip;     // The whole canvas.
 } Layout;
 
 static inline bool layout_reduces(const Layout *layout) {

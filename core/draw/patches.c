@@ -212,7 +212,7 @@ static bool follow(DrawList *list, const Precedent *known, Corners corners) {
         return false;
     }
     Command command = {int_rect_move(known->command.box, x, y), known->command.look};
-    if (!int_rect_is_empty(int_rect_intersect(command.box, list->layout.clip))) {
+    if (!int_rect_is_empty(int_rect_intersect(command.box, list->layout.canvas))) {
         list->failed |= !ARRAY_PUSH(&list->commands, command);
     }
     return true;

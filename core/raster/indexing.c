@@ -54,7 +54,7 @@ static bool is_looked_up(const Look *look) {
 }
 
 static bool is_profitable(const DrawList *list) {
-    IntRect canvas = list->layout.clip;
+    IntRect canvas = list->layout.canvas;
     int64_t allowance = (int64_t)MOST_LAYERS * canvas.width * canvas.height;
     ARRAY_EACH (command, &list->commands) {
         if (is_looked_up(&list->looks.items[command->look])) {

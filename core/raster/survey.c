@@ -97,7 +97,7 @@ static void find_sole(const DrawList *list, Band band, const Command *command, B
     const Layout *layout = &list->layout;
     const Look *look = &list->looks.items[command->look];
     IntRect whole = {-layout->place.x, band.top - layout->place.y, layout->width, band.height};
-    IntRect part = int_rect_intersect(int_rect_intersect(command->box, layout->clip), whole);
+    IntRect part = int_rect_intersect(int_rect_intersect(command->box, layout->canvas), whole);
     if (look->generated && look_is_unscaled(look) && look->tint == COLOR_WHITE &&
         look->blend == BLEND_NORMAL && !layout_reduces(layout) && part.width == whole.width &&
         part.height == whole.height) {

@@ -17,7 +17,7 @@ function(flipbook_module name)
         endif()
     endforeach()
 
-    add_library(flipbook_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/scripts/cmake/empty.c)
+    add_library(flipbook_${name} STATIC ${sources})
     target_link_libraries(flipbook_${name} PUBLIC ${ARG_USES})
     if(ARG_PACKAGES)
         pkg_check_modules(packages_of_${name} REQUIRED IMPORTED_TARGET GLOBAL ${ARG_PACKAGES})
