@@ -25,15 +25,14 @@ static const char *const KEYS[] = {
     NULL,
 };
 
-// Gives a tree of its own, which overrides may edit.
+// Gives a tree which overrides may edit.
 static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
                   bool *is_map, Error *err) {
     const void *text = desc->tree ? NULL : desc->text;
     bool is_xml = text && tiled_is_map(text, desc->size, NULL);
-    Value parsed = {0};
-    if (desc->tree
-            ? !value_copy(desc->tree, arena, &parsed) && !error_no_memory(err)
-            : !is_xml && !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
+    Value parsed = desc->tree ? *desc->tree : (Value){0};
+    if (!desc->tree && !is_xml &&
+        !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
         return false;
     }
     *is_map = is_xml || tiled_is_map(text, desc->size, &parsed);

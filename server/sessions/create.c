@@ -16,12 +16,11 @@ typedef struct Birth {
     Task task;
     Request *request;
     Errors errors;
-    Arena arena;
+    Arena arena; // Of the body. It is freed early if that holds a document, which may be large.
     Creation creation;
     StoreId id;
     Parcel parcel; // Of a document that came in the request.
     StoreDocument document;
-    bool is_unshared; // No other session has that document yet.
     Newborn newborn;
     Call call;
     Buffer answer;
@@ -88,12 +87,10 @@ static void store_and_adopt(Task *task) {
         fail(birth, &err);
         return;
     }
-    if (birth->is_unshared) {
+    if (birth->parcel.document) {
         // Once the library has it, further sessions of the same document share its images.
-        Errors ignored = {0};
-        edition_release(
-            library_load(server->library, birth->document.text.id, (Overrides){0}, NULL, &ignored));
-        errors_free(&ignored);
+        library_adopt(server->library, birth->document.text.id, birth->parcel.document);
+        parcel_free(&birth->parcel);
     }
     birth->call = (Call){.kind = CALL_ADOPT,
                          .done = adopted,
@@ -156,7 +153,7 @@ static void place_errors(Errors *errors, const Errors *found, bool is_inline) {
 static Document *read_document(Birth *birth, Errors *errors) {
     Library *library = birth->request->server->library;
     Settings *settings = &birth->creation.settings;
-    const Value *given = birth->creation.document;
+    Value *given = birth->creation.document;
     const Halt *halt = &birth->request->halt;
     Overrides overrides = {session_overrides(settings, &birth->arena), settings->set.count};
     DocumentDesc desc = {.tree = given,
@@ -173,7 +170,7 @@ static Document *read_document(Birth *birth, Errors *errors) {
         birth->document = birth->parcel.stored;
         settings->set.count = 0; // It has been written in.
         edition = library_find(library, birth->document.text.id, (Overrides){0});
-        birth->is_unshared = !edition;
+        arena_free(&birth->arena);
     }
     const Document *document = edition ? edition->document : birth->parcel.document;
     Document *kept = errors->count ? NULL : document_retain(document);
@@ -181,10 +178,22 @@ static Document *read_document(Birth *birth, Errors *errors) {
     return kept;
 }
 
+// Checking a document has made a world already, which will do unless a shared one is to be run.
+static World *first_world(Birth *birth, const Document *document, Error *err) {
+    World *world = birth->parcel.world;
+    birth->parcel.world = NULL;
+    if (world && world_document(world) == document) {
+        return world;
+    }
+    world_destroy(world);
+    return world_create(document, &birth->request->halt, err);
+}
+
 static bool begin_history(Birth *birth) {
     Errors found = {0};
+    bool is_inline = birth->creation.document->type == VALUE_MAP;
     Document *document = read_document(birth, &found);
-    place_errors(&birth->errors, &found, birth->creation.document->type == VALUE_MAP);
+    place_errors(&birth->errors, &found, is_inline);
     errors_free(&found);
     if (!document) {
         return false;
@@ -194,7 +203,7 @@ static bool begin_history(Birth *birth) {
     if (!LIMIT_CHECK(&document->engine->limits, seek_seconds, seconds, &err)) {
         errors_push_at(&birth->errors, PATH_KEY(NULL, "tick"), &err);
     } else {
-        World *world = world_create(document, &birth->request->halt, &err);
+        World *world = first_world(birth, document, &err);
         int64_t window = session_window(&birth->creation.settings, document);
         if (!world || !(birth->newborn.history = history_create(world, window, &err))) {
             errors_push(&birth->errors, &err);
@@ -227,6 +236,7 @@ static bool read_request(Birth *birth) {
     if (!text || !json_parse(text->bytes, text->size, limits, &birth->arena, body, &err)) {
         return errors_push(&birth->errors, &err);
     }
+    blob_release(request_take_body(birth->request));
     return creation_read(&birth->creation, body, limits, &birth->errors) &&
            (choose_id(birth, &err) || errors_push(&birth->errors, &err));
 }

@@ -34,9 +34,11 @@ typedef struct Mark {
     uint32_t next;
 } Mark;
 
+// The copy is put off until the world is about to change. By then the checkpoint before it has
+// often been forgotten, so a history holds one world less, and one at rest may hold no copy at all.
 typedef struct Checkpoint {
     Mark at;
-    Frozen *frozen;
+    Frozen *frozen; // NULL, in the last one alone, while the history's own world is still the same.
     bool is_new;
 } Checkpoint;
 
@@ -64,17 +66,29 @@ static Checkpoint *last_checkpoint(const History *history) {
     return &history->checkpoints.items[history->checkpoints.count - 1];
 }
 
+static const World *checkpoint_world(const History *history, const Checkpoint *checkpoint) {
+    return checkpoint->frozen ? checkpoint->frozen->world : history->world;
+}
+
 static bool take_checkpoint(History *history, Error *err) {
-    Frozen *frozen = MEM_NEW(Frozen);
-    if (frozen) {
-        *frozen = (Frozen){.references = 1, .world = world_copy(history->world, err)};
+    Checkpoint checkpoint = {.at = history->at, .is_new = history->checkpoints.count > 0};
+    return ARRAY_PUSH(&history->checkpoints, checkpoint) || error_no_memory(err);
+}
+
+// Comes before every change to the world.
+static bool freeze(History *history, Error *err) {
+    Checkpoint *last = last_checkpoint(history);
+    if (last->frozen) {
+        return true;
     }
-    if (!frozen || !frozen->world ||
-        !ARRAY_PUSH(&history->checkpoints,
-                    (Checkpoint){history->at, frozen, history->checkpoints.count > 0})) {
-        release_frozen(frozen);
+    Frozen *frozen = MEM_NEW(Frozen);
+    World *copy = frozen ? world_copy(history->world, err) : NULL;
+    if (!copy) {
+        mem_free(frozen);
         return error_no_memory(err);
     }
+    *frozen = (Frozen){.references = 1, .world = copy};
+    last->frozen = frozen;
     return true;
 }
 
@@ -100,11 +114,12 @@ History *history_create(World *world, int64_t window, Error *err) {
 }
 
 History *history_copy(const History *history, Error *err) {
+    const World *world =
+        history->is_stale ? checkpoint_world(history, last_checkpoint(history)) : history->world;
     History *copy = MEM_NEW(History);
     if (!copy || !ARRAY_RESERVE(&copy->entries, history->entries.count) ||
         !ARRAY_RESERVE(&copy->checkpoints, history->checkpoints.count) ||
-        !(copy->world = world_copy(
-              history->is_stale ? last_checkpoint(history)->frozen->world : history->world, err))) {
+        !(copy->world = world_copy(world, err))) {
         history_destroy(copy);
         error_no_memory(err);
         return NULL;
@@ -118,7 +133,9 @@ History *history_copy(const History *history, Error *err) {
         copy->entries.items[copy->entries.count++] = *entry;
     }
     ARRAY_EACH (checkpoint, &history->checkpoints) {
-        atomic_fetch_add(&checkpoint->frozen->references, 1);
+        if (checkpoint->frozen) {
+            atomic_fetch_add(&checkpoint->frozen->references, 1);
+        }
         copy->checkpoints.items[copy->checkpoints.count++] = *checkpoint;
     }
     return copy;
@@ -238,11 +255,15 @@ static bool restore(History *history, int64_t tick, Error *err) {
         return error_set(err, ERROR_GONE, "tick %lld is no longer kept", (long long)tick);
     }
     history->at = checkpoint->at;
-    history->is_stale = !world_assign(history->world, checkpoint->frozen->world, err);
+    history->is_stale = checkpoint->frozen && !world_assign(history->world, checkpoint->frozen->world, err);
     return !history->is_stale;
 }
 
 static bool run_entry(History *history, StateWriter *events, const Halt *halt, Errors *errors) {
+    Error err;
+    if (!freeze(history, &err)) {
+        return errors_push(errors, &err);
+    }
     if (history->rewound.tick >= 0 && history->rewound.next == history->at.next) {
         if (events) {
             state_writer_rewind(events, history->at.tick, state_event_count(history->world));
@@ -302,7 +323,7 @@ static Advance proceed(History *history, int64_t goal, StateWriter *events, cons
     } else if (history->at.tick >= next_checkpoint_tick(history, goal)) {
         done = take_checkpoint(history, &err);
     } else if (history->at.tick < goal) {
-        done = step_toward(history, goal, events, halt, &err);
+        done = freeze(history, &err) && step_toward(history, goal, events, halt, &err);
     } else {
         history->rewound.tick = -1;
         return ADVANCE_ARRIVED;
@@ -413,7 +434,7 @@ bool history_waiting(const History *history, Arena *arena, Value *out, Error *er
 bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
     Value world, commands;
     *out = (Value){.type = VALUE_MAP};
-    return world_save(history->checkpoints.items[0].frozen->world, arena, &world, err) &&
+    return world_save(checkpoint_world(history, history->checkpoints.items), arena, &world, err) &&
            unpack_entries(history, 0, arena, &commands, err) &&
            ((value_put(out, "world", world, arena) &&
              value_put(out, "commands", commands, arena)) ||

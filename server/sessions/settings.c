@@ -11,7 +11,7 @@ static const char ID_ALPHABET[] =
 static const int64_t HOUR_MS = 3600000, TTL_MAX_MS = 100LL * 365 * 24 * HOUR_MS;
 
 static void read_names(Creation *creation, const Value *body, Errors *errors) {
-    creation->document = value_get(body, "document");
+    creation->document = value_get(body, "document") ? value_find(body, "document") : NULL;
     if (!creation->document) {
         errors_add(errors, ERROR_KEY, NULL, "\"document\" is missing");
     } else if (creation->document->type != VALUE_STRING && creation->document->type != VALUE_MAP) {

@@ -17,7 +17,7 @@ typedef struct Settings {
 // The body of POST /v1/sessions. It borrows from that tree.
 typedef struct Creation {
     Settings settings;
-    const Value *document; // An id, or a document.
+    Value *document; // An id, or a document.
     const char *id;        // Or NULL.
     int64_t tick;
 } Creation;

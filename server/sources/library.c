@@ -245,6 +245,14 @@ Edition *library_find(Library *library, const char *id, Overrides overrides) {
     return find(library, key_with(digest_stored(id), overrides), true);
 }
 
+void library_adopt(Library *library, const char *id, const Document *document) {
+    Edition *edition = edition_create(document, key_with(digest_stored(id), (Overrides){0}));
+    if (edition) {
+        keep(library, edition);
+        edition_release(edition);
+    }
+}
+
 Edition *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
                       Errors *errors) {
     Edition *edition = library_find(library, id, overrides);

@@ -41,6 +41,9 @@ Edition *library_load(Library *library, const char *id, Overrides overrides, con
 Edition *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
                       Errors *errors);
 
+// Keeps a document that has just been stored under `id`, so that it need not be read back.
+void library_adopt(Library *library, const char *id, const Document *document);
+
 void edition_release(Edition *edition); // Accepts NULL.
 // Counts its checkpoints again, after they have changed.
 void library_reweigh(Library *library, Edition *edition);
