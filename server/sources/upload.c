@@ -154,12 +154,14 @@ bool upload_read(Upload *upload, Blob *body, const char *content_type, const Lim
     *upload = (Upload){0};
     const char *text = content_type ? content_type : "", *bytes = (const char *)body->bytes;
     Span type = {text, text + strlen(text)};
-    if (!span_starts(type, "multipart/form-data")) {
+    Span boundary = find_attribute(type, "boundary");
+    // Some clients give any body that type. One that does have parts is told what it lacks.
+    if (!span_starts(type, "multipart/form-data") ||
+        (!span_size(boundary) && !strcasestr(bytes, "\r\nContent-Disposition:"))) {
         upload->text = blob_retain(body);
         return true;
     }
-    return read_parts(upload, (Span){bytes, bytes + body->size}, find_attribute(type, "boundary"),
-                      limits, err);
+    return read_parts(upload, (Span){bytes, bytes + body->size}, boundary, limits, err);
 }
 
 void upload_free(Upload *upload) {

@@ -180,6 +180,13 @@ describe('outputs', () => {
     assert.deepEqual(await daemon.json('/v1/check', SQUARE), { valid: true });
   });
 
+  test('a body that is no form is the document, whatever its type says', async () => {
+    for (const type of ['image/png', 'application/x-www-form-urlencoded', 'multipart/form-data']) {
+      const state = await daemon.json('/v1/state?tick=3', {}, { headers: { 'Content-Type': type } });
+      assert.equal(state.tick, 3);
+    }
+  });
+
   test('a body may be gzipped, whether it says so or not', async () => {
     const text = JSON.stringify(SQUARE);
     const body = Buffer.concat([gzipSync(text.slice(0, 9)), gzipSync(text.slice(9))]);
