@@ -135,18 +135,21 @@ static bool read_value(Params *params, const ParamInfo *info, const Argument *ar
 }
 
 static bool refuse_unknown(const char *name, unsigned uses, Error *err) {
+    if (param_find(name)) {
+        return error_set(err, ERROR_PARAMETER, "the parameter %s does not apply here",
+                         show(name).text);
+    }
     Suggestion suggestion = {.wrong = name};
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->uses & uses) {
             suggestion_offer(&suggestion, info->name);
         }
     }
-    const char *fault = param_find(name) ? "does not apply here" : "is unknown";
     if (!suggestion.best) {
-        return error_set(err, ERROR_PARAMETER, "the parameter %s %s", show(name).text, fault);
+        return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown", show(name).text);
     }
-    return error_set(err, ERROR_PARAMETER, "the parameter %s %s; the nearest is \"%s\"",
-                     show(name).text, fault, suggestion.best);
+    return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown; the nearest is \"%s\"",
+                     show(name).text, suggestion.best);
 }
 
 static bool is_utf8(const char *text) {
