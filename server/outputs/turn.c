@@ -20,9 +20,8 @@ static Progress start(Turn *turn, int64_t tick) {
     if (resumes) {
         state_writer_skip(turn->writer, source->world);
     }
-    // A session's stream may wait for an object that has yet to be spawned.
-    bool may_wait = source->type->latest && turn->range.count > 1;
-    return may_wait || params_check_targets(source->params, source->world, &turn->error)
+    // In a session any name may be of an object that has yet to be spawned, or has gone.
+    return source->type->latest || params_check_targets(source->params, source->world, &turn->error)
                ? PROGRESS_ARRIVED
                : PROGRESS_FAILED;
 }

@@ -130,8 +130,7 @@ static bool write_answer(Stepping *stepping, Error *err) {
     } else {
         World *world = history_world(stepping->history);
         Renderer *renderer = stepping->session->sessions->server->renderer;
-        if (!params_check_targets(call->params, world, err) ||
-            (call->params->frame != FORMAT_NONE && !call_draw(call, world, renderer, err))) {
+        if (call->params->frame != FORMAT_NONE && !call_draw(call, world, renderer, err)) {
             return false;
         }
         state_write_open(stepping->events, world, &call->answer);
