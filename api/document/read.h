@@ -15,7 +15,7 @@ typedef struct Override {
 typedef struct DocumentDesc {
     const void *text; // JSON, or a Tiled map. Ignored if there is a `tree`.
     size_t size;
-    Value *tree; // Edited in place, and of no use afterwards.
+    Value *tree;      // Edited in place, and of no use afterwards.
     const char *name; // Its own path, or NULL.
     Files *files;
     const Override *overrides;

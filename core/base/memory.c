@@ -72,6 +72,12 @@ void mem_free(void *block) {
     }
 }
 
+void mem_trim(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void mem_set_budget(size_t bytes) {
     atomic_store(&budget, bytes);
 }

@@ -14,6 +14,10 @@ void mem_free(void *block); // Accepts NULL.
 
 #define MEM_NEW(Type) ((Type *)mem_zeroed(1, sizeof(Type)))
 
+// Hands the system the pages that lie free between blocks. It takes up to milliseconds, so it is
+// for the end of work that has needed megabytes in passing.
+void mem_trim(void);
+
 void mem_set_budget(size_t bytes); // Unlimited until this is called.
 size_t mem_budget(void);
 size_t mem_used(void);

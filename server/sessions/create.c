@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <sys/random.h>
 
-enum { RANDOM_ID_BYTES = 16 };
+enum { RANDOM_ID_BYTES = 16, LARGE_DOCUMENT_BYTES = 512 << 10 };
 
 typedef struct Birth {
     Task task;
@@ -79,26 +79,6 @@ static bool store_session(Birth *birth, Error *err) {
     return done;
 }
 
-static void store_and_adopt(Task *task) {
-    Birth *birth = CONTAINER_OF(task, Birth, task);
-    Server *server = birth->request->server;
-    Error err;
-    if (!store_session(birth, &err)) {
-        fail(birth, &err);
-        return;
-    }
-    if (birth->parcel.document) {
-        // Once the library has it, further sessions of the same document share its images.
-        library_adopt(server->library, birth->document.text.id, birth->parcel.document);
-        parcel_free(&birth->parcel);
-    }
-    birth->call = (Call){.kind = CALL_ADOPT,
-                         .done = adopted,
-                         .newborn = &birth->newborn,
-                         .birth = birth->creation.settings.birth};
-    sessions_call(server->sessions, birth->id.text, &birth->call);
-}
-
 static bool write_answer(Birth *birth, Error *err) {
     StateWriter *writer =
         state_writer_create(birth->request->server->engine, &(StateFilter){0}, err);
@@ -113,19 +93,50 @@ static bool write_answer(Birth *birth, Error *err) {
     return !out->failed || error_no_memory(err);
 }
 
+// Nobody will learn of the session, so it should not hold its id until it expires.
+static void take_back(Birth *birth) {
+    const StoreSession *stored = &birth->newborn.stored;
+    Error ignored;
+    store_session_delete(birth->request->server->store,
+                         &(Lease){birth->id.text, stored->owner, stored->token}, &ignored);
+}
+
+static void store_and_adopt(Task *task) {
+    Birth *birth = CONTAINER_OF(task, Birth, task);
+    Server *server = birth->request->server;
+    Error err;
+    if (!store_session(birth, &err)) {
+        fail(birth, &err);
+        return;
+    }
+    if (birth->parcel.document) {
+        // Once the library has it, further sessions of the same document share its images.
+        library_adopt(server->library, birth->document.text.id, birth->parcel.document);
+        parcel_free(&birth->parcel);
+    }
+    // A state is several times the size of its document, so it waits until that has been let go.
+    if (!write_answer(birth, &err)) {
+        take_back(birth);
+        fail(birth, &err);
+        return;
+    }
+    birth->call = (Call){.kind = CALL_ADOPT,
+                         .done = adopted,
+                         .newborn = &birth->newborn,
+                         .birth = birth->creation.settings.birth};
+    sessions_call(server->sessions, birth->id.text, &birth->call);
+}
+
 static void seek(Task *task) {
     Birth *birth = CONTAINER_OF(task, Birth, task);
     Server *server = birth->request->server;
     History *history = birth->newborn.history;
     Advance advance =
         history_advance(history, birth->creation.tick, NULL, &birth->request->halt, &birth->errors);
-    Error err;
     if (advance == ADVANCE_PARTWAY) {
         pool_submit(server->pool, task, LANE_BULK);
     } else if (advance == ADVANCE_FAILED) {
         finish(birth);
-    } else if (!write_answer(birth, &err)) {
-        fail(birth, &err);
     } else {
         history_keep(history);
         task->run = store_and_adopt;
@@ -171,6 +182,9 @@ static Document *read_document(Birth *birth, Errors *errors) {
         settings->set.count = 0; // It has been written in.
         edition = library_find(library, birth->document.text.id, (Overrides){0});
         arena_free(&birth->arena);
+        if (birth->parcel.text.size >= LARGE_DOCUMENT_BYTES) {
+            mem_trim();
+        }
     }
     const Document *document = edition ? edition->document : birth->parcel.document;
     Document *kept = errors->count ? NULL : document_retain(document);

@@ -255,7 +255,8 @@ static bool restore(History *history, int64_t tick, Error *err) {
         return error_set(err, ERROR_GONE, "tick %lld is no longer kept", (long long)tick);
     }
     history->at = checkpoint->at;
-    history->is_stale = checkpoint->frozen && !world_assign(history->world, checkpoint->frozen->world, err);
+    history->is_stale =
+        checkpoint->frozen && !world_assign(history->world, checkpoint->frozen->world, err);
     return !history->is_stale;
 }
 

@@ -12,9 +12,10 @@ enum {
     SNAPSHOT_RECORDS = 2048,
     SNAPSHOT_WORK_NS = 50 * MS_NS, // So this is about what a recovery or a past tick costs.
     SNAPSHOT_SHARE = 20,           // Saving takes at most this fraction of simulating.
-    SNAPSHOT_BYTE_NS = 10, // What saving costs for a byte of the world, until it has been timed.
+    SNAPSHOT_BYTE_NS = 1000,       // A snapshot must also save work in proportion to its room,
 };
 
+static const int64_t SNAPSHOT_ROOM_MAX_NS = 3LL * SECOND_NS; // up to this much.
 static const int64_t IDLE_NS = 10LL * SECOND_NS;
 // A session goes to a node that asks for it, unless it was used here this recently.
 static const int64_t LOYALTY_NS = 5LL * SECOND_NS;
@@ -82,10 +83,11 @@ static void take_snapshot(Session *session) {
     own->snapshot_cost_ns = clock_ns() - began;
 }
 
-static int64_t snapshot_cost_ns(const Ownership *own) {
-    return own->snapshot_cost_ns
-               ? own->snapshot_cost_ns
-               : (int64_t)world_weight(history_world(own->history)) * SNAPSHOT_BYTE_NS;
+static bool is_worth_a_snapshot(const Ownership *own, int64_t recovery_ns) {
+    return recovery_ns >= SNAPSHOT_WORK_NS &&
+           recovery_ns >= SNAPSHOT_SHARE * own->snapshot_cost_ns &&
+           (recovery_ns >= SNAPSHOT_ROOM_MAX_NS ||
+            recovery_ns >= (int64_t)world_weight(history_world(own->history)) * SNAPSHOT_BYTE_NS);
 }
 
 void owner_moved(Session *session) {
@@ -94,7 +96,7 @@ void owner_moved(Session *session) {
     int64_t records = own->at.seq - own->snapshot_at.seq;
     // Reading a record back takes some microseconds, whatever it holds.
     int64_t recovery_ns = work_ns + records * (SNAPSHOT_WORK_NS / SNAPSHOT_RECORDS);
-    if (recovery_ns >= SNAPSHOT_WORK_NS && recovery_ns >= SNAPSHOT_SHARE * snapshot_cost_ns(own)) {
+    if (is_worth_a_snapshot(own, recovery_ns)) {
         take_snapshot(session);
     }
 }

@@ -18,7 +18,7 @@ typedef struct Settings {
 typedef struct Creation {
     Settings settings;
     Value *document; // An id, or a document.
-    const char *id;        // Or NULL.
+    const char *id;  // Or NULL.
     int64_t tick;
 } Creation;
 

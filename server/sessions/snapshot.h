@@ -1,5 +1,6 @@
 // A session as it is stored beside its log: the history's oldest checkpoint, the commands since,
-// the recent keys, and the engine that ran it.
+// the recent keys, and the engine that ran it. It is a packed map; or, if that is large, a
+// Zstandard frame of it, which begins with a byte that no packed value does.
 #pragma once
 
 #include "core/base/blob.h"

@@ -64,6 +64,19 @@ describe('what a session has acknowledged', { concurrency: true, timeout: 240000
     });
   });
 
+  test('outlives a restart in a large world too, whose snapshot is compressed', async () => {
+    const flags = newStore();
+    const box = { type: 'rectangle', width: 2, height: 2, body: { velocityX: 7.5 } };
+    const document = { objects: Array(2000).fill(box) };
+    const { hash } = await withDaemon(flags, async (daemon) =>
+      (await createSession(daemon, { document, id: 'large' })).step({ ticks: 40 }, '?fields=x'));
+    const frameMagic = Buffer.from('28b52ffd', 'hex');
+    assert.ok(readFileSync(flags[1]).includes(frameMagic));
+    await withDaemon(flags, async (daemon) => {
+      assert.equal((await sessionAt(daemon, 'large').get('/state?fields=x')).hash, hash);
+    });
+  });
+
   test('is served by one daemon at a time, when two have the file open', () => {
     const flags = newStore();
     return withDaemon(flags, async (second) => {

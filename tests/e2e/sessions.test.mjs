@@ -114,9 +114,45 @@ describe('sessions', { timeout: 240000 }, () => {
       assert.ok(problem.errors[0].pointer.startsWith(pointer), JSON.stringify(problem));
       assert.equal((await session.get('/state')).hash, hash);
     }
-    assert.equal((await session.tryStep({ commands: [COUNT] }, '?objects=nobody')).status, 400);
+    assert.equal((await session.tryStep({ commands: [COUNT] }, '?fields=nothing')).status, 400);
+    const huge = await session.tryStep({ commands: [COUNT] }, '?frame=png&width=99999');
+    assert.equal(huge.status, 422);
     assert.equal(countOf(await session.step({ ticks: 5 })), 0);
   });
+
+  test('a query may name an object before it is spawned, and after it has gone', async () => {
+    const { id } = await daemon.json('/v1/sessions', { document: { width: 8, height: 8 } });
+    const view = 'camera.follow=eve&hide=guests';
+    const object = { id: 'eve', group: 'guests', type: 'rectangle', width: 2, height: 2 };
+    for (const [commands, expected] of [
+      [[], []],
+      [[{ do: 'spawn', object }], ['eve']],
+      [[{ do: 'destroy', target: 'eve' }], []],
+    ]) {
+      const path = `/v1/sessions/${id}`;
+      const stepped = await daemon.json(`${path}/step?objects=guests&frame=png&${view}`, { commands });
+      assert.deepEqual(Object.keys(stepped.objects), expected);
+      const state = await daemon.json(`${path}/state?objects=eve`);
+      assert.deepEqual(Object.keys(state.objects), expected);
+      const frame = await bytesOf(daemon.fetch(`${path}/frame?${view}`));
+      assert.equal(frame.toString('base64'), stepped.picture.base64);
+    }
+  });
+
+  test('a session at rest holds little more than its document and one world', () =>
+    withDaemon([], async (own) => {
+      const box = { type: 'rectangle', width: 2, height: 2, body: { velocityX: 9 } };
+      const document = { objects: Array(3000).fill(box) };
+      const used = () => own.metric('flipbook_memory_used_bytes');
+      const empty = await used();
+      await own.json('/v1/sessions', { document, id: 'a' });
+      const one = (await used()) - empty;
+      await own.json('/v1/sessions', { document, id: 'b' });
+      const world = (await used()) - empty - one;
+      await own.json('/v1/sessions/a/step?fields=x', { ticks: 60 });
+      const stepped = (await used()) - empty - one - world;
+      assert.ok(one < 2.5 * world && stepped < 0.5 * world, `${one}, ${world}, ${stepped}`);
+    }));
 
   test('a step that repeats a key is answered as before, and applies nothing', async () => {
     const session = await createSession(daemon, { rollback: 500 });
