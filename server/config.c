@@ -226,7 +226,7 @@ static bool complete(Config *config, Error *err) {
     if (config->cache_mb < 0) {
         config->cache_mb = (int64_t)maths_min((double)config->memory_mb / 8, 128);
     }
-    ARRAY_EACH (origin, &config->cors) {
+    ARRAY_EACH(origin, &config->cors) {
         if (!is_origin(*origin)) {
             return error_set(err, ERROR_PARAMETER,
                              "--cors: expected an origin without a path, such as "

@@ -23,7 +23,7 @@ const char *changes_rival(const char *name) {
 // Drops what a prefab has given for one row, or if that is NULL for all that are within `group`.
 static void forget(Reader *reader, const Property *row, const char *group) {
     uint32_t kept = 0;
-    ARRAY_EACH (each, &reader->assignments) {
+    ARRAY_EACH(each, &reader->assignments) {
         const Property *earlier = each->selector.property;
         if (row ? earlier != row : !property_is_within(earlier->name, group)) {
             reader->assignments.items[kept++] = *each;
@@ -182,7 +182,7 @@ bool changes_read(Reader *reader, const Audience *audience, const Layers *layers
         return false;
     }
     for (Phase phase = PHASE_PLAIN; phase < PHASE_COUNT; phase++) {
-        ARRAY_EACH (assignment, &reader->assignments) {
+        ARRAY_EACH(assignment, &reader->assignments) {
             if (assignment->selector.property->phase == phase) {
                 out->assignments.items[out->assignments.count++] = *assignment;
             }

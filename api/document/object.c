@@ -75,7 +75,7 @@ static bool read_groups(Reader *reader, const Layers *layers, ObjectSpec *out) {
 }
 
 static const Assignment *assignment_to(const ObjectSpec *spec, const Property *row) {
-    ARRAY_EACH (assignment, &spec->changes.assignments) {
+    ARRAY_EACH(assignment, &spec->changes.assignments) {
         if (assignment->selector.property == row) {
             return assignment;
         }

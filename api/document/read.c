@@ -106,7 +106,7 @@ static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value
     if (!document->assets) {
         return errors_no_memory(errors);
     }
-    ARRAY_EACH (asset, &document->assets->list) {
+    ARRAY_EACH(asset, &document->assets->list) {
         Named *named = declare(reader, document, asset->name);
         if (!named) {
             return false;
@@ -192,7 +192,7 @@ static void read_scenes(Reader *reader, const Value *tree, Document *document) {
             (uint32_t)(document_named(document, start)->scene - document->scenes.items);
     }
     const Member *member = scenes ? scenes->members : NULL;
-    ARRAY_EACH (scene, &document->scenes) {
+    ARRAY_EACH(scene, &document->scenes) {
         scene->background = (Color)background;
         if (member) {
             while (!reading_is_entry(member)) {

@@ -54,7 +54,7 @@ static void add_roles(Reader *reader, const ObjectSpec *spec, Role role) {
     bool ok = ARRAY_PUSH(&rehearsal->roles, role);
     role.name = spec->id;
     ok = ok && (!role.name || ARRAY_PUSH(&rehearsal->roles, role));
-    ARRAY_EACH (group, &spec->groups) {
+    ARRAY_EACH(group, &spec->groups) {
         role.name = *group;
         ok = ok && ARRAY_PUSH(&rehearsal->roles, role);
     }
@@ -68,7 +68,7 @@ void rehearsal_note_object(Reader *reader, const ObjectSpec *spec, bool is_in_pr
         }
         return;
     }
-    ARRAY_EACH (assignment, &spec->changes.assignments) {
+    ARRAY_EACH(assignment, &spec->changes.assignments) {
         Atom texture = texture_of(reader, assignment);
         if (texture) {
             add_roles(reader, spec, (Role){.texture = texture});
@@ -85,12 +85,12 @@ static bool add_name(const Reader *reader, Atom name, AtomList *names) {
 static Target names_of(Reader *reader, Target target) {
     AtomList names = {0};
     bool ok = true;
-    ARRAY_EACH (name, &target) {
+    ARRAY_EACH(name, &target) {
         Target meant = *name == ATOM_A   ? reader->rule->a
                        : *name == ATOM_B ? reader->rule->b
                                          : (Target){name, 1};
         ok = ok && (meant.count || ARRAY_PUSH(&names, ANYONE));
-        ARRAY_EACH (each, &meant) {
+        ARRAY_EACH(each, &meant) {
             ok = ok && add_name(reader, *each, &names);
         }
     }
@@ -102,7 +102,7 @@ static Target names_of(Reader *reader, Target target) {
 
 static void add_swaps(Reader *reader, Target target, Atom texture) {
     Target names = texture ? names_of(reader, target) : (Target){0};
-    ARRAY_EACH (name, &names) {
+    ARRAY_EACH(name, &names) {
         note(reader, ARRAY_PUSH(&reader->rehearsal.swaps, (Swap){*name, texture}));
     }
 }
@@ -139,7 +139,7 @@ static void settle_roles(Rehearsal *rehearsal) {
     if (roles) {
         qsort(roles, rehearsal->roles.count, sizeof *roles, compare_roles);
     }
-    ARRAY_EACH (role, &rehearsal->roles) {
+    ARRAY_EACH(role, &rehearsal->roles) {
         if (kept == 0 || compare_roles(role, &roles[kept - 1]) != 0) {
             roles[kept++] = *role;
         }
@@ -157,7 +157,7 @@ static Roles roles_of(const Rehearsal *rehearsal, Atom name) {
 
 // An object has several names, so a texture that is new under one of them may turn up under any.
 static void find_strays(Reader *reader, AtomList *strays) {
-    ARRAY_EACH (swap, &reader->rehearsal.swaps) {
+    ARRAY_EACH(swap, &reader->rehearsal.swaps) {
         Roles roles = roles_of(&reader->rehearsal, swap->name);
         bool is_known = !reader->live && roles.count == 1 && roles.items->texture == swap->texture;
         for (uint32_t i = 0; !is_known && i < strays->count; i++) {
@@ -229,7 +229,7 @@ static void try_all(Audition *audition, const AtomList *strays) {
     if (reader->live) {
         try_live_members(audition);
     }
-    ARRAY_EACH (name, &audition->cue->names) {
+    ARRAY_EACH(name, &audition->cue->names) {
         Roles roles = roles_of(&reader->rehearsal, *name);
         for (uint32_t i = 0; i < roles.count && !audition->is_taken && reader_may_go_on(reader);
              i++) {

@@ -91,7 +91,7 @@ static Symbol find_in_world(World *world, Atom name) {
 static bool merge_live_members(Reader *reader, Atom group, Symbol *known) {
     Handles members = {0};
     bool ok = world_find(reader->live, (Target){&group, 1}, NULL, &members);
-    ARRAY_EACH (member, &members) {
+    ARRAY_EACH(member, &members) {
         merge(known, abilities_of(world_self(reader->live, *member)));
     }
     ARRAY_FREE(&members);
@@ -178,7 +178,7 @@ static bool read_event_object(Reader *reader, Atom name, const Path *path, Symbo
                           name == ATOM_A ? "$a" : "$b");
     }
     Target filter = name == ATOM_A ? rule->a : rule->b;
-    ARRAY_EACH (each, &filter) {
+    ARRAY_EACH(each, &filter) {
         merge(known, symbols_find(&reader->reading, *each));
     }
     merge(known, filter.count ? (Symbol){0} : SYMBOL_ANYTHING);

@@ -225,8 +225,8 @@ static bool read_link(Reader *reader, const Value *map, const Path *path, Audien
 }
 
 static bool takes_time(const TweenSpec *tween) {
-    ARRAY_EACH (link, &tween->links) {
-        ARRAY_EACH (track, &link->tracks) {
+    ARRAY_EACH(link, &tween->links) {
+        ARRAY_EACH(track, &link->tracks) {
             if (track->motion.delay + motion_length(&track->motion) > 0) {
                 return true;
             }

@@ -108,7 +108,7 @@ void files_destroy(Files *files) {
     if (!files) {
         return;
     }
-    ARRAY_EACH (blob, &files->held) {
+    ARRAY_EACH(blob, &files->held) {
         blob_release(*blob);
     }
     ARRAY_FREE(&files->held);
@@ -178,7 +178,7 @@ bool files_write_ids(const Files *files, Value *document, Arena *arena) {
             after.members[after.count++] = before->members[i];
         }
     }
-    ARRAY_EACH (entry, &files->named.entries) {
+    ARRAY_EACH(entry, &files->named.entries) {
         AssetId id = asset_id_of(entry->bytes->bytes, entry->bytes->size);
         const char *key = arena_string(arena, entry->path, strlen(entry->path));
         const char *text = arena_string(arena, id.text, strlen(id.text));

@@ -125,7 +125,7 @@ const Image *loader_image_at(Loader *loader, const File *holder, const Node *src
 }
 
 void loader_finish(Loader *loader, Errors *errors) {
-    ARRAY_EACH (pending, &loader->pending) {
+    ARRAY_EACH(pending, &loader->pending) {
         const Blob *blob = pending->file.bytes;
         DecodeDesc desc = {loader->limits, 0, loader->halt, pending->transparent};
         Error err;

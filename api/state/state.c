@@ -211,7 +211,7 @@ uint32_t state_event_count(const World *world) {
 static const Plan *plan_for(StateWriter *writer, Self self) {
     const ObjectType *type = self.object->type;
     const char *variant = controller_variant(self);
-    ARRAY_EACH (each, &writer->plans) {
+    ARRAY_EACH(each, &writer->plans) {
         if (each->type == type && each->variant == variant) {
             return &each->plan;
         }
@@ -231,7 +231,7 @@ static void write_properties(StateWriter *writer, Self self, Buffer *out) {
     }
     arena_reset(&writer->scratch);
     bool applies = true;
-    ARRAY_EACH (step, plan) {
+    ARRAY_EACH(step, plan) {
         const Property *row = step->property;
         if (step->is_first && (applies = property_applies(row, self))) {
             json_write_comma(out);
@@ -257,7 +257,7 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
     out->failed |= !world_find(world, writer->objects, NULL, &writer->found);
     uint32_t mark = world->mark;
     buffer_add_string(out, ",\"objects\":{");
-    ARRAY_EACH (object, &scene->objects) {
+    ARRAY_EACH(object, &scene->objects) {
         if (object->id && !object->dead && (writer->objects.count == 0 || object->mark == mark)) {
             json_write_key(out, atoms_string(&world->atoms, object->id));
             buffer_add_char(out, '{');

@@ -184,7 +184,7 @@ static bool gather_lists(Xml *xml, Open *open) {
             return false;
         }
         uint32_t left = 0;
-        ARRAY_EACH (item, &open->items) {
+        ARRAY_EACH(item, &open->items) {
             if (strcmp(item->key, key) == 0) {
                 list.items[list.count++] = item->value;
             } else {
@@ -209,7 +209,7 @@ static bool close_element(Xml *xml) {
     }
     Open *parent = xml->depth ? open - 1 : NULL;
     if (parent && element->role == ROLE_MERGED) {
-        ARRAY_EACH (member, &open->members) {
+        ARRAY_EACH(member, &open->members) {
             if (!ARRAY_PUSH(&parent->members, *member)) {
                 return false;
             }
@@ -318,7 +318,7 @@ bool xml_parse(const void *bytes, size_t size, const Limits *limits, Arena *aren
     bool parsed = utf8_from_file(bytes, size, &text, err) &&
                   (text.size <= INT32_MAX || error_set(err, ERROR_FILE, "the XML is over 2 GiB")) &&
                   run(&xml, buffer_string(&text), text.size);
-    ARRAY_EACH (open, &xml.stack) {
+    ARRAY_EACH(open, &xml.stack) {
         ARRAY_FREE(&open->members);
         ARRAY_FREE(&open->items);
         buffer_free(&open->text);

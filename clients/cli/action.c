@@ -72,7 +72,7 @@ int action_run(const Options *options) {
         return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_INVALID;
     }
     int worst = EXIT_DONE;
-    ARRAY_EACH (path, &options->documents) {
+    ARRAY_EACH(path, &options->documents) {
         int status = run_document(engine, options, *path);
         worst = status > worst ? status : worst;
     }

@@ -92,7 +92,7 @@ bool draft_write(Draft *draft, const void *bytes, size_t size, Error *err) {
 }
 
 bool draft_write_rope(Draft *draft, const Rope *bytes, Error *err) {
-    ARRAY_EACH (piece, &bytes->pieces) {
+    ARRAY_EACH(piece, &bytes->pieces) {
         if (!draft_write(draft, (*piece)->bytes, (*piece)->size, err)) {
             return false;
         }

@@ -50,7 +50,7 @@ static const char *take_argument(Options *options, const char *name) {
 
 static bool asks_for_range(const Options *options) {
     bool asks = false;
-    ARRAY_EACH (argument, &options->arguments) {
+    ARRAY_EACH(argument, &options->arguments) {
         unsigned uses = param_find(argument->name)->uses;
         asks |= !(uses & (USE_FRAME | USE_STATE | USE_DOCUMENT));
     }

@@ -128,7 +128,7 @@ static bool prepare(Call *call, const Source *source, Arena *arena) {
         return error_no_memory(&call->err);
     }
     const char **word = call->params;
-    ARRAY_EACH (argument, &options->arguments) {
+    ARRAY_EACH(argument, &options->arguments) {
         *word++ = argument->name;
         *word++ = argument->value;
     }

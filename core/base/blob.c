@@ -64,7 +64,7 @@ bool rope_append_rope(Rope *rope, const Rope *more) {
     if (!ARRAY_RESERVE(&rope->pieces, (size_t)rope->pieces.count + more->pieces.count)) {
         return false;
     }
-    ARRAY_EACH (piece, &more->pieces) {
+    ARRAY_EACH(piece, &more->pieces) {
         rope_append(rope, blob_retain(*piece));
     }
     return true;
@@ -74,7 +74,7 @@ Blob *rope_flatten(const Rope *rope) {
     Blob *whole = blob_create(rope->size);
     if (whole) {
         uint8_t *end = whole->bytes;
-        ARRAY_EACH (piece, &rope->pieces) {
+        ARRAY_EACH(piece, &rope->pieces) {
             end = mempcpy(end, (*piece)->bytes, (*piece)->size);
         }
     }
@@ -82,7 +82,7 @@ Blob *rope_flatten(const Rope *rope) {
 }
 
 void rope_free(Rope *rope) {
-    ARRAY_EACH (piece, &rope->pieces) {
+    ARRAY_EACH(piece, &rope->pieces) {
         blob_release(*piece);
     }
     ARRAY_FREE(&rope->pieces);

@@ -88,7 +88,7 @@ bool commands_bin(DrawList *list) {
 
     size_t total = 0;
     uint32_t lowest = UINT32_MAX;
-    ARRAY_EACH (strip, &list->strips) {
+    ARRAY_EACH(strip, &list->strips) {
         strip->first = (uint32_t)total;
         total += strip->count;
         strip->count = 0;

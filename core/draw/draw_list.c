@@ -11,7 +11,7 @@ DrawList *draw_list_create(void) {
 }
 
 static void release_images(DrawList *list) {
-    ARRAY_EACH (image, &list->kept) {
+    ARRAY_EACH(image, &list->kept) {
         image_release(*image);
     }
     list->kept.count = 0;

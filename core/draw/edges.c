@@ -22,7 +22,7 @@ static Point on_canvas(const Affine *to_canvas, Point point) {
 // False if nothing shows, or a point is not finite.
 static bool find_box(Clipper *clipper, const Outline *outline) {
     Point low = {FARTHEST, FARTHEST}, high = {-FARTHEST, -FARTHEST};
-    ARRAY_EACH (point, &outline->points) {
+    ARRAY_EACH(point, &outline->points) {
         Point p = on_canvas(&clipper->to_canvas, *point);
         if (!(fabs(p.x) < FARTHEST && fabs(p.y) < FARTHEST)) {
             return false;
@@ -83,7 +83,7 @@ static Point in_box(const Clipper *clipper, Point point) {
 
 static void add_contours(Clipper *clipper, const Outline *outline) {
     uint32_t at = 0;
-    ARRAY_EACH (contour, &outline->contours) {
+    ARRAY_EACH(contour, &outline->contours) {
         Point from = in_box(clipper, outline->points.items[contour->end - 1]);
         for (; at < contour->end; at++) {
             Point to = in_box(clipper, outline->points.items[at]);

@@ -100,7 +100,7 @@ void outline_stroke(const Outline *outline, double width, Join join, Outline *ou
     }
     Pen pen = {.out = out, .reach = width / 2, .join = join};
     uint32_t start = 0;
-    ARRAY_EACH (contour, &outline->contours) {
+    ARRAY_EACH(contour, &outline->contours) {
         for (int backwards = 0; backwards < 2; backwards++) {
             if (find_segments(&pen, outline->points.items + start, contour->end - start,
                               contour->closed, backwards)) {

@@ -137,7 +137,7 @@ static int64_t *population(World *world) {
         world->particles_revision = world->revision + 1;
         world->particles = 0;
         for (uint32_t i = 0; i < world->document->scenes.count; i++) {
-            ARRAY_EACH (index, &world->scenes[i].steppers) {
+            ARRAY_EACH(index, &world->scenes[i].steppers) {
                 const Object *object = &world->scenes[i].objects.items[*index];
                 world->particles += object->type == &PARTICLES_TYPE ? object->items.count : 0;
             }

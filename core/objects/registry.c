@@ -51,7 +51,7 @@ void engine_destroy(Engine *engine) {
         mem_free((ObjectType *)engine->types[i]);
     }
     text_cache_destroy(engine->texts);
-    ARRAY_EACH (font, &engine->fonts) {
+    ARRAY_EACH(font, &engine->fonts) {
         font_close(*font);
     }
     ARRAY_FREE(&engine->fonts);

@@ -26,7 +26,7 @@ static bool read_font_name(const Value *value, const Path *path, Reading *readin
         return true;
     }
     Suggestion nearest = {.wrong = value->string};
-    ARRAY_EACH (known, &reading->document->assets->list) {
+    ARRAY_EACH(known, &reading->document->assets->list) {
         if (known->font) {
             suggestion_offer(&nearest, known->name);
         }

@@ -148,7 +148,7 @@ bool broad_build(Broad *broad, const Searches *searches) {
     }
     broad->shift = 64 - bits;
     memset(broad->buckets.items, 0xFF, sizeof(uint32_t) << bits);
-    ARRAY_EACH (layer, &broad->layers) {
+    ARRAY_EACH(layer, &broad->layers) {
         lay_out(broad, searches, layer);
     }
     for (uint32_t i = 0; i < broad->entries.count; i++) {

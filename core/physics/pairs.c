@@ -39,14 +39,14 @@ static bool index_rivals(const Pairing *pairing) {
         return effort_no_memory(&space->effort);
     }
     Searches searches = {0};
-    ARRAY_EACH (slot, &first) {
+    ARRAY_EACH(slot, &first) {
         Mover *mover = &space->movers.items[*slot];
         mover->entry = NO_ENTRY;
         if (takes_part(pairing, mover)) {
             searches_expect(&searches, &mover->box);
         }
     }
-    ARRAY_EACH (slot, &second) {
+    ARRAY_EACH(slot, &second) {
         Mover *mover = &space->movers.items[*slot];
         if (takes_part(pairing, mover)) {
             mover->entry = broad_add(&space->rivals, &mover->box, *slot);
@@ -64,7 +64,7 @@ static uint32_t find_rivals(const Pairing *pairing, const Mover *mover, Box regi
     Indices *found = &space->near_rivals;
     uint32_t from = pairing->collides ? 0 : space->collider_teams, count = 0;
     broad_search(&space->rivals, &region, found, &space->effort);
-    ARRAY_EACH (entry, found) {
+    ARRAY_EACH(entry, found) {
         uint32_t slot = space->rivals.entries.items[*entry].id;
         if (slot >= least && slot != mover->slot &&
             roster_meeting(&space->roster, mover->slot, slot, from) == pairing->team) {
@@ -82,7 +82,7 @@ static bool count_ahead(Pairing *pairing, const Mover *from) {
     Team first = roster_team(&space->roster, pairing->team);
     int64_t count = 0;
     pairing->is_counted = true;
-    ARRAY_EACH (slot, &first) {
+    ARRAY_EACH(slot, &first) {
         const Mover *mover = &space->movers.items[*slot];
         if (mover >= from && takes_part(pairing, mover)) {
             count += find_rivals(pairing, mover, reach_of(mover), 0);
@@ -118,7 +118,7 @@ static uint32_t meet_within(const Pairing *pairing, Mover *mover, const Box *reg
         return NO_SLOT;
     }
     indices_sort(rivals->items, rivals->count);
-    ARRAY_EACH (slot, rivals) {
+    ARRAY_EACH(slot, rivals) {
         meet(pairing, mover, &space->movers.items[*slot]);
         Box reach = reach_of(mover);
         if (!box_contains(region, &reach)) {

@@ -32,7 +32,7 @@ static bool assign_slots(Roster *roster, uint32_t body_count) {
         return false;
     }
     uint32_t *by_body = roster->slot_of_body.items, end = 0;
-    ARRAY_EACH (body, &roster->members) {
+    ARRAY_EACH(body, &roster->members) {
         by_body[*body]++;
     }
     roster->slot_starts.count = 0;

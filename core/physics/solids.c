@@ -12,7 +12,7 @@ void solids_gather(Space *space) {
     enum { SEARCHES_PER_MOVE = 3 };
     Searches searches = {0};
     space->statics.entries.count = 0;
-    ARRAY_EACH (mover, &space->movers) {
+    ARRAY_EACH(mover, &space->movers) {
         if (mover->is_present && mover->is_static &&
             roster_first_team(&space->roster, mover->slot) < space->collider_teams) {
             if (!space->statics.entries.count &&
@@ -26,7 +26,7 @@ void solids_gather(Space *space) {
     if (!space->statics.entries.count) {
         return;
     }
-    ARRAY_EACH (mover, &space->movers) {
+    ARRAY_EACH(mover, &space->movers) {
         if (mover->is_present && !mover->is_static && solids_has_statics(space, mover)) {
             for (int i = 0; i < SEARCHES_PER_MOVE; i++) {
                 searches_expect(&searches, &mover->box);
@@ -48,7 +48,7 @@ static const Indices *statics_in(Space *space, const Mover *mover, const Box *re
     }
     broad_search(&space->statics, region, found, &space->effort);
     uint32_t count = 0;
-    ARRAY_EACH (entry, found) {
+    ARRAY_EACH(entry, found) {
         uint32_t slot = space->statics.entries.items[*entry].id;
         if ((mover->is_round && space->movers.items[slot].is_round) == by_rim &&
             roster_meeting(&space->roster, mover->slot, slot, 0) < space->collider_teams) {
@@ -71,7 +71,7 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
         depth = maths_max(depth, tiles_depth(&space->grids.items[i], box, side, &space->effort));
     }
     const Indices *statics = statics_in(space, mover, box, false);
-    ARRAY_EACH (slot, statics) {
+    ARRAY_EACH(slot, statics) {
         const Box *solid = &space->movers.items[*slot].box;
         depth = maths_max(depth, -box_gap(box, side_opposite(side), solid));
     }
@@ -148,7 +148,7 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     Box path = *box;
     box_stretch(&path, side_axis(side), side_sign(side) * distance);
     const Indices *statics = statics_in(space, mover, &path, false);
-    ARRAY_EACH (slot, statics) {
+    ARRAY_EACH(slot, statics) {
         const Mover *solid = &space->movers.items[*slot];
         double gap = box_gap(box, side, &solid->box);
         if (gap >= -SLACK) {
@@ -175,7 +175,7 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
         return false;
     }
     double nearest = INFINITY;
-    ARRAY_EACH (obstacle, &space->obstacles) {
+    ARRAY_EACH(obstacle, &space->obstacles) {
         nearest = maths_min(nearest, obstacle->gap);
     }
     // A body that is flush but for rounding stays exactly where it is.
@@ -183,7 +183,7 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
         mover_shift(mover, axis, side_sign(side) * nearest);
     }
     mover->body->blocked[side] = true;
-    ARRAY_EACH (obstacle, &space->obstacles) {
+    ARRAY_EACH(obstacle, &space->obstacles) {
         if (obstacle->gap - nearest < SLACK) {
             mover->body->touching[side] |= obstacle->contact.kind == CONTACT_COLLIDE;
             space_note(space, obstacle->contact);
@@ -221,7 +221,7 @@ void solids_stop_at_circles(Space *space, const Mover *mover, double move[AXIS_C
     box_stretch(&path, AXIS_X, move[AXIS_X]);
     box_stretch(&path, AXIS_Y, move[AXIS_Y]);
     const Indices *statics = statics_in(space, mover, &path, true);
-    ARRAY_EACH (slot, statics) {
+    ARRAY_EACH(slot, statics) {
         const Box *solid = &space->movers.items[*slot].box;
         shortest = maths_min(shortest, run_to_circle(&mover->box, heading, length, solid));
     }

@@ -48,7 +48,7 @@ static void find_clear(const Space *space, Mover *const *movers, size_t count, b
         is_clear[i] = !solids_has_statics(space, movers[i]) &&
                       (!body->collide_world_bounds || box_contains(&space->bounds, &path));
     }
-    ARRAY_EACH (tiles, &space->grids) {
+    ARRAY_EACH(tiles, &space->grids) {
         tiles_rule_out(tiles, paths, count, is_clear);
     }
 }

@@ -56,7 +56,7 @@ static bool is_looked_up(const Look *look) {
 static bool is_profitable(const DrawList *list) {
     IntRect canvas = list->layout.canvas;
     int64_t allowance = (int64_t)MOST_LAYERS * canvas.width * canvas.height;
-    ARRAY_EACH (command, &list->commands) {
+    ARRAY_EACH(command, &list->commands) {
         if (is_looked_up(&list->looks.items[command->look])) {
             IntRect part = int_rect_intersect(command->box, canvas);
             allowance -= (int64_t)part.width * part.height;
@@ -90,7 +90,7 @@ bool indexing_prepare(Indexing *indexing, const DrawList *list) {
     }
     Gathering gathering = {0};
     bool any_looked_up = false;
-    ARRAY_EACH (look, &list->looks) {
+    ARRAY_EACH(look, &list->looks) {
         if (!gather_look(&gathering, look)) {
             return false;
         }

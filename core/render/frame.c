@@ -72,7 +72,7 @@ bool desk_find_needs(Desk *desk, const Frame *frame, const Strip *strip) {
 }
 
 void desk_end_band(Desk *desk) {
-    ARRAY_EACH (blob, &desk->held) {
+    ARRAY_EACH(blob, &desk->held) {
         blob_release(*blob);
     }
     desk->held.count = desk->needs.count = desk->texels.count = 0;

@@ -33,7 +33,7 @@ static Progress survey_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
         return progress_no_memory(err);
     }
     double texels = 0;
-    ARRAY_EACH (need, &desk->needs) {
+    ARRAY_EACH(need, &desk->needs) {
         texels += pixels_in(*need);
     }
     strip->smooth = texels * SMOOTH_SHARE >= (double)strip_pixels(frame, strip);

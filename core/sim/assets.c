@@ -47,7 +47,7 @@ void assets_release(Assets *assets) {
     for (size_t i = 0; i < MEMOS_MAX; i++) {
         mem_free(atomic_load(&assets->memos[i]));
     }
-    ARRAY_EACH (owned, &assets->owned) {
+    ARRAY_EACH(owned, &assets->owned) {
         owned->release(owned->thing);
     }
     ARRAY_FREE(&assets->owned);

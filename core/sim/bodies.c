@@ -32,7 +32,7 @@ static bool enrol_team(World *world, Scene *scene, Target target) {
     if (!world_find(world, target, NULL, &physics->found)) {
         return effort_no_memory(&space->effort);
     }
-    ARRAY_EACH (handle, &physics->found) {
+    ARRAY_EACH(handle, &physics->found) {
         Self self = world_self(world, *handle);
         if (self.scene == scene && self.object->body != NO_INDEX &&
             !roster_add(&space->roster, self.object->body)) {
@@ -85,7 +85,7 @@ static bool gather_tiles(World *world, Scene *scene) {
         !ARRAY_RESERVE(&physics->sources, scene->tilemaps.count)) {
         return effort_no_memory(&space->effort);
     }
-    ARRAY_EACH (object, &scene->tilemaps) {
+    ARRAY_EACH(object, &scene->tilemaps) {
         uint32_t next = space->grids.count;
         space->grids.count += place_tiles(scene_self(scene, *object), &physics->sources.items[next],
                                           &space->grids.items[next]);
@@ -217,7 +217,7 @@ static bool raise_events(World *world, Scene *scene, const Contacts *contacts, E
         [CONTACT_EDGE] = EVENT_WORLD_BOUNDS,
     };
     static const Atom SIDES[] = {ATOM_UP, ATOM_DOWN, ATOM_LEFT, ATOM_RIGHT};
-    ARRAY_EACH (contact, &contacts->begun) {
+    ARRAY_EACH(contact, &contacts->begun) {
         Event event = {.type = TYPES[contact->kind],
                        .scene = (uint32_t)(scene - world->scenes),
                        .a = contact->a,
@@ -250,7 +250,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     if (!space_finish(space, scene->contacts.items, scene->contacts.count)) {
         return false;
     }
-    ARRAY_EACH (mover, &space->movers) {
+    ARRAY_EACH(mover, &space->movers) {
         if (is_moving(mover)) {
             put_down(scene, mover);
         }

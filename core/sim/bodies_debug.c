@@ -91,7 +91,7 @@ void bodies_draw_debug(Scene *scene, Canvas *canvas) {
     }
     Rect view = affine_bounds(&to_world, (Rect){0, 0, canvas->view.width, canvas->view.height});
     Box seen = {{view.x, view.y}, {view.x + view.width, view.y + view.height}}, box;
-    ARRAY_EACH (object, &scene->tilemaps) {
+    ARRAY_EACH(object, &scene->tilemaps) {
         Self self = scene_self(scene, *object);
         TileSource source;
         Tiles tiles;
@@ -99,7 +99,7 @@ void bodies_draw_debug(Scene *scene, Canvas *canvas) {
             draw_tiles(canvas, &tiles, &seen);
         }
     }
-    ARRAY_EACH (state, &scene->bodies) {
+    ARRAY_EACH(state, &scene->bodies) {
         Self self = scene_self(scene, state->object);
         if (!self.object->dead && state->body.enable && place_body(&self, state, &box) &&
             box_overlaps(&box, &seen)) {

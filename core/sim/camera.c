@@ -105,7 +105,7 @@ bool camera_is_steady(Scene *scene) {
         return !camera->follow;
     }
     // Bounds remember: a zoom on the way may push the scroll, which then stays pushed.
-    ARRAY_EACH (track, &scene->tracks) {
+    ARRAY_EACH(track, &scene->tracks) {
         if (track->object == scene->camera && track->property &&
             track->property->offset >= offsetof(Camera, zoom)) {
             return false;

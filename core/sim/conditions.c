@@ -22,7 +22,7 @@ static bool holds_for(Self self, const Condition *condition, bool *holds) {
     Value value = {.type = VALUE_NULL}, operand;
     arena_reset(&world->scratch);
     bool ok = data_open(&world->atoms, condition->operand, &world->scratch, &operand);
-    ARRAY_EACH (selector, &condition->selectors) {
+    ARRAY_EACH(selector, &condition->selectors) {
         const Property *property = selector->property;
         if (ok && selector_applies(selector, self)) {
             ok = property->kind->show(property, self, property_get(property, self), &world->scratch,

@@ -107,14 +107,14 @@ const char *controller_variant(Self self) {
 }
 
 void controllers_steer(World *world, Scene *scene) {
-    ARRAY_EACH (controller, &scene->controllers) {
+    ARRAY_EACH(controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);
         TYPES[controller->type].steer(world, controller, &self_body(self)->body);
     }
 }
 
 void controllers_animate(Scene *scene) {
-    ARRAY_EACH (controller, &scene->controllers) {
+    ARRAY_EACH(controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);
         const ObjectType *type = self.object->type;
         Action pose = TYPES[controller->type].pose(controller, &self_body(self)->body, self.object);

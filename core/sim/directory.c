@@ -128,7 +128,7 @@ static bool find_name(World *world, Atom name, const Event *event, uint32_t mark
 
 bool world_find(World *world, Target target, const Event *event, Handles *out) {
     uint32_t mark = world_new_mark(world);
-    ARRAY_EACH (name, &target) {
+    ARRAY_EACH(name, &target) {
         if (!find_name(world, *name, event, mark, out)) {
             return false;
         }
@@ -140,7 +140,7 @@ bool target_includes(Target target, Self self) {
     uint32_t object = self_handle(self).object, count = self.scene->memberships.count;
     const Membership *rows = self.scene->memberships.items;
     uint32_t first = rows_lower_bound(&self.scene->memberships.any, sizeof *rows, object);
-    ARRAY_EACH (name, &target) {
+    ARRAY_EACH(name, &target) {
         bool found = *name == self.object->id;
         for (uint32_t i = first; !found && i < count && rows[i].object == object; i++) {
             found = rows[i].group == *name;
@@ -163,7 +163,7 @@ bool directory_rebuild(World *world) {
             ok = object->dead || !object->id ||
                  directory_add_id(directory, object->id, (Handle){index, i});
         }
-        ARRAY_EACH (row, &scene->memberships) {
+        ARRAY_EACH(row, &scene->memberships) {
             ok = ok && directory_add_member(directory, row->group, (Handle){index, row->object});
         }
     }

@@ -32,11 +32,11 @@ static bool make_room(Array *rows, size_t size, uint32_t object, uint32_t count,
 
 static bool replace_rates(Self self, const Changes *changes) {
     uint32_t object = self_handle(self).object, count = 0, at;
-    ARRAY_EACH (spec, &changes->rates) {
+    ARRAY_EACH(spec, &changes->rates) {
         count += selector_applies(&spec->selector, self);
     }
     bool ok = make_room(&self.scene->rates.any, sizeof(Rate), object, count, &at);
-    ARRAY_EACH (spec, &changes->rates) {
+    ARRAY_EACH(spec, &changes->rates) {
         if (ok && selector_applies(&spec->selector, self)) {
             self.scene->rates.items[at++] =
                 (Rate){object, spec->selector.property, .per_second = spec->per_second};
@@ -47,11 +47,11 @@ static bool replace_rates(Self self, const Changes *changes) {
 
 static bool replace_binds(Self self, const Changes *changes) {
     uint32_t object = self_handle(self).object, count = 0, at;
-    ARRAY_EACH (spec, &changes->binds) {
+    ARRAY_EACH(spec, &changes->binds) {
         count += selector_applies(&spec->selector, self);
     }
     bool ok = make_room(&self.scene->binds.any, sizeof(Bind), object, count, &at);
-    ARRAY_EACH (spec, &changes->binds) {
+    ARRAY_EACH(spec, &changes->binds) {
         if (ok && selector_applies(&spec->selector, self)) {
             self.scene->binds.items[at++] = (Bind){object,    spec->player, spec->selector.property,
                                                    spec->low, spec->high,   spec->vertical};
@@ -67,7 +67,7 @@ bool drives_replace(Self self, const Changes *changes, Error *err) {
 }
 
 bool binds_step(World *world, Scene *scene, Error *err) {
-    ARRAY_EACH (bind, &scene->binds) {
+    ARRAY_EACH(bind, &scene->binds) {
         const Player *player = input_player(world, bind->player);
         if (!player || isnan(player->x)) {
             continue;
@@ -84,7 +84,7 @@ bool binds_step(World *world, Scene *scene, Error *err) {
 
 bool rates_step(World *world, Scene *scene, Error *err) {
     double dt = 1 / world->document->tick_rate;
-    ARRAY_EACH (rate, &scene->rates) {
+    ARRAY_EACH(rate, &scene->rates) {
         double *slot = property_slot(rate->property, &scene->objects.items[rate->object]);
         if (slot && isfinite(*slot + rate->per_second * dt)) {
             *slot += rate->per_second * dt;
@@ -104,7 +104,7 @@ bool rates_step(World *world, Scene *scene, Error *err) {
 }
 
 bool drives_are_steady(const Scene *scene) {
-    ARRAY_EACH (bind, &scene->binds) {
+    ARRAY_EACH(bind, &scene->binds) {
         if (bind->property->phase != PHASE_PLAIN) {
             return false;
         }

@@ -97,7 +97,7 @@ uint64_t world_hash(const World *world) {
     hash = hash_mix(hash, (uint64_t)world->current << 1 | world->paused);
     for (uint32_t i = 0; i < world->scene_count; i++) {
         hash = hash_mix(hash, (uint64_t)world->scenes[i].clock);
-        ARRAY_EACH (object, &world->scenes[i].objects) {
+        ARRAY_EACH(object, &world->scenes[i].objects) {
             hash = hash_mix(hash, hash_name(&hasher, object->type, object->type->name));
         }
     }

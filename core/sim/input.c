@@ -113,7 +113,7 @@ bool input_apply(World *world, const InputSpec *input, Error *err) {
     Player *player = &world->players.items[index];
     player->seq = isnan(input->seq) ? player->seq : input->seq;
     bool ok = !input->release || release_all(world, index, err);
-    ARRAY_EACH (change, &input->keys) {
+    ARRAY_EACH(change, &input->keys) {
         ok = ok && change_key(world, index, *change, err);
     }
     if (ok && input->has_pointer) {
@@ -126,7 +126,7 @@ bool input_apply(World *world, const InputSpec *input, Error *err) {
 
 void input_consume(World *world) {
     uint32_t kept = 0;
-    ARRAY_EACH (key, &world->keys) {
+    ARRAY_EACH(key, &world->keys) {
         key->pressed = false;
         if (key->down) {
             world->keys.items[kept++] = *key;

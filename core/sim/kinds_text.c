@@ -101,7 +101,7 @@ const Kind KIND_TEXTURE = {"texture", STORE_ATOM, MIX_NEVER, read_texture, NULL}
 
 // An atlas that could not be read has been reported already, and might have had any tag.
 static bool may_lack_tags(const Document *document) {
-    ARRAY_EACH (asset, &document->assets->list) {
+    ARRAY_EACH(asset, &document->assets->list) {
         if (asset_is_unread(asset)) {
             return true;
         }

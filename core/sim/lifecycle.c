@@ -154,7 +154,7 @@ static bool enrol(World *world, Handle handle, const ObjectSpec *spec) {
         self.object->id = atoms_add_string(&world->atoms, id);
     }
     bool ok = self.object->id && directory_add_id(&world->directory, self.object->id, handle);
-    ARRAY_EACH (group, &spec->groups) {
+    ARRAY_EACH(group, &spec->groups) {
         ok = ok && ARRAY_PUSH(&self.scene->memberships, (Membership){handle.object, *group}) &&
              directory_add_member(&world->directory, *group, handle);
     }
@@ -192,14 +192,14 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
     }
     bool ok =
         enrol(world, handle, spec) && (!spec->has_body || ARRAY_PUSH(&making->bodies, handle));
-    ARRAY_EACH (tween, &spec->tweens) {
+    ARRAY_EACH(tween, &spec->tweens) {
         ok = ok && ARRAY_PUSH(&making->waiting, (Waiting){handle, tween});
     }
     ok = ok || error_no_memory(making->err);
-    ARRAY_EACH (child, &spec->children) {
+    ARRAY_EACH(child, &spec->children) {
         ok = ok && make_tree(making, scene_index, handle.object, child);
     }
-    ARRAY_EACH (follower, &spec->followers) {
+    ARRAY_EACH(follower, &spec->followers) {
         ok = ok && make_tree(making, scene_index, parent, follower);
     }
     return ok;
@@ -210,13 +210,13 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
 static bool finish(Making *making, bool ok) {
     World *world = making->world;
     uint32_t current = world->current;
-    ARRAY_EACH (each, &making->waiting) {
+    ARRAY_EACH(each, &making->waiting) {
         world->current = each->owner.scene;
         TweenOrigin origin = {.owner = each->owner, .is_local = true};
         ok = ok && tween_start(world, each->tween, &origin, making->err);
     }
     world->current = current;
-    ARRAY_EACH (body, &making->bodies) {
+    ARRAY_EACH(body, &making->bodies) {
         body_created(world_self(world, *body));
     }
     ARRAY_FREE(&making->waiting);
@@ -232,10 +232,10 @@ static bool make_scene(Making *making, uint32_t index) {
     bool ok =
         make_one(world, scene, NO_INDEX, &scene->spec->camera, &making->blamed, making->err) &&
         rules_reset(world, scene, making->err);
-    ARRAY_EACH (object, &scene->spec->objects) {
+    ARRAY_EACH(object, &scene->spec->objects) {
         ok = ok && make_tree(making, index, NO_INDEX, object);
     }
-    ARRAY_EACH (tween, &scene->spec->tweens) {
+    ARRAY_EACH(tween, &scene->spec->tweens) {
         ok = ok && (ARRAY_PUSH(&making->waiting, (Waiting){{index, scene->camera}, tween}) ||
                     error_no_memory(making->err));
     }
@@ -280,7 +280,7 @@ bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpe
 
 Atom object_taken_id(World *world, const ObjectSpec *spec) {
     Atom taken = spec->id && world_find_id(world, spec->id).object ? spec->id : 0;
-    ARRAY_EACH (child, &spec->children) {
+    ARRAY_EACH(child, &spec->children) {
         taken = taken ? taken : object_taken_id(world, child);
     }
     return taken;

@@ -31,7 +31,10 @@ static bool test_object(Walk *walk, Self self, const Paint *paint) {
 
 bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
     Picking picking = {
-        .walk = {*scene_camera(world_scene(world)), world_new_mark(world), test_object, err},
+        .walk = {.camera = *scene_camera(world_scene(world)),
+                 .hidden = world_new_mark(world),
+                 .visit = test_object,
+                 .err = err},
         .point = point,
         .found = NO_INDEX,
     };

@@ -38,7 +38,7 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
     }
     scene->rules.items[index].spent |= rule->once;
     world->last_rule = rule;
-    ARRAY_EACH (command, &rule->commands) {
+    ARRAY_EACH(command, &rule->commands) {
         if (!LIMIT_CHECK(world_limits(world), rule_commands, ++world->work, err) ||
             !command_run(world, command, event, err)) {
             return error_place(err, rule->pointer);

@@ -56,7 +56,7 @@ static bool are_tables_sound(const Scene *scene) {
             return false;
         }
     }
-    ARRAY_EACH (contact, &scene->contacts) {
+    ARRAY_EACH(contact, &scene->contacts) {
         if (contact->a >= end) {
             return false;
         }
@@ -77,16 +77,16 @@ static bool can_move(Scene *scene, uint32_t object, const Property *row, bool ta
 
 static bool are_parts_sound(Scene *scene) {
     bool ok = true;
-    ARRAY_EACH (track, &scene->tracks) {
+    ARRAY_EACH(track, &scene->tracks) {
         ok &= !track->property || can_move(scene, track->object, track->property, true);
     }
-    ARRAY_EACH (rate, &scene->rates) {
+    ARRAY_EACH(rate, &scene->rates) {
         ok &= can_move(scene, rate->object, rate->property, false);
     }
-    ARRAY_EACH (bind, &scene->binds) {
+    ARRAY_EACH(bind, &scene->binds) {
         ok &= can_move(scene, bind->object, bind->property, false);
     }
-    ARRAY_EACH (object, &scene->objects) {
+    ARRAY_EACH(object, &scene->objects) {
         ok &= object->controller == NO_INDEX || object->body != NO_INDEX;
     }
     return ok;
@@ -102,7 +102,7 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
         return error_no_memory(err);
     }
     world->live_objects += scene->objects.count - scene->dead_count - 1;
-    ARRAY_EACH (object, &scene->objects) {
+    ARRAY_EACH(object, &scene->objects) {
         const char *key;
         if (object->type->check && !object->type->check((Self){scene, object}, &key, err)) {
             return error_prefix(err, "the snapshot is damaged: ");
@@ -112,7 +112,7 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
 }
 
 static bool are_events_sound(const World *world) {
-    ARRAY_EACH (event, &world->events) {
+    ARRAY_EACH(event, &world->events) {
         if (event->scene >= world->scene_count) {
             return false;
         }

@@ -24,7 +24,7 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
         return false;
     }
     controllers_animate(scene);
-    ARRAY_EACH (index, &scene->steppers) {
+    ARRAY_EACH(index, &scene->steppers) {
         Self self = scene_self(scene, *index);
         if (!self.object->type->step(self, err)) {
             return false;

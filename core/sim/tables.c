@@ -51,7 +51,7 @@ void world_visit(const World *world, RowVisitor *visit, void *user) {
     for (uint32_t i = 0; i < world->scene_count; i++) {
         const Scene *scene = &world->scenes[i];
         visit_rows(&scene->objects.any, &OBJECT_SCHEMA, visit, user);
-        ARRAY_EACH (object, &scene->objects) {
+        ARRAY_EACH(object, &scene->objects) {
             Array own = {.items = scene->pool.items + object->own, .count = 1};
             visit_rows(&own, &object->type->own, visit, user);
             visit_rows(&object->items, &object->type->item, visit, user);
@@ -114,7 +114,7 @@ bool scene_relist(World *world, Scene *scene) {
 }
 
 void scene_clear(Scene *scene) {
-    ARRAY_EACH (object, &scene->objects) {
+    ARRAY_EACH(object, &scene->objects) {
         if (object->items.items) {
             array_free(&object->items);
         }

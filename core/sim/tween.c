@@ -181,7 +181,7 @@ bool tweens_step(World *world, Scene *scene, Error *err) {
     bool any_ended = false;
     int64_t started = scene->clock; // Neighbours mostly started together, and share their time.
     double time = 0;
-    ARRAY_EACH (tween, &scene->tweens) {
+    ARRAY_EACH(tween, &scene->tweens) {
         if (tween->started != started) {
             started = tween->started;
             time = document_time(world->document, scene->clock - started);
@@ -199,7 +199,7 @@ bool tweens_step(World *world, Scene *scene, Error *err) {
 
 int64_t tweens_next_event(const World *world, const Scene *scene) {
     double soonest = INFINITY, ms_per_tick = 1000 / world->document->tick_rate;
-    ARRAY_EACH (tween, &scene->tweens) {
+    ARRAY_EACH(tween, &scene->tweens) {
         double next = tween->end;
         for (uint32_t i = tween->from; i < tween->to; i++) {
             const Track *track = &scene->tracks.items[i];
@@ -247,7 +247,7 @@ void tweens_tidy(World *world, Scene *scene) {
 void tweens_stop_id(World *world, Atom id) {
     for (uint32_t i = 0; i < world->scene_count; i++) {
         Scene *scene = &world->scenes[i];
-        ARRAY_EACH (track, &scene->tracks) {
+        ARRAY_EACH(track, &scene->tracks) {
             track->object = scene->tweens.items[track->tween].id == id ? NO_INDEX : track->object;
         }
         tweens_tidy(world, scene);
@@ -255,7 +255,7 @@ void tweens_stop_id(World *world, Atom id) {
 }
 
 void tweens_stop_marked(World *world, Scene *scene, uint32_t mark) {
-    ARRAY_EACH (track, &scene->tracks) {
+    ARRAY_EACH(track, &scene->tracks) {
         track->object = scene->objects.items[track->object].mark == mark ? NO_INDEX : track->object;
     }
     tweens_tidy(world, scene);

@@ -14,7 +14,7 @@ typedef struct Start {
 } Start;
 
 static bool is_named_by_id(Target target, const Object *object) {
-    ARRAY_EACH (name, &target) {
+    ARRAY_EACH(name, &target) {
         if (*name == object->id) {
             return true;
         }
@@ -32,7 +32,7 @@ static bool find_targets(Start *start, Target target) {
         return false;
     }
     uint32_t kept = 0;
-    ARRAY_EACH (handle, &start->targets) {
+    ARRAY_EACH(handle, &start->targets) {
         if (!start->origin->is_local || handle->scene == world->current ||
             is_named_by_id(target, world_self(world, *handle).object)) {
             start->targets.items[kept++] = *handle;
@@ -64,7 +64,7 @@ static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handl
     World *world = start->world;
     Self self = world_self(world, target);
     bool flips_x = false, flips_y = false;
-    ARRAY_EACH (each, &spec->links.items[link].tracks) {
+    ARRAY_EACH(each, &spec->links.items[link].tracks) {
         if (!selector_applies(&each->selector, self)) {
             continue;
         }
@@ -130,7 +130,7 @@ bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin,
     for (uint32_t link = 0; ok && link < spec->links.count; link++) {
         ok = add_link(&start, spec, link);
     }
-    ARRAY_EACH (scene, &start.scenes) {
+    ARRAY_EACH(scene, &start.scenes) {
         ok = ok && launch(world, &world->scenes[*scene], err);
     }
     ARRAY_FREE(&start.targets);

@@ -34,7 +34,7 @@ static bool order_layers(const World *world, const Scene *scene, Viewer *viewer)
         viewer->revision = world->revision;
     }
     bool sorted = true;
-    ARRAY_EACH (layer, &viewer->layers) {
+    ARRAY_EACH(layer, &viewer->layers) {
         layer->depth = scene->objects.items[layer->object].depth;
         sorted &= layer == viewer->layers.items || compare_layers(layer - 1, layer) < 0;
     }

@@ -69,7 +69,7 @@ static bool assign_tables(const Table *tables, void *to, const void *from) {
 static bool assign_scene(Scene *to, const Scene *from) {
     scene_clear(to);
     bool ok = ARRAY_ASSIGN(&to->objects, &from->objects);
-    ARRAY_EACH (object, &to->objects) {
+    ARRAY_EACH(object, &to->objects) {
         if (object->items.items) {
             Array theirs = object->items;
             object->items = (Array){0};
@@ -143,7 +143,7 @@ size_t world_weight(const World *world) {
                   scene->objects.capacity * sizeof(Object) +
                   scene->pool.capacity * sizeof(uint64_t) +
                   (scene->steppers.capacity + scene->tilemaps.capacity) * sizeof(uint32_t);
-        ARRAY_EACH (index, &scene->keepers) {
+        ARRAY_EACH(index, &scene->keepers) {
             const Object *object = &scene->objects.items[*index];
             weight += object->items.capacity * object->type->item.size;
         }
@@ -155,7 +155,7 @@ uint32_t world_new_mark(World *world) {
     if (world->mark == UINT32_MAX) {
         world->mark = 0;
         for (uint32_t i = 0; i < world->scene_count; i++) {
-            ARRAY_EACH (object, &world->scenes[i].objects) {
+            ARRAY_EACH(object, &world->scenes[i].objects) {
                 object->mark = 0;
             }
         }

@@ -144,10 +144,10 @@ static void arrange_lines(TextBlock *block, const TextDesc *desc) {
     double ascent = ceil(font->ascent * desc->font_size);
     double height = ascent + ceil(font->descent * desc->font_size) + desc->stroke_thickness;
     double widest = 0, top = 0, inset = desc->stroke_thickness / 2;
-    ARRAY_EACH (line, &block->lines) {
+    ARRAY_EACH(line, &block->lines) {
         widest = maths_max(widest, line->width);
     }
-    ARRAY_EACH (line, &block->lines) {
+    ARRAY_EACH(line, &block->lines) {
         line->start.x = inset + (widest - line->width) * SHARE_BEFORE[desc->align];
         line->start.y = top + inset + ascent;
         top += height + desc->line_spacing;

@@ -34,10 +34,10 @@ static void gather(const Painter *painter, const Outline *outline, Point pen) {
         return;
     }
     double size = painter->desc->font_size;
-    ARRAY_EACH (point, &outline->points) {
+    ARRAY_EACH(point, &outline->points) {
         *points++ = (Point){pen.x + point->x * size, pen.y + point->y * size};
     }
-    ARRAY_EACH (contour, &outline->contours) {
+    ARRAY_EACH(contour, &outline->contours) {
         *contours++ = (Contour){first + contour->end, true};
     }
 }
@@ -70,7 +70,7 @@ static void add_fill(const Painter *painter, const Glyph *glyph, Point pen) {
     if (glyph->image) {
         draw_bitmap(painter, glyph, pen);
     }
-    ARRAY_EACH (layer, &glyph->layers) {
+    ARRAY_EACH(layer, &glyph->layers) {
         if (layer->has_color) {
             flush(painter, fill);
         }
@@ -115,7 +115,7 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
 // One outline a line, so that a band of the picture looks only at the lines that cross it.
 static bool draw_coat(const Painter *painter, const TextBlock *block, Coat coat, Error *err) {
     outline_clear(painter->ink->scratch);
-    ARRAY_EACH (line, &block->lines) {
+    ARRAY_EACH(line, &block->lines) {
         for (uint32_t i = line->first; i < line->end; i++) {
             if (!add_glyph(painter, coat, &block->glyphs.items[i], line->start, err) ||
                 ((i + 1) % GLYPHS_PER_POLL == 0 && !halt_check(painter->ink->halt, err))) {

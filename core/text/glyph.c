@@ -56,7 +56,7 @@ static int pen_cubic(const FT_Vector *first, const FT_Vector *second, const FT_V
 static void reverse_contours(Outline *outline) {
     Point *points = outline->points.items;
     uint32_t start = 0;
-    ARRAY_EACH (contour, &outline->contours) {
+    ARRAY_EACH(contour, &outline->contours) {
         for (uint32_t low = start, high = contour->end; low + 1 < high; low++, high--) {
             Point swapped = points[low];
             points[low] = points[high - 1];
@@ -192,7 +192,7 @@ static size_t outline_weight(const Outline *outline) {
 static size_t glyph_weight(const Glyph *glyph) {
     size_t bytes =
         sizeof *glyph + outline_weight(&glyph->edge) + glyph->layers.capacity * sizeof(GlyphLayer);
-    ARRAY_EACH (layer, &glyph->layers) {
+    ARRAY_EACH(layer, &glyph->layers) {
         bytes += outline_weight(&layer->outline);
     }
     const Image *image = glyph->image;
@@ -201,7 +201,7 @@ static size_t glyph_weight(const Glyph *glyph) {
 
 static void glyph_destroy(Cached *cached) {
     Glyph *glyph = (Glyph *)cached;
-    ARRAY_EACH (layer, &glyph->layers) {
+    ARRAY_EACH(layer, &glyph->layers) {
         outline_free(&layer->outline);
     }
     ARRAY_FREE(&glyph->layers);
@@ -223,7 +223,7 @@ static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *
                          failure);
     }
     glyph->edge.detail = style.detail;
-    ARRAY_EACH (layer, &glyph->layers) {
+    ARRAY_EACH(layer, &glyph->layers) {
         if (style.stroke > 0) {
             outline_stroke(&layer->outline, style.stroke, JOIN_ROUND, &glyph->edge);
         }

@@ -94,7 +94,7 @@ bool shaper_measure(Shaper *shaper, Paragraph *paragraph) {
     if (!find_runs(shaper, paragraph, line.from, line.to)) {
         return false;
     }
-    ARRAY_EACH (run, &shaper->runs) {
+    ARRAY_EACH(run, &shaper->runs) {
         Shaped shaped;
         if (!shape_run(shaper, paragraph, line, *run, &shaped)) {
             return false;
@@ -124,7 +124,7 @@ bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uin
         return false;
     }
     order_visually(shaper->runs.items, shaper->runs.count);
-    ARRAY_EACH (run, &shaper->runs) {
+    ARRAY_EACH(run, &shaper->runs) {
         Shaped shaped;
         if (!shape_run(shaper, paragraph, (Run){.from = from, .to = to}, *run, &shaped)) {
             return false;

@@ -23,7 +23,7 @@ static bool has_token(const Config *config, const char *authorization) {
     }
     Digest given = digest_of(authorization + 7 + strspn(authorization + 7, " "));
     int matches = 0;
-    ARRAY_EACH (token, &config->tokens) {
+    ARRAY_EACH(token, &config->tokens) {
         Digest wanted = digest_of(*token);
         matches |= memeql_sec(&given, &wanted, sizeof given);
     }
@@ -51,7 +51,7 @@ static bool is_signed(const Config *config, const char *target, const char *mark
         return false;
     }
     int matches = 0;
-    ARRAY_EACH (key, &config->signing_keys) {
+    ARRAY_EACH(key, &config->signing_keys) {
         struct hmac_sha256_ctx hmac;
         hmac_sha256_set_key(&hmac, strlen(*key), (const uint8_t *)*key);
         hmac_sha256_update(&hmac, (size_t)(mark - target), (const uint8_t *)target);
@@ -68,7 +68,7 @@ static bool is_own_origin(const char *origin, const char *host) {
 }
 
 static const char *find_allowed_origin(const Config *config, const char *origin) {
-    ARRAY_EACH (allowed, &config->cors) {
+    ARRAY_EACH(allowed, &config->cors) {
         if (strcmp(*allowed, "*") == 0 || strcasecmp(*allowed, origin) == 0) {
             return *allowed;
         }

@@ -85,7 +85,7 @@ void reel_destroy(Reel *reel) {
     if (reel->is_busy) {
         return;
     }
-    ARRAY_EACH (frame, &reel->waiting) {
+    ARRAY_EACH(frame, &reel->waiting) {
         rope_free(frame);
     }
     ARRAY_FREE(&reel->waiting);

@@ -57,7 +57,7 @@ static void add_base64(Buffer *out, const Rope *bytes) {
     }
     struct base64_encode_ctx base64;
     base64_encode_init(&base64);
-    ARRAY_EACH (piece, &bytes->pieces) {
+    ARRAY_EACH(piece, &bytes->pieces) {
         room += base64_encode_update(&base64, room, (*piece)->size, (*piece)->bytes);
     }
     room += base64_encode_final(&base64, room);

@@ -128,11 +128,11 @@ History *history_copy(const History *history, Error *err) {
     copy->is_stale = history->is_stale;
     copy->rewound.tick = -1;
     copy->window = history->window;
-    ARRAY_EACH (entry, &history->entries) {
+    ARRAY_EACH(entry, &history->entries) {
         blob_retain(entry->command);
         copy->entries.items[copy->entries.count++] = *entry;
     }
-    ARRAY_EACH (checkpoint, &history->checkpoints) {
+    ARRAY_EACH(checkpoint, &history->checkpoints) {
         if (checkpoint->frozen) {
             atomic_fetch_add(&checkpoint->frozen->references, 1);
         }
@@ -145,7 +145,7 @@ void history_destroy(History *history) {
     if (!history) {
         return;
     }
-    ARRAY_EACH (entry, &history->entries) {
+    ARRAY_EACH(entry, &history->entries) {
         blob_release(entry->command);
     }
     while (history->checkpoints.count) {
@@ -377,7 +377,7 @@ static void forget(History *history) {
     // Removing needs no memory, so it cannot fail.
     array_splice(&history->entries.any, sizeof(Entry), 0, covered, 0);
     array_splice(&history->checkpoints.any, sizeof(Checkpoint), 0, dropped, 0);
-    ARRAY_EACH (checkpoint, &history->checkpoints) {
+    ARRAY_EACH(checkpoint, &history->checkpoints) {
         checkpoint->at.next -= covered;
     }
     history->at.next -= covered;
@@ -390,7 +390,7 @@ void history_keep(History *history) {
         history->new_count -= entry->is_new;
         entry->is_new = entry->is_strict = false;
     }
-    ARRAY_EACH (checkpoint, &history->checkpoints) {
+    ARRAY_EACH(checkpoint, &history->checkpoints) {
         checkpoint->is_new = false;
     }
     if (!history->is_stale) {
@@ -400,7 +400,7 @@ void history_keep(History *history) {
 
 void history_undo(History *history) {
     uint32_t kept = 0;
-    ARRAY_EACH (entry, &history->entries) {
+    ARRAY_EACH(entry, &history->entries) {
         if (entry->is_new) {
             blob_release(entry->command);
         } else {

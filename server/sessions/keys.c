@@ -8,7 +8,7 @@ typedef struct UsedKey {
 } UsedKey;
 
 int64_t keys_find(const Keys *keys, int64_t key) {
-    ARRAY_EACH (used, &keys->ring) {
+    ARRAY_EACH(used, &keys->ring) {
         if (used->key == key) {
             return used->seq;
         }

@@ -104,7 +104,7 @@ void session_unwatch(Session *session, Watcher *watcher) {
 static bool review_followers(Session *session, NodeId renewed) {
     bool found = false;
     uint32_t kept = 0;
-    ARRAY_EACH (follower, &session->followers) {
+    ARRAY_EACH(follower, &session->followers) {
         if (follower->node == renewed) {
             follower->until_ns = clock_ns() + FOLLOWER_NS;
             found = true;
@@ -143,7 +143,7 @@ static void announce(Session *session) {
             watcher->wake(watcher);
         }
     }
-    ARRAY_EACH (follower, &session->followers) {
+    ARRAY_EACH(follower, &session->followers) {
         relay_announce(session, follower->node);
     }
 }

@@ -34,7 +34,7 @@ static void grow_buckets(Sessions *sessions) {
     if (!array_splice(&sessions->buckets.any, sizeof(Session *), 0, count, 2 * count + 63)) {
         return;
     }
-    ARRAY_EACH (beat, &sessions->beats) {
+    ARRAY_EACH(beat, &sessions->beats) {
         Session **bucket = bucket_of(sessions, beat->session->id.text);
         beat->session->next_in_bucket = *bucket;
         *bucket = beat->session;
@@ -132,7 +132,7 @@ static Session *take_due(Sessions *sessions) {
     int64_t now = clock_ns(), wake_ns = INT64_MAX;
     Session *due = NULL;
     sessions->wake_ns = 0;
-    ARRAY_EACH (beat, &sessions->beats) {
+    ARRAY_EACH(beat, &sessions->beats) {
         if (beat->due_ns <= now) {
             schedule(sessions, beat, now);
             beat->session->next_due = due;
@@ -195,7 +195,7 @@ static void wait_until_empty(Sessions *sessions) {
     Worker *worker = &sessions->metronome;
     worker_lock(worker);
     while (sessions->unfreed) {
-        ARRAY_EACH (beat, &sessions->beats) {
+        ARRAY_EACH(beat, &sessions->beats) {
             beat->due_ns = 0;
         }
         sessions->wake_ns = 0;

@@ -184,7 +184,7 @@ static bool uses_only_parts(const Files *files, const Upload *upload) {
     size_t count, found = 0;
     const File *used = files_used(files, &count);
     for (size_t i = 0; i == found && i < count; i++) {
-        ARRAY_EACH (part, &upload->parts) {
+        ARRAY_EACH(part, &upload->parts) {
             if (part->bytes == used[i].bytes) {
                 found++;
                 break;
@@ -280,7 +280,7 @@ Edition *library_read(Library *library, const Upload *upload, Overrides override
     digester_add_string(&text, upload->name ? upload->name : "");
     digester_add(&text, upload->text->bytes, upload->text->size);
     digester_add(&text, &upload->parts.count, sizeof upload->parts.count);
-    ARRAY_EACH (part, &upload->parts) {
+    ARRAY_EACH(part, &upload->parts) {
         digester_add_string(&text, part->path);
         digester_add(&text, part->bytes->bytes, part->bytes->size);
     }

@@ -166,7 +166,7 @@ bool upload_read(Upload *upload, Blob *body, const char *content_type, const Lim
 
 void upload_free(Upload *upload) {
     blob_release(upload->text);
-    ARRAY_EACH (part, &upload->parts) {
+    ARRAY_EACH(part, &upload->parts) {
         blob_release(part->bytes);
     }
     ARRAY_FREE(&upload->parts);

@@ -86,7 +86,7 @@ bool redis_link_init(RedisLink *link, Store *store, const char *url, Error *err)
 }
 
 void redis_link_free(RedisLink *link) {
-    ARRAY_EACH (connection, &link->idle) {
+    ARRAY_EACH(connection, &link->idle) {
         redisFree(*connection);
     }
     ARRAY_FREE(&link->idle);

@@ -39,7 +39,7 @@ bool sql_open(Sql *sql, const char *path, Error *err) {
 }
 
 void sql_close(Sql *sql) {
-    ARRAY_EACH (prepared, &sql->prepared) {
+    ARRAY_EACH(prepared, &sql->prepared) {
         sqlite3_finalize(prepared->statement);
     }
     ARRAY_FREE(&sql->prepared);
@@ -75,7 +75,7 @@ bool sql_end(Sql *sql) {
     if (sql->grew && sql->max_bytes && is_overfull(sql)) {
         sql_refuse(sql, REFUSE_FULL, STORE_ASSET, "");
     }
-    ARRAY_EACH (prepared, &sql->prepared) {
+    ARRAY_EACH(prepared, &sql->prepared) {
         if (sqlite3_stmt_busy(prepared->statement)) {
             sqlite3_reset(prepared->statement);
         }
@@ -104,7 +104,7 @@ void sql_script(Sql *sql, const char *statements) {
 }
 
 static sqlite3_stmt *prepare(Sql *sql, const char *text) {
-    ARRAY_EACH (prepared, &sql->prepared) {
+    ARRAY_EACH(prepared, &sql->prepared) {
         if (prepared->text == text) {
             sqlite3_reset(prepared->statement);
             return prepared->statement;

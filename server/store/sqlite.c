@@ -48,7 +48,7 @@ static bool lock_byte(const SqliteStore *self, int command, struct flock *lock, 
 }
 
 static LocalNode *find_node(SqliteStore *self, NodeId id) {
-    ARRAY_EACH (node, &self->nodes) {
+    ARRAY_EACH(node, &self->nodes) {
         if (node->id == id) {
             return node;
         }

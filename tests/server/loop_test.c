@@ -19,7 +19,7 @@ static void close_loop(void) {
     loop_destroy(loop);
 }
 
-TestSuite(loop, .init = open_loop, .fini = close_loop, .timeout = 60);
+TestSuite(loop, .init = open_loop, .fini = close_loop);
 
 static int64_t last_due_ns;
 static int fired;

@@ -39,7 +39,7 @@ static void stop(void) {
     config_free(&config);
 }
 
-TestSuite(out_of_memory, .init = start, .fini = stop, .timeout = 200);
+TestSuite(out_of_memory, .init = start, .fini = stop);
 
 static void on_answer(Watch *watch, uint32_t events) {
     (void)events;

@@ -8,7 +8,7 @@ static void count_pass(Ticket *ticket) {
     passes += ticket->has_passed;
 }
 
-Test(turnstile, the_line_moves_in_order_when_one_leaves_or_none_has_for_a_while, .timeout = 60) {
+Test(turnstile, the_line_moves_in_order_when_one_leaves_or_none_has_for_a_while) {
     Error err;
     Loop *loop = loop_create(&err);
     Turnstile *turnstile = turnstile_create(loop, 2);

@@ -113,14 +113,14 @@ bool load_target_open(LoadTarget *target, const LoadPlan *plan) {
 
 void load_target_close(LoadTarget *target) {
     bool answers = true;
-    ARRAY_EACH (id, &target->sessions) {
+    ARRAY_EACH(id, &target->sessions) {
         if (answers &&
             !flipbook_delete(target->client, &(FlipbookSource){.session_id = (*id)->bytes})) {
             answers = flipbook_error(target->client)->status != 0;
         }
         flipbook_free(*id);
     }
-    ARRAY_EACH (url, &target->urls) {
+    ARRAY_EACH(url, &target->urls) {
         flipbook_free(*url);
     }
     ARRAY_FREE(&target->sessions);

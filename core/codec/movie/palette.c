@@ -122,7 +122,7 @@ static bool count_colors(Palette *palette, const Still *still, const Still *prev
             return false;
         }
     }
-    ARRAY_EACH (bin, &palette->bins) {
+    ARRAY_EACH(bin, &palette->bins) {
         bin->color = mass_centre(&bin->mass);
     }
     return true;
@@ -181,7 +181,7 @@ static void forget_masses(Palette *palette) {
 
 static void hold_what_still_shows(Palette *palette) {
     forget_masses(palette);
-    ARRAY_EACH (bin, &palette->bins) {
+    ARRAY_EACH(bin, &palette->bins) {
         if (bin->unchanged > 0 && palette->count > 0) {
             nearest_entry(palette, bin->color)->mass.count += bin->unchanged;
         }
@@ -198,7 +198,7 @@ static void hold_what_still_shows(Palette *palette) {
 // Adds an entry wherever the most is lost, until there is no room or nothing to gain.
 static void seed(Palette *palette) {
     int most = palette->count + FIT_MAX < PALETTE_MAX ? palette->count + FIT_MAX : PALETTE_MAX;
-    ARRAY_EACH (bin, &palette->bins) {
+    ARRAY_EACH(bin, &palette->bins) {
         bin->distance =
             palette->count == 0
                 ? INT32_MAX
@@ -208,7 +208,7 @@ static void seed(Palette *palette) {
     while (palette->count < most) {
         const Bin *worst = NULL;
         int64_t worst_loss = 0;
-        ARRAY_EACH (bin, &palette->bins) {
+        ARRAY_EACH(bin, &palette->bins) {
             int32_t distance = newest ? palette_distance(newest->color, bin->color) : INT32_MAX;
             bin->distance = distance < bin->distance ? distance : bin->distance;
             if (bin->distance * bin->mass.count > worst_loss) {
@@ -227,7 +227,7 @@ static void seed(Palette *palette) {
 
 static void move_to_centres(Palette *palette) {
     forget_masses(palette);
-    ARRAY_EACH (bin, &palette->bins) {
+    ARRAY_EACH(bin, &palette->bins) {
         Mass *mass = &nearest_entry(palette, bin->color)->mass;
         mass->count += bin->mass.count;
         for (int i = 0; i < 3; i++) {

@@ -4,7 +4,7 @@ bool still_assign(Still *still, const Rope *rgba, int width) {
     rope_free(&still->bytes);
     still->rows.count = 0;
     still->width = width;
-    ARRAY_EACH (piece, &rgba->pieces) {
+    ARRAY_EACH(piece, &rgba->pieces) {
         for (size_t at = 0; at < (*piece)->size; at += width * sizeof(Color)) {
             if (!ARRAY_PUSH(&still->rows, (const Color *)((*piece)->bytes + at))) {
                 return false;

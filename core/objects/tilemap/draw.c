@@ -130,7 +130,7 @@ static void trace_shape(const TileMap *map, const MapObject *object, const Affin
     } else if (object->shape == SHAPE_POLYGON) {
         outline_close(shape);
     }
-    ARRAY_EACH (point, &shape->points) {
+    ARRAY_EACH(point, &shape->points) {
         *point = affine_apply(to_view, *point);
     }
 }

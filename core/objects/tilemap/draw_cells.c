@@ -169,7 +169,7 @@ static void draw_stamp(const Brush *brush, const Stamp *stamp, Point anchor) {
 
 static bool draw_placed(const Brush *brush, const PlacedList *cells) {
     Stamp stamps[STAMPS] = {0};
-    ARRAY_EACH (placed, cells) {
+    ARRAY_EACH(placed, cells) {
         if ((placed - cells->items) % TILES_PER_POLL == 0 &&
             !halt_check(brush->canvas->halt, brush->err)) {
             return false;

@@ -165,7 +165,7 @@ static bool read_map(const Property *property, const Value *value, const Path *p
                (!asset_is_unread(asset) && reading_expected(reading, path, "a Tiled map", value));
     }
     Suggestion nearest = {.wrong = value->string};
-    ARRAY_EACH (other, &document->assets->list) {
+    ARRAY_EACH(other, &document->assets->list) {
         if (other->map) {
             suggestion_offer(&nearest, other->name);
         }

@@ -56,18 +56,12 @@ Test(rehearsal, a_frame_may_be_of_a_texture_that_its_target_gets_later_under_any
 }
 
 Test(rehearsal, at_its_tick_a_command_passes_over_what_cannot_take_it) {
-    World
-        *
-            world =
-                world_of(
-                    TIMELINE(AT(1, "'do': 'set', 'target': 'all', 'props': {'frame': 5, "
-                                   "'displayWidth': 7}") "," AT(
-                        1, "'do': 'spawn', 'object': {'id': 'wide', 'group': 'maps', 'type': "
-                           "'tilemap', "
-                           "'texture': 'many', 'map': {'width': 3, 'height': 1, 'tiles': [0, 0, "
-                           "0]}}") ","
-                                   "{'tick': 1, 'do': 'setTile', 'target': ['map', 'maps'], 'row': "
-                                   "0, 'column': 2, 'tile': 1}"));
+    World *world = world_of(TIMELINE(
+        "{'tick': 1, 'do': 'set', 'target': 'all', 'props': {'frame': 5, 'displayWidth': 7}},"
+        "{'tick': 1, 'do': 'spawn', 'object': {'id': 'wide', 'group': 'maps', 'type': 'tilemap',"
+        " 'texture': 'many', 'map': {'width': 3, 'height': 1, 'tiles': [0, 0, 0]}}},"
+        "{'tick': 1, 'do': 'setTile', 'target': ['map', 'maps'],"
+        " 'row': 0, 'column': 2, 'tile': 1}"));
     EXPECT_AT(world, 1, "big.frame", "5", "small.frame", "0", "small.displayWidth", "7");
     world_destroy(world);
 }

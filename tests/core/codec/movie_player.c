@@ -117,7 +117,7 @@ Played play_movie(const MovieDesc *desc, const Buffer *file) {
 }
 
 void played_free(Played *played) {
-    ARRAY_EACH (frame, &played->frames) {
+    ARRAY_EACH(frame, &played->frames) {
         mem_free(frame->pixels);
     }
     ARRAY_FREE(&played->frames);

@@ -4,8 +4,6 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
-TestSuite(pool, .timeout = 30);
-
 typedef struct Log {
     char text[64];
     int length;

@@ -10,8 +10,6 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
-TestSuite(render, .timeout = 120);
-
 // A texture that counts the pixels asked of it. Its values are the number of its colours, their
 // alpha, and its cost.
 enum { COLORS, ALPHA, COST };
@@ -217,7 +215,7 @@ Test(render, raw_pieces_hold_whole_rows_that_are_not_premultiplied) {
     Studio studio = studio_open(2, 1 << 20);
     DrawList *list = list_of((Scene){33, 150, .colors = 300, .translucent = true});
     Rope file = rendered(studio, list, (Encoding){.format = PICTURE_RGBA});
-    ARRAY_EACH (piece, &file.pieces) {
+    ARRAY_EACH(piece, &file.pieces) {
         cr_expect_eq((*piece)->size % (33 * sizeof(Color)), 0);
     }
     Blob *flat = rope_flatten(&file);

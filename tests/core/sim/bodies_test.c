@@ -22,7 +22,7 @@ static int events_until(World *world, int64_t tick, EventType type) {
     int count = 0;
     while (world_tick(world) < tick) {
         step_to(world, world_tick(world) + 1);
-        ARRAY_EACH (event, &world->events) {
+        ARRAY_EACH(event, &world->events) {
             count += event->type == type;
         }
     }

@@ -142,7 +142,7 @@ Test(block, emoji_are_single_glyphs_of_the_emoji_font_wherever_it_stands) {
 
 Test(block, digits_and_spaces_do_not_come_from_an_emoji_font) {
     add_family(read_font(EMOJI_FONT));
-    ARRAY_EACH (glyph, &set("1 #©", PLAIN)->glyphs) {
+    ARRAY_EACH(glyph, &set("1 #©", PLAIN)->glyphs) {
         cr_expect_eq(glyph->font, 1);
     }
 }

@@ -36,7 +36,7 @@ static void tear_down(void) {
     engine_destroy(engine);
 }
 
-TestSuite(history, .init = set_up, .fini = tear_down, .timeout = 120);
+TestSuite(history, .init = set_up, .fini = tear_down);
 
 static Document *read_document(const char *text) {
     Errors errors = {0};

@@ -84,7 +84,7 @@ Test(sqlite_store, a_full_disk_is_an_error_and_loses_nothing) {
     place_remove(&place);
 }
 
-Test(redis_store, a_password_and_a_database_come_from_the_url, .timeout = 60) {
+Test(redis_store, a_password_and_a_database_come_from_the_url) {
     Place place = place_make(IN_REDIS);
     place_stop_redis(&place);
     place_start_redis(&place, (const char *[]){"--requirepass", "secret@/:", NULL});
@@ -105,15 +105,14 @@ Test(redis_store, a_password_and_a_database_come_from_the_url, .timeout = 60) {
     place_remove(&place);
 }
 
-Test(redis_store, a_later_format_is_refused, .timeout = 60) {
+Test(redis_store, a_later_format_is_refused) {
     Place place = place_make(IN_REDIS);
     run_redis(&place, "SET flipbook:format 2");
     expect_unopened(place.location, "later release");
     place_remove(&place);
 }
 
-Test(redis_store, it_is_unavailable_while_redis_is_away_and_returns_with_the_next_lease,
-     .timeout = 60) {
+Test(redis_store, it_is_unavailable_while_redis_is_away_and_returns_with_the_next_lease) {
     Error *err = &(Error){0};
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
@@ -131,7 +130,7 @@ Test(redis_store, it_is_unavailable_while_redis_is_away_and_returns_with_the_nex
     place_remove(&place);
 }
 
-Test(redis_store, at_its_maxmemory_it_is_full_and_can_still_be_emptied, .timeout = 60) {
+Test(redis_store, at_its_maxmemory_it_is_full_and_can_still_be_emptied) {
     Error *err = &(Error){0};
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
@@ -144,7 +143,7 @@ Test(redis_store, at_its_maxmemory_it_is_full_and_can_still_be_emptied, .timeout
     place_remove(&place);
 }
 
-Test(redis_store, messages_reach_a_node_that_listens_in_order, .timeout = 60) {
+Test(redis_store, messages_reach_a_node_that_listens_in_order) {
     Error *err = &(Error){0};
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
