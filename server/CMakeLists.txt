@@ -6,3 +6,4 @@ include(playground/files.cmake)
 
 add_executable(flipbookd main.c)
 target_link_libraries(flipbookd PRIVATE flipbook_server)
+flipbook_optimise(flipbookd)

@@ -25,7 +25,10 @@ static inline double motion_length(const Motion *motion) {
 // `elapsed` counts from the end of its delay, and is less than its length.
 static inline MotionPose motion_pose(const Motion *motion, double elapsed) {
     double period = motion_cycle(motion) + motion->repeat_delay;
-    double cycles = maths_max(ceil(elapsed / period) - 1, 0);
+    double share = maths_clamp(elapsed / period, 0, 0x1p52), cycles = (double)(int64_t)share;
+    if (cycles == share && cycles > 0) {
+        cycles--;
+    }
     return (MotionPose){cycles, elapsed - cycles * period};
 }
 

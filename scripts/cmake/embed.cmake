@@ -24,5 +24,7 @@ function(flipbook_embed target symbol)
     file(GENERATE OUTPUT ${source} CONTENT "#include \"core/base/embedded.h\"\n\n${blocks}
 const EmbeddedFile ${symbol}[] = {\n${rows}    {0},\n};\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+    # The link-time optimiser would part the rows from the assembly that they point to.
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-lto)
     target_sources(${target} PRIVATE ${source})
 endfunction()

@@ -24,3 +24,15 @@ function(flipbook_module name)
         target_link_libraries(flipbook_${name} PUBLIC PkgConfig::packages_of_${name})
     endif()
 endfunction()
+
+# Link-time optimisation saves up to a tenth of a frame's time, but takes long. So objects hold plain
+# code as well, and only what is passed to flipbook_optimise(PROGRAM) is compiled anew as it is linked.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_compile_options(-flto=auto -ffat-lto-objects)
+    add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:FLIPBOOK_OPTIMISED>>,-flto=auto,-fno-lto>
+                     -ffp-contract=off)
+endif()
+
+function(flipbook_optimise program)
+    set_target_properties(${program} PROPERTIES FLIPBOOK_OPTIMISED ON)
+endfunction()

@@ -74,6 +74,18 @@ void png_remap_scalar(uint8_t *indices, size_t count, const uint8_t *table, size
     }
 }
 
+static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
+    unsigned count = 0;
+    while (count < COMPARED && a[count] == b[count]) {
+        count++;
+    }
+    return count;
+}
+
+static void match_pixels(Matcher *matcher, PixelSpan span) {
+    match_span(matcher, span, same_bytes);
+}
+
 const PngKernels *png_kernels(CpuLevel level) {
     static const PngKernels SCALAR = {
         .pack_rgb = png_pack_rgb_scalar,
@@ -82,6 +94,9 @@ const PngKernels *png_kernels(CpuLevel level) {
         .sum_words = words_sum,
         .code_words = words_code,
         .put_words = words_put,
+        .match_span = match_pixels,
+        .code_colors = colors_code,
+        .code_matches = matches_code,
         .find_changes = find_changes,
         .spread = spread,
         .look_up = png_look_up_scalar,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/cpu.h"
-#include "core/codec/png/words.h"
+#include "core/codec/png/matches.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -35,6 +35,12 @@ typedef struct PngKernels {
     WordSums (*sum_words)(Words words);
     void (*code_words)(const WordCodes *codes, Words words, TopCode *out); // All have slack.
     const TopCode *(*put_words)(BitWriter *writer, const TopCode *codes);
+    void (*match_span)(Matcher *matcher, PixelSpan span);
+    // `colors` and `out` have slack.
+    void (*code_colors)(const MatchCodes *codes, const uint32_t *colors, size_t count,
+                        TopCode *out);
+    const Match *(*code_matches)(const MatchCodes *codes, size_t first, size_t count,
+                                 const Match *match, TopCode *out);
     // Lists the colours that differ from the one before, which for the first is `colors[-1]`, and
     // sets a bit for each in `marks`. `count` is a multiple of 16; `changes` has slack. Returns how
     // many.

@@ -143,6 +143,21 @@ void png_remap_avx2(uint8_t *indices, size_t count, const uint8_t *table, size_t
     png_remap_scalar(indices + i, count - i, table, used);
 }
 
+static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
+    const __m256i *ours = (const __m256i *)a, *theirs = (const __m256i *)b;
+    uint64_t same = 0;
+    for (int i = 0; i < 2; i++) {
+        __m256i equal =
+            _mm256_cmpeq_epi8(_mm256_loadu_si256(ours + i), _mm256_loadu_si256(theirs + i));
+        same |= (uint64_t)(uint32_t)_mm256_movemask_epi8(equal) << (32 * i);
+    }
+    return (unsigned)_tzcnt_u64(~same);
+}
+
+static void match_pixels(Matcher *matcher, PixelSpan span) {
+    match_span(matcher, span, same_bytes);
+}
+
 const PngKernels PNG_KERNELS_AVX2 = {
     .pack_rgb = pack_rgb,
     .paeth = paeth,
@@ -150,6 +165,9 @@ const PngKernels PNG_KERNELS_AVX2 = {
     .sum_words = words_sum,
     .code_words = words_code,
     .put_words = words_put,
+    .match_span = match_pixels,
+    .code_colors = colors_code,
+    .code_matches = matches_code,
     .find_changes = find_changes,
     .spread = png_spread_avx2,
     .look_up = look_up,

@@ -58,8 +58,8 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
 }
 
 // 32 bytes to their `short_literals`. A permute looks among 64 entries.
-static inline __m512i look_up_literals(const WordCodes *codes, const uint32_t *words) {
-    const __m512i *table = (const __m512i *)codes->short_literals;
+static inline __m512i look_up_literals(const uint16_t *short_literals, const uint32_t *words) {
+    const __m512i *table = (const __m512i *)short_literals;
     __m256i bytes = _mm256_loadu_si256((const __m256i *)words);
     __m512i at = _mm512_cvtepu8_epi16(bytes), quarters[4];
     for (int i = 0; i < 4; i++) {
@@ -79,8 +79,12 @@ static inline __m512i look_up_gaps(const WordCodes *codes, __m512i gaps) {
                                  _mm512_maskz_permutex2var_epi32(0x5555, table[2], gaps, table[3]));
 }
 
-static inline __m512i code_eight(const WordCodes *codes, Words words, size_t first) {
-    __m512i entries = look_up_literals(codes, words.values + first);
+// Eight codes, each with its first bit lowest.
+typedef struct Codes {
+    __m512i bits, counts;
+} Codes;
+
+static inline Codes join_literals(__m512i entries) {
     __m512i bits = entries & _mm512_set1_epi16((1 << CODE_BITS_MOST) - 1);
     __m512i counts = _mm512_srli_epi16(entries, CODE_BITS_MOST);
     // Neighbours are joined twice: into 32 bits, then 64.
@@ -90,6 +94,22 @@ static inline __m512i code_eight(const WordCodes *codes, Words words, size_t fir
     low = _mm512_set1_epi64(0xFFFFFFFF);
     bits = (bits & low) | _mm512_sllv_epi64(_mm512_srli_epi64(bits, 32), counts & low);
     counts = _mm512_sad_epu8(counts, _mm512_setzero_si512());
+    return (Codes){bits, counts};
+}
+
+static void code_colors(const MatchCodes *restrict codes, const uint32_t *colors, size_t count,
+                        TopCode *restrict out) {
+    for (size_t i = 0; i < count; i += 8) {
+        Codes eight = join_literals(_mm512_maskz_mov_epi16(
+            0x77777777, look_up_literals(codes->short_literals, colors + i)));
+        _mm512_storeu_si512(out + i,
+                            _mm512_sllv_epi64(eight.bits, 64 - eight.counts) | eight.counts);
+    }
+}
+
+static inline __m512i code_eight(const WordCodes *codes, Words words, size_t first) {
+    Codes literals = join_literals(look_up_literals(codes->short_literals, words.values + first));
+    __m512i bits = literals.bits, counts = literals.counts;
 
     const __m256i *places = (const __m256i *)(words.places + first),
                   *before = (const __m256i *)(words.places + first - 1);
@@ -139,6 +159,15 @@ static size_t look_up(const uint32_t *slots, const uint32_t *colors, size_t coun
     return i + png_look_up_scalar(slots, colors + i, count - i, out + i);
 }
 
+static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
+    return (unsigned)_tzcnt_u64(
+        _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(a), _mm512_loadu_si512(b)));
+}
+
+static void match_pixels(Matcher *matcher, PixelSpan span) {
+    match_span(matcher, span, same_bytes);
+}
+
 const PngKernels PNG_KERNELS_AVX512 = {
     .pack_rgb = pack_rgb,
     .paeth = paeth,
@@ -146,6 +175,9 @@ const PngKernels PNG_KERNELS_AVX512 = {
     .sum_words = words_sum,
     .code_words = code_words,
     .put_words = words_put,
+    .match_span = match_pixels,
+    .code_colors = code_colors,
+    .code_matches = matches_code,
     .find_changes = find_changes,
     .spread = png_spread_avx2,
     .look_up = look_up,

@@ -82,7 +82,7 @@ static void tabulate(const Huffman *code, WordCodes *codes) {
     for (unsigned byte = 0; byte < 256; byte++) {
         Bits bits = huffman_code(code, byte);
         codes->literals[byte] = top_code(bits);
-        codes->short_literals[byte] = (uint16_t)(bits.count << CODE_BITS_MOST | bits.value);
+        codes->short_literals[byte] = short_code(bits);
     }
     for (unsigned gap = 0; gap <= SHORT_GAP; gap++) {
         Bits bits = gap ? bits_join(huffman_code(code, 0), repeat(code, 4 * gap - 1)) : (Bits){0};

@@ -41,9 +41,13 @@ static inline TopCode top_code(Bits bits) {
     return bits.count ? bits.value << (64 - bits.count) | bits.count : 0;
 }
 
+// For vectors: a literal's length, above CODE_BITS_MOST bits of code.
+static inline uint16_t short_code(Bits bits) {
+    return (uint16_t)(bits.count << CODE_BITS_MOST | bits.value);
+}
+
 typedef struct WordCodes {
-    // For vectors. A literal has its length above CODE_BITS_MOST bits of code; a gap's code is
-    // followed by a 1.
+    // For vectors. A gap's code is followed by a 1.
     _Alignas(64) uint16_t short_literals[256];
     uint32_t short_gaps[SHORT_GAP + 1];
     TopCode literals[256];

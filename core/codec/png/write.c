@@ -1,7 +1,9 @@
 // Filters and deflates rows, in one of two ways. Pictures that are pasted together from images
-// repeat themselves: they go unfiltered to ISA-L. Others go through Paeth's filter to runs.c.
+// repeat themselves: they go unfiltered to repeats.c, or unless they are RGB to ISA-L. Others go
+// through Paeth's filter to runs.c.
 #include "core/base/scratch.h"
 #include "core/codec/png/chunks.h"
+#include "core/codec/png/repeats.h"
 #include "core/codec/png/runs.h"
 
 #include <isa-l/igzip_lib.h>
@@ -145,7 +147,8 @@ static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum 
     sum->size = (uint32_t)count;
     if (has_repeats) {
         sum->adler = isal_adler32(1, bytes, count);
-        end = deflate_isal(coder, bytes, count, out);
+        end = rows->kind == PNG_RGB ? repeats_deflate(rows, bytes, &coder->words, out)
+                                    : deflate_isal(coder, bytes, count, out);
     } else {
         uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(count));
         end = scratch ? runs_deflate(bytes, count, scratch, out, &sum->adler) : NULL;

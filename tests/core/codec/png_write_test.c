@@ -156,13 +156,13 @@ Test(png_write, libpng_reads_back_whole_streams_and_the_best_compression) {
     expect_round_trips(write_fast_stream, 3000, 90, &rng); // More than one band.
 }
 
-Test(png_write, the_run_writer_gives_the_same_bytes_at_every_level) {
+Test(png_write, our_own_writers_give_the_same_bytes_at_every_level) {
     Rng rng = {.seed = 3};
     PngCoder *coder = png_coder_create();
-    for (Look look = 0; look < LOOK_COUNT; look++) {
+    for (unsigned i = 0; i < 2 * LOOK_COUNT; i++) {
         Sample sample;
-        sample_init(&sample, PNG_RGB, look, 333, 50, &rng);
-        sample.rows.smooth = true;
+        sample_init(&sample, PNG_RGB, i / 2, 333, 50, &rng);
+        sample.rows.smooth = i % 2;
         PngSum sum;
         cpu_cap_level(CPU_SCALAR);
         Blob *want = png_band(coder, &sample.rows, &sum);
@@ -177,6 +177,34 @@ Test(png_write, the_run_writer_gives_the_same_bytes_at_every_level) {
         free(sample.expected);
         free(sample.indices);
     }
+    png_coder_destroy(coder);
+}
+
+Test(png_write, matches_of_every_length_and_distance_are_read_back_and_save_most_bytes) {
+    enum { WIDTH = 1100, HEIGHT = 32, PIXELS = WIDTH * HEIGHT };
+    Rng rng = {.seed = 4};
+    PngCoder *coder = png_coder_create();
+    Sample sample;
+    sample_init(&sample, PNG_RGB, LOOK_NOISE, WIDTH, HEIGHT, &rng);
+    sample.rows.smooth = false;
+    for (int at = 1; at < PIXELS; at += (int)rng_below(&rng, 20)) {
+        int distance = 1 + (int)rng_below(&rng, 1U << rng_below(&rng, 15)) % at;
+        for (int left = (int)rng_below(&rng, 200); left && at < PIXELS; left--, at++) {
+            sample.expected[at] = sample.expected[at - distance];
+        }
+    }
+    cr_assert(png_has_repeats(&sample.rows));
+    for (CpuLevel level = CPU_SCALAR; level <= cpu_best_level(); level++) {
+        cpu_cap_level(level);
+        Rope file = write_in_bands(coder, &sample);
+        Decoded got = decoded_png(&file);
+        cr_expect_arr_eq(got.colors, sample.expected, PIXELS * sizeof(Color));
+        cr_expect_lt(file.size, PIXELS);
+        free(got.colors);
+        rope_free(&file);
+    }
+    free(sample.expected);
+    free(sample.indices);
     png_coder_destroy(coder);
 }
 
