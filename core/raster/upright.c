@@ -84,13 +84,21 @@ static void put_tinted(Painter *painter, const Job *job, const Pixel *pixels, Ro
 static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet rows) {
     Painter *painter = stretcher->painter;
     const Pixel *pixels = stretched_line(stretcher, tap.first, tap.second);
-    if (tap.first != tap.second) {
-        painter->kernels->scale->mix_evenly(painter->row, stretcher->width, pixels,
-                                            stretched_line(stretcher, tap.second, tap.first),
-                                            tap.weight);
-        pixels = painter->row;
+    if (tap.first == tap.second) {
+        put_tinted(painter, job, pixels, rows);
+        return;
     }
-    put_tinted(painter, job, pixels, rows);
+    // Kernels write whole blocks, so only a row of those can be mixed straight into the band.
+    bool is_direct = job->op == OP_COPY && job->look->tint == COLOR_WHITE &&
+                     stretcher->width % BLOCK == 0 && (rows & (rows - 1)) == 0;
+    Pixel *out =
+        is_direct ? (Pixel *)job->to + (size_t)row_take(&rows) * job->stride : painter->row;
+    painter->kernels->scale->mix_evenly(out, stretcher->width, pixels,
+                                        stretched_line(stretcher, tap.second, tap.first),
+                                        tap.weight);
+    if (!is_direct) {
+        put_tinted(painter, job, out, rows);
+    }
 }
 
 static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
