@@ -135,13 +135,18 @@ static const Value *about_route(const Value *operations, const Route *route) {
     return value_get(operations, route->source ? strrchr(route->path, '/') : key);
 }
 
+static bool is_first_of_its_path(const Route *route) {
+    for (const Route *each = ROUTES; each->path && each != route; each++) {
+        if (strcmp(each->path, route->path) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void write_paths(Buffer *out, const Value *operations) {
     for (const Route *route = ROUTES; route->path; route++) {
-        const Route *first = ROUTES;
-        while (first != route && strcmp(first->path, route->path) != 0) {
-            first++;
-        }
-        if (first != route || !about_route(operations, route)) {
+        if (!is_first_of_its_path(route) || !about_route(operations, route)) {
             continue;
         }
         json_write_key(out, route->path);

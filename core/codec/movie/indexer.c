@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 
+#include <assert.h>
+
 enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS, NO_ROOM = -1 };
 
 // A palette is fitted again once its loss has doubled, and is also beyond what the eye forgives.
@@ -141,6 +143,7 @@ static void show_frame(Indexer *indexer, int width) {
     const Indexed *frame = &indexer->frame;
     const uint8_t *index = frame->indices.items;
     IntRect area = frame->area;
+    assert(indexer->shown);
     for (int y = area.y; y < area.y + area.height; y++) {
         Color *shown = indexer->shown + (size_t)y * width + area.x;
         for (int x = 0; x < area.width; x++) {

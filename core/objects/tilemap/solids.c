@@ -52,8 +52,8 @@ static bool has_property(const TileMap *map, TileCell cell, const char *name) {
     TileRef tile = tile_map_find(map, cell);
     const Tile *details = tile.set ? tile_details(tile) : NULL;
     const Value *value = details ? value_get(&details->properties, name) : NULL;
-    return value_is(value, VALUE_STRING) ? strcmp(value->string, "true") == 0
-                                         : value_is(value, VALUE_BOOL) && value->flag;
+    return value && (value->type == VALUE_STRING ? strcmp(value->string, "true") == 0
+                                                 : value->type == VALUE_BOOL && value->flag);
 }
 
 static bool passes(const Level *level, const Test *test, TileCell cell) {

@@ -13,6 +13,10 @@ static struct {
     uint8_t indices[ROOM], table[256];
     Words words;
     WordCodes codes;
+    MatchCodes match_codes;
+    Matcher matcher;
+    Match matches[SPAN_PIXELS];
+    uint8_t packed[2 * WINDOW];
     TopCode coded[ROOM];
 } png;
 
@@ -33,8 +37,17 @@ static const PngKernels *prepare(void) {
     kernels->find_changes(png.colors + 1, COUNT, png.out, png.marks);
     size_t found = kernels->find_words((uint8_t *)png.sparse, COUNT, png.values, png.places);
     png.words = (Words){png.values + 1, png.places + 1, found - 1};
+    kernels->pack_rgb(png.packed + WINDOW, png.colors, SPAN_PIXELS);
     words_code(&png.codes, png.words, png.coded);
     return kernels;
+}
+
+static void match_again(const PngKernels *kernels) {
+    png.matcher.tokens = png.out;
+    png.matcher.matches = png.matches;
+    png.matcher.token_count = png.matcher.match_count = 0;
+    kernels->match_span(&png.matcher,
+                        (PixelSpan){png.colors, png.packed + WINDOW, WINDOW, SPAN_PIXELS});
 }
 
 // The last argument is the statement to time, with the kernels in `k` and room for bytes at `out`.
@@ -55,6 +68,9 @@ PNG_KERNEL(sum_words, "word", png.words.count, k->sum_words(png.words))
 PNG_KERNEL(code_words, "word", png.words.count, k->code_words(&png.codes, png.words, out))
 PNG_KERNEL(put_words, "byte", 4 * png.words.count,
            k->put_words(&(BitWriter){.out = out}, png.coded))
+PNG_KERNEL(code_colors, "pixel", COUNT / 2,
+           k->code_colors(&png.match_codes, png.colors, COUNT / 2, out))
+PNG_KERNEL(match_span, "pixel", SPAN_PIXELS, match_again(k))
 PNG_KERNEL(find_changes, "pixel", COUNT, k->find_changes(png.colors + 1, COUNT, out, png.marks))
 PNG_KERNEL(look_up, "pixel", COUNT, k->look_up(png.slots, png.colors + 1, COUNT, out))
 PNG_KERNEL(spread, "pixel", COUNT, k->spread(png.indices + 1, png.marks, COUNT, out))

@@ -102,9 +102,9 @@ Test(commands, input_raises_an_event_for_each_change_and_release_lets_go_of_all)
                         "false}, 'pointer': {'x': 3, 'down': true}},"
                         " {'do': 'input', 'player': 'p', 'keys': {'a': true}}]");
     EXPECT_AT(world, 1, "/players",
-              "{'p':{'seq':7,'keys':['a'],'pointer':{'x':3,'y':0,'down':true}}}", "/events",
-              "[{'type':'keydown','tick':1,'key':'a','player':'p'},{'type':'pointerdown','tick':1,'"
-              "x':3,'y':0,'player':'p'}]");
+              "{'p':{'seq':7,'keys':['a'],'pointer':{'x':3,'y':0,'down':true}}}", "/events.0",
+              "{'type':'keydown','tick':1,'key':'a','player':'p'}", "/events.1",
+              "{'type':'pointerdown','tick':1,'x':3,'y':0,'player':'p'}", "/events.2", "absent");
     step_to(world, 2);
     run_commands(world, "[{'do': 'input', 'player': 'p', 'release': true}]");
     EXPECT_AT(world, 2, "/players.p.keys", "[]", "/events.0.type", "'keyup'", "/events.1.type",

@@ -48,7 +48,7 @@ static bool use_font(Blob *file, const char *text, Error *err) {
     desc.fonts = (FontStack){.family = {font}, .family_count = 1};
     TextBlock *block = font ? text_block_get(own, &desc) : NULL;
     bool ok = block || (own && !font ? false : error_no_memory(err));
-    for (uint32_t i = 0; ok && i < block->glyphs.count; i++) {
+    for (uint32_t i = 0; ok && block && i < block->glyphs.count; i++) {
         Glyph *glyph = glyph_get(own, font, block->glyphs.items[i].id, (GlyphStyle){16, 0.1}, err);
         if ((ok = glyph != NULL)) {
             cached_release(&glyph->cached);
