@@ -68,8 +68,8 @@ PNG_KERNEL(sum_words, "word", png.words.count, k->sum_words(png.words))
 PNG_KERNEL(code_words, "word", png.words.count, k->code_words(&png.codes, png.words, out))
 PNG_KERNEL(put_words, "byte", 4 * png.words.count,
            k->put_words(&(BitWriter){.out = out}, png.coded))
-PNG_KERNEL(code_colors, "pixel", COUNT / 2,
-           k->code_colors(&png.match_codes, png.colors, COUNT / 2, out))
+PNG_KERNEL(code_colors, "pixel", SPAN_PIXELS,
+           k->code_colors(&png.match_codes, png.colors, SPAN_PIXELS, out))
 PNG_KERNEL(match_span, "pixel", SPAN_PIXELS, match_again(k))
 PNG_KERNEL(find_changes, "pixel", COUNT, k->find_changes(png.colors + 1, COUNT, out, png.marks))
 PNG_KERNEL(look_up, "pixel", COUNT, k->look_up(png.slots, png.colors + 1, COUNT, out))
