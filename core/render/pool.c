@@ -22,7 +22,8 @@ struct Pool {
     pthread_cond_t wake;
     Queue lanes[LANE_COUNT];
     atomic_size_t waiting;
-    int overtakes; // Since LANE_BULK last had a turn.
+    atomic_bool has_step; // Whether LANE_STEP has a task.
+    int overtakes;        // Since LANE_BULK last had a turn.
     bool closing;
     int thread_count;
     pthread_t threads[];
@@ -41,6 +42,11 @@ static Queue *next_lane(Pool *pool) {
     return NULL;
 }
 
+static void note_steps(Pool *pool) {
+    atomic_store_explicit(&pool->has_step, pool->lanes[LANE_STEP].first != NULL,
+                          memory_order_relaxed);
+}
+
 // Waits for a task. NULL once the pool is closing and has none left.
 static Task *take(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
@@ -53,6 +59,7 @@ static Task *take(Pool *pool) {
         Queue *bulk = &pool->lanes[LANE_BULK];
         pool->overtakes = lane != bulk && bulk->first ? pool->overtakes + 1 : 0;
         lane->first = task->next;
+        note_steps(pool);
         atomic_fetch_sub_explicit(&pool->waiting, 1, memory_order_relaxed);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -126,6 +133,7 @@ void pool_submit(Pool *pool, Task *task, Lane lane) {
     pthread_mutex_lock(&pool->lock);
     *(queue->first ? &queue->last->next : &queue->first) = task;
     queue->last = task;
+    note_steps(pool);
     atomic_fetch_add_explicit(&pool->waiting, 1, memory_order_relaxed);
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&pool->wake);
@@ -133,6 +141,10 @@ void pool_submit(Pool *pool, Task *task, Lane lane) {
 
 int pool_threads(const Pool *pool) {
     return pool->thread_count;
+}
+
+bool pool_has_step_waiting(const Pool *pool) {
+    return atomic_load_explicit(&pool->has_step, memory_order_relaxed);
 }
 
 size_t pool_waiting(const Pool *pool) {

@@ -27,4 +27,5 @@ void pool_destroy(Pool *pool); // Runs what is queued first. Accepts NULL.
 void pool_submit(Pool *pool, Task *task, Lane lane);
 int pool_threads(const Pool *pool);
 size_t pool_waiting(const Pool *pool); // Tasks that have not started.
-int pool_usable_cores(void);           // By affinity and cgroup quota.
+bool pool_has_step_waiting(const Pool *pool);
+int pool_usable_cores(void); // By affinity and cgroup quota.

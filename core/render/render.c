@@ -1,9 +1,9 @@
 // Takes frames through their stages on the pool.
 //
 // A job starts with one runner: a task that claims unit after unit, and goes to the back of the
-// queue every millisecond if others wait. Once the job has shown itself worth it, more runners are
-// called to idle threads. No runner ever waits for another: one that finds no unit leaves, and the
-// last to leave a stage begins the next.
+// queue every millisecond if others wait, or at once for a step. Once the job has shown itself
+// worth it, more runners are called to idle threads. No runner ever waits for another: one that
+// finds no unit leaves, and the last to leave a stage begins the next.
 #include "core/render/frame.h"
 
 #include <semaphore.h>
@@ -240,7 +240,8 @@ static void run(Task *task) {
         if (is_over && !find_work(job, runner)) {
             return;
         }
-        if (now - start > (is_over ? TURN_NS : TURN_NS_MOST) && pool_waiting(pool)) {
+        if (pool_has_step_waiting(pool) ||
+            (now - start > (is_over ? TURN_NS : TURN_NS_MOST) && pool_waiting(pool))) {
             if (is_over) {
                 return_desk(runner);
             }

@@ -63,7 +63,7 @@ const sizes = (documents, measure) => compare(documents.map((document) => ({ doc
 
 const streamMemory = () => withDaemon(UNCACHED, async (daemon) => {
   const path = await daemon.store(DOCUMENTS.scroller()), peaks = [];
-  for (const [from, to] of [[0, 1000], [1000, 11000]]) {
+  for (const [from, to] of [[0, 10000], [10000, 30000]]) {
     await drain(daemon, `${path}/frames?fromTick=${from}&toTick=${to}`);
     peaks.push(residentMiB(daemon));
   }
@@ -109,7 +109,7 @@ export const COMPARISONS = [
     name: 'A `scroller` stream of 100 frames, of 1,000', unit: 'CPU ms', most: 12,
     run: () => compare([100, 1000].map((count) => ({ document: DOCUMENTS.scroller(), measure: cpuEach(1, stream('frames', count)) }))),
   },
-  { name: 'Peak memory after a stream of 1,000 frames, of 10,000 more', unit: 'MiB', run: streamMemory },
+  { name: 'Peak memory after a stream of 10,000 frames, of 20,000 more', unit: 'MiB', run: streamMemory },
   {
     name: '10,000 still sprites in view, behind an opaque one', unit: 'CPU ms', most: 0.2,
     run: () => sizes([-1, 1].map((depth) => crowdAndWall(depth, { tweens: [] })), cpuEach(100, stream('frames', 100))),

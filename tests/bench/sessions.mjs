@@ -55,8 +55,8 @@ async function create(daemon, settings) {
 }
 
 /** The median and the 99th percentile of steps on one connection, in ms. */
-async function timeSteps(daemon, pauseMs) {
-  const path = await create(daemon, { document: await storeGame(daemon) });
+async function timeSteps(daemon, pauseMs, durable = true) {
+  const path = await create(daemon, { document: await storeGame(daemon), durable });
   const script = join(PROJECT, 'tests/bench/sessions-steps.lua');
   const args = ['-t1', '-c1', `-d${SECONDS}s`, '-s', script, `${daemon.url}${path}/step`, `${pauseMs}`];
   const { stdout } = await promisify(execFile)('wrk', args);
@@ -107,6 +107,7 @@ const BENCHMARKS = {
     const [median, p99] = await timeSteps(daemon, 0);
     report('a step on an idle server, median', median, 'ms', median < 0.3, 'under 0.3');
     report('  99th percentile', p99, 'ms');
+    report('  median if it is not durable', (await timeSteps(daemon, 0, false))[0], 'ms');
   },
 
   busy: (daemon) =>
