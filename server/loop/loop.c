@@ -4,7 +4,9 @@
 #include "core/base/memory.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -17,6 +19,7 @@ struct Loop {
     pthread_t thread;
     _Atomic(Task *) posted; // The newest first.
     atomic_bool is_asleep;  // Only then does a post cost a system call.
+    int64_t awake_until_ns;
     Timer *soonest;
     struct epoll_event events[EVENTS_MAX];
     int event_count;
@@ -168,7 +171,17 @@ static int cap_by_timers(const Loop *loop, int timeout_ms) {
     return (int)(left_ms < 0 ? 0 : left_ms < most_ms ? left_ms : most_ms);
 }
 
+void loop_stay_awake(Loop *loop, int64_t ns) {
+    loop->awake_until_ns = clock_ns() + ns;
+}
+
 void loop_turn(Loop *loop, int timeout_ms) {
+    while (timeout_ms != 0 && !atomic_load(&loop->posted) && clock_ns() < loop->awake_until_ns) {
+        sched_yield();
+        if (poll(&(struct pollfd){.fd = loop->epoll, .events = POLLIN}, 1, 0) > 0) {
+            break;
+        }
+    }
     timeout_ms = cap_by_timers(loop, timeout_ms);
     // A poster either finds the loop asleep and rings, or is seen here.
     atomic_store(&loop->is_asleep, timeout_ms != 0);

@@ -42,6 +42,8 @@ bool loop_watch(Loop *loop, Watch *watch, uint32_t events);
 
 // Waits until something is due, for `timeout_ms` at most unless that is negative, and runs it.
 void loop_turn(Loop *loop, int timeout_ms);
+// For that long, waits without sleeping: waking a core can take longer than a small job does.
+void loop_stay_awake(Loop *loop, int64_t ns);
 void loop_run_posted(Loop *loop); // Only what has been posted, without a system call.
 
 static inline int64_t loop_after_ms(int64_t now_ns, int64_t ms) {

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "server/routes/stored.h"
 #include "server/sessions/errand.h"
+#include "server/sessions/table.h"
 
 Errand *errand_create(Request *request, CallKind kind, void (*done)(Call *call)) {
     Errand *errand = MEM_NEW(Errand);
@@ -80,12 +81,16 @@ void session_delete_route(Request *request) {
 }
 
 // Waiting for the store, or for another node, counts as time in the queue.
+enum { QUICK_STEP_NS = 300000 };
+
 static void stepped(Call *call) {
     Errand *errand = errand_of(call);
     Timing *spent = &call->timing;
     int64_t rest_ns =
         clock_ns() - errand->asked_ns - spent->simulate_ns - spent->render_ns - spent->encode_ns;
     spent->queue_ns = rest_ns > 0 ? rest_ns : 0;
+    errand->request->server->sessions->was_step_slow =
+        spent->simulate_ns + spent->render_ns > QUICK_STEP_NS;
     if (!call->errors.count) {
         reply_timing(errand->request, spent);
     }
@@ -105,10 +110,14 @@ static void send_step(Task *task) {
 }
 
 void session_step_route(Request *request) {
+    Server *server = request->server;
+    if (!server->sessions->was_step_slow && !pool_waiting(server->pool)) {
+        loop_stay_awake(server->loop, QUICK_STEP_NS);
+    }
     Errand *errand = errand_create(request, CALL_STEP, stepped);
     if (errand && request_body_is_gzipped(request)) {
         errand->task.run = send_step;
-        pool_submit(request->server->chores, &errand->task, LANE_STEP);
+        pool_submit(server->chores, &errand->task, LANE_STEP);
     } else if (errand) {
         send_step(&errand->task);
     }

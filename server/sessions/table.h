@@ -12,6 +12,7 @@ struct Sessions {
     Node *node;
     struct Relay *relay; // NULL unless the store is shared.
     atomic_bool is_draining, is_stopping;
+    atomic_bool was_step_slow; // The last that a request asked for.
 
     _Atomic int64_t realtime_count, steps, ticks, rollbacks, relayed;
     Histogram tick_lag;
