@@ -92,6 +92,20 @@ static uint16_t checked(uint16_t index, size_t count) {
     return (uint16_t)(value < last ? value : last);
 }
 
+// Four at a time, which the compiler makes one store.
+static void look_up(Pixel *restrict out, const uint16_t *indices, size_t count,
+                    const Pixel *restrict palette) {
+    size_t x = 0;
+    for (; x + 4 <= count; x += 4) {
+        for (size_t i = x; i < x + 4; i++) {
+            out[i] = palette[indices[i]];
+        }
+    }
+    for (; x < count; x++) {
+        out[x] = palette[indices[x]];
+    }
+}
+
 bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixel *out) {
     const Generated *generated = generator->generated;
     size_t offset;
@@ -114,10 +128,7 @@ bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixe
         for (size_t x = 0; x < width; x++) {
             row[x] = checked(row[x], count); // On its own, this loop becomes vectors.
         }
-#pragma GCC unroll 4
-        for (size_t x = 0; x < width; x++) {
-            out[x] = palette[row[x]];
-        }
+        look_up(out, row, width, palette);
     }
     return generator->has_opaque_palette;
 }
