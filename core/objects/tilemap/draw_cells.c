@@ -1,16 +1,10 @@
 // Draws a tile layer: gathers the cells that can be seen, lays the edits over them, and puts them
 // in the order of the map's orientation. Nothing here looks at a cell that is far from the view.
 #include "core/base/maths.h"
+#include "core/objects/tilemap/order.h"
 #include "core/objects/tilemap/tilemap.h"
 
 #include <stdlib.h>
-
-typedef struct Placed {
-    int column, row;
-    TileCell cell;
-} Placed;
-
-typedef ARRAY(Placed) PlacedList;
 
 // How a cell's value is drawn, from its anchor.
 typedef struct Stamp {
@@ -86,28 +80,6 @@ static int compare_ints(int a, int b) {
 static int compare_by_rows(const void *first, const void *second) {
     const Placed *a = first, *b = second;
     return a->row != b->row ? compare_ints(a->row, b->row) : compare_ints(a->column, b->column);
-}
-
-static int compare_for_drawing(const void *first, const void *second, void *user) {
-    const TileMap *map = user;
-    const Placed *a = first, *b = second;
-    int down = compare_ints(a->row, b->row), across = compare_ints(a->column, b->column);
-    if (map->orientation == MAP_ORTHOGONAL) {
-        down = map->draws_up ? -down : down;
-        across = map->draws_left ? -across : across;
-    } else if (map->orientation == MAP_ISOMETRIC) {
-        down = compare_ints(a->column + a->row, b->column + b->row);
-    } else if (map->stagger_x && !down) {
-        down = tile_map_is_shifted(map, a->column) - tile_map_is_shifted(map, b->column);
-    }
-    return down ? down : across;
-}
-
-static bool draws_by_rows(const TileMap *map) {
-    if (map->orientation == MAP_ORTHOGONAL) {
-        return !map->draws_up && !map->draws_left;
-    }
-    return map->orientation != MAP_ISOMETRIC && !map->stagger_x;
 }
 
 // An edit replaces a cell among the first `sorted`, or is added after them.
@@ -198,10 +170,10 @@ bool brush_draw_cells(const Brush *brush) {
         has_memory = gather_edits(edits_run(brush->level->edits, which),
                                   (uint32_t)(layer - map->layers), wide, unedited, &cells);
     }
-    if (has_memory && cells.count && (cells.count != unedited || !draws_by_rows(map))) {
-        qsort_r(cells.items, cells.count, sizeof(Placed), compare_for_drawing, (void *)map);
-    }
-    bool drawn = has_memory ? draw_placed(brush, &cells) : error_no_memory(brush->err);
+    bool is_in_order = cells.count == unedited && order_is_by_rows(map);
+    bool drawn = (has_memory || error_no_memory(brush->err)) &&
+                 (is_in_order || order_cells(map, &cells, brush->canvas->halt, brush->err)) &&
+                 draw_placed(brush, &cells);
     ARRAY_FREE(&cells);
     return drawn;
 }
