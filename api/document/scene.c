@@ -2,6 +2,7 @@
 #include "api/document/changes.h"
 
 #include "api/document/targets.h"
+#include "core/sim/listeners.h"
 
 static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out,
                        uint32_t count) {
@@ -85,5 +86,8 @@ void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec 
     for (uint32_t i = 0; i < out->rules.count && reader_may_go_on(reader); i++) {
         rule_read(reader, &rules->items[i], PATH_INDEX(PATH_KEY(path, "rules"), i),
                   &out->rules.items[i]);
+    }
+    if (!listeners_list(out, reader->arena)) {
+        errors_no_memory(reader->reading.errors);
     }
 }

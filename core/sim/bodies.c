@@ -7,6 +7,8 @@
 
 _Static_assert(NOBODY == NO_INDEX, "Contacts name objects by their indices");
 
+enum { FREE_TEAMS = 16 }; // For an average body, before they count as candidate pairs.
+
 typedef struct Physics {
     Space space;
     ARRAY(TileSource) sources;
@@ -39,7 +41,10 @@ static bool enrol_team(World *world, Scene *scene, Target target) {
             return effort_no_memory(&space->effort);
         }
     }
-    return (roster_end_team(&space->roster) || effort_no_memory(&space->effort)) &&
+    // A large group that is named in very many pairs is paid for in each.
+    int64_t repeated = space->roster.members.count - (int64_t)FREE_TEAMS * scene->bodies.count;
+    return effort_allows_pairs(&space->effort, repeated) &&
+           (roster_end_team(&space->roster) || effort_no_memory(&space->effort)) &&
            effort_spend(&space->effort, 1 + (int64_t)physics->found.count);
 }
 

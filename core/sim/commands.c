@@ -7,6 +7,7 @@
 #include "core/sim/rules.h"
 #include "core/sim/tables.h"
 #include "core/sim/tween.h"
+#include "core/sim/tween_stop.h"
 
 enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
 
@@ -74,15 +75,11 @@ static bool run_tween(Call *call) {
 }
 
 static bool run_stop_tween(Call *call) {
-    World *world = call->world;
-    if (call->command->name) {
-        tweens_stop_id(world, call->command->name);
+    bool ok = !call->command->name || tweens_stop_id(call->world, call->command->name);
+    ARRAY_EACH(target, &call->targets) {
+        ok = ok && tweens_stop_object(world_self(call->world, *target));
     }
-    // Finding the targets has given them the newest mark.
-    for (uint32_t i = 0; call->targets.count && i < world->scene_count; i++) {
-        tweens_stop_marked(world, &world->scenes[i], world->mark);
-    }
-    return true;
+    return ok || error_no_memory(call->err);
 }
 
 static bool set_tile_of_one(Call *call, Self self) {

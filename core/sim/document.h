@@ -40,6 +40,7 @@ typedef struct SceneSpec {
     LIST(ObjectSpec) objects;
     LIST(TweenSpec) tweens;
     LIST(Rule) rules;
+    LIST(struct Listener) listeners;
     PhysicsSpec physics;
 } SceneSpec;
 

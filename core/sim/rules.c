@@ -3,6 +3,7 @@
 #include "core/sim/commands.h"
 #include "core/sim/data.h"
 #include "core/sim/directory.h"
+#include "core/sim/listeners.h"
 
 static const Property RULE_STATE_FIELDS[] = {
     {FIELD(RuleState, spent, "spent", KIND_BOOL)},
@@ -56,12 +57,13 @@ static bool passes_object(World *world, const Event *event, Target filter, uint3
            (filter.count == 0 || target_includes(filter, self));
 }
 
-static bool passes_filters(World *world, const Rule *rule, const Event *event) {
+// A list of targets may be long, so the one that is `known` to pass is not searched again.
+static bool passes_filters(World *world, const Rule *rule, const Event *event, Filter known) {
     return (!rule->name || rule->name == event->name) &&
            (!rule->player || rule->player == event->player) &&
            (isnan(rule->x) || rule->x == event->x) && (isnan(rule->y) || rule->y == event->y) &&
-           passes_object(world, event, rule->a, event->a) &&
-           passes_object(world, event, rule->b, event->b);
+           passes_object(world, event, known == FILTER_A ? (Target){0} : rule->a, event->a) &&
+           passes_object(world, event, known == FILTER_B ? (Target){0} : rule->b, event->b);
 }
 
 // Two objects with the same members in another order are equal, though their atoms differ.
@@ -82,15 +84,20 @@ static bool passes_data(World *world, const Rule *rule, const Event *event, bool
 
 static bool hear_one(World *world, Event event, Error *err) {
     Scene *scene = world_scene(world);
+    if (!listeners_find(world, &event)) {
+        return error_no_memory(err);
+    }
     // A rule that leaves the scene is the last of it to hear anything.
-    for (uint32_t i = 0; i < scene->rules.count && scene == world_scene(world); i++) {
-        const Rule *rule = &scene->spec->rules.items[i];
+    for (uint32_t i = 0; i < world->listeners.count && scene == world_scene(world); i++) {
+        const Listener *listener = &world->listeners.items[i];
+        const Rule *rule = &scene->spec->rules.items[listener->rule];
         bool passes = false;
-        if (rule->on == event.type && !scene->rules.items[i].spent &&
-            passes_filters(world, rule, &event) && !passes_data(world, rule, &event, &passes)) {
+        if (!scene->rules.items[listener->rule].spent &&
+            passes_filters(world, rule, &event, listener->filter) &&
+            !passes_data(world, rule, &event, &passes)) {
             return error_no_memory(err);
         }
-        if (passes && !fire(world, scene, i, &event, err)) {
+        if (passes && !fire(world, scene, listener->rule, &event, err)) {
             return false;
         }
     }

@@ -34,6 +34,7 @@ struct Scene {
     ARRAY(struct Bind) binds;
     ARRAY(struct Tween) tweens;
     ARRAY(struct Track) tracks;
+    ARRAY(struct Stop) stops;
     ARRAY(RuleState) rules; // One for each of its spec's.
 
     // These follow from the rest.
@@ -87,9 +88,10 @@ struct World {
     int64_t particles;           // How many are alive, as counted at
     uint64_t particles_revision; // one less than this revision.
     uint32_t mark;
-    int64_t quiet_until;   // No tick up to this one does more than follow a clock.
-    const Rule *last_rule; // That fired.
-    Arena scratch;         // Reset by whoever uses it.
+    int64_t quiet_until;              // No tick up to this one does more than follow a clock.
+    const Rule *last_rule;            // That fired.
+    Arena scratch;                    // Reset by whoever uses it.
+    ARRAY(struct Listener) listeners; // To the event at hand.
     struct Physics *physics;
     struct Viewer *viewer;
 };

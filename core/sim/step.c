@@ -11,6 +11,7 @@
 #include "core/sim/rules.h"
 #include "core/sim/tables.h"
 #include "core/sim/tween.h"
+#include "core/sim/tween_stop.h"
 
 // Steps 1 to 4.
 static bool move_scene(World *world, Scene *scene, Error *err) {
@@ -74,6 +75,7 @@ bool world_step(World *world, const Halt *halt, Error *err) {
     world->halt = halt;
     world->tick++;
     world->work = world->heard = world->events.count = 0;
+    tweens_drop_stopped(world);
     bool ok =
         world_sweep(world, err) && (world->paused || move_scene(world, world_scene(world), err));
     input_consume(world);

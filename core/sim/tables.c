@@ -6,6 +6,7 @@
 #include "core/sim/input.h"
 #include "core/sim/rules.h"
 #include "core/sim/tween.h"
+#include "core/sim/tween_stop.h"
 
 static const Property MEMBERSHIP_FIELDS[] = {
     {FIELD(Membership, object, "object", KIND_OBJECT)},
@@ -25,6 +26,7 @@ const Table SCENE_TABLES[] = {
     {"tweens", offsetof(Scene, tweens), &TWEEN_SCHEMA},
     {"tracks", offsetof(Scene, tracks), &TRACK_SCHEMA},
     {"rules", offsetof(Scene, rules), &RULE_STATE_SCHEMA},
+    {"stops", offsetof(Scene, stops), &STOP_SCHEMA},
     {0},
 };
 

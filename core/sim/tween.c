@@ -243,20 +243,3 @@ void tweens_tidy(World *world, Scene *scene) {
     scene->tweens.count = kept_tweens;
     scene->tracks.count = kept_tracks;
 }
-
-void tweens_stop_id(World *world, Atom id) {
-    for (uint32_t i = 0; i < world->scene_count; i++) {
-        Scene *scene = &world->scenes[i];
-        ARRAY_EACH(track, &scene->tracks) {
-            track->object = scene->tweens.items[track->tween].id == id ? NO_INDEX : track->object;
-        }
-        tweens_tidy(world, scene);
-    }
-}
-
-void tweens_stop_marked(World *world, Scene *scene, uint32_t mark) {
-    ARRAY_EACH(track, &scene->tracks) {
-        track->object = scene->objects.items[track->object].mark == mark ? NO_INDEX : track->object;
-    }
-    tweens_tidy(world, scene);
-}

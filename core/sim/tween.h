@@ -34,9 +34,6 @@ typedef struct TweenOrigin {
 
 // Starts it in each scene where it has a target, and applies its first instant.
 bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin, Error *err);
-// These stop tweens where they are, without an event.
-void tweens_stop_id(World *world, Atom id);
-void tweens_stop_marked(World *world, Scene *scene, uint32_t mark); // On objects with that mark.
 
 bool tweens_step(World *world, Scene *scene, Error *err);
 // No later than the first tick, on the scene's clock, at which a track starts or ends.

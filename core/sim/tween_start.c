@@ -2,6 +2,7 @@
 #include "core/sim/tween.h"
 
 #include "core/sim/directory.h"
+#include "core/sim/tween_stop.h"
 
 enum { TRACKS_PER_TWEEN = 8 }; // On average: what the limit on tweens allows for.
 
@@ -59,6 +60,14 @@ static bool ensure_tween(Start *start, const TweenSpec *spec, uint32_t scene_ind
             error_no_memory(start->err));
 }
 
+// What has been stopped does not count against the limits.
+static void make_room(World *world) {
+    int64_t most = world_limits(world)->tweens;
+    if (world->live_tweens >= most || world->live_tracks >= TRACKS_PER_TWEEN * most) {
+        tweens_drop_stopped(world);
+    }
+}
+
 static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handle target,
                        double stagger) {
     World *world = start->world;
@@ -68,6 +77,7 @@ static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handl
         if (!selector_applies(&each->selector, self)) {
             continue;
         }
+        make_room(world);
         if (!ensure_tween(start, spec, target.scene)) {
             return false;
         }

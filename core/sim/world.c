@@ -51,6 +51,7 @@ void world_destroy(World *world) {
     atoms_free(&world->atoms);
     directory_free(&world->directory);
     arena_free(&world->scratch);
+    ARRAY_FREE(&world->listeners);
     physics_destroy(world->physics);
     viewer_destroy(world->viewer);
     document_release(world->document);

@@ -1,6 +1,7 @@
 #include "core/sim/bodies.h"
 
 #include "core/base/memory.h"
+#include "tests/support/expect.h"
 #include "tests/support/probes.h"
 
 #include <criterion/criterion.h>
@@ -294,6 +295,26 @@ Test(bodies, candidate_pairs_are_allowed_up_to_the_limit_and_refused_beyond_it_b
     cr_expect(strstr(err.message, "--max-pairs"), "%s", err.message);
     world_destroy(within);
     world_destroy(beyond);
+}
+
+Test(bodies, a_group_that_is_named_in_very_many_pairs_counts_against_the_same_limit) {
+    Buffer text = {0};
+    buffer_add_string(&text, "{" BOXES "'objects': [");
+    for (int i = 0; i < 100; i++) {
+        buffer_printf(&text, "{'id': 'o%d', 'prefab': 'box', 'group': 'all', 'x': %d},", i, 20 * i);
+    }
+    buffer_add_string(&text, "], 'physics': {'colliders': [");
+    for (int i = 0; i < 100; i++) {
+        buffer_printf(&text, "['o%d', 'all'],", i);
+    }
+    buffer_add_string(&text, "]}}");
+    Limits limits = test_engine()->limits;
+    limits.pairs = 5000;
+    expect_error(refusal_within(&limits, buffer_string(&text), 1), "", "--max-pairs");
+    World *world = world_of(buffer_string(&text));
+    step_to(world, 1);
+    world_destroy(world);
+    buffer_free(&text);
 }
 
 Test(bodies, a_long_tick_stops_when_it_is_cancelled) {

@@ -1,4 +1,5 @@
 #include "core/sim/ease.h"
+#include "core/sim/snapshot.h"
 #include "tests/support/expect.h"
 
 // Ten ticks a second, so that a tick is 100 ms.
@@ -127,4 +128,43 @@ Test(ease, parameters_reach_only_the_eases_that_take_them) {
                 " 'y': {'value': 100, 'ease': 'Quad.in'}}"));
     EXPECT_AT(world, 3, "b.x", "50", "b.y", "9");
     world_destroy(world);
+}
+
+Test(tween, a_stop_spares_what_is_started_after_it_in_the_same_tick) {
+    World *world = world_of(TWEENED("{'targets': 'g', 'id': 't', 'x': 110}, {'targets': 'b', "
+                                    "'y': 10}, {'targets': 'a', 'alpha': 0}"));
+    run_commands(world, "[{'do': 'stopTween', 'id': 't'},"
+                        " {'do': 'tween', 'tween': {'targets': 'a', 'id': 't', 'y': 20}},"
+                        " {'do': 'stopTween', 'target': 'b'},"
+                        " {'do': 'tween', 'tween': {'targets': 'b', 'depth': 30}},"
+                        " {'do': 'stopTween', 'target': 'b'},"
+                        " {'do': 'tween', 'tween': {'targets': 'b', 'rotation': 2}}]");
+    Arena arena = {0};
+    Value saved;
+    Error err;
+    cr_assert(world_save(world, &arena, &saved, &err));
+    World *restored = world_load(world->document, &saved, &err);
+    cr_assert(restored, "%s", err.message);
+    for (World **each = (World *[]){world, restored, NULL}; *each; each++) {
+        EXPECT_AT(*each, 5, "a.x", "10", "a.y", "10", "a.alpha", "0.5", "b.x", "0", "b.y", "0",
+                  "b.depth", "0", "b.rotation", "1");
+    }
+    cr_expect_eq(world_hash(world), world_hash(restored));
+    arena_free(&arena);
+    world_destroy(restored);
+    world_destroy(world);
+}
+
+Test(tween, stopped_ones_do_not_count_against_the_limit) {
+    Limits limits = test_engine()->limits;
+    limits.tweens = 2;
+    Error err = refusal_within(
+        &limits,
+        "{'objects': [{'id': 'a', 'type': 'circle', 'tweens': [{'x': 1}, {'y': 1}]}], 'timeline': ["
+        "{'tick': 1, 'do': 'stopTween', 'target': 'a'},"
+        "{'tick': 1, 'do': 'tween', 'tween': {'targets': 'a', 'x': 2}},"
+        "{'tick': 1, 'do': 'tween', 'tween': {'targets': 'a', 'x': 3}},"
+        "{'tick': 1, 'do': 'tween', 'tween': {'targets': 'a', 'x': 4}}]}",
+        1);
+    expect_error(err, "/timeline/3", "--max-tweens");
 }
