@@ -7,6 +7,7 @@
 
 enum {
     NEWCOMERS_SHARE = 8,
+    STALE_AFTER = 12,     // Times the space, in bytes that were put since a regular was last used.
     ENTRY_OVERHEAD = 160, // With its blob's header, and the allocator's.
     BYTES_PER_BUCKET = 4096,
     BUCKETS_MOST = 1 << 16,
@@ -14,6 +15,7 @@ enum {
 
 typedef struct Entry {
     uint64_t key, note;
+    uint64_t used_at; // By `bytes_put`.
     Blob *blob;
     struct Shelf *shelf;
     LIST_ENTRY(Entry) in_bucket;
@@ -33,6 +35,7 @@ typedef struct Bucket {
 struct Reuse {
     pthread_mutex_t lock;
     Shelf newcomers, regulars;
+    uint64_t bytes_put;
     size_t bucket_count;
     Bucket buckets[];
 };
@@ -61,8 +64,10 @@ static void unshelve(Shelf *shelf, Entry *entry) {
     shelf->bytes -= weight_of(entry->blob);
 }
 
-static void trim(Shelf *shelf, size_t bytes) {
-    for (Entry *oldest = TAILQ_FIRST(&shelf->entries), *next; shelf->bytes > bytes; oldest = next) {
+// Leaves at most `bytes`, and nothing that was last used before `since`.
+static void trim(Shelf *shelf, size_t bytes, uint64_t since) {
+    for (Entry *oldest = TAILQ_FIRST(&shelf->entries), *next;
+         oldest && (shelf->bytes > bytes || oldest->used_at < since); oldest = next) {
         next = TAILQ_NEXT(oldest, on_shelf);
         unshelve(shelf, oldest);
         LIST_REMOVE(oldest, in_bucket);
@@ -72,17 +77,25 @@ static void trim(Shelf *shelf, size_t bytes) {
 }
 
 // The entry fits the shelf.
-static void shelve(Shelf *shelf, Entry *entry) {
-    trim(shelf, shelf->most_bytes - weight_of(entry->blob));
+static void shelve(Reuse *reuse, Shelf *shelf, Entry *entry) {
+    trim(shelf, shelf->most_bytes - weight_of(entry->blob), 0);
     TAILQ_INSERT_TAIL(&shelf->entries, entry, on_shelf);
     shelf->bytes += weight_of(entry->blob);
     entry->shelf = shelf;
+    entry->used_at = reuse->bytes_put;
+}
+
+static void forget_stale(Reuse *reuse) {
+    uint64_t life = (uint64_t)STALE_AFTER * reuse->regulars.most_bytes;
+    if (reuse->bytes_put > life) {
+        trim(&reuse->regulars, SIZE_MAX, reuse->bytes_put - life);
+    }
 }
 
 void reuse_destroy(Reuse *reuse) {
     if (reuse) {
-        trim(&reuse->newcomers, 0);
-        trim(&reuse->regulars, 0);
+        trim(&reuse->newcomers, 0, 0);
+        trim(&reuse->regulars, 0, 0);
         pthread_mutex_destroy(&reuse->lock);
         mem_free(reuse);
     }
@@ -107,7 +120,7 @@ Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note) {
     if (entry) {
         *note = entry->note;
         unshelve(entry->shelf, entry);
-        shelve(&reuse->regulars, entry);
+        shelve(reuse, &reuse->regulars, entry);
     }
     pthread_mutex_unlock(&reuse->lock);
     return blob;
@@ -129,8 +142,10 @@ static void put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, Shelf *fi
     Entry *entry = is_wanted ? mem_alloc(sizeof *entry) : NULL;
     if (entry) {
         *entry = (Entry){.key = key, .note = note, .blob = blob_retain(blob)};
-        shelve(shelf, entry);
+        shelve(reuse, shelf, entry);
         LIST_INSERT_HEAD(&bucket->entries, entry, in_bucket);
+        reuse->bytes_put += weight_of(blob);
+        forget_stale(reuse);
     }
     pthread_mutex_unlock(&reuse->lock);
 }

@@ -1,8 +1,9 @@
 // What earlier frames made, by key, within a bound in bytes. Thread-safe.
 //
 // Most of what is put here is never asked for again, so a newcomer has to share a small part of the
-// space. It moves to the rest once it is asked for, or made a second time. A stream of frames that
-// never repeat thus neither pushes out what is useful nor grows the process to the bound.
+// space. It moves to the rest once it is asked for, or made a second time, and goes when it has
+// long been of no use. A stream of frames that seldom repeat thus neither pushes out what is useful
+// nor grows the process to the bound.
 #pragma once
 
 #include "core/base/blob.h"

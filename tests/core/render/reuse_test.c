@@ -34,6 +34,17 @@ Test(reuse, what_is_never_asked_for_neither_fills_it_nor_pushes_out_what_is) {
     reuse_destroy(reuse);
 }
 
+Test(reuse, what_is_asked_for_only_once_does_not_fill_it_in_the_end) {
+    Reuse *reuse = reuse_create(BOUND);
+    size_t empty = mem_used();
+    for (int i = 0; i < 20000; i++) {
+        put(reuse, i, 10000);
+        cr_assert(i % 100 || (get(reuse, i) && get(reuse, 0)));
+    }
+    cr_expect_lt(mem_used() - empty, BOUND / 3);
+    reuse_destroy(reuse);
+}
+
 Test(reuse, stays_within_its_bound_and_drops_the_least_recently_used) {
     Reuse *reuse = reuse_create(BOUND);
     size_t empty = mem_used();
