@@ -1,5 +1,6 @@
 #include "core/physics/separate.h"
 
+#include "core/physics/rims.h"
 #include "core/physics/solids.h"
 
 // Of two bodies, the one with the higher rank keeps its course.
@@ -72,7 +73,7 @@ static void give_way(Space *space, const Party *loser, const Party *winner) {
     store_finite(velocity, winner->body->velocity[axis] - *velocity * loser->body->bounce[axis]);
     if (loser->side == SIDE_DOWN && winner->rank == RANK_IMMOVABLE) {
         double travel = winner->mover->box.min[AXIS_X] - winner->mover->before.min[AXIS_X];
-        solids_sweep(space, loser->mover, AXIS_X, travel * winner->body->friction_x);
+        rims_push(space, loser->mover, AXIS_X, travel * winner->body->friction_x);
     }
 }
 
@@ -84,7 +85,7 @@ static void separate_boxes(Space *space, Mover *a, Mover *b) {
     confront(parties, a, b, side);
     for (int i = 0; i < 2; i++) {
         double distance = -side_sign(parties[i].side) * overlap * parties[i].share;
-        solids_sweep(space, parties[i].mover, axis, distance);
+        rims_push(space, parties[i].mover, axis, distance);
     }
     if (parties[0].rank != parties[1].rank) {
         int loser = parties[1].rank < parties[0].rank;
@@ -134,7 +135,13 @@ static bool separate_circles(Space *space, Mover *a, Mover *b) {
         double rival_weight =
             rival->rank == RANK_LOOSE ? rival->body->mass / (a->body->mass + b->body->mass) : 1;
         for (int axis = 0; axis < AXIS_COUNT && party->share > 0; axis++) {
-            solids_sweep(space, party->mover, axis, away * normal[axis] * overlap * party->share);
+            double distance = away * normal[axis] * overlap * party->share;
+            // Between two static circles it must be free to settle.
+            if (rival->body->is_static) {
+                solids_sweep(space, party->mover, axis, distance);
+            } else {
+                rims_push(space, party->mover, axis, distance);
+            }
             double velocity =
                 body->velocity[axis] + away * 2 * rival_weight * closing * normal[axis];
             store_finite(&body->velocity[axis], both_firm ? 0 : velocity * body->bounce[axis]);

@@ -38,9 +38,7 @@ void solids_gather(Space *space) {
     }
 }
 
-// The slots of the static bodies in `region` that the mover collides with, in order: those that it
-// meets rim to rim, or else those that it meets as boxes.
-static const Indices *statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim) {
+const Indices *solids_statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim) {
     Indices *found = &space->near_statics;
     found->count = 0;
     if (!solids_has_statics(space, mover)) {
@@ -70,7 +68,7 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
         depth = maths_max(depth, tiles_depth(&space->grids.items[i], box, side, &space->effort));
     }
-    const Indices *statics = statics_in(space, mover, box, false);
+    const Indices *statics = solids_statics_in(space, mover, box, false);
     ARRAY_EACH(slot, statics) {
         const Box *solid = &space->movers.items[*slot].box;
         depth = maths_max(depth, -box_gap(box, side_opposite(side), solid));
@@ -147,7 +145,7 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     }
     Box path = *box;
     box_stretch(&path, side_axis(side), side_sign(side) * distance);
-    const Indices *statics = statics_in(space, mover, &path, false);
+    const Indices *statics = solids_statics_in(space, mover, &path, false);
     ARRAY_EACH(slot, statics) {
         const Mover *solid = &space->movers.items[*slot];
         double gap = box_gap(box, side, &solid->box);
@@ -163,6 +161,14 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     }
 }
 
+static double nearest_gap(const Space *space) {
+    double nearest = INFINITY;
+    ARRAY_EACH(obstacle, &space->obstacles) {
+        nearest = maths_min(nearest, obstacle->gap);
+    }
+    return nearest;
+}
+
 bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
     if (distance == 0 || !isfinite(distance) ||
         !effort_spend(&space->effort, 4 + (int64_t)space->grids.count)) {
@@ -174,10 +180,7 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
         mover_shift(mover, axis, distance);
         return false;
     }
-    double nearest = INFINITY;
-    ARRAY_EACH(obstacle, &space->obstacles) {
-        nearest = maths_min(nearest, obstacle->gap);
-    }
+    double nearest = nearest_gap(space);
     // A body that is flush but for rounding stays exactly where it is.
     if (nearest > SLACK) {
         mover_shift(mover, axis, side_sign(side) * nearest);
@@ -192,40 +195,13 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
     return true;
 }
 
-// How far a circle may go along the unit vector `heading` if it is not to pass through `solid`.
-static double run_to_circle(const Box *box, const double heading[AXIS_COUNT], double length,
-                            const Box *solid) {
-    double reach = box_radius(box) + box_radius(solid);
-    double x = box_centre(solid, AXIS_X) - box_centre(box, AXIS_X);
-    double y = box_centre(solid, AXIS_Y) - box_centre(box, AXIS_Y);
-    double ahead = x * heading[AXIS_X] + y * heading[AXIS_Y];
-    double aside = fabs(x * heading[AXIS_Y] - y * heading[AXIS_X]);
-    double inner = reach - 4 * SLACK; // Deep enough to count as an overlap.
-    // A move that is short, or that ends before the centre, is undone by separation.
-    if (length <= reach / 2 || ahead <= 0 || ahead >= length || aside >= inner) {
-        return length;
-    }
-    return maths_max(ahead - sqrt(inner * inner - aside * aside), 0);
-}
-
-void solids_stop_at_circles(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
-    if (!mover->is_round) {
-        return;
-    }
-    double length = length_of(move), shortest = length;
-    if (length <= box_radius(&mover->box) / 2) {
-        return;
-    }
-    double heading[AXIS_COUNT] = {move[AXIS_X] / length, move[AXIS_Y] / length};
-    Box path = mover->box;
-    box_stretch(&path, AXIS_X, move[AXIS_X]);
-    box_stretch(&path, AXIS_Y, move[AXIS_Y]);
-    const Indices *statics = statics_in(space, mover, &path, true);
-    ARRAY_EACH(slot, statics) {
-        const Box *solid = &space->movers.items[*slot].box;
-        shortest = maths_min(shortest, run_to_circle(&mover->box, heading, length, solid));
-    }
-    for (int axis = 0; axis < AXIS_COUNT && shortest < length; axis++) {
-        move[axis] = heading[axis] * shortest;
+void solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
+    Mover ghost = *mover;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        if (move[axis] != 0 && isfinite(move[axis])) {
+            find_obstacles(space, &ghost, side_toward(axis, move[axis]), fabs(move[axis]));
+            move[axis] = copysign(maths_clamp(nearest_gap(space), 0, fabs(move[axis])), move[axis]);
+            mover_shift(&ghost, axis, move[axis]);
+        }
     }
 }

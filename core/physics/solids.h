@@ -17,6 +17,9 @@ void solids_escape(Space *space, Mover *mover);
 // Moves it by `distance`, or until it is flush with a solid. A hit returns true, and sets flags and
 // contacts; the velocity stays.
 bool solids_sweep(Space *space, Mover *mover, int axis, double distance);
-// Two circles are separated by their rims after the move. So that a fast one does not pass through
-// a static one before then, this shortens its move to where they begin to overlap.
-void solids_stop_at_circles(Space *space, const Mover *mover, double move[AXIS_COUNT]);
+// Cuts `move` down to what sweeping both axes would leave of it.
+void solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]);
+
+// The slots of the static bodies in `region` that the mover collides with, in order: those that it
+// meets rim to rim, or else those that it meets as boxes. Valid until the next call.
+const Indices *solids_statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim);

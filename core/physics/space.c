@@ -1,6 +1,7 @@
 #include "core/physics/space.h"
 
 #include "core/physics/pairs.h"
+#include "core/physics/rims.h"
 #include "core/physics/solids.h"
 
 #include <assert.h>
@@ -16,7 +17,7 @@ static void move_among_solids(Space *space, Mover *mover) {
     double move[AXIS_COUNT] = {body->velocity[AXIS_X] * dt, body->velocity[AXIS_Y] * dt};
     solids_escape(space, mover);
     mover->before = mover->box;
-    solids_stop_at_circles(space, mover, move);
+    rims_stop(space, mover, move);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (solids_sweep(space, mover, axis, move[axis])) {
             body_rebound(body, &space->forces, side_toward(axis, move[axis]));
