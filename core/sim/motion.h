@@ -22,14 +22,28 @@ static inline double motion_length(const Motion *motion) {
     return motion->repeat < 0 ? INFINITY : motion->repeat * (cycle + motion->repeat_delay) + cycle;
 }
 
+// Instants this close to `time` are the same one. Three cycles of 1000 / 3 ms end at 1000, whatever
+// the roundings.
+static inline double motion_slack(double time) {
+    return time * 0x1p-42;
+}
+
+static inline double motion_snap(double instant, double boundary, double slack) {
+    return fabs(instant - boundary) <= slack ? boundary : instant;
+}
+
 // `elapsed` counts from the end of its delay, and is less than its length.
-static inline MotionPose motion_pose(const Motion *motion, double elapsed) {
-    double period = motion_cycle(motion) + motion->repeat_delay;
-    double share = maths_clamp(elapsed / period, 0, 0x1p52), cycles = (double)(int64_t)share;
+static inline MotionPose motion_pose(const Motion *motion, double elapsed, double slack) {
+    double cycle = motion_cycle(motion), period = cycle + motion->repeat_delay;
+    double share = maths_clamp((elapsed - slack) / period, 0, 0x1p52);
+    double cycles = (double)(int64_t)share;
     if (cycles == share && cycles > 0) {
         cycles--;
     }
-    return (MotionPose){cycles, elapsed - cycles * period};
+    double within = motion_snap(elapsed - cycles * period, 0, slack);
+    within = motion_snap(within, motion->duration, slack);
+    within = motion_snap(within, motion->duration + motion->hold, slack);
+    return (MotionPose){cycles, motion_snap(within, cycle, slack)};
 }
 
 static inline MotionPose motion_last_pose(const Motion *motion) {

@@ -87,12 +87,13 @@ __attribute__((noinline)) static bool write_value(const Track *track, Self self,
 static inline bool track_update(Track *track, Self self, double link_begin, double time,
                                 Error *err) {
     const Motion *motion = &track->motion;
-    double begin = link_begin + motion->delay;
-    if (track->done || time < begin) {
+    double begin = link_begin + motion->delay, slack = motion_slack(time);
+    if (track->done || time + slack < begin) {
         return true;
     }
-    track->done = time >= begin + motion_length(motion);
-    MotionPose pose = track->done ? motion_last_pose(motion) : motion_pose(motion, time - begin);
+    track->done = time + slack >= begin + motion_length(motion);
+    MotionPose pose =
+        track->done ? motion_last_pose(motion) : motion_pose(motion, time - begin, slack);
     if ((motion->flip_x || motion->flip_y) && motion_is_flipped(motion, pose) != track->flipped) {
         track->flipped = !track->flipped;
         self.object->flip_x ^= motion->flip_x;
@@ -149,16 +150,17 @@ static inline bool play_link(Scene *scene, const Tween *tween, double time, Erro
 
 bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *err) {
     double time = document_time(world->document, scene->clock - tween->started);
+    double slack = motion_slack(time);
     for (double pass_began = NO_VALUE;;) {
         if (!play_link(scene, tween, time, err)) {
             return false;
         }
         bool wraps = tween->to == tween->last;
         // What is left of a loop may take no time, once its other targets are gone.
-        if (wraps && time >= tween->end && (tween->loop == 0 || tween->end == pass_began)) {
+        if (wraps && time + slack >= tween->end && (tween->loop == 0 || tween->end == pass_began)) {
             break;
         }
-        if (time <= tween->end) {
+        if (time - slack <= tween->end) {
             return true;
         }
         if (!count_link(world, err)) {
@@ -186,8 +188,9 @@ bool tweens_step(World *world, Scene *scene, Error *err) {
             started = tween->started;
             time = document_time(world->document, scene->clock - started);
         }
-        if (time < tween->end ? !play_link(scene, tween, time, err)
-                              : !tween_update(world, scene, tween, &any_ended, err)) {
+        bool is_midway = time + motion_slack(time) < tween->end;
+        if (is_midway ? !play_link(scene, tween, time, err)
+                      : !tween_update(world, scene, tween, &any_ended, err)) {
             return false;
         }
     }

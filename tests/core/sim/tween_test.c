@@ -168,3 +168,20 @@ Test(tween, stopped_ones_do_not_count_against_the_limit) {
         1);
     expect_error(err, "/timeline/3", "--max-tweens");
 }
+
+Test(tween, boundaries_hold_for_durations_that_no_double_is) {
+    World *world =
+        world_of("{'objects': [{'id': 'a', 'type': 'circle', 'tweens': ["
+                 "{'x': 100, 'duration': 333.3333333333333, 'repeat': -1},"
+                 "{'y': 100, 'duration': 16.666666666666668, 'repeat': 29, 'ease': 'Expo.easeIn'},"
+                 "{'id': 'chain', 'loop': 9, 'tweens': [{'depth': {'from': 0, 'to': 7},"
+                 " 'duration': 116.66666666666667}]}]}]}");
+    for (int tick = 1; tick <= 600; tick++) {
+        step_to(world, tick);
+        cr_assert_eq(number_at(world, "a.x") == 100, tick % 20 == 0, "tick %d", tick);
+        cr_assert_eq(number_at(world, "a.y"), 100, "tick %d", tick);
+        cr_assert_eq(number_at(world, "a.depth") == 7, tick % 7 == 0 || tick > 70, "tick %d", tick);
+        cr_assert_eq(world->events.count, tick == 30 || tick == 70, "tick %d", tick);
+    }
+    world_destroy(world);
+}
