@@ -50,6 +50,18 @@ static Progress reach(Turn *turn, int64_t tick) {
     return progress;
 }
 
+// A session that ends between two items owes its reader the events since the last.
+static Progress reach_last_events(Turn *turn, int64_t *tick) {
+    Source *source = turn->source;
+    *tick = source->type->latest(source);
+    Progress progress = reach(turn, *tick);
+    if (progress != PROGRESS_ARRIVED) {
+        return progress;
+    }
+    state_writer_collect(turn->writer, source->world);
+    return state_writer_backlog(turn->writer) ? PROGRESS_ARRIVED : PROGRESS_ENDED;
+}
+
 static bool write_state(Turn *turn, Item *item) {
     Source *source = turn->source;
     Buffer out = {0};
@@ -88,6 +100,9 @@ static Slot *make_item(Turn *turn, int64_t began_ns) {
     int64_t tick = range_tick(&turn->range, turn->item);
     Slot *slot = &turn->slots[turn->made % turn->slot_count];
     turn->progress = reach(turn, tick);
+    if (turn->progress == PROGRESS_ENDED && turn->writer && turn->made) {
+        turn->progress = reach_last_events(turn, &tick);
+    }
     if (turn->progress == PROGRESS_ARRIVED && turn->writer && !write_state(turn, &slot->item)) {
         turn->progress = PROGRESS_FAILED;
     }

@@ -19,7 +19,9 @@ static bool read_key(Step *step, const Value *body, const char *player, Errors *
     }
     Buffer text = {0};
     json_write_value(&text, key);
-    buffer_add_string(&text, player ? player : "");
+    if (player) {
+        buffer_printf(&text, " %s", player); // Or key 1 of player "11" would be key 11 of "1".
+    }
     bool written = !text.failed;
     step->key = written ? (int64_t)(hash_bytes(text.bytes, text.size) >> 11) | 1 : 0;
     buffer_free(&text);
@@ -123,11 +125,42 @@ static bool stamp(Value *command, int64_t tick, Arena *arena) {
     return true;
 }
 
+static bool is_input_of(const Value *command, const char *player) {
+    const char *own = value_get(command, "player") ? field_text(command, "player") : "default";
+    return strcmp(field_text(command, "do"), "input") == 0 && strcmp(own, player) == 0;
+}
+
+// Just `do`, `player` and `release`, as when a socket closes.
+static bool is_bare_release(const Value *commands) {
+    const Value *release = commands->count == 1 ? value_get(commands->items, "release") : NULL;
+    return value_is(release, VALUE_BOOL) && release->flag && commands->items->count == 3;
+}
+
+// A key that a player has sent for a later tick would otherwise stay down after they have left.
+static bool repeat_release(Step *step, History *history, const char *player, Arena *arena,
+                           Errors *errors) {
+    Value waiting;
+    Error err;
+    if (!history_waiting(history, arena, &waiting, &err)) {
+        return errors_push(errors, &err);
+    }
+    int64_t last = step->from;
+    for (uint32_t i = 0; i < waiting.count; i++) {
+        const Value *command = &waiting.items[i];
+        last = is_input_of(command, player) ? field_number(command, "tick") : last;
+    }
+    Value again = step->commands.items[0];
+    return last <= step->from ||
+           (stamp(&again, last, arena) && value_append(&step->commands, again, arena)) ||
+           errors_no_memory(errors);
+}
+
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
                    Errors *errors) {
     if (step->commands.count && !check_commands(step, history, arena, errors)) {
         return false;
     }
+    bool leaves = terms->player && is_bare_release(&step->commands);
     for (uint32_t i = 0; i < step->commands.count; i++) {
         Value *command = &step->commands.items[i];
         int64_t tick = live_tick(terms->document, command);
@@ -140,7 +173,7 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
             return errors_no_memory(errors);
         }
     }
-    return true;
+    return !leaves || repeat_release(step, history, terms->player, arena, errors);
 }
 
 int64_t step_first_tick(const Step *step) {

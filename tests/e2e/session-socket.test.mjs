@@ -45,6 +45,42 @@ describe("a session's socket", { timeout: 240000 }, () => {
     assert.equal(countOf(states.at(-1)), 201);
   });
 
+  test("one player's key is never taken for another's", async () => {
+    const session = await createSession(daemon);
+    for (const [player, key] of [['1', 11], ['11', 1]]) {
+      const client = await session.connect(`?player=${player}`);
+      client.send({ key, commands: [{ do: 'input', seq: 5 }] });
+      await client.next('ack');
+      assert.equal((await session.get('/state')).players[player].seq, 5);
+    }
+    assert.equal((await session.step({ key: 111, ticks: 5 })).tick, 5);
+    await session.delete();
+  });
+
+  test('a key that was sent for a later tick does not outlast its socket', async () => {
+    const session = await createSession(daemon);
+    const client = await session.connect('?player=ann');
+    client.send({ commands: [press('ann', { a: true }), press('ann', { ArrowRight: true }, { tick: 6 })] });
+    await client.next('ack');
+    await client.close();
+    await eventually(async () => (await session.get('/state')).players.ann.keys.length === 0);
+    const state = await session.step({ ticks: 20 });
+    assert.deepEqual(state.players.ann.keys, []);
+    assert.equal(state.hash, (await daemon.json('/v1/state?tick=20', await session.get('/replay'))).hash);
+  });
+
+  test('the last events reach a reader before the end', async () => {
+    for (const [query, ticks] of [['', 0], ['?every=10', 3]]) {
+      const session = await createSession(daemon);
+      const client = await session.connect(query);
+      await client.next('state');
+      await session.step({ ticks, commands: [{ do: 'emit', name: 'over' }] });
+      await session.delete();
+      await client.next('end');
+      assert.deepEqual(client.seen.slice(1, -1).map(({ tick, events }) => [tick, events[0].name]), [[ticks, 'over']]);
+    }
+  });
+
   test('with frames, each state is followed by its picture', async () => {
     const session = await createSession(daemon);
     const client = await session.connect('?frames=true&scale=2');

@@ -57,7 +57,8 @@ describe('sessions', { timeout: 240000 }, () => {
       [{ ttl: 0 }, '/ttl'],
       [{ set: [] }, '/set'],
       [{ set: { 'nobody.x': 1 } }, '/set'],
-      [{ document, set: { 'ann.x': 'left' } }, '/set'],
+      [{ document, set: { 'ann.x': 'left' } }, '/set/ann.x'],
+      [{ set: { 'bob.x': 1, 'ann.x': 'left' } }, '/set/ann.x'],
     ];
     for (const [settings, pointer] of cases) {
       const reply = await daemon.fetch('/v1/sessions', { body: { document: GAME, ...settings } });
