@@ -68,7 +68,7 @@ struct Exchange {
     Buffer headers; // Names and values, each ending in a NUL.
     Rope content;
     Timing timing;
-    bool has_timing, is_stream;
+    bool has_timing, is_stream, is_http_1_0;
     Outbox outbox;
     UpgradeDone *upgrade; // Until it is called.
     void *upgrade_user;

@@ -32,13 +32,13 @@ static enum MHD_Result count_header(void *counts, enum MHD_ValueKind kind, const
 }
 
 // A proxy in front could see such a request end elsewhere than we do.
-static bool check_framing(Exchange *exchange, const char *version) {
+static bool check_framing(Exchange *exchange) {
     Framing framing = {0};
     MHD_get_connection_values(exchange->connection->mhd, MHD_HEADER_KIND, count_header, &framing);
     const char *fault = NULL;
     if (framing.lengths + framing.encodings > 1) {
         fault = "expected either one Content-Length or Transfer-Encoding: chunked";
-    } else if (framing.hosts > 1 || (!framing.hosts && strcmp(version, "HTTP/1.0") != 0)) {
+    } else if (framing.hosts > 1 || (!framing.hosts && !exchange->is_http_1_0)) {
         fault = "expected one Host header";
     }
     if (fault) {
@@ -165,12 +165,13 @@ static void check_body(Exchange *exchange) {
 }
 
 void gate_check(Exchange *exchange, const char *version) {
+    exchange->is_http_1_0 = strcmp(version, "HTTP/1.0") == 0;
     // libmicrohttpd ends a path at an encoded NUL, which would make it another path.
     const char *target = buffer_string(&exchange->connection->target);
     bool is_cut = memmem(target, strcspn(target, "?"), "%00", 3);
     Match match = router_match(ROUTES, exchange->method, is_cut ? "" : exchange->path);
     exchange->request.route = match.route;
-    if (check_framing(exchange, version) && check_access(exchange, &match) &&
+    if (check_framing(exchange) && check_access(exchange, &match) &&
         check_route(exchange, &match) && check_params(exchange, match.ending) &&
         check_service(exchange) && match.route->takes_body) {
         check_body(exchange);

@@ -16,12 +16,29 @@ static Connection *connection_of(struct MHD_Connection *mhd) {
     return MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
+// We read the query from our own copy. libmicrohttpd would list it too, and version 0.9.75 never
+// answers if some 500 parameters fill the connection's memory; so it is shown none.
+static void hide_crowded_query(const char *target) {
+    enum { CROWD = 128 };
+    char *mark = strchr(target, '?');
+    int count = 0;
+    for (const char *at = mark; at; at = strchr(at + 1, '&')) {
+        count++;
+    }
+    if (count > CROWD) {
+        mark[1] = '\0';
+    }
+}
+
 void *intake_target(void *server, const char *target, struct MHD_Connection *mhd) {
     (void)server;
     Connection *connection = connection_of(mhd);
     if (connection) {
         buffer_free(&connection->target);
         buffer_add_string(&connection->target, target ? target : "");
+    }
+    if (target) {
+        hide_crowded_query(target);
     }
     return NULL;
 }

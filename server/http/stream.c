@@ -85,6 +85,13 @@ static size_t take(Outbox *outbox, char *out, size_t most) {
     return size;
 }
 
+// Without chunks, a connection that just closes would look like a stream that has finished.
+static void reset_connection(const Connection *connection) {
+    // Connecting to nothing sends the reset at once, before libmicrohttpd can close in good order.
+    struct sockaddr nothing = {.sa_family = AF_UNSPEC};
+    (void)connect(connection->hang_up.fd, &nothing, sizeof nothing);
+}
+
 static ssize_t on_writable(void *user, uint64_t position, char *out, size_t most) {
     (void)position;
     Exchange *exchange = user;
@@ -100,6 +107,9 @@ static ssize_t on_writable(void *user, uint64_t position, char *out, size_t most
         return (ssize_t)size;
     }
     if (outbox->has_failed) {
+        if (exchange->is_http_1_0) {
+            reset_connection(exchange->connection);
+        }
         return MHD_CONTENT_READER_END_WITH_ERROR;
     }
     if (!outbox->is_open) {

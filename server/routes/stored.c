@@ -43,6 +43,13 @@ static void answer_deleted(Request *request, bool is_deleted, const Error *err) 
 }
 
 void assets_post(Request *request) {
+    const char *type = request_header(request, "Content-Type");
+    if (type && strcasestr(type, "multipart/form-data")) {
+        reply_problem(
+            request, ERROR_PARAMETER,
+            "an asset is the body itself, not a form: with curl, use --data-binary @FILE");
+        return;
+    }
     Error err;
     // An asset is its very bytes, so here only the header says that they are to be inflated.
     const char *coding = request_header(request, "Content-Encoding");

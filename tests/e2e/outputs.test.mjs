@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { run } from './support/cli.mjs';
 import { collect, expectProblem, lines, parts, records, startDaemon } from './support/daemon.mjs';
 import { askRaw, SQUARE } from './support/raw.mjs';
 
@@ -144,6 +145,17 @@ describe('outputs', () => {
     assert.deepEqual([...states.matchAll(/^\{"tick":(\d+)/gm)].map((match) => match[1]), ['0', '1', '2']);
     assert.match(states, /\{"error":\{.*"code":"over-limit".*\}\}\n\r\n$/);
     await assert.rejects(bytesOf(daemon.fetch('/v1/frames?toTick=9', { body: FAILING })));
+  });
+
+  test('over HTTP/1.0, which has no chunks, it is aborted by a reset', async () => {
+    const curl = (range) => run(['-s', '--http1.0', '--data-binary', '@-', `${daemon.url}/v1/states?${range}`], { program: 'curl', input: FAILING });
+    const [whole, cut] = await Promise.all([curl('toTick=3'), curl('toTick=9')]);
+    assert.deepEqual([whole.status, cut.status], [0, 56]);
+  });
+
+  test('a query may have very many parameters', async () => {
+    const noise = Array.from({ length: 2000 }, (_, i) => `_${i}=1&`).join('');
+    assert.equal((await daemon.json(`/v1/state?${noise}tick=7`, SQUARE)).tick, 7);
   });
 
   test('a failure before the first byte gets its own status', async () => {

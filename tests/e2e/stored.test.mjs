@@ -47,6 +47,12 @@ describe('stored things', () => {
     assert.equal((await daemon.json('/v1/assets', gzipSync(bytes), { headers: { 'Content-Encoding': 'gzip' } })).id, id);
   });
 
+  test('a form is not stored as if it were the asset', async () => {
+    const body = new FormData();
+    body.append('file', new Blob(['bytes']), 'a.png');
+    assert.match((await expectProblem(await daemon.fetch('/v1/assets', { body }), 400, 'bad-parameter')).detail, /--data-binary/);
+  });
+
   test('what a document uses cannot be deleted, and what is deleted is gone at once', async () => {
     const { id } = await daemon.json('/v1/assets', red);
     const path = await daemon.store(showing(id));
