@@ -158,7 +158,10 @@ static void add_tag(Reader *reader, Document *document, const Asset *asset, cons
     if (ok && frames.count) {
         animation->texture = reader_atom(reader, asset->name);
         animation->rate = 1000;
-        animation->repeat = (double)tag->plays - 1;
+        // In Aseprite each way of a ping-pong is one play.
+        bool turns = tag->pingpong && frames.count > 1;
+        animation->repeat = (turns ? ceil(tag->plays / 2.0) : tag->plays) - 1.0;
+        animation->unplayed = turns && tag->plays % 2 ? frames.count - 1 : 0;
         lay_out(reader, &frames, tag->pingpong, asset->sheet, animation);
     }
     ARRAY_FREE(&frames);

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const MapObject PLAIN = {.name = "", .class_name = "", .visible = true};
+static const MapObject PLAIN = {
+    .name = "", .class_name = "", .type = "", .visible = true, .opacity = 1};
 
 static double read_length(const Node *node, const char *key, double fallback) {
     return node_number(node, key, fallback, -PIXELS_MAX, PIXELS_MAX);
@@ -79,12 +80,16 @@ static void read_object(Loader *loader, const TileMap *numbering, const Node *no
     const char *name = node_string(node, "name", "");
     object->name = *name ? loader_string(loader, node, name) : object->name;
     object->class_name = tiled_read_class(loader, node, object->class_name);
+    const char *type = node_string(node, "type", "");
+    object->type =
+        *type && value_get(node->value, "class") ? loader_string(loader, node, type) : "";
     object->at.x = read_length(node, "x", 0);
     object->at.y = read_length(node, "y", 0);
     object->size.width = read_length(node, "width", object->size.width);
     object->size.height = read_length(node, "height", object->size.height);
     object->rotation = read_length(node, "rotation", object->rotation);
     object->visible = node_flag(node, "visible", object->visible);
+    object->opacity = node_number(node, "opacity", object->opacity, 0, 1);
     Node properties = node_member(node, "properties");
     object->template_properties = object->properties;
     object->properties = tiled_read_properties(loader, &properties);

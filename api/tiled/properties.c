@@ -1,4 +1,4 @@
-// Custom properties become plain values: a map from name to number, flag, text or another map.
+// Custom properties become plain values: a map from name to number, flag, text, list or map.
 #include "api/tiled/reader.h"
 
 #include <float.h>
@@ -34,6 +34,21 @@ static Value copy_value(Loader *loader, const Node *node) {
     return node_ok(node) ? copy : (Value){0};
 }
 
+static Value read_value(Loader *loader, const Node *property);
+
+// Each item is like a property without a name. In XML an empty list has no `value`.
+static Value read_list(Loader *loader, const Node *property) {
+    Node items = node_list(property, "value");
+    Value list = {.type = VALUE_LIST};
+    list.items = loader_alloc(loader, property, node_count(&items), sizeof(Value));
+    for (uint32_t i = 0; list.items && i < node_count(&items); i++) {
+        Node item = node_at(&items, i);
+        list.items[list.count++] =
+            item.value->type == VALUE_MAP ? read_value(loader, &item) : copy_value(loader, &item);
+    }
+    return node_ok(property) ? list : (Value){0};
+}
+
 static Value read_value(Loader *loader, const Node *property) {
     const char *type = node_string(property, "type", "");
     // In XML, text of several lines is the element's content.
@@ -43,6 +58,9 @@ static Value read_value(Loader *loader, const Node *property) {
     }
     if (strcmp(type, "int") == 0 || strcmp(type, "float") == 0 || strcmp(type, "object") == 0) {
         return value_number(node_number(&value, NULL, 0, -DBL_MAX, DBL_MAX));
+    }
+    if (strcmp(type, "list") == 0) {
+        return read_list(loader, property);
     }
     if (strcmp(type, "class") == 0 && !value_is(value.value, VALUE_MAP)) {
         Node members = node_member(property, "properties");

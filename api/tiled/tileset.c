@@ -145,7 +145,9 @@ static void read_tiles(SetReader *reader, const Node *node) {
 static void check_animations(const TileSet *set, const Node *node) {
     for (uint32_t i = 0; node_ok(node) && i < set->tile_count; i++) {
         const Tile *tile = &set->tiles[i];
-        for (uint32_t step = 0; step < tile->step_count; step++) {
+        // Cropping a sheet leaves behind what was said of the tiles that are gone.
+        bool exists = tile_picture((TileRef){set, tile->id}, &(Frame){0});
+        for (uint32_t step = 0; exists && step < tile->step_count; step++) {
             if (!tile_picture((TileRef){set, tile->steps[step].tile}, &(Frame){0})) {
                 node_fail(node, "the animation of tile %u shows tile %u, which does not exist",
                           tile->id, tile->steps[step].tile);

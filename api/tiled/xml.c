@@ -51,6 +51,8 @@ static const Element ELEMENTS[] = {
     {"text", "object", ROLE_MEMBER, .key = "text"},
     {"properties", NULL, .role = ROLE_MERGED},
     {"property", "properties", ROLE_ITEM, .key = "properties", .text = "text"},
+    {"item", "property", ROLE_ITEM, .key = "value", .text = "text"},
+    {"item", "item", ROLE_ITEM, .key = "value", .text = "text"},
 };
 
 // An element that has begun and not ended. Its arrays are used again by its later siblings.

@@ -2,16 +2,18 @@
 #include "core/codec/decode_format.h"
 
 #include <png.h>
+#include <string.h>
 
 static void on_error(png_structp png, png_const_charp message) {
     decoding_damaged(png_get_error_ptr(png), message);
     png_longjmp(png, 1);
 }
 
-// libpng warns only of chunks that do not shape the pixels.
+// libpng goes on without a damaged chunk of transparency. Its other warnings change no pixel.
 static void on_warning(png_structp png, png_const_charp message) {
-    (void)png;
-    (void)message;
+    if (strcmp(message, "tRNS: CRC error") == 0) {
+        on_error(png, message);
+    }
 }
 
 static png_voidp on_alloc(png_structp png, png_alloc_size_t size) {

@@ -116,6 +116,7 @@ const ObjectType SPRITE_TYPE = {
     .alias = "image",
     .own = {sizeof(Sprite), PROPERTIES},
     .origin = 0.5,
+    .has_unsigned_size = true,
     .check = check,
     .measure = textured_size,
     .step = step,

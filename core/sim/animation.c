@@ -8,13 +8,18 @@ typedef struct Beats {
     double lead, cycle, period, total;
 } Beats;
 
+static const AnimationStep *last_step(const Animation *animation) {
+    return &animation->steps[animation->step_count - 1 - animation->unplayed];
+}
+
 static Beats beats_of(const Animation *animation) {
     Beats beats = {.lead = animation->lead_in ? animation->steps[animation->lead_in - 1].end : 0};
     beats.cycle = animation->steps[animation->step_count - 1].end - beats.lead;
     beats.period = beats.cycle + animation->repeat_delay * animation->rate / 1000;
+    double last_cycle = last_step(animation)->end - beats.lead;
     beats.total = animation->repeat < 0
                       ? INFINITY
-                      : beats.lead + animation->repeat * beats.period + beats.cycle;
+                      : beats.lead + animation->repeat * beats.period + last_cycle;
     return beats;
 }
 
@@ -40,12 +45,13 @@ AnimationPose animation_pose(const Animation *animation, int64_t ticks, double t
     }
     Beats beats = beats_of(animation);
     double beat = ms * animation->rate / 1000;
-    bool finished = beat >= beats.total;
-    if (!finished && beat > beats.lead) {
+    if (beat >= beats.total) {
+        return (AnimationPose){.started = true, .finished = true, last_step(animation)->frame};
+    }
+    if (beat > beats.lead) {
         beat -= floor((beat - beats.lead) / beats.period) * beats.period;
     }
-    return (AnimationPose){
-        .started = true, .finished = finished, .frame = frame_at(animation, beat)};
+    return (AnimationPose){.started = true, .frame = frame_at(animation, beat)};
 }
 
 int64_t animation_earliest_end(const Animation *animation, double tick_rate) {

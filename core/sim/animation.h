@@ -14,8 +14,9 @@ typedef struct Animation {
     Atom texture;
     const AnimationStep *steps;
     uint32_t step_count, lead_in;
-    double rate;   // Beats a second.
-    double repeat; // Extra cycles; -1 for ever.
+    uint32_t unplayed; // Steps that the last cycle leaves off its end.
+    double rate;       // Beats a second.
+    double repeat;     // Extra cycles; -1 for ever.
     double delay, repeat_delay;
     const struct Animation *namesake; // Of another atlas that has a tag of this name; or NULL.
 } Animation;

@@ -33,12 +33,16 @@ static bool set_origin_y(Self self, double origin, Error *err) {
     return !isnan(origin) || heed_pivot(self, err);
 }
 
+static double displayed(Self self, double size, double scale) {
+    return size * (self.object->type->has_unsigned_size ? fabs(scale) : scale);
+}
+
 static double get_display_width(Self self) {
-    return object_size(self).width * self.object->scale_x;
+    return displayed(self, object_size(self).width, self.object->scale_x);
 }
 
 static double get_display_height(Self self) {
-    return object_size(self).height * self.object->scale_y;
+    return displayed(self, object_size(self).height, self.object->scale_y);
 }
 
 static void fit_scale(double *scale, double wanted, double size) {

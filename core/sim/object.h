@@ -64,6 +64,7 @@ struct ObjectType {
     Schema item;   // Zero for a type without items.
     double origin; // The default on both axes.
     bool has_children;
+    bool has_unsigned_size; // As in Phaser's sprites, a negative scale gives no negative size.
     const FlipbookTexture *generator; // For a generated texture.
 
     // Any of these may be NULL.

@@ -77,7 +77,7 @@ TileCell tile_grid_at(const TileGrid *grid, int column, int row) {
 size_t map_object_names(const MapObject *object, const char *names[OBJECT_NAMES_MAX]) {
     // In Tiled an object without a class has that of its tile.
     const Tile *tile = object->tile.set && !*object->class_name ? tile_details(object->tile) : NULL;
-    const char *all[OBJECT_NAMES_MAX] = {object->class_name, object->name,
+    const char *all[OBJECT_NAMES_MAX] = {object->class_name, object->type, object->name,
                                          tile ? tile->class_name : ""};
     size_t count = 0;
     for (size_t i = 0; i < OBJECT_NAMES_MAX; i++) {

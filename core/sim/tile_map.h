@@ -79,8 +79,10 @@ typedef enum MapShape {
 
 typedef struct MapObject {
     const char *name, *class_name;
+    const char *type; // Only where a file gives both `class` and `type`; else "".
     MapShape shape;
     bool visible;
+    double opacity;
     Point at; // As written: on an isometric map, along the grid's axes.
     Size size;
     double rotation; // In degrees.
@@ -155,7 +157,7 @@ uint32_t tile_grid_seek(const TileGrid *grid, int column, int row);
 TileCell tile_grid_at(const TileGrid *grid, int column, int row);
 
 // What `spawn` can call an object, in the order tried. Returns how many names there are.
-enum { OBJECT_NAMES_MAX = 3 };
+enum { OBJECT_NAMES_MAX = 4 };
 size_t map_object_names(const MapObject *object, const char *names[OBJECT_NAMES_MAX]);
 
 // Where things are: tile_geometry.c.

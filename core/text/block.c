@@ -53,7 +53,8 @@ static uint32_t wrap_point(const Paragraph *paragraph, uint32_t from, double wid
         return count;
     }
     for (uint32_t at = beyond; at > from; at--) {
-        if (characters[at].begins_word) {
+        // An indent alone makes no line.
+        if (characters[at].begins_word && without_trailing_spaces(paragraph, from, at) > from) {
             return at;
         }
     }

@@ -9,6 +9,7 @@
 #include <pthread.h>
 
 enum { REPLACEMENT = 0xFFFD, ELLIPSIS = 0x2026, IDEOGRAPH = 0x4E00 };
+enum { SOFT_HYPHEN = 0xAD, WORD_JOINER = 0x2060 };
 
 // FriBidi's time grows with the square of the brackets that it is given at once.
 enum { BIDI_PIECE = 1024 };
@@ -57,8 +58,11 @@ static void find_clusters(Paragraph *paragraph, const FontStack *fonts) {
 }
 
 // Debian 12's libunibreak aborts on a flag's letters and on U+FFFF, and knows few emoji. All of
-// these break as an ideograph does.
+// these break as an ideograph does. A soft hyphen is never drawn, so it is no place to break.
 static utf32_t for_line_breaker(uint32_t code) {
+    if (code == SOFT_HYPHEN) {
+        return WORD_JOINER;
+    }
     return code == 0xFFFF || (code >= 0x1F000 && code <= 0x1FAFF) ? IDEOGRAPH : code;
 }
 

@@ -54,6 +54,7 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
     place.e += brush->layer->offset.x;
     place.f += brush->layer->offset.y;
     Paint paint = brush->paint;
+    paint.alpha *= object->opacity;
     if (object->rotation == 0) {
         // Sharing the layer's transform keeps objects that touch free of seams.
         box.x += place.e;

@@ -158,3 +158,36 @@ Test(tiled_play, spawn_needs_prefabs_that_exist_even_for_objects_that_do_not) {
                                ERROR_REFERENCE, "coin");
     cr_expect_str_eq(err.pointer, "/objects/0/spawn/gem");
 }
+
+Test(tiled_play, a_list_property_is_a_list_and_an_object_goes_by_both_class_and_type) {
+    static const char XML[] =
+        "<map width='1' height='1' tilewidth='1' tileheight='1'><objectgroup>"
+        "<object class='a' type='gem'><properties><property name='l' type='list'>"
+        "<item type='int' value='1'/><item value='x'/>"
+        "<item type='list'><item type='bool' value='true'/></item><item type='list'/>"
+        "</property></properties></object></objectgroup></map>";
+    static const char JSON[] =
+        "{'width': 1, 'height': 1, 'tilewidth': 1, 'tileheight': 1, 'tilesets': [], 'layers': ["
+        "{'type': 'objectgroup', 'objects': [{'class': 'a', 'type': 'gem', 'properties': ["
+        "{'name': 'l', 'type': 'list', 'value': [{'type': 'int', 'value': 1},"
+        "{'type': 'string', 'value': 'x'}, {'type': 'list', 'value': [{'type': 'bool',"
+        "'value': true}]}, {'type': 'list', 'value': []}]}]}]}]}";
+    for (int i = 0; i < 2; i++) {
+        World *world = samples_world(
+            SAMPLES(PLAY(", 'spawn': {'gem': 'coin'}", PREFABS), {"m.tmx", i ? JSON : XML}));
+        expect_object(world, "_1", (Rect){0, 0, 2, 2}, "{'l':[1,'x',[true],[]],'worth':1}");
+        world_destroy(world);
+    }
+}
+
+Test(tiled_play, an_objects_opacity_counts_and_the_animation_of_a_tile_that_is_gone_does_not) {
+    static const char INNER[] =
+        "<map width='2' height='1' tilewidth='1' tileheight='1'>"
+        "<tileset firstgid='1' tilewidth='1' tileheight='1'><image source='t.png'/>"
+        "<tile id='9'><animation><frame tileid='9' duration='100'/></animation></tile></tileset>"
+        "<objectgroup><object gid='1' y='1' opacity='0'/><object gid='2' x='1' y='1' opacity='1'/>"
+        "</objectgroup></map>";
+    World *world = samples_world(SAMPLES(PLAY("", ""), LETTERS, {"m.tmx", INNER}));
+    cr_expect_str_eq(world_letters(world, NULL), ".b../....");
+    world_destroy(world);
+}

@@ -221,6 +221,24 @@ Test(decode, a_file_is_refused_wherever_it_is_cut) {
     }
 }
 
+Test(decode, damaged_transparency_is_refused_rather_than_dropped) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = 1,
+                       .height = 1,
+                       .format = PNG_FORMAT_RGBA_COLORMAP,
+                       .colormap_entries = 1};
+    uint8_t file[256];
+    png_alloc_size_t size = sizeof file;
+    cr_assert(png_image_write_to_memory(&image, file, &size, 0, (uint8_t[]){0}, 0,
+                                        (uint8_t[]){1, 2, 3, 4}));
+    uint8_t *chunk = memmem(file, size, "tRNS", 4);
+    cr_assert(chunk);
+    chunk[4]++;
+    Error err = {0};
+    cr_expect_null(image_decode(file, size, &LIMITS_DEFAULT, &err));
+    cr_expect(strstr(err.message, "tRNS"), "%s", err.message);
+}
+
 Test(decode, what_is_no_image_is_named) {
     const char *const cases[][2] = {{"", "empty"},
                                     {"version https://git-lfs.github.com/spec/v1", "git lfs pull"},

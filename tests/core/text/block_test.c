@@ -207,3 +207,10 @@ Test(block, direction_marks_in_any_order_lose_no_letter) {
         buffer_free(&text);
     }
 }
+
+Test(block, neither_an_indent_nor_a_soft_hyphen_is_a_place_to_wrap) {
+    TextDesc narrow = {.wrap_width = width_of("indented") + 1};
+    const TextBlock *block = set("   indented", narrow);
+    cr_expect_gt(block->lines.items[0].width, width_of("   i"));
+    expect_line(set("to in\u00ADdented", narrow), 1, "indented");
+}
