@@ -36,8 +36,9 @@ struct Files {
     const Limits *limits;
     const char *name;
     Shelf parts, declared;
-    Shelf read;  // The same as `used`, for looking up.
-    Shelf named; // What was read by a path, from the document's folder.
+    Shelf read;   // The same as `used`, for looking up.
+    Shelf named;  // What was read by a path, from the document's folder.
+    Shelf strays; // Base names on disk that stood in for a path which leads nowhere.
     ARRAY(File) used;
     ARRAY(Blob *) held;
     Arena arena;
@@ -117,6 +118,7 @@ void files_destroy(Files *files) {
     shelf_free(&files->declared);
     shelf_free(&files->read);
     shelf_free(&files->named);
+    shelf_free(&files->strays);
     arena_free(&files->arena);
     mem_free(files);
 }
@@ -243,10 +245,24 @@ static Blob *open_id(Files *files, const char *id, Error *err) {
     return use(files, id, blob, err);
 }
 
+// On the user's own disk, where nothing is uploaded: the file at `path`, if it has that id.
+static Blob *open_local_copy(Files *files, const char *path, const char *id, Error *err) {
+    Error ignored;
+    Blob *blob = folder_read(files->desc.folder, true, path, files->limits, &ignored);
+    if (blob && strcmp(asset_id_of(blob->bytes, blob->size).text, id) == 0) {
+        return use(files, id, blob, err);
+    }
+    blob_release(blob);
+    return NULL;
+}
+
 static Blob *open_declared(Files *files, Entry *entry, Error *err) {
     if (!entry->bytes) {
         entry->bytes = is_id(entry->src) ? open_id(files, entry->src, err)
                                          : hold(files, data_uri_read(entry->src, err), err);
+    }
+    if (!entry->bytes && is_id(entry->src) && files->desc.folder_is_trusted) {
+        entry->bytes = open_local_copy(files, entry->path, entry->src, err);
     }
     return entry->bytes;
 }
@@ -294,11 +310,29 @@ static void report_missing(const Files *files, const char *rooted, Error *err) {
               nearest.best ? "\"" : "");
 }
 
+// Editors leave in paths of their own machine. Such a one is answered, as it would be by a part, by
+// the file of that name beside the document.
+static Blob *open_stray(Files *files, const char *rooted, Error *err) {
+    const char *base = path_base(rooted);
+    Blob *blob = folder_read(files->desc.folder, true, base, files->limits, err);
+    if (blob && !((shelf_find(&files->strays, base) ||
+                   shelf_add(&files->strays, (Entry){.path = base}) || error_no_memory(err)) &&
+                  take(shelf_find(&files->strays, base), rooted, err))) {
+        blob_release(blob);
+        return NULL;
+    }
+    return blob;
+}
+
 static Blob *open_from_folder(Files *files, const char *rooted, Error *err) {
     const FilesDesc *desc = &files->desc;
     Blob *blob = desc->folder ? folder_read(desc->folder, desc->folder_is_trusted, rooted,
                                             files->limits, err)
                               : NULL;
+    if (!blob && desc->folder_is_trusted && err->code == ERROR_NOT_FOUND &&
+        (path_is_absolute(rooted) || strncmp(rooted, "../", 3) == 0)) {
+        blob = open_stray(files, rooted, err);
+    }
     if (!blob && (!desc->folder || err->code == ERROR_NOT_FOUND)) {
         report_missing(files, rooted, err);
     }

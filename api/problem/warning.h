@@ -4,7 +4,8 @@
 #include "core/draw/draw_list.h"
 
 typedef struct Warning {
-    char text[160]; // ASCII, so fit for a header; "" if all is well.
+    char text[208]; // ASCII, so fit for a header; "" if all is well.
 } Warning;
 
 Warning warning_of(const DrawList *list);
+void warning_add(Warning *warning, const char *text); // That of another picture.

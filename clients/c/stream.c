@@ -1,6 +1,7 @@
 // Cuts a stream's bytes into items. Nothing is read ahead, so a slow caller slows the server.
 #include "internal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,6 +10,7 @@
 typedef struct Item {
     size_t start, size;
     int64_t tick, width, height;
+    char warning[256];
 } Item;
 
 struct FlipbookStream {
@@ -29,13 +31,20 @@ static bool find_line(const FlipbookStream *stream, const char *bytes, size_t si
     return end != NULL;
 }
 
-static int64_t part_header(const char *headers, const char *end, const char *name) {
+// What follows the name, up to a carriage return; or NULL.
+static const char *part_header(const char *headers, const char *end, const char *name) {
     for (const char *at = headers; (at = memchr(at, '\n', (size_t)(end - at)));) {
         if (strncasecmp(++at, name, strlen(name)) == 0) {
-            return strtoll(at + strlen(name), NULL, 10);
+            at += strlen(name);
+            return at + strspn(at, " ");
         }
     }
-    return -1;
+    return NULL;
+}
+
+static int64_t part_number(const char *headers, const char *end, const char *name) {
+    const char *text = part_header(headers, end, name);
+    return text ? strtoll(text, NULL, 10) : -1;
 }
 
 static bool find_part(const FlipbookStream *stream, const char *bytes, size_t size, Item *item) {
@@ -45,10 +54,14 @@ static bool find_part(const FlipbookStream *stream, const char *bytes, size_t si
         return false;
     }
     *item = (Item){.start = (size_t)(end - bytes) + 4,
-                   .size = (size_t)part_header(bytes, end, "Content-Length:"),
-                   .tick = part_header(bytes, end, "Flipbook-Tick:"),
-                   .width = part_header(bytes, end, "Flipbook-Width:"),
-                   .height = part_header(bytes, end, "Flipbook-Height:")};
+                   .size = (size_t)part_number(bytes, end, "Content-Length:"),
+                   .tick = part_number(bytes, end, "Flipbook-Tick:"),
+                   .width = part_number(bytes, end, "Flipbook-Width:"),
+                   .height = part_number(bytes, end, "Flipbook-Height:")};
+    const char *warning = part_header(bytes, end, "Flipbook-Warning:");
+    if (warning) {
+        snprintf(item->warning, sizeof item->warning, "%.*s", (int)strcspn(warning, "\r"), warning);
+    }
     return item->size <= size - item->start;
 }
 
@@ -118,8 +131,9 @@ static FlipbookData *take(FlipbookStream *stream, const Item *item) {
         fb_fail_problem(client, 0, problem, end ? (size_t)(end - problem) : 0);
         return NULL;
     }
-    FlipbookData *data = fb_data(client, bytes, item->size,
-                                 fb_transfer_header(&stream->transfer, "Flipbook-Warning"));
+    const char *warning =
+        *item->warning ? item->warning : fb_transfer_header(&stream->transfer, "Flipbook-Warning");
+    FlipbookData *data = fb_data(client, bytes, item->size, warning);
     if (data) {
         data->tick = item->tick;
         data->width = (int)item->width;

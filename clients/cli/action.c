@@ -8,12 +8,15 @@
 #include <stdlib.h>
 
 // The server's errors are what counts. Where they are ours over again we keep ours, which also know
-// whether a key or its value is to blame.
+// whether a key or its value is to blame; and so we do where a limit here kept a file from being
+// sent.
 static void take_verdict(Errors *ours, Errors *theirs) {
     bool agree = ours->count == theirs->count;
     for (size_t i = 0; agree && i < ours->count; i++) {
         agree = strcmp(errors_at(ours, i)->message, errors_at(theirs, i)->message) == 0;
     }
+    agree |= ours->count && ours->first.code == ERROR_LIMIT && theirs->count &&
+             theirs->first.code == ERROR_FILE;
     errors_free(agree ? theirs : ours);
     *ours = agree ? *ours : *theirs;
 }

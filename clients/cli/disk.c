@@ -3,13 +3,15 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 16 };
 
 // The open draft's name, or "". It is global for the sake of the signal handler.
-static char temporary[PATH_MAX];
+static char temporary[PATH_MAX + sizeof ".2147483647.part"];
+static char destination[PATH_MAX]; // What it is to become, with links followed.
 
 static bool fail(const char *doing, const char *path, Error *err) {
     return error_set(err, ERROR_FILE, "cannot %s %s: %s", doing, path, strerror(errno));
@@ -72,13 +74,17 @@ static FILE *open_temporary(const char *path) {
 
 bool draft_open(Draft *draft, const char *path, Error *err) {
     struct stat status;
-    bool exists = lstat(path, &status) == 0;
+    // Only a link that leads to a named file is followed: /dev/stdout may lead to a pipe.
+    if (strncmp(path, "/dev/", strlen("/dev/")) == 0 || !realpath(path, destination)) {
+        snprintf(destination, sizeof destination, "%s", path);
+    }
+    bool exists = lstat(destination, &status) == 0;
     draft->path = path;
     if (strcmp(path, "-") == 0) {
         *draft = (Draft){"standard output", stdout};
     } else if (exists && !S_ISREG(status.st_mode)) {
-        draft->stream = fopen(path, "wbe"); // A pipe, a device or a link must stay what it is.
-    } else if ((draft->stream = open_temporary(path)) && exists) {
+        draft->stream = fopen(path, "wbe"); // A pipe or a device must stay what it is.
+    } else if ((draft->stream = open_temporary(destination)) && exists) {
         fchmod(fileno(draft->stream), status.st_mode & ACCESSPERMS);
     }
     return draft->stream || fail("write", path, err);
@@ -107,7 +113,7 @@ static bool close_stream(Draft *draft) {
 }
 
 bool draft_commit(Draft *draft, Error *err) {
-    if (!close_stream(draft) || (temporary[0] && rename(temporary, draft->path) != 0)) {
+    if (!close_stream(draft) || (temporary[0] && rename(temporary, destination) != 0)) {
         return fail("write", draft->path, err);
     }
     temporary[0] = '\0';

@@ -37,7 +37,8 @@ static const struct {
      "  flipbook render examples/julia.json --t 1000 --set.julia.cRe=-0.8 -o julia.png\n"
      "  flipbook render examples/platformer.json --to 4000 --fps 25 -o level.gif\n"
      "  flipbook render examples/traffic.json --toTick 10 -o frame-%04d.png\n"
-     "  flipbook render examples/traffic.json --to 1000 --fps 30 -o - | ffmpeg -r 30 -i - out.mp4\n"
+     "  flipbook render examples/traffic.json --to 1000 --fps 30 -o - |\n"
+     "      ffmpeg -r 30 -i - -pix_fmt yuv420p out.mp4\n"
      "  flipbook render examples/julia.json --t 1000 -o old.png\n"
      "  flipbook render examples/julia.json --t 1000 --compare old.png --diff diff.png\n"},
     {"state", ACTION_STATE,

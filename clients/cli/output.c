@@ -53,9 +53,7 @@ bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err
 }
 
 void output_warn(Output *output, const char *warning) {
-    if (warning && output->warning.size == 0) {
-        buffer_add_string(&output->warning, warning);
-    }
+    warning_add(&output->warning, warning ? warning : "");
 }
 
 bool output_finish(Output *output, Error *err) {
@@ -75,10 +73,9 @@ bool output_finish(Output *output, Error *err) {
 
 void output_close(Output *output) {
     progress_end(&output->bar);
-    if (output->warning.size > 0) {
-        terminal_say("flipbook: warning: %s", buffer_string(&output->warning));
+    if (*output->warning.text) {
+        terminal_say("flipbook: warning: %s", output->warning.text);
     }
     draft_discard(&output->draft);
     rope_free(&output->compared);
-    buffer_free(&output->warning);
 }

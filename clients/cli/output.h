@@ -1,6 +1,7 @@
 // Where pictures and states go, whether they were made here or by a server.
 #pragma once
 
+#include "api/problem/warning.h"
 #include "clients/cli/disk.h"
 #include "clients/cli/options.h"
 #include "clients/cli/terminal.h"
@@ -11,8 +12,8 @@ typedef struct Output {
     int64_t count;
     ProgressBar bar;
     Draft draft;
-    Rope compared;  // The picture, if it is to be compared.
-    Buffer warning; // The first, which is printed at the end.
+    Rope compared;   // The picture, if it is to be compared.
+    Warning warning; // Of all pictures, and printed at the end.
 } Output;
 
 // Fails early if the output cannot be written. Call output_close either way.

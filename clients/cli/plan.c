@@ -1,5 +1,6 @@
 #include "clients/cli/plan.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 bool plan_number_name(const char *name, int64_t number, Buffer *out) {
     for (const char *mark = strchr(name, '%'); mark; mark = strchr(mark + 1, '%')) {
         size_t digits = strspn(mark + 1, "0123456789");
-        if (digits <= 2 && mark[1 + digits] == 'd') {
+        // Neither "my%20doc" nor "100%done" asks for a number.
+        if (digits <= 2 && mark[1 + digits] == 'd' && !isalpha((unsigned char)mark[2 + digits])) {
             buffer_printf(out, "%.*s%0*" PRId64 "%s", (int)(mark - name), name,
                           (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
             return true;
@@ -34,6 +36,11 @@ static Format format_named(const char *name) {
         }
     }
     return FORMAT_NONE;
+}
+
+static Format format_of_file(const char *path) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return format_named(dot ? dot + 1 : "");
 }
 
 // Removes the argument, and returns its value or NULL.
@@ -65,11 +72,11 @@ static bool read_params(Options *options, unsigned uses, const char *format, Err
 // `--format` wins, so that an APNG can be named ".png".
 static bool choose_format(Options *options, Format *format, Error *err) {
     const char *given = take_argument(options, "format");
-    const char *dot = options->output ? strrchr(options->output, '.') : NULL;
     bool is_unnamed = !options->output || is_standard_output(options);
-    *format = given        ? format_named(given)
-              : is_unnamed ? FORMAT_PNG
-                           : format_named(dot ? dot + 1 : "");
+    *format = given                                             ? format_named(given)
+              : !is_unnamed                                     ? format_of_file(options->output)
+              : format_of_file(options->compare) == FORMAT_JPEG ? FORMAT_JPEG
+                                                                : FORMAT_PNG;
     if (*format != FORMAT_MULTIPART && FORMAT_INFO[*format].uses & (USE_FRAME | USE_FRAMES)) {
         return true;
     }
@@ -120,6 +127,10 @@ static bool settle_render(Options *options, Error *err) {
     }
     if (options->diff && !options->compare) {
         return refuse("--diff needs --compare", err);
+    }
+    if (format_of_file(options->diff) != FORMAT_NONE &&
+        format_of_file(options->diff) != FORMAT_PNG) {
+        return refuse("--diff writes a PNG, so end its name in .png", err);
     }
     Format format;
     if (!choose_format(options, &format, err)) {

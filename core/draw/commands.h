@@ -78,7 +78,7 @@ typedef struct Precedent {
     Command command;
 } Precedent;
 
-enum { RECENT_BITS = 9, MISSING_MAX = 8 };
+enum { RECENT_BITS = 9, MISSING_MAX = 17 };
 
 struct DrawList {
     Layout layout;

@@ -29,7 +29,7 @@ typedef struct TextLine {
     double width;
 } TextLine;
 
-enum { BLOCK_MISSING_MAX = 16 };
+enum { BLOCK_MISSING_MAX = 17 };
 
 // Never changes once it is returned.
 typedef struct TextBlock {

@@ -234,9 +234,7 @@ static bool put(Sink *sink, Item *item) {
     series->timing.simulate_ns += item->timing.simulate_ns;
     series->timing.render_ns += item->timing.render_ns;
     series->timing.encode_ns += item->timing.encode_ns;
-    if (!*series->answer.warning.text) {
-        series->answer.warning = item->warning;
-    }
+    warning_add(&series->answer.warning, item->warning.text);
     if (!series->reel) {
         add_item(series, item);
         flush(series);

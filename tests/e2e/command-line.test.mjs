@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { CJK_FONT, decode, output, run, states } from './support/cli.mjs';
@@ -150,6 +151,63 @@ test('a missing glyph is a warning, which --font cures', async () => {
   assert.notDeepEqual(without.stdout, cured.stdout);
   await expectFailure([...args, '--font', BALLOON], {}, 1, /balloon.png: this is not a TTF or OTF font/);
 });
+
+test('a warning covers every frame, here and from a server, and says when it is cut short', () => withDaemon([], async ({ url }) => {
+  const showing = (text, later) => ({
+    objects: [{ id: 't', type: 'text', text }], timeline: [{ tick: 1, do: 'set', target: 't', props: { text: later } }],
+  });
+  for (const flags of [[], ['--server', url]].flatMap((where) => ['png', 'gif'].map((format) => [...where, '--format', format]))) {
+    const warning = async (input) => (await run([...words('render - --to 100 -o -'), ...flags], { input })).stderr;
+    assert.match(await warning(showing('漢', '字漢')), /for U\+6F22, U\+5B57\n$/);
+    assert.match(await warning(showing('a', '一二三四五六七八九十百千万円年月日')), /for (U\+\w{4}, ){15}U\+6708 and more\n$/);
+  }
+}));
+
+test('a link as the output stays a link, and its file survives a failure', async () => {
+  const { cwd, read } = workshop();
+  writeFileSync(join(cwd, 'real.png'), 'old');
+  symlinkSync('real.png', join(cwd, 'link.png'));
+  await expectFailure(words('render wrong.json -o link.png'), { cwd }, 1, /unknown key/);
+  assert.equal(String(read('real.png')), 'old');
+  await output(words('render mover.json -o link.png'), { cwd });
+  assert.deepEqual([readlinkSync(join(cwd, 'link.png')), read('real.png').toString('latin1', 1, 4)], ['real.png', 'PNG']);
+});
+
+test('a percent sign in a name need not ask for numbers, and a JPEG is compared as one', async () => {
+  const { cwd } = workshop();
+  for (const name of ['my%20doc.png', '100%done.jpg']) {
+    await output(['render', 'mover.json', '-o', name], { cwd });
+    await output(['render', 'mover.json', '--compare', name], { cwd });
+  }
+  await expectFailure(words('render mover.json --compare a.png --diff d.jpg'), { cwd }, 2, /writes a PNG/);
+});
+
+test("a file beside the document answers for an editor's path, and for its own id", () => withDaemon([], async ({ url }) => {
+  const { cwd, read } = workshop();
+  const expected = await output(['render', 'my levels/one.json', '-o', '-'], { cwd });
+  const level = (assets, more) => ({ ...JSON.parse(read('my levels/one.json')), assets, ...more });
+  const render = words('render - -o -');
+  const id = `sha256:${createHash('sha256').update(read('ballön.png')).digest('hex')}`;
+  const inputs = ['C:\\Users\\me\\ballön.png', '/nowhere/ballön.png', '../nowhere/ballön.png'].map((b) => level({ b }));
+  for (const input of [...inputs, level({ b: 'ballön.png' }, { files: { 'ballön.png': id } })]) {
+    assert.deepEqual(await output(render, { cwd, input }), expected);
+    assert.deepEqual(await output([...render, '--server', url], { cwd, input }), expected);
+  }
+  await expectFailure(render, { cwd, input: level({ b: '/a/ballön.png', c: '/c/ballön.png' }) }, 1, /would stand for both/);
+  await expectFailure(render, { cwd, input: level({ b: 'art/ballön.png' }) }, 1, /no such file/);
+  const other = level({ b: 'ballön.png' }, { files: { 'ballön.png': `sha256:${'0'.repeat(64)}` } });
+  await expectFailure(render, { cwd, input: other }, 1, /no asset with this id/);
+}));
+
+test("a map's error has its line, and a local limit is not taken for a missing file", () => withDaemon([], async ({ url }) => {
+  const { cwd } = workshop();
+  const map = '<map width="2" height="1" tilewidth="1" tileheight="1">\n<layer name="g"><data encoding="csv">0</data></layer></map>';
+  writeFileSync(join(cwd, 'bad.tmx'), map);
+  for (const flags of [[], ['--server', url]]) {
+    await expectFailure(['check', 'bad.tmx', ...flags], { cwd }, 1, /^bad.tmx:2:1: layer "g"/);
+    await expectFailure([...words('check examples/tiled/level.tmx --max-tiles 1'), ...flags], {}, 1, /--max-tiles/);
+  }
+}));
 
 test('on a terminal long work shows a bar, and pictures are not dumped', async () => {
   const { cwd } = workshop();
