@@ -28,22 +28,28 @@ static inline double motion_slack(double time) {
     return time * 0x1p-42;
 }
 
-static inline double motion_snap(double instant, double boundary, double slack) {
-    return fabs(instant - boundary) <= slack ? boundary : instant;
+// An instant within a cycle, or the boundary that it is. Few are one, so the branches cost less
+// than waiting for the comparisons would.
+static inline double motion_snap(const Motion *motion, double within, double slack) {
+    const double boundaries[] = {motion_cycle(motion), motion->duration + motion->hold,
+                                 motion->duration, 0};
+    for (size_t i = 0; i < COUNT_OF(boundaries); i++) {
+        if (__builtin_expect(fabs(within - boundaries[i]) <= slack, false)) {
+            return boundaries[i];
+        }
+    }
+    return within;
 }
 
 // `elapsed` counts from the end of its delay, and is less than its length.
 static inline MotionPose motion_pose(const Motion *motion, double elapsed, double slack) {
-    double cycle = motion_cycle(motion), period = cycle + motion->repeat_delay;
+    double period = motion_cycle(motion) + motion->repeat_delay;
     double share = maths_clamp((elapsed - slack) / period, 0, 0x1p52);
     double cycles = (double)(int64_t)share;
     if (cycles == share && cycles > 0) {
         cycles--;
     }
-    double within = motion_snap(elapsed - cycles * period, 0, slack);
-    within = motion_snap(within, motion->duration, slack);
-    within = motion_snap(within, motion->duration + motion->hold, slack);
-    return (MotionPose){cycles, motion_snap(within, cycle, slack)};
+    return (MotionPose){cycles, motion_snap(motion, elapsed - cycles * period, slack)};
 }
 
 static inline MotionPose motion_last_pose(const Motion *motion) {
