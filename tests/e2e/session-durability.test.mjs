@@ -150,7 +150,7 @@ describe('what a session has acknowledged', { concurrency: true, timeout: 240000
         assert.equal((await daemon.fetch(`/v1/documents/${wanted.document}/frame`)).status, 200);
         for (const [id, { tick, objects }] of Object.entries(wanted.sessions)) {
           const session = sessionAt(daemon, id);
-          const state = await session.get(`/state?fields=${wanted.fields}`);
+          const state = await session.get(`/state?fields=${wanted.fields}${wanted.objects ? `&objects=${wanted.objects}` : ''}`);
           assert.deepEqual([state.tick, state.objects], [tick, objects]);
           assert.equal((await session.step({ key: wanted.key })).tick, tick);
           const replayed = await daemon.json(`/v1/state?tick=${tick + 60}`, await session.get('/replay'));
