@@ -2,7 +2,7 @@
 // in that page, each between the comments that bear its name, and draws the chart.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { loadavg } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PROJECT, binary, withDaemon } from '../e2e/support/daemon.mjs';
@@ -10,7 +10,9 @@ import { chart } from './chart.mjs';
 import { floorOf } from './floors.mjs';
 import { COMPARISONS, cancelMs } from './scaling.mjs';
 
-const { values: options } = parseArgs({ options: { write: { type: 'boolean' }, seconds: { type: 'string' } } });
+const { values: options } = parseArgs({
+  options: { write: { type: 'boolean' }, seconds: { type: 'string' }, scaling: { type: 'boolean' } },
+});
 const PAGE = join(PROJECT, 'docs/performance.md'), CHART = join(PROJECT, 'docs/performance.svg');
 
 const [LOAD_BEFORE] = loadavg();
@@ -67,32 +69,40 @@ async function publishFloors(results) {
   publish('floors', table(['workload', 'simulate', 'render', 'encode', 'send', 'floor', 'race over floor'], rows));
 }
 
-async function publishScaling() {
+async function publishScaling(isa) {
   const rows = [];
   for (const { name, unit, least, most, run } of COMPARISONS) {
     const [first, second] = await run();
     const aim = least ? `≥ ${least}×` : most ? `≤ ${most}×` : '';
     rows.push([name, unit, number(first), number(second), times(second / first), aim]);
   }
-  publish('scaling', `${table(['comparison', 'in', 'first', 'second', 'second over first', 'aim'], rows)}
+  publish('scaling', `Measured on ${cpus().length} cores of an ${cpus()[0].model} with ${code(isa)} kernels.
+
+${table(['comparison', 'in', 'first', 'second', 'second over first', 'aim'], rows)}
 
 A client that hangs up on the dearest fractal allowed (96 megapixels, 1,000,000 iterations each) leaves the
 daemon idle within ${Math.ceil(await cancelMs())} ms, the worst of five tries.`);
 }
 
-function rewritePage(series, races) {
+function rewritePage() {
   let page = readFileSync(PAGE, 'utf8');
   for (const [name, text] of sections) {
     page = page.replace(new RegExp(`(<!-- ${name} -->\n)[^]*?(<!-- end -->)`), (_, before, after) => `${before}${text}\n${after}`);
   }
   writeFileSync(PAGE, page);
+}
+
+function rewriteChart(series, races) {
   const rows = races[0].results.map(({ workload }, i) => ({ name: workload, values: races.map(({ results }) => results[i].ratios.cpuMs) }));
   writeFileSync(CHART, chart(series, rows));
 }
 
 const { isa } = await withDaemon([], (daemon) => daemon.json('/v1/info'));
-const series = isa === 'avx512' ? [isa, 'avx2'] : [isa], races = series.map(race);
-publishRace(isa, ...races);
-await publishFloors(races[0].results);
-await publishScaling();
-if (options.write) rewritePage(series, races);
+if (!options.scaling) {
+  const series = isa === 'avx512' ? [isa, 'avx2'] : [isa], races = series.map(race);
+  publishRace(isa, ...races);
+  await publishFloors(races[0].results);
+  if (options.write) rewriteChart(series, races);
+}
+await publishScaling(isa);
+if (options.write) rewritePage();

@@ -1,10 +1,12 @@
 // How the daemon's cost follows the size of the work and the number of threads.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { withDaemon } from '../e2e/support/daemon.mjs';
 import { cpuMs, drain, median, residentMiB, timed } from './probes.mjs';
 import { DOCUMENTS } from './race/workloads.mjs';
 
 const UNCACHED = ['--cache-mb', 0];
-const TURNS = 3;
+const TURNS = 7;
 
 /**
  * Gives each case a daemon of its own, and returns the median of what its `measure(daemon, path,
@@ -28,8 +30,11 @@ async function compare(cases, started = []) {
 const stream = (output, count, query = '') => (daemon, path, turn) =>
   drain(daemon, `${path}/${output}?fromTick=${turn * count}&toTick=${(turn + 1) * count}${query}`);
 
+// By curl's clock, and without its first request. Node takes a millisecond to read such a frame.
 const loneFrames = (count) => async (daemon, path, turn) => {
-  for (let i = 0; i < count; i++) await drain(daemon, `${path}/frame?tick=${37 * (turn * count + i)}`);
+  const url = `${daemon.url}${path}/frame?tick=[${37 * turn * (count + 1)}-${37 * (turn * (count + 1) + count)}:37]`;
+  const { stdout } = await promisify(execFile)('curl', ['-sf', '-o', '/dev/null', '-w', '%{time_total}\n', url]);
+  return stdout.trim().split('\n').slice(1).reduce((sum, seconds) => sum + (1000 * seconds) / count, 0);
 };
 
 const wallEach = (count, ask) => async (...where) => (await timed(() => ask(...where))) / count;
@@ -91,7 +96,7 @@ export const cancelMs = () => withDaemon(UNCACHED, async (daemon) => {
 
 /** Each gives two figures. The second over the first is to be within `most`, or at least `least`. */
 export const COMPARISONS = [
-  { name: 'One `julia-hd` frame: two threads, one', unit: 'ms', least: 1.8, run: () => onThreads(wallEach(25, loneFrames(25))) },
+  { name: 'One `julia-hd` frame: two threads, one', unit: 'ms', least: 1.8, run: () => onThreads(loneFrames(25)) },
   { name: 'A `julia-hd` stream: two threads, one', unit: 'ms a frame', least: 1.8, run: () => onThreads(wallEach(50, stream('frames', 50))) },
   {
     name: 'A fractal of 0.2 megapixels, of 2', unit: 'CPU ms', most: 12,
