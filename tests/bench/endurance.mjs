@@ -1,16 +1,19 @@
 // node tests/bench/endurance.mjs [--quick] [SCENARIO...]: how the daemon holds up under more than
 // it can do. Each scenario starts its own daemon on loopback, and prints its figures beside their
 // targets; the exit status says whether all were met. --quick runs each for a tenth of the time.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
-import { loadavg } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { output } from '../e2e/support/cli.mjs';
 import { eventually, withDaemon } from '../e2e/support/daemon.mjs';
 import { DEAR_FRAME, DEAR_SEEK, head, openRaw, SQUARE } from '../e2e/support/raw.mjs';
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
 const SHARE = values.quick ? 0.1 : 1;
+const CORES = cpus().length, HALF = Math.max(CORES >> 1, 1);
 const QUEUED = 'flipbook_queue_requests{queue="work"}';
 // Bounded, or a client that falls behind would bury itself in new connections.
 const loadAgent = new Agent({ keepAlive: true, maxSockets: 1000, maxFreeSockets: 1000 });
@@ -46,7 +49,7 @@ async function closedLoop(clients, goesOn, send) {
 /** Calls `send` at a fixed rate, whatever comes back. */
 async function openLoop(rate, seconds, send) {
   const sent = [];
-  for (const began = performance.now(); sent.length < rate * seconds; await sleep(1)) {
+  for (const began = performance.now(); sent.length < rate * seconds; await sleep(1000 / rate)) {
     while (sent.length < (Math.min((performance.now() - began) / 1000, seconds) * rate)) sent.push(send());
   }
   return Promise.all(sent);
@@ -64,39 +67,42 @@ function report(what, value, unit, { most = Infinity, least = -Infinity } = {}) 
   if (!isMet) process.exitCode = 1;
 }
 
+/** Keeps a process, and those that it starts from now on, to the cores `first` to `last`. */
+const pin = (pid, first, last) => execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', `${first}-${last}`, String(pid)]);
+
+// The daemon and its clients get half of the cores each, or the flood itself would take the
+// daemon's time. The peak is measured before and after it, since a machine's speed drifts.
 async function overload(daemon) {
-  const path = await daemon.store(julia(1920, 1080));
+  pin(daemon.child.pid, 0, HALF - 1);
+  pin(process.pid, CORES - HALF, CORES - 1);
+  const input = julia(1920, 1080), seconds = Math.max(30 * SHARE, 9);
+  const path = await daemon.store(input);
   const { threads } = await daemon.json('/v1/info');
-  let tick = 0;
+  const load = async (...flags) =>
+    JSON.parse(await output(['load', '-', '--server', daemon.url, '--json', '--sample', 0, ...flags], { input }));
+  const peak = async () => (await load('--connections', 2 * threads, '--duration', seconds / 3)).successes.perSecond;
+  let tick = 100000;
   const frame = () => ask(daemon, `${path}/frame?tick=${tick++}`);
   const calm = percentile(await closedLoop(1, lasting(1), frame), 0.5);
-  const seconds = Math.max(30 * SHARE, 9);
-  const cpu = () => daemon.metric('flipbook_cpu_seconds_total');
-  const cpuAtRest = await cpu();
-  const { length: peakFrames } = await closedLoop(threads * 2, lasting(seconds / 3), frame);
-  const cpuAtPeak = await cpu();
-  const capacity = peakFrames / (seconds / 3);
+  const before = await peak();
 
   const end = performance.now() + seconds * 1000;
-  const flood = openLoop(5 * capacity, seconds, frame);
+  const flood = load('--connections', 1000, '--rate', Math.ceil(5 * before), '--duration', seconds);
   const probes = await openLoop(50, seconds, () => ask(daemon, '/healthz'));
-  const cpuInFlood = (await cpu()) - cpuAtPeak;
   for (let last; !(last?.status === 200 && last.ms < 2 * calm) && performance.now() < end + 10000; ) last = await frame();
   const recovery = performance.now() - end;
-  const results = await flood;
-  const [served, refused] = [withStatus(results, 200), withStatus(results, 429)];
-  const inTime = served.filter(({ began, ms }) => began + ms <= end);
+  const { successes, refusals, failures } = await flood;
+  const capacity = (before + (await peak())) / 2;
 
   report('capacity, 1080p fractals', capacity, '/s');
-  report('throughput at five times that', (100 * inTime.length) / seconds / capacity, '%', { least: 90 });
-  // Unlike the above, this does not depend on what else the machine was doing.
-  report('  for each second of CPU', (100 * inTime.length * (cpuAtPeak - cpuAtRest)) / cpuInFlood / peakFrames, '%', { least: 90 });
-  report('answers other than 200 and 429', results.length - served.length - refused.length, '', { most: 0 });
-  report('a refusal, p99', percentile(refused, 0.99), 'ms');
-  report('a success, p99', percentile(served, 0.99), 'ms');
+  report('throughput at five times that', (100 * successes.perSecond) / capacity, '%', { least: 90 });
+  report('answers other than successes and refusals', failures.count, '', { most: 0 });
+  report('a refusal, p99', refusals.p99, 'ms');
+  report('a success, p99', successes.p99, 'ms');
   report('/healthz, p99', percentile(probes, 0.99), 'ms', { most: 25 });
   report('resident memory afterwards', (await daemon.metric('flipbook_memory_resident_bytes')) / 2 ** 20, 'MiB');
   report('back to normal latency after', recovery, 'ms', { most: 2000 });
+  pin(process.pid, 0, CORES - 1);
 }
 
 async function connections(daemon) {
@@ -202,7 +208,7 @@ async function overhead(daemon) {
 }
 
 const SCENARIOS = {
-  overload: [overload, ['--cache-mb', 0, '--quiet']],
+  overload: [overload, ['--threads', HALF, '--cache-mb', 0, '--quiet']],
   connections: [connections, ['--cache-mb', 0, '--quiet', '--max-wait-ms', 120000]],
   cancel: [cancel, ['--max-work-ms', WORK_MS, '--quiet']],
   soak: [soak, ['--cache-mb', 8, '--memory-mb', 256, '--quiet']],
