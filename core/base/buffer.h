@@ -15,7 +15,7 @@ typedef struct Buffer {
 
 bool buffer_grow(Buffer *buffer, size_t more);
 
-// Room for `more` bytes at the end, or NULL. The caller adds what it used to `size`.
+// Room for `more` bytes at the end, or NULL. The caller then adds what it wrote to `size`.
 static inline char *buffer_room(Buffer *buffer, size_t more) {
     if (more >= buffer->capacity - buffer->size && !buffer_grow(buffer, more)) {
         return NULL;
