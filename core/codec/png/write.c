@@ -119,19 +119,23 @@ static uint8_t *filter(PngCoder *coder, const PngRows *rows, bool has_repeats, s
     return out;
 }
 
+// Without a history ISA-L 2.30 hashes its stream's address in place of the third byte, so that its
+// output varies from run to run. The first byte is therefore stored, and given to it as history.
 static uint8_t *deflate_isal(PngCoder *coder, uint8_t *bytes, size_t size, uint8_t *out) {
+    const uint8_t stored[] = {0, 0x01, 0x00, 0xFE, 0xFF, bytes[0]};
+    memcpy(out, stored, sizeof stored);
     struct isal_zstream *stream = &coder->isal;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = coder->isal_memory;
     stream->level_buf_size = sizeof coder->isal_memory;
     stream->flush = FULL_FLUSH;
-    stream->end_of_stream = 0;
-    stream->next_in = bytes;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = out;
-    stream->avail_out = (uint32_t)runs_bound(size); // More than storing the bytes would take.
-    return isal_deflate_stateless(stream) == COMP_OK ? stream->next_out : NULL;
+    stream->next_in = bytes + 1;
+    stream->avail_in = (uint32_t)size - 1;
+    stream->next_out = out + sizeof stored;
+    stream->avail_out = (uint32_t)(runs_bound(size) - sizeof stored);
+    bool ok = isal_deflate_set_dict(stream, bytes, 1) == COMP_OK && isal_deflate(stream) == COMP_OK;
+    return ok && stream->avail_out ? stream->next_out : NULL; // It stops early only if that is 0.
 }
 
 // Returns `size` bytes of blocks, none of them the last, that the coder holds; or NULL.

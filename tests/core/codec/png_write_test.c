@@ -180,6 +180,36 @@ Test(png_write, our_own_writers_give_the_same_bytes_at_every_level) {
     png_coder_destroy(coder);
 }
 
+Test(png_write, bytes_do_not_depend_on_where_the_coder_lies) {
+    enum { WIDTH = 16, HEIGHT = 4, CODERS = 600 };
+    PngCoder *coders[CODERS];
+    for (int i = 0; i < CODERS; i++) {
+        coders[i] = png_coder_create();
+    }
+    for (int left = 0; left < 4; left++) {
+        uint8_t indices[HEIGHT][WIDTH] = {0};
+        for (int y = 0; y < HEIGHT; y++) {
+            memset(&indices[y][left], 1, 4);
+        }
+        PngRows rows = {.kind = PNG_INDEXED,
+                        .pixels = indices,
+                        .width = WIDTH,
+                        .height = HEIGHT,
+                        .stride = WIDTH};
+        PngSum sum;
+        Blob *want = png_band(coders[0], &rows, &sum);
+        for (int i = 1; i < CODERS; i++) {
+            Blob *got = png_band(coders[i], &rows, &sum);
+            cr_assert(got->size == want->size && memcmp(got->bytes, want->bytes, want->size) == 0);
+            blob_release(got);
+        }
+        blob_release(want);
+    }
+    for (int i = 0; i < CODERS; i++) {
+        png_coder_destroy(coders[i]);
+    }
+}
+
 Test(png_write, matches_of_every_length_and_distance_are_read_back_and_save_most_bytes) {
     enum { WIDTH = 1100, HEIGHT = 32, PIXELS = WIDTH * HEIGHT };
     Rng rng = {.seed = 4};
