@@ -72,6 +72,13 @@ bool encode_looks_familiar(const Frame *frame, const Strip *strip) {
             (frame->encoding.format == PICTURE_PNG && reuse_has(frame->reuse, census_key(strip))));
 }
 
+static bool recall(const Frame *frame, Strip *strip) {
+    uint64_t note = 0;
+    strip->encoded = reuse_get(frame->reuse, bytes_key(frame, strip, frame->palette_key), &note);
+    strip->sum = (PngSum){(uint32_t)note, (uint32_t)(note >> 32)};
+    return strip->encoded != NULL;
+}
+
 static Blob *encode_rows(const Frame *frame, Desk *desk, Strip *strip, const void *pixels) {
     if (frame->encoding.format == PICTURE_RGBA) {
         return blob_copy(pixels, strip_pixels(frame, strip) * sizeof(Color));
@@ -108,6 +115,9 @@ static void straighten(const Frame *frame, const Strip *strip, Pixel *pixels) {
 }
 
 Progress encode_truecolor(Frame *frame, Desk *desk, Strip *strip, Pixel *pixels, Error *err) {
+    if (recall(frame, strip)) {
+        return PROGRESS_DONE;
+    }
     straighten(frame, strip, pixels);
     return encode(frame, desk, strip, pixels, err);
 }
@@ -182,13 +192,6 @@ static size_t encode_begin(Frame *frame) {
         frame->palette_key = hash_mix(colors, frame->sole ? 1 : 2 * frame->is_flat);
     }
     return is_best(frame) ? 0 : frame->strip_count;
-}
-
-static bool recall(const Frame *frame, Strip *strip) {
-    uint64_t note = 0;
-    strip->encoded = reuse_get(frame->reuse, bytes_key(frame, strip, frame->palette_key), &note);
-    strip->sum = (PngSum){(uint32_t)note, (uint32_t)(note >> 32)};
-    return strip->encoded != NULL;
 }
 
 static Progress encode_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
