@@ -167,9 +167,14 @@ void server_destroy(Server *server) {
     }
     listener_destroy(server);
     sessions_destroy(server->sessions);
-    pool_destroy(server->readers);
-    pool_destroy(server->chores);
-    pool_destroy(server->pool);
+    // A thread of one pool may still be inside pool_submit to another, though its task has run.
+    Pool *pools[] = {server->readers, server->chores, server->pool};
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        pool_stop(pools[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        pool_destroy(pools[i]);
+    }
     renderer_destroy(server->renderer);
     frame_cache_destroy(server->frames);
     turnstile_destroy(server->turnstile);

@@ -111,8 +111,8 @@ Pool *pool_create(int threads, Error *err) {
     return pool;
 }
 
-void pool_destroy(Pool *pool) {
-    if (!pool) {
+void pool_stop(Pool *pool) {
+    if (!pool || pool->closing) {
         return;
     }
     pthread_mutex_lock(&pool->lock);
@@ -122,6 +122,13 @@ void pool_destroy(Pool *pool) {
     for (int i = 0; i < pool->thread_count; i++) {
         pthread_join(pool->threads[i], NULL);
     }
+}
+
+void pool_destroy(Pool *pool) {
+    if (!pool) {
+        return;
+    }
+    pool_stop(pool);
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
     mem_free(pool);

@@ -23,7 +23,9 @@ typedef struct Task {
 #define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
 
 Pool *pool_create(int threads, Error *err);
-void pool_destroy(Pool *pool); // Runs what is queued first. Accepts NULL.
+// For the pool's owner; both accept NULL. Stopping runs what is queued, and ends the threads.
+void pool_stop(Pool *pool);
+void pool_destroy(Pool *pool); // Stops it first.
 void pool_submit(Pool *pool, Task *task, Lane lane);
 int pool_threads(const Pool *pool);
 size_t pool_waiting(const Pool *pool); // Tasks that have not started.
