@@ -18,14 +18,9 @@ static Connection *connection_of(struct MHD_Connection *mhd) {
 
 // We read the query from our own copy. libmicrohttpd would list it too, and version 0.9.75 never
 // answers if some 500 parameters fill the connection's memory; so it is shown none.
-static void hide_crowded_query(const char *target) {
-    enum { CROWD = 128 };
+static void hide_query(const char *target) {
     char *mark = strchr(target, '?');
-    int count = 0;
-    for (const char *at = mark; at; at = strchr(at + 1, '&')) {
-        count++;
-    }
-    if (count > CROWD) {
+    if (mark) {
         mark[1] = '\0';
     }
 }
@@ -38,7 +33,7 @@ void *intake_target(void *server, const char *target, struct MHD_Connection *mhd
         buffer_add_string(&connection->target, target ? target : "");
     }
     if (target) {
-        hide_crowded_query(target);
+        hide_query(target);
     }
     return NULL;
 }
