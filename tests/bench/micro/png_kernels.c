@@ -76,6 +76,16 @@ PNG_KERNEL(look_up, "pixel", COUNT, k->look_up(png.slots, png.colors + 1, COUNT,
 PNG_KERNEL(spread, "pixel", COUNT, k->spread(png.indices + 1, png.marks, COUNT, out))
 PNG_KERNEL(remap, "pixel", COUNT, k->remap(png.indices, COUNT, png.table, COLORS))
 
+MICRO(png_code_matches, "match") {
+    const PngKernels *kernels = prepare();
+    match_again(kernels);
+    Matcher *matcher = &png.matcher;
+    matcher->matches[matcher->match_count].token = UINT32_MAX;
+    while (micro_again(micro, matcher->match_count)) {
+        kernels->code_matches(&png.match_codes, 0, matcher->token_count, png.matches, png.coded);
+    }
+}
+
 static void time_band(Micro *micro, bool smooth) {
     static Color pixels[ROWS][WIDTH];
     for (unsigned y = 0; y < ROWS; y++) {
