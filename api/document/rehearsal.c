@@ -4,8 +4,6 @@
 #include "core/objects/texture.h"
 #include "core/sim/directory.h"
 
-#include <stdlib.h>
-
 enum { ANYONE = 0 }; // The name that every object answers to.
 
 // Something of this name may show this texture, or be this tilemap.
@@ -132,21 +130,6 @@ static int compare_roles(const void *left, const void *right) {
                                       : (a->order > b->order) - (a->order < b->order);
 }
 
-// Sorts them, and keeps one of each.
-static void settle_roles(Rehearsal *rehearsal) {
-    Role *roles = rehearsal->roles.items;
-    uint32_t kept = 0;
-    if (roles) {
-        qsort(roles, rehearsal->roles.count, sizeof *roles, compare_roles);
-    }
-    ARRAY_EACH(role, &rehearsal->roles) {
-        if (kept == 0 || compare_roles(role, &roles[kept - 1]) != 0) {
-            roles[kept++] = *role;
-        }
-    }
-    rehearsal->roles.count = kept;
-}
-
 typedef LIST(Role) Roles;
 
 static Roles roles_of(const Rehearsal *rehearsal, Atom name) {
@@ -245,7 +228,7 @@ void rehearsal_run(Reader *reader) {
     Rehearsal *rehearsal = &reader->rehearsal;
     AtomList strays = {0};
     if (rehearsal->cues.count) {
-        settle_roles(rehearsal);
+        ARRAY_SORT_UNIQUE(&rehearsal->roles, compare_roles);
         find_strays(reader, &strays);
     }
     for (uint32_t i = 0; i < rehearsal->cues.count && reader_may_go_on(reader); i++) {

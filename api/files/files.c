@@ -76,6 +76,10 @@ static bool is_id(const char *src) {
     return strncmp(src, ID_PREFIX, strlen(ID_PREFIX)) == 0;
 }
 
+static bool has_id(const Blob *blob, const char *id) {
+    return strcmp(asset_id_of(blob->bytes, blob->size).text, id) == 0;
+}
+
 static bool add_part(Files *files, const File *part) {
     const char *path = path_resolve(NULL, part->path ? part->path : "", &files->arena);
     if (!path) {
@@ -235,7 +239,7 @@ static Blob *open_id(Files *files, const char *id, Error *err) {
     }
     // A part can be called anything, so its name alone does not prove that it is this asset.
     const Entry *part = shelf_find(&files->parts, id);
-    if (part && strcmp(asset_id_of(part->bytes->bytes, part->bytes->size).text, id) == 0) {
+    if (part && has_id(part->bytes, id)) {
         return use(files, id, blob_retain(part->bytes), err);
     }
     Blob *blob = files->desc.fetch ? files->desc.fetch(files->desc.user, id, err) : NULL;
@@ -249,7 +253,7 @@ static Blob *open_id(Files *files, const char *id, Error *err) {
 static Blob *open_local_copy(Files *files, const char *path, const char *id, Error *err) {
     Error ignored;
     Blob *blob = folder_read(files->desc.folder, true, path, files->limits, &ignored);
-    if (blob && strcmp(asset_id_of(blob->bytes, blob->size).text, id) == 0) {
+    if (blob && has_id(blob, id)) {
         return use(files, id, blob, err);
     }
     blob_release(blob);
@@ -310,14 +314,19 @@ static void report_missing(const Files *files, const char *rooted, Error *err) {
               nearest.best ? "\"" : "");
 }
 
+static bool take_stray(Shelf *strays, const char *base, const char *rooted, Error *err) {
+    if (!shelf_find(strays, base) && !shelf_add(strays, (Entry){.path = base})) {
+        return error_no_memory(err);
+    }
+    return take(shelf_find(strays, base), rooted, err);
+}
+
 // Editors leave in paths of their own machine. Such a one is answered, as it would be by a part, by
 // the file of that name beside the document.
 static Blob *open_stray(Files *files, const char *rooted, Error *err) {
     const char *base = path_base(rooted);
     Blob *blob = folder_read(files->desc.folder, true, base, files->limits, err);
-    if (blob && !((shelf_find(&files->strays, base) ||
-                   shelf_add(&files->strays, (Entry){.path = base}) || error_no_memory(err)) &&
-                  take(shelf_find(&files->strays, base), rooted, err))) {
+    if (blob && !take_stray(&files->strays, base, rooted, err)) {
         blob_release(blob);
         return NULL;
     }

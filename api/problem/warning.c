@@ -1,12 +1,12 @@
 #include "api/problem/warning.h"
 
+#include "core/draw/missing.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MORE " and more"
-
-enum { NAMED_MAX = 16 }; // A draw list notes one more than this.
 
 static void add_missing(Warning *warning, uint32_t code) {
     int named = 0;
@@ -17,7 +17,7 @@ static void add_missing(Warning *warning, uint32_t code) {
         }
     }
     size_t size = strlen(warning->text), room = sizeof warning->text - size;
-    if (named < NAMED_MAX) {
+    if (named < MISSING_NAMED_MAX) {
         snprintf(warning->text + size, room, "%sU+%04X", named ? ", " : "no font has a glyph for ",
                  code);
     } else if (!strstr(warning->text, MORE)) {

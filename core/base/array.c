@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool array_reserve(Array *array, size_t item_size, size_t capacity) {
@@ -55,4 +56,22 @@ bool array_assign(Array *to, const Array *from, size_t item_size) {
 void array_free(Array *array) {
     mem_free(array->items);
     *array = (Array){0};
+}
+
+void array_sort(Array *array, size_t item_size, ArrayOrder *order) {
+    if (array->count > 1) {
+        qsort(array->items, array->count, item_size, order);
+    }
+}
+
+void array_sort_unique(Array *array, size_t item_size, ArrayOrder *order) {
+    array_sort(array, item_size, order);
+    char *items = array->items;
+    uint32_t kept = array->count > 0;
+    for (uint32_t i = 1; i < array->count; i++) {
+        if (order(items + (kept - 1) * item_size, items + i * item_size) != 0) {
+            memmove(items + kept++ * item_size, items + i * item_size, item_size);
+        }
+    }
+    array->count = kept;
 }

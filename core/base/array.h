@@ -30,6 +30,11 @@ bool array_splice(Array *array, size_t item_size, size_t at, size_t removed, siz
 bool array_assign(Array *to, const Array *from, size_t item_size);
 void array_free(Array *array);
 
+typedef int ArrayOrder(const void *, const void *);
+void array_sort(Array *array, size_t item_size, ArrayOrder *order);
+// Also keeps only one of the items that `order` finds equal.
+void array_sort_unique(Array *array, size_t item_size, ArrayOrder *order);
+
 // Adds `count` items, not initialised, and returns the first. `count` is at least 1.
 static inline void *array_extend(Array *array, size_t item_size, size_t count) {
     if (count > array->capacity - array->count &&
@@ -47,6 +52,8 @@ static inline void *array_extend(Array *array, size_t item_size, size_t count) {
     (((a)->count < (a)->capacity || ARRAY_RESERVE(a, (size_t)(a)->count + 1)) && \
      ((a)->items[(a)->count] = (__VA_ARGS__), (a)->count++, true))
 #define ARRAY_ASSIGN(to, from) array_assign(&(to)->any, &(from)->any, sizeof *(to)->items)
+#define ARRAY_SORT(a, order) array_sort(&(a)->any, sizeof *(a)->items, order)
+#define ARRAY_SORT_UNIQUE(a, order) array_sort_unique(&(a)->any, sizeof *(a)->items, order)
 #define ARRAY_FREE(a) array_free(&(a)->any)
 // Visits the items by pointer. The array must not grow meanwhile.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared.

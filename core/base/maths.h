@@ -23,6 +23,14 @@ static inline double maths_max(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline int maths_min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int maths_max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
 // NaN gives `low`, so the result is always safe to convert to an integer.
 static inline double maths_clamp(double x, double low, double high) {
     return maths_min(maths_max(x, low), high);

@@ -1,13 +1,11 @@
 #include "core/base/suggest.h"
 
+#include "core/base/maths.h"
+
 #include <ctype.h>
 #include <string.h>
 
 enum { COMPARED_MAX = 48, EDIT = 2 };
-
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
 
 static int change_cost(char a, char b) {
     return a == b ? 0 : tolower((unsigned char)a) == tolower((unsigned char)b) ? 1 : EDIT;
@@ -21,11 +19,11 @@ static int distance(const char *a, const char *b) {
         for (int j = 0; j <= width; j++) {
             int cost = (i + j) * EDIT;
             if (i > 0 && j > 0) {
-                cost = least(costs[i - 1][j - 1] + change_cost(a[i - 1], b[j - 1]),
-                             least(costs[i - 1][j], costs[i][j - 1]) + EDIT);
+                cost = maths_min_int(costs[i - 1][j - 1] + change_cost(a[i - 1], b[j - 1]),
+                                     maths_min_int(costs[i - 1][j], costs[i][j - 1]) + EDIT);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                cost = least(cost, costs[i - 2][j - 2] + EDIT);
+                cost = maths_min_int(cost, costs[i - 2][j - 2] + EDIT);
             }
             costs[i][j] = cost;
         }
@@ -38,7 +36,7 @@ void suggestion_offer(Suggestion *suggestion, const char *known) {
     // Someone who writes "color" for "fillColor" has left out a part, and not misspelt five
     // letters.
     if (strlen(suggestion->wrong) >= 3 && strcasestr(known, suggestion->wrong)) {
-        apart = least(apart, EDIT + apart / 4);
+        apart = maths_min_int(apart, EDIT + apart / 4);
     }
     if (!suggestion->best || apart < suggestion->distance) {
         suggestion->best = known;

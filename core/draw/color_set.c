@@ -2,18 +2,23 @@
 
 #include <string.h>
 
-bool color_set_add(ColorSet *set, Pixel color) {
-    int at = 0; // How many are less.
-    for (int step = 128; step; step /= 2) {
-        at += at + step <= set->count && set->colors[at + step - 1] < color ? step : 0;
+size_t colors_below(const Pixel *sorted, size_t count, Pixel color) {
+    size_t at = 0;
+    for (size_t step = 256; step; step /= 2) {
+        at += at + step <= count && sorted[at + step - 1] < color ? step : 0;
     }
-    if (at < set->count && set->colors[at] == color) {
+    return at;
+}
+
+bool colors_insert(Pixel *sorted, size_t *count, size_t most, Pixel color) {
+    size_t at = colors_below(sorted, *count, color);
+    if (at < *count && sorted[at] == color) {
         return true;
     }
-    if (set->count == COLOR_SET_MOST) {
+    if (*count == most) {
         return false;
     }
-    memmove(&set->colors[at + 1], &set->colors[at], (size_t)(set->count++ - at) * sizeof color);
-    set->colors[at] = color;
+    memmove(&sorted[at + 1], &sorted[at], ((*count)++ - at) * sizeof color);
+    sorted[at] = color;
     return true;
 }

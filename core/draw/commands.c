@@ -10,10 +10,10 @@ _Static_assert(offsetof(Look, slabs) == offsetof(Look, nearest) + sizeof(uint16_
 
 bool canvas_enclose(const Layout *layout, Point low, Point high, IntRect *box) {
     const double almost_one = 1 - 0x1p-20;
-    box->x = canvas_floor(low.x, layout->canvas_width);
-    box->y = canvas_floor(low.y, layout->canvas_height);
-    box->width = canvas_floor(high.x + almost_one, layout->canvas_width) - box->x;
-    box->height = canvas_floor(high.y + almost_one, layout->canvas_height) - box->y;
+    box->x = canvas_floor(low.x, layout->canvas.width);
+    box->y = canvas_floor(low.y, layout->canvas.height);
+    box->width = canvas_floor(high.x + almost_one, layout->canvas.width) - box->x;
+    box->height = canvas_floor(high.y + almost_one, layout->canvas.height) - box->y;
     return !int_rect_is_empty(int_rect_intersect(*box, layout->canvas));
 }
 
@@ -78,7 +78,7 @@ static void count_commands(DrawList *list) {
 }
 
 bool commands_bin(DrawList *list) {
-    size_t strip_count = ((size_t)list->layout.canvas_height + STRIP_ROWS - 1) / STRIP_ROWS;
+    size_t strip_count = ((size_t)list->layout.canvas.height + STRIP_ROWS - 1) / STRIP_ROWS;
     list->strips.count = 0;
     if (!ARRAY_EXTEND(&list->strips, strip_count)) {
         return false;

@@ -8,6 +8,7 @@
 #include "core/base/arena.h"
 #include "core/base/maths.h"
 #include "core/draw/draw_list.h"
+#include "core/draw/missing.h"
 
 enum {
     STRIP_ROWS = 64, // Commands are binned by strips of the canvas.
@@ -78,7 +79,7 @@ typedef struct Precedent {
     Command command;
 } Precedent;
 
-enum { RECENT_BITS = 9, MISSING_MAX = 17 };
+enum { RECENT_BITS = 9 };
 
 struct DrawList {
     Layout layout;
@@ -101,8 +102,7 @@ struct DrawList {
     Arena params;
 
     ARRAY(Image *) kept;
-    uint32_t missing[MISSING_MAX];
-    size_t missing_count;
+    Missing missing;
 };
 
 // Whether a box that meets the canvas is sure not to have been cut at the margin.

@@ -49,7 +49,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->generated.count = 0;
     list->generated_slots.count = 0;
     list->scan_budget = SCAN_BUDGET;
-    list->missing_count = 0;
+    list->missing.count = 0;
 }
 
 bool draw_list_end(DrawList *list, Error *err) {
@@ -63,8 +63,8 @@ bool draw_list_is_covered(const DrawList *list) {
     }
     const Command *last = &list->commands.items[list->commands.count - 1];
     return list->looks.items[last->look].solid && last->box.x <= 0 && last->box.y <= 0 &&
-           last->box.x + last->box.width >= list->layout.canvas_width &&
-           last->box.y + last->box.height >= list->layout.canvas_height;
+           last->box.x + last->box.width >= list->layout.canvas.width &&
+           last->box.y + last->box.height >= list->layout.canvas.height;
 }
 
 const Layout *draw_list_layout(const DrawList *list) {
@@ -84,17 +84,10 @@ void draw_list_keep(DrawList *list, Image *image) {
 }
 
 void draw_list_note_missing(DrawList *list, uint32_t code_point) {
-    for (size_t i = 0; i < list->missing_count; i++) {
-        if (list->missing[i] == code_point) {
-            return;
-        }
-    }
-    if (list->missing_count < MISSING_MAX) {
-        list->missing[list->missing_count++] = code_point;
-    }
+    missing_note(&list->missing, code_point);
 }
 
 const uint32_t *draw_list_missing(const DrawList *list, size_t *count) {
-    *count = list->missing_count;
-    return list->missing;
+    *count = list->missing.count;
+    return list->missing.code_points;
 }

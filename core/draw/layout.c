@@ -59,8 +59,6 @@ bool layout_resolve(const LayoutDesc *desc, int view_width, int view_height, con
         .width = (int)size.width,
         .height = (int)size.height,
         .place = {x.place, y.place, x.placed, y.placed},
-        .canvas_width = x.canvas,
-        .canvas_height = y.canvas,
         .to_canvas = {.a = x.scale, .d = y.scale, .e = x.shift, .f = y.shift},
         .canvas = {0, 0, x.canvas, y.canvas},
     };

@@ -19,14 +19,13 @@ typedef struct Layout {
     IntRect place;     // Of the canvas in the output. Around it there is only background.
     // What is drawn: as much of the view as shows. It has the size of `place`, or is larger along
     // an axis that is then reduced by area.
-    int canvas_width, canvas_height;
-    IntRect canvas;   // The same, as a rectangle.
+    IntRect canvas;
     Affine to_canvas; // From the view.
 } Layout;
 
 static inline bool layout_reduces(const Layout *layout) {
-    return layout->canvas_width != layout->place.width ||
-           layout->canvas_height != layout->place.height;
+    return layout->canvas.width != layout->place.width ||
+           layout->canvas.height != layout->place.height;
 }
 
 // Fails if the output is over a limit.

@@ -89,8 +89,8 @@ static Look start_look(const Request *request, LookKind kind, IntRect box, int p
 static void add_upright(DrawList *list, const Request *request, const Affine *m, Lay across,
                         Lay down, bool crossed) {
     Run x, y;
-    if (!place_run(&across, m->a + m->c, m->e, list->layout.canvas_width, &x) ||
-        !place_run(&down, m->b + m->d, m->f, list->layout.canvas_height, &y)) {
+    if (!place_run(&across, m->a + m->c, m->e, list->layout.canvas.width, &x) ||
+        !place_run(&down, m->b + m->d, m->f, list->layout.canvas.height, &y)) {
         return;
     }
     bool nearest = request->paint->nearest || (hits_texel_centres(&x) && hits_texel_centres(&y));

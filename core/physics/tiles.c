@@ -1,19 +1,13 @@
 #include "core/physics/tiles.h"
 
-static inline int at_least(int value, int least) {
-    return value > least ? value : least;
-}
-
-static inline int at_most(int value, int most) {
-    return value < most ? value : most;
-}
+#include "core/base/maths.h"
 
 CellRange tiles_under(const Tiles *tiles, const Box *box) {
     CellRange range;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        range.first[axis] = at_least(tiles_line_at(tiles, axis, box->min[axis] + SLACK), 0);
-        range.last[axis] =
-            at_most(tiles_line_at(tiles, axis, box->max[axis] - SLACK), tiles->count[axis] - 1);
+        range.first[axis] = maths_max_int(tiles_line_at(tiles, axis, box->min[axis] + SLACK), 0);
+        range.last[axis] = maths_min_int(tiles_line_at(tiles, axis, box->max[axis] - SLACK),
+                                         tiles->count[axis] - 1);
     }
     return range;
 }
@@ -102,8 +96,8 @@ double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
     }
     // The line that its front is in already is not ahead of it.
     CellRange range = tiles_under(tiles, box);
-    range.first[axis] = at_least(sign > 0 ? from + 1 : to, 0);
-    range.last[axis] = at_most(sign > 0 ? to : from - 1, last);
+    range.first[axis] = maths_max_int(sign > 0 ? from + 1 : to, 0);
+    range.last[axis] = maths_min_int(sign > 0 ? to : from - 1, last);
     int line = first_solid_line(tiles, &range, side, side == SIDE_DOWN, effort);
     return line < 0 ? INFINITY : gap_to_line(tiles, box, side, line);
 }

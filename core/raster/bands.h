@@ -13,7 +13,7 @@ static inline Band band_placed(const Layout *layout, Band band) {
 
 // The rows of the canvas that those are averaged from.
 static inline Band band_on_canvas(const Layout *layout, Band placed) {
-    int from = layout->canvas_height, to = layout->place.height;
+    int from = layout->canvas.height, to = layout->place.height;
     int top = placed.top * from / to, bottom = ((placed.top + placed.height) * from + to - 1) / to;
     return (Band){top, bottom - top};
 }

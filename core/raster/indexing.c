@@ -30,7 +30,7 @@ static bool gather_image(Gathering *gathering, const Image *image, Pixel tint) {
         return false;
     }
     gathering->sources[gathering->source_count++] = source;
-    for (int i = 0; i < image->flat_colors->count; i++) {
+    for (size_t i = 0; i < image->flat_colors->count; i++) {
         if (!color_set_add(&gathering->set, color_multiply(image->flat_colors->colors[i], tint))) {
             return false;
         }
@@ -101,7 +101,7 @@ bool indexing_prepare(Indexing *indexing, const DrawList *list) {
     }
     indexing->colors[0] = list->background;
     memcpy(indexing->colors + 1, gathering.set.colors, sizeof gathering.set.colors);
-    indexing->count = 1 + (size_t)gathering.set.count;
+    indexing->count = 1 + gathering.set.count;
     indexing->key = hash_bytes(indexing->colors, indexing->count * sizeof(Pixel));
     memset(indexing->slots, 0, sizeof indexing->slots);
     for (Rng rng = {0}; rng.count < MOST_TRIES;) {

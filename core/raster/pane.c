@@ -207,7 +207,7 @@ bool pane_draw_rows(Easel *easel, int top, int height, void *to, size_t stride) 
     if (!ARRAY_RESERVE(&easel->steps, strip->count)) {
         return error_no_memory(painter->err);
     }
-    int canvas_width = painter->list->layout.canvas_width;
+    int canvas_width = painter->list->layout.canvas.width;
     for (int left = 0; left < canvas_width; left += PANE_WIDTH) {
         int width = canvas_width - left < PANE_WIDTH ? canvas_width - left : PANE_WIDTH;
         Pane pane = {

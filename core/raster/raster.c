@@ -57,8 +57,8 @@ static bool draw_reduced(Raster *raster, Band placed, Pixel *to, size_t stride) 
     Painter *painter = &raster->easel.painter;
     const ScaleKernels *scale = painter->kernels->scale;
     const Layout *layout = &painter->list->layout;
-    Shrink across = {layout->canvas_width, layout->place.width};
-    Shrink down = {layout->canvas_height, layout->place.height};
+    Shrink across = {layout->canvas.width, layout->place.width};
+    Shrink down = {layout->canvas.height, layout->place.height};
     size_t pitch = (size_t)whole_blocks(across.from) * BLOCK;
     if (!ARRAY_RESERVE(&raster->strip, pitch * STRIP_ROWS) ||
         !ARRAY_RESERVE(&raster->sums, pitch * 4)) {

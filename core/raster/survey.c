@@ -31,7 +31,7 @@ static inline bool walk_on(Walk *walk) {
             }
             Band rows = band_take_strip(&walk->rest);
             const Strip *strip = &list->strips.items[rows.top / STRIP_ROWS];
-            walk->strip = (IntRect){0, rows.top, list->layout.canvas_width, rows.height};
+            walk->strip = (IntRect){0, rows.top, list->layout.canvas.width, rows.height};
             walk->next = list->binned.items + strip->first;
             walk->end = walk->next + strip->count;
         }
@@ -61,19 +61,19 @@ void raster_add_needs(const DrawList *list, Band band, IntRect *areas) {
 static uint64_t frame_key(const DrawList *list, Band band) {
     const Layout *layout = &list->layout;
     Band placed = band_placed(layout, band);
-    bool averaged = layout->canvas_height != layout->place.height;
+    bool averaged = layout->canvas.height != layout->place.height;
     const int32_t facts[] = {
         (int32_t)list->background,
         layout->width,
         layout->place.x,
         layout->place.width,
-        layout->canvas_width,
+        layout->canvas.width,
         band.height,
         placed.height,
         placed.height ? layout->place.y + placed.top - band.top : 0,
         averaged ? placed.top : placed.top % STRIP_ROWS,
         averaged ? layout->place.height : 0,
-        averaged ? layout->canvas_height : 0,
+        averaged ? layout->canvas.height : 0,
     };
     return hash_bytes(facts, sizeof facts);
 }
@@ -110,7 +110,7 @@ BandSurvey raster_survey(const DrawList *list, Band band) {
     BandSurvey survey = {.key = frame_key(list, band)};
     const Layout *layout = &list->layout;
     Walk walk = walk_begin(list, band);
-    int band_top = walk.rest.top, left = layout->canvas_width, right = 0;
+    int band_top = walk.rest.top, left = layout->canvas.width, right = 0;
     const Command *first = NULL;
     bool several = false;
     while (walk_on(&walk)) {
@@ -123,7 +123,7 @@ BandSurvey raster_survey(const DrawList *list, Band band) {
         several |= memcmp(walk.command, first, sizeof *first) != 0;
     }
     if (first) {
-        int from = layout->canvas_width, to = layout->place.width;
+        int from = layout->canvas.width, to = layout->place.width;
         survey.left = layout->place.x + left * to / from;
         survey.right = layout->place.x + (right * to + from - 1) / from;
     }

@@ -6,7 +6,7 @@ enum { BAND_ROWS = 64, BAND_ROWS_LEAST = 16, BAND_PIXELS_MOST = 1 << 18 };
 
 static int band_rows(const Layout *layout) {
     // A reduced output draws more pixels than it has.
-    double drawn = (double)layout->canvas_width * layout->canvas_height / layout->height;
+    double drawn = (double)layout->canvas.width * layout->canvas.height / layout->height;
     double width = drawn > layout->width ? drawn : layout->width;
     int rows = BAND_ROWS;
     while (rows > BAND_ROWS_LEAST && rows * width > BAND_PIXELS_MOST) {

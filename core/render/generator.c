@@ -52,10 +52,6 @@ void generator_free(Generator *generator) {
     mem_free(generator->palette);
 }
 
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
 // Pieces are tiles of one size, row after row.
 typedef struct Tiling {
     int width, height;
@@ -63,7 +59,7 @@ typedef struct Tiling {
 } Tiling;
 
 static Tiling tiling_of(const Generator *generator, IntRect area) {
-    int width = least(least(area.width, PIECE_COLUMNS), generator->piece_pixels);
+    int width = maths_min_int(maths_min_int(area.width, PIECE_COLUMNS), generator->piece_pixels);
     int height = generator->piece_pixels / width;
     return (Tiling){width, height, (size_t)(area.width + width - 1) / width,
                     (size_t)(area.height + height - 1) / height};
@@ -80,10 +76,10 @@ static FlipbookArea piece_of(const Generator *generator, IntRect area, size_t pi
     Tiling tiling = tiling_of(generator, area);
     int x = (int)(piece % tiling.across) * tiling.width,
         y = (int)(piece / tiling.across) * tiling.height;
-    int width = least(tiling.width, area.width - x);
+    int width = maths_min_int(tiling.width, area.width - x);
     *offset = (size_t)y * area.width + x;
-    return (FlipbookArea){area.x + x, area.y + y, width, least(tiling.height, area.height - y),
-                          (size_t)width};
+    return (FlipbookArea){area.x + x, area.y + y, width,
+                          maths_min_int(tiling.height, area.height - y), (size_t)width};
 }
 
 // A plugin's slip must not become a read out of bounds. Signed, as every CPU has that minimum.

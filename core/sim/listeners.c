@@ -1,7 +1,5 @@
 #include "core/sim/listeners.h"
 
-#include <stdlib.h>
-
 typedef ARRAY(Listener) Listeners;
 
 static uint64_t key_of(const Listener *listener) {
@@ -76,12 +74,6 @@ static bool add_rarest_filter(const SceneSpec *scene, uint32_t rule, const Liste
     return add_filter(scene, rule, rarest, out);
 }
 
-static void sort(Listener *listeners, uint32_t count, int (*compare)(const void *, const void *)) {
-    if (count > 1) {
-        qsort(listeners, count, sizeof *listeners, compare);
-    }
-}
-
 bool listeners_list(SceneSpec *scene, Arena *arena) {
     Listeners all = {0}, chosen = {0};
     bool ok = true;
@@ -90,11 +82,11 @@ bool listeners_list(SceneSpec *scene, Arena *arena) {
             ok = add_filter(scene, rule, filter, &all);
         }
     }
-    sort(all.items, all.count, compare_keys);
+    ARRAY_SORT(&all, compare_keys);
     for (uint32_t rule = 0; ok && rule < scene->rules.count; rule++) {
         ok = add_rarest_filter(scene, rule, &all, &chosen);
     }
-    sort(chosen.items, chosen.count, compare_keys);
+    ARRAY_SORT(&chosen, compare_keys);
     if (ok && chosen.count) {
         scene->listeners.items = arena_copy(arena, chosen.items, chosen.count * sizeof(Listener));
         ok = scene->listeners.items != NULL;
@@ -144,14 +136,6 @@ bool listeners_find(World *world, const Event *event) {
         !find_object(world, event, FILTER_B, event->b)) {
         return false;
     }
-    Listener *found = world->listeners.items;
-    sort(found, world->listeners.count, compare_rules);
-    uint32_t kept = 0;
-    ARRAY_EACH(listener, &world->listeners) {
-        if (!kept || found[kept - 1].rule != listener->rule) {
-            found[kept++] = *listener;
-        }
-    }
-    world->listeners.count = kept;
+    ARRAY_SORT_UNIQUE(&world->listeners, compare_rules);
     return true;
 }

@@ -2,8 +2,6 @@
 
 #include "core/base/memory.h"
 
-#include <stdlib.h>
-
 void viewer_destroy(Viewer *viewer) {
     if (viewer) {
         ARRAY_FREE(&viewer->layers);
@@ -39,7 +37,7 @@ static bool order_layers(const World *world, const Scene *scene, Viewer *viewer)
         sorted &= layer == viewer->layers.items || compare_layers(layer - 1, layer) < 0;
     }
     if (!sorted) {
-        qsort(viewer->layers.items, viewer->layers.count, sizeof(Layer), compare_layers);
+        ARRAY_SORT(&viewer->layers, compare_layers);
     }
     return true;
 }

@@ -102,14 +102,14 @@ static bool add_line(Setter *setter, uint32_t from, uint32_t to) {
     const TextDesc *desc = setter->desc;
     TextBlock *block = setter->block;
     TextLine line = {.first = block->glyphs.count};
-    uint32_t missing_before = block->missing_count;
+    uint32_t missing_before = block->missing.count;
     double room = floor(desc->max_width) - desc->stroke_thickness;
     bool ok = place(setter, from, to, &line);
     if (ok && desc->max_width > 0 && line.width > room) {
         to = without_trailing_spaces(&setter->paragraph, from, to);
         ok = place(setter, from, to, &line);
         if (ok && line.width > room && to > from) {
-            block->missing_count = missing_before; // What is cut off needs no warning.
+            block->missing.count = missing_before; // What is cut off needs no warning.
             ok = place_cut(setter, from, to, room, &line);
         }
     }

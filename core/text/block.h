@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/draw/geometry.h"
+#include "core/draw/missing.h"
 #include "core/text/cache.h"
 #include "core/text/font.h"
 
@@ -29,16 +30,13 @@ typedef struct TextLine {
     double width;
 } TextLine;
 
-enum { BLOCK_MISSING_MAX = 17 };
-
 // Never changes once it is returned.
 typedef struct TextBlock {
     Cached cached;
     Size size;
     ARRAY(TextLine) lines;
     ARRAY(PlacedGlyph) glyphs;
-    uint32_t missing[BLOCK_MISSING_MAX]; // The first characters that no font has, each once.
-    uint32_t missing_count;
+    Missing missing;
 } TextBlock;
 
 // Returns a reference for cached_release, or NULL when memory runs out.

@@ -158,8 +158,8 @@ bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const
     if (!block) {
         return error_no_memory(err);
     }
-    for (uint32_t i = 0; i < block->missing_count; i++) {
-        draw_list_note_missing(list, block->missing[i]);
+    for (uint32_t i = 0; i < block->missing.count; i++) {
+        draw_list_note_missing(list, block->missing.code_points[i]);
     }
     // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
     bool ok = (desc->stroke_thickness == 0 ||

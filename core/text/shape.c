@@ -107,16 +107,6 @@ bool shaper_measure(Shaper *shaper, Paragraph *paragraph) {
     return true;
 }
 
-static void note_missing(TextBlock *block, uint32_t code) {
-    uint32_t at = 0;
-    while (at < block->missing_count && block->missing[at] != code) {
-        at++;
-    }
-    if (at == block->missing_count && at < BLOCK_MISSING_MAX) {
-        block->missing[block->missing_count++] = code;
-    }
-}
-
 bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uint32_t to,
                   TextBlock *block, double *width) {
     *width = 0;
@@ -134,7 +124,8 @@ bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uin
                                  .font = paragraph->characters.items[run->from].font,
                                  .pen.x = *width};
             if (glyph.id == 0) {
-                note_missing(block, paragraph->codes.items[from + shaped.glyphs[i].cluster]);
+                missing_note(&block->missing,
+                             paragraph->codes.items[from + shaped.glyphs[i].cluster]);
             } else {
                 glyph.pen.x += shaped.positions[i].x_offset * shaped.scale;
                 glyph.pen.y -= shaped.positions[i].y_offset * shaped.scale;

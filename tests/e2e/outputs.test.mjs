@@ -3,10 +3,9 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { run } from './support/cli.mjs';
-import { collect, expectProblem, lines, parts, records, startDaemon } from './support/daemon.mjs';
+import { bytesOf, collect, expectProblem, lines, parts, records, startDaemon } from './support/daemon.mjs';
 import { askRaw, SQUARE } from './support/raw.mjs';
 
-const bytesOf = async (reply) => Buffer.from(await (await reply).arrayBuffer());
 const ticksOf = (states) => states.map((state) => state.tick);
 const eventsOf = (state) => state.events.map((event) => event.name ?? event.type);
 /** Where the square begins in the top row of raw pixels. */

@@ -2,13 +2,12 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { collect, eventually, expectProblem, parts, records } from './support/daemon.mjs';
+import { bytesOf, collect, eventually, expectProblem, parts, records } from './support/daemon.mjs';
 import { startDaemon, withDaemon } from './support/daemon.mjs';
 import { COUNT, GAME, countOf, createSession, nthStep, press } from './support/sessions.mjs';
 import { undisturbedHash } from './support/sessions.mjs';
 
 const RIGHT = press('dan', { ArrowRight: true });
-const bytesOf = async (reply) => Buffer.from(await (await reply).arrayBuffer());
 const eventsOf = (state) => state.events.map(({ type, tick }) => `${type}@${tick}`);
 
 describe('sessions', { timeout: 240000 }, () => {

@@ -6,10 +6,9 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { CJK_FONT } from './support/cli.mjs';
-import { eventually, expectProblem, scratchFolder, startDaemon, withDaemon } from './support/daemon.mjs';
+import { bytesOf, eventually, expectProblem, scratchFolder, startDaemon, withDaemon } from './support/daemon.mjs';
 import { DEAR_FRAME, DEAR_SEEK, head, openRaw, SQUARE } from './support/raw.mjs';
 
-const bytesOf = async (reply) => Buffer.from(await (await reply).arrayBuffer());
 const showing = (src) => ({ width: 2, height: 2, assets: { art: src }, objects: [{ id: 'it', type: 'sprite', texture: 'art', origin: 0 }] });
 const DELETE = { method: 'DELETE' };
 const RED = [255, 0, 0];

@@ -1,6 +1,7 @@
 #include "core/codec/png/palette.h"
 
 #include "core/codec/png/kernels.h"
+#include "core/draw/color_set.h"
 
 #include <string.h>
 
@@ -72,32 +73,11 @@ bool palette_index(Palette *palette, const Pixel *pixels, size_t width, size_t h
     return true;
 }
 
-// Where `color` is, or belongs.
-static size_t place_in(const Palette *sorted, Pixel color) {
-    size_t low = 0, high = sorted->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sorted->colors[middle] < color) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 bool palette_merge(Palette *sorted, const Pixel *colors, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        size_t at = place_in(sorted, colors[i]);
-        if (at < sorted->count && sorted->colors[at] == colors[i]) {
-            continue;
-        }
-        if (sorted->count == PALETTE_MOST) {
+        if (!colors_insert(sorted->colors, &sorted->count, PALETTE_MOST, colors[i])) {
             return false;
         }
-        memmove(sorted->colors + at + 1, sorted->colors + at,
-                (sorted->count++ - at) * sizeof(Pixel));
-        sorted->colors[at] = colors[i];
     }
     return true;
 }
@@ -106,7 +86,7 @@ void palette_remap(const Palette *sorted, const Pixel *colors, size_t count, uin
                    size_t size) {
     uint8_t table[PALETTE_MOST] = {0};
     for (size_t i = 0; i < count; i++) {
-        table[i] = (uint8_t)place_in(sorted, colors[i]);
+        table[i] = (uint8_t)colors_below(sorted->colors, sorted->count, colors[i]);
     }
     png_kernels(cpu_level())->remap(indices, size, table, count);
 }

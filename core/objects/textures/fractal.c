@@ -130,10 +130,6 @@ static void write_colors(const FlipbookValue *values, const EscapeResult *result
     }
 }
 
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
 // Writes `colors`, or if that is NULL, `indices`.
 static void generate(const FlipbookParams *params, const FlipbookArea *area, Color *colors,
                      uint16_t *indices) {
@@ -152,7 +148,7 @@ static void generate(const FlipbookParams *params, const FlipbookArea *area, Col
         .ys = ys,
     };
     for (int left = 0; left < area->width; left += GRID_WIDTH) {
-        int columns = least(GRID_WIDTH, area->width - left);
+        int columns = maths_min_int(GRID_WIDTH, area->width - left);
         grid.width = (columns + ESCAPE_GROUP - 1) / ESCAPE_GROUP * ESCAPE_GROUP;
         for (int j = 0; j < grid.width; j++) {
             double x =
@@ -160,7 +156,7 @@ static void generate(const FlipbookParams *params, const FlipbookArea *area, Col
             xs[j] = j < columns ? x : ESCAPE_PADDING;
         }
         for (int top = 0; top < area->height; top += grid.height) {
-            grid.height = least(ESCAPE_POINTS / grid.width, area->height - top);
+            grid.height = maths_min_int(ESCAPE_POINTS / grid.width, area->height - top);
             for (int i = 0; i < grid.height; i++) {
                 ys[i] = values[TOP].number +
                         (area->y + top + i) * values[SPAN_Y].number / params->height;

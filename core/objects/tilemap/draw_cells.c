@@ -15,14 +15,6 @@ typedef struct Stamp {
 
 enum { STAMPS = 32, TILES_PER_POLL = 4096 };
 
-static int min_int(int a, int b) {
-    return a < b ? a : b;
-}
-
-static int max_int(int a, int b) {
-    return a > b ? a : b;
-}
-
 // The cells from which a tile of that reach can be seen, with a pixel to spare for rounding.
 static IntRect window_for(const Brush *brush, Rect reach) {
     Rect seen = brush->visible;
@@ -34,12 +26,12 @@ static IntRect window_for(const Brush *brush, Rect reach) {
 // Adds the cells of one row of chunks, from `first` to before `end`.
 static bool gather_chunks(const TileGrid *grid, const TileChunk *first, const TileChunk *end,
                           IntRect window, PlacedList *out) {
-    int bottom = min_int(first->row + grid->height, window.y + window.height);
-    for (int row = max_int(first->row, window.y); row < bottom; row++) {
+    int bottom = maths_min_int(first->row + grid->height, window.y + window.height);
+    for (int row = maths_max_int(first->row, window.y); row < bottom; row++) {
         for (const TileChunk *chunk = first; chunk != end; chunk++) {
             const TileCell *cells = chunk->cells + (size_t)(row - chunk->row) * grid->width;
-            int right = min_int(chunk->column + grid->width, window.x + window.width);
-            for (int column = max_int(chunk->column, window.x); column < right; column++) {
+            int right = maths_min_int(chunk->column + grid->width, window.x + window.width);
+            for (int column = maths_max_int(chunk->column, window.x); column < right; column++) {
                 TileCell cell = cells[column - chunk->column];
                 if (cell && !ARRAY_PUSH(out, (Placed){column, row, cell})) {
                     return false;

@@ -41,6 +41,24 @@ Test(memory, a_splice_keeps_both_sides_and_zeroes_the_gap) {
     ARRAY_FREE(&numbers);
 }
 
+static int compare_ints(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+Test(memory, a_unique_sort_keeps_one_of_each) {
+    ARRAY(int) numbers = {0};
+    ARRAY_SORT_UNIQUE(&numbers, compare_ints);
+    cr_expect_eq(numbers.count, 0);
+    const int given[] = {3, 1, 3, 2, 1, 3}, sorted[] = {1, 2, 3};
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        cr_assert(ARRAY_PUSH(&numbers, given[i]));
+    }
+    ARRAY_SORT_UNIQUE(&numbers, compare_ints);
+    cr_assert_eq(numbers.count, COUNT_OF(sorted));
+    cr_expect_arr_eq(numbers.items, sorted, sizeof sorted);
+    ARRAY_FREE(&numbers);
+}
+
 Test(memory, an_arena_never_moves_what_it_gave) {
     Arena arena = {0};
     const char *first = arena_string(&arena, "first and more", 5);

@@ -31,7 +31,7 @@ static void expect_line(const TextBlock *block, uint32_t index, const char *expe
 }
 
 Test(block, the_built_in_font_covers_latin_greek_and_cyrillic) {
-    cr_expect_eq(set("Zażółć ğş ß ệ Ελλάδα Україна", PLAIN)->missing_count, 0);
+    cr_expect_eq(set("Zażółć ğş ß ệ Ελλάδα Україна", PLAIN)->missing.count, 0);
 }
 
 Test(block, every_kind_of_line_end_starts_one_line) {
@@ -84,7 +84,7 @@ Test(block, a_line_over_max_width_ends_in_an_ellipsis) {
     expect_line(block, 1, "short");
     expect_line(block, 2, "short");
     expect_line(set("long words", (TextDesc){.max_width = 3}), 0, "");
-    cr_expect_eq(set("long words 漢", desc)->missing_count, 0, "what is cut off is not missed");
+    cr_expect_eq(set("long words 漢", desc)->missing.count, 0, "what is cut off is not missed");
 }
 
 Test(block, right_to_left_names_read_the_right_way) {
@@ -106,15 +106,15 @@ Test(block, arabic_letters_join) {
 
 Test(block, missing_characters_are_noted_once_each_and_invisible_ones_never) {
     const TextBlock *block = set("漢a字漢\u200B\u00AD\uFE0F\u2066", PLAIN);
-    cr_assert_eq(block->missing_count, 2);
-    cr_expect(block->missing[0] == 0x6F22 && block->missing[1] == 0x5B57);
+    cr_assert_eq(block->missing.count, 2);
+    cr_expect(block->missing.code_points[0] == 0x6F22 && block->missing.code_points[1] == 0x5B57);
     cr_expect_eq(block->glyphs.count, 4);
 }
 
 Test(block, japanese_wraps_without_spaces_but_not_before_a_full_stop) {
     add_fallback(read_font(CJK_FONT));
     const TextBlock *block = set("日本語。한국어", (TextDesc){.wrap_width = 3 * 20});
-    cr_expect_eq(block->missing_count, 0);
+    cr_expect_eq(block->missing.count, 0);
     expect_line(block, 0, "日本");
     expect_line(block, 1, "語。한");
 }

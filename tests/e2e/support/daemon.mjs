@@ -131,6 +131,8 @@ export async function expectProblem(reply, status, code) {
   return problem;
 }
 
+export const bytesOf = async (reply) => Buffer.from(await (await reply).arrayBuffer());
+
 /** The lines of a streamed answer, as they arrive. Throws if the transfer is aborted. */
 export async function* lines(reply) {
   const decoder = new TextDecoder();
