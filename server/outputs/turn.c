@@ -50,7 +50,8 @@ static Progress reach(Turn *turn, int64_t tick) {
     return progress;
 }
 
-// A session that ends between two items owes its reader the events since the last.
+// A session that ends between two items owes its reader the events since the last, and word of
+// those that have become void.
 static Progress reach_last_events(Turn *turn, int64_t *tick) {
     Source *source = turn->source;
     *tick = source->type->latest(source);
@@ -59,7 +60,8 @@ static Progress reach_last_events(Turn *turn, int64_t *tick) {
         return progress;
     }
     state_writer_collect(turn->writer, source->world);
-    return state_writer_backlog(turn->writer) ? PROGRESS_ARRIVED : PROGRESS_ENDED;
+    bool has_news = state_writer_backlog(turn->writer) || source->rewound_to >= 0;
+    return has_news ? PROGRESS_ARRIVED : PROGRESS_ENDED;
 }
 
 static bool write_state(Turn *turn, Item *item) {

@@ -51,6 +51,7 @@ static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
 }
 
 bool cursor_fetch(Cursor *cursor, Position goal, Error *err) {
+    goal = cursor->is_returning ? cursor->return_to : goal;
     return cursor->history
                ? cursor_records(cursor->session, cursor->seq, goal.seq, &cursor->page, err)
                : fetch_snapshot(cursor, goal, err);
@@ -61,17 +62,40 @@ static bool lacks_records(const Cursor *cursor, Position goal) {
     return cursor->seq < goal.seq && cursor->latest - cursor->session->window <= goal.tick;
 }
 
+static void note_rewind(Cursor *cursor, int64_t tick) {
+    if (tick < cursor->reached && (cursor->rewound_to < 0 || tick < cursor->rewound_to)) {
+        cursor->rewound_to = tick;
+    }
+}
+
+// Sets out for a tick that the history may have forgotten, from a snapshot. The rollback window is
+// no bound on this: a realtime clock goes back to where it was last stored when its node dies.
+static void turn_back(Cursor *cursor, int64_t tick) {
+    note_rewind(cursor, tick);
+    cursor_free(cursor);
+    *cursor = (Cursor){.session = cursor->session,
+                       .keys = cursor->keys,
+                       .rewound_to = cursor->rewound_to,
+                       .is_returning = true,
+                       .return_to = {cursor->seq, tick}};
+}
+
+// It may turn back instead, and then has no history.
 static bool take_record(Cursor *cursor, Error *err) {
     Step step;
     arena_reset(&cursor->scratch);
-    if (!step_unpack(&step, cursor->page.pieces.items[cursor->page_at], &cursor->scratch, err) ||
-        !history_add(cursor->history, &step.commands, -1, err)) {
+    if (!step_unpack(&step, cursor->page.pieces.items[cursor->page_at], &cursor->scratch, err)) {
         return false;
     }
     int64_t back_to = step_first_tick(&step);
-    if (back_to < cursor->reached && (cursor->rewound_to < 0 || back_to < cursor->rewound_to)) {
-        cursor->rewound_to = back_to;
+    if (back_to < history_first_tick(cursor->history) && !cursor->is_returning) {
+        turn_back(cursor, back_to);
+        return true;
     }
+    if (!history_add(cursor->history, &step.commands, -1, err)) {
+        return false;
+    }
+    note_rewind(cursor, back_to);
     cursor->latest = step.from;
     cursor->seq++;
     if (++cursor->page_at == cursor->page.pieces.count) {
@@ -96,18 +120,14 @@ static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
     return good || errors_push(errors, &err) ? PROGRESS_PARTWAY : PROGRESS_FAILED;
 }
 
-Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
-                        Errors *errors) {
-    if (cursor->history && goal.tick < history_first_tick(cursor->history)) {
-        cursor_free(cursor);
-        cursor->page_at = 0;
-    }
+static Progress approach(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
+                         Errors *errors) {
     if (!cursor->history) {
         return PROGRESS_WAITING;
     }
     if (!cursor->is_digesting && lacks_records(cursor, goal)) {
         Progress progress = take_page(cursor, goal, errors);
-        if (progress != PROGRESS_PARTWAY) {
+        if (progress != PROGRESS_PARTWAY || !cursor->history) {
             return progress;
         }
     }
@@ -131,6 +151,28 @@ Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, cons
     }
     cursor->reached = goal.tick;
     return PROGRESS_ARRIVED;
+}
+
+Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
+                        Errors *errors) {
+    if (cursor->history && !cursor->is_returning &&
+        (goal.tick < cursor->reached || goal.tick < history_first_tick(cursor->history))) {
+        turn_back(cursor, goal.tick);
+    }
+    if (!cursor->is_returning) {
+        return approach(cursor, goal, events, halt, errors);
+    }
+    // The reader has had the events on the way there, and those beyond are void.
+    Progress progress = approach(cursor, cursor->return_to, NULL, halt, errors);
+    if (progress != PROGRESS_ARRIVED) {
+        return progress;
+    }
+    if (events) {
+        state_writer_rewind(events, cursor->reached,
+                            state_event_count(history_world(cursor->history)));
+    }
+    cursor->is_returning = false;
+    return PROGRESS_PARTWAY;
 }
 
 bool cursor_seek(Cursor *cursor, Position goal, const Halt *halt, Errors *errors) {

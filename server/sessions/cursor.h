@@ -19,7 +19,9 @@ typedef struct Cursor {
 
     int64_t reached;   // The last tick that it arrived at.
     bool is_digesting; // It is simulating what the records so far have made certain.
-    Rope page;         // Records that follow `seq`, from `page_at` on.
+    bool is_returning; // It goes to `return_to` first, from a snapshot, and tells of no events.
+    Position return_to;
+    Rope page; // Records that follow `seq`, from `page_at` on.
     uint32_t page_at;
     Arena scratch;
 } Cursor;
@@ -27,7 +29,8 @@ typedef struct Cursor {
 void cursor_free(Cursor *cursor);
 
 // Works for about a millisecond toward `goal.tick`, heeding no record past `goal.seq`.
-// PROGRESS_WAITING asks for cursor_fetch, with the same goal.
+// PROGRESS_WAITING asks for cursor_fetch, with the same goal. If the goal or a new record lies in
+// its past, however far, it rewinds `events` to there.
 Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
                         Errors *errors);
 

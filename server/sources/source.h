@@ -22,10 +22,10 @@ typedef struct SourceType {
     Source *(*create)(Request *request);
     // On the I/O thread, so it only starts what takes time. Ends in source_opened.
     void (*open)(Source *source);
-    // On the pool. Moves `world` toward `tick`. Ticks never go down, and the same one may come
-    // again. The first call may start from any checkpoint before `tick`, and passes no `events`.
-    // If there are `events`, it calls state_writer_collect before every step, and leaps no further
-    // than world_step_toward does.
+    // On the pool. Moves `world` toward `tick`. The same tick may come again; an earlier one only
+    // if `latest` has gone back to it. The first call may start from any checkpoint before `tick`,
+    // and passes no `events`. If there are `events`, it calls state_writer_collect before every
+    // step, and leaps no further than world_step_toward does.
     Progress (*advance)(Source *source, int64_t tick, StateWriter *events, Error *err);
     // On any thread: the newest tick that has happened. NULL unless the source is live.
     int64_t (*latest)(Source *source);

@@ -6,6 +6,7 @@ import { collect, eventually, expectProblem, records } from './support/daemon.mj
 import { COUNT, GAME, countOf, createSession, nthStep, press } from './support/sessions.mjs';
 import { sessionAt, undisturbedHash } from './support/sessions.mjs';
 
+const LEASE_MS = 8000;
 const TAKEOVER_MS = 15000;
 
 /** Sends a step until it is acknowledged, as a client with a key may. */
@@ -84,6 +85,40 @@ describe('three nodes on one Redis', { concurrency: true, timeout: 240000 }, () 
       await insist(sessionAt(proxy, live.id), { key: 'after', commands: [COUNT] });
       for await (state of stream) if (countOf(state) === 2) break;
       assert.equal(countOf(state), 2);
+    }));
+
+  test('a stream that has seen ticks which died with their node is rewound to the true ones', () =>
+    withCluster(async ({ nodes: [owner, watcher, heir] }) => {
+      const note = (name) => ({ key: name, commands: [COUNT, { do: 'emit', name }] });
+      const live = await createSession(owner, { clock: 'realtime', document: { ...GAME, tickRate: 250 } });
+      await live.step({});
+      const stream = records(await sessionAt(watcher, live.id).fetch('/states?every=5'));
+      const seen = [];
+      const readUntil = async (isWanted) => {
+        do {
+          const { value } = await stream.next();
+          assert.ok(value?.objects, JSON.stringify(value));
+          seen.push(value);
+        } while (!isWanted(seen.at(-1)));
+        return seen.at(-1);
+      };
+      // The clock is stored with this step, and not again for most of a second.
+      const before = await live.step(note('before'));
+      const last = await readUntil(({ tick }) => tick >= before.tick + 100);
+      await owner.kill();
+
+      // The watcher would go on from what it has seen, so it is kept from taking over.
+      await sleep(LEASE_MS - 3000);
+      watcher.child.kill('SIGSTOP');
+      const after = await insist(sessionAt(heir, live.id), note('after'));
+      watcher.child.kill('SIGCONT');
+
+      const state = await readUntil((each) => countOf(each) === 2);
+      if (after.tick < last.tick) assert.equal(state.rewoundTo, after.tick);
+      const told = seen.flatMap(({ events }) => events).map(({ name, tick }) => [name, tick]);
+      assert.deepEqual(told, [['before', before.tick], ['after', after.tick]]);
+      assert.equal(state.hash, (await sessionAt(heir, live.id).get(`/state?tick=${state.tick}`)).hash);
+      await stream.return();
     }));
 
   test('a node that was frozen cannot write what it believed', () =>

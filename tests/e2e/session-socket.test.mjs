@@ -81,6 +81,18 @@ describe("a session's socket", { timeout: 240000 }, () => {
     }
   });
 
+  test('a rollback that no state has told of is told before the end', async () => {
+    const session = await createSession(daemon, { rollback: 500, document: {} });
+    const client = await session.connect('?every=10');
+    await session.step({ ticks: 13 });
+    await client.next(({ tick }) => tick === 10);
+    await session.step({ ticks: 0, commands: [press('ann', {}, { tick: 4 })] });
+    await session.delete();
+    await client.next('end');
+    const { tick, rewoundTo, events } = client.seen.at(-2);
+    assert.deepEqual({ tick, rewoundTo, events }, { tick: 13, rewoundTo: 4, events: [] });
+  });
+
   test('with frames, each state is followed by its picture', async () => {
     const session = await createSession(daemon);
     const client = await session.connect('?frames=true&scale=2');
