@@ -10,7 +10,7 @@ enum {
     // A vector kernel is no quicker for fewer pixels, so a piece may take longer to have as many.
     PIECE_PIXELS_LEAST = 64,
     PIECE_NS_MOST = 13000000,
-    PIECE_PIXELS_MOST = 1 << 14,
+    PIECE_PIXELS_MOST = 1 << 16,
     PIECE_COLUMNS = 256,
 };
 

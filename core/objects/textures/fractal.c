@@ -1,7 +1,7 @@
 // Julia, Mandelbrot and burning ship sets. docs/textures.md has the formulas.
 #include "core/base/maths.h"
-#include "core/objects/textures/escape.h"
 #include "core/objects/textures/gradient.h"
+#include "core/objects/textures/patch.h"
 #include "core/objects/types.h"
 
 #include <math.h>
@@ -52,8 +52,6 @@ static const FlipbookProperty PROPERTIES[] = {
     [SMOOTH] = {.name = "smooth", .kind = FLIPBOOK_BOOL},
     {0},
 };
-
-enum { GRID_WIDTH = 256 };
 
 // Adding 2^52 leaves no room for a fraction, so the sum is rounded: half to even.
 static unsigned shade(double value) {
@@ -116,17 +114,36 @@ static uint32_t steps_needed(const FlipbookValue *values) {
                                                                 : (uint32_t)limit;
 }
 
-static void write_colors(const FlipbookValue *values, const EscapeResult *result, size_t at,
-                         int count, Color *out) {
-    double excess[GRID_WIDTH];
+typedef struct Coloring {
+    const FlipbookValue *values;
+    int width;
+    Color *out;
+    size_t stride;
+} Coloring;
+
+static void color_row(void *user, int row, const uint32_t *counts, const uint32_t *sizes) {
+    const Coloring *coloring = user;
+    const FlipbookValue *values = coloring->values;
+    Color *out = coloring->out + row * coloring->stride;
+    double excess[PATCH_SIDE];
+    int width = coloring->width;
     bool smooth = values[SMOOTH].number != 0;
     if (smooth) {
-        find_excess(result->sizes + at, count, excess);
+        find_excess(sizes, width, excess);
     }
-    for (int i = 0; i < count; i++) {
-        double n = result->counts[at + i];
+    for (int i = 0; i < width; i++) {
+        double n = counts[i];
         bool has_escaped = n < values[MAX_ITERATIONS].number;
         out[i] = color_of(values, smooth && has_escaped ? maths_max(n - excess[i], 0) : n);
+    }
+}
+
+// Those from `first` on that fit a patch, of a texture that is `size` across.
+static void place_lines(PatchLines *lines, double start, double span, int size, int first,
+                        int wanted) {
+    lines->count = maths_min_int(PATCH_SIDE, wanted);
+    for (int i = 0; i < lines->count; i++) {
+        lines->at[i] = start + (first + i) * span / size;
     }
 }
 
@@ -134,41 +151,23 @@ static void write_colors(const FlipbookValue *values, const EscapeResult *result
 static void generate(const FlipbookParams *params, const FlipbookArea *area, Color *colors,
                      uint16_t *indices) {
     const FlipbookValue *values = params->values;
-    CpuLevel level = cpu_level();
-    uint32_t last = last_shade(values);
-    double xs[GRID_WIDTH], ys[ESCAPE_POINTS / ESCAPE_GROUP];
-    EscapeResult result;
-    EscapeGrid grid = {
-        .kind = (EscapeKind)values[KIND].number,
-        .c_re = values[C_RE].number,
-        .c_im = values[C_IM].number,
-        .limit = steps_needed(values),
-        .smooth = values[SMOOTH].number != 0,
-        .xs = xs,
-        .ys = ys,
-    };
-    for (int left = 0; left < area->width; left += GRID_WIDTH) {
-        int columns = maths_min_int(GRID_WIDTH, area->width - left);
-        grid.width = (columns + ESCAPE_GROUP - 1) / ESCAPE_GROUP * ESCAPE_GROUP;
-        for (int j = 0; j < grid.width; j++) {
-            double x =
-                values[LEFT].number + (area->x + left + j) * values[SPAN_X].number / params->width;
-            xs[j] = j < columns ? x : ESCAPE_PADDING;
-        }
-        for (int top = 0; top < area->height; top += grid.height) {
-            grid.height = maths_min_int(ESCAPE_POINTS / grid.width, area->height - top);
-            for (int i = 0; i < grid.height; i++) {
-                ys[i] = values[TOP].number +
-                        (area->y + top + i) * values[SPAN_Y].number / params->height;
-            }
-            escape_grid(level, &grid, &result);
-            for (int i = 0; i < grid.height; i++) {
-                size_t at = (size_t)i * grid.width, to = (top + i) * area->stride + left;
-                if (colors) {
-                    write_colors(values, &result, at, columns, colors + to);
-                } else {
-                    escape_shorten(level, result.counts + at, columns, last, indices + to);
-                }
+    EscapePatch patch = {.formula = {.kind = (EscapeKind)values[KIND].number,
+                                     .c_re = values[C_RE].number,
+                                     .c_im = values[C_IM].number,
+                                     .limit = steps_needed(values),
+                                     .smooth = values[SMOOTH].number != 0}};
+    for (int left = 0; left < area->width; left += PATCH_SIDE) {
+        place_lines(&patch.xs, values[LEFT].number, values[SPAN_X].number, params->width,
+                    area->x + left, area->width - left);
+        for (int top = 0; top < area->height; top += PATCH_SIDE) {
+            place_lines(&patch.ys, values[TOP].number, values[SPAN_Y].number, params->height,
+                        area->y + top, area->height - top);
+            size_t to = top * area->stride + left;
+            if (colors) {
+                patch_iterate(&patch, color_row,
+                              &(Coloring){values, patch.xs.count, colors + to, area->stride});
+            } else {
+                patch_count(&patch, last_shade(values), indices + to, area->stride);
             }
         }
     }

@@ -132,11 +132,14 @@ static void expect_any_area_to_agree(const TextureValues *all) {
         int x = (int)rng_below(&rng, WIDTH), y = (int)rng_below(&rng, HEIGHT), wrong = 0;
         FlipbookArea area = {x, y, 1 + (int)rng_below(&rng, WIDTH - x),
                              1 + (int)rng_below(&rng, HEIGHT - y), WIDTH};
+        if (round == 0) {
+            area = (FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH};
+        }
         all->texture->fill(&params, &area, part);
         all->texture->index(&params, &area, indices);
         for (int i = 0; i < area.width * area.height; i++) {
             int at = i / area.width * WIDTH + i % area.width;
-            Color want = whole.colors[y * WIDTH + x + at];
+            Color want = whole.colors[area.y * WIDTH + area.x + at];
             wrong += part[at] != want || indices[at] >= count || palette[indices[at]] != want;
         }
         cr_assert_eq(wrong, 0, "%s, round %d", all->texture->name, round);
@@ -155,6 +158,23 @@ Test(textures, a_pixel_is_the_same_in_any_area_and_through_the_palette) {
     texture_set(&noise, "octaves", 16);
     texture_set(&noise, "offsetX", -1e9);
     expect_any_area_to_agree(&noise);
+}
+
+// `fill` iterates every point, and `index` only one of each pair that mirror.
+Test(fractal, mirroring_changes_no_pixel) {
+    static const double SPANS[] = {3, -3, 2.34375, 3.2, -2.7, 0, 1e-310, 1.7e308};
+    Rng rng = {.seed = 3};
+    for (int round = 0; round < 90; round++) {
+        TextureValues all = texture_defaults(&FRACTAL_TEXTURE);
+        double span_x = SPANS[rng_below(&rng, COUNT_OF(SPANS))], span_y = SPANS[rng_below(&rng, 6)];
+        texture_set(&all, "kind", round % 3);
+        texture_set(&all, "red", 3);
+        texture_set(&all, "spanX", span_x);
+        texture_set(&all, "spanY", span_y);
+        texture_set(&all, "left", span_x / (round % 5 ? -2 : -4));
+        texture_set(&all, "top", span_y / (round % 7 ? -2 : -4));
+        expect_any_area_to_agree(&all);
+    }
 }
 
 Test(noise, is_continuous_and_follows_its_seed_and_depth) {
