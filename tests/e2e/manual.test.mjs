@@ -1,13 +1,12 @@
 // Not under sanitizers: it links programs against the installed libraries.
 // Runs the snippets of the README and of each page, in order, and follows their links.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { PROJECT, scratchFolder, withDaemon } from './support/daemon.mjs';
+import { blocksOf, PAGES, textOf } from './support/manual.mjs';
 import { installBuild, installTarball, installWheel, run } from './support/packages.mjs';
-
-const PAGES = ['README.md', ...readdirSync(join(PROJECT, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
 
 const folder = scratchFolder(), prefix = await installBuild();
 cpSync(join(PROJECT, 'examples'), join(folder, 'examples'), { recursive: true });
@@ -32,12 +31,11 @@ const RUNNERS = {
   json: ['examples/snippet.json', 'flipbook check examples/snippet.json'],
 };
 
-function snippetsOf(text) {
-  return [...text.matchAll(/^```(\w*)\n([^]*?)^```/gm)].map(([, language, code]) => ({ language, code }))
-    .filter(({ language, code }) => {
-      assert.ok(language in RUNNERS || ['text', 'console'].includes(language), `no runner for "${language}"`);
-      return language === 'json' ? Array.isArray(JSON.parse(code).objects) : language in RUNNERS;
-    });
+function snippetsOf(page) {
+  return blocksOf(page).filter(({ language, code }) => {
+    assert.ok(language in RUNNERS || ['text', 'console'].includes(language), `no runner for "${language}"`);
+    return language === 'json' ? Array.isArray(JSON.parse(code).objects) : language in RUNNERS;
+  });
 }
 
 function anchorsOf(text) {
@@ -45,7 +43,7 @@ function anchorsOf(text) {
 }
 
 for (const page of PAGES) {
-  const text = readFileSync(join(PROJECT, page), 'utf8'), snippets = snippetsOf(text);
+  const text = textOf(page), snippets = snippetsOf(page);
 
   test(`${page}: its links lead somewhere, and its ${snippets.length} snippets run`, async () => {
     for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
@@ -64,6 +62,6 @@ for (const page of PAGES) {
 }
 
 test('the README lists every page', () => {
-  const readme = readFileSync(join(PROJECT, 'README.md'), 'utf8');
+  const readme = textOf('README.md');
   assert.deepEqual(PAGES.slice(1).filter((page) => !readme.includes(`](${page})`)), []);
 });

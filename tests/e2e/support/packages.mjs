@@ -25,7 +25,7 @@ export function buildSetting(name) {
 /** A copy of one of the project's folders, without what building it in place has left there. */
 export function copyOf(folder) {
   const copy = scratchFolder();
-  const filter = (path) => !/\/(node_modules|dist|build|__pycache__|.*\.egg-info)$/.test(path);
+  const filter = (path) => !/\/(\.git|node_modules|dist|build|__pycache__|.*\.egg-info)$/.test(path);
   cpSync(join(PROJECT, folder), copy, {recursive: true, filter});
   return copy;
 }
