@@ -285,12 +285,14 @@ static bool choose_range(Feed *feed, Error *err) {
     bool is_live = source->type->latest != NULL;
     int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->desc.after_tick;
     // A session's stream that is resumed goes on from where it was cut, not from now.
-    int64_t now = is_live && after >= 0 && after < latest ? after : latest;
+    int64_t now = is_live && after >= 0 ? after : latest;
     if (!range_resolve(params, source->document, now, is_live, &turn->range, err)) {
         return false;
     }
     turn->item = after < 0 ? 0 : range_item_after(&turn->range, after);
-    turn->resume_tick = turn->item ? after : -1;
+    // After a crash a realtime clock may be behind what the earlier stream had seen.
+    turn->is_resumed_back = is_live && turn->item && after > latest;
+    turn->resume_tick = turn->is_resumed_back ? latest : turn->item ? after : -1;
     feed->is_spent = turn->item >= turn->range.count;
     double tick_rate = source->document->tick_rate;
     feed->pacer = (Pacer){.tick_rate = tick_rate,

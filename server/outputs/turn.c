@@ -16,7 +16,7 @@ static Progress start(Turn *turn, int64_t tick) {
         return progress;
     }
     turn->has_started = true;
-    source->rewound_to = -1;
+    source->rewound_to = turn->is_resumed_back ? turn->resume_tick : -1;
     if (resumes) {
         state_writer_skip(turn->writer, source->world);
     }

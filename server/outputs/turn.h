@@ -25,8 +25,9 @@ typedef struct Turn {
     Range range;
     StateWriter *writer; // NULL if no states are wanted.
     bool pictures;
-    int64_t resume_tick; // Its events were had by an earlier stream; or -1.
-    Slot *slots;         // A ring.
+    int64_t resume_tick;  // Its events were had by an earlier stream; or -1.
+    bool is_resumed_back; // That stream also had later ones, which are void.
+    Slot *slots;          // A ring.
     int slot_count;
     void (*on_end)(Task *task);     // Of the turn's task, on the I/O thread.
     void (*on_picture)(Task *task); // Of a slot's.

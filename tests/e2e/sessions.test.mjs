@@ -209,6 +209,19 @@ describe('sessions', { timeout: 240000 }, () => {
     assert.deepEqual(rest.map(({ tick, rewoundTo }) => [tick, rewoundTo]), [[32, undefined], [33, undefined]]);
   });
 
+  // As after a crash, which sets a realtime clock back.
+  test('a stream that is resumed ahead of its session is rewound, and misses no event', async () => {
+    const session = await createSession(daemon, { document: {} });
+    await session.step({ ticks: 4, commands: [{ do: 'emit', name: 'had' }] });
+    const reply = await session.fetch('/states?format=sse&every=5', { headers: { 'Last-Event-ID': '12' } });
+    await session.step({ ticks: 2 });
+    await session.step({ ticks: 16, commands: [{ do: 'emit', name: 'new' }] });
+    await session.delete();
+    const states = (await reply.text()).match(/(?<=^data: ).*/gm).map((text) => JSON.parse(text));
+    assert.deepEqual(states.map(({ tick, rewoundTo, events }) => [tick, rewoundTo, events.map(({ name }) => name)]),
+      [[17, 4, ['new']], [22, undefined, []]]);
+  });
+
   test('past ticks, a replay and a fork all agree with what happened', async () => {
     const session = await createSession(daemon, { set: { 'ledge.x': 190 } });
     for (let n = 0; n < 100; n++) await session.step(nthStep(n));
