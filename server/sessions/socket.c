@@ -6,7 +6,7 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "server/outputs/feed.h"
-#include "server/sessions/session.h"
+#include "server/sessions/table.h"
 #include "server/sessions/websocket.h"
 
 #include <stdio.h>
@@ -44,6 +44,7 @@ typedef struct Socket {
     bool is_stepping, is_releasing;
     int releases_left; // Tries at letting go of the player's keys.
     Timer retry;
+    LIST_ENTRY(Socket) among_releasing;
 } Socket;
 
 static void proceed(Socket *socket);
@@ -108,7 +109,8 @@ static void on_returned(Task *task) {
     socket->is_stepping = false;
     if (socket->is_connected) {
         report(socket, call);
-    } else if (socket->is_releasing && may_pass(call) && !socket->server->is_draining) {
+    } else if (socket->is_releasing && socket->releases_left && may_pass(call) &&
+               !socket->server->is_draining) {
         loop_start_timer(socket->server->loop, &socket->retry, clock_ns() + SECOND_NS);
     } else if (socket->is_releasing) {
         socket->releases_left = 0;
@@ -159,6 +161,9 @@ static void release_keys(Socket *socket) {
     if (!body) {
         error_no_memory(&refusal);
     }
+    if (!socket->is_releasing) {
+        LIST_INSERT_HEAD(&socket->server->sessions->releasing, socket, among_releasing);
+    }
     socket->is_releasing = true;
     socket->releases_left--;
     start_step(socket, body, &refusal);
@@ -180,6 +185,9 @@ static void say_farewell(Socket *socket) {
 static void destroy(Socket *socket) {
     Server *server = socket->server;
     loop_stop_timer(server->loop, &socket->retry);
+    if (socket->is_releasing) {
+        LIST_REMOVE(socket, among_releasing);
+    }
     websocket_free(&socket->web);
     ARRAY_FREE(&socket->inbox);
     buffer_free(&socket->out);
@@ -266,6 +274,22 @@ static void on_gone(void *user) {
     stop_feed(user);
 }
 
+// The player's earlier sockets have their last try now, before this one can press a key.
+static void hurry_releases(const Socket *socket) {
+    Socket *old;
+    LIST_FOREACH(old, &socket->server->sessions->releasing, among_releasing) {
+        if (strcmp(old->id.text, socket->id.text) != 0 ||
+            strcmp(old->params.player, socket->params.player) != 0) {
+            continue;
+        }
+        if (old->retry.is_running) {
+            loop_stop_timer(old->server->loop, &old->retry);
+            release_keys(old);
+        }
+        old->releases_left = 0;
+    }
+}
+
 static bool on_begin(Sink *sink, const Document *document, const Range *range, Error *err) {
     (void)document, (void)range, (void)err;
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
@@ -273,7 +297,10 @@ static bool on_begin(Sink *sink, const Document *document, const Range *range, E
     request->on_gone = NULL;
     socket->request = NULL;
     socket->is_connected = true;
-    socket->releases_left = socket->params.player ? RELEASE_TRIES : 0;
+    if (socket->params.player) {
+        socket->releases_left = RELEASE_TRIES;
+        hurry_releases(socket);
+    }
     websocket_accept(&socket->web, request);
     return true;
 }
