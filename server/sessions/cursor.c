@@ -12,12 +12,20 @@ void cursor_free(Cursor *cursor) {
     arena_free(&cursor->scratch);
 }
 
+// Appends the records from `after` + 1 to `last`, or as many as a page holds, if the first is in
+// memory.
 static bool read_memory(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
     last = last < after + PAGE_RECORDS ? last : after + PAGE_RECORDS;
     pthread_mutex_lock(&session->mutex);
-    bool read = ledger_read(&session->ledger, after, last, out);
+    const Tail *tail = &session->tail;
+    bool read = tail->records.pieces.count ? tail_read(tail, after, last, out)
+                                           : ledger_read(&session->ledger, after, last, out);
     pthread_mutex_unlock(&session->mutex);
     return read || error_no_memory(err);
+}
+
+static Identity identity_of(const Session *session) {
+    return (Identity){session->id.text, session->stored_settings};
 }
 
 bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
@@ -26,14 +34,14 @@ bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Er
     }
     size_t most = last - after < PAGE_RECORDS ? (size_t)(last - after) : PAGE_RECORDS;
     return out->pieces.count || store_session_log(session->sessions->server->store,
-                                                  session->id.text, after, most, out, err);
+                                                  identity_of(session), after, most, out, err);
 }
 
 static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
     Session *session = cursor->session;
     StoreSnapshot *snapshot = &cursor->snapshot;
-    if (!store_session_snapshot(session->sessions->server->store, session->id.text, goal, snapshot,
-                                err)) {
+    if (!store_session_snapshot(session->sessions->server->store, identity_of(session), goal,
+                                snapshot, err)) {
         return false;
     }
     cursor->history = snapshot_unpack(snapshot->bytes, session->document, session->window,
@@ -132,14 +140,14 @@ static Progress approach(Cursor *cursor, Position goal, StateWriter *events, con
         }
     }
     // Up to here no record to come can change anything.
-    int64_t tick = goal.tick, certain = cursor->latest - cursor->session->window;
+    int64_t certain = cursor->latest - cursor->session->window;
     bool is_whole = !lacks_records(cursor, goal);
-    if (!is_whole && certain < cursor->reached) {
+    // Stopping short of the events that have been told would have them told again.
+    if (!is_whole && certain < history_told_tick(cursor->history)) {
         cursor->is_digesting = false;
         return PROGRESS_PARTWAY;
     }
-    int64_t first = history_first_tick(cursor->history);
-    tick = is_whole ? tick : certain > first ? certain : first;
+    int64_t tick = is_whole ? goal.tick : certain;
     Advance advance = history_advance(cursor->history, tick, events, halt, errors);
     if (advance == ADVANCE_FAILED) {
         return PROGRESS_FAILED;

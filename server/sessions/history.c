@@ -166,6 +166,10 @@ int64_t history_first_tick(const History *history) {
     return history->checkpoints.items[0].at.tick;
 }
 
+int64_t history_told_tick(const History *history) {
+    return history->rewound.tick < 0 ? history->at.tick : history->rewound.tick;
+}
+
 int64_t history_work_ns(const History *history) {
     return history->work_ns;
 }
@@ -236,7 +240,7 @@ bool history_add(History *history, const Value *commands, int64_t strict_tick, E
         history->first_new = first.next;
     }
     history->new_count += count;
-    if (first.tick < (history->rewound.tick < 0 ? history->at.tick : history->rewound.tick)) {
+    if (first.tick < history_told_tick(history)) {
         history->rewound = first;
     }
     history->is_stale |= first.tick < history->at.tick;

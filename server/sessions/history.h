@@ -15,6 +15,7 @@ void history_destroy(History *history);                    // Accepts NULL.
 // To be looked at only after history_advance has arrived.
 World *history_world(const History *history);
 int64_t history_first_tick(const History *history); // The earliest that it can give.
+int64_t history_told_tick(const History *history);  // Up to which its events so far stand.
 int64_t history_work_ns(const History *history);    // Spent on simulating, in all.
 
 // Adds a list of checked commands, each with its `tick`. One at `strict_tick` must find what it

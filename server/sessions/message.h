@@ -23,7 +23,7 @@ typedef struct Message {
     const char *key;
     Value errors;
 
-    const void *payload; // A step's body, or the text of the answer.
+    const void *payload; // A step's body, the text of the answer, or with `has_ended` a Tail.
     size_t payload_size;
 } Message;
 

@@ -112,6 +112,10 @@ void mirror_hear(Session *session, const Message *message) {
         return;
     }
     Call *call = message->number ? take_away(&session->mirror, message->number) : NULL;
+    if (message->has_ended) {
+        session_keep_tail(
+            session, tail_unpack(message->payload, message->payload_size, message->position.seq));
+    }
     pthread_mutex_lock(&session->mutex);
     session_show(session, message->position);
     pthread_mutex_unlock(&session->mutex);

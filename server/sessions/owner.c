@@ -148,9 +148,15 @@ static Turn finish(Session *session, Error *err) {
     if (is_writing) {
         return TURN_MORE; // The steps before it are answered first.
     }
+    if (session_watched(session) != UNWATCHED) {
+        session_keep_tail(session, tail_gather(session, session->own.at.seq));
+    }
     if (store_session_delete(session->sessions->server->store, &lease, err)) {
         session_end(session);
-    } else if (err->code == ERROR_GONE) {
+        return TURN_DONE;
+    }
+    session_keep_tail(session, (Tail){0});
+    if (err->code == ERROR_GONE) {
         session_vacate(session);
     }
     node_explain(err);

@@ -75,11 +75,18 @@ bool relay_forward(Session *session, Call *call) {
 
 // News that is lost is made good by the next, or by the follower's asking.
 void relay_announce(Session *session, NodeId follower) {
+    Buffer tail = {0};
+    if (session->has_ended) {
+        tail_pack(&session->tail, &tail);
+    }
     post(session->sessions->relay, follower,
          &(Message){.session = session->id.text,
                     .birth = session->settings.birth,
                     .position = session->shown,
-                    .has_ended = session->has_ended});
+                    .has_ended = session->has_ended,
+                    .payload = tail.bytes,
+                    .payload_size = tail.failed ? 0 : tail.size});
+    buffer_free(&tail);
 }
 
 static void end_visit(Call *call) {

@@ -42,6 +42,8 @@ void session_release(Session *session) {
     }
     Sessions *sessions = session->sessions;
     ledger_free(&session->ledger);
+    rope_free(&session->tail.records);
+    blob_release(session->stored_settings);
     ARRAY_FREE(&session->followers);
     document_release(session->document);
     arena_free(&session->settings_arena);
@@ -205,6 +207,13 @@ void session_vacate(Session *session) {
     table_set_beat(session, SECOND_NS, clock_ns());
 }
 
+void session_keep_tail(Session *session, Tail tail) {
+    pthread_mutex_lock(&session->mutex);
+    rope_free(&session->tail.records);
+    session->tail = tail;
+    pthread_mutex_unlock(&session->mutex);
+}
+
 void session_end(Session *session) {
     mirror_abandon(session);
     owner_free(session);
@@ -230,6 +239,7 @@ static bool take_role(Session *session, const StoreSession *stored, NodeId node,
     }
     if (is_first) {
         session->settings = settings;
+        session->stored_settings = blob_retain(stored->settings);
         session->document_id = stored->document;
     }
     if (history) {

@@ -6,6 +6,7 @@
 #include "server/sessions/journal.h"
 #include "server/sessions/keys.h"
 #include "server/sessions/settings.h"
+#include "server/sessions/tail.h"
 
 #include <pthread.h>
 
@@ -65,6 +66,7 @@ struct Session {
     StoreId document_id;
     Settings settings; // Its `birth` is 0 until then.
     Arena settings_arena;
+    Blob *stored_settings;
     Document *document;
     int64_t window; // Ticks of rollback.
 
@@ -75,6 +77,7 @@ struct Session {
     Watcher *watchers;
     ARRAY(struct Follower) followers; // Nodes that have watchers.
     Ledger ledger;
+    Tail tail;
 
     // The actor's own.
     Task task;
@@ -118,8 +121,9 @@ typedef enum Watched { UNWATCHED, WATCHED_ELSEWHERE, WATCHED_HERE } Watched;
 Watched session_watched(Session *session);
 void session_watch(Session *session, Watcher *watcher); // Accepts NULL.
 void session_add_follower(Session *session, NodeId node);
-Turn session_claim(Session *session, Error *err); // Asks the store; sets `err` if it fails.
-void session_vacate(Session *session);            // Forgets what it had as the owner.
+Turn session_claim(Session *session, Error *err);    // Asks the store; sets `err` if it fails.
+void session_vacate(Session *session);               // Forgets what it had as the owner.
+void session_keep_tail(Session *session, Tail tail); // Takes it.
 void session_end(Session *session);
 
 // owner.c and stepping.c. A function that serves a call returns TURN_DONE once it has passed it on.

@@ -14,6 +14,7 @@ typedef struct SessionSource {
     // A fetch from the store, on the chores. It has the cursor to itself.
     Task fetch;
     Position goal;
+    Call last_look;
     Error failure;
     bool is_fetching, is_closed; // Under the session's lock.
 } SessionSource;
@@ -29,14 +30,9 @@ static void wake(Watcher *watcher) {
     source_wake(&CONTAINER_OF(watcher, SessionSource, watcher)->source);
 }
 
-static void fetch(Task *task) {
-    SessionSource *self = CONTAINER_OF(task, SessionSource, fetch);
+static void end_fetch(SessionSource *self) {
     // The source may be freed as soon as the lock is let go.
     Session *session = session_retain(self->cursor.session);
-    Error err;
-    if (!cursor_fetch(&self->cursor, self->goal, &err)) {
-        self->failure = err;
-    }
     pthread_mutex_lock(&session->mutex);
     self->is_fetching = false;
     bool is_closed = self->is_closed;
@@ -48,6 +44,28 @@ static void fetch(Task *task) {
         destroy(self);
     }
     session_release(session);
+}
+
+static void on_last_look(Call *call) {
+    Call last = *call;
+    end_fetch(CONTAINER_OF(call, SessionSource, last_look));
+    call_clear(&last);
+}
+
+// If the session has gone from the store, its tail may still be on the way here. A look is answered
+// behind that, and then the cursor tries once more.
+static void fetch(Task *task) {
+    SessionSource *self = CONTAINER_OF(task, SessionSource, fetch);
+    Error err;
+    if (cursor_fetch(&self->cursor, self->goal, &err)) {
+        end_fetch(self);
+    } else if (err.code == ERROR_NOT_FOUND && !self->last_look.done) {
+        self->last_look = (Call){.kind = CALL_LOOK, .done = on_last_look};
+        sessions_call(self->source.server->sessions, self->id, &self->last_look);
+    } else {
+        self->failure = err;
+        end_fetch(self);
+    }
 }
 
 static Source *create(Request *request) {

@@ -21,8 +21,9 @@ typedef struct Backend {
     bool (*claim)(Store *store, const char *id, NodeId node, StoreSession *out, Error *err);
     bool (*delete_session)(Store *store, const Lease *lease, Error *err);
     void (*write)(Store *store, StoreWrite *const *writes, size_t count);
-    bool (*snapshot)(Store *store, const char *id, Position limit, StoreSnapshot *out, Error *err);
-    bool (*log)(Store *store, const char *id, int64_t after, size_t most, Rope *out, Error *err);
+    bool (*snapshot)(Store *store, Identity session, Position limit, StoreSnapshot *out,
+                     Error *err);
+    bool (*log)(Store *store, Identity session, int64_t after, size_t most, Rope *out, Error *err);
     bool (*orphans)(Store *store, StorePage *page, Error *err);
 
     // NULL unless the store is shared.

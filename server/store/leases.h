@@ -70,12 +70,18 @@ typedef struct StoreWrite {
 // Commits them together. Each, for a session of its own, succeeds or fails as a whole.
 void store_session_write(Store *store, StoreWrite *const *writes, size_t count);
 
+// One session, and no later one that has taken its id.
+typedef struct Identity {
+    const char *id;
+    const Blob *settings; // As stored. No two sessions have the same.
+} Identity;
+
 // The latest snapshot whose `from` is past neither member of `limit`. The caller releases its
 // bytes.
-bool store_session_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out,
+bool store_session_snapshot(Store *store, Identity session, Position limit, StoreSnapshot *out,
                             Error *err);
 // Appends to `out` the records from `after` + 1 on, a piece each: up to `most`, and at least one.
-bool store_session_log(Store *store, const char *id, int64_t after, size_t most, Rope *out,
+bool store_session_log(Store *store, Identity session, int64_t after, size_t most, Rope *out,
                        Error *err);
 
 // Deletes some of the free sessions that are gone, and lists free realtime ones.

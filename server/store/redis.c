@@ -205,10 +205,12 @@ static void write_sessions(Store *store, StoreWrite *const *writes, size_t count
     redis_link_give(link, connection);
 }
 
-static bool read_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out,
+static bool read_snapshot(Store *store, Identity session, Position limit, StoreSnapshot *out,
                           Error *err) {
     redisReply *row = ask(store, "snapshot",
-                          ARGS(arg_text(id), arg_number(limit.seq), arg_number(limit.tick)), err);
+                          ARGS(arg_text(session.id), arg_blob(session.settings),
+                               arg_number(limit.seq), arg_number(limit.tick)),
+                          err);
     if (row) {
         out->number = number_of(field(row, 0));
         out->from = (Position){number_of(field(row, 1)), number_of(field(row, 2))};
@@ -217,10 +219,12 @@ static bool read_snapshot(Store *store, const char *id, Position limit, StoreSna
     return succeeded(row) && (out->bytes || error_no_memory(err));
 }
 
-static bool read_log(Store *store, const char *id, int64_t after, size_t most, Rope *out,
+static bool read_log(Store *store, Identity session, int64_t after, size_t most, Rope *out,
                      Error *err) {
-    redisReply *records =
-        ask(store, "log", ARGS(arg_text(id), arg_number(after), arg_number((int64_t)most)), err);
+    redisReply *records = ask(store, "log",
+                              ARGS(arg_text(session.id), arg_blob(session.settings),
+                                   arg_number(after), arg_number((int64_t)most)),
+                              err);
     bool copied = true;
     for (size_t i = 0; records && copied && i < records->elements; i++) {
         copied = rope_append(out, blob_of(field(records, i)));

@@ -264,6 +264,9 @@ function operations.write(id, node, token, seq, tick, ttl, release, dropped, num
                           from_tick, snapshot)
   local session = fence(id, node, token)
   if not session then return refusal('fenced') end
+  -- A write that its node has given up waiting for may still arrive, after later ones.
+  local stored = call('HMGET', key('session', id), 'seq', 'tick')
+  if seq - stored[1] < 0 or (seq == stored[1] and tick - stored[2] < 0) then return 1 end
   local first = math.max(15, #ARGV + 1 - (seq - call('LLEN', key('log', id))))
   local size = 0
   for i = first, #ARGV do size = size + #ARGV[i] end
@@ -286,7 +289,12 @@ function operations.write(id, node, token, seq, tick, ttl, release, dropped, num
   return 1
 end
 
-function operations.snapshot(id, most_seq, most_tick)
+local function is_namesake(id, settings)
+  return call('HGET', key('session', id), 'settings') ~= settings
+end
+
+function operations.snapshot(id, settings, most_seq, most_tick)
+  if is_namesake(id, settings) then return refusal('missing', 'session', id) end
   local index, best = call('HGETALL', key('index', id)), nil
   for i = 1, #index, 2 do
     local seq, tick = string.match(index[i + 1], '(%d+) (%d+)')
@@ -300,7 +308,8 @@ function operations.snapshot(id, most_seq, most_tick)
   return best
 end
 
-function operations.log(id, after, most)
+function operations.log(id, settings, after, most)
+  if is_namesake(id, settings) then return refusal('missing', 'session', id) end
   local page, size = {}, 0
   for _, record in ipairs(call('LRANGE', key('log', id), after, after + most - 1)) do
     if size >= LOG_PAGE_BYTES then break end

@@ -50,8 +50,9 @@ bool sqlite_create(Store *store, const char *id, const StoreSession *session,
 bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, Error *err);
 bool sqlite_delete_session(Store *store, const Lease *lease, Error *err);
 void sqlite_write_sessions(Store *store, StoreWrite *const *writes, size_t count);
-bool sqlite_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out, Error *err);
-bool sqlite_log(Store *store, const char *id, int64_t after, size_t most, Rope *out, Error *err);
+bool sqlite_snapshot(Store *store, Identity session, Position limit, StoreSnapshot *out,
+                     Error *err);
+bool sqlite_log(Store *store, Identity session, int64_t after, size_t most, Rope *out, Error *err);
 bool sqlite_orphans(Store *store, StorePage *page, Error *err);
 
 // The condition on a row of `sessions` under which it no longer counts.

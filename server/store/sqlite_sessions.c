@@ -161,31 +161,34 @@ void sqlite_write_sessions(Store *store, StoreWrite *const *writes, size_t count
     }
 }
 
-bool sqlite_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out, Error *err) {
+#define IDENTIFIED "(SELECT number FROM sessions WHERE id = ?1 AND settings = ?2)"
+
+bool sqlite_snapshot(Store *store, Identity session, Position limit, StoreSnapshot *out,
+                     Error *err) {
     Sql *sql = sqlite_read(store, err);
     sqlite3_stmt *row =
         sql_query(sql,
-                  "SELECT number, seq, tick, bytes FROM snapshots"
-                  "    WHERE session = (SELECT number FROM sessions WHERE id = ?1)"
-                  "    AND seq <= ?2 AND tick <= ?3 ORDER BY number DESC",
-                  ARGS(arg_text(id), arg_number(limit.seq), arg_number(limit.tick)));
+                  "SELECT number, seq, tick, bytes FROM snapshots WHERE session = " IDENTIFIED
+                  "    AND seq <= ?3 AND tick <= ?4 ORDER BY number DESC",
+                  ARGS(arg_text(session.id), arg_blob(session.settings), arg_number(limit.seq),
+                       arg_number(limit.tick)));
     if (sql_next(sql, row)) {
         out->number = sqlite3_column_int64(row, 0);
         out->from = (Position){sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
         out->bytes = sql_blob(sql, row, 3);
     } else {
-        sql_refuse(sql, REFUSE_MISSING, STORE_SESSION, id);
+        sql_refuse(sql, REFUSE_MISSING, STORE_SESSION, session.id);
     }
     return sql_end(sql);
 }
 
-bool sqlite_log(Store *store, const char *id, int64_t after, size_t most, Rope *out, Error *err) {
+bool sqlite_log(Store *store, Identity session, int64_t after, size_t most, Rope *out, Error *err) {
     Sql *sql = sqlite_read(store, err);
-    sqlite3_stmt *rows = sql_query(
-        sql,
-        "SELECT bytes FROM records WHERE session ="
-        "    (SELECT number FROM sessions WHERE id = ?1) AND seq > ?2 ORDER BY seq LIMIT ?3",
-        ARGS(arg_text(id), arg_number(after), arg_number((int64_t)most)));
+    sqlite3_stmt *rows = sql_query(sql,
+                                   "SELECT bytes FROM records WHERE session = " IDENTIFIED
+                                   " AND seq > ?3 ORDER BY seq LIMIT ?4",
+                                   ARGS(arg_text(session.id), arg_blob(session.settings),
+                                        arg_number(after), arg_number((int64_t)most)));
     size_t before = out->size;
     while (out->size - before < LOG_PAGE_BYTES && sql_next(sql, rows)) {
         if (!rope_append(out, sql_blob(sql, rows, 0))) {

@@ -150,10 +150,10 @@ void store_session_write(Store *store, StoreWrite *const *writes, size_t count) 
     store->backend->write(store, writes, count);
 }
 
-bool store_session_snapshot(Store *store, const char *id, Position limit, StoreSnapshot *out,
+bool store_session_snapshot(Store *store, Identity session, Position limit, StoreSnapshot *out,
                             Error *err) {
     *out = (StoreSnapshot){0};
-    if (!store->backend->snapshot(store, id, limit, out, err)) {
+    if (!store->backend->snapshot(store, session, limit, out, err)) {
         blob_release(out->bytes);
         out->bytes = NULL;
         return false;
@@ -161,11 +161,12 @@ bool store_session_snapshot(Store *store, const char *id, Position limit, StoreS
     return true;
 }
 
-bool store_session_log(Store *store, const char *id, int64_t after, size_t most, Rope *out,
+bool store_session_log(Store *store, Identity session, int64_t after, size_t most, Rope *out,
                        Error *err) {
     uint32_t before = out->pieces.count;
-    return store->backend->log(store, id, after, most, out, err) &&
-           (out->pieces.count > before || store_refuse(err, REFUSE_MISSING, STORE_SESSION, id));
+    return store->backend->log(store, session, after, most, out, err) &&
+           (out->pieces.count > before ||
+            store_refuse(err, REFUSE_MISSING, STORE_SESSION, session.id));
 }
 
 bool store_orphans(Store *store, StorePage *page, Error *err) {

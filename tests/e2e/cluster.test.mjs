@@ -62,6 +62,46 @@ describe('three nodes on one Redis', { concurrency: true, timeout: 240000 }, () 
       for (const session of [a, b, c]) assert.deepEqual((await session.get('/state')).objects, {});
     }));
 
+  test('the last events of a deleted session reach the streams on every node', () =>
+    withCluster(async ({ nodes: [owner, other] }) => {
+      const names = Array.from({ length: 100 }, (_, n) => `note ${n}`);
+      const session = await createSession(owner, { id: 'room', document: {} });
+      await session.step({ ticks: 0 });
+      const streams = [];
+      for (const node of [owner, other]) {
+        streams.push(records(await sessionAt(node, 'room').fetch('/states?every=1000')));
+        await streams.at(-1).next();
+      }
+      for (const name of names) await session.step({ commands: [{ do: 'emit', name }] });
+      await session.delete();
+      const namesake = await createSession(owner, { id: 'room', document: {} });
+      await namesake.step({ commands: [{ do: 'emit', name: 'another game' }] });
+      for (const stream of streams) {
+        assert.deepEqual((await collect(stream)).flatMap(({ events }) => events.map(({ name }) => name)), names);
+      }
+    }));
+
+  test('a player who is back after a takeover keeps the keys that they press', () =>
+    withCluster(async ({ nodes: [owner, other] }) => {
+      const { id, step } = await createSession(owner, { clock: 'realtime' });
+      await step({});
+      const session = sessionAt(other, id);
+      const hold = async (client, key) => {
+        client.send({ commands: [press('ann', { [key]: true })] });
+        await client.next('ack');
+      };
+      const old = await session.connect('?player=ann');
+      await hold(old, 'a');
+      await owner.kill();
+      await sleep(500);
+      await old.close();
+      const back = await eventually(() => session.connect('?player=ann').catch(() => null));
+      await hold(back, 'b');
+      await sleep(1500); // The old socket would have tried its release again by now.
+      assert.deepEqual((await session.get('/state')).players.ann.keys, ['b']);
+      await back.close();
+    }));
+
   test('when the owner is killed, another goes on with every acknowledged command', () =>
     withCluster(async ({ nodes, proxy }) => {
       const session = await createSession(proxy);

@@ -23,7 +23,7 @@ static const char LEVEL[] =
     "{}},"
     " {'id': 'east', 'group': 'coins', 'type': 'circle', 'radius': 9, 'x': 130, 'y': 50, 'body': "
     "{}}"
-    "]}";
+    "], 'rules': [{'on': 'timer', 'every': 2000, 'commands': [{'do': 'emit', 'name': 'bell'}]}]}";
 
 typedef struct Play {
     Server server;
@@ -63,11 +63,12 @@ static void play_begin(Play *play, uint64_t seed, int64_t window) {
                                        &(StoreDocument){.text = {"doc", "{}", 2}}, &first, 1, &err),
               "%s", err.message);
     play->lease = (Lease){"game", NODE, stored.token};
-    blob_release(first.bytes);
+    play->session.stored_settings = first.bytes;
 }
 
 static void play_end(Play *play) {
     store_close(play->server.store);
+    blob_release(play->session.stored_settings);
     document_release(play->session.document);
 }
 
@@ -203,6 +204,29 @@ Test(cursor, a_reader_gets_every_true_event_once_however_the_clock_goes_back) {
         reader_free(&reader);
         play_end(&play);
     }
+}
+
+Test(cursor, records_that_arrive_on_the_way_to_a_tick_have_no_event_told_twice) {
+    enum { FAR = 200000 };
+    Play play;
+    play_begin(&play, 1, FAR);
+    Reader reader = reader_of(&play);
+    reader_read(&reader, 0);
+    Cursor *cursor = &reader.cursor;
+    while (world_tick(history_world(cursor->history)) < 1000) {
+        cr_assert_eq(cursor_advance(cursor, (Position){0, FAR}, reader.writer, NULL, &(Errors){0}),
+                     PROGRESS_PARTWAY);
+    }
+    // It fetches one record, which makes only the first few ticks certain, and then hears of more.
+    play.at.tick = FAR + 5;
+    play_command(&play);
+    cr_assert(cursor_fetch(cursor, (Position){1, FAR}, &(Error){0}));
+    play_command(&play);
+    session_show(&play.session, play.at);
+    reader_read(&reader, FAR);
+    expect_true_story(&play, &reader);
+    reader_free(&reader);
+    play_end(&play);
 }
 
 Test(cursor, a_session_may_end_at_a_tick_that_its_reader_has_passed) {

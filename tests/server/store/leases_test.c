@@ -64,10 +64,15 @@ static bool append(Store *store, Lease lease, int64_t seq, const char *record, E
                      err);
 }
 
+static Identity known_as(const char *id) {
+    static const Blob SETTINGS = {.size = sizeof "settings" - 1, .bytes = (uint8_t *)"settings"};
+    return (Identity){id, &SETTINGS};
+}
+
 static void expect_log(Store *store, const char *id, int64_t after, size_t most, const char *text) {
     Rope log = {0};
     Error err = {0};
-    cr_assert(store_session_log(store, id, after, most, &log, &err), "%s", err.message);
+    cr_assert(store_session_log(store, known_as(id), after, most, &log, &err), "%s", err.message);
     expect_blob(rope_flatten(&log), text);
     rope_free(&log);
 }
@@ -118,8 +123,37 @@ STORE_TEST(a_record_that_is_written_twice_is_there_once) {
     expect_log(store, "s", 0, 9, "abc");
     expect_log(store, "s", 1, 1, "b");
     Rope none = {0};
-    EXPECT_REFUSED(store_session_log(store, "s", 3, 9, &none, err), ERROR_NOT_FOUND);
+    EXPECT_REFUSED(store_session_log(store, known_as("s"), 3, 9, &none, err), ERROR_NOT_FOUND);
 }
+
+STORE_TEST(a_reader_of_an_earlier_session_by_that_id_finds_nothing) {
+    join_both(store, err);
+    cr_assert(append(store, create_durable(store, "s", err), 1, "a", err));
+    Blob *other = blob_of("other settings");
+    Identity earlier = {"s", other};
+    EXPECT_REFUSED(store_session_log(store, earlier, 0, 9, &(Rope){0}, err), ERROR_NOT_FOUND);
+    EXPECT_REFUSED(
+        store_session_snapshot(store, earlier, (Position){9, 9}, &(StoreSnapshot){0}, err),
+        ERROR_NOT_FOUND);
+    blob_release(other);
+}
+
+// Only over a network can one write overtake another.
+static void a_write_that_arrives_after_later_ones_changes_nothing(Store *store, Error *err) {
+    join_both(store, err);
+    Lease lease = create_durable(store, "s", err);
+    cr_assert(append(store, lease, 1, "a", err) && append(store, lease, 2, "b", err));
+    const Position late[] = {{1, 10}, {1, 25}, {2, 19}};
+    for (size_t i = 0; i < COUNT_OF(late); i++) {
+        cr_assert(write_one(store,
+                            (StoreWrite){.lease = lease, .position = late[i], .release = true},
+                            NULL, NULL, err));
+    }
+    StoreSession session = claim(store, "s", BOB, err);
+    cr_expect(session.owner == ANN && session.position.seq == 2 && session.position.tick == 20);
+}
+
+STORE_TEST_ON(IN_REDIS, redis_store, a_write_that_arrives_after_later_ones_changes_nothing)
 
 STORE_TEST(one_write_that_fails_does_not_fail_its_group) {
     join_both(store, err);
@@ -142,7 +176,7 @@ STORE_TEST(one_write_that_fails_does_not_fail_its_group) {
 
 static void expect_snapshot(Store *store, Position limit, const char *text) {
     StoreSnapshot found;
-    cr_assert(store_session_snapshot(store, "s", limit, &found, &(Error){0}));
+    cr_assert(store_session_snapshot(store, known_as("s"), limit, &found, &(Error){0}));
     cr_expect(found.from.seq <= limit.seq && found.from.tick <= limit.tick);
     expect_blob(found.bytes, text);
 }
