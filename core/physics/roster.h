@@ -21,7 +21,8 @@ typedef struct Team {
     uint32_t count;
 } Team;
 
-// Clear; add each team's bodies, once each, and end it; finish. False when memory runs out.
+// Clear; add each team's bodies, once each unless it meets nobody, and end it; finish. False when
+// memory runs out.
 void roster_clear(Roster *roster);
 bool roster_add(Roster *roster, uint32_t body);
 bool roster_end_team(Roster *roster);

@@ -1,6 +1,7 @@
 #include "core/physics/space.h"
 
 #include "core/physics/pairs.h"
+#include "core/physics/riders.h"
 #include "core/physics/rims.h"
 #include "core/physics/solids.h"
 
@@ -9,6 +10,9 @@
 void space_begin(Space *space) {
     space->contacts.now.count = 0;
     solids_gather(space);
+    ARRAY_EACH(rider, &space->riders) {
+        rider->carried[AXIS_X] = rider->carried[AXIS_Y] = 0;
+    }
 }
 
 static void move_among_solids(Space *space, Mover *mover) {
@@ -80,7 +84,13 @@ void space_move(Space *space, Mover *const *movers, size_t count) {
 }
 
 bool space_finish(Space *space, const Contact *before, size_t before_count) {
-    for (uint32_t team = 0; team < space->roster.team_ends.count; team += 2) {
+    uint32_t team = 0;
+    riders_carry(space);
+    for (; team < space->collider_teams; team += 2) {
+        pairs_visit(space, team);
+    }
+    riders_carry(space);
+    for (; team < space->roster.team_ends.count; team += 2) {
         pairs_visit(space, team);
     }
     return !space->effort.failed && (contacts_settle(&space->contacts, before, before_count) ||
@@ -91,6 +101,7 @@ void space_free(Space *space) {
     ARRAY_FREE(&space->grids);
     roster_free(&space->roster);
     ARRAY_FREE(&space->movers);
+    ARRAY_FREE(&space->riders);
     contacts_free(&space->contacts);
     broad_free(&space->statics);
     broad_free(&space->rivals);

@@ -30,6 +30,13 @@ typedef struct Mover {
     bool is_present; // Enabled, and with a finite box.
 } Mover;
 
+// A body that goes wherever another does, besides its own move. Both have slots.
+typedef struct Rider {
+    uint32_t slot, carrier;
+    uint32_t above; // The carrier's place among the riders, which is before this one's; or NO_SLOT.
+    double carried[AXIS_COUNT]; // So far in this tick.
+} Rider;
+
 // Zero is empty.
 typedef struct Space {
     // The caller's.
@@ -39,6 +46,7 @@ typedef struct Space {
     Roster roster;
     uint32_t collider_teams; // The roster's first teams collide; the rest are tested for overlap.
     ARRAY(Mover) movers;     // One for each of the roster's slots.
+    ARRAY(Rider) riders;
     Effort effort;
 
     Contacts contacts;
@@ -51,7 +59,8 @@ void space_begin(Space *space);
 // Frees, accelerates and sweeps up to SPACE_BATCH bodies that are present and not static. One with
 // a slot is among `movers`; one without meets no other body, and is done with when this returns.
 void space_move(Space *space, Mover *const *movers, size_t count);
-// Separates the colliders and tests the overlaps. False if the tick has failed at any point.
+// Carries the riders, separates the colliders and tests the overlaps. False if the tick has failed
+// at any point.
 bool space_finish(Space *space, const Contact *before, size_t before_count);
 void space_free(Space *space);
 

@@ -57,6 +57,34 @@ static bool enrol_pairs(World *world, Scene *scene, const TargetPair *pairs, uin
     return true;
 }
 
+// The body of the nearest container around `object` that has one; or NO_INDEX.
+static uint32_t carrier_of(const Scene *scene, uint32_t object) {
+    const Object *objects = scene->objects.items;
+    do {
+        object = objects[object].parent;
+    } while (object != NO_INDEX && objects[object].body == NO_INDEX);
+    return object == NO_INDEX ? NO_INDEX : objects[object].body;
+}
+
+// Riders and their carriers get slots as a team that is paired with nobody. Until the roster is
+// finished they go by their bodies' numbers.
+static bool enrol_riders(const Scene *scene, Space *space) {
+    bool ok = true;
+    space->riders.count = 0;
+    for (uint32_t body = 0; ok && body < scene->bodies.count; body++) {
+        uint32_t carrier = carrier_of(scene, scene->bodies.items[body].object);
+        if (carrier != NO_INDEX) {
+            uint32_t at = rows_lower_bound(&space->riders.any, sizeof(Rider), carrier);
+            bool rides = at < space->riders.count && space->riders.items[at].slot == carrier;
+            ok = ARRAY_PUSH(
+                     &space->riders,
+                     (Rider){.slot = body, .carrier = carrier, .above = rides ? at : NO_SLOT}) &&
+                 roster_add(&space->roster, body) && roster_add(&space->roster, carrier);
+        }
+    }
+    return ok && roster_end_team(&space->roster) && roster_end_team(&space->roster);
+}
+
 // Who is paired with whom changes only when objects come or go.
 static bool refresh_roster(World *world, Scene *scene) {
     Physics *physics = world->physics;
@@ -71,9 +99,13 @@ static bool refresh_roster(World *world, Scene *scene) {
         !enrol_pairs(world, scene, spec->overlaps.items, spec->overlaps.count)) {
         return false;
     }
-    if (!roster_finish(&space->roster, scene->bodies.count) ||
+    if (!enrol_riders(scene, space) || !roster_finish(&space->roster, scene->bodies.count) ||
         !ARRAY_RESERVE(&space->movers, space->roster.bodies.count)) {
         return effort_no_memory(&space->effort);
+    }
+    ARRAY_EACH(rider, &space->riders) {
+        rider->slot = space->roster.slot_of_body.items[rider->slot];
+        rider->carrier = space->roster.slot_of_body.items[rider->carrier];
     }
     space->movers.count = space->roster.bodies.count;
     space->collider_teams = 2 * spec->colliders.count;
@@ -195,10 +227,6 @@ static void move_batch(Cursor *cursor, Space *space) {
         Mover *mover = is_paired ? &space->movers.items[slot++] : &alone[i];
         if (!is_paired) {
             take_up(cursor, &scene->bodies.items[body], NO_SLOT, mover);
-            // A container ends the batch, so that its children start from where it has moved to.
-            if (cursor->self.object->type->has_children) {
-                i = SPACE_BATCH;
-            }
         }
         if (is_moving(mover)) {
             batch[count++] = mover;

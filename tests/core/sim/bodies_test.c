@@ -82,6 +82,38 @@ Test(bodies, the_box_follows_origin_offset_scale_and_container_but_not_rotation)
     world_destroy(world);
 }
 
+#define CONVOY(pairs)                                                                              \
+    WITH_BOXES(                                                                                    \
+        "'tickRate': 10, 'physics': {" pairs "}, 'objects': [{'id': 'cart', 'type': 'container', " \
+        "'body': {'velocityX': 300}, 'children': [{'id': 'kid', 'prefab': 'box', 'y': 50, "        \
+        "'body': "                                                                                 \
+        "{'collideWorldBounds': true}}, {'id': 'tray', 'type': 'container', 'x': 0.1, 'body': "    \
+        "{'velocityX': 10}, 'children': [{'type': 'container', 'children': [{'id': 'cup', "        \
+        "'prefab': "                                                                               \
+        "'box', 'x': 20.3, 'y': 90, 'body': {'collideWorldBounds': true}}]}]}]}, {'id': 'wall', "  \
+        "'prefab': 'box', 'x': 85, 'y': 50, 'body': {'static': true}}]")
+
+Test(bodies, a_container_does_not_carry_its_child_through_a_solid) {
+    World *world = world_of(CONVOY("'colliders': [['kid', 'wall']]"));
+    cr_expect_eq(events_until(world, 12, EVENT_COLLIDE), 1);
+    EXPECT_NEAR(world, "cart.x", 360);
+    EXPECT_NEAR(world, "kid.x", 75 - 360);
+    EXPECT_AT(world, 12, "kid.body.blocked.right", "true", "cup.x", "20.3");
+    world_destroy(world);
+}
+
+Test(bodies, children_stop_at_the_edge_whether_or_not_their_containers_are_in_a_pair) {
+    const char *const DOCUMENTS[] = {CONVOY(""), CONVOY("'overlaps': [['cart', 'wall']]"),
+                                     CONVOY("'overlaps': [[['kid', 'tray'], 'wall']]")};
+    for (size_t i = 0; i < COUNT_OF(DOCUMENTS); i++) {
+        World *world = world_of(DOCUMENTS[i]);
+        step_to(world, 30);
+        EXPECT_NEAR(world, "kid.x", 795 - 900);
+        EXPECT_NEAR(world, "cup.x", 795 - 930.1);
+        world_destroy(world);
+    }
+}
+
 Test(bodies, each_bounce_is_an_event_and_resting_is_one_more_and_exactly_still) {
     World *world = world_of(WITH_BOXES(
         "'height': 100, 'physics': {'gravity': {'y': 900}}, 'objects': [ {'id': 'a', "
