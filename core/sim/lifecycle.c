@@ -212,7 +212,8 @@ static bool finish(Making *making, bool ok) {
     uint32_t current = world->current;
     ARRAY_EACH(each, &making->waiting) {
         world->current = each->owner.scene;
-        TweenOrigin origin = {.owner = each->owner, .is_local = true};
+        TweenOrigin origin = {
+            .owner = each->owner, .is_local = true, .is_dormant = each->owner.scene != current};
         ok = ok && tween_start(world, each->tween, &origin, making->err);
     }
     world->current = current;

@@ -172,6 +172,9 @@ bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *
         }
         tween_begin_link(scene, tween, wraps ? tween->first : tween->to, tween->end);
     }
+    if (!ended) {
+        return true;
+    }
     *ended = true;
     for (uint32_t i = tween->first; i < tween->last; i++) {
         scene->tracks.items[i].object = NO_INDEX;

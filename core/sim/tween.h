@@ -30,6 +30,7 @@ typedef struct TweenOrigin {
     const Event *event; // Gives $a and $b; or NULL.
     Handle owner;       // The target of a link that names none.
     bool is_local;      // Groups have only their members in the current scene.
+    bool is_dormant;    // That scene is current only while it is being built.
 } TweenOrigin;
 
 // Starts it in each scene where it has a target, and applies its first instant.
@@ -43,5 +44,6 @@ void tweens_tidy(World *world, Scene *scene);
 
 // For tween_start.c: begins the link that has the track at `index`, `at` ms into the tween.
 void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at);
-// Applies the scene's clock. A tween that ends raises its event, and leaves `*ended` set.
+// Applies the scene's clock. A tween that ends raises its event, and leaves `*ended` set; if
+// `ended` is NULL, it waits at its end.
 bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *err);

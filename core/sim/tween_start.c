@@ -117,12 +117,13 @@ static bool add_link(Start *start, const TweenSpec *spec, uint32_t link) {
     return start->targets.count < 256 || halt_check(start->world->halt, start->err);
 }
 
-static bool launch(World *world, Scene *scene, Error *err) {
+// Only a scene that is running hears events, so in another a tween ends with its first tick.
+static bool launch(World *world, Scene *scene, bool may_end, Error *err) {
     Tween *tween = &scene->tweens.items[scene->tweens.count - 1];
     tween->last = scene->tracks.count;
     tween_begin_link(scene, tween, tween->first, 0);
     bool ended = false;
-    if (!tween_update(world, scene, tween, &ended, err)) {
+    if (!tween_update(world, scene, tween, may_end ? &ended : NULL, err)) {
         return false;
     }
     if (ended) {
@@ -141,7 +142,8 @@ bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin,
         ok = add_link(&start, spec, link);
     }
     ARRAY_EACH(scene, &start.scenes) {
-        ok = ok && launch(world, &world->scenes[*scene], err);
+        ok = ok && launch(world, &world->scenes[*scene],
+                          *scene == world->current && !origin->is_dormant, err);
     }
     ARRAY_FREE(&start.targets);
     ARRAY_FREE(&start.scenes);

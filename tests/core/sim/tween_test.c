@@ -90,6 +90,19 @@ Test(tween, one_without_time_completes_at_once) {
     world_destroy(world);
 }
 
+Test(tween, one_without_time_in_another_scene_completes_when_that_runs) {
+    World *world = world_of(
+        "{'scenes': {'menu': {}, 'game': {'objects': [{'id': 'a', 'type': 'circle',"
+        " 'tweens': [{'x': 4, 'duration': 0, 'id': 'now'}]}], 'rules': [{'on': 'tweencomplete',"
+        " 'commands': [{'do': 'set', 'target': 'a', 'props': {'y': '+=1'}}]}]}},"
+        " 'timeline': [{'tick': 2, 'do': 'goToScene', 'scene': 'game'}]}");
+    EXPECT_AT(world, 0, "/events.1", "absent");
+    EXPECT_AT(world, 2, "a.x", "4", "a.y", "0");
+    EXPECT_AT(world, 3, "/events.0.id", "'now'");
+    EXPECT_AT(world, 9, "a.y", "1");
+    world_destroy(world);
+}
+
 Test(ease, each_family_has_its_classic_value) {
     const struct {
         const char *name;
