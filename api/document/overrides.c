@@ -10,6 +10,8 @@ typedef struct Edit {
     const Override *override;
     const char *id, *name;
     Arena *arena;
+    bool is_shared; // Its id is a prefab's, from which others are made under ids of their own.
+    bool is_placed; // A map spawns it.
     bool is_done;
 } Edit;
 
@@ -107,13 +109,42 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
     return value_put(map, name, value, edit->arena);
 }
 
+static bool is_its_id(const Edit *edit, const Value *id) {
+    return value_is(id, VALUE_STRING) && strcmp(id->string, edit->id) == 0;
+}
+
+static bool survey(void *user, Value *object, bool is_late) {
+    (void)is_late;
+    Edit *edit = user;
+    Layers layers, made;
+    layers_find(edit->document, object, NULL, NULL, &layers);
+    for (size_t i = 1; i < layers.count; i++) {
+        edit->is_shared |= is_its_id(edit, value_get(layers.maps[i], "id")) &&
+                           !is_its_id(edit, layers_get(&layers, "id", NULL));
+    }
+    const Value *spawn = layers_get(&layers, "spawn", NULL);
+    for (uint32_t i = 0; value_is(spawn, VALUE_MAP) && i < spawn->count; i++) {
+        Member prefab = {"prefab", spawn->members[i].value};
+        Value instance = {.type = VALUE_MAP, .count = 1, .members = &prefab};
+        layers_find(edit->document, &instance, NULL, NULL, &made);
+        edit->is_placed |= is_its_id(edit, layers_get(&made, "id", NULL));
+    }
+    return true;
+}
+
+static bool is_prefab(const Document *document, const Value *object) {
+    const Value *prefabs = &document->prefabs;
+    return (uintptr_t)object - (uintptr_t)prefabs->members < prefabs->count * sizeof(Member);
+}
+
+// A prefab with the id is edited too, for what a map or a session makes of it.
 static bool visit(void *user, Value *object, bool is_late) {
     (void)is_late;
     Edit *edit = user;
     Layers layers;
     layers_find(edit->document, object, NULL, NULL, &layers);
-    const Value *id = layers_get(&layers, "id", NULL);
-    return !value_is(id, VALUE_STRING) || strcmp(id->string, edit->id) != 0 ||
+    return !is_its_id(edit, layers_get(&layers, "id", NULL)) ||
+           (edit->is_shared && is_prefab(edit->document, object)) ||
            edit_object(edit, object, &layers, layers_type(&layers, edit->document->engine));
 }
 
@@ -161,9 +192,17 @@ void override_apply(Reader *reader, const Override *override, Value *tree, Arena
         error_set(&err, code, "cannot set %s: expected an id and a property, such as \"hero.x\"",
                   value_show(&key).text);
     } else if (!edit.id ||
-               !(strcmp(edit.id, CAMERA_TYPE.name) == 0 ? edit_camera(&edit, tree)
-                                                        : objects_visit(tree, visit, &edit))) {
+               !(strcmp(edit.id, CAMERA_TYPE.name) == 0
+                     ? edit_camera(&edit, tree)
+                     : objects_visit(tree, survey, &edit) && objects_visit(tree, visit, &edit))) {
         error_no_memory(&err);
+    } else if (edit.is_placed && (strcmp(edit.name, "x") == 0 || strcmp(edit.name, "y") == 0)) {
+        error_set(&err, code, "cannot set %s: the map that spawns it says where it is",
+                  value_show(&key).text);
+    } else if (edit.is_shared && (edit.is_placed || !edit.is_done)) {
+        error_set(&err, code,
+                  "cannot set %s: that would change the others that are made from its prefab",
+                  value_show(&key).text);
     } else if (!edit.is_done) {
         Value id = value_string(edit.id);
         error_set(&err, code, "cannot set %s: no object has the id %s", value_show(&key).text,

@@ -37,6 +37,12 @@ test('the example spawns its coins from the map, and the hero collects them all'
   assert.ok(last.objects.hero.body.blocked.down);
 });
 
+test('set reaches an object that the map spawns, and says that it cannot move it', async () => {
+  const [{ objects }] = await states([GAME, '--set.hero.body.mass=3', '--objects', 'hero']);
+  assert.equal(objects.hero.body.mass, 3);
+  await assert.rejects(states([GAME, '--set.hero.x=200']), /cannot set "hero.x": the map that spawns it/);
+});
+
 test("the example's water moves, and loops", async () => {
   const [start, next, looped] = await Promise.all([0, 150, 600].map((t) => pixels(LEVEL, '--t', t)));
   assert.equal(start.length, 480 * 176 * 4);

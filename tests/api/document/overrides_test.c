@@ -5,7 +5,8 @@ static const char DOCUMENT[] = "{\"prefabs\": {\"p\": {\"id\": \"hero\", \"type\
                                "\"body\": {\"dragX\": 4}, \"data\": {\"name\": \"a\", \"n\": 1}}},"
                                " \"scenes\": {\"one\": {\"objects\": [{\"prefab\": \"p\", "
                                "\"scaleX\": 3}, {\"id\": \"title\", \"type\": \"text\"},"
-                               " {\"id\": \"julia\", \"type\": \"fractal\", \"x0\": 1}]}}}";
+                               " {\"id\": \"julia\", \"type\": \"fractal\", \"x0\": 1},"
+                               " {\"prefab\": \"p\", \"id\": \"rival\"}]}}}";
 
 static World *read_with(const Override *overrides, size_t count, Buffer *standalone, Error *err) {
     World *world = NULL;
@@ -51,7 +52,7 @@ Test(overrides, text_is_read_as_the_type_of_the_property_and_is_written_into_the
     EXPECT_AT(world, 1, "julia.cRe", "-0.8", "title.text", "'123'", "title.visible", "false",
               "title.color", "'#ff0000'", "hero.body.mass", "2", "hero.body.dragX", "4",
               "hero.scaleX", "0.5", "hero.data", "{'name':'42','n':42}", "hero.x", "1", "hero.y",
-              "7", "/camera.zoom", "2");
+              "7", "/camera.zoom", "2", "rival.y", "0", "rival.body.mass", "1");
     buffer_free(&standalone);
     world_destroy(again);
     world_destroy(world);
