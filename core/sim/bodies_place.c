@@ -49,6 +49,7 @@ bool place_tiles(Self self, TileSource *source, Tiles *tiles) {
         return false;
     }
     Affine to_world = own_to_world(self);
+    affine_shift(&to_world, solids->corner.x, solids->corner.y);
     const int start[AXIS_COUNT] = {solids->extent.x, solids->extent.y};
     const double zero[AXIS_COUNT] = {to_world.e, to_world.f};
     const double size[AXIS_COUNT] = {solids->cell.width * to_world.a,

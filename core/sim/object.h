@@ -44,8 +44,9 @@ typedef enum Solidity { TILE_FREE, TILE_SOLID, TILE_ONE_WAY } Solidity;
 
 // The cells of an object that bodies collide with.
 typedef struct Solids {
-    Size cell;      // Before scaling. Cell (0, 0) has its top left at the object's own (0, 0).
-    IntRect extent; // In cells. Everything outside it is free.
+    Size cell;            // Before scaling.
+    Point corner;         // The top left of cell (0, 0), in the object's own space.
+    IntRect extent;       // In cells. Everything outside it is free.
     const uint8_t *dense; // A Solidity for each cell of `extent`, by rows; or NULL, and then:
     Solidity (*at)(Self self, int column, int row);
 } Solids;

@@ -193,6 +193,22 @@ static IntRect edited_extent(const Level *level) {
     return (IntRect){left, top, right - left, bottom - top};
 }
 
+// There is one grid for all the layers that may collide, so it moves only if they all do.
+static Point common_offset(const Level *level) {
+    const MapLayer *first = NULL;
+    for (uint32_t i = 0; i < level->map->layer_count; i++) {
+        const MapLayer *layer = &level->map->layers[i];
+        if (tests_for(level, layer, &(LayerTests){0})) {
+            first = first ? first : layer;
+            if (layer->offset.x != first->offset.x || layer->offset.y != first->offset.y ||
+                (layer->offset.x == 0 && layer->offset.y == 0)) {
+                return (Point){0};
+            }
+        }
+    }
+    return first ? first->offset : (Point){0};
+}
+
 bool tilemap_solids(Self self, Solids *out) {
     Level level;
     if (!level_open(self, &level) || level.map->orientation != MAP_ORTHOGONAL ||
@@ -201,6 +217,7 @@ bool tilemap_solids(Self self, Solids *out) {
     }
     *out = (Solids){
         .cell = {level.map->tile_width, level.map->tile_height},
+        .corner = common_offset(&level),
         .extent = edited_extent(&level),
         .dense = level.edits->count ? NULL : unedited_table(self, &level),
         .at = solidity_at,

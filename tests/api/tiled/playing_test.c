@@ -1,6 +1,7 @@
 #include "api/json/write.h"
 #include "core/sim/directory.h"
 #include "tests/api/tiled/maps.h"
+#include "tests/support/worlds.h"
 
 #define PROPERTY(name, type, value) "<property name='" name "' type='" type "' value='" value "'/>"
 #define PROPERTIES(list) "<properties>" list "</properties>"
@@ -48,6 +49,24 @@ Test(tiled_play, solid_and_one_way_pick_by_property_number_or_layer) {
     expect_refused(SAMPLES(PLAY(", 'solid': {'tiles': [1]}", ""),
                            GRID("orientation='isometric'", 1, 1, 2, 2, "")),
                    ERROR_VALUE, "orthogonal");
+}
+
+#define DROP(picks)                                                                          \
+    PLAY(", " picks "}, {'id': 'ball', 'type': 'rectangle', 'x': 0.5, 'y': -9, 'width': 1, " \
+         "'height': 2, 'body': {'velocityY': 100}",                                          \
+         "")
+#define SUNKEN \
+    MAP(1, 1, TILES LAYER_WITH("name='sky'", "0") LAYER_WITH("name='floor' offsety='10'", "1"))
+
+Test(tiled_play, solids_follow_an_offset_that_their_layers_share) {
+    World *world = samples_world(SAMPLES(DROP("'solid': {'layer': 'floor'}"), SUNKEN, LETTERS));
+    step_to(world, 30);
+    cr_expect_float_eq(number_at(world, "ball.y"), 9, 1e-9);
+    world_destroy(world);
+    world = samples_world(SAMPLES(DROP("'solid': {'tiles': [1]}"), SUNKEN, LETTERS));
+    step_to(world, 30);
+    cr_expect_float_eq(number_at(world, "ball.y"), -1, 1e-9);
+    world_destroy(world);
 }
 
 Test(tiled_play, set_tile_changes_the_picture_and_what_collides) {
