@@ -6,13 +6,13 @@
 #include "core/sim/directory.h"
 
 // The commands that wait may spawn what a new one names, or change its texture.
-static void rehearse_after(Reader *reader, const Value *waiting, size_t count) {
+static void rehearse_after(Reader *reader, const Value *waiting) {
     Errors *errors = reader->reading.errors, unheard = {0};
     reader->reading.errors = &unheard;
     reader->is_lenient = true;
-    for (size_t i = 0; reader->rehearsal.cues.count && i < count; i++) {
+    for (size_t i = 0; reader->rehearsal.cues.count && i < waiting->count; i++) {
         Command command = {0};
-        if (command_read(reader, &waiting[i], NULL, true, &command)) {
+        if (command_read(reader, &waiting->items[i], NULL, true, &command)) {
             rehearsal_note_command(reader, &command, false);
         }
     }
@@ -24,8 +24,16 @@ static void rehearse_after(Reader *reader, const Value *waiting, size_t count) {
     rehearsal_run(reader);
 }
 
-bool live_check(World *world, const Value *commands, const Path *path, const Value *waiting,
-                size_t waiting_count, Errors *errors) {
+static void declare_spawns(Reader *reader, const Value *commands) {
+    for (uint32_t i = 0; i < commands->count; i++) {
+        objects_visit_command(&commands->items[i], symbols_declare, reader);
+    }
+}
+
+bool live_check(World *world, const Value *commands, const Path *path, const LiveOthers *others,
+                Errors *errors) {
+    static const LiveOthers NONE;
+    others = others ? others : &NONE;
     // Its names go in a pool of their own, so that commands which are refused leave no trace.
     Atoms atoms = {.parent = &world->atoms};
     Arena arena = {0};
@@ -36,9 +44,10 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
                              reading_expected(&reader.reading, path, "a list of commands", commands)
                          ? commands->count
                          : 0;
-    for (size_t i = 0; count && i < waiting_count + count; i++) {
-        objects_visit_command(i < count ? &commands->items[i] : &waiting[i - count],
-                              symbols_declare, &reader);
+    if (count) {
+        declare_spawns(&reader, commands);
+        declare_spawns(&reader, &others->waiting);
+        declare_spawns(&reader, &others->past);
     }
     for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
         const Value *written = &commands->items[i];
@@ -49,7 +58,7 @@ bool live_check(World *world, const Value *commands, const Path *path, const Val
                                    live_tick(world->document, written) > world->tick);
         }
     }
-    rehearse_after(&reader, waiting, waiting_count);
+    rehearse_after(&reader, &others->waiting);
     reader_finish(&reader);
     arena_free(&arena);
     atoms_free(&atoms);

@@ -3,10 +3,16 @@
 
 #include "core/sim/world.h"
 
+// A session's other commands, as lists.
+typedef struct LiveOthers {
+    Value waiting; // For their ticks.
+    Value past;    // Only the objects that they spawn are looked at.
+} LiveOthers;
+
 // Checks the list `commands`, found at `path`, without changing the simulation. A target must be in
-// the document or the world, or be spawned by one of these commands or of those `waiting`.
-bool live_check(World *world, const Value *commands, const Path *path, const Value *waiting,
-                size_t waiting_count, Errors *errors);
+// the document or the world, or be spawned by one of these commands or of the `others`, if any.
+bool live_check(World *world, const Value *commands, const Path *path, const LiveOthers *others,
+                Errors *errors);
 
 // The tick that a checked command's `tick` or `at` names; -1 if it has neither.
 int64_t live_tick(const Document *document, const Value *command);

@@ -4,6 +4,7 @@
 #include "core/base/blob.h"
 #include "core/base/memory.h"
 #include "core/sim/snapshot.h"
+#include "server/sessions/groups.h"
 
 #include <stdlib.h>
 
@@ -52,6 +53,7 @@ struct History {
     uint32_t first_new;   // No entry before this one is new.
     uint32_t new_count;
     ARRAY(Checkpoint) checkpoints; // In order, and never empty.
+    Groups groups;
     Arena scratch;
 };
 
@@ -119,7 +121,7 @@ History *history_copy(const History *history, Error *err) {
     History *copy = MEM_NEW(History);
     if (!copy || !ARRAY_RESERVE(&copy->entries, history->entries.count) ||
         !ARRAY_RESERVE(&copy->checkpoints, history->checkpoints.count) ||
-        !(copy->world = world_copy(world, err))) {
+        !groups_copy(&copy->groups, &history->groups) || !(copy->world = world_copy(world, err))) {
         history_destroy(copy);
         error_no_memory(err);
         return NULL;
@@ -153,6 +155,7 @@ void history_destroy(History *history) {
     }
     ARRAY_FREE(&history->entries);
     ARRAY_FREE(&history->checkpoints);
+    groups_free(&history->groups);
     arena_free(&history->scratch);
     world_destroy(history->world);
     mem_free(history);
@@ -225,7 +228,8 @@ bool history_add(History *history, const Value *commands, int64_t strict_tick, E
         mem_free(added);
         return error_no_memory(err);
     }
-    if (!make_entries(history, commands, strict_tick, added, err)) {
+    if (!make_entries(history, commands, strict_tick, added, err) ||
+        !(groups_note(&history->groups, commands) || error_no_memory(err))) {
         for (uint32_t i = 0; i < count; i++) {
             blob_release(added[i].command);
         }
@@ -397,6 +401,7 @@ void history_keep(History *history) {
     ARRAY_EACH(checkpoint, &history->checkpoints) {
         checkpoint->is_new = false;
     }
+    groups_keep(&history->groups);
     if (!history->is_stale) {
         forget(history);
     }
@@ -413,6 +418,7 @@ void history_undo(History *history) {
     }
     history->entries.count = kept;
     history->new_count = 0;
+    groups_undo(&history->groups);
     while (last_checkpoint(history)->is_new) {
         drop_last_checkpoint(history);
     }
@@ -436,12 +442,17 @@ bool history_waiting(const History *history, Arena *arena, Value *out, Error *er
     return unpack_entries(history, history->at.next, arena, out, err);
 }
 
+bool history_groups(const History *history, Arena *arena, Value *out, Error *err) {
+    return groups_list(&history->groups, arena, out) || error_no_memory(err);
+}
+
 bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
-    Value world, commands;
+    Value world, commands, groups;
     *out = (Value){.type = VALUE_MAP};
     return world_save(checkpoint_world(history, history->checkpoints.items), arena, &world, err) &&
            unpack_entries(history, 0, arena, &commands, err) &&
-           ((value_put(out, "world", world, arena) &&
+           history_groups(history, arena, &groups, err) &&
+           ((value_put(out, "world", world, arena) && value_put(out, "groups", groups, arena) &&
              value_put(out, "commands", commands, arena)) ||
             error_no_memory(err));
 }
@@ -451,7 +462,11 @@ History *history_load(const Document *document, const Value *saved, int64_t wind
     World *world =
         snapshot ? world_load(document, snapshot, err) : world_create(document, NULL, err);
     History *history = world ? history_create(world, window, err) : NULL;
-    if (history && value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err)) {
+    const Value *groups = value_get(saved, "groups");
+    bool has_groups = !history || !value_is(groups, VALUE_LIST) ||
+                      groups_note(&history->groups, groups) || error_no_memory(err);
+    if (!has_groups ||
+        (history && value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err))) {
         history_destroy(history);
         return NULL;
     }

@@ -38,6 +38,8 @@ void history_undo(History *history);
 
 // The commands that have not run yet, as a list in `arena`.
 bool history_waiting(const History *history, Arena *arena, Value *out, Error *err);
+// The same for groups_list.
+bool history_groups(const History *history, Arena *arena, Value *out, Error *err);
 
 // The oldest checkpoint and every command since, as a tree in `arena` that borrows from `history`.
 bool history_save(const History *history, Arena *arena, Value *out, Error *err);

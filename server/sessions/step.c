@@ -93,18 +93,19 @@ bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *are
 }
 
 static bool check_commands(const Step *step, History *history, Arena *arena, Errors *errors) {
-    // There may be many that wait, and they matter only if a target is found nowhere else.
+    // There may be many other commands, and they matter only if a target is found nowhere else.
     World *world = history_world(history);
     Errors first_try = {0};
-    bool good = live_check(world, &step->commands, &COMMANDS, NULL, 0, &first_try);
+    bool good = live_check(world, &step->commands, &COMMANDS, NULL, &first_try);
     errors_free(&first_try);
     if (good) {
         return true;
     }
-    Value waiting;
+    LiveOthers others;
     Error err;
-    return history_waiting(history, arena, &waiting, &err)
-               ? live_check(world, &step->commands, &COMMANDS, waiting.items, waiting.count, errors)
+    return history_waiting(history, arena, &others.waiting, &err) &&
+                   history_groups(history, arena, &others.past, &err)
+               ? live_check(world, &step->commands, &COMMANDS, &others, errors)
                : errors_push(errors, &err);
 }
 

@@ -155,7 +155,7 @@ bool exercise_twins(World *world, const Halt *halt, Error *err) {
 bool exercise_commands(World *world, const Value *commands, const Halt *halt, Error *err) {
     Errors errors = {0};
     uint64_t hash = world_hash(world);
-    bool ok = live_check(world, commands, NULL, NULL, 0, &errors);
+    bool ok = live_check(world, commands, NULL, NULL, &errors);
     insist(world_hash(world) == hash, "checking commands changes nothing");
     for (uint32_t i = 0; ok && i < commands->count; i++) {
         const Value *command = &commands->items[i];

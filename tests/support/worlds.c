@@ -81,7 +81,7 @@ static Value parsed(const char *text, size_t size) {
 static bool try_commands(World *world, const char *json, Error *err) {
     Value commands = parsed(with_quotes(json, '\'', '"'), strlen(json));
     Errors errors = {0};
-    bool ok = live_check(world, &commands, NULL, NULL, 0, &errors);
+    bool ok = live_check(world, &commands, NULL, NULL, &errors);
     for (uint32_t i = 0; ok && i < commands.count; i++) {
         ok = live_run(world, &commands.items[i], PATH_INDEX(NULL, i), false, NULL, &errors);
     }

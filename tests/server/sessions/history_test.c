@@ -307,6 +307,33 @@ Test(history, a_step_that_runs_out_of_memory_anywhere_leaves_no_trace) {
     game_destroy(game);
 }
 
+static void expect_step(History *history, int64_t tick, const char *commands, ErrorCode wanted) {
+    char body[512];
+    Errors errors = {0};
+    snprintf(body, sizeof body, "{\"ticks\": 230, \"commands\": [%s]}", commands);
+    try_step(history, tick, body, &errors);
+    cr_expect_eq(errors.first.code, wanted, "%s: %s", commands, errors.first.message);
+    errors_free(&errors);
+}
+
+#define SPAWN_IN(group) \
+    "{\"do\": \"spawn\", \"object\": {\"type\": \"circle\", \"group\": \"" group "\"}}"
+#define DESTROY(target) "{\"do\": \"destroy\", \"target\": \"" target "\"}"
+#define SET_SHOTS(name) "{\"do\": \"set\", \"target\": \"shots\", \"props\": {\"" name "\": 1}}"
+
+Test(history, a_group_that_was_spawned_may_be_named_when_it_is_empty) {
+    Game *game = game_create(1);
+    History *history = begin(game);
+    expect_step(history, 0, SPAWN_IN("shots") ", " DESTROY("shots"), ERROR_NONE);
+    expect_step(history, 230, SPAWN_IN("duds") ", " SPAWN_TWIN ", " SPAWN_TWIN, ERROR_REFERENCE);
+    history = restore(history, 0);
+    expect_step(history, 230, DESTROY("duds"), ERROR_REFERENCE);
+    expect_step(history, 230, SET_SHOTS("body.mass"), ERROR_KEY); // The replay would refuse it too.
+    expect_step(history, 230, DESTROY("shots") ", " SET_SHOTS("radius"), ERROR_NONE);
+    history_destroy(history);
+    game_destroy(game);
+}
+
 Test(history, it_keeps_its_window_and_forgets_what_lies_before) {
     Game *game = game_create(2);
     History *history = begin(game);
