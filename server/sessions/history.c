@@ -457,21 +457,26 @@ bool history_save(const History *history, Arena *arena, Value *out, Error *err) 
             error_no_memory(err));
 }
 
+static bool take_saved(History *history, const Value *saved, Error *err) {
+    const Value *groups = value_get(saved, "groups"), *commands = value_get(saved, "commands");
+    if (value_is(groups, VALUE_LIST) && !groups_note(&history->groups, groups)) {
+        return error_no_memory(err);
+    }
+    if (value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err)) {
+        return false;
+    }
+    history_keep(history);
+    return true;
+}
+
 History *history_load(const Document *document, const Value *saved, int64_t window, Error *err) {
-    const Value *snapshot = value_get(saved, "world"), *commands = value_get(saved, "commands");
+    const Value *snapshot = value_get(saved, "world");
     World *world =
         snapshot ? world_load(document, snapshot, err) : world_create(document, NULL, err);
     History *history = world ? history_create(world, window, err) : NULL;
-    const Value *groups = value_get(saved, "groups");
-    bool has_groups = !history || !value_is(groups, VALUE_LIST) ||
-                      groups_note(&history->groups, groups) || error_no_memory(err);
-    if (!has_groups ||
-        (history && value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err))) {
+    if (history && !take_saved(history, saved, err)) {
         history_destroy(history);
         return NULL;
-    }
-    if (history) {
-        history_keep(history);
     }
     return history;
 }
