@@ -38,6 +38,25 @@ void *intake_target(void *server, const char *target, struct MHD_Connection *mhd
     return NULL;
 }
 
+// A proxy may send a whole URL as the target. If that names the Host, this cuts its scheme and
+// authority off, and returns the rest of the decoded `path`. Any other URL matches no route.
+static const char *drop_origin(Connection *connection, const char *path) {
+    const char *host = MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, "Host");
+    const char *url = buffer_string(&connection->target);
+    size_t scheme = strncasecmp(url, "http://", 7) == 0    ? 7
+                    : strncasecmp(url, "https://", 8) == 0 ? 8
+                                                           : 0;
+    // An authority with an escape would be shorter in `path`.
+    size_t end = scheme + strcspn(url + scheme, "/?%");
+    if (!scheme || !host || url[end] != '/' || strlen(host) != end - scheme ||
+        strncasecmp(url + scheme, host, end - scheme) != 0) {
+        return path;
+    }
+    connection->target.size -= end;
+    memmove(connection->target.bytes, url + end, connection->target.size);
+    return path + end;
+}
+
 static bool is_too_much_to_discard(const Exchange *exchange, double bytes) {
     return bytes > (double)(exchange->request.server->config->limits.body_bytes + DISCARD_BYTES);
 }
@@ -145,7 +164,7 @@ enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const c
     }
     Connection *connection = connection_of(mhd);
     if (connection && !connection->target.failed) {
-        exchange = *context = exchange_create(connection, method, path);
+        exchange = *context = exchange_create(connection, method, drop_origin(connection, path));
     }
     if (!exchange) {
         return MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS,

@@ -70,6 +70,15 @@ describe('behind a token', () => {
     }
   });
 
+  test('a whole URL, as a proxy may send it, counts as its path if it names the Host', async () => {
+    const link = sign(`${stored}/frame?tick=1`);
+    assert.equal(await statusOf(daemon, `GET http://localhost${link}`), 200);
+    assert.equal(await statusOf(daemon, 'GET HTTPS://LocalHost/v1/info', headers), 200);
+    assert.equal(await statusOf(daemon, 'GET http://localhost/v1/info'), 401);
+    assert.equal(await statusOf(daemon, 'GET http://localhost:1/v1/info', headers), 404);
+    assert.equal(await statusOf(daemon, 'GET http://%6cocalhost/v1/info', { ...headers, Host: '%6cocalhost' }), 404);
+  });
+
   test('a link that is changed in any way is refused', async () => {
     const link = sign(`${stored}/frame?tick=1`);
     for (const changed of [
