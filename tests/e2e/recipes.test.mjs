@@ -1,5 +1,6 @@
 // Not under sanitizers: it makes builds of its own.
 // Runs the `console` blocks of the manual, which install, build and measure, in a copy of the project.
+// Their builds are not optimised, which halves the time that they take.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -20,8 +21,10 @@ function follow(page, cwd, tame = (command) => command) {
 const RECIPES = {
   async 'docs/installing.md'(page) {
     const [checkout, root] = [copyOf('.'), scratchFolder()];
-    await follow(page, checkout, (command) =>
-      command.replace('sudo cmake', `DESTDIR=${root} cmake`).replace('sudo ldconfig', `/sbin/ldconfig -n ${root}/usr/local/lib`));
+    await follow(page, checkout, (command) => command
+      .replace('cmake -S .', '$& -DCMAKE_BUILD_TYPE=None')
+      .replace('sudo cmake', `DESTDIR=${root} cmake`)
+      .replace('sudo ldconfig', `/sbin/ldconfig -n ${root}/usr/local/lib`));
     assert.ok(readdirSync(join(checkout, 'build/install')).some((name) => /^flipbook_.*\.deb$/.test(name)));
     rmSync(checkout, { recursive: true });
 
@@ -34,7 +37,9 @@ const RECIPES = {
 
   async 'docs/fuzzing.md'(page) {
     const checkout = copyOf('.');
-    const said = await follow(page, checkout, (command) => command.replace(/-max_total_time=\d+/, '-runs=200 -seed=1'));
+    const said = await follow(page, checkout, (command) => command
+      .replace('cmake --preset fuzz', '$& -DCMAKE_C_FLAGS_DEBUG=-O0')
+      .replace(/-max_total_time=\d+/, '-runs=200 -seed=1'));
     assert.match(said, /^Done 200 runs/m);
     assert.ok(existsSync(join(checkout, 'build/corpus')));
   },
