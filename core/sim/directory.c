@@ -139,8 +139,11 @@ bool world_find(World *world, Target target, const Event *event, Handles *out) {
 bool target_includes(Target target, Self self) {
     uint32_t object = self_handle(self).object, count = self.scene->memberships.count;
     const Membership *rows = self.scene->memberships.items;
-    uint32_t first = rows_lower_bound(&self.scene->memberships.any, sizeof *rows, object);
+    uint32_t first = NO_INDEX; // Its memberships are searched for only if a group is named.
     ARRAY_EACH(name, &target) {
+        if (first == NO_INDEX && listing_of(&self.scene->world->directory, *name)->first) {
+            first = rows_lower_bound(&self.scene->memberships.any, sizeof *rows, object);
+        }
         bool found = *name == self.object->id;
         for (uint32_t i = first; !found && i < count && rows[i].object == object; i++) {
             found = rows[i].group == *name;
