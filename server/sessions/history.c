@@ -13,6 +13,7 @@ enum {
     CHECKPOINT_TICKS = 32,    // At least this many lie between two checkpoints,
     CHECKPOINT_COMMANDS = 64, // unless this many commands do, and there is no window.
     CHECKPOINTS_IN_WINDOW = 4,
+    SPARE_BYTES = 8 << 20, // From this weight on, fresh pages cost several times what copying does.
 };
 
 typedef struct Entry {
@@ -36,7 +37,8 @@ typedef struct Mark {
 } Mark;
 
 // The copy is put off until the world is about to change. By then the checkpoint before it has
-// often been forgotten, so a history holds one world less, and one at rest may hold no copy at all.
+// often been forgotten, so a history holds one world less, and a small one at rest may hold no
+// copy.
 typedef struct Checkpoint {
     Mark at;
     Frozen *frozen; // NULL, in the last one alone, while the history's own world is still the same.
@@ -53,6 +55,7 @@ struct History {
     uint32_t first_new;   // No entry before this one is new.
     uint32_t new_count;
     ARRAY(Checkpoint) checkpoints; // In order, and never empty.
+    Frozen *spare;                 // Of a forgotten checkpoint, for the next to be copied into.
     Groups groups;
     Arena scratch;
 };
@@ -81,6 +84,14 @@ static bool take_checkpoint(History *history, Error *err) {
 static bool freeze(History *history, Error *err) {
     Checkpoint *last = last_checkpoint(history);
     if (last->frozen) {
+        return true;
+    }
+    if (history->spare) {
+        if (!world_assign(history->spare->world, history->world, err)) {
+            return false;
+        }
+        last->frozen = history->spare;
+        history->spare = NULL;
         return true;
     }
     Frozen *frozen = MEM_NEW(Frozen);
@@ -155,6 +166,7 @@ void history_destroy(History *history) {
     }
     ARRAY_FREE(&history->entries);
     ARRAY_FREE(&history->checkpoints);
+    release_frozen(history->spare);
     groups_free(&history->groups);
     arena_free(&history->scratch);
     world_destroy(history->world);
@@ -367,13 +379,22 @@ bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *erro
     return advance == ADVANCE_ARRIVED;
 }
 
+static void retire(History *history, Frozen *frozen) {
+    if (!history->spare && frozen && atomic_load(&frozen->references) == 1 &&
+        world_weight(frozen->world) >= SPARE_BYTES) {
+        history->spare = frozen;
+    } else {
+        release_frozen(frozen);
+    }
+}
+
 // Drops what lies before the last checkpoint that the window does not reach behind.
 static void forget(History *history) {
     uint32_t dropped = 0;
     Checkpoint *checkpoints = history->checkpoints.items;
     while (dropped + 1 < history->checkpoints.count &&
            checkpoints[dropped + 1].at.tick <= history->at.tick - history->window) {
-        release_frozen(checkpoints[dropped++].frozen);
+        retire(history, checkpoints[dropped++].frozen);
     }
     if (!dropped) {
         return;

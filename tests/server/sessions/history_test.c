@@ -250,6 +250,45 @@ Test(history, a_copy_outlives_its_original) {
     expect_same_hash(1, WINDOW, copy);
 }
 
+// So large a world is copied into the storage of a forgotten checkpoint, and fetches rows ahead.
+Test(history, late_input_to_a_large_world_gives_the_hash_of_the_replay) {
+    enum { BODIES = 20000, STEPS = 6, STEP_TICKS = 35 };
+    Buffer text = {0};
+    buffer_add_string(&text,
+                      "{\"physics\": {\"colliders\": [[\"a\", \"a\"]]}, \"objects\": [{\"type\":"
+                      " \"circle\", \"body\": {}, \"controller\": {\"type\": \"topDown\"}},");
+    for (int i = 0; i < BODIES; i++) {
+        buffer_printf(&text,
+                      "{\"type\": \"rectangle\", \"group\": \"%s\", \"x\": %d, \"body\": "
+                      "{\"velocityX\": %d}},",
+                      i % 1000 < 900 ? "b" : "a", 200 * i, i % 7 * 20);
+    }
+    buffer_add_string(&text, "]}");
+    Game game = {.document = read_document(buffer_string(&text))};
+    History *history = begin(&game);
+    cr_assert_geq(world_weight(history_world(history)), 8 << 20);
+    for (int i = 0; i < STEPS; i++) {
+        Order *order = &game.orders[i];
+        order->tick = i ? i * STEP_TICKS - 5 : 0;
+        snprintf(order->json, sizeof order->json, "{\"do\": \"input\", \"keys\": {\"ArrowUp\": %s}",
+                 i % 2 ? "false" : "true");
+        step(history, (int64_t)i * STEP_TICKS, STEP_TICKS, order, 1);
+    }
+    text.size--;
+    buffer_add_string(&text, ", \"timeline\": [");
+    write_orders(&text, game.orders, STEPS);
+    buffer_add_string(&text, "]}");
+    Document *replay = read_document(buffer_string(&text));
+    World *world = world_create(replay, NULL, &(Error){0});
+    cr_assert(world_seek(world, (int64_t)STEPS * STEP_TICKS, NULL, &(Error){0}));
+    cr_expect_eq(world_hash(history_world(history)), world_hash(world));
+    world_destroy(world);
+    document_release(replay);
+    history_destroy(history);
+    document_release(game.document);
+    buffer_free(&text);
+}
+
 // It changes the past and the future before its last command turns out to be wrong.
 #define SPAWN_TWIN "{\"do\": \"spawn\", \"object\": {\"id\": \"twin\", \"type\": \"circle\"}}"
 static void write_meddling_step(char *body, size_t size, int64_t tick, const char *last) {
