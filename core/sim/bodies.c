@@ -168,18 +168,25 @@ typedef struct Cursor {
     uint32_t body, slot;
 } Cursor;
 
-// In a large scene, the time goes in waiting for memory.
+// A large scene outgrows the CPU's caches, and its time then goes in waiting for memory. So rows
+// are asked for ahead, and in small batches, because memory takes only a few requests at once.
+enum { LARGE_SCENE = 12000, LARGE_SCENE_BATCH = 4, AHEAD = 8, CACHE_LINE = 64 };
+
+static inline void fetch(const void *row, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)row + at);
+    }
+    __asm__ volatile(""); // Or gcc finds that the caller has no effect, and drops the calls to it.
+}
+
+// Each row tells where the next one is, so they are asked for in turn.
 static inline void fetch_ahead(const Scene *scene, const BodyState *state) {
-    enum { AHEAD = 8, CACHE_LINE = 64 };
-    if (scene->bodies.items + scene->bodies.count - state > 2 * AHEAD) {
-        const char *body = (const char *)&state[2 * AHEAD];
-        const char *object = (const char *)&scene->objects.items[state[AHEAD].object];
-        for (size_t at = 0; at < sizeof(BodyState); at += CACHE_LINE) {
-            __builtin_prefetch(body + at);
-        }
-        for (size_t at = 0; at < sizeof(Object); at += CACHE_LINE) {
-            __builtin_prefetch(object + at);
-        }
+    if (scene->bodies.count >= LARGE_SCENE &&
+        scene->bodies.items + scene->bodies.count - state > 3 * AHEAD) {
+        const Object *objects = scene->objects.items;
+        fetch(&state[3 * AHEAD], sizeof *state);
+        fetch(&objects[state[2 * AHEAD].object], sizeof *objects);
+        fetch(scene->pool.items + objects[state[AHEAD].object].own, 1);
     }
 }
 
@@ -216,13 +223,29 @@ static inline void put_down(Scene *scene, const Mover *mover) {
     }
 }
 
+static void put_down_paired(Scene *scene, const Space *space) {
+    const Mover *movers = space->movers.items;
+    for (uint32_t slot = 0; slot < space->movers.count; slot++) {
+        if (slot + 4 * AHEAD < space->movers.count) {
+            const Object *later = &scene->objects.items[movers[slot + 2 * AHEAD].id];
+            fetch(&movers[slot + 4 * AHEAD], sizeof *movers);
+            fetch(&later->x, 1);
+            fetch(&later->parent, 1);
+        }
+        if (is_moving(&movers[slot])) {
+            put_down(scene, &movers[slot]);
+        }
+    }
+}
+
 // A body in no pair is done with at once, and needs no storage.
 static void move_batch(Cursor *cursor, Space *space) {
     Scene *scene = cursor->self.scene;
     const Indices *paired = &space->roster.bodies;
     Mover alone[SPACE_BATCH], *batch[SPACE_BATCH] = {0};
     uint32_t count = 0, body = cursor->body, slot = cursor->slot;
-    for (uint32_t i = 0; i < SPACE_BATCH && body < scene->bodies.count; i++, body++) {
+    uint32_t size = scene->bodies.count >= LARGE_SCENE ? LARGE_SCENE_BATCH : SPACE_BATCH;
+    for (uint32_t i = 0; i < size && body < scene->bodies.count; i++, body++) {
         bool is_paired = slot < paired->count && paired->items[slot] == body;
         Mover *mover = is_paired ? &space->movers.items[slot++] : &alone[i];
         if (!is_paired) {
@@ -283,11 +306,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     if (!space_finish(space, scene->contacts.items, scene->contacts.count)) {
         return false;
     }
-    ARRAY_EACH(mover, &space->movers) {
-        if (is_moving(mover)) {
-            put_down(scene, mover);
-        }
-    }
+    put_down_paired(scene, space);
     return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&
            raise_events(world, scene, &space->contacts, err);
 }
