@@ -64,6 +64,20 @@ function crowdAndWall(depth, changes) {
 
 const crowds = () => [DOCUMENTS.sprites(5000), DOCUMENTS.sprites(50000)];
 
+/** The race's world without its loose bodies, so that all collide with each other. */
+function colliding(times) {
+  const document = DOCUMENTS.bodies(times);
+  return { ...document, objects: document.objects.filter(({ group }) => group !== 'loose') };
+}
+
+// As in the race: a session, stepped 60 ticks a request.
+const sessionTicks = (requests) => async (daemon, path, turn) => {
+  if (!turn) await daemon.json('/v1/sessions', { id: 'world', document: path.split('/').at(-1), durable: false });
+  return cpuEach(60 * requests, async () => {
+    for (let i = 0; i < requests; i++) await daemon.json('/v1/sessions/world/step?objects=crowd0', { ticks: 60 });
+  })(daemon);
+};
+
 const sizes = (documents, measure) => compare(documents.map((document) => ({ document, measure })));
 
 const streamMemory = () => withDaemon(UNCACHED, async (daemon) => {
@@ -109,6 +123,14 @@ export const COMPARISONS = [
   {
     name: '10,000 tweens, 100,000', unit: 'CPU ms a state', most: 12,
     run: () => sizes(crowds(), cpuEach(60, stream('states', 60, '&objects=s0'))),
+  },
+  {
+    name: 'The 5,500 `bodies`, 55,000 at the same density', unit: 'CPU ms a tick', most: 12,
+    run: () => sizes([1, 10].map((times) => DOCUMENTS.bodies(times)), sessionTicks(4)),
+  },
+  {
+    name: '2,000 bodies that all collide, 20,000', unit: 'CPU ms a tick', most: 12,
+    run: () => sizes([4, 40].map(colliding), sessionTicks(4)),
   },
   {
     name: 'A `scroller` stream of 100 frames, of 1,000', unit: 'CPU ms', most: 12,
