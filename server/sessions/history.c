@@ -4,6 +4,7 @@
 #include "core/base/blob.h"
 #include "core/base/memory.h"
 #include "core/sim/snapshot.h"
+#include "server/sessions/frozen.h"
 #include "server/sessions/groups.h"
 
 #include <stdlib.h>
@@ -13,7 +14,6 @@ enum {
     CHECKPOINT_TICKS = 32,    // At least this many lie between two checkpoints,
     CHECKPOINT_COMMANDS = 64, // unless this many commands do, and there is no window.
     CHECKPOINTS_IN_WINDOW = 4,
-    SPARE_BYTES = 8 << 20, // From this weight on, fresh pages cost several times what copying does.
 };
 
 typedef struct Entry {
@@ -22,12 +22,6 @@ typedef struct Entry {
     uint32_t index; // In the list that it came in.
     bool is_new, is_strict;
 } Entry;
-
-// A world that no longer changes.
-typedef struct Frozen {
-    atomic_uint references;
-    World *world;
-} Frozen;
 
 // A point in the history: at `tick`, after the entries before `next`. An entry is always put behind
 // the others of its tick, so adding one never moves a point at or before that tick.
@@ -60,19 +54,12 @@ struct History {
     Arena scratch;
 };
 
-static void release_frozen(Frozen *frozen) {
-    if (frozen && atomic_fetch_sub(&frozen->references, 1) == 1) {
-        world_destroy(frozen->world);
-        mem_free(frozen);
-    }
-}
-
 static Checkpoint *last_checkpoint(const History *history) {
     return &history->checkpoints.items[history->checkpoints.count - 1];
 }
 
 static const World *checkpoint_world(const History *history, const Checkpoint *checkpoint) {
-    return checkpoint->frozen ? checkpoint->frozen->world : history->world;
+    return checkpoint->frozen ? frozen_world(checkpoint->frozen) : history->world;
 }
 
 static bool take_checkpoint(History *history, Error *err) {
@@ -83,30 +70,14 @@ static bool take_checkpoint(History *history, Error *err) {
 // Comes before every change to the world.
 static bool freeze(History *history, Error *err) {
     Checkpoint *last = last_checkpoint(history);
-    if (last->frozen) {
-        return true;
+    if (!last->frozen) {
+        last->frozen = frozen_create(history->world, &history->spare, err);
     }
-    if (history->spare) {
-        if (!world_assign(history->spare->world, history->world, err)) {
-            return false;
-        }
-        last->frozen = history->spare;
-        history->spare = NULL;
-        return true;
-    }
-    Frozen *frozen = MEM_NEW(Frozen);
-    World *copy = frozen ? world_copy(history->world, err) : NULL;
-    if (!copy) {
-        mem_free(frozen);
-        return error_no_memory(err);
-    }
-    *frozen = (Frozen){.references = 1, .world = copy};
-    last->frozen = frozen;
-    return true;
+    return last->frozen != NULL;
 }
 
 static void drop_last_checkpoint(History *history) {
-    release_frozen(last_checkpoint(history)->frozen);
+    frozen_release(last_checkpoint(history)->frozen);
     history->checkpoints.count--;
 }
 
@@ -146,9 +117,7 @@ History *history_copy(const History *history, Error *err) {
         copy->entries.items[copy->entries.count++] = *entry;
     }
     ARRAY_EACH(checkpoint, &history->checkpoints) {
-        if (checkpoint->frozen) {
-            atomic_fetch_add(&checkpoint->frozen->references, 1);
-        }
+        frozen_retain(checkpoint->frozen);
         copy->checkpoints.items[copy->checkpoints.count++] = *checkpoint;
     }
     return copy;
@@ -166,7 +135,7 @@ void history_destroy(History *history) {
     }
     ARRAY_FREE(&history->entries);
     ARRAY_FREE(&history->checkpoints);
-    release_frozen(history->spare);
+    frozen_release(history->spare);
     groups_free(&history->groups);
     arena_free(&history->scratch);
     world_destroy(history->world);
@@ -276,7 +245,7 @@ static bool restore(History *history, int64_t tick, Error *err) {
     }
     history->at = checkpoint->at;
     history->is_stale =
-        checkpoint->frozen && !world_assign(history->world, checkpoint->frozen->world, err);
+        checkpoint->frozen && !world_assign(history->world, frozen_world(checkpoint->frozen), err);
     return !history->is_stale;
 }
 
@@ -379,22 +348,13 @@ bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *erro
     return advance == ADVANCE_ARRIVED;
 }
 
-static void retire(History *history, Frozen *frozen) {
-    if (!history->spare && frozen && atomic_load(&frozen->references) == 1 &&
-        world_weight(frozen->world) >= SPARE_BYTES) {
-        history->spare = frozen;
-    } else {
-        release_frozen(frozen);
-    }
-}
-
 // Drops what lies before the last checkpoint that the window does not reach behind.
 static void forget(History *history) {
     uint32_t dropped = 0;
     Checkpoint *checkpoints = history->checkpoints.items;
     while (dropped + 1 < history->checkpoints.count &&
            checkpoints[dropped + 1].at.tick <= history->at.tick - history->window) {
-        retire(history, checkpoints[dropped++].frozen);
+        frozen_retire(checkpoints[dropped++].frozen, &history->spare);
     }
     if (!dropped) {
         return;
