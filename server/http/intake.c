@@ -41,14 +41,17 @@ void *intake_target(void *server, const char *target, struct MHD_Connection *mhd
 // A proxy may send a whole URL as the target. If that names the Host, this cuts its scheme and
 // authority off, and returns the rest of the decoded `path`. Any other URL matches no route.
 static const char *drop_origin(Connection *connection, const char *path) {
-    const char *host = MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, "Host");
     const char *url = buffer_string(&connection->target);
     size_t scheme = strncasecmp(url, "http://", 7) == 0    ? 7
                     : strncasecmp(url, "https://", 8) == 0 ? 8
                                                            : 0;
+    if (!scheme) {
+        return path;
+    }
+    const char *host = MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, "Host");
     // An authority with an escape would be shorter in `path`.
     size_t end = scheme + strcspn(url + scheme, "/?%");
-    if (!scheme || !host || url[end] != '/' || strlen(host) != end - scheme ||
+    if (!host || url[end] != '/' || strlen(host) != end - scheme ||
         strncasecmp(url + scheme, host, end - scheme) != 0) {
         return path;
     }
