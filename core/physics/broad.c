@@ -1,5 +1,7 @@
 #include "core/physics/broad.h"
 
+#include "core/physics/fetch.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -234,12 +236,11 @@ void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later) {
     uint64_t far = cell_key(layer, line_at(layer, AXIS_X, later->max[AXIS_X]),
                             line_at(layer, AXIS_Y, later->max[AXIS_Y]));
     for (uint64_t row = 0; row < 2; row++) {
-        __builtin_prefetch(
-            &broad->buckets.items[(far - row * layer->stride[AXIS_Y]) >> broad->shift]);
+        fetch(&broad->buckets.items[(far - row * layer->stride[AXIS_Y]) >> broad->shift], 1);
         for (uint64_t column = 0; column < 2; column++) {
             uint64_t cell = near - row * layer->stride[AXIS_Y] - column * layer->stride[AXIS_X];
             uint32_t head = broad->buckets.items[cell >> broad->shift];
-            __builtin_prefetch(&broad->entries.items[head == END ? 0 : head]);
+            fetch(&broad->entries.items[head == END ? 0 : head], 1);
         }
     }
 }

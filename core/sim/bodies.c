@@ -1,6 +1,7 @@
 #include "core/sim/bodies.h"
 
 #include "core/base/memory.h"
+#include "core/physics/fetch.h"
 #include "core/physics/space.h"
 #include "core/sim/bodies_place.h"
 #include "core/sim/directory.h"
@@ -170,14 +171,7 @@ typedef struct Cursor {
 
 // A large scene outgrows the CPU's caches, and its time then goes in waiting for memory. So rows
 // are asked for ahead, and in small batches, because memory takes only a few requests at once.
-enum { LARGE_SCENE = 12000, LARGE_SCENE_BATCH = 4, AHEAD = 8, CACHE_LINE = 64 };
-
-static inline void fetch(const void *row, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) {
-        __builtin_prefetch((const char *)row + at);
-    }
-    __asm__ volatile(""); // Or gcc finds that the caller has no effect, and drops the calls to it.
-}
+enum { LARGE_SCENE = 12000, LARGE_SCENE_BATCH = 4, AHEAD = 8 };
 
 // Each row tells where the next one is, so they are asked for in turn.
 static inline void fetch_ahead(const Scene *scene, const BodyState *state) {
