@@ -105,6 +105,27 @@ static void write_orders(Buffer *out, const Order *orders, size_t count) {
     }
 }
 
+// The level, with its first `orders` in the timeline.
+static Document *read_level(Game *game, size_t orders) {
+    Buffer text = {0};
+    buffer_printf(&text, "%s, \"timeline\": [", buffer_string(&game->level));
+    write_orders(&text, game->orders, orders);
+    buffer_add_string(&text, "]}");
+    Document *document = read_document(buffer_string(&text));
+    buffer_free(&text);
+    return document;
+}
+
+static uint64_t replay_hash(Game *game, size_t orders, int64_t tick) {
+    Document *replay = read_level(game, orders);
+    World *world = world_create(replay, NULL, &(Error){0});
+    cr_assert(world_seek(world, tick, NULL, &(Error){0}));
+    uint64_t hash = world_hash(world);
+    world_destroy(world);
+    document_release(replay);
+    return hash;
+}
+
 static Game *game_create(uint64_t seed) {
     Rng rng = {.seed = seed};
     Game *game = MEM_NEW(Game);
@@ -117,21 +138,8 @@ static Game *game_create(uint64_t seed) {
             i && game->orders[i].is_input != game->orders[i - 1].is_input;
         cr_assert_lt(tick, TICKS);
     }
-    Buffer text = {0};
-    buffer_printf(&text, "%s}", buffer_string(&game->level));
-    game->document = read_document(buffer_string(&text));
-
-    text.size--;
-    buffer_add_string(&text, ", \"timeline\": [");
-    write_orders(&text, game->orders, COMMANDS);
-    buffer_add_string(&text, "]}");
-    Document *replay = read_document(buffer_string(&text));
-    World *world = world_create(replay, NULL, &(Error){0});
-    cr_assert(world_seek(world, TICKS, NULL, &(Error){0}));
-    game->hash = world_hash(world);
-    world_destroy(world);
-    document_release(replay);
-    buffer_free(&text);
+    game->document = read_level(game, 0);
+    game->hash = replay_hash(game, COMMANDS, TICKS);
     return game;
 }
 
@@ -253,40 +261,31 @@ Test(history, a_copy_outlives_its_original) {
 // So large a world is copied into the storage of a forgotten checkpoint, and fetches rows ahead.
 Test(history, late_input_to_a_large_world_gives_the_hash_of_the_replay) {
     enum { BODIES = 20000, STEPS = 6, STEP_TICKS = 35 };
-    Buffer text = {0};
-    buffer_add_string(&text,
+    Game *game = MEM_NEW(Game);
+    buffer_add_string(&game->level,
                       "{\"physics\": {\"colliders\": [[\"a\", \"a\"]]}, \"objects\": [{\"type\":"
                       " \"circle\", \"body\": {}, \"controller\": {\"type\": \"topDown\"}},");
     for (int i = 0; i < BODIES; i++) {
-        buffer_printf(&text,
+        buffer_printf(&game->level,
                       "{\"type\": \"rectangle\", \"group\": \"%s\", \"x\": %d, \"body\": "
                       "{\"velocityX\": %d}},",
                       i % 1000 < 900 ? "b" : "a", 200 * i, i % 7 * 20);
     }
-    buffer_add_string(&text, "]}");
-    Game game = {.document = read_document(buffer_string(&text))};
-    History *history = begin(&game);
+    buffer_add_char(&game->level, ']');
+    game->document = read_level(game, 0);
+    History *history = begin(game);
     cr_assert_geq(world_weight(history_world(history)), 8 << 20);
     for (int i = 0; i < STEPS; i++) {
-        Order *order = &game.orders[i];
+        Order *order = &game->orders[i];
         order->tick = i ? i * STEP_TICKS - 5 : 0;
         snprintf(order->json, sizeof order->json, "{\"do\": \"input\", \"keys\": {\"ArrowUp\": %s}",
                  i % 2 ? "false" : "true");
         step(history, (int64_t)i * STEP_TICKS, STEP_TICKS, order, 1);
     }
-    text.size--;
-    buffer_add_string(&text, ", \"timeline\": [");
-    write_orders(&text, game.orders, STEPS);
-    buffer_add_string(&text, "]}");
-    Document *replay = read_document(buffer_string(&text));
-    World *world = world_create(replay, NULL, &(Error){0});
-    cr_assert(world_seek(world, (int64_t)STEPS * STEP_TICKS, NULL, &(Error){0}));
-    cr_expect_eq(world_hash(history_world(history)), world_hash(world));
-    world_destroy(world);
-    document_release(replay);
+    cr_expect_eq(world_hash(history_world(history)),
+                 replay_hash(game, STEPS, (int64_t)STEPS * STEP_TICKS));
     history_destroy(history);
-    document_release(game.document);
-    buffer_free(&text);
+    game_destroy(game);
 }
 
 // It changes the past and the future before its last command turns out to be wrong.
