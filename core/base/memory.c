@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { RESERVE_BYTES = 8 << 20 };
+
+static _Thread_local int reserve_depth;
 static atomic_size_t used;
 static atomic_size_t budget = SIZE_MAX;
 static atomic_long until_failure = -1;
@@ -18,6 +21,7 @@ static bool failure_is_due(void) {
 // Threads that ask at the same moment may overshoot the budget by their one block each.
 static bool has_room(size_t more) {
     size_t limit = mem_budget();
+    limit += reserve_depth && limit <= PTRDIFF_MAX ? RESERVE_BYTES : 0;
     return !failure_is_due() && more <= PTRDIFF_MAX && more <= limit && mem_used() <= limit - more;
 }
 
@@ -88,6 +92,14 @@ size_t mem_budget(void) {
 
 size_t mem_used(void) {
     return atomic_load_explicit(&used, memory_order_relaxed);
+}
+
+void mem_reserve_begin(void) {
+    reserve_depth++;
+}
+
+void mem_reserve_end(void) {
+    reserve_depth--;
 }
 
 bool mem_fail_after(long count) {
