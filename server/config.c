@@ -1,14 +1,13 @@
 #include "server/config.h"
 
+#include "core/base/machine.h"
 #include "core/base/maths.h"
 #include "core/base/suggest.h"
-#include "core/render/pool.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef enum OptionKind { OPTION_SWITCH, OPTION_NUMBER, OPTION_TEXT, OPTION_TEXTS } OptionKind;
 
@@ -189,24 +188,6 @@ static bool read_variable(Config *config, const Option *option, char *const *env
     return true;
 }
 
-// What the machine has, or less if a container says so.
-static double usable_megabytes(void) {
-    static const char *const CAPS[] = {"/sys/fs/cgroup/memory.max",
-                                       "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < COUNT_OF(CAPS); i++) {
-        char line[32];
-        FILE *file = fopen(CAPS[i], "re");
-        if (file && fgets(line, sizeof line, file) && isdigit((unsigned char)*line)) {
-            bytes = maths_min(bytes, strtod(line, NULL));
-        }
-        if (file) {
-            fclose(file);
-        }
-    }
-    return bytes / (1 << 20);
-}
-
 static bool is_origin(const char *text) {
     const char *authority = strstr(text, "://");
     return strcmp(text, "*") == 0 ||
@@ -215,13 +196,13 @@ static bool is_origin(const char *text) {
 
 static bool complete(Config *config, Error *err) {
     if (!config->threads) {
-        config->threads = pool_usable_cores();
+        config->threads = machine_cores();
     }
     if (!config->max_queue) {
         config->max_queue = QUEUE_PER_THREAD * config->threads;
     }
     if (!config->memory_mb) {
-        config->memory_mb = (int64_t)maths_max(usable_megabytes() / 2, 16);
+        config->memory_mb = (int64_t)maths_max((double)machine_memory_bytes() / (2 << 20), 16);
     }
     if (config->cache_mb < 0) {
         config->cache_mb = (int64_t)maths_min((double)config->memory_mb / 8, 128);

@@ -1,13 +1,11 @@
 #include "core/render/pool.h"
 
+#include "core/base/machine.h"
 #include "core/base/memory.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // How many tasks may overtake a waiting one of LANE_BULK.
@@ -158,36 +156,6 @@ size_t pool_waiting(const Pool *pool) {
     return atomic_load_explicit(&pool->waiting, memory_order_relaxed);
 }
 
-// The number that is word `word`, from 0, of a file's first line; 0 if there is none.
-static long read_number(const char *path, int word) {
-    char line[64] = "";
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        return 0;
-    }
-    char *rest = fgets(line, sizeof line, file);
-    fclose(file);
-    long number = 0;
-    for (int i = 0; rest && i <= word; i++) {
-        number = strtol(rest, &rest, 10);
-    }
-    return number;
-}
-
-// The cores that the cgroup's quota pays for, rounded up; 0 without a quota.
-static long quota_cores(void) {
-    long quota = read_number("/sys/fs/cgroup/cpu.max", 0);
-    long period = read_number("/sys/fs/cgroup/cpu.max", 1);
-    if (quota <= 0) {
-        quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0);
-        period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
-    }
-    return quota > 0 && period > 0 ? (quota + period - 1) / period : 0;
-}
-
 int pool_usable_cores(void) {
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    long quota = quota_cores();
-    return quota > 0 && quota < cores ? (int)quota : cores;
+    return machine_cores();
 }
