@@ -79,6 +79,7 @@ typedef enum Refusal {
     REFUSE_TOO_MANY,
     REFUSE_FULL,
     REFUSE_FENCED,
+    REFUSE_GAP,
     REFUSE_FORMAT,
     REFUSAL_COUNT,
 } Refusal;

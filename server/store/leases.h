@@ -64,10 +64,12 @@ typedef struct StoreWrite {
     int64_t dropped;        // The number of a snapshot to delete, or 0.
     int64_t ttl_ms;
     bool release;
+    bool must_sync; // Somebody will be told that it is durable, so it must reach the disk.
     Error result;
 } StoreWrite;
 
 // Commits them together. Each, for a session of its own, succeeds or fails as a whole.
+// ERROR_CONFLICT if it would leave a gap in the log: the store has lost earlier writes.
 void store_session_write(Store *store, StoreWrite *const *writes, size_t count);
 
 // One session, and no later one that has taken its id.

@@ -237,6 +237,25 @@ function operations.create(id, node, token, durable, realtime, tick, ttl, most, 
   return 1
 end
 
+-- An earlier release went on appending to a log whose end Redis had lost, so `seq` may count records that
+-- are not there. The session goes on from those that are. Nothing says where the gap is, so only a
+-- snapshot from before all records, or from past the list's end, can still be placed in the log.
+local function close_gap(id)
+  local length = call('LLEN', key('log', id))
+  local missing = call('HGET', key('session', id), 'seq') - length
+  if missing <= 0 then return end
+  call('HSET', key('session', id), 'seq', length)
+  local index = call('HGETALL', key('index', id))
+  for i = 1, #index, 2 do
+    local seq, tick = string.match(index[i + 1], '(%d+) (%d+)')
+    if tonumber(seq) > math.max(length, missing) then
+      call('HSET', key('index', id), index[i], string.format('%d %s', seq - missing, tick))
+    elseif seq ~= '0' then
+      call('HDEL', key('index', id), index[i])
+    end
+  end
+end
+
 function operations.claim(id, node, token)
   if not exists('lease', node) then return refusal('fenced') end
   local session = find_session(id)
@@ -245,6 +264,7 @@ function operations.claim(id, node, token)
     even_if_full()
     set_owner(session, node)
     call('HSET', key('session', id), 'token', token)
+    close_gap(id)
   end
   local row = call('HMGET', key('session', id), 'document', 'settings', 'durable', 'realtime', 'seq',
                    'tick', 'owner')
@@ -267,7 +287,8 @@ function operations.write(id, node, token, seq, tick, ttl, release, dropped, num
   -- A write that its node has given up waiting for may still arrive, after later ones.
   local stored = call('HMGET', key('session', id), 'seq', 'tick')
   if seq - stored[1] < 0 or (seq == stored[1] and tick - stored[2] < 0) then return 1 end
-  local first = math.max(15, #ARGV + 1 - (seq - call('LLEN', key('log', id))))
+  local first = #ARGV + 1 - (seq - call('LLEN', key('log', id)))
+  if first < 15 then return refusal('gap', 'session', id) end
   local size = 0
   for i = first, #ARGV do size = size + #ARGV[i] end
   if snapshot ~= '' then size = size + #snapshot - call('HSTRLEN', key('snapshots', id), number) end

@@ -19,7 +19,7 @@ static const struct timeval TIMEOUT = {.tv_sec = 2};
 static const char *const REFUSAL_NAMES[REFUSAL_COUNT] = {
     [REFUSE_MISSING] = "missing",   [REFUSE_IN_USE] = "in-use", [REFUSE_TAKEN] = "taken",
     [REFUSE_TOO_MANY] = "too-many", [REFUSE_FULL] = "full",     [REFUSE_FENCED] = "fenced",
-    [REFUSE_FORMAT] = "format",
+    [REFUSE_GAP] = "gap",           [REFUSE_FORMAT] = "format",
 };
 
 static bool copy_decoded(char *out, size_t capacity, const char *from, const char *end) {

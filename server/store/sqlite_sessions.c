@@ -122,6 +122,14 @@ bool sqlite_delete_session(Store *store, const Lease *lease, Error *err) {
 static void apply_write(Sql *sql, const StoreWrite *write) {
     int64_t session = fence(sql, &write->lease);
     int64_t seq = write->position.seq - (int64_t)write->record_count;
+    if (!sql_change(sql,
+                    "UPDATE sessions SET seq = ?2, tick = ?3, expires = now() + ?4, owner = ?5"
+                    "    WHERE number = ?1 AND seq >= ?6",
+                    ARGS(arg_number(session), arg_number(write->position.seq),
+                         arg_number(write->position.tick), arg_number(write->ttl_ms),
+                         arg_number(write->release ? 0 : write->lease.node), arg_number(seq)))) {
+        sql_refuse(sql, REFUSE_GAP, STORE_SESSION, write->lease.session);
+    }
     for (size_t i = 0; i < write->record_count; i++) {
         sql->grew = true;
         sql_change(sql, "INSERT OR IGNORE INTO records VALUES (?1, ?2, ?3)",
@@ -134,12 +142,6 @@ static void apply_write(Sql *sql, const StoreWrite *write) {
     if (write->snapshot.bytes) {
         add_snapshot(sql, session, &write->snapshot);
     }
-    sql_change(sql,
-               "UPDATE sessions SET seq = ?2, tick = ?3, expires = now() + ?4, owner = ?5"
-               "    WHERE number = ?1",
-               ARGS(arg_number(session), arg_number(write->position.seq),
-                    arg_number(write->position.tick), arg_number(write->ttl_ms),
-                    arg_number(write->release ? 0 : write->lease.node)));
 }
 
 void sqlite_write_sessions(Store *store, StoreWrite *const *writes, size_t count) {

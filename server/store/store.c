@@ -31,6 +31,9 @@ bool store_refuse(Error *err, Refusal refusal, StoreKind kind, const char *id) {
                          "the store is full: delete something, or raise --store-mb");
     case REFUSE_FENCED:
         return error_set(err, ERROR_GONE, "this node's lease has lapsed");
+    case REFUSE_GAP:
+        return error_set(err, ERROR_CONFLICT, "the store has lost the last steps of the %s \"%s\"",
+                         what, id);
     default:
         return error_set(err, ERROR_VALUE,
                          "the store was written by a later release; this one reads format %d",

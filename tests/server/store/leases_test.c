@@ -126,6 +126,18 @@ STORE_TEST(a_record_that_is_written_twice_is_there_once) {
     EXPECT_REFUSED(store_session_log(store, known_as("s"), 3, 9, &none, err), ERROR_NOT_FOUND);
 }
 
+STORE_TEST(a_write_that_would_leave_a_gap_in_the_log_changes_nothing) {
+    join_both(store, err);
+    Lease lease = create_durable(store, "s", err);
+    cr_assert(append(store, lease, 1, "a", err));
+    EXPECT_REFUSED(append(store, lease, 3, "c", err), ERROR_CONFLICT);
+    EXPECT_REFUSED(append(store, lease, 2, NULL, err), ERROR_CONFLICT);
+    StoreSession session = claim(store, "s", BOB, err);
+    cr_expect(session.position.seq == 1 && session.position.tick == 10);
+    cr_assert(append(store, lease, 2, "b", err));
+    expect_log(store, "s", 0, 9, "ab");
+}
+
 STORE_TEST(a_reader_of_an_earlier_session_by_that_id_finds_nothing) {
     join_both(store, err);
     cr_assert(append(store, create_durable(store, "s", err), 1, "a", err));
