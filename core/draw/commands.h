@@ -22,6 +22,7 @@ typedef enum LookKind {
     LOOK_UPRIGHT, // Its whole box, from texels whose rows and columns run along the canvas's.
     LOOK_TURNED,  // The pixels between its `slabs`, from texels.
     LOOK_OUTLINE, // What its edges enclose, in one colour.
+    LOOK_GROUP,   // Its members, laid on one another first.
 } LookKind;
 
 // Holds column x of the canvas's row y if floor(low + slope y) <= x < floor(high + slope y).
@@ -50,7 +51,8 @@ typedef struct Look {
     uint64_t key; // A hash of all the above. What follows does not tell looks apart.
     const Image *image;
     GeneratedId generated;
-    uint32_t first_edge, edge_count;
+    uint32_t first_edge, edge_count; // A group counts its members' edges.
+    uint32_t first_member, member_count;
     bool solid; // Known to hide all that is behind its box.
 } Look;
 
@@ -89,6 +91,7 @@ struct DrawList {
     ARRAY(Command) commands;
     ARRAY(Look) looks;
     ARRAY(Edge) edges;
+    ARRAY(Command) members; // Of groups, where each group was first put.
     ARRAY(Strip) strips;
     ARRAY(Command) binned; // The same again, strip after strip.
     ARRAY(Precedent) precedents;
@@ -132,6 +135,9 @@ static inline bool look_hides_if_opaque(const Look *look) {
     return look->blend == BLEND_NORMAL && look->tint >= COLOR_BLACK &&
            look->period_x <= look->source.width && look->period_y <= look->source.height;
 }
+
+// Where a group was first put on the canvas: the box around its members.
+IntRect group_box(const DrawList *list, const Look *group);
 
 // The rest is for core/draw.
 

@@ -25,6 +25,7 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->commands);
     ARRAY_FREE(&list->looks);
     ARRAY_FREE(&list->edges);
+    ARRAY_FREE(&list->members);
     ARRAY_FREE(&list->precedents);
     ARRAY_FREE(&list->strips);
     ARRAY_FREE(&list->binned);
@@ -44,6 +45,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->commands.count = 0;
     list->looks.count = 0;
     list->edges.count = 0;
+    list->members.count = 0;
     list->precedents.count = 0;
     memset(list->recent_precedents, 0, sizeof list->recent_precedents);
     list->generated.count = 0;

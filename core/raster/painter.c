@@ -33,6 +33,7 @@ void paint_job(Painter *painter, const Job *job) {
         [LOOK_FILL] = paint_fill,
         [LOOK_UPRIGHT] = paint_upright,
         [LOOK_OUTLINE] = paint_outline,
+        [LOOK_GROUP] = paint_group,
     };
     PAINT[job->look->kind](painter, job);
 }

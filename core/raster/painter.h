@@ -14,6 +14,7 @@ typedef struct Painter {
     uint8_t weights[PANE_WIDTH], indices[PANE_WIDTH];
     // Changes of coverage from one pixel to the next. All 0 between uses.
     uint32_t cells[PANE_PIXELS];
+    Pixel sheet[PANE_PIXELS]; // A group, before it is blended.
     Spans spans;
 
     const Kernels *kernels;
@@ -72,6 +73,7 @@ void paint_background(Painter *painter, void *to, size_t stride, int width, RowS
 void paint_job(Painter *painter, const Job *job);
 void paint_upright(Painter *painter, const Job *job);
 void paint_outline(Painter *painter, const Job *job);
+void paint_group(Painter *painter, const Job *job);
 
 // Whether scatter_sample gives this look the same pixels as paint_job does.
 static inline bool look_can_scatter(const Look *look) {

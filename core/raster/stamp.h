@@ -64,8 +64,8 @@ typedef struct Stamps {
 
 // A generated texture is at hand only as far as one band needs it.
 static inline bool look_can_stamp(const Look *look) {
-    return (look->kind == LOOK_UPRIGHT || look->kind == LOOK_OUTLINE) && !look->generated &&
-           look_is_small(look);
+    return (look->kind == LOOK_UPRIGHT || look->kind == LOOK_OUTLINE || look->kind == LOOK_GROUP) &&
+           !look->generated && look_is_small(look);
 }
 
 // The stamp of the whole of `look`, or NULL if it is not worth one, or not yet.

@@ -85,8 +85,11 @@ static uint64_t command_key(const Walk *walk, int band_top) {
 }
 
 static int64_t guess_cost_ns(const Look *look, IntRect part) {
-    static const int PIXELS_PER_16_NS[] = {
-        [LOOK_FILL] = 128, [LOOK_UPRIGHT] = 64, [LOOK_TURNED] = 16, [LOOK_OUTLINE] = 64};
+    static const int PIXELS_PER_16_NS[] = {[LOOK_FILL] = 128,
+                                           [LOOK_UPRIGHT] = 64,
+                                           [LOOK_TURNED] = 16,
+                                           [LOOK_OUTLINE] = 64,
+                                           [LOOK_GROUP] = 24};
     enum { COMMAND_NS = 20, EDGE_NS = 10 };
     int speed = look->kind == LOOK_TURNED && look->period_x ? 3 : PIXELS_PER_16_NS[look->kind];
     return COMMAND_NS + (int64_t)look->edge_count * EDGE_NS + 16 * part.width * part.height / speed;

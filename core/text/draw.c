@@ -1,6 +1,8 @@
 #include "core/text/draw.h"
 
 #include "core/base/maths.h"
+#include "core/draw/group.h"
+#include "core/text/face.h"
 #include "core/text/glyph.h"
 
 #include <math.h>
@@ -127,6 +129,36 @@ static bool draw_coat(const Painter *painter, const TextBlock *block, Coat coat,
     return true;
 }
 
+// The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
+static bool draw_coats(const Painter *painter, const TextBlock *block, Error *err) {
+    return (painter->desc->stroke_thickness == 0 ||
+            draw_coat(painter, block, (Coat){add_edge, painter->ink->stroke}, err)) &&
+           draw_coat(painter, block, (Coat){add_fill, painter->ink->fill}, err);
+}
+
+// Whether one coat or layer would show through another, if each were faded or blended by itself.
+static bool needs_group(const Painter *painter, const TextBlock *block) {
+    const Paint *paint = painter->paint;
+    if (paint->alpha >= 1 && paint->tint >= COLOR_BLACK && paint->blend == BLEND_NORMAL) {
+        return false;
+    }
+    bool overlaps = painter->desc->stroke_thickness > 0;
+    for (uint32_t i = 0; i < block->glyphs.count && !overlaps; i++) {
+        overlaps = font_stack_at(&painter->desc->fonts, block->glyphs.items[i].font)->has_layers;
+    }
+    return overlaps;
+}
+
+static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *err) {
+    Painter unfaded = *painter;
+    unfaded.paint =
+        &(Paint){.transform = painter->paint->transform, .tint = COLOR_WHITE, .alpha = 1};
+    Group group = draw_group_begin(painter->list);
+    bool ok = draw_coats(&unfaded, block, err);
+    draw_group_end(painter->list, group, painter->paint);
+    return ok;
+}
+
 // Fills in `near_view` and `style`. False if nothing of the text could be seen.
 static bool painter_aim(Painter *painter) {
     const Affine *m = &painter->paint->transform;
@@ -161,10 +193,8 @@ bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const
     for (uint32_t i = 0; i < block->missing.count; i++) {
         draw_list_note_missing(list, block->missing.code_points[i]);
     }
-    // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
-    bool ok = (desc->stroke_thickness == 0 ||
-               draw_coat(&painter, block, (Coat){add_edge, ink->stroke}, err)) &&
-              draw_coat(&painter, block, (Coat){add_fill, ink->fill}, err);
+    bool ok = needs_group(&painter, block) ? draw_grouped(&painter, block, err)
+                                           : draw_coats(&painter, block, err);
     cached_release(&block->cached);
     return ok;
 }

@@ -25,6 +25,7 @@ struct Font {
     double units;           // In an em.
     double ascent, descent; // In ems, both positive.
     bool is_emoji;          // It has coloured emoji, and no letters.
+    bool has_layers;        // Some glyphs are several coloured outlines.
     GlyphReader *reader;
 };
 

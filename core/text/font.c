@@ -5,6 +5,7 @@
 #include "core/text/face.h"
 
 #include FT_MODULE_H
+#include <hb-ot.h>
 
 extern const EmbeddedFile BUILT_IN_FONTS[];
 
@@ -117,6 +118,7 @@ static bool shaper_open(Font *font, const uint8_t *bytes, size_t size, Error *er
     font->shaper = hb_font_create(face);
     font->units = hb_face_get_upem(face);
     bool has_glyphs = hb_face_get_glyph_count(face) > 0;
+    font->has_layers = hb_ot_color_has_layers(face);
     hb_face_destroy(face);
     hb_blob_destroy(blob);
     hb_font_make_immutable(font->shaper);

@@ -136,3 +136,67 @@ Test(draw, a_long_text_stops_when_its_work_is_cancelled) {
     outline_free(&scratch);
     draw_list_destroy(list);
 }
+
+enum { WIDE = 2200, HIGH = 150 }; // Wider than a pane, and higher than two strips.
+
+// Six copies of a text, the later ones from a stamp if it is small, and some over a pane's edge.
+static Image *picture(const TextDesc *desc, Paint paint, Color background) {
+    DrawList *list = canvas_begin(WIDE, HIGH, background);
+    Outline scratch = {0};
+    Error err;
+    for (int i = 0; i < 6; i++, paint.transform.e += 400) {
+        cr_assert(
+            text_draw(cache, desc, &(TextInk){RED, BLUE, 1, &scratch, NULL}, &paint, list, &err));
+    }
+    outline_free(&scratch);
+    return canvas_finish(list);
+}
+
+// The text under `paint` is the picture of the opaque text under that paint.
+static void expect_one_thing(const char *text, TextDesc desc, Paint paint) {
+    const Color background = color_rgba(40, 160, 90, 255);
+    desc = describe(text, desc);
+    Image *opaque = picture(&desc, (Paint){paint.transform, COLOR_WHITE, .alpha = 1}, COLOR_CLEAR);
+    Image *got = picture(&desc, paint, background);
+    cr_assert(image_seal(opaque));
+
+    DrawList *list = canvas_begin(WIDE, HIGH, background);
+    paint.transform = AFFINE_IDENTITY;
+    draw_patch(list, &paint,
+               &(Patch){opaque, .source = {0, 0, WIDE, HIGH}, .box = {0, 0, WIDE, HIGH}});
+    Image *want = canvas_finish(list);
+    int largest = 0, inked = 0;
+    for (int i = 0; i < WIDE * HIGH; i++) {
+        inked += got->pixels[i] != background;
+        for (int channel = 0; channel < 4; channel++) {
+            int apart = abs((int)color_channel(got->pixels[i], channel) -
+                            (int)color_channel(want->pixels[i], channel));
+            largest = apart > largest ? apart : largest;
+        }
+    }
+    cr_expect_gt(inked, 1000);
+    cr_expect_leq(largest, 1, "%s is off by %d under blend %d", text, largest, paint.blend);
+    image_release(opaque);
+    image_release(got);
+    image_release(want);
+}
+
+Test(draw, stroked_text_fades_and_blends_as_one_thing) {
+    add_fallback(read_font(EMOJI_FONT));
+    const TextDesc crowded = {.font_size = 40, .stroke_thickness = 14, .line_spacing = -30};
+    const Affine places[] = {{.a = 1, .d = 1, .e = -9, .f = 40}, {1.6, 0.5, -0.5, 1.6, 20, -20}};
+    for (int i = 0; i < 2; i++) {
+        for (Blend blend = BLEND_NORMAL; blend <= BLEND_SCREEN; blend++) {
+            Paint paint = {places[i], COLOR_WHITE, blend == BLEND_ADD ? 1 : 0.5, .blend = blend};
+            expect_one_thing("HH😀H\nWoW", crowded, paint);
+        }
+        expect_one_thing("HH", crowded,
+                         (Paint){places[i], color_rgba(255, 99, 200, 99), .alpha = 1});
+    }
+}
+
+Test(draw, a_layered_glyph_fades_as_one_thing) {
+    add_family(coloured_font(0));
+    expect_one_thing("A\nA", (TextDesc){.font_size = 80, .line_spacing = -60},
+                     (Paint){AFFINE_IDENTITY, COLOR_WHITE, .alpha = 0.5});
+}
