@@ -96,11 +96,12 @@ class Daemon {
 
 /**
  * Starts flipbookd on a free port of loopback, with a store in memory unless `flags` say otherwise.
- * The result has `url`, `port`, `child` and `log`.
+ * `wrap` is a command that executes it, such as prlimit. The result has `url`, `port`, `child` and `log`.
  */
-export async function startDaemon(flags = [], { env = {} } = {}) {
+export async function startDaemon(flags = [], { env = {}, wrap = [] } = {}) {
   const defaults = { FLIPBOOK_LISTEN: '127.0.0.1:0', FLIPBOOK_STORE: 'memory' };
-  const child = spawn(binary('flipbookd'), flags.map(String), {
+  const [program, ...args] = [...wrap, binary('flipbookd'), ...flags].map(String);
+  const child = spawn(program, args, {
     env: { ...process.env, ...defaults, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
