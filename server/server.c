@@ -27,6 +27,7 @@ enum {
     // More than there are cores, so that long readings or a slow store leave some for the rest.
     SPARE_THREADS = 2,
     PICTURES_PER_THREAD = 4, // Under way at once: enough that no thread is ever short of work.
+    HEAVY_PER_THREAD = 4,    // The system shares the cores fairly among that many heavy sessions.
     REUSE_BYTES_MAX = 16 << 20,
 };
 
@@ -70,6 +71,7 @@ static bool open_store(Server *server, Error *err) {
 static bool open_workshop(Server *server, Error *err) {
     const Config *config = server->config;
     if (!(server->pool = pool_create((int)config->threads, err)) ||
+        !(server->heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
         !(server->readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
         !(server->chores = pool_create((int)config->threads + SPARE_THREADS, err))) {
         return false;
@@ -168,7 +170,7 @@ void server_destroy(Server *server) {
     listener_destroy(server);
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.
-    Pool *pools[] = {server->readers, server->chores, server->pool};
+    Pool *pools[] = {server->readers, server->chores, server->heavy, server->pool};
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_stop(pools[i]);
     }

@@ -17,6 +17,7 @@ typedef struct Server {
     Engine *engine;
     Loop *loop;
     Pool *pool, *readers, *chores;
+    Pool *heavy; // For sessions whose ticks are too long for the pool.
     Renderer *renderer;
     struct Store *store;
     struct Library *library;

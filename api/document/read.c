@@ -19,9 +19,10 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version",  "width",  "height", "background", "tickRate",
-    "pixelArt", "seed",   "assets", "files",      "animations",
-    "prefabs",  "scenes", "start",  "timeline",   SCENE_KEYS_BUT_BACKGROUND,
+    "version",  "width",      "height",  "background",
+    "tickRate", "pixelArt",   "seed",    "assets",
+    "files",    "animations", "prefabs", "scenes",
+    "start",    "timeline",   "engine",  SCENE_KEYS_BUT_BACKGROUND,
     NULL,
 };
 
@@ -249,8 +250,15 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
     }
     if (reader_may_go_on(reader)) {
         read_scenes(reader, tree, document);
+        // A replay names its engine. Its session has accepted its commands, and ran each whether or
+        // not its targets were there.
+        double engine = 0;
+        member_whole(reader, tree, NULL, "engine", 1, INFINITY, &engine);
+        reader->is_lenient = engine > 0;
         read_timeline(reader, value_get(tree, "timeline"), document);
-        rehearsal_run(reader);
+        if (!reader->is_lenient) {
+            rehearsal_run(reader);
+        }
     }
 }
 

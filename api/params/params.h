@@ -6,7 +6,7 @@
 #include "core/render/render.h"
 #include "core/sim/view.h"
 
-// Where a parameter is allowed. A caller names exactly one of the first seven, or none, and may
+// Where a parameter is allowed. A caller names exactly one of the first eight, or none, and may
 // add the last two.
 typedef enum ParamUse {
     USE_FRAME = 1 << 0,
@@ -16,8 +16,9 @@ typedef enum ParamUse {
     USE_STEP = 1 << 4,
     USE_SOCKET = 1 << 5,
     USE_LIST = 1 << 6,
-    USE_DOCUMENT = 1 << 7, // `set.*`
-    USE_LINK = 1 << 8,     // `expires` and `sig`
+    USE_REPLAY = 1 << 7,
+    USE_DOCUMENT = 1 << 8, // `set.*`
+    USE_LINK = 1 << 9,     // `expires` and `sig`
 } ParamUse;
 
 typedef enum Format {

@@ -44,7 +44,7 @@ const ParamInfo PARAM_INFO[] = {
      .help = "The end of the range in ms, excluded; by default there is none"},
     {"fromTick", PARAM_WHOLE, MANY, AT(from_tick), 0, FAR,
      .help = "The start of the range as a tick"},
-    {"toTick", PARAM_WHOLE, MANY, AT(to_tick), 0, FAR,
+    {"toTick", PARAM_WHOLE, MANY | USE_REPLAY, AT(to_tick), 0, FAR,
      .help = "The end of the range as a tick, excluded"},
     {"fps", PARAM_NUMBER, MANY, AT(fps), 1e-6, WIDE,
      .help = "Items a second, up to the tick rate; by default every tick, or 25 in a GIF or APNG"},

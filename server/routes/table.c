@@ -37,7 +37,7 @@ const Route ROUTES[] = {
      .takes_body = true},
     OUTPUTS("GET", "/v1/sessions/{id}", USE_LINK, .source = &SOURCE_SESSION),
     {"GET", "/v1/sessions/{id}/socket", session_socket_route, .uses = USE_SOCKET | USE_LINK},
-    {"GET", "/v1/sessions/{id}/replay", session_replay_route, .queue = QUEUE_WORK},
+    {"GET", "/v1/sessions/{id}/replay", session_replay_route, USE_REPLAY, .queue = QUEUE_WORK},
     {"GET", "/v1/sessions/{id}", session_about_route, .queue = QUEUE_STEPS},
     {"DELETE", "/v1/sessions/{id}", session_delete_route, .queue = QUEUE_STEPS},
     {"POST", "/v1/sessions", session_create_route, READING},
