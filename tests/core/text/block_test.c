@@ -1,9 +1,11 @@
 #include "core/base/hash.h"
 #include "core/base/utf8.h"
+#include "core/text/paragraph.h"
 #include "tests/core/text/fonts.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdio.h>
 
 TestSuite(block, .init = fonts_set_up, .fini = fonts_tear_down);
 
@@ -90,6 +92,7 @@ Test(block, a_line_over_max_width_ends_in_an_ellipsis) {
 Test(block, right_to_left_names_read_the_right_way) {
     expect_line(set("Hi אבג!", PLAIN), 0, "Hi גבא!");
     expect_line(set("to \u2068אב!\u2069 ok", PLAIN), 0, "to !בא ok");
+    expect_line(set("\u2068אב\u2069 won!", PLAIN), 0, "בא won!");
     expect_line(set("אב (12) ok!", PLAIN), 0, "!ok (12) בא");
     expect_line(set("אבגדהוזחט", (TextDesc){.max_width = ceil(width_of("אב…"))}), 0, "…בא");
 }
@@ -213,4 +216,47 @@ Test(block, neither_an_indent_nor_a_soft_hyphen_is_a_place_to_wrap) {
     const TextBlock *block = set("   indented", narrow);
     cr_expect_gt(block->lines.items[0].width, width_of("   i"));
     expect_line(set("to in\u00ADdented", narrow), 1, "indented");
+}
+
+Test(block, newer_emoji_stay_whole_beside_right_to_left_letters) {
+    add_fallback(read_font(EMOJI_FONT));
+    const char *emoji[] = {"🥰", "👩\u200D🦰", "❤\uFE0F\u200D🩹", "🫶🏽",
+                           "🧑🏿\u200D🦽"};
+    for (size_t i = 0; i < COUNT_OF(emoji); i++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s אב %s ب!", emoji[i], emoji[i]);
+        const TextBlock *block = set(text, PLAIN);
+        const PlacedGlyph *glyphs = block->glyphs.items;
+        cr_assert_eq(block->glyphs.count, 9, "%s", text);
+        cr_expect_eq(glyphs[0].id, glyph_of("!"), "%s runs from the right", text);
+        cr_expect(glyphs[3].id == glyph_of(emoji[i]) && glyphs[8].id == glyphs[3].id, "%s", text);
+    }
+}
+
+// `marked` has a "^" wherever a line may begin.
+static void expect_breaks(const char *marked) {
+    Buffer text = {0}, got = {0};
+    for (const char *at = marked; *at; at++) {
+        buffer_add(&text, at, *at != '^');
+    }
+    Paragraph paragraph = {0};
+    cr_assert(paragraph_read(&paragraph, text.bytes, text.size, &(size_t){0}, &stack));
+    for (uint32_t i = 0; i < paragraph.codes.count; i++) {
+        buffer_add(&got, "^", paragraph.characters.items[i].begins_word);
+        utf8_add(&got, paragraph.codes.items[i]);
+    }
+    cr_expect_str_eq(buffer_string(&got), marked, "got %s, not %s", got.bytes, marked);
+    paragraph_free(&paragraph);
+    buffer_free(&text);
+    buffer_free(&got);
+}
+
+Test(block, lines_break_by_todays_rules_with_any_version_of_the_library) {
+    expect_breaks("wait!…^what? ^…^so");
+    expect_breaks("I^❤\uFE0F^you");
+    expect_breaks("בית-ספר ^בֵּית־סֵפֶר ^ו/או ^א- ^well-^known");
+    expect_breaks("US$5 ^max% ^a,^$5 ^100₽ ^(a)^(b)");
+    expect_breaks("漢\u0301^a ^ｱ^ｲ ^a\u3000^b");
+    expect_breaks("\u1112\u1161\u11AB^\u1100\u1173\u11AF");
+    expect_breaks("a\u200Fb ^\u2067c\u2069 ^d\u200B^e");
 }
