@@ -59,7 +59,10 @@ void engine_destroy(Engine *engine) {
 }
 
 bool engine_add_font(Engine *engine, Blob *file, Error *err) {
-    return add_font(engine, font_open(file, err), err);
+    Blob *plain = font_file_unpack(file, &LIMITS_DEFAULT, 0, err);
+    bool ok = plain && add_font(engine, font_open(plain, err), err);
+    blob_release(plain);
+    return ok;
 }
 
 bool engine_add_texture(Engine *engine, const FlipbookTexture *texture, uint64_t key, Error *err) {

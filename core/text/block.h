@@ -21,6 +21,7 @@ typedef struct TextDesc {
 
 typedef struct PlacedGlyph {
     uint32_t id, font; // The font is an index into the stack.
+    uint32_t code;     // The first character that it stands for.
     Point pen;         // From the start of its line's baseline.
 } PlacedGlyph;
 

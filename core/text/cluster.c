@@ -19,6 +19,14 @@ static const Range STEERING[] = {
 // Besides marks: the vowels and finals of Hangul, the voicing of half-width kana, and skin tones.
 static const Range EXTENDING[] = {
     {0x1160, 0x11FF}, {0xD7B0, 0xD7FF}, {0xFF9E, 0xFF9F}, {0x1F3FB, 0x1F3FF}, {0}};
+// Letters and symbols that are blank: Hangul's fillers, Braille's space, and two placeholders.
+static const Range BLANK[] = {{0x115F, 0x1160},
+                              {0x2800, 0x2800},
+                              {0x3164, 0x3164},
+                              {0xFFA0, 0xFFA0},
+                              {0xFFFC, 0xFFFC},
+                              {0x1D159, 0x1D159},
+                              {0}};
 static const Range FLAG_LETTERS[] = {{0x1F1E6, 0x1F1FF}, {0}};
 // What Unicode shows as emoji without being asked to; beyond the first plane, whole blocks.
 static const Range EMOJI[] = {
@@ -58,6 +66,18 @@ uint32_t cluster_length(const uint32_t *codes, uint32_t count) {
         length++;
     }
     return length;
+}
+
+bool cluster_is_visible(uint32_t code) {
+    switch (hb_unicode_general_category(hb_unicode_funcs_get_default(), code)) {
+    case HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR:
+    case HB_UNICODE_GENERAL_CATEGORY_CONTROL:
+    case HB_UNICODE_GENERAL_CATEGORY_FORMAT:
+    case HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK:
+        return false;
+    default:
+        return !is_in(BLANK, code);
+    }
 }
 
 static bool is_emoji(const uint32_t *codes, uint32_t length) {

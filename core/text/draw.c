@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/draw/group.h"
+#include "core/text/cluster.h"
 #include "core/text/face.h"
 #include "core/text/glyph.h"
 
@@ -93,6 +94,15 @@ typedef struct Coat {
     Color color;
 } Coat;
 
+// Whether a glyph without ink is a loss. Fonts for code put blank glyphs before their ligatures, so
+// in a font without colours only a character's own glyph counts.
+static bool should_have_ink(const Font *font, const PlacedGlyph *placed) {
+    hb_codepoint_t own = 0;
+    return cluster_is_visible(placed->code) &&
+           (font->has_svg || font->is_emoji ||
+            (hb_font_get_nominal_glyph(font->shaper, placed->code, &own) && own == placed->id));
+}
+
 static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *placed, Point start,
                       Error *err) {
     const Rect *near = &painter->near_view;
@@ -105,6 +115,9 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
     Glyph *glyph = glyph_get(painter->cache, font, placed->id, painter->style, err);
     if (!glyph) {
         return false;
+    }
+    if (!glyph->has_ink && should_have_ink(font, placed)) {
+        draw_list_note_missing(painter->list, placed->code);
     }
     coat.add(painter, glyph, pen);
     cached_release(&glyph->cached);

@@ -12,6 +12,7 @@ typedef struct TextInk {
     const Halt *halt; // May be NULL.
 } TextInk;
 
-// `paint` maps the text's box to the view. Characters that no font has are noted in the list.
+// `paint` maps the text's box to the view. Characters that no font has, or whose glyph is blank,
+// are noted in the list.
 bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
                DrawList *list, Error *err);

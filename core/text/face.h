@@ -3,35 +3,38 @@
 #pragma once
 
 #include "core/text/font.h"
+#include "core/text/freetype.h"
 
-#include <ft2build.h>
-#include FT_FREETYPE_H
 #include <hb.h>
 #include <pthread.h>
 
 // FreeType's half, which only the holder of `lock` may use.
 typedef struct GlyphReader {
     pthread_mutex_t lock;
-    struct FT_MemoryRec_ memory;
-    bool starved; // An allocation failed, which FreeType does not always pass on.
-    FT_Library library;
+    FreeType freetype;
     FT_Face face;
 } GlyphReader;
 
 struct Font {
     Blob *file; // NULL for the built-in one.
+    const uint8_t *bytes;
+    size_t size;
     uint64_t key;
     hb_font_t *shaper;
     double units;           // In an em.
     double ascent, descent; // In ems, both positive.
     bool is_emoji;          // It has coloured emoji, and no letters.
     bool has_layers;        // Some glyphs are several coloured outlines.
+    bool has_svg;           // Some glyphs have SVG pictures, which are not drawn.
     GlyphReader *reader;
 };
 
+bool font_glyph_is_only_svg(const Font *font, uint32_t id);
+
 static inline bool font_has(const Font *font, uint32_t code_point) {
     hb_codepoint_t glyph = 0;
-    return hb_font_get_nominal_glyph(font->shaper, code_point, &glyph);
+    return hb_font_get_nominal_glyph(font->shaper, code_point, &glyph) &&
+           !(font->has_svg && font_glyph_is_only_svg(font, glyph));
 }
 
 // Glyph 0 stands for a character that the font lacks. We draw our own box for it, this many ems

@@ -4,76 +4,15 @@
 #include "core/base/memory.h"
 #include "core/text/face.h"
 
-#include FT_MODULE_H
+#include FT_MULTIPLE_MASTERS_H
 #include <hb-ot.h>
 
 extern const EmbeddedFile BUILT_IN_FONTS[];
 
-enum { TAG_SIZE = 4, DIRECTORY_SIZE = 12, RECORD_SIZE = 16 };
+enum { AXES_MAX = 64, FIXED_ONE = 1 << 16 };
 
-static bool begins_with(const void *bytes, size_t size, const char *tag) {
-    return size >= TAG_SIZE && memcmp(bytes, tag, TAG_SIZE) == 0;
-}
-
-static bool is_web_font(const void *bytes, size_t size) {
-    return begins_with(bytes, size, "wOFF") || begins_with(bytes, size, "wOF2");
-}
-
-bool font_is_known_format(const void *bytes, size_t size) {
-    return begins_with(bytes, size, "\0\1\0\0") || begins_with(bytes, size, "OTTO") ||
-           begins_with(bytes, size, "true") || begins_with(bytes, size, "ttcf") ||
-           is_web_font(bytes, size);
-}
-
-// The big-endian number of `width` bytes at `at`. What lies past the end reads as zeroes.
-static uint64_t number_at(const uint8_t *bytes, size_t size, uint64_t at, int width) {
-    uint64_t number = 0;
-    for (uint64_t i = at; i < at + (uint64_t)width; i++) {
-        number = number << 8 | (i < size ? bytes[i] : 0);
-    }
-    return number;
-}
-
-// Refuses what both libraries would open, only to draw nothing from it.
-static bool check_tables(const uint8_t *bytes, size_t size, Error *err) {
-    if (is_web_font(bytes, size)) {
-        return error_set(err, ERROR_FILE, "this is a WOFF font; use its TTF or OTF form");
-    }
-    if (!font_is_known_format(bytes, size)) {
-        return error_set(err, ERROR_FILE, "this is not a TTF or OTF font");
-    }
-    uint64_t directory = begins_with(bytes, size, "ttcf") ? number_at(bytes, size, 12, 4) : 0;
-    uint64_t count = number_at(bytes, size, directory + 4, 2);
-    bool whole = directory + DIRECTORY_SIZE + count * RECORD_SIZE <= size;
-    for (uint64_t i = 0; whole && i < count; i++) {
-        uint64_t record = directory + DIRECTORY_SIZE + i * RECORD_SIZE;
-        uint64_t table = number_at(bytes, size, record + 8, 4);
-        whole = table + number_at(bytes, size, record + 12, 4) <= size;
-        if (whole && begins_with(bytes + record, RECORD_SIZE, "COLR") &&
-            number_at(bytes, size, table, 2) > 0 && number_at(bytes, size, table + 2, 2) == 0) {
-            return error_set(err, ERROR_FILE,
-                             "the font's colours are COLRv1 gradients, which are not supported; "
-                             "use its CBDT, sbix or COLRv0 form");
-        }
-    }
-    return whole || error_set(err, ERROR_FILE, "the font file ends early");
-}
-
-static void *freetype_resize(FT_Memory memory, long old_size, long size, void *block) {
-    (void)old_size;
-    void *resized = block ? mem_resize(block, (size_t)size) : mem_alloc((size_t)size);
-    ((GlyphReader *)memory->user)->starved |= !resized;
-    return resized;
-}
-
-static void *freetype_alloc(FT_Memory memory, long size) {
-    return freetype_resize(memory, 0, size, NULL);
-}
-
-static void freetype_free(FT_Memory memory, void *block) {
-    (void)memory;
-    mem_free(block);
-}
+// How many of its characters are tried before a font is taken to have only SVG pictures.
+enum { SVG_TRIES = 256 };
 
 // Colour bitmaps are always read at their largest, and reduced by us.
 static FT_Error select_largest_strike(FT_Face face) {
@@ -86,54 +25,128 @@ static FT_Error select_largest_strike(FT_Face face) {
     return FT_Select_Size(face, largest);
 }
 
-static bool reader_open(GlyphReader *reader, const uint8_t *bytes, size_t size, Error *err) {
-    pthread_mutex_init(&reader->lock, NULL);
-    reader->memory = (struct FT_MemoryRec_){reader, freetype_alloc, freetype_free, freetype_resize};
-    if (FT_New_Library(&reader->memory, &reader->library)) {
-        return error_no_memory(err);
-    }
-    FT_Add_Default_Modules(reader->library);
-    if (reader->starved) {
-        return error_no_memory(err);
-    }
-    FT_Error failure = FT_New_Memory_Face(reader->library, bytes, (FT_Long)size, 0, &reader->face);
-    bool has_bitmaps = !failure && FT_HAS_COLOR(reader->face) && FT_HAS_FIXED_SIZES(reader->face);
-    if (has_bitmaps) {
-        failure = select_largest_strike(reader->face);
-    }
-    if (reader->starved) {
-        return error_no_memory(err);
-    }
-    if (failure) {
-        return error_set(err, ERROR_FILE, "the font is damaged (FreeType error %d)", failure);
-    }
-    return has_bitmaps || FT_IS_SCALABLE(reader->face) ||
-           error_set(err, ERROR_FILE, "the font has neither outlines nor colour bitmaps");
+static bool has_bitmaps(FT_Face face) {
+    return FT_HAS_COLOR(face) && FT_HAS_FIXED_SIZES(face);
 }
 
-static bool shaper_open(Font *font, const uint8_t *bytes, size_t size, Error *err) {
-    hb_blob_t *blob =
-        hb_blob_create((const char *)bytes, (unsigned)size, HB_MEMORY_MODE_READONLY, NULL, NULL);
+static bool reader_check(const GlyphReader *reader, FT_Error failure, Error *err) {
+    if (reader->freetype.starved) {
+        return error_no_memory(err);
+    }
+    return !failure ||
+           error_set(err, ERROR_FILE, "the font is damaged (FreeType error %d)", failure);
+}
+
+static bool reader_open(Font *font, Error *err) {
+    GlyphReader *reader = font->reader;
+    pthread_mutex_init(&reader->lock, NULL);
+    if (!freetype_start(&reader->freetype, err)) {
+        return false;
+    }
+    FT_Error failure = FT_New_Memory_Face(reader->freetype.library, font->bytes,
+                                          (FT_Long)font->size, 0, &reader->face);
+    if (!failure && has_bitmaps(reader->face)) {
+        failure = select_largest_strike(reader->face);
+    }
+    return reader_check(reader, failure, err);
+}
+
+static bool shaper_open(Font *font, Error *err) {
+    hb_blob_t *blob = hb_blob_create((const char *)font->bytes, (unsigned)font->size,
+                                     HB_MEMORY_MODE_READONLY, NULL, NULL);
     hb_face_t *face = hb_face_create(blob, 0);
     font->shaper = hb_font_create(face);
     font->units = hb_face_get_upem(face);
-    bool has_glyphs = hb_face_get_glyph_count(face) > 0;
     font->has_layers = hb_ot_color_has_layers(face);
+    font->has_svg = hb_ot_color_has_svg(face);
+    bool has_glyphs = hb_face_get_glyph_count(face) > 0;
     hb_face_destroy(face);
     hb_blob_destroy(blob);
-    hb_font_make_immutable(font->shaper);
+    return has_glyphs || error_set(err, ERROR_FILE, "the font is damaged: it has no glyphs");
+}
 
+// Where a browser puts this axis for the style.
+static double place_on_axis(const hb_ot_var_axis_info_t *axis, FontStyle style) {
+    switch (axis->tag) {
+    case HB_OT_TAG_VAR_AXIS_WEIGHT:
+        return style.weight;
+    case HB_OT_TAG_VAR_AXIS_WIDTH:
+        return 100;
+    case HB_OT_TAG_VAR_AXIS_ITALIC:
+        return style.is_italic;
+    case HB_OT_TAG_VAR_AXIS_SLANT:
+        return style.is_italic ? -14 : 0;
+    default:
+        return axis->default_value;
+    }
+}
+
+// Sets both halves of a variable font to one instance, and keys the font by it.
+static bool choose_instance(Font *font, FontStyle style, Error *err) {
+    hb_ot_var_axis_info_t axes[AXES_MAX];
+    unsigned count = AXES_MAX;
+    hb_ot_var_get_axis_infos(hb_font_get_face(font->shaper), 0, &count, axes);
+    hb_variation_t variations[AXES_MAX];
+    FT_Fixed places[AXES_MAX];
+    bool is_default = true;
+    for (unsigned i = 0; i < count; i++) {
+        const hb_ot_var_axis_info_t *axis = &axes[i];
+        double place = maths_clamp(place_on_axis(axis, style), axis->min_value, axis->max_value);
+        is_default = is_default && place == axis->default_value;
+        variations[i] = (hb_variation_t){axis->tag, (float)place};
+        places[i] = (FT_Fixed)(place * FIXED_ONE);
+    }
+    if (is_default || !FT_HAS_MULTIPLE_MASTERS(font->reader->face)) {
+        return true;
+    }
+    font->key = hash_mix(font->key, hash_bytes(variations, count * sizeof *variations));
+    hb_font_set_variations(font->shaper, variations, count);
+    return reader_check(font->reader,
+                        FT_Set_Var_Design_Coordinates(font->reader->face, count, places), err);
+}
+
+// Whether a glyph has an outline, layers or a bitmap. The reader is locked, or not yet shared.
+static bool has_ink(const Font *font, uint32_t id) {
+    FT_Face face = font->reader->face;
+    return has_bitmaps(face) ||
+           hb_ot_color_glyph_get_layers(hb_font_get_face(font->shaper), id, 0, NULL, NULL) > 0 ||
+           (FT_IS_SCALABLE(face) && FT_Load_Glyph(face, id, FT_LOAD_NO_SCALE) == 0 &&
+            face->glyph->outline.n_points > 2);
+}
+
+static bool has_only_svg(const Font *font) {
+    FT_Face face = font->reader->face;
+    FT_UInt id = 0;
+    FT_ULong code = FT_Get_First_Char(face, &id);
+    for (int i = 0; id && i < SVG_TRIES; i++, code = FT_Get_Next_Char(face, code, &id)) {
+        if (has_ink(font, id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_glyphs(const Font *font, Error *err) {
+    FT_Face face = font->reader->face;
+    if (font->has_svg && has_only_svg(font)) {
+        return reader_check(font->reader, 0, err) && font_file_refuse_svg(err);
+    }
+    return has_bitmaps(face) || FT_IS_SCALABLE(face) ||
+           error_set(err, ERROR_FILE, "the font has neither outlines nor colour bitmaps");
+}
+
+static void measure(Font *font) {
     hb_font_extents_t extents = {0};
     hb_font_get_h_extents(font->shaper, &extents);
     font->ascent = maths_clamp(extents.ascender / font->units, 0.5, 4);
     font->descent = maths_clamp(-extents.descender / font->units, 0, 4);
     font->is_emoji = FT_HAS_COLOR(font->reader->face) && !font_has(font, 'a');
-    return has_glyphs || error_set(err, ERROR_FILE, "the font is damaged: it has no glyphs");
 }
 
-// Borrows `bytes`.
-static Font *open_bytes(const uint8_t *bytes, size_t size, Error *err) {
-    if (!check_tables(bytes, size, err)) {
+// `bytes` belong to `file`, or else to the program.
+static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, FontStyle style,
+                        Error *err) {
+    if (!font_file_check(bytes, size, err)) {
         return NULL;
     }
     Font *font = MEM_NEW(Font);
@@ -142,24 +155,30 @@ static Font *open_bytes(const uint8_t *bytes, size_t size, Error *err) {
         error_no_memory(err);
         return NULL;
     }
+    font->file = file ? blob_retain(file) : NULL;
+    font->bytes = bytes;
+    font->size = size;
     font->key = hash_bytes(bytes, size);
-    if (!reader_open(font->reader, bytes, size, err) || !shaper_open(font, bytes, size, err)) {
+    if (!reader_open(font, err) || !shaper_open(font, err) || !choose_instance(font, style, err) ||
+        !check_glyphs(font, err)) {
         font_close(font);
         return NULL;
     }
+    hb_font_make_immutable(font->shaper);
+    measure(font);
     return font;
 }
 
 Font *font_open(Blob *file, Error *err) {
-    Font *font = open_bytes(file->bytes, file->size, err);
-    if (font) {
-        font->file = blob_retain(file);
-    }
-    return font;
+    return open_bytes(file, file->bytes, file->size, FONT_REGULAR, err);
 }
 
 Font *font_open_built_in(Error *err) {
-    return open_bytes(BUILT_IN_FONTS[0].bytes, BUILT_IN_FONTS[0].size, err);
+    return open_bytes(NULL, BUILT_IN_FONTS[0].bytes, BUILT_IN_FONTS[0].size, FONT_REGULAR, err);
+}
+
+Font *font_open_instance(const Font *font, FontStyle style, Error *err) {
+    return open_bytes(font->file, font->bytes, font->size, style, err);
 }
 
 void font_close(Font *font) {
@@ -167,7 +186,7 @@ void font_close(Font *font) {
         return;
     }
     hb_font_destroy(font->shaper);
-    FT_Done_Library(font->reader->library);
+    freetype_stop(&font->reader->freetype);
     pthread_mutex_destroy(&font->reader->lock);
     mem_free(font->reader);
     blob_release(font->file);
@@ -176,4 +195,14 @@ void font_close(Font *font) {
 
 uint64_t font_key(const Font *font) {
     return font->key;
+}
+
+bool font_glyph_is_only_svg(const Font *font, uint32_t id) {
+    hb_blob_t *picture = hb_ot_color_glyph_reference_svg(hb_font_get_face(font->shaper), id);
+    bool has_picture = hb_blob_get_length(picture) > 0;
+    hb_blob_destroy(picture);
+    pthread_mutex_lock(&font->reader->lock);
+    bool is_only_svg = has_picture && !has_ink(font, id);
+    pthread_mutex_unlock(&font->reader->lock);
+    return is_only_svg;
 }

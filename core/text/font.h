@@ -1,15 +1,25 @@
-// A TrueType or OpenType font; of a collection, the first. Any thread may use one.
+// One instance of a TrueType or OpenType font; of a collection, the first. Any thread may use one.
 #pragma once
 
-#include "core/base/blob.h"
+#include "core/text/font_file.h"
 
 typedef struct Font Font;
 
-bool font_is_known_format(const void *bytes, size_t size);
-Font *font_open(Blob *file, Error *err); // Retains `file`.
+// Picks among the instances of a variable font. Any other font has only one.
+typedef struct FontStyle {
+    double weight; // As CSS has it, from 1 to 1000.
+    bool is_italic;
+} FontStyle;
+
+#define FONT_REGULAR ((FontStyle){.weight = 400})
+
+// The regular instance. Retains `file`, which font_file_unpack has returned.
+Font *font_open(Blob *file, Error *err);
 Font *font_open_built_in(Error *err);
+// The instance nearest to `style`. It shares the file of `font`, and may outlive it.
+Font *font_open_instance(const Font *font, FontStyle style, Error *err);
 void font_close(Font *font);         // Accepts NULL.
-uint64_t font_key(const Font *font); // A hash of its file.
+uint64_t font_key(const Font *font); // A hash of its file and its instance.
 
 enum { FONT_FAMILY_MAX = 16 };
 

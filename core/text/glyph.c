@@ -213,9 +213,9 @@ static void glyph_destroy(Cached *cached) {
 static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *glyph, Error *err) {
     GlyphReader *reader = font->reader;
     pthread_mutex_lock(&reader->lock);
-    reader->starved = false;
+    reader->freetype.starved = false;
     FT_Error failure = read_glyph(font, id, style.detail, glyph);
-    bool starved = reader->starved || failure == FT_Err_Out_Of_Memory;
+    bool starved = reader->freetype.starved || failure == FT_Err_Out_Of_Memory;
     pthread_mutex_unlock(&reader->lock);
 
     if (failure && !starved) {
@@ -223,7 +223,9 @@ static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *
                          failure);
     }
     glyph->edge.detail = style.detail;
+    glyph->has_ink = glyph->image != NULL;
     ARRAY_EACH(layer, &glyph->layers) {
+        glyph->has_ink |= layer->outline.points.count > 2;
         if (style.stroke > 0) {
             outline_stroke(&layer->outline, style.stroke, JOIN_ROUND, &glyph->edge);
         }

@@ -19,6 +19,7 @@ typedef struct Glyph {
     Outline edge;             // The area of the stroke around them.
     Image *image;             // In place of layers, for a colour bitmap,
     Rect box;                 // with the place where it goes.
+    bool has_ink;
 } Glyph;
 
 typedef struct GlyphStyle {

@@ -122,10 +122,10 @@ bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uin
         for (unsigned i = 0; i < shaped.count; i++) {
             PlacedGlyph glyph = {.id = shaped.glyphs[i].codepoint,
                                  .font = paragraph->characters.items[run->from].font,
+                                 .code = paragraph->codes.items[from + shaped.glyphs[i].cluster],
                                  .pen.x = *width};
             if (glyph.id == 0) {
-                missing_note(&block->missing,
-                             paragraph->codes.items[from + shaped.glyphs[i].cluster]);
+                missing_note(&block->missing, glyph.code);
             } else {
                 glyph.pen.x += shaped.positions[i].x_offset * shaped.scale;
                 glyph.pen.y -= shaped.positions[i].y_offset * shaped.scale;

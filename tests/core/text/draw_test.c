@@ -95,6 +95,15 @@ Test(draw, a_missing_glyph_is_a_hollow_box_and_is_noted) {
     cr_expect_eq(shot.pixels[50 * SIDE + 51], COLOR_WHITE);
 }
 
+Test(draw, a_blank_glyph_is_noted_unless_its_character_is_blank) {
+    Blob *file = copy_of_built_in();
+    erase_outline(file, "B");
+    add_family(file);
+    cr_expect_eq(shoot("A B", (TextDesc){0}, AFFINE_IDENTITY).first_missing, 'B');
+    cr_expect_eq(
+        shoot("A \u00A0\u2003\u2800\u200B\uFFFC", (TextDesc){0}, AFFINE_IDENTITY).first_missing, 0);
+}
+
 Test(draw, postscript_outlines_are_drawn) {
     add_fallback(read_font(CJK_FONT));
     Shot shot = shoot("あ", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);

@@ -16,8 +16,9 @@ static void expect_refusal(Blob *file, const char *words) {
 }
 
 Test(font, a_file_that_cannot_be_drawn_from_is_refused_with_the_reason) {
-    expect_refusal(blob_copy("<html>", 6), "not a TTF or OTF");
-    expect_refusal(blob_copy("wOF2....", 8), "WOFF");
+    expect_refusal(blob_copy("<html>", 6), "not a TTF, OTF");
+    expect_refusal(blob_copy("<svg><font><font-face/>", 23), "SVG font");
+    expect_refusal(blob_copy((char[36]){36, [34] = 'L', 'P'}, 36), "EOT");
     expect_refusal(coloured_font(1), "COLRv1");
 
     Blob *file = copy_of_built_in();
@@ -27,6 +28,113 @@ Test(font, a_file_that_cannot_be_drawn_from_is_refused_with_the_reason) {
     }
     table_record(file, "head")[3] = 'e';
     expect_refusal(file, "damaged");
+}
+
+Test(font, a_font_whose_glyphs_are_only_svg_is_refused_by_name) {
+    size_t size;
+    Blob *empty = svg_font(), *absent = svg_font();
+    uint8_t *offsets = table_bytes(empty, "loca", &size);
+    memset(offsets, 0, size);
+    expect_refusal(empty, "only SVG");
+    table_record(absent, "glyf")[3] = 'g';
+    expect_refusal(absent, "only SVG");
+}
+
+Test(font, a_character_that_is_only_svg_comes_from_the_next_font) {
+    Blob *file = svg_font();
+    erase_outline(file, "B");
+    add_family(file);
+    const TextBlock *block = set("AB", (TextDesc){0});
+    cr_expect(block->glyphs.items[0].font == 0 && block->glyphs.items[1].font == 1);
+}
+
+// How far to the right the outline of a character reaches, and its advance.
+static Point extent_of(const Font *font, const char *character) {
+    Error err;
+    TextDesc desc = describe(character, (TextDesc){0});
+    desc.fonts = (FontStack){.family = {font}, .family_count = 1};
+    TextBlock *block = text_block_get(cache, &desc);
+    Glyph *glyph = glyph_get(cache, font, block->glyphs.items[0].id, (GlyphStyle){16, 0}, &err);
+    cr_assert(glyph, "%s", err.message);
+    Point extent = {0, block->lines.items[0].width};
+    ARRAY_EACH(point, &glyph->layers.items[0].outline.points) {
+        extent.x = point->x > extent.x ? point->x : extent.x;
+    }
+    cached_release(&glyph->cached);
+    cached_release(&block->cached);
+    return extent;
+}
+
+Test(font, a_variable_font_opens_at_weight_400_whatever_its_default) {
+    add_family(read_font(VARIABLE_FONT));
+    // The same outlines, with the first axis renumbered: the regular is 100, and the black 400.
+    size_t size;
+    Blob *file = read_font(VARIABLE_FONT);
+    uint8_t *table = table_bytes(file, "fvar", &size);
+    const uint8_t axis[] = {'w', 'g', 'h', 't', 0, 50, 0, 0, 0, 100, 0, 0, 1, 144, 0, 0};
+    uint8_t *weight = memmem(table, size, "wght", 4);
+    memcpy(weight, axis, sizeof axis);
+    add_family(file);
+
+    Error err;
+    Font *black = font_open_instance(stack.family[0], (FontStyle){.weight = 1000}, &err);
+    Point regular = extent_of(stack.family[0], "l"), want = extent_of(black, "l");
+    Point got = extent_of(stack.family[1], "l");
+    cr_expect(want.x > regular.x && want.y > regular.y);
+    cr_expect(got.x == want.x && got.y == want.y);
+    font_close(black);
+}
+
+static const char *const WEB_FONTS[] = {WOFF_FONT, WOFF2_FONT};
+
+Test(font, a_web_font_has_the_glyphs_of_its_plain_form) {
+    for (size_t i = 0; i < COUNT_OF(WEB_FONTS); i++) {
+        Error err;
+        Blob *file = read_font(WEB_FONTS[i]),
+             *plain = font_file_unpack(file, &LIMITS_DEFAULT, 0, &err);
+        cr_assert(plain, "%s", err.message);
+        add_family(plain);
+        Point got = extent_of(stack.family[i], "ß"), want = extent_of(stack.fallbacks[0], "ß");
+        cr_expect(got.x == want.x && got.y == want.y);
+        blob_release(file);
+    }
+}
+
+static void expect_not_unpacked(Blob *file, const Limits *limits, size_t spent, ErrorCode code,
+                                const char *words) {
+    Error err = {0};
+    cr_expect_null(font_file_unpack(file, limits, spent, &err));
+    cr_expect(err.code == code && strstr(err.message, words), "%s", err.message);
+}
+
+Test(font, a_web_font_over_the_limit_is_refused_before_it_is_inflated) {
+    Limits limits = LIMITS_DEFAULT;
+    limits.decoded_bytes = 1 << 20;
+    for (size_t i = 0; i < COUNT_OF(WEB_FONTS); i++) {
+        Blob *file = read_font(WEB_FONTS[i]);
+        size_t budget = mem_budget();
+        mem_set_budget(mem_used() + (200 << 10)); // No room to inflate it.
+        expect_not_unpacked(file, &limits, 1 << 19, ERROR_LIMIT, "max-decoded-bytes");
+        expect_not_unpacked(file, &limits, 0, ERROR_MEMORY, "");
+        // Its header understates the size.
+        memcpy(file->bytes + 16, (uint8_t[]){0, 0, 1, 0}, 4);
+        Error err = {0};
+        cr_expect_null(font_file_unpack(file, &limits, 1 << 19, &err));
+        cr_expect(err.code == ERROR_LIMIT || err.code == ERROR_FILE, "%s", err.message);
+        mem_set_budget(budget);
+        blob_release(file);
+    }
+}
+
+Test(font, a_broken_web_font_is_refused_with_the_reason) {
+    for (size_t i = 0; i < COUNT_OF(WEB_FONTS); i++) {
+        Blob *file = read_font(WEB_FONTS[i]), *half = blob_copy(file->bytes, file->size / 2);
+        expect_not_unpacked(half, &LIMITS_DEFAULT, 0, ERROR_FILE, "ends early");
+        memset(file->bytes + 1000, 0xFF, file->size - 1000);
+        expect_not_unpacked(file, &LIMITS_DEFAULT, 0, ERROR_FILE, "damaged");
+        blob_release(half);
+        blob_release(file);
+    }
 }
 
 Test(font, a_damaged_glyph_is_an_error) {

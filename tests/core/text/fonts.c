@@ -108,6 +108,23 @@ Blob *coloured_font(int colr_version) {
     return font;
 }
 
+Blob *svg_font(void) {
+    const uint32_t svg[] = {
+        0,      0, 10,     0, 0,        // The version, and where the list is.
+        1,      0, 0xFFFF, 0, 14, 0, 2, // One picture: its glyphs, its place and its size,
+        0x3C3E,                         // and its text.
+    };
+    Blob *font = copy_of_built_in();
+    replace_table(font, "MATH", "SVG ", svg, COUNT_OF(svg));
+    return font;
+}
+
+void erase_outline(Blob *font, const char *character) {
+    size_t size;
+    size_t offset = word_at(table_bytes(font, "loca", &size) + 4 * (size_t)glyph_of(character));
+    memset(table_bytes(font, "glyf", &size) + offset, 0, 2); // The number of contours.
+}
+
 TextDesc describe(const char *text, TextDesc desc) {
     desc.text = text;
     desc.size = strlen(text);
