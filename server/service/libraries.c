@@ -1,0 +1,38 @@
+#include "server/service/libraries.h"
+
+#include "api/json/write.h"
+#include "core/base/hash.h"
+#include "core/codec/libraries.h"
+#include "core/text/libraries.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static Libraries in_use;
+static uint64_t key;
+
+static void find_libraries(void) {
+    text_list_libraries(&in_use);
+    codec_list_libraries(&in_use);
+    for (size_t i = 0; i < in_use.count; i++) {
+        const char *version = in_use.items[i].version;
+        key = hash_mix(key, hash_bytes(version, strlen(version)));
+    }
+}
+
+uint64_t libraries_key(void) {
+    pthread_once(&once, find_libraries);
+    return key;
+}
+
+void libraries_write(Buffer *out) {
+    pthread_once(&once, find_libraries);
+    buffer_add_char(out, '{');
+    for (size_t i = 0; i < in_use.count; i++) {
+        const Library *library = &in_use.items[i];
+        json_write_key(out, library->name);
+        json_write_string(out, library->version, strlen(library->version));
+    }
+    buffer_add_char(out, '}');
+}
