@@ -49,15 +49,18 @@ static void close_font(void *font) {
 
 static bool load_font(Request *request, Error *err) {
     Loader *loader = request->loader;
-    Blob *bytes = request->file.bytes;
-    Font *font = loader_check(loader, bytes->size, err) ? font_open(bytes, err) : NULL;
+    Blob *plain =
+        font_file_unpack(request->file.bytes, loader->limits, loader->assets->decoded_bytes, err);
+    size_t size = plain ? plain->size : 0;
+    Font *font = plain && loader_check(loader, size, err) ? font_open(plain, err) : NULL;
+    blob_release(plain);
     if (!font) {
         return loader_blame(&request->file, err);
     }
     if (!assets_own(loader->assets, font, close_font)) {
         return error_no_memory(err);
     }
-    loader->assets->decoded_bytes += bytes->size;
+    loader->assets->decoded_bytes += size;
     request->asset.font = font;
     return true;
 }

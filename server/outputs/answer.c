@@ -1,6 +1,7 @@
 #include "server/outputs/answer.h"
 
 #include "core/base/maths.h"
+#include "server/service/libraries.h"
 #include "server/sources/source.h"
 
 #include <inttypes.h>
@@ -38,6 +39,7 @@ static Freshness find_freshness(const Request *request) {
     }
     Buffer key = {0};
     buffer_add(&key, &request->server->engine->key, sizeof request->server->engine->key);
+    buffer_add(&key, &(uint64_t){libraries_key()}, sizeof(uint64_t));
     // The one limit that changes a result, rather than refusing it.
     buffer_add(&key, &request->server->config->limits.particles, sizeof(int64_t));
     params_write_key(params, &key);

@@ -3,6 +3,7 @@
 #include "api/json/write.h"
 #include "core/base/cpu.h"
 #include "core/base/version.h"
+#include "server/service/libraries.h"
 #include "server/service/metrics.h"
 #include "server/store/store.h"
 
@@ -46,8 +47,10 @@ void service_info(Request *request) {
     Buffer body = {0};
     buffer_printf(&body,
                   "{\"version\":\"%s\",\"engine\":%d,\"isa\":\"%s\",\"threads\":%" PRId64
-                  ",\"limits\":{",
+                  ",\"libraries\":",
                   version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()), config->threads);
+    libraries_write(&body);
+    buffer_add_string(&body, ",\"limits\":{");
     for (const LimitInfo *info = LIMIT_INFO; info->flag; info++) {
         write_limit(&body, info->flag,
                     *(const int64_t *)((const char *)&config->limits + info->offset));

@@ -32,7 +32,7 @@ void libraries_write(Buffer *out) {
     for (size_t i = 0; i < in_use.count; i++) {
         const Library *library = &in_use.items[i];
         json_write_key(out, library->name);
-        json_write_string(out, library->version, strlen(library->version));
+        json_write_string(out, library->version);
     }
     buffer_add_char(out, '}');
 }

@@ -28,7 +28,7 @@ test('a web font counts as unpacked against the limit on decoded bytes', () =>
   withDaemon(['--max-decoded-bytes', '600000'], async (daemon) => {
     for (const path of WEB_FONTS) {
       const reply = await daemon.fetch('/v1/frame', { method: 'POST', body: JSON.stringify(setIn(path)) });
-      assert.match((await expectProblem(reply, 422, 'limit')).detail, /max-decoded-bytes/);
+      assert.match((await expectProblem(reply, 422, 'over-limit')).detail, /max-decoded-bytes/);
     }
   }));
 
