@@ -38,8 +38,9 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 10
+          # Not /readyz: without Redis it fails on every pod, though they can still draw what is posted.
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet: {path: /healthz, port: http}
             periodSeconds: 2
           lifecycle:
             # The daemon stops accepting at SIGTERM, so the Service must first stop sending to it.

@@ -39,9 +39,18 @@ async function serve(program, args, port, env = {}) {
   };
 }
 
+/** Starts HAProxy before `nodes`. The result is spoken to as a daemon is, and has its own `stop`. */
+export async function startProxy(nodes, settings = join(PROJECT, 'docker/haproxy.cfg')) {
+  const port = await freePort();
+  const env = { PROXY_LISTEN: `127.0.0.1:${port}` };
+  nodes.forEach((node, i) => (env[`NODE_${i + 1}`] = `127.0.0.1:${node.port}`));
+  const stop = await serve('haproxy', ['-f', settings], port, env);
+  return Object.create(nodes[0], { url: { value: `http://127.0.0.1:${port}` }, stop: { value: stop } });
+}
+
 /** Runs `use` with `{nodes, proxy, startNode, stopRedis, startRedis}`, and stops them all after. */
 export async function withCluster(use) {
-  const [redisPort, proxyPort] = [await freePort(), await freePort()];
+  const redisPort = await freePort();
   const redisArgs = [join(PROJECT, 'docker/redis.conf'), '--dir', scratchFolder()];
   redisArgs.push('--bind', '127.0.0.1', '--port', redisPort);
   const cluster = {
@@ -54,20 +63,15 @@ export async function withCluster(use) {
       return cluster.nodes[cluster.nodes.push(node) - 1];
     },
   };
-  let stopProxy;
   try {
     await cluster.startRedis();
     await Promise.all([1, 2, 3].map(cluster.startNode));
-    const env = { PROXY_LISTEN: `127.0.0.1:${proxyPort}` };
-    cluster.nodes.forEach(({ port }, i) => (env[`NODE_${i + 1}`] = `127.0.0.1:${port}`));
-    stopProxy = await serve('haproxy', ['-f', join(PROJECT, 'docker/haproxy.cfg')], proxyPort, env);
-    // It is spoken to as a daemon is.
-    cluster.proxy = Object.create(cluster.nodes[0], { url: { value: `http://127.0.0.1:${proxyPort}` } });
+    cluster.proxy = await startProxy(cluster.nodes);
     await use(cluster);
   } finally {
     const alive = cluster.nodes.filter(({ child }) => child.signalCode === null && child.exitCode === null);
     alive.forEach(({ child }) => child.kill('SIGCONT'));
-    await stopProxy?.();
+    await cluster.proxy?.stop();
     await Promise.all(alive.map((node) => node.stop())).finally(cluster.stopRedis);
   }
 }
