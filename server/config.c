@@ -37,6 +37,8 @@ static const Option OPTIONS[] = {
      .help = "a shared library that adds a generated texture *"},
     {"store", "PLACE", OPTION_TEXT, AT(store),
      .help = "an SQLite file, memory or redis://HOST (in ~/.local/share)"},
+    {"store-sync", "MODE", OPTION_TEXT, AT(store_sync),
+     .help = "full, or relaxed: a power cut may lose steps (full)"},
     {"store-mb", "N", OPTION_NUMBER, AT(store_mb),
      "the size at which the store is full; 0 for none (4096)", 0, MEGABYTES_MAX},
     {"memory-mb", "N", OPTION_NUMBER, AT(memory_mb),
@@ -207,6 +209,11 @@ static bool complete(Config *config, Error *err) {
     if (config->cache_mb < 0) {
         config->cache_mb = (int64_t)maths_min((double)config->memory_mb / 8, 128);
     }
+    config->is_store_relaxed = strcmp(config->store_sync, "relaxed") == 0;
+    if (!config->is_store_relaxed && strcmp(config->store_sync, "full") != 0) {
+        return error_set(err, ERROR_PARAMETER, "--store-sync: expected full or relaxed, got \"%s\"",
+                         config->store_sync);
+    }
     ARRAY_EACH(origin, &config->cors) {
         if (!is_origin(*origin)) {
             return error_set(err, ERROR_PARAMETER,
@@ -222,6 +229,7 @@ bool config_read(Config *config, char *const *argv, char *const *environment, Er
     *config = (Config){
         .listen = "127.0.0.1:8080",
         .cache_mb = -1,
+        .store_sync = "full",
         .store_mb = 4096,
         .max_queue_ms = 1000,
         .max_connections = 10000,

@@ -14,11 +14,12 @@ typedef struct Config {
     const char *listen;
     int64_t threads;
     const char *assets;
-    const char *store; // NULL for the file in the user's data folder.
+    const char *store;      // NULL for the file in the user's data folder.
+    const char *store_sync; // "full" or "relaxed".
     int64_t cache_mb, memory_mb, store_mb;
     int64_t max_queue, max_queue_ms, max_connections, drain_ms;
     Texts tokens, signing_keys, cors, fonts, plugins;
-    bool is_public, is_quiet;
+    bool is_public, is_quiet, is_store_relaxed;
     const char *isa;
     Limits limits;
 

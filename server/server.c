@@ -63,7 +63,8 @@ static bool open_store(Server *server, Error *err) {
     if (place.failed) {
         return error_no_memory(err);
     }
-    server->store = store_open(buffer_string(&place), server->config->store_mb << 20, err);
+    server->store = (server->config->is_store_relaxed ? store_open_relaxed : store_open)(
+        buffer_string(&place), server->config->store_mb << 20, err);
     buffer_free(&place);
     return server->store;
 }

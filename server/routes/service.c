@@ -26,6 +26,8 @@ void service_readiness(Request *request) {
         reply_problem(request, ERROR_UNAVAILABLE, "the server is shutting down");
     } else if (!store_is_reachable(request->server->store)) {
         reply_problem(request, ERROR_UNAVAILABLE, "the store is away");
+    } else if (store_is_disk_full(request->server->store)) {
+        reply_problem(request, ERROR_UNAVAILABLE, "the store's disk is full");
     } else {
         service_health(request);
     }

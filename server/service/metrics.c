@@ -241,6 +241,8 @@ void metrics_write(const Server *server, Buffer *out) {
     write_caches(server, out);
     metrics_write_gauge(out, "store_reachable", "1 if the store answered when it was last asked.",
                         store_is_reachable(server->store));
+    metrics_write_gauge(out, "store_disk_full", "1 while the store's disk has no room for more.",
+                        store_is_disk_full(server->store));
     sessions_write_metrics(server->sessions, out);
     write_process(out);
 }

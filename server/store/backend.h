@@ -36,11 +36,13 @@ typedef struct Backend {
 struct Store {
     const Backend *backend;
     int64_t max_bytes;
-    atomic_bool reachable;
+    bool is_relaxed;
+    atomic_bool reachable, is_disk_full;
 };
 
-Store *sqlite_store_open(const char *path, int64_t max_bytes, Error *err); // NULL is in memory.
-Store *redis_store_open(const char *url, int64_t max_bytes, Error *err);
+// A NULL `path` is in memory.
+Store *sqlite_store_open(const char *path, int64_t max_bytes, bool is_relaxed, Error *err);
+Store *redis_store_open(const char *url, int64_t max_bytes, bool is_relaxed, Error *err);
 
 enum { LOG_PAGE_BYTES = 1 << 20 }; // A read of the log stops once it has this much.
 
@@ -80,6 +82,7 @@ typedef enum Refusal {
     REFUSE_FULL,
     REFUSE_FENCED,
     REFUSE_GAP,
+    REFUSE_DENIED, // Its id is the command that Redis denies.
     REFUSE_FORMAT,
     REFUSAL_COUNT,
 } Refusal;

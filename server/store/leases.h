@@ -45,6 +45,8 @@ typedef struct StoreSession {
     int64_t token;
 } StoreSession;
 
+// A durable session is on the disk when it has been created, and off it when it has been deleted.
+
 // Stores `document` too, and sets `session->token`. ERROR_CONFLICT if the id is in use, and
 // ERROR_LIMIT if there are `most` sessions already.
 bool store_session_create(Store *store, const char *id, StoreSession *session,

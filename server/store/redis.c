@@ -2,6 +2,7 @@
 #include "server/store/redis_link.h"
 
 #include "core/base/memory.h"
+#include "server/store/redis_checks.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -116,10 +117,22 @@ static bool orphans(Store *store, StorePage *page, Error *err) {
     return read_page(ask(store, "orphans", ARGS(most), err), page);
 }
 
+// Settings can be changed while Redis runs, so each renewal looks at them again.
+static bool is_still_fit(RedisLink *link, Error *err) {
+    redisContext *connection = redis_link_take(link, true, err);
+    if (!connection) {
+        return false;
+    }
+    bool is_fit = redis_check_settings(link, connection, err);
+    redis_link_give(link, connection);
+    return is_fit;
+}
+
 static bool hold_lease(Store *store, NodeId node, int64_t lease_ms, bool is_new, Error *err) {
-    return succeeded(
-        redis_link_call(link_of(store), true, "lease",
-                        ARGS(arg_number(node), arg_number(lease_ms), arg_number(is_new)), err));
+    return is_still_fit(link_of(store), err) &&
+           succeeded(redis_link_call(
+               link_of(store), true, "lease",
+               ARGS(arg_number(node), arg_number(lease_ms), arg_number(is_new)), err));
 }
 
 static void leave(Store *store, NodeId node) {
@@ -232,15 +245,13 @@ static bool read_log(Store *store, Identity session, int64_t after, size_t most,
     return succeeded(records) && (copied || error_no_memory(err));
 }
 
-#define CHANNEL "flipbook:node:%lld"
-
 static bool send_message(Store *store, NodeId node, const void *bytes, size_t size, Error *err) {
     RedisLink *link = link_of(store);
     redisContext *connection = redis_link_take(link, false, err);
     if (!connection) {
         return false;
     }
-    redisAppendCommand(connection, "PUBLISH " CHANNEL " %b", (long long)node, bytes, size);
+    redisAppendCommand(connection, "PUBLISH " REDIS_CHANNEL " %b", (long long)node, bytes, size);
     redisReply *listeners = redis_link_reply(link, connection, err);
     redis_link_give(link, connection);
     bool heard = listeners && listeners->integer > 0;
@@ -262,8 +273,11 @@ static bool open_inbox(Store *store, NodeId node) {
     Error ignored; // The caller only waits, and tries again.
     self->listener = node;
     self->inbox = redis_link_take(&self->link, false, &ignored);
-    if (self->inbox &&
-        !succeeded(redisCommand(self->inbox, "SUBSCRIBE " CHANNEL, (long long)node))) {
+    if (!self->inbox) {
+        return false;
+    }
+    redisAppendCommand(self->inbox, "SUBSCRIBE " REDIS_CHANNEL, (long long)node);
+    if (!succeeded(redis_link_reply(&self->link, self->inbox, &ignored))) {
         close_inbox(self);
     }
     return self->inbox != NULL;
@@ -317,19 +331,21 @@ static const Backend REDIS_BACKEND = {
     .receive = receive_message,
 };
 
-Store *redis_store_open(const char *url, int64_t max_bytes, Error *err) {
+Store *redis_store_open(const char *url, int64_t max_bytes, bool is_relaxed, Error *err) {
     RedisStore *self = MEM_NEW(RedisStore);
     if (!self) {
         error_no_memory(err);
         return NULL;
     }
-    self->store = (Store){.backend = &REDIS_BACKEND, .max_bytes = max_bytes};
+    self->store =
+        (Store){.backend = &REDIS_BACKEND, .max_bytes = max_bytes, .is_relaxed = is_relaxed};
     if (redis_link_init(&self->link, &self->store, url, err)) {
         redisContext *connection = redis_link_take(&self->link, true, err);
         if (connection) {
             redis_link_give(&self->link, connection);
         }
         if (connection || err->code == ERROR_UNAVAILABLE) {
+            self->link.is_open = true;
             *err = (Error){0};
             return &self->store;
         }

@@ -166,7 +166,22 @@ end
 
 local operations = {}
 
+-- A command that is denied halfway through an operation would leave that half done.
+local function denied_command()
+  if not redis.acl_check_cmd then return end -- Before Redis 7.
+  local argument_counts = {
+    del = 1, exists = 1, get = 1, hdel = 2, hget = 2, hgetall = 1, hincrby = 3, hmget = 2, hset = 3,
+    hstrlen = 2, incrby = 2, llen = 1, lrange = 3, rpush = 2, sadd = 2, set = 2, setnx = 2,
+    smembers = 1, srandmember = 2, srem = 2, time = 0, unlink = 1, zadd = 3, zcard = 1,
+    zrangebylex = 3, zrangebyscore = 3, zrem = 2, zscore = 2}
+  for name, count in pairs(argument_counts) do
+    if not redis.acl_check_cmd(name, unpack({key('nothing'), '0', '0'}, 1, count)) then return name end
+  end
+end
+
 function operations.adopt(format)
+  local denied = denied_command()
+  if denied then return refusal('denied', 'session', denied) end
   even_if_full()
   call('SETNX', key('format'), format)
   return tonumber(call('GET', key('format'))) > tonumber(format) and refusal('format') or 1

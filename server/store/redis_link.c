@@ -1,25 +1,35 @@
 #include "server/store/redis_link.h"
 
 #include "core/base/embedded.h"
+#include "core/base/halt.h"
+#include "server/service/log.h"
+#include "server/store/redis_checks.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <nettle/base16.h>
 #include <nettle/sha1.h>
 #include <poll.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 extern const EmbeddedFile REDIS_SCRIPT[];
 
-enum { DEFAULT_PORT = 6379 };
+enum {
+    DEFAULT_PORT = 6379,
+    SILENCE_MS = 5000, // Without an answer to any call, after which the server is away.
+    PATIENCE_NS_PER_BYTE =
+        250, // Redis serves nobody else while it takes in and syncs a large call.
+};
 static const struct timeval TIMEOUT = {.tv_sec = 2};
 
 static const char *const REFUSAL_NAMES[REFUSAL_COUNT] = {
     [REFUSE_MISSING] = "missing",   [REFUSE_IN_USE] = "in-use", [REFUSE_TAKEN] = "taken",
     [REFUSE_TOO_MANY] = "too-many", [REFUSE_FULL] = "full",     [REFUSE_FENCED] = "fenced",
-    [REFUSE_GAP] = "gap",           [REFUSE_FORMAT] = "format",
+    [REFUSE_GAP] = "gap",           [REFUSE_DENIED] = "denied", [REFUSE_FORMAT] = "format",
 };
 
 static bool copy_decoded(char *out, size_t capacity, const char *from, const char *end) {
@@ -102,6 +112,23 @@ static bool away(RedisLink *link, const char *why, Error *err) {
     return error_set(err, ERROR_UNAVAILABLE, "the store is away: %s", why);
 }
 
+bool redis_link_unfit(RedisLink *link, Error *err, const char *format, ...) {
+    char why[sizeof err->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(why, sizeof why, format, args);
+    va_end(args);
+    atomic_store(&link->store->reachable, false);
+    error_set(err, link->is_open ? ERROR_UNAVAILABLE : ERROR_VALUE, "%s", why);
+    pthread_mutex_lock(&link->mutex);
+    if (link->is_open && strcmp(link->unfitness.message, err->message) != 0) {
+        log_message("error", "the store cannot be used: %s", why);
+    }
+    link->unfitness = *err;
+    pthread_mutex_unlock(&link->mutex);
+    return false;
+}
+
 // Reads "REFUSED WHY KIND ID", which the script answers.
 static bool read_refusal(const char *text, Error *err) {
     char why[16], what[16];
@@ -122,6 +149,9 @@ static bool read_refusal(const char *text, Error *err) {
 
 static void read_error(RedisLink *link, redisContext *connection, const char *text, Error *err) {
     if (read_refusal(text, err)) {
+        if (err->code == ERROR_VALUE) {
+            redis_link_unfit(link, err, "%s", err->message);
+        }
         return;
     }
     if (strstr(text, "OOM command")) {
@@ -132,20 +162,48 @@ static void read_error(RedisLink *link, redisContext *connection, const char *te
     connection->err = REDIS_ERR_OTHER;
     if (starts_with(text, "NOAUTH") || starts_with(text, "WRONGPASS") || strstr(text, "AUTH") ||
         starts_with(text, "ERR DB")) {
-        error_set(err, ERROR_VALUE, "Redis refuses the store's URL: %s", text);
+        redis_link_unfit(link, err, "Redis refuses the store's URL: %s", text);
+    } else if (starts_with(text, "NOPERM") || strstr(text, "ACL failure") ||
+               strstr(text, "user executing the script")) {
+        redis_link_unfit(link, err, "Redis's user lacks a permission: %s", text);
+    } else if (starts_with(text, "BUSY") || starts_with(text, "ERR Protocol")) {
+        error_set(err, ERROR_UNAVAILABLE, "the store failed: %s", text); // Because of one call.
     } else {
         away(link, text, err);
     }
 }
 
-redisReply *redis_link_reply(RedisLink *link, redisContext *connection, Error *err) {
-    void *received = NULL;
-    if (connection->err || redisGetReply(connection, &received) != REDIS_OK) {
-        away(link, *connection->errstr ? connection->errstr : "Redis refused a command", err);
-        return NULL;
+static bool receive(RedisLink *link, redisContext *connection, void **reply) {
+    for (;;) {
+        errno = 0;
+        if (redisGetReply(connection, reply) == REDIS_OK) {
+            return true;
+        }
+        if (errno != EAGAIN || clock_ns() >= link->patient_until_ns) {
+            return false;
+        }
+        connection->err = 0; // After a timeout, hiredis goes on from where it was.
     }
-    redisReply *reply = received;
-    if (reply->type == REDIS_REPLY_ERROR) {
+}
+
+redisReply *redis_link_await(RedisLink *link, redisContext *connection, Error *err) {
+    void *reply = NULL;
+    if (!connection->err && receive(link, connection, &reply)) {
+        link->answered_ns = clock_ns();
+        return reply;
+    }
+    const char *why = *connection->errstr ? connection->errstr : "Redis refused a command";
+    if (clock_ns() - link->answered_ns > (int64_t)SILENCE_MS * 1000000) {
+        away(link, why, err);
+    } else {
+        error_set(err, ERROR_UNAVAILABLE, "the store did not answer: %s", why);
+    }
+    return NULL;
+}
+
+redisReply *redis_link_reply(RedisLink *link, redisContext *connection, Error *err) {
+    redisReply *reply = redis_link_await(link, connection, err);
+    if (reply && reply->type == REDIS_REPLY_ERROR) {
         read_error(link, connection, reply->str, err);
         freeReplyObject(reply);
         return NULL;
@@ -174,6 +232,11 @@ bool redis_link_queue(RedisLink *link, redisContext *connection, const char *ope
     }
     bool queued = !command.failed &&
                   redisAppendFormattedCommand(connection, command.bytes, command.size) == REDIS_OK;
+    int64_t until_ns = clock_ns() + (int64_t)command.size * PATIENCE_NS_PER_BYTE;
+    for (int64_t known = link->patient_until_ns;
+         known < until_ns &&
+         !atomic_compare_exchange_weak(&link->patient_until_ns, &known, until_ns);) {
+    }
     buffer_free(&command);
     return queued || error_no_memory(err);
 }
@@ -214,6 +277,15 @@ static redisContext *connect_anew(RedisLink *link, Error *err) {
     return NULL;
 }
 
+// Done before the store counts as reachable: at the start, and each time that the server is back.
+static bool is_fit(RedisLink *link, Error *err) {
+    redisContext *connection = connect_anew(link, err);
+    bool fits = connection && redis_check_settings(link, connection, err) &&
+                redis_check_channels(link, connection, err);
+    redisFree(connection);
+    return fits;
+}
+
 redisContext *redis_link_take(RedisLink *link, bool probe, Error *err) {
     bool reachable = store_is_reachable(link->store);
     if (!reachable && !probe) {
@@ -231,7 +303,19 @@ redisContext *redis_link_take(RedisLink *link, bool probe, Error *err) {
         }
     }
     pthread_mutex_unlock(&link->mutex);
-    if (!connection && (connection = connect_anew(link, err))) {
+    if (connection || (!reachable && !is_fit(link, err))) {
+        return connection;
+    }
+    connection = connect_anew(link, err);
+    // A server can restart, with other settings, between two calls.
+    if (connection && reachable && !redis_check_settings(link, connection, err)) {
+        redisFree(connection);
+        return NULL;
+    }
+    if (connection && !reachable) {
+        pthread_mutex_lock(&link->mutex);
+        link->unfitness = (Error){0};
+        pthread_mutex_unlock(&link->mutex);
         atomic_store(&link->store->reachable, true);
     }
     return connection;

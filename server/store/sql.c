@@ -1,35 +1,58 @@
 #include "server/store/sql.h"
 
+#include "server/service/log.h"
+
 #include <errno.h>
 
-enum { BUSY_MS = 5000 };
+enum {
+    BUSY_MS = 5000,
+    SPARE_BYTES =
+        128 << 10, // In the database, for claims and deletions: they too can split a page.
+    // The disk counts as full until it has room for what it refused, within these bounds.
+    HEADROOM_BYTES_MIN = 32 << 10,
+    HEADROOM_BYTES_MAX = 2 << 20,
+};
 
 typedef struct Prepared {
     const char *text;
     sqlite3_stmt *statement;
 } Prepared;
 
-static bool describe_failure(sqlite3 *handle, Error *err) {
+static void fail_for_room(Sql *sql) {
+    sql->failed = sql->lacks_room = true;
+    error_set(sql->err, ERROR_STORE_FULL, "the store's disk is full");
+}
+
+static bool is_out_of_room(sqlite3 *handle) {
     // sqlite3_system_errno is not set when it is a commit that fails.
-    int cause = errno, code = sqlite3_errcode(handle);
-    cause = sqlite3_extended_errcode(handle) == SQLITE_IOERR_WRITE ? cause : 0;
-    if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
-        return error_set(err, ERROR_STORE_FULL, "the store's disk is full");
-    }
-    if (code == SQLITE_NOMEM) {
+    int cause = errno, code = sqlite3_extended_errcode(handle);
+    bool is_write =
+        code == SQLITE_IOERR_WRITE || code == SQLITE_IOERR_FSYNC || code == SQLITE_IOERR_SHMSIZE;
+    return code == SQLITE_FULL ||
+           (is_write && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG));
+}
+
+static bool describe_failure(sqlite3 *handle, Error *err) {
+    if (sqlite3_errcode(handle) == SQLITE_NOMEM) {
         return error_no_memory(err);
     }
     return error_set(err, ERROR_UNAVAILABLE, "the store failed: %s", sqlite3_errmsg(handle));
 }
 
 static void check(Sql *sql, int result) {
-    if (result != SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE && !sql->failed) {
+    if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE || sql->failed) {
+        return;
+    }
+    if (is_out_of_room(sql->handle)) {
+        fail_for_room(sql);
+    } else {
         sql->failed = !describe_failure(sql->handle, sql->err);
     }
 }
 
-bool sql_open(Sql *sql, const char *path, Error *err) {
+bool sql_open(Sql *sql, Store *store, const char *path, Error *err) {
     pthread_mutex_init(&sql->mutex, NULL);
+    sql->store = store;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(path, &sql->handle, flags, NULL) != SQLITE_OK) {
         return describe_failure(sql->handle, err);
@@ -43,38 +66,79 @@ void sql_close(Sql *sql) {
         sqlite3_finalize(prepared->statement);
     }
     ARRAY_FREE(&sql->prepared);
-    if (sql->handle) {
+    if (!sql->handle) {
+        return;
+    }
+    if (sql->disk.db) {
+        disk_close(&sql->disk);
+    } else {
         sqlite3_close(sql->handle);
-        pthread_mutex_destroy(&sql->mutex);
+    }
+    pthread_mutex_destroy(&sql->mutex);
+}
+
+static void begin(Sql *sql, SqlMode mode) {
+    sql->failed = sql->lacks_room = false;
+    sql->added_bytes = sql->reserve_bytes = 0;
+    bool writes = mode == SQL_WRITE || mode == SQL_WRITE_SYNCED;
+    bool syncs = mode == SQL_WRITE_SYNCED && !sql->store->is_relaxed;
+    if (writes && sql->disk.db && syncs != sql->syncs) {
+        sql_script(sql, syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+        sql->syncs = sql->failed ? sql->syncs : syncs;
+    }
+    if (mode != SQL_BARE) {
+        // A reader that turns writer fails at once if another process wrote in between.
+        sql_change(sql, writes ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
     }
 }
 
 void sql_begin(Sql *sql, SqlMode mode, Error *err) {
     pthread_mutex_lock(&sql->mutex);
     sql->err = err;
-    sql->failed = sql->grew = false;
-    if (mode != SQL_BARE) {
-        // A reader that turns writer fails at once if another process wrote in between.
-        sql_change(sql, mode == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL, 0);
-    }
+    sql->is_retry = false;
+    begin(sql, mode);
 }
 
-// This is on the way of every step, so it asks no more than it must.
-static bool is_overfull(Sql *sql) {
+static int64_t database_bytes(Sql *sql) {
     if (!sql->page_bytes) {
         sql->page_bytes = sql_number(sql, "PRAGMA page_size", NULL, 0);
     }
-    int64_t bytes = sql->page_bytes * sql_number(sql, "PRAGMA page_count", NULL, 0);
-    return bytes > sql->max_bytes &&
-           bytes - sql->page_bytes * sql_number(sql, "PRAGMA freelist_count", NULL, 0) >
-               sql->max_bytes;
+    return sql->page_bytes * sql_number(sql, "PRAGMA page_count", NULL, 0);
 }
 
-bool sql_end(Sql *sql) {
+static int64_t free_bytes(Sql *sql) {
+    return sql->page_bytes * sql_number(sql, "PRAGMA freelist_count", NULL, 0);
+}
+
+// Whether the disk holds a database of `bytes`, `spare` more or as much in free pages, and the
+// reserve.
+static bool hold_room(Sql *sql, int64_t bytes, int64_t spare) {
+    // No deletion writes more pages than there are.
+    if (!disk_hold_reserve(&sql->disk, sql->reserve_bytes < bytes ? sql->reserve_bytes : bytes)) {
+        return false;
+    }
+    if (disk_hold_database(&sql->disk, bytes + spare)) {
+        return true;
+    }
+    spare -= free_bytes(sql);
+    return disk_hold_database(&sql->disk, spare > 0 ? bytes + spare : bytes);
+}
+
+// This is on the way of every step, so it asks no more than it must.
+static void require_room(Sql *sql) {
+    int64_t bytes = database_bytes(sql), most = sql->store->max_bytes;
     // SQLite's own max_page_count would also stop what a full store needs to be read and emptied.
-    if (sql->grew && sql->max_bytes && is_overfull(sql)) {
+    if (sql->added_bytes && most && bytes > most && bytes - free_bytes(sql) > most) {
         sql_refuse(sql, REFUSE_FULL, STORE_ASSET, "");
     }
+    if (!sql->failed && sql->disk.db && !hold_room(sql, bytes, SPARE_BYTES) &&
+        (sql->added_bytes || !disk_hold_database(&sql->disk, bytes))) {
+        fail_for_room(sql);
+    }
+}
+
+// Commits the transaction, if one is open and nothing has failed. Otherwise rolls it back.
+static void finish(Sql *sql) {
     ARRAY_EACH(prepared, &sql->prepared) {
         if (sqlite3_stmt_busy(prepared->statement)) {
             sqlite3_reset(prepared->statement);
@@ -86,9 +150,70 @@ bool sql_end(Sql *sql) {
     if (!sqlite3_get_autocommit(sql->handle)) {
         sqlite3_exec(sql->handle, "ROLLBACK", NULL, NULL, NULL);
     }
-    bool done = !sql->failed;
+}
+
+bool sql_must_retry(Sql *sql) {
+    require_room(sql);
+    finish(sql);
+    if (!sql->failed && !sql->syncs) {
+        atomic_store(&sql->has_unsynced, true);
+    }
+    if (!sql->lacks_room || !sql->disk.db) {
+        return false;
+    }
+    disk_fold_log(&sql->disk); // After a second failure too, which may have left the WAL large.
+    if (sql->is_retry) {
+        sql->refused_bytes =
+            sql->added_bytes > sql->refused_bytes ? sql->added_bytes : sql->refused_bytes;
+        return false;
+    }
+    sql->is_retry = true;
+    sql->err->code = ERROR_NONE;
+    begin(sql, sql->syncs ? SQL_WRITE_SYNCED : SQL_WRITE);
+    return true;
+}
+
+bool sql_end(Sql *sql) {
+    finish(sql);
+    bool done = !sql->failed, lacked_room = sql->lacks_room;
     pthread_mutex_unlock(&sql->mutex);
+    if (lacked_room) {
+        sql_check_disk(sql);
+    }
     return done;
+}
+
+static bool has_headroom(Sql *sql) {
+    int64_t wanted =
+        sql->refused_bytes < HEADROOM_BYTES_MAX ? sql->refused_bytes : HEADROOM_BYTES_MAX;
+    begin(sql, SQL_WRITE);
+    int64_t bytes = database_bytes(sql);
+    // Folding gives the spare pages back, so they are taken again even if there is no more room.
+    bool has_room = hold_room(sql, bytes, SPARE_BYTES) &&
+                    hold_room(sql, bytes, SPARE_BYTES + HEADROOM_BYTES_MIN + wanted);
+    finish(sql);
+    return has_room;
+}
+
+void sql_check_disk(Sql *sql) {
+    if (!sql->disk.db) {
+        return;
+    }
+    Error ignored; // The next check tries again.
+    sql_begin(sql, SQL_BARE, &ignored);
+    bool is_full = !has_headroom(sql);
+    if (is_full) {
+        disk_fold_log(&sql->disk);
+        is_full = !has_headroom(sql);
+    }
+    if (!sql->failed && atomic_exchange(&sql->store->is_disk_full, is_full) != is_full) {
+        log_message(is_full ? "error" : "info", "%s",
+                    is_full ? "the store's disk is full: what is stored can be read and deleted, "
+                              "but nothing can be added"
+                            : "the store's disk has room again");
+    }
+    sql->refused_bytes = is_full ? sql->refused_bytes : 0;
+    pthread_mutex_unlock(&sql->mutex);
 }
 
 void sql_refuse(Sql *sql, Refusal refusal, StoreKind kind, const char *id) {

@@ -12,8 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { APPLICATION_ID = 0x466C6970 }; // "Flip".
-
 // Format 1. `kind` is a StoreKind, and `expires` is in Unix milliseconds.
 static const char SCHEMA[] =
     "CREATE TABLE items (kind INTEGER, id TEXT, listed INTEGER, content INTEGER,"
@@ -35,11 +33,13 @@ static const char SCHEMA[] =
     "    DELETE FROM records WHERE session = old.number;"
     "    DELETE FROM snapshots WHERE session = old.number; END;";
 
-// A commit reaches the kernel before it is acknowledged, so it survives the process. Waiting for
-// the disk as well would make every step several times slower.
+// Every commit reaches the kernel, so it survives the process; sql_begin says which also wait for
+// the disk. A deletion must work on a full disk, so it neither overwrites the pages that it frees
+// (which is Debian's default) nor uses a temporary file.
 static const char SETTINGS[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                                "PRAGMA wal_autocheckpoint = 16000;"
-                               "PRAGMA journal_size_limit = 80000000;";
+                               "PRAGMA journal_size_limit = 80000000;"
+                               "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;";
 
 static bool lock_byte(const SqliteStore *self, int command, struct flock *lock, NodeId node) {
     lock->l_start = node;
@@ -66,15 +66,13 @@ static bool is_alive(SqliteStore *self, NodeId id) {
     return alive;
 }
 
-// Done with each renewal, on a thread that no step waits for. It bounds what a power cut can take,
-// and leaves a checkpoint, which steps do wait for, little to flush. SQLite holds no lock on this
-// file that closing it could drop.
-static void flush_log(const SqliteStore *self) {
-    int fd = self->log_path ? open(self->log_path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd >= 0) {
-        fdatasync(fd);
-        close(fd);
+// Done with each renewal, on a thread that no step waits for. Syncing bounds what a power cut takes
+// of the commits that did not wait, and leaves the next one that does little to flush.
+static void tend_disk(Sql *sql) {
+    if (sql->disk.db && atomic_exchange(&sql->has_unsynced, false)) {
+        fdatasync(sql->disk.log);
     }
+    sql_check_disk(sql);
 }
 
 static bool hold_lease(Store *store, NodeId id, int64_t lease_ms, bool is_new, Error *err) {
@@ -95,7 +93,7 @@ static bool hold_lease(Store *store, NodeId id, int64_t lease_ms, bool is_new, E
         held = ARRAY_PUSH(&self->nodes, renewed) || error_no_memory(err);
     }
     pthread_mutex_unlock(&self->nodes_mutex);
-    flush_log(self);
+    tend_disk(&self->writer);
     return held;
 }
 
@@ -123,10 +121,9 @@ static void function_now(sqlite3_context *context, int count, sqlite3_value **ar
 }
 
 static bool connect_to(SqliteStore *self, Sql *sql, const char *path, Error *err) {
-    if (!sql_open(sql, path, err)) {
+    if (!sql_open(sql, &self->store, path, err)) {
         return false;
     }
-    sql->max_bytes = self->store.max_bytes;
     sqlite3 *db = sql->handle;
     bool failed =
         sqlite3_create_function(db, "alive", 1, SQLITE_UTF8, self, function_alive, 0, 0) ||
@@ -141,10 +138,10 @@ static bool adopt(Sql *sql, Error *err) {
     if (!application && !sql_number(sql, "SELECT count(*) FROM sqlite_master", NULL, 0)) {
         char stamp[96];
         snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                 APPLICATION_ID, STORE_FORMAT);
+                 DATABASE_APPLICATION_ID, STORE_FORMAT);
         sql_script(sql, SCHEMA);
         sql_script(sql, stamp);
-    } else if (application != APPLICATION_ID) {
+    } else if (application != DATABASE_APPLICATION_ID) {
         sql->failed = !error_set(err, ERROR_VALUE, "this database is not a Flipbook store");
     } else if (sql_number(sql, "PRAGMA user_version", NULL, 0) > STORE_FORMAT) {
         sql_refuse(sql, REFUSE_FORMAT, STORE_ASSET, "");
@@ -154,6 +151,23 @@ static bool adopt(Sql *sql, Error *err) {
     }
     sql_begin(sql, SQL_BARE, err);
     sql_script(sql, SETTINGS);
+    return sql_end(sql);
+}
+
+// Takes the reserve, which must be enough to delete the document with the most files.
+static bool open_disk(Sql *sql, Error *err) {
+    sql_begin(sql, SQL_WRITE, err);
+    int64_t bytes =
+        sql_number(sql,
+                   "SELECT min(max(files) * ?1, (SELECT page_count * ?2 FROM pragma_page_count))"
+                   "    FROM (SELECT count(*) AS files FROM uses GROUP BY document)",
+                   ARGS(arg_number(DELETION_BYTES_PER_FILE), arg_number(DATABASE_PAGE_BYTES)));
+    sql->failed = sql->failed || !disk_open(&sql->disk, sql->handle, err);
+    if (!sql->failed) {
+        disk_hold_reserve(&sql->disk, bytes); // If the disk is full, the first lease says so.
+    }
+    // A process that was killed may have left a commit unsynced, which a retry would be told of.
+    sql->has_unsynced = true;
     return sql_end(sql);
 }
 
@@ -168,13 +182,16 @@ static bool open_file(SqliteStore *self, const char *path, Error *err) {
         mkdir(name, 0700); // If this fails and it matters, opening the file says so.
         *slash = '/';
     }
-    if (!connect_to(self, &self->writer, name, err) || !adopt(&self->writer, err) ||
+    if (!connect_to(self, &self->writer, name, err)) {
+        return false;
+    }
+    const char *opened = sqlite3_db_filename(self->writer.handle, "main");
+    disk_release_parked_reserve(opened);
+    if (!adopt(&self->writer, err) || !open_disk(&self->writer, err) ||
         !connect_to(self, &self->second, name, err)) {
         return false;
     }
     self->reader = &self->second;
-    const char *opened = sqlite3_db_filename(self->writer.handle, "main");
-    self->log_path = sqlite3_filename_wal(opened);
     snprintf(locks, sizeof locks, "%s-nodes", opened);
     self->locks = open(locks, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
     return self->locks >= 0 ||
@@ -211,13 +228,16 @@ static const Backend SQLITE_BACKEND = {
     .orphans = sqlite_orphans,
 };
 
-Store *sqlite_store_open(const char *path, int64_t max_bytes, Error *err) {
+Store *sqlite_store_open(const char *path, int64_t max_bytes, bool is_relaxed, Error *err) {
     SqliteStore *self = MEM_NEW(SqliteStore);
     if (!self) {
         error_no_memory(err);
         return NULL;
     }
-    self->store = (Store){.backend = &SQLITE_BACKEND, .max_bytes = max_bytes, .reachable = true};
+    self->store = (Store){.backend = &SQLITE_BACKEND,
+                          .max_bytes = max_bytes,
+                          .is_relaxed = is_relaxed,
+                          .reachable = true};
     self->reader = &self->writer;
     self->locks = -1;
     pthread_mutex_init(&self->nodes_mutex, NULL);

@@ -11,9 +11,8 @@ typedef struct LocalNode {
 typedef struct SqliteStore {
     Store store;
     Sql writer;
-    Sql second;           // So that reading a large asset does not hold up a step.
-    Sql *reader;          // `second`; or in memory, where there is one connection, `writer`.
-    const char *log_path; // Of the write-ahead log; NULL in memory.
+    Sql second;  // So that reading a large asset does not hold up a step.
+    Sql *reader; // `second`; or in memory, where there is one connection, `writer`.
 
     // Other processes may have the file open. Each of our nodes locks the byte of this file that
     // its id numbers, so the kernel tells everyone when it has died. -1 in memory.
@@ -28,11 +27,23 @@ static inline Sql *sqlite_read(Store *store, Error *err) {
     return sql;
 }
 
-static inline Sql *sqlite_write(Store *store, Error *err) {
+static inline Sql *sqlite_write(Store *store, bool must_sync, Error *err) {
     Sql *sql = &((SqliteStore *)store)->writer;
-    sql_begin(sql, SQL_WRITE, err);
+    sql_begin(sql, must_sync ? SQL_WRITE_SYNCED : SQL_WRITE, err);
     return sql;
 }
+
+// Ends a deletion, which may have made room on a full disk.
+static inline bool sqlite_end_deletion(Sql *sql) {
+    bool done = sql_end(sql);
+    if (store_is_disk_full(sql->store)) {
+        sql_check_disk(sql);
+    }
+    return done;
+}
+
+// A document's deletion writes up to four pages of WAL for each of its files.
+enum { DELETION_BYTES_PER_FILE = 4 * DATABASE_PAGE_BYTES };
 
 // sqlite_items.c
 void sqlite_add_document(Sql *sql, const StoreDocument *document, bool listed);

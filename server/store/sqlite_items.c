@@ -19,7 +19,7 @@ static bool add_item(Sql *sql, StoreKind kind, const StoreItem *item, bool liste
         sql_refuse(sql, REFUSE_MISSING, kind, item->id);
         return false;
     }
-    sql->grew = true;
+    sql->added_bytes += (int64_t)item->size + 1;
     sql_change(sql, "INSERT INTO contents (bytes) VALUES (?1)",
                ARGS(arg_bytes(item->bytes, item->size)));
     return sql_change(sql, "INSERT INTO items VALUES (?1, ?2, ?3, last_insert_rowid())",
@@ -30,6 +30,7 @@ void sqlite_add_document(Sql *sql, const StoreDocument *document, bool listed) {
     if (!add_item(sql, STORE_DOCUMENT, &document->text, listed)) {
         return;
     }
+    sql->reserve_bytes = (int64_t)document->file_count * DELETION_BYTES_PER_FILE;
     for (size_t i = 0; i < document->file_count; i++) {
         add_item(sql, STORE_ASSET, &document->files[i], false);
         sql_change(sql, "INSERT OR IGNORE INTO uses VALUES (?1, ?2)",
@@ -52,14 +53,18 @@ void sqlite_collect_document(Sql *sql, const char *id) {
 }
 
 bool sqlite_put_asset(Store *store, const StoreItem *asset, Error *err) {
-    Sql *sql = sqlite_write(store, err);
-    add_item(sql, STORE_ASSET, asset, true);
+    Sql *sql = sqlite_write(store, true, err);
+    do {
+        add_item(sql, STORE_ASSET, asset, true);
+    } while (sql_must_retry(sql));
     return sql_end(sql);
 }
 
 bool sqlite_put_document(Store *store, const StoreDocument *document, Error *err) {
-    Sql *sql = sqlite_write(store, err);
-    sqlite_add_document(sql, document, true);
+    Sql *sql = sqlite_write(store, true, err);
+    do {
+        sqlite_add_document(sql, document, true);
+    } while (sql_must_retry(sql));
     return sql_end(sql);
 }
 
@@ -81,8 +86,7 @@ bool sqlite_get(Store *store, StoreKind kind, const char *id, Blob **out, Error 
     return sql_end(sql);
 }
 
-bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err) {
-    Sql *sql = sqlite_write(store, err);
+static void delete_item(Sql *sql, StoreKind kind, const char *id) {
     const char *users = kind == STORE_ASSET ? "SELECT 1 FROM uses WHERE asset = ?1"
                                             : "SELECT 1 FROM sessions WHERE document = ?1";
     if (!exists(sql, kind, id)) {
@@ -96,7 +100,14 @@ bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err
                    ARGS(arg_text(id)));
         sqlite_collect_document(sql, id);
     }
-    return sql_end(sql);
+}
+
+bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err) {
+    Sql *sql = sqlite_write(store, true, err);
+    do {
+        delete_item(sql, kind, id);
+    } while (sql_must_retry(sql));
+    return sqlite_end_deletion(sql);
 }
 
 bool sqlite_list(Store *store, StoreKind kind, const char *after, StorePage *page, Error *err) {

@@ -3,7 +3,11 @@
 
 #include <stdio.h>
 
-enum { REAPED_AT_ONCE = 256 }; // Steps wait while the writer is deleting.
+enum {
+    REAPED_AT_ONCE = 256,
+    RECORDS_DELETED_AT_ONCE =
+        128, // Few enough for the reserve of a full disk, and for steps to wait.
+};
 
 static void delete_session(Sql *sql, int64_t number) {
     sqlite3_stmt *row =
@@ -17,17 +21,47 @@ static void delete_session(Sql *sql, int64_t number) {
     }
 }
 
+static int64_t next_gone(Sql *sql, int64_t after) {
+    return sql_number(
+        sql, "SELECT number FROM sessions WHERE number > ?1 AND " SESSION_IS_GONE " ORDER BY 1",
+        ARGS(arg_number(after)));
+}
+
 static void reap(Sql *sql) {
     int64_t number = 0;
-    for (int i = 0; i < REAPED_AT_ONCE; i++) {
-        number = sql_number(
-            sql, "SELECT number FROM sessions WHERE number > ?1 AND " SESSION_IS_GONE " ORDER BY 1",
-            ARGS(arg_number(number)));
-        if (!number) {
-            return;
-        }
+    for (int i = 0; i < REAPED_AT_ONCE && (number = next_gone(sql, number)); i++) {
         delete_session(sql, number);
     }
+}
+
+// Deletes the end of a gone session's log; or if little is left, the session. Returns whether that
+// was the last of it.
+static bool delete_piece(Sql *sql, int64_t number) {
+    if (!sql_number(sql, "SELECT 1 FROM sessions WHERE number = ?1 AND " SESSION_IS_GONE,
+                    ARGS(arg_number(number)))) {
+        return true;
+    }
+    int64_t last = sql_number(sql, "SELECT max(seq) FROM records WHERE session = ?1",
+                              ARGS(arg_number(number)));
+    if (last <= RECORDS_DELETED_AT_ONCE) {
+        delete_session(sql, number);
+        return true;
+    }
+    sql_change(sql, "DELETE FROM records WHERE session = ?1 AND seq > ?2",
+               ARGS(arg_number(number), arg_number(last - RECORDS_DELETED_AT_ONCE)));
+    return false;
+}
+
+static bool delete_in_pieces(Store *store, int64_t number, Error *err) {
+    bool is_deleted = false, good = true;
+    while (good && !is_deleted) {
+        Sql *sql = sqlite_write(store, false, err);
+        do {
+            is_deleted = delete_piece(sql, number);
+        } while (sql_must_retry(sql));
+        good = is_deleted ? sqlite_end_deletion(sql) : sql_end(sql);
+    }
+    return good;
 }
 
 // The row that `lease` lets its holder change. If there is none, the transaction fails.
@@ -49,7 +83,7 @@ static void require_alive(Sql *sql, NodeId node) {
 }
 
 static void add_snapshot(Sql *sql, int64_t session, const StoreSnapshot *snapshot) {
-    sql->grew = true;
+    sql->added_bytes += (int64_t)snapshot->bytes->size;
     sql_change(sql, "INSERT OR REPLACE INTO snapshots VALUES (?1, ?2, ?3, ?4, ?5)",
                ARGS(arg_number(session), arg_number(snapshot->number),
                     arg_number(snapshot->from.seq), arg_number(snapshot->from.tick),
@@ -60,10 +94,8 @@ static int64_t count_sessions(Sql *sql) {
     return sql_number(sql, "SELECT count(*) FROM sessions", NULL, 0);
 }
 
-bool sqlite_create(Store *store, const char *id, const StoreSession *session,
-                   const StoreDocument *document, const StoreSnapshot *first, int64_t most,
-                   Error *err) {
-    Sql *sql = sqlite_write(store, err);
+static void create(Sql *sql, const char *id, const StoreSession *session,
+                   const StoreDocument *document, const StoreSnapshot *first, int64_t most) {
     require_alive(sql, session->owner);
     delete_session(sql,
                    sql_number(sql, "SELECT number FROM sessions WHERE id = ?1 AND " SESSION_IS_GONE,
@@ -84,11 +116,19 @@ bool sqlite_create(Store *store, const char *id, const StoreSession *session,
                     arg_number(session->token), arg_number(session->position.tick),
                     arg_number(session->ttl_ms), arg_blob(session->settings)));
     add_snapshot(sql, sqlite3_last_insert_rowid(sql->handle), first);
+}
+
+bool sqlite_create(Store *store, const char *id, const StoreSession *session,
+                   const StoreDocument *document, const StoreSnapshot *first, int64_t most,
+                   Error *err) {
+    Sql *sql = sqlite_write(store, session->durable, err);
+    do {
+        create(sql, id, session, document, first, most);
+    } while (sql_must_retry(sql));
     return sql_end(sql);
 }
 
-bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, Error *err) {
-    Sql *sql = sqlite_write(store, err);
+static void claim(Sql *sql, const char *id, NodeId node, StoreSession *out) {
     require_alive(sql, node);
     sql_change(sql,
                "UPDATE sessions SET owner = ?2, token = ?3"
@@ -101,6 +141,7 @@ bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, 
                   ARGS(arg_text(id)));
     if (sql_next(sql, row)) {
         snprintf(out->document.text, sizeof out->document.text, "%s", sql_text(row, 0));
+        blob_release(out->settings); // Of a first try.
         out->settings = sql_blob(sql, row, 1);
         out->durable = sqlite3_column_int(row, 2);
         out->realtime = sqlite3_column_int(row, 3);
@@ -110,13 +151,40 @@ bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, 
     } else {
         sql_refuse(sql, REFUSE_MISSING, STORE_SESSION, id);
     }
+}
+
+bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, Error *err) {
+    Sql *sql = sqlite_write(store, false, err);
+    do {
+        claim(sql, id, node, out);
+    } while (sql_must_retry(sql));
     return sql_end(sql);
 }
 
+// The first commit makes it gone. If a later one fails, sqlite_orphans finishes the work.
 bool sqlite_delete_session(Store *store, const Lease *lease, Error *err) {
-    Sql *sql = sqlite_write(store, err);
-    delete_session(sql, fence(sql, lease));
-    return sql_end(sql);
+    Sql *sql = sqlite_read(store, err);
+    bool is_durable = sql_number(sql, "SELECT durable FROM sessions WHERE id = ?1",
+                                 ARGS(arg_text(lease->session)));
+    if (!sql_end(sql)) {
+        return false;
+    }
+    int64_t number;
+    bool is_deleted;
+    sql = sqlite_write(store, is_durable, err);
+    do {
+        number = fence(sql, lease);
+        sql_change(sql, "UPDATE sessions SET owner = 0, expires = 0 WHERE number = ?1",
+                   ARGS(arg_number(number)));
+        is_deleted = delete_piece(sql, number);
+    } while (sql_must_retry(sql));
+    if (!sqlite_end_deletion(sql)) {
+        return false;
+    }
+    if (!is_deleted) {
+        delete_in_pieces(store, number, &(Error){0});
+    }
+    return true;
 }
 
 static void apply_write(Sql *sql, const StoreWrite *write) {
@@ -131,7 +199,7 @@ static void apply_write(Sql *sql, const StoreWrite *write) {
         sql_refuse(sql, REFUSE_GAP, STORE_SESSION, write->lease.session);
     }
     for (size_t i = 0; i < write->record_count; i++) {
-        sql->grew = true;
+        sql->added_bytes += (int64_t)write->records[i]->size;
         sql_change(sql, "INSERT OR IGNORE INTO records VALUES (?1, ?2, ?3)",
                    ARGS(arg_number(session), arg_number(++seq), arg_blob(write->records[i])));
     }
@@ -146,20 +214,27 @@ static void apply_write(Sql *sql, const StoreWrite *write) {
 
 void sqlite_write_sessions(Store *store, StoreWrite *const *writes, size_t count) {
     Error err = {0};
-    Sql *sql = sqlite_write(store, &err);
+    bool must_sync = false;
     for (size_t i = 0; i < count; i++) {
-        apply_write(sql, writes[i]);
+        must_sync |= writes[i]->must_sync;
     }
+    Sql *sql = sqlite_write(store, must_sync, &err);
+    do {
+        for (size_t i = 0; i < count; i++) {
+            apply_write(sql, writes[i]);
+        }
+    } while (sql_must_retry(sql));
     if (sql_end(sql)) {
         return;
     }
-    // One write's fault must not fail the others.
+    // One write's fault must not fail the others. Halving finds it with few syncs.
+    if (count > 1 && err.code != ERROR_UNAVAILABLE) {
+        sqlite_write_sessions(store, writes, count / 2);
+        sqlite_write_sessions(store, writes + count / 2, count - count / 2);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
-        if (count == 1 || err.code == ERROR_UNAVAILABLE) {
-            writes[i]->result = err;
-        } else {
-            sqlite_write_sessions(store, &writes[i], 1);
-        }
+        writes[i]->result = err;
     }
 }
 
@@ -203,17 +278,17 @@ bool sqlite_log(Store *store, Identity session, int64_t after, size_t most, Rope
 bool sqlite_orphans(Store *store, StorePage *page, Error *err) {
     // The search is made on the reader, where it holds up no step.
     Sql *sql = sqlite_read(store, err);
-    bool any_gone = sql_number(sql, "SELECT 1 FROM sessions WHERE " SESSION_IS_GONE, NULL, 0);
+    int64_t gone[REAPED_AT_ONCE];
+    size_t count = 0;
+    for (int64_t number = 0; count < COUNT_OF(gone) && (number = next_gone(sql, number));) {
+        gone[count++] = number;
+    }
     sql_page(sql, page,
              "SELECT id FROM sessions WHERE realtime AND NOT alive(owner) AND NOT " SESSION_IS_GONE,
              NULL, 0);
-    if (!sql_end(sql)) {
-        return false;
+    bool good = sql_end(sql);
+    for (size_t i = 0; good && i < count; i++) {
+        good = delete_in_pieces(store, gone[i], err);
     }
-    if (!any_gone) {
-        return true;
-    }
-    sql = sqlite_write(store, err);
-    reap(sql);
-    return sql_end(sql);
+    return good;
 }

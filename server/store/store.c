@@ -34,6 +34,8 @@ bool store_refuse(Error *err, Refusal refusal, StoreKind kind, const char *id) {
     case REFUSE_GAP:
         return error_set(err, ERROR_CONFLICT, "the store has lost the last steps of the %s \"%s\"",
                          what, id);
+    case REFUSE_DENIED:
+        return error_set(err, ERROR_VALUE, "Redis's user needs +%s, on the keys ~flipbook:*", id);
     default:
         return error_set(err, ERROR_VALUE,
                          "the store was written by a later release; this one reads format %d",
@@ -57,16 +59,25 @@ int64_t store_random_id(void) {
     return (int64_t)(bits >> 11) | 1;
 }
 
-Store *store_open(const char *location, int64_t max_bytes, Error *err) {
+static Store *open_at(const char *location, int64_t max_bytes, bool is_relaxed, Error *err) {
     if (strncmp(location, "redis://", strlen("redis://")) == 0) {
-        return redis_store_open(location, max_bytes, err);
+        return redis_store_open(location, max_bytes, is_relaxed, err);
     }
     // The location is not quoted, since a URL may hold a password.
     if (!*location || strstr(location, "://")) {
         error_set(err, ERROR_VALUE, "expected a file, \"memory\" or a redis:// URL as the store");
         return NULL;
     }
-    return sqlite_store_open(strcmp(location, "memory") == 0 ? NULL : location, max_bytes, err);
+    return sqlite_store_open(strcmp(location, "memory") == 0 ? NULL : location, max_bytes,
+                             is_relaxed, err);
+}
+
+Store *store_open(const char *location, int64_t max_bytes, Error *err) {
+    return open_at(location, max_bytes, false, err);
+}
+
+Store *store_open_relaxed(const char *location, int64_t max_bytes, Error *err) {
+    return open_at(location, max_bytes, true, err);
 }
 
 void store_close(Store *store) {
@@ -81,6 +92,10 @@ bool store_is_shared(const Store *store) {
 
 bool store_is_reachable(const Store *store) {
     return atomic_load(&store->reachable);
+}
+
+bool store_is_disk_full(const Store *store) {
+    return atomic_load(&store->is_disk_full);
 }
 
 bool store_put_asset(Store *store, const StoreItem *asset, Error *err) {

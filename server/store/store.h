@@ -2,6 +2,7 @@
 //
 // Any thread may call, except the I/O thread: every call may wait. Each is one transaction, and may
 // fail with ERROR_UNAVAILABLE; one that adds may fail with ERROR_STORE_FULL, and then adds nothing.
+// A change to an asset or a document is on the disk when its call returns.
 #pragma once
 
 #include "core/base/blob.h"
@@ -12,13 +13,17 @@ enum { STORE_FORMAT = 1 }; // A store of a later format is refused, and left as 
 
 // `location` is an SQLite file, whose folders are made if need be; "memory"; or
 // "redis://[[user]:password@]host[:port][/database]". `max_bytes` is 0 for no limit.
-// A Redis server that is away is no error here: the store works once it is back.
+// A Redis server that is away is no error here: the store works once it is back. One that
+// could lose what it has acknowledged, or whose user lacks a permission, is refused.
 Store *store_open(const char *location, int64_t max_bytes, Error *err);
+// As store_open, but nothing waits for the disk, and Redis may have any settings.
+Store *store_open_relaxed(const char *location, int64_t max_bytes, Error *err);
 void store_close(Store *store); // Accepts NULL.
 
-// These two never wait, so the I/O thread may call them too.
+// These three never wait, so the I/O thread may call them too.
 bool store_is_shared(const Store *store);    // Whether other machines may be using it.
 bool store_is_reachable(const Store *store); // As last seen.
+bool store_is_disk_full(const Store *store); // Then it can still be read, and deleted from.
 
 // A session uses a document, and a document uses assets. What was stored only for the sake of its
 // users can be read but is not listed, and goes with the last of them.

@@ -1,5 +1,8 @@
 #include "tests/server/store/stores.h"
 
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { ANN = 101, BOB = 202, MINUTE_MS = 60000 };
@@ -276,5 +279,67 @@ Test(sqlite_store, a_lease_ends_with_the_daemon_that_held_it) {
     store_close(first);
     cr_expect_eq(claim(second, "s", BOB, &err).owner, BOB);
     store_close(second);
+    place_remove(&place);
+}
+
+Test(redis_store, a_log_that_was_left_with_a_gap_goes_on_from_the_records_that_are_there) {
+    Error *err = &(Error){0};
+    Place place = place_make(IN_REDIS);
+    Store *store = place_open(&place, 0);
+    join_both(store, err);
+    StoreWrite write = {.lease = create_durable(store, "s", err)};
+    const char *records[] = {"a", "b", "c", "d", "e"};
+    for (int64_t n = 1; n <= 5; n++) {
+        write.position = (Position){n, n};
+        write.snapshot = (StoreSnapshot){.number = n, .from = write.position};
+        cr_assert(write_one(store, write, records[n - 1], records[n - 1], err));
+    }
+    place_tell_redis(&place, "LREM flipbook:log:s 1 b");
+
+    StoreSession session = claim(store, "s", ANN, err);
+    cr_expect_eq(session.position.seq, 4);
+    expect_snapshot(store, (Position){4, 9}, "e");
+    expect_snapshot(store, (Position){3, 9}, "first");
+    cr_assert(append(store, (Lease){"s", ANN, session.token}, 5, "f", err));
+    expect_log(store, "s", 0, 9, "acdef");
+    store_close(store);
+    place_remove(&place);
+}
+
+Test(sqlite_store, on_a_full_disk_sessions_are_read_and_deleted_also_after_a_restart) {
+    Error *err = &(Error){0};
+    Place place = place_make(IN_FILE);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, 1 << 20});
+    Store *store = place_open(&place, 0);
+    join_both(store, err);
+    cr_assert(append(store, create_durable(store, "old", err), 1, "a", err));
+    Lease lease = create_durable(store, "s", err);
+    char record[301];
+    snprintf(record, sizeof record, "%300s", "");
+    int64_t seq = 0;
+    while (append(store, lease, seq + 1, record, err)) {
+        seq++;
+    }
+    cr_assert(err->code == ERROR_STORE_FULL && store_is_disk_full(store), "%s", err->message);
+    cr_expect_gt(seq, 2000, "most of the file holds records");
+
+    store_close(store);
+    store = place_open(&place, 0);
+    join_both(store, err);
+    cr_expect(store_is_disk_full(store));
+    for (int i = 0; i < 1000; i++) {
+        claim(store, "old", ANN, err);
+    }
+    expect_log(store, "old", 0, 9, "a");
+    StoreSession session = claim(store, "s", ANN, err);
+    cr_expect_eq(session.position.seq, seq);
+    cr_assert(store_session_delete(store, &(Lease){"s", ANN, session.token}, err));
+    cr_expect_not(store_is_disk_full(store));
+    lease = create_durable(store, "s", err);
+    for (int64_t n = 1; n <= 2000; n++) {
+        cr_assert(append(store, lease, n, record, err), "%s", err->message);
+    }
+    store_close(store);
     place_remove(&place);
 }

@@ -1,6 +1,5 @@
 #include "tests/server/store/stores.h"
 
-#include <hiredis/hiredis.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
@@ -20,14 +19,6 @@ static void run_sql(const char *path, const char *statements) {
     cr_assert_eq(sqlite3_open(path, &db), SQLITE_OK);
     cr_assert_eq(sqlite3_exec(db, statements, NULL, NULL, NULL), SQLITE_OK);
     sqlite3_close(db);
-}
-
-static void run_redis(const Place *place, const char *command) {
-    redisContext *redis = redisConnect("127.0.0.1", place->port);
-    redisReply *reply = redisCommand(redis, command);
-    cr_assert(reply && reply->type != REDIS_REPLY_ERROR);
-    freeReplyObject(reply);
-    redisFree(redis);
 }
 
 Test(opening, a_location_that_is_none_of_the_three_is_refused_without_quoting_it) {
@@ -107,7 +98,7 @@ Test(redis_store, a_password_and_a_database_come_from_the_url) {
 
 Test(redis_store, a_later_format_is_refused) {
     Place place = place_make(IN_REDIS);
-    run_redis(&place, "SET flipbook:format 2");
+    place_tell_redis(&place, "SET flipbook:format 2");
     expect_unopened(place.location, "later release");
     place_remove(&place);
 }
@@ -135,10 +126,97 @@ Test(redis_store, at_its_maxmemory_it_is_full_and_can_still_be_emptied) {
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
     cr_assert(store_put_asset(store, &ASSET, err));
-    run_redis(&place, "CONFIG SET maxmemory 1");
+    place_tell_redis(&place, "CONFIG SET maxmemory 1");
     EXPECT_REFUSED(store_put_asset(store, &(StoreItem){"b", "y", 1}, err), ERROR_STORE_FULL);
     cr_expect(store_join(store, 1, 1000, err), "%s", err->message);
     cr_expect(store_delete(store, STORE_ASSET, "a", err), "%s", err->message);
+    store_close(store);
+    place_remove(&place);
+}
+
+Test(redis_store, one_that_could_lose_steps_is_refused_by_the_settings_name_unless_relaxed) {
+    const char *const wrong[][5] = {{"--appendonly", "no", [4] = "`appendonly yes`"},
+                                    {"--appendfsync", "everysec", [4] = "`appendfsync always`"},
+                                    {"--no-appendfsync-on-rewrite", "yes", [4] = "rewrite no`"},
+                                    {"--maxmemory-policy", "volatile-lru", [4] = "noeviction`"},
+                                    {"--rename-command", "CONFIG", "hidden", [4] = "CONFIG GET"}};
+    Place place = place_make(IN_REDIS);
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        place_stop_redis(&place);
+        place_start_redis(&place, wrong[i]);
+        expect_unopened(place.location, wrong[i][4]);
+        Store *store = store_open_relaxed(place.location, 0, &(Error){0});
+        cr_expect(store && store_put_asset(store, &ASSET, &(Error){0}));
+        store_close(store);
+    }
+    place_remove(&place);
+}
+
+Test(redis_store, one_that_comes_back_or_is_changed_to_be_unfit_is_away_until_that_is_put_right) {
+    Error *err = &(Error){0};
+    Place place = place_make(IN_REDIS);
+    Store *store = place_open(&place, 0);
+    place_stop_redis(&place);
+    Store *late = place_open(&place, 0);
+    place_start_redis(&place, (const char *[]){"--appendfsync", "no", NULL});
+    EXPECT_REFUSED(store_put_asset(store, &ASSET, err), ERROR_UNAVAILABLE);
+    EXPECT_REFUSED(store_join(late, 1, 1000, err), ERROR_UNAVAILABLE);
+    cr_expect(strstr(err->message, "appendfsync") && !store_is_reachable(late));
+
+    place_tell_redis(&place, "CONFIG SET appendfsync always");
+    cr_assert(store_join(late, 1, 60000, err) && store_put_asset(late, &ASSET, err));
+    place_tell_redis(&place, "CONFIG SET maxmemory-policy allkeys-lru");
+    EXPECT_REFUSED(store_renew(late, 1, 60000, err), ERROR_UNAVAILABLE);
+    cr_expect_not(store_is_reachable(late));
+    store_close(late);
+    store_close(store);
+    place_remove(&place);
+}
+
+#define FIT_USER \
+    "ACL SETUSER ann reset on >secret ~flipbook:* &flipbook:* +@all -@dangerous +config|get"
+
+Test(redis_store, a_user_who_lacks_a_permission_is_told_which) {
+    const char *const lacking[][2] = {
+        {FIT_USER " resetchannels", "&flipbook:*"}, {FIT_USER " -subscribe", "refuses SUBSCRIBE"},
+        {FIT_USER " -evalsha", "evalsha"},          {FIT_USER " -rpush", "+rpush"},
+        {FIT_USER " resetkeys", "~flipbook:*"},     {FIT_USER " -config", "+config|get"}};
+    Place place = place_make(IN_REDIS);
+    snprintf(place.location, sizeof place.location, "redis://ann:secret@127.0.0.1:%d", place.port);
+    for (size_t i = 0; i < COUNT_OF(lacking); i++) {
+        place_tell_redis(&place, lacking[i][0]);
+        expect_unopened(place.location, lacking[i][1]);
+    }
+    place_tell_redis(&place, FIT_USER);
+    Store *store = place_open(&place, 0);
+    cr_expect(store_put_asset(store, &ASSET, &(Error){0}) && store_listen(store, 7));
+    place_tell_redis(&place, FIT_USER " resetchannels");
+    cr_expect_not(store_listen(store, 8));
+    store_close(store);
+    place_remove(&place);
+}
+
+Test(redis_store, a_call_that_is_not_answered_in_time_fails_alone) {
+    Error *err = &(Error){0};
+    Place place = place_make(IN_REDIS);
+    Store *store = place_open(&place, 0);
+    kill(place.redis, SIGSTOP);
+    EXPECT_REFUSED(store_put_asset(store, &ASSET, err), ERROR_UNAVAILABLE);
+    kill(place.redis, SIGCONT);
+    cr_expect(store_is_reachable(store) && store_put_asset(store, &ASSET, err));
+    store_close(store);
+    place_remove(&place);
+}
+
+Test(redis_store, a_large_call_is_given_longer) {
+    enum { SIZE = 60 << 20 };
+    Error *err = &(Error){0};
+    Place place = place_make(IN_REDIS);
+    Store *store = place_open(&place, 0);
+    void *bytes = calloc(1, SIZE);
+    place_tell_redis(&place, "CLIENT PAUSE 3000");
+    cr_expect(store_put_asset(store, &(StoreItem){"a", bytes, SIZE}, err), "%s", err->message);
+    free(bytes);
     store_close(store);
     place_remove(&place);
 }

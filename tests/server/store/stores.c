@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <ftw.h>
+#include <hiredis/hiredis.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -23,21 +24,24 @@ static int free_port(void) {
     return ntohs(address.sin_port);
 }
 
-static bool is_listening(int port) {
-    struct sockaddr_in address = loopback(port);
-    int fd = socket(AF_INET, SOCK_STREAM, 0);
-    bool connected = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
-    close(fd);
-    return connected;
+// It listens before it has loaded its log, and until then answers LOADING.
+static bool is_ready(int port) {
+    redisContext *redis = redisConnect("127.0.0.1", port);
+    redisReply *reply = redis->err ? NULL : redisCommand(redis, "PING");
+    bool ready = reply && !strstr(reply->str, "LOADING");
+    freeReplyObject(reply);
+    redisFree(redis);
+    return ready;
 }
 
 void place_start_redis(Place *place, const char *const *options) {
     char port[8];
     snprintf(port, sizeof port, "%d", place->port);
-    const char *args[24] = {"redis-server", "--bind",    "127.0.0.1", "--port",
-                            port,           "--save",    "",          "--dir",
-                            place->folder,  "--logfile", "redis.log"};
-    for (size_t i = 11; options && *options; i++) {
+    const char *args[40] = {"redis-server", "--bind",        "127.0.0.1", "--port",
+                            port,           "--save",        "",          "--dir",
+                            place->folder,  "--logfile",     "redis.log", "--appendonly",
+                            "yes",          "--appendfsync", "always"};
+    for (size_t i = 15; options && *options; i++) {
         args[i] = *options++;
     }
     place->redis = fork();
@@ -46,7 +50,7 @@ void place_start_redis(Place *place, const char *const *options) {
         execvp(args[0], (char *const *)args);
         _exit(1);
     }
-    while (!is_listening(place->port)) {
+    while (!is_ready(place->port)) {
         cr_assert_eq(waitpid(place->redis, NULL, WNOHANG), 0, "redis-server did not start");
         usleep(2000);
     }
@@ -58,6 +62,14 @@ void place_stop_redis(Place *place) {
         waitpid(place->redis, NULL, 0);
     }
     place->redis = 0;
+}
+
+void place_tell_redis(const Place *place, const char *command) {
+    redisContext *redis = redisConnect("127.0.0.1", place->port);
+    redisReply *reply = redisCommand(redis, command);
+    cr_assert(reply && reply->type != REDIS_REPLY_ERROR);
+    freeReplyObject(reply);
+    redisFree(redis);
 }
 
 Place place_make(Kind kind) {

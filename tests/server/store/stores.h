@@ -20,9 +20,11 @@ Place place_make(Kind kind);
 void place_remove(Place *place);
 Store *place_open(const Place *place, int64_t max_bytes);
 
-// Each option and its value, then NULL. It listens on the place's port, and keeps nothing.
+// Each option and its value, then NULL. It listens on the place's port, with the settings that a
+// store needs.
 void place_start_redis(Place *place, const char *const *options);
 void place_stop_redis(Place *place);
+void place_tell_redis(const Place *place, const char *command); // Which must succeed.
 
 enum { SMALL_STORE_BYTES = 1 << 20 };
 
