@@ -94,13 +94,26 @@ typedef struct Coat {
     Color color;
 } Coat;
 
-// Whether a glyph without ink is a loss. Fonts for code put blank glyphs before their ligatures, so
-// in a font without colours only a character's own glyph counts.
-static bool should_have_ink(const Font *font, const PlacedGlyph *placed) {
+// A glyph without ink is an error if it is an SVG picture, and else earns a warning, unless it is
+// meant to be blank. Fonts for code put blank glyphs before their ligatures, so in a font of
+// letters only a character's own glyph counts.
+static bool report_blank(const Painter *painter, const Font *font, const PlacedGlyph *placed,
+                         Error *err) {
+    if (!cluster_is_visible(placed->code)) {
+        return true;
+    }
+    if (font_has_svg_for(font, placed->id)) {
+        return error_set(
+            err, ERROR_FILE,
+            "a font's glyph for U+%04X is only an SVG picture, which is not supported; " SVG_ADVICE,
+            placed->code);
+    }
     hb_codepoint_t own = 0;
-    return cluster_is_visible(placed->code) &&
-           (font->has_svg || font->is_emoji ||
-            (hb_font_get_nominal_glyph(font->shaper, placed->code, &own) && own == placed->id));
+    if (font->is_emoji ||
+        (hb_font_get_nominal_glyph(font->shaper, placed->code, &own) && own == placed->id)) {
+        draw_list_note_missing(painter->list, placed->code);
+    }
+    return true;
 }
 
 static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *placed, Point start,
@@ -116,15 +129,13 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
     if (!glyph) {
         return false;
     }
-    if (!glyph->has_ink && should_have_ink(font, placed)) {
-        draw_list_note_missing(painter->list, placed->code);
-    }
+    bool ok = glyph->has_ink || report_blank(painter, font, placed, err);
     coat.add(painter, glyph, pen);
     cached_release(&glyph->cached);
     if (painter->ink->scratch->points.count > GATHERED_MAX) {
         flush(painter, coat.color);
     }
-    return true;
+    return ok;
 }
 
 // One outline a line, so that a band of the picture looks only at the lines that cross it.

@@ -29,12 +29,13 @@ struct Font {
     GlyphReader *reader;
 };
 
-bool font_glyph_is_only_svg(const Font *font, uint32_t id);
+bool font_has_svg_for(const Font *font, uint32_t glyph_id);
+// What to do about a font whose glyphs are SVG pictures, to end an error's message.
+#define SVG_ADVICE "use a form of the font with outlines, or with colours as CBDT, sbix or COLRv0"
 
 static inline bool font_has(const Font *font, uint32_t code_point) {
     hb_codepoint_t glyph = 0;
-    return hb_font_get_nominal_glyph(font->shaper, code_point, &glyph) &&
-           !(font->has_svg && font_glyph_is_only_svg(font, glyph));
+    return hb_font_get_nominal_glyph(font->shaper, code_point, &glyph);
 }
 
 // Glyph 0 stands for a character that the font lacks. We draw our own box for it, this many ems

@@ -81,6 +81,14 @@ static double place_on_axis(const hb_ot_var_axis_info_t *axis, FontStyle style) 
     }
 }
 
+static bool has_table(const Font *font, const char *tag) {
+    hb_blob_t *table =
+        hb_face_reference_table(hb_font_get_face(font->shaper), hb_tag_from_string(tag, -1));
+    bool is_there = hb_blob_get_length(table) > 0;
+    hb_blob_destroy(table);
+    return is_there;
+}
+
 // Sets both halves of a variable font to one instance, and keys the font by it.
 static bool choose_instance(Font *font, FontStyle style, Error *err) {
     hb_ot_var_axis_info_t axes[AXES_MAX];
@@ -100,12 +108,15 @@ static bool choose_instance(Font *font, FontStyle style, Error *err) {
         return true;
     }
     font->key = hash_mix(font->key, hash_bytes(variations, count * sizeof *variations));
-    hb_font_set_variations(font->shaper, variations, count);
+    // Without either table the advances do not vary, but Debian 12's HarfBuzz would make them 0.
+    if (has_table(font, "HVAR") || has_table(font, "glyf")) {
+        hb_font_set_variations(font->shaper, variations, count);
+    }
     return reader_check(font->reader,
                         FT_Set_Var_Design_Coordinates(font->reader->face, count, places), err);
 }
 
-// Whether a glyph has an outline, layers or a bitmap. The reader is locked, or not yet shared.
+// Whether a glyph has an outline, layers or a bitmap.
 static bool has_ink(const Font *font, uint32_t id) {
     FT_Face face = font->reader->face;
     return has_bitmaps(face) ||
@@ -129,7 +140,10 @@ static bool has_only_svg(const Font *font) {
 static bool check_glyphs(const Font *font, Error *err) {
     FT_Face face = font->reader->face;
     if (font->has_svg && has_only_svg(font)) {
-        return reader_check(font->reader, 0, err) && font_file_refuse_svg(err);
+        return reader_check(font->reader, 0, err) &&
+               error_set(
+                   err, ERROR_FILE,
+                   "the font's glyphs are only SVG pictures, which are not supported; " SVG_ADVICE);
     }
     return has_bitmaps(face) || FT_IS_SCALABLE(face) ||
            error_set(err, ERROR_FILE, "the font has neither outlines nor colour bitmaps");
@@ -197,12 +211,9 @@ uint64_t font_key(const Font *font) {
     return font->key;
 }
 
-bool font_glyph_is_only_svg(const Font *font, uint32_t id) {
-    hb_blob_t *picture = hb_ot_color_glyph_reference_svg(hb_font_get_face(font->shaper), id);
+bool font_has_svg_for(const Font *font, uint32_t glyph_id) {
+    hb_blob_t *picture = hb_ot_color_glyph_reference_svg(hb_font_get_face(font->shaper), glyph_id);
     bool has_picture = hb_blob_get_length(picture) > 0;
     hb_blob_destroy(picture);
-    pthread_mutex_lock(&font->reader->lock);
-    bool is_only_svg = has_picture && !has_ink(font, id);
-    pthread_mutex_unlock(&font->reader->lock);
-    return is_only_svg;
+    return has_picture;
 }

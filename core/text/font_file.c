@@ -95,12 +95,6 @@ Blob *font_file_unpack(Blob *file, const Limits *limits, size_t spent, Error *er
     return plain;
 }
 
-bool font_file_refuse_svg(Error *err) {
-    return error_set(err, ERROR_FILE,
-                     "the font's glyphs are only SVG pictures, which are not supported; use a form "
-                     "of it with outlines, or with colours as CBDT, sbix or COLRv0");
-}
-
 static bool refuse_kind(const uint8_t *bytes, size_t size, Error *err) {
     if (is_eot(bytes, size)) {
         return error_set(err, ERROR_FILE,

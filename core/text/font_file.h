@@ -17,4 +17,3 @@ Blob *font_file_unpack(Blob *file, const Limits *limits, size_t spent, Error *er
 
 // Refuses a plain font file that both libraries would open, only to draw nothing from it.
 bool font_file_check(const uint8_t *bytes, size_t size, Error *err);
-bool font_file_refuse_svg(Error *err); // Returns false.

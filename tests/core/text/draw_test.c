@@ -104,6 +104,25 @@ Test(draw, a_blank_glyph_is_noted_unless_its_character_is_blank) {
         shoot("A \u00A0\u2003\u2800\u200B\uFFFC", (TextDesc){0}, AFFINE_IDENTITY).first_missing, 0);
 }
 
+Test(draw, a_glyph_that_is_only_svg_is_an_error_that_names_its_character) {
+    Blob *file = svg_font();
+    erase_outline(file, "B");
+    add_family(file);
+    Shot outlined = shoot("A C", (TextDesc){0}, AFFINE_IDENTITY);
+    cr_expect(count_of(&outlined, COLOR_WHITE) > 0 && outlined.first_missing == 0);
+
+    TextDesc desc = describe("AB", (TextDesc){0});
+    DrawList *list = canvas_begin(SIDE, SIDE, COLOR_CLEAR);
+    Outline scratch = {0};
+    Error err = {0};
+    cr_expect_not(text_draw(cache, &desc, &(TextInk){RED, BLUE, 1, &scratch, NULL}, &PLAIN_PAINT,
+                            list, &err));
+    cr_expect(err.code == ERROR_FILE && strstr(err.message, "U+0042 is only an SVG"), "%s",
+              err.message);
+    outline_free(&scratch);
+    draw_list_destroy(list);
+}
+
 Test(draw, postscript_outlines_are_drawn) {
     add_fallback(read_font(CJK_FONT));
     Shot shot = shoot("あ", (TextDesc){.font_size = 100}, AFFINE_IDENTITY);

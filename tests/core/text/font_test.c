@@ -40,14 +40,6 @@ Test(font, a_font_whose_glyphs_are_only_svg_is_refused_by_name) {
     expect_refusal(absent, "only SVG");
 }
 
-Test(font, a_character_that_is_only_svg_comes_from_the_next_font) {
-    Blob *file = svg_font();
-    erase_outline(file, "B");
-    add_family(file);
-    const TextBlock *block = set("AB", (TextDesc){0});
-    cr_expect(block->glyphs.items[0].font == 0 && block->glyphs.items[1].font == 1);
-}
-
 // How far to the right the outline of a character reaches, and its advance.
 static Point extent_of(const Font *font, const char *character) {
     Error err;
@@ -83,6 +75,17 @@ Test(font, a_variable_font_opens_at_weight_400_whatever_its_default) {
     cr_expect(want.x > regular.x && want.y > regular.y);
     cr_expect(got.x == want.x && got.y == want.y);
     font_close(black);
+}
+
+// Its posts are 40 units thick at its default weight of 100, and 280 at 700. Its advances are 500.
+Test(font, variable_postscript_outlines_keep_advances_that_do_not_vary) {
+    Error err;
+    Blob *file = read_font(PROJECT_DIR "/tests/fuzz/corpus/font/posts-cff2.woff2");
+    add_family(font_file_unpack(file, &LIMITS_DEFAULT, 0, &err));
+    Point extent = extent_of(stack.family[0], "H");
+    cr_expect_float_eq(extent.x, 0.05 + 0.16, 1e-9);
+    cr_expect_float_eq(extent.y, 0.5 * 20, 1e-9);
+    blob_release(file);
 }
 
 static const char *const WEB_FONTS[] = {WOFF_FONT, WOFF2_FONT};
