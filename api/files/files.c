@@ -2,14 +2,14 @@
 
 #include "api/files/data_uri.h"
 #include "api/files/folder.h"
-#include "api/files/paths.h"
-#include "core/base/atoms.h"
+#include "api/files/shelf.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
 #include "core/sim/property.h"
 
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <strings.h>
 
 #define ID_PREFIX "sha256:"
 
@@ -17,20 +17,6 @@ enum { PATH_BYTES_MAX = 4096, SUGGESTIONS_MAX = 1000 };
 
 // A path is known in two ways. Parts and the folder know it from their root, in which the document
 // has a path of its own. The document and its `files` know it from the document's folder.
-typedef struct Entry {
-    const char *path;
-    Blob *bytes;       // Borrowed.
-    const char *src;   // In place of `bytes`, for an entry of `files`.
-    const char *taker; // The path from the root that it has answered for.
-    bool is_repeated;  // Another part has its name, and other bytes.
-} Entry;
-
-// Atom n of `paths` names entry n - 1.
-typedef struct Shelf {
-    Atoms paths;
-    ARRAY(Entry) entries;
-} Shelf;
-
 struct Files {
     FilesDesc desc;
     const Limits *limits;
@@ -38,28 +24,11 @@ struct Files {
     Shelf parts, declared;
     Shelf read;   // The same as `used`, for looking up.
     Shelf named;  // What was read by a path, from the document's folder.
-    Shelf strays; // Base names on disk that stood in for a path which leads nowhere.
+    Shelf strays; // Files on disk that stood in for a path which leads nowhere.
     ARRAY(File) used;
     ARRAY(Blob *) held;
     Arena arena;
 };
-
-static Entry *shelf_find(const Shelf *shelf, const char *path) {
-    Atom atom = *path ? atoms_find_string(&shelf->paths, path) : 0;
-    return atom ? &shelf->entries.items[atom - 1] : NULL;
-}
-
-// The entry's path is not on the shelf yet.
-static bool shelf_add(Shelf *shelf, Entry entry) {
-    return ARRAY_RESERVE(&shelf->entries, (size_t)shelf->entries.count + 1) &&
-           atoms_add_string(&shelf->paths, entry.path) && ARRAY_PUSH(&shelf->entries, entry);
-}
-
-static void shelf_free(Shelf *shelf) {
-    atoms_free(&shelf->paths);
-    ARRAY_FREE(&shelf->entries);
-    *shelf = (Shelf){0};
-}
 
 AssetId asset_id_of(const void *bytes, size_t size) {
     struct sha256_ctx context;
@@ -271,12 +240,34 @@ static Blob *open_declared(Files *files, Entry *entry, Error *err) {
     return entry->bytes;
 }
 
+// A path that is being looked for.
+typedef struct Lookup {
+    const char *path, *rooted; // From the document's folder, and from the root.
+    const char *holder;        // The path of the file that names it, or NULL.
+    bool is_stray;             // It leaves the folder of that file, or of the document.
+} Lookup;
+
+typedef struct Place {
+    const Shelf *shelf;
+    const char *path;
+} Place;
+
+enum { PLACES = 4 };
+
 // A whole path wins over a base name, wherever each is listed.
-static Entry *find_entry(const Files *files, const char *path, const char *rooted) {
-    Entry *entry = shelf_find(&files->parts, rooted);
-    entry = entry ? entry : shelf_find(&files->declared, path);
-    entry = entry ? entry : shelf_find(&files->parts, path_base(path));
-    return entry ? entry : shelf_find(&files->declared, path_base(path));
+static Place place_at(const Files *files, const Lookup *lookup, size_t index) {
+    const char *whole = index ? lookup->path : lookup->rooted;
+    return (Place){index % 2 ? &files->declared : &files->parts,
+                   index < 2 ? whole : path_base(whole)};
+}
+
+static Entry *find_entry(const Files *files, const Lookup *lookup) {
+    Entry *entry = NULL;
+    for (size_t i = 0; !entry && i < PLACES; i++) {
+        Place place = place_at(files, lookup, i);
+        entry = shelf_find(place.shelf, place.path);
+    }
+    return entry;
 }
 
 static bool take(Entry *entry, const char *rooted, Error *err) {
@@ -285,7 +276,7 @@ static bool take(Entry *entry, const char *rooted, Error *err) {
                          "two different parts are called \"%s\": give each its folder too",
                          entry->path);
     }
-    if (entry->taker && strcmp(entry->taker, rooted) != 0) {
+    if (entry->taker && !path_equals_any_case(entry->taker, rooted)) {
         return error_set(err, ERROR_FILE,
                          "\"%s\" would stand for both \"%s\" and \"%s\": send each under its path",
                          entry->path, entry->taker, rooted);
@@ -314,69 +305,165 @@ static void report_missing(const Files *files, const char *rooted, Error *err) {
               nearest.best ? "\"" : "");
 }
 
-static bool take_stray(Shelf *strays, const char *base, const char *rooted, Error *err) {
-    if (!shelf_find(strays, base) && !shelf_add(strays, (Entry){.path = base})) {
-        return error_no_memory(err);
+static bool refuse_spellings(const char *one, const char *other, Error *err) {
+    bool is_first = strcmp(one, other) < 0;
+    return error_set(err, ERROR_FILE,
+                     "\"%s\" and \"%s\" both differ from this name only in case: write one exactly",
+                     is_first ? one : other, is_first ? other : one);
+}
+
+// The ways of finding a file, from here to WAYS, give NULL and leave `err` without a code if the
+// file is not there. Each lends a blob that `files` holds.
+
+static Blob *note_named(Files *files, const Lookup *lookup, Blob *blob, Error *err) {
+    if (blob && !shelf_find(&files->named, lookup->path) &&
+        !shelf_add(&files->named, (Entry){.path = lookup->path, .bytes = blob})) {
+        error_no_memory(err);
+        return NULL;
     }
-    return take(shelf_find(strays, base), rooted, err);
+    return blob;
+}
+
+static Blob *open_known(Files *files, const Lookup *lookup, Error *err) {
+    const Entry *known = shelf_find(&files->read, lookup->rooted);
+    return note_named(files, lookup, known ? known->bytes : NULL, err);
+}
+
+static Blob *open_entry(Files *files, const Lookup *lookup, Entry *entry, Error *err) {
+    if (!entry || !take(entry, lookup->rooted, err)) {
+        return NULL;
+    }
+    if (entry->src) {
+        return open_declared(files, entry, err);
+    }
+    if (shelf_find(&files->read, lookup->rooted)) {
+        return open_known(files, lookup, err);
+    }
+    return note_named(files, lookup, use(files, lookup->rooted, blob_retain(entry->bytes), err),
+                      err);
+}
+
+static Blob *open_listed(Files *files, const Lookup *lookup, Error *err) {
+    return open_entry(files, lookup, find_entry(files, lookup), err);
+}
+
+static Blob *open_listed_in_any_case(Files *files, const Lookup *lookup, Error *err) {
+    Entry *found[2] = {0};
+    for (size_t i = 0; !found[0] && i < PLACES; i++) {
+        Place place = place_at(files, lookup, i);
+        if (!shelf_find_any_case(place.shelf, place.path, found)) {
+            error_no_memory(err);
+            return NULL;
+        }
+    }
+    if (found[1]) {
+        refuse_spellings(found[0]->path, found[1]->path, err);
+        return NULL;
+    }
+    return open_entry(files, lookup, found[0], err);
+}
+
+static Blob *read_folder(Files *files, const Lookup *lookup, const char *path, Error *err) {
+    const FilesDesc *desc = &files->desc;
+    if (!desc->folder || !path) {
+        return NULL;
+    }
+    Blob *blob = folder_read(desc->folder, desc->folder_is_trusted, path, files->limits, err);
+    err->code = err->code == ERROR_NOT_FOUND ? ERROR_NONE : err->code;
+    return note_named(files, lookup, use(files, lookup->rooted, blob, err), err);
+}
+
+// The one path in the folder that equals `path` but for case, or NULL.
+static const char *respell(Files *files, const char *path, Error *err) {
+    const FilesDesc *desc = &files->desc;
+    const char *found[2] = {0};
+    if (desc->folder &&
+        !folder_find_any_case(desc->folder, desc->folder_is_trusted, path, &files->arena, found)) {
+        error_no_memory(err);
+    } else if (found[1]) {
+        refuse_spellings(found[0], found[1], err);
+    }
+    return err->code ? NULL : found[0];
+}
+
+static Blob *open_in_folder(Files *files, const Lookup *lookup, Error *err) {
+    return read_folder(files, lookup, lookup->rooted, err);
+}
+
+static Blob *open_in_folder_in_any_case(Files *files, const Lookup *lookup, Error *err) {
+    return read_folder(files, lookup, respell(files, lookup->rooted, err), err);
 }
 
 // Editors leave in paths of their own machine. Such a one is answered, as it would be by a part, by
-// the file of that name beside the document.
-static Blob *open_stray(Files *files, const char *rooted, Error *err) {
-    const char *base = path_base(rooted);
-    Blob *blob = folder_read(files->desc.folder, true, base, files->limits, err);
-    if (blob && !take_stray(&files->strays, base, rooted, err)) {
-        blob_release(blob);
+// the file of that name beside `neighbour`.
+static Blob *open_stray(Files *files, const Lookup *lookup, const char *neighbour, Error *err) {
+    if (!files->desc.folder_is_trusted || !lookup->is_stray) {
         return NULL;
     }
-    return blob;
-}
-
-static Blob *open_from_folder(Files *files, const char *rooted, Error *err) {
-    const FilesDesc *desc = &files->desc;
-    Blob *blob = desc->folder ? folder_read(desc->folder, desc->folder_is_trusted, rooted,
-                                            files->limits, err)
-                              : NULL;
-    if (!blob && desc->folder_is_trusted && err->code == ERROR_NOT_FOUND &&
-        (path_is_absolute(rooted) || strncmp(rooted, "../", 3) == 0)) {
-        blob = open_stray(files, rooted, err);
-    }
-    if (!blob && (!desc->folder || err->code == ERROR_NOT_FOUND)) {
-        report_missing(files, rooted, err);
-    }
-    return blob;
-}
-
-static Blob *open_path(Files *files, const char *path, Error *err) {
-    const char *rooted = path_resolve(files->name, path, &files->arena);
-    if (!rooted) {
+    const char *path = path_resolve(neighbour, path_base(lookup->path), &files->arena);
+    if (!path ||
+        (!shelf_find(&files->strays, path) && !shelf_add(&files->strays, (Entry){.path = path}))) {
         error_no_memory(err);
         return NULL;
     }
-    Entry *entry = find_entry(files, path, rooted);
-    if (entry && !take(entry, rooted, err)) {
-        return NULL;
-    }
-    if (entry && entry->src) {
-        return open_declared(files, entry, err);
-    }
-    const Entry *known = shelf_find(&files->read, rooted);
-    Blob *blob = known ? known->bytes : NULL;
-    if (!blob) {
-        blob = entry ? blob_retain(entry->bytes) : open_from_folder(files, rooted, err);
-        blob = use(files, rooted, blob, err);
-    }
-    if (blob && !shelf_find(&files->named, path) &&
-        !shelf_add(&files->named, (Entry){.path = path, .bytes = blob})) {
-        error_no_memory(err);
-        return NULL;
-    }
-    return blob;
+    Blob *blob = read_folder(files, lookup, path, err);
+    blob = blob || err->code ? blob : read_folder(files, lookup, respell(files, path, err), err);
+    return blob && take(shelf_find(&files->strays, path), lookup->rooted, err) ? blob : NULL;
 }
 
-bool files_open(Files *files, const File *holder, const char *src, File *out, Error *err) {
-    *out = (File){0};
+static Blob *open_beside_document(Files *files, const Lookup *lookup, Error *err) {
+    return open_stray(files, lookup, NULL, err);
+}
+
+static Blob *open_beside_holder(Files *files, const Lookup *lookup, Error *err) {
+    return lookup->holder ? open_stray(files, lookup, lookup->holder, err) : NULL;
+}
+
+static Blob *(*const WAYS[])(Files *files, const Lookup *lookup, Error *err) = {
+    open_listed,
+    open_known,
+    open_in_folder,
+    open_listed_in_any_case,
+    open_in_folder_in_any_case,
+    open_beside_document,
+    open_beside_holder,
+};
+
+static bool leaves_folder(const char *path) {
+    return path_is_absolute(path) ||
+           (path[0] == '.' && path[1] == '.' && (path[2] == '/' || path[2] == '\\'));
+}
+
+static bool begin_lookup(Files *files, const File *holder, const char *src, Lookup *out,
+                         Error *err) {
+    out->holder = holder ? holder->path : NULL;
+    out->path = path_resolve(out->holder, src, &files->arena);
+    out->rooted = out->path ? path_resolve(files->name, out->path, &files->arena) : NULL;
+    if (!out->rooted) {
+        error_no_memory(err);
+        return false;
+    }
+    out->is_stray = leaves_folder(src) || leaves_folder(out->rooted);
+    return *out->path || error_set(err, ERROR_FILE, "the path \"%s\" names no file", src);
+}
+
+// Each way is tried for all the `lookups` in turn, so that what a stored document lists wins over
+// what has since been put into the folder.
+static bool open_path(Files *files, const Lookup *lookups, size_t count, File *out, Error *err) {
+    for (size_t i = 0; i < COUNT_OF(WAYS) * count; i++) {
+        const Lookup *lookup = &lookups[i % count];
+        *out = (File){lookup->path, WAYS[i / count](files, lookup, err)};
+        if (out->bytes || err->code) {
+            return out->bytes || error_prefix(err, "%s: ", out->path);
+        }
+    }
+    report_missing(files, lookups->rooted, err);
+    return error_prefix(err, "%s%s%s: ", lookups->path, count > 1 ? " or " : "",
+                        count > 1 ? lookups[1].path : "");
+}
+
+static bool open_src(Files *files, const File *holder, const char *src, const char *other,
+                     File *out, Error *err) {
     if (data_uri_is(src)) {
         out->bytes = hold(files, data_uri_read(src, err), err);
         return out->bytes != NULL;
@@ -388,13 +475,52 @@ bool files_open(Files *files, const File *holder, const char *src, File *out, Er
     if (strstr(src, "://") && !path_is_absolute(src)) {
         return error_set(err, ERROR_FILE, "%s: nothing is fetched from a URL; send the file", src);
     }
-    out->path = path_resolve(holder && !is_id(src) ? holder->path : NULL, src, &files->arena);
-    if (!out->path) {
-        return error_no_memory(err);
+    Lookup lookups[2];
+    if (!begin_lookup(files, is_id(src) ? NULL : holder, src, &lookups[0], err) ||
+        (other && !begin_lookup(files, holder, other, &lookups[1], err))) {
+        return false;
     }
-    if (!*out->path) {
-        return error_set(err, ERROR_FILE, "the path \"%s\" names no file", src);
+    if (is_id(src)) {
+        *out = (File){lookups->path, open_id(files, src, err)};
+        return out->bytes || error_prefix(err, "%s: ", out->path);
     }
-    out->bytes = is_id(src) ? open_id(files, src, err) : open_path(files, out->path, err);
-    return out->bytes || error_prefix(err, "%s: ", out->path);
+    return open_path(files, lookups, other && strcmp(src, other) != 0 ? 2 : 1, out, err);
+}
+
+bool files_open_either(Files *files, const File *holder, const char *src, const char *other,
+                       File *out, Error *err) {
+    // A search fails on its way to success, and `err` may be one whose failures are sticky.
+    Error failure = {0};
+    *out = (File){0};
+    if (open_src(files, holder, src, other, out, &failure)) {
+        return true;
+    }
+    *err = failure;
+    return false;
+}
+
+bool files_open(Files *files, const File *holder, const char *src, File *out, Error *err) {
+    return files_open_either(files, holder, src, NULL, out, err);
+}
+
+static int compare_names(const void *left, const void *right) {
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    int order = strcasecmp(a, b);
+    return order ? order : strcmp(a, b);
+}
+
+bool files_list(Files *files, Listing *out) {
+    const char *own = path_resolve(NULL, files->name ? files->name : "", &files->arena);
+    bool has_memory = own && (!files->desc.folder_is_trusted ||
+                              folder_list(files->desc.folder, &files->arena, out));
+    ARRAY_EACH(part, &files->parts.entries) {
+        const char *base = path_base(part->path);
+        size_t folder = (size_t)(base - part->path);
+        if (has_memory && (!folder || (folder == (size_t)(path_base(own) - own) &&
+                                       strncmp(own, part->path, folder) == 0))) {
+            has_memory = ARRAY_PUSH(out, base);
+        }
+    }
+    ARRAY_SORT_UNIQUE(out, compare_names);
+    return has_memory;
 }

@@ -1,6 +1,7 @@
 // Finds the files that a document names. One thread at a time may use a Files.
 #pragma once
 
+#include "api/files/paths.h"
 #include "core/base/blob.h"
 #include "core/base/limits.h"
 #include "core/base/value.h"
@@ -50,3 +51,11 @@ bool files_begin(Files *files, const char *name, const Value *declared, Errors *
 // `out` is valid as long as `files` is. Its path is an id, or starts at the document's folder; for
 // a data: URI it is NULL.
 bool files_open(Files *files, const File *holder, const char *src, File *out, Error *err);
+// The same, but if no file has the path `src`, the one at the path `other` will do. That may be
+// NULL.
+bool files_open_either(Files *files, const File *holder, const char *src, const char *other,
+                       File *out, Error *err);
+
+// Adds, sorted, the names of what lies beside the document: parts, and the files of a trusted
+// folder. Any other folder keeps its names to itself. False when memory runs out.
+bool files_list(Files *files, Listing *out);

@@ -1,7 +1,6 @@
 #include "api/files/folder.h"
 
-#include "api/files/paths.h"
-
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -91,13 +90,93 @@ static Blob *read_whole(int file, const Limits *limits, Error *err) {
     return blob;
 }
 
+static int open_within(const char *folder, bool trusted, const char *path) {
+    return trusted || !*path ? open_trusted(folder, path) : open_confined(folder, path);
+}
+
 Blob *folder_read(const char *folder, bool trusted, const char *path, const Limits *limits,
                   Error *err) {
-    int file = trusted ? open_trusted(folder, path) : open_confined(folder, path);
+    int file = open_within(folder, trusted, path);
     if (file < 0) {
         return fail(errno, err);
     }
     Blob *blob = read_whole(file, limits, err);
     close(file);
     return blob;
+}
+
+// Links that lead in a circle could otherwise double the search at every step.
+enum { FOLDERS_SEARCHED_MAX = 64 };
+
+typedef struct Search {
+    const char *folder;
+    bool trusted;
+    Arena *arena;
+    const char **found;
+    int folders;
+    bool starved;
+} Search;
+
+static void search_on(Search *search, const char *reached, const char *rest);
+
+// Goes on from each entry of the open folder `reached` that is the first step of `rest`.
+static void search_entries(Search *search, DIR *entries, const char *reached, const char *rest) {
+    size_t length = strcspn(rest, "/"), before = strlen(reached);
+    char step[NAME_MAX + 1];
+    snprintf(step, sizeof step, "%.*s", (int)length, rest);
+    for (const struct dirent *entry;
+         length <= NAME_MAX && !search->found[1] && (entry = readdir(entries));) {
+        if (!path_equals_any_case(entry->d_name, step)) {
+            continue;
+        }
+        size_t size = before + strlen(entry->d_name) + 2;
+        char *next = arena_alloc(search->arena, size, 1);
+        search->starved |= !next;
+        if (next) {
+            snprintf(next, size, "%s%s%.1s", reached, entry->d_name, rest + length);
+            search_on(search, next, rest + length + (rest[length] == '/'));
+        }
+    }
+}
+
+static void search_on(Search *search, const char *reached, const char *rest) {
+    bool may_open = !*rest || search->folders++ < FOLDERS_SEARCHED_MAX;
+    int file = may_open ? open_within(search->folder, search->trusted, reached) : -1;
+    DIR *entries = file >= 0 && *rest ? fdopendir(file) : NULL;
+    struct stat status;
+    if (entries) {
+        search_entries(search, entries, reached, rest);
+        closedir(entries);
+    } else if (file >= 0) {
+        if (!*rest && fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+            search->found[search->found[0] != NULL] = reached;
+        }
+        close(file);
+    }
+}
+
+bool folder_find_any_case(const char *folder, bool trusted, const char *path, Arena *arena,
+                          const char *out[2]) {
+    Search search = {.folder = folder, .trusted = trusted, .arena = arena, .found = out};
+    bool is_rooted = path[0] == '/';
+    out[0] = out[1] = NULL;
+    search_on(&search, is_rooted ? "/" : "", path + is_rooted);
+    return !search.starved;
+}
+
+bool folder_list(const char *folder, Arena *arena, Listing *out) {
+    DIR *entries = opendir(folder);
+    bool has_memory = true;
+    for (const struct dirent *entry; entries && has_memory && (entry = readdir(entries));) {
+        struct stat status;
+        if (entry->d_name[0] != '.' && fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
+            S_ISREG(status.st_mode)) {
+            const char *name = arena_string(arena, entry->d_name, strlen(entry->d_name));
+            has_memory = name && ARRAY_PUSH(out, name);
+        }
+    }
+    if (entries) {
+        closedir(entries);
+    }
+    return has_memory;
 }

@@ -1,6 +1,7 @@
 // Reads files from a folder on disk.
 #pragma once
 
+#include "api/files/paths.h"
 #include "core/base/blob.h"
 #include "core/base/limits.h"
 
@@ -9,3 +10,12 @@
 // nobody learns what exists there.
 Blob *folder_read(const char *folder, bool trusted, const char *path, const Limits *limits,
                   Error *err);
+
+// These return false when memory runs out. The text that they give lives in `arena`.
+
+// Gives up to two files that folder_read would read, whose paths equal `path` but for case, and
+// NULL for those that it lacks.
+bool folder_find_any_case(const char *folder, bool trusted, const char *path, Arena *arena,
+                          const char *out[2]);
+// Adds the names of the regular files in a trusted folder, but for dot files.
+bool folder_list(const char *folder, Arena *arena, Listing *out);

@@ -1,6 +1,12 @@
 #include "api/files/paths.h"
 
+#include "core/base/utf8.h"
+
+#include <ctype.h>
+#include <locale.h>
+#include <pthread.h>
 #include <string.h>
+#include <wctype.h>
 
 #define SLASHES "/\\"
 
@@ -61,4 +67,38 @@ char *path_resolve(const char *holder, const char *path, Arena *arena) {
         simplify(joined);
     }
     return joined;
+}
+
+static locale_t unicode; // The process's own locale knows only ASCII.
+
+static void open_unicode(void) {
+    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
+// Moves past one character. A byte that is no UTF-8 gives a lone surrogate, which no text holds.
+static uint32_t next_folded(const char *path, size_t size, size_t *at) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    uint8_t first = (uint8_t)path[*at];
+    int32_t code = utf8_next(path, size, at);
+    if (code < 0x80) {
+        return code < 0 ? 0xDC00U + first : (uint32_t)tolower(code);
+    }
+    pthread_once(&once, open_unicode);
+    return unicode ? towlower_l((wint_t)code, unicode) : (uint32_t)code;
+}
+
+void path_fold(const char *path, Buffer *out) {
+    for (size_t at = 0, size = strlen(path); at < size;) {
+        utf8_add(out, next_folded(path, size, &at));
+    }
+}
+
+bool path_equals_any_case(const char *path, const char *other) {
+    size_t size = strlen(path), other_size = strlen(other), at = 0, other_at = 0;
+    while (at < size && other_at < other_size) {
+        if (next_folded(path, size, &at) != next_folded(other, other_size, &other_at)) {
+            return false;
+        }
+    }
+    return at == size && other_at == other_size;
 }

@@ -214,3 +214,40 @@ Test(files, nothing_outside_the_assets_folder_is_read_unless_it_is_trusted) {
     expect_no_file("within", "--max-decoded-bytes");
     cr_assert(!nftw(top, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
 }
+
+Test(files, a_name_in_another_case_is_found_if_just_one_file_matches) {
+    begin(SAMPLES({NULL, "{'files': {'Déjà': 'data:,listed'}}"}, {"Art/Sky", "sky"}, {"sun", "sun"},
+                  {"Ab", "first"}, {"aB", "second"}),
+          (FilesDesc){0});
+    expect_file("art/SKY", "sky");
+    expect_file("Art/Sky", "sky");
+    expect_file("far/Sun", "sun");
+    expect_file("DÉJÀ", "listed");
+    expect_file("aB", "second");
+    expect_no_file("ab", "\"Ab\" and \"aB\" both differ from this name only in case");
+}
+
+Test(files, a_folder_is_searched_in_any_case_but_no_further_than_it_is_served) {
+    char top[] = "/tmp/flipbook-XXXXXX";
+    cr_assert(mkdtemp(top) && !chdir(top));
+    cr_assert(!mkdir("in", 0700) && !mkdir("in/Art", 0700) && !mkdir("in/art", 0700) &&
+              !mkdir("out", 0700) && !symlink("../out", "in/link"));
+    const char *const written[] = {"in/Art/Sky", "in/Art/a", "in/art/a", "in/.env", "out/secret"};
+    for (size_t i = 0; i < COUNT_OF(written); i++) {
+        write_file(written[i]);
+    }
+    begin(SAMPLES({NULL, "{}"}), (FilesDesc){.folder = "in"});
+    expect_file("art/sky", "in/Art/Sky");
+    expect_file("art/a", "in/art/a");
+    expect_no_file("ART/a", "\"Art/a\" and \"art/a\" both differ");
+    const char *const barred[] = {".ENV", "LINK/secret", "../OUT/secret"};
+    for (size_t i = 0; i < COUNT_OF(barred); i++) {
+        expect_no_file(barred[i], "no such file");
+    }
+    Listing names = {0};
+    cr_expect(files_list(files, &names) && names.count == 0);
+
+    begin(SAMPLES({NULL, "{}"}), (FilesDesc){.folder = "in", .folder_is_trusted = true});
+    expect_file("../OUT/Secret", "out/secret");
+    cr_assert(!nftw(top, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+}
