@@ -1,4 +1,4 @@
-// Reads `animations`, and makes animations of Aseprite's tags.
+// Reads `animations`, and makes animations of atlases' tags.
 #include "api/document/reader.h"
 
 #include "core/objects/texture.h"
@@ -66,6 +66,14 @@ static bool read_range(Reader *reader, Source source, const Value *range, const 
     return ok;
 }
 
+static bool add_frames_of_tag(Reader *reader, const Tag *tag, Frames *out) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < tag->frame_count; i++) {
+        ok = add_index(reader, tag->frames[tag->reverse ? tag->frame_count - 1 - i : i], out);
+    }
+    return ok;
+}
+
 static bool read_frames(Reader *reader, Source source, const Value *frames, const Path *path,
                         Frames *out) {
     bool ok = true;
@@ -78,9 +86,17 @@ static bool read_frames(Reader *reader, Source source, const Value *frames, cons
     if (frames->type == VALUE_MAP) {
         return read_range(reader, source, frames, path, out);
     }
+    const Tag *tag =
+        frames->type == VALUE_STRING ? sheet_find_tag(source.sheet, frames->string) : NULL;
+    if (tag) {
+        return tag->fault ? errors_add(reader->reading.errors, ERROR_FILE, path, "tag %s: %s",
+                                       value_show(frames).text, tag->fault)
+                          : add_frames_of_tag(reader, tag, out);
+    }
     if (frames->type != VALUE_LIST || frames->count == 0) {
-        return reading_expected(&reader->reading, path, "a list of frames, or {\"start\", \"end\"}",
-                                frames);
+        return reading_expected(
+            &reader->reading, path,
+            "a list of frames, {\"start\", \"end\"}, or one of the atlas's tags", frames);
     }
     for (uint32_t i = 0; i < frames->count && reader_may_go_on(reader); i++) {
         ok &= add_frame(reader, source, &frames->items[i], PATH_INDEX(path, i), out);
@@ -149,20 +165,16 @@ static Animation *declare(Reader *reader, Document *document, const char *name) 
 }
 
 static void add_tag(Reader *reader, Document *document, const Asset *asset, const Tag *tag) {
-    Animation *animation = declare(reader, document, tag->name);
+    Animation *animation = tag->fault ? NULL : declare(reader, document, tag->name);
     Frames frames = {0};
-    bool ok = animation;
-    for (uint32_t i = tag->from; ok && i <= tag->to; i++) {
-        ok = add_index(reader, tag->reverse ? tag->to - (i - tag->from) : i, &frames);
-    }
-    if (ok && frames.count) {
+    if (animation && add_frames_of_tag(reader, tag, &frames)) {
         animation->texture = reader_atom(reader, asset->name);
-        animation->rate = 1000;
+        animation->rate = tag->rate ? tag->rate : 1000;
         // In Aseprite each way of a ping-pong is one play.
         bool turns = tag->pingpong && frames.count > 1;
         animation->repeat = (turns ? ceil(tag->plays / 2.0) : tag->plays) - 1.0;
         animation->unplayed = turns && tag->plays % 2 ? frames.count - 1 : 0;
-        lay_out(reader, &frames, tag->pingpong, asset->sheet, animation);
+        lay_out(reader, &frames, tag->pingpong, tag->rate ? NULL : asset->sheet, animation);
     }
     ARRAY_FREE(&frames);
 }

@@ -7,12 +7,18 @@ static void find_layers(const Document *document, const char *prefab, Layers *la
     layers_find(document, document_named(document, atom)->prefab, NULL, NULL, layers);
 }
 
-static bool prefab_wants(const void *user, const char *prefab, const char *property) {
+static bool prefab_has(const void *user, const char *prefab, const char *property) {
     const Document *document = user;
     Layers layers;
     find_layers(document, prefab, &layers);
     const ObjectType *type = layers_type(&layers, document->engine);
-    return type && type_find_property(type, property) && !layers_get(&layers, property, NULL);
+    return type && type_find_property(type, property);
+}
+
+static bool prefab_gives(const void *user, const char *prefab, const char *property) {
+    Layers layers;
+    find_layers(user, prefab, &layers);
+    return layers_get(&layers, property, NULL) != NULL;
 }
 
 static const Value *prefab_data(const void *user, const char *prefab) {
@@ -49,7 +55,8 @@ bool followers_list(Reader *reader, const Layers *layers, Affine placement, Aren
         .map = asset ? asset->map : NULL,
         .spawn = layers_get(layers, "spawn", &path),
         .placement = placement,
-        .wants = prefab_wants,
+        .has = prefab_has,
+        .gives = prefab_gives,
         .data = prefab_data,
         .user = document,
         .limits = &document->engine->limits,

@@ -5,9 +5,11 @@
 #include "api/document/overrides.h"
 #include "api/document/targets.h"
 #include "api/files/assets_read.h"
+#include "api/files/foreign.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/tiled/document.h"
+#include "api/tiled/world.h"
 #include "core/base/hash.h"
 
 #include <errno.h>
@@ -26,6 +28,21 @@ static const char *const KEYS[] = {
     NULL,
 };
 
+// Text that is no JSON may be a known sort of file, such as an empty one, and `err` then says that.
+// Returns whether it is a bad file: what was meant as JSON remains bad syntax.
+static bool name_foreign_text(const DocumentDesc *desc, Error *err) {
+    Error named;
+    if (foreign_check_text(desc->text, desc->size, &named)) {
+        return false;
+    }
+    if (desc->name && !strstr(desc->name, ".json")) {
+        *err = named;
+        return true;
+    }
+    memcpy(err->message, named.message, sizeof err->message);
+    return false;
+}
+
 // Gives a tree which overrides may edit.
 static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
                   bool *is_map, Error *err) {
@@ -34,12 +51,18 @@ static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, 
     Value parsed = desc->tree ? *desc->tree : (Value){0};
     if (!desc->tree && !is_xml &&
         !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
+        *is_map = name_foreign_text(desc, err);
         return false;
     }
     *is_map = is_xml || tiled_is_map(text, desc->size, &parsed);
     if (*is_map) {
         return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits,
                                  desc->halt, arena, tree, err);
+    }
+    *is_map = tiled_tree_is_world(&parsed);
+    if (*is_map) {
+        return tiled_world_as_document(&parsed, desc->name, desc->files, &engine->limits,
+                                       desc->halt, arena, tree, err);
     }
     *tree = parsed;
     return true;

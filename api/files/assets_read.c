@@ -1,7 +1,9 @@
 #include "api/files/assets_read.h"
 
 #include "api/files/atlas.h"
+#include "api/files/foreign.h"
 #include "api/tiled/map.h"
+#include "api/tiled/world.h"
 #include "core/sim/property.h"
 #include "core/text/font.h"
 
@@ -73,13 +75,18 @@ static bool load_tree(Request *request, bool atlas, bool map, const Image *image
     Value tree;
     if (tiled_parse(file->bytes->bytes, file->bytes->size, loader->limits, &arena, &tree, err)) {
         Node root = {.value = &tree, .err = err};
-        if (map && (!atlas || tiled_tree_is_map(&tree))) {
+        if (tiled_tree_is_world(&tree) && !atlas_is(&tree) && !tiled_tree_is_map(&tree)) {
+            node_fail(&root,
+                      "this is a Tiled world, which is a document by itself: here, give each "
+                      "of its maps an asset and a tilemap");
+        } else if (map && (!atlas || tiled_tree_is_map(&tree))) {
             request->asset.map = tiled_map_read(loader, file, &root);
         } else if (!map || atlas_is(&tree)) {
             request->asset.sheet = atlas_read(loader, file, &root, image);
         } else {
-            node_fail(&root, "this is no image, font, atlas (with `frames` or `textures`) or Tiled "
-                             "map (XML whose root is `map`, or JSON with `tilesets` and `layers`)");
+            node_fail(&root, "this is no image, font, atlas (with `frames`, `textures` or "
+                             "`TextureAtlas`) or Tiled map (XML whose root is `map`, or JSON with "
+                             "`tilesets` and `layers`)");
         }
     }
     arena_free(&arena);
@@ -106,9 +113,18 @@ static bool load_by_content(Request *request, Error *err) {
     if (font_is_known_format(blob->bytes, blob->size)) {
         return load_font(request, err);
     }
+    if (!foreign_check_text(blob->bytes, blob->size, err)) {
+        return loader_blame(&request->file, err);
+    }
     char first = tiled_first_character(blob->bytes, blob->size);
     bool is_tree = first == '<' || first == '{' || first == '[' || first == '/';
-    return is_tree ? load_tree(request, true, true, NULL, err) : load_grid(request, err);
+    if (is_tree && load_tree(request, true, true, NULL, err)) {
+        return true;
+    }
+    // XML may also have been meant as an image.
+    bool is_svg =
+        first == '<' && err->code == ERROR_FILE && memmem(blob->bytes, blob->size, "<svg", 4);
+    return (!is_tree || is_svg) && load_grid(request, err);
 }
 
 static const char *const PLAIN_KEYS[] = {"type", "src", NULL};

@@ -1,7 +1,15 @@
 #include "api/files/atlas.h"
 
+#include "api/files/aseprite.h"
+#include "api/tiled/xml.h"
+
+#include <limits.h>
+#include <stdio.h>
+
 // Far more than any image's side, and small enough that sums of a few fit an int.
 #define LENGTH_MAX 1e8
+
+#define NO_IMAGE "the atlas names no image: give its asset an `image`"
 
 typedef struct Atlas {
     Loader *loader;
@@ -10,8 +18,14 @@ typedef struct Atlas {
     Frame *frames;
 } Atlas;
 
+static bool is_xml(const Value *tree) {
+    const Value *root = value_get(tree, XML_ROOT);
+    return value_is(root, VALUE_STRING) && strcmp(root->string, "TextureAtlas") == 0;
+}
+
 bool atlas_is(const Value *tree) {
-    return value_get(tree, "frames") || value_is(value_get(tree, "textures"), VALUE_LIST);
+    return is_xml(tree) || value_get(tree, "frames") ||
+           value_is(value_get(tree, "textures"), VALUE_LIST);
 }
 
 static void release_names(void *names) {
@@ -28,26 +42,51 @@ static bool name_frame(Sheet *sheet, const char *name) {
     return atoms_add(&sheet->frame_names, nameless, sizeof nameless);
 }
 
+// `stored` is what the frame takes up in the image, where it may lie a quarter turn clockwise.
+static Patch cut_patch(const Node *node, const Image *image, IntRect stored, bool rotated) {
+    if (stored.x + stored.width > image->width || stored.y + stored.height > image->height) {
+        node_fail(node, "%d x %d pixels at (%d, %d) lie outside the image, which is %d x %d",
+                  stored.width, stored.height, stored.x, stored.y, image->width, image->height);
+    }
+    return (Patch){
+        .image = image,
+        .source = stored,
+        .orient = rotated ? ORIENT_TRANSPOSE | ORIENT_FLIP_Y : 0,
+        .box = {0, 0, rotated ? stored.height : stored.width,
+                rotated ? stored.width : stored.height},
+    };
+}
+
+static IntRect read_rect(const Node *node, const char *width, const char *height) {
+    IntRect rect = {.x = (int)node_whole(node, "x", NODE_REQUIRED, 0, LENGTH_MAX)};
+    rect.y = (int)node_whole(node, "y", NODE_REQUIRED, 0, LENGTH_MAX);
+    rect.width = (int)node_whole(node, width, NODE_REQUIRED, 0, LENGTH_MAX);
+    rect.height = (int)node_whole(node, height, NODE_REQUIRED, 0, LENGTH_MAX);
+    return rect;
+}
+
+// In JSON a rotated frame has its upright size.
 static Patch read_patch(const Node *node, const Image *image) {
     Node stored = node_member(node, "frame");
     node_expect(&stored, VALUE_MAP);
-    int x = (int)node_whole(&stored, "x", NODE_REQUIRED, 0, LENGTH_MAX);
-    int y = (int)node_whole(&stored, "y", NODE_REQUIRED, 0, LENGTH_MAX);
-    int width = (int)node_whole(&stored, "w", NODE_REQUIRED, 0, LENGTH_MAX);
-    int height = (int)node_whole(&stored, "h", NODE_REQUIRED, 0, LENGTH_MAX);
-    Patch patch = {.image = image, .source = {x, y, width, height}, .box = {0, 0, width, height}};
-    if (node_flag(node, "rotated", false)) {
-        patch.source = (IntRect){x, y, height, width};
-        patch.orient = ORIENT_TRANSPOSE | ORIENT_FLIP_Y;
-    }
-    if (x + patch.source.width > image->width || y + patch.source.height > image->height) {
-        node_fail(&stored, "%d x %d pixels at (%d, %d) lie outside the image, which is %d x %d",
-                  patch.source.width, patch.source.height, x, y, image->width, image->height);
-    }
+    bool rotated = node_flag(node, "rotated", false);
+    IntRect rect = read_rect(&stored, rotated ? "h" : "w", rotated ? "w" : "h");
+    Patch patch = cut_patch(&stored, image, rect, rotated);
     Node trimmed = node_map(node, "spriteSourceSize");
     patch.box.x = node_number(&trimmed, "x", 0, -LENGTH_MAX, LENGTH_MAX);
     patch.box.y = node_number(&trimmed, "y", 0, -LENGTH_MAX, LENGTH_MAX);
     return patch;
+}
+
+static void add_frame(Atlas *atlas, const Node *node, const char *name, Frame frame) {
+    frame.name = loader_string(atlas->loader, node, name);
+    if (!node_ok(node)) {
+        error_prefix(node->err, "frame \"%s\": ", name);
+    } else if (name_frame(atlas->sheet, name)) {
+        atlas->frames[atlas->sheet->frame_count++] = frame;
+    } else {
+        node_no_memory(node);
+    }
 }
 
 static void read_frame(Atlas *atlas, const Node *node, const Image *image) {
@@ -70,13 +109,46 @@ static void read_frame(Atlas *atlas, const Node *node, const Image *image) {
         frame.pivot.y = node_number(&pivot, "y", NODE_REQUIRED, -LENGTH_MAX, LENGTH_MAX);
     }
     frame.duration = node_number(node, "duration", 0, 0, 1e12);
-    frame.name = loader_string(atlas->loader, node, name);
-    if (!node_ok(node)) {
-        error_prefix(node->err, "frame \"%s\": ", name);
-    } else if (name_frame(atlas->sheet, name)) {
-        atlas->frames[atlas->sheet->frame_count++] = frame;
-    } else {
-        node_no_memory(node);
+    add_frame(atlas, node, name, frame);
+}
+
+// In XML a rotated frame has its stored size, and the whole frame is placed from the trimmed one.
+static void read_sub_texture(Atlas *atlas, const Node *node, const Image *image) {
+    const char *name = node_string(node, "name", "");
+    IntRect stored = read_rect(node, "width", "height");
+    Frame frame = {.patch = cut_patch(node, image, stored, node_flag(node, "rotated", false))};
+    Rect *box = &frame.patch.box;
+    box->x = 0 - node_number(node, "frameX", 0, -LENGTH_MAX, LENGTH_MAX);
+    box->y = 0 - node_number(node, "frameY", 0, -LENGTH_MAX, LENGTH_MAX);
+    double width = node_number(node, "frameWidth", 0, 0, LENGTH_MAX);
+    double height = node_number(node, "frameHeight", 0, 0, LENGTH_MAX);
+    frame.size = (Size){width ? width : box->width, height ? height : box->height};
+    add_frame(atlas, node, name, frame);
+}
+
+// In Kenney's packs `imagePath` names no file, and the image has the atlas's own name.
+static const Image *read_image_path(const Atlas *atlas, const Node *root) {
+    const char *own = path_base(atlas->file->path ? atlas->file->path : "");
+    const char *ending = strrchr(own, '.');
+    char twin[NAME_MAX + sizeof ".png"];
+    snprintf(twin, sizeof twin, "%.*s.png", ending ? (int)(ending - own) : 0, own);
+    const char *src = node_string(root, "imagePath", "");
+    if (!*src && !ending) {
+        node_fail(root, NO_IMAGE);
+    }
+    File file;
+    if (!node_ok(root) || !files_open_either(atlas->loader->files, atlas->file, *src ? src : twin,
+                                             ending ? twin : NULL, &file, root->err)) {
+        return NULL;
+    }
+    return loader_image(atlas->loader, &file, 0, root->err);
+}
+
+static void read_xml_page(Atlas *atlas, const Node *frames, const Image *image) {
+    image = image ? image : read_image_path(atlas, frames->parent);
+    for (uint32_t i = 0; image && i < node_count(frames); i++) {
+        Node frame = node_at(frames, i);
+        read_sub_texture(atlas, &frame, image);
     }
 }
 
@@ -85,7 +157,7 @@ static void read_page(Atlas *atlas, const Node *page, const Image *image) {
     Node meta = node_map(page, "meta");
     Node src = node_member(value_get(meta.value, "image") ? &meta : page, "image");
     if (!image && !src.value) {
-        node_fail(page, "the atlas names no image: give its asset an `image`");
+        node_fail(page, NO_IMAGE);
     }
     if (!image) {
         image = loader_image_at(atlas->loader, atlas->file, &src, 0);
@@ -100,38 +172,52 @@ static void read_page(Atlas *atlas, const Node *page, const Image *image) {
     }
 }
 
-static void read_tags(Atlas *atlas, const Node *root) {
-    enum { REVERSE = 1, PINGPONG = 2 };
-    static const char *const DIRECTIONS[] = {"forward", "reverse", "pingpong", "pingpong_reverse",
-                                             NULL};
-    Node meta = node_map(root, "meta");
-    Node list = node_list(&meta, "frameTags");
-    Tag *tags = loader_alloc(atlas->loader, root, node_count(&list), sizeof *tags);
-    double last = atlas->sheet->frame_count - 1.0;
-    for (uint32_t i = 0; tags && i < node_count(&list); i++) {
-        Node node = node_at(&list, i);
-        node_expect(&node, VALUE_MAP);
-        const char *name = node_string(&node, "name", "");
-        unsigned direction = node_choice(&node, "direction", DIRECTIONS);
-        Tag *tag = &tags[atlas->sheet->tag_count++];
-        tag->name = loader_string(atlas->loader, &node, name);
-        tag->from = (uint32_t)node_whole(&node, "from", NODE_REQUIRED, 0, last);
-        tag->to = (uint32_t)node_whole(&node, "to", NODE_REQUIRED, tag->from, last);
-        tag->plays = (uint32_t)node_whole(&node, "repeat", 0, 0, UINT32_MAX);
-        tag->reverse = direction & REVERSE;
-        tag->pingpong = direction & PINGPONG;
-        if (!node_ok(&node)) {
-            error_prefix(node.err, "tag \"%s\": ", name);
+// One of Pixi's `animations`, which loops at the pace of an AnimatedSprite unless it is timed.
+static void read_pixi_list(Atlas *atlas, const Node *lists, uint32_t index, Tag *tag) {
+    enum { PIXI_RATE = 60 };
+    Node list = node_at(lists, index);
+    Error fault = {0};
+    list.err = &fault;
+    if (node_expect(&list, VALUE_LIST) && !node_count(&list)) {
+        node_fail(&list, "the list has no frames");
+    }
+    uint32_t *frames = loader_alloc(atlas->loader, lists, node_count(&list), sizeof *frames);
+    *tag = (Tag){.name = loader_string(atlas->loader, lists, list.key), .frames = frames};
+    for (uint32_t i = 0; frames && i < node_count(&list); i++) {
+        Node name = node_at(&list, i);
+        Atom atom = atoms_find_string(&atlas->sheet->frame_names, node_string(&name, NULL, ""));
+        if (atom) {
+            frames[tag->frame_count++] = atom - 1;
+            tag->rate = atlas->frames[atom - 1].duration > 0 ? tag->rate : PIXI_RATE;
+        } else {
+            node_expected(&name, "the name of one of the atlas's frames");
         }
     }
+    tag->fault = fault.code ? loader_string(atlas->loader, lists, fault.message) : NULL;
+}
+
+static void read_tags(Atlas *atlas, const Node *root) {
+    Node meta = node_map(root, "meta");
+    Node tagged = node_list(&meta, "frameTags"), lists = node_member(root, "animations");
+    uint32_t first_list = node_count(&tagged);
+    uint32_t count = first_list + (value_is(lists.value, VALUE_MAP) ? node_count(&lists) : 0);
+    Tag *tags = loader_alloc(atlas->loader, root, count, sizeof *tags);
+    if (!tags) {
+        return;
+    }
+    aseprite_read_tags(atlas->loader, &tagged, atlas->sheet, tags);
+    for (uint32_t i = first_list; i < count && node_ok(root); i++) {
+        read_pixi_list(atlas, &lists, i - first_list, &tags[i]);
+    }
     atlas->sheet->tags = tags;
+    atlas->sheet->tag_count = count;
 }
 
 const Sheet *atlas_read(Loader *loader, const File *file, const Node *root, const Image *image) {
     if (!atlas_is(root->value)) {
-        node_fail(root, "this is no atlas: it has neither `frames` nor `textures`");
+        node_fail(root, "this is no atlas: it has no `frames`, `textures` or `TextureAtlas`");
     }
-    Node frames = node_member(root, "frames");
+    Node frames = node_member(root, is_xml(root->value) ? "SubTexture" : "frames");
     Node pages = frames.value ? (Node){.err = root->err} : node_list(root, "textures");
     size_t count = node_count(&frames);
     for (uint32_t i = 0; i < node_count(&pages); i++) {
@@ -150,7 +236,9 @@ const Sheet *atlas_read(Loader *loader, const File *file, const Node *root, cons
         return NULL;
     }
     atlas.sheet->frames = atlas.frames;
-    if (frames.value) {
+    if (frames.value && is_xml(root->value)) {
+        read_xml_page(&atlas, &frames, image);
+    } else if (frames.value) {
         read_page(&atlas, root, image);
     }
     for (uint32_t i = 0; i < node_count(&pages); i++) {
@@ -158,7 +246,8 @@ const Sheet *atlas_read(Loader *loader, const File *file, const Node *root, cons
         read_page(&atlas, &page, image);
     }
     if (!atlas.sheet->frame_count) {
-        node_fail(root, "the atlas has no frames");
+        node_fail(root, "the atlas has no frames%s",
+                  is_xml(root->value) ? ": export it for Starling, with SubTexture elements" : "");
     }
     read_tags(&atlas, root);
     loader->assets->decoded_bytes += atoms_weight(&atlas.sheet->frame_names);

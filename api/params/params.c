@@ -10,6 +10,10 @@ static double or_zero(double number) {
 }
 
 ViewDesc params_view(const Params *params) {
+    Background background = {0};
+    if (params->background) {
+        background_parse(params->background, &background);
+    }
     return (ViewDesc){
         .size = {.scale = or_zero(params->scale),
                  .width = (int)or_zero(params->width),
@@ -25,6 +29,7 @@ ViewDesc params_view(const Params *params) {
         .hide = params->hide.items,
         .hide_count = params->hide.count,
         .debug = params->debug,
+        .background = background,
     };
 }
 

@@ -65,6 +65,7 @@ typedef struct Params {
     double scroll_x, scroll_y, zoom;
     Names hide;
     bool debug;
+    const char *background; // Known to be one that background_parse reads.
 
     Names objects, fields;
     Override *overrides;

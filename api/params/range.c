@@ -121,7 +121,7 @@ bool range_movie(const Range *range, const Params *params, const Document *docum
         .fps = range->fps,
         .duration_ms = range->duration_ms,
         .plays = isnan(params->loop) ? 0 : (int)params->loop,
-        .transparent = document->translucent,
+        .transparent = background_is_translucent(view.background, document),
         .best = params->compression,
     };
     return true;

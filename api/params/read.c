@@ -258,6 +258,10 @@ bool params_read(Params *params, unsigned uses, const Argument *arguments, size_
         !settle_format(params, ending, err)) {
         return false;
     }
+    if (params->background && !background_parse(params->background, &(Background){0})) {
+        return refuse(param_find("background"), "map, or a colour such as ff8800 or teal",
+                      params->background, err);
+    }
     bool has_end = !isnan(params->to) || !isnan(params->to_tick);
     if (params->pace < 0) {
         params->pace = has_end || uses & (USE_FRAME | USE_STATE) ? PACE_FAST : PACE_REALTIME;

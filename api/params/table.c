@@ -79,6 +79,8 @@ const ParamInfo PARAM_INFO[] = {
      .help = "The camera's zoom, for this view alone"},
     {"hide", PARAM_NAMES, PICTURES, AT(hide),
      .help = "Ids and groups to leave out of the picture"},
+    {"background", PARAM_TEXT, PICTURES, AT(background),
+     .help = "A colour in place of the scene's, or map for a Tiled map's own"},
     {"debug", PARAM_BOOL, PICTURES, AT(debug),
      .help = "Outlines bodies, solid tiles and Tiled shapes"},
 

@@ -2,12 +2,14 @@
 #include "api/tiled/document.h"
 
 #include "api/files/data_uri.h"
+#include "api/files/foreign.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/tiled/map.h"
 
 bool tiled_is_map(const void *text, size_t size, const Value *parsed) {
-    return parsed ? tiled_tree_is_map(parsed) : tiled_first_character(text, size) == '<';
+    return parsed ? tiled_tree_is_map(parsed) || !foreign_check_tree(parsed, &(Error){0})
+                  : tiled_first_character(text, size) == '<';
 }
 
 static bool measure(const void *text, size_t size, const Value *parsed, const Limits *limits,
@@ -47,7 +49,7 @@ static const char *make_src(const void *text, size_t size, const Value *parsed, 
 bool tiled_as_document(const void *text, size_t size, const Value *parsed, const Limits *limits,
                        const Halt *halt, Arena *arena, Value *out, Error *err) {
     Rect box = {0};
-    if (!measure(text, size, parsed, limits, halt, &box, err)) {
+    if (!foreign_check_tree(parsed, err) || !measure(text, size, parsed, limits, halt, &box, err)) {
         return false;
     }
     Buffer json = {0};

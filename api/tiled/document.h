@@ -1,6 +1,7 @@
 // Where Tiled maps meet documents. Both directions give ordinary document values.
 #pragma once
 
+#include "api/files/files.h"
 #include "core/base/halt.h"
 #include "core/base/limits.h"
 #include "core/base/value.h"
@@ -17,17 +18,24 @@ bool tiled_is_map(const void *text, size_t size, const Value *parsed);
 bool tiled_as_document(const void *text, size_t size, const Value *parsed, const Limits *limits,
                        const Halt *halt, Arena *arena, Value *out, Error *err);
 
+// Makes, in `arena`, the document that shows a world whose own path is `name`, or NULL. It names
+// each map, also those that a pattern has found, so once stored it no longer looks for any.
+bool tiled_world_as_document(const Value *world, const char *name, Files *files,
+                             const Limits *limits, const Halt *halt, Arena *arena, Value *out,
+                             Error *err);
+
 typedef struct SpawnDesc {
     const TileMap *map;
     const Value *spawn; // The tilemap's: from class or name to prefab.
     Affine placement;   // From the map's pixels to the space that the tilemap is in.
-    // Whether an object made from `prefab` has that property, and the prefab leaves it out.
-    bool (*wants)(const void *user, const char *prefab, const char *property);
+    // Whether an object made from `prefab` has that property, and whether the prefab gives it.
+    bool (*has)(const void *user, const char *prefab, const char *property);
+    bool (*gives)(const void *user, const char *prefab, const char *property);
     const Value *(*data)(const void *user, const char *prefab); // Its own `data`, or NULL.
     const void *user;
     const Limits *limits;
 } SpawnDesc;
 
 // Makes, in `arena`, the list of what a tilemap spawns, in order:
-// {"prefab", "x", "y"}, and where they apply "width", "height" and "data".
+// {"prefab", "x", "y"}, and where they apply its size, turn, flips and "data".
 bool tiled_spawns(const SpawnDesc *desc, Arena *arena, Value *out, Error *err);

@@ -1,3 +1,4 @@
+#include "api/files/foreign.h"
 #include "api/json/parse.h"
 #include "api/tiled/map.h"
 #include "api/tiled/reader.h"
@@ -20,7 +21,9 @@ char tiled_first_character(const void *bytes, size_t size) {
 bool tiled_parse(const void *bytes, size_t size, const Limits *limits, Arena *arena, Value *out,
                  Error *err) {
     bool is_xml = tiled_first_character(bytes, size) == '<';
-    return (is_xml ? xml_parse : json_parse)(bytes, size, limits, arena, out, err);
+    return foreign_check_text(bytes, size, err) &&
+           (is_xml ? xml_parse : json_parse)(bytes, size, limits, arena, out, err) &&
+           foreign_check_tree(out, err);
 }
 
 const void *tiled_read_file(Loader *loader, const File *holder, const Node *src, FileReader read) {

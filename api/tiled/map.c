@@ -49,6 +49,9 @@ static void read_grid(MapReader *reader, const Node *root) {
     }
     map->parallax_origin.x = node_number(root, "parallaxoriginx", 0, -PIXELS_MAX, PIXELS_MAX);
     map->parallax_origin.y = node_number(root, "parallaxoriginy", 0, -PIXELS_MAX, PIXELS_MAX);
+    // As in Tiled, a background that is no colour is none.
+    Node lenient = {.value = root->value, .err = &(Error){0}};
+    map->background = tiled_read_color(&lenient, "backgroundcolor", COLOR_CLEAR);
 }
 
 static int compare_ranges(const void *first, const void *second) {

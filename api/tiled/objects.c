@@ -1,5 +1,6 @@
 // Object layers, and the templates that their objects may start from.
 #include "api/tiled/reader.h"
+#include "core/base/hash.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,6 +50,33 @@ static void read_points(Loader *loader, const Node *node, MapObject *object) {
     }
 }
 
+static const MapText *read_text(Loader *loader, const Node *node) {
+    static const char *const ACROSS[] = {"left", "center", "right", "justify", NULL};
+    static const char *const DOWN[] = {"top", "center", "bottom", NULL};
+    static const double SHARES[] = {0, 0.5, 1, 0};
+    MapText *text = loader_alloc(loader, node, 1, sizeof *text);
+    const char *written = node_string(node, "text", "");
+    if (!text || !LIMIT_CHECK(loader->limits, text_bytes, strlen(written), node->err)) {
+        return NULL;
+    }
+    text->text = loader_string(loader, node, written);
+    text->size = strlen(written);
+    text->hash = hash_bytes(written, text->size);
+    text->family = loader_string(loader, node, node_string(node, "fontfamily", ""));
+    // Tiled writes -1 for a font whose size is in points.
+    text->font_size = node_number(node, "pixelsize", 16, -1, 16384);
+    text->font_size = text->font_size > 0 ? text->font_size : 16;
+    text->color = tiled_read_color(node, "color", COLOR_BLACK);
+    text->wraps = node_flag(node, "wrap", false);
+    text->bold = node_flag(node, "bold", false);
+    text->italic = node_flag(node, "italic", false);
+    text->underline = node_flag(node, "underline", false);
+    text->strikeout = node_flag(node, "strikeout", false);
+    text->align.x = SHARES[node_choice(node, "halign", ACROSS)];
+    text->align.y = SHARES[node_choice(node, "valign", DOWN)];
+    return text;
+}
+
 static void read_shape(Loader *loader, const Node *node, MapObject *object) {
     static const char *const KEYS[] = {[SHAPE_ELLIPSE] = "ellipse",
                                        [SHAPE_POINT] = "point",
@@ -66,6 +94,8 @@ static void read_shape(Loader *loader, const Node *node, MapObject *object) {
         object->point_count = 0;
         if (has_points) {
             read_points(loader, &mark, object);
+        } else if (shape == SHAPE_TEXT) {
+            object->text = read_text(loader, &mark);
         }
     }
     if (object->shape == SHAPE_POINT) {

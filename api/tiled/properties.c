@@ -8,7 +8,14 @@ static Value copy_text(Loader *loader, const Node *node, const char *text) {
     return copy ? value_string(copy) : (Value){0};
 }
 
-// Untyped JSON, as Tiled writes the members of a class, and all properties before 1.2.
+static Value read_value(Loader *loader, const Node *property);
+
+static bool is_typed(const Value *item) {
+    return value_is(value_get(item, "type"), VALUE_STRING) && value_get(item, "value");
+}
+
+// Untyped JSON, as Tiled writes the members of a class, and all properties before 1.2. The items
+// of a list keep their types even there.
 static Value copy_value(Loader *loader, const Node *node) {
     if (!node->value) {
         return (Value){0};
@@ -28,13 +35,11 @@ static Value copy_value(Loader *loader, const Node *node) {
             copy.members[i] =
                 (Member){loader_string(loader, node, inner.key), copy_value(loader, &inner)};
         } else {
-            copy.items[i] = copy_value(loader, &inner);
+            copy.items[i] = (is_typed(inner.value) ? read_value : copy_value)(loader, &inner);
         }
     }
     return node_ok(node) ? copy : (Value){0};
 }
-
-static Value read_value(Loader *loader, const Node *property);
 
 // Each item is like a property without a name. In XML an empty list has no `value`.
 static Value read_list(Loader *loader, const Node *property) {

@@ -1,5 +1,6 @@
 // The objects that a tilemap's `spawn` makes.
 #include "api/tiled/document.h"
+#include "core/base/maths.h"
 #include "core/sim/tile_map.h"
 
 #include <math.h>
@@ -66,39 +67,106 @@ static bool make_data(Spawner *spawner, const MapObject *object, const char *pre
     return out->members || error_no_memory(spawner->err);
 }
 
+// One object, as it would be written in a document.
+typedef struct Draft {
+    const SpawnDesc *desc;
+    const char *prefab;
+    Member members[9];
+    uint32_t count;
+} Draft;
+
+static bool has(const Draft *draft, const char *property) {
+    return draft->desc->has(draft->desc->user, draft->prefab, property);
+}
+
+static bool gives(const Draft *draft, const char *property) {
+    return draft->desc->gives(draft->desc->user, draft->prefab, property);
+}
+
+// What the prefab says comes first.
+static void offer(Draft *draft, const char *property, Value value) {
+    if (has(draft, property) && !gives(draft, property)) {
+        draft->members[draft->count++] = (Member){property, value};
+    }
+}
+
+static void offer_size(Draft *draft, Size size) {
+    static const char *const KEYS[][3] = {{"width", "displayWidth", "scaleX"},
+                                          {"height", "displayHeight", "scaleY"}};
+    const double sides[] = {size.width, size.height};
+    bool has_sides = has(draft, "width");
+    bool stretches = has(draft, "play") && !gives(draft, "scale");
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (sides[i] > 0 && (has_sides || (stretches && !gives(draft, KEYS[i][2])))) {
+            offer(draft, KEYS[i][!has_sides], value_number(sides[i]));
+        }
+    }
+    if (!has_sides && size.width > 0 && size.height > 0) {
+        offer(draft, "radius", value_number(maths_min(size.width, size.height) / 2));
+    }
+}
+
+// An object has no diagonal flip, so that becomes a quarter turn. A tilemap that is itself turned
+// or mirrored takes its objects along.
+static void offer_turn(Draft *draft, const TilePose *pose) {
+    const Affine *m = &draft->desc->placement;
+    bool is_diagonal = pose->flips & CELL_DIAGONAL, is_mirrored = m->a * m->d < m->b * m->c;
+    bool flip_x = pose->flips & (is_diagonal ? CELL_FLIP_Y : CELL_FLIP_X);
+    bool flip_y = is_diagonal ? !(pose->flips & CELL_FLIP_X) : pose->flips & CELL_FLIP_Y;
+    double sign = is_mirrored ? -1 : 1;
+    double angle = maths_atan2(sign * m->b + 0.0, sign * m->a) * (180 / MATHS_PI) +
+                   sign * (pose->turn + (is_diagonal ? 90 : 0));
+    if (angle != 0 && !gives(draft, "rotation")) {
+        offer(draft, "angle", value_number(angle));
+    }
+    if (flip_x != is_mirrored) {
+        offer(draft, "flipX", value_bool(true));
+    }
+    if (flip_y) {
+        offer(draft, "flipY", value_bool(true));
+    }
+}
+
+// How long a side that is turned by `degrees` becomes, once the tilemap's scale has counted.
+static double scale_side(const Affine *m, double side, double degrees) {
+    double across = m->a * m->a + m->b * m->b, down = m->c * m->c + m->d * m->d;
+    double share = affine_place(0, 0, maths_radians(degrees), 1, 1).b;
+    return fabs(side) * sqrt(fabs(share) == 1 ? down : across + (down - across) * share * share);
+}
+
 static bool add(Spawner *spawner, const MapLayer *layer, const MapObject *object,
                 const Value *prefab) {
     const SpawnDesc *desc = spawner->desc;
     Affine from_layer = desc->placement;
     affine_shift(&from_layer, layer->offset.x, layer->offset.y);
-    Affine place = map_object_transform(desc->map, object);
-    Rect box = map_object_box(desc->map, object);
-    Point centre = affine_apply(&place, (Point){box.x + box.width / 2, box.y + box.height / 2});
+    TilePose pose = map_object_pose(desc->map, object, map_object_box(desc->map, object));
+    Rect box = pose.box;
+    Point centre =
+        affine_apply(&pose.place, (Point){box.x + box.width / 2, box.y + box.height / 2});
     centre = affine_apply(&from_layer, centre);
-    const Affine *m = &desc->placement;
-    const Member sides[] = {
-        {"width", value_number(fabs(box.width) * sqrt(m->a * m->a + m->b * m->b))},
-        {"height", value_number(fabs(box.height) * sqrt(m->c * m->c + m->d * m->d))},
-    };
-    if (!isfinite(centre.x + centre.y + sides[0].value.number + sides[1].value.number)) {
+    double turn = pose.turn + (pose.flips & CELL_DIAGONAL ? 90 : 0);
+    Size size = {scale_side(&desc->placement, object->size.width, turn),
+                 scale_side(&desc->placement, object->size.height, turn + 90)};
+    if (!isfinite(centre.x + centre.y + size.width + size.height)) {
         return error_set(spawner->err, ERROR_VALUE, "the map's scale puts an object out of reach");
     }
 
-    Member members[6] = {
-        {"prefab", *prefab}, {"x", value_number(centre.x)}, {"y", value_number(centre.y)}};
-    Value made = {.type = VALUE_MAP, .count = 3}, data = {0};
-    for (size_t i = 0; object->shape == SHAPE_RECTANGLE && i < COUNT_OF(sides); i++) {
-        if (sides[i].value.number > 0 && desc->wants(desc->user, prefab->string, sides[i].key)) {
-            members[made.count++] = sides[i];
-        }
-    }
+    Draft draft = {
+        desc,
+        prefab->string,
+        {{"prefab", *prefab}, {"x", value_number(centre.x)}, {"y", value_number(centre.y)}},
+        3};
+    offer_size(&draft, object->point_count ? (Size){0} : size);
+    offer_turn(&draft, &pose);
+    Value data = {0};
     if (!make_data(spawner, object, prefab->string, &data)) {
         return false;
     }
     if (data.type == VALUE_MAP) {
-        members[made.count++] = (Member){"data", data};
+        draft.members[draft.count++] = (Member){"data", data};
     }
-    made.members = arena_copy(spawner->arena, members, made.count * sizeof *members);
+    Value made = {.type = VALUE_MAP, .count = draft.count};
+    made.members = arena_copy(spawner->arena, draft.members, made.count * sizeof(Member));
     return (made.members && ARRAY_PUSH(&spawner->made, made)) || error_no_memory(spawner->err);
 }
 

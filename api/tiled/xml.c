@@ -48,11 +48,12 @@ static const Element ELEMENTS[] = {
     {"point", "object", ROLE_MEMBER, .key = "point"},
     {"polygon", "object", ROLE_MEMBER, .key = "polygon"},
     {"polyline", "object", ROLE_MEMBER, .key = "polyline"},
-    {"text", "object", ROLE_MEMBER, .key = "text"},
+    {"text", "object", ROLE_MEMBER, .key = "text", .text = "text"},
     {"properties", NULL, .role = ROLE_MERGED},
     {"property", "properties", ROLE_ITEM, .key = "properties", .text = "text"},
     {"item", "property", ROLE_ITEM, .key = "value", .text = "text"},
     {"item", "item", ROLE_ITEM, .key = "value", .text = "text"},
+    {"SubTexture", "TextureAtlas", ROLE_ITEM, .key = "SubTexture"},
 };
 
 // An element that has begun and not ended. Its arrays are used again by its later siblings.

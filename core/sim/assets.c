@@ -27,6 +27,15 @@ bool sheet_cut(Sheet *sheet, const Image *image) {
     return sheet->frame_count > 0;
 }
 
+const Tag *sheet_find_tag(const Sheet *sheet, const char *name) {
+    for (uint32_t i = 0; i < sheet->tag_count; i++) {
+        if (strcmp(sheet->tags[i].name, name) == 0) {
+            return &sheet->tags[i];
+        }
+    }
+    return NULL;
+}
+
 Assets *assets_create(void) {
     Assets *assets = MEM_NEW(Assets);
     if (assets) {

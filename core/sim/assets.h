@@ -18,12 +18,15 @@ typedef struct Frame {
     double duration; // In ms, for Aseprite's frames.
 } Frame;
 
-// A run of frames that Aseprite has named.
+// An animation that an atlas has named: a tag of Aseprite's, or a list of Pixi's.
 typedef struct Tag {
     const char *name;
-    uint32_t from, to; // Both included.
+    const char *fault; // Why it cannot be played, or NULL. If not, it has at least one frame.
+    const uint32_t *frames;
+    uint32_t frame_count;
     bool reverse, pingpong;
     uint32_t plays; // 0 for ever.
+    double rate;    // Frames a second; 0 if each frame lasts its own duration.
 } Tag;
 
 // Frames, either listed or cut from a grid. A plain image is a grid of one.
@@ -40,6 +43,7 @@ typedef struct Sheet {
 
 // Cuts `image` into the grid that `sheet` describes. False if not one frame fits.
 bool sheet_cut(Sheet *sheet, const Image *image);
+const Tag *sheet_find_tag(const Sheet *sheet, const char *name); // The first; or NULL.
 // `index` is below `frame_count`.
 static inline Frame sheet_frame(const Sheet *sheet, uint32_t index) {
     if (sheet->frames) {

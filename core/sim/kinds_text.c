@@ -109,12 +109,23 @@ static bool may_lack_tags(const Document *document) {
     return false;
 }
 
+// A tag that cannot be played has become no animation.
+static bool refuse_animation(Reading *reading, const Value *name, const Path *path) {
+    ARRAY_EACH(asset, &reading->document->assets->list) {
+        const Tag *tag = asset->sheet ? sheet_find_tag(asset->sheet, name->string) : NULL;
+        if (tag && tag->fault) {
+            return errors_add(reading->errors, ERROR_FILE, path, "atlas \"%s\": tag %s: %s",
+                              asset->name, value_show(name).text, tag->fault);
+        }
+    }
+    return refuse_name(reading, name, path, "animation", NAMES_ANIMATION);
+}
+
 static bool read_animation(const Property *property, const Value *value, const Path *path,
                            Reading *reading, double *out) {
     return read_name(property, value, path, reading, out) &&
            (document_named(reading->document, (Atom)*out)->animation ||
-            (!may_lack_tags(reading->document) &&
-             refuse_name(reading, value, path, "animation", NAMES_ANIMATION)));
+            (!may_lack_tags(reading->document) && refuse_animation(reading, value, path)));
 }
 
 const Kind KIND_ANIMATION = {"animation", STORE_ATOM, MIX_NEVER, read_animation, show_name};

@@ -114,18 +114,22 @@ Rect tile_box_in_slot(const TileSet *set, Size size, Rect slot) {
     return box;
 }
 
+// A tile that is flipped diagonally lies on its side, and its slot keeps its bottom left corner.
+static Rect lay_on_side(const TileMap *map, Rect box, Size slot, TileCell cell) {
+    if (!(cell & CELL_DIAGONAL) || map->orientation == MAP_HEXAGONAL) {
+        return box;
+    }
+    double lean = (slot.height - slot.width) / 2, swap = (box.width - box.height) / 2;
+    return (Rect){box.x + lean + swap, box.y + lean - swap, box.height, box.width};
+}
+
 Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell) {
     Size slot = set->fills_cell ? (Size){map->tile_width, map->tile_height} : size;
     Rect box = tile_box_in_slot(set, size, (Rect){0, -slot.height, slot.width, slot.height});
-    if ((cell & CELL_DIAGONAL) && map->orientation != MAP_HEXAGONAL) {
-        // It lies on its side, and its slot still stands on the anchor.
-        double lean = (slot.height - slot.width) / 2, swap = (box.width - box.height) / 2;
-        box = (Rect){box.x + lean + swap, box.y + lean - swap, box.height, box.width};
-    }
-    return box;
+    return lay_on_side(map, box, slot, cell);
 }
 
-static Rect rect_union(Rect a, Rect b) {
+Rect rect_union(Rect a, Rect b) {
     double x = maths_min(a.x, b.x), y = maths_min(a.y, b.y);
     return (Rect){x, y, maths_max(a.x + a.width, b.x + b.width) - x,
                   maths_max(a.y + a.height, b.y + b.height) - y};
@@ -169,4 +173,21 @@ Rect map_object_box(const TileMap *map, const MapObject *object) {
         box = i ? rect_union(box, point) : point;
     }
     return box;
+}
+
+TilePose map_object_pose(const TileMap *map, const MapObject *object, Rect box) {
+    TileCell flips = object->flips;
+    TilePose pose = {.place = map_object_transform(map, object),
+                     .box = lay_on_side(map, box, object->size, flips),
+                     .flips = flips & ~CELL_TURN_120};
+    if (map->orientation == MAP_HEXAGONAL && (flips & (CELL_DIAGONAL | CELL_TURN_120))) {
+        Point centre = {box.x + box.width / 2, box.y + box.height / 2};
+        pose.turn = (flips & CELL_DIAGONAL ? 60 : 0) + (flips & CELL_TURN_120 ? 120 : 0);
+        pose.flips &= ~CELL_DIAGONAL;
+        Affine turn = affine_place(centre.x, centre.y, maths_radians(pose.turn), 1, 1);
+        affine_shift(&turn, -centre.x, -centre.y);
+        pose.place = affine_multiply(&pose.place, &turn);
+    }
+    pose.turn += object->rotation;
+    return pose;
 }

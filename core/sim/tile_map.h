@@ -77,6 +77,17 @@ typedef enum MapShape {
     SHAPE_TILE,
 } MapShape;
 
+typedef struct MapText {
+    const char *text;
+    size_t size;
+    uint64_t hash;      // hash_bytes of the text.
+    const char *family; // The name of its font.
+    double font_size;
+    Color color;
+    bool wraps, bold, italic, underline, strikeout;
+    Point align; // The shares of the box's spare room that lie to the left of it, and above it.
+} MapText;
+
 typedef struct MapObject {
     const char *name, *class_name;
     const char *type; // Only where a file gives both `class` and `type`; else "".
@@ -90,6 +101,7 @@ typedef struct MapObject {
     uint32_t point_count;
     TileRef tile;
     TileCell flips;
+    const MapText *text; // For SHAPE_TEXT.
     Value properties, template_properties;
 } MapObject;
 
@@ -134,6 +146,7 @@ struct TileMap {
     bool infinite;
     IntRect extent; // In cells. Of an infinite map, the blocks that hold tiles.
     Point parallax_origin;
+    Color background; // Clear if it has none.
 
     const TileRange *ranges; // By `first`.
     uint32_t range_count;
@@ -162,6 +175,8 @@ size_t map_object_names(const MapObject *object, const char *names[OBJECT_NAMES_
 
 // Where things are: tile_geometry.c.
 
+Rect rect_union(Rect a, Rect b); // The least that holds both.
+
 Point tile_map_anchor(const TileMap *map, int column, int row); // The bottom left of a cell's box.
 // At least the cells whose anchors lie in `area`.
 IntRect tile_map_cells_in(const TileMap *map, Rect area);
@@ -178,3 +193,14 @@ Rect tile_box_in_slot(const TileSet *set, Size size, Rect slot);
 // From an object's own space to the map's, without its layer's offset.
 Affine map_object_transform(const TileMap *map, const MapObject *object);
 Rect map_object_box(const TileMap *map, const MapObject *object); // In its own space.
+
+// How an object lies once its flips have counted.
+typedef struct TilePose {
+    Affine place; // From the space of `box` to the map's, without the layer's offset.
+    Rect box;
+    TileCell flips; // Of the picture, within `box`.
+    double turn;    // Of `place`, in degrees.
+} TilePose;
+
+// `box` is the object's own, or that of its tile's picture.
+TilePose map_object_pose(const TileMap *map, const MapObject *object, Rect box);

@@ -112,7 +112,7 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     if (!skip_behind_curtain(world, &drawing, &layout)) {
         return false;
     }
-    draw_list_begin(list, &layout, scene->spec->background);
+    draw_list_begin(list, &layout, background_color(view->background, scene));
     if (!world_walk(world, &drawing.walk)) {
         return false;
     }

@@ -1,6 +1,7 @@
 // Looks at a world through its camera. Drawing changes nothing in the simulation.
 #pragma once
 
+#include "core/sim/background.h"
 #include "core/sim/world.h"
 
 // Zero is the document's own view.
@@ -12,6 +13,7 @@ typedef struct ViewDesc {
     const char *const *hide; // Ids and groups.
     size_t hide_count;
     bool debug;
+    Background background;
     const Halt *halt; // May be NULL.
 } ViewDesc;
 

@@ -44,7 +44,9 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
         return;
     }
     Rect box = tile_box_in_slot(object->tile.set, frame.size, map_object_box(map, object));
-    Affine place = map_object_transform(map, object);
+    TilePose pose = map_object_pose(map, object, box);
+    Affine place = pose.place;
+    box = pose.box;
     Rect bounds = affine_bounds(&place, box);
     if (!overlaps((Rect){bounds.x - 1, bounds.y - 1, bounds.width + 2, bounds.height + 2},
                   brush->visible) ||
@@ -55,7 +57,7 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
     place.f += brush->layer->offset.y;
     Paint paint = brush->paint;
     paint.alpha *= object->opacity;
-    if (object->rotation == 0) {
+    if (object->rotation == 0 && pose.turn == 0) {
         // Sharing the layer's transform keeps objects that touch free of seams.
         box.x += place.e;
         box.y += place.f;
@@ -66,8 +68,7 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
     } else {
         paint.transform = affine_multiply(&brush->paint.transform, &place);
     }
-    TileCell flips = object->flips & (CELL_FLIP_X | CELL_FLIP_Y);
-    Patch patch = brush_patch(brush, object->tile, flips, box);
+    Patch patch = brush_patch(brush, object->tile, pose.flips, box);
     draw_patch(brush->canvas->list, &paint, &patch);
 }
 
@@ -77,6 +78,9 @@ static bool draw_objects(const Brush *brush) {
         const MapObject *object = &layer->objects[layer->draw_order[i]];
         if (object->visible && object->shape == SHAPE_TILE) {
             draw_tile_object(brush, object);
+        } else if (object->visible && object->shape == SHAPE_TEXT &&
+                   !is_spawned(brush->level, object) && !brush_draw_text(brush, object)) {
+            return false;
         }
     }
     return true;
@@ -204,6 +208,7 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
         .level = &level,
         .canvas = canvas,
         .paint = *paint,
+        .tint = paint->tint,
         .visible = affine_bounds(&from_view, view),
         .time = document_time(self.scene->world->document, self.scene->clock),
         .err = err,

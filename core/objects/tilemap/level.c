@@ -42,6 +42,7 @@ bool level_open(Self self, Level *level) {
     const Asset *asset = document_named(document, own->map)->asset;
     level->map = asset ? asset->map : NULL;
     level->own = own;
+    level->document = document;
     level->atoms = &self.scene->world->atoms;
     level->edits = &self.object->items;
     level->is_inline = !asset;

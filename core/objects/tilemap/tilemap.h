@@ -18,6 +18,7 @@ typedef struct Tilemap {
 typedef struct Level {
     const TileMap *map;
     const Tilemap *own;
+    const Document *document;
     const Atoms *atoms;
     const Array *edits;
     bool is_inline;
@@ -47,10 +48,12 @@ typedef struct Brush {
     Canvas *canvas;
     Paint paint;  // From the map's pixels, parallax included but not the layer's offset.
     Rect visible; // In the same space, but less the layer's offset.
+    Color tint;   // The tilemap's own, without the layer's.
     double time;  // Of its scene, in ms.
     Error *err;
 } Brush;
 
 bool brush_draw_cells(const Brush *brush);
+bool brush_draw_text(const Brush *brush, const MapObject *object);
 // The picture that `tile` shows now, flipped as `cell` says, stretched over `box`.
 Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box);

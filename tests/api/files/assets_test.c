@@ -131,7 +131,7 @@ Test(atlas, aseprite_tags_count_frames_in_file_order_even_without_names) {
                       "'from': 0, 'to': 1, 'direction': 'pingpong_reverse', 'repeat': '3'}]")));
     const Sheet *sheet = first_sheet(world);
     cr_assert_eq(sheet->tag_count, 2);
-    cr_expect_eq(sheet->frames[sheet->tags[0].from].duration, 70);
+    cr_expect_eq(sheet->frames[sheet->tags[0].frames[0]].duration, 70);
     cr_expect(!sheet->tags[0].reverse && !sheet->tags[0].pingpong && sheet->tags[0].plays == 0);
     cr_expect(sheet->tags[1].reverse && sheet->tags[1].pingpong && sheet->tags[1].plays == 3);
     world_destroy(world);
@@ -147,8 +147,8 @@ Test(atlas, a_mistake_names_the_file_the_place_and_the_cause) {
         {ATLAS("[{'frame': {'x': '1,5'}}]", ""), "/frames/0/frame/x: expected a whole number"},
         {ATLAS("[{" AT(0, 0, 1, 1) ", 'rotated': 'yes'}]", ""), "rotated: expected true or false"},
         {ATLAS("[]", ""), "art/atlas: the atlas has no frames"},
-        {ATLAS(NAMELESS_FRAMES, ", 'frameTags': [{'name': 'run', 'from': 0, 'to': 2}]"),
-         "tag \"run\": /meta/frameTags/0/to: expected a whole number from 0 to 1, found 2"},
+        {ATLAS(NAMELESS_FRAMES, ", 'frameTags': [{'name': 'run', 'from': 0}]"),
+         "tag \"run\": /meta/frameTags/0/to: expected a whole number"},
         {{"art/atlas", "{'frames': " NAMELESS_FRAMES "}"}, "names no image"},
         {{"art/atlas", "{'frames': [], 'meta': {'image': '../b.png'}}"}, "b.png: no such file"},
         {{"art/atlas", "{\n'frames': ["}, "art/atlas: line 2"},

@@ -1,0 +1,93 @@
+// A world that is given as the document: a tilemap for each of its maps.
+#include "api/json/parse.h"
+#include "api/json/write.h"
+#include "api/tiled/document.h"
+#include "api/tiled/map.h"
+#include "api/tiled/world.h"
+#include "core/sim/tile_map.h"
+
+// The box around a map's cells, in the world. This opens none of the map's own files.
+static bool measure_map(Loader *loader, const WorldMap *placed, Rect *box, Error *err) {
+    File file;
+    if (!loader_check(loader, 0, err) ||
+        !files_open(loader->files, NULL, placed->src, &file, err)) {
+        return false;
+    }
+    Arena arena = {0};
+    Value tree;
+    const TileMap *map = NULL;
+    if (tiled_parse(file.bytes->bytes, file.bytes->size, loader->limits, &arena, &tree, err)) {
+        map = tiled_map_read(loader, NULL, &(Node){.value = &tree, .err = err});
+    }
+    arena_free(&arena);
+    if (!map) {
+        loader_blame(&file, err);
+        return false;
+    }
+    *box = tile_map_bounds(map);
+    box->x += placed->at.x;
+    box->y += placed->at.y;
+    return true;
+}
+
+static bool measure(Loader *loader, const WorldMaps *maps, Rect *whole, Error *err) {
+    for (uint32_t i = 0; i < maps->count; i++) {
+        Rect box;
+        if (!measure_map(loader, &maps->items[i], &box, err)) {
+            return false;
+        }
+        *whole = i ? rect_union(*whole, box) : box;
+    }
+    return (whole->width >= 1 && whole->height >= 1) ||
+           error_set(err, ERROR_FILE,
+                     "the world's maps have no cells, so there is nothing to show");
+}
+
+static void write_document(const WorldMaps *maps, Rect whole, Buffer *json) {
+    buffer_printf(json,
+                  "{\"width\": %.0f, \"height\": %.0f, \"background\": \"transparent\","
+                  " \"pixelArt\": true, \"assets\": {",
+                  whole.width, whole.height);
+    for (uint32_t i = 0; i < maps->count; i++) {
+        Value src = value_string(maps->items[i].src);
+        buffer_printf(json, "%s\"map%u\": ", i ? ", " : "", i + 1);
+        json_write_value(json, &src);
+    }
+    buffer_add_string(json, "}, \"objects\": [");
+    for (uint32_t i = 0; i < maps->count; i++) {
+        Point at = maps->items[i].at;
+        buffer_printf(json,
+                      "%s{\"id\": \"map%u\", \"type\": \"tilemap\", \"map\": \"map%u\","
+                      " \"x\": %.0f, \"y\": %.0f, \"parallax\": false}",
+                      i ? ", " : "", i + 1, i + 1, at.x - whole.x, at.y - whole.y);
+    }
+    buffer_add_string(json, "]}");
+}
+
+bool tiled_world_as_document(const Value *world, const char *name, Files *files,
+                             const Limits *limits, const Halt *halt, Arena *arena, Value *out,
+                             Error *err) {
+    Files *none = files ? NULL : files_create(NULL, limits);
+    Loader loader = {
+        .assets = assets_create(), .files = files ? files : none, .limits = limits, .halt = halt};
+    WorldMaps maps = {0};
+    Rect whole = {0};
+    Buffer json = {0};
+    *err = (Error){0};
+    bool made =
+        ((loader.assets && loader.files) || error_no_memory(err)) &&
+        files_begin(loader.files, name, NULL, &(Errors){0}) &&
+        tiled_world_read(&(Node){.value = world, .err = err}, loader.files, limits, halt, &maps) &&
+        measure(&loader, &maps, &whole, err);
+    if (made) {
+        write_document(&maps, whole, &json);
+        made = json.failed ? error_no_memory(err)
+                           : json_parse(json.bytes, json.size, &LIMITS_DEFAULT, arena, out, err);
+    }
+    buffer_free(&json);
+    ARRAY_FREE(&maps);
+    assets_release(loader.assets);
+    loader_free(&loader);
+    files_destroy(none);
+    return made;
+}
