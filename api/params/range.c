@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOVIE_FPS = 25, GIF_FPS_MAX = 50 };
+enum { MOVIE_FPS = 25, MOVIE_FPS_LEAST = 16, GIF_FPS_MAX = 50, GIF_UNITS_A_SECOND = 100 };
 
 // Beyond every limit, and still a whole number that a double holds exactly.
 static const double TICK_MAX = 0x1p53;
@@ -37,14 +37,24 @@ int64_t range_item_after(const Range *range, int64_t tick) {
     return item;
 }
 
+// Motion steps evenly only if a movie's frames are a whole number of ticks apart. Where a smooth
+// enough rate allows it, that is also a whole number of a GIF's units of delay.
+static double movie_stride(double tick_rate) {
+    double usual = maths_max(round(tick_rate / MOVIE_FPS), 1);
+    for (int ticks = (int)usual; tick_rate / ticks >= MOVIE_FPS_LEAST; ticks++) {
+        if (fmod(ticks * GIF_UNITS_A_SECOND, tick_rate) == 0) {
+            return ticks;
+        }
+    }
+    return usual;
+}
+
 static bool resolve_stride(const Params *params, double tick_rate, Range *range, Error *err) {
     double fps = params->fps;
-    if (isnan(fps) && isnan(params->every) && format_is_movie(params->format)) {
-        fps = maths_min(MOVIE_FPS, tick_rate);
-    }
     if (isnan(fps)) {
+        double usual = format_is_movie(params->format) ? movie_stride(tick_rate) : 1;
         range->origin = nearest_tick(range->origin);
-        range->stride = isnan(params->every) ? 1 : params->every;
+        range->stride = isnan(params->every) ? usual : params->every;
         range->fps = tick_rate / range->stride;
     } else {
         range->stride = tick_rate / fps;

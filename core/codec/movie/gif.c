@@ -1,4 +1,4 @@
-// GIF, through giflib. Each frame has a colour table of its own, of just the colours that it uses.
+// GIF, through giflib. Each frame has a colour table of its own.
 #include "core/base/memory.h"
 #include "core/codec/movie/indexer.h"
 

@@ -76,6 +76,10 @@ static bool index_row(Pass *pass, int y, uint8_t *out) {
     return true;
 }
 
+static IntRect whole_of(const Still *still) {
+    return (IntRect){0, 0, still->width, (int)still->rows.count};
+}
+
 // False if the colours run out, or the work is halted.
 static bool index_area(Pass *pass, IntRect area, const Halt *halt) {
     Indexed *frame = pass->frame;
@@ -83,8 +87,11 @@ static bool index_area(Pass *pass, IntRect area, const Halt *halt) {
     frame->color_count = 0;
     pass->loss = (Loss){0};
     memset(pass->slots, 0, sizeof pass->slots);
-    if (frame->erases) {
-        index_of(pass, COLOR_CLEAR); // Without it, some readers erase to a colour.
+    // Without a clear index some readers erase to a colour, and Discord's re-encoder takes a real
+    // colour away from a partial frame to make one.
+    IntRect whole = whole_of(pass->still);
+    if (frame->erases || area.width < whole.width || area.height < whole.height) {
+        index_of(pass, COLOR_CLEAR);
     }
     for (int y = 0; y < area.height; y++) {
         if (!index_row(pass, area.y + y, frame->indices.items + (size_t)y * area.width) ||
@@ -138,8 +145,8 @@ static bool index_approximately(Indexer *indexer, Pass *pass, IntRect area, cons
     return halt_check(halt, err);
 }
 
-// Does to `shown` what a reader will do with the frame.
-static void show_frame(Indexer *indexer, int width) {
+// Does to `shown` what a reader will do with the frame: draws it, or clears its area afterwards.
+static void show_frame(Indexer *indexer, int width, bool erase) {
     const Indexed *frame = &indexer->frame;
     const uint8_t *index = frame->indices.items;
     IntRect area = frame->area;
@@ -148,16 +155,83 @@ static void show_frame(Indexer *indexer, int width) {
         Color *shown = indexer->shown + (size_t)y * width + area.x;
         for (int x = 0; x < area.width; x++) {
             Color color = frame->colors[*index++];
-            shown[x] = frame->erases ? COLOR_CLEAR : color != COLOR_CLEAR ? color : shown[x];
+            shown[x] = erase ? COLOR_CLEAR : color != COLOR_CLEAR ? color : shown[x];
         }
     }
-    indexer->erased = frame->erases ? area : (IntRect){0};
+}
+
+// How far `shown`, or else `palette`, is from `still`. Exact pixels are not counted.
+static Loss measure_loss(const Still *still, const Color *shown, Palette *palette,
+                         const Halt *halt) {
+    Loss loss = {0};
+    for (uint32_t y = 0; y < still->rows.count && halt_check(halt, NULL); y++) {
+        for (int x = 0; x < still->width; x++) {
+            Color color = palette_flatten(still->rows.items[y][x]);
+            if (color != COLOR_CLEAR) {
+                Color stand_in =
+                    shown ? shown[(size_t)y * still->width + x] : palette_nearest(palette, color);
+                loss.sum += palette_distance(stand_in, color);
+                loss.pixels += stand_in != color;
+            }
+        }
+    }
+    return loss;
+}
+
+// Pixels that stop changing keep their colours, which after a fade were chosen for a darker
+// picture. So a picture that comes to rest is compared with what it would be as a GIF by itself,
+// and is replaced by that if it is worse. Where little of it had moved, replacing it makes the
+// background flicker, so there it must be much worse.
+static bool settle(Indexer *indexer, const Shot *shot, const Halt *halt, Error *err) {
+    const Still *still = shot->still;
+    int64_t changed = still_count_differences(shot->previous, still);
+    int64_t most = indexer->most_changed > changed ? indexer->most_changed : changed;
+    bool rests =
+        most > 0 && (!shot->next || still_count_differences(still, shot->next) < most / 4 + 1);
+    indexer->most_changed = rests ? 0 : most;
+    if (!rests) {
+        return true;
+    }
+    Loss now = measure_loss(still, indexer->shown, NULL, halt);
+    bool much_moved = most >= now.pixels / 4;
+    int64_t to_beat = now.sum - now.sum / (much_moved ? 32 : 5);
+    if (!much_moved && indexer->loss_alone >= to_beat) {
+        return halt_check(halt, err);
+    }
+    Pass alone = {&indexer->frame, still, .shown = indexer->shown, .palette = palette_create()};
+    bool ok =
+        alone.palette ? palette_fit(alone.palette, still, NULL, halt, err) : error_no_memory(err);
+    indexer->loss_alone = ok ? measure_loss(still, NULL, alone.palette, halt).sum : 0;
+    if (ok && indexer->loss_alone < to_beat && index_area(&alone, whole_of(still), halt)) {
+        show_frame(indexer, still->width, false);
+        palette_destroy(indexer->palette);
+        indexer->palette = alone.palette;
+        indexer->loss_when_fitted = alone.loss;
+        return true;
+    }
+    palette_destroy(alone.palette);
+    return ok && halt_check(halt, err);
+}
+
+// Adds `colors` to the frame's table, as far as there is room.
+static void widen_table(Indexed *frame, const Color *colors, size_t count) {
+    Pass pass = {.frame = frame};
+    int own_count = frame->color_count;
+    frame->color_count = 0;
+    for (int i = 0; i < own_count; i++) {
+        index_of(&pass, frame->colors[i]);
+    }
+    for (size_t i = 0; i < count && frame->color_count < INDEXED_COLORS_MAX; i++) {
+        if (i == 0 || colors[i] != colors[i - 1]) {
+            index_of(&pass, colors[i]);
+        }
+    }
 }
 
 bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Halt *halt,
                   Error *err) {
     Indexed *frame = &indexer->frame;
-    IntRect whole = {0, 0, shot->still->width, (int)shot->still->rows.count};
+    IntRect whole = whole_of(shot->still);
     size_t pixels = (size_t)whole.width * whole.height;
     indexer->shown = indexer->shown ? indexer->shown : mem_zeroed(pixels, sizeof(Color));
     if (!indexer->shown || !ARRAY_RESERVE(&frame->indices, pixels)) {
@@ -169,17 +243,32 @@ bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Ha
     frame->erases = to_erase.width > 0;
 
     // Exact changes on an approximate picture would show as patches, so that is replaced whole or
-    // not at all. And an area of 256 colours has none to spare for what is unchanged.
+    // not at all. And 256 colours leave no index for what is unchanged, so they need a whole frame.
     Pass changes = {frame, shot->still, shot->previous, indexer->shown, NULL, {0}, {0}};
     Pass afresh = {.frame = frame, .still = shot->still, .shown = indexer->shown};
     bool is_exact = indexer->is_approximate
                         ? changed.width > 0 && index_area(&afresh, whole, halt)
-                        : index_area(&changes, area, halt) || index_area(&afresh, area, halt);
+                        : index_area(&changes, area, halt) || index_area(&afresh, whole, halt);
     indexer->is_approximate = false;
     if (!is_exact && !index_approximately(indexer, &changes, area, halt, err)) {
         return false;
     }
-    show_frame(indexer, whole.width);
+    show_frame(indexer, whole.width, false);
+    if (!is_exact && shot->previous && !settle(indexer, shot, halt, err)) {
+        return false;
+    }
+    // Discord's re-encoder erases to white unless the first frame has a clear index, and after an
+    // erasure it paints the whole picture from the one frame's table.
+    if (transparent && !shot->previous) {
+        widen_table(frame, &(Color){COLOR_CLEAR}, 1);
+    }
+    if (indexer->erased.width > 0) {
+        widen_table(frame, indexer->shown, pixels);
+    }
+    indexer->erased = frame->erases ? frame->area : (IntRect){0};
+    if (frame->erases) {
+        show_frame(indexer, whole.width, true);
+    }
     return true;
 }
 

@@ -30,6 +30,8 @@ typedef struct Indexer {
     Palette *palette;
     bool is_approximate; // Some of what shows has come from the palette.
     Loss loss_when_fitted;
+    int64_t most_changed; // Pixels in one frame, since the picture last came to rest.
+    int64_t loss_alone;   // The sum that the picture had as a GIF by itself, when last tried.
 } Indexer;
 
 // Fills in `indexer->frame`.

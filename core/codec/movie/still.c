@@ -39,6 +39,17 @@ IntRect still_difference(const Still *a, const Still *b) {
     return area;
 }
 
+int64_t still_count_differences(const Still *a, const Still *b) {
+    int64_t count = 0;
+    for (uint32_t y = 0; y < a->rows.count; y++) {
+        const Color *one = a->rows.items[y], *other = b->rows.items[y];
+        for (int x = 0; one != other && x < a->width; x++) {
+            count += one[x] != other[x];
+        }
+    }
+    return count;
+}
+
 IntRect area_union(IntRect a, IntRect b) {
     if (a.width == 0 || b.width == 0) {
         return a.width ? a : b;

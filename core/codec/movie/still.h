@@ -19,6 +19,8 @@ void still_free(Still *still);
 // The smallest rectangle around the pixels that differ; of zero size if none does.
 IntRect still_difference(const Still *a, const Still *b);
 
+int64_t still_count_differences(const Still *a, const Still *b);
+
 // The smallest rectangle around both. One of zero width counts as nothing.
 IntRect area_union(IntRect a, IntRect b);
 // Both formats need a pixel to hang a frame's delay on, even when nothing has changed.

@@ -21,6 +21,19 @@ static int gif_input(GifFileType *gif, GifByteType *bytes, int size) {
     return size;
 }
 
+static bool table_has_all(const ColorMapObject *table, int clear, const Color *pixels, int count) {
+    bool has_all = true;
+    for (int at = 0; at < count && has_all; at++) {
+        has_all = pixels[at] == COLOR_CLEAR;
+        for (int i = 0; i < table->ColorCount; i++) {
+            GifColorType color = table->Colors[i];
+            has_all |=
+                i != clear && pixels[at] == color_rgba(color.Red, color.Green, color.Blue, 255);
+        }
+    }
+    return has_all;
+}
+
 static void play_gif(Played *played, const MovieDesc *desc, Buffer rest, Color *canvas) {
     GifFileType *gif = DGifOpen(&rest, gif_input, NULL);
     cr_assert(gif && DGifSlurp(gif) == GIF_OK && rest.size == 0);
@@ -43,7 +56,16 @@ static void play_gif(Played *played, const MovieDesc *desc, Buffer rest, Color *
             }
         }
         IntRect area = {image->Left, image->Top, image->Width, image->Height};
-        keep_frame(played, desc, (PlayedFrame){canvas, area, control.DelayTime * 10});
+        bool follows_erasure = i > 0 && played->frames.items[i - 1].erases;
+        keep_frame(
+            played, desc,
+            (PlayedFrame){canvas, area, control.DelayTime * 10,
+                          .has_clear_index = control.TransparentColor != NO_TRANSPARENT_COLOR,
+                          .erases = control.DisposalMode == DISPOSE_BACKGROUND,
+                          .table_has_all_that_shows =
+                              follows_erasure &&
+                              table_has_all(image->ColorMap, control.TransparentColor, canvas,
+                                            desc->width * desc->height)});
         for (int y = 0; control.DisposalMode == DISPOSE_BACKGROUND && y < area.height; y++) {
             memset(corner + y * desc->width, 0, area.width * sizeof(Color));
         }

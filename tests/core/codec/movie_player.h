@@ -9,6 +9,8 @@ typedef struct PlayedFrame {
     Color *pixels; // The whole canvas.
     IntRect area;  // What the file stores of it.
     double delay_ms;
+    bool has_clear_index, erases;  // Of a GIF.
+    bool table_has_all_that_shows; // Of a GIF's frame that follows one that erases.
 } PlayedFrame;
 
 typedef struct Played {

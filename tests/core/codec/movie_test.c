@@ -1,5 +1,6 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/codec/movie/palette.h"
 #include "tests/core/codec/movie_player.h"
 
 #include <criterion/criterion.h>
@@ -204,6 +205,68 @@ Test(movie, a_colour_that_moves_looks_the_same_in_every_frame_of_a_gif) {
     const Color *first = played.frames.items[0].pixels, *last = played.frames.items[7].pixels;
     for (int at = 0; at < 64 * 64; at++) {
         cr_assert_eq(last[at], first[at / 64 * 64 + (at + 7) % 64], "pixel %d", at);
+    }
+    played_free(&played);
+}
+
+enum { FADE_FRAMES = 30 };
+
+static Color lit(int frame, int x, int y) {
+    return (void)frame, color_rgba(x * 4, y * 4, (x * y) / 16, 255);
+}
+
+static Color fade_in(int frame, int x, int y) {
+    unsigned level = frame < FADE_FRAMES ? 255 * frame / FADE_FRAMES : 255;
+    return color_multiply(lit(frame, x, y), color_rgba(level, level, level, 255));
+}
+
+static Color fade_in_behind_a_sprite(int frame, int x, int y) {
+    return is_in_sprite(frame % 8, x, y) ? COLOR_WHITE : fade_in(frame, x, y);
+}
+
+// The sum of the squares of the last frame's errors, below where sprites go.
+static int64_t final_loss(int frames, Film film) {
+    Played played = play(movie_of(MOVIE_GIF, 64, frames), film);
+    int64_t sum = 0;
+    for (int at = 64 * 20; at < 64 * 64; at++) {
+        sum +=
+            palette_distance(played.frames.items[frames - 1].pixels[at], lit(0, at % 64, at / 64));
+    }
+    played_free(&played);
+    return sum;
+}
+
+Test(movie, a_picture_that_has_faded_in_is_as_good_as_a_gif_of_it_alone) {
+    int64_t alone = final_loss(1, lit);
+    cr_expect_leq(final_loss(FADE_FRAMES + 1, fade_in), alone * 21 / 20);
+    cr_expect_leq(final_loss(FADE_FRAMES + 5, fade_in), alone * 21 / 20);
+    cr_expect_leq(final_loss(FADE_FRAMES + 5, fade_in_behind_a_sprite), alone * 11 / 10);
+}
+
+static Color flashing_square(int frame, int x, int y) {
+    return x < 4 && y < 4 ? lit(0, frame, 1) : COLOR_BLACK;
+}
+
+Test(movie, a_partial_frame_of_a_gif_has_a_clear_index) {
+    Played played = play(movie_of(MOVIE_GIF, 32, 3), flashing_square);
+    for (int frame = 1; frame < 3; frame++) {
+        cr_expect_eq(played.frames.items[frame].area.width, 4);
+        cr_expect(played.frames.items[frame].has_clear_index);
+    }
+    played_free(&played);
+}
+
+static Color sprite_over_a_banner(int frame, int x, int y) {
+    return y > 28 ? lit(0, x, 0) : is_in_sprite(frame, x, y) ? COLOR_WHITE : COLOR_CLEAR;
+}
+
+Test(movie, after_an_erasure_a_gifs_table_has_every_colour_that_shows) {
+    MovieDesc desc = movie_of(MOVIE_GIF, 32, 4);
+    desc.transparent = true;
+    Played played = play(desc, sprite_over_a_banner);
+    for (int frame = 1; frame < desc.frames; frame++) {
+        cr_expect(played.frames.items[frame].table_has_all_that_shows, "frame %d", frame);
+        cr_expect_eq(error_in(&played, frame, 32, sprite_over_a_banner), 0);
     }
     played_free(&played);
 }
