@@ -35,11 +35,13 @@ static bool paint_outline(const Shape *shape, Canvas *canvas, const Paint *paint
     if (is_filled) {
         draw_outline(canvas->list, paint, canvas->shape, shape->fill);
     }
-    if (!isnan(shape->stroke) && shape->line_width > 0) {
+    // A line is nothing but its stroke, so without a colour for that it takes the fill's.
+    double stroke = isnan(shape->stroke) && !is_filled ? shape->fill : shape->stroke;
+    if (!isnan(stroke) && shape->line_width > 0) {
         outline_clear(canvas->edge);
         canvas->edge->detail = canvas->shape->detail;
         outline_stroke(canvas->shape, shape->line_width, JOIN_MITRE, canvas->edge);
-        draw_outline(canvas->list, paint, canvas->edge, (Color)shape->stroke);
+        draw_outline(canvas->list, paint, canvas->edge, (Color)stroke);
     }
     return true;
 }
