@@ -1,48 +1,11 @@
-#include "core/base/array.h"
 #include "core/base/memory.h"
-#include "core/codec/decode_format.h"
+#include "core/codec/signature.h"
 
 #include <string.h>
 
-typedef struct Signature {
-    const char *start; // A question mark stands for any byte.
-    const char *name;
-    bool (*decode)(Decoding *decoding); // NULL for what is only named, in the refusal.
-} Signature;
-
-static const Signature SIGNATURES[] = {
-    {"\x89PNG", "PNG", decode_png},
-    {"\xFF\xD8\xFF", "JPEG", decode_jpeg},
-    {"RIFF????WEBP", "WebP", decode_webp},
-    {"GIF8?a", "GIF", decode_gif},
-    {"version https://git-lfs", "a Git LFS pointer (run `git lfs pull`)", NULL},
-    {"BM", "a BMP image", NULL},
-    {"II*", "a TIFF image", NULL},
-    {"MM?*", "a TIFF image", NULL},
-    {"8BPS", "a Photoshop file", NULL},
-    {"????ftyp", "an AVIF, HEIC or video file", NULL},
-    {"????\xE0\xA5", "an Aseprite file (export it as a sprite sheet)", NULL},
-    {"PK\x03\x04", "a ZIP archive", NULL},
-    {"<", "markup, such as a web page or SVG", NULL},
-};
-
-static const Signature *find_signature(const char *bytes, size_t size) {
-    for (size_t i = 0; i < COUNT_OF(SIGNATURES); i++) {
-        const char *start = SIGNATURES[i].start;
-        size_t at = 0;
-        while (start[at] && at < size && (start[at] == '?' || start[at] == bytes[at])) {
-            at++;
-        }
-        if (!start[at]) {
-            return &SIGNATURES[i];
-        }
-    }
-    return NULL;
-}
-
 bool image_is_known_format(const void *bytes, size_t size) {
-    const Signature *signature = find_signature(bytes, size);
-    return signature && signature->decode;
+    const Signature *signature = signature_find(bytes, size);
+    return signature && signature->start[0] != '<'; // Other markup may be a map or an atlas.
 }
 
 bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
@@ -60,6 +23,17 @@ bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
     }
     decoding->image = image_create((int)width, (int)height);
     return !decoding->image && error_no_memory(decoding->err);
+}
+
+bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
+                              Orientation orientation) {
+    return decoding_sized(decoding, orientation.transpose ? height : width,
+                          orientation.transpose ? width : height);
+}
+
+bool decoding_apply_profile(Decoding *decoding, const void *profile, size_t size, Samples samples) {
+    return icc_convert(profile, size, samples, decoding->image, decoding->desc->halt,
+                       decoding->err);
 }
 
 bool decoding_reserve(Decoding *decoding, size_t bytes) {
@@ -103,10 +77,10 @@ static void premultiply(Image *image, Color transparent) {
 // Without an `image`, reads as far as the size and makes one. NULL after a failure.
 static Image *run_reader(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
                          Error *err) {
-    const Signature *signature = find_signature(bytes, size);
+    const Signature *signature = signature_find(bytes, size);
     if (!signature || !signature->decode) {
         const char *unknown = size ? "something else" : "an empty file";
-        error_set(err, ERROR_FILE, "expected a PNG, JPEG, WebP or GIF image, found %s",
+        error_set(err, ERROR_FILE, "expected a PNG, JPEG, WebP, AVIF, GIF or BMP image, found %s",
                   signature ? signature->name : unknown);
         return NULL;
     }

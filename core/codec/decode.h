@@ -1,4 +1,5 @@
-// Image files in: PNG, JPEG, WebP and GIF, told apart by their content.
+// Image files in: PNG, JPEG, WebP, AVIF, GIF and BMP, told apart by their content. They come out
+// upright and in sRGB.
 #pragma once
 
 #include "core/base/halt.h"
@@ -12,6 +13,7 @@ typedef struct DecodeDesc {
     Color transparent;  // An opaque colour that becomes clear, or 0.
 } DecodeDesc;
 
+// Whether it is read, or is of a kind that a refusal can name.
 bool image_is_known_format(const void *bytes, size_t size);
 // Returns one reference to a sealed image. A size over a limit is refused before it is allocated.
 Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err);

@@ -1,7 +1,9 @@
 // Between image_decode and the reader of each format.
 #pragma once
 
+#include "core/codec/color/icc.h"
 #include "core/codec/decode.h"
+#include "core/codec/orientation.h"
 
 typedef struct Decoding {
     const uint8_t *bytes;
@@ -9,13 +11,18 @@ typedef struct Decoding {
     const char *format; // Its name, for messages.
     const DecodeDesc *desc;
     Error *err;
-    Image *image;  // A reader fills it with Colors: not yet premultiplied.
+    Image *image;  // A reader fills it with Colors in sRGB: not yet premultiplied.
     void *scratch; // Freed for the reader, which may thus leave by any road, longjmp included.
 } Decoding;
 
 // A reader calls this once it knows the size, and goes on to the pixels only if it returns true:
 // that is when it runs for the second time, with the `image` that the first call made.
 bool decoding_sized(Decoding *decoding, size_t width, size_t height);
+// The same for pixels that are yet to be turned.
+bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
+                              Orientation orientation);
+// Converts the filled `image`, as icc_convert does.
+bool decoding_apply_profile(Decoding *decoding, const void *profile, size_t size, Samples samples);
 // Makes `scratch`. A reader also asks for what its library is about to take from malloc, and leaves
 // it untouched, so that the memory budget knows of it.
 bool decoding_reserve(Decoding *decoding, size_t bytes);
@@ -28,4 +35,6 @@ bool decoding_damaged(Decoding *decoding, const char *why);
 bool decode_png(Decoding *decoding);
 bool decode_jpeg(Decoding *decoding);
 bool decode_webp(Decoding *decoding);
+bool decode_avif(Decoding *decoding);
 bool decode_gif(Decoding *decoding);
+bool decode_bmp(Decoding *decoding);

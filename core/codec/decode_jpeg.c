@@ -2,6 +2,7 @@
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <jpeglib.h>
@@ -12,6 +13,8 @@
 // about ten.
 enum { SCANS_MAX = 200 };
 
+enum { MARKER_EXIF = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
+
 typedef struct Jpeg {
     struct jpeg_decompress_struct info; // First, so that callbacks can find the rest.
     struct jpeg_error_mgr errors;
@@ -19,22 +22,6 @@ typedef struct Jpeg {
     jmp_buf escape;
     Decoding *decoding;
 } Jpeg;
-
-// How stored pixels stand upright: transposed first, then flipped.
-typedef struct Turn {
-    bool transpose, flip_x, flip_y;
-} Turn;
-
-// By EXIF orientation.
-static const Turn TURNS[9] = {
-    [2] = {.flip_x = true},
-    [3] = {.flip_x = true, .flip_y = true},
-    [4] = {.flip_y = true},
-    [5] = {.transpose = true},
-    [6] = {.transpose = true, .flip_x = true},
-    [7] = {.transpose = true, .flip_x = true, .flip_y = true},
-    [8] = {.transpose = true, .flip_y = true},
-};
 
 static void on_error(j_common_ptr info) {
     Jpeg *jpeg = (Jpeg *)info;
@@ -68,33 +55,15 @@ static void on_progress(j_common_ptr info) {
     }
 }
 
-// An integer of `width` bytes in a TIFF structure; 0 past its end.
-static size_t tiff_integer(const uint8_t *tiff, size_t size, size_t at, size_t width) {
-    size_t value = 0;
-    for (size_t i = 0; at + width <= size && i < width; i++) {
-        value = value << 8 | tiff[at + (tiff[0] == 'M' ? i : width - 1 - i)];
-    }
-    return value;
-}
-
-static Turn exif_turn(const struct jpeg_decompress_struct *info) {
-    enum { HEADER = 6, ENTRY = 12, TAG_ORIENTATION = 0x112 };
+static Orientation orientation_of(const struct jpeg_decompress_struct *info) {
+    enum { HEADER = 6 };
     for (jpeg_saved_marker_ptr marker = info->marker_list; marker; marker = marker->next) {
-        if (marker->data_length < HEADER || memcmp(marker->data, "Exif", 5) != 0) {
-            continue;
-        }
-        const uint8_t *tiff = marker->data + HEADER;
-        size_t size = marker->data_length - HEADER;
-        size_t directory = tiff_integer(tiff, size, 4, 4);
-        size_t end = directory + 2 + ENTRY * tiff_integer(tiff, size, directory, 2);
-        for (size_t at = directory + 2; at < end && at < size; at += ENTRY) {
-            if (tiff_integer(tiff, size, at, 2) == TAG_ORIENTATION) {
-                size_t orientation = tiff_integer(tiff, size, at + 8, 2);
-                return TURNS[orientation <= 8 ? orientation : 1];
-            }
+        if (marker->marker == MARKER_EXIF && marker->data_length >= HEADER &&
+            memcmp(marker->data, "Exif", 5) == 0) {
+            return orientation_from_exif(marker->data + HEADER, marker->data_length - HEADER);
         }
     }
-    return TURNS[1];
+    return (Orientation){0};
 }
 
 // CMYK files store each ink inverted, as Photoshop began doing.
@@ -103,16 +72,19 @@ static Color from_inks(Color inks) {
     return color_multiply(inks, color_rgba(black, black, black, 0)) | COLOR_BLACK;
 }
 
-static void place_row(Image *image, Turn turn, int y, const Color *row, bool inks) {
-    ptrdiff_t across = turn.flip_x ? -1 : 1;
-    ptrdiff_t down = turn.flip_y ? -image->width : image->width;
-    ptrdiff_t at = (turn.flip_x ? image->width - 1 : 0) +
-                   (turn.flip_y ? (ptrdiff_t)(image->height - 1) * image->width : 0) +
-                   y * (turn.transpose ? across : down);
-    int count = turn.transpose ? image->height : image->width;
-    for (int x = 0; x < count; x++, at += turn.transpose ? down : across) {
-        image->pixels[at] = inks ? from_inks(row[x]) : row[x];
+static bool convert_colors(Jpeg *jpeg, Samples samples) {
+    JOCTET *profile = NULL;
+    unsigned size = 0;
+    bool converted = jpeg_read_icc_profile(&jpeg->info, &profile, &size) &&
+                     decoding_apply_profile(jpeg->decoding, profile, size, samples);
+    free(profile);
+    Image *image = jpeg->decoding->image;
+    if (!converted && samples == SAMPLES_CMYK) {
+        for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+            image->pixels[i] = from_inks(image->pixels[i]);
+        }
     }
+    return !jpeg->decoding->err->code;
 }
 
 static bool read_pixels(Jpeg *jpeg) {
@@ -121,14 +93,14 @@ static bool read_pixels(Jpeg *jpeg) {
     jpeg_create_decompress(info);
     info->progress = &jpeg->progress;
     jpeg_mem_src(info, decoding->bytes, decoding->size);
-    jpeg_save_markers(info, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_save_markers(info, MARKER_EXIF, 0xFFFF);
+    jpeg_save_markers(info, MARKER_ICC, 0xFFFF);
     jpeg_read_header(info, TRUE);
 
-    Turn turn = exif_turn(info);
+    Orientation orientation = orientation_of(info);
     size_t width = info->image_width, height = info->image_height;
     size_t coefficients = jpeg_has_multiple_scans(info) ? width * height * info->num_components : 0;
-    if (!decoding_sized(decoding, turn.transpose ? height : width,
-                        turn.transpose ? width : height) ||
+    if (!decoding_sized_as_stored(decoding, width, height, orientation) ||
         !decoding_reserve(decoding, width * sizeof(Color) + coefficients * sizeof(JCOEF))) {
         return false;
     }
@@ -139,9 +111,10 @@ static bool read_pixels(Jpeg *jpeg) {
     JSAMPROW row = decoding->scratch;
     for (int y = 0; y < (int)height; y++) {
         jpeg_read_scanlines(info, &row, 1);
-        place_row(decoding->image, turn, y, decoding->scratch, inks);
+        orientation_place_row(orientation, decoding->image, y, decoding->scratch);
     }
-    return true;
+    bool is_grey = info->jpeg_color_space == JCS_GRAYSCALE;
+    return convert_colors(jpeg, inks ? SAMPLES_CMYK : is_grey ? SAMPLES_GREY : SAMPLES_RGBA);
 }
 
 static bool read_guarded(Jpeg *jpeg) {

@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "core/codec/decode_format.h"
+#include "core/codec/png/metadata.h"
 
 #include <png.h>
 #include <string.h>
@@ -44,10 +44,14 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     // A few kilobytes of compressed text can inflate to hundreds of megabytes.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!decoding_sized(decoding, png_get_image_width(png, info),
-                        png_get_image_height(png, info))) {
+    size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    Orientation orientation = png_orientation(decoding);
+    bool is_turned = orientation.transpose || orientation.flip_x || orientation.flip_y;
+    if (!decoding_sized_as_stored(decoding, width, height, orientation) ||
+        (is_turned && !decoding_reserve(decoding, width * height * sizeof(Color)))) {
         return false;
     }
+    bool is_grey = !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -55,17 +59,20 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
 
-    const Image *image = decoding->image;
+    Color *stored = is_turned ? decoding->scratch : decoding->image->pixels;
     for (int pass = 0; pass < passes; pass++) {
-        for (int y = 0; y < image->height; y++) {
+        for (size_t y = 0; y < height; y++) {
             if (!halt_check(decoding->desc->halt, decoding->err)) {
                 return false;
             }
-            png_read_row(png, (png_bytep)(image->pixels + (size_t)y * image->width), NULL);
+            png_read_row(png, (png_bytep)(stored + y * width), NULL);
         }
     }
-    png_read_end(png, NULL);
-    return true;
+    // The last row has checked the pixels' sums. What follows them, even IEND, may be missing.
+    for (size_t y = 0; is_turned && y < height; y++) {
+        orientation_place_row(orientation, decoding->image, (int)y, stored + y * width);
+    }
+    return png_convert_colors(decoding, is_grey ? SAMPLES_GREY : SAMPLES_RGBA);
 }
 
 static bool read_guarded(Decoding *decoding, png_structp png, png_infop info) {

@@ -4,7 +4,7 @@
 #include <webp/demux.h>
 
 // To the demuxer a still picture is an animation of one frame, which it has checked to lie within
-// the canvas.
+// the canvas. Chromium does not turn a WebP by its EXIF data.
 static bool read_first_frame(Decoding *decoding, const WebPDemuxer *demuxer) {
     size_t width = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
     size_t height = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
@@ -21,7 +21,15 @@ static bool read_first_frame(Decoding *decoding, const WebPDemuxer *demuxer) {
         frame.fragment.bytes, frame.fragment.size, (uint8_t *)(decoding->image->pixels + start),
         (width * height - start) * sizeof(Color), (int)(width * sizeof(Color)));
     WebPDemuxReleaseIterator(&frame);
-    return decoded || decoding_damaged(decoding, "its pixel data is damaged");
+    if (!decoded) {
+        return decoding_damaged(decoding, "its pixel data is damaged");
+    }
+    WebPChunkIterator profile;
+    if (WebPDemuxGetChunk(demuxer, "ICCP", 1, &profile)) {
+        decoding_apply_profile(decoding, profile.chunk.bytes, profile.chunk.size, SAMPLES_RGBA);
+        WebPDemuxReleaseChunkIterator(&profile);
+    }
+    return !decoding->err->code;
 }
 
 bool decode_webp(Decoding *decoding) {

@@ -37,7 +37,6 @@ static Buffer write_png(int width, int height, int type, int depth, bool interla
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &file, on_png_write, NULL);
     png_set_IHDR(png, info, width, height, depth, type, interlaced, 0, 0);
-    png_set_gAMA(png, info, 1);
     if (type == PNG_COLOR_TYPE_PALETTE) {
         png_set_PLTE(png, info, (png_color[]){{255, 0, 0}, {0, 255, 0}}, 2);
     }
@@ -57,7 +56,7 @@ static Buffer write_png(int width, int height, int type, int depth, bool interla
     return file;
 }
 
-Test(decode, every_png_colour_type_depth_and_interlace_is_read_without_gamma) {
+Test(decode, every_png_colour_type_depth_and_interlace_is_read) {
     static const struct {
         int type, depth;
         const char *row;
@@ -206,8 +205,8 @@ enum { SAMPLE_COUNT = 5 };
 Test(decode, a_file_is_refused_wherever_it_is_cut) {
     for (int which = 0; which < SAMPLE_COUNT; which++) {
         Buffer file = write_sample(which);
-        // The last bytes of a JPEG or this GIF come after the pixels that are read.
-        size_t needed = file.size - (which == 1 ? 2 : which == 4 ? 17 : 0);
+        // The last bytes of a PNG, a JPEG or this GIF come after the pixels that are read.
+        size_t needed = file.size - (which == 0 ? 12 : which == 1 ? 2 : which == 4 ? 17 : 0);
         for (size_t size = 12; size < needed; size++) {
             Error err = {0};
             cr_assert_null(image_decode(file.bytes, size, &LIMITS_DEFAULT, &err), "%d, %zu", which,
@@ -218,6 +217,16 @@ Test(decode, a_file_is_refused_wherever_it_is_cut) {
         image_decode(file.bytes, needed - 5, &LIMITS_DEFAULT, &err);
         cr_expect(strstr(err.message, "cut off"), "%s", err.message);
         buffer_free(&file);
+    }
+}
+
+Test(decode, a_png_needs_no_end_marker) {
+    for (size_t missing = 1; missing <= 12; missing++) {
+        Buffer file = write_sample(0);
+        file.size -= missing;
+        Image *image = decode(file);
+        cr_expect_eq(image->pixels[2], RED);
+        image_release(image);
     }
 }
 
@@ -241,7 +250,8 @@ Test(decode, damaged_transparency_is_refused_rather_than_dropped) {
 
 Test(decode, what_is_no_image_is_named) {
     const char *const cases[][2] = {{"", "empty"},
-                                    {"version https://git-lfs.github.com/spec/v1", "git lfs pull"},
+                                    {"<!DOCTYPE html><svg></svg>", "web page"},
+                                    {"<map><!-- <svg> --></map>", "markup"},
                                     {"<!doctype html>", "web page"},
                                     {"hello", "expected a PNG"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -249,6 +259,33 @@ Test(decode, what_is_no_image_is_named) {
         cr_expect_not(image_is_known_format(cases[i][0], strlen(cases[i][0])));
         cr_expect_null(image_decode(cases[i][0], strlen(cases[i][0]), &LIMITS_DEFAULT, &err));
         cr_expect(strstr(err.message, cases[i][1]), "%s", err.message);
+    }
+}
+
+Test(decode, a_kind_of_image_that_is_not_read_is_named_with_what_to_do) {
+#define BYTES(text) text, sizeof(text) - 1
+    const struct {
+        const char *bytes;
+        size_t size;
+        const char *words;
+    } cases[] = {
+        {BYTES("version https://git-lfs.github.com/spec/v1"), "git lfs pull"},
+        {BYTES("<svg/>"), "SVG image (export"},
+        {BYTES("\xEF\xBB\xBF\r\n<?xml?><!-- a <b> --><!DOCTYPE svg><svg/>"), "SVG image"},
+        {BYTES("\xFF\xFE<\0s\0v\0g\0"), "SVG image"},
+        {BYTES("\0\0\0\x18"
+               "ftypheic\0\0\0\0mif1heic"),
+         "HEIC image (export"},
+        {BYTES("MM\0*"), "TIFF"},
+        {BYTES("8BPS"), "Photoshop"},
+        {BYTES("{\1\0\0\xE0\xA5"), "Aseprite"},
+        {BYTES("\0\0\2 TRUEVISION-XFILE.\0"), "TGA"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Error err = {0};
+        cr_expect(image_is_known_format(cases[i].bytes, cases[i].size));
+        cr_expect_null(image_decode(cases[i].bytes, cases[i].size, &LIMITS_DEFAULT, &err));
+        cr_expect(strstr(err.message, cases[i].words), "%s", err.message);
     }
 }
 
