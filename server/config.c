@@ -126,8 +126,8 @@ static bool find_option(const char *name, size_t *index, Error *err) {
         }
         suggestion_offer(&suggestion, option_at(*index).flag);
     }
-    return error_set(err, ERROR_PARAMETER, "--%s is unknown; the nearest is --%s", wanted,
-                     suggestion.best);
+    return error_set(err, ERROR_PARAMETER, "--%s is unknown%s", wanted,
+                     suggestion_hint(&suggestion, "--", "").text);
 }
 
 static bool read_flags(Config *config, char *const *argv, uint64_t *given, Error *err) {

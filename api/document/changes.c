@@ -1,5 +1,7 @@
 #include "api/document/changes.h"
 
+#include "core/sim/phaser_words.h"
+
 typedef struct Given {
     const Audience *audience;
     Use use;
@@ -122,6 +124,20 @@ static bool read_group(Reader *reader, const Given *given) {
     return is_null || read_members(reader, given);
 }
 
+// In Phaser an emitter's `scale`, `angle` and the like are its particles', and may vary.
+static bool check_emitter_word(Reader *reader, const Given *given) {
+    const ObjectType *type = given->audience->type;
+    bool varies = given->value->type == VALUE_MAP || given->value->type == VALUE_LIST;
+    const char *advice = varies && type && type_find_property(type, "emitAngle") &&
+                                 type_find_property(type, given->name)
+                             ? phaser_advice(given->name, "emitAngle")
+                             : NULL;
+    return !advice ||
+           errors_add(reader->reading.errors, ERROR_VALUE, given->path,
+                      "\"%s\" is one value, for the emitter as a whole; for its particles, %s",
+                      given->name, advice);
+}
+
 static bool read_given(Reader *reader, const Given *given) {
     const Audience *audience = given->audience;
     if (given->use == USE_SET && property_is_within(given->name, "data")) {
@@ -131,6 +147,9 @@ static bool read_given(Reader *reader, const Given *given) {
     if (given->use == USE_MAKE && strchr(given->path->key, '.')) {
         return errors_add(reader->reading.errors, ERROR_KEY, given->path,
                           "a key with a dot is for `set` and tweens: here, write nested objects");
+    }
+    if (!check_emitter_word(reader, given)) {
+        return false;
     }
     Group group = {reader, given,
                    .is_group = strcmp(given->name, "body") == 0 && audience->type != &CAMERA_TYPE};

@@ -5,6 +5,7 @@
 #include "api/document/targets.h"
 #include "core/base/suggest.h"
 #include "core/sim/controller.h"
+#include "core/sim/phaser_words.h"
 
 #include <stdio.h>
 
@@ -32,6 +33,11 @@ static bool refuse_type(Reader *reader, const Layers *layers) {
     }
     Suggestion suggestion = {.wrong = name->string};
     for (uint32_t i = 0; i < engine->type_count; i++) {
+        const char *advice = phaser_advice(name->string, engine->types[i]->name);
+        if (advice) {
+            return phaser_refuse(&reader->reading, ERROR_VALUE, &path, "type", name->string,
+                                 advice);
+        }
         suggestion_offer(&suggestion, engine->types[i]->name);
     }
     return reading_unknown(&reader->reading, ERROR_VALUE, &path, "type", name->string,

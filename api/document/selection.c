@@ -1,6 +1,7 @@
 #include "api/document/selection.h"
 
 #include "core/base/suggest.h"
+#include "core/sim/phaser_words.h"
 
 #include <stdio.h>
 
@@ -78,12 +79,14 @@ typedef struct Hint {
     size_t prefix; // How much of the name is the objects that its key is nested in.
     bool is_dotted;
     char best[96];
+    const char *advice;
 } Hint;
 
 static void offer_name(Hint *hint, const char *known) {
     char key[sizeof hint->best];
     snprintf(key, sizeof key, "%.*s", (int)(hint->is_dotted ? strlen(known) : strcspn(known, ".")),
              known);
+    hint->advice = hint->advice ? hint->advice : phaser_advice(hint->suggestion.wrong, key);
     suggestion_offer(&hint->suggestion, key);
     if (hint->suggestion.best == key) {
         hint->suggestion.best = memcpy(hint->best, key, sizeof key);
@@ -112,6 +115,10 @@ static bool refuse_unknown(Reader *reader, const Audience *audience, const char 
         offer_name(&hint, *key);
     }
     audience_each_row(reader, audience, offer_row, &hint);
+    if (hint.advice) {
+        return phaser_refuse(&reader->reading, ERROR_KEY, path, "key", name + hint.prefix,
+                             hint.advice);
+    }
     return reading_unknown(&reader->reading, ERROR_KEY, path, "key", name + hint.prefix,
                            hint.suggestion.best);
 }

@@ -4,6 +4,7 @@
 #include "api/files/foreign.h"
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
+#include "core/codec/decode.h"
 #include "core/sim/property.h"
 #include "core/text/font.h"
 
@@ -110,6 +111,9 @@ static bool load_map(Request *request, Error *err) {
 
 static bool load_by_content(Request *request, Error *err) {
     const Blob *blob = request->file.bytes;
+    if (image_is_known_format(blob->bytes, blob->size)) {
+        return load_grid(request, err);
+    }
     if (font_is_known_format(blob->bytes, blob->size)) {
         return load_font(request, err);
     }

@@ -145,11 +145,8 @@ static bool refuse_unknown(const char *name, unsigned uses, Error *err) {
             suggestion_offer(&suggestion, info->name);
         }
     }
-    if (!suggestion.best) {
-        return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown", show(name).text);
-    }
-    return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown; the nearest is \"%s\"",
-                     show(name).text, suggestion.best);
+    return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown%s", show(name).text,
+                     suggestion_hint(&suggestion, "\"", "\"").text);
 }
 
 static bool is_utf8(const char *text) {

@@ -66,8 +66,8 @@ static bool check_field(const Engine *engine, const char *field, Error *err) {
         }
     }
     Value name = value_string(field);
-    return error_set(err, ERROR_PARAMETER, "fields: state has no %s; the nearest is \"%s\"",
-                     value_show(&name).text, suggestion.best);
+    return error_set(err, ERROR_PARAMETER, "fields: state has no %s%s", value_show(&name).text,
+                     suggestion_hint(&suggestion, "\"", "\"").text);
 }
 
 StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter, Error *err) {

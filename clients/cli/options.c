@@ -106,8 +106,8 @@ static bool find_meaning(Action action, const char *name, Meaning *meaning, Erro
         }
     }
     return meaning->flag || meaning->limit || meaning->param ||
-           error_set(err, ERROR_PARAMETER, "there is no flag --%s here; the nearest is --%s", name,
-                     nearest.best);
+           error_set(err, ERROR_PARAMETER, "there is no flag --%s here%s", name,
+                     suggestion_hint(&nearest, "--", "").text);
 }
 
 // Reads `--name=value`, `--name value` or a switch, and moves `*argv` to its last word.

@@ -70,10 +70,10 @@ bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *fram
     for (uint32_t i = 0; sheet->frames && i < sheet->frame_count && i < 4096; i++) {
         suggestion_offer(&suggestion, sheet->frames[i].name ? sheet->frames[i].name : "");
     }
+    const char *no_hint = sheet->frames ? "" : ": its frames have only numbers";
     Value nearest = value_string(suggestion.best ? suggestion.best : "");
     return error_set(err, ERROR_REFERENCE, "%s has no frame %s%s%s", value_show(&owner).text,
-                     value_show(frame).text,
-                     suggestion.best ? "; the nearest is " : ": its frames have only numbers",
+                     value_show(frame).text, suggestion.best ? "; the nearest is " : no_hint,
                      suggestion.best ? value_show(&nearest).text : "");
 }
 

@@ -77,6 +77,12 @@ static bool names_generated_texture(const Reading *reading, Atom name) {
     return false;
 }
 
+static bool looks_like_a_file(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return strpbrk(name, "/\\") ||
+           (dot && strlen(dot) >= strlen(".png") && strlen(dot) <= strlen(".aseprite"));
+}
+
 static bool read_texture(const Property *property, const Value *value, const Path *path,
                          Reading *reading, double *out) {
     if (!read_name(property, value, path, reading, out)) {
@@ -93,6 +99,12 @@ static bool read_texture(const Property *property, const Value *value, const Pat
     if (asset || symbol_of(reading, (Atom)*out).is_id) {
         return reading_expected(
             reading, path, "an image, a sprite sheet, an atlas or a generated texture's id", value);
+    }
+    if (looks_like_a_file(value->string)) {
+        return errors_add(reading->errors, ERROR_REFERENCE, path,
+                          "unknown texture %s: a texture is an asset's name, not a file's. Write "
+                          "\"assets\": {\"NAME\": %s}, and \"texture\": \"NAME\"",
+                          value_show(value).text, value_show(value).text);
     }
     return refuse_name(reading, value, path, "texture", NAMES_PICTURE);
 }

@@ -2,6 +2,7 @@
 #include "core/sim/property.h"
 
 #include "core/base/suggest.h"
+#include "core/sim/phaser_words.h"
 
 #include <stdio.h>
 
@@ -63,12 +64,16 @@ bool reading_map(Reading *reading, const Value *map, const Path *path) {
     return ok;
 }
 
-static const char *nearest_of(const char *const *names, const char *wrong) {
-    Suggestion suggestion = {.wrong = wrong};
-    for (; *names; names++) {
-        suggestion_offer(&suggestion, *names);
+static bool refuse_key(Reading *reading, const Path *path, const char *const *known) {
+    Suggestion suggestion = {.wrong = path->key};
+    for (; *known; known++) {
+        const char *advice = phaser_advice(path->key, *known);
+        if (advice) {
+            return phaser_refuse(reading, ERROR_KEY, path, "key", path->key, advice);
+        }
+        suggestion_offer(&suggestion, *known);
     }
-    return suggestion.best;
+    return reading_unknown(reading, ERROR_KEY, path, "key", path->key, suggestion.best);
 }
 
 bool reading_keys(Reading *reading, const Value *map, const Path *path, const char *const *known) {
@@ -77,8 +82,7 @@ bool reading_keys(Reading *reading, const Value *map, const Path *path, const ch
         const char *key = map->members[i].key;
         if (!reading_is_among(known, key) && !reading_is_free_key(key)) {
             ok = !errors_are_full(reading->errors) &&
-                 reading_unknown(reading, ERROR_KEY, PATH_KEY(path, key), "key", key,
-                                 nearest_of(known, key));
+                 refuse_key(reading, PATH_KEY(path, key), known);
         }
     }
     return ok;

@@ -23,8 +23,8 @@ static void check_member(const Value *body, const Member *member, const char *co
         suggestion_offer(&nearest, *known);
     }
     Value key = value_string(member->key);
-    errors_add(errors, ERROR_KEY, path, "unknown key %s; the nearest is \"%s\"",
-               value_show(&key).text, nearest.best);
+    errors_add(errors, ERROR_KEY, path, "unknown key %s%s", value_show(&key).text,
+               suggestion_hint(&nearest, "\"", "\"").text);
 }
 
 bool fields_check(const Value *body, const char *const *known, Errors *errors) {

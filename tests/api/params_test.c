@@ -191,11 +191,13 @@ Test(range, the_item_after_a_tick_is_the_first_that_is_later) {
     }
 }
 
-Test(range, a_movie_has_25_frames_a_second_or_the_tick_rate) {
-    cr_assert(resolve_at(60, 0, USE_FRAMES, "format=gif&to=1000"));
-    cr_expect_eq(range.count, 25);
-    cr_assert(resolve_at(10, 0, USE_FRAMES, "format=apng&to=1000"));
-    cr_expect_eq(range.count, 10);
+Test(range, a_movies_frames_are_a_whole_number_of_ticks_apart_by_default) {
+    const int strides[][2] = {{60, 3}, {120, 6}, {50, 2}, {30, 1}, {10, 1}, {144, 6}, {1000, 40}};
+    for (size_t i = 0; i < COUNT_OF(strides); i++) {
+        cr_assert(resolve_at(strides[i][0], 0, USE_FRAMES, "format=gif&to=1000"));
+        cr_expect_eq(range.stride, strides[i][1], "at %d ticks a second", strides[i][0]);
+        cr_expect_eq(range.count, strides[i][0] / strides[i][1]);
+    }
     cr_expect(resolve_at(60, 0, USE_FRAMES, "format=gif&to=1000&fps=50"));
     cr_expect_not(resolve_at(60, 0, USE_FRAMES, "format=gif&to=1000&every=1"));
 }

@@ -187,6 +187,29 @@ Test(document, an_object_overrides_its_prefabs_and_null_brings_back_the_default)
     world_destroy(world);
 }
 
+Test(document, a_word_of_phasers_or_a_files_name_gets_pointed_advice) {
+    const char *const CASES[][3] = {
+        {"{'backgroundColor': 0}", "/backgroundColor", "use `background`"},
+        {"{'physics': {'arcade': {}}}", "/physics/arcade", "`gravity` directly"},
+        {"{'camera': {'startFollow': 'a'}}", "/camera/startFollow", "use `follow`"},
+        {"{'objects': [{'type': 'triangle'}]}", "/objects/0/type", "use `polygon`"},
+        {"{'objects': [{'type': 'circle', 'mask': 1}]}", "/objects/0/mask", "no masks"},
+        {"{'objects': [{'type': 'text', 'fill': 1}]}", "/objects/0/fill", "use `color`"},
+        {"{'objects': [{'type': 'circle', 'body': {'bounce': 1}}]}", "/objects/0/body/bounce",
+         "`bounceX` and `bounceY`"},
+        {"{'objects': [{'type': 'particles', 'count': 3}]}", "/objects/0/count", "use `quantity`"},
+        {"{'objects': [{'type': 'particles', 'scale': {'start': 1, 'end': 0}}]}",
+         "/objects/0/scale", "use `particleScale`"},
+        {"{'tweens': [{'targets': 'camera', 'zoom': 2, 'loop': -1}]}", "/tweens/0/loop",
+         "use `repeat`"},
+        {"{'objects': [{'type': 'sprite', 'texture': 'hero.png'}]}", "/objects/0/texture",
+         "not a file's"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        expect_error(refusal(CASES[i][0], 0), CASES[i][1], CASES[i][2]);
+    }
+}
+
 Test(document, a_needed_key_that_is_misspelt_is_reported_as_unknown_too) {
     const char *const CASES[][3] = {
         {"{\"objects\": [{\"typ\": \"circle\", \"radius\": 1}]}", "/objects/0/typ", "\"type\""},

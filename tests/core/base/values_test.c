@@ -97,6 +97,16 @@ Test(errors, a_list_drops_repeats_stops_at_a_hundred_and_yields_to_a_lack_of_mem
     errors_free(&errors);
 }
 
+Test(suggestions, another_word_gets_no_hint) {
+    const char *const PAIRS[][2] = {
+        {"mask", "data"}, {"count", "tint"}, {"w", "x"}, {"age", "image"}, {"opacity", "gravity"}};
+    for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
+        Suggestion suggestion = {.wrong = PAIRS[i][0]};
+        suggestion_offer(&suggestion, PAIRS[i][1]);
+        cr_expect_str_empty(suggestion_hint(&suggestion, "", "").text);
+    }
+}
+
 Test(suggestions, the_nearest_name_forgives_case_swaps_and_a_missing_part) {
     const char *const KNOWN[] = {"x", "depth", "alpha", "fillColor", "velocityX", "velocityY"};
     const char *const PAIRS[][2] = {

@@ -46,6 +46,12 @@ Test(drawing, a_flip_stays_in_the_box_and_a_negative_scale_mirrors_about_the_ori
                    "...bgr/bgr...");
 }
 
+Test(drawing, a_line_without_a_stroke_colour_has_its_fill_colour) {
+    EXPECT_PICTURE("{'type': 'line', 'points': [[0, 0.5], [3, 0.5]]},"
+                   "{'type': 'line', 'points': [[0, 1.5], [2, 1.5]], 'fillColor': 'red'}",
+                   "www.../rr....");
+}
+
 Test(drawing, pixel_art_goes_to_the_nearest_pixel_and_halves_go_up) {
     EXPECT_PICTURE("{'prefab': 'strip', 'x': 0.5}, {'prefab': 'dot', 'x': 1.49, 'y': 0.5}",
                    ".rgb../.w....");
@@ -73,7 +79,8 @@ Test(drawing, a_tile_sprite_wraps_its_frame) {
 Test(drawing, a_stroke_lies_over_the_fill_and_a_line_has_only_that) {
     EXPECT_PICTURE("{'type': 'polygon', 'points': [[0, -9], [3, -9], [3, 9], [0, 9]], "
                    "'strokeColor': 'red', 'lineWidth': 2},"
-                   "{'type': 'line', 'x': 4, 'points': [[0, 0], [2, 0], [2, 9]]}",
+                   "{'type': 'line', 'x': 4, 'points': [[0, 0], [2, 0], [2, 9]], 'strokeColor': "
+                   "'transparent'}",
                    "rwrr../rwrr..");
     EXPECT_PICTURE(
         "{'type': 'ellipse', 'x': 3, 'y': 1, 'width': 99, 'height': 99, 'fillColor': 'blue'},"

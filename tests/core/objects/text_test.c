@@ -60,7 +60,7 @@ Test(text, a_family_that_is_no_font_asset_is_refused_at_its_place) {
         {"{'objects': [{'type': 'text', 'fontFamily': 'Arial'}]}", "", "built-in sans"},
         {"{'objects': [{'type': 'text', 'fontFamily': []}]}", "", "1 to 16"},
         {"{'objects': [{'type': 'text', 'fontFamily': [7]}]}", "/0", "font asset"},
-        {"{" FONTS ", 'objects': [{'type': 'text', 'fontFamily': ['cjk', 'balloon']}]}", "/1",
+        {"{" FONTS ", 'objects': [{'type': 'text', 'fontFamily': ['cjk', 'cjk2']}]}", "/1",
          "\"cjk\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
