@@ -169,6 +169,7 @@ static void add_tag(Reader *reader, Document *document, const Asset *asset, cons
     Frames frames = {0};
     if (animation && add_frames_of_tag(reader, tag, &frames)) {
         animation->texture = reader_atom(reader, asset->name);
+        animation->sprite = tag->sprite;
         animation->rate = tag->rate ? tag->rate : 1000;
         // In Aseprite each way of a ping-pong is one play.
         bool turns = tag->pingpong && frames.count > 1;

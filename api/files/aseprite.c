@@ -26,7 +26,8 @@ typedef struct Cel {
 
 typedef struct Strip {
     uint32_t first, end; // Its cels.
-    bool is_layer;       // Another layer of the sprite in the strip before.
+    FrameSpan frames;
+    bool is_layer; // Another layer of the sprite in the strip before.
 } Strip;
 
 typedef struct Range {
@@ -158,15 +159,18 @@ static Range *claim_run(Matcher *matcher, Cel *cels, uint32_t count, char *title
 }
 
 // Aseprite's {frame} counts from 0, as its own format has it, but {frame1} from 1, and so on.
-static int64_t first_number(const Matcher *matcher, const Cel *cels, uint32_t count,
-                            const char *stem) {
+static void renumber_from_zero(const Matcher *matcher, Cel *cels, uint32_t count,
+                               const char *stem) {
     int64_t first = cels->number, last = cels[count - 1].number;
-    if (strstr(stem, ".ase")) {
-        return 0;
-    }
     // Phaser takes bare numbers as they are, so those are moved only if they then fit exactly.
     bool fits = *stem ? last > matcher->last_tagged : last == matcher->last_tagged + 1;
-    return first > matcher->last_tagged || (first == 1 && fits) ? first : 0;
+    bool is_from_one = first == 1 && fits, is_unrelated = first > matcher->last_tagged;
+    if (strstr(stem, ".ase") || !(is_from_one || is_unrelated)) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        cels[i].number = is_from_one ? cels[i].number - 1 : i;
+    }
 }
 
 static bool are_layers(const char *title, const char *other) {
@@ -184,14 +188,17 @@ static bool cut_strips(Matcher *matcher) {
         Range *range = claim_run(matcher, cels, end - first, name.stem);
         bool goes_on = first && (range || was_named) && strcmp(name.stem, before.stem) == 0;
         if (!goes_on && !ARRAY_PUSH(&matcher->strips,
-                                    (Strip){.is_layer = are_layers(name.stem, before.stem)})) {
+                                    (Strip){.frames.first = first,
+                                            .is_layer = are_layers(name.stem, before.stem)})) {
             return false;
         }
         uint32_t strip = matcher->strips.count - 1;
-        int64_t base = range ? 0 : first_number(matcher, cels, end - first, name.stem);
+        matcher->strips.items[strip].frames.end = end;
         for (uint32_t i = 0; i < end - first; i++) {
             cels[i].strip = strip;
-            cels[i].number -= base;
+        }
+        if (!range) {
+            renumber_from_zero(matcher, cels, end - first, name.stem);
         }
         if (range && !range->is_named) {
             range->is_named = true;
@@ -288,7 +295,8 @@ static void number_in_file_order(Matcher *matcher) {
     for (uint32_t i = 0; i < matcher->cels.count; i++) {
         matcher->cels.items[i] = (Cel){.number = i, .frame = i};
     }
-    matcher->strips.items[0] = (Strip){.end = matcher->cels.count};
+    matcher->strips.items[0] =
+        (Strip){.end = matcher->cels.count, .frames.end = matcher->cels.count};
     matcher->strips.count = 1;
     ARRAY_EACH(range, &matcher->ranges) {
         range->strip = 0;
@@ -368,6 +376,7 @@ static void give_frames(Matcher *matcher, Tag *tags) {
         Tag *tag = &tags[i];
         for (uint32_t strip = range->strip; !tag->fault && !tag->frame_count;) {
             uint32_t first = seek_cel(matcher, strip, range->from);
+            tag->sprite = matcher->strips.items[strip].frames;
             tag->frames = frames + first;
             tag->frame_count = seek_cel(matcher, strip, range->to + 1) - first;
             if (!tag->frame_count &&

@@ -9,16 +9,23 @@ typedef struct Sprite {
     bool finished;
 } Sprite;
 
-// Two atlases may each have a tag of one name: a sprite plays that of its own.
+// Two atlases, or two sprites in one, may each have a tag of one name: a sprite plays that of what
+// it shows.
 static const Animation *animation_of(Self self, const Sprite *sprite) {
     const Animation *first =
         document_named(self.scene->world->document, sprite->animation)->animation;
+    const Animation *of_texture = NULL;
+    double frame = sprite->textured.frame;
     for (const Animation *each = first; each && first->namesake; each = each->namesake) {
-        if (each->texture == sprite->textured.texture) {
+        if (each->texture != sprite->textured.texture) {
+            continue;
+        }
+        if (frame >= each->sprite.first && frame < each->sprite.end) {
             return each;
         }
+        of_texture = of_texture ? of_texture : each;
     }
-    return first;
+    return of_texture ? of_texture : first;
 }
 
 // Returns whether it has finished.

@@ -3,6 +3,11 @@
 
 #include "core/base/atoms.h"
 
+// Frames of a sheet, with `end` excluded.
+typedef struct FrameSpan {
+    uint32_t first, end;
+} FrameSpan;
+
 typedef struct AnimationStep {
     uint32_t frame;
     double end; // In beats, from the start of the lead-in.
@@ -18,7 +23,8 @@ typedef struct Animation {
     double rate;       // Beats a second.
     double repeat;     // Extra cycles; -1 for ever.
     double delay, repeat_delay;
-    const struct Animation *namesake; // Of another atlas that has a tag of this name; or NULL.
+    const struct Animation *namesake; // Another tag of this name; or NULL.
+    FrameSpan sprite; // For a tag: all the frames of its sprite, in a sheet that may hold several.
 } Animation;
 
 typedef struct AnimationPose {

@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/atoms.h"
 #include "core/draw/draw_list.h"
+#include "core/sim/animation.h"
 
 typedef struct Font Font;
 typedef struct TileMap TileMap;
@@ -24,6 +25,7 @@ typedef struct Tag {
     const char *fault; // Why it cannot be played, or NULL. If not, it has at least one frame.
     const uint32_t *frames;
     uint32_t frame_count;
+    FrameSpan sprite; // All the frames of the sprite that it is a tag of.
     bool reverse, pingpong;
     uint32_t plays; // 0 for ever.
     double rate;    // Frames a second; 0 if each frame lasts its own duration.

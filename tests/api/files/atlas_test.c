@@ -112,6 +112,7 @@ Test(aseprite, a_tag_finds_its_frames_by_their_names) {
         {"1,2,3", "a 0 0 b 1 2", "0 12"},
         {"f001.png,f002.png,f003.png", "a 0 0 b 1 1", "0 1"},
         {"f100,f101,f102", "a 0 0 b 1 2", "0 12"},
+        {"f10,f20,f30", "a 0 0 b 1 2", "0 12"},
         {"0 mk2,2 mk2,3 mk2", "a 0 1 b 2 3", "0 12"},
         {"walk 0,walk 1,walk 2,walk 3", "walk 1 2", "12"},
         // Names that say nothing, and tags that count the sheet's frames.
@@ -150,6 +151,21 @@ Test(aseprite, a_tag_that_cannot_be_played_fails_only_where_it_is_played) {
     cr_expect_str_eq(err.pointer, "/objects/0/play");
     expect_refused(SAMPLES(SHOW("a", "'play': 'odd'"), atlas, image), ERROR_FILE,
                    "/meta/frameTags/2/to: expected a whole number from 5");
+    buffer_free(&text);
+}
+
+Test(aseprite, of_two_sprites_tags_of_one_name_a_sprite_plays_that_of_the_one_it_shows) {
+    Buffer text = {0};
+    write_aseprite("cat 0,cat 1,dog 0,dog 1", "go 1 1 go 1 1", &text);
+    Sample atlas = {"a", buffer_string(&text)}, image = {"a.png", "a"};
+    const Sample documents[] = {SHOW("a", "'play': 'go'"),
+                                SHOW("a", "'play': 'go', 'frame': 'dog 0'")};
+    for (size_t i = 0; i < COUNT_OF(documents); i++) {
+        World *world = samples_world(SAMPLES(documents[i], atlas, image));
+        step_to(world, 20);
+        cr_expect_str_eq(state_at(world, "s.frame")->string, i ? "dog 1" : "cat 1");
+        world_destroy(world);
+    }
     buffer_free(&text);
 }
 
