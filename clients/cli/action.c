@@ -3,6 +3,7 @@
 #include "api/plugins/setup.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
+#include "core/base/memory.h"
 #include "core/objects/registry.h"
 
 #include <stdlib.h>
@@ -21,11 +22,15 @@ static void take_verdict(Errors *ours, Errors *theirs) {
     *ours = agree ? *ours : *theirs;
 }
 
-static bool produce(const Engine *engine, Source *source, Output *output, Errors *errors) {
-    const Options *options = output->options;
+static bool produce(Engine *engine, const Options *options, Source *source, Output *output,
+                    Errors *errors) {
     Error err = {0};
     bool is_valid = source_read(source, engine, options->params.overrides,
                                 options->params.override_count, errors);
+    if ((is_valid || options->server) && !output_open(output, options, source, &err)) {
+        errors_free(errors);
+        return errors_push(errors, &err);
+    }
     if (options->server) {
         Errors theirs = {0};
         bool ok = remote_run(source, output, &theirs) &&
@@ -36,19 +41,23 @@ static bool produce(const Engine *engine, Source *source, Output *output, Errors
     if (!is_valid || options->action == ACTION_CHECK) {
         return is_valid;
     }
+    if (engine->limits.seek_seconds == LIMITS_DEFAULT.seek_seconds) {
+        // However long a replay is, its end can be asked for.
+        engine->limits.seek_seconds +=
+            (int64_t)((double)source_last_tick(source) / source->document->tick_rate);
+    }
     return (local_run(source, output, &err) && output_finish(output, &err)) ||
            errors_push(errors, &err);
 }
 
-static int run_document(const Engine *engine, const Options *options, const char *path) {
+static int run_document(Engine *engine, const Options *options, const char *path) {
     Source source;
     Output output = {0};
     Errors errors = {0};
     Error err = {0};
-    bool ok =
-        source_open(&source, path, &engine->limits, &err) && output_open(&output, options, &err)
-            ? produce(engine, &source, &output, &errors)
-            : errors_push(&errors, &err);
+    bool ok = source_open(&source, path, &engine->limits, &err)
+                  ? produce(engine, options, &source, &output, &errors)
+                  : errors_push(&errors, &err);
     output_close(&output);
     if (!ok) {
         source_report(&source, &engine->limits, &errors);
@@ -60,6 +69,7 @@ static int run_document(const Engine *engine, const Options *options, const char
 }
 
 int action_run(const Options *options) {
+    mem_set_budget((size_t)options->memory_mb << 20);
     EngineSetup setup = {
         .limits = &options->limits,
         .isa = getenv("FLIPBOOK_ISA"),

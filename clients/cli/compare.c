@@ -10,7 +10,7 @@
 bool versions_load(Versions *versions, const Options *options, const Rope *picture, Error *err) {
     const Limits *limits = &options->limits;
     *versions = (Versions){0};
-    Blob *file = disk_read(options->compare, limits, err);
+    Blob *file = disk_read(options->compare, err);
     if (!file) {
         return false;
     }

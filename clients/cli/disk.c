@@ -1,11 +1,15 @@
 #include "clients/cli/disk.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define OWN_FILES "/proc/self/fd/"
 
 enum { READ_SIZE = 1 << 16 };
 
@@ -17,31 +21,28 @@ static bool fail(const char *doing, const char *path, Error *err) {
     return error_set(err, ERROR_FILE, "cannot %s %s: %s", doing, path, strerror(errno));
 }
 
-static bool read_all(FILE *stream, const char *path, const Limits *limits, Buffer *out,
-                     Error *err) {
+static bool read_all(FILE *stream, const char *path, Buffer *out, Error *err) {
     while (!feof(stream)) {
         char *room = buffer_room(out, READ_SIZE);
         if (!room) {
-            return error_no_memory(err);
+            error_no_memory(err);
+            return error_prefix(err, "%s: ", path);
         }
         out->size += fread(room, 1, READ_SIZE, stream);
         if (ferror(stream)) {
             return fail("read", path, err);
         }
-        if (!LIMIT_CHECK(limits, decoded_bytes, out->size, err)) {
-            return error_prefix(err, "%s: ", path);
-        }
     }
     return true;
 }
 
-Blob *disk_read(const char *path, const Limits *limits, Error *err) {
+Blob *disk_read(const char *path, Error *err) {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     Buffer bytes = {0};
     Blob *blob = NULL;
     if (!stream) {
         fail("read", path, err);
-    } else if (read_all(stream, path, limits, &bytes, err) && !(blob = blob_from_buffer(&bytes))) {
+    } else if (read_all(stream, path, &bytes, err) && !(blob = blob_from_buffer(&bytes))) {
         error_no_memory(err);
     }
     if (stream && stream != stdin) {
@@ -57,14 +58,29 @@ static void remove_temporary(int signal_number) {
     raise(signal_number);
 }
 
-static FILE *open_temporary(const char *path) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+static void name_temporary(void) {
+    static const int SIGNALS[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                  SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         if (signal(SIGNALS[i], remove_temporary) == SIG_IGN) {
             signal(SIGNALS[i], SIG_IGN); // As under nohup.
         }
     }
-    snprintf(temporary, sizeof temporary, "%s.%d.part", path, (int)getpid());
+    snprintf(temporary, sizeof temporary, "%s.%d.part", destination, (int)getpid());
+}
+
+// Some file systems, NFS among them, have no unnamed files.
+static FILE *open_temporary(Draft *draft) {
+    char folder[sizeof destination];
+    memcpy(folder, destination, sizeof folder);
+    int file = access(OWN_FILES, F_OK) == 0
+                   ? open(dirname(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+                   : -1;
+    draft->is_unnamed = file >= 0;
+    if (draft->is_unnamed) {
+        return fdopen(file, "wb");
+    }
+    name_temporary();
     FILE *stream = fopen(temporary, "wbxe");
     if (!stream) {
         temporary[0] = '\0';
@@ -74,17 +90,18 @@ static FILE *open_temporary(const char *path) {
 
 bool draft_open(Draft *draft, const char *path, Error *err) {
     struct stat status;
+    signal(SIGXFSZ, SIG_IGN); // Past `ulimit -f` a write then fails, as on a full disk.
     // Only a link that leads to a named file is followed: /dev/stdout may lead to a pipe.
     if (strncmp(path, "/dev/", strlen("/dev/")) == 0 || !realpath(path, destination)) {
         snprintf(destination, sizeof destination, "%s", path);
     }
     bool exists = lstat(destination, &status) == 0;
-    draft->path = path;
+    *draft = (Draft){.path = path};
     if (strcmp(path, "-") == 0) {
-        *draft = (Draft){"standard output", stdout};
+        *draft = (Draft){.path = "standard output", .stream = stdout};
     } else if (exists && !S_ISREG(status.st_mode)) {
         draft->stream = fopen(path, "wbe"); // A pipe or a device must stay what it is.
-    } else if ((draft->stream = open_temporary(destination)) && exists) {
+    } else if ((draft->stream = open_temporary(draft)) && exists) {
         fchmod(fileno(draft->stream), status.st_mode & ACCESSPERMS);
     }
     return draft->stream || fail("write", path, err);
@@ -112,8 +129,20 @@ static bool close_stream(Draft *draft) {
     return !stream || stream == stdout || fclose(stream) == 0;
 }
 
+// A link cannot replace a file, so the draft goes by way of the temporary name.
+static bool link_temporary(const Draft *draft) {
+    char own[sizeof OWN_FILES "2147483647"];
+    snprintf(own, sizeof own, OWN_FILES "%d", fileno(draft->stream));
+    name_temporary();
+    if (linkat(AT_FDCWD, own, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) != 0) {
+        temporary[0] = '\0';
+    }
+    return temporary[0];
+}
+
 bool draft_commit(Draft *draft, Error *err) {
-    if (!close_stream(draft) || (temporary[0] && rename(temporary, destination) != 0)) {
+    if ((draft->is_unnamed && !link_temporary(draft)) || !close_stream(draft) ||
+        (temporary[0] && rename(temporary, destination) != 0)) {
         return fail("write", draft->path, err);
     }
     temporary[0] = '\0';

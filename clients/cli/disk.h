@@ -3,18 +3,19 @@
 #pragma once
 
 #include "core/base/blob.h"
-#include "core/base/limits.h"
+#include "core/base/error.h"
 
 #include <stdio.h>
 
-// Takes a pipe as well as a regular file.
-Blob *disk_read(const char *path, const Limits *limits, Error *err);
+// Takes a pipe as well as a regular file, of any size that the memory's budget can hold.
+Blob *disk_read(const char *path, Error *err);
 
-// A file being written. It takes its name only once it is whole, so that a failure or an interrupt
+// A file being written. It takes its name only once it is whole, so that a failure or a signal
 // leaves what was there before. Only one may be open at a time.
 typedef struct Draft {
     const char *path; // Borrowed.
     FILE *stream;     // NULL unless it is open.
+    bool is_unnamed;  // It is in no folder yet, so that even SIGKILL leaves nothing behind.
 } Draft;
 
 bool draft_open(Draft *draft, const char *path, Error *err);

@@ -16,6 +16,8 @@ typedef struct Job {
     Range range;
     Output *output;
     int64_t began_ns;
+    int64_t
+        replay_end; // Up to this tick, the limit on work is for a stride of ticks, not for a seek.
 } Job;
 
 static int64_t work_ms(const Job *job) {
@@ -23,13 +25,16 @@ static int64_t work_ms(const Job *job) {
 }
 
 // With `events`, no event on the way is missed.
-static bool seek_item(Job *job, int64_t item, StateWriter *events, const Halt *halt, Error *err) {
+static bool seek_item(Job *job, int64_t item, StateWriter *events, Halt *halt, Error *err) {
     int64_t tick = range_tick(&job->range, item);
     ProgressBar bar = {0};
     bool ok = true;
     for (int64_t steps = 0; ok && world_tick(job->world) < tick; steps++) {
         if (events) {
             state_writer_collect(events, job->world);
+        }
+        if (steps % SEEK_STRIDE == 0 && world_tick(job->world) < job->replay_end) {
+            halt_allow_ms(halt, work_ms(job));
         }
         ok = world_step_toward(job->world, tick, halt, err);
         if (item == 0 && steps % SEEK_STRIDE == 0) {
@@ -200,6 +205,7 @@ static bool write_pictures(Job *job, Error *err) {
 
 bool local_run(Source *source, Output *output, Error *err) {
     Job job = {.params = &output->options->params, .world = source->world, .output = output};
+    job.replay_end = work_ms(&job) == LIMITS_DEFAULT.work_ms ? source_last_tick(source) : 0;
     if (!range_resolve(job.params, source->document, 0, false, &job.range, err) ||
         !params_check_targets(job.params, job.world, err)) {
         return false;

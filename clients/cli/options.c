@@ -1,14 +1,19 @@
 #include "clients/cli/options.h"
 
 #include "clients/cli/plan.h"
+#include "core/base/machine.h"
 #include "core/base/suggest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { THREADS_MAX = 1024, ACTION_ANY = ACTION_RENDER | ACTION_STATE | ACTION_CHECK };
+enum {
+    THREADS_MAX = 1024,
+    MEMORY_MB_MAX = 1 << 30,
+    ACTION_ANY = ACTION_RENDER | ACTION_STATE | ACTION_CHECK
+};
 
-typedef enum FlagKind { FLAG_TEXT, FLAG_TEXTS, FLAG_THREADS } FlagKind;
+typedef enum FlagKind { FLAG_TEXT, FLAG_TEXTS, FLAG_THREADS, FLAG_MEGABYTES } FlagKind;
 
 typedef struct Flag {
     const char *name, *value;
@@ -35,6 +40,8 @@ static const Flag FLAGS[] = {
      "A shared library that adds a generated texture; may be repeated"},
     {"threads", "N", FLAG_THREADS, ACTION_RENDER, offsetof(Options, threads),
      "Threads that draw; by default the usable cores"},
+    {"memory-mb", "N", FLAG_MEGABYTES, ACTION_ANY, offsetof(Options, memory_mb),
+     "The memory budget in MiB; by default three quarters of the usable memory"},
     {0},
 };
 
@@ -42,6 +49,13 @@ static const Flag FLAGS[] = {
 static bool limit_applies(const LimitInfo *info) {
     return info->offset != offsetof(Limits, body_bytes) &&
            info->offset <= offsetof(Limits, work_ms);
+}
+
+// Only memory bounds the size of the user's own document, which may be a long replay.
+static Limits default_limits(void) {
+    Limits limits = LIMITS_DEFAULT;
+    limits.json_values = limit_info(offsetof(Limits, json_values))->highest;
+    return limits;
 }
 
 static unsigned uses_of(Action action) {
@@ -63,8 +77,9 @@ static bool read_count(const char *name, const char *text, int64_t highest, void
 
 static bool read_flag(Options *options, const Flag *flag, const char *text, Error *err) {
     void *member = (char *)options + flag->offset;
-    if (flag->kind == FLAG_THREADS) {
-        return read_count(flag->name, text, THREADS_MAX, member, err);
+    if (flag->kind == FLAG_THREADS || flag->kind == FLAG_MEGABYTES) {
+        return read_count(flag->name, text,
+                          flag->kind == FLAG_THREADS ? THREADS_MAX : MEMORY_MB_MAX, member, err);
     }
     if (flag->kind == FLAG_TEXTS) {
         return ARRAY_PUSH((Words *)member, text) || error_no_memory(err);
@@ -141,7 +156,9 @@ static bool read_named(Options *options, char *const **argv, Error *err) {
 }
 
 bool options_read(Options *options, Action action, char *const *argv, Error *err) {
-    *options = (Options){.action = action, .limits = LIMITS_DEFAULT};
+    *options = (Options){.action = action,
+                         .memory_mb = machine_memory_bytes() / 4 * 3 >> 20,
+                         .limits = default_limits()};
     bool takes_flags = true, ok = true;
     for (; ok && *argv; argv++) {
         const char *word = *argv;
@@ -217,10 +234,10 @@ void options_print_flags(Action action, FILE *out) {
     }
     buffer_free(&value);
     fputs("\nLimits, with their defaults:\n", out);
+    Limits defaults = default_limits();
     for (const LimitInfo *limit = LIMIT_INFO; limit->flag; limit++) {
         if (limit_applies(limit)) {
-            snprintf(text, sizeof text, "%" PRId64 " %s",
-                     *(const int64_t *)((const char *)&LIMITS_DEFAULT + limit->offset),
+            snprintf(text, sizeof text, "%" PRId64 " %s", limit_value(&defaults, limit->offset),
                      limit->counts);
             print_flag(limit->flag, " N", text, out);
         }

@@ -20,6 +20,7 @@ typedef struct Options {
     const char *server, *token;
     Words fonts, plugins;
     int64_t threads; // 0 for the usable cores.
+    int64_t memory_mb;
     Limits limits;
     bool wants_help;
 

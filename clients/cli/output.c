@@ -5,12 +5,31 @@
 
 #include <unistd.h>
 
-bool output_open(Output *output, const Options *options, Error *err) {
+// The old picture may be replaced by the new one, but not by the differences.
+static bool check_diff(const Output *output, Error *err) {
+    const Options *options = output->options;
+    Inputs old = {0};
+    bool ok = inputs_check_output(&output->inputs, options->diff, err) &&
+              inputs_add(&old, options->compare, err) &&
+              inputs_check_output(&old, options->diff, err);
+    ARRAY_FREE(&old);
+    return ok;
+}
+
+bool output_open(Output *output, const Options *options, const Source *source, Error *err) {
     *output = (Output){.options = options};
+    if (options->action == ACTION_CHECK) {
+        return true;
+    }
+    if (!inputs_list(&output->inputs, options, source, err) ||
+        (options->diff && !check_diff(output, err))) {
+        return false;
+    }
     if (!options->output || options->is_numbered) {
         return true;
     }
-    if (!draft_open(&output->draft, options->output, err)) {
+    if (!inputs_check_output(&output->inputs, options->output, err) ||
+        !draft_open(&output->draft, options->output, err)) {
         return false;
     }
     if (isatty(fileno(output->draft.stream))) {
@@ -24,7 +43,9 @@ bool output_open(Output *output, const Options *options, Error *err) {
 static bool write_numbered(const Output *output, const Rope *item, Error *err) {
     Buffer name = {0};
     plan_number_name(output->options->output, output->count, &name);
-    bool ok = name.failed ? error_no_memory(err) : disk_write(buffer_string(&name), item, err);
+    bool ok = name.failed ? error_no_memory(err)
+                          : inputs_check_output(&output->inputs, buffer_string(&name), err) &&
+                                disk_write(buffer_string(&name), item, err);
     buffer_free(&name);
     return ok;
 }
@@ -78,4 +99,5 @@ void output_close(Output *output) {
     }
     draft_discard(&output->draft);
     rope_free(&output->compared);
+    ARRAY_FREE(&output->inputs);
 }

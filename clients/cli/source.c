@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { BYTES_PER_WORK_LIMIT = 64 << 20 };
+
 bool source_open(Source *source, const char *path, const Limits *limits, Error *err) {
     bool is_piped = strcmp(path, "-") == 0;
     const char *slash = strrchr(path, '/');
@@ -26,14 +28,16 @@ bool source_open(Source *source, const char *path, const Limits *limits, Error *
     if (!source->files) {
         return error_no_memory(err);
     }
-    source->text = disk_read(path, limits, err);
+    source->text = disk_read(path, err);
     return source->text != NULL;
 }
 
 bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
                  Errors *errors) {
     Halt halt = {0};
-    halt_allow_ms(&halt, engine->limits.work_ms);
+    // A replay may be of any length, so the time allowed grows with the text.
+    int64_t shares = 1 + (int64_t)(source->text->size / BYTES_PER_WORK_LIMIT);
+    halt_allow_ms(&halt, engine->limits.work_ms * shares);
     DocumentDesc desc = {
         .text = source->text->bytes,
         .size = source->text->size,
@@ -45,6 +49,12 @@ bool source_read(Source *source, const Engine *engine, const Override *overrides
     };
     source->document = document_read(engine, &desc, errors);
     return source->document != NULL;
+}
+
+int64_t source_last_tick(const Source *source) {
+    const Document *document = source->document;
+    return document->timeline.count ? document->timeline.items[document->timeline.count - 1].tick
+                                    : 0;
 }
 
 void source_close(Source *source) {

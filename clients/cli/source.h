@@ -18,6 +18,7 @@ bool source_open(Source *source, const char *path, const Limits *limits, Error *
 // Makes `document` and `world`. Even if that fails, `files` has all that could be found.
 bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
                  Errors *errors);
+int64_t source_last_tick(const Source *source); // Of the document's timeline; 0 if that is empty.
 void source_close(Source *source);
 
 // Prints each error as "file:line:column: what is wrong" on standard error.

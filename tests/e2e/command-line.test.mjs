@@ -117,15 +117,19 @@ test('a limit is named with its flag, which raises it', async () => {
   await output(words('render mover.json -o a.png --width 20000 --height 1 --fit cover --max-image-side 20000'), shop);
 });
 
-test('a failure or an interrupt leaves the old file, and nothing else', async () => {
+test('a failure or a signal leaves the old file, and nothing else', async () => {
   const shop = workshop();
   writeFileSync(join(shop.cwd, 'old.gif'), 'old');
   const before = readdirSync(shop.cwd);
   await expectFailure(words('render wrong.json --to 100 -o old.gif'), shop, 1, /scale/);
-  const child = spawn(binary('flipbook'), words('render mover.json --to 9000000 --scale 200 -o old.gif'), shop);
-  await eventually(() => readdirSync(shop.cwd).length > before.length);
-  child.kill('SIGINT');
-  assert.deepEqual(await once(child, 'exit'), [null, 'SIGINT']);
+  for (const signal of ['SIGINT', 'SIGUSR1', 'SIGKILL']) {
+    const child = spawn(binary('flipbook'), words('render mover.json --to 9000000 --scale 200 -o old.gif'), shop);
+    await eventually(() => /^wchar: [1-9]/m.test(readFileSync(`/proc/${child.pid}/io`, 'utf8')));
+    child.kill(signal);
+    assert.deepEqual(await once(child, 'exit'), [null, signal]);
+  }
+  const limited = ['-c', 'ulimit -f 1; exec "$0" "$@"', binary('flipbook'), ...words('state mover.json --to 9000 -o old.gif')];
+  await expectFailure(limited, { ...shop, program: 'sh' }, 1, /cannot write old.gif: File too large/);
   assert.deepEqual([readdirSync(shop.cwd), String(shop.read('old.gif'))], [before, 'old']);
   await expectFailure(words('render mover.json -o nowhere/a.png'), shop, 1, /cannot write nowhere\/a.png/);
   await expectFailure(words('state mover.json -o /dev/full'), shop, 1, /No space left/);
@@ -259,4 +263,44 @@ test('the man pages have every flag that --help has', async () => {
     const flags = help.match(/(?<=^ +)--(?!max-|set\.|help|version)[\w.-]+/gm);
     assert.deepEqual(flags.filter((flag) => !page.includes(flag)), [], name);
   }
+});
+
+test('no output replaces an input, under any name', async () => {
+  const shop = workshop();
+  const id = `sha256:${createHash('sha256').update(shop.read('ballön.png')).digest('hex')}`;
+  const files = { 'b0.png': id };
+  copyFileSync(BALLOON, join(shop.cwd, 'b0.png'));
+  copyFileSync(BALLOON, join(shop.cwd, 'copy.png'));
+  symlinkSync('mover.json', join(shop.cwd, 'alias'));
+  writeFileSync(join(shop.cwd, 'replay.json'), JSON.stringify({ files, assets: { b: 'b0.png' } }));
+  const contents = () => ['mover.json', 'ballön.png', 'b0.png', 'copy.png'].map(shop.read);
+  const before = contents();
+  for (const args of [
+    words('state mover.json -o ./mover.json'),
+    words('state mover.json -o alias'),
+    ['render', 'my levels/one.json', '-o', 'ballön.png'],
+    words('render replay.json -o b0.png'),
+    words('render replay.json --toTick 2 -o b%d.png'),
+    words('render mover.json --compare copy.png --diff copy.png'),
+  ]) {
+    await expectFailure(args, shop, 2, /is an input/);
+  }
+  const piped = ['-c', '"$0" state - -o mover.json < mover.json', binary('flipbook')];
+  await expectFailure(piped, { ...shop, program: 'sh' }, 2, /is an input/);
+  assert.deepEqual(contents(), before);
+  await output(['render', 'my levels/one.json', '-o', 'copy.png'], shop);
+});
+
+test('work past --memory-mb fails, and says so', async () => {
+  const input = { width: 4000, height: 4000, objects: [{ type: 'circle', radius: 4000 }] };
+  await expectFailure(words('render - --format rgba -o /dev/null --memory-mb 16'), { input }, 1, /--memory-mb/);
+});
+
+test("a replay is not held to a server's limits on values and on seeking", async () => {
+  const tick = 2 * 86400 * 60;
+  const input = `{"timeline": [{"tick": 0, "do": "emit", "name": "much", "data": [${'0,'.repeat(4e6)}0]},
+    {"tick": ${tick}, "do": "emit", "name": "end"}]}`;
+  const [state] = await states(['-', '--tick', tick], { input });
+  assert.equal(state.events[0].name, 'end');
+  await expectFailure(words('check - --max-json-values 1000'), { input }, 1, /--max-json-values/);
 });
