@@ -186,10 +186,22 @@ static void sign(FbText *target, const char *key) {
     fb_text_add_hex(target, digest, sizeof digest);
 }
 
+static bool check_expiry(FlipbookClient *client, const char *const *params) {
+    // As seconds this is the year 5138, and as milliseconds 1973.
+    static const double EXPIRES_IN_MS = 1e11;
+    for (; params && params[0] && params[1]; params += 2) {
+        if (strcmp(params[0], "expires") == 0 && strtod(params[1], NULL) >= EXPIRES_IN_MS) {
+            return fb_fail(client, "bad-parameter",
+                           "expires: expected Unix seconds, but this is a time in milliseconds");
+        }
+    }
+    return true;
+}
+
 FlipbookData *flipbook_link(FlipbookClient *client, const FlipbookSource *source,
                             const char *output, const char *const *params) {
     FbRequest request;
-    if (!need_stored(client, source) ||
+    if (!need_stored(client, source) || !check_expiry(client, params) ||
         !fb_request_output(client, source, output, params, &request)) {
         return NULL;
     }

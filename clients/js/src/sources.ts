@@ -1,9 +1,12 @@
 // The three sources, which have the same outputs.
-import {parseAnswer} from './error.js';
+import {FlipbookError, parseAnswer} from './error.js';
 import {randomKey, sign} from './secrets.js';
 import {pictures, states, toPicture} from './streams.js';
 import type {Request, Transport} from './transport.js';
 import type {Content, Params, Picture, State, Step} from './types.js';
+
+// As seconds this is the year 5138, and as milliseconds 1973.
+const EXPIRES_IN_MS = 1e11;
 
 // Escapes all that a browser might, so that a link arrives as it was signed.
 function escape(text: string): string {
@@ -100,9 +103,12 @@ export class Stored extends Source {
 
   /**
    * The URL of an output (`frame`, `frames.gif`, `socket` and so on), signed if the client has a key.
-   * The parameter `expires` limits its life. No request is made.
+   * The parameter `expires`, in Unix seconds, limits its life. No request is made.
    */
   async link(output: string, params?: Params): Promise<string> {
+    if (Number(params?.expires) >= EXPIRES_IN_MS) {
+      throw new FlipbookError('bad-parameter', 'expires: expected Unix seconds, but this is a time in milliseconds');
+    }
     const {url, signingKey} = this.transport;
     const {target} = this.request(output, params);
     const link = (output === 'socket' ? url.replace(/^http/, 'ws') : url) + target;

@@ -47,6 +47,7 @@ export interface State {
   time: number;
   scene: string;
   paused: boolean;
+  /** Left out of what a signed link gets, if that narrows the state. */
   hash: string;
   camera: {scrollX: number; scrollY: number; zoom: number; rotation: number};
   objects: Record<string, ObjectState>;

@@ -13,7 +13,10 @@ from urllib.parse import quote, urlencode
 
 from . import _streams
 from ._streams import Picture
-from ._transport import Request, Transport, parse_answer
+from ._transport import FlipbookError, Request, Transport, parse_answer
+
+# As seconds this is the year 5138, and as milliseconds 1973.
+_EXPIRES_IN_MS = 10**11
 
 # A file's text or bytes, or a mapping that is sent as JSON.
 Content = str | bytes | Mapping[str, Any]
@@ -110,8 +113,12 @@ class Stored(Source):
     def link(self, output: str, **params: Param) -> str:
         """The URL of an output ("frame", "frames.gif", "socket" and so on). No request is made.
 
-        It is signed if the client has a key, and the parameter `expires` limits its life.
+        It is signed if the client has a key, and `expires`, in Unix seconds, limits its life.
         """
+        expires = str(params.get("expires")).partition(".")[0]
+        if expires.isdecimal() and int(expires) >= _EXPIRES_IN_MS:
+            detail = "expires: expected Unix seconds, but this is a time in milliseconds"
+            raise FlipbookError("bad-parameter", detail)
         url, target = self._transport.url, self._request(output, params).target
         if key := self._transport.signing_key:
             signature = hmac.new(key.encode(), target.encode(), "sha256").hexdigest()

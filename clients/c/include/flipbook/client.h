@@ -105,7 +105,7 @@ FlipbookData *flipbook_replay(FlipbookClient *client, const char *session_id);
 // These take a stored document or a session.
 bool flipbook_delete(FlipbookClient *client, const FlipbookSource *source);
 // The URL of `output` ("frame", "frames.gif", "socket" and so on), signed if the client has a key.
-// The parameter `expires` limits its life. No request is made.
+// The parameter `expires`, in Unix seconds, limits its life. No request is made.
 FlipbookData *flipbook_link(FlipbookClient *client, const FlipbookSource *source,
                             const char *output, const char *const *params);
 
