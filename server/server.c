@@ -6,6 +6,7 @@
 #include "server/caches/frames.h"
 #include "server/http/listener.h"
 #include "server/outputs/feed.h"
+#include "server/outputs/premieres.h"
 #include "server/outputs/rack.h"
 #include "server/outputs/turnstile.h"
 #include "server/service/haste.h"
@@ -74,6 +75,7 @@ static bool open_workshop(Server *server, Error *err) {
     if (!(server->pool = pool_create((int)config->threads, err)) ||
         !(server->heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
         !(server->readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->large_readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
         !(server->chores = pool_create((int)config->threads + SPARE_THREADS, err))) {
         return false;
     }
@@ -85,8 +87,9 @@ static bool open_workshop(Server *server, Error *err) {
     server->metrics = metrics_create();
     server->turnstile = turnstile_create(server->loop, PICTURES_PER_THREAD * (int)config->threads);
     server->frames = MEM_NEW(FrameCache);
+    server->premieres = MEM_NEW(Premieres);
     if (!server->renderer || !server->library || !server->rack || !server->metrics ||
-        !server->turnstile || !server->frames) {
+        !server->turnstile || !server->frames || !server->premieres) {
         return error_no_memory(err);
     }
     server->frames->max_bytes = (size_t)config->cache_mb << 20;
@@ -171,7 +174,8 @@ void server_destroy(Server *server) {
     listener_destroy(server);
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.
-    Pool *pools[] = {server->readers, server->chores, server->heavy, server->pool};
+    Pool *pools[] = {server->readers, server->large_readers, server->chores, server->heavy,
+                     server->pool};
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_stop(pools[i]);
     }
@@ -181,6 +185,7 @@ void server_destroy(Server *server) {
     renderer_destroy(server->renderer);
     frame_cache_destroy(server->frames);
     turnstile_destroy(server->turnstile);
+    premieres_destroy(server->premieres);
     metrics_destroy(server->metrics);
     rack_destroy(server->rack);
     library_destroy(server->library);

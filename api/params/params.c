@@ -39,6 +39,9 @@ StateFilter params_filter(const Params *params) {
         .object_count = params->objects.count,
         .fields = params->fields.items,
         .field_count = params->fields.count,
+        .hides_players = params->players == PLAYERS_OWN,
+        .player = params->player,
+        .guards_hash = params->sig != NULL,
     };
 }
 
@@ -118,6 +121,9 @@ static void write_value(Buffer *out, const Params *params, const ParamInfo *info
 void params_write_key(const Params *params, Buffer *out) {
     unsigned uses = params->uses & ~(unsigned)USE_LINK;
     buffer_add(out, &uses, sizeof uses);
+    if (uses & (USE_STATE | USE_STATES)) {
+        buffer_add_char(out, (char)params_filter(params).guards_hash);
+    }
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->uses & uses) {
             write_value(out, params, info);

@@ -44,6 +44,8 @@ extern const FormatInfo FORMAT_INFO[FORMAT_COUNT];
 
 typedef enum Pace { PACE_FAST, PACE_REALTIME } Pace;
 
+typedef enum Players { PLAYERS_ALL, PLAYERS_OWN } Players;
+
 typedef struct Names {
     const char **items;
     size_t count;
@@ -68,6 +70,7 @@ typedef struct Params {
     const char *background; // Known to be one that background_parse reads.
 
     Names objects, fields;
+    int players; // A Players, with the default filled in.
     Override *overrides;
     size_t override_count;
 
@@ -99,7 +102,7 @@ typedef struct ParamInfo {
     unsigned uses;
     size_t offset;              // In Params.
     double min, max;            // Of a number, both included.
-    const char *const *choices; // Ends with NULL. The first is the default, but for `pace`.
+    const char *const *choices; // Ends with NULL. The first is the default, unless `help` says.
     const char *help;           // One line, without a full stop.
 } ParamInfo;
 
@@ -128,5 +131,5 @@ StateFilter params_filter(const Params *params);
 Encoding params_encoding(const Params *params);
 // Whether the targets in `camera.follow`, `hide` and `objects` are known.
 bool params_check_targets(const Params *params, World *world, Error *err);
-// Appends the values, but for a link's, in a form that is equal only for equal requests.
+// Appends the values, but for `expires` and `sig`, in a form that is equal only for equal answers.
 void params_write_key(const Params *params, Buffer *out);

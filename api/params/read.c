@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+// As seconds this is the year 5138, and as milliseconds 1973.
+static const double EXPIRES_IN_MS = 1e11;
+
 static Shown show(const char *text) {
     Value value = value_string(text);
     return value_show(&value);
@@ -220,6 +223,9 @@ static const char *find_misfit(const Params *params, bool has_end) {
     int format = params->uses & USE_STEP ? params->frame : params->format;
     bool is_movie = format_is_movie(format);
     bool is_many = params->uses & (USE_FRAMES | USE_STATES | USE_SOCKET);
+    if (params->expires >= EXPIRES_IN_MS) {
+        return "expires: expected Unix seconds, but this is a time in milliseconds";
+    }
     if (is_movie && !has_end) {
         return "a GIF or APNG needs an end: give to or toTick";
     }
@@ -244,7 +250,7 @@ static const char *find_misfit(const Params *params, bool has_end) {
 
 bool params_read(Params *params, unsigned uses, const Argument *arguments, size_t count,
                  const char *ending, Error *err) {
-    *params = (Params){.uses = uses, .pace = -1};
+    *params = (Params){.uses = uses, .pace = -1, .players = -1};
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->kind == PARAM_NUMBER || info->kind == PARAM_WHOLE) {
             *(double *)((char *)params + info->offset) = NAN;
@@ -262,6 +268,9 @@ bool params_read(Params *params, unsigned uses, const Argument *arguments, size_
     bool has_end = !isnan(params->to) || !isnan(params->to_tick);
     if (params->pace < 0) {
         params->pace = has_end || uses & (USE_FRAME | USE_STATE) ? PACE_FAST : PACE_REALTIME;
+    }
+    if (params->players < 0) {
+        params->players = params->sig ? PLAYERS_OWN : PLAYERS_ALL;
     }
     const char *misfit = find_misfit(params, has_end);
     return !misfit || error_set(err, ERROR_PARAMETER, "%s", misfit);

@@ -22,6 +22,7 @@ const FormatInfo FORMAT_INFO[FORMAT_COUNT] = {
 };
 
 static const char *const PACES[] = {[PACE_FAST] = "fast", [PACE_REALTIME] = "realtime", NULL};
+static const char *const PLAYERS[] = {[PLAYERS_ALL] = "all", [PLAYERS_OWN] = "own", NULL};
 static const char *const COMPRESSIONS[] = {"fast", "best", NULL};
 static const char *const FITS[] = {
     [FIT_CONTAIN] = "contain", [FIT_COVER] = "cover", [FIT_FILL] = "fill", NULL};
@@ -87,7 +88,13 @@ const ParamInfo PARAM_INFO[] = {
     {"objects", PARAM_NAMES, STATES, AT(objects),
      .help = "Ids and groups to report, with their events; by default all"},
     {"fields", PARAM_NAMES, STATES, AT(fields),
-     .help = "Properties to report, such as x,y,body.velocityX; by default all"},
+     .help = "Properties to report, such as x,y,body.velocityX,data.hp; by default all"},
+    {"players", PARAM_CHOICE, STATES & ~USE_STEP, AT(players), .choices = PLAYERS,
+     .help = "Whose keys, pointers and input events to report; by default all, or own for a signed "
+             "link"},
+    {"player", PARAM_TEXT, STATES & ~USE_STEP, AT(player),
+     .help = "The reader's own player; a socket takes only their input, and releases their keys on "
+             "closing"},
     {"set.", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides),
      .help = "set.ID.PROPERTY overrides a value of the document, as in set.julia.cRe=-0.8"},
 
@@ -95,8 +102,6 @@ const ParamInfo PARAM_INFO[] = {
      .help = "Adds a picture in this format to the state"},
     {"frames", PARAM_BOOL, USE_SOCKET, AT(frames),
      .help = "Also sends PNGs, as binary messages"},
-    {"player", PARAM_TEXT, USE_SOCKET, AT(player),
-     .help = "Takes only this player's input, and releases their keys on closing"},
     {"limit", PARAM_WHOLE, USE_LIST, AT(limit), 1, 1000,
      .help = "The most ids on a page; by default 100"},
     {"after", PARAM_TEXT, USE_LIST, AT(after),

@@ -32,6 +32,17 @@ static bool is_wanted(const Wish *wish, const Property *row) {
            !(row->flags & (PROPERTY_INTERNAL | PROPERTY_UNLISTED));
 }
 
+static bool is_partial(const Wish *wish, const Property *row) {
+    const StateFilter *filter = wish->filter;
+    bool is_partial = row && row->kind == &KIND_DATA && filter->field_count;
+    for (size_t i = 0; is_partial && i < filter->field_count; i++) {
+        const char *field = filter->fields[i];
+        is_partial =
+            property_is_within(field, row->name) || !plan_field_means(wish->type, field, row);
+    }
+    return is_partial;
+}
+
 // The length of "body.blocked." in "body.blocked.up".
 static size_t nest_length(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -81,7 +92,7 @@ static bool add_table(const Wish *wish, const Property *rows, Arena *arena, Plan
         write_transition(i ? steps[i - 1].property->name : "",
                          i < count ? steps[i].property->name : "", &text);
         steps[i] = (PlanStep){steps[i].property, arena_string(arena, text.bytes, text.size),
-                              text.size, i == 0};
+                              text.size, i == 0, is_partial(wish, steps[i].property)};
         ok = steps[i].text && !text.failed;
         plan->count++;
     }

@@ -7,7 +7,8 @@ typedef struct PlanStep {
     const Property *property; // NULL for a step that only closes objects.
     const char *text;         // Written first, such as `},"touching":{"up":`.
     size_t size;
-    bool is_first; // Of its table, which is left out whole if the object lacks that part.
+    bool is_first;   // Of its table, which is left out whole if the object lacks that part.
+    bool is_partial; // Users' own data, of which `fields` names only members.
 } PlanStep;
 
 typedef LIST(PlanStep) Plan;

@@ -1,6 +1,7 @@
 #include "api/state/state.h"
 
 #include "api/json/write.h"
+#include "api/state/members.h"
 #include "api/state/plan.h"
 #include "core/base/memory.h"
 #include "core/base/suggest.h"
@@ -84,10 +85,14 @@ StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter
         *writer = (StateWriter){.filter = *filter, .shows_type = shows_type, .had_tick = -1};
         writer->filter.objects = copy_names(&writer->arena, filter->objects, filter->object_count);
         writer->filter.fields = copy_names(&writer->arena, filter->fields, filter->field_count);
+        writer->filter.player =
+            filter->player ? arena_string(&writer->arena, filter->player, strlen(filter->player))
+                           : NULL;
         writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count),
                                    (uint32_t)filter->object_count};
     }
-    if (!writer || !writer->filter.objects || !writer->filter.fields || !writer->objects.items) {
+    if (!writer || !writer->filter.objects || !writer->filter.fields || !writer->objects.items ||
+        (filter->player && !writer->filter.player)) {
         state_writer_destroy(writer);
         error_no_memory(err);
         return NULL;
@@ -126,7 +131,16 @@ static void write_number(Buffer *out, const char *key, double number) {
     json_write_number(out, number);
 }
 
+static bool shows_player(const StateWriter *writer, const World *world, Atom name) {
+    const StateFilter *filter = &writer->filter;
+    return !filter->hides_players ||
+           (filter->player && strcmp(filter->player, atoms_string(&world->atoms, name)) == 0);
+}
+
 static bool is_of_interest(const StateWriter *writer, World *world, const Event *event) {
+    if (EVENT_INFO[event->type].has_player && !shows_player(writer, world, event->player)) {
+        return false;
+    }
     const uint32_t objects[] = {event->a, event->b};
     bool is_about_any = false;
     for (size_t i = 0; writer->objects.count && i < COUNT_OF(objects); i++) {
@@ -241,7 +255,9 @@ static void write_properties(StateWriter *writer, Self self, Buffer *out) {
         }
         buffer_add(out, step->text, step->size);
         Value value;
-        if (row && row->kind->show(row, self, property_get(row, self), &writer->scratch, &value)) {
+        if (row && row->kind->show(row, self, property_get(row, self), &writer->scratch, &value) &&
+            (!step->is_partial ||
+             members_keep(&value, row->name, &writer->filter, &writer->scratch))) {
             json_write_value(out, &value);
         } else if (row) {
             out->failed = true;
@@ -271,17 +287,20 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
     buffer_add_char(out, '}');
 }
 
-static void write_players(const World *world, Buffer *out) {
+static void write_players(const StateWriter *writer, const World *world, Buffer *out) {
     const Key *keys = world->keys.items;
     buffer_add_string(out, ",\"players\":{");
     for (uint32_t i = 0, key = 0; i < world->players.count; i++) {
         const Player *player = &world->players.items[i];
+        if (!shows_player(writer, world, player->name)) {
+            continue;
+        }
         json_write_key(out, atoms_string(&world->atoms, player->name));
         buffer_add_string(out, "{\"seq\":");
         json_write_number(out, player->seq);
         buffer_add_string(out, ",\"keys\":[");
-        for (; key < world->keys.count && keys[key].player == i; key++) {
-            if (keys[key].down) {
+        for (; key < world->keys.count && keys[key].player <= i; key++) {
+            if (keys[key].player == i && keys[key].down) {
                 json_write_comma(out);
                 json_write_string(out, atoms_string(&world->atoms, keys[key].name));
             }
@@ -298,6 +317,15 @@ static void write_players(const World *world, Buffer *out) {
     buffer_add_char(out, '}');
 }
 
+static bool shows_hash(const StateWriter *writer, const World *world) {
+    const StateFilter *filter = &writer->filter;
+    bool is_whole = !filter->object_count && !filter->field_count;
+    for (uint32_t i = 0; filter->guards_hash && is_whole && i < world->players.count; i++) {
+        is_whole = shows_player(writer, world, world->players.items[i].name);
+    }
+    return is_whole || !filter->guards_hash;
+}
+
 void state_write_open(StateWriter *writer, World *world, Buffer *out) {
     Scene *scene = world_scene(world);
     state_writer_collect(writer, world);
@@ -305,11 +333,14 @@ void state_write_open(StateWriter *writer, World *world, Buffer *out) {
     write_number(out, "tick", (double)world->tick);
     write_number(out, "time", document_time(world->document, world->tick));
     write_atom(out, world, "scene", scene->spec->name);
-    buffer_printf(out, ",\"paused\":%s,\"hash\":\"%016" PRIx64 "\",\"camera\":{",
-                  world->paused ? "true" : "false", world_hash(world));
+    buffer_add_string(out, world->paused ? ",\"paused\":true" : ",\"paused\":false");
+    if (shows_hash(writer, world)) {
+        buffer_printf(out, ",\"hash\":\"%016" PRIx64 "\"", world_hash(world));
+    }
+    buffer_add_string(out, ",\"camera\":{");
     write_properties(writer, scene_self(scene, scene->camera), out);
     write_objects(writer, world, out);
-    write_players(world, out);
+    write_players(writer, world, out);
 
     buffer_add_string(out, ",\"events\":[");
     if (writer->events.size) {

@@ -5,12 +5,16 @@
 
 typedef struct StateWriter StateWriter;
 
-// The parameters `objects` and `fields`. Zero is everything.
+// The parameters `objects`, `fields`, `players` and `player`. Zero is everything.
 typedef struct StateFilter {
     const char *const *objects;
     size_t object_count;
     const char *const *fields;
     size_t field_count;
+    bool hides_players; // Their entries and input events, but for those of `player`.
+    const char *player; // Or NULL.
+    // A state that leaves anything out has no hash, against which the rest could be guessed.
+    bool guards_hash;
 } StateFilter;
 
 // Copies the filter. A field that no type has is an ERROR_PARAMETER.

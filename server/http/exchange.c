@@ -38,6 +38,7 @@ Exchange *exchange_create(Connection *connection, const char *method, const char
     }
     exchange->request.server = connection->server;
     exchange->request.is_head = strcmp(method, "HEAD") == 0;
+    exchange->is_event_source = strcmp(method, "GET") == 0 && is_from_event_source(connection->mhd);
     exchange->connection = connection;
     exchange->began_ns = clock_ns();
     connection->exchange = exchange;
@@ -98,10 +99,11 @@ static void destroy_if_unused(Exchange *exchange) {
     if (exchange->connection || exchange->is_held) {
         return;
     }
+    mem_reserve_begin();
     report(exchange, exchange->was_sent);
+    mem_reserve_end();
     server_release(exchange->request.server);
     params_free(&exchange->request.params);
-    buffer_free(&exchange->received);
     blob_release(exchange->body);
     buffer_free(&exchange->headers);
     rope_free(&exchange->content);
@@ -114,6 +116,7 @@ void exchange_detach(Exchange *exchange, bool was_sent) {
     if (exchange->upgrade) {
         exchange->upgrade(exchange->upgrade_user, NULL, NULL, 0);
     }
+    upload_discard(exchange);
     exchange_abandon(exchange);
     exchange->was_sent = was_sent;
     exchange->connection->exchange = NULL;

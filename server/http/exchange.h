@@ -8,6 +8,7 @@
 
 #include <microhttpd.h>
 #include <netinet/tcp.h>
+#include <sys/queue.h>
 
 typedef struct Exchange Exchange;
 
@@ -32,7 +33,10 @@ typedef struct Listener {
     int64_t connection_count, max_connections;
     Admission queues[QUEUE_COUNT];
     uint64_t next_request_id;
-    struct MHD_Response *memory_full; // Made beforehand, for when no answer can be.
+    LIST_HEAD(, Exchange) uploads; // Those whose body is arriving, newest first.
+    size_t upload_bytes;
+    // Made beforehand, for when no answer can be.
+    struct MHD_Response *memory_full, *event_source_retry;
 } Listener;
 
 // Bytes that wait for the client.
@@ -55,7 +59,9 @@ struct Exchange {
     Arena arena;
 
     Buffer received;
-    size_t received_bytes; // Also those thrown away.
+    size_t received_bytes;              // Also those thrown away.
+    size_t body_size;                   // As declared, or so far.
+    LIST_ENTRY(Exchange) among_uploads; // While `received` has bytes.
     Blob *body;
     bool is_gzipped;
     Queue queue; // Where it holds a place.
@@ -67,8 +73,10 @@ struct Exchange {
     ErrorCode error;
     Buffer headers; // Names and values, each ending in a NUL.
     Rope content;
+    size_t unsent_size; // Of a 304.
     Timing timing;
-    bool has_timing, is_stream, is_http_1_0;
+    bool has_cache_control, has_timing, is_stream, is_http_1_0;
+    bool is_event_source; // A browser asks, which gives up for good on any status but 200.
     Outbox outbox;
     UpgradeDone *upgrade; // Until it is called.
     void *upgrade_user;
@@ -92,6 +100,15 @@ void gate_check(Exchange *exchange, const char *version);
 bool gate_has_room(Exchange *exchange, Queue queue);
 bool gate_check_size(Exchange *exchange, double bytes);
 
+// Whether the budget could hold a body of this size; if not, answers.
+bool upload_expect(Exchange *exchange, double bytes);
+// Keeps a piece of the body. That may refuse this request, or another one, for lack of memory.
+void upload_add(Exchange *exchange, const char *data, size_t size);
+Blob *upload_finish(Exchange *exchange); // The whole body; NULL when memory runs out.
+void upload_discard(Exchange *exchange);
+// Refuses uploads until they are within their share, and the server has memory to start work.
+void uploads_make_room(Server *server, bool is_for_step);
+
 // libmicrohttpd's callbacks for a request.
 void *intake_target(void *server, const char *target, struct MHD_Connection *mhd);
 enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const char *path,
@@ -107,4 +124,7 @@ void connection_set_option(const Connection *connection, int tcp_option, int val
 enum MHD_Result reply_queue(Exchange *exchange); // Hands the answer to libmicrohttpd.
 void reply_deliver(Exchange *exchange, int status, const char *media_type);
 struct MHD_Response *reply_create_memory_full(void);
+struct MHD_Response *reply_create_event_source_retry(void);
+enum MHD_Result reply_queue_memory_full(const Listener *listener, struct MHD_Connection *mhd);
+bool is_from_event_source(struct MHD_Connection *mhd);
 struct MHD_Response *stream_create_response(Exchange *exchange);

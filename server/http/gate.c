@@ -181,7 +181,7 @@ void gate_check(Exchange *exchange, const char *version) {
 bool gate_check_size(Exchange *exchange, double bytes) {
     Error err;
     if (LIMIT_CHECK(&exchange->request.server->config->limits, body_bytes, bytes, &err)) {
-        return true;
+        return !exchange->request.route->takes_body || upload_expect(exchange, bytes);
     }
     err.code = ERROR_TOO_LARGE;
     reply_error(&exchange->request, &err);
@@ -193,7 +193,12 @@ bool gate_has_room(Exchange *exchange, Queue queue) {
     Error err;
     if (!admission_has_room(&server->listener->queues[queue], server->config, clock_ns(), &err)) {
         reply_error(&exchange->request, &err);
-    } else if (!server_has_memory(server)) {
+        return false;
+    }
+    if (queue == QUEUE_STEPS) {
+        uploads_make_room(server, true);
+    }
+    if (!server_has_memory(server)) {
         reply_no_memory(&exchange->request);
     }
     return !exchange->is_answered;

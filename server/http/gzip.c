@@ -10,6 +10,14 @@ bool gzip_is_marked(const Blob *body) {
     return body->size >= 2 && body->bytes[0] == 0x1F && body->bytes[1] == 0x8B;
 }
 
+size_t gzip_plain_size(const Blob *body) {
+    size_t claimed = 0;
+    for (size_t i = 1; gzip_is_marked(body) && body->size >= 4 && i <= 4; i++) {
+        claimed = claimed << 8 | body->bytes[body->size - i];
+    }
+    return claimed > body->size ? claimed : body->size;
+}
+
 static void *allocate(void *opaque, unsigned count, unsigned size) {
     (void)opaque;
     return mem_alloc((size_t)count * size);

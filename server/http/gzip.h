@@ -7,5 +7,7 @@
 
 // No document, image or font starts as gzip does, so a body need not say that it is gzipped.
 bool gzip_is_marked(const Blob *body);
+// About what the body inflates to, as its end claims; or its own size if it is not gzipped.
+size_t gzip_plain_size(const Blob *body);
 // Returns one reference. Stops with ERROR_TOO_LARGE as soon as the limit on a body is passed.
 Blob *gzip_inflate(const Blob *body, const Limits *limits, const Halt *halt, Error *err);

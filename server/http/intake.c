@@ -1,4 +1,5 @@
 // Takes a request from libmicrohttpd: its head, its body, and then over to the handler.
+#include "core/base/memory.h"
 #include "server/http/exchange.h"
 #include "server/http/gzip.h"
 
@@ -10,6 +11,8 @@ enum {
     DISCARD_BYTES = 16 << 20,
     // An upload that stays below this rate has stalled.
     SLOWEST_BYTES_PER_SECOND = 1024,
+    // Enough for any DELETE. A longer target gets nothing more of the memory's reserve.
+    RESERVED_TARGET_BYTES = 256,
 };
 
 static Connection *connection_of(struct MHD_Connection *mhd) {
@@ -30,6 +33,9 @@ void *intake_target(void *server, const char *target, struct MHD_Connection *mhd
     Connection *connection = connection_of(mhd);
     if (connection) {
         buffer_free(&connection->target);
+        mem_reserve_begin();
+        buffer_room(&connection->target, RESERVED_TARGET_BYTES);
+        mem_reserve_end();
         buffer_add_string(&connection->target, target ? target : "");
     }
     if (target) {
@@ -93,27 +99,31 @@ static enum MHD_Result take_piece(Exchange *exchange, const char *data, size_t s
     exchange->received_bytes += size;
     if (!exchange->is_answered && gate_check_size(exchange, (double)exchange->received_bytes) &&
         exchange->request.route->takes_body) {
-        buffer_add(&exchange->received, data, size);
+        upload_add(exchange, data, size);
     }
-    if (exchange->is_answered || exchange->received.failed) {
-        buffer_free(&exchange->received);
-        if (!exchange->is_answered) {
-            reply_no_memory(&exchange->request);
-        }
+    if (exchange->is_answered) {
+        upload_discard(exchange);
     }
     return is_too_much_to_discard(exchange, (double)exchange->received_bytes) ? MHD_NO : MHD_YES;
 }
 
 static void run_handler(Task *task) {
     Request *request = &CONTAINER_OF(task, Exchange, task)->request;
-    request->route->handle(request);
+    const Route *route = request->route;
+    if (route->is_vital) {
+        mem_reserve_begin();
+    }
+    route->handle(request);
+    if (route->is_vital) {
+        mem_reserve_end();
+    }
 }
 
 static void dispatch(Exchange *exchange) {
     Request *request = &exchange->request;
     const Route *route = request->route;
     if (route->takes_body) {
-        exchange->body = blob_from_buffer(&exchange->received);
+        exchange->body = upload_finish(exchange);
         if (!exchange->body) {
             reply_no_memory(request);
             return;
@@ -127,10 +137,12 @@ static void dispatch(Exchange *exchange) {
     if (route->crew != CREW_IO) {
         Server *server = request->server;
         exchange->task.run = run_handler;
-        pool_submit(route->crew == CREW_READERS ? server->readers : server->chores, &exchange->task,
-                    route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
+        size_t size = exchange->body ? gzip_plain_size(exchange->body) : 0;
+        pool_submit(route->crew == CREW_READERS ? server_readers(server, size) : server->chores,
+                    &exchange->task,
+                    route->is_vital || route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
     } else {
-        route->handle(request);
+        run_handler(&exchange->task);
     }
     if (exchange->connection->is_gone) {
         exchange_abandon(exchange);
@@ -165,15 +177,16 @@ enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const c
     if (exchange) {
         return take_end(exchange);
     }
+    // Only its head tells whether a request is one that would free memory.
+    mem_reserve_begin();
     Connection *connection = connection_of(mhd);
     if (connection && !connection->target.failed) {
         exchange = *context = exchange_create(connection, method, drop_origin(connection, path));
     }
-    if (!exchange) {
-        return MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS,
-                                  ((Server *)server)->listener->memory_full);
-    }
-    return take_head(exchange, version);
+    enum MHD_Result result = exchange ? take_head(exchange, version)
+                                      : reply_queue_memory_full(((Server *)server)->listener, mhd);
+    mem_reserve_end();
+    return result;
 }
 
 void intake_completed(void *server, struct MHD_Connection *mhd, void **context,

@@ -16,6 +16,8 @@
 // Connections past the limit are taken, up to this many, so that they can be told so.
 enum { REFUSED_CONNECTIONS = 128, OTHER_DESCRIPTORS = 128 };
 enum { RUNS_IN_A_ROW = 4 };
+// Twice what a request's head may take, because libmicrohttpd makes a copy of the cookies.
+enum { CONNECTION_BYTES = 64 << 10 };
 
 static void hang_up(Connection *connection) {
     connection->is_gone = true;
@@ -91,7 +93,9 @@ static void connection_destroy(Connection *connection) {
 static void on_connection(void *server, struct MHD_Connection *mhd, void **context,
                           enum MHD_ConnectionNotificationCode code) {
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        mem_reserve_begin(); // It may bring a DELETE.
         *context = connection_create(server, mhd);
+        mem_reserve_end();
     } else if (*context) {
         connection_destroy(*context);
     }
@@ -131,6 +135,7 @@ bool listener_open(Server *server, Error *err) {
     getentropy(&listener->next_request_id, sizeof listener->next_request_id);
     listener->max_connections = allow_connections(config->max_connections);
     listener->memory_full = reply_create_memory_full();
+    listener->event_source_retry = reply_create_event_source_retry();
     // clang-format off
     listener->mhd = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL,
@@ -139,13 +144,14 @@ bool listener_open(Server *server, Error *err) {
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)(listener->max_connections + REFUSED_CONNECTIONS),
         // This counts idleness alone, which is what a reader that has stalled shows.
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)((config->limits.wait_ms + 999) / 1000),
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
         MHD_OPTION_URI_LOG_CALLBACK, intake_target, server,
         MHD_OPTION_NOTIFY_COMPLETED, intake_completed, server,
         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
         MHD_OPTION_END);
     // clang-format on
-    if (!listener->mhd || !listener->memory_full) {
+    if (!listener->mhd || !listener->memory_full || !listener->event_source_retry) {
         return error_set(err, ERROR_INTERNAL, "cannot start the HTTP server");
     }
     int epoll = MHD_get_daemon_info(listener->mhd, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
@@ -165,6 +171,9 @@ void listener_destroy(Server *server) {
     }
     if (listener->memory_full) {
         MHD_destroy_response(listener->memory_full);
+    }
+    if (listener->event_source_retry) {
+        MHD_destroy_response(listener->event_source_retry);
     }
     if (listener->socket >= 0) {
         close(listener->socket);

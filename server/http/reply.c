@@ -1,4 +1,5 @@
-// Answers: filled in on any thread, and handed to libmicrohttpd on the I/O thread.
+// Answers: filled in on any thread, and handed to libmicrohttpd on the I/O thread. An answer's
+// own few bytes come out of the memory's reserve, so that it can be given when the budget is spent.
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
 #include "server/http/exchange.h"
@@ -6,9 +7,16 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+// An event stream with no event, after which an EventSource asks again in a second. It has no empty
+// line, at which some clients would forget their Last-Event-ID.
+#define RETRY_STREAM "retry: 1000\n"
+
 static void add_header(Exchange *exchange, const char *name, const char *value) {
+    exchange->has_cache_control |= strcmp(name, "Cache-Control") == 0;
+    mem_reserve_begin();
     buffer_add(&exchange->headers, name, strlen(name) + 1);
     buffer_add(&exchange->headers, value, strlen(value) + 1);
+    mem_reserve_end();
 }
 
 void reply_header(Request *request, const char *name, const char *format, ...) {
@@ -69,7 +77,9 @@ void reply_rope(Request *request, int status, const char *media_type, Rope *body
 
 void reply_buffer(Request *request, int status, const char *media_type, Buffer *body) {
     Exchange *exchange = exchange_of(request);
+    mem_reserve_begin();
     exchange->headers.failed |= !rope_append(&exchange->content, blob_from_buffer(body));
+    mem_reserve_end();
     reply_deliver(exchange, status, media_type);
 }
 
@@ -81,19 +91,37 @@ void reply_empty(Request *request, int status) {
     reply_deliver(exchange_of(request), status, NULL);
 }
 
+void reply_not_modified(Request *request, size_t size) {
+    exchange_of(request)->unsent_size = size;
+    reply_empty(request, MHD_HTTP_NOT_MODIFIED);
+}
+
+static bool is_passing(int status) {
+    return status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE;
+}
+
+// The log and the metrics keep the true status, but the client is sent a 200.
+static bool asks_event_source_to_retry(const Exchange *exchange, int status) {
+    return exchange->is_event_source && is_passing(status);
+}
+
 void reply_errors(Request *request, const Errors *errors) {
     ErrorCode code = exchange_of(request)->error = errors->first.code;
     int status = problem_status(code);
-    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE) {
+    if (is_passing(status)) {
         reply_header(request, "Retry-After", "1");
     } else if (status == MHD_HTTP_UNAUTHORIZED) {
         reply_header(request, "WWW-Authenticate", "Bearer");
     }
-    reply_header(request, "Cache-Control", "no-store");
+    bool is_retry = asks_event_source_to_retry(exchange_of(request), status);
     Buffer body = {0};
+    mem_reserve_begin();
+    buffer_add_string(&body, is_retry ? RETRY_STREAM ": " : "");
     problem_write(&body, errors);
     buffer_add_char(&body, '\n');
-    reply_buffer(request, status, PROBLEM_MEDIA_TYPE, &body);
+    mem_reserve_end();
+    reply_buffer(request, status,
+                 is_retry ? FORMAT_INFO[FORMAT_SSE].media_type : PROBLEM_MEDIA_TYPE, &body);
 }
 
 void reply_error(Request *request, const Error *error) {
@@ -133,6 +161,28 @@ struct MHD_Response *reply_create_memory_full(void) {
     return response;
 }
 
+struct MHD_Response *reply_create_event_source_retry(void) {
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(strlen(RETRY_STREAM), RETRY_STREAM, MHD_RESPMEM_PERSISTENT);
+    if (response) {
+        MHD_add_response_header(response, "Content-Type", FORMAT_INFO[FORMAT_SSE].media_type);
+        MHD_add_response_header(response, "Cache-Control", "no-store");
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", "*");
+    }
+    return response;
+}
+
+bool is_from_event_source(struct MHD_Connection *mhd) {
+    const char *accept = MHD_lookup_connection_value(mhd, MHD_HEADER_KIND, "Accept");
+    return accept && strcasecmp(accept, FORMAT_INFO[FORMAT_SSE].media_type) == 0;
+}
+
+enum MHD_Result reply_queue_memory_full(const Listener *listener, struct MHD_Connection *mhd) {
+    return is_from_event_source(mhd)
+               ? MHD_queue_response(mhd, MHD_HTTP_OK, listener->event_source_retry)
+               : MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS, listener->memory_full);
+}
+
 void reply_upgrade(Request *request, UpgradeDone *done, void *user) {
     exchange_of(request)->upgrade = done;
     exchange_of(request)->upgrade_user = user;
@@ -158,8 +208,10 @@ void upgraded_close(const Upgraded *socket) {
 }
 
 // The kernel reads the pieces where they lie. The exchange keeps them until it is completed.
-static struct MHD_Response *create_response(const Rope *content) {
+static struct MHD_Response *create_whole(const Rope *content) {
+    mem_reserve_begin();
     struct MHD_IoVec *pieces = mem_alloc(content->pieces.count * sizeof *pieces);
+    mem_reserve_end();
     if (!pieces) {
         return NULL;
     }
@@ -173,7 +225,38 @@ static struct MHD_Response *create_response(const Rope *content) {
     return response;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libmicrohttpd's.
+static ssize_t read_nothing(void *user, uint64_t position, char *out, size_t most) {
+    (void)user, (void)position, (void)out, (void)most;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+// A cache may copy a 304's Content-Length onto the body that it holds, so that must be true or
+// absent. libmicrohttpd 0.9.75 leaves it out only if it may close the connection.
+static struct MHD_Response *create_not_modified(size_t size) {
+    struct MHD_Response *response = MHD_create_response_from_callback(
+        size ? size : MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
+    if (response && !size) {
+        MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
+    }
+    return response;
+}
+
+static struct MHD_Response *create_response(Exchange *exchange) {
+    if (exchange->upgrade) {
+        return MHD_create_response_for_upgrade(on_upgraded, exchange);
+    }
+    if (exchange->status == MHD_HTTP_NOT_MODIFIED) {
+        return create_not_modified(exchange->unsent_size);
+    }
+    return exchange->is_stream ? stream_create_response(exchange)
+                               : create_whole(&exchange->content);
+}
+
 static bool add_headers(Exchange *exchange, struct MHD_Response *response) {
+    if (!exchange->has_cache_control) {
+        add_header(exchange, "Cache-Control", "no-store");
+    }
     add_header(exchange, "X-Request-Id", exchange->id);
     add_header(exchange, "X-Content-Type-Options", "nosniff");
     if (!exchange->upgrade && (exchange->must_close || exchange->request.server->is_draining)) {
@@ -195,10 +278,7 @@ enum MHD_Result reply_queue(Exchange *exchange) {
     if (exchange->is_abandoned && exchange->error == ERROR_CANCELLED) {
         return MHD_NO;
     }
-    struct MHD_Response *response = exchange->upgrade
-                                        ? MHD_create_response_for_upgrade(on_upgraded, exchange)
-                                    : exchange->is_stream ? stream_create_response(exchange)
-                                                          : create_response(&exchange->content);
+    struct MHD_Response *response = create_response(exchange);
     bool is_made = response && add_headers(exchange, response);
     if (!is_made) {
         exchange->status = MHD_HTTP_TOO_MANY_REQUESTS;
@@ -209,9 +289,11 @@ enum MHD_Result reply_queue(Exchange *exchange) {
     if (exchange->is_corked) {
         connection_set_option(exchange->connection, TCP_CORK, 1);
     }
-    enum MHD_Result result =
-        MHD_queue_response(mhd, (unsigned)exchange->status,
-                           is_made ? response : exchange->request.server->listener->memory_full);
+    int status =
+        asks_event_source_to_retry(exchange, exchange->status) ? MHD_HTTP_OK : exchange->status;
+    enum MHD_Result result = is_made
+                                 ? MHD_queue_response(mhd, (unsigned)status, response)
+                                 : reply_queue_memory_full(exchange->request.server->listener, mhd);
     if (response) {
         MHD_destroy_response(response);
     }

@@ -39,7 +39,8 @@ typedef struct Timing {
     int64_t queue_ns, simulate_ns, render_ns, encode_ns;
 } Timing;
 
-// These come before the answer. A header's value is ours, never a user's text.
+// These come before the answer. A header's value is ours, never a user's text. Without a
+// Cache-Control, an answer is `no-store`.
 void reply_header(Request *request, const char *name, const char *format, ...) PRINTF_LIKE(3);
 void reply_timing(Request *request, const Timing *timing); // Server-Timing, and the metrics.
 
@@ -48,6 +49,8 @@ void reply_rope(Request *request, int status, const char *media_type, Rope *body
 void reply_buffer(Request *request, int status, const char *media_type, Buffer *body);
 void reply_json(Request *request, int status, Buffer *body);
 void reply_empty(Request *request, int status);
+// A 304. `size` is that of the body that the client has, or 0 if that is not known.
+void reply_not_modified(Request *request, size_t size);
 void reply_errors(Request *request, const Errors *errors);
 void reply_error(Request *request, const Error *error);
 void reply_problem(Request *request, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);

@@ -21,6 +21,9 @@ typedef struct Route {
     Queue queue;                     // Where it takes a place until it is answered, or gets a 429.
     Crew crew;
     bool takes_body;
+    // It shows or frees what fills the server, so it takes no place in a queue, goes ahead of other
+    // chores, and its handler is called with the memory's reserve open.
+    bool is_vital;
     bool is_public; // Needs no token.
 } Route;
 

@@ -63,7 +63,6 @@ static Freshness find_freshness(const Request *request) {
 static void add_cache_headers(Request *request, const Freshness *freshness, bool is_hit) {
     Server *server = request->server;
     if (!freshness->is_cacheable) {
-        reply_header(request, "Cache-Control", "no-store");
         return;
     }
     // Weak, because the same pixels compress to other bytes on another kind of CPU.
@@ -84,7 +83,8 @@ bool answer_from_cache(Request *request, Freshness *freshness) {
     const char *known = request_header(request, "If-None-Match");
     if (known && (strcmp(known, "*") == 0 || strstr(known, tag_of(freshness).text))) {
         add_cache_headers(request, freshness, true);
-        reply_empty(request, 304);
+        const Answer *kept = frame_cache_find(request->server->frames, freshness->key);
+        reply_not_modified(request, kept ? kept->bytes.size : 0);
         return true;
     }
     const Answer *answer =

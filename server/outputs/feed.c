@@ -4,6 +4,7 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "server/outputs/pace.h"
+#include "server/outputs/premieres.h"
 #include "server/outputs/turn.h"
 #include "server/outputs/turnstile.h"
 
@@ -18,6 +19,7 @@ enum {
     CLOCKED_PICTURE_SLACK_MS = 50,
     LIVE_PICTURE_SLACK_MS = 250,
     STATE_SLACK_MS = 1000,
+    LINK_RESUME_SECONDS = 30, // How far back Last-Event-ID takes a signed link to a session.
 };
 
 struct Feed {
@@ -38,7 +40,8 @@ struct Feed {
     bool is_stopped; // nor delivered.
     bool is_full, has_been_full;
     bool is_waiting, was_woken;
-    bool is_alone; // It began with most of the memory free, and has had no other feed beside it.
+    bool has_clock; // The pacer's start is set.
+    bool is_alone;  // It began with most of the memory free, and has had no other feed beside it.
 
     Task nudge;
     atomic_bool is_nudged;
@@ -47,6 +50,14 @@ struct Feed {
 
 static bool is_single(const Feed *feed) {
     return feed->params.uses & (USE_FRAME | USE_STATE);
+}
+
+static bool has_start(const Feed *feed) {
+    return !isnan(feed->params.from) || !isnan(feed->params.from_tick);
+}
+
+static bool has_end(const Feed *feed) {
+    return !isnan(feed->params.to) || !isnan(feed->params.to_tick);
 }
 
 static void nudge(Feed *feed) {
@@ -86,6 +97,12 @@ static void clear_slot(Slot *slot) {
     slot->is_ready = false;
 }
 
+static void start_clock(Feed *feed, int64_t tick, int64_t at_ns) {
+    feed->has_clock = true;
+    feed->pacer.start_tick = tick;
+    feed->pacer.start_ns = at_ns;
+}
+
 static void deliver(Feed *feed) {
     while (feed->delivered < feed->made) {
         Slot *slot = &feed->turn.slots[feed->delivered % feed->turn.slot_count];
@@ -97,9 +114,9 @@ static void deliver(Feed *feed) {
             error_no_memory(&no_memory);
             stop(feed, slot->error ? slot->error : &no_memory);
         }
-        if (feed->delivered++ == 0) {
-            feed->pacer.start_tick = slot->item.tick;
-            feed->pacer.start_ns = clock_ns();
+        feed->delivered++;
+        if (!feed->has_clock) {
+            start_clock(feed, slot->item.tick, clock_ns());
         }
         if (!feed->is_stopped) {
             feed->is_full = !feed->desc.sink->put(feed->desc.sink, &slot->item);
@@ -109,10 +126,17 @@ static void deliver(Feed *feed) {
     }
 }
 
+static void announce_wait(Feed *feed) {
+    Sink *sink = feed->desc.sink;
+    if (!feed->made && sink->wait) {
+        sink->wait(sink);
+    }
+}
+
 // Whether anything is due. If so, chooses the turn's items; if not, sets the timer.
 static bool keep_pace(Feed *feed) {
     Turn *turn = &feed->turn;
-    if (!feed->delivered) {
+    if (!feed->has_clock) {
         turn->last_item = turn->item; // The clock starts with the first item, however far it lies.
         return !feed->made;
     }
@@ -130,6 +154,7 @@ static bool keep_pace(Feed *feed) {
     turn->last_item = due.last;
     if (due.last < due.first) {
         loop_start_timer(feed->server->loop, &feed->next_due, due.at_ns);
+        announce_wait(feed);
     }
     return due.first <= due.last;
 }
@@ -219,7 +244,6 @@ static void on_nudge(Task *task) {
 static void take_turn_back(Feed *feed) {
     Turn *turn = &feed->turn;
     Source *source = turn->source;
-    Sink *sink = feed->desc.sink;
     feed->is_busy = false;
     for (; feed->made < turn->made; feed->made++) {
         turn->slots[feed->made % turn->slot_count].is_ready |= !turn->pictures;
@@ -232,13 +256,16 @@ static void take_turn_back(Feed *feed) {
     }
     feed->is_spent = turn->progress == PROGRESS_FAILED || turn->progress == PROGRESS_ENDED ||
                      turn->item == turn->range.count;
+    if (feed->is_spent && turn->has_source_ended && has_end(feed) && !feed->errors.count) {
+        Error cut;
+        error_set(&cut, ERROR_GONE, "the session has ended before the range did");
+        errors_push(&feed->errors, &cut);
+    }
     feed->is_waiting = turn->progress == PROGRESS_WAITING && !feed->was_woken;
     if (turn->progress == PROGRESS_WAITING && source->type->latest &&
         source->type->latest(source) < range_tick(&turn->range, turn->item)) {
         feed->has_been_full = false;
-        if (!feed->made && sink->wait) {
-            sink->wait(sink);
-        }
+        announce_wait(feed);
     }
 }
 
@@ -270,12 +297,34 @@ static void on_due(Timer *timer) {
 
 static void on_expiry(Timer *timer) {
     Feed *feed = CONTAINER_OF(timer, Feed, expiry);
-    if (isnan(feed->params.to) && isnan(feed->params.to_tick)) {
+    if (!has_end(feed)) {
         stop(feed, NULL);
     } else {
         stop_for(feed, ERROR_FORBIDDEN, "the link has expired before the end of the range");
     }
     settle(feed);
+}
+
+// A signed link that runs by the clock keeps its delay. Returns `after`, or the earlier tick that
+// the link could have reached by itself.
+static int64_t keep_delay(Feed *feed, int64_t after) {
+    const Range *range = &feed->turn.range;
+    Premiere present = {clock_ns(), feed->pacer.is_clocked};
+    Premiere first = premieres_note(feed->server->premieres, feed->params.sig, present);
+    if (after < 0 || !present.was_clocked) {
+        return after;
+    }
+    if (!first.was_clocked) {
+        feed->pacer.is_clocked = false;
+        return after;
+    }
+    double seconds = (double)(present.at_ns - first.at_ns) / 1e9;
+    int64_t reach = range_tick(range, 0) + (int64_t)(seconds * feed->pacer.tick_rate);
+    after = after < reach ? after : reach;
+    if (range_tick(range, range_item_after(range, after)) > reach) {
+        start_clock(feed, range_tick(range, 0), first.at_ns);
+    }
+    return after;
 }
 
 static bool choose_range(Feed *feed, Error *err) {
@@ -284,19 +333,29 @@ static bool choose_range(Feed *feed, Error *err) {
     const Params *params = &feed->params;
     bool is_live = source->type->latest != NULL;
     int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->desc.after_tick;
+    double tick_rate = source->document->tick_rate;
+    int64_t oldest = latest - (int64_t)(LINK_RESUME_SECONDS * tick_rate);
+    // Last-Event-ID is not signed, so it must not open a session's past to a link.
+    if (params->sig && !has_start(feed) && after >= 0 && after < oldest) {
+        after = oldest;
+    }
     // A session's stream that is resumed goes on from where it was cut, not from now.
     int64_t now = is_live && after >= 0 ? after : latest;
     if (!range_resolve(params, source->document, now, is_live, &turn->range, err)) {
         return false;
     }
+    feed->pacer = (Pacer){.tick_rate = tick_rate,
+                          .is_clocked = !is_live ||
+                                        (has_start(feed) && range_tick(&turn->range, 0) < latest)};
+    if (params->sig && params->format == FORMAT_SSE && params->pace == PACE_REALTIME &&
+        (!is_live || has_start(feed))) {
+        after = keep_delay(feed, after);
+    }
     turn->item = after < 0 ? 0 : range_item_after(&turn->range, after);
     // After a crash a realtime clock may be behind what the earlier stream had seen.
-    turn->is_resumed_back = is_live && turn->item && after > latest;
-    turn->resume_tick = turn->is_resumed_back ? latest : turn->item ? after : -1;
+    turn->resume_tick = !turn->item ? -1 : is_live && after > latest ? latest : after;
+    turn->is_resumed_back = turn->item && turn->resume_tick < feed->desc.after_tick;
     feed->is_spent = turn->item >= turn->range.count;
-    double tick_rate = source->document->tick_rate;
-    feed->pacer = (Pacer){.tick_rate = tick_rate,
-                          .is_clocked = !is_live || range_tick(&turn->range, 0) < now};
     int64_t first = range_tick(&turn->range, turn->item);
     if (is_live && is_single(feed) && first > latest) {
         return error_set(err, ERROR_CONFLICT,

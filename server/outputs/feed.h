@@ -27,11 +27,11 @@ typedef struct Sink {
     // Borrows the item, but may take its picture's bytes. Returns whether there is room for more:
     // if not, no new work starts until feed_resume, though items under way still arrive.
     bool (*put)(struct Sink *sink, Item *item);
-    // Optional: the next item is of a tick that a session has not reached.
+    // Optional: the next item is of a tick that a session or the clock has not reached.
     void (*wait)(struct Sink *sink);
-    // The last call, after which the feed is gone. `errors` is NULL if the range or the session is
-    // over, or a signed link has expired. After feed_stop it is ERROR_CANCELLED, and for an endless
-    // feed when the server drains, ERROR_UNAVAILABLE.
+    // The last call, after which the feed is gone. `errors` is NULL if the range is whole, or if
+    // there is none and the session is over or a signed link has expired. After feed_stop it is
+    // ERROR_CANCELLED, and for an endless feed when the server drains, ERROR_UNAVAILABLE.
     void (*end)(struct Sink *sink, const Errors *errors);
 } Sink;
 

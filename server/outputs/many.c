@@ -26,7 +26,7 @@ typedef struct Series {
     const Framing *framing;
     Answer answer; // Its bytes are those that have not gone to the stream.
     Timing timing;
-    int64_t after_tick, frames_left, held_until_ns;
+    int64_t after_tick, held_until_ns;
     bool is_realtime, is_described, has_begun;
     Timer idle;
     // Chromium shows a part only once the next has begun. So when no next comes soon, an <img>
@@ -202,7 +202,6 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
         series->is_described = true;
         feed_stop(series->feed);
     } else if (format_is_movie(params->format)) {
-        series->frames_left = range->count;
         series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
         series->reel = reel_create(series->request->server, &movie, on_encoded, series, err);
         return series->reel;
@@ -238,9 +237,7 @@ static bool put(Sink *sink, Item *item) {
     if (!series->reel) {
         add_item(series, item);
         flush(series);
-    } else if (reel_add(series->reel, &item->picture.bytes)) {
-        series->frames_left--;
-    } else {
+    } else if (!reel_add(series->reel, &item->picture.bytes)) {
         error_no_memory(&series->failure);
     }
     settle(series);
@@ -258,12 +255,9 @@ static void end(Sink *sink, const Errors *errors) {
     series->feed = NULL;
     if (errors || !series->reel) {
         finish(series, errors);
-        return;
+    } else {
+        settle(series);
     }
-    if (series->frames_left) {
-        error_set(&series->failure, ERROR_GONE, "the session has ended before the range did");
-    }
-    settle(series);
 }
 
 static bool read_last_event(const Request *request, int64_t *tick, Error *err) {

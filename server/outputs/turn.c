@@ -102,6 +102,7 @@ static Slot *make_item(Turn *turn, int64_t began_ns) {
     int64_t tick = range_tick(&turn->range, turn->item);
     Slot *slot = &turn->slots[turn->made % turn->slot_count];
     turn->progress = reach(turn, tick);
+    turn->has_source_ended |= turn->progress == PROGRESS_ENDED;
     if (turn->progress == PROGRESS_ENDED && turn->writer && turn->made) {
         turn->progress = reach_last_events(turn, &tick);
     }

@@ -41,7 +41,8 @@ typedef struct Turn {
     // What a turn leaves.
     int64_t made; // Slots filled so far.
     Progress progress;
-    Error error; // With PROGRESS_FAILED.
+    Error error;           // With PROGRESS_FAILED.
+    bool has_source_ended; // Before an item of the range.
 
     Task task;
     int64_t queued_ns; // When it was last submitted.

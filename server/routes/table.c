@@ -16,6 +16,7 @@
     {method, prefix "/states", output_many, USE_STATES | (more_uses), __VA_ARGS__}
 
 #define CHORE .crew = CREW_CHORES, .queue = QUEUE_WORK
+#define VITAL_CHORE .crew = CREW_CHORES, .is_vital = true
 #define READING .crew = CREW_READERS, .queue = QUEUE_WORK, .takes_body = true
 
 const Route ROUTES[] = {
@@ -26,11 +27,11 @@ const Route ROUTES[] = {
 
     {"POST", "/v1/assets", assets_post, CHORE, .takes_body = true},
     {"GET", "/v1/assets/{id}", assets_get, CHORE},
-    {"DELETE", "/v1/assets/{id}", assets_delete, CHORE},
+    {"DELETE", "/v1/assets/{id}", assets_delete, VITAL_CHORE},
     {"POST", "/v1/documents", documents_post, USE_DOCUMENT, READING},
     {"GET", "/v1/documents", documents_list, USE_LIST, CHORE},
     {"GET", "/v1/documents/{id}", documents_get, CHORE},
-    {"DELETE", "/v1/documents/{id}", documents_delete, CHORE},
+    {"DELETE", "/v1/documents/{id}", documents_delete, VITAL_CHORE},
     {"POST", "/v1/check", documents_check, USE_DOCUMENT, READING},
 
     {"POST", "/v1/sessions/{id}/step", session_step_route, USE_STEP, .queue = QUEUE_STEPS,
@@ -38,16 +39,16 @@ const Route ROUTES[] = {
     OUTPUTS("GET", "/v1/sessions/{id}", USE_LINK, .source = &SOURCE_SESSION),
     {"GET", "/v1/sessions/{id}/socket", session_socket_route, .uses = USE_SOCKET | USE_LINK},
     {"GET", "/v1/sessions/{id}/replay", session_replay_route, USE_REPLAY, .queue = QUEUE_WORK},
-    {"GET", "/v1/sessions/{id}", session_about_route, .queue = QUEUE_STEPS},
-    {"DELETE", "/v1/sessions/{id}", session_delete_route, .queue = QUEUE_STEPS},
+    {"GET", "/v1/sessions/{id}", session_about_route, .is_vital = true},
+    {"DELETE", "/v1/sessions/{id}", session_delete_route, .is_vital = true},
     {"POST", "/v1/sessions", session_create_route, READING},
     {"GET", "/v1/sessions", session_list_route, USE_LIST, CHORE},
 
     {"GET", "/", playground_get, .is_public = true},
     {"GET", "/playground/{id}", playground_get, .is_public = true},
-    {"GET", "/healthz", service_health, .is_public = true},
-    {"GET", "/readyz", service_readiness, .is_public = true},
-    {"GET", "/metrics", service_metrics, .uses = 0},
+    {"GET", "/healthz", service_health, .is_vital = true, .is_public = true},
+    {"GET", "/readyz", service_readiness, .is_vital = true, .is_public = true},
+    {"GET", "/metrics", service_metrics, .is_vital = true},
     {"GET", "/v1/info", service_info, .uses = 0},
     {"GET", "/v1/openapi.json", openapi_get, CHORE},
     {"GET", "/v1/schema.json", schema_get, CHORE},

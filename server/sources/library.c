@@ -255,12 +255,18 @@ void library_adopt(Library *library, const char *id, const Document *document) {
 
 Edition *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
                       Errors *errors) {
+    return library_load_small(library, id, overrides, SIZE_MAX, halt, errors);
+}
+
+Edition *library_load_small(Library *library, const char *id, Overrides overrides, size_t max_bytes,
+                            const Halt *halt, Errors *errors) {
     Edition *edition = library_find(library, id, overrides);
     if (edition) {
         return edition;
     }
     Blob *text = library_fetch_text(library, id, errors);
-    if (!text) {
+    if (!text || text->size > max_bytes) {
+        blob_release(text);
         return NULL;
     }
     DocumentDesc desc = {.text = text->bytes,

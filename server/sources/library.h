@@ -31,13 +31,16 @@ void library_destroy(Library *library); // Accepts NULL.
 void library_shed(Library *library);    // Forgets all that it can, when memory is short.
 LruStats library_stats(Library *library);
 
-// The next three return one reference. Only the first is for the I/O thread.
+// The next four return one reference. Only the first is for the I/O thread.
 
 // A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
 Edition *library_find(Library *library, const char *id, Overrides overrides);
 // The same, from the store if need be. NULL with `errors` on failure.
 Edition *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
                       Errors *errors);
+// The same, but NULL without errors if it would have to read a text of more than `max_bytes`.
+Edition *library_load_small(Library *library, const char *id, Overrides overrides, size_t max_bytes,
+                            const Halt *halt, Errors *errors);
 Edition *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
                       Errors *errors);
 

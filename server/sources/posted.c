@@ -49,8 +49,9 @@ static void read_body(Task *task) {
 
 static void posted_open(Source *source) {
     Playback *playback = CONTAINER_OF(source, Playback, source);
+    size_t size = gzip_plain_size(CONTAINER_OF(playback, Posted, playback)->body);
     playback->task.run = read_body;
-    pool_submit(source->server->readers, &playback->task, LANE_FRAME);
+    pool_submit(server_readers(source->server, size), &playback->task, LANE_FRAME);
 }
 
 const SourceType SOURCE_POSTED = {

@@ -4,6 +4,7 @@
 
 typedef struct Stored {
     Playback playback;
+    bool is_large; // It has been found to be, and has gone to the readers for those.
     char id[];
 } Stored;
 
@@ -21,9 +22,15 @@ static void load(Task *task) {
     Stored *stored = CONTAINER_OF(task, Stored, playback.task);
     Source *source = &stored->playback.source;
     Errors errors = {0};
-    Edition *edition = library_load(source->server->library, stored->id,
-                                    playback_overrides(&stored->playback), source->halt, &errors);
-    playback_opened(&stored->playback, edition, &errors);
+    Edition *edition = library_load_small(
+        source->server->library, stored->id, playback_overrides(&stored->playback),
+        stored->is_large ? SIZE_MAX : SMALL_DOCUMENT_BYTES, source->halt, &errors);
+    if (edition || errors.count) {
+        playback_opened(&stored->playback, edition, &errors);
+    } else {
+        stored->is_large = true;
+        pool_submit(source->server->large_readers, task, LANE_FRAME);
+    }
 }
 
 static void stored_open(Source *source) {

@@ -22,8 +22,12 @@ static void expect_state(StateWriter *writer, World *world, const char *expected
 
 static StateWriter *writer_of(const char *object, const char *const *fields, size_t field_count) {
     Error err;
-    StateWriter *writer = state_writer_create(
-        test_engine(), &(StateFilter){&object, object != NULL, fields, field_count}, &err);
+    StateWriter *writer = state_writer_create(test_engine(),
+                                              &(StateFilter){.objects = &object,
+                                                             .object_count = object != NULL,
+                                                             .fields = fields,
+                                                             .field_count = field_count},
+                                              &err);
     cr_assert_not_null(writer, "%s", err.message);
     return writer;
 }

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { launchBrowser, openPage } from './support/browser.mjs';
-import { withDaemon } from './support/daemon.mjs';
+import { eventually, withDaemon } from './support/daemon.mjs';
 
 const COLOURS = ['#ff0000', '#00ff00', '#0000ff'];
 const LIGHTS = {
@@ -48,6 +48,22 @@ test('an <img> plays a stream from its first frame to its last, and an EventSour
       assert.deepEqual(await watch('toTick=3&pace=realtime', COLOURS[2]), COLOURS);
       assert.deepEqual(await watch('toTick=1', COLOURS[0]), [COLOURS[0]]);
       assert.deepEqual(await watch('fps=0.01', COLOURS[0]), [COLOURS[0]], 'a frame shows before the next comes');
+      assert.deepEqual(await ids, ['0', '1', '2']);
+    } finally {
+      await browser.close();
+    }
+  }));
+
+test('an EventSource keeps trying while the server is full', () =>
+  withDaemon(['--max-streams', 1], async (daemon) => {
+    const path = await daemon.store(LIGHTS);
+    const browser = await launchBrowser();
+    try {
+      const page = await openPage(browser, `${daemon.url}/healthz`);
+      const other = await daemon.fetch(`${path}/states`);
+      const ids = page.evaluate(listen, `${path}/states.sse?toTick=3`);
+      await eventually(() => daemon.log.match(/"status":429/g)?.length >= 2);
+      await other.body.cancel();
       assert.deepEqual(await ids, ['0', '1', '2']);
     } finally {
       await browser.close();

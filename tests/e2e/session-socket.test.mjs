@@ -104,7 +104,7 @@ describe("a session's socket", { timeout: 240000 }, () => {
 
   test("a player's takes only that player's input, and lets go of the keys on leaving", async () => {
     const session = await createSession(daemon, { clock: 'realtime' });
-    const [ann, bob] = await Promise.all(['ann', 'bob'].map((name) => connectSigned(session, `player=${name}`)));
+    const [ann, bob] = await Promise.all(['ann', 'bob'].map((name) => connectSigned(session, `player=${name}&players=all`)));
     for (const client of [ann, bob]) {
       client.send({ key: 1, commands: [{ do: 'input', keys: { ArrowLeft: true }, seq: 8 }] });
       assert.equal((await client.next(isAnswer)).type, 'ack');

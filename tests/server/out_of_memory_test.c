@@ -108,3 +108,29 @@ Test(out_of_memory, every_route_of_a_stored_document_is_answered) {
     starve("GET /v1/documents", "", "", 200);
     starve("GET /metrics", "", "", 200);
 }
+
+// Posts a body, and writes the request that deletes what that made.
+static void create(const char *line, const char *body, char *deletion, size_t size) {
+    cr_assert_eq(ask(line, "", body), 201, "%s", answer);
+    const char *path = strstr(answer, "Location: ") + strlen("Location: ");
+    snprintf(deletion, size, "DELETE %.*s", (int)strcspn(path, "\r"), path);
+}
+
+Test(out_of_memory, what_frees_memory_is_answered_with_the_budget_spent) {
+    char asset[128], document[128];
+    create("POST /v1/assets", "bytes", asset, sizeof asset);
+    create("POST /v1/documents", DOCUMENT, document, sizeof document);
+    library_shed(server->library);
+    size_t budget = mem_budget();
+    mem_set_budget(1);
+    cr_expect_eq(ask("POST /v1/frame", "", DOCUMENT), 429);
+    cr_expect_eq(ask("GET /v1/documents", "", ""), 429);
+    cr_expect_eq(ask("GET /v1/documents/x/states.sse", "Accept: text/event-stream\r\n", ""), 200);
+    cr_expect_not_null(strstr(answer, "retry: "), "%s", answer);
+    cr_expect_eq(ask("GET /healthz", "", ""), 200, "%s", answer);
+    cr_expect_eq(ask("GET /metrics", "", ""), 200, "%s", answer);
+    cr_expect_eq(ask(asset, "", ""), 204, "%s", answer);
+    cr_expect_eq(ask(document, "", ""), 204, "%s", answer);
+    cr_expect_eq(ask(document, "", ""), 404, "%s", answer);
+    mem_set_budget(budget);
+}

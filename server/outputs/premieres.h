@@ -1,0 +1,20 @@
+// When each signed link to a paced stream was first opened here. A link that runs behind its
+// session can have got no further than the clock has since then, whatever Last-Event-ID claims.
+// Forgetting a link only sends its readers back to its start. For the I/O thread.
+#pragma once
+
+#include "server/caches/lru.h"
+
+typedef struct Premiere {
+    int64_t at_ns;
+    bool was_clocked; // If not, it began at the session's present, and has no delay to keep.
+} Premiere;
+
+// Zero is empty.
+typedef struct Premieres {
+    Lru links;
+} Premieres;
+
+// The first opening of the link with this signature, which is `present` if none is known.
+Premiere premieres_note(Premieres *premieres, const char *signature, Premiere present);
+void premieres_destroy(Premieres *premieres); // Accepts NULL.
