@@ -2,6 +2,6 @@
 
 // Within one engine number, state, hashes and decoded pixels never change. Raise it only when a
 // wrong result is corrected.
-enum { ENGINE_NUMBER = 1 };
+enum { ENGINE_NUMBER = 2 };
 
 const char *version_string(void); // Of this release, such as "0.1.0".

@@ -15,6 +15,7 @@ typedef enum CallKind {
     CALL_DELETE, // Ends it.
     CALL_ADOPT,  // Takes it if it is free, without counting as a use.
     CALL_NEWS,   // Brings a mirror a message from the owner.
+    CALL_SEAT,   // A look that counts a player's socket in, until session_unseat.
 } CallKind;
 
 // Is woken whenever the session has moved on or ended.
@@ -31,6 +32,8 @@ typedef struct Call {
     Halt *halt;                      // For a look or a step.
     const Params *params;            // For a step: its own, or those of its socket.
     const Request *request;          // For a step that is not from a socket or another node.
+    const char *player;              // For a seat, or a step from a player's socket: whose,
+    int64_t socket;                  // and which.
     Blob *body;                      // Borrowed.
     Watcher *watcher;                // For a look: is added to the session, unless that fails.
     struct Newborn *newborn;         // For an adoption, if the session has just been stored.
@@ -48,8 +51,9 @@ typedef struct Call {
     // Between nodes.
     NodeId origin; // The node that asks, if it is another.
     int64_t number, birth;
-    bool follows;   // The origin wants to hear whenever the session moves.
-    bool has_moved; // The session is not here: the origin must look for it again.
+    bool follows;       // The origin wants to hear whenever the session moves.
+    const Value *seats; // The origin's, if it is reporting them.
+    bool has_moved;     // The session is not here: the origin must look for it again.
     int tries;
     int64_t deadline_ns;
 
@@ -69,6 +73,8 @@ Calls calls_take(Calls *calls);
 
 // From any thread. It ends in `call->done`, perhaps before this returns.
 void sessions_call(Sessions *sessions, const char *id, Call *call);
+
+void sessions_adopt(Sessions *sessions, const char *id); // A CALL_ADOPT that nobody waits for.
 
 void call_finish(Call *call); // Renders its picture, if it has one, and calls `done`.
 void call_fail(Call *call, const Error *err);

@@ -3,6 +3,7 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
+#include "server/sessions/fork.h"
 #include "server/sessions/snapshot.h"
 #include "server/sessions/table.h"
 #include "server/sources/library.h"
@@ -23,6 +24,9 @@ typedef struct Birth {
     StoreDocument document;
     Newborn newborn;
     Call call;
+    Call parent_look; // Of a fork. Its watcher keeps the parent in memory.
+    Watcher parent_watcher;
+    Fork fork;
     Buffer answer;
 } Birth;
 
@@ -39,8 +43,12 @@ static void finish(Birth *birth) {
     blob_release(birth->newborn.stored.settings);
     parcel_free(&birth->parcel);
     arena_free(&birth->arena);
-    Call call = birth->call;
+    if (birth->parent_look.session) {
+        session_unwatch(birth->parent_look.session, &birth->parent_watcher);
+    }
+    Call call = birth->call, parent_look = birth->parent_look;
     mem_free(birth);
+    call_clear(&parent_look);
     call_clear(&call);
 }
 
@@ -66,12 +74,15 @@ static bool store_session(Birth *birth, Error *err) {
                              .owner = node_id(server->sessions->node)};
     snprintf(stored->document.text, sizeof stored->document.text, "%s", birth->document.text.id);
     int64_t most = server->engine->limits.sessions;
+    const char *id = birth->id.text;
     StoreSnapshot first = {.bytes = snapshot_pack(NULL, NULL, err)};
-    bool done = ((first.bytes && stored->settings) || error_no_memory(err)) &&
-                store_session_create(server->store, birth->id.text, stored, &birth->document,
-                                     &first, most, err);
+    bool done =
+        ((first.bytes && stored->settings) || error_no_memory(err)) &&
+        (birth->fork.parent ? fork_store(&birth->fork, id, stored, birth->newborn.history, err)
+                            : store_session_create(server->store, id, stored, &birth->document,
+                                                   &first, most, err));
     blob_release(first.bytes);
-    if (!done && err->code == ERROR_LIMIT) {
+    if (!done && err->code == ERROR_LIMIT && halt_check(birth->fork.halt, NULL)) {
         LIMIT_CHECK(&server->engine->limits, sessions, most + 1, err);
     } else if (!done) {
         node_explain(err);
@@ -120,6 +131,11 @@ static void store_and_adopt(Task *task) {
         fail(birth, &err);
         return;
     }
+    if (birth->fork.parent) {
+        // Its owner reads it from the store, as any session that has a log.
+        history_destroy(birth->newborn.history);
+        birth->newborn.history = NULL;
+    }
     birth->call = (Call){.kind = CALL_ADOPT,
                          .done = adopted,
                          .newborn = &birth->newborn,
@@ -142,6 +158,52 @@ static void seek(Task *task) {
         task->run = store_and_adopt;
         pool_submit(server->chores, task, LANE_FRAME);
     }
+}
+
+static void make_fork(Task *task) {
+    Birth *birth = CONTAINER_OF(task, Birth, task);
+    Creation *creation = &birth->creation;
+    Call *look = &birth->parent_look;
+    Session *parent = look->session;
+    creation->tick = creation->tick < 0 ? look->position.tick : creation->tick;
+    if (creation->tick > look->position.tick) {
+        errors_add(&birth->errors, ERROR_CONFLICT, PATH_KEY(PATH_KEY(NULL, "fork"), "tick"),
+                   "the session is only at tick %lld", (long long)look->position.tick);
+        finish(birth);
+        return;
+    }
+    creation->settings.set = parent->settings.set;
+    birth->document.text.id = parent->document_id.text;
+    birth->fork = (Fork){parent, {look->position.seq, creation->tick}, &birth->request->halt};
+    int64_t window = session_window(&creation->settings, parent->document);
+    birth->newborn.history = fork_history(&birth->fork, look->history, window, &birth->errors);
+    look->history = NULL;
+    if (birth->newborn.history) {
+        store_and_adopt(task);
+    } else {
+        finish(birth);
+    }
+}
+
+static void found_parent(Call *look) {
+    Birth *birth = CONTAINER_OF(look, Birth, parent_look);
+    if (look->errors.count) {
+        fail(birth, &look->errors.first);
+        return;
+    }
+    birth->task.run = make_fork;
+    pool_submit(birth->request->server->readers, &birth->task, LANE_FRAME);
+}
+
+static void ignore_wake(Watcher *watcher) {
+    (void)watcher;
+}
+
+static void find_parent(Birth *birth) {
+    birth->parent_watcher = (Watcher){.wake = ignore_wake, .awaited = INT64_MAX};
+    birth->parent_look =
+        (Call){.kind = CALL_LOOK, .done = found_parent, .watcher = &birth->parent_watcher};
+    sessions_call(birth->request->server->sessions, birth->creation.parent, &birth->parent_look);
 }
 
 // The key of `set` that has put the value in the document which the error points at; or NULL.
@@ -286,7 +348,10 @@ void session_create_route(Request *request) {
     birth->request = request;
     birth->task.run = seek;
     halt_allow_ms(&request->halt, request->server->engine->limits.work_ms);
-    if (read_request(birth) && begin_history(birth)) {
+    bool is_read = read_request(birth);
+    if (is_read && birth->creation.parent) {
+        find_parent(birth);
+    } else if (is_read && begin_history(birth)) {
         seek(&birth->task);
     } else {
         finish(birth);

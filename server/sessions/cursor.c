@@ -1,7 +1,10 @@
 #include "server/sessions/cursor.h"
 
+#include "core/base/version.h"
+#include "server/sessions/fields.h"
 #include "server/sessions/snapshot.h"
 #include "server/sessions/table.h"
+#include "server/sessions/upgrade.h"
 
 enum { PAGE_RECORDS = 512 };
 
@@ -37,32 +40,61 @@ bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Er
                                                   identity_of(session), after, most, out, err);
 }
 
+bool cursor_each_step(Session *session, int64_t last, const Halt *halt,
+                      bool (*visit)(void *user, Step *step, Error *err), void *user, Error *err) {
+    Arena arena = {0};
+    bool good = true;
+    for (int64_t seq = 0; good && seq < last;) {
+        Rope page = {0};
+        good = halt_check(halt, err) && cursor_records(session, seq, last, &page, err);
+        for (uint32_t i = 0; good && i < page.pieces.count; i++, seq++) {
+            Step step;
+            arena_reset(&arena);
+            good = step_unpack(&step, page.pieces.items[i], &arena, err) && visit(user, &step, err);
+        }
+        rope_free(&page);
+    }
+    arena_free(&arena);
+    return good;
+}
+
+bool cursor_snapshot(Session *session, Position limit, StoreSnapshot *out, Error *err) {
+    return store_session_snapshot(session->sessions->server->store, identity_of(session), limit,
+                                  out, err);
+}
+
 static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
     Session *session = cursor->session;
     StoreSnapshot *snapshot = &cursor->snapshot;
-    if (!store_session_snapshot(session->sessions->server->store, identity_of(session), goal,
-                                snapshot, err)) {
+    if (!cursor_snapshot(session, goal, snapshot, err)) {
         return false;
     }
     cursor->history = snapshot_unpack(snapshot->bytes, session->document, session->window,
-                                      cursor->keys, &cursor->is_foreign, err);
+                                      goal.tick, cursor->summary, err);
+    cursor->engine = snapshot_engine(snapshot->bytes);
     blob_release(snapshot->bytes);
     snapshot->bytes = NULL;
     cursor->seq = snapshot->from.seq;
     cursor->latest = 0;
-    if (cursor->is_foreign && !cursor->keys) {
-        return error_set(err, ERROR_GONE,
-                         "tick %lld was simulated by another engine, and cannot be reproduced",
-                         (long long)goal.tick);
-    }
+    cursor->is_unverified = cursor->engine != ENGINE_NUMBER && !cursor->is_trusting;
+    cursor->verified_end = goal.tick;
     return cursor->history != NULL;
 }
 
-bool cursor_fetch(Cursor *cursor, Position goal, Error *err) {
+static bool needs_verifying(const Cursor *cursor, Position goal) {
+    return cursor->is_unverified && goal.tick >= cursor->verified_end;
+}
+
+bool cursor_fetch(Cursor *cursor, Position goal, const Halt *halt, Error *err) {
     goal = cursor->is_returning ? cursor->return_to : goal;
-    return cursor->history
-               ? cursor_records(cursor->session, cursor->seq, goal.seq, &cursor->page, err)
-               : fetch_snapshot(cursor, goal, err);
+    if (!cursor->history) {
+        return fetch_snapshot(cursor, goal, err);
+    }
+    if (needs_verifying(cursor, goal)) {
+        return upgrade_verify(cursor->session, cursor->verified_end, &cursor->verified_end, halt,
+                              err);
+    }
+    return cursor_records(cursor->session, cursor->seq, goal.seq, &cursor->page, err);
 }
 
 // Whether a record that it has not had may hold a command for the goal's tick, or an earlier one.
@@ -82,7 +114,8 @@ static void turn_back(Cursor *cursor, int64_t tick) {
     note_rewind(cursor, tick);
     cursor_free(cursor);
     *cursor = (Cursor){.session = cursor->session,
-                       .keys = cursor->keys,
+                       .summary = cursor->summary,
+                       .is_trusting = cursor->is_trusting,
                        .rewound_to = cursor->rewound_to,
                        .is_returning = true,
                        .return_to = {cursor->seq, tick}};
@@ -96,11 +129,19 @@ static bool take_record(Cursor *cursor, Error *err) {
         return false;
     }
     int64_t back_to = step_first_tick(&step);
-    if (back_to < history_first_tick(cursor->history) && !cursor->is_returning) {
+    bool is_forgotten = back_to < history_first_tick(cursor->history);
+    if (step.dropped.count) {
+        // Dropped commands come in order of their ticks, and the first must not have run.
+        back_to = field_number(step.dropped.items, "tick") - 1;
+        is_forgotten = back_to < world_tick(history_world(cursor->history));
+    }
+    if (is_forgotten && !cursor->is_returning) {
         turn_back(cursor, back_to);
         return true;
     }
-    if (!history_add(cursor->history, &step.commands, -1, err)) {
+    if (!(!cursor->summary || summary_reserve(cursor->summary, &step) || error_no_memory(err)) ||
+        !history_drop(cursor->history, &step.dropped, err) ||
+        !history_add(cursor->history, &step.commands, -1, err)) {
         return false;
     }
     note_rewind(cursor, back_to);
@@ -110,8 +151,10 @@ static bool take_record(Cursor *cursor, Error *err) {
         rope_free(&cursor->page);
         cursor->page_at = 0;
     }
-    return !cursor->keys || !step.key || keys_add(cursor->keys, step.key, cursor->seq) ||
-           error_no_memory(err);
+    if (cursor->summary) {
+        summary_note(cursor->summary, &step, cursor->seq);
+    }
+    return true;
 }
 
 // Takes no more than a page at once, so that the history can forget one before it gets the next.
@@ -130,7 +173,7 @@ static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
 
 static Progress approach(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
                          Errors *errors) {
-    if (!cursor->history) {
+    if (!cursor->history || needs_verifying(cursor, goal)) {
         return PROGRESS_WAITING;
     }
     if (!cursor->is_digesting && lacks_records(cursor, goal)) {
@@ -191,7 +234,7 @@ bool cursor_seek(Cursor *cursor, Position goal, const Halt *halt, Errors *errors
             return progress == PROGRESS_ARRIVED;
         }
         if (!halt_check(halt, &err) ||
-            (progress == PROGRESS_WAITING && !cursor_fetch(cursor, goal, &err))) {
+            (progress == PROGRESS_WAITING && !cursor_fetch(cursor, goal, halt, &err))) {
             return errors_push(errors, &err);
         }
     }

@@ -9,9 +9,9 @@ static bool is_whole(const Value *value) {
            value->number == floor(value->number);
 }
 
-static void check_member(const Value *body, const Member *member, const char *const *known,
-                         Errors *errors) {
-    const Path *path = PATH_KEY(NULL, member->key);
+static void check_member(const Value *body, const Path *parent, const Member *member,
+                         const char *const *known, Errors *errors) {
+    const Path *path = PATH_KEY(parent, member->key);
     Suggestion nearest = {.wrong = member->key};
     for (; *known; known++) {
         if (strcmp(*known, member->key) == 0) {
@@ -27,16 +27,16 @@ static void check_member(const Value *body, const Member *member, const char *co
                suggestion_hint(&nearest, "\"", "\"").text);
 }
 
-bool fields_check(const Value *body, const char *const *known, Errors *errors) {
+bool fields_check(const Value *body, const Path *path, const char *const *known, Errors *errors) {
     if (body->type != VALUE_MAP) {
-        return errors_add(errors, ERROR_VALUE, NULL, "expected an object, got %s",
+        return errors_add(errors, ERROR_VALUE, path, "expected an object, got %s",
                           value_show(body).text);
     }
     size_t before = errors->reported;
     for (uint32_t i = 0; i < body->count && errors->reported < ERRORS_MAX; i++) {
         const char *key = body->members[i].key;
         if (strcmp(key, "$comment") != 0 && strcmp(key, "$schema") != 0) {
-            check_member(body, &body->members[i], known, errors);
+            check_member(body, path, &body->members[i], known, errors);
         }
     }
     return errors->reported == before;
@@ -47,10 +47,11 @@ bool fields_refuse(const Value *body, const char *key, const char *expected, Err
                       value_show(value_find(body, key)).text);
 }
 
-bool fields_whole(const Value *body, const char *key, int64_t least, int64_t *out, Errors *errors) {
+bool fields_whole(const Value *body, const Path *path, const char *key, int64_t least, int64_t *out,
+                  Errors *errors) {
     const Value *member = value_get(body, key);
     if (member && (!is_whole(member) || member->number < (double)least)) {
-        return errors_add(errors, ERROR_VALUE, PATH_KEY(NULL, key),
+        return errors_add(errors, ERROR_VALUE, PATH_KEY(path, key),
                           "expected a whole number from %lld to 2^53, got %s", (long long)least,
                           value_show(member).text);
     }
@@ -58,9 +59,12 @@ bool fields_whole(const Value *body, const char *key, int64_t least, int64_t *ou
     return true;
 }
 
+int64_t value_to_whole(const Value *value) {
+    return is_whole(value) ? (int64_t)value->number : 0;
+}
+
 int64_t field_number(const Value *map, const char *key) {
-    const Value *member = value_get(map, key);
-    return is_whole(member) ? (int64_t)member->number : 0;
+    return value_to_whole(value_get(map, key));
 }
 
 const char *field_text(const Value *map, const char *key) {

@@ -5,14 +5,16 @@
 #include "core/base/value.h"
 
 // Whether `body` is a map of only these keys, each once. `known` ends with NULL.
-bool fields_check(const Value *body, const char *const *known, Errors *errors);
+bool fields_check(const Value *body, const Path *path, const char *const *known, Errors *errors);
 // Reports that the member `key` of a body is not what was `expected`. Returns false.
 bool fields_refuse(const Value *body, const char *key, const char *expected, Errors *errors);
 // Leaves `out` as it is if the member is absent.
-bool fields_whole(const Value *body, const char *key, int64_t least, int64_t *out, Errors *errors);
+bool fields_whole(const Value *body, const Path *path, const char *key, int64_t least, int64_t *out,
+                  Errors *errors);
 
 // Of a tree that we packed ourselves. These give 0, or "", for what is absent or of another type.
 int64_t field_number(const Value *map, const char *key);
+int64_t value_to_whole(const Value *value);
 const char *field_text(const Value *map, const char *key);
 Value field_list(const Value *map, const char *key);
 

@@ -2,8 +2,10 @@
 
 #include "api/document/live.h"
 #include "core/base/blob.h"
+#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/sim/snapshot.h"
+#include "server/sessions/fields.h"
 #include "server/sessions/frozen.h"
 #include "server/sessions/groups.h"
 
@@ -14,12 +16,14 @@ enum {
     CHECKPOINT_TICKS = 32,    // At least this many lie between two checkpoints,
     CHECKPOINT_COMMANDS = 64, // unless this many commands do, and there is no window.
     CHECKPOINTS_IN_WINDOW = 4,
+    INPUT_BYTES = 512, // Several times what a client sends for a change of keys and pointer.
 };
 
 typedef struct Entry {
     int64_t tick;
-    Blob *command;  // Packed, which is a fraction of the size of a tree.
-    uint32_t index; // In the list that it came in.
+    Blob *command;   // Packed, which is a fraction of the size of a tree.
+    uint64_t player; // For an input, the hash of its player's name; else 0.
+    uint32_t index;  // In the list that it came in.
     bool is_new, is_strict;
 } Entry;
 
@@ -50,9 +54,25 @@ struct History {
     uint32_t new_count;
     ARRAY(Checkpoint) checkpoints; // In order, and never empty.
     Frozen *spare;                 // Of a forgotten checkpoint, for the next to be copied into.
+    Entry culprit;                 // Its command is NULL if there is none.
     Groups groups;
     Arena scratch;
 };
+
+const char *input_owner(const Value *command) {
+    if (strcmp(field_text(command, "do"), "input") != 0) {
+        return NULL;
+    }
+    return value_get(command, "player") ? field_text(command, "player") : "default";
+}
+
+size_t input_weight(size_t bytes) {
+    return 1 + bytes / INPUT_BYTES;
+}
+
+static uint64_t hash_player(const char *name) {
+    return name ? hash_bytes(name, strlen(name)) | 1 : 0;
+}
 
 static Checkpoint *last_checkpoint(const History *history) {
     return &history->checkpoints.items[history->checkpoints.count - 1];
@@ -123,6 +143,17 @@ History *history_copy(const History *history, Error *err) {
     return copy;
 }
 
+History *history_branch(const History *history, int64_t window, Error *err) {
+    World *world = world_copy(history->world, err);
+    History *branch = world ? history_create(world, window, err) : NULL;
+    if (branch && !groups_copy(&branch->groups, &history->groups)) {
+        history_destroy(branch);
+        error_no_memory(err);
+        return NULL;
+    }
+    return branch;
+}
+
 void history_destroy(History *history) {
     if (!history) {
         return;
@@ -178,6 +209,7 @@ static bool make_entries(const History *history, const Value *commands, int64_t 
         buffer_clear(&packed);
         value_pack(&commands->items[i], &packed);
         out[i] = (Entry){.tick = (int64_t)due->number, .index = i, .is_new = true};
+        out[i].player = hash_player(input_owner(&commands->items[i]));
         out[i].is_strict = out[i].tick == strict_tick;
         out[i].command = packed.failed ? NULL : blob_copy(packed.bytes, packed.size);
         made = out[i].command || error_no_memory(err);
@@ -267,8 +299,10 @@ static bool run_entry(History *history, StateWriter *events, const Halt *halt, E
         return errors_no_memory(errors);
     }
     const Path *path = PATH_INDEX(PATH_KEY(NULL, "commands"), entry->index);
-    return live_run(history->world, &command, entry->is_new ? path : NULL, !entry->is_strict, halt,
-                    errors);
+    bool ran = live_run(history->world, &command, entry->is_new ? path : NULL, !entry->is_strict,
+                        halt, errors);
+    history->culprit = ran || entry->is_new ? (Entry){0} : *entry;
+    return ran;
 }
 
 // None is needed on the way to `goal` before the window that it will have there.
@@ -325,6 +359,7 @@ Advance history_advance(History *history, int64_t tick, StateWriter *events, con
                         Errors *errors) {
     int64_t start = clock_ns(), spent;
     Advance advance;
+    history->culprit.command = NULL;
     do {
         advance = proceed(history, tick, events, halt, errors);
         spent = clock_ns() - start;
@@ -407,35 +442,122 @@ void history_undo(History *history) {
     history->rewound.tick = -1;
 }
 
-static bool unpack_entries(const History *history, uint32_t first, Arena *arena, Value *out,
-                           Error *err) {
-    uint32_t count = history->entries.count - first;
-    *out = (Value){.type = VALUE_LIST, .count = count, .items = ARENA_NEW(arena, Value, count)};
+// The index of the first entry of a tick after `tick`.
+static uint32_t first_entry_after(const History *history, int64_t tick) {
+    uint32_t low = 0, high = history->entries.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (history->entries.items[middle].tick > tick) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+static void drop_entry(History *history, int64_t tick, const Buffer *packed) {
+    uint32_t end = first_entry_after(history, tick);
+    for (uint32_t i = first_entry_after(history, tick - 1); i < end; i++) {
+        Blob *command = history->entries.items[i].command;
+        if (command->size == packed->size && !memcmp(command->bytes, packed->bytes, packed->size)) {
+            blob_release(command);
+            array_splice(&history->entries.any, sizeof(Entry), i, 1, 0);
+            history->first_new -= i < history->first_new;
+            return;
+        }
+    }
+}
+
+bool history_drop(History *history, const Value *commands, Error *err) {
+    Buffer packed = {0};
+    // The first round only grows the buffer, so that the second cannot fail half way.
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < commands->count && !packed.failed; i++) {
+            buffer_clear(&packed);
+            value_pack(&commands->items[i], &packed);
+            if (round) {
+                drop_entry(history, field_number(&commands->items[i], "tick"), &packed);
+            }
+        }
+    }
+    history->culprit.command = NULL;
+    bool dropped = !packed.failed || error_no_memory(err);
+    buffer_free(&packed);
+    return dropped;
+}
+
+const Blob *history_culprit(const History *history, int64_t tick) {
+    return history->culprit.tick > tick ? history->culprit.command : NULL;
+}
+
+// Those from `first` on; with a `player`, only their inputs.
+static bool unpack_entries(const History *history, uint32_t first, uint64_t player, Arena *arena,
+                           Value *out, Error *err) {
+    *out = (Value){.type = VALUE_LIST,
+                   .items = ARENA_NEW(arena, Value, history->entries.count - first)};
     bool unpacked = out->items != NULL;
-    for (uint32_t i = 0; unpacked && i < count; i++) {
-        const Blob *command = history->entries.items[first + i].command;
-        unpacked = value_unpack(command->bytes, command->size, arena, &out->items[i]);
+    for (uint32_t i = first; unpacked && i < history->entries.count; i++) {
+        const Entry *entry = &history->entries.items[i];
+        unpacked = (player && entry->player != player) ||
+                   value_unpack(entry->command->bytes, entry->command->size, arena,
+                                &out->items[out->count++]);
     }
     return unpacked || error_no_memory(err);
 }
 
-bool history_waiting(const History *history, Arena *arena, Value *out, Error *err) {
-    return unpack_entries(history, history->at.next, arena, out, err);
+bool history_waiting(const History *history, int64_t tick, const char *player, Arena *arena,
+                     Value *out, Error *err) {
+    return unpack_entries(history, first_entry_after(history, tick), hash_player(player), arena,
+                          out, err);
+}
+
+size_t history_waiting_inputs(const History *history, int64_t tick, const char *player) {
+    uint64_t wanted = hash_player(player);
+    size_t weight = 0;
+    for (uint32_t i = first_entry_after(history, tick); i < history->entries.count; i++) {
+        const Entry *entry = &history->entries.items[i];
+        weight += entry->player == wanted ? input_weight(entry->command->size) : 0;
+    }
+    return weight;
 }
 
 bool history_groups(const History *history, Arena *arena, Value *out, Error *err) {
     return groups_list(&history->groups, arena, out) || error_no_memory(err);
 }
 
-bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
+static bool is_at_last_checkpoint(const History *history) {
+    const Mark *last = &last_checkpoint(history)->at;
+    return !history->is_stale && last->tick == history->at.tick && last->next == history->at.next;
+}
+
+bool history_checkpoint(History *history, Error *err) {
+    if (!is_at_last_checkpoint(history) && !take_checkpoint(history, err)) {
+        return false;
+    }
+    history_keep(history);
+    return true;
+}
+
+static bool save_from(const History *history, const Checkpoint *checkpoint, Arena *arena,
+                      Value *out, Error *err) {
     Value world, commands, groups;
     *out = (Value){.type = VALUE_MAP};
-    return world_save(checkpoint_world(history, history->checkpoints.items), arena, &world, err) &&
-           unpack_entries(history, 0, arena, &commands, err) &&
+    return world_save(checkpoint_world(history, checkpoint), arena, &world, err) &&
+           unpack_entries(history, checkpoint->at.next, 0, arena, &commands, err) &&
            history_groups(history, arena, &groups, err) &&
-           ((value_put(out, "world", world, arena) && value_put(out, "groups", groups, arena) &&
+           ((value_put(out, "tick", value_whole(checkpoint->at.tick), arena) &&
+             value_put(out, "world", world, arena) && value_put(out, "groups", groups, arena) &&
              value_put(out, "commands", commands, arena)) ||
             error_no_memory(err));
+}
+
+bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
+    Value present;
+    return save_from(history, history->checkpoints.items, arena, out, err) &&
+           (history->checkpoints.count == 1 || !is_at_last_checkpoint(history) ||
+            (save_from(history, last_checkpoint(history), arena, &present, err) &&
+             (value_put(out, "present", present, arena) || error_no_memory(err))));
 }
 
 static bool take_saved(History *history, const Value *saved, Error *err) {

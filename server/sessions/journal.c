@@ -99,7 +99,7 @@ static Calls close_ledger(Ledger *ledger) {
     ledger_free(ledger);
     ledger->state = LEDGER_CLOSED;
     ledger->lease.token = 0;
-    ledger->held = 0;
+    ledger->held = ledger->awaited = 0;
     return calls_take(&ledger->parked);
 }
 
@@ -138,6 +138,11 @@ bool journal_prepare(Session *session, Error *err) {
     return has_room || error_no_memory(err);
 }
 
+// Whether something has happened that may not be shown before it is stored.
+static bool is_held_back(const Ledger *ledger) {
+    return ledger->held || ledger->awaited > ledger->stored.seq;
+}
+
 // Other nodes read the log from the store, so for them even a session that is not durable is.
 static bool must_wait(const Session *session, const Call *call) {
     const Ledger *ledger = &session->ledger;
@@ -145,7 +150,7 @@ static bool must_wait(const Session *session, const Call *call) {
         return true;
     }
     if (ledger->head.seq > ledger->stored.seq) {
-        return session->settings.is_durable || call->origin || session->followers.count;
+        return session->settings.is_durable || (call && call->origin) || session->followers.count;
     }
     return session->settings.is_durable && !session->settings.is_realtime &&
            ledger->head.tick > ledger->stored.tick;
@@ -160,6 +165,10 @@ void journal_append(Session *session, Blob *record, Call *call) {
         if (record) {
             ledger->records.items[ledger->records.count++] = record;
         }
+        if (record && !call && must_wait(session, NULL)) {
+            ledger->awaited = ledger->head.seq;
+            enqueue(session, URGENT);
+        }
         if (call && must_wait(session, call)) {
             calls_push(&ledger->parked, call);
             ledger->held++;
@@ -168,7 +177,7 @@ void journal_append(Session *session, Blob *record, Call *call) {
         if (ledger->parked.first || ledger->head.seq - ledger->stored.seq >= RECORDS_UNSTORED) {
             enqueue(session, URGENT);
         }
-        if (!ledger->held) {
+        if (!is_held_back(ledger)) {
             session_show(session, ledger->head);
         }
     } else {
@@ -249,6 +258,10 @@ static bool gather(Share *share, Urgency urgency) {
             .dropped = ledger->snapshot.bytes ? snapshot_superseded_by(ledger->snapshot.number) : 0,
             .ttl_ms = (ledger->expires_ns - ledger->written_ns) / MS_NS,
             .release = ledger->state == LEDGER_RELEASING};
+        // A realtime clock's progress, and a new time to live, are promised to nobody.
+        share->write.must_sync =
+            session->settings.is_durable &&
+            (share->calls.first || share->write.release || ledger->head.seq > ledger->stored.seq);
         ledger->snapshot.bytes = NULL;
         if (!ledger_read(ledger, ledger->stored.seq, ledger->head.seq, &share->records)) {
             error_no_memory(&share->write.result);
@@ -268,7 +281,7 @@ static void note_success(Session *session, const Share *share) {
     for (const Call *call = share->calls.first; call; call = call->next) {
         ledger->held--;
     }
-    session_show(session, ledger->held ? ledger->stored : ledger->head);
+    session_show(session, is_held_back(ledger) ? ledger->stored : ledger->head);
     int64_t kept = ledger->head.seq - ledger->stored.seq + (session->watchers ? RECORDS_KEPT : 0);
     drop_records(ledger, ledger->records.count > kept ? ledger->records.count - (uint32_t)kept : 0);
     if (share->write.release) {
@@ -288,6 +301,9 @@ static void settle(Share *share) {
         ledger->failed = result->code;
         if (!result->code) {
             note_success(session, share);
+        } else if (result->code == ERROR_CONFLICT) {
+            also_failed = close_ledger(ledger);
+            ledger->state = LEDGER_AHEAD;
         } else if (share->calls.first || result->code == ERROR_GONE) {
             // Steps that are refused have changed what is in memory: it must be read again.
             also_failed = close_ledger(ledger);
@@ -296,7 +312,8 @@ static void settle(Share *share) {
         }
     }
     // What came after the gathering may have been passed over, if it was in the same batch.
-    if (ledger->parked.first || ledger->state == LEDGER_RELEASING) {
+    if (ledger->parked.first || ledger->state == LEDGER_RELEASING ||
+        (!result->code && is_held_back(ledger))) {
         enqueue(session, URGENT);
     }
     bool has_changed = ledger->state != before;
@@ -304,6 +321,9 @@ static void settle(Share *share) {
 
     if (has_changed) {
         session_beat(session);
+    }
+    if (result->code == ERROR_CONFLICT) {
+        error_set(result, ERROR_UNAVAILABLE, "%s", OUTAGE_STEPS_LOST);
     }
     if (result->code) {
         node_explain(result);

@@ -11,6 +11,7 @@ typedef enum LedgerState {
     LEDGER_OPEN,
     LEDGER_RELEASING,
     LEDGER_RELEASED,
+    LEDGER_AHEAD, // Closed, since the store no longer has all that it had been given.
 } LedgerState;
 
 // A session's part in the journal, under that session's lock. Zero is closed.
@@ -23,6 +24,7 @@ typedef struct Ledger {
     int64_t expires_ns, stored_expires_ns, written_ns;
     Calls parked;     // Waiting for the next write.
     int64_t held;     // Counts those, and the ones that wait for the write under way.
+    int64_t awaited;  // The number of a record that no call waits for, but streams do.
     ErrorCode failed; // Of the latest write.
     bool is_being_written;
 

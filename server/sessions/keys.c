@@ -1,6 +1,5 @@
 #include "server/sessions/keys.h"
 
-#include "core/base/maths.h"
 #include "server/sessions/fields.h"
 
 typedef struct UsedKey {
@@ -17,15 +16,15 @@ int64_t keys_find(const Keys *keys, int64_t key) {
 }
 
 bool keys_reserve(Keys *keys) {
-    return keys->ring.count == KEYS_MAX || ARRAY_RESERVE(&keys->ring, keys->ring.count + 1);
+    return keys->ring.count == keys->most || ARRAY_RESERVE(&keys->ring, keys->ring.count + 1);
 }
 
 bool keys_add(Keys *keys, int64_t key, int64_t seq) {
-    if (keys->ring.count < KEYS_MAX) {
+    if (keys->ring.count < keys->most) {
         return ARRAY_PUSH(&keys->ring, (UsedKey){key, seq});
     }
     keys->ring.items[keys->oldest] = (UsedKey){key, seq};
-    keys->oldest = (keys->oldest + 1) % KEYS_MAX;
+    keys->oldest = (keys->oldest + 1) % keys->most;
     return true;
 }
 
@@ -47,14 +46,11 @@ bool keys_save(const Keys *keys, Arena *arena, Value *out) {
     return items != NULL;
 }
 
-static int64_t whole_of(const Value *item) {
-    return item->type == VALUE_NUMBER ? (int64_t)maths_clamp(item->number, 0, 0x1p53) : 0;
-}
-
 bool keys_load(Keys *keys, const Value *list) {
     bool loaded = true;
     for (uint32_t i = 0; loaded && i + 1 < list->count; i += 2) {
-        loaded = keys_add(keys, whole_of(&list->items[i]), whole_of(&list->items[i + 1]));
+        loaded =
+            keys_add(keys, value_to_whole(&list->items[i]), value_to_whole(&list->items[i + 1]));
     }
     return loaded;
 }

@@ -1,16 +1,14 @@
-// The keys of a session's latest steps, each with the number of its record in the log. No answer is
-// kept: one that is asked for again is worked out again.
+// The keys of one sender's latest steps, each with the number of its record in the log. No answer
+// is kept: one that is asked for again is worked out again.
 #pragma once
 
 #include "core/base/array.h"
 #include "core/base/value.h"
 
-enum { KEYS_MAX = 1024 };
-
-// Zero is empty.
+// Set `most`, and leave the rest zero.
 typedef struct Keys {
     ARRAY(struct UsedKey) ring;
-    uint32_t oldest;
+    uint32_t most, oldest;
 } Keys;
 
 int64_t keys_find(const Keys *keys, int64_t key); // The record's number, or 0.

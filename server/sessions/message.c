@@ -1,5 +1,6 @@
 #include "server/sessions/message.h"
 
+#include "core/base/version.h"
 #include "server/sessions/fields.h"
 
 #include <stdio.h>
@@ -17,8 +18,9 @@ Blob *message_pack(const Message *message) {
             {"call", value_whole(message->is_call)}, {"session", value_string(message->session)},
             {"birth", value_whole(message->birth)}, {"from", value_whole(message->from)},
             {"number", value_whole(message->number)}, {"kind", value_whole(message->kind)},
-            {"follows", value_whole(message->follows)},
-            {"socket", value_whole(message->is_from_socket)},
+            {"follows", value_whole(message->follows)}, {"socket", value_whole(message->socket)},
+            {"seats", message->seats}, {"engine", value_whole(ENGINE_NUMBER)},
+            {"lost", value_whole(message->has_lost_steps)},
             {"player", text_or_empty(message->player)}, {"arguments", message->arguments},
             {"seq", value_whole(message->position.seq)},
             {"tick", value_whole(message->position.tick)},
@@ -42,24 +44,28 @@ bool message_unpack(Message *message, const Blob *packed, Arena *arena) {
         !value_unpack(bytes + start, size, arena, &head)) {
         return false;
     }
-    *message = (Message){.is_call = field_number(&head, "call"),
-                         .session = field_text(&head, "session"),
-                         .birth = field_number(&head, "birth"),
-                         .from = field_number(&head, "from"),
-                         .number = field_number(&head, "number"),
-                         .kind = (CallKind)field_number(&head, "kind"),
-                         .follows = field_number(&head, "follows"),
-                         .is_from_socket = field_number(&head, "socket"),
-                         .player = field_text(&head, "player"),
-                         .arguments = field_list(&head, "arguments"),
-                         .position = {field_number(&head, "seq"), field_number(&head, "tick")},
-                         .has_moved = field_number(&head, "moved"),
-                         .has_ended = field_number(&head, "ended"),
-                         .key = field_text(&head, "key"),
-                         .errors = field_list(&head, "errors"),
-                         .payload = bytes + start + size,
-                         .payload_size = packed->size - start - size};
-    return !message->is_call || message->kind <= CALL_DELETE;
+    *message =
+        (Message){.is_call = field_number(&head, "call"),
+                  .session = field_text(&head, "session"),
+                  .birth = field_number(&head, "birth"),
+                  .from = field_number(&head, "from"),
+                  .number = field_number(&head, "number"),
+                  .kind = (CallKind)field_number(&head, "kind"),
+                  .follows = field_number(&head, "follows"),
+                  .socket = field_number(&head, "socket"),
+                  .seats = value_get(&head, "seats") ? field_list(&head, "seats") : (Value){0},
+                  .engine = field_number(&head, "engine"),
+                  .has_lost_steps = field_number(&head, "lost"),
+                  .player = field_text(&head, "player"),
+                  .arguments = field_list(&head, "arguments"),
+                  .position = {field_number(&head, "seq"), field_number(&head, "tick")},
+                  .has_moved = field_number(&head, "moved"),
+                  .has_ended = field_number(&head, "ended"),
+                  .key = field_text(&head, "key"),
+                  .errors = field_list(&head, "errors"),
+                  .payload = bytes + start + size,
+                  .payload_size = packed->size - start - size};
+    return !message->is_call || message->kind <= CALL_DELETE || message->kind == CALL_SEAT;
 }
 
 static Value new_list(size_t count, Arena *arena) {
@@ -68,8 +74,6 @@ static Value new_list(size_t count, Arena *arena) {
 }
 
 bool message_put_params(Message *message, const Call *call, Arena *arena) {
-    message->is_from_socket = !call->request;
-    message->player = call->params->player;
     size_t count = call->request ? call->request->argument_count : 0;
     message->arguments = new_list(2 * count, arena);
     Value *items = message->arguments.items;
@@ -82,8 +86,8 @@ bool message_put_params(Message *message, const Call *call, Arena *arena) {
 }
 
 bool message_get_params(const Message *message, Params *params, Arena *arena, Error *err) {
-    if (message->is_from_socket) {
-        *params = (Params){.uses = USE_SOCKET, .player = *message->player ? message->player : NULL};
+    if (message->socket) {
+        *params = (Params){.uses = USE_SOCKET};
         return true;
     }
     size_t count = message->arguments.count / 2;

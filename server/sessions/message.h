@@ -9,17 +9,21 @@ typedef struct Message {
     const char *session;
     int64_t birth;
     NodeId from;
+    int64_t engine; // The sender's. message_pack fills it in.
     int64_t number; // Pairs a call and its answer; 0 if nobody waits for one.
 
     // Of a call.
     CallKind kind;
-    bool follows, is_from_socket;
+    bool follows;
+    int64_t socket;     // The id of the one that it is from, or 0.
+    Value seats;        // From seats_save, if it is only a report of those; else null.
     const char *player; // "" for none.
     Value arguments;    // The query, as a list of name, value, name, value.
 
     // Of an answer.
     Position position;
     bool has_moved, has_ended;
+    bool has_lost_steps; // It has ended only to start over from what the store has.
     const char *key;
     Value errors;
 

@@ -1,5 +1,6 @@
 // A session that another node owns. Its calls are sent there; what comes back says how far the log
 // in the store may be read, and that is all that a cursor here needs.
+#include "core/base/version.h"
 #include "server/sessions/message.h"
 #include "server/sessions/relay.h"
 #include "server/sessions/table.h"
@@ -10,6 +11,9 @@ enum {
 };
 
 static const int64_t IDLE_NS = 2LL * SECOND_NS;
+
+static const char OUTAGE_OTHER_ENGINE[] =
+    "the node that has the session runs another engine than this one: try again";
 
 static void give_up(Call *call) {
     Error err;
@@ -28,7 +32,7 @@ static void try_again(Session *session, Call *call) {
 // A step may have been applied or not, and only its sender, with a key, can safely repeat it.
 void mirror_abandon(Session *session) {
     for (Call *call; (call = calls_pop(&session->mirror.away));) {
-        if (call->kind == CALL_LOOK) {
+        if (call->kind == CALL_LOOK || call->kind == CALL_SEAT) {
             try_again(session, call);
         } else {
             give_up(call);
@@ -101,6 +105,14 @@ static void answer(Session *session, Call *call, const Message *message) {
     if (!call->errors.count) {
         session_watch(session, call->watcher);
     }
+    if (!call->errors.count && call->kind == CALL_SEAT) {
+        pthread_mutex_lock(&session->mutex);
+        if (!seats_add(&session->seats, (Seat){seat_player(call->player), call->socket, 0})) {
+            errors_no_memory(&call->errors);
+        }
+        pthread_mutex_unlock(&session->mutex);
+        session->mirror.is_followed = true;
+    }
     if (!call->errors.count && call->kind == CALL_DELETE) {
         session_end(session);
     }
@@ -112,6 +124,11 @@ void mirror_hear(Session *session, const Message *message) {
         return;
     }
     Call *call = message->number ? take_away(&session->mirror, message->number) : NULL;
+    if (message->has_lost_steps) {
+        session_set_outage(session, OUTAGE_STEPS_LOST);
+    } else if (!message->has_moved && !session->mirror.has_ended) {
+        session_set_outage(session, message->engine == ENGINE_NUMBER ? NULL : OUTAGE_OTHER_ENGINE);
+    }
     if (message->has_ended) {
         session_keep_tail(
             session, tail_unpack(message->payload, message->payload_size, message->position.seq));
@@ -154,6 +171,9 @@ Turn mirror_beat(Session *session) {
     Mirror *mirror = &session->mirror;
     drop_overdue(mirror);
     bool is_watched = session_watched(session) == WATCHED_HERE;
+    if (mirror->is_followed && !is_watched) {
+        mirror->is_followed = !relay_forward(session, NULL); // The last socket here has closed.
+    }
     if (!session->sessions->relay || (!is_watched && !mirror->away.first && !mirror->is_misled)) {
         if (clock_ns() - mirror->used_ns > IDLE_NS ||
             atomic_load(&session->sessions->is_stopping)) {
@@ -168,7 +188,8 @@ Turn mirror_beat(Session *session) {
     if (err.code || !relay_is_listening(session->sessions->relay)) {
         mirror_abandon(session);
     } else if (session->role == ROLE_MIRROR && is_watched) {
-        relay_forward(session, NULL); // If there is no memory for it, the next beat asks.
+        // If there is no memory for it, the next beat asks.
+        mirror->is_followed |= relay_forward(session, NULL);
     }
     return TURN_DONE;
 }

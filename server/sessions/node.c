@@ -58,11 +58,6 @@ static bool keep_lease(Node *node, Error *err) {
     return node->has_joined;
 }
 
-static void adopted(Call *call) {
-    call_clear(call);
-    mem_free(call);
-}
-
 // Returns whether more are waiting.
 static bool adopt_orphans(Node *node) {
     Error ignored; // The next round tries again.
@@ -70,11 +65,7 @@ static bool adopt_orphans(Node *node) {
     pthread_mutex_lock(&node->adopting);
     if (!atomic_load(&node->sessions->is_draining) && store_orphans(node->store, &page, &ignored)) {
         for (size_t i = 0; i < page.count; i++) {
-            Call *call = MEM_NEW(Call);
-            if (call) {
-                *call = (Call){.kind = CALL_ADOPT, .done = adopted};
-                sessions_call(node->sessions, page.ids[i].text, call);
-            }
+            sessions_adopt(node->sessions, page.ids[i].text);
         }
     }
     pthread_mutex_unlock(&node->adopting);

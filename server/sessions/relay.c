@@ -56,12 +56,18 @@ bool relay_forward(Session *session, Call *call) {
     Message message = {.is_call = true,
                        .session = session->id.text,
                        .birth = session->settings.birth,
-                       .follows = !call || call->watcher};
+                       .follows = !call || call->watcher || call->kind == CALL_SEAT};
     Arena arena = {0};
     bool sent = true;
     if (call) {
         message.kind = call->kind;
         message.number = call->number = ++relay->numbered;
+        message.player = call->player;
+        message.socket = call->socket;
+    } else {
+        pthread_mutex_lock(&session->mutex);
+        sent = seats_save(&session->seats, &arena, &message.seats);
+        pthread_mutex_unlock(&session->mutex);
     }
     if (message.kind == CALL_STEP && call) {
         message.payload = call->body->bytes;
@@ -84,6 +90,7 @@ void relay_announce(Session *session, NodeId follower) {
                     .birth = session->settings.birth,
                     .position = session->shown,
                     .has_ended = session->has_ended,
+                    .has_lost_steps = session->outage == OUTAGE_STEPS_LOST,
                     .payload = tail.bytes,
                     .payload_size = tail.failed ? 0 : tail.size});
     buffer_free(&tail);
@@ -121,10 +128,15 @@ static bool read_call(Visit *visit, Error *err) {
     call->origin = message->from;
     call->birth = message->birth;
     call->follows = message->follows;
+    call->player = *message->player ? message->player : NULL;
+    call->socket = message->socket;
+    call->seats = message->seats.type == VALUE_LIST ? &message->seats : NULL;
     call->halt = &visit->halt;
     call->params = &visit->params;
     call->body = blob_copy(message->payload, message->payload_size);
     return (call->body || error_no_memory(err)) &&
+           (call->kind != CALL_SEAT || call->player ||
+            error_set(err, ERROR_REQUEST, "a seat needs a player")) &&
            (call->kind != CALL_STEP ||
             message_get_params(message, &visit->params, &visit->arena, err));
 }

@@ -1,52 +1,136 @@
 // A session as a document: its own, with every command of its log at the end of the timeline.
 #include "api/json/parse.h"
 #include "api/json/write.h"
+#include "core/base/hash.h"
 #include "server/sessions/cursor.h"
 #include "server/sessions/errand.h"
 #include "server/sessions/fields.h"
+#include "server/sessions/snapshot.h"
 #include "server/sources/library.h"
 
-static void write_items(Buffer *out, const Value *list) {
-    for (uint32_t i = 0; i < list->count; i++) {
-        json_write_comma(out);
-        json_write_value(out, &list->items[i]);
+#include <math.h>
+#include <stdlib.h>
+
+// Commands that are alike, and how many of them were dropped before their tick.
+typedef struct Dropped {
+    uint64_t hash;
+    size_t count;
+} Dropped;
+
+typedef struct Replay {
+    Buffer *out;
+    double end;             // Logged commands from this tick on are left out.
+    ARRAY(Dropped) dropped; // By hash.
+    Buffer scratch;
+} Replay;
+
+static int compare_dropped(const void *left, const void *right) {
+    const Dropped *a = left, *b = right;
+    return (a->hash > b->hash) - (a->hash < b->hash);
+}
+
+static Dropped hash_command(Replay *replay, const Value *command) {
+    buffer_clear(&replay->scratch);
+    value_pack(command, &replay->scratch);
+    replay->out->failed |= replay->scratch.failed;
+    return (Dropped){hash_bytes(replay->scratch.bytes, replay->scratch.size), 1};
+}
+
+static bool note_dropped(void *user, Step *step, Error *err) {
+    Replay *replay = user;
+    for (uint32_t i = 0; i < step->dropped.count; i++) {
+        if (!ARRAY_PUSH(&replay->dropped, hash_command(replay, &step->dropped.items[i]))) {
+            return error_no_memory(err);
+        }
     }
+    return true;
+}
+
+static void count_dropped(Replay *replay) {
+    ARRAY_SORT(&replay->dropped, compare_dropped);
+    uint32_t kinds = 0;
+    ARRAY_EACH(each, &replay->dropped) {
+        if (kinds && replay->dropped.items[kinds - 1].hash == each->hash) {
+            replay->dropped.items[kinds - 1].count++;
+        } else {
+            replay->dropped.items[kinds++] = *each;
+        }
+    }
+    replay->dropped.count = kinds;
+}
+
+static bool was_dropped(Replay *replay, const Value *command) {
+    if (!replay->dropped.count) {
+        return false;
+    }
+    Dropped wanted = hash_command(replay, command);
+    Dropped *found = bsearch(&wanted, replay->dropped.items, replay->dropped.count, sizeof wanted,
+                             compare_dropped);
+    if (!found || !found->count) {
+        return false;
+    }
+    found->count--;
+    return true;
+}
+
+static void write_item(Buffer *out, const Value *item) {
+    json_write_comma(out);
+    json_write_value(out, item);
+}
+
+static bool write_step(void *user, Step *step, Error *err) {
+    Replay *replay = user;
+    for (uint32_t i = 0; i < step->commands.count; i++) {
+        const Value *command = &step->commands.items[i];
+        if ((double)field_number(command, "tick") < replay->end && !was_dropped(replay, command)) {
+            write_item(replay->out, command);
+        }
+    }
+    return !replay->out->failed || error_no_memory(err);
 }
 
 static bool write_log(Buffer *out, const Call *call, Error *err) {
-    Arena arena = {0};
-    bool good = true;
-    for (int64_t seq = 0; good && seq < call->position.seq;) {
-        Rope page = {0};
-        good = halt_check(call->halt, err) &&
-               cursor_records(call->session, seq, call->position.seq, &page, err) &&
-               (!out->failed || error_no_memory(err));
-        for (uint32_t i = 0; good && i < page.pieces.count; i++, seq++) {
-            Step step;
-            arena_reset(&arena);
-            good = step_unpack(&step, page.pieces.items[i], &arena, err);
-            if (good) {
-                write_items(out, &step.commands);
-            }
-        }
-        rope_free(&page);
-    }
-    arena_free(&arena);
+    double end = call->params->to_tick;
+    Replay replay = {.out = out, .end = isnan(end) ? INFINITY : end};
+    int64_t last = call->position.seq;
+    bool good = cursor_each_step(call->session, last, call->halt, note_dropped, &replay, err);
+    count_dropped(&replay);
+    good = good && cursor_each_step(call->session, last, call->halt, write_step, &replay, err);
+    ARRAY_FREE(&replay.dropped);
+    buffer_free(&replay.scratch);
     return good;
+}
+
+// The engine that began the session, since a replay runs from the beginning.
+static bool write_engine(Buffer *out, Session *session, Error *err) {
+    StoreSnapshot first;
+    if (!cursor_snapshot(session, (Position){0}, &first, err)) {
+        return false;
+    }
+    json_write_key(out, "engine");
+    json_write_number(out, (double)snapshot_engine(first.bytes));
+    blob_release(first.bytes);
+    return true;
 }
 
 static bool write_replay(Buffer *out, const Value *document, const Call *call, Error *err) {
     buffer_add_char(out, '{');
+    if (!write_engine(out, call->session, err)) {
+        return false;
+    }
     for (uint32_t i = 0; document->type == VALUE_MAP && i < document->count; i++) {
-        if (strcmp(document->members[i].key, "timeline") != 0) {
-            json_write_key(out, document->members[i].key);
-            json_write_value(out, &document->members[i].value);
+        const Member *member = &document->members[i];
+        if (strcmp(member->key, "timeline") != 0 && strcmp(member->key, "engine") != 0) {
+            json_write_key(out, member->key);
+            json_write_value(out, &member->value);
         }
     }
     Value timeline = field_list(document, "timeline");
     json_write_key(out, "timeline");
     buffer_add_char(out, '[');
-    write_items(out, &timeline);
+    for (uint32_t i = 0; i < timeline.count; i++) {
+        write_item(out, &timeline.items[i]);
+    }
     bool written = write_log(out, call, err);
     buffer_add_string(out, "]}");
     return written;

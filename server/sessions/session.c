@@ -2,22 +2,30 @@
 #include "server/sessions/session.h"
 
 #include "core/base/memory.h"
+#include "server/service/log.h"
 #include "server/sessions/relay.h"
 #include "server/sessions/table.h"
 #include "server/sources/library.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
 
 // A mirror that has watchers says so every second.
 static const int64_t FOLLOWER_NS = 4LL * SECOND_NS;
-// A session whose turns are longer than this no longer goes before frames.
-static const int64_t SHORT_TURN_NS = 4LL * MS_NS;
+// A tick cannot be cut into pieces. So a session whose turns take more CPU than this leaves the
+// pool for threads that the system can interrupt, and that give way to the pool's.
+static const int64_t SHORT_TURN_NS = 3LL * MS_NS;
+enum { HEAVY_NICENESS = 5 };
 
 typedef struct Follower {
     NodeId node;
     int64_t until_ns;
 } Follower;
+
+const char OUTAGE_STEPS_LOST[] = "the store has lost the session's latest steps: connect again";
 
 static void run(Task *task);
 
@@ -45,6 +53,7 @@ void session_release(Session *session) {
     rope_free(&session->tail.records);
     blob_release(session->stored_settings);
     ARRAY_FREE(&session->followers);
+    ARRAY_FREE(&session->seats.all);
     document_release(session->document);
     arena_free(&session->settings_arena);
     pthread_mutex_destroy(&session->mutex);
@@ -71,7 +80,8 @@ bool session_enqueue(Session *session, Call *call) {
 }
 
 void session_start(Session *session) {
-    pool_submit(session->sessions->server->pool, &session->task, LANE_STEP);
+    const Server *server = session->sessions->server;
+    pool_submit(session->is_heavy ? server->heavy : server->pool, &session->task, LANE_STEP);
 }
 
 void session_beat(Session *session) {
@@ -102,6 +112,13 @@ void session_unwatch(Session *session, Watcher *watcher) {
     pthread_mutex_unlock(&session->mutex);
 }
 
+void session_unseat(Session *session, int64_t socket) {
+    pthread_mutex_lock(&session->mutex);
+    seats_remove(&session->seats, socket);
+    pthread_mutex_unlock(&session->mutex);
+    session_beat(session);
+}
+
 // Renews `renewed`, if it is there, and forgets those that have fallen silent.
 static bool review_followers(Session *session, NodeId renewed) {
     bool found = false;
@@ -113,14 +130,19 @@ static bool review_followers(Session *session, NodeId renewed) {
         }
         if (clock_ns() < follower->until_ns) {
             session->followers.items[kept++] = *follower;
+        } else {
+            seats_remove_node(&session->seats, follower->node);
         }
     }
     session->followers.count = kept;
     return found;
 }
 
-void session_add_follower(Session *session, NodeId node) {
+void session_add_follower(Session *session, NodeId node, const Value *seats) {
     pthread_mutex_lock(&session->mutex);
+    if (seats) {
+        seats_replace_node(&session->seats, node, seats);
+    }
     if (!review_followers(session, node)) {
         // Without the memory for it, the node still learns of the session once a second.
         (void)ARRAY_PUSH(&session->followers, (Follower){node, clock_ns() + FOLLOWER_NS});
@@ -131,16 +153,16 @@ void session_add_follower(Session *session, NodeId node) {
 Watched session_watched(Session *session) {
     pthread_mutex_lock(&session->mutex);
     review_followers(session, 0);
-    Watched watched = session->watchers          ? WATCHED_HERE
-                      : session->followers.count ? WATCHED_ELSEWHERE
-                                                 : UNWATCHED;
+    Watched watched = session->watchers || seats_count_node(&session->seats, 0) ? WATCHED_HERE
+                      : session->followers.count                                ? WATCHED_ELSEWHERE
+                                                                                : UNWATCHED;
     pthread_mutex_unlock(&session->mutex);
     return watched;
 }
 
 static void announce(Session *session) {
     for (Watcher *watcher = session->watchers; watcher; watcher = watcher->next) {
-        if (session->has_ended || watcher->awaited <= session->shown.tick) {
+        if (session->has_ended || session->outage || watcher->awaited <= session->shown.tick) {
             watcher->awaited = INT64_MAX;
             watcher->wake(watcher);
         }
@@ -201,6 +223,9 @@ void session_vacate(Session *session) {
     owner_free(session);
     journal_close(session);
     pthread_mutex_lock(&session->mutex);
+    ARRAY_EACH(follower, &session->followers) {
+        seats_remove_node(&session->seats, follower->node);
+    }
     session->followers.count = 0;
     pthread_mutex_unlock(&session->mutex);
     session->role = ROLE_VACANT;
@@ -222,6 +247,27 @@ void session_end(Session *session) {
     session->has_ended = true;
     announce(session);
     pthread_mutex_unlock(&session->mutex);
+}
+
+void session_set_outage(Session *session, const char *outage) {
+    pthread_mutex_lock(&session->mutex);
+    bool is_new = outage && !session->outage;
+    session->outage = outage;
+    if (is_new) {
+        announce(session);
+    }
+    pthread_mutex_unlock(&session->mutex);
+}
+
+// The store has lost steps that were shown, as after a failover. What is in memory ends, and the
+// session is taken up again from what the store has.
+static void start_over(Session *session) {
+    log_message("error", "the store has lost the latest steps of the session %s", session->id.text);
+    pthread_mutex_lock(&session->mutex);
+    session->outage = OUTAGE_STEPS_LOST;
+    pthread_mutex_unlock(&session->mutex);
+    journal_close(session);
+    session_end(session);
 }
 
 // Takes on what the store says. If that is of another session by the same id, this one ends.
@@ -246,10 +292,12 @@ static bool take_role(Session *session, const StoreSession *stored, NodeId node,
         set_document(session, world_document(history_world(history)));
     }
     pthread_mutex_lock(&session->mutex);
-    bool went_back = stored->owner == node && stored->position.seq < session->shown.seq;
+    bool went_back = stored->position.seq < session->shown.seq;
     pthread_mutex_unlock(&session->mutex);
-    if (settings.birth != session->settings.birth || went_back) {
+    if (settings.birth != session->settings.birth) {
         session_end(session);
+    } else if (went_back) {
+        start_over(session);
     } else if (stored->owner == node) {
         mirror_abandon(session);
         owner_begin(session, stored, history);
@@ -346,7 +394,9 @@ static void review_role(Session *session) {
     LedgerState state = session->ledger.state;
     NodeId holder = session->ledger.lease.node;
     pthread_mutex_unlock(&session->mutex);
-    if (state == LEDGER_RELEASED) {
+    if (state == LEDGER_AHEAD) {
+        start_over(session);
+    } else if (state == LEDGER_RELEASED) {
         session->is_owed = false;
         session->has_just_left = true;
         session_vacate(session);
@@ -383,7 +433,17 @@ static Turn take_turn(Session *session) {
     if (!session->current || !takes_calls(session)) {
         return TURN_DONE;
     }
+    // Whoever is short of memory must still be able to see why, and to delete a session.
+    const Call *call = session->current;
+    bool is_vital = call->kind == CALL_DELETE || call->kind == CALL_NEWS ||
+                    (call->kind == CALL_LOOK && !call->watcher);
+    if (is_vital) {
+        mem_reserve_begin();
+    }
     Turn turn = serve(session, session->current);
+    if (is_vital) {
+        mem_reserve_end();
+    }
     session->current = turn == TURN_DONE ? NULL : session->current;
     return turn;
 }
@@ -404,6 +464,39 @@ static void retire(Session *session) {
         call->session = NULL;
         sessions_call(session->sessions, session->id.text, call);
     }
+    if (session->outage == OUTAGE_STEPS_LOST && !atomic_load(&session->sessions->is_draining)) {
+        sessions_adopt(session->sessions, session->id.text);
+    }
+}
+
+static int64_t thread_cpu_ns(void) {
+    struct timespec spent;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return spent.tv_sec * SECOND_NS + spent.tv_nsec;
+}
+
+static void give_way_to_the_pool(void) {
+    static _Thread_local bool has_given_way;
+    if (!has_given_way) {
+        id_t thread = (id_t)gettid();
+        setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + HEAVY_NICENESS);
+        has_given_way = true;
+    }
+}
+
+// Also judges whether the session is heavy, by those turns in which it simulates.
+static Turn take_timed_turn(Session *session) {
+    if (session->on_chores) {
+        return take_turn(session);
+    }
+    if (session->is_heavy) {
+        give_way_to_the_pool();
+    }
+    int64_t began = thread_cpu_ns(), tick = session->own.at.tick;
+    Turn turn = take_turn(session);
+    bool was_long = thread_cpu_ns() - began > SHORT_TURN_NS;
+    session->is_heavy = was_long || (session->is_heavy && session->own.at.tick == tick);
+    return turn;
 }
 
 static void run(Task *task) {
@@ -414,14 +507,11 @@ static void run(Task *task) {
     session->is_poked = session->is_beat_due = false;
     pthread_mutex_unlock(&session->mutex);
 
-    int64_t began = clock_ns();
-    Turn turn = take_turn(session);
+    Turn turn = take_timed_turn(session);
     if (session->role == ROLE_ENDED ||
         (session->role == ROLE_VACANT && turn == TURN_DONE && !is_needed(session))) {
         retire(session);
     }
-    bool was_long =
-        session->own.stepping || (!session->on_chores && clock_ns() - began > SHORT_TURN_NS);
     session->on_chores = turn == TURN_BLOCKS;
 
     pthread_mutex_lock(&session->mutex);
@@ -433,7 +523,9 @@ static void run(Task *task) {
         session_release(session);
     } else if (turn == TURN_BLOCKS) {
         pool_submit(server->chores, task, LANE_STEP);
+    } else if (session->own.stepping && !session->is_heavy) {
+        pool_submit(server->pool, task, LANE_FRAME); // A long step no longer goes before frames.
     } else {
-        pool_submit(server->pool, task, was_long ? LANE_FRAME : LANE_STEP);
+        session_start(session);
     }
 }

@@ -4,9 +4,11 @@
 
 #include "server/sessions/call.h"
 #include "server/sessions/journal.h"
-#include "server/sessions/keys.h"
+#include "server/sessions/seats.h"
 #include "server/sessions/settings.h"
+#include "server/sessions/summary.h"
 #include "server/sessions/tail.h"
+#include "server/sessions/upgrade.h"
 
 #include <pthread.h>
 
@@ -30,16 +32,21 @@ typedef enum Turn {
 // What is there while this node owns the session. Zero is empty.
 typedef struct Ownership {
     History *history; // NULL until it is needed.
-    Keys keys;
+    LogSummary summary;
     Position at;
     struct Stepping *stepping; // The step under way.
 
     // A realtime clock: `origin_tick` was due at `origin_ns`.
     int64_t origin_ns, origin_tick;
-    Error *stuck; // Why the next tick cannot be had; a step may put that right.
+    Error *stuck;  // Why the next tick cannot be had; a step may put that right.
+    bool may_drop; // The last step asked that the waiting command which is at fault be dropped.
+
+    int64_t review_ns;      // When players_review must look again; 0 if it need not.
+    int64_t seats_known_ns; // By then every other node will have reported its sockets.
 
     // The latest snapshot.
     Position snapshot_at;
+    bool is_present_saved; // It holds the world as it is now.
     int64_t snapshot_number, snapshot_work_ns, snapshot_cost_ns;
 
     int64_t used_ns;
@@ -52,6 +59,7 @@ typedef struct Mirror {
     Calls away; // Sent, and not yet answered.
     Calls held; // To be served again, once it is known where.
     int64_t used_ns;
+    bool is_followed; // The owner has been told of readers here, and not yet that they have gone.
     bool is_misled, has_ended; // What the owner has said: that it is not, or that it is over.
 } Mirror;
 
@@ -73,7 +81,10 @@ struct Session {
     pthread_mutex_t mutex; // Guards this group.
     Calls queue;
     bool is_running, is_poked, is_beat_due, is_retired, has_ended;
-    Position shown; // What cursors may see: nothing that a failed write could take back.
+    Position shown;     // What cursors may see: nothing that a failed write could take back.
+    const char *outage; // If set, why its streams cannot go on, though it has not been deleted.
+    Verdict verdict;    // The latest of upgrade_verify.
+    Seats seats;
     Watcher *watchers;
     ARRAY(struct Follower) followers; // Nodes that have watchers.
     Ledger ledger;
@@ -82,6 +93,7 @@ struct Session {
     // The actor's own.
     Task task;
     bool on_chores;
+    bool is_heavy; // Its turns take too long for the pool.
     Role role;
     Call *current;
     bool is_beating;
@@ -98,6 +110,8 @@ typedef struct Newborn {
     History *history;
 } Newborn;
 
+extern const char OUTAGE_STEPS_LOST[];
+
 Session *session_create(Sessions *sessions, const char *id); // One reference, or NULL.
 Session *session_retain(Session *session);
 void session_release(Session *session); // Accepts NULL.
@@ -107,6 +121,7 @@ bool session_enqueue(Session *session, Call *call); // If true, session_start mu
 void session_start(Session *session);
 void session_beat(Session *session);
 void session_unwatch(Session *session, Watcher *watcher);
+void session_unseat(Session *session, int64_t socket);
 
 // With the session locked: moves `shown`, and tells those who watch and follow.
 void session_show(Session *session, Position position);
@@ -119,12 +134,13 @@ Override *session_overrides(const Settings *settings, Arena *arena);
 int64_t session_window(const Settings *settings, const Document *document);
 typedef enum Watched { UNWATCHED, WATCHED_ELSEWHERE, WATCHED_HERE } Watched;
 Watched session_watched(Session *session);
-void session_watch(Session *session, Watcher *watcher); // Accepts NULL.
-void session_add_follower(Session *session, NodeId node);
+void session_watch(Session *session, Watcher *watcher);                       // Accepts NULL.
+void session_add_follower(Session *session, NodeId node, const Value *seats); // Accepts NULL.
 Turn session_claim(Session *session, Error *err);    // Asks the store; sets `err` if it fails.
 void session_vacate(Session *session);               // Forgets what it had as the owner.
 void session_keep_tail(Session *session, Tail tail); // Takes it.
 void session_end(Session *session);
+void session_set_outage(Session *session, const char *outage); // Accepts NULL.
 
 // owner.c and stepping.c. A function that serves a call returns TURN_DONE once it has passed it on.
 void owner_begin(Session *session, const StoreSession *stored, History *history);
@@ -133,6 +149,12 @@ Turn owner_beat(Session *session);
 void owner_free(Session *session);
 void owner_restart_clock(Session *session);
 void owner_moved(Session *session); // After `own.at` has: takes a snapshot, if one is due.
+// Applies and logs a step of the server's own, which passes no time, and has no one waiting for it.
+bool owner_record(Session *session, const Step *step, Error *err);
+// After an advance has failed and been undone: drops the waiting command that it failed in, if that
+// is an input or `drops_any`. Returns how many commands it has dropped.
+uint32_t owner_drop_culprit(Session *session, const Error *failure, bool drops_any);
+void owner_explain_culprit(const Session *session, Error *failure); // If it was not dropped.
 Turn stepping_serve(Session *session, Call *call);
 
 // mirror.c

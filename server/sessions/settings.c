@@ -4,19 +4,43 @@
 #include "server/store/leases.h"
 
 static const char *const CREATION_KEYS[] = {"document", "id",      "clock", "tick", "set",
-                                            "rollback", "durable", "ttl",   NULL};
+                                            "rollback", "durable", "ttl",   "fork", NULL};
+static const char *const FORK_KEYS[] = {"session", "tick", NULL};
 static const char ID_ALPHABET[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
 
 static const int64_t HOUR_MS = 3600000, TTL_MAX_MS = 100LL * 365 * 24 * HOUR_MS;
 
-static void read_names(Creation *creation, const Value *body, Errors *errors) {
+static void read_fork(Creation *creation, const Value *body, Errors *errors) {
+    static const char *const INHERITED[] = {"document", "tick", "set"};
+    for (size_t i = 0; i < COUNT_OF(INHERITED); i++) {
+        if (value_get(body, INHERITED[i])) {
+            errors_add(errors, ERROR_KEY, PATH_KEY(NULL, INHERITED[i]),
+                       "\"%s\" does not go with \"fork\", which takes it from its session",
+                       INHERITED[i]);
+        }
+    }
+    const Value *fork = value_get(body, "fork");
+    const Path *path = PATH_KEY(NULL, "fork");
+    creation->parent = field_text(fork, "session");
+    creation->tick = -1;
+    if (fields_check(fork, path, FORK_KEYS, errors) && !*creation->parent) {
+        errors_add(errors, ERROR_VALUE, PATH_KEY(path, "session"), "expected a session's id");
+    }
+    fields_whole(fork, path, "tick", 0, &creation->tick, errors);
+}
+
+static void read_origin(Creation *creation, const Value *body, Errors *errors) {
+    fields_whole(body, NULL, "tick", 0, &creation->tick, errors);
     creation->document = value_get(body, "document") ? value_find(body, "document") : NULL;
     if (!creation->document) {
         errors_add(errors, ERROR_KEY, NULL, "\"document\" is missing");
     } else if (creation->document->type != VALUE_STRING && creation->document->type != VALUE_MAP) {
         fields_refuse(body, "document", "a document, or the id of a stored one", errors);
     }
+}
+
+static void read_id(Creation *creation, const Value *body, Errors *errors) {
     if (value_get(body, "id")) {
         const char *id = creation->id = field_text(body, "id");
         size_t length = strlen(id);
@@ -46,24 +70,24 @@ static void read_settings(Settings *settings, const Value *body, const Limits *l
     settings->set = set ? *set : (Value){.type = VALUE_MAP};
 
     Error err;
-    if (fields_whole(body, "rollback", 0, &settings->rollback_ms, errors) &&
+    if (fields_whole(body, NULL, "rollback", 0, &settings->rollback_ms, errors) &&
         !LIMIT_CHECK(limits, rollback_ms, settings->rollback_ms, &err)) {
         errors_push_at(errors, PATH_KEY(NULL, "rollback"), &err);
     }
     settings->ttl_ms = settings->is_durable ? 7 * 24 * HOUR_MS : HOUR_MS;
-    fields_whole(body, "ttl", 1, &settings->ttl_ms, errors);
+    fields_whole(body, NULL, "ttl", 1, &settings->ttl_ms, errors);
     // Whoever writes a huge number means "for ever", and a century still fits in nanoseconds.
     settings->ttl_ms = settings->ttl_ms < TTL_MAX_MS ? settings->ttl_ms : TTL_MAX_MS;
 }
 
 bool creation_read(Creation *creation, const Value *body, const Limits *limits, Errors *errors) {
     *creation = (Creation){.settings.birth = store_random_id()};
-    if (!fields_check(body, CREATION_KEYS, errors) && body->type != VALUE_MAP) {
+    if (!fields_check(body, NULL, CREATION_KEYS, errors) && body->type != VALUE_MAP) {
         return false;
     }
-    read_names(creation, body, errors);
+    (value_get(body, "fork") ? read_fork : read_origin)(creation, body, errors);
+    read_id(creation, body, errors);
     read_settings(&creation->settings, body, limits, errors);
-    fields_whole(body, "tick", 0, &creation->tick, errors);
     return !errors->count;
 }
 

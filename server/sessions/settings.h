@@ -17,9 +17,10 @@ typedef struct Settings {
 // The body of POST /v1/sessions. It borrows from that tree.
 typedef struct Creation {
     Settings settings;
-    Value *document; // An id, or a document.
-    const char *id;  // Or NULL.
-    int64_t tick;
+    Value *document;    // An id, or a document; NULL for a fork.
+    const char *parent; // The session to fork, or NULL.
+    const char *id;     // Or NULL.
+    int64_t tick;       // For a fork, -1 stands for the parent's present.
 } Creation;
 
 bool creation_read(Creation *creation, const Value *body, const Limits *limits, Errors *errors);

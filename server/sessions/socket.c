@@ -11,15 +11,7 @@
 
 #include <stdio.h>
 
-enum {
-    SMALL_MESSAGE_BYTES = 4096, // So small that reading it takes microseconds.
-    RELEASE_TRIES = 15,         // A second apart: for as long as another node may take to step in.
-};
-
-typedef struct Letter {
-    Blob *body;
-    bool is_too_soon;
-} Letter;
+enum { SMALL_MESSAGE_BYTES = 16 << 10 }; // So small that reading it takes microseconds.
 
 typedef struct Socket {
     WebSocket web;
@@ -34,20 +26,18 @@ typedef struct Socket {
     Errors ending; // Why the feed ended, if it failed.
     Buffer out;
 
-    ARRAY(Letter) inbox;
-    double allowance; // Messages that a player may send at once.
-    int64_t allowance_ns;
+    ARRAY(Blob *) inbox;
+    int64_t number;  // Random. Tells it from every other socket, on any node.
+    Session *seated; // Where it counts as its player's; or NULL.
 
     Call call;
     Halt halt;
     Task returned;
-    bool is_stepping, is_releasing;
-    int releases_left; // Tries at letting go of the player's keys.
-    Timer retry;
-    LIST_ENTRY(Socket) among_releasing;
+    bool is_calling;
 } Socket;
 
 static void proceed(Socket *socket);
+static void open_feed(Socket *socket);
 
 static void begin_message(Socket *socket, const char *type, const Buffer *key) {
     buffer_clear(&socket->out);
@@ -98,22 +88,17 @@ static void report(Socket *socket, Call *call) {
     send_error(socket, &call->errors, &call->key);
 }
 
-static bool may_pass(const Call *call) {
-    ErrorCode code = call->errors.count ? call->errors.first.code : ERROR_NONE;
-    return code == ERROR_UNAVAILABLE || code == ERROR_MEMORY || code == ERROR_STORE_FULL;
-}
-
 static void on_returned(Task *task) {
     Socket *socket = CONTAINER_OF(task, Socket, returned);
     Call *call = &socket->call;
-    socket->is_stepping = false;
-    if (socket->is_connected) {
+    socket->is_calling = false;
+    if (call->kind == CALL_SEAT && call->errors.count) {
+        reply_errors(socket->request, &call->errors);
+    } else if (call->kind == CALL_SEAT) {
+        socket->seated = session_retain(call->session);
+        open_feed(socket);
+    } else if (socket->is_connected) {
         report(socket, call);
-    } else if (socket->is_releasing && socket->releases_left && may_pass(call) &&
-               !socket->server->is_draining) {
-        loop_start_timer(socket->server->loop, &socket->retry, clock_ns() + SECOND_NS);
-    } else if (socket->is_releasing) {
-        socket->releases_left = 0;
     }
     blob_release(call->body);
     call_clear(call);
@@ -125,14 +110,16 @@ static void on_done(Call *call) {
     loop_post(socket->server->loop, &socket->returned);
 }
 
-// Takes `body`. With a `refusal` the step is only answered.
-static void start_step(Socket *socket, Blob *body, const Error *refusal) {
-    socket->is_stepping = true;
+// Takes `body`. With a `refusal` the call is only answered.
+static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *refusal) {
+    socket->is_calling = true;
     socket->halt.deadline_ns = 0;
-    socket->call = (Call){.kind = CALL_STEP,
+    socket->call = (Call){.kind = kind,
                           .done = on_done,
                           .halt = &socket->halt,
                           .params = &socket->params,
+                          .player = socket->params.player,
+                          .socket = socket->number,
                           .body = body};
     if (refusal->code) {
         call_fail(&socket->call, refusal);
@@ -141,32 +128,16 @@ static void start_step(Socket *socket, Blob *body, const Error *refusal) {
     }
 }
 
-static void start_next(Socket *socket) {
-    Letter letter = socket->inbox.items[0];
-    array_splice(&socket->inbox.any, sizeof(Letter), 0, 1, 0);
-    const Limits *limits = &socket->server->engine->limits;
+static void start_step(Socket *socket) {
+    Blob *body = socket->inbox.items[0];
+    array_splice(&socket->inbox.any, sizeof(Blob *), 0, 1, 0);
     Error refusal = {0};
     if (socket->only_watches) {
         error_set(&refusal, ERROR_FORBIDDEN, "a signed link that names no player only watches");
-    } else if (letter.is_too_soon) {
-        LIMIT_CHECK(limits, message_rate, limits->message_rate + 1, &refusal);
+    } else if (socket->params.player) {
+        LIMIT_CHECK(&socket->server->engine->limits, player_bytes, body->size, &refusal);
     }
-    start_step(socket, letter.body, &refusal);
-}
-
-static void release_keys(Socket *socket) {
-    static const char RELEASE[] = "{\"commands\":[{\"do\":\"input\",\"release\":true}]}";
-    Blob *body = blob_copy(RELEASE, strlen(RELEASE));
-    Error refusal = {0};
-    if (!body) {
-        error_no_memory(&refusal);
-    }
-    if (!socket->is_releasing) {
-        LIST_INSERT_HEAD(&socket->server->sessions->releasing, socket, among_releasing);
-    }
-    socket->is_releasing = true;
-    socket->releases_left--;
-    start_step(socket, body, &refusal);
+    start_call(socket, CALL_STEP, body, &refusal);
 }
 
 static void say_farewell(Socket *socket) {
@@ -184,9 +155,9 @@ static void say_farewell(Socket *socket) {
 
 static void destroy(Socket *socket) {
     Server *server = socket->server;
-    loop_stop_timer(server->loop, &socket->retry);
-    if (socket->is_releasing) {
-        LIST_REMOVE(socket, among_releasing);
+    if (socket->seated) {
+        session_unseat(socket->seated, socket->number);
+        session_release(socket->seated);
     }
     websocket_free(&socket->web);
     ARRAY_FREE(&socket->inbox);
@@ -207,39 +178,18 @@ static void stop_feed(Socket *socket) {
 
 // Does whatever is next. What has been received is applied even if its sender has gone.
 static void proceed(Socket *socket) {
-    if (!socket->is_stepping && socket->inbox.count) {
-        start_next(socket);
+    if (!socket->is_calling && socket->inbox.count) {
+        start_step(socket);
     }
     websocket_pause(&socket->web, socket->inbox.count > 0);
-    if (socket->is_stepping) {
+    if (socket->is_calling || socket->feed) {
         return;
     }
     if (socket->is_connected) {
-        if (!socket->feed) {
-            say_farewell(socket);
-        }
-    } else if (socket->releases_left) {
-        if (!socket->retry.is_running) {
-            release_keys(socket);
-        }
-    } else if (!socket->feed) {
+        say_farewell(socket);
+    } else {
         destroy(socket);
     }
-}
-
-static void on_retry(Timer *timer) {
-    proceed(CONTAINER_OF(timer, Socket, retry));
-}
-
-static bool takes_allowance(Socket *socket) {
-    double rate = (double)socket->server->engine->limits.message_rate;
-    int64_t now = clock_ns();
-    double earned = rate * (double)(now - socket->allowance_ns) / SECOND_NS;
-    socket->allowance = maths_min(rate, socket->allowance + earned);
-    socket->allowance_ns = now;
-    bool has_one = socket->allowance >= 1;
-    socket->allowance -= has_one;
-    return has_one;
 }
 
 static void on_message(WebSocket *web, const void *bytes, size_t size) {
@@ -247,10 +197,9 @@ static void on_message(WebSocket *web, const void *bytes, size_t size) {
     if (!socket->feed) {
         return;
     }
-    Letter letter = {blob_copy(size ? bytes : "", size),
-                     socket->params.player && !takes_allowance(socket)};
-    if (!letter.body || !ARRAY_PUSH(&socket->inbox, letter)) {
-        blob_release(letter.body);
+    Blob *body = blob_copy(size ? bytes : "", size);
+    if (!body || !ARRAY_PUSH(&socket->inbox, body)) {
+        blob_release(body);
         websocket_close(web, CLOSE_FAILURE);
     }
     proceed(socket);
@@ -274,22 +223,6 @@ static void on_gone(void *user) {
     stop_feed(user);
 }
 
-// The player's earlier sockets have their last try now, before this one can press a key.
-static void hurry_releases(const Socket *socket) {
-    Socket *old;
-    LIST_FOREACH(old, &socket->server->sessions->releasing, among_releasing) {
-        if (strcmp(old->id.text, socket->id.text) != 0 ||
-            strcmp(old->params.player, socket->params.player) != 0) {
-            continue;
-        }
-        if (old->retry.is_running) {
-            loop_stop_timer(old->server->loop, &old->retry);
-            release_keys(old);
-        }
-        old->releases_left = 0;
-    }
-}
-
 static bool on_begin(Sink *sink, const Document *document, const Range *range, Error *err) {
     (void)document, (void)range, (void)err;
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
@@ -297,10 +230,6 @@ static bool on_begin(Sink *sink, const Document *document, const Range *range, E
     request->on_gone = NULL;
     socket->request = NULL;
     socket->is_connected = true;
-    if (socket->params.player) {
-        socket->releases_left = RELEASE_TRIES;
-        hurry_releases(socket);
-    }
     websocket_accept(&socket->web, request);
     return true;
 }
@@ -331,7 +260,23 @@ static void on_end(Sink *sink, const Errors *errors) {
     proceed(socket);
 }
 
-static bool start(Socket *socket, Request *request, Error *err) {
+// Answers the request if that fails.
+static void open_feed(Socket *socket) {
+    Request *request = socket->request;
+    FeedDesc desc = {.source = &SOURCE_SESSION,
+                     .sink = &socket->sink,
+                     .states = true,
+                     .pictures = request->params.frames,
+                     .after_tick = -1};
+    if ((socket->feed = feed_start(request, &desc))) {
+        request->on_gone = on_gone;
+        request->user = socket;
+    } else {
+        reply_no_memory(request);
+    }
+}
+
+static void start(Socket *socket, Request *request) {
     const char *player = request->params.player;
     *socket =
         (Socket){.web = {.on_message = on_message, .on_room = on_room, .on_closed = on_closed},
@@ -340,20 +285,21 @@ static bool start(Socket *socket, Request *request, Error *err) {
                  .request = request,
                  .params.uses = USE_SOCKET,
                  .only_watches = request->is_signed && !player,
-                 .returned.run = on_returned,
-                 .retry.fire = on_retry};
+                 .number = store_random_id(),
+                 .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
     if (player) {
         socket->params.player = arena_string(&socket->params.arena, player, strlen(player));
     }
-    FeedDesc desc = {.source = &SOURCE_SESSION,
-                     .sink = &socket->sink,
-                     .states = true,
-                     .pictures = request->params.frames,
-                     .after_tick = -1};
-    return (websocket_init(&socket->web, request->server, err) &&
-            (!player || socket->params.player) && (socket->feed = feed_start(request, &desc))) ||
-           error_no_memory(err);
+    if (!websocket_init(&socket->web, request->server, &(Error){0}) ||
+        (player && !socket->params.player)) {
+        reply_no_memory(request);
+    } else if (player) {
+        start_call(socket, CALL_SEAT, NULL, &(Error){0});
+    } else {
+        open_feed(socket);
+    }
+    proceed(socket);
 }
 
 void session_socket_route(Request *request) {
@@ -371,11 +317,5 @@ void session_socket_route(Request *request) {
         return;
     }
     server_hold(server);
-    if (start(socket, request, &err)) {
-        request->on_gone = on_gone;
-        request->user = socket;
-    } else {
-        reply_error(request, &err);
-        destroy(socket);
-    }
+    start(socket, request);
 }

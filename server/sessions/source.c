@@ -14,6 +14,7 @@ typedef struct SessionSource {
     // A fetch from the store, on the chores. It has the cursor to itself.
     Task fetch;
     Position goal;
+    Halt halt;
     Call last_look;
     Error failure;
     bool is_fetching, is_closed; // Under the session's lock.
@@ -57,7 +58,8 @@ static void on_last_look(Call *call) {
 static void fetch(Task *task) {
     SessionSource *self = CONTAINER_OF(task, SessionSource, fetch);
     Error err;
-    if (cursor_fetch(&self->cursor, self->goal, &err)) {
+    halt_allow_ms(&self->halt, self->cursor.session->document->engine->limits.work_ms);
+    if (cursor_fetch(&self->cursor, self->goal, &self->halt, &err)) {
         end_fetch(self);
     } else if (err.code == ERROR_NOT_FOUND && !self->last_look.done) {
         self->last_look = (Call){.kind = CALL_LOOK, .done = on_last_look};
@@ -104,6 +106,9 @@ static Progress aim(SessionSource *self, int64_t tick, Error *err) {
     pthread_mutex_lock(&session->mutex);
     if (self->is_fetching) {
         progress = PROGRESS_WAITING;
+    } else if (session->outage) {
+        error_set(err, ERROR_UNAVAILABLE, "%s", session->outage);
+        progress = PROGRESS_FAILED;
     } else if (self->failure.code) {
         *err = self->failure;
         progress = err->code == ERROR_NOT_FOUND ? PROGRESS_ENDED : PROGRESS_FAILED;
@@ -155,6 +160,7 @@ static void close_source(Source *source) {
     Session *session = self->call.session;
     bool is_fetching = false;
     if (session) {
+        halt_cancel(&self->halt);
         session_retain(session);
         session_unwatch(session, &self->watcher);
         pthread_mutex_lock(&session->mutex);

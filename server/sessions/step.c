@@ -1,11 +1,14 @@
 #include "server/sessions/step.h"
 
 #include "api/document/live.h"
+#include "api/document/targets.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
 #include "server/sessions/fields.h"
 
-static const char *const STEP_KEYS[] = {"commands", "ticks", "key", NULL};
+#include <math.h>
+
+static const char *const STEP_KEYS[] = {"commands", "ticks", "key", "drop", NULL};
 static const Path COMMANDS = {.key = "commands"};
 
 // Players choose their keys without knowing of each other, so each has a space of their own.
@@ -31,7 +34,7 @@ static bool read_key(Step *step, const Value *body, const char *player, Errors *
 static bool read_ticks(Step *step, const Value *body, const StepTerms *terms, Errors *errors) {
     const Path *path = PATH_KEY(NULL, "ticks");
     int64_t ticks = terms->is_realtime || terms->player ? 0 : 1;
-    if (!fields_whole(body, "ticks", 0, &ticks, errors)) {
+    if (!fields_whole(body, NULL, "ticks", 0, &ticks, errors)) {
         return false;
     }
     if (ticks && terms->is_realtime) {
@@ -82,10 +85,24 @@ static bool read_commands(Step *step, const Value *body, const char *player, Are
     return allowed;
 }
 
+static bool read_drop(Step *step, const Value *body, Errors *errors) {
+    const Value *drop = value_get(body, "drop");
+    if (drop && drop->type != VALUE_BOOL) {
+        return fields_refuse(body, "drop", "true or false", errors);
+    }
+    step->may_drop = drop && drop->flag;
+    return !step->may_drop || !step->player ||
+           errors_add(errors, ERROR_FORBIDDEN, PATH_KEY(NULL, "drop"),
+                      "a player may not drop commands");
+}
+
 bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *arena,
                Errors *errors) {
-    *step = (Step){.from = terms->tick, .commands.type = VALUE_LIST};
-    bool good = fields_check(body, STEP_KEYS, errors);
+    *step = step_at(terms->tick);
+    step->player = terms->player;
+    step->socket = terms->socket;
+    bool good = fields_check(body, NULL, STEP_KEYS, errors);
+    good &= read_drop(step, body, errors);
     good &= read_key(step, body, terms->player, errors);
     good &= read_ticks(step, body, terms, errors);
     good &= read_commands(step, body, terms->player, arena, errors);
@@ -103,7 +120,7 @@ static bool check_commands(const Step *step, History *history, Arena *arena, Err
     }
     LiveOthers others;
     Error err;
-    return history_waiting(history, arena, &others.waiting, &err) &&
+    return history_waiting(history, step->from, NULL, arena, &others.waiting, &err) &&
                    history_groups(history, arena, &others.past, &err)
                ? live_check(world, &step->commands, &COMMANDS, &others, errors)
                : errors_push(errors, &err);
@@ -126,34 +143,52 @@ static bool stamp(Value *command, int64_t tick, Arena *arena) {
     return true;
 }
 
-static bool is_input_of(const Value *command, const char *player) {
-    const char *own = value_get(command, "player") ? field_text(command, "player") : "default";
-    return strcmp(field_text(command, "do"), "input") == 0 && strcmp(own, player) == 0;
-}
-
-// Just `do`, `player` and `release`, as when a socket closes.
-static bool is_bare_release(const Value *commands) {
-    const Value *release = commands->count == 1 ? value_get(commands->items, "release") : NULL;
-    return value_is(release, VALUE_BOOL) && release->flag && commands->items->count == 3;
-}
-
-// A key that a player has sent for a later tick would otherwise stay down after they have left.
-static bool repeat_release(Step *step, History *history, const char *player, Arena *arena,
-                           Errors *errors) {
-    Value waiting;
+static bool check_key_names(const Value *keys, const Path *path, const Limits *limits,
+                            Errors *errors) {
     Error err;
-    if (!history_waiting(history, arena, &waiting, &err)) {
-        return errors_push(errors, &err);
+    for (uint32_t i = 0; keys && i < keys->count; i++) {
+        if (!LIMIT_CHECK(limits, key_name_bytes, strlen(keys->members[i].key), &err)) {
+            return errors_push_at(errors, path, &err);
+        }
     }
-    int64_t last = step->from;
-    for (uint32_t i = 0; i < waiting.count; i++) {
-        const Value *command = &waiting.items[i];
-        last = is_input_of(command, player) ? field_number(command, "tick") : last;
+    return true;
+}
+
+// Holds a player's inputs, which have their ticks, to the limits of a player.
+static bool check_player(const Step *step, const History *history, const Document *document,
+                         Errors *errors) {
+    const Limits *limits = &document->engine->limits;
+    Buffer packed = {0};
+    size_t waiting = 0;
+    Error err;
+    bool good = true;
+    for (uint32_t i = 0; good && i < step->commands.count; i++) {
+        const Value *input = &step->commands.items[i];
+        const Path *path = PATH_INDEX(&COMMANDS, i);
+        int64_t ahead = field_number(input, "tick") - step->from;
+        double ahead_ms = floor((double)ahead * 1000 / document->tick_rate);
+        good = check_key_names(value_get(input, "keys"), PATH_KEY(path, "keys"), limits, errors) &&
+               (LIMIT_CHECK(limits, input_ahead_ms, ahead_ms, &err) ||
+                errors_push_at(errors, path, &err));
+        if (ahead > 0) {
+            buffer_clear(&packed);
+            value_pack(input, &packed);
+            waiting += input_weight(packed.size);
+        }
     }
-    Value again = step->commands.items[0];
-    return last <= step->from ||
-           (stamp(&again, last, arena) && value_append(&step->commands, again, arena)) ||
-           errors_no_memory(errors);
+    buffer_free(&packed);
+    waiting += waiting ? history_waiting_inputs(history, step->from, step->player) : 0;
+    return good && (LIMIT_CHECK(limits, waiting_inputs, waiting, &err) ||
+                    errors_push_at(errors, &COMMANDS, &err));
+}
+
+// The tick at which a checked command runs.
+static int64_t place(const Step *step, const Value *command, int64_t named, int64_t window,
+                     int64_t barrier) {
+    if (named < 0 || named < step->from - (input_owner(command) ? window : 0)) {
+        return step->from;
+    }
+    return named > barrier ? named : barrier;
 }
 
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
@@ -161,20 +196,41 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
     if (step->commands.count && !check_commands(step, history, arena, errors)) {
         return false;
     }
-    bool leaves = terms->player && is_bare_release(&step->commands);
+    int64_t barrier = step_is_barrier(step) ? step->from : terms->barrier;
+    barrier = barrier > history_first_tick(history) ? barrier : history_first_tick(history);
     for (uint32_t i = 0; i < step->commands.count; i++) {
         Value *command = &step->commands.items[i];
-        int64_t tick = live_tick(terms->document, command);
-        bool is_input = strcmp(field_text(command, "do"), "input") == 0;
-        if (tick < step->from - (is_input ? terms->window : 0) || tick < 0) {
-            step->was_late |= tick >= 0;
-            tick = step->from;
+        int64_t named = live_tick(terms->document, command),
+                tick = place(step, command, named, terms->window, barrier);
+        if (named >= 0 && tick != named && tick > step->applied_at) {
+            step->applied_at = tick;
         }
         if (!stamp(command, tick, arena)) {
             return errors_no_memory(errors);
         }
     }
-    return !leaves || repeat_release(step, history, terms->player, arena, errors);
+    return !step->player || check_player(step, history, terms->document, errors);
+}
+
+static bool has_numbered_name(const Value *value) {
+    bool has = value->type == VALUE_STRING && name_is_numbered(value->string);
+    for (uint32_t i = 0; !has && value->type == VALUE_LIST && i < value->count; i++) {
+        has = has_numbered_name(&value->items[i]);
+    }
+    for (uint32_t i = 0; !has && value->type == VALUE_MAP && i < value->count; i++) {
+        has = has_numbered_name(&value->members[i].value);
+    }
+    return has;
+}
+
+bool step_is_barrier(const Step *step) {
+    for (uint32_t i = 0; i < step->commands.count; i++) {
+        const Value *command = &step->commands.items[i];
+        if (!input_owner(command) && has_numbered_name(command)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 int64_t step_first_tick(const Step *step) {
@@ -192,17 +248,34 @@ void step_write_notes(const Step *step, Buffer *out) {
         json_write_key(out, "rewoundTo");
         json_write_number(out, (double)rewound_to);
     }
-    if (step->was_late) {
+    if (step->applied_at >= 0) {
         json_write_key(out, "appliedAt");
-        json_write_number(out, (double)step->from);
+        json_write_number(out, (double)step->applied_at);
     }
 }
 
-// The names are stored, a set of them for every step: they are short, and they never change.
+// The names are stored, a set of them for every step: they are short, and they never change. Those
+// after "c" are left out where they say nothing.
 Blob *step_pack(const Step *step) {
-    return fields_pack(&VALUE_MAP_OF({"f", value_whole(step->from)}, {"t", value_whole(step->to)},
-                                     {"k", value_whole(step->key)}, {"c", step->commands},
-                                     {"l", value_whole(step->was_late)}));
+    Member members[9] = {{"f", value_whole(step->from)},
+                         {"t", value_whole(step->to)},
+                         {"k", value_whole(step->key)},
+                         {"c", step->commands}};
+    Value tree = {.type = VALUE_MAP, .count = 4, .members = members};
+    if (step->applied_at >= 0) {
+        members[tree.count++] = (Member){"l", value_whole(1 + step->from - step->applied_at)};
+    }
+    if (step->player) {
+        members[tree.count++] = (Member){"p", value_string(step->player)};
+        members[tree.count++] = (Member){"s", value_whole(step->socket)};
+    }
+    if (step->is_release) {
+        members[tree.count++] = (Member){"r", value_whole(1)};
+    }
+    if (step->dropped.count) {
+        members[tree.count++] = (Member){"d", step->dropped};
+    }
+    return fields_pack(&tree);
 }
 
 bool step_unpack(Step *step, const Blob *record, Arena *arena, Error *err) {
@@ -210,10 +283,15 @@ bool step_unpack(Step *step, const Blob *record, Arena *arena, Error *err) {
     if (!fields_unpack(record, arena, &tree, err)) {
         return false;
     }
-    *step = (Step){.from = field_number(&tree, "f"),
+    int64_t from = field_number(&tree, "f"), late = field_number(&tree, "l");
+    *step = (Step){.from = from,
                    .to = field_number(&tree, "t"),
                    .key = field_number(&tree, "k"),
                    .commands = field_list(&tree, "c"),
-                   .was_late = field_number(&tree, "l")};
+                   .dropped = field_list(&tree, "d"),
+                   .applied_at = late ? 1 + from - late : -1,
+                   .player = value_get(&tree, "p") ? field_text(&tree, "p") : NULL,
+                   .socket = field_number(&tree, "s"),
+                   .is_release = field_number(&tree, "r")};
     return true;
 }

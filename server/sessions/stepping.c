@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "server/sessions/cursor.h"
 #include "server/sessions/fields.h"
+#include "server/sessions/players.h"
 #include "server/sessions/table.h"
 
 enum { QUICK_BODY_BYTES = 64 << 10 }; // Reading a larger one is a chore.
@@ -23,6 +24,7 @@ typedef struct Stepping {
     StateWriter *events; // NULL for a socket, whose stream has them.
     int64_t repeated;    // The number of the record with the same key, or 0.
     Cursor cursor;
+    uint32_t dropped; // Waiting commands that broke their ticks.
 } Stepping;
 
 static bool is_from_socket(const Call *call) {
@@ -42,7 +44,7 @@ static Turn read_body(Stepping *stepping) {
     Error err;
     Value body = {.type = VALUE_MAP};
     const Limits *limits = &session->document->engine->limits;
-    if (!halt_check(call->halt, &err) ||
+    if (!halt_check(call->halt, &err) || (call->player && !players_admit(session, call, &err)) ||
         (!is_blank(call->body) &&
          !json_parse(call->body->bytes, call->body->size, limits, &stepping->arena, &body, &err))) {
         errors_push(&call->errors, &err);
@@ -52,9 +54,12 @@ static Turn read_body(Stepping *stepping) {
         json_write_value(&call->key, value_get(&body, "key"));
     }
     if (step_read(&stepping->step, &body, &stepping->terms, &stepping->arena, &call->errors)) {
-        int64_t key = stepping->step.key;
-        stepping->repeated = key ? keys_find(&session->own.keys, key) : 0;
+        stepping->repeated = summary_find_key(&session->own.summary, &stepping->step);
         stepping->stage = stepping->repeated ? STAGE_RECALL : STAGE_SCHEDULE;
+        if (call->player && !stepping->repeated &&
+            !players_prepare(session, &stepping->step, &err)) {
+            errors_push(&call->errors, &err);
+        }
     }
     return TURN_DONE;
 }
@@ -114,7 +119,7 @@ static Turn schedule(Stepping *stepping) {
     }
     Error err;
     if (!errors->count &&
-        (stepping->repeated ||
+        (stepping->repeated || stepping->dropped ||
          step_schedule(step, stepping->history, &stepping->terms, &stepping->arena, errors)) &&
         !(listen_for_events(stepping, &err) &&
           history_add(stepping->history, &step->commands, step->from, &err))) {
@@ -136,6 +141,10 @@ static bool write_answer(Stepping *stepping, Error *err) {
         state_write_open(stepping->events, world, &call->answer);
     }
     step_write_notes(&stepping->step, &call->answer);
+    if (stepping->dropped) {
+        json_write_key(&call->answer, "dropped");
+        json_write_number(&call->answer, stepping->dropped);
+    }
     // The caller's closing brace must not be what fails, once the step has been applied.
     return (buffer_room(&call->answer, 2) && !call->answer.failed && !call->key.failed) ||
            error_no_memory(err);
@@ -150,14 +159,13 @@ static bool apply(Stepping *stepping, Blob **record, Error *err) {
     if (!journal_prepare(session, err)) {
         return false;
     }
-    if ((step->key && !keys_reserve(&own->keys)) || (is_recorded && !(*record = step_pack(step)))) {
+    if (!summary_reserve(&own->summary, step) || (is_recorded && !(*record = step_pack(step)))) {
         return error_no_memory(err);
     }
     history_keep(own->history);
     own->at = (Position){own->at.seq + is_recorded, step->to};
-    if (step->key) {
-        keys_add(&own->keys, step->key, own->at.seq);
-    }
+    summary_note(&own->summary, step, own->at.seq);
+    own->may_drop |= step->may_drop && own->stuck;
     session->sessions->steps++;
     session->sessions->ticks += step->to - step->from;
     session->sessions->rollbacks += step_first_tick(step) < step->from;
@@ -205,7 +213,9 @@ static Stepping *begin(Session *session, Call *call) {
                                          .tick = session->own.at.tick,
                                          .window = session->window,
                                          .is_realtime = session->settings.is_realtime,
-                                         .player = call->params->player},
+                                         .barrier = session->own.summary.barrier,
+                                         .player = call->player,
+                                         .socket = call->socket},
                                .history = session->own.history,
                                .cursor = {.session = session, .rewound_to = -1}};
         halt_allow_ms(call->halt, session->document->engine->limits.work_ms);
@@ -213,8 +223,28 @@ static Stepping *begin(Session *session, Call *call) {
     return stepping;
 }
 
+// If the step fails in a waiting command that may be dropped, it starts again without that one.
 static Turn run_commands(Stepping *stepping) {
-    return advance(stepping, stepping->step.to, STAGE_OVER);
+    Session *session = stepping->session;
+    Call *call = stepping->call;
+    Turn turn = advance(stepping, stepping->step.to, STAGE_OVER);
+    if (!call->errors.count || stepping->repeated ||
+        !history_culprit(stepping->history, stepping->step.from) || !halt_check(call->halt, NULL)) {
+        return turn;
+    }
+    history_undo(stepping->history);
+    uint32_t dropped = owner_drop_culprit(session, &call->errors.first, stepping->step.may_drop);
+    if (!dropped) {
+        owner_explain_culprit(session, &call->errors.first);
+        return TURN_DONE;
+    }
+    errors_free(&call->errors);
+    call->errors = (Errors){0};
+    state_writer_destroy(stepping->events);
+    stepping->events = NULL;
+    stepping->dropped += dropped;
+    stepping->stage = STAGE_SCHEDULE;
+    return TURN_MORE;
 }
 
 static Turn (*const STAGES[STAGE_OVER])(Stepping *stepping) = {

@@ -78,7 +78,9 @@ void sessions_call(Sessions *sessions, const char *id, Call *call) {
     }
     worker_lock(&sessions->metronome);
     Session *session = *find(sessions, id);
+    mem_reserve_begin(); // The call may be the DELETE that makes room.
     session = session ? session : add(sessions, id);
+    mem_reserve_end();
     bool starts = session && session_enqueue(session, call);
     worker_unlock(&sessions->metronome);
     if (starts) {
@@ -86,6 +88,19 @@ void sessions_call(Sessions *sessions, const char *id, Call *call) {
     } else if (!session) {
         error_no_memory(&err);
         call_fail(call, &err);
+    }
+}
+
+static void adopted(Call *call) {
+    call_clear(call);
+    mem_free(call);
+}
+
+void sessions_adopt(Sessions *sessions, const char *id) {
+    Call *call = MEM_NEW(Call);
+    if (call) {
+        *call = (Call){.kind = CALL_ADOPT, .done = adopted};
+        sessions_call(sessions, id, call);
     }
 }
 

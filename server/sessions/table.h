@@ -6,8 +6,6 @@
 #include "server/sessions/session.h"
 #include "server/sessions/worker.h"
 
-#include <sys/queue.h>
-
 struct Sessions {
     Server *server;
     Journal *journal;
@@ -18,9 +16,6 @@ struct Sessions {
 
     _Atomic int64_t realtime_count, steps, ticks, rollbacks, relayed;
     Histogram tick_lag;
-
-    // Sockets that have closed, and are letting go of a player's keys. The I/O thread's.
-    LIST_HEAD(, Socket) releasing;
 
     // Its lock guards the rest, and is taken before any session's.
     Worker metronome;

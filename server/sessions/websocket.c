@@ -17,6 +17,7 @@ enum {
     READ_BYTES = 64 << 10, // In one go, before other connections have their turn.
     PING_MS = 15000,
     FAREWELL_MS = 1000, // For the other side to answer a close.
+    LINGER_MS = 5000,   // For it to finish sending a message that has been refused.
 };
 
 static const char KEY_SUFFIX[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; // RFC 6455, section 1.3.
@@ -113,6 +114,23 @@ static void shut(WebSocket *socket) {
     socket->on_closed(socket);
 }
 
+// Closing with bytes unread would reset the connection, and the other side would lose the close
+// frame that tells it why. So it is read until it hangs up, or the pulse loses patience.
+static void linger(WebSocket *socket) {
+    char unread[16 << 10];
+    ssize_t got = recv(socket->connection.fd, unread, sizeof unread, 0);
+    if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR) ||
+        (socket->watch.events != EPOLLIN &&
+         !loop_watch(socket->server->loop, &socket->watch, EPOLLIN))) {
+        shut(socket);
+    } else if (!socket->is_lingering) {
+        socket->is_lingering = socket->is_closing = true;
+        shutdown(socket->connection.fd, SHUT_WR);
+        loop_start_timer(socket->server->loop, &socket->pulse,
+                         loop_after_ms(clock_ns(), LINGER_MS));
+    }
+}
+
 static void pump(WebSocket *socket, bool is_readable) {
     wslay_event_context_ptr context = socket->context;
     socket->may_read = is_readable ? READ_BYTES : 0;
@@ -127,9 +145,11 @@ static void pump(WebSocket *socket, bool is_readable) {
     uint32_t events =
         (wants_to_read(socket) ? EPOLLIN : 0) | (wslay_event_want_write(context) ? EPOLLOUT : 0);
     bool is_over = !wslay_event_want_read(context) && !wslay_event_want_write(context);
-    if (socket->is_broken || is_over ||
-        (events != socket->watch.events &&
-         !loop_watch(socket->server->loop, &socket->watch, events))) {
+    if (is_over && !socket->is_broken && !wslay_event_get_close_received(context)) {
+        linger(socket);
+    } else if (socket->is_broken || is_over ||
+               (events != socket->watch.events &&
+                !loop_watch(socket->server->loop, &socket->watch, events))) {
         shut(socket);
     } else if (socket->was_full && !is_backed_up(socket)) {
         socket->was_full = false;

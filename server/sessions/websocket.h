@@ -20,6 +20,7 @@ typedef struct WebSocket {
     int64_t heard_ns;
     int close_code; // Still to be sent, or 0.
     bool is_open, is_paused, was_full, is_closing, is_broken;
+    bool is_lingering; // All is sent, and what the other side still sends is thrown away.
 } WebSocket;
 
 enum { CLOSE_NORMAL = 1000, CLOSE_GOING_AWAY = 1001, CLOSE_FAILURE = 1011 };

@@ -1,5 +1,6 @@
 #include "server/sessions/worker.h"
 
+#include "core/base/memory.h"
 #include "server/service/haste.h"
 
 #include <signal.h>
@@ -9,7 +10,9 @@
 static void *enter(void *user) {
     Worker *worker = user;
     haste_ask();
+    mem_reserve_begin();
     worker->run(worker);
+    mem_reserve_end();
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 // A thread of its own, with a lock for what it shares and a way to sleep until it is needed.
+// Its work must go on when memory is full, so it may use the reserve.
 #pragma once
 
 #include "core/base/error.h"

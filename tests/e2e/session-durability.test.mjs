@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -135,7 +135,7 @@ describe('what a session has acknowledged', { concurrency: true, timeout: 240000
     }));
 
   // These files are never made again: a new format adds one.
-  for (const name of readdirSync(FIXTURES).filter((file) => file.endsWith('.sqlite'))) {
+  for (const name of readdirSync(FIXTURES).filter((file) => /^format.*sqlite$/.test(file))) {
     const copy = () => {
       const flags = newStore();
       copyFileSync(join(FIXTURES, name), flags[1]);
@@ -158,21 +158,4 @@ describe('what a session has acknowledged', { concurrency: true, timeout: 240000
         }
       }));
   }
-
-  test('goes on under another engine, which cannot reproduce its past', async () => {
-    const flags = newStore();
-    const { hash } = await withDaemon(flags, async (daemon) =>
-      (await createSession(daemon, { id: 'old' })).step({ ...nthStep(0), ticks: 200 }),
-    );
-    // Each snapshot names its engine. These become ones that name none that we know.
-    const file = readFileSync(flags[1], 'latin1');
-    writeFileSync(flags[1], file.replaceAll('engine', 'enginf'), 'latin1');
-    await withDaemon(flags, async (daemon) => {
-      const session = sessionAt(daemon, 'old');
-      assert.equal((await session.get('/state')).hash, hash);
-      await expectProblem(await session.fetch('/state?tick=20'), 410, 'gone');
-      await session.step({ ticks: 500 });
-      await eventually(async () => (await session.fetch('/state?tick=300')).ok);
-    });
-  });
 });

@@ -92,7 +92,7 @@ static void play_command(Play *play) {
         (int)(tick > 0 ? tick : 0), keys & 1 ? "true" : "false", keys & 2 ? "true" : "false",
         (int)play->at.tick, (int)play->at.seq);
     Arena arena = {0};
-    Step step = {.from = play->at.tick, .to = play->at.tick};
+    Step step = step_at(play->at.tick);
     cr_assert(json_parse(text, strlen(text), &LIMITS_DEFAULT, &arena, &step.commands, &(Error){0}));
     Blob *record = step_pack(&step);
     play->at.seq++;
@@ -147,7 +147,7 @@ static void reader_read(Reader *reader, int64_t tick) {
     for (Progress progress = PROGRESS_PARTWAY; progress != PROGRESS_ARRIVED;) {
         progress = cursor_advance(cursor, goal, reader->writer, NULL, &errors);
         cr_assert_neq(progress, PROGRESS_FAILED, "%s", errors.first.message);
-        cr_assert(progress != PROGRESS_WAITING || cursor_fetch(cursor, goal, &err), "%s",
+        cr_assert(progress != PROGRESS_WAITING || cursor_fetch(cursor, goal, NULL, &err), "%s",
                   err.message);
     }
     Buffer text = {0};
@@ -220,7 +220,7 @@ Test(cursor, records_that_arrive_on_the_way_to_a_tick_have_no_event_told_twice) 
     // It fetches one record, which makes only the first few ticks certain, and then hears of more.
     play.at.tick = FAR + 5;
     play_command(&play);
-    cr_assert(cursor_fetch(cursor, (Position){1, FAR}, &(Error){0}));
+    cr_assert(cursor_fetch(cursor, (Position){1, FAR}, NULL, &(Error){0}));
     play_command(&play);
     session_show(&play.session, play.at);
     reader_read(&reader, FAR);

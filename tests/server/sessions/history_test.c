@@ -159,7 +159,7 @@ static bool try_step(History *history, int64_t tick, const char *body, Errors *e
     Value tree;
     Step step;
     Error err;
-    StepTerms terms = {world_document(history_world(history)), tick, WINDOW, false, NULL};
+    StepTerms terms = {world_document(history_world(history)), .tick = tick, .window = WINDOW};
     bool done = json_parse(body, strlen(body), &engine->limits, &arena, &tree, &err) &&
                 step_read(&step, &tree, &terms, &arena, errors) &&
                 history_seek(history, tick, NULL, errors) &&
@@ -229,12 +229,11 @@ static History *restore(History *history, int64_t tick) {
         return history;
     }
     Error err = {0};
-    bool is_foreign;
     Blob *packed = snapshot_pack(history, NULL, &err);
     cr_assert_not_null(packed, "%s", err.message);
     const Document *document = world_document(history_world(history));
-    History *restored = snapshot_unpack(packed, document, WINDOW, NULL, &is_foreign, &err);
-    cr_assert(restored && !is_foreign, "%s", err.message);
+    History *restored = snapshot_unpack(packed, document, WINDOW, tick, NULL, &err);
+    cr_assert(restored, "%s", err.message);
     blob_release(packed);
     history_destroy(history);
     return restored;
@@ -390,7 +389,8 @@ Test(history, it_keeps_its_window_and_forgets_what_lies_before) {
 }
 
 Test(keys, the_latest_are_remembered_through_a_save) {
-    Keys keys = {0}, loaded = {0};
+    enum { KEYS_MAX = 1024 };
+    Keys keys = {.most = KEYS_MAX}, loaded = {.most = KEYS_MAX};
     for (int64_t n = 1; n <= KEYS_MAX + 10; n++) {
         cr_assert(keys_add(&keys, n * 1000, n));
     }
