@@ -72,17 +72,17 @@ static Color from_inks(Color inks) {
     return color_multiply(inks, color_rgba(black, black, black, 0)) | COLOR_BLACK;
 }
 
+// As in Chromium, black is mixed into the other three inks even where a profile follows.
 static bool convert_colors(Jpeg *jpeg, Samples samples) {
+    Image *image = jpeg->decoding->image;
+    for (size_t i = 0; samples == SAMPLES_CMYK && i < (size_t)image->width * image->height; i++) {
+        image->pixels[i] = from_inks(image->pixels[i]);
+    }
     JOCTET *profile = NULL;
     unsigned size = 0;
-    bool converted = jpeg_read_icc_profile(&jpeg->info, &profile, &size) &&
-                     decoding_apply_profile(jpeg->decoding, profile, size, samples);
-    free(profile);
-    Image *image = jpeg->decoding->image;
-    if (!converted && samples == SAMPLES_CMYK) {
-        for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
-            image->pixels[i] = from_inks(image->pixels[i]);
-        }
+    if (jpeg_read_icc_profile(&jpeg->info, &profile, &size)) {
+        decoding_apply_profile(jpeg->decoding, profile, size, samples);
+        free(profile);
     }
     return !jpeg->decoding->err->code;
 }

@@ -8,6 +8,7 @@
 
 #include <lcms2_plugin.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Little CMS allocates a table at the size that it claims, up to 512 MB, before it finds that the
 // profile is too short to hold it.
@@ -61,16 +62,35 @@ static bool read_rgb_space(cmsHPROFILE profile, ColorSpace *space) {
     return true;
 }
 
+// The ICC has Lab in a table of the 16-bit type end at 0xFF00. Chromium has it end at 0xFFFF, as in
+// the other types, which shifts saturated colours by up to ten levels.
+static bool scale_lab_as_chromium(cmsHPROFILE profile, cmsTagSignature tag) {
+    char type[4] = "";
+    cmsReadRawTag(profile, tag, type, sizeof type);
+    if (cmsGetPCS(profile) != cmsSigLabData || memcmp(type, "mft2", sizeof type) != 0) {
+        return true;
+    }
+    const double scale = (double)0xFF00 / 0xFFFF,
+                 matrix[9] = {[0] = scale, [4] = scale, [8] = scale};
+    cmsPipeline *steps = cmsReadTag(profile, tag);
+    return steps && cmsPipelineInsertStage(
+                        steps, cmsAT_END,
+                        cmsStageAllocMatrix(cmsGetProfileContextID(profile), 3, 3, matrix, NULL));
+}
+
 static cmsHTRANSFORM open_tables(cmsHPROFILE profile, Samples samples) {
     cmsContext context = cmsGetProfileContextID(profile);
-    cmsHPROFILE xyz = cmsCreateXYZProfileTHR(context);
+    bool is_perceptual = cmsIsTag(profile, cmsSigAToB0Tag);
+    cmsHPROFILE xyz =
+        scale_lab_as_chromium(profile, is_perceptual ? cmsSigAToB0Tag : cmsSigAToB1Tag)
+            ? cmsCreateXYZProfileTHR(context)
+            : NULL;
     if (!xyz) {
         return NULL;
     }
     // Toward version 4 Little CMS would compensate for the black point, which browsers don't.
     cmsSetProfileVersion(xyz, 2.1);
-    int intent =
-        cmsIsTag(profile, cmsSigAToB0Tag) ? INTENT_PERCEPTUAL : INTENT_RELATIVE_COLORIMETRIC;
+    int intent = is_perceptual ? INTENT_PERCEPTUAL : INTENT_RELATIVE_COLORIMETRIC;
     // Its optimiser would resample the tables on a coarse grid.
     cmsHTRANSFORM transform = cmsCreateTransformTHR(
         context, profile, samples == SAMPLES_CMYK ? TYPE_CMYK_8_REV : TYPE_RGBA_8, xyz, TYPE_XYZ_16,

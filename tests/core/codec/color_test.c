@@ -10,8 +10,12 @@
 #include <avif/avif.h>
 #include <criterion/criterion.h>
 #include <lcms2.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <webp/encode.h>
 #include <zlib.h>
+
+#include <jpeglib.h>
 
 #define SKY color_rgba(64, 160, 207, 255)
 #define GREY color_rgba(64, 64, 64, 255)
@@ -144,13 +148,13 @@ Test(color, a_grey_profile_converts_grey_and_keeps_alpha) {
 }
 
 // A printer whose only ink is its black, which takes L* from 100 to 20.
-static Buffer press_profile(void) {
+static Buffer press_profile(double version) {
     uint16_t table[16][3];
     for (int i = 0; i < 16; i++) {
         cmsFloat2LabEncoded(table[i], &(cmsCIELab){i % 2 ? 20 : 100, 0, 0});
     }
     cmsHPROFILE profile = cmsCreateProfilePlaceholder(NULL);
-    cmsSetProfileVersion(profile, 4.3);
+    cmsSetProfileVersion(profile, version);
     cmsSetDeviceClass(profile, cmsSigInputClass);
     cmsSetColorSpace(profile, cmsSigCmykData);
     cmsSetPCS(profile, cmsSigLabData);
@@ -167,10 +171,63 @@ Test(color, inks_go_through_their_profiles_table_without_black_point_compensatio
     Image *image = image_create(2, 1);
     image->pixels[0] = color_rgba(0, 255, 255, 255);
     image->pixels[1] = color_rgba(255, 255, 255, 0);
-    cr_assert(convert(press_profile(), SAMPLES_CMYK, image));
+    cr_assert(convert(press_profile(4.3), SAMPLES_CMYK, image));
     cr_expect_eq(image->pixels[0], COLOR_WHITE);
     cr_expect_eq(image->pixels[1], color_rgba(48, 48, 48, 255));
     image_release(image);
+}
+
+Test(color, lab_in_a_table_of_version_2_has_chromiums_scale) {
+    Image *image = image_create(1, 1);
+    image->pixels[0] = COLOR_WHITE;
+    cr_assert(convert(press_profile(2.4), SAMPLES_CMYK, image));
+    expect_near(image->pixels[0], 252, 253, 254, 1);
+    image_release(image);
+}
+
+static Buffer write_jpeg_with(Buffer profile, J_COLOR_SPACE space, Color samples) {
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct info = {.err = jpeg_std_error(&errors)};
+    unsigned char *bytes = NULL;
+    unsigned long size = 0;
+    jpeg_create_compress(&info);
+    jpeg_mem_dest(&info, &bytes, &size);
+    info.image_width = info.image_height = 1;
+    info.input_components = space == JCS_GRAYSCALE ? 1 : 4;
+    info.in_color_space = space;
+    jpeg_set_defaults(&info);
+    jpeg_set_quality(&info, 100, TRUE);
+    jpeg_start_compress(&info, TRUE);
+    jpeg_write_icc_profile(&info, (const JOCTET *)profile.bytes, profile.size);
+    jpeg_write_scanlines(&info, &(JSAMPROW){(JSAMPROW)&samples}, 1);
+    jpeg_finish_compress(&info);
+    jpeg_destroy_compress(&info);
+    Buffer file = {0};
+    buffer_add(&file, bytes, size);
+    free(bytes);
+    buffer_free(&profile);
+    return file;
+}
+
+Test(color, a_jpegs_profile_counts_if_it_is_for_its_samples) {
+    expect_first(write_jpeg_with(wide_profile(false), JCS_EXT_RGBX, SKY), 0, 176, 218, 1);
+    expect_first(write_jpeg_with(wide_profile(true), JCS_GRAYSCALE, GREY), 81, 81, 81, 0);
+    expect_first(write_jpeg_with(press_profile(4.3), JCS_CMYK, SKY), 255, 255, 255, 0);
+    expect_first(write_jpeg_with(wide_profile(false), JCS_CMYK, SKY), 64, 160, 207, 0);
+}
+
+Test(color, a_webps_profile_counts) {
+    uint8_t *plain = NULL;
+    size_t size = WebPEncodeLosslessRGBA((const uint8_t *)&(Color){SKY}, 1, 1, 4, &plain);
+    Buffer file = {0}, profile = wide_profile(false);
+    buffer_add(&file, "RIFF....WEBPVP8X\x0A\0\0\0\x20\0\0\0\0\0\0\0\0\0ICCP", 34);
+    buffer_add(&file, &(uint32_t){profile.size}, 4);
+    buffer_add(&file, profile.bytes, profile.size);
+    buffer_add(&file, plain + 12, size - 12);
+    memcpy(file.bytes + 4, &(uint32_t){file.size - 8}, 4);
+    WebPFree(plain);
+    buffer_free(&profile);
+    expect_first(file, 0, 176, 218, 1);
 }
 
 Test(color, a_full_budget_is_not_taken_for_a_broken_profile) {
