@@ -60,7 +60,7 @@ void disk_close(Disk *disk) {
     if (fd >= 0) {
         // In two steps, since the second fails if the reserve is all that `ulimit -f` allows.
         posix_fallocate(fd, 0, disk->reserve_bytes);
-        posix_fallocate(fd, disk->reserve_bytes, INDEX_BYTES);
+        posix_fallocate(fd, disk->reserve_bytes, INDEX_BYTES + DATABASE_SPARE_BYTES);
         close(fd);
     }
 }

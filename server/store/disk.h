@@ -17,6 +17,7 @@
 enum {
     DATABASE_PAGE_BYTES = 4096,
     DATABASE_APPLICATION_ID = 0x466C6970, // "Flip".
+    DATABASE_SPARE_BYTES = 128 << 10,     // For claims and deletions, which can also split a page.
 };
 
 typedef struct Disk {

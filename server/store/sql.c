@@ -6,10 +6,8 @@
 
 enum {
     BUSY_MS = 5000,
-    SPARE_BYTES =
-        128 << 10, // In the database, for claims and deletions: they too can split a page.
     // The disk counts as full until it has room for what it refused, within these bounds.
-    HEADROOM_BYTES_MIN = 32 << 10,
+    HEADROOM_BYTES_MIN = 64 << 10,
     HEADROOM_BYTES_MAX = 2 << 20,
 };
 
@@ -131,7 +129,7 @@ static void require_room(Sql *sql) {
     if (sql->added_bytes && most && bytes > most && bytes - free_bytes(sql) > most) {
         sql_refuse(sql, REFUSE_FULL, STORE_ASSET, "");
     }
-    if (!sql->failed && sql->disk.db && !hold_room(sql, bytes, SPARE_BYTES) &&
+    if (!sql->failed && sql->disk.db && !hold_room(sql, bytes, DATABASE_SPARE_BYTES) &&
         (sql->added_bytes || !disk_hold_database(&sql->disk, bytes))) {
         fail_for_room(sql);
     }
@@ -189,8 +187,8 @@ static bool has_headroom(Sql *sql) {
     begin(sql, SQL_WRITE);
     int64_t bytes = database_bytes(sql);
     // Folding gives the spare pages back, so they are taken again even if there is no more room.
-    bool has_room = hold_room(sql, bytes, SPARE_BYTES) &&
-                    hold_room(sql, bytes, SPARE_BYTES + HEADROOM_BYTES_MIN + wanted);
+    bool has_room = hold_room(sql, bytes, DATABASE_SPARE_BYTES) &&
+                    hold_room(sql, bytes, DATABASE_SPARE_BYTES + HEADROOM_BYTES_MIN + wanted);
     finish(sql);
     return has_room;
 }
