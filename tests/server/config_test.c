@@ -48,6 +48,7 @@ Test(config, a_mistake_names_its_flag_or_variable_and_never_a_secret) {
         {"--threads", "A=1", "--threads needs a value"},
         {"--threads=0", "A=1", "from 1 to 1024"},
         {"--memory-mb=1G", "A=1", "got \"1G\""},
+        {"--store-sync=off", "A=1", "expected full or relaxed"},
         {"--token=", "A=1", "--token: the value is empty"},
         {"--cors=https://a.example/", "A=1", "without a path"},
         {"--quiet", "FLIPBOOK_PUBLIC=maybe", "FLIPBOOK_PUBLIC: expected true or false"},
