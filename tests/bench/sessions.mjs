@@ -1,10 +1,10 @@
-// node tests/bench/sessions.mjs [step] [busy] [crowd] [clock] [--seconds N]
+// node tests/bench/sessions.mjs [step] [fleeting] [busy] [crowd] [clock] [--seconds N]
 //
 // Measures durable sessions of a platformer with four players, on a daemon of its own with an SQLite
 // file. Exits with 1 if a figure misses its mark. Needs wrk, and a machine that does nothing else.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { closeSync, fdatasyncSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
@@ -54,14 +54,33 @@ async function create(daemon, settings) {
   return `/v1/sessions/${(await daemon.json('/v1/sessions', settings)).id}`;
 }
 
-/** The median and the 99th percentile of steps on one connection, in ms. */
-async function timeSteps(daemon, pauseMs, durable = true) {
-  const path = await create(daemon, { document: await storeGame(daemon), durable });
+/** Steps as many sessions as there are connections. The median and the 99th percentile are in ms. */
+async function timeSteps(daemon, { pauseMs = 0, durable = true, connections = 1 } = {}) {
+  const settings = { document: await storeGame(daemon), durable };
+  const paths = [];
+  while (paths.length < connections) paths.push(`${await create(daemon, settings)}/step`);
   const script = join(PROJECT, 'tests/bench/sessions-steps.lua');
-  const args = ['-t1', '-c1', `-d${SECONDS}s`, '-s', script, `${daemon.url}${path}/step`, `${pauseMs}`];
+  const args = ['-t1', `-c${connections}`, `-d${SECONDS}s`, '-s', script, daemon.url, `${pauseMs}`, ...paths];
   const { stdout } = await promisify(execFile)('wrk', args);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(stdout);
-  return /percentiles (\d+) (\d+)/.exec(stdout).slice(1).map((micros) => micros / 1000);
+  const [median, p99, rate] = /figures (\d+) (\d+) (\d+)/.exec(stdout).slice(1).map(Number);
+  return { median: median / 1000, p99: p99 / 1000, rate };
+}
+
+/** The median time, in ms, to write two pages over old ones and sync them, as a step's commit does. */
+function timeDisk() {
+  const [count, pages] = [500, Buffer.alloc(8192, 1)];
+  const file = openSync(join(scratchFolder(), 'pages'), 'w');
+  for (let i = 0; i < count; i++) writeSync(file, pages);
+  fdatasyncSync(file);
+  const times = Array.from({ length: count }, (_, i) => {
+    const start = performance.now();
+    writeSync(file, pages, 0, pages.length, i * pages.length);
+    fdatasyncSync(file);
+    return performance.now() - start;
+  });
+  closeSync(file);
+  return times.sort((a, b) => a - b)[count / 2];
 }
 
 /** Runs `measure` while requests for 1080p fractals keep the pool full. */
@@ -104,15 +123,27 @@ async function leadOf(daemon, path) {
 
 const BENCHMARKS = {
   async step(daemon) {
-    const [median, p99] = await timeSteps(daemon, 0);
-    report('a step on an idle server, median', median, 'ms', median < 0.3, 'under 0.3');
-    report('  99th percentile', p99, 'ms');
-    report('  median if it is not durable', (await timeSteps(daemon, 0, false))[0], 'ms');
+    const disk = timeDisk();
+    report("the disk's own sync, median", disk, 'ms');
+    const one = await timeSteps(daemon);
+    report('a step on an idle server, median', one.median, 'ms', one.median < disk + 0.3, 'under 0.3 and a sync');
+    report('  99th percentile', one.p99, 'ms');
+    const many = await timeSteps(daemon, { connections: 64 });
+    report('a step on each of 64 connections, median', many.median, 'ms');
+    report('  99th percentile', many.p99, 'ms');
+    report('  steps in all', many.rate, '/s');
+  },
+
+  async fleeting(daemon) {
+    const before = cpuSeconds(daemon);
+    const { median, rate } = await timeSteps(daemon, { durable: false });
+    report('a step that is not durable, median', median, 'ms', median < 0.3, 'under 0.3');
+    report("  the daemon's CPU time for each", ((cpuSeconds(daemon) - before) / (rate * SECONDS)) * 1000, 'ms');
   },
 
   busy: (daemon) =>
     besideFractals(daemon, async () => {
-      const [median, p99] = await timeSteps(daemon, 2);
+      const { median, p99 } = await timeSteps(daemon, { pauseMs: 2 });
       report('a step beside fractals, 99th percentile', p99, 'ms', p99 < 5, 'under 5');
       report('  median', median, 'ms');
     }),
