@@ -151,7 +151,8 @@ Test(color, a_grey_profile_converts_grey_and_keeps_alpha) {
 static Buffer press_profile(double version) {
     uint16_t table[16][3];
     for (int i = 0; i < 16; i++) {
-        cmsFloat2LabEncoded(table[i], &(cmsCIELab){i % 2 ? 20 : 100, 0, 0});
+        (version < 4 ? cmsFloat2LabEncodedV2
+                     : cmsFloat2LabEncoded)(table[i], &(cmsCIELab){i % 2 ? 20 : 100, 0, 0});
     }
     cmsHPROFILE profile = cmsCreateProfilePlaceholder(NULL);
     cmsSetProfileVersion(profile, version);
