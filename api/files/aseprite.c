@@ -81,15 +81,15 @@ static Name split_name(const char *text, int field) {
 static uint32_t read_run(Matcher *matcher, uint32_t first, int field, Name *head) {
     const Sheet *sheet = matcher->sheet;
     Cel *cels = matcher->cels.items;
-    *head = split_name(sheet->frames[first].name, field);
+    *head = split_name(sheet->frames[cels[first].frame].name, field);
     uint32_t end = first;
     for (; end < sheet->frame_count; end++) {
-        Name name = split_name(sheet->frames[end].name, field);
+        Name name = split_name(sheet->frames[cels[end].frame].name, field);
         int64_t number = name.number < 0 ? end - first : name.number;
         if (strcmp(name.stem, head->stem) != 0 || (end > first && number <= cels[end - 1].number)) {
             break;
         }
-        cels[end] = (Cel){.number = number, .frame = end};
+        cels[end].number = number;
     }
     return end;
 }
@@ -107,6 +107,43 @@ static int find_number_field(Matcher *matcher) {
         fewest = runs < fewest ? runs : fewest;
     }
     return best;
+}
+
+static int compare_cels(const void *left, const void *right) {
+    const Cel *a = left, *b = right;
+    return a->strip != b->strip     ? (a->strip > b->strip) - (a->strip < b->strip)
+           : a->number != b->number ? (a->number > b->number) - (a->number < b->number)
+                                    : (a->frame > b->frame) - (a->frame < b->frame);
+}
+
+static void put_in_file_order(Matcher *matcher) {
+    matcher->cels.count = matcher->sheet->frame_count;
+    for (uint32_t i = 0; i < matcher->cels.count; i++) {
+        matcher->cels.items[i] = (Cel){.number = i, .frame = i};
+    }
+}
+
+// A tool that rewrites JSON may sort its keys, and put "10" before "2". So frames of one stem are
+// gathered in the order of their numbers, unless names repeat and only the file's order can tell.
+static bool put_in_name_order(Matcher *matcher, int field) {
+    Atoms stems = {0};
+    bool has_memory = true;
+    ARRAY_EACH(cel, &matcher->cels) {
+        Name name = split_name(matcher->sheet->frames[cel->frame].name, field);
+        cel->strip = atoms_add(&stems, name.stem, strlen(name.stem) + 1);
+        cel->number = name.number;
+        has_memory &= cel->strip != 0;
+    }
+    atoms_free(&stems);
+    ARRAY_SORT(&matcher->cels, compare_cels);
+    for (uint32_t i = 1; i < matcher->cels.count; i++) {
+        const Cel *cel = &matcher->cels.items[i];
+        if (cel->strip == cel[-1].strip && cel->number == cel[-1].number) {
+            put_in_file_order(matcher);
+            break;
+        }
+    }
+    return has_memory;
 }
 
 // The longest name of a tag that stands in `stem` as whole words, or 0. `*start` gets its place.
@@ -179,7 +216,11 @@ static bool are_layers(const char *title, const char *other) {
 }
 
 static bool cut_strips(Matcher *matcher) {
+    put_in_file_order(matcher);
     int field = find_number_field(matcher);
+    if (!put_in_name_order(matcher, field)) {
+        return false;
+    }
     Name before = {0}, name;
     bool was_named = false;
     for (uint32_t first = 0, end; first < matcher->cels.count && may_go_on(matcher); first = end) {
@@ -188,14 +229,16 @@ static bool cut_strips(Matcher *matcher) {
         Range *range = claim_run(matcher, cels, end - first, name.stem);
         bool goes_on = first && (range || was_named) && strcmp(name.stem, before.stem) == 0;
         if (!goes_on && !ARRAY_PUSH(&matcher->strips,
-                                    (Strip){.frames.first = first,
+                                    (Strip){.frames.first = UINT32_MAX,
                                             .is_layer = are_layers(name.stem, before.stem)})) {
             return false;
         }
         uint32_t strip = matcher->strips.count - 1;
-        matcher->strips.items[strip].frames.end = end;
+        FrameSpan *span = &matcher->strips.items[strip].frames;
         for (uint32_t i = 0; i < end - first; i++) {
             cels[i].strip = strip;
+            span->first = cels[i].frame < span->first ? cels[i].frame : span->first;
+            span->end = cels[i].frame < span->end ? span->end : cels[i].frame + 1;
         }
         if (!range) {
             renumber_from_zero(matcher, cels, end - first, name.stem);
@@ -208,13 +251,6 @@ static bool cut_strips(Matcher *matcher) {
         was_named = range != NULL;
     }
     return true;
-}
-
-static int compare_cels(const void *left, const void *right) {
-    const Cel *a = left, *b = right;
-    return a->strip != b->strip     ? (a->strip > b->strip) - (a->strip < b->strip)
-           : a->number != b->number ? (a->number > b->number) - (a->number < b->number)
-                                    : (a->frame > b->frame) - (a->frame < b->frame);
 }
 
 // Orders the cels, and keeps one of each frame that overlapping tags have had exported twice.
@@ -291,10 +327,7 @@ static void deal_groups(Matcher *matcher, bool may_nest, uint32_t spare) {
 
 // Where the names say nothing that fits the tags, those count the sheet's frames.
 static void number_in_file_order(Matcher *matcher) {
-    matcher->cels.count = matcher->sheet->frame_count;
-    for (uint32_t i = 0; i < matcher->cels.count; i++) {
-        matcher->cels.items[i] = (Cel){.number = i, .frame = i};
-    }
+    put_in_file_order(matcher);
     matcher->strips.items[0] =
         (Strip){.end = matcher->cels.count, .frames.end = matcher->cels.count};
     matcher->strips.count = 1;

@@ -21,10 +21,10 @@ typedef struct WorldReader {
 
 bool tiled_tree_is_world(const Value *tree) {
     const Value *type = value_get(tree, "type");
-    if (value_is(type, VALUE_STRING)) {
-        return strcmp(type->string, "world") == 0;
+    if (value_is(type, VALUE_STRING) && strcmp(type->string, "world") == 0) {
+        return true;
     }
-    // A world that is written by hand may lack its `type`.
+    // Tiled itself does not ask for the `type`.
     return (value_get(tree, "maps") || value_get(tree, "patterns")) &&
            !value_get(tree, "objects") && !value_get(tree, "scenes") && !value_get(tree, "assets");
 }

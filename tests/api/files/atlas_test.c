@@ -108,7 +108,11 @@ Test(aseprite, a_tag_finds_its_frames_by_their_names) {
         {"hit_0,hit_1,hit_up_0,hit_up_2", "hit 1 2 hit_up 4 6", "01 23"},
         {"all 0,in 0,in 1,all 3", "all 0 3 in 1 2", "0123 12"},
         {"run,run,sit", "run 0 1 sit 3 3", "01 2"},
+        // Keys that were sorted as text.
+        {"0,1,10,11,2", "a 0 2 b 10 11", "014 23"},
+        {"h 10.ase,h 8.ase,h 9.ase", "a 8 10", "120"},
         // Other formats.
+        {"a1 0,a1 1,a2 0,a2 1,a3 0,a3 1", "x 0 1 y 0 1 z 0 1", "01 23 45"},
         {"1,2,3", "a 0 0 b 1 2", "0 12"},
         {"f001.png,f002.png,f003.png", "a 0 0 b 1 1", "0 1"},
         {"f100,f101,f102", "a 0 0 b 1 2", "0 12"},
