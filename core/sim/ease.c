@@ -5,6 +5,7 @@
 #include "core/base/suggest.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef double Curve(const Ease *ease, double p);
@@ -133,9 +134,15 @@ bool ease_read(Reading *reading, const Value *name, const Path *path, Ease *ease
     if (ease_find(name->string, ease)) {
         return true;
     }
+    // A bare family is held against the families.
+    char known[COUNT_OF(SHAPES)][32];
+    const char *end = strchr(name->string, '.') ? "" : ".";
     Suggestion suggestion = {.wrong = name->string};
     for (size_t curve = 0; curve < COUNT_OF(SHAPES); curve++) {
-        suggestion_offer(&suggestion, SHAPES[curve].name);
+        const char *full = SHAPES[curve].name;
+        snprintf(known[curve], sizeof known[curve], "%.*s", (int)strcspn(full, end), full);
+        suggestion_offer(&suggestion, known[curve]);
+        suggestion_offer(&suggestion, full);
     }
     return reading_unknown(reading, ERROR_VALUE, path, "ease", name->string, suggestion.best);
 }

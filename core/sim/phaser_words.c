@@ -83,6 +83,8 @@ static const Advice ADVICE[] = {
     {OBJECT, "z ", "use `depth`"},
     {OBJECT, "mask ", "there are no masks"},
     {OBJECT, "preFX postFX pipeline ", "there are no effects but `tint` and `blendMode`"},
+    {OBJECT, "physics ", "use `body`"},
+    {OBJECT, "opacity ", "use `alpha`"},
     {OBJECT, "input ", "use `interactive`"},
     {BODY, "velocity ", "use `velocityX` and `velocityY`"},
     {BODY, "acceleration ", "use `accelerationX` and `accelerationY`"},

@@ -192,6 +192,8 @@ Test(document, a_word_of_phasers_or_a_files_name_gets_pointed_advice) {
         {"{'backgroundColor': 0}", "/backgroundColor", "use `background`"},
         {"{'physics': {'arcade': {}}}", "/physics/arcade", "`gravity` directly"},
         {"{'camera': {'startFollow': 'a'}}", "/camera/startFollow", "use `follow`"},
+        {"{'tweens': [{'targets': 'camera', 'zoom': 2, 'ease': 'Bonce'}]}", "/tweens/0/ease",
+         "\"Bounce\""},
         {"{'objects': [{'type': 'triangle'}]}", "/objects/0/type", "use `polygon`"},
         {"{'objects': [{'type': 'circle', 'mask': 1}]}", "/objects/0/mask", "no masks"},
         {"{'objects': [{'type': 'text', 'fill': 1}]}", "/objects/0/fill", "use `color`"},
