@@ -48,7 +48,8 @@ const ParamInfo PARAM_INFO[] = {
     {"toTick", PARAM_WHOLE, MANY | USE_REPLAY, AT(to_tick), 0, FAR,
      .help = "The end of the range as a tick, excluded"},
     {"fps", PARAM_NUMBER, MANY, AT(fps), 1e-6, WIDE,
-     .help = "Items a second, up to the tick rate; by default every tick, or about 20 in a GIF or APNG"},
+     .help = "Items a second, up to the tick rate; by default every tick, "
+             "or about 20 in a GIF or APNG"},
     {"every", PARAM_WHOLE, MANY, AT(every), 1, WIDE,
      .help = "Ticks from one item to the next"},
     {"pace", PARAM_CHOICE, MANY, AT(pace), .choices = PACES,
