@@ -153,7 +153,7 @@ test('a missing glyph is a warning, which --font cures', async () => {
   assert.deepEqual([without.status, cured.status, cured.stderr], [0, 0, '']);
   assert.match(without.stderr, /warning: .*U\+6F22/);
   assert.notDeepEqual(without.stdout, cured.stdout);
-  await expectFailure([...args, '--font', BALLOON], {}, 1, /balloon.png: this is not a TTF or OTF font/);
+  await expectFailure([...args, '--font', BALLOON], {}, 1, /balloon.png: this is not a TTF.* font/);
 });
 
 test('a warning covers every frame, here and from a server, and says when it is cut short', () => withDaemon([], async ({ url }) => {

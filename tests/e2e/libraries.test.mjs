@@ -93,7 +93,7 @@ const RULES = [
 
 async function checkTour(drive, daemon) {
   const [frame, invalid, asset, state, png0, png1, raw0, raw1, gif, link, step1, step3, state0, state1, replay, socket,
-    gone] = await drive(daemon.url, 60_000, 'tour', JSON.stringify(DOCUMENT), IMAGE);
+    inMs, gone] = await drive(daemon.url, 60_000, 'tour', JSON.stringify(DOCUMENT), IMAGE);
   const image = readFileSync(IMAGE);
   const document = {...DOCUMENT, assets: {balloon: `data:;base64,${image.toString('base64')}`}};
   const headers = {Authorization: 'Bearer token'};
@@ -110,6 +110,7 @@ async function checkTour(drive, daemon) {
   assert.equal(gif, await hexOf('frames.gif?to=200'));
   assert.deepEqual([step1.tick, step3.tick, step3.objects.box.y], [1, 3, 0.1 + 0.2]);
   assert.deepEqual([state0.tick, state1.tick, replay.timeline.length], [0, 1, 1]);
+  assert.deepEqual([inMs.status, inMs.code], [0, 'bad-parameter']);
   assert.deepEqual([gone.status, gone.code], [404, 'not-found']);
   // The document is deleted by now, but only a good signature gets far enough to learn that.
   assert.equal((await fetch(link)).status, 404);

@@ -64,6 +64,8 @@ static void tour_session(const char *document_id) {
               AS_JSON);
     show(flipbook_replay(client, id->bytes), AS_JSON);
     show(flipbook_link(client, &session, "socket", NULL), AS_STRING);
+    const char *const in_ms[] = {"expires", "1800000000000", NULL};
+    show(flipbook_link(client, &session, "socket", in_ms), AS_STRING);
     if (flipbook_delete(client, &session) &&
         flipbook_delete(client, &(FlipbookSource){.document_id = document_id})) {
         show(flipbook_state(client, &session, NULL), AS_JSON);

@@ -53,6 +53,7 @@ def tour():
     show_each(session.states(fromTick=0, toTick=2))
     show(session.replay())
     show(session.link("socket"))
+    show_failure(lambda: session.link("socket", expires=1_800_000_000_000))
     session.delete()
     stored.delete()
     session.state()

@@ -43,6 +43,7 @@ async function tour() {
   await showEach(session.states({fromTick: 0, toTick: 2}), show);
   show(await session.replay());
   show(await session.link('socket'));
+  await showFailure(() => session.link('socket', {expires: Date.now()}));
   await session.delete();
   await stored.delete();
   await session.state();
