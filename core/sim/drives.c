@@ -1,5 +1,6 @@
 #include "core/sim/drives.h"
 
+#include "core/base/maths.h"
 #include "core/sim/input.h"
 
 static const Property RATE_FIELDS[] = {
@@ -75,6 +76,9 @@ bool binds_step(World *world, Scene *scene, Error *err) {
         double value =
             bind->low + (bind->high - bind->low) * (bind->vertical ? player->y : player->x) /
                             (bind->vertical ? world->document->height : world->document->width);
+        // The pointer may be outside the view.
+        value =
+            maths_clamp(value, maths_min(bind->low, bind->high), maths_max(bind->low, bind->high));
         if (!property_set_number(bind->property, scene_self(scene, bind->object), value, err)) {
             return false;
         }
