@@ -23,6 +23,17 @@ typedef struct Forces {
 void body_accelerate(Body *body, const Forces *forces);
 // Bounces off a solid on that side, or comes to rest against it.
 void body_rebound(Body *body, const Forces *forces, Side side);
+// The same for a solid that lies along the unit vector `normal`. Returns whether it bounces.
+bool body_glance(Body *body, const Forces *forces, const double normal[AXIS_COUNT]);
+// Whether it has no more speed than one tick of gravity and acceleration gives.
+bool body_is_slow(const Body *body, const Forces *forces);
+// The share of its speed along `normal` that a hit gives back.
+double body_bounce(const Body *body, const double normal[AXIS_COUNT]);
+void body_add_speed(Body *body, const double normal[AXIS_COUNT], double speed);
+
+static inline bool body_is_immovable(const Body *body) {
+    return body->immovable || body->direct_control || body->is_static;
+}
 
 static inline double toward_zero(double value, double amount) {
     return value - maths_clamp(value, -amount, amount);

@@ -23,6 +23,12 @@ static inline Side side_toward(int axis, double direction) {
     return (Side)((axis == AXIS_X ? SIDE_LEFT : SIDE_UP) + (direction > 0));
 }
 
+// The side that `direction` is nearest to.
+static inline Side side_facing(const double direction[AXIS_COUNT]) {
+    int axis = fabs(direction[AXIS_X]) > fabs(direction[AXIS_Y]) ? AXIS_X : AXIS_Y;
+    return side_toward(axis, direction[axis]);
+}
+
 static inline Side side_opposite(Side side) {
     return (Side)(side ^ 1U);
 }
@@ -86,8 +92,12 @@ static inline double box_radius(const Box *box) {
     return maths_min(box_size(box, AXIS_X), box_size(box, AXIS_Y)) / 2;
 }
 
+static inline double dot(const double a[AXIS_COUNT], const double b[AXIS_COUNT]) {
+    return a[AXIS_X] * b[AXIS_X] + a[AXIS_Y] * b[AXIS_Y];
+}
+
 static inline double length_of(const double vector[AXIS_COUNT]) {
-    return sqrt(vector[AXIS_X] * vector[AXIS_X] + vector[AXIS_Y] * vector[AXIS_Y]);
+    return sqrt(dot(vector, vector));
 }
 
 // A result that is not finite leaves its place as it was. Adding 0 turns -0 into 0.

@@ -1,5 +1,6 @@
 #include "core/physics/pairs.h"
 
+#include "core/physics/meeting.h"
 #include "core/physics/separate.h"
 
 #define NO_ENTRY UINT32_MAX

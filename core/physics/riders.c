@@ -2,6 +2,8 @@
 
 #include "core/physics/rims.h"
 
+#include <stdlib.h>
+
 static void carry(Space *space, Mover *mover, int axis, double distance) {
     if (!mover->is_present || mover->is_static || distance == 0) {
         return;
@@ -27,4 +29,26 @@ void riders_carry(Space *space) {
             rider->carried[axis] = all;
         }
     }
+}
+
+void riders_foresee(Space *space) {
+    ARRAY_EACH(rider, &space->riders) {
+        rider->foreseen = space_foresee(space, &space->movers.items[rider->carrier]);
+        for (int axis = 0; axis < AXIS_COUNT && rider->above != NO_SLOT; axis++) {
+            rider->foreseen.by[axis] += space->riders.items[rider->above].foreseen.by[axis];
+        }
+    }
+}
+
+static int compare_slots(const void *slot, const void *rider) {
+    uint32_t wanted = *(const uint32_t *)slot, found = ((const Rider *)rider)->slot;
+    return (wanted > found) - (wanted < found);
+}
+
+Shift riders_foreseen(const Space *space, const Mover *mover) {
+    const Rider *rider = space->riders.count
+                             ? bsearch(&mover->slot, space->riders.items, space->riders.count,
+                                       sizeof *rider, compare_slots)
+                             : NULL;
+    return rider ? rider->foreseen : (Shift){0};
 }

@@ -1,5 +1,6 @@
 #include "core/physics/rims.h"
 
+#include "core/physics/meeting.h"
 #include "core/physics/solids.h"
 
 // Where a static circle lies, seen from a moving one.
@@ -44,8 +45,7 @@ static bool shorten(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
         Bearing bearing = bearing_of(&space->movers.items[*slot].box, &mover->box, heading);
         // A move that is short, or that ends before the centre, is undone by separation.
         if (length > bearing.reach / 2 && bearing.ahead < length) {
-            // Deep enough to count as an overlap.
-            shortest = maths_min(shortest, run_until(bearing, bearing.reach - 4 * SLACK));
+            shortest = maths_min(shortest, run_until(bearing, bearing.reach - TOUCH_DEPTH));
         }
     }
     for (int axis = 0; axis < AXIS_COUNT && shortest < length; axis++) {

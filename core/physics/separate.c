@@ -1,187 +1,223 @@
 #include "core/physics/separate.h"
 
+#include "core/physics/barriers.h"
+#include "core/physics/meeting.h"
 #include "core/physics/rims.h"
 #include "core/physics/solids.h"
 
 // Of two bodies, the one with the higher rank keeps its course.
-typedef enum Rank { RANK_LOOSE, RANK_FIRM, RANK_IMMOVABLE } Rank;
-
-static bool is_immovable(const Body *body) {
-    return body->immovable || body->direct_control || body->is_static;
-}
-
-// `side` is where the other body is.
-static Rank rank_of(const Body *body, Side side) {
-    if (is_immovable(body)) {
-        return RANK_IMMOVABLE;
-    }
-    return !body->pushable || body->blocked[side_opposite(side)] ? RANK_FIRM : RANK_LOOSE;
-}
+typedef enum Rank {
+    RANK_LOOSE,
+    RANK_BLOCKED, // On its far side.
+    RANK_UNPUSHABLE,
+    RANK_CORNERED, // Blocked on its far side, while the other comes at it and one is not pushable.
+    RANK_IMMOVABLE,
+} Rank;
 
 // One of the two bodies in a collision.
 typedef struct Party {
     Mover *mover;
     Body *body;
-    Side side; // Where the other is.
+    Side side;      // Where the other is.
+    double advance; // How far it has come toward the other in this tick.
     Rank rank;
     double share; // Of the overlap, by which it backs off.
 } Party;
 
-// Sets the flags, and decides who gives way. `side` is where `b` is, seen from `a`.
-static void confront(Party parties[2], Mover *a, Mover *b, Side side) {
-    Side back = side_opposite(side);
-    parties[0] = (Party){a, a->body, side, rank_of(a->body, side), 0};
-    parties[1] = (Party){b, b->body, back, rank_of(b->body, back), 0};
-    for (int i = 0; i < 2; i++) {
-        Party *party = &parties[i];
-        Rank rival = parties[!i].rank;
-        party->share = party->rank == rival ? 0.5 : party->rank < rival;
-        party->body->touching[party->side] |= !party->body->is_static;
-        party->body->blocked[party->side] |= party->share > 0 && rival != RANK_LOOSE;
-    }
+static Party party_of(Mover *mover, Side side) {
+    const Body *body = mover->body;
+    Rank rank = body_is_immovable(body)              ? RANK_IMMOVABLE
+                : !body->pushable                    ? RANK_UNPUSHABLE
+                : body->blocked[side_opposite(side)] ? RANK_BLOCKED
+                                                     : RANK_LOOSE;
+    return (Party){.mover = mover, .body = mover->body, .side = side, .rank = rank};
 }
 
-// The side of `a` that has run into `b`.
-static Side side_of_impact(const Mover *a, const Mover *b) {
-    bool shared_x = box_overlaps_on(&a->before, &b->before, AXIS_X);
-    bool shared_y = box_overlaps_on(&a->before, &b->before, AXIS_Y);
-    if (!shared_x || !shared_y) {
-        int axis = shared_y ? AXIS_X : AXIS_Y;
-        return side_toward(axis, box_centre(&b->before, axis) - box_centre(&a->before, axis));
+static bool is_firm(const Party *party) {
+    return party->rank == RANK_BLOCKED || party->rank == RANK_UNPUSHABLE;
+}
+
+static bool is_standoff(const Party parties[2]) {
+    return parties[0].rank == RANK_UNPUSHABLE && parties[1].rank == RANK_UNPUSHABLE;
+}
+
+// Between a body that is not pushable and another firm one, it counts who ran into whom.
+static void weigh_advances(Party parties[2], const double normal[AXIS_COUNT]) {
+    for (int i = 0; i < 2; i++) {
+        const Mover *mover = parties[i].mover;
+        const double moved[AXIS_COUNT] = {mover->box.min[AXIS_X] - mover->before.min[AXIS_X],
+                                          mover->box.min[AXIS_Y] - mover->before.min[AXIS_Y]};
+        double advance = i ? -dot(moved, normal) : dot(moved, normal);
+        parties[i].advance = fabs(advance) > SLACK ? advance : 0;
     }
-    static const Side SIDES[] = {SIDE_UP, SIDE_RIGHT, SIDE_LEFT};
-    Side shallowest = SIDE_DOWN;
-    for (size_t i = 0; i < COUNT_OF(SIDES); i++) {
-        if (box_gap(&a->box, SIDES[i], &b->box) > box_gap(&a->box, shallowest, &b->box)) {
-            shallowest = SIDES[i];
+    for (int i = 0; i < 2; i++) {
+        Party *rival = &parties[!i];
+        if (parties[i].advance > 0 && rival->body->blocked[side_opposite(rival->side)]) {
+            rival->rank = RANK_CORNERED;
+            return;
         }
     }
-    return shallowest;
 }
 
-static void exchange_velocities(Body *a, Body *b, int axis) {
-    double for_a = b->velocity[axis] * sqrt(b->mass / a->mass);
-    double for_b = a->velocity[axis] * sqrt(a->mass / b->mass);
-    double common = (for_a + for_b) / 2;
-    store_finite(&a->velocity[axis], common + (for_a - common) * a->bounce[axis]);
-    store_finite(&b->velocity[axis], common + (for_b - common) * b->bounce[axis]);
-}
-
-static void give_way(Space *space, const Party *loser, const Party *winner) {
-    int axis = side_axis(loser->side);
-    double *velocity = &loser->body->velocity[axis];
-    store_finite(velocity, winner->body->velocity[axis] - *velocity * loser->body->bounce[axis]);
-    if (loser->side == SIDE_DOWN && winner->rank == RANK_IMMOVABLE) {
-        double travel = winner->mover->box.min[AXIS_X] - winner->mover->before.min[AXIS_X];
-        rims_push(space, loser->mover, AXIS_X, travel * winner->body->friction_x);
+// Decides who gives way, and sets the flags. False if neither may push and they are not closing in.
+static bool confront(Party parties[2], Mover *a, Mover *b, const Meeting *meeting) {
+    Side side = side_facing(meeting->normal);
+    parties[0] = party_of(a, side);
+    parties[1] = party_of(b, side_opposite(side));
+    if (is_firm(&parties[0]) && is_firm(&parties[1]) && !(a->body->pushable && b->body->pushable)) {
+        weigh_advances(parties, meeting->normal);
     }
-}
-
-static void separate_boxes(Space *space, Mover *a, Mover *b) {
-    Side side = side_of_impact(a, b);
-    int axis = side_axis(side);
-    double overlap = -box_gap(&a->box, side, &b->box);
-    Party parties[2];
-    confront(parties, a, b, side);
-    for (int i = 0; i < 2; i++) {
-        double distance = -side_sign(parties[i].side) * overlap * parties[i].share;
-        rims_push(space, parties[i].mover, axis, distance);
-    }
-    if (parties[0].rank != parties[1].rank) {
-        int loser = parties[1].rank < parties[0].rank;
-        give_way(space, &parties[loser], &parties[!loser]);
-    } else if (parties[0].rank == RANK_LOOSE) {
-        exchange_velocities(a->body, b->body, axis);
-    } else {
-        a->body->velocity[axis] = b->body->velocity[axis] = 0;
-    }
-}
-
-// How deep two circles are in each other. `normal` points from the first to the second.
-static double circles_overlap(const Box *a, const Box *b, double normal[AXIS_COUNT]) {
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        normal[axis] = box_centre(b, axis) - box_centre(a, axis);
-    }
-    double distance = length_of(normal);
-    normal[AXIS_X] = distance > 0 ? normal[AXIS_X] / distance : 1;
-    normal[AXIS_Y] = distance > 0 ? normal[AXIS_Y] / distance : 0;
-    return box_radius(a) + box_radius(b) - distance;
-}
-
-static double speed_along(const Body *body, const double normal[AXIS_COUNT]) {
-    double speed =
-        body->velocity[AXIS_X] * normal[AXIS_X] + body->velocity[AXIS_Y] * normal[AXIS_Y];
-    return body->is_static ? 0 : speed;
-}
-
-static bool separate_circles(Space *space, Mover *a, Mover *b) {
-    double normal[AXIS_COUNT];
-    double overlap = circles_overlap(&a->box, &b->box, normal);
-    double closing = speed_along(a->body, normal) - speed_along(b->body, normal);
-    // As in Phaser, rims that have only just met collide. They must be closing in, or circles that
-    // lie side by side would brake each other for ever.
-    if (!(overlap > SLACK || (overlap > -SLACK && closing > SLACK))) {
+    bool stand_off = is_standoff(parties);
+    if (stand_off && !(parties[0].advance + parties[1].advance > SLACK)) {
         return false;
     }
-    overlap = overlap > SLACK ? overlap : 0;
-    int main_axis = fabs(normal[AXIS_X]) > fabs(normal[AXIS_Y]) ? AXIS_X : AXIS_Y;
-    Party parties[2];
-    confront(parties, a, b, side_toward(main_axis, normal[main_axis]));
     for (int i = 0; i < 2; i++) {
-        const Party *party = &parties[i], *rival = &parties[!i];
-        Body *body = party->body;
-        double away = i ? 1 : -1;
-        bool both_firm = party->rank == RANK_FIRM && rival->rank == RANK_FIRM;
-        double rival_weight =
-            rival->rank == RANK_LOOSE ? rival->body->mass / (a->body->mass + b->body->mass) : 1;
-        for (int axis = 0; axis < AXIS_COUNT && party->share > 0; axis++) {
-            double distance = away * normal[axis] * overlap * party->share;
-            // Between two static circles it must be free to settle.
-            if (rival->body->is_static) {
-                solids_sweep(space, party->mover, axis, distance);
-            } else {
-                rims_push(space, party->mover, axis, distance);
-            }
-            double velocity =
-                body->velocity[axis] + away * 2 * rival_weight * closing * normal[axis];
-            store_finite(&body->velocity[axis], both_firm ? 0 : velocity * body->bounce[axis]);
+        Party *party = &parties[i];
+        const Party *rival = &parties[!i];
+        party->share = party->rank == rival->rank ? 0.5 : party->rank < rival->rank;
+        if (stand_off && (party->advance == 0 || rival->advance == 0)) {
+            party->share = party->advance != 0;
         }
+        party->body->touching[party->side] |= !party->body->is_static;
+        party->body->blocked[party->side] |=
+            stand_off || (party->share > 0 && rival->rank != RANK_LOOSE);
     }
     return true;
 }
 
-static bool circle_overlaps_box(const Box *circle, const Box *box) {
-    double apart[AXIS_COUNT];
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double centre = box_centre(circle, axis);
-        apart[axis] = centre - maths_clamp(centre, box->min[axis], box->max[axis]);
+static void push(Space *space, Mover *mover, int axis, double distance) {
+    if (barriers_apply(space, mover)) {
+        distance = barriers_limit_push(space, mover, axis, distance);
     }
-    return box_radius(circle) - length_of(apart) > SLACK;
+    rims_push(space, mover, axis, distance);
 }
 
-bool shapes_overlap(const Mover *a, const Mover *b) {
-    if (a->is_round && b->is_round) {
-        double normal[AXIS_COUNT];
-        return circles_overlap(&a->box, &b->box, normal) > SLACK;
+static void back_off(Space *space, const Party parties[2], const Meeting *meeting) {
+    for (int i = 0; i < 2; i++) {
+        for (int axis = 0; axis < AXIS_COUNT && parties[i].share > 0; axis++) {
+            double away = i ? meeting->normal[axis] : -meeting->normal[axis];
+            double distance = away * meeting->depth * parties[i].share;
+            // Between two static circles it must be free to settle.
+            if (parties[!i].body->is_static) {
+                solids_sweep(space, parties[i].mover, axis, distance);
+            } else if (distance != 0) {
+                push(space, parties[i].mover, axis, distance);
+            }
+        }
     }
-    if (a->is_round || b->is_round) {
-        return a->is_round ? circle_overlaps_box(&a->box, &b->box)
-                           : circle_overlaps_box(&b->box, &a->box);
+}
+
+// Turns the speeds along the line of a collision into those after it.
+static void collide(const Party parties[2], const double bounces[2], double speeds[2]) {
+    const double before[2] = {speeds[0], speeds[1]};
+    if (parties[0].rank != parties[1].rank) {
+        int loser = parties[1].rank < parties[0].rank;
+        speeds[loser] = before[!loser] - before[loser] * bounces[loser];
+    } else if (parties[0].rank == RANK_LOOSE) {
+        double given[2];
+        for (int i = 0; i < 2; i++) {
+            given[i] = before[!i] * sqrt(parties[!i].body->mass / parties[i].body->mass);
+        }
+        double common = (given[0] + given[1]) / 2;
+        for (int i = 0; i < 2; i++) {
+            speeds[i] = common + (given[i] - common) * bounces[i];
+        }
+    } else if (is_standoff(parties)) {
+        for (int i = 0; i < 2; i++) {
+            if (parties[i].advance > 0) {
+                speeds[i] = parties[!i].advance < 0 ? before[!i] : 0;
+            }
+        }
+    } else {
+        speeds[0] = speeds[1] = 0;
     }
-    return box_overlaps(&a->box, &b->box);
+}
+
+static void collide_on_face(const Party parties[2]) {
+    int axis = side_axis(parties[0].side);
+    Body *a = parties[0].body, *b = parties[1].body;
+    double speeds[2] = {a->velocity[axis], b->velocity[axis]};
+    collide(parties, (const double[]){a->bounce[axis], b->bounce[axis]}, speeds);
+    store_finite(&a->velocity[axis], speeds[0]);
+    store_finite(&b->velocity[axis], speeds[1]);
+}
+
+static double speed_along(const Body *body, const double normal[AXIS_COUNT]) {
+    return body->is_static ? 0 : dot(body->velocity, normal);
+}
+
+// As on a face that is turned. Nothing changes along that face.
+static void collide_on_slant(const Party parties[2], const double normal[AXIS_COUNT]) {
+    Body *a = parties[0].body, *b = parties[1].body;
+    const double before[2] = {speed_along(a, normal), speed_along(b, normal)};
+    double speeds[2] = {before[0], before[1]};
+    if (before[0] > before[1]) {
+        collide(parties, (const double[]){body_bounce(a, normal), body_bounce(b, normal)}, speeds);
+        body_add_speed(a, normal, speeds[0] - before[0]);
+        body_add_speed(b, normal, speeds[1] - before[1]);
+    }
+}
+
+static void collide_circles(const Party parties[2], const double normal[AXIS_COUNT]) {
+    const Body *a = parties[0].body, *b = parties[1].body;
+    double closing = speed_along(a, normal) - speed_along(b, normal);
+    bool both_blocked = parties[0].rank == RANK_BLOCKED && parties[1].rank == RANK_BLOCKED;
+    for (int i = 0; i < 2; i++) {
+        const Party *rival = &parties[!i];
+        Body *body = parties[i].body;
+        double away = i ? 1 : -1;
+        double weight = rival->rank == RANK_LOOSE ? rival->body->mass / (a->mass + b->mass) : 1;
+        for (int axis = 0; axis < AXIS_COUNT && parties[i].share > 0; axis++) {
+            double velocity = body->velocity[axis] + away * 2 * weight * closing * normal[axis];
+            store_finite(&body->velocity[axis], both_blocked ? 0 : velocity * body->bounce[axis]);
+        }
+    }
+}
+
+static void carry_on_top(Space *space, const Party parties[2]) {
+    const Party *upper = &parties[parties[1].side == SIDE_DOWN];
+    const Party *lower = &parties[upper == parties];
+    if (upper->side == SIDE_DOWN && lower->rank == RANK_IMMOVABLE) {
+        double travel = lower->mover->box.min[AXIS_X] - lower->mover->before.min[AXIS_X];
+        push(space, upper->mover, AXIS_X, travel * lower->body->friction_x);
+    }
+}
+
+// As in Phaser, rims that have only just met collide. They must be closing in, or circles that lie
+// side by side would brake each other for ever.
+static bool rims_just_meet(const Mover *a, const Mover *b, const Meeting *meeting) {
+    return meeting->depth > -SLACK &&
+           speed_along(a->body, meeting->normal) - speed_along(b->body, meeting->normal) > SLACK;
 }
 
 bool separate(Space *space, Mover *a, Mover *b) {
-    if (is_immovable(a->body) && is_immovable(b->body)) {
+    bool are_circles = a->is_round && b->is_round;
+    // The sweep has seen to static bodies, but for one circle against another.
+    if ((body_is_immovable(a->body) && body_is_immovable(b->body)) ||
+        (!are_circles && (a->body->is_static || b->body->is_static))) {
         return false;
     }
-    if (a->is_round && b->is_round) {
-        return separate_circles(space, a, b);
+    Meeting meeting = meeting_of(a, b);
+    if (!(meeting.depth > SLACK)) {
+        if (!are_circles || !rims_just_meet(a, b, &meeting)) {
+            return false;
+        }
+        meeting.depth = 0;
     }
-    // The sweep has seen to static boxes.
-    if (a->body->is_static || b->body->is_static || !box_overlaps(&a->box, &b->box)) {
+    Party parties[2];
+    if (!confront(parties, a, b, &meeting)) {
         return false;
     }
-    separate_boxes(space, a, b);
+    back_off(space, parties, &meeting);
+    if (are_circles && !is_standoff(parties)) {
+        collide_circles(parties, meeting.normal);
+        return true;
+    }
+    if (meeting.is_on_rim) {
+        collide_on_slant(parties, meeting.normal);
+    } else {
+        collide_on_face(parties);
+    }
+    carry_on_top(space, parties);
     return true;
 }

@@ -1,26 +1,30 @@
 #include "core/physics/solids.h"
 
+#include "core/physics/meeting.h"
+
 #define LONGEST_ESCAPE 16.0
 
 // A solid that a sweep would run into, were nothing nearer.
 typedef struct Obstacle {
     double gap;
     Contact contact;
+    Stop stop;
 } Obstacle;
 
 void solids_gather(Space *space) {
     enum { SEARCHES_PER_MOVE = 3 };
     Searches searches = {0};
     space->statics.entries.count = 0;
+    space->has_static_circles = false;
     ARRAY_EACH(mover, &space->movers) {
-        if (mover->is_present && mover->is_static &&
-            roster_first_team(&space->roster, mover->slot) < space->collider_teams) {
+        if (mover->is_present && mover->is_static && space_collides(space, mover)) {
             if (!space->statics.entries.count &&
                 !broad_clear(&space->statics, space->movers.count)) {
                 effort_no_memory(&space->effort);
                 return;
             }
             broad_add(&space->statics, &mover->box, mover->slot);
+            space->has_static_circles |= mover->is_round;
         }
     }
     if (!space->statics.entries.count) {
@@ -70,8 +74,14 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
     }
     const Indices *statics = solids_statics_in(space, mover, box, false);
     ARRAY_EACH(slot, statics) {
-        const Box *solid = &space->movers.items[*slot].box;
-        depth = maths_max(depth, -box_gap(box, side_opposite(side), solid));
+        const Mover *solid = &space->movers.items[*slot];
+        double gap = box_gap(box, side_opposite(side), &solid->box);
+        if (mover->is_round || solid->is_round) {
+            double normal[AXIS_COUNT];
+            Fit fit = fit_of(box, mover->is_round, &solid->box, solid->is_round);
+            gap = fit_depth(&fit, normal) > SLACK ? gap + fit_setback(&fit, side_axis(side)) : 0;
+        }
+        depth = maths_max(depth, -gap);
     }
     return depth;
 }
@@ -128,10 +138,37 @@ void solids_escape(Space *space, Mover *mover) {
     }
 }
 
-static void consider(Space *space, double distance, double gap, Contact contact) {
+static void consider(Space *space, double distance, Obstacle obstacle) {
     // Arriving flush is not yet a hit.
-    if (distance - gap > SLACK && !ARRAY_PUSH(&space->obstacles, (Obstacle){gap, contact})) {
+    if (distance - obstacle.gap > SLACK && !ARRAY_PUSH(&space->obstacles, obstacle)) {
         effort_no_memory(&space->effort);
+    }
+}
+
+Contact solids_contact(const Space *space, const Mover *mover, const Mover *solid) {
+    bool is_second = roster_meeting(&space->roster, mover->slot, solid->slot, 0) % 2;
+    const Mover *a = is_second ? solid : mover, *b = is_second ? mover : solid;
+    return (Contact){a->id, b->id, CONTACT_COLLIDE, 0};
+}
+
+static void consider_static(Space *space, const Mover *mover, Side side, double distance,
+                            const Mover *solid) {
+    double gap = box_gap(&mover->box, side, &solid->box);
+    Stop stop = STOP_SQUARE;
+    if (mover->is_round || solid->is_round) {
+        double normal[AXIS_COUNT];
+        Fit fit = fit_between(mover, solid);
+        double setback = fit_setback(&fit, side_axis(side));
+        gap += setback;
+        stop = setback > 0 ? STOP_CORNER : STOP_FACE;
+        // On a slant, an overlap that counts as none is longer along an axis.
+        if (setback > 0 && gap < 0 && fit_depth(&fit, normal) <= 2 * SLACK &&
+            normal[side_axis(side)] * side_sign(side) > 0) {
+            gap = 0;
+        }
+    }
+    if (gap >= -SLACK) {
+        consider(space, distance, (Obstacle){gap, solids_contact(space, mover, solid), stop});
     }
 }
 
@@ -140,24 +177,20 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     space->obstacles.count = 0;
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
         const Tiles *tiles = &space->grids.items[i];
-        consider(space, distance, tiles_gap(tiles, box, side, distance, &space->effort),
-                 (Contact){mover->id, tiles->id, CONTACT_TILES, side});
+        double gap = tiles_gap(tiles, box, side, distance, &space->effort);
+        consider(space, distance,
+                 (Obstacle){gap, {mover->id, tiles->id, CONTACT_TILES, side}, STOP_SQUARE});
     }
     Box path = *box;
     box_stretch(&path, side_axis(side), side_sign(side) * distance);
     const Indices *statics = solids_statics_in(space, mover, &path, false);
     ARRAY_EACH(slot, statics) {
-        const Mover *solid = &space->movers.items[*slot];
-        double gap = box_gap(box, side, &solid->box);
-        if (gap >= -SLACK) {
-            bool is_second = roster_meeting(&space->roster, mover->slot, *slot, 0) % 2;
-            const Mover *a = is_second ? solid : mover, *b = is_second ? mover : solid;
-            consider(space, distance, gap, (Contact){a->id, b->id, CONTACT_COLLIDE, 0});
-        }
+        consider_static(space, mover, side, distance, &space->movers.items[*slot]);
     }
     if (mover->body->collide_world_bounds) {
-        consider(space, distance, maths_max(box_room(box, side, &space->bounds), -SLACK),
-                 (Contact){mover->id, NOBODY, CONTACT_EDGE, side});
+        double gap = maths_max(box_room(box, side, &space->bounds), -SLACK);
+        consider(space, distance,
+                 (Obstacle){gap, {mover->id, NOBODY, CONTACT_EDGE, side}, STOP_SQUARE});
     }
 }
 
@@ -195,13 +228,35 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
     return true;
 }
 
-void solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
+void solids_run(Space *space, Mover *mover, int axis, double distance) {
+    if (solids_sweep(space, mover, axis, distance)) {
+        body_rebound(mover->body, &space->forces, side_toward(axis, distance));
+    }
+}
+
+// Of the obstacles at `gap`. A corner that is level with a face is no corner.
+static Stop stop_at(const Space *space, double gap) {
+    Stop stop = space->obstacles.count ? STOP_CORNER : STOP_SQUARE;
+    ARRAY_EACH(obstacle, &space->obstacles) {
+        if (obstacle->gap - gap < SLACK && obstacle->stop < stop) {
+            stop = obstacle->stop;
+        }
+    }
+    return stop;
+}
+
+Stop solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
     Mover ghost = *mover;
+    Stop latest = STOP_SQUARE;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (move[axis] != 0 && isfinite(move[axis])) {
             find_obstacles(space, &ghost, side_toward(axis, move[axis]), fabs(move[axis]));
-            move[axis] = copysign(maths_clamp(nearest_gap(space), 0, fabs(move[axis])), move[axis]);
+            double nearest = nearest_gap(space);
+            Stop stop = stop_at(space, nearest);
+            latest = stop > latest ? stop : latest;
+            move[axis] = copysign(maths_clamp(nearest, 0, fabs(move[axis])), move[axis]);
             mover_shift(&ghost, axis, move[axis]);
         }
     }
+    return latest;
 }

@@ -1,5 +1,7 @@
 #include "core/physics/space.h"
 
+#include "core/physics/barriers.h"
+#include "core/physics/corners.h"
 #include "core/physics/pairs.h"
 #include "core/physics/riders.h"
 #include "core/physics/rims.h"
@@ -13,6 +15,7 @@ void space_begin(Space *space) {
     ARRAY_EACH(rider, &space->riders) {
         rider->carried[AXIS_X] = rider->carried[AXIS_Y] = 0;
     }
+    barriers_gather(space);
 }
 
 static void move_among_solids(Space *space, Mover *mover) {
@@ -21,11 +24,15 @@ static void move_among_solids(Space *space, Mover *mover) {
     double move[AXIS_COUNT] = {body->velocity[AXIS_X] * dt, body->velocity[AXIS_Y] * dt};
     solids_escape(space, mover);
     mover->before = mover->box;
+    if (barriers_apply(space, mover)) {
+        barriers_stop(space, mover, move);
+    }
     rims_stop(space, mover, move);
+    if ((mover->is_round || space->has_static_circles) && corners_pass(space, mover, move)) {
+        rims_stop(space, mover, move);
+    }
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        if (solids_sweep(space, mover, axis, move[axis])) {
-            body_rebound(body, &space->forces, side_toward(axis, move[axis]));
-        }
+        solids_run(space, mover, axis, move[axis]);
     }
 }
 
@@ -50,7 +57,7 @@ static void find_clear(const Space *space, Mover *const *movers, size_t count, b
         box_stretch(&path, AXIS_X, body->velocity[AXIS_X] * space->forces.dt);
         box_stretch(&path, AXIS_Y, body->velocity[AXIS_Y] * space->forces.dt);
         paths[i] = path;
-        is_clear[i] = !solids_has_statics(space, movers[i]) &&
+        is_clear[i] = !solids_has_statics(space, movers[i]) && !barriers_apply(space, movers[i]) &&
                       (!body->collide_world_bounds || box_contains(&space->bounds, &path));
     }
     ARRAY_EACH(tiles, &space->grids) {
@@ -83,6 +90,21 @@ void space_move(Space *space, Mover *const *movers, size_t count) {
     }
 }
 
+Shift space_foresee(Space *space, const Mover *mover) {
+    Body body = *mover->body;
+    Mover ghost = *mover;
+    ghost.body = &body;
+    ghost.moved[AXIS_X] = ghost.moved[AXIS_Y] = 0;
+    if (mover->is_present && !mover->is_static) {
+        uint32_t contacts = space->contacts.now.count;
+        int64_t pairs = space->effort.pairs;
+        space_move(space, (Mover *[]){&ghost}, 1);
+        space->contacts.now.count = contacts;
+        space->effort.pairs = pairs;
+    }
+    return (Shift){{ghost.moved[AXIS_X], ghost.moved[AXIS_Y]}};
+}
+
 bool space_finish(Space *space, const Contact *before, size_t before_count) {
     uint32_t team = 0;
     riders_carry(space);
@@ -108,4 +130,8 @@ void space_free(Space *space) {
     ARRAY_FREE(&space->near_statics);
     ARRAY_FREE(&space->near_rivals);
     ARRAY_FREE(&space->obstacles);
+    ARRAY_FREE(&space->drifts);
+    broad_free(&space->barrier_paths);
+    ARRAY_FREE(&space->near_barriers);
+    ARRAY_FREE(&space->barriers);
 }

@@ -30,11 +30,17 @@ typedef struct Mover {
     bool is_present; // Enabled, and with a finite box.
 } Mover;
 
+typedef struct Shift {
+    double by[AXIS_COUNT];
+} Shift;
+
 // A body that goes wherever another does, besides its own move. Both have slots.
 typedef struct Rider {
     uint32_t slot, carrier;
     uint32_t above; // The carrier's place among the riders, which is before this one's; or NO_SLOT.
     double carried[AXIS_COUNT]; // So far in this tick.
+    Shift
+        foreseen; // What its carriers' own moves will come to. Known only where there are barriers.
 } Rider;
 
 // Zero is empty.
@@ -46,13 +52,16 @@ typedef struct Space {
     Roster roster;
     uint32_t collider_teams; // The roster's first teams collide; the rest are tested for overlap.
     ARRAY(Mover) movers;     // One for each of the roster's slots.
-    ARRAY(Rider) riders;
+    ARRAY(Rider) riders;     // In order of their slots.
+    ARRAY(Shift) drifts;     // By slot, how far tweens have moved each in this tick; or empty.
     Effort effort;
 
     Contacts contacts;
-    Broad statics, rivals;
-    Indices near_statics, near_rivals;
+    Broad statics, rivals, barrier_paths;
+    Indices near_statics, near_rivals, near_barriers;
+    ARRAY(struct Course) barriers; // One for each entry of `barrier_paths`.
     ARRAY(struct Obstacle) obstacles;
+    bool has_static_circles; // Among `statics`.
 } Space;
 
 void space_begin(Space *space);
@@ -65,6 +74,15 @@ bool space_finish(Space *space, const Contact *before, size_t before_count);
 void space_free(Space *space);
 
 // For the other files of this folder.
+
+// How far space_move will take it, if no barrier is in the way.
+Shift space_foresee(Space *space, const Mover *mover);
+
+// Whether it is in any pair of colliders.
+static inline bool space_collides(const Space *space, const Mover *mover) {
+    return mover->slot != NO_SLOT &&
+           roster_first_team(&space->roster, mover->slot) < space->collider_teams;
+}
 
 static inline void mover_shift(Mover *mover, int axis, double distance) {
     box_shift(&mover->box, axis, distance);

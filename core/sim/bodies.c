@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/physics/fetch.h"
 #include "core/physics/space.h"
+#include "core/sim/bodies_drift.h"
 #include "core/sim/bodies_place.h"
 #include "core/sim/directory.h"
 
@@ -14,6 +15,7 @@ typedef struct Physics {
     Space space;
     ARRAY(TileSource) sources;
     Handles found;
+    Drift drift;
     // What the space's roster was made for.
     const Scene *scene;
     uint64_t revision;
@@ -24,6 +26,7 @@ void physics_destroy(Physics *physics) {
         space_free(&physics->space);
         ARRAY_FREE(&physics->sources);
         ARRAY_FREE(&physics->found);
+        drift_free(&physics->drift);
         mem_free(physics);
     }
 }
@@ -131,13 +134,17 @@ static bool gather_tiles(World *world, Scene *scene) {
     return true;
 }
 
-static bool prepare(World *world, Scene *scene, Error *err) {
+bool bodies_begin(World *world, Scene *scene, Error *err) {
+    if (!scene->bodies.count) {
+        return true;
+    }
     if (!world->physics) {
         world->physics = MEM_NEW(Physics);
     }
-    if (!world->physics) {
-        return error_no_memory(err);
-    }
+    return (world->physics && drift_begin(&world->physics->drift, scene)) || error_no_memory(err);
+}
+
+static bool prepare(World *world, Scene *scene, Error *err) {
     Space *space = &world->physics->space;
     const PhysicsSpec *spec = &scene->spec->physics;
     Rect bounds = spec->bounds;
@@ -145,7 +152,8 @@ static bool prepare(World *world, Scene *scene, Error *err) {
     space->forces = (Forces){1 / world->document->tick_rate, {spec->gravity.x, spec->gravity.y}};
     space->bounds =
         (Box){{bounds.x, bounds.y}, {bounds.x + bounds.width, bounds.y + bounds.height}};
-    return refresh_roster(world, scene) && gather_tiles(world, scene);
+    return refresh_roster(world, scene) && gather_tiles(world, scene) &&
+           (drift_measure(&world->physics->drift, scene, space) || error_no_memory(err));
 }
 
 // Its move is all that has happened to its object since the last tick.

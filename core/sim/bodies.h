@@ -25,6 +25,8 @@ static inline BodyState *self_body(Self self) {
 
 // Once an object with a body has its values.
 void body_created(Self self);
+// Before step 1 of a tick: notes where the bodies are.
+bool bodies_begin(World *world, Scene *scene, Error *err);
 // Step 3 of a tick, which raises the events of contact. No object of the scene is dead.
 bool bodies_step(World *world, Scene *scene, Error *err);
 // Outlines bodies and solid tiles.

@@ -16,7 +16,7 @@
 // Steps 1 to 4.
 static bool move_scene(World *world, Scene *scene, Error *err) {
     scene->clock++;
-    if (!binds_step(world, scene, err)) {
+    if (!bodies_begin(world, scene, err) || !binds_step(world, scene, err)) {
         return false;
     }
     controllers_steer(world, scene);

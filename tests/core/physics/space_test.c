@@ -67,18 +67,41 @@ static bool is_deep_in(const Box *box, const Box *solid) {
     return is_deep;
 }
 
-static bool is_free(const Level *level, const Box *box) {
+static bool is_in_world(const Level *level, const Box *box) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (box_room(box, side, &level->space.bounds) < -TOLERANCE) {
             return false;
         }
     }
+    return true;
+}
+
+static bool is_free(const Level *level, const Box *box) {
     for (int i = 0; i < level->solid_count; i++) {
         if (is_deep_in(box, &level->solids[i])) {
             return false;
         }
     }
-    return true;
+    return is_in_world(level, box);
+}
+
+// Against static bodies, and only those, a circle counts by its rim.
+static bool is_free_by_shape(const Level *level, const Mover *mover) {
+    if (!mover->is_round) {
+        return is_free(level, &mover->box);
+    }
+    double radius = box_radius(&mover->box);
+    double x = box_centre(&mover->box, AXIS_X), y = box_centre(&mover->box, AXIS_Y);
+    int first_static = level->solid_count - STATICS;
+    for (int i = 0; i < level->solid_count; i++) {
+        const Box *solid = &level->solids[i];
+        double distance = hypot(x - maths_clamp(x, solid->min[AXIS_X], solid->max[AXIS_X]),
+                                y - maths_clamp(y, solid->min[AXIS_Y], solid->max[AXIS_Y]));
+        if (i < first_static ? is_deep_in(&mover->box, solid) : distance < radius - TOLERANCE) {
+            return false;
+        }
+    }
+    return is_in_world(level, &mover->box);
 }
 
 // Half of them lie on whole multiples of 4, where edges meet exactly.
@@ -227,7 +250,7 @@ Test(space, bodies_that_push_and_carry_each_other_never_end_inside_a_solid) {
             cr_assert(space_finish(&level.space, NULL, 0));
             contacts += level.space.contacts.now.count - with_solids;
             for (int i = STATICS; i < BODIES; i++) {
-                cr_assert(is_free(&level, &level.space.movers.items[i].box),
+                cr_assert(is_free_by_shape(&level, &level.space.movers.items[i]),
                           "seed %d, tick %d, body %d", (int)seed, tick, i);
             }
         }

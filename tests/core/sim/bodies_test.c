@@ -228,6 +228,38 @@ Test(bodies, two_that_collide_give_way_by_how_firm_they_are) {
     }
 }
 
+Test(bodies, of_two_that_are_not_pushable_one_at_rest_stays_and_one_that_catches_up_follows) {
+    for (int radius = 0; radius <= 5; radius += 5) {
+        char text[900];
+        (void)snprintf(
+            text, sizeof text,
+            "{'physics': {'colliders': [['ram', 'post'], ['leader', 'chaser']]}, 'prefabs': "
+            "{'firm': "
+            "{'type': 'rectangle', 'width': 10, 'height': 10, 'body': {'pushable': false, "
+            "'radius': %d}}},"
+            " 'objects': [{'id': 'ram', 'prefab': 'firm', 'body': {'accelerationX': 7200}},"
+            "{'id': 'post', 'prefab': 'firm', 'x': 31},"
+            "{'id': 'chaser', 'prefab': 'firm', 'body': {'velocityY': 240}},"
+            "{'id': 'leader', 'prefab': 'firm', 'y': 11, 'body': {'velocityY': 60}}]}",
+            radius);
+        World *world = world_of(text);
+        EXPECT_AT(world, 60, "post.x", "31", "ram.x", "21", "post.body.blocked.left", "true",
+                  "leader.y", "72", "chaser.y", "62", "chaser.body.velocityY", "60");
+        world_destroy(world);
+    }
+}
+
+Test(bodies, one_that_is_not_pushable_rests_on_a_crate_that_has_nowhere_to_go) {
+    World *world =
+        world_of(WITH_BOXES("'height': 100, 'physics': {'gravity': {'y': 600}, 'colliders': [['a', "
+                            "'crate']]}, 'objects': ["
+                            "{'id': 'a', 'prefab': 'box', 'x': 50, 'body': {'pushable': false}},"
+                            "{'id': 'crate', 'prefab': 'box', 'x': 50, 'y': 95, 'body': "
+                            "{'collideWorldBounds': true}}]"));
+    EXPECT_AT(world, 90, "a.y", "85", "crate.y", "95", "a.body.velocityY", "0");
+    world_destroy(world);
+}
+
 Test(bodies, a_fast_circle_does_not_pass_through_a_static_one_but_misses_its_corner) {
     World *world = world_of(WITH_BOXES(
         "'physics': {'colliders': [[['shot', 'graze'], 'peg']]}, 'objects': [ {'id': 'peg', "
@@ -355,6 +387,7 @@ Test(bodies, a_long_tick_stops_when_it_is_cancelled) {
     Error err = {0};
     halt_cancel(&halt);
     world->halt = &halt;
+    cr_assert(bodies_begin(world, world_scene(world), &err));
     cr_expect_not(bodies_step(world, world_scene(world), &err));
     cr_expect_eq(err.code, ERROR_CANCELLED);
     world_destroy(world);

@@ -1,0 +1,22 @@
+// Along which line two bodies that overlap are parted.
+#pragma once
+
+#include "core/physics/fit.h"
+#include "core/physics/space.h"
+
+// A body whose move is cut short for separation to finish is left this far inside the other.
+#define TOUCH_DEPTH (4 * SLACK)
+
+typedef struct Meeting {
+    double normal[AXIS_COUNT]; // From the first body to the second.
+    double depth;              // Along `normal`. They overlap only if it is more than SLACK.
+    bool is_on_rim;            // Otherwise `normal` lies along an axis.
+} Meeting;
+
+Meeting meeting_of(const Mover *a, const Mover *b);
+// A circle counts by its rim.
+bool shapes_overlap(const Mover *a, const Mover *b);
+
+static inline Fit fit_between(const Mover *a, const Mover *b) {
+    return fit_of(&a->box, a->is_round, &b->box, b->is_round);
+}
