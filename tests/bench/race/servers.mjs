@@ -98,7 +98,7 @@ class Server {
 }
 
 /** A fresh copy of ./peers/NAME under the temp folder, with its packages. */
-function install(name) {
+export function install(name) {
   const source = fileURLToPath(new URL(`./peers/${name}`, import.meta.url));
   const version = createHash('sha256').update(fs.readFileSync(path.join(source, 'package.json'))).digest('hex').slice(0, 12);
   const cache = path.join(tmpdir(), `flipbook-race-${userInfo().uid}`), folder = path.join(cache, `${name}-${version}`);
