@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-_Static_assert(offsetof(Look, slabs) == offsetof(Look, nearest) + sizeof(uint16_t) &&
+_Static_assert(offsetof(Look, slabs) == offsetof(Look, finish) + sizeof(uint8_t) &&
                    offsetof(Look, key) == 144,
                "the hashed part of a look has no padding");
 
@@ -37,9 +37,13 @@ static bool is_solid(DrawList *list, const Look *look) {
             (look->kind == LOOK_UPRIGHT && look->image && has_opaque_source(list, look)));
 }
 
+uint64_t look_hash(const Look *look) {
+    return hash_bytes(look,
+                      look->kind == LOOK_TURNED ? offsetof(Look, key) : offsetof(Look, slabs));
+}
+
 bool commands_add_look(DrawList *list, Look *look, IntRect box) {
-    look->key =
-        hash_bytes(look, look->kind == LOOK_TURNED ? offsetof(Look, key) : offsetof(Look, slabs));
+    look->key = look_hash(look);
     uint32_t *recent = &list->recent_looks[recent_slot(look->key)];
     bool is_new = *recent >= list->looks.count || list->looks.items[*recent].key != look->key;
     if (is_new) {

@@ -25,6 +25,12 @@ typedef enum LookKind {
     LOOK_GROUP,   // Its members, laid on one another first.
 } LookKind;
 
+enum {
+    // A bit for each edge that is smoothed: the low and high of the first slab, then the second's.
+    FINISH_SMOOTH = 15,
+    FINISH_AVERAGED = 16, // Each pixel averages the texels under it.
+};
+
 // Holds column x of the canvas's row y if floor(low + slope y) <= x < floor(high + slope y).
 typedef struct Slab {
     double low, high, slope;
@@ -45,7 +51,8 @@ typedef struct Look {
     int period_x, period_y; // If not 0, texels repeat at this distance, with clear ones between.
     Pixel tint;             // Multiplies the texels, or is the colour.
     uint8_t kind, blend;    // LookKind and Blend.
-    uint16_t nearest;       // A bool, widened so that the key hashes no padding.
+    bool nearest;
+    uint8_t finish; // Of a turned look.
     Slab slabs[2];
 
     uint64_t key; // A hash of all the above. What follows does not tell looks apart.
@@ -81,6 +88,23 @@ typedef struct Precedent {
     Command command;
 } Precedent;
 
+// Whether a frame's outermost texels are clear.
+typedef struct Rim {
+    uint64_t key; // Of the image and the frame.
+    bool is_clear;
+} Rim;
+
+typedef struct Extent {
+    float from, to;
+} Extent;
+
+// A line on which turned looks have edges.
+typedef struct Seam {
+    uint64_t line;        // A hash of where it lies, or 0 in a free slot.
+    double column, slope; // As the first of those looks has it.
+    Extent sides[2];      // How far along it they reach, on its right and on its left.
+} Seam;
+
 enum { RECENT_BITS = 9 };
 
 struct DrawList {
@@ -94,10 +118,14 @@ struct DrawList {
     ARRAY(Command) members; // Of groups, where each group was first put.
     ARRAY(Strip) strips;
     ARRAY(Command) binned; // The same again, strip after strip.
+    uint32_t smooth_count; // At least the commands that have FINISH_SMOOTH.
+    ARRAY(Seam) seams;     // A hash table.
     ARRAY(Precedent) precedents;
-    // Both are by recent_slot.
+    // All of these are by recent_slot.
     uint32_t recent_looks[1 << RECENT_BITS];      // Indices, perhaps stale.
     uint16_t recent_precedents[1 << RECENT_BITS]; // Indices plus 1, or 0.
+    uint32_t recent_levels[1 << RECENT_BITS];     // Indices into `kept`, perhaps stale.
+    Rim recent_rims[1 << RECENT_BITS];
     int64_t scan_budget; // Texels that may still be read to learn that a look is solid.
 
     ARRAY(Generated) generated;
@@ -141,6 +169,7 @@ IntRect group_box(const DrawList *list, const Look *group);
 
 // The rest is for core/draw.
 
+uint64_t look_hash(const Look *look); // What its `key` is to be.
 // Keys `look`, and puts it at `box`. Returns whether it is new.
 bool commands_add_look(DrawList *list, Look *look, IntRect box);
 
@@ -148,6 +177,8 @@ static inline size_t recent_slot(uint64_t hint) {
     return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);
 }
 
+// Makes the edges at which turned looks meet sharp. False when memory runs out.
+bool seams_close(DrawList *list);
 // Sorts the commands into strips. False when memory runs out.
 bool commands_bin(DrawList *list);
 

@@ -27,6 +27,7 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->edges);
     ARRAY_FREE(&list->members);
     ARRAY_FREE(&list->precedents);
+    ARRAY_FREE(&list->seams);
     ARRAY_FREE(&list->strips);
     ARRAY_FREE(&list->binned);
     ARRAY_FREE(&list->generated);
@@ -44,6 +45,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->failed = false;
     list->commands.count = 0;
     list->looks.count = 0;
+    list->smooth_count = 0;
     list->edges.count = 0;
     list->members.count = 0;
     list->precedents.count = 0;
@@ -55,7 +57,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
 }
 
 bool draw_list_end(DrawList *list, Error *err) {
-    list->failed = list->failed || !commands_bin(list);
+    list->failed = list->failed || !seams_close(list) || !commands_bin(list);
     return !list->failed || error_no_memory(err);
 }
 

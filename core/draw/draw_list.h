@@ -19,7 +19,10 @@ typedef struct Paint {
     Color tint;       // Multiplies, alpha too.
     double alpha;     // Multiplies as well; clamped to 0..1.
     Blend blend;
-    bool nearest; // Else bilinear.
+    bool nearest; // Else bilinear, and filtered below half its size.
+    // Its opaque part fits into others', as a diamond or a hexagon does. Smoothing its box, or
+    // filtering it for a coarse layout, would open seams there.
+    bool interlocks;
 } Paint;
 
 // A source rectangle is transposed first, then flipped. A frame that is stored a quarter turn
@@ -29,7 +32,8 @@ enum { ORIENT_FLIP_X = 1, ORIENT_FLIP_Y = 2, ORIENT_TRANSPOSE = 4 };
 typedef uint32_t GeneratedId; // From draw_list_generate; 0 is none.
 
 // Texels stretched over a box. It covers the pixels whose centres it contains, so boxes that share
-// an edge and a transform leave no seam. Sampling never reads outside `source`.
+// an edge leave no seam. When it is turned and not `nearest`, the edges that it shares with no
+// other are smoothed. Sampling never reads outside `source`.
 typedef struct Patch {
     const Image *image;    // Borrowed: it outlives the list, or is given to draw_list_keep.
     GeneratedId generated; // In place of `image`.

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/draw/mipmap.h"
 
 Image *image_create(int width, int height) {
     Image *image = MEM_NEW(Image);
@@ -31,6 +32,19 @@ int image_opaque_rows(const Image *image, IntRect rect) {
         }
     }
     return rect.height;
+}
+
+bool image_has_clear_rim(const Image *image, IntRect rect) {
+    for (int y = 0; y < rect.height; y++) {
+        const Pixel *row = image->pixels + (size_t)(rect.y + y) * image->width + rect.x;
+        bool is_whole = y == 0 || y == rect.height - 1 || rect.width == 1;
+        for (int x = 0; x < rect.width; x += is_whole ? 1 : rect.width - 1) {
+            if (row[x] != COLOR_CLEAR) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 // False unless they are few, and the other pixels are clear.
@@ -67,6 +81,7 @@ Image *image_retain(Image *image) {
 
 void image_release(Image *image) {
     if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
+        mipmap_destroy(image->mipmap);
         mem_free(image->flat_colors);
         mem_free(image->pixels);
         mem_free(image);

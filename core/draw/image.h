@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+typedef struct Mipmap Mipmap;
+
 typedef struct Image {
     atomic_uint references;
     int width, height;
@@ -13,6 +15,7 @@ typedef struct Image {
     uint64_t key;  // A hash of the size and pixels.
     bool opaque;
     ColorSet *flat_colors; // Its opaque colours, if they are few and all else is clear; or NULL.
+    Mipmap *mipmap;        // Belongs to mipmap.c, which changes it even in a sealed image.
 } Image;
 
 // Returns one reference to a clear image, or NULL when memory runs out.
@@ -25,3 +28,5 @@ void image_release(Image *image); // Accepts NULL.
 // Reads the pixels of `rect`, which lies inside the image, up to the first row that is not opaque.
 // Returns how many rows came before it.
 int image_opaque_rows(const Image *image, IntRect rect);
+// Whether the outermost pixels of `rect` are all clear.
+bool image_has_clear_rim(const Image *image, IntRect rect);

@@ -1,6 +1,10 @@
 // Makes looks of patches and patterns.
 #include "core/draw/commands.h"
 
+#include "core/base/hash.h"
+#include "core/draw/footprint.h"
+#include "core/draw/mipmap.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -61,9 +65,13 @@ static bool hits_texel_centres(const Run *run) {
 // What is asked for, but for where it goes.
 typedef struct Request {
     const Paint *paint;
-    const Patch *patch;
+    const Image *image; // The patch's, or a level of it.
+    GeneratedId generated;
+    IntRect source;
     uint64_t content;
     Pixel tint;
+    bool nearest;
+    uint8_t finish;
 } Request;
 
 // `u` and `v` lie along the texture's own x and y.
@@ -71,7 +79,7 @@ static Look start_look(const Request *request, LookKind kind, IntRect box, int p
                        int period_v) {
     return (Look){
         .content = request->content,
-        .source = request->patch->source,
+        .source = request->source,
         .width = box.width,
         .height = box.height,
         .period_x = period_u,
@@ -79,9 +87,10 @@ static Look start_look(const Request *request, LookKind kind, IntRect box, int p
         .tint = request->tint,
         .kind = (uint8_t)kind,
         .blend = (uint8_t)request->paint->blend,
-        .nearest = request->paint->nearest,
-        .image = request->patch->image,
-        .generated = request->patch->generated,
+        .nearest = request->nearest,
+        .finish = request->finish,
+        .image = request->image,
+        .generated = request->generated,
     };
 }
 
@@ -93,7 +102,7 @@ static void add_upright(DrawList *list, const Request *request, const Affine *m,
         !place_run(&down, m->b + m->d, m->f, list->layout.canvas.height, &y)) {
         return;
     }
-    bool nearest = request->paint->nearest || (hits_texel_centres(&x) && hits_texel_centres(&y));
+    bool nearest = request->nearest || (hits_texel_centres(&x) && hits_texel_centres(&y));
     if (nearest) {
         x.start -= TIE_BREAK * x.step;
         y.start -= TIE_BREAK * y.step;
@@ -121,11 +130,12 @@ static bool find_slab(const Lay *lay, double per_x, double per_y, double base, S
 // `m` is from the space of `u` and `v`, which lie along the texture's x and y, to the canvas.
 static void add_turned(DrawList *list, const Request *request, Affine m, Lay u, Lay v) {
     Rect bounds = affine_bounds(&m, (Rect){u.from, v.from, u.to - u.from, v.to - v.from});
-    Point high = {bounds.x + bounds.width, bounds.y + bounds.height};
+    double fringe = request->finish & FINISH_SMOOTH ? 0.5 : 0;
+    Point low = {bounds.x - fringe, bounds.y - fringe};
+    Point high = {bounds.x + bounds.width + fringe, bounds.y + bounds.height + fringe};
     IntRect box;
     Affine back;
-    if (!canvas_enclose(&list->layout, (Point){bounds.x, bounds.y}, high, &box) ||
-        !affine_invert(&m, &back)) {
+    if (!canvas_enclose(&list->layout, low, high, &box) || !affine_invert(&m, &back)) {
         return;
     }
     Look look = start_look(request, LOOK_TURNED, box, u.period, v.period);
@@ -139,14 +149,98 @@ static void add_turned(DrawList *list, const Request *request, Affine m, Lay u, 
     Affine density = {.a = u.texels / u.length, .d = v.texels / v.length};
     look.to_texel = affine_multiply(&density, &back);
     if (affine_is_finite(&look.to_texel)) {
+        list->smooth_count += (look.finish & FINISH_SMOOTH) != 0;
         commands_add_look(list, &look, box);
     }
 }
 
-// `across` and `down` lie along the x and y of the paint's own space.
-static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, Lay across,
-                        Lay down) {
-    Request request = {paint, patch, .tint = paint_color(paint, COLOR_WHITE)};
+static bool is_upright(const Affine *m) {
+    return (m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0);
+}
+
+// The squares of how many texels a pixel is long, along `u` and along `v`.
+static Point squared_steps(const Affine *m, const Lay *u, const Lay *v) {
+    double area = m->a * m->d - m->b * m->c;
+    double per_u = u->texels / (u->length * area), per_v = v->texels / (v->length * area);
+    return (Point){per_u * per_u * (m->c * m->c + m->d * m->d),
+                   per_v * per_v * (m->a * m->a + m->b * m->b)};
+}
+
+static bool is_on_canvas(const DrawList *list, const Affine *m, const Lay *u, const Lay *v) {
+    Rect bounds = affine_bounds(m, (Rect){u->from, v->from, u->to - u->from, v->to - v->from});
+    IntRect box;
+    return canvas_enclose(&list->layout, (Point){bounds.x - 1, bounds.y - 1},
+                          (Point){bounds.x + bounds.width + 1, bounds.y + bounds.height + 1}, &box);
+}
+
+// Changes `lay` to that of the level which it returns.
+static Reduction reduce_lay(Lay *lay, int count, double step, bool is_aligned) {
+    Reduction reduction = reduction_for(count, lay->period, step, is_aligned);
+    lay->texels = copysign(reduction.size, lay->texels);
+    lay->zero -= reduction_lead(reduction) * lay->length / lay->texels;
+    lay->period = lay->period ? reduction.size : 0;
+    return reduction;
+}
+
+// The list holds the level. NULL when memory runs out.
+static const Image *find_level(DrawList *list, const Image *image, const LevelDesc *desc) {
+    uint64_t key = mipmap_key(image, desc);
+    uint32_t *recent = &list->recent_levels[recent_slot(key)];
+    if (*recent < list->kept.count && list->kept.items[*recent]->key == key) {
+        return list->kept.items[*recent];
+    }
+    *recent = list->kept.count;
+    Image *level = mipmap_level(image, desc);
+    if (!level || !ARRAY_PUSH(&list->kept, level)) {
+        image_release(level);
+        list->failed = true;
+        return NULL;
+    }
+    return level;
+}
+
+// Puts a level of the request's image in its place. False if there is nothing to draw.
+static bool use_level(DrawList *list, Request *request, const Affine *m, Point step, Lay *u,
+                      Lay *v) {
+    if (!is_on_canvas(list, m, u, v)) {
+        return false;
+    }
+    Point zero = affine_apply(m, (Point){u->zero, v->zero});
+    zero = (Point){canvas_snap(zero.x), canvas_snap(zero.y)};
+    bool is_aligned = is_upright(m) && zero.x == floor(zero.x) && zero.y == floor(zero.y);
+    IntRect source = request->source;
+    LevelDesc desc = {source.x, source.y, reduce_lay(u, source.width, step.x, is_aligned),
+                      reduce_lay(v, source.height, step.y, is_aligned)};
+    const Image *level = find_level(list, request->image, &desc);
+    if (level) {
+        request->image = level;
+        request->source = (IntRect){0, 0, level->width, level->height};
+        request->content = level->key;
+    }
+    return level;
+}
+
+// Art that fades out within its frame has no edge to smooth.
+static bool has_clear_rim(DrawList *list, const Request *request, const Lay *u) {
+    if (!request->image || u->period) {
+        return false;
+    }
+    uint64_t key = hash_mix(request->content, hash_bytes(&request->source, sizeof(IntRect)));
+    Rim *rim = &list->recent_rims[recent_slot(key)];
+    if (rim->key != key) {
+        *rim = (Rim){key, image_has_clear_rim(request->image, request->source)};
+    }
+    return rim->is_clear;
+}
+
+// `u` and `v` lie along the x and y of the paint's own space.
+static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, Lay u, Lay v) {
+    Request request = {paint,
+                       patch->image,
+                       patch->generated,
+                       patch->source,
+                       .tint = paint_color(paint, COLOR_WHITE),
+                       .nearest = paint->nearest};
     if (!request.tint || list->failed || int_rect_is_empty(patch->source)) {
         return;
     }
@@ -154,15 +248,35 @@ static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, 
     request.content =
         patch->image ? patch->image->key : list->generated.items[patch->generated - 1].key;
     Affine m = affine_multiply(&list->layout.to_canvas, &paint->transform);
-    bool transposed = patch->orient & ORIENT_TRANSPOSE;
-    if (m.b == 0 && m.c == 0) {
-        add_upright(list, &request, &m, across, down, transposed);
-    } else if (m.a == 0 && m.d == 0) {
-        add_upright(list, &request, &m, down, across, !transposed);
-    } else if (transposed) {
-        add_turned(list, &request, (Affine){m.c, m.d, m.a, m.b, m.e, m.f}, down, across);
+    if (patch->orient & ORIENT_TRANSPOSE) { // From here on, they lie along the texture's.
+        Lay across = u;
+        u = v;
+        v = across;
+        m = (Affine){m.c, m.d, m.a, m.b, m.e, m.f};
+    }
+    Point squares = squared_steps(&m, &u, &v);
+    double longest = maths_max(squares.x, squares.y);
+    if (list->layout.is_coarse && longest > 1) {
+        request.nearest = paint->interlocks;
+    }
+    if (!request.nearest && longest > 4 && step_needs_filter(sqrt(longest))) {
+        if (patch->generated) {
+            request.finish = FINISH_AVERAGED;
+        } else if (!use_level(list, &request, &m, (Point){sqrt(squares.x), sqrt(squares.y)}, &u,
+                              &v)) {
+            return;
+        }
+    }
+    if (!is_upright(&m) && !request.nearest && !paint->interlocks &&
+        !has_clear_rim(list, &request, &u)) {
+        request.finish |= FINISH_SMOOTH;
+    }
+    if (request.finish || !is_upright(&m)) {
+        add_turned(list, &request, m, u, v);
+    } else if (m.b == 0 && m.c == 0) {
+        add_upright(list, &request, &m, u, v, false);
     } else {
-        add_turned(list, &request, m, across, down);
+        add_upright(list, &request, &m, v, u, true);
     }
 }
 
@@ -197,7 +311,8 @@ static bool is_like(const Precedent *known, const Paint *paint, const Patch *pat
            b->orient == patch->orient && b->box.width == patch->box.width &&
            b->box.height == patch->box.height && a->transform.a == paint->transform.a &&
            a->transform.d == paint->transform.d && a->tint == paint->tint &&
-           a->alpha == paint->alpha && a->blend == paint->blend && a->nearest == paint->nearest;
+           a->alpha == paint->alpha && a->blend == paint->blend && a->nearest == paint->nearest &&
+           a->interlocks == paint->interlocks;
 }
 
 // Repeats the precedent's command, if `corners` are whole pixels away from its own.
@@ -233,7 +348,8 @@ void draw_patch(DrawList *list, const Paint *paint, const Patch *patch) {
     }
     uint32_t count = list->commands.count;
     add_texture(list, paint, patch, lay_across(patch), lay_down(patch));
-    if (!is_straight || list->commands.count == count ||
+    if (!is_straight || list->failed || list->commands.count == count ||
+        list->looks.items[list->commands.items[count].look].kind != LOOK_UPRIGHT ||
         !box_is_small(list->commands.items[count].box)) {
         return;
     }

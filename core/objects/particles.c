@@ -232,8 +232,7 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
         Paint own = *paint;
         own.transform = affine_multiply(&paint->transform, &place);
         if (own.nearest) {
-            own.transform.e = floor(own.transform.e + 0.5);
-            own.transform.f = floor(own.transform.f + 0.5);
+            snap_to_grain(&own.transform, draw_list_layout(canvas->list)->grain);
         }
         own.alpha *= maths_clamp(trait_at(&recipe, TRAIT_ALPHA, seed, progress), 0, 1);
         own.tint =

@@ -90,7 +90,10 @@ static int64_t guess_cost_ns(const Look *look, IntRect part) {
                                            [LOOK_TURNED] = 16,
                                            [LOOK_OUTLINE] = 64,
                                            [LOOK_GROUP] = 24};
-    enum { COMMAND_NS = 20, EDGE_NS = 10 };
+    enum { COMMAND_NS = 20, EDGE_NS = 10, AVERAGED_NS = 60 };
+    if (look->finish & FINISH_AVERAGED) {
+        return COMMAND_NS + (int64_t)AVERAGED_NS * part.width * part.height;
+    }
     int speed = look->kind == LOOK_TURNED && look->period_x ? 3 : PIXELS_PER_16_NS[look->kind];
     return COMMAND_NS + (int64_t)look->edge_count * EDGE_NS + 16 * part.width * part.height / speed;
 }

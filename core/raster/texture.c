@@ -28,6 +28,13 @@ static void reach(const Look *look, Axis axis, IntRect part, int *first, int *co
     int least = axis.count - 1, most = 0;
     for (int corner = 0; corner < 4; corner++) {
         int x = part.x + corner % 2 * (part.width - 1), y = part.y + corner / 2 * (part.height - 1);
+        if (look->finish & FINISH_AVERAGED) {
+            double at = maths_clamp(axis_at(&axis, x, y), 0, axis.count),
+                   half = axis_box(&axis) / 2;
+            least = maths_min_int(least, (int)maths_clamp(at - half, 0, axis.count - 1));
+            most = maths_max_int(most, (int)maths_clamp(at + half, 0, axis.count - 1));
+            continue;
+        }
         int texel = axis.nearest && look->kind == LOOK_TURNED
                         ? gradient_clamped(&axis.gradient, x, y)
                         : axis_tap(&axis, x, y).first;

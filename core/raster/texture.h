@@ -34,6 +34,16 @@ typedef struct Axis {
 Axis axis_u(const Look *look);
 Axis axis_v(const Look *look);
 
+// Where a pixel of the look's box samples, in texels.
+static inline double axis_at(const Axis *axis, int x, int y) {
+    return axis->per_x * x + axis->per_y * y + axis->base;
+}
+
+// shrunk.c, for looks with FINISH_AVERAGED.
+double axis_box(const Axis *axis); // How many texels a pixel averages.
+// Replaces each Place by its sample.
+void sample_shrunk(Painter *painter, const Look *look, IntRect box, uint32_t *items, int count);
+
 // The two texels along an axis that a sample mixes. -1 is a clear one.
 typedef struct Tap {
     int first, second;
@@ -47,7 +57,7 @@ static inline Tap axis_tap(const Axis *axis, int x, int y) {
         int fine = gradient_clamped(&axis->gradient, x, y), weight = fine & (WEIGHT_ONE - 1);
         return (Tap){fine >> WEIGHT_BITS, (fine >> WEIGHT_BITS) + (weight != 0), weight};
     }
-    double at = axis->per_x * x + axis->per_y * y + axis->base;
+    double at = axis_at(axis, x, y);
     if (!axis->period) {
         int texel = (int)maths_clamp(at, 0, axis->count - 1);
         return (Tap){texel, texel, 0};

@@ -3,6 +3,7 @@
 #include "core/raster/texture.h"
 
 #include <math.h>
+#include <string.h>
 
 // Every slab of an upright look: its box alone bounds it.
 static const Slab UNBOUNDED[2] = {{-INFINITY, INFINITY, 0}, {-INFINITY, INFINITY, 0}};
@@ -74,30 +75,80 @@ static void sample_patch(const Painter *painter, const Look *look, IntRect box, 
     (look->nearest ? turn->nearest : turn->bilinear)(items, count, &sampler);
 }
 
+// Replaces each Place by its sample.
 static void sample(Painter *painter, const Look *look, IntRect box, uint32_t *items, int count) {
-    for (int i = 0; i < BLOCK; i++) {
-        items[count + i] = items[0];
-    }
-    if (look->period_x) {
+    if (look->finish & FINISH_AVERAGED) {
+        sample_shrunk(painter, look, box, items, count);
+    } else if (look->period_x) {
         for (int i = 0; i < count; i += BATCH) {
-            sample_pattern(painter, look, box, items + i, count - i < BATCH ? count - i : BATCH);
+            sample_pattern(painter, look, box, items + i, maths_min_int(count - i, BATCH));
         }
     } else {
         sample_patch(painter, look, box, items, count);
     }
-    painter_tint(painter, look, items, count);
+}
+
+// Moves the edge at `*column` + `slope` y out by half a pixel, and returns how far inside that the
+// pixels of a box at `corner` are. `side` is 1 if the inside is to the right, and else -1.
+static Gradient widen_edge(double *column, double slope, double side, Point corner) {
+    double pixel = side * sqrt(1 + slope * slope), unit = WEIGHT_ONE / pixel;
+    *column -= pixel / 2;
+    double base = (corner.x + 1 - *column - slope * corner.y) * unit + 0.5;
+    return (Gradient){(float)unit, (float)(-slope * unit), (float)maths_clamp(base, -1e30, 1e30),
+                      WEIGHT_ONE};
+}
+
+// `slabs` receives the look's, grown to hold the fringe.
+static Fringe fringe_of(const Look *look, IntRect box, IntRect pane, Slab *slabs) {
+    const Gradient sharp = {.base = WEIGHT_ONE, .most = WEIGHT_ONE};
+    Point corner = {pane.x + box.x, pane.y + box.y};
+    Fringe fringe = {.left = box.x, .top = box.y};
+    for (int i = 0; i < 2; i++) {
+        Slab *slab = &slabs[i];
+        unsigned smooth = look->finish >> (2 * i);
+        *slab = look->slabs[i];
+        fringe.depths[i][0] = smooth & 1 ? widen_edge(&slab->low, slab->slope, 1, corner) : sharp;
+        fringe.depths[i][1] = smooth & 2 ? widen_edge(&slab->high, slab->slope, -1, corner) : sharp;
+    }
+    return fringe;
+}
+
+static void sample_smoothly(Painter *painter, const Look *look, IntRect box, const Fringe *fringe,
+                            uint32_t *items, int count) {
+    for (int i = 0; i < count; i += PANE_WIDTH) {
+        int batch = maths_min_int(count - i, PANE_WIDTH);
+        memcpy(painter->row, items + i, (size_t)whole_blocks(batch) * BLOCK * sizeof *items);
+        sample(painter, look, box, items + i, batch);
+        painter->kernels->turn->smooth(items + i, batch, painter->row, fringe);
+    }
 }
 
 void scatter_sample(Painter *painter, const Look *look, IntRect box, IntRect part, IntRect pane,
                     const Cover *cover, Scatter *out) {
     const TurnKernels *turn = painter->kernels->turn;
     int right = part.x + part.width;
-    turn->spans(&painter->spans, look->kind == LOOK_TURNED ? look->slabs : UNBOUNDED, pane.x,
-                pane.y, part.x, right);
+    const Slab *slabs = look->kind == LOOK_TURNED ? look->slabs : UNBOUNDED;
+    bool is_smooth = look->finish & FINISH_SMOOTH;
+    Slab widened[2];
+    Fringe fringe;
+    if (is_smooth) {
+        fringe = fringe_of(look, box, pane, widened);
+        slabs = widened;
+    }
+    turn->spans(&painter->spans, slabs, pane.x, pane.y, part.x, right);
     out->run_count = turn->find_runs(out->runs, &painter->spans, cover,
                                      row_range(part.y, part.height), part.x, right);
     out->pixel_count = turn->list_places(out->pixels, out->runs, out->run_count);
-    if (out->pixel_count) {
+    if (!out->pixel_count) {
+        return;
+    }
+    for (int i = 0; i < BLOCK; i++) {
+        out->pixels[out->pixel_count + i] = out->pixels[0];
+    }
+    if (is_smooth) {
+        sample_smoothly(painter, look, box, &fringe, out->pixels, out->pixel_count);
+    } else {
         sample(painter, look, box, out->pixels, out->pixel_count);
     }
+    painter_tint(painter, look, out->pixels, out->pixel_count);
 }

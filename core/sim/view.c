@@ -87,14 +87,17 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     const Document *document = world->document;
     Scene *scene = world_scene(world);
     Viewer *viewer = world_viewer(world, err);
+    // One who zooms out of pixel art wants an overview, which skipping texels would not give.
+    LayoutDesc size = view->size;
+    size.grain = document->pixel_art && view->has_zoom ? view->zoom : 0;
     Layout layout;
-    if (!viewer || !layout_resolve(&view->size, document->width, document->height,
-                                   world_limits(world), &layout, err)) {
+    if (!viewer || !layout_resolve(&size, document->width, document->height, world_limits(world),
+                                   &layout, err)) {
         return false;
     }
     Camera camera = view_camera(world, view);
     Drawing drawing = {
-        .walk = {.camera = camera, .visit = draw_object, .err = err},
+        .walk = {.camera = camera, .grain = layout.grain, .visit = draw_object, .err = err},
         .canvas = {.list = list,
                    .view = {document->width, document->height},
                    .centre = {camera.scroll.x + document->width / 2.0,

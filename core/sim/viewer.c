@@ -94,8 +94,7 @@ static bool walk_object(Walk *walk, Self self, const Heritage *above) {
         placed.a, placed.b, placed.c, placed.d, placed.e - own.scroll.x, placed.f - own.scroll.y};
     paint.transform = affine_multiply(above->lens, &scrolled);
     if (paint.nearest) {
-        paint.transform.e = floor(paint.transform.e + 0.5);
-        paint.transform.f = floor(paint.transform.f + 0.5);
+        snap_to_grain(&paint.transform, walk->grain);
     }
     if (object->flip_x || object->flip_y) {
         paint.transform = object_flipped(self, paint.transform);
@@ -114,6 +113,7 @@ bool world_walk(World *world, Walk *walk) {
     Scene *scene = world_scene(world);
     const Viewer *viewer = world->viewer;
     Affine lens = lens_transform(&walk->camera, world->document);
+    walk->grain = walk->grain > 0 ? walk->grain : 1;
     Heritage root = {
         .lens = &lens,
         .paint = {.tint = COLOR_WHITE, .alpha = 1, .nearest = world->document->pixel_art},

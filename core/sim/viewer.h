@@ -18,6 +18,7 @@ typedef struct Viewer {
 
 typedef struct Walk {
     Camera camera;
+    double grain;    // The layout's. Zero stands for 1.
     uint32_t hidden; // Objects with this mark are left out.
     // Is given each object with how it is drawn. Returns false to stop the walk.
     bool (*visit)(struct Walk *walk, Self self, const Paint *paint);

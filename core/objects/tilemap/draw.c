@@ -173,6 +173,8 @@ static Brush brush_for(const Brush *whole, const MapLayer *layer) {
     brush.layer = layer;
     brush.paint.alpha = maths_clamp(brush.paint.alpha, 0, 1) * layer->opacity;
     brush.paint.tint = color_multiply(brush.paint.tint, layer->tint);
+    brush.paint.interlocks =
+        layer->type == LAYER_TILES && whole->level->map->orientation != MAP_ORTHOGONAL;
     brush.visible.x -= layer->offset.x;
     brush.visible.y -= layer->offset.y;
     if (!whole->level->own->parallax || (layer->parallax.x == 1 && layer->parallax.y == 1)) {
@@ -185,8 +187,7 @@ static Brush brush_for(const Brush *whole, const MapLayer *layer) {
     Affine *transform = &brush.paint.transform;
     affine_shift(transform, shift.x, shift.y);
     if (brush.paint.nearest) {
-        transform->e = floor(transform->e + 0.5);
-        transform->f = floor(transform->f + 0.5);
+        snap_to_grain(transform, draw_list_layout(brush.canvas->list)->grain);
     }
     brush.visible.x -= shift.x;
     brush.visible.y -= shift.y;

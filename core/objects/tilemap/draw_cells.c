@@ -1,22 +1,15 @@
 // Draws a tile layer: gathers the cells that can be seen, lays the edits over them, and puts them
 // in the order of the map's orientation. Nothing here looks at a cell that is far from the view.
+#include "core/objects/tilemap/draw_cells.h"
+
 #include "core/base/maths.h"
-#include "core/objects/tilemap/order.h"
-#include "core/objects/tilemap/tilemap.h"
+#include "core/objects/tilemap/overview.h"
 
 #include <stdlib.h>
 
-// How a cell's value is drawn, from its anchor.
-typedef struct Stamp {
-    TileCell cell;
-    Patch patch; // Without an image if there is nothing to draw.
-    double turn; // About the middle of its box, in degrees.
-} Stamp;
-
 enum { STAMPS = 32, TILES_PER_POLL = 4096 };
 
-// The cells from which a tile of that reach can be seen, with a pixel to spare for rounding.
-static IntRect window_for(const Brush *brush, Rect reach) {
+IntRect brush_window(const Brush *brush, Rect reach) {
     Rect seen = brush->visible;
     Rect anchors = {seen.x - reach.x - reach.width - 1, seen.y - reach.y - reach.height - 1,
                     seen.width + reach.width + 2, seen.height + reach.height + 2};
@@ -97,7 +90,22 @@ static bool gather_edits(EditRun run, uint32_t layer, IntRect window, uint32_t s
     return true;
 }
 
-static Stamp stamp_of(const Brush *brush, TileCell cell) {
+static bool gather_all_edits(const Brush *brush, IntRect window, PlacedList *out) {
+    uint32_t layer = (uint32_t)(brush->layer - brush->level->map->layers), sorted = out->count;
+    for (int which = 0; which < EDIT_RUNS; which++) {
+        if (!gather_edits(edits_run(brush->level->edits, which), layer, window, sorted, out)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool brush_gather(const Brush *brush, IntRect window, PlacedList *out) {
+    out->count = 0;
+    return gather(&brush->layer->grid, window, out) && gather_all_edits(brush, window, out);
+}
+
+Stamp brush_stamp(const Brush *brush, TileCell cell) {
     const TileMap *map = brush->level->map;
     Stamp stamp = {.cell = cell};
     TileRef tile = tile_map_find(map, cell);
@@ -140,7 +148,7 @@ static bool draw_placed(const Brush *brush, const PlacedList *cells) {
         }
         Stamp *stamp = &stamps[(placed->cell ^ placed->cell >> 27) % STAMPS];
         if (stamp->cell != placed->cell) {
-            *stamp = stamp_of(brush, placed->cell);
+            *stamp = brush_stamp(brush, placed->cell);
         }
         if (stamp->patch.image) {
             draw_stamp(brush, stamp,
@@ -151,17 +159,17 @@ static bool draw_placed(const Brush *brush, const PlacedList *cells) {
 }
 
 bool brush_draw_cells(const Brush *brush) {
+    OverviewGrid grid;
+    if (overview_plan(brush, &grid)) {
+        return overview_draw(brush, &grid);
+    }
     const TileMap *map = brush->level->map;
     const MapLayer *layer = brush->layer;
     PlacedList cells = {0};
-    bool has_memory = gather(&layer->grid, window_for(brush, layer->reach), &cells);
+    bool has_memory = gather(&layer->grid, brush_window(brush, layer->reach), &cells);
     uint32_t unedited = cells.count;
     // An edit may hold a larger tile than any that the layer had.
-    IntRect wide = window_for(brush, map->reach);
-    for (int which = 0; has_memory && which < EDIT_RUNS; which++) {
-        has_memory = gather_edits(edits_run(brush->level->edits, which),
-                                  (uint32_t)(layer - map->layers), wide, unedited, &cells);
-    }
+    has_memory = has_memory && gather_all_edits(brush, brush_window(brush, map->reach), &cells);
     bool is_in_order = cells.count == unedited && order_is_by_rows(map);
     bool drawn = (has_memory || error_no_memory(brush->err)) &&
                  (is_in_order || order_cells(map, &cells, brush->canvas->halt, brush->err)) &&

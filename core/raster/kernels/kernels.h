@@ -165,6 +165,12 @@ typedef struct Sampler {
     Gradient u, v;      // For bilinear sampling, WEIGHT_ONE is a texel, and 0 the first's centre.
 } Sampler;
 
+// How much of a pixel each edge of a turned look leaves inside it, up to WEIGHT_ONE.
+typedef struct Fringe {
+    int left, top;         // Of the look's box, in the pane.
+    Gradient depths[2][2]; // For both edges of both slabs.
+} Fringe;
+
 // Rows of a pane, from `top` on. Any pixel in them may be read, and written back as it was.
 typedef struct Surface {
     Pixel *pixels;
@@ -190,6 +196,8 @@ typedef struct TurnKernels {
     // source of `bilinear` is at least two texels each way, unless the kernel is the scalar one.
     void (*nearest)(uint32_t *items, int count, const Sampler *sampler);
     void (*bilinear)(uint32_t *items, int count, const Sampler *sampler);
+    // Fades each pixel by how much of its place the look covers.
+    void (*smooth)(Pixel *pixels, int count, const Place *places, const Fringe *fringe);
     // `pixels` are the runs' own, one after another; a block's worth more can be read.
     void (*hide)(Cover *cover, const Run *runs, int count, const Pixel *pixels);
     void (*lay)(const Surface *surface, const Run *runs, int count, const Pixel *pixels); // Over.

@@ -75,6 +75,20 @@ static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
     }
 }
 
+static int slab_coverage(const Gradient *depths, int x, int y) {
+    int both = gradient_clamped(&depths[0], x, y) + gradient_clamped(&depths[1], x, y);
+    return maths_max_int(both - WEIGHT_ONE, 0);
+}
+
+static void smooth(Pixel *pixels, int count, const Place *places, const Fringe *fringe) {
+    for (int i = 0; i < count; i++) {
+        int x = (int)(places[i] % PANE_WIDTH) - fringe->left;
+        int y = (int)(places[i] / PANE_WIDTH) - fringe->top;
+        int area = slab_coverage(fringe->depths[0], x, y) * slab_coverage(fringe->depths[1], x, y);
+        pixels[i] = pixel_mix(COLOR_CLEAR, pixels[i], (unsigned)area >> WEIGHT_BITS);
+    }
+}
+
 static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) {
     for (int i = 0; i < count; i++) {
         unsigned solid = 0;
@@ -96,4 +110,5 @@ static void lay(const Surface *surface, const Run *runs, int count, const Pixel 
     }
 }
 
-const TurnKernels TURN_SCALAR = {spans, find_runs, list_places, nearest, bilinear, hide, lay};
+const TurnKernels TURN_SCALAR = {spans,    find_runs, list_places, nearest,
+                                 bilinear, smooth,    hide,        lay};

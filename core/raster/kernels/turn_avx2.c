@@ -73,4 +73,4 @@ static void lay(const Surface *surface, const Run *runs, int count, const Pixel 
     }
 }
 
-const TurnKernels TURN_AVX2 = {spans, find_runs, list_places, nearest, bilinear, hide, lay};
+const TurnKernels TURN_AVX2 = {spans, find_runs, list_places, nearest, bilinear, smooth, hide, lay};

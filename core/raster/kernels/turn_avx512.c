@@ -38,4 +38,5 @@ static void lay(const Surface *surface, const Run *runs, int count, const Pixel 
     }
 }
 
-const TurnKernels TURN_AVX512 = {spans, find_runs, list_places, nearest, bilinear, hide, lay};
+const TurnKernels TURN_AVX512 = {spans,    find_runs, list_places, nearest,
+                                 bilinear, smooth,    hide,        lay};

@@ -62,12 +62,16 @@ static int list_places(Place *out, const Run *runs, int count) {
     return (int)(out - start);
 }
 
-static inline Vector coordinates(const Sampler *sampler, const Gradient *gradient, Vector places) {
-    Floats x = V(cvtepi32_ps)(V(sub_epi32)(places & splat(PANE_WIDTH - 1), splat(sampler->left)));
-    Floats y = V(cvtepi32_ps)(V(sub_epi32)(V(srli_epi32)(places, PANE_SHIFT), splat(sampler->top)));
+static inline Vector gradient_lanes(const Gradient *gradient, Vector places, int left, int top) {
+    Floats x = V(cvtepi32_ps)(V(sub_epi32)(places & splat(PANE_WIDTH - 1), splat(left)));
+    Floats y = V(cvtepi32_ps)(V(sub_epi32)(V(srli_epi32)(places, PANE_SHIFT), splat(top)));
     Floats at =
         V(max_ps)(x * gradient->per_x + y * gradient->per_y + gradient->base, V(set1_ps)(0));
     return V(cvttps_epi32)(V(min_ps)(at, V(set1_ps)(gradient->most)));
+}
+
+static inline Vector coordinates(const Sampler *sampler, const Gradient *gradient, Vector places) {
+    return gradient_lanes(gradient, places, sampler->left, sampler->top);
 }
 
 // Rows and strides are below 32768, so multiplying halves will do.
@@ -128,5 +132,22 @@ static void bilinear(uint32_t *items, int count, const Sampler *sampler) {
                   vector_mix(mix_across(s.texels, offsets, across[i]),
                              mix_across(s.texels + s.stride, offsets, across[i]), down[i]));
         }
+    }
+}
+
+static inline Vector slab_coverage(const Fringe *fringe, int slab, Vector places) {
+    const Gradient *depths = fringe->depths[slab];
+    Vector both = V(add_epi32)(gradient_lanes(&depths[0], places, fringe->left, fringe->top),
+                               gradient_lanes(&depths[1], places, fringe->left, fringe->top));
+    return V(subs_epu16)(both, splat(WEIGHT_ONE));
+}
+
+static void smooth(Pixel *pixels, int count, const Place *places, const Fringe *fringe) {
+    const Fringe f = *fringe;
+    for (int i = 0; i < count; i += LANES) {
+        Vector at = load(places + i);
+        Vector area = V(madd_epi16)(slab_coverage(&f, 0, at), slab_coverage(&f, 1, at));
+        Vector weights = weight_pairs(V(srli_epi32)(area, WEIGHT_BITS));
+        store(pixels + i, vector_mix(splat(COLOR_CLEAR), load(pixels + i), weights));
     }
 }

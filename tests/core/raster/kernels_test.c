@@ -196,6 +196,21 @@ static Gradient random_gradient(Rng *rng, int texels, int unit) {
     return gradient;
 }
 
+KERNEL_TEST(smoothing) {
+    int count = between(rng, 1, LONGEST);
+    Fringe fringe = {.left = 7, .top = -3};
+    for (int i = 0; i < 4; i++) {
+        fringe.depths[i / 2][i % 2] = random_gradient(rng, WEIGHT_ONE / 4 + 1, 4);
+    }
+    Place places[ROOM];
+    for (int i = 0; i < ROOM; i++) {
+        places[i] = rng_below(rng, STRIP_ROWS) * PANE_WIDTH;
+        places[i] += rng_below(rng, LONGEST);
+    }
+    kernels->turn->smooth(out->items, count, places, &fringe);
+    forget_slack(out->items, count);
+}
+
 KERNEL_TEST(turned_sampling) {
     int width = between(rng, 2, SIDE), height = between(rng, 2, SIDE);
     int count = between(rng, 1, LONGEST), unit = rng_below(rng, 3) ? WEIGHT_ONE : 1;

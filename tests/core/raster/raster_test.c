@@ -162,10 +162,10 @@ static const LayoutDesc SIZES[] = {
     {0},
     {.scale = 1.7},
     {.scale = 0.37},
-    {0, 90, 300, FIT_CONTAIN},
-    {0, 300, 40, FIT_FILL},
-    {0, 50, 100, FIT_COVER},
-    {0, 400, 150, FIT_CONTAIN},
+    {.width = 90, .height = 300, .fit = FIT_CONTAIN},
+    {.width = 300, .height = 40, .fit = FIT_FILL},
+    {.width = 50, .height = 100, .fit = FIT_COVER},
+    {.width = 400, .height = 150, .fit = FIT_CONTAIN},
 };
 
 static void check_every_way_agrees(uint64_t seed, int count) {
@@ -200,8 +200,8 @@ Test(raster, the_wildest_numbers_are_safe_and_give_the_same_pixels_everywhere) {
 Test(raster, a_reduced_picture_is_the_average_by_area) {
     const int from_x = 130, from_y = 150, to_x = 47, to_y = 11;
     Image *full = canvas_finish(add_scene(canvas_begin(from_x, from_y, COLOR_CLEAR), 8, 30));
-    DrawList *list =
-        begin_sized((LayoutDesc){0, to_x, to_y, FIT_FILL}, from_x, from_y, COLOR_CLEAR);
+    DrawList *list = begin_sized((LayoutDesc){.width = to_x, .height = to_y, .fit = FIT_FILL},
+                                 from_x, from_y, COLOR_CLEAR);
     Image *small = canvas_finish(add_scene(list, 8, 30));
     double worst = 0;
     for (int i = 0; i < to_x * to_y * 4; i++) {
@@ -328,6 +328,8 @@ Test(raster, every_failed_allocation_is_an_error_and_leaks_nothing) {
         cr_assert(drawn || !spared);
         raster_destroy(raster);
         draw_list_destroy(list);
+        tear_down(); // The images keep their filtered levels.
+        set_up();
         cr_assert_eq(mem_used(), before, "allocation %ld", count);
     }
 }

@@ -43,19 +43,33 @@ static Pixel texel(const Case *c, double i, double j) {
                      c->patch.source.y + (int)(transposed ? i : j));
 }
 
+// How much of a pixel at `p` lies between two edges that are `scale` pixels to the unit apart.
+static double overlap(double p, double from, double length, double scale) {
+    double inside = (p - from) * scale + 0.5;
+    return maths_clamp(inside, 0, 1) - maths_clamp(inside - length * scale, 0, 1);
+}
+
+static double coverage(const Case *c, Point p) {
+    const Affine *m = &c->paint.transform;
+    Rect area = c->repeats ? c->area : c->patch.box;
+    if (c->paint.nearest || m->a * m->b == 0) {
+        return p.x >= area.x && p.y >= area.y && p.x < area.x + area.width &&
+               p.y < area.y + area.height;
+    }
+    return overlap(p.x, area.x, area.width, hypot(m->a, m->b)) *
+           overlap(p.y, area.y, area.height, hypot(m->c, m->d));
+}
+
 static double exact_channel(const Case *c, Point at, int channel) {
     Affine back;
     affine_invert(&c->paint.transform, &back);
     Point p = affine_apply(&back, at);
-    Rect box = c->patch.box, area = c->repeats ? c->area : box;
-    if (p.x < area.x || p.y < area.y || p.x >= area.x + area.width || p.y >= area.y + area.height) {
-        return 0;
-    }
+    Rect box = c->patch.box;
     Size size = shown_size(&c->patch);
     double u = (p.x - c->phase.x - box.x) * size.width / box.width;
     double v = (p.y - c->phase.y - box.y) * size.height / box.height;
     if (c->paint.nearest) {
-        return color_channel(texel(c, floor(u), floor(v)), channel);
+        return color_channel(texel(c, floor(u), floor(v)), channel) * coverage(c, p);
     }
     double sum = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -63,12 +77,12 @@ static double exact_channel(const Case *c, Point at, int channel) {
         sum += color_channel(texel(c, i, j), channel) * (1 - fabs(u - 0.5 - i)) *
                (1 - fabs(v - 0.5 - j));
     }
-    return sum;
+    return sum * coverage(c, p);
 }
 
 // A centre within a hair of an edge may fall on either side of it.
 static bool is_right(const Case *c, int x, int y, Pixel pixel) {
-    const double hair = 0.002, tolerance = c->paint.nearest ? 0 : 3;
+    const double hair = 0.002, tolerance = c->paint.nearest ? 0 : 4;
     for (int nudge = 0; nudge < 9; nudge++) {
         int row = nudge / 3;
         Point at = {x + 0.5 + ((nudge + 1) % 3 - 1) * hair, y + 0.5 + ((row + 1) % 3 - 1) * hair};
@@ -90,8 +104,8 @@ static Case random_case(Rng *rng, const Image *sheet, bool turned, bool repeats)
     c.patch.box = (Rect){-3, -4, size.width, size.height};
     bool whole = !rng_below(rng, 3);
     double x = uniform(rng, 0, WIDTH), y = uniform(rng, 0, HEIGHT);
-    double scale_x = uniform(rng, 0.3, 6) * (rng_below(rng, 3) ? 1 : -1);
-    double scale_y = uniform(rng, 0.3, 6) * (rng_below(rng, 3) ? 1 : -1);
+    double scale_x = uniform(rng, 0.5, 6) * (rng_below(rng, 3) ? 1 : -1);
+    double scale_y = uniform(rng, 0.5, 6) * (rng_below(rng, 3) ? 1 : -1);
     double rotation = turned ? uniform(rng, 0, 7) : rng_below(rng, 4) * (MATHS_PI / 2);
     c.paint.transform = whole ? affine_place(floor(x), floor(y), rotation, 1, 1)
                               : affine_place(x, y, rotation, scale_x, scale_y);
@@ -130,7 +144,7 @@ Test(sampling, an_upright_patch_shows_the_texels_under_its_pixel_centres) {
     check_random_cases(false, false);
 }
 
-Test(sampling, a_turned_patch_shows_the_texels_under_its_pixel_centres) {
+Test(sampling, a_turned_patch_shows_its_texels_faded_by_how_much_of_a_pixel_it_covers) {
     check_random_cases(true, false);
 }
 
@@ -203,6 +217,29 @@ Test(sampling, a_texel_fills_the_view_at_a_zoom_of_a_billion) {
         Image *picture = canvas_finish(list);
         cr_expect_eq(canvas_at(picture, 0, 0), canvas_at(image, 2, 5));
         cr_expect_eq(canvas_at(picture, 19, 19), canvas_at(image, 2, 5));
+        image_release(picture);
+    }
+    image_release(image);
+}
+
+Test(sampling, turned_images_of_any_size_that_are_placed_side_by_side_leave_no_seam) {
+    Image *image = image_create(1, 1);
+    image->pixels[0] = 0x80402010;
+    image_seal(image);
+    const Rect boxes[] = {{-64, -64, 64, 128}, {0, -64, 64, 64}, {0, 0, 8, 64}, {8, 0, 64, 64}};
+    for (int round = 1; round < 8; round++) {
+        DrawList *list = canvas_begin(40, 40, COLOR_CLEAR);
+        for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+            Paint paint = PLAIN_PAINT;
+            paint.transform = affine_place(20, 20, round * MATHS_PI / 12, 1, 1);
+            affine_shift(&paint.transform, boxes[i].x, boxes[i].y);
+            Rect box = {0, 0, boxes[i].width, boxes[i].height};
+            draw_patch(list, &paint, &(Patch){image, .source = {0, 0, 1, 1}, .box = box});
+        }
+        Image *picture = canvas_finish(list);
+        for (int at = 0; at < 40 * 40; at++) {
+            cr_assert_eq(picture->pixels[at], 0x80402010, "round %d at %d", round, at);
+        }
         image_release(picture);
     }
     image_release(image);

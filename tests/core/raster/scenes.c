@@ -54,8 +54,9 @@ static double perhaps_wild(const Props *props, Rng *rng, double usual) {
 }
 
 static Paint random_paint(const Layout *layout, const Props *props, Rng *rng) {
-    static const double SCALES[] = {1, 1, 1, 2, -1, 0.6, 1.37, 9};
-    double v[6] = {rng_unit(rng) * layout->view_width, 0, 0, SCALES[rng_below(rng, 8)]};
+    static const double SCALES[] = {1, 1, 1, 2, -1, 0.6, 1.37, 9, 0.25, 0.47};
+    double v[6] = {rng_unit(rng) * layout->view_width, 0, 0,
+                   SCALES[rng_below(rng, COUNT_OF(SCALES))]};
     v[1] = rng_unit(rng) * layout->view_height;
     v[2] = one_in(rng, 3) ? rng_unit(rng) * 7 : 0;
     v[4] = v[3];

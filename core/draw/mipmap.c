@@ -1,0 +1,206 @@
+#include "core/draw/mipmap.h"
+
+#include "core/base/hash.h"
+#include "core/base/memory.h"
+#include "core/draw/footprint.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static const double TEXELS_PER_PIXEL = 1.5;
+// A level's box is this much of a pixel, since sampling the level spreads it a little more.
+static const double BOX_PER_PIXEL = 0.9;
+
+// The step of the level that serves `step`.
+static double nearest_rung(double step) {
+    if (step <= STEP_FULLY_FILTERED) {
+        return ceil(step * 16) / 16;
+    }
+    int exponent;
+    double fraction = frexp(maths_min(step, 0x1p30), &exponent);
+    return ldexp(floor(fraction * 8 + 0.5) / 8, exponent);
+}
+
+Reduction reduction_for(int count, int period, double step, bool is_aligned) {
+    int whole = period ? period : count;
+    if (!step_needs_filter(step)) {
+        return (Reduction){count, period, whole, 1};
+    }
+    // Where each pixel holds a whole number of texels, the level is the very pixels.
+    int texels = (int)(maths_min(step, whole) + 0.5);
+    if (is_aligned && fabs(step - texels) < 0x1p-20 && whole % texels == 0) {
+        return (Reduction){count, period, whole / texels, (float)texels};
+    }
+    double rung = nearest_rung(step);
+    int size = rung < STEP_FULLY_FILTERED ? whole : (int)ceil(whole * TEXELS_PER_PIXEL / rung);
+    double width = maths_min(filter_width(rung, rung * BOX_PER_PIXEL), whole);
+    return (Reduction){count, period, size, (float)width};
+}
+
+// Making a level
+
+// How many texels the level has. A pattern's gap is left out, as it is of the frame.
+static int reduced_count(Reduction reduction) {
+    if (!reduction_lead(reduction)) {
+        return reduction.size;
+    }
+    int inked = (int)ceil((double)reduction.count * reduction.size / reduction.period);
+    return maths_min_int(maths_min_int(inked + 2, reduction.size), INT16_MAX);
+}
+
+static Footprint footprint_of(Reduction reduction, int texel) {
+    double whole = reduction.period ? reduction.period : reduction.count;
+    double centre = (texel - reduction_lead(reduction) + 0.5) * whole / reduction.size;
+    return footprint_around(centre, reduction.width, reduction.count, reduction.period);
+}
+
+// A product fits 16 bits, which lets compilers make this loop good vector code on any CPU.
+static void add_row(int32_t *restrict sums, const uint8_t *restrict channels, size_t count,
+                    uint16_t weight) {
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += (uint16_t)(channels[i] * weight);
+    }
+}
+
+static void sum_down(int32_t *sums, const Image *image, const LevelDesc *desc, Footprint down) {
+    size_t channels = (size_t)desc->u.count * sizeof(Pixel);
+    memset(sums, 0, channels * sizeof *sums);
+    for (const Stretch *part = down.inked; part != down.inked + 2; part++) {
+        for (int y = part->from / TEXEL_ONE; y * TEXEL_ONE < part->to; y++) {
+            const Pixel *row = image->pixels + (size_t)(desc->y + y) * image->width + desc->x;
+            add_row(sums, (const uint8_t *)row, channels, (uint16_t)stretch_share(*part, y, 1));
+        }
+    }
+}
+
+typedef int32_t Sums __attribute__((vector_size(16)));
+typedef float Channels __attribute__((vector_size(16)));
+
+static Pixel average_across(const int32_t *sums, const Footprint *across, int height) {
+    Channels total = {0};
+    for (const Stretch *part = across->inked; part != across->inked + 2; part++) {
+        for (int x = part->from / TEXEL_ONE; x * TEXEL_ONE < part->to; x++) {
+            Sums column;
+            memcpy(&column, sums + (size_t)x * 4, sizeof column);
+            total += __builtin_convertvector(column, Channels) * (float)stretch_share(*part, x, 1);
+        }
+    }
+    Sums mean =
+        __builtin_convertvector(total / ((float)across->length * (float)height) + 0.5F, Sums);
+    return (Pixel)mean[0] | (Pixel)mean[1] << 8 | (Pixel)mean[2] << 16 | (Pixel)mean[3] << 24;
+}
+
+static Image *make_level(const Image *image, const LevelDesc *desc) {
+    Image *level = image_create(reduced_count(desc->u), reduced_count(desc->v));
+    int32_t *sums = mem_alloc((size_t)desc->u.count * sizeof(Sums));
+    Footprint *columns = level ? mem_alloc((size_t)level->width * sizeof *columns) : NULL;
+    if (sums && columns) {
+        for (int x = 0; x < level->width; x++) {
+            columns[x] = footprint_of(desc->u, x);
+        }
+        Pixel *out = level->pixels, all = COLOR_WHITE;
+        for (int y = 0; y < level->height; y++) {
+            Footprint down = footprint_of(desc->v, y);
+            sum_down(sums, image, desc, down);
+            for (int x = 0; x < level->width; x++) {
+                all &= *out++ = average_across(sums, &columns[x], down.length);
+            }
+        }
+        level->key = mipmap_key(image, desc);
+        level->opaque = all >= COLOR_BLACK;
+    } else {
+        image_release(level);
+        level = NULL;
+    }
+    mem_free(columns);
+    mem_free(sums);
+    return level;
+}
+
+// Remembering levels
+
+enum {
+    LEVEL_OVERHEAD = 128,   // Bytes, besides its pixels.
+    LEAST_BYTES = 64 << 10, // Allowed to the levels of even the smallest image.
+    PIXELS_PER_BUCKET = 512,
+};
+
+typedef struct Kept {
+    struct Kept *next;
+    Image *level;
+} Kept;
+
+struct Mipmap {
+    size_t bytes, bucket_count;
+    Kept *buckets[]; // By key.
+};
+
+// Guards every image's `mipmap`. A draw list asks once for each level, and none is made under it.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static size_t pixels_of(const Image *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+uint64_t mipmap_key(const Image *image, const LevelDesc *desc) {
+    return hash_mix(image->key, hash_bytes(desc, sizeof *desc));
+}
+
+void mipmap_destroy(Mipmap *mipmap) {
+    for (size_t i = 0; mipmap && i < mipmap->bucket_count; i++) {
+        for (Kept *kept = mipmap->buckets[i], *next; kept; kept = next) {
+            next = kept->next;
+            image_release(kept->level);
+            mem_free(kept);
+        }
+    }
+    mem_free(mipmap);
+}
+
+static Image *recall(const Mipmap *mipmap, uint64_t key) {
+    const Kept *kept = mipmap ? mipmap->buckets[key % mipmap->bucket_count] : NULL;
+    while (kept && kept->level->key != key) {
+        kept = kept->next;
+    }
+    return kept ? image_retain(kept->level) : NULL;
+}
+
+// Starts afresh when the levels have outgrown their allowance. Without memory, it only forgets.
+static void remember(Image *image, Image *level) {
+    size_t bytes = pixels_of(level) * sizeof(Pixel) + LEVEL_OVERHEAD;
+    size_t allowance = 4 * pixels_of(image) * sizeof(Pixel) + LEAST_BYTES;
+    if (!image->mipmap || image->mipmap->bytes + bytes > allowance) {
+        size_t count = pixels_of(image) / PIXELS_PER_BUCKET + 1;
+        mipmap_destroy(image->mipmap);
+        image->mipmap = mem_zeroed(1, sizeof(Mipmap) + count * sizeof(Kept *));
+        if (!image->mipmap) {
+            return;
+        }
+        image->mipmap->bucket_count = count;
+    }
+    Kept *kept = MEM_NEW(Kept);
+    if (kept) {
+        Kept **bucket = &image->mipmap->buckets[level->key % image->mipmap->bucket_count];
+        *kept = (Kept){*bucket, image_retain(level)};
+        *bucket = kept;
+        image->mipmap->bytes += bytes;
+    }
+}
+
+Image *mipmap_level(const Image *image, const LevelDesc *desc) {
+    uint64_t key = mipmap_key(image, desc);
+    pthread_mutex_lock(&lock);
+    Image *level = recall(image->mipmap, key);
+    pthread_mutex_unlock(&lock);
+    if (level || !(level = make_level(image, desc))) {
+        return level;
+    }
+    pthread_mutex_lock(&lock);
+    Image *rival = recall(image->mipmap, key); // Another thread may have made it meanwhile.
+    if (!rival) {
+        remember((Image *)image, level);
+    }
+    pthread_mutex_unlock(&lock);
+    image_release(rival);
+    return level;
+}

@@ -1,0 +1,114 @@
+// Two smoothed edges that lie on each other would both be half clear, and let through a line of
+// what is behind. So wherever looks meet, as tiles do, their edges are made sharp again: each pixel
+// then belongs to one of them.
+#include "core/draw/commands.h"
+
+#include "core/base/hash.h"
+
+#include <string.h>
+
+enum { EDGES = 4 };
+
+// One edge of a turned look.
+typedef struct Border {
+    uint64_t line; // A hash of where it lies. Never 0.
+    Extent extent;
+} Border;
+
+// The odd offset keeps round numbers away from where the result changes.
+static uint64_t rounded(double value, double steps) {
+    return (uint64_t)(int64_t)(maths_clamp(value * steps, -0x1p52, 0x1p52) + 0x1p40 + 0.37);
+}
+
+// Edges 0 and 1 are the low and high of the first slab, and 2 and 3 of the second.
+static double *edge_column(Look *look, int edge) {
+    return edge % 2 ? &look->slabs[edge / 2].high : &look->slabs[edge / 2].low;
+}
+
+static Border border_of(Look *look, IntRect box, int edge) {
+    double slope = look->slabs[edge / 2].slope, down = 1 / sqrt(1 + slope * slope);
+    double across = slope * down;
+    double distance = *edge_column(look, edge) * down;
+    uint64_t line = hash_mix(rounded(across, 0x1p16), rounded(down, 0x1p16));
+    // The look's box stands in for the edge's ends, as an edge that is sharp does no harm.
+    double middle = (box.x + box.width / 2.0) * across + (box.y + box.height / 2.0) * down;
+    double half = (box.width * fabs(across) + box.height * down) / 2;
+    return (Border){hash_mix(line, rounded(distance, 64)) | 1,
+                    {(float)(middle - half), (float)(middle + half)}};
+}
+
+// The slot that holds `line`, or the empty one where it belongs.
+static Seam *find_seam(DrawList *list, uint64_t line) {
+    for (uint32_t at = (uint32_t)((line >> 32) * list->seams.count >> 32);; at++) {
+        at = at < list->seams.count ? at : 0;
+        if (!list->seams.items[at].line || list->seams.items[at].line == line) {
+            return &list->seams.items[at];
+        }
+    }
+}
+
+static void note_edges(DrawList *list, Look *look, IntRect box) {
+    const Extent nothing = {INFINITY, -INFINITY};
+    for (int edge = 0; edge < EDGES; edge++) {
+        Border border = border_of(look, box, edge);
+        Seam *seam = find_seam(list, border.line);
+        if (!seam->line) {
+            *seam = (Seam){border.line,
+                           *edge_column(look, edge),
+                           look->slabs[edge / 2].slope,
+                           {nothing, nothing}};
+        }
+        Extent *side = &seam->sides[edge % 2];
+        side->from = border.extent.from < side->from ? border.extent.from : side->from;
+        side->to = border.extent.to > side->to ? border.extent.to : side->to;
+    }
+}
+
+static void sharpen_edges(DrawList *list, Look *look, IntRect box) {
+    uint8_t before = look->finish;
+    Border borders[EDGES];
+    for (int edge = 0; edge < EDGES; edge++) {
+        borders[edge] = border_of(look, box, edge);
+    }
+    for (int edge = 0; edge < EDGES; edge++) {
+        Border border = borders[edge];
+        const Seam *seam = find_seam(list, border.line);
+        Extent facing = seam->sides[1 - edge % 2];
+        // A look may be so thin that it faces itself.
+        if (border.extent.from < facing.to && facing.from < border.extent.to &&
+            border.line != borders[edge ^ 1].line) {
+            look->finish &= (uint8_t) ~(1 << edge);
+            // Looks that were placed by other sums must still agree on every pixel.
+            if (seam->slope == look->slabs[edge / 2].slope) {
+                *edge_column(look, edge) = seam->column;
+            }
+        }
+    }
+    if (look->finish != before) {
+        look->key = look_hash(look);
+    }
+}
+
+static void visit_smooth_looks(DrawList *list, void (*visit)(DrawList *, Look *, IntRect)) {
+    ARRAY_EACH(command, &list->commands) {
+        Look *look = &list->looks.items[command->look];
+        if (look->finish & FINISH_SMOOTH) {
+            visit(list, look, command->box);
+        }
+    }
+}
+
+bool seams_close(DrawList *list) {
+    if (list->smooth_count < 2) {
+        return true;
+    }
+    size_t slots = (size_t)list->smooth_count * (EDGES + EDGES / 2);
+    list->seams.count = 0;
+    if (!ARRAY_EXTEND(&list->seams, slots)) {
+        return false;
+    }
+    memset(list->seams.items, 0, slots * sizeof(Seam));
+    visit_smooth_looks(list, note_edges);
+    visit_smooth_looks(list, sharpen_edges);
+    return true;
+}
