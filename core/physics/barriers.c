@@ -18,7 +18,7 @@ typedef enum Outcome {
     OUTCOME_NONE,    // They miss each other, or the course ends at the barrier already.
     OUTCOME_CUTS,    // The body cuts a corner, or is put back on another side and so gets round it.
     OUTCOME_STOPPED, // It is put back on the face where they meet.
-    OUTCOME_SUNK, // The same, for a circle so deep that a neighbour's corner could hold it there.
+    OUTCOME_DEEP,    // It is put back so far that a neighbouring barrier could be in the way.
     OUTCOME_GLANCES, // A circle is put back from a corner, which may be only a seam.
     OUTCOME_THROUGH,
 } Outcome;
@@ -110,6 +110,16 @@ static const Indices *barriers_in(Space *space, const Mover *mover, const Box *r
     return found;
 }
 
+bool barriers_are_near(Space *space, const Mover *mover, Box path) {
+    Shift drift = drift_of(space, mover), carried = riders_foreseen(space, mover);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        box_stretch(&path, axis, -drift.by[axis]);
+        box_stretch(&path, axis, carried.by[axis]);
+    }
+    broad_search(&space->barrier_paths, &path, &space->near_barriers, &space->effort);
+    return space->near_barriers.count;
+}
+
 // Whether the body comes out of the face opposite the one where it went in.
 static bool crosses(const Encounter *encounter) {
     const Fit *start = &encounter->start;
@@ -121,9 +131,8 @@ static bool crosses(const Encounter *encounter) {
 }
 
 static Outcome outcome_of(const Encounter *encounter, const Mover *body, const Mover *barrier) {
-    // As in Phaser, a body may cut a corner between two ticks, or be lifted over one, but only by
-    // so much.
-    double most_cut = box_radius(&body->box) / 2, most_lift = box_radius(&body->box);
+    // As in Phaser, a body may cut a corner between two ticks, but only by so much.
+    double most_cut = box_radius(&body->box) / 2, deep = box_radius(&body->box);
     Meeting meeting = meeting_of(body, barrier);
     bool has_passed = meeting.depth <= SLACK || (body->is_round && barrier->is_round &&
                                                  dot(meeting.normal, encounter->move) <= 0);
@@ -143,10 +152,14 @@ static Outcome outcome_of(const Encounter *encounter, const Mover *body, const M
     }
     bool has_rim = body->is_round || barrier->is_round;
     if (!meeting.is_on_rim && agreement == 1) {
-        return has_rim && meeting.depth > most_lift ? OUTCOME_SUNK : OUTCOME_STOPPED;
+        return has_rim && meeting.depth > deep ? OUTCOME_DEEP : OUTCOME_STOPPED;
     }
-    if (meeting.depth > (has_rim ? most_cut : most_lift)) {
-        return OUTCOME_THROUGH;
+    if (meeting.depth > (has_rim ? most_cut : deep)) {
+        // A box may land on a side that it began beyond, as a sweep along each axis would have it.
+        int axis = side_axis(side_facing(meeting.normal));
+        double gap =
+            encounter->start.apart[axis] * meeting.normal[axis] - encounter->start.half[axis];
+        return !has_rim && gap >= -SLACK ? OUTCOME_DEEP : OUTCOME_THROUGH;
     }
     return meeting.is_on_rim ? OUTCOME_GLANCES : OUTCOME_CUTS;
 }
@@ -183,7 +196,7 @@ static bool find_stop(Space *space, const Course *course, const double landing[A
             *first = encounter;
         }
     }
-    if (occurs[OUTCOME_THROUGH] || (occurs[OUTCOME_SUNK] && near->count > 1) ||
+    if (occurs[OUTCOME_THROUGH] || (occurs[OUTCOME_DEEP] && near->count > 1) ||
         (occurs[OUTCOME_GLANCES] && !first->impact.is_on_rim)) {
         return true;
     }

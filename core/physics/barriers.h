@@ -13,6 +13,8 @@ static inline bool barriers_apply(const Space *space, const Mover *mover) {
     return space->barriers.count && space_collides(space, mover) && !body_is_immovable(mover->body);
 }
 
+// A quick look: false if a move within `path` surely meets none.
+bool barriers_are_near(Space *space, const Mover *mover, Box path);
 // Where `move` would take it through a barrier, or a barrier through it, changes the move to end
 // TOUCH_DEPTH inside that barrier, on the side where they meet.
 void barriers_stop(Space *space, Mover *mover, double move[AXIS_COUNT]);

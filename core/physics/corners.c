@@ -10,11 +10,8 @@ enum { MOST_GLANCES = 4 };
 static const Mover *first_in_line(Space *space, const Mover *mover, const double move[AXIS_COUNT],
                                   Impact *first) {
     const Mover *found = NULL;
-    Box path = mover->box;
-    box_stretch(&path, AXIS_X, move[AXIS_X]);
-    box_stretch(&path, AXIS_Y, move[AXIS_Y]);
     *first = (Impact){.time = 1};
-    const Indices *statics = solids_statics_in(space, mover, &path, false);
+    const Indices *statics = solids_statics_along(space, mover, move, false);
     ARRAY_EACH(slot, statics) {
         Fit fit = fit_between(mover, &space->movers.items[*slot]);
         Impact impact = fit_impact(&fit, move);
@@ -81,7 +78,7 @@ static bool sweep_misleads(Space *space, const Mover *mover, const double move[A
 }
 
 bool corners_pass(Space *space, Mover *mover, double move[AXIS_COUNT]) {
-    if (!solids_has_statics(space, mover) || !isfinite(length_of(move)) ||
+    if (!isfinite(length_of(move)) || !solids_statics_along(space, mover, move, false)->count ||
         !sweep_misleads(space, mover, move)) {
         return false;
     }

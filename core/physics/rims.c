@@ -25,14 +25,6 @@ static double run_until(Bearing bearing, double apart) {
     return maths_max(bearing.ahead - sqrt(apart * apart - bearing.aside * bearing.aside), 0);
 }
 
-static const Indices *circles_along(Space *space, const Mover *mover,
-                                    const double move[AXIS_COUNT]) {
-    Box path = mover->box;
-    box_stretch(&path, AXIS_X, move[AXIS_X]);
-    box_stretch(&path, AXIS_Y, move[AXIS_Y]);
-    return solids_statics_in(space, mover, &path, true);
-}
-
 // Returns whether there was anything to stop at.
 static bool shorten(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
     double length = length_of(move), shortest = length;
@@ -40,7 +32,7 @@ static bool shorten(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
         return false;
     }
     double heading[AXIS_COUNT] = {move[AXIS_X] / length, move[AXIS_Y] / length};
-    const Indices *circles = circles_along(space, mover, move);
+    const Indices *circles = solids_statics_along(space, mover, move, true);
     ARRAY_EACH(slot, circles) {
         Bearing bearing = bearing_of(&space->movers.items[*slot].box, &mover->box, heading);
         // A move that is short, or that ends before the centre, is undone by separation.
@@ -76,7 +68,7 @@ void rims_push(Space *space, Mover *mover, int axis, double distance) {
         double move[AXIS_COUNT] = {0}, heading[AXIS_COUNT] = {0};
         move[axis] = distance;
         heading[axis] = copysign(1, distance);
-        const Indices *circles = circles_along(space, mover, move);
+        const Indices *circles = solids_statics_along(space, mover, move, true);
         ARRAY_EACH(slot, circles) {
             Bearing bearing = bearing_of(&space->movers.items[*slot].box, &mover->box, heading);
             room = maths_min(room, run_until(bearing, bearing.reach));

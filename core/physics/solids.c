@@ -42,7 +42,7 @@ void solids_gather(Space *space) {
     }
 }
 
-const Indices *solids_statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim) {
+static const Indices *statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim) {
     Indices *found = &space->near_statics;
     found->count = 0;
     if (!solids_has_statics(space, mover)) {
@@ -62,6 +62,14 @@ const Indices *solids_statics_in(Space *space, const Mover *mover, const Box *re
     return found;
 }
 
+const Indices *solids_statics_along(Space *space, const Mover *mover, const double move[AXIS_COUNT],
+                                    bool by_rim) {
+    Box path = mover->box;
+    box_stretch(&path, AXIS_X, move[AXIS_X]);
+    box_stretch(&path, AXIS_Y, move[AXIS_Y]);
+    return statics_in(space, mover, &path, by_rim);
+}
+
 static uint32_t grid_count(const Space *space, const Mover *mover) {
     return mover->body->collide_tiles ? space->grids.count : 0;
 }
@@ -72,7 +80,7 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
         depth = maths_max(depth, tiles_depth(&space->grids.items[i], box, side, &space->effort));
     }
-    const Indices *statics = solids_statics_in(space, mover, box, false);
+    const Indices *statics = statics_in(space, mover, box, false);
     ARRAY_EACH(slot, statics) {
         const Mover *solid = &space->movers.items[*slot];
         double gap = box_gap(box, side_opposite(side), &solid->box);
@@ -183,7 +191,7 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     }
     Box path = *box;
     box_stretch(&path, side_axis(side), side_sign(side) * distance);
-    const Indices *statics = solids_statics_in(space, mover, &path, false);
+    const Indices *statics = statics_in(space, mover, &path, false);
     ARRAY_EACH(slot, statics) {
         consider_static(space, mover, side, distance, &space->movers.items[*slot]);
     }

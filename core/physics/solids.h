@@ -30,6 +30,7 @@ Stop solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]);
 // Of a mover with a static body that it collides with.
 Contact solids_contact(const Space *space, const Mover *mover, const Mover *solid);
 
-// The slots of the static bodies in `region` that the mover collides with, in order: those that it
+// The slots of the static bodies near `move` that the mover collides with, in order: those that it
 // meets rim to rim, or else those that it is swept against. Valid until the next call.
-const Indices *solids_statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim);
+const Indices *solids_statics_along(Space *space, const Mover *mover, const double move[AXIS_COUNT],
+                                    bool by_rim);

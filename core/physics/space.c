@@ -49,7 +49,7 @@ static void update_velocity(const Space *space, const Mover *mover) {
 }
 
 // Most bodies in most ticks are nowhere near a solid, and telling so is far cheaper than sweeping.
-static void find_clear(const Space *space, Mover *const *movers, size_t count, bool *is_clear) {
+static void find_clear(Space *space, Mover *const *movers, size_t count, bool *is_clear) {
     Box paths[SPACE_BATCH];
     for (size_t i = 0; i < count; i++) {
         const Body *body = movers[i]->body;
@@ -57,8 +57,10 @@ static void find_clear(const Space *space, Mover *const *movers, size_t count, b
         box_stretch(&path, AXIS_X, body->velocity[AXIS_X] * space->forces.dt);
         box_stretch(&path, AXIS_Y, body->velocity[AXIS_Y] * space->forces.dt);
         paths[i] = path;
-        is_clear[i] = !solids_has_statics(space, movers[i]) && !barriers_apply(space, movers[i]) &&
-                      (!body->collide_world_bounds || box_contains(&space->bounds, &path));
+        is_clear[i] =
+            !solids_has_statics(space, movers[i]) &&
+            !(barriers_apply(space, movers[i]) && barriers_are_near(space, movers[i], path)) &&
+            (!body->collide_world_bounds || box_contains(&space->bounds, &path));
     }
     ARRAY_EACH(tiles, &space->grids) {
         tiles_rule_out(tiles, paths, count, is_clear);

@@ -152,6 +152,15 @@ Test(barriers, a_fast_body_slides_along_a_row_of_them_without_catching) {
     }
 }
 
+Test(barriers, a_box_that_falls_past_a_corner_and_ends_over_it_lands_as_in_phaser) {
+    World *world = world_of("{'physics': {'colliders': [['h', 'p']]}, 'objects': [{'id': 'h', " BOX
+                            ", 'x': -109, 'y': -13,"
+                            " 'body': {'velocityX': 120, 'velocityY': 900}}, {'id': 'p', " LIFT
+                            ", 'body': {'immovable': true}}]}");
+    EXPECT_AT(world, 1, "h.x", "-107", "h.y", "-12", "h.body.velocityX", "120");
+    world_destroy(world);
+}
+
 Test(barriers, one_that_its_container_carries_stops_a_body_too) {
     World *world = world_of(
         "{'physics': {'colliders': [['h', 'p']]}, 'objects': [{'id': 'h', " BOX ", 'body': {}},"
