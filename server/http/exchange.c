@@ -5,7 +5,7 @@
 #include "core/base/memory.h"
 #include "server/http/gzip.h"
 #include "server/http/router.h"
-#include "server/service/log.h"
+#include "server/base/log.h"
 #include "server/service/metrics.h"
 
 #include <inttypes.h>

@@ -5,7 +5,7 @@
 #include "core/base/memory.h"
 #include "server/http/address.h"
 #include "server/http/exchange.h"
-#include "server/service/log.h"
+#include "server/base/log.h"
 
 #include <inttypes.h>
 #include <sys/epoll.h>

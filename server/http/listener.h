@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/http/route.h"
-#include "server/server.h"
+#include "server/daemon.h"
 
 // Sets `server->listener`, which is to be destroyed even on failure.
 bool listener_open(Server *server, Error *err);

@@ -7,7 +7,7 @@
 
 #include "api/params/params.h"
 #include "server/http/route.h"
-#include "server/server.h"
+#include "server/daemon.h"
 
 struct Request {
     Server *server;

@@ -261,8 +261,8 @@ static void take_turn_back(Feed *feed) {
         error_set(&cut, ERROR_GONE, "the session has ended before the range did");
         errors_push(&feed->errors, &cut);
     }
-    feed->is_waiting = turn->progress == PROGRESS_WAITING && !feed->was_woken;
-    if (turn->progress == PROGRESS_WAITING && source->type->latest &&
+    feed->is_waiting = turn->progress == PROGRESS_BLOCKED && !feed->was_woken;
+    if (turn->progress == PROGRESS_BLOCKED && source->type->latest &&
         source->type->latest(source) < range_tick(&turn->range, turn->item)) {
         feed->has_been_full = false;
         announce_wait(feed);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/codec/movie.h"
-#include "server/server.h"
+#include "server/daemon.h"
 
 typedef struct Reel Reel;
 

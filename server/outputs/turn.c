@@ -12,7 +12,7 @@ static Progress start(Turn *turn, int64_t tick) {
     bool resumes = turn->writer && turn->resume_tick >= 0;
     Progress progress =
         source->type->advance(source, resumes ? turn->resume_tick : tick, NULL, &turn->error);
-    if (progress != PROGRESS_ARRIVED) {
+    if (progress != PROGRESS_DONE) {
         return progress;
     }
     turn->has_started = true;
@@ -22,7 +22,7 @@ static Progress start(Turn *turn, int64_t tick) {
     }
     // In a session any name may be of an object that has yet to be spawned, or has gone.
     return source->type->latest || params_check_targets(source->params, source->world, &turn->error)
-               ? PROGRESS_ARRIVED
+               ? PROGRESS_DONE
                : PROGRESS_FAILED;
 }
 
@@ -31,16 +31,16 @@ static Progress reach(Turn *turn, int64_t tick) {
     if (!turn->is_under_way) {
         halt_allow_ms(&turn->halt, source->server->config->limits.work_ms);
     }
-    Progress progress = halt_check(&turn->halt, &turn->error) ? PROGRESS_ARRIVED : PROGRESS_FAILED;
+    Progress progress = halt_check(&turn->halt, &turn->error) ? PROGRESS_DONE : PROGRESS_FAILED;
     bool is_there = false;
-    if (progress == PROGRESS_ARRIVED && !turn->has_started) {
+    if (progress == PROGRESS_DONE && !turn->has_started) {
         progress = start(turn, tick);
-        is_there = progress == PROGRESS_ARRIVED && world_tick(source->world) == tick;
+        is_there = progress == PROGRESS_DONE && world_tick(source->world) == tick;
     }
-    if (progress == PROGRESS_ARRIVED && !is_there) {
+    if (progress == PROGRESS_DONE && !is_there) {
         progress = source->type->advance(source, tick, turn->writer, &turn->error);
     }
-    turn->is_under_way = progress == PROGRESS_PARTWAY;
+    turn->is_under_way = progress == PROGRESS_MORE;
     if (turn->is_under_way && turn->writer && source->params->pace == PACE_REALTIME &&
         state_writer_backlog(turn->writer) > BACKLOG_BYTES_MAX) {
         error_set(&turn->error, ERROR_LIMIT,
@@ -56,12 +56,12 @@ static Progress reach_last_events(Turn *turn, int64_t *tick) {
     Source *source = turn->source;
     *tick = source->type->latest(source);
     Progress progress = reach(turn, *tick);
-    if (progress != PROGRESS_ARRIVED) {
+    if (progress != PROGRESS_DONE) {
         return progress;
     }
     state_writer_collect(turn->writer, source->world);
     bool has_news = state_writer_backlog(turn->writer) || source->rewound_to >= 0;
-    return has_news ? PROGRESS_ARRIVED : PROGRESS_ENDED;
+    return has_news ? PROGRESS_DONE : PROGRESS_ENDED;
 }
 
 static bool write_state(Turn *turn, Item *item) {
@@ -106,16 +106,16 @@ static Slot *make_item(Turn *turn, int64_t began_ns) {
     if (turn->progress == PROGRESS_ENDED && turn->writer && turn->made) {
         turn->progress = reach_last_events(turn, &tick);
     }
-    if (turn->progress == PROGRESS_ARRIVED && turn->writer && !write_state(turn, &slot->item)) {
+    if (turn->progress == PROGRESS_DONE && turn->writer && !write_state(turn, &slot->item)) {
         turn->progress = PROGRESS_FAILED;
     }
     int64_t simulated_ns = clock_ns();
     turn->timing.simulate_ns += simulated_ns - began_ns;
-    if (turn->progress == PROGRESS_ARRIVED && turn->pictures) {
-        turn->progress = draw(turn, slot) ? PROGRESS_ARRIVED : PROGRESS_FAILED;
+    if (turn->progress == PROGRESS_DONE && turn->pictures) {
+        turn->progress = draw(turn, slot) ? PROGRESS_DONE : PROGRESS_FAILED;
         turn->timing.render_ns = clock_ns() - simulated_ns;
     }
-    if (turn->progress != PROGRESS_ARRIVED) {
+    if (turn->progress != PROGRESS_DONE) {
         return NULL;
     }
     slot->item.tick = tick;
@@ -179,7 +179,7 @@ static void run(Task *task) {
 
     if (slot && turn->pictures) {
         end_with_picture(turn, slot);
-    } else if (turn->progress == PROGRESS_PARTWAY && turn->made == made_before) {
+    } else if (turn->progress == PROGRESS_MORE && turn->made == made_before) {
         turn_submit(turn, LANE_BULK);
     } else {
         end(turn);

@@ -4,7 +4,7 @@
 // picture would be late, and all would hold their memory until the end.
 #pragma once
 
-#include "server/loop/loop.h"
+#include "server/base/loop.h"
 
 #include <sys/queue.h>
 

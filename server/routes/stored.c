@@ -2,7 +2,7 @@
 
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/sources/library.h"
+#include "server/documents/library.h"
 
 #include <math.h>
 
@@ -76,12 +76,12 @@ void assets_delete(Request *request) {
                    &err);
 }
 
-// Reads the document in the request's body. Call parcel_free either way.
-static bool pack_body(Request *request, Parcel *parcel, Errors *errors) {
+// Reads the document in the request's body. Call packed_document_free either way.
+static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) {
     Server *server = request->server;
     Error err;
     Upload upload = {0};
-    *parcel = (Parcel){0};
+    *packed = (PackedDocument){0};
     halt_allow_ms(&request->halt, server->config->limits.work_ms);
     Blob *body = request_body(request, &err);
     bool is_packed = false;
@@ -93,7 +93,7 @@ static bool pack_body(Request *request, Parcel *parcel, Errors *errors) {
                              .overrides = request->params.overrides,
                              .override_count = request->params.override_count,
                              .halt = &request->halt};
-        is_packed = library_pack(server->library, desc, &upload, parcel, errors);
+        is_packed = library_pack(server->library, desc, &upload, packed, errors);
     } else {
         errors_push(errors, &err);
     }
@@ -102,31 +102,31 @@ static bool pack_body(Request *request, Parcel *parcel, Errors *errors) {
 }
 
 void documents_post(Request *request) {
-    Parcel parcel;
+    PackedDocument packed;
     Errors errors = {0};
     Error err;
-    if (!pack_body(request, &parcel, &errors)) {
+    if (!pack_body(request, &packed, &errors)) {
         reply_errors(request, &errors);
-    } else if (!store_put_document(request->server->store, &parcel.stored, &err)) {
+    } else if (!store_put_document(request->server->store, &packed.stored, &err)) {
         reply_error(request, &err);
     } else {
-        answer_created(request, parcel.stored.text.id);
+        answer_created(request, packed.stored.text.id);
     }
-    parcel_free(&parcel);
+    packed_document_free(&packed);
     errors_free(&errors);
 }
 
 void documents_check(Request *request) {
-    Parcel parcel;
+    PackedDocument packed;
     Errors errors = {0};
-    if (pack_body(request, &parcel, &errors)) {
+    if (pack_body(request, &packed, &errors)) {
         Buffer body = {0};
         buffer_add_string(&body, "{\"valid\":true}\n");
         reply_json(request, 200, &body);
     } else {
         reply_errors(request, &errors);
     }
-    parcel_free(&parcel);
+    packed_document_free(&packed);
     errors_free(&errors);
 }
 

@@ -6,9 +6,9 @@
 #include "server/caches/frames.h"
 #include "server/http/listener.h"
 #include "server/outputs/feed.h"
-#include "server/service/log.h"
+#include "server/base/log.h"
 #include "server/sessions/sessions.h"
-#include "server/sources/library.h"
+#include "server/documents/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // the session, and none is answered before what it has seen is in the store.
 #pragma once
 
-#include "server/sessions/history.h"
+#include "api/history/history.h"
 #include "server/sessions/sessions.h"
 #include "server/store/leases.h"
 

@@ -3,10 +3,10 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/sessions/fork.h"
-#include "server/sessions/snapshot.h"
+#include "server/sessions/log/fork.h"
+#include "api/history/snapshot.h"
 #include "server/sessions/table.h"
-#include "server/sources/library.h"
+#include "server/documents/library.h"
 
 #include <stdio.h>
 #include <sys/random.h>
@@ -20,7 +20,7 @@ typedef struct Birth {
     Arena arena; // Of the body. It is freed early if that holds a document, which may be large.
     Creation creation;
     StoreId id;
-    Parcel parcel; // Of a document that came in the request.
+    PackedDocument packed; // Of a document that came in the request.
     StoreDocument document;
     Newborn newborn;
     Call call;
@@ -41,7 +41,7 @@ static void finish(Birth *birth) {
     buffer_free(&birth->answer);
     history_destroy(birth->newborn.history);
     blob_release(birth->newborn.stored.settings);
-    parcel_free(&birth->parcel);
+    packed_document_free(&birth->packed);
     arena_free(&birth->arena);
     if (birth->parent_look.session) {
         session_unwatch(birth->parent_look.session, &birth->parent_watcher);
@@ -120,10 +120,10 @@ static void store_and_adopt(Task *task) {
         fail(birth, &err);
         return;
     }
-    if (birth->parcel.document) {
+    if (birth->packed.document) {
         // Once the library has it, further sessions of the same document share its images.
-        library_adopt(server->library, birth->document.text.id, birth->parcel.document);
-        parcel_free(&birth->parcel);
+        library_adopt(server->library, birth->document.text.id, birth->packed.document);
+        packed_document_free(&birth->packed);
     }
     // A state is several times the size of its document, so it waits until that has been let go.
     if (!write_answer(birth, &err)) {
@@ -147,11 +147,11 @@ static void seek(Task *task) {
     Birth *birth = CONTAINER_OF(task, Birth, task);
     Server *server = birth->request->server;
     History *history = birth->newborn.history;
-    Advance advance =
+    Progress advance =
         history_advance(history, birth->creation.tick, NULL, &birth->request->halt, &birth->errors);
-    if (advance == ADVANCE_PARTWAY) {
+    if (advance == PROGRESS_MORE) {
         pool_submit(server->pool, task, LANE_BULK);
-    } else if (advance == ADVANCE_FAILED) {
+    } else if (advance == PROGRESS_FAILED) {
         finish(birth);
     } else {
         history_keep(history);
@@ -253,31 +253,31 @@ static Document *read_document(Birth *birth, Errors *errors) {
                          .overrides = overrides.items,
                          .override_count = overrides.count,
                          .halt = halt};
-    Edition *edition = NULL;
+    CachedDocument *cached = NULL;
     if (!overrides.items) {
         errors_no_memory(errors);
     } else if (given->type == VALUE_STRING) {
         birth->document.text.id = given->string;
-        edition = library_load(library, given->string, overrides, halt, errors);
-    } else if (library_pack(library, desc, NULL, &birth->parcel, errors)) {
-        birth->document = birth->parcel.stored;
+        cached = library_load(library, given->string, overrides, halt, errors);
+    } else if (library_pack(library, desc, NULL, &birth->packed, errors)) {
+        birth->document = birth->packed.stored;
         settings->set.count = 0; // It has been written in.
-        edition = library_find(library, birth->document.text.id, (Overrides){0});
+        cached = library_find(library, birth->document.text.id, (Overrides){0});
         arena_free(&birth->arena);
-        if (birth->parcel.text.size >= LARGE_DOCUMENT_BYTES) {
+        if (birth->packed.text.size >= LARGE_DOCUMENT_BYTES) {
             mem_trim();
         }
     }
-    const Document *document = edition ? edition->document : birth->parcel.document;
+    const Document *document = cached ? cached->document : birth->packed.document;
     Document *kept = errors->count ? NULL : document_retain(document);
-    edition_release(edition);
+    cached_document_release(cached);
     return kept;
 }
 
 // Checking a document has made a world already, which will do unless a shared one is to be run.
 static World *first_world(Birth *birth, const Document *document, Error *err) {
-    World *world = birth->parcel.world;
-    birth->parcel.world = NULL;
+    World *world = birth->packed.world;
+    birth->packed.world = NULL;
     if (world && world_document(world) == document) {
         return world;
     }

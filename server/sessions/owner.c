@@ -3,11 +3,11 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "core/base/version.h"
-#include "server/service/log.h"
-#include "server/sessions/cursor.h"
-#include "server/sessions/fields.h"
+#include "server/base/log.h"
+#include "server/sessions/log/cursor.h"
+#include "api/json/fields.h"
 #include "server/sessions/players.h"
-#include "server/sessions/snapshot.h"
+#include "api/history/snapshot.h"
 #include "server/sessions/table.h"
 
 enum {
@@ -162,13 +162,13 @@ static void take_over_from_engine(Session *session, int64_t engine, int64_t firs
     save_present(session);
 }
 
-static Turn load(Session *session, Errors *errors) {
+static Progress load(Session *session, Errors *errors) {
     Ownership *own = &session->own;
     if (own->history) {
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     if (!session->on_chores) {
-        return TURN_BLOCKS;
+        return PROGRESS_BLOCKED;
     }
     Cursor cursor = {
         .session = session, .summary = &own->summary, .is_trusting = true, .rewound_to = -1};
@@ -189,7 +189,7 @@ static Turn load(Session *session, Errors *errors) {
         leave(session);
     }
     cursor_free(&cursor);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 bool owner_record(Session *session, const Step *step, Error *err) {
@@ -257,30 +257,30 @@ void owner_explain_culprit(const Session *session, Error *failure) {
     }
 }
 
-static Turn finish(Session *session, Error *err) {
+static Progress finish(Session *session, Error *err) {
     if (!session->on_chores) {
-        return TURN_BLOCKS;
+        return PROGRESS_BLOCKED;
     }
     pthread_mutex_lock(&session->mutex);
     Lease lease = session->ledger.lease;
     bool is_writing = session->ledger.held > 0;
     pthread_mutex_unlock(&session->mutex);
     if (is_writing) {
-        return TURN_MORE; // The steps before it are answered first.
+        return PROGRESS_MORE; // The steps before it are answered first.
     }
     if (session_watched(session) != UNWATCHED) {
         session_keep_tail(session, tail_gather(session, session->own.at.seq));
     }
     if (store_session_delete(session->sessions->server->store, &lease, err)) {
         session_end(session);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     session_keep_tail(session, (Tail){0});
     if (err->code == ERROR_GONE) {
         session_vacate(session);
     }
     node_explain(err);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 static bool has_expired(Session *session, bool is_used) {
@@ -317,20 +317,20 @@ static bool is_wanted_elsewhere(Session *session, const Call *call) {
            (!used_ns || now - used_ns > LOYALTY_NS) && session_watched(session) != WATCHED_HERE;
 }
 
-static Turn serve_delete(Session *session, Call *call, bool is_wanted) {
+static Progress serve_delete(Session *session, Call *call, bool is_wanted) {
     Error err = {0};
-    Turn turn = finish(session, &err);
-    if (turn != TURN_DONE || (!is_wanted && !err.code)) {
-        return turn == TURN_DONE ? TURN_MORE : turn;
+    Progress progress = finish(session, &err);
+    if (progress != PROGRESS_DONE || (!is_wanted && !err.code)) {
+        return progress == PROGRESS_DONE ? PROGRESS_MORE : progress;
     }
     if (err.code) {
         errors_push(&call->errors, &err);
     }
     call_finish(call);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
-Turn owner_serve(Session *session, Call *call) {
+Progress owner_serve(Session *session, Call *call) {
     Ownership *own = &session->own;
     if (own->stepping) {
         return stepping_serve(session, call);
@@ -341,19 +341,19 @@ Turn owner_serve(Session *session, Call *call) {
     }
     if (call->kind == CALL_ADOPT) {
         call_finish(call);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     if (is_wanted_elsewhere(session, call)) {
         leave(session);
-        return TURN_MORE;
+        return PROGRESS_MORE;
     }
     own->used_ns = clock_ns();
     own->used_here_ns = call->origin ? own->used_here_ns : own->used_ns;
     journal_expiry(session, true);
     // A node that follows reads the session from the store, so it must have been put right there.
     bool needs_world = call->kind == CALL_STEP || call->watcher || call->follows;
-    if (needs_world && load(session, &call->errors) == TURN_BLOCKS) {
-        return TURN_BLOCKS;
+    if (needs_world && load(session, &call->errors) == PROGRESS_BLOCKED) {
+        return PROGRESS_BLOCKED;
     }
     if (needs_world && !call->errors.count) {
         players_review(session);
@@ -365,7 +365,7 @@ Turn owner_serve(Session *session, Call *call) {
     } else {
         look(session, call);
     }
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 // Returns whether the clock has moved on by a tick, or may try again at once.
@@ -429,13 +429,13 @@ static void stop(Session *session) {
     }
 }
 
-Turn owner_beat(Session *session) {
+Progress owner_beat(Session *session) {
     if (session->own.history) {
         players_review(session);
     }
     if (atomic_load(&session->sessions->is_stopping)) {
         stop(session);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     bool is_watched = session_watched(session) != UNWATCHED,
          may_ask = clock_ns() >= session->retry_ns;
@@ -446,15 +446,15 @@ Turn owner_beat(Session *session) {
     }
     if (session->settings.is_realtime && !session->own.history && may_ask) {
         Errors errors = {0};
-        if (load(session, &errors) == TURN_BLOCKS) {
-            return TURN_BLOCKS;
+        if (load(session, &errors) == PROGRESS_BLOCKED) {
+            return PROGRESS_BLOCKED;
         }
         if (errors.count) {
             stick(session, &errors.first);
         }
         errors_free(&errors);
         if (session->role != ROLE_OWNER) {
-            return TURN_DONE;
+            return PROGRESS_DONE;
         }
     }
     if (is_ticking(session)) {
@@ -465,5 +465,5 @@ Turn owner_beat(Session *session) {
     } else {
         journal_refresh(session);
     }
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }

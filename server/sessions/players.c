@@ -1,7 +1,7 @@
 #include "server/sessions/players.h"
 
 #include "core/base/maths.h"
-#include "server/sessions/fields.h"
+#include "api/json/fields.h"
 #include "server/sessions/table.h"
 
 static const Limits *limits_of(const Session *session) {

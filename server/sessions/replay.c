@@ -2,11 +2,11 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
-#include "server/sessions/cursor.h"
+#include "server/sessions/log/cursor.h"
 #include "server/sessions/errand.h"
-#include "server/sessions/fields.h"
-#include "server/sessions/snapshot.h"
-#include "server/sources/library.h"
+#include "api/json/fields.h"
+#include "api/history/snapshot.h"
+#include "server/documents/library.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -144,18 +144,18 @@ static Blob *document_text(Server *server, Call *call, Arena *arena) {
         Blob *text = store_get(server->store, STORE_DOCUMENT, session->document_id.text, &err);
         return text || errors_push(&call->errors, &err) ? text : NULL;
     }
-    Parcel parcel = {0};
+    PackedDocument packed = {0};
     Blob *text = NULL;
     Overrides overrides = {session_overrides(&session->settings, arena),
                            session->settings.set.count};
     if (overrides.items && library_repack(server->library, session->document_id.text, overrides,
-                                          call->halt, &parcel, &call->errors)) {
-        text = blob_copy(parcel.stored.text.bytes, parcel.stored.text.size);
+                                          call->halt, &packed, &call->errors)) {
+        text = blob_copy(packed.stored.text.bytes, packed.stored.text.size);
     }
     if (!text && !call->errors.count) {
         errors_no_memory(&call->errors);
     }
-    parcel_free(&parcel);
+    packed_document_free(&packed);
     return text;
 }
 

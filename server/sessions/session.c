@@ -2,10 +2,10 @@
 #include "server/sessions/session.h"
 
 #include "core/base/memory.h"
-#include "server/service/log.h"
-#include "server/sessions/relay.h"
+#include "server/base/log.h"
+#include "server/cluster/relay.h"
 #include "server/sessions/table.h"
-#include "server/sources/library.h"
+#include "server/documents/library.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -205,15 +205,15 @@ bool session_load_document(Session *session, Errors *errors) {
     Arena arena = {0};
     Overrides overrides = {session_overrides(&session->settings, &arena),
                            session->settings.set.count};
-    Edition *edition = NULL;
+    CachedDocument *cached = NULL;
     if (overrides.items || errors_no_memory(errors)) {
-        edition = library_load(session->sessions->server->library, session->document_id.text,
+        cached = library_load(session->sessions->server->library, session->document_id.text,
                                overrides, NULL, errors);
     }
-    if (edition) {
-        set_document(session, edition->document);
+    if (cached) {
+        set_document(session, cached->document);
     }
-    edition_release(edition);
+    cached_document_release(cached);
     arena_free(&arena);
     return session->document != NULL;
 }
@@ -309,7 +309,7 @@ static bool take_role(Session *session, const StoreSession *stored, NodeId node,
 
 Turn session_claim(Session *session, Error *err) {
     if (!session->on_chores) {
-        return TURN_BLOCKS;
+        return PROGRESS_BLOCKED;
     }
     Sessions *sessions = session->sessions;
     NodeId node = node_id(sessions->node);
@@ -322,7 +322,7 @@ Turn session_claim(Session *session, Error *err) {
         session_end(session);
     }
     node_explain(err);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 static Turn serve_vacant(Session *session, Call *call) {
@@ -331,30 +331,30 @@ static Turn serve_vacant(Session *session, Call *call) {
     if (call->origin && session->has_just_left) {
         call->has_moved = true;
         call_finish(call);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     if (newborn && !session->settings.birth) {
         if (take_role(session, &newborn->stored, newborn->stored.owner, newborn->history, &err)) {
             newborn->history = NULL;
         }
-    } else if (session_claim(session, &err) == TURN_BLOCKS) {
-        return TURN_BLOCKS;
+    } else if (session_claim(session, &err) == PROGRESS_BLOCKED) {
+        return PROGRESS_BLOCKED;
     }
     if (err.code) {
         call_fail(call, &err);
     }
-    return err.code ? TURN_DONE : TURN_MORE;
+    return err.code ? PROGRESS_DONE : PROGRESS_MORE;
 }
 
 static Turn serve(Session *session, Call *call) {
     if (call->kind == CALL_NEWS) {
         mirror_hear(session, call->news);
         call_finish(call);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     if (call->newborn && session->settings.birth && call->birth != session->settings.birth) {
         session_end(session);
-        return TURN_MORE;
+        return PROGRESS_MORE;
     }
     if (session->role == ROLE_VACANT) {
         return serve_vacant(session, call);
@@ -362,7 +362,7 @@ static Turn serve(Session *session, Call *call) {
     if (call->origin && (session->role != ROLE_OWNER || call->birth != session->settings.birth)) {
         call->has_moved = true;
         call_finish(call);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     return session->role == ROLE_OWNER ? owner_serve(session, call) : mirror_serve(session, call);
 }
@@ -382,7 +382,7 @@ static Turn beat(Session *session) {
     Error ignored = {0}; // A later beat tries again.
     bool claims =
         session->role == ROLE_VACANT && clock_ns() >= session->retry_ns && is_needed(session);
-    return claims ? session_claim(session, &ignored) : TURN_DONE;
+    return claims ? session_claim(session, &ignored) : PROGRESS_DONE;
 }
 
 // Catches up with what the journal and the node's lease have come to.
@@ -420,8 +420,8 @@ static Turn take_turn(Session *session) {
         review_role(session);
     }
     if (session->is_beating && !session->own.stepping) {
-        if (beat(session) == TURN_BLOCKS) {
-            return TURN_BLOCKS;
+        if (beat(session) == PROGRESS_BLOCKED) {
+            return PROGRESS_BLOCKED;
         }
         session->is_beating = false;
     }
@@ -431,7 +431,7 @@ static Turn take_turn(Session *session) {
         pthread_mutex_unlock(&session->mutex);
     }
     if (!session->current || !takes_calls(session)) {
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     // Whoever is short of memory must still be able to see why, and to delete a session.
     const Call *call = session->current;
@@ -444,7 +444,7 @@ static Turn take_turn(Session *session) {
     if (is_vital) {
         mem_reserve_end();
     }
-    session->current = turn == TURN_DONE ? NULL : session->current;
+    session->current = turn == PROGRESS_DONE ? NULL : session->current;
     return turn;
 }
 
@@ -509,19 +509,19 @@ static void run(Task *task) {
 
     Turn turn = take_timed_turn(session);
     if (session->role == ROLE_ENDED ||
-        (session->role == ROLE_VACANT && turn == TURN_DONE && !is_needed(session))) {
+        (session->role == ROLE_VACANT && turn == PROGRESS_DONE && !is_needed(session))) {
         retire(session);
     }
-    session->on_chores = turn == TURN_BLOCKS;
+    session->on_chores = turn == PROGRESS_BLOCKED;
 
     pthread_mutex_lock(&session->mutex);
-    bool again = !session->is_retired && (turn != TURN_DONE || session->is_poked ||
+    bool again = !session->is_retired && (turn != PROGRESS_DONE || session->is_poked ||
                                           (session->queue.first && takes_calls(session)));
     session->is_running = again;
     pthread_mutex_unlock(&session->mutex);
     if (!again) {
         session_release(session);
-    } else if (turn == TURN_BLOCKS) {
+    } else if (turn == PROGRESS_BLOCKED) {
         pool_submit(server->chores, task, LANE_STEP);
     } else if (session->own.stepping && !session->is_heavy) {
         pool_submit(server->pool, task, LANE_FRAME); // A long step no longer goes before frames.

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "server/sessions/call.h"
-#include "server/sessions/journal.h"
+#include "server/sessions/log/session_log.h"
 #include "server/sessions/seats.h"
 #include "server/sessions/settings.h"
-#include "server/sessions/summary.h"
-#include "server/sessions/tail.h"
-#include "server/sessions/upgrade.h"
+#include "api/history/summary.h"
+#include "server/sessions/log/tail.h"
+#include "server/sessions/log/upgrade.h"
 
 #include <pthread.h>
 
@@ -24,9 +24,9 @@ typedef enum Role {
 
 // How a piece of a turn came out.
 typedef enum Turn {
-    TURN_DONE,
-    TURN_MORE,   // It has had its share of time, and is to be called again.
-    TURN_BLOCKS, // It is to be called again on the chores.
+    PROGRESS_DONE,
+    PROGRESS_MORE,   // It has had its share of time, and is to be called again.
+    PROGRESS_BLOCKED, // It is to be called again on the chores.
 } Turn;
 
 // What is there while this node owns the session. Zero is empty.
@@ -142,7 +142,7 @@ void session_keep_tail(Session *session, Tail tail); // Takes it.
 void session_end(Session *session);
 void session_set_outage(Session *session, const char *outage); // Accepts NULL.
 
-// owner.c and stepping.c. A function that serves a call returns TURN_DONE once it has passed it on.
+// owner.c and stepping.c. A function that serves a call returns PROGRESS_DONE once it has passed it on.
 void owner_begin(Session *session, const StoreSession *stored, History *history);
 Turn owner_serve(Session *session, Call *call);
 Turn owner_beat(Session *session);

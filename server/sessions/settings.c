@@ -1,6 +1,6 @@
 #include "server/sessions/settings.h"
 
-#include "server/sessions/fields.h"
+#include "api/json/fields.h"
 #include "server/store/leases.h"
 
 static const char *const CREATION_KEYS[] = {"document", "id",      "clock", "tick", "set",

@@ -3,8 +3,8 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/sessions/cursor.h"
-#include "server/sessions/fields.h"
+#include "server/sessions/log/cursor.h"
+#include "api/json/fields.h"
 #include "server/sessions/players.h"
 #include "server/sessions/table.h"
 
@@ -35,11 +35,11 @@ static bool is_blank(const Blob *body) {
     return strspn((const char *)body->bytes, " \t\r\n") == body->size;
 }
 
-static Turn read_body(Stepping *stepping) {
+static Progress read_body(Stepping *stepping) {
     Session *session = stepping->session;
     Call *call = stepping->call;
     if (call->body->size > QUICK_BODY_BYTES && !session->on_chores) {
-        return TURN_BLOCKS;
+        return PROGRESS_BLOCKED;
     }
     Error err;
     Value body = {.type = VALUE_MAP};
@@ -48,7 +48,7 @@ static Turn read_body(Stepping *stepping) {
         (!is_blank(call->body) &&
          !json_parse(call->body->bytes, call->body->size, limits, &stepping->arena, &body, &err))) {
         errors_push(&call->errors, &err);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     if (is_from_socket(call) && value_get(&body, "key")) {
         json_write_value(&call->key, value_get(&body, "key"));
@@ -61,14 +61,14 @@ static Turn read_body(Stepping *stepping) {
             errors_push(&call->errors, &err);
         }
     }
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
-static Turn recall(Stepping *stepping) {
+static Progress recall(Stepping *stepping) {
     Session *session = stepping->session;
     Call *call = stepping->call;
     if (!session->on_chores) {
-        return TURN_BLOCKS;
+        return PROGRESS_BLOCKED;
     }
     Error err;
     Rope record = {0};
@@ -85,7 +85,7 @@ static Turn recall(Stepping *stepping) {
         stepping->stage = STAGE_SCHEDULE;
     }
     rope_free(&record);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 static bool listen_for_events(Stepping *stepping, Error *err) {
@@ -100,22 +100,22 @@ static bool listen_for_events(Stepping *stepping, Error *err) {
     return stepping->events != NULL;
 }
 
-static Turn advance(Stepping *stepping, int64_t tick, Stage next) {
+static Progress advance(Stepping *stepping, int64_t tick, Stage next) {
     Call *call = stepping->call;
     if (history_advance(stepping->history, tick, stepping->events, call->halt, &call->errors) ==
-        ADVANCE_PARTWAY) {
-        return TURN_MORE;
+        PROGRESS_MORE) {
+        return PROGRESS_MORE;
     }
     stepping->stage = next;
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
-static Turn schedule(Stepping *stepping) {
+static Progress schedule(Stepping *stepping) {
     Step *step = &stepping->step;
     Errors *errors = &stepping->call->errors;
     // After a step that failed, the world first has to find its way back.
-    if (advance(stepping, step->from, STAGE_ADVANCE) == TURN_MORE) {
-        return TURN_MORE;
+    if (advance(stepping, step->from, STAGE_ADVANCE) == PROGRESS_MORE) {
+        return PROGRESS_MORE;
     }
     Error err;
     if (!errors->count &&
@@ -125,7 +125,7 @@ static Turn schedule(Stepping *stepping) {
           history_add(stepping->history, &step->commands, step->from, &err))) {
         errors_push(errors, &err);
     }
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }
 
 static bool write_answer(Stepping *stepping, Error *err) {
@@ -224,19 +224,19 @@ static Stepping *begin(Session *session, Call *call) {
 }
 
 // If the step fails in a waiting command that may be dropped, it starts again without that one.
-static Turn run_commands(Stepping *stepping) {
+static Progress run_commands(Stepping *stepping) {
     Session *session = stepping->session;
     Call *call = stepping->call;
-    Turn turn = advance(stepping, stepping->step.to, STAGE_OVER);
+    Progress progress = advance(stepping, stepping->step.to, STAGE_OVER);
     if (!call->errors.count || stepping->repeated ||
         !history_culprit(stepping->history, stepping->step.from) || !halt_check(call->halt, NULL)) {
-        return turn;
+        return progress;
     }
     history_undo(stepping->history);
     uint32_t dropped = owner_drop_culprit(session, &call->errors.first, stepping->step.may_drop);
     if (!dropped) {
         owner_explain_culprit(session, &call->errors.first);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     errors_free(&call->errors);
     call->errors = (Errors){0};
@@ -244,29 +244,29 @@ static Turn run_commands(Stepping *stepping) {
     stepping->events = NULL;
     stepping->dropped += dropped;
     stepping->stage = STAGE_SCHEDULE;
-    return TURN_MORE;
+    return PROGRESS_MORE;
 }
 
-static Turn (*const STAGES[STAGE_OVER])(Stepping *stepping) = {
+static Progress (*const STAGES[STAGE_OVER])(Stepping *stepping) = {
     [STAGE_READ] = read_body,
     [STAGE_RECALL] = recall,
     [STAGE_SCHEDULE] = schedule,
     [STAGE_ADVANCE] = run_commands,
 };
 
-Turn stepping_serve(Session *session, Call *call) {
+Progress stepping_serve(Session *session, Call *call) {
     if (!session->own.stepping && !(session->own.stepping = begin(session, call))) {
         errors_no_memory(&call->errors);
         call_finish(call);
-        return TURN_DONE;
+        return PROGRESS_DONE;
     }
     Stepping *stepping = session->own.stepping;
     while (stepping->stage != STAGE_OVER && !call->errors.count) {
-        Turn turn = STAGES[stepping->stage](stepping);
-        if (turn != TURN_DONE) {
-            return turn;
+        Progress progress = STAGES[stepping->stage](stepping);
+        if (progress != PROGRESS_DONE) {
+            return progress;
         }
     }
     conclude(stepping);
-    return TURN_DONE;
+    return PROGRESS_DONE;
 }

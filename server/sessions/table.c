@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "server/sessions/relay.h"
+#include "server/cluster/relay.h"
 
 #include <math.h>
 

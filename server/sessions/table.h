@@ -2,9 +2,9 @@
 #pragma once
 
 #include "server/service/metrics.h"
-#include "server/sessions/node.h"
+#include "server/cluster/node.h"
 #include "server/sessions/session.h"
-#include "server/sessions/worker.h"
+#include "server/base/worker.h"
 
 struct Sessions {
     Server *server;

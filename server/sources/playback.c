@@ -9,15 +9,15 @@ Overrides playback_overrides(const Playback *playback) {
     return (Overrides){params->overrides, params->override_count};
 }
 
-void playback_opened(Playback *playback, Edition *edition, Errors *errors) {
-    playback->edition = edition;
-    playback->source.document = edition ? edition->document : NULL;
-    source_opened(&playback->source, edition ? NULL : errors);
+void playback_opened(Playback *playback, CachedDocument *cached, Errors *errors) {
+    playback->cached = cached;
+    playback->source.document = cached ? cached->document : NULL;
+    source_opened(&playback->source, cached ? NULL : errors);
 }
 
 Progress playback_advance(Source *source, int64_t tick, StateWriter *events, Error *err) {
     Playback *playback = CONTAINER_OF(source, Playback, source);
-    Checkpoints *checkpoints = playback->edition->checkpoints;
+    Checkpoints *checkpoints = playback->cached->checkpoints;
     if (!source->world &&
         !(source->world = checkpoints_take(checkpoints, tick, source->halt, err))) {
         return PROGRESS_FAILED;
@@ -36,27 +36,27 @@ Progress playback_advance(Source *source, int64_t tick, StateWriter *events, Err
     }
     if (world_tick(source->world) == tick) {
         playback->work_ns = 0;
-        return PROGRESS_ARRIVED;
+        return PROGRESS_DONE;
     }
     playback->work_ns += spent_ns;
     if (checkpoints_offer(checkpoints, source->world, playback->work_ns)) {
         playback->work_ns = 0;
-        library_reweigh(source->server->library, playback->edition);
+        library_reweigh(source->server->library, playback->cached);
     }
-    return PROGRESS_PARTWAY;
+    return PROGRESS_MORE;
 }
 
 void playback_finish(Source *source) {
-    Edition *edition = CONTAINER_OF(source, Playback, source)->edition;
+    CachedDocument *cached = CONTAINER_OF(source, Playback, source)->cached;
     if (source->world) {
-        checkpoints_give(edition->checkpoints, source->world);
+        checkpoints_give(cached->checkpoints, source->world);
         source->world = NULL;
-        library_reweigh(source->server->library, edition);
+        library_reweigh(source->server->library, cached);
     }
 }
 
 void playback_close(Source *source) {
     playback_finish(source);
-    edition_release(CONTAINER_OF(source, Playback, source)->edition);
+    cached_document_release(CONTAINER_OF(source, Playback, source)->cached);
     mem_free(source);
 }

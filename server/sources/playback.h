@@ -2,19 +2,19 @@
 // stepped.
 #pragma once
 
-#include "server/sources/library.h"
+#include "server/documents/library.h"
 #include "server/sources/source.h"
 
 typedef struct Playback {
     Source source;
     Task task; // For opening it, on the readers.
-    Edition *edition;
+    CachedDocument *cached;
     int64_t work_ns; // Of the seek under way, since its last checkpoint.
 } Playback;
 
 Overrides playback_overrides(const Playback *playback);
-// Ends the opening. Takes `edition`, or if that is NULL, `errors`.
-void playback_opened(Playback *playback, Edition *edition, Errors *errors);
+// Ends the opening. Takes `cached`, or if that is NULL, `errors`.
+void playback_opened(Playback *playback, CachedDocument *cached, Errors *errors);
 
 // For a SourceType whose struct starts with a Playback.
 Progress playback_advance(Source *source, int64_t tick, StateWriter *events, Error *err);

@@ -30,7 +30,7 @@ static void read_body(Task *task) {
     Error err;
     Errors errors = {0};
     Upload upload = {0};
-    Edition *edition = NULL;
+    CachedDocument *cached = NULL;
     Blob *body = posted->is_gzipped ? gzip_inflate(posted->body, limits, source->halt, &err)
                                     : blob_retain(posted->body);
     blob_release(posted->body);
@@ -38,13 +38,13 @@ static void read_body(Task *task) {
                    upload_read(&upload, body, posted->content_type, limits, &err);
     blob_release(body);
     if (is_read) {
-        edition = library_read(source->server->library, &upload,
+        cached = library_read(source->server->library, &upload,
                                playback_overrides(&posted->playback), source->halt, &errors);
     } else {
         errors_push(&errors, &err);
     }
     upload_free(&upload);
-    playback_opened(&posted->playback, edition, &errors);
+    playback_opened(&posted->playback, cached, &errors);
 }
 
 static void posted_open(Source *source) {

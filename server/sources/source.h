@@ -9,9 +9,9 @@
 typedef struct Source Source;
 
 typedef enum Progress {
-    PROGRESS_ARRIVED, // `world` is at the tick.
-    PROGRESS_PARTWAY, // About a millisecond of work is done: ask again.
-    PROGRESS_WAITING, // The tick has not happened, or something is being fetched: a wake follows.
+    PROGRESS_DONE, // `world` is at the tick.
+    PROGRESS_MORE, // About a millisecond of work is done: ask again.
+    PROGRESS_BLOCKED, // The tick has not happened, or something is being fetched: a wake follows.
     PROGRESS_ENDED,   // The tick will never happen: the session is over.
     PROGRESS_FAILED,
 } Progress;
@@ -52,7 +52,7 @@ struct Source {
 
     // The source sets these.
     const Document *document; // By source_opened, unless that fails. Borrowed until `close`.
-    World *world;             // After PROGRESS_ARRIVED, the feed's alone until its next call.
+    World *world;             // After PROGRESS_DONE, the feed's alone until its next call.
     // When ticks that `world` had passed were simulated again, `advance` has called
     // state_writer_rewind, and sets this to the earliest tick that it went back to. The feed
     // reports it, and sets it to -1 again.

@@ -22,11 +22,11 @@ static void load(Task *task) {
     Stored *stored = CONTAINER_OF(task, Stored, playback.task);
     Source *source = &stored->playback.source;
     Errors errors = {0};
-    Edition *edition = library_load_small(
+    CachedDocument *cached = library_load_small(
         source->server->library, stored->id, playback_overrides(&stored->playback),
         stored->is_large ? SIZE_MAX : SMALL_DOCUMENT_BYTES, source->halt, &errors);
-    if (edition || errors.count) {
-        playback_opened(&stored->playback, edition, &errors);
+    if (cached || errors.count) {
+        playback_opened(&stored->playback, cached, &errors);
     } else {
         stored->is_large = true;
         pool_submit(source->server->large_readers, task, LANE_FRAME);
@@ -36,10 +36,10 @@ static void load(Task *task) {
 static void stored_open(Source *source) {
     Stored *stored = CONTAINER_OF(source, Stored, playback.source);
     Playback *playback = &stored->playback;
-    Edition *edition =
+    CachedDocument *cached =
         library_find(source->server->library, stored->id, playback_overrides(playback));
-    if (edition) {
-        playback_opened(playback, edition, NULL);
+    if (cached) {
+        playback_opened(playback, cached, NULL);
     } else {
         playback->task.run = load;
         pool_submit(source->server->readers, &playback->task, LANE_FRAME);

@@ -2,7 +2,7 @@
 
 #include "core/base/embedded.h"
 #include "core/base/halt.h"
-#include "server/service/log.h"
+#include "server/base/log.h"
 #include "server/store/redis_checks.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "server/store/sql.h"
 
-#include "server/service/log.h"
+#include "server/base/log.h"
 
 #include <errno.h>
 

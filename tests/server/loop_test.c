@@ -1,6 +1,6 @@
 #include "core/base/halt.h"
 #include "core/base/hash.h"
-#include "server/loop/loop.h"
+#include "server/base/loop.h"
 
 #include <criterion/criterion.h>
 #include <pthread.h>

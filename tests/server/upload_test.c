@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "server/sources/upload.h"
+#include "server/documents/upload.h"
 
 #include <criterion/criterion.h>
 

@@ -3,9 +3,9 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
-#include "server/sessions/cursor.h"
-#include "server/sessions/fields.h"
-#include "server/sessions/snapshot.h"
+#include "server/sessions/log/cursor.h"
+#include "api/json/fields.h"
+#include "api/history/snapshot.h"
 #include "server/sessions/table.h"
 #include "tests/support/worlds.h"
 
@@ -144,10 +144,10 @@ static void reader_read(Reader *reader, int64_t tick) {
     Position goal = {cursor->session->shown.seq, tick};
     Errors errors = {0};
     Error err;
-    for (Progress progress = PROGRESS_PARTWAY; progress != PROGRESS_ARRIVED;) {
+    for (Progress progress = PROGRESS_MORE; progress != PROGRESS_DONE;) {
         progress = cursor_advance(cursor, goal, reader->writer, NULL, &errors);
         cr_assert_neq(progress, PROGRESS_FAILED, "%s", errors.first.message);
-        cr_assert(progress != PROGRESS_WAITING || cursor_fetch(cursor, goal, NULL, &err), "%s",
+        cr_assert(progress != PROGRESS_BLOCKED || cursor_fetch(cursor, goal, NULL, &err), "%s",
                   err.message);
     }
     Buffer text = {0};
@@ -215,7 +215,7 @@ Test(cursor, records_that_arrive_on_the_way_to_a_tick_have_no_event_told_twice) 
     Cursor *cursor = &reader.cursor;
     while (world_tick(history_world(cursor->history)) < 1000) {
         cr_assert_eq(cursor_advance(cursor, (Position){0, FAR}, reader.writer, NULL, &(Errors){0}),
-                     PROGRESS_PARTWAY);
+                     PROGRESS_MORE);
     }
     // It fetches one record, which makes only the first few ticks certain, and then hears of more.
     play.at.tick = FAR + 5;

@@ -1,0 +1,94 @@
+#include "api/history/snapshot.h"
+
+#include "core/base/version.h"
+#include "api/json/fields.h"
+
+#include <stdlib.h>
+#include <zstd.h>
+
+enum { PLAIN_BYTES_MAX = 64 << 10, FAST_LEVEL = 1 };
+
+static const char HEADING[] = "engine ";
+
+// Most of a large tree is the same few names, over and over.
+static void add_tree(Buffer *out, const Value *tree) {
+    Buffer plain = {0};
+    value_pack(tree, &plain);
+    char *room = plain.size > PLAIN_BYTES_MAX ? buffer_room(out, plain.size) : NULL;
+    size_t size = room ? ZSTD_compress(room, plain.size, plain.bytes, plain.size, FAST_LEVEL) : 0;
+    if (room && !ZSTD_isError(size)) {
+        out->size += size;
+    } else {
+        buffer_add(out, plain.bytes, plain.size);
+    }
+    out->failed |= plain.failed;
+    buffer_free(&plain);
+}
+
+static bool unpack_tree(const Blob *stored, Arena *arena, Value *tree, Error *err) {
+    size_t start = snapshot_engine(stored) > 1 ? strcspn((const char *)stored->bytes, "\n") + 1 : 0;
+    Blob rest = {.bytes = stored->bytes + start,
+                 .size = start < stored->size ? stored->size - start : 0};
+    unsigned long long size = ZSTD_getFrameContentSize(rest.bytes, rest.size);
+    if (size == ZSTD_CONTENTSIZE_ERROR) {
+        return fields_unpack(&rest, arena, tree, err);
+    }
+    Blob *plain = blob_create(size);
+    if (!plain) {
+        return error_no_memory(err);
+    }
+    if (ZSTD_decompress(plain->bytes, plain->size, rest.bytes, rest.size) != size) {
+        plain->size = 0; // Which is refused as any other damage is.
+    }
+    bool is_read = fields_unpack(plain, arena, tree, err);
+    blob_release(plain);
+    return is_read;
+}
+
+Blob *snapshot_pack(const History *history, const LogSummary *summary, Error *err) {
+    Arena arena = {0};
+    Value tree = {.type = VALUE_MAP}, saved = {.type = VALUE_MAP};
+    Blob *packed = NULL;
+    if (!history || history_save(history, &arena, &saved, err)) {
+        Buffer out = {0};
+        buffer_printf(&out, "%s%d\n", HEADING, ENGINE_NUMBER);
+        out.failed |= !value_put(&tree, "history", saved, &arena) ||
+                      (summary && !summary_save(summary, &arena, &tree));
+        add_tree(&out, &tree);
+        if (!(packed = blob_from_buffer(&out))) {
+            error_no_memory(err);
+        }
+    }
+    arena_free(&arena);
+    return packed;
+}
+
+int64_t snapshot_engine(const Blob *packed) {
+    const char *text = (const char *)packed->bytes;
+    bool has_heading = strncmp(text, HEADING, strlen(HEADING)) == 0;
+    return has_heading ? strtoll(text + strlen(HEADING), NULL, 10) : 1;
+}
+
+History *snapshot_unpack(const Blob *packed, const Document *document, int64_t window, int64_t tick,
+                         LogSummary *summary, Error *err) {
+    int64_t engine = snapshot_engine(packed);
+    if (engine > ENGINE_NUMBER) {
+        error_set(err, ERROR_UNAVAILABLE,
+                  "the session is run by engine %lld, and this node has the older engine %d",
+                  (long long)engine, ENGINE_NUMBER);
+        return NULL;
+    }
+    Arena arena = {0};
+    Value tree;
+    History *history = NULL;
+    if (unpack_tree(packed, &arena, &tree, err) &&
+        (!summary || summary_load(summary, &tree) || error_no_memory(err))) {
+        const Value *saved = value_get(&tree, "history"), *present = value_get(saved, "present");
+        if (engine != ENGINE_NUMBER && present && field_number(present, "tick") <= tick) {
+            saved = present;
+        }
+        history = history_load(document, saved, window, err);
+    }
+    arena_free(&arena);
+    return history;
+}

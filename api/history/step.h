@@ -1,0 +1,52 @@
+// A step: what a client asks for, made definite. Packed, it is a record of the session's log.
+#pragma once
+
+#include "core/base/blob.h"
+#include "api/history/history.h"
+
+typedef struct Step {
+    int64_t from, to;   // The session's tick before and after.
+    int64_t key;        // A hash of the client's; 0 for none.
+    Value commands;     // A list. Once scheduled, each has the `tick` at which it runs.
+    Value dropped;      // A list of commands that were waiting, and will now never run.
+    int64_t applied_at; // Where a command runs that named a tick too far back; else -1.
+    const char *player; // Whose socket it came by, or NULL.
+    int64_t socket;     // Which of that player's.
+    bool is_release;    // The server lets go of all that this player holds.
+    bool may_drop;      // It asks that a waiting command which breaks its tick be dropped.
+} Step;
+
+// Who steps which session.
+typedef struct StepTerms {
+    const Document *document;
+    int64_t tick, window;
+    int64_t barrier; // No input is put at a tick before this.
+    bool is_realtime;
+    const char *player; // If set, the step may hold only this player's input.
+    int64_t socket;
+} StepTerms;
+
+// One that has no commands, and leaves the session at `tick`.
+static inline Step step_at(int64_t tick) {
+    return (Step){.from = tick,
+                  .to = tick,
+                  .commands.type = VALUE_LIST,
+                  .dropped.type = VALUE_LIST,
+                  .applied_at = -1};
+}
+
+// Checks the body's own keys. The step borrows from `body`, and lives in `arena`.
+bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *arena, Errors *errors);
+// Checks the commands against the history's world, which is at `from`, and gives each its tick.
+bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
+                   Errors *errors);
+
+int64_t step_first_tick(const Step *step); // At which a command of it runs; or INT64_MAX.
+// Whether a command names an object by its number, such as "_1". Late input could give that number
+// to another object, so nothing may be put before this step.
+bool step_is_barrier(const Step *step);
+// Adds `rewoundTo` and `appliedAt`, where they are due, to an open JSON object.
+void step_write_notes(const Step *step, Buffer *out);
+
+Blob *step_pack(const Step *step); // NULL when memory runs out.
+bool step_unpack(Step *step, const Blob *record, Arena *arena, Error *err);

@@ -1,0 +1,140 @@
+#include "server/cluster/message.h"
+
+#include "core/base/version.h"
+#include "api/json/fields.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static Value text_or_empty(const char *text) {
+    return value_string(text ? text : "");
+}
+
+// The size of the head in decimal and a NUL, the head as a packed map, and the payload.
+Blob *message_pack(const Message *message) {
+    Buffer head = {0}, out = {0};
+    value_pack(
+        &VALUE_MAP_OF(
+            {"call", value_whole(message->is_call)}, {"session", value_string(message->session)},
+            {"birth", value_whole(message->birth)}, {"from", value_whole(message->from)},
+            {"number", value_whole(message->number)}, {"kind", value_whole(message->kind)},
+            {"follows", value_whole(message->follows)}, {"socket", value_whole(message->socket)},
+            {"seats", message->seats}, {"engine", value_whole(ENGINE_NUMBER)},
+            {"lost", value_whole(message->has_lost_steps)},
+            {"player", text_or_empty(message->player)}, {"arguments", message->arguments},
+            {"seq", value_whole(message->position.seq)},
+            {"tick", value_whole(message->position.tick)},
+            {"moved", value_whole(message->has_moved)}, {"ended", value_whole(message->has_ended)},
+            {"key", text_or_empty(message->key)}, {"errors", message->errors}),
+        &head);
+    buffer_printf(&out, "%zu", head.size);
+    buffer_add_char(&out, '\0');
+    buffer_add(&out, head.bytes, head.size);
+    buffer_add(&out, message->payload, message->payload_size);
+    out.failed |= head.failed;
+    buffer_free(&head);
+    return blob_from_buffer(&out);
+}
+
+bool message_unpack(Message *message, const Blob *packed, Arena *arena) {
+    const char *bytes = (const char *)packed->bytes;
+    size_t start = strlen(bytes) + 1, size = strtoul(bytes, NULL, 10);
+    Value head;
+    if (start > packed->size || size > packed->size - start ||
+        !value_unpack(bytes + start, size, arena, &head)) {
+        return false;
+    }
+    *message =
+        (Message){.is_call = field_number(&head, "call"),
+                  .session = field_text(&head, "session"),
+                  .birth = field_number(&head, "birth"),
+                  .from = field_number(&head, "from"),
+                  .number = field_number(&head, "number"),
+                  .kind = (CallKind)field_number(&head, "kind"),
+                  .follows = field_number(&head, "follows"),
+                  .socket = field_number(&head, "socket"),
+                  .seats = value_get(&head, "seats") ? field_list(&head, "seats") : (Value){0},
+                  .engine = field_number(&head, "engine"),
+                  .has_lost_steps = field_number(&head, "lost"),
+                  .player = field_text(&head, "player"),
+                  .arguments = field_list(&head, "arguments"),
+                  .position = {field_number(&head, "seq"), field_number(&head, "tick")},
+                  .has_moved = field_number(&head, "moved"),
+                  .has_ended = field_number(&head, "ended"),
+                  .key = field_text(&head, "key"),
+                  .errors = field_list(&head, "errors"),
+                  .payload = bytes + start + size,
+                  .payload_size = packed->size - start - size};
+    return !message->is_call || message->kind <= CALL_DELETE || message->kind == CALL_SEAT;
+}
+
+static Value new_list(size_t count, Arena *arena) {
+    return (Value){
+        .type = VALUE_LIST, .count = (uint32_t)count, .items = ARENA_NEW(arena, Value, count)};
+}
+
+bool message_put_params(Message *message, const Call *call, Arena *arena) {
+    size_t count = call->request ? call->request->argument_count : 0;
+    message->arguments = new_list(2 * count, arena);
+    Value *items = message->arguments.items;
+    for (size_t i = 0; items && i < count; i++) {
+        const Argument *argument = &call->request->arguments[i];
+        items[2 * i] = value_string(argument->name);
+        items[2 * i + 1] = argument->value ? value_string(argument->value) : (Value){0};
+    }
+    return items != NULL;
+}
+
+bool message_get_params(const Message *message, Params *params, Arena *arena, Error *err) {
+    if (message->socket) {
+        *params = (Params){.uses = USE_SOCKET};
+        return true;
+    }
+    size_t count = message->arguments.count / 2;
+    Argument *arguments = ARENA_NEW(arena, Argument, count);
+    for (size_t i = 0; arguments && i < count; i++) {
+        const Value *name = &message->arguments.items[2 * i], *value = name + 1;
+        arguments[i] = (Argument){name->type == VALUE_STRING ? name->string : "",
+                                  value->type == VALUE_STRING ? value->string : NULL};
+    }
+    return arguments ? params_read(params, USE_STEP, arguments, count, NULL, err)
+                     : error_no_memory(err);
+}
+
+bool message_put_errors(Message *message, const Errors *errors, Arena *arena) {
+    message->errors = new_list(errors->count, arena);
+    for (size_t i = 0; message->errors.items && i < errors->count; i++) {
+        const Error *error = errors_at(errors, i);
+        Value *map = &message->errors.items[i];
+        *map = VALUE_MAP_OF(
+            {"code", value_string(error_code_name(error->code))},
+            {"line", value_whole(error->line)}, {"column", value_whole(error->column)},
+            {"pointer", error->has_pointer ? value_string(error->pointer) : (Value){0}},
+            {"message", value_string(error->message)});
+        if (!(map->members = arena_copy(arena, map->members, map->count * sizeof(Member)))) {
+            return false;
+        }
+    }
+    return message->errors.items != NULL;
+}
+
+static ErrorCode code_named(const char *name) {
+    ErrorCode code = ERROR_NONE + 1;
+    while (code < ERROR_CODE_COUNT && strcmp(error_code_name(code), name) != 0) {
+        code++;
+    }
+    return code < ERROR_CODE_COUNT ? code : ERROR_INTERNAL;
+}
+
+void message_get_errors(const Message *message, Errors *errors) {
+    for (uint32_t i = 0; i < message->errors.count; i++) {
+        const Value *map = &message->errors.items[i];
+        Error error = {.code = code_named(field_text(map, "code")),
+                       .line = (int)field_number(map, "line"),
+                       .column = (int)field_number(map, "column"),
+                       .has_pointer = value_get(map, "pointer")};
+        snprintf(error.pointer, sizeof error.pointer, "%s", field_text(map, "pointer"));
+        snprintf(error.message, sizeof error.message, "%s", field_text(map, "message"));
+        errors_push(errors, &error);
+    }
+}

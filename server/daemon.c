@@ -1,0 +1,223 @@
+#include "server/daemon.h"
+
+#include "api/plugins/setup.h"
+#include "core/base/memory.h"
+#include "core/objects/registry.h"
+#include "server/caches/frames.h"
+#include "server/http/listener.h"
+#include "server/outputs/feed.h"
+#include "server/outputs/premieres.h"
+#include "server/outputs/rack.h"
+#include "server/outputs/turnstile.h"
+#include "server/base/thread_slice.h"
+#include "server/base/log.h"
+#include "server/service/metrics.h"
+#include "server/sessions/sessions.h"
+#include "server/documents/library.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    // More than there are cores, so that long readings or a slow store leave some for the rest.
+    SPARE_THREADS = 2,
+    PICTURES_PER_THREAD = 4, // Under way at once: enough that no thread is ever short of work.
+    HEAVY_PER_THREAD = 4,    // The system shares the cores fairly among that many heavy sessions.
+    REUSE_BYTES_MAX = 16 << 20,
+};
+
+static bool open_engine(Server *server, Error *err) {
+    const Config *config = server->config;
+    struct stat folder;
+    if (config->assets && (stat(config->assets, &folder) != 0 || !S_ISDIR(folder.st_mode))) {
+        return error_set(err, ERROR_FILE, "--assets %s: there is no such folder", config->assets);
+    }
+    EngineSetup setup = {.limits = &config->limits,
+                         .isa = config->isa,
+                         .fonts = config->fonts.items,
+                         .font_count = config->fonts.count,
+                         .plugins = config->plugins.items,
+                         .plugin_count = config->plugins.count};
+    server->engine = engine_set_up(&setup, err);
+    return server->engine;
+}
+
+static bool open_store(Server *server, Error *err) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    Buffer place = {0};
+    if (server->config->store) {
+        buffer_add_string(&place, server->config->store);
+    } else if (data && *data == '/') {
+        buffer_printf(&place, "%s/flipbook/store.sqlite", data);
+    } else if (home && *home) {
+        buffer_printf(&place, "%s/.local/share/flipbook/store.sqlite", home);
+    } else {
+        return error_set(err, ERROR_PARAMETER,
+                         "there is no HOME to keep the store in: give --store");
+    }
+    if (place.failed) {
+        return error_no_memory(err);
+    }
+    server->store = (server->config->is_store_relaxed ? store_open_relaxed : store_open)(
+        buffer_string(&place), server->config->store_mb << 20, err);
+    buffer_free(&place);
+    return server->store;
+}
+
+static bool open_workshop(Server *server, Error *err) {
+    const Config *config = server->config;
+    if (!(server->pool = pool_create((int)config->threads, err)) ||
+        !(server->heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
+        !(server->readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->large_readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->chores = pool_create((int)config->threads + SPARE_THREADS, err))) {
+        return false;
+    }
+    size_t budget = mem_budget();
+    server->renderer = renderer_create(
+        server->pool, budget / 16 < REUSE_BYTES_MAX ? budget / 16 : REUSE_BYTES_MAX);
+    server->library = library_create(server->engine, server->store, config->assets, budget / 4);
+    server->rack = rack_create();
+    server->metrics = metrics_create();
+    server->turnstile = turnstile_create(server->loop, PICTURES_PER_THREAD * (int)config->threads);
+    server->frames = MEM_NEW(FrameCache);
+    server->premieres = MEM_NEW(Premieres);
+    if (!server->renderer || !server->library || !server->rack || !server->metrics ||
+        !server->turnstile || !server->frames || !server->premieres) {
+        return error_no_memory(err);
+    }
+    server->frames->max_bytes = (size_t)config->cache_mb << 20;
+    return true;
+}
+
+static void on_drain_deadline(Timer *timer) {
+    Server *server = CONTAINER_OF(timer, Server, drain_deadline);
+    log_message("warning", "cancelling what is still under way");
+    listener_hang_up(server);
+}
+
+static void on_signal(Watch *watch, uint32_t events) {
+    (void)events;
+    Server *server = CONTAINER_OF(watch, Server, signals);
+    struct signalfd_siginfo signal;
+    if (read(watch->fd, &signal, sizeof signal) != sizeof signal) {
+        return;
+    }
+    // A second signal means that somebody has lost patience.
+    int64_t wait_ms = server->is_draining ? 0 : server->config->drain_ms;
+    loop_start_timer(server->loop, &server->drain_deadline, loop_after_ms(clock_ns(), wait_ms));
+    if (!server->is_draining) {
+        server->is_draining = true;
+        log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
+        listener_stop_accepting(server);
+        feeds_drain(server);
+        sessions_drain(server->sessions);
+    }
+}
+
+// Before any thread starts, so that all of them inherit the mask.
+static bool catch_signals(Server *server, Error *err) {
+    sigset_t ending;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGTERM);
+    sigaddset(&ending, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &ending, NULL);
+    // A peer that has gone and a disk quota are errors to handle, not reasons to die.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    server->signals.fd = signalfd(-1, &ending, SFD_CLOEXEC | SFD_NONBLOCK);
+    return loop_watch(server->loop, &server->signals, EPOLLIN) ||
+           error_set(err, ERROR_INTERNAL, "cannot watch for signals: %s", strerror(errno));
+}
+
+Server *server_create(const Config *config, Error *err) {
+    mem_set_budget((size_t)config->memory_mb << 20);
+    Server *server = mem_alloc(sizeof(Server));
+    if (!server) {
+        error_no_memory(err);
+        return NULL;
+    }
+    *server = (Server){
+        .config = config,
+        .loop = loop_create(err),
+        .signals = {.ready = on_signal, .fd = -1},
+        .drain_deadline = {.fire = on_drain_deadline},
+    };
+    if (!server->loop || !catch_signals(server, err) || !listener_open(server, err) ||
+        !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err) ||
+        !(server->sessions = sessions_create(server, err))) {
+        server_destroy(server);
+        return NULL;
+    }
+    return server;
+}
+
+void server_run(Server *server) {
+    log_start();
+    thread_slice_shorten();
+    while (!server->is_draining || server->holds) {
+        listener_turn(server);
+    }
+    log_stop();
+}
+
+void server_destroy(Server *server) {
+    if (!server) {
+        return;
+    }
+    listener_destroy(server);
+    sessions_destroy(server->sessions);
+    // A thread of one pool may still be inside pool_submit to another, though its task has run.
+    Pool *pools[] = {server->readers, server->large_readers, server->chores, server->heavy,
+                     server->pool};
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        pool_stop(pools[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        pool_destroy(pools[i]);
+    }
+    renderer_destroy(server->renderer);
+    frame_cache_destroy(server->frames);
+    turnstile_destroy(server->turnstile);
+    premieres_destroy(server->premieres);
+    metrics_destroy(server->metrics);
+    rack_destroy(server->rack);
+    library_destroy(server->library);
+    store_close(server->store);
+    engine_destroy(server->engine);
+    if (server->signals.fd >= 0) {
+        close(server->signals.fd);
+    }
+    loop_destroy(server->loop);
+    mem_free(server);
+}
+
+bool server_has_memory(Server *server) {
+    size_t budget = mem_budget();
+    if (mem_used() > budget / 4 * 3) {
+        frame_cache_shed(server->frames);
+        library_shed(server->library);
+        rack_shed(server->rack);
+    }
+    // The rest is for the work that is under way, and for saying no.
+    return mem_used() <= budget / 8 * 7;
+}
+
+bool server_open_stream(Server *server, Error *err) {
+    if (!LIMIT_CHECK(&server->config->limits, streams, server->streams + 1, err)) {
+        err->code = ERROR_BUSY;
+        return false;
+    }
+    server->streams++;
+    return true;
+}
+
+void server_close_stream(Server *server) {
+    server->streams--;
+}

@@ -1,0 +1,83 @@
+// Reads documents, and keeps those read lately so that they are not read again. Thread-safe.
+#pragma once
+
+#include "api/document/read.h"
+#include "server/caches/lru.h"
+#include "api/run/checkpoints.h"
+#include "server/documents/upload.h"
+#include "server/store/store.h"
+
+typedef struct Library Library;
+
+// A document as read with certain overrides, and the worlds that have been made from it.
+typedef struct CachedDocument {
+    Document *document;
+    Checkpoints *checkpoints;
+
+    // The library's own.
+    LruEntry entry;
+    atomic_uint references;
+    size_t document_bytes;
+} CachedDocument;
+
+typedef struct Overrides {
+    const Override *items;
+    size_t count;
+} Overrides;
+
+// Borrows `engine`, `store` and `folder`, which may be NULL. NULL when memory runs out.
+Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes);
+void library_destroy(Library *library); // Accepts NULL.
+void library_shed(Library *library);    // Forgets all that it can, when memory is short.
+LruStats library_stats(Library *library);
+
+// The next four return one reference. Only the first is for the I/O thread.
+
+// A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
+CachedDocument *library_find(Library *library, const char *id, Overrides overrides);
+// The same, from the store if need be. NULL with `errors` on failure.
+CachedDocument *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
+                      Errors *errors);
+// The same, but NULL without errors if it would have to read a text of more than `max_bytes`.
+CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides, size_t max_bytes,
+                            const Halt *halt, Errors *errors);
+CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
+                      Errors *errors);
+
+// Keeps a document that has just been stored under `id`, so that it need not be read back.
+void library_adopt(Library *library, const char *id, const Document *document);
+
+void cached_document_release(CachedDocument *cached); // Accepts NULL.
+// Counts its checkpoints again, after they have changed.
+void library_reweigh(Library *library, CachedDocument *cached);
+
+// What a document is read with. `upload` may be NULL. The last is not for the I/O thread.
+const Engine *library_engine(const Library *library);
+Files *library_open_files(Library *library, const Upload *upload); // NULL when memory runs out.
+Blob *library_fetch_text(Library *library, const char *id, Errors *errors); // One reference.
+
+// A document that stands alone, ready for the store.
+typedef struct PackedDocument {
+    StoreDocument stored; // Its id is `stored.text.id`.
+    Document *document;
+    World *world; // At tick 0. The caller may take it, leaving NULL.
+
+    Buffer text;
+    Files *files;
+    Arena arena;
+} PackedDocument;
+
+// Checks the document that `desc` gives by its text or tree, name, overrides and halt; the rest of
+// `desc` is filled in here. `upload` has its parts, and may be NULL. Not for the I/O thread. Call
+// packed_document_free either way.
+bool library_pack(Library *library, DocumentDesc desc, const Upload *upload, PackedDocument *packed,
+                  Errors *errors);
+// The same for a stored document with overrides written in, which makes another document.
+bool library_repack(Library *library, const char *id, Overrides overrides, const Halt *halt,
+                    PackedDocument *packed, Errors *errors);
+void packed_document_free(PackedDocument *packed);
+
+// Whether a document is in the store is believed for a second, or until one is deleted here.
+bool library_believes(Library *library, const char *id);
+bool library_confirm(Library *library, const char *id, Error *err); // Not for the I/O thread.
+bool library_delete(Library *library, const char *id, Error *err);  // Not for the I/O thread.

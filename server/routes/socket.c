@@ -1,0 +1,321 @@
+// GET /v1/sessions/{id}/socket: a feed's states go out, and steps come in, one at a time and in
+// order. Everything here runs on the I/O thread.
+#include "api/json/parse.h"
+#include "api/json/write.h"
+#include "api/problem/problem.h"
+#include "core/base/maths.h"
+#include "core/base/memory.h"
+#include "server/outputs/feed.h"
+#include "server/sessions/table.h"
+#include "server/http/websocket.h"
+
+#include <stdio.h>
+
+enum { SMALL_MESSAGE_BYTES = 16 << 10 }; // So small that reading it takes microseconds.
+
+typedef struct Socket {
+    WebSocket web;
+    Sink sink;
+    Server *server;
+    Request *request; // Until it is answered.
+    Feed *feed;       // Until it has ended.
+    StoreId id;
+    Params params; // For its steps.
+    bool only_watches;
+    bool is_connected, is_stopping;
+    Errors ending; // Why the feed ended, if it failed.
+    Buffer out;
+
+    ARRAY(Blob *) inbox;
+    int64_t number;  // Random. Tells it from every other socket, on any node.
+    Session *seated; // Where it counts as its player's; or NULL.
+
+    Call call;
+    Halt halt;
+    Task returned;
+    bool is_calling;
+} Socket;
+
+static void proceed(Socket *socket);
+static void open_feed(Socket *socket);
+
+static void begin_message(Socket *socket, const char *type, const Buffer *key) {
+    buffer_clear(&socket->out);
+    buffer_printf(&socket->out, "{\"type\":\"%s\"", type);
+    if (key && key->size) {
+        json_write_key(&socket->out, "key");
+        buffer_add(&socket->out, key->bytes, key->size);
+    }
+}
+
+static void send_message(Socket *socket) {
+    buffer_add_char(&socket->out, '}');
+    websocket_send_text(&socket->web, &socket->out);
+}
+
+static void send_error(Socket *socket, const Errors *errors, const Buffer *key) {
+    begin_message(socket, "error", key);
+    json_write_key(&socket->out, "error");
+    problem_write(&socket->out, errors);
+    send_message(socket);
+}
+
+// For a step that was refused before the session read it.
+static void find_key(const Socket *socket, const Blob *body, Buffer *key) {
+    Arena arena = {0};
+    Value tree;
+    Error ignored;
+    if (body->size <= SMALL_MESSAGE_BYTES &&
+        json_parse(body->bytes, body->size, &socket->server->engine->limits, &arena, &tree,
+                   &ignored) &&
+        value_get(&tree, "key")) {
+        json_write_value(key, value_get(&tree, "key"));
+    }
+    arena_free(&arena);
+}
+
+static void report(Socket *socket, Call *call) {
+    if (!call->errors.count) {
+        begin_message(socket, "ack", &call->key);
+        buffer_add(&socket->out, call->answer.bytes, call->answer.size);
+        socket->out.failed |= call->answer.failed;
+        send_message(socket);
+        return;
+    }
+    if (!call->key.size) {
+        find_key(socket, call->body, &call->key);
+    }
+    send_error(socket, &call->errors, &call->key);
+}
+
+static void on_returned(Task *task) {
+    Socket *socket = CONTAINER_OF(task, Socket, returned);
+    Call *call = &socket->call;
+    socket->is_calling = false;
+    if (call->kind == CALL_SEAT && call->errors.count) {
+        reply_errors(socket->request, &call->errors);
+    } else if (call->kind == CALL_SEAT) {
+        socket->seated = session_retain(call->session);
+        open_feed(socket);
+    } else if (socket->is_connected) {
+        report(socket, call);
+    }
+    blob_release(call->body);
+    call_clear(call);
+    proceed(socket);
+}
+
+static void on_done(Call *call) {
+    Socket *socket = CONTAINER_OF(call, Socket, call);
+    loop_post(socket->server->loop, &socket->returned);
+}
+
+// Takes `body`. With a `refusal` the call is only answered.
+static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *refusal) {
+    socket->is_calling = true;
+    socket->halt.deadline_ns = 0;
+    socket->call = (Call){.kind = kind,
+                          .done = on_done,
+                          .halt = &socket->halt,
+                          .params = &socket->params,
+                          .player = socket->params.player,
+                          .socket = socket->number,
+                          .body = body};
+    if (refusal->code) {
+        call_fail(&socket->call, refusal);
+    } else {
+        sessions_call(socket->server->sessions, socket->id.text, &socket->call);
+    }
+}
+
+static void start_step(Socket *socket) {
+    Blob *body = socket->inbox.items[0];
+    array_splice(&socket->inbox.any, sizeof(Blob *), 0, 1, 0);
+    Error refusal = {0};
+    if (socket->only_watches) {
+        error_set(&refusal, ERROR_FORBIDDEN, "a signed link that names no player only watches");
+    } else if (socket->params.player) {
+        LIMIT_CHECK(&socket->server->engine->limits, player_bytes, body->size, &refusal);
+    }
+    start_call(socket, CALL_STEP, body, &refusal);
+}
+
+static void say_farewell(Socket *socket) {
+    if (socket->ending.count) {
+        send_error(socket, &socket->ending, NULL);
+    } else {
+        begin_message(socket, "end", NULL);
+        send_message(socket);
+    }
+    ErrorCode code = socket->ending.count ? socket->ending.first.code : ERROR_NONE;
+    websocket_close(&socket->web, code == ERROR_NONE          ? CLOSE_NORMAL
+                                  : code == ERROR_UNAVAILABLE ? CLOSE_GOING_AWAY
+                                                              : CLOSE_FAILURE);
+}
+
+static void destroy(Socket *socket) {
+    Server *server = socket->server;
+    if (socket->seated) {
+        session_unseat(socket->seated, socket->number);
+        session_release(socket->seated);
+    }
+    websocket_free(&socket->web);
+    ARRAY_FREE(&socket->inbox);
+    buffer_free(&socket->out);
+    errors_free(&socket->ending);
+    params_free(&socket->params);
+    mem_free(socket);
+    server_close_stream(server);
+    server_release(server);
+}
+
+static void stop_feed(Socket *socket) {
+    if (socket->feed && !socket->is_stopping) {
+        socket->is_stopping = true;
+        feed_stop(socket->feed);
+    }
+}
+
+// Does whatever is next. What has been received is applied even if its sender has gone.
+static void proceed(Socket *socket) {
+    if (!socket->is_calling && socket->inbox.count) {
+        start_step(socket);
+    }
+    websocket_pause(&socket->web, socket->inbox.count > 0);
+    if (socket->is_calling || socket->feed) {
+        return;
+    }
+    if (socket->is_connected) {
+        say_farewell(socket);
+    } else {
+        destroy(socket);
+    }
+}
+
+static void on_message(WebSocket *web, const void *bytes, size_t size) {
+    Socket *socket = CONTAINER_OF(web, Socket, web);
+    if (!socket->feed) {
+        return;
+    }
+    Blob *body = blob_copy(size ? bytes : "", size);
+    if (!body || !ARRAY_PUSH(&socket->inbox, body)) {
+        blob_release(body);
+        websocket_close(web, CLOSE_FAILURE);
+    }
+    proceed(socket);
+}
+
+static void on_room(WebSocket *web) {
+    Socket *socket = CONTAINER_OF(web, Socket, web);
+    if (socket->feed && !socket->is_stopping) {
+        feed_resume(socket->feed);
+    }
+}
+
+static void on_closed(WebSocket *web) {
+    Socket *socket = CONTAINER_OF(web, Socket, web);
+    socket->is_connected = false;
+    stop_feed(socket);
+    proceed(socket);
+}
+
+static void on_gone(void *user) {
+    stop_feed(user);
+}
+
+static bool on_begin(Sink *sink, const Document *document, const Range *range, Error *err) {
+    (void)document, (void)range, (void)err;
+    Socket *socket = CONTAINER_OF(sink, Socket, sink);
+    Request *request = socket->request;
+    request->on_gone = NULL;
+    socket->request = NULL;
+    socket->is_connected = true;
+    websocket_accept(&socket->web, request);
+    return true;
+}
+
+static bool on_item(Sink *sink, Item *item) {
+    Socket *socket = CONTAINER_OF(sink, Socket, sink);
+    begin_message(socket, "state", NULL);
+    buffer_add_char(&socket->out, ',');
+    buffer_add(&socket->out, item->state->bytes + 1, item->state->size - 1);
+    websocket_send_text(&socket->web, &socket->out);
+    if (item->picture.bytes.size) {
+        websocket_send_binary(&socket->web, &item->picture.bytes);
+    }
+    return websocket_has_room(&socket->web);
+}
+
+static void on_end(Sink *sink, const Errors *errors) {
+    Socket *socket = CONTAINER_OF(sink, Socket, sink);
+    socket->feed = NULL;
+    if (errors) {
+        errors_push(&socket->ending, &errors->first);
+    }
+    if (socket->request && errors) {
+        reply_errors(socket->request, errors);
+    } else if (socket->request) {
+        reply_problem(socket->request, ERROR_NOT_FOUND, "the session has ended");
+    }
+    proceed(socket);
+}
+
+// Answers the request if that fails.
+static void open_feed(Socket *socket) {
+    Request *request = socket->request;
+    FeedDesc desc = {.source = &SOURCE_SESSION,
+                     .sink = &socket->sink,
+                     .states = true,
+                     .pictures = request->params.frames,
+                     .after_tick = -1};
+    if ((socket->feed = feed_start(request, &desc))) {
+        request->on_gone = on_gone;
+        request->user = socket;
+    } else {
+        reply_no_memory(request);
+    }
+}
+
+static void start(Socket *socket, Request *request) {
+    const char *player = request->params.player;
+    *socket =
+        (Socket){.web = {.on_message = on_message, .on_room = on_room, .on_closed = on_closed},
+                 .sink = {.begin = on_begin, .put = on_item, .end = on_end},
+                 .server = request->server,
+                 .request = request,
+                 .params.uses = USE_SOCKET,
+                 .only_watches = request->is_signed && !player,
+                 .number = store_random_id(),
+                 .returned.run = on_returned};
+    snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
+    if (player) {
+        socket->params.player = arena_string(&socket->params.arena, player, strlen(player));
+    }
+    if (!websocket_init(&socket->web, request->server, &(Error){0}) ||
+        (player && !socket->params.player)) {
+        reply_no_memory(request);
+    } else if (player) {
+        start_call(socket, CALL_SEAT, NULL, &(Error){0});
+    } else {
+        open_feed(socket);
+    }
+    proceed(socket);
+}
+
+void session_socket_route(Request *request) {
+    Server *server = request->server;
+    Error err;
+    if (!websocket_check(request, &err) || !server_open_stream(server, &err)) {
+        reply_error(request, &err);
+        return;
+    }
+    Socket *socket = MEM_NEW(Socket);
+    if (!socket) {
+        server_close_stream(server);
+        error_no_memory(&err);
+        reply_error(request, &err);
+        return;
+    }
+    server_hold(server);
+    start(socket, request);
+}

@@ -1,0 +1,130 @@
+#include "server/sessions/log/fork.h"
+
+#include "core/base/version.h"
+#include "server/sessions/log/cursor.h"
+#include "api/json/fields.h"
+#include "api/history/snapshot.h"
+#include "server/sessions/table.h"
+
+enum {
+    PAGE_RECORDS = 4096,
+    PAGE_BYTES = 1 << 20,
+    UNFINISHED_TTL_MS = 10000, // So a copy that a crash has cut short soon goes.
+};
+
+typedef struct Copy {
+    const Fork *fork;
+    Store *store;
+    History *history;
+    StoreWrite write;
+    Rope page;
+} Copy;
+
+History *fork_history(const Fork *fork, History *present, int64_t window, Errors *errors) {
+    Cursor cursor = {
+        .session = fork->parent, .history = present, .seq = fork->at.seq, .rewound_to = -1};
+    History *branch = NULL;
+    Error err;
+    if (cursor_seek(&cursor, fork->at, fork->halt, errors) &&
+        !(branch = history_branch(cursor.history, window, &err))) {
+        errors_push(errors, &err);
+    }
+    cursor_free(&cursor);
+    return branch;
+}
+
+static bool flush(Copy *copy, Error *err) {
+    copy->write.records = copy->page.pieces.items;
+    copy->write.record_count = copy->page.pieces.count;
+    copy->write.position.seq += copy->page.pieces.count;
+    store_session_write(copy->store, (StoreWrite *[]){&copy->write}, 1);
+    rope_free(&copy->page);
+    *err = copy->write.result;
+    return !err->code;
+}
+
+// Keeps those of the list's commands that run after `tick`, or the others.
+static void keep_commands(Value *commands, int64_t tick, bool keeps_later) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < commands->count; i++) {
+        if ((field_number(&commands->items[i], "tick") > tick) == keeps_later) {
+            commands->items[kept++] = commands->items[i];
+        }
+    }
+    commands->count = kept;
+}
+
+// Of a step that came after the fork's tick, only the inputs that were put before it count. The
+// record says that it was made a window earlier, so that it is true whatever the fork's own window.
+static bool copy_step(void *user, Step *step, Error *err) {
+    Copy *copy = user;
+    int64_t tick = copy->fork->at.tick, from = step->from - copy->fork->parent->window;
+    Step kept = step_at(from < 0 ? 0 : from < tick ? from : tick);
+    kept.commands = step->commands;
+    if (step->from > tick) {
+        keep_commands(&kept.commands, tick, false);
+    } else {
+        kept.dropped = step->dropped;
+    }
+    if (!kept.commands.count && !kept.dropped.count) {
+        return true;
+    }
+    if (!rope_append(&copy->page, step_pack(&kept))) {
+        return error_no_memory(err);
+    }
+    keep_commands(&kept.commands, tick, true);
+    if (!history_drop(copy->history, &kept.dropped, err) ||
+        !history_add(copy->history, &kept.commands, -1, err)) {
+        return false;
+    }
+    history_keep(copy->history);
+    return (copy->page.pieces.count < PAGE_RECORDS && copy->page.size < PAGE_BYTES) ||
+           flush(copy, err);
+}
+
+static bool copy_log(Copy *copy, StoreSession *stored, bool is_upgraded, Error *err) {
+    const Fork *fork = copy->fork;
+    StoreWrite *write = &copy->write;
+    bool copied = cursor_each_step(fork->parent, fork->at.seq, fork->halt, copy_step, copy, err) &&
+                  (write->snapshot.bytes = snapshot_pack(copy->history, NULL, err));
+    if (copied) {
+        stored->position = (Position){write->position.seq + copy->page.pieces.count, fork->at.tick};
+        write->snapshot.number = is_upgraded ? snapshot_number_after_upgrade(0) : 1;
+        write->snapshot.from = stored->position;
+        write->position.tick = fork->at.tick;
+        write->ttl_ms = stored->ttl_ms;
+        write->must_sync = stored->durable;
+        copied = flush(copy, err);
+    }
+    blob_release(write->snapshot.bytes);
+    rope_free(&copy->page);
+    return copied;
+}
+
+bool fork_store(const Fork *fork, const char *id, StoreSession *stored, History *history,
+                Error *err) {
+    const Server *server = fork->parent->sessions->server;
+    StoreSession unfinished = *stored;
+    unfinished.position = (Position){0};
+    unfinished.ttl_ms = UNFINISHED_TTL_MS;
+    StoreDocument document = {.text.id = stored->document.text};
+    StoreSnapshot first = {0};
+    bool is_created = cursor_snapshot(fork->parent, (Position){0}, &first, err);
+    bool is_upgraded = is_created && snapshot_engine(first.bytes) != ENGINE_NUMBER;
+    first.number = 0;
+    is_created = is_created && store_session_create(server->store, id, &unfinished, &document,
+                                                    &first, server->engine->limits.sessions, err);
+    blob_release(first.bytes);
+    if (!is_created) {
+        return false;
+    }
+    stored->token = unfinished.token;
+    Copy copy = {
+        fork, server->store, history,
+        .write = {.lease = {id, stored->owner, stored->token}, .ttl_ms = UNFINISHED_TTL_MS}};
+    if (copy_log(&copy, stored, is_upgraded, err)) {
+        return true;
+    }
+    store_session_delete(server->store, &copy.write.lease, &(Error){0});
+    return false;
+}
