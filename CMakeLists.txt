@@ -25,6 +25,7 @@ if(FLIPBOOK_SANITIZE)
     add_compile_options(-fsanitize=${FLIPBOOK_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${FLIPBOOK_SANITIZE})
+    add_compile_definitions(FLIPBOOK_CHECK_INVARIANTS)
 endif()
 if(FLIPBOOK_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)

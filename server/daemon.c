@@ -3,17 +3,17 @@
 #include "api/plugins/setup.h"
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
+#include "server/base/log.h"
+#include "server/base/thread_slice.h"
 #include "server/caches/frames.h"
+#include "server/documents/library.h"
 #include "server/http/listener.h"
 #include "server/outputs/feed.h"
 #include "server/outputs/premieres.h"
 #include "server/outputs/rack.h"
 #include "server/outputs/turnstile.h"
-#include "server/base/thread_slice.h"
-#include "server/base/log.h"
 #include "server/service/metrics.h"
 #include "server/sessions/sessions.h"
-#include "server/documents/library.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -72,16 +72,16 @@ static bool open_store(Server *server, Error *err) {
 
 static bool open_workshop(Server *server, Error *err) {
     const Config *config = server->config;
-    if (!(server->pool = pool_create((int)config->threads, err)) ||
-        !(server->heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
-        !(server->readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
-        !(server->large_readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
-        !(server->chores = pool_create((int)config->threads + SPARE_THREADS, err))) {
+    if (!(server->pools.compute = pool_create((int)config->threads, err)) ||
+        !(server->pools.heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
+        !(server->pools.readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->pools.large_readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
+        !(server->pools.blocking = pool_create((int)config->threads + SPARE_THREADS, err))) {
         return false;
     }
     size_t budget = mem_budget();
     server->renderer = renderer_create(
-        server->pool, budget / 16 < REUSE_BYTES_MAX ? budget / 16 : REUSE_BYTES_MAX);
+        server->pools.compute, budget / 16 < REUSE_BYTES_MAX ? budget / 16 : REUSE_BYTES_MAX);
     server->library = library_create(server->engine, server->store, config->assets, budget / 4);
     server->rack = rack_create();
     server->metrics = metrics_create();
@@ -151,7 +151,10 @@ Server *server_create(const Config *config, Error *err) {
     };
     if (!server->loop || !catch_signals(server, err) || !listener_open(server, err) ||
         !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err) ||
-        !(server->sessions = sessions_create(server, err))) {
+        !(server->sessions =
+              sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
+                                              server->library, server->renderer},
+                              err))) {
         server_destroy(server);
         return NULL;
     }
@@ -174,8 +177,8 @@ void server_destroy(Server *server) {
     listener_destroy(server);
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.
-    Pool *pools[] = {server->readers, server->large_readers, server->chores, server->heavy,
-                     server->pool};
+    Pool *pools[] = {server->pools.readers, server->pools.large_readers, server->pools.blocking,
+                     server->pools.heavy, server->pools.compute};
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_stop(pools[i]);
     }

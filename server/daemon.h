@@ -1,24 +1,18 @@
 // The daemon: its parts, and their life from start to drain.
-//
-// Four kinds of thread run here. The I/O thread serves connections and never waits or computes.
-// The pool simulates, draws and encodes, in pieces of about a millisecond. The other two do what
-// cannot be cut into such pieces: the readers read the documents that requests bring, and the
-// chores call the store. They are apart so that a heavy document never delays a session's commit,
-// and large documents have readers of their own so that they never delay a small one.
 #pragma once
 
 #include "core/render/render.h"
 #include "core/sim/engine.h"
-#include "server/config.h"
 #include "server/base/loop.h"
+#include "server/base/pools.h"
+#include "server/config.h"
 
 // The pointers do not change while it runs, and any thread may read them.
 typedef struct Server {
     const Config *config;
     Engine *engine;
     Loop *loop;
-    Pool *pool, *readers, *large_readers, *chores;
-    Pool *heavy; // For sessions whose ticks are too long for the pool.
+    Pools pools;
     Renderer *renderer;
     struct Store *store;
     struct Library *library;
@@ -42,12 +36,6 @@ typedef struct Server {
 Server *server_create(const Config *config, Error *err); // Borrows `config`, and starts to listen.
 void server_run(Server *server);     // Until SIGTERM or SIGINT, and the drain that follows.
 void server_destroy(Server *server); // Accepts NULL.
-
-enum { SMALL_DOCUMENT_BYTES = 128 << 10 }; // Reading this much takes about 10 ms.
-
-static inline Pool *server_readers(const Server *server, size_t document_bytes) {
-    return document_bytes <= SMALL_DOCUMENT_BYTES ? server->readers : server->large_readers;
-}
 
 // For the I/O thread. The drain waits until every hold is released.
 static inline void server_hold(Server *server) {

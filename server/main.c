@@ -1,7 +1,7 @@
 // flipbookd: the render service.
 #include "core/base/version.h"
-#include "server/http/listener.h"
 #include "server/daemon.h"
+#include "server/http/listener.h"
 
 #include <malloc.h>
 #include <unistd.h>

@@ -1,14 +1,16 @@
 #include "api/history/history.h"
 
 #include "api/document/live.h"
-#include "core/base/blob.h"
-#include "core/base/hash.h"
-#include "core/base/memory.h"
-#include "core/sim/snapshot.h"
+#include "api/history/groups.h"
 #include "api/json/fields.h"
 #include "api/run/shared_world.h"
-#include "api/history/groups.h"
+#include "core/base/blob.h"
+#include "core/base/hash.h"
+#include "core/base/invariants.h"
+#include "core/base/memory.h"
+#include "core/sim/snapshot.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -39,7 +41,8 @@ typedef struct Mark {
 // copy.
 typedef struct Checkpoint {
     Mark at;
-    SharedWorld *frozen; // NULL, in the last one alone, while the history's own world is still the same.
+    SharedWorld
+        *frozen; // NULL, in the last one alone, while the history's own world is still the same.
     bool is_new;
 } Checkpoint;
 
@@ -53,7 +56,7 @@ struct History {
     uint32_t first_new;   // No entry before this one is new.
     uint32_t new_count;
     ARRAY(Checkpoint) checkpoints; // In order, and never empty.
-    SharedWorld *spare;                 // Of a forgotten checkpoint, for the next to be copied into.
+    SharedWorld *spare;            // Of a forgotten checkpoint, for the next to be copied into.
     Entry culprit;                 // Its command is NULL if there is none.
     Groups groups;
     Arena scratch;
@@ -173,6 +176,24 @@ void history_destroy(History *history) {
     mem_free(history);
 }
 
+void history_check(const History *history) {
+    const Entry *entries = history->entries.items;
+    uint32_t new_count = 0;
+    for (uint32_t i = 0; i < history->entries.count; i++) {
+        assert(i == 0 || entries[i - 1].tick <= entries[i].tick);
+        assert(!entries[i].is_new || i >= history->first_new);
+        new_count += entries[i].is_new;
+    }
+    assert(new_count == history->new_count);
+    ARRAY_EACH(each, &history->checkpoints) {
+        assert(each == last_checkpoint(history) ||
+               (each->frozen && each->at.tick <= each[1].at.tick));
+        assert(each->at.next == 0 || entries[each->at.next - 1].tick <= each->at.tick);
+    }
+    assert(history->is_stale || history->at.tick == world_tick(history->world));
+    (void)entries, (void)new_count;
+}
+
 World *history_world(const History *history) {
     return history->world;
 }
@@ -276,8 +297,8 @@ static bool restore(History *history, int64_t tick, Error *err) {
         return error_set(err, ERROR_GONE, "tick %lld is no longer kept", (long long)tick);
     }
     history->at = checkpoint->at;
-    history->is_stale =
-        checkpoint->frozen && !world_assign(history->world, shared_world_get(checkpoint->frozen), err);
+    history->is_stale = checkpoint->frozen &&
+                        !world_assign(history->world, shared_world_get(checkpoint->frozen), err);
     return !history->is_stale;
 }
 
@@ -336,7 +357,7 @@ static bool step_toward(History *history, int64_t goal, StateWriter *events, con
 
 // Does the one next thing.
 static Progress proceed(History *history, int64_t goal, StateWriter *events, const Halt *halt,
-                       Errors *errors) {
+                        Errors *errors) {
     Error err;
     bool done;
     if (history->is_stale || history->at.tick > goal) {
@@ -356,7 +377,7 @@ static Progress proceed(History *history, int64_t goal, StateWriter *events, con
 }
 
 Progress history_advance(History *history, int64_t tick, StateWriter *events, const Halt *halt,
-                        Errors *errors) {
+                         Errors *errors) {
     int64_t start = clock_ns(), spent;
     Progress advance;
     history->culprit.command = NULL;
@@ -421,6 +442,7 @@ void history_keep(History *history) {
     if (!history->is_stale) {
         forget(history);
     }
+    CHECK_INVARIANTS(history_check(history));
 }
 
 void history_undo(History *history) {

@@ -5,6 +5,7 @@
 
 #include "api/state/state.h"
 #include "core/base/blob.h"
+#include "core/base/progress.h"
 
 typedef struct History History;
 
@@ -14,6 +15,8 @@ History *history_copy(const History *history, Error *err); // Shares the checkpo
 // A history that begins at this one's world, and has none of its commands.
 History *history_branch(const History *history, int64_t window, Error *err);
 void history_destroy(History *history); // Accepts NULL.
+
+void history_check(const History *history); // Asserts its invariants.
 
 // To be looked at only after history_advance has arrived.
 World *history_world(const History *history);
@@ -25,12 +28,10 @@ int64_t history_work_ns(const History *history);    // Spent on simulating, in a
 // names, or history_advance fails with a pointer into "/commands"; -1 for none.
 bool history_add(History *history, const Value *commands, int64_t strict_tick, Error *err);
 
-typedef enum Progress { PROGRESS_DONE, PROGRESS_MORE, PROGRESS_FAILED } Progress;
-
 // Works for about a millisecond toward `tick`, which may lie behind the world. `events`, which may
 // be NULL, is told what happens, and is rewound if a command has been added in its past.
 Progress history_advance(History *history, int64_t tick, StateWriter *events, const Halt *halt,
-                        Errors *errors);
+                         Errors *errors);
 // The same, all the way, and keeping the result.
 bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *errors);
 

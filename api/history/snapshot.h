@@ -4,8 +4,8 @@
 // large, a Zstandard frame of it. No two of the three begin with the same byte.
 #pragma once
 
-#include "core/base/blob.h"
 #include "api/history/summary.h"
+#include "core/base/blob.h"
 
 // Without a history and a summary, it stands for the document at tick 0.
 Blob *snapshot_pack(const History *history, const LogSummary *summary, Error *err);

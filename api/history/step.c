@@ -2,9 +2,9 @@
 
 #include "api/document/live.h"
 #include "api/document/targets.h"
+#include "api/json/fields.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
-#include "api/json/fields.h"
 
 #include <math.h>
 

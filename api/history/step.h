@@ -1,8 +1,8 @@
 // A step: what a client asks for, made definite. Packed, it is a record of the session's log.
 #pragma once
 
-#include "core/base/blob.h"
 #include "api/history/history.h"
+#include "core/base/blob.h"
 
 typedef struct Step {
     int64_t from, to;   // The session's tick before and after.

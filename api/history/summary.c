@@ -1,7 +1,7 @@
 #include "api/history/summary.h"
 
-#include "core/base/memory.h"
 #include "api/json/fields.h"
+#include "core/base/memory.h"
 
 enum {
     SERVER_KEYS = 1024,

@@ -137,3 +137,31 @@ void json_write_value(Buffer *out, const Value *value) {
         break;
     }
 }
+
+void json_member_number(Buffer *out, const char *key, double number) {
+    json_write_key(out, key);
+    json_write_number(out, number);
+}
+
+void json_member_string(Buffer *out, const char *key, const char *text) {
+    json_write_key(out, key);
+    json_write_string(out, text);
+}
+
+void json_member_bool(Buffer *out, const char *key, bool flag) {
+    json_write_key(out, key);
+    buffer_add_string(out, flag ? "true" : "false");
+}
+
+void json_member_value(Buffer *out, const char *key, const Value *value) {
+    json_write_key(out, key);
+    json_write_value(out, value);
+}
+
+void json_write_members(Buffer *out, const Buffer *members) {
+    if (members->size) {
+        json_write_comma(out);
+        buffer_add(out, members->bytes, members->size);
+    }
+    out->failed |= members->failed;
+}

@@ -8,7 +8,31 @@ void json_write_number(Buffer *out, double number);
 // Quoted and escaped. Malformed UTF-8 becomes U+FFFD.
 void json_write_string(Buffer *out, const char *text);
 void json_write_value(Buffer *out, const Value *value);
-// Writes `"key":`, after a comma unless it is the first in its object.
-void json_write_key(Buffer *out, const char *key);
-// Writes a comma unless this is the first item of its list.
-void json_write_comma(Buffer *out);
+
+// An object or a list is begun, filled and ended. The writer puts in the commas.
+static inline void json_begin_object(Buffer *out) {
+    buffer_add_char(out, '{');
+}
+
+static inline void json_end_object(Buffer *out) {
+    buffer_add_char(out, '}');
+}
+
+static inline void json_begin_list(Buffer *out) {
+    buffer_add_char(out, '[');
+}
+
+static inline void json_end_list(Buffer *out) {
+    buffer_add_char(out, ']');
+}
+
+void json_write_comma(Buffer *out);                // Comes before each item of a list,
+void json_write_key(Buffer *out, const char *key); // and this before each member of an object.
+
+// A key with its value.
+void json_member_number(Buffer *out, const char *key, double number);
+void json_member_string(Buffer *out, const char *key, const char *text);
+void json_member_bool(Buffer *out, const char *key, bool flag);
+void json_member_value(Buffer *out, const char *key, const Value *value);
+// Members that were written to a buffer of their own, with no object begun there.
+void json_write_members(Buffer *out, const Buffer *members);

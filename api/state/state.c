@@ -326,10 +326,9 @@ static bool shows_hash(const StateWriter *writer, const World *world) {
     return is_whole || !filter->guards_hash;
 }
 
-void state_write_open(StateWriter *writer, World *world, Buffer *out) {
+void state_write_members(StateWriter *writer, World *world, Buffer *out) {
     Scene *scene = world_scene(world);
     state_writer_collect(writer, world);
-    buffer_add_char(out, '{');
     write_number(out, "tick", (double)world->tick);
     write_number(out, "time", document_time(world->document, world->tick));
     write_atom(out, world, "scene", scene->spec->name);
@@ -350,4 +349,10 @@ void state_write_open(StateWriter *writer, World *world, Buffer *out) {
     out->failed |= writer->events.failed || !world_is_fed(world, &(Error){0});
     buffer_clear(&writer->events);
     writer->kept.count = 0;
+}
+
+void state_write(StateWriter *writer, World *world, Buffer *out) {
+    json_begin_object(out);
+    state_write_members(writer, world, out);
+    json_end_object(out);
 }

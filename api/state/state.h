@@ -32,6 +32,7 @@ void state_writer_rewind(StateWriter *writer, int64_t tick, uint32_t event_count
 size_t state_writer_backlog(const StateWriter *writer); // Bytes of events kept.
 uint32_t state_event_count(const World *world);         // In the world's tick so far.
 
-// Collects, then appends the state with the events kept, and forgets them. It leaves the JSON
-// object open, for the caller to add members and the closing brace. Look at `out->failed`.
-void state_write_open(StateWriter *writer, World *world, Buffer *out);
+// Collects, then appends the state with the events kept, and forgets them. Look at `out->failed`.
+void state_write(StateWriter *writer, World *world, Buffer *out);
+// The same, as members of an object that has more.
+void state_write_members(StateWriter *writer, World *world, Buffer *out);

@@ -75,8 +75,8 @@ static bool write_states(Job *job, Error *err) {
         halt_allow_ms(&halt, work_ms(job));
         ok = seek_item(job, item, item > 0 ? writer : NULL, &halt, err);
         if (ok) {
-            state_write_open(writer, job->world, &line);
-            buffer_add_string(&line, "}\n");
+            state_write(writer, job->world, &line);
+            buffer_add_string(&line, "\n");
             keep_pace(job, item);
             ok = put_buffer(job, &line, err);
         }

@@ -70,6 +70,14 @@ bool rope_append_rope(Rope *rope, const Rope *more) {
     return true;
 }
 
+void rope_drop(Rope *rope, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        rope->size -= rope->pieces.items[i]->size;
+        blob_release(rope->pieces.items[i]);
+    }
+    array_splice(&rope->pieces.any, sizeof(Blob *), 0, count, 0);
+}
+
 Blob *rope_flatten(const Rope *rope) {
     Blob *whole = blob_create(rope->size);
     if (whole) {

@@ -29,5 +29,6 @@ typedef struct Rope {
 // Takes the caller's reference, also on failure. A NULL `piece` is a failure.
 bool rope_append(Rope *rope, Blob *piece);
 bool rope_append_rope(Rope *rope, const Rope *more); // Shares the pieces of `more`.
+void rope_drop(Rope *rope, uint32_t count);          // That many pieces, from its start.
 Blob *rope_flatten(const Rope *rope);
 void rope_free(Rope *rope);

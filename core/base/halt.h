@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+enum { MS_NS = 1000000, SECOND_NS = 1000000000 };
+
 int64_t clock_ns(void); // Monotonic.
 
 // Zero never halts. Any thread may cancel it, or move its deadline, while others poll it.

@@ -5,6 +5,7 @@
 // threads. render.c does the scheduling, and knows nothing of what the stages do.
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/base/scratch.h"
 #include "core/codec/png/best.h"
 #include "core/codec/png/palette.h"
@@ -89,8 +90,6 @@ typedef struct Desk {
     ARRAY(Texels) texels;
     ARRAY(Blob *) held; // What `texels` point into, other than shared textures.
 } Desk;
-
-typedef enum Progress { PROGRESS_FAILED, PROGRESS_MORE, PROGRESS_DONE } Progress;
 
 typedef struct Stage {
     // Returns the number of units. No other thread is at work on the frame.

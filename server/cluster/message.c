@@ -1,7 +1,7 @@
 #include "server/cluster/message.h"
 
-#include "core/base/version.h"
 #include "api/json/fields.h"
+#include "core/base/version.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ bool message_unpack(Message *message, const Blob *packed, Arena *arena) {
                   .birth = field_number(&head, "birth"),
                   .from = field_number(&head, "from"),
                   .number = field_number(&head, "number"),
-                  .kind = (CallKind)field_number(&head, "kind"),
+                  .kind = (MessageKind)field_number(&head, "kind"),
                   .follows = field_number(&head, "follows"),
                   .socket = field_number(&head, "socket"),
                   .seats = value_get(&head, "seats") ? field_list(&head, "seats") : (Value){0},
@@ -65,44 +65,13 @@ bool message_unpack(Message *message, const Blob *packed, Arena *arena) {
                   .errors = field_list(&head, "errors"),
                   .payload = bytes + start + size,
                   .payload_size = packed->size - start - size};
-    return !message->is_call || message->kind <= CALL_DELETE || message->kind == CALL_SEAT;
-}
-
-static Value new_list(size_t count, Arena *arena) {
-    return (Value){
-        .type = VALUE_LIST, .count = (uint32_t)count, .items = ARENA_NEW(arena, Value, count)};
-}
-
-bool message_put_params(Message *message, const Call *call, Arena *arena) {
-    size_t count = call->request ? call->request->argument_count : 0;
-    message->arguments = new_list(2 * count, arena);
-    Value *items = message->arguments.items;
-    for (size_t i = 0; items && i < count; i++) {
-        const Argument *argument = &call->request->arguments[i];
-        items[2 * i] = value_string(argument->name);
-        items[2 * i + 1] = argument->value ? value_string(argument->value) : (Value){0};
-    }
-    return items != NULL;
-}
-
-bool message_get_params(const Message *message, Params *params, Arena *arena, Error *err) {
-    if (message->socket) {
-        *params = (Params){.uses = USE_SOCKET};
-        return true;
-    }
-    size_t count = message->arguments.count / 2;
-    Argument *arguments = ARENA_NEW(arena, Argument, count);
-    for (size_t i = 0; arguments && i < count; i++) {
-        const Value *name = &message->arguments.items[2 * i], *value = name + 1;
-        arguments[i] = (Argument){name->type == VALUE_STRING ? name->string : "",
-                                  value->type == VALUE_STRING ? value->string : NULL};
-    }
-    return arguments ? params_read(params, USE_STEP, arguments, count, NULL, err)
-                     : error_no_memory(err);
+    return !message->is_call || message->kind <= MESSAGE_DELETE;
 }
 
 bool message_put_errors(Message *message, const Errors *errors, Arena *arena) {
-    message->errors = new_list(errors->count, arena);
+    message->errors = (Value){.type = VALUE_LIST,
+                              .count = (uint32_t)errors->count,
+                              .items = ARENA_NEW(arena, Value, errors->count)};
     for (size_t i = 0; message->errors.items && i < errors->count; i++) {
         const Error *error = errors_at(errors, i);
         Value *map = &message->errors.items[i];

@@ -2,10 +2,13 @@
 // messages, so members may be added, and none may change its meaning.
 #pragma once
 
-#include "server/sessions/call.h"
+#include "core/base/value.h"
+#include "server/store/leases.h"
+
+typedef enum MessageKind { MESSAGE_LOOK, MESSAGE_STEP, MESSAGE_DELETE } MessageKind;
 
 typedef struct Message {
-    bool is_call; // From a mirror to the owner. Else it is the owner's answer, or its news.
+    bool is_call; // From a proxy to the owner. Else it is the owner's answer, or its news.
     const char *session;
     int64_t birth;
     NodeId from;
@@ -13,11 +16,11 @@ typedef struct Message {
     int64_t number; // Pairs a call and its answer; 0 if nobody waits for one.
 
     // Of a call.
-    CallKind kind;
-    bool follows;
-    int64_t socket;     // The id of the one that it is from, or 0.
-    Value seats;        // From seats_save, if it is only a report of those; else null.
-    const char *player; // "" for none.
+    MessageKind kind;
+    bool follows;       // The sender wants to hear whenever the session moves.
+    int64_t socket;     // The id of the one that it is from, or 0. A look from a socket seats it.
+    const char *player; // That socket's; "" for none.
+    Value seats;        // In a report of the sender's sockets, what seats_save gives; else null.
     Value arguments;    // The query, as a list of name, value, name, value.
 
     // Of an answer.
@@ -27,7 +30,8 @@ typedef struct Message {
     const char *key;
     Value errors;
 
-    const void *payload; // A step's body, the text of the answer, or with `has_ended` a Tail.
+    // A step's body; one byte and then the members of the answer; or with `has_ended` a Tail.
+    const void *payload;
     size_t payload_size;
 } Message;
 
@@ -35,9 +39,6 @@ typedef struct Message {
 Blob *message_pack(const Message *message);
 bool message_unpack(Message *message, const Blob *packed, Arena *arena); // Borrows from `packed`.
 
-// These live in `arena`, and return false when memory runs out.
-bool message_put_params(Message *message, const Call *call, Arena *arena);
+// The list lives in `arena`. False when memory runs out.
 bool message_put_errors(Message *message, const Errors *errors, Arena *arena);
-// Call params_free either way.
-bool message_get_params(const Message *message, Params *params, Arena *arena, Error *err);
 void message_get_errors(const Message *message, Errors *errors);

@@ -1,8 +1,10 @@
 #include "server/cluster/node.h"
 
+#include "core/base/halt.h"
 #include "core/base/memory.h"
+#include "core/render/pool.h"
 #include "server/base/log.h"
-#include "server/sessions/table.h"
+#include "server/base/worker.h"
 
 enum {
     LEASE_MS = 8000,
@@ -16,7 +18,9 @@ enum {
 static const int64_t LIFELONG_MS = 1000000000000;
 
 struct Node {
-    Sessions *sessions;
+    OrphanHandler *adopt;
+    void *user;
+    atomic_bool is_draining;
     Store *store;
     Worker keeper;
     pthread_mutex_t adopting;
@@ -63,9 +67,9 @@ static bool adopt_orphans(Node *node) {
     Error ignored; // The next round tries again.
     StorePage page = {.ids = node->orphans, .capacity = COUNT_OF(node->orphans)};
     pthread_mutex_lock(&node->adopting);
-    if (!atomic_load(&node->sessions->is_draining) && store_orphans(node->store, &page, &ignored)) {
+    if (!atomic_load(&node->is_draining) && store_orphans(node->store, &page, &ignored)) {
         for (size_t i = 0; i < page.count; i++) {
-            sessions_adopt(node->sessions, page.ids[i].text);
+            node->adopt(node->user, page.ids[i].text);
         }
     }
     pthread_mutex_unlock(&node->adopting);
@@ -87,14 +91,13 @@ static void keep(Worker *worker) {
     } while (worker_rest(worker, clock_ns() + (int64_t)(is_pressed ? RETRY_MS : RENEW_MS) * MS_NS));
 }
 
-Node *node_create(Sessions *sessions, Error *err) {
+Node *node_create(Store *store, Error *err) {
     Node *node = MEM_NEW(Node);
     if (!node) {
         error_no_memory(err);
         return NULL;
     }
-    node->sessions = sessions;
-    node->store = sessions->server->store;
+    node->store = store;
     node->id = store_random_id();
     pthread_mutex_init(&node->adopting, NULL);
     if (!keep_lease(node, err) && !store_is_shared(node->store)) {
@@ -104,15 +107,19 @@ Node *node_create(Sessions *sessions, Error *err) {
     return node;
 }
 
-bool node_start(Node *node, Error *err) {
+bool node_start(Node *node, OrphanHandler *adopt, void *user, Error *err) {
+    node->adopt = adopt;
+    node->user = user;
     return worker_start(&node->keeper, "lease", keep, err);
 }
 
 void node_stop_adopting(Node *node) {
-    if (node) {
-        pthread_mutex_lock(&node->adopting);
-        pthread_mutex_unlock(&node->adopting);
-    }
+    atomic_store(&node->is_draining, true);
+}
+
+void node_finish_adopting(Node *node) {
+    pthread_mutex_lock(&node->adopting);
+    pthread_mutex_unlock(&node->adopting);
 }
 
 void node_destroy(Node *node) {

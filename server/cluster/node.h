@@ -2,16 +2,18 @@
 // have expired, and takes over realtime ones that nobody runs. Any thread may call.
 #pragma once
 
-#include "server/sessions/sessions.h"
 #include "server/store/leases.h"
 
 typedef struct Node Node;
 
-Node *node_create(Sessions *sessions, Error *err); // Joins the store, unless that is away.
-bool node_start(Node *node, Error *err);
-// Both accept NULL.
-void node_stop_adopting(Node *node); // Once the sessions are draining, waits for what is under way.
-void node_destroy(Node *node);       // Gives up the lease.
+typedef void OrphanHandler(void *user, const char *session);
+
+Node *node_create(Store *store, Error *err); // Joins the store, unless that is away.
+// Starts its thread, which calls `adopt` for each realtime session that nobody runs.
+bool node_start(Node *node, OrphanHandler *adopt, void *user, Error *err);
+void node_stop_adopting(Node *node);   // A call of `adopt` may still be under way,
+void node_finish_adopting(Node *node); // and this waits for it.
+void node_destroy(Node *node);         // Gives up the lease. Accepts NULL.
 
 NodeId node_id(const Node *node); // It changes when a lease has lapsed.
 // Whether the lease is `id`'s and certainly still good. A node that was frozen finds out here.

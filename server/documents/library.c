@@ -58,7 +58,8 @@ void cached_document_release(CachedDocument *cached) {
 static void trim_and_unlock(Library *library, size_t max_bytes) {
     Lru *documents = &library->documents;
     for (;;) {
-        LruEntry *entry = lru_evict(documents, documents->stats.count > EDITIONS_MAX ? 0 : max_bytes);
+        LruEntry *entry =
+            lru_evict(documents, documents->stats.count > EDITIONS_MAX ? 0 : max_bytes);
         pthread_mutex_unlock(&library->lock);
         if (!entry) {
             return;
@@ -108,10 +109,10 @@ static CachedDocument *edition_create(const Document *document, Digest key) {
     }
     size_t bytes = sizeof(CachedDocument) + document_weight(document);
     *cached = (CachedDocument){.document = document_retain(document),
-                         .checkpoints = checkpoints,
-                         .entry = {.key = key, .bytes = bytes},
-                         .references = 1,
-                         .document_bytes = bytes};
+                               .checkpoints = checkpoints,
+                               .entry = {.key = key, .bytes = bytes},
+                               .references = 1,
+                               .document_bytes = bytes};
     return cached;
 }
 
@@ -194,9 +195,11 @@ static bool uses_only_parts(const Files *files, const Upload *upload) {
     return found == count;
 }
 
-static void keep_with_family(Library *library, CachedDocument *cached, Digester text, bool needs_family) {
+static void keep_with_family(Library *library, CachedDocument *cached, Digester text,
+                             bool needs_family) {
     keep(library, cached);
-    CachedDocument *family = needs_family ? edition_create(cached->document, family_key(text)) : NULL;
+    CachedDocument *family =
+        needs_family ? edition_create(cached->document, family_key(text)) : NULL;
     if (family) {
         keep(library, family);
         cached_document_release(family);
@@ -205,7 +208,7 @@ static void keep_with_family(Library *library, CachedDocument *cached, Digester 
 
 // `text` has digested all that the document is made of. `upload` is NULL for a stored one.
 static CachedDocument *read_edition(Library *library, Digester text, DocumentDesc desc,
-                             const Upload *upload, Errors *errors) {
+                                    const Upload *upload, Errors *errors) {
     Overrides overrides = {desc.overrides, desc.override_count};
     CachedDocument *relative = find(library, key_with(text, (Overrides){0}), false);
     relative = relative ? relative : find(library, family_key(text), false);
@@ -253,13 +256,13 @@ void library_adopt(Library *library, const char *id, const Document *document) {
     }
 }
 
-CachedDocument *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
-                      Errors *errors) {
+CachedDocument *library_load(Library *library, const char *id, Overrides overrides,
+                             const Halt *halt, Errors *errors) {
     return library_load_small(library, id, overrides, SIZE_MAX, halt, errors);
 }
 
-CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides, size_t max_bytes,
-                            const Halt *halt, Errors *errors) {
+CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides,
+                                   size_t max_bytes, const Halt *halt, Errors *errors) {
     CachedDocument *cached = library_find(library, id, overrides);
     if (cached) {
         return cached;
@@ -279,8 +282,8 @@ CachedDocument *library_load_small(Library *library, const char *id, Overrides o
     return cached;
 }
 
-CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
-                      Errors *errors) {
+CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides,
+                             const Halt *halt, Errors *errors) {
     Digester text = digester_start();
     digester_add_string(&text, "posted");
     digester_add_string(&text, upload->name ? upload->name : "");

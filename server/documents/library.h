@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/document/read.h"
-#include "server/caches/lru.h"
 #include "api/run/checkpoints.h"
+#include "server/caches/lru.h"
 #include "server/documents/upload.h"
 #include "server/store/store.h"
 
@@ -36,13 +36,13 @@ LruStats library_stats(Library *library);
 // A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
 CachedDocument *library_find(Library *library, const char *id, Overrides overrides);
 // The same, from the store if need be. NULL with `errors` on failure.
-CachedDocument *library_load(Library *library, const char *id, Overrides overrides, const Halt *halt,
-                      Errors *errors);
+CachedDocument *library_load(Library *library, const char *id, Overrides overrides,
+                             const Halt *halt, Errors *errors);
 // The same, but NULL without errors if it would have to read a text of more than `max_bytes`.
-CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides, size_t max_bytes,
-                            const Halt *halt, Errors *errors);
-CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides, const Halt *halt,
-                      Errors *errors);
+CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides,
+                                   size_t max_bytes, const Halt *halt, Errors *errors);
+CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides,
+                             const Halt *halt, Errors *errors);
 
 // Keeps a document that has just been stored under `id`, so that it need not be read back.
 void library_adopt(Library *library, const char *id, const Document *document);

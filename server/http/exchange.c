@@ -3,9 +3,9 @@
 
 #include "api/json/write.h"
 #include "core/base/memory.h"
+#include "server/base/log.h"
 #include "server/http/gzip.h"
 #include "server/http/router.h"
-#include "server/base/log.h"
 #include "server/service/metrics.h"
 
 #include <inttypes.h>

@@ -138,7 +138,8 @@ static void dispatch(Exchange *exchange) {
         Server *server = request->server;
         exchange->task.run = run_handler;
         size_t size = exchange->body ? gzip_plain_size(exchange->body) : 0;
-        pool_submit(route->crew == CREW_READERS ? server_readers(server, size) : server->chores,
+        pool_submit(route->crew == CREW_READERS ? pools_readers(&server->pools, size)
+                                                : server->pools.blocking,
                     &exchange->task,
                     route->is_vital || route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
     } else {

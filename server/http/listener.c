@@ -3,9 +3,9 @@
 #include "server/http/listener.h"
 
 #include "core/base/memory.h"
+#include "server/base/log.h"
 #include "server/http/address.h"
 #include "server/http/exchange.h"
-#include "server/base/log.h"
 
 #include <inttypes.h>
 #include <sys/epoll.h>

@@ -1,8 +1,8 @@
 // The listening socket and its connections. For the I/O thread.
 #pragma once
 
-#include "server/http/route.h"
 #include "server/daemon.h"
+#include "server/http/route.h"
 
 // Sets `server->listener`, which is to be destroyed even on failure.
 bool listener_open(Server *server, Error *err);

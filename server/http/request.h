@@ -6,8 +6,9 @@
 #pragma once
 
 #include "api/params/params.h"
-#include "server/http/route.h"
+#include "api/run/timing.h"
 #include "server/daemon.h"
+#include "server/http/route.h"
 
 struct Request {
     Server *server;
@@ -33,11 +34,6 @@ Blob *request_take_body(Request *request); // One reference to it as it is, in p
 // Takes a place in a queue, for a route that names none. If it is full, answers and returns false.
 // For the I/O thread.
 bool request_admit(Request *request, Queue queue);
-
-// Where the time went, summed over threads.
-typedef struct Timing {
-    int64_t queue_ns, simulate_ns, render_ns, encode_ns;
-} Timing;
 
 // These come before the answer. A header's value is ours, never a user's text. Without a
 // Cache-Control, an answer is `no-store`.

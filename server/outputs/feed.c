@@ -378,7 +378,7 @@ static bool make_slots(Feed *feed, Error *err) {
             return false;
         }
         count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
-                            pool_threads(feed->server->pool) + 1);
+                            pool_threads(feed->server->pools.compute) + 1);
     }
     int slot_count = (int)maths_min(count, (double)turn->range.count);
     turn->slots = mem_zeroed((size_t)slot_count, sizeof(Slot));

@@ -42,7 +42,7 @@ static void start_next(Reel *reel) {
     array_splice(&reel->waiting.any, sizeof(Rope), 0, 1, 0);
     reel->is_busy = true;
     reel->task.run = encode;
-    pool_submit(reel->server->pool, &reel->task, LANE_FRAME);
+    pool_submit(reel->server->pools.compute, &reel->task, LANE_FRAME);
 }
 
 static void on_encoded(Task *task) {

@@ -67,13 +67,14 @@ static Progress reach_last_events(Turn *turn, int64_t *tick) {
 static bool write_state(Turn *turn, Item *item) {
     Source *source = turn->source;
     Buffer out = {0};
-    state_write_open(turn->writer, source->world, &out);
+    json_begin_object(&out);
+    state_write_members(turn->writer, source->world, &out);
     if (source->rewound_to >= 0) {
         json_write_key(&out, "rewoundTo");
         json_write_number(&out, (double)source->rewound_to);
         source->rewound_to = -1;
     }
-    buffer_add_char(&out, '}');
+    json_end_object(&out);
     item->state = blob_from_buffer(&out);
     return item->state || error_no_memory(&turn->error);
 }
@@ -189,5 +190,5 @@ static void run(Task *task) {
 void turn_submit(Turn *turn, Lane lane) {
     turn->task.run = run;
     turn->queued_ns = clock_ns();
-    pool_submit(turn->source->server->pool, &turn->task, lane);
+    pool_submit(turn->source->server->pools.compute, &turn->task, lane);
 }

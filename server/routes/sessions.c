@@ -1,124 +1,166 @@
-// The routes that need little of their own: about, list, delete and step.
+#include "server/routes/sessions.h"
+
 #include "api/json/write.h"
 #include "core/base/memory.h"
 #include "server/routes/stored.h"
-#include "server/sessions/errand.h"
-#include "server/sessions/table.h"
+#include "server/sessions/sessions.h"
 
-Errand *errand_create(Request *request, CallKind kind, void (*done)(Call *call)) {
-    Errand *errand = MEM_NEW(Errand);
-    if (!errand) {
-        Error err;
-        error_no_memory(&err);
-        reply_error(request, &err);
-        return NULL;
-    }
-    errand->request = request;
-    errand->asked_ns = clock_ns();
-    errand->call = (Call){.kind = kind,
-                          .done = done,
-                          .halt = &request->halt,
-                          .params = &request->params,
-                          .request = request};
-    return errand;
-}
+#include <math.h>
 
-void errand_send(Errand *errand) {
-    sessions_call(errand->request->server->sessions, errand->request->id, &errand->call);
-}
+// After a step that was this quick, the I/O thread stays awake for the next one's answer.
+enum { QUICK_STEP_NS = 300000 };
+static atomic_bool was_step_slow;
 
-void errand_finish(Errand *errand, int status, Buffer *body) {
-    if (errand->call.errors.count) {
-        reply_errors(errand->request, &errand->call.errors);
+// A call to a session on behalf of a request.
+typedef struct SessionRequest {
+    Call call;
+    Request *request;
+    int64_t asked_ns;
+    Task task; // For what is done on the blocking pool, before or after the call.
+} SessionRequest;
+
+// Answers with the call's errors, if there are any; else with `body`, or without one 204.
+static void finish(Call *call, Buffer *body) {
+    SessionRequest *asked = CONTAINER_OF(call, SessionRequest, call);
+    if (call->errors.count) {
+        reply_errors(asked->request, &call->errors);
     } else if (body) {
-        reply_json(errand->request, status, body);
+        reply_json(asked->request, 200, body);
     } else {
-        reply_empty(errand->request, status);
+        reply_empty(asked->request, 204);
     }
-    call_clear(&errand->call);
-    mem_free(errand);
+    if (body) {
+        buffer_free(body);
+    }
+    call_clear(call);
+    mem_free(asked);
 }
 
-static void looked(Call *call) {
-    Buffer about = {0};
-    if (!call->errors.count) {
-        const Session *session = call->session;
-        buffer_add_char(&about, '{');
-        json_write_key(&about, "id");
-        json_write_string(&about, session->id.text);
-        json_write_key(&about, "document");
-        json_write_string(&about, session->document_id.text);
-        json_write_key(&about, "tick");
-        json_write_number(&about, (double)call->position.tick);
-        settings_write(&session->settings, &about);
-        buffer_add(&about, call->answer.bytes, call->answer.size);
-        buffer_add_char(&about, '}');
-        about.failed |= call->answer.failed;
-    }
-    errand_finish(errand_of(call), 200, &about);
-}
-
-void session_about_route(Request *request) {
-    Errand *errand = errand_create(request, CALL_LOOK, looked);
-    if (errand) {
-        errand_send(errand);
+static void send_call(Task *task) {
+    SessionRequest *asked = CONTAINER_OF(task, SessionRequest, task);
+    Request *request = asked->request;
+    Error err;
+    if (asked->call.kind == CALL_STEP && !(asked->call.body = request_body(request, &err))) {
+        call_fail(&asked->call, &err);
+    } else {
+        sessions_call(request->server->sessions, request->id, &asked->call);
     }
 }
 
-void session_list_route(Request *request) {
+static void ask(Request *request, CallKind kind, void (*done)(Call *call)) {
+    SessionRequest *asked = MEM_NEW(SessionRequest);
+    if (!asked) {
+        reply_no_memory(request);
+        return;
+    }
+    *asked = (SessionRequest){{.kind = kind,
+                               .done = done,
+                               .halt = &request->halt,
+                               .params = &request->params,
+                               .arguments = request->arguments,
+                               .argument_count = request->argument_count},
+                              request,
+                              clock_ns(),
+                              {.run = send_call}};
+    if (kind == CALL_STEP && request_body_is_gzipped(request)) {
+        pool_submit(request->server->pools.blocking, &asked->task, LANE_STEP);
+    } else {
+        send_call(&asked->task);
+    }
+}
+
+static void on_created(void *request, const char *id, Buffer *answer, const Errors *errors) {
+    if (errors) {
+        reply_errors(request, errors);
+    } else {
+        reply_header(request, "Location", "/v1/sessions/%s", id);
+        reply_json(request, 201, answer);
+    }
+}
+
+void sessions_post(Request *request) {
+    Error err;
+    if (request_body(request, &err)) {
+        session_create(request->server->sessions, request_take_body(request), &request->halt,
+                       on_created, request);
+    } else {
+        reply_error(request, &err);
+    }
+}
+
+void sessions_list(Request *request) {
     stored_list(request, STORE_SESSION, "sessions");
 }
 
-static void deleted(Call *call) {
-    errand_finish(errand_of(call), 204, NULL);
-}
-
-void session_delete_route(Request *request) {
-    Errand *errand = errand_create(request, CALL_DELETE, deleted);
-    if (errand) {
-        errand_send(errand);
-    }
-}
-
-// Waiting for the store, or for another node, counts as time in the queue.
-enum { QUICK_STEP_NS = 300000 };
-
-static void stepped(Call *call) {
-    Errand *errand = errand_of(call);
-    Timing *spent = &call->timing;
-    int64_t rest_ns =
-        clock_ns() - errand->asked_ns - spent->simulate_ns - spent->render_ns - spent->encode_ns;
-    spent->queue_ns = rest_ns > 0 ? rest_ns : 0;
-    errand->request->server->sessions->was_step_slow =
-        spent->simulate_ns + spent->render_ns > QUICK_STEP_NS;
+static void on_looked(Call *call) {
+    Buffer about = {0};
     if (!call->errors.count) {
-        reply_timing(errand->request, spent);
+        json_begin_object(&about);
+        session_describe(call->session, call->position.tick, &about);
+        json_write_members(&about, &call->members);
+        json_end_object(&about);
     }
-    buffer_add_char(&call->answer, '}');
-    errand_finish(errand, 200, &call->answer);
+    finish(call, &about);
 }
 
-static void send_step(Task *task) {
-    Errand *errand = CONTAINER_OF(task, Errand, task);
-    Error err;
-    errand->call.body = request_body(errand->request, &err);
-    if (errand->call.body) {
-        errand_send(errand);
-    } else {
-        call_fail(&errand->call, &err);
-    }
+void sessions_get(Request *request) {
+    ask(request, CALL_LOOK, on_looked);
 }
 
-void session_step_route(Request *request) {
+static void on_deleted(Call *call) {
+    finish(call, NULL);
+}
+
+void sessions_delete(Request *request) {
+    ask(request, CALL_DELETE, on_deleted);
+}
+
+static void on_stepped(Call *call) {
+    SessionRequest *asked = CONTAINER_OF(call, SessionRequest, call);
+    Timing *spent = &call->timing;
+    // Waiting for the store, or for another node, counts as time in the queue.
+    int64_t rest_ns =
+        clock_ns() - asked->asked_ns - spent->simulate_ns - spent->render_ns - spent->encode_ns;
+    spent->queue_ns = rest_ns > 0 ? rest_ns : 0;
+    was_step_slow = spent->simulate_ns + spent->render_ns > QUICK_STEP_NS;
+    Buffer state = {0};
+    if (!call->errors.count) {
+        reply_timing(asked->request, spent);
+        mem_reserve_begin(); // The step has been applied, so its answer should not be what fails.
+        json_begin_object(&state);
+        json_write_members(&state, &call->members);
+        json_end_object(&state);
+        mem_reserve_end();
+    }
+    finish(call, &state);
+}
+
+void sessions_step(Request *request) {
     Server *server = request->server;
-    if (!server->sessions->was_step_slow && !pool_waiting(server->pool)) {
+    if (!was_step_slow && !pool_waiting(server->pools.compute)) {
         loop_stay_awake(server->loop, QUICK_STEP_NS);
     }
-    Errand *errand = errand_create(request, CALL_STEP, stepped);
-    if (errand && request_body_is_gzipped(request)) {
-        errand->task.run = send_step;
-        pool_submit(server->chores, &errand->task, LANE_STEP);
-    } else if (errand) {
-        send_step(&errand->task);
+    ask(request, CALL_STEP, on_stepped);
+}
+
+static void write_replay(Task *task) {
+    Call *call = &CONTAINER_OF(task, SessionRequest, task)->call;
+    double end = call->params->to_tick;
+    Buffer replay = {0};
+    session_write_replay(call, isnan(end) ? INFINITY : end, &replay, &call->errors);
+    finish(call, &replay);
+}
+
+static void on_replay_looked(Call *call) {
+    SessionRequest *asked = CONTAINER_OF(call, SessionRequest, call);
+    if (call->errors.count) {
+        finish(call, NULL);
+    } else {
+        asked->task.run = write_replay;
+        pool_submit(asked->request->server->pools.blocking, &asked->task, LANE_FRAME);
     }
+}
+
+void sessions_replay(Request *request) {
+    ask(request, CALL_LOOK, on_replay_looked);
 }

@@ -5,9 +5,10 @@
 #include "api/problem/problem.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
-#include "server/outputs/feed.h"
-#include "server/sessions/table.h"
 #include "server/http/websocket.h"
+#include "server/outputs/feed.h"
+#include "server/routes/sessions.h"
+#include "server/sessions/sessions.h"
 
 #include <stdio.h>
 
@@ -20,15 +21,15 @@ typedef struct Socket {
     Request *request; // Until it is answered.
     Feed *feed;       // Until it has ended.
     StoreId id;
-    Params params; // For its steps.
+    char *player; // Or NULL.
     bool only_watches;
     bool is_connected, is_stopping;
     Errors ending; // Why the feed ended, if it failed.
     Buffer out;
 
     ARRAY(Blob *) inbox;
-    int64_t number;  // Random. Tells it from every other socket, on any node.
-    Session *seated; // Where it counts as its player's; or NULL.
+    int64_t number; // Random. Tells it from every other socket, on any node.
+    bool is_seated; // The session counts it as its player's.
 
     Call call;
     Halt halt;
@@ -41,7 +42,8 @@ static void open_feed(Socket *socket);
 
 static void begin_message(Socket *socket, const char *type, const Buffer *key) {
     buffer_clear(&socket->out);
-    buffer_printf(&socket->out, "{\"type\":\"%s\"", type);
+    json_begin_object(&socket->out);
+    json_member_string(&socket->out, "type", type);
     if (key && key->size) {
         json_write_key(&socket->out, "key");
         buffer_add(&socket->out, key->bytes, key->size);
@@ -49,7 +51,7 @@ static void begin_message(Socket *socket, const char *type, const Buffer *key) {
 }
 
 static void send_message(Socket *socket) {
-    buffer_add_char(&socket->out, '}');
+    json_end_object(&socket->out);
     websocket_send_text(&socket->web, &socket->out);
 }
 
@@ -77,8 +79,7 @@ static void find_key(const Socket *socket, const Blob *body, Buffer *key) {
 static void report(Socket *socket, Call *call) {
     if (!call->errors.count) {
         begin_message(socket, "ack", &call->key);
-        buffer_add(&socket->out, call->answer.bytes, call->answer.size);
-        socket->out.failed |= call->answer.failed;
+        json_write_members(&socket->out, &call->members);
         send_message(socket);
         return;
     }
@@ -95,7 +96,7 @@ static void on_returned(Task *task) {
     if (call->kind == CALL_SEAT && call->errors.count) {
         reply_errors(socket->request, &call->errors);
     } else if (call->kind == CALL_SEAT) {
-        socket->seated = session_retain(call->session);
+        socket->is_seated = true;
         open_feed(socket);
     } else if (socket->is_connected) {
         report(socket, call);
@@ -117,8 +118,7 @@ static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *r
     socket->call = (Call){.kind = kind,
                           .done = on_done,
                           .halt = &socket->halt,
-                          .params = &socket->params,
-                          .player = socket->params.player,
+                          .player = socket->player,
                           .socket = socket->number,
                           .body = body};
     if (refusal->code) {
@@ -134,7 +134,7 @@ static void start_step(Socket *socket) {
     Error refusal = {0};
     if (socket->only_watches) {
         error_set(&refusal, ERROR_FORBIDDEN, "a signed link that names no player only watches");
-    } else if (socket->params.player) {
+    } else if (socket->player) {
         LIMIT_CHECK(&socket->server->engine->limits, player_bytes, body->size, &refusal);
     }
     start_call(socket, CALL_STEP, body, &refusal);
@@ -155,15 +155,11 @@ static void say_farewell(Socket *socket) {
 
 static void destroy(Socket *socket) {
     Server *server = socket->server;
-    if (socket->seated) {
-        session_unseat(socket->seated, socket->number);
-        session_release(socket->seated);
-    }
     websocket_free(&socket->web);
     ARRAY_FREE(&socket->inbox);
     buffer_free(&socket->out);
     errors_free(&socket->ending);
-    params_free(&socket->params);
+    mem_free(socket->player);
     mem_free(socket);
     server_close_stream(server);
     server_release(server);
@@ -187,6 +183,9 @@ static void proceed(Socket *socket) {
     }
     if (socket->is_connected) {
         say_farewell(socket);
+    } else if (socket->is_seated) {
+        socket->is_seated = false;
+        start_call(socket, CALL_UNSEAT, NULL, &(Error){0});
     } else {
         destroy(socket);
     }
@@ -283,16 +282,13 @@ static void start(Socket *socket, Request *request) {
                  .sink = {.begin = on_begin, .put = on_item, .end = on_end},
                  .server = request->server,
                  .request = request,
-                 .params.uses = USE_SOCKET,
+                 .player = player ? mem_copy_string(player) : NULL,
                  .only_watches = request->is_signed && !player,
                  .number = store_random_id(),
                  .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
-    if (player) {
-        socket->params.player = arena_string(&socket->params.arena, player, strlen(player));
-    }
     if (!websocket_init(&socket->web, request->server, &(Error){0}) ||
-        (player && !socket->params.player)) {
+        (player && !socket->player)) {
         reply_no_memory(request);
     } else if (player) {
         start_call(socket, CALL_SEAT, NULL, &(Error){0});
@@ -302,7 +298,7 @@ static void start(Socket *socket, Request *request) {
     proceed(socket);
 }
 
-void session_socket_route(Request *request) {
+void sessions_socket(Request *request) {
     Server *server = request->server;
     Error err;
     if (!websocket_check(request, &err) || !server_open_stream(server, &err)) {

@@ -2,8 +2,8 @@
 #include "server/playground/playground.h"
 #include "server/routes/openapi.h"
 #include "server/routes/service.h"
+#include "server/routes/sessions.h"
 #include "server/routes/stored.h"
-#include "server/sessions/sessions.h"
 #include "server/sources/source.h"
 
 // clang-format off
@@ -34,15 +34,15 @@ const Route ROUTES[] = {
     {"DELETE", "/v1/documents/{id}", documents_delete, VITAL_CHORE},
     {"POST", "/v1/check", documents_check, USE_DOCUMENT, READING},
 
-    {"POST", "/v1/sessions/{id}/step", session_step_route, USE_STEP, .queue = QUEUE_STEPS,
+    {"POST", "/v1/sessions/{id}/step", sessions_step, USE_STEP, .queue = QUEUE_STEPS,
      .takes_body = true},
     OUTPUTS("GET", "/v1/sessions/{id}", USE_LINK, .source = &SOURCE_SESSION),
-    {"GET", "/v1/sessions/{id}/socket", session_socket_route, .uses = USE_SOCKET | USE_LINK},
-    {"GET", "/v1/sessions/{id}/replay", session_replay_route, USE_REPLAY, .queue = QUEUE_WORK},
-    {"GET", "/v1/sessions/{id}", session_about_route, .is_vital = true},
-    {"DELETE", "/v1/sessions/{id}", session_delete_route, .is_vital = true},
-    {"POST", "/v1/sessions", session_create_route, READING},
-    {"GET", "/v1/sessions", session_list_route, USE_LIST, CHORE},
+    {"GET", "/v1/sessions/{id}/socket", sessions_socket, .uses = USE_SOCKET | USE_LINK},
+    {"GET", "/v1/sessions/{id}/replay", sessions_replay, USE_REPLAY, .queue = QUEUE_WORK},
+    {"GET", "/v1/sessions/{id}", sessions_get, .is_vital = true},
+    {"DELETE", "/v1/sessions/{id}", sessions_delete, .is_vital = true},
+    {"POST", "/v1/sessions", sessions_post, READING},
+    {"GET", "/v1/sessions", sessions_list, USE_LIST, CHORE},
 
     {"GET", "/", playground_get, .is_public = true},
     {"GET", "/playground/{id}", playground_get, .is_public = true},

@@ -3,20 +3,17 @@
 #include "core/base/cpu.h"
 #include "core/base/memory.h"
 #include "core/base/version.h"
+#include "server/base/log.h"
 #include "server/caches/frames.h"
+#include "server/documents/library.h"
 #include "server/http/listener.h"
 #include "server/outputs/feed.h"
-#include "server/base/log.h"
 #include "server/sessions/sessions.h"
-#include "server/documents/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-static const double BUCKET_SECONDS[HISTOGRAM_BUCKETS] = {
-    0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30};
 
 enum { STAGE_COUNT = 4, STATUSES_MAX = 24 };
 
@@ -36,15 +33,6 @@ struct Metrics {
     size_t route_count;
     RouteCounts routes[]; // The last is for requests that matched no route.
 };
-
-void histogram_add(Histogram *histogram, int64_t ns) {
-    size_t bucket = 0;
-    while (bucket < HISTOGRAM_BUCKETS && (double)ns > BUCKET_SECONDS[bucket] * 1e9) {
-        bucket++;
-    }
-    atomic_fetch_add_explicit(&histogram->counts[bucket], 1, memory_order_relaxed);
-    atomic_fetch_add_explicit(&histogram->sum_ns, ns > 0 ? (uint64_t)ns : 0, memory_order_relaxed);
-}
 
 Metrics *metrics_create(void) {
     size_t count = 0;
@@ -87,48 +75,6 @@ void metrics_count_timing(Metrics *metrics, const Timing *timing) {
     }
 }
 
-static void write_head(Buffer *out, const char *name, const char *type, const char *help) {
-    buffer_printf(out, "# HELP flipbook_%s %s\n# TYPE flipbook_%s %s\n", name, help, name, type);
-}
-
-static void write_sample(Buffer *out, const char *name, const char *suffix, const char *labels,
-                         double value) {
-    buffer_printf(out, *labels ? "flipbook_%s%s{%s} %.15g\n" : "flipbook_%s%s%s %.15g\n", name,
-                  suffix, labels, value);
-}
-
-void metrics_write_gauge(Buffer *out, const char *name, const char *help, double value) {
-    write_head(out, name, "gauge", help);
-    write_sample(out, name, "", "", value);
-}
-
-void metrics_write_counter(Buffer *out, const char *name, const char *help, double value) {
-    write_head(out, name, "counter", help);
-    write_sample(out, name, "", "", value);
-}
-
-static void write_buckets(Buffer *out, const char *name, const char *labels,
-                          const Histogram *histogram) {
-    uint64_t count = 0;
-    for (size_t i = 0; i <= HISTOGRAM_BUCKETS; i++) {
-        char bound[16] = "+Inf";
-        if (i < HISTOGRAM_BUCKETS) {
-            snprintf(bound, sizeof bound, "%g", BUCKET_SECONDS[i]);
-        }
-        count += histogram->counts[i];
-        buffer_printf(out, "flipbook_%s_bucket{%s%sle=\"%s\"} %" PRIu64 "\n", name, labels,
-                      *labels ? "," : "", bound, count);
-    }
-    write_sample(out, name, "_sum", labels, (double)histogram->sum_ns / 1e9);
-    write_sample(out, name, "_count", labels, (double)count);
-}
-
-void metrics_write_histogram(Buffer *out, const char *name, const char *help,
-                             const Histogram *histogram) {
-    write_head(out, name, "histogram", help);
-    write_buckets(out, name, "", histogram);
-}
-
 typedef struct Labels {
     char text[128];
 } Labels;
@@ -142,7 +88,7 @@ static Labels route_labels(size_t index) {
 }
 
 static void write_requests(const Metrics *metrics, Buffer *out) {
-    write_head(out, "requests_total", "counter", "Requests that have ended.");
+    metrics_write_head(out, "requests_total", "counter", "Requests that have ended.");
     for (size_t route = 0; route <= metrics->route_count; route++) {
         const RouteCounts *counts = &metrics->routes[route];
         for (size_t i = 0; i < STATUSES_MAX && counts->answers[i].count; i++) {
@@ -151,35 +97,35 @@ static void write_requests(const Metrics *metrics, Buffer *out) {
                           counts->answers[i].count);
         }
     }
-    write_head(out, "request_seconds", "histogram",
-               "From a successful request's head to its last byte, without streams.");
+    metrics_write_head(out, "request_seconds", "histogram",
+                       "From a successful request's head to its last byte, without streams.");
     for (size_t route = 0; route <= metrics->route_count; route++) {
         if (metrics->routes[route].duration.sum_ns) {
-            write_buckets(out, "request_seconds", route_labels(route).text,
-                          &metrics->routes[route].duration);
+            metrics_write_buckets(out, "request_seconds", route_labels(route).text,
+                                  &metrics->routes[route].duration);
         }
     }
-    write_head(out, "stage_seconds", "histogram",
-               "Time that a picture or state spent in a stage, summed over threads.");
+    metrics_write_head(out, "stage_seconds", "histogram",
+                       "Time that a picture or state spent in a stage, summed over threads.");
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         Labels labels;
         snprintf(labels.text, sizeof labels.text, "stage=\"%s\"", STAGES[i]);
-        write_buckets(out, "stage_seconds", labels.text, &metrics->stages[i]);
+        metrics_write_buckets(out, "stage_seconds", labels.text, &metrics->stages[i]);
     }
 }
 
 static void write_load(const Server *server, Buffer *out) {
-    write_head(out, "queue_requests", "gauge", "Requests that hold a place in a queue.");
-    write_sample(out, "queue_requests", "", "queue=\"work\"",
-                 (double)listener_queued(server, QUEUE_WORK));
-    write_sample(out, "queue_requests", "", "queue=\"steps\"",
-                 (double)listener_queued(server, QUEUE_STEPS));
+    metrics_write_head(out, "queue_requests", "gauge", "Requests that hold a place in a queue.");
+    metrics_write_sample(out, "queue_requests", "", "queue=\"work\"",
+                         (double)listener_queued(server, QUEUE_WORK));
+    metrics_write_sample(out, "queue_requests", "", "queue=\"steps\"",
+                         (double)listener_queued(server, QUEUE_STEPS));
     metrics_write_gauge(out, "queue_limit_requests", "Places in each queue.",
                         (double)server->config->max_queue);
     metrics_write_gauge(out, "pool_waiting_tasks", "Pieces of work that wait for a thread.",
-                        (double)pool_waiting(server->pool));
+                        (double)pool_waiting(server->pools.compute));
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
-                        pool_threads(server->pool));
+                        pool_threads(server->pools.compute));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
                         (double)feeds_count(server));
     metrics_write_gauge(out, "connections", "Open connections.",
@@ -199,9 +145,10 @@ static void write_caches(const Server *server, Buffer *out) {
         {"cache_bytes", "gauge", "Memory that a cache holds.", frames.bytes, documents.bytes},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        write_head(out, rows[i].name, rows[i].type, rows[i].help);
-        write_sample(out, rows[i].name, "", "cache=\"frames\"", (double)rows[i].frames);
-        write_sample(out, rows[i].name, "", "cache=\"documents\"", (double)rows[i].documents);
+        metrics_write_head(out, rows[i].name, rows[i].type, rows[i].help);
+        metrics_write_sample(out, rows[i].name, "", "cache=\"frames\"", (double)rows[i].frames);
+        metrics_write_sample(out, rows[i].name, "", "cache=\"documents\"",
+                             (double)rows[i].documents);
     }
 }
 
@@ -230,7 +177,7 @@ static void write_process(Buffer *out) {
     metrics_write_gauge(out, "memory_resident_bytes", "Resident memory.", resident_bytes());
     metrics_write_counter(out, "log_dropped_lines_total", "Lines that standard error did not take.",
                           (double)log_dropped());
-    write_head(out, "build_info", "gauge", "Always 1.");
+    metrics_write_head(out, "build_info", "gauge", "Always 1.");
     buffer_printf(out, "flipbook_build_info{version=\"%s\",engine=\"%d\",isa=\"%s\"} 1\n",
                   version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()));
 }

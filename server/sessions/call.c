@@ -3,14 +3,13 @@
 #include "api/json/write.h"
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
-#include "server/sessions/session.h"
 
 #include <nettle/base64.h>
 
-typedef struct Shot {
+typedef struct StepPicture {
     DrawList *list;
     Renderer *renderer;
-} Shot;
+} StepPicture;
 
 void calls_push(Calls *calls, Call *call) {
     call->next = NULL;
@@ -18,10 +17,11 @@ void calls_push(Calls *calls, Call *call) {
     calls->last = call;
 }
 
-void calls_push_front(Calls *calls, Call *call) {
-    calls->last = calls->first ? calls->last : call;
-    call->next = calls->first;
-    calls->first = call;
+void calls_prepend(Calls *calls, Calls earlier) {
+    if (earlier.first) {
+        earlier.last->next = calls->first;
+        *calls = (Calls){earlier.first, calls->first ? calls->last : earlier.last};
+    }
 }
 
 Call *calls_pop(Calls *calls) {
@@ -39,62 +39,66 @@ Calls calls_take(Calls *calls) {
 }
 
 bool call_draw(Call *call, World *world, Renderer *renderer, Error *err) {
-    call->shot = MEM_NEW(Shot);
-    if (!call->shot) {
+    call->picture = MEM_NEW(StepPicture);
+    if (!call->picture) {
         return error_no_memory(err);
     }
-    *call->shot = (Shot){draw_list_create(), renderer};
+    *call->picture = (StepPicture){draw_list_create(), renderer};
     ViewDesc view = params_view(call->params);
     view.halt = call->halt;
-    return call->shot->list ? world_draw(world, &view, call->shot->list, err)
-                            : error_no_memory(err);
+    return call->picture->list ? world_draw(world, &view, call->picture->list, err)
+                               : error_no_memory(err);
 }
 
-static void add_base64(Buffer *out, const Rope *bytes) {
-    char *room = buffer_room(out, BASE64_ENCODE_RAW_LENGTH(bytes->size));
+static void write_base64(Buffer *out, const Rope *bytes) {
+    char *room = buffer_room(out, BASE64_ENCODE_RAW_LENGTH(bytes->size) + 2);
     if (!room) {
         return;
     }
     struct base64_encode_ctx base64;
     base64_encode_init(&base64);
+    *room++ = '"';
     ARRAY_EACH(piece, &bytes->pieces) {
         room += base64_encode_update(&base64, room, (*piece)->size, (*piece)->bytes);
     }
     room += base64_encode_final(&base64, room);
+    *room++ = '"';
     out->size = (size_t)(room - out->bytes);
 }
 
 // The step has been applied by now, so a picture that fails must not make it look refused.
-static void rendered(void *user, Picture *picture, const Error *err) {
+static void on_rendered(void *user, Picture *picture, const Error *err) {
     Call *call = user;
-    Buffer *out = &call->answer;
+    Buffer *out = &call->members;
     json_write_key(out, "picture");
+    json_begin_object(out);
     if (err) {
-        buffer_add_string(out, "{\"error\":");
+        json_write_key(out, "error");
         problem_write_error(out, err);
     } else {
-        buffer_printf(out, "{\"format\":\"%s\",\"width\":%d,\"height\":%d,\"base64\":\"",
-                      FORMAT_INFO[call->params->frame].name, picture->width, picture->height);
-        add_base64(out, &picture->bytes);
-        buffer_add_char(out, '"');
+        json_member_string(out, "format", FORMAT_INFO[call->params->frame].name);
+        json_member_number(out, "width", picture->width);
+        json_member_number(out, "height", picture->height);
+        json_write_key(out, "base64");
+        write_base64(out, &picture->bytes);
         rope_free(&picture->bytes);
         call->timing.render_ns = picture->render_ns;
         call->timing.encode_ns = picture->encode_ns;
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
     call->done(call);
 }
 
 void call_finish(Call *call) {
-    if (!call->shot || call->errors.count) {
+    if (!call->picture || call->errors.count) {
         call->done(call);
         return;
     }
-    render_start(call->shot->renderer, &(RenderDesc){.list = call->shot->list,
-                                                     .encoding = params_encoding(call->params),
-                                                     .halt = call->halt,
-                                                     .done = rendered,
-                                                     .user = call});
+    render_start(call->picture->renderer, &(RenderDesc){.list = call->picture->list,
+                                                        .encoding = params_encoding(call->params),
+                                                        .halt = call->halt,
+                                                        .done = on_rendered,
+                                                        .user = call});
 }
 
 void call_fail(Call *call, const Error *err) {
@@ -102,15 +106,23 @@ void call_fail(Call *call, const Error *err) {
     call->done(call);
 }
 
-void call_clear(Call *call) {
-    if (call->shot) {
-        draw_list_destroy(call->shot->list);
-        mem_free(call->shot);
+static void on_stored(LogWaiter *waiter, const Error *err) {
+    Call *call = CONTAINER_OF(waiter, Call, waiter);
+    if (err) {
+        call_fail(call, err);
+    } else {
+        call_finish(call);
     }
-    errors_free(&call->errors);
-    history_destroy(call->history);
-    buffer_free(&call->answer);
-    buffer_free(&call->key);
-    session_release(call->session);
-    *call = (Call){0};
+}
+
+LogWaiter *call_waiter(Call *call) {
+    call->waiter = (LogWaiter){.done = on_stored, .is_remote = call->message};
+    return &call->waiter;
+}
+
+void call_free_picture(Call *call) {
+    if (call->picture) {
+        draw_list_destroy(call->picture->list);
+        mem_free(call->picture);
+    }
 }

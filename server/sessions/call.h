@@ -3,41 +3,42 @@
 #pragma once
 
 #include "api/history/history.h"
-#include "server/sessions/sessions.h"
-#include "server/store/leases.h"
+#include "api/params/params.h"
+#include "api/run/timing.h"
+#include "server/cluster/message.h"
+#include "server/sessions/log/session_log.h"
 
 typedef struct Session Session;
 
-// These numbers travel between nodes.
 typedef enum CallKind {
     CALL_LOOK,   // Gives the session's position.
     CALL_STEP,   // Runs `body`.
     CALL_DELETE, // Ends it.
-    CALL_ADOPT,  // Takes it if it is free, without counting as a use.
-    CALL_NEWS,   // Brings a mirror a message from the owner.
-    CALL_SEAT,   // A look that counts a player's socket in, until session_unseat.
+    CALL_SEAT,   // Counts a player's socket in,
+    CALL_UNSEAT, // and out.
+    CALL_ADOPT,  // Takes the session if it is free, without counting as a use.
+    CALL_NEWS,   // Brings a proxy a message from the owner.
 } CallKind;
 
-// Is woken whenever the session has moved on or ended.
-typedef struct Watcher {
-    void (*wake)(struct Watcher *watcher); // With the session locked, so it must not wait.
-    int64_t awaited; // Earlier ticks are no reason to wake it. Under the lock.
-    struct Watcher *next;
-} Watcher;
+// A session that has just been stored. Its owner takes `history`, if any, and leaves NULL.
+typedef struct NewSession {
+    StoreSession stored;
+    History *history;
+} NewSession;
 
-// The caller zeroes it, and fills in the first group.
+// The caller zeroes it, and fills in the first group. All of that is borrowed.
 typedef struct Call {
     CallKind kind;
     void (*done)(struct Call *call); // On any thread. It ends with call_clear.
     Halt *halt;                      // For a look or a step.
-    const Params *params;            // For a step: its own, or those of its socket.
-    const Request *request;          // For a step that is not from a socket or another node.
-    const char *player;              // For a seat, or a step from a player's socket: whose,
-    int64_t socket;                  // and which.
-    Blob *body;                      // Borrowed.
-    Watcher *watcher;                // For a look: is added to the session, unless that fails.
-    struct Newborn *newborn;         // For an adoption, if the session has just been stored.
-    const struct Message *news;
+    Blob *body;                      // For a step.
+    const Params *params;            // For a step that is not from a socket: its query,
+    const Argument *arguments;       // and that as it was written.
+    size_t argument_count;
+    int64_t socket;      // For a call from a socket: its random id,
+    const char *player;  // and its player, if it has one.
+    LogWatcher *watcher; // For a look: it is added to the session's log, unless the look fails.
+    NewSession *created; // For an adoption, or NULL.
 
     // The outcome.
     Errors errors;
@@ -45,20 +46,20 @@ typedef struct Call {
     Position position;
     Timing timing;    // Of a step that was run here, but for `queue_ns`.
     History *history; // For a watcher, if the owner is here: a copy at `position`, to take.
-    Buffer answer; // An open JSON object; or for a socket, or a look, only members to add to one.
-    Buffer key;    // The step's, as JSON, for a socket to echo. Also if it failed.
+    Buffer members;   // Of the answer, for json_write_members.
+    Buffer key;       // The step's, as JSON, for a socket to echo. Also if it failed.
 
     // Between nodes.
-    NodeId origin; // The node that asks, if it is another.
-    int64_t number, birth;
-    bool follows;       // The origin wants to hear whenever the session moves.
-    const Value *seats; // The origin's, if it is reporting them.
-    bool has_moved;     // The session is not here: the origin must look for it again.
-    int tries;
-    int64_t deadline_ns;
+    const Message *message; // That it came in, from another node; or NULL.
+    int64_t birth;          // Of the session that it is meant for, if it has a message or creates.
+    bool has_moved;         // The session is not here: the sender must look for it again.
+    int64_t number;         // Under which it was sent to the owner,
+    int tries;              // how often,
+    int64_t deadline_ns;    // and until when the answer may take.
 
     struct Call *next;
-    struct Shot *shot; // A step's picture, still to be rendered.
+    LogWaiter waiter;
+    struct StepPicture *picture; // Still to be rendered.
 } Call;
 
 // In order of arrival. Zero is empty.
@@ -67,18 +68,18 @@ typedef struct Calls {
 } Calls;
 
 void calls_push(Calls *calls, Call *call);
-void calls_push_front(Calls *calls, Call *call);
+void calls_prepend(Calls *calls, Calls earlier);
 Call *calls_pop(Calls *calls); // Or NULL.
 Calls calls_take(Calls *calls);
 
-// From any thread. It ends in `call->done`, perhaps before this returns.
-void sessions_call(Sessions *sessions, const char *id, Call *call);
-
-void sessions_adopt(Sessions *sessions, const char *id); // A CALL_ADOPT that nobody waits for.
+static inline NodeId call_origin(const Call *call) {
+    return call->message ? call->message->from : 0;
+}
 
 void call_finish(Call *call); // Renders its picture, if it has one, and calls `done`.
 void call_fail(Call *call, const Error *err);
-void call_clear(Call *call); // Frees the outcome.
+LogWaiter *call_waiter(Call *call); // Finishes or fails the call when the log is done with it.
 
 // Draws the picture that a step's parameters ask for, for call_finish to render.
 bool call_draw(Call *call, World *world, Renderer *renderer, Error *err);
+void call_free_picture(Call *call);

@@ -1,209 +1,204 @@
-// POST /v1/sessions: reads the request on the chores, simulates up to its tick on the pool, stores
-// the session on the chores, and hands it to the table.
+// Creates a session: reads its settings and document on the caller's thread, simulates up to its
+// tick on the compute pool, stores it from the blocking pool, and hands it to the table.
+#include "api/history/snapshot.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
 #include "server/sessions/log/fork.h"
-#include "api/history/snapshot.h"
-#include "server/sessions/table.h"
-#include "server/documents/library.h"
+#include "server/sessions/session.h"
 
 #include <stdio.h>
 #include <sys/random.h>
 
 enum { RANDOM_ID_BYTES = 16, LARGE_DOCUMENT_BYTES = 512 << 10 };
 
-typedef struct Birth {
+typedef struct CreateJob {
     Task task;
-    Request *request;
+    Sessions *sessions;
+    Halt *halt;
+    SessionCreated *done;
+    void *user;
     Errors errors;
     Arena arena; // Of the body. It is freed early if that holds a document, which may be large.
     Creation creation;
     StoreId id;
     PackedDocument packed; // Of a document that came in the request.
     StoreDocument document;
-    Newborn newborn;
+    NewSession created;
     Call call;
     Call parent_look; // Of a fork. Its watcher keeps the parent in memory.
-    Watcher parent_watcher;
+    LogWatcher parent_watcher;
     Fork fork;
     Buffer answer;
-} Birth;
+} CreateJob;
 
-static void finish(Birth *birth) {
-    if (birth->errors.count) {
-        reply_errors(birth->request, &birth->errors);
-    } else {
-        reply_header(birth->request, "Location", "/v1/sessions/%s", birth->id.text);
-        reply_json(birth->request, 201, &birth->answer);
+static void finish(CreateJob *job) {
+    job->done(job->user, job->id.text, &job->answer, job->errors.count ? &job->errors : NULL);
+    errors_free(&job->errors);
+    buffer_free(&job->answer);
+    history_destroy(job->created.history);
+    blob_release(job->created.stored.settings);
+    packed_document_free(&job->packed);
+    arena_free(&job->arena);
+    if (job->parent_look.session) {
+        session_log_unwatch(job->parent_look.session->log, &job->parent_watcher);
     }
-    errors_free(&birth->errors);
-    buffer_free(&birth->answer);
-    history_destroy(birth->newborn.history);
-    blob_release(birth->newborn.stored.settings);
-    packed_document_free(&birth->packed);
-    arena_free(&birth->arena);
-    if (birth->parent_look.session) {
-        session_unwatch(birth->parent_look.session, &birth->parent_watcher);
-    }
-    Call call = birth->call, parent_look = birth->parent_look;
-    mem_free(birth);
+    Call call = job->call, parent_look = job->parent_look;
+    mem_free(job);
     call_clear(&parent_look);
     call_clear(&call);
 }
 
-static void fail(Birth *birth, const Error *err) {
-    errors_push(&birth->errors, err);
-    finish(birth);
+static void fail(CreateJob *job, const Error *err) {
+    errors_push(&job->errors, err);
+    finish(job);
 }
 
 // The session exists by now. If it could not be taken into memory, its first use will do that.
 static void adopted(Call *call) {
-    finish(CONTAINER_OF(call, Birth, call));
+    finish(CONTAINER_OF(call, CreateJob, call));
 }
 
-static bool store_session(Birth *birth, Error *err) {
-    Server *server = birth->request->server;
-    const Settings *settings = &birth->creation.settings;
-    StoreSession *stored = &birth->newborn.stored;
+static bool store_session(CreateJob *job, Error *err) {
+    const SessionsDesc *uses = &job->sessions->uses;
+    const Settings *settings = &job->creation.settings;
+    StoreSession *stored = &job->created.stored;
     *stored = (StoreSession){.settings = settings_pack(settings),
                              .durable = settings->is_durable,
                              .realtime = settings->is_realtime,
-                             .position.tick = birth->creation.tick,
+                             .position.tick = job->creation.tick,
                              .ttl_ms = settings->ttl_ms,
-                             .owner = node_id(server->sessions->node)};
-    snprintf(stored->document.text, sizeof stored->document.text, "%s", birth->document.text.id);
-    int64_t most = server->engine->limits.sessions;
-    const char *id = birth->id.text;
+                             .owner = node_id(job->sessions->node)};
+    snprintf(stored->document.text, sizeof stored->document.text, "%s", job->document.text.id);
+    int64_t most = uses->engine->limits.sessions;
+    const char *id = job->id.text;
     StoreSnapshot first = {.bytes = snapshot_pack(NULL, NULL, err)};
     bool done =
         ((first.bytes && stored->settings) || error_no_memory(err)) &&
-        (birth->fork.parent ? fork_store(&birth->fork, id, stored, birth->newborn.history, err)
-                            : store_session_create(server->store, id, stored, &birth->document,
-                                                   &first, most, err));
+        (job->creation.parent
+             ? fork_store(&job->fork, id, stored, job->created.history, err)
+             : store_session_create(uses->store, id, stored, &job->document, &first, most, err));
     blob_release(first.bytes);
-    if (!done && err->code == ERROR_LIMIT && halt_check(birth->fork.halt, NULL)) {
-        LIMIT_CHECK(&server->engine->limits, sessions, most + 1, err);
+    if (!done && err->code == ERROR_LIMIT && halt_check(job->fork.halt, NULL)) {
+        LIMIT_CHECK(&uses->engine->limits, sessions, most + 1, err);
     } else if (!done) {
         node_explain(err);
     }
     return done;
 }
 
-static bool write_answer(Birth *birth, Error *err) {
-    StateWriter *writer =
-        state_writer_create(birth->request->server->engine, &(StateFilter){0}, err);
+static bool write_answer(CreateJob *job, Error *err) {
+    StateWriter *writer = state_writer_create(job->sessions->uses.engine, &(StateFilter){0}, err);
     if (!writer) {
         return false;
     }
-    Buffer *out = &birth->answer;
-    buffer_printf(out, "{\"id\":\"%s\",\"state\":", birth->id.text);
-    state_write_open(writer, history_world(birth->newborn.history), out);
-    buffer_add_string(out, "}}");
+    Buffer *out = &job->answer;
+    json_begin_object(out);
+    json_member_string(out, "id", job->id.text);
+    json_write_key(out, "state");
+    state_write(writer, history_world(job->created.history), out);
+    json_end_object(out);
     state_writer_destroy(writer);
     return !out->failed || error_no_memory(err);
 }
 
 // Nobody will learn of the session, so it should not hold its id until it expires.
-static void take_back(Birth *birth) {
-    const StoreSession *stored = &birth->newborn.stored;
+static void take_back(CreateJob *job) {
+    const StoreSession *stored = &job->created.stored;
     Error ignored;
-    store_session_delete(birth->request->server->store,
-                         &(Lease){birth->id.text, stored->owner, stored->token}, &ignored);
+    store_session_delete(job->sessions->uses.store,
+                         &(Lease){job->id.text, stored->owner, stored->token}, &ignored);
 }
 
 static void store_and_adopt(Task *task) {
-    Birth *birth = CONTAINER_OF(task, Birth, task);
-    Server *server = birth->request->server;
+    CreateJob *job = CONTAINER_OF(task, CreateJob, task);
+    const SessionsDesc *uses = &job->sessions->uses;
     Error err;
-    if (!store_session(birth, &err)) {
-        fail(birth, &err);
+    if (!store_session(job, &err)) {
+        fail(job, &err);
         return;
     }
-    if (birth->packed.document) {
+    if (job->packed.document) {
         // Once the library has it, further sessions of the same document share its images.
-        library_adopt(server->library, birth->document.text.id, birth->packed.document);
-        packed_document_free(&birth->packed);
+        library_adopt(uses->library, job->document.text.id, job->packed.document);
+        packed_document_free(&job->packed);
     }
     // A state is several times the size of its document, so it waits until that has been let go.
-    if (!write_answer(birth, &err)) {
-        take_back(birth);
-        fail(birth, &err);
+    if (!write_answer(job, &err)) {
+        take_back(job);
+        fail(job, &err);
         return;
     }
-    if (birth->fork.parent) {
+    if (job->creation.parent) {
         // Its owner reads it from the store, as any session that has a log.
-        history_destroy(birth->newborn.history);
-        birth->newborn.history = NULL;
+        history_destroy(job->created.history);
+        job->created.history = NULL;
     }
-    birth->call = (Call){.kind = CALL_ADOPT,
-                         .done = adopted,
-                         .newborn = &birth->newborn,
-                         .birth = birth->creation.settings.birth};
-    sessions_call(server->sessions, birth->id.text, &birth->call);
+    job->call = (Call){.kind = CALL_ADOPT,
+                       .done = adopted,
+                       .created = &job->created,
+                       .birth = job->creation.settings.birth};
+    sessions_call(job->sessions, job->id.text, &job->call);
 }
 
 static void seek(Task *task) {
-    Birth *birth = CONTAINER_OF(task, Birth, task);
-    Server *server = birth->request->server;
-    History *history = birth->newborn.history;
-    Progress advance =
-        history_advance(history, birth->creation.tick, NULL, &birth->request->halt, &birth->errors);
-    if (advance == PROGRESS_MORE) {
-        pool_submit(server->pool, task, LANE_BULK);
-    } else if (advance == PROGRESS_FAILED) {
-        finish(birth);
+    CreateJob *job = CONTAINER_OF(task, CreateJob, task);
+    const SessionsDesc *uses = &job->sessions->uses;
+    History *history = job->created.history;
+    Progress progress = history_advance(history, job->creation.tick, NULL, job->halt, &job->errors);
+    if (progress == PROGRESS_MORE) {
+        pool_submit(uses->pools->compute, task, LANE_BULK);
+    } else if (progress == PROGRESS_FAILED) {
+        finish(job);
     } else {
         history_keep(history);
         task->run = store_and_adopt;
-        pool_submit(server->chores, task, LANE_FRAME);
+        pool_submit(uses->pools->blocking, task, LANE_FRAME);
     }
 }
 
 static void make_fork(Task *task) {
-    Birth *birth = CONTAINER_OF(task, Birth, task);
-    Creation *creation = &birth->creation;
-    Call *look = &birth->parent_look;
+    CreateJob *job = CONTAINER_OF(task, CreateJob, task);
+    Creation *creation = &job->creation;
+    Call *look = &job->parent_look;
     Session *parent = look->session;
     creation->tick = creation->tick < 0 ? look->position.tick : creation->tick;
     if (creation->tick > look->position.tick) {
-        errors_add(&birth->errors, ERROR_CONFLICT, PATH_KEY(PATH_KEY(NULL, "fork"), "tick"),
+        errors_add(&job->errors, ERROR_CONFLICT, PATH_KEY(PATH_KEY(NULL, "fork"), "tick"),
                    "the session is only at tick %lld", (long long)look->position.tick);
-        finish(birth);
+        finish(job);
         return;
     }
     creation->settings.set = parent->settings.set;
-    birth->document.text.id = parent->document_id.text;
-    birth->fork = (Fork){parent, {look->position.seq, creation->tick}, &birth->request->halt};
-    int64_t window = session_window(&creation->settings, parent->document);
-    birth->newborn.history = fork_history(&birth->fork, look->history, window, &birth->errors);
+    job->document.text.id = parent->document_id.text;
+    job->fork = (Fork){job->sessions->uses.store,
+                       session_recording(parent),
+                       {look->position.seq, creation->tick},
+                       job->halt};
+    int64_t window = settings_window(&creation->settings, parent->document);
+    job->created.history = fork_history(&job->fork, look->history, window, &job->errors);
     look->history = NULL;
-    if (birth->newborn.history) {
+    if (job->created.history) {
         store_and_adopt(task);
     } else {
-        finish(birth);
+        finish(job);
     }
 }
 
 static void found_parent(Call *look) {
-    Birth *birth = CONTAINER_OF(look, Birth, parent_look);
+    CreateJob *job = CONTAINER_OF(look, CreateJob, parent_look);
     if (look->errors.count) {
-        fail(birth, &look->errors.first);
+        fail(job, &look->errors.first);
         return;
     }
-    birth->task.run = make_fork;
-    pool_submit(birth->request->server->readers, &birth->task, LANE_FRAME);
+    job->task.run = make_fork;
+    pool_submit(job->sessions->uses.pools->readers, &job->task, LANE_FRAME);
 }
 
-static void ignore_wake(Watcher *watcher) {
-    (void)watcher;
-}
-
-static void find_parent(Birth *birth) {
-    birth->parent_watcher = (Watcher){.wake = ignore_wake, .awaited = INT64_MAX};
-    birth->parent_look =
-        (Call){.kind = CALL_LOOK, .done = found_parent, .watcher = &birth->parent_watcher};
-    sessions_call(birth->request->server->sessions, birth->creation.parent, &birth->parent_look);
+static void find_parent(CreateJob *job) {
+    job->parent_look =
+        (Call){.kind = CALL_LOOK, .done = found_parent, .watcher = &job->parent_watcher};
+    sessions_call(job->sessions, job->creation.parent, &job->parent_look);
 }
 
 // The key of `set` that has put the value in the document which the error points at; or NULL.
@@ -243,12 +238,13 @@ static void place_errors(Errors *errors, const Errors *found, const Value *set, 
 }
 
 // Returns one reference.
-static Document *read_document(Birth *birth, Errors *errors) {
-    Library *library = birth->request->server->library;
-    Settings *settings = &birth->creation.settings;
-    Value *given = birth->creation.document;
-    const Halt *halt = &birth->request->halt;
-    Overrides overrides = {session_overrides(settings, &birth->arena), settings->set.count};
+static Document *read_document(CreateJob *job, Errors *errors) {
+    Library *library = job->sessions->uses.library;
+    Settings *settings = &job->creation.settings;
+    Value *given = job->creation.document;
+    const Halt *halt = job->halt;
+    Overrides overrides;
+    settings_overrides(settings, &job->arena, &overrides);
     DocumentDesc desc = {.tree = given,
                          .overrides = overrides.items,
                          .override_count = overrides.count,
@@ -257,61 +253,61 @@ static Document *read_document(Birth *birth, Errors *errors) {
     if (!overrides.items) {
         errors_no_memory(errors);
     } else if (given->type == VALUE_STRING) {
-        birth->document.text.id = given->string;
+        job->document.text.id = given->string;
         cached = library_load(library, given->string, overrides, halt, errors);
-    } else if (library_pack(library, desc, NULL, &birth->packed, errors)) {
-        birth->document = birth->packed.stored;
+    } else if (library_pack(library, desc, NULL, &job->packed, errors)) {
+        job->document = job->packed.stored;
         settings->set.count = 0; // It has been written in.
-        cached = library_find(library, birth->document.text.id, (Overrides){0});
-        arena_free(&birth->arena);
-        if (birth->packed.text.size >= LARGE_DOCUMENT_BYTES) {
+        cached = library_find(library, job->document.text.id, (Overrides){0});
+        arena_free(&job->arena);
+        if (job->packed.text.size >= LARGE_DOCUMENT_BYTES) {
             mem_trim();
         }
     }
-    const Document *document = cached ? cached->document : birth->packed.document;
+    const Document *document = cached ? cached->document : job->packed.document;
     Document *kept = errors->count ? NULL : document_retain(document);
     cached_document_release(cached);
     return kept;
 }
 
 // Checking a document has made a world already, which will do unless a shared one is to be run.
-static World *first_world(Birth *birth, const Document *document, Error *err) {
-    World *world = birth->packed.world;
-    birth->packed.world = NULL;
+static World *first_world(CreateJob *job, const Document *document, Error *err) {
+    World *world = job->packed.world;
+    job->packed.world = NULL;
     if (world && world_document(world) == document) {
         return world;
     }
     world_destroy(world);
-    return world_create(document, &birth->request->halt, err);
+    return world_create(document, job->halt, err);
 }
 
-static bool begin_history(Birth *birth) {
+static bool begin_history(CreateJob *job) {
     Errors found = {0};
-    bool is_inline = birth->creation.document->type == VALUE_MAP;
-    Document *document = read_document(birth, &found);
-    place_errors(&birth->errors, &found, &birth->creation.settings.set, is_inline);
+    bool is_inline = job->creation.document->type == VALUE_MAP;
+    Document *document = read_document(job, &found);
+    place_errors(&job->errors, &found, &job->creation.settings.set, is_inline);
     errors_free(&found);
     if (!document) {
         return false;
     }
     Error err;
-    double seconds = (double)birth->creation.tick / document->tick_rate;
+    double seconds = (double)job->creation.tick / document->tick_rate;
     if (!LIMIT_CHECK(&document->engine->limits, seek_seconds, seconds, &err)) {
-        errors_push_at(&birth->errors, PATH_KEY(NULL, "tick"), &err);
+        errors_push_at(&job->errors, PATH_KEY(NULL, "tick"), &err);
     } else {
-        World *world = first_world(birth, document, &err);
-        int64_t window = session_window(&birth->creation.settings, document);
-        if (!world || !(birth->newborn.history = history_create(world, window, &err))) {
-            errors_push(&birth->errors, &err);
+        World *world = first_world(job, document, &err);
+        int64_t window = settings_window(&job->creation.settings, document);
+        if (!world || !(job->created.history = history_create(world, window, &err))) {
+            errors_push(&job->errors, &err);
         }
     }
     document_release(document);
-    return !birth->errors.count;
+    return !job->errors.count;
 }
 
-static bool choose_id(Birth *birth, Error *err) {
-    if (birth->creation.id) {
-        snprintf(birth->id.text, sizeof birth->id.text, "%s", birth->creation.id);
+static bool choose_id(CreateJob *job, Error *err) {
+    if (job->creation.id) {
+        snprintf(job->id.text, sizeof job->id.text, "%s", job->creation.id);
         return true;
     }
     uint8_t bytes[RANDOM_ID_BYTES];
@@ -319,41 +315,42 @@ static bool choose_id(Birth *birth, Error *err) {
         return error_set(err, ERROR_INTERNAL, "the system has no random numbers to give");
     }
     for (size_t i = 0; i < sizeof bytes; i++) {
-        snprintf(birth->id.text + 2 * i, 3, "%02x", bytes[i]);
+        snprintf(job->id.text + 2 * i, 3, "%02x", bytes[i]);
     }
     return true;
 }
 
-static bool read_request(Birth *birth) {
-    const Limits *limits = &birth->request->server->engine->limits;
+static bool read_body(CreateJob *job, const Blob *text) {
+    const Limits *limits = &job->sessions->uses.engine->limits;
     Error err;
-    Value *body = ARENA_NEW(&birth->arena, Value, 1);
-    const Blob *text = body || error_no_memory(&err) ? request_body(birth->request, &err) : NULL;
-    if (!text || !json_parse(text->bytes, text->size, limits, &birth->arena, body, &err)) {
-        return errors_push(&birth->errors, &err);
+    Value *body = ARENA_NEW(&job->arena, Value, 1);
+    if (!(body || error_no_memory(&err)) ||
+        !json_parse(text->bytes, text->size, limits, &job->arena, body, &err)) {
+        return errors_push(&job->errors, &err);
     }
-    blob_release(request_take_body(birth->request));
-    return creation_read(&birth->creation, body, limits, &birth->errors) &&
-           (choose_id(birth, &err) || errors_push(&birth->errors, &err));
+    return creation_read(&job->creation, body, limits, &job->errors) &&
+           (choose_id(job, &err) || errors_push(&job->errors, &err));
 }
 
-void session_create_route(Request *request) {
-    Birth *birth = MEM_NEW(Birth);
-    if (!birth) {
-        Error err;
-        error_no_memory(&err);
-        reply_error(request, &err);
+void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *done, void *user) {
+    CreateJob *job = MEM_NEW(CreateJob);
+    if (!job) {
+        Errors errors = {0};
+        errors_no_memory(&errors);
+        blob_release(body);
+        done(user, "", NULL, &errors);
         return;
     }
-    birth->request = request;
-    birth->task.run = seek;
-    halt_allow_ms(&request->halt, request->server->engine->limits.work_ms);
-    bool is_read = read_request(birth);
-    if (is_read && birth->creation.parent) {
-        find_parent(birth);
-    } else if (is_read && begin_history(birth)) {
-        seek(&birth->task);
+    *job = (CreateJob){
+        .task.run = seek, .sessions = sessions, .halt = halt, .done = done, .user = user};
+    halt_allow_ms(halt, sessions->uses.engine->limits.work_ms);
+    bool is_read = read_body(job, body);
+    blob_release(body);
+    if (is_read && job->creation.parent) {
+        find_parent(job);
+    } else if (is_read && begin_history(job)) {
+        seek(&job->task);
     } else {
-        finish(birth);
+        finish(job);
     }
 }

@@ -1,25 +1,19 @@
 #include "server/sessions/players.h"
 
-#include "core/base/maths.h"
 #include "api/json/fields.h"
-#include "server/sessions/table.h"
-
-static const Limits *limits_of(const Session *session) {
-    return &session->sessions->server->engine->limits;
-}
+#include "core/base/maths.h"
+#include "server/sessions/storage.h"
 
 static Seat seat_of(const Call *call) {
-    return (Seat){seat_player(call->player), call->socket, call->origin};
+    return (Seat){seat_player(call->player), call->socket, call_origin(call)};
 }
 
 bool players_seat(Session *session, const Call *call, Error *err) {
     Seat seat = seat_of(call);
-    pthread_mutex_lock(&session->mutex);
     seats_remove(&session->seats, seat.socket); // The call may have been sent before.
     int64_t count = seats_count_player(&session->seats, seat.player) + 1;
-    bool is_allowed = LIMIT_CHECK(limits_of(session), player_sockets, count, err);
+    bool is_allowed = LIMIT_CHECK(session_limits(session), player_sockets, count, err);
     bool is_seated = is_allowed && (seats_add(&session->seats, seat) || error_no_memory(err));
-    pthread_mutex_unlock(&session->mutex);
     if (!is_allowed) {
         err->code = ERROR_BUSY;
     }
@@ -29,13 +23,11 @@ bool players_seat(Session *session, const Call *call, Error *err) {
 bool players_admit(Session *session, const Call *call, Error *err) {
     Sender *sender = summary_sender(&session->own.summary, call->player);
     // The socket's node may not have reported it yet.
-    pthread_mutex_lock(&session->mutex);
-    bool is_seated = !call->origin || seats_add(&session->seats, seat_of(call));
-    pthread_mutex_unlock(&session->mutex);
+    bool is_seated = !call_origin(call) || seats_add(&session->seats, seat_of(call));
     if (!sender || !is_seated) {
         return error_no_memory(err);
     }
-    const Limits *limits = limits_of(session);
+    const Limits *limits = session_limits(session);
     double rate = (double)limits->message_rate;
     int64_t now = clock_ns();
     double earned = rate * (double)(now - sender->allowance_ns) / SECOND_NS;
@@ -71,21 +63,14 @@ static bool release_all(Session *session, Sender *sender, Arena *arena) {
            (!waiting.count ||
             add_input(&step, step.player, field_number(&waiting.items[waiting.count - 1], "tick"),
                       "release", value_bool(true), arena)) &&
-           owner_record(session, &step, &ignored);
-}
-
-static bool is_open(Session *session, int64_t socket) {
-    pthread_mutex_lock(&session->mutex);
-    bool is_seated = seats_have(&session->seats, socket);
-    pthread_mutex_unlock(&session->mutex);
-    return is_seated;
+           storage_record(session, &step, &ignored);
 }
 
 // The player is still there, so only what a closed socket was the last to press is let go.
 static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
     for (uint32_t i = sender->holds.count; i--;) {
         const Hold *hold = &sender->holds.items[i];
-        if (is_open(session, hold->socket)) {
+        if (seats_have(&session->seats, hold->socket)) {
             continue;
         }
         Step step = step_at(session->own.at.tick);
@@ -93,7 +78,7 @@ static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
         Value up = VALUE_MAP_OF({hold->key ? hold->key : "down", value_bool(false)});
         if (!add_input(&step, sender->name, hold->tick, hold->key ? "keys" : "pointer", up,
                        arena) ||
-            !owner_record(session, &step, &(Error){0})) {
+            !storage_record(session, &step, &(Error){0})) {
             return false;
         }
     }
@@ -102,22 +87,18 @@ static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
 
 // Returns whether nothing is left to do for this player.
 static bool review(Session *session, Sender *sender, Arena *arena) {
-    pthread_mutex_lock(&session->mutex);
     bool is_seated = seats_count_player(&session->seats, seat_player(sender->name)) > 0;
-    pthread_mutex_unlock(&session->mutex);
     bool is_known = sender->has_sent || clock_ns() >= session->own.seats_known_ns;
     return is_known && (is_seated ? release_orphans : release_all)(session, sender, arena);
 }
 
 void players_review(Session *session) {
     Ownership *own = &session->own;
-    if (store_is_disk_full(session->sessions->server->store)) {
+    if (store_is_disk_full(session->sessions->uses.store)) {
         return; // A record that cannot be stored would keep the session from being read.
     }
-    pthread_mutex_lock(&session->mutex);
     bool is_due = session->seats.has_lost_one || (own->review_ns && clock_ns() >= own->review_ns);
     session->seats.has_lost_one = false;
-    pthread_mutex_unlock(&session->mutex);
     if (!is_due) {
         return;
     }
@@ -146,7 +127,7 @@ bool players_prepare(Session *session, const Step *step, Error *err) {
     bool done =
         sender->input != INPUT_RELEASING || !step->commands.count ||
         (history_waiting(own->history, drop.from, step->player, &arena, &drop.dropped, err) &&
-         (!drop.dropped.count || owner_record(session, &drop, err)));
+         (!drop.dropped.count || storage_record(session, &drop, err)));
     arena_free(&arena);
     return done;
 }

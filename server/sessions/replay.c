@@ -1,14 +1,11 @@
 // A session as a document: its own, with every command of its log at the end of the timeline.
+#include "api/history/snapshot.h"
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
-#include "server/sessions/log/cursor.h"
-#include "server/sessions/errand.h"
-#include "api/json/fields.h"
-#include "api/history/snapshot.h"
-#include "server/documents/library.h"
+#include "server/sessions/session.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 // Commands that are alike, and how many of them were dropped before their tick.
@@ -89,13 +86,12 @@ static bool write_step(void *user, Step *step, Error *err) {
     return !replay->out->failed || error_no_memory(err);
 }
 
-static bool write_log(Buffer *out, const Call *call, Error *err) {
-    double end = call->params->to_tick;
-    Replay replay = {.out = out, .end = isnan(end) ? INFINITY : end};
+static bool write_log(Buffer *out, const Call *call, double end, Error *err) {
+    Replay replay = {.out = out, .end = end};
     int64_t last = call->position.seq;
-    bool good = cursor_each_step(call->session, last, call->halt, note_dropped, &replay, err);
+    bool good = log_each_step(call->session->log, last, call->halt, note_dropped, &replay, err);
     count_dropped(&replay);
-    good = good && cursor_each_step(call->session, last, call->halt, write_step, &replay, err);
+    good = good && log_each_step(call->session->log, last, call->halt, write_step, &replay, err);
     ARRAY_FREE(&replay.dropped);
     buffer_free(&replay.scratch);
     return good;
@@ -104,95 +100,71 @@ static bool write_log(Buffer *out, const Call *call, Error *err) {
 // The engine that began the session, since a replay runs from the beginning.
 static bool write_engine(Buffer *out, Session *session, Error *err) {
     StoreSnapshot first;
-    if (!cursor_snapshot(session, (Position){0}, &first, err)) {
+    if (!session_log_snapshot(session->log, (Position){0}, &first, err)) {
         return false;
     }
-    json_write_key(out, "engine");
-    json_write_number(out, (double)snapshot_engine(first.bytes));
+    json_member_number(out, "engine", (double)snapshot_engine(first.bytes));
     blob_release(first.bytes);
     return true;
 }
 
-static bool write_replay(Buffer *out, const Value *document, const Call *call, Error *err) {
-    buffer_add_char(out, '{');
+static bool write_replay(Buffer *out, const Value *document, const Call *call, double end,
+                         Error *err) {
+    json_begin_object(out);
     if (!write_engine(out, call->session, err)) {
         return false;
     }
     for (uint32_t i = 0; document->type == VALUE_MAP && i < document->count; i++) {
         const Member *member = &document->members[i];
         if (strcmp(member->key, "timeline") != 0 && strcmp(member->key, "engine") != 0) {
-            json_write_key(out, member->key);
-            json_write_value(out, &member->value);
+            json_member_value(out, member->key, &member->value);
         }
     }
     Value timeline = field_list(document, "timeline");
     json_write_key(out, "timeline");
-    buffer_add_char(out, '[');
+    json_begin_list(out);
     for (uint32_t i = 0; i < timeline.count; i++) {
         write_item(out, &timeline.items[i]);
     }
-    bool written = write_log(out, call, err);
-    buffer_add_string(out, "]}");
+    bool written = write_log(out, call, end, err);
+    json_end_list(out);
+    json_end_object(out);
     return written;
 }
 
 // The document's text, with the session's `set` written in.
-static Blob *document_text(Server *server, Call *call, Arena *arena) {
+static Blob *document_text(const Call *call, Arena *arena, Errors *errors) {
     const Session *session = call->session;
-    Error err;
+    const SessionsDesc *uses = &session->sessions->uses;
     if (!session->settings.set.count) {
-        Blob *text = store_get(server->store, STORE_DOCUMENT, session->document_id.text, &err);
-        return text || errors_push(&call->errors, &err) ? text : NULL;
+        return library_fetch_text(uses->library, session->document_id.text, errors);
     }
     PackedDocument packed = {0};
     Blob *text = NULL;
-    Overrides overrides = {session_overrides(&session->settings, arena),
-                           session->settings.set.count};
-    if (overrides.items && library_repack(server->library, session->document_id.text, overrides,
-                                          call->halt, &packed, &call->errors)) {
+    Overrides overrides;
+    if (settings_overrides(&session->settings, arena, &overrides) &&
+        library_repack(uses->library, session->document_id.text, overrides, call->halt, &packed,
+                       errors)) {
         text = blob_copy(packed.stored.text.bytes, packed.stored.text.size);
     }
-    if (!text && !call->errors.count) {
-        errors_no_memory(&call->errors);
+    if (!text && !errors->count) {
+        errors_no_memory(errors);
     }
     packed_document_free(&packed);
     return text;
 }
 
-static void compose(Task *task) {
-    Errand *errand = CONTAINER_OF(task, Errand, task);
-    Server *server = errand->request->server;
-    Call *call = &errand->call;
-    halt_allow_ms(call->halt, server->engine->limits.work_ms);
+bool session_write_replay(const Call *look, double end, Buffer *out, Errors *errors) {
+    const Limits *limits = session_limits(look->session);
+    halt_allow_ms(look->halt, limits->work_ms);
     Arena arena = {0};
-    Buffer out = {0};
     Value document;
     Error err;
-    Blob *text = document_text(server, call, &arena);
-    if (text &&
-        !(json_parse(text->bytes, text->size, &server->engine->limits, &arena, &document, &err) &&
-          write_replay(&out, &document, call, &err))) {
-        errors_push(&call->errors, &err);
-    }
+    Blob *text = document_text(look, &arena, errors);
+    bool written = text && ((json_parse(text->bytes, text->size, limits, &arena, &document, &err) &&
+                             write_replay(out, &document, look, end, &err)) ||
+                            errors_push(errors, &err));
     blob_release(text);
     arena_free(&arena);
-    errand_finish(errand, 200, &out);
-    buffer_free(&out);
-}
-
-static void looked(Call *call) {
-    Errand *errand = errand_of(call);
-    if (call->errors.count) {
-        errand_finish(errand, 0, NULL);
-        return;
-    }
-    errand->task.run = compose;
-    pool_submit(errand->request->server->chores, &errand->task, LANE_FRAME);
-}
-
-void session_replay_route(Request *request) {
-    Errand *errand = errand_create(request, CALL_LOOK, looked);
-    if (errand) {
-        errand_send(errand);
-    }
+    return written;
 }

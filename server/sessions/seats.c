@@ -1,7 +1,7 @@
 #include "server/sessions/seats.h"
 
-#include "core/base/hash.h"
 #include "api/json/fields.h"
+#include "core/base/hash.h"
 
 int64_t seat_player(const char *name) {
     return (int64_t)(hash_bytes(name, strlen(name)) >> 11);

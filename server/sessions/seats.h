@@ -1,5 +1,5 @@
 // The players' sockets that are open to a session. Each node knows its own, and the owner also
-// those that other nodes have told it of. The session's lock guards them.
+// those that other nodes have told it of.
 #pragma once
 
 #include "core/base/value.h"

@@ -1,32 +1,49 @@
-// Live sessions, as the rest of the server sees them.
+// Live sessions, as the rest of the server sees them. Any thread may call.
 //
-// Inside, each layer knows only those above it in this list:
-//   history, step, keys, snapshot   the logic: a document, its commands, and checkpoints
-//   journal, cursor                 the log: written in groups, and read back for any tick
-//   session, owner, mirror          one session on this node, which owns it or stands in for it
-//   table, node, relay              all of them and their beat; this node's lease; the other nodes
-//   routes, create, source, socket  HTTP
+// A session is an actor. It is sent calls, and serves them one at a time, on the node that owns it.
+// docs/architecture.md follows a step through these files.
 #pragma once
 
-#include "server/sources/source.h"
+#include "server/base/pools.h"
+#include "server/documents/library.h"
+#include "server/sessions/call.h"
+#include "server/sessions/log/recording.h"
+
+enum { SESSION_ID_MAX = 64 };
 
 typedef struct Sessions Sessions;
 
-// Needs the server's engine, pools, renderer, store and library, until sessions_destroy returns.
-Sessions *sessions_create(Server *server, Error *err);
-void sessions_drain(Sessions *sessions); // Stops taking over other nodes' sessions.
-// Once no request is under way: saves every session and lets go of it. Accepts NULL.
-void sessions_destroy(Sessions *sessions);
+// All are borrowed until sessions_destroy returns.
+typedef struct SessionsDesc {
+    const Engine *engine;
+    const Pools *pools;
+    Store *store;
+    Library *library;
+    Renderer *renderer;
+} SessionsDesc;
 
+Sessions *sessions_create(const SessionsDesc *desc, Error *err);
+void sessions_drain(Sessions *sessions); // Stops taking over other nodes' sessions.
+// Once no call is under way: saves every session and lets go of it. Accepts NULL.
+void sessions_destroy(Sessions *sessions);
 void sessions_write_metrics(Sessions *sessions, Buffer *out);
 
-extern const SourceType SOURCE_SESSION;
+// Ends in `call->done`, perhaps before this returns.
+void sessions_call(Sessions *sessions, const char *id, Call *call);
+void call_clear(Call *call); // Frees the outcome.
 
-// The routes' handlers. The first two are chores.
-void session_create_route(Request *request);
-void session_list_route(Request *request);
-void session_about_route(Request *request);
-void session_delete_route(Request *request);
-void session_step_route(Request *request);
-void session_replay_route(Request *request);
-void session_socket_route(Request *request);
+SessionLog *session_log(const Session *session);
+
+// These three are for the session of a call that has succeeded.
+
+// Its `document` is there if the call had a watcher.
+Recording session_recording(const Session *session);
+// Its id, document and settings, as members of a JSON object.
+void session_describe(const Session *session, int64_t tick, Buffer *out);
+// As a document, with the logged commands before tick `end`. It may wait for the store.
+bool session_write_replay(const Call *look, double end, Buffer *out, Errors *errors);
+
+// Called on any thread. Without `errors`, it may take what is in `answer`.
+typedef void SessionCreated(void *user, const char *id, Buffer *answer, const Errors *errors);
+// Takes `body`, the JSON of POST /v1/sessions, and reads it on the calling thread.
+void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *done, void *user);

@@ -114,8 +114,16 @@ bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error
     return true;
 }
 
-void settings_write(const Settings *settings, Buffer *out) {
-    buffer_printf(out, ",\"clock\":\"%s\",\"rollback\":%lld,\"durable\":%s,\"ttl\":%lld",
-                  settings->is_realtime ? "realtime" : "manual", (long long)settings->rollback_ms,
-                  settings->is_durable ? "true" : "false", (long long)settings->ttl_ms);
+bool settings_overrides(const Settings *settings, Arena *arena, Overrides *out) {
+    Override *overrides = ARENA_NEW(arena, Override, settings->set.count);
+    for (uint32_t i = 0; overrides && i < settings->set.count; i++) {
+        const Member *member = &settings->set.members[i];
+        overrides[i] = (Override){.key = member->key, .value = &member->value};
+    }
+    *out = (Overrides){overrides, settings->set.count};
+    return overrides != NULL;
+}
+
+int64_t settings_window(const Settings *settings, const Document *document) {
+    return (int64_t)((double)settings->rollback_ms * document->tick_rate / 1000);
 }

@@ -1,11 +1,7 @@
 // What a session is created with, and keeps for life.
 #pragma once
 
-#include "core/base/blob.h"
-#include "core/base/limits.h"
-#include "core/base/value.h"
-
-enum { SESSION_ID_MAX = 64 };
+#include "server/sessions/sessions.h"
 
 typedef struct Settings {
     bool is_realtime, is_durable;
@@ -27,4 +23,7 @@ bool creation_read(Creation *creation, const Value *body, const Limits *limits, 
 
 Blob *settings_pack(const Settings *settings); // NULL when memory runs out.
 bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error *err);
-void settings_write(const Settings *settings, Buffer *out); // Adds to an open JSON object.
+
+// Its `set`, in `arena`. False when memory runs out.
+bool settings_overrides(const Settings *settings, Arena *arena, Overrides *out);
+int64_t settings_window(const Settings *settings, const Document *document); // Ticks of rollback.

@@ -1,21 +1,29 @@
-// Serves one step, in as many turns as it takes. A step that repeats a key is run once more, on a
-// history that is read back as it was then, to give the same answer and change nothing.
+// A step that repeats a key is run once more, on a history that is read back as it was then, to
+// give the same answer and change nothing.
+#include "server/sessions/stepping.h"
+
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/sessions/log/cursor.h"
-#include "api/json/fields.h"
+#include "server/sessions/clock.h"
+#include "server/sessions/log/upgrade.h"
 #include "server/sessions/players.h"
-#include "server/sessions/table.h"
+#include "server/sessions/storage.h"
 
-enum { QUICK_BODY_BYTES = 64 << 10 }; // Reading a larger one is a chore.
+enum { QUICK_BODY_BYTES = 64 << 10 }; // A larger one is read on the blocking pool.
 
-typedef enum Stage { STAGE_READ, STAGE_RECALL, STAGE_SCHEDULE, STAGE_ADVANCE, STAGE_OVER } Stage;
+typedef enum StepStage {
+    STAGE_READ,
+    STAGE_RECALL,
+    STAGE_SCHEDULE,
+    STAGE_ADVANCE,
+    STAGE_OVER
+} StepStage;
 
 typedef struct Stepping {
     Session *session;
     Call *call;
-    Stage stage;
+    StepStage stage;
     int64_t began_ns;
     StepTerms terms;
     Step step;
@@ -27,10 +35,6 @@ typedef struct Stepping {
     uint32_t dropped; // Waiting commands that broke their ticks.
 } Stepping;
 
-static bool is_from_socket(const Call *call) {
-    return call->params->uses & USE_SOCKET;
-}
-
 static bool is_blank(const Blob *body) {
     return strspn((const char *)body->bytes, " \t\r\n") == body->size;
 }
@@ -38,7 +42,7 @@ static bool is_blank(const Blob *body) {
 static Progress read_body(Stepping *stepping) {
     Session *session = stepping->session;
     Call *call = stepping->call;
-    if (call->body->size > QUICK_BODY_BYTES && !session->on_chores) {
+    if (call->body->size > QUICK_BODY_BYTES && !session->may_block) {
         return PROGRESS_BLOCKED;
     }
     Error err;
@@ -50,7 +54,7 @@ static Progress read_body(Stepping *stepping) {
         errors_push(&call->errors, &err);
         return PROGRESS_DONE;
     }
-    if (is_from_socket(call) && value_get(&body, "key")) {
+    if (call->socket && value_get(&body, "key")) {
         json_write_value(&call->key, value_get(&body, "key"));
     }
     if (step_read(&stepping->step, &body, &stepping->terms, &stepping->arena, &call->errors)) {
@@ -67,16 +71,16 @@ static Progress read_body(Stepping *stepping) {
 static Progress recall(Stepping *stepping) {
     Session *session = stepping->session;
     Call *call = stepping->call;
-    if (!session->on_chores) {
+    if (!session->may_block) {
         return PROGRESS_BLOCKED;
     }
     Error err;
     Rope record = {0};
     int64_t before = stepping->repeated - 1;
-    if (!cursor_records(session, before, stepping->repeated, &record, &err) ||
+    if (!session_log_records(session->log, before, stepping->repeated, &record, &err) ||
         !step_unpack(&stepping->step, record.pieces.items[0], &stepping->arena, &err)) {
         errors_push(&call->errors, &err);
-    } else if (is_from_socket(call)) {
+    } else if (call->socket) {
         stepping->stage = STAGE_OVER;
     } else {
         cursor_seek(&stepping->cursor, (Position){before, stepping->step.from}, call->halt,
@@ -89,7 +93,7 @@ static Progress recall(Stepping *stepping) {
 }
 
 static bool listen_for_events(Stepping *stepping, Error *err) {
-    if (is_from_socket(stepping->call)) {
+    if (stepping->call->socket) {
         return true;
     }
     StateFilter filter = params_filter(stepping->call->params);
@@ -100,7 +104,7 @@ static bool listen_for_events(Stepping *stepping, Error *err) {
     return stepping->events != NULL;
 }
 
-static Progress advance(Stepping *stepping, int64_t tick, Stage next) {
+static Progress advance(Stepping *stepping, int64_t tick, StepStage next) {
     Call *call = stepping->call;
     if (history_advance(stepping->history, tick, stepping->events, call->halt, &call->errors) ==
         PROGRESS_MORE) {
@@ -130,49 +134,31 @@ static Progress schedule(Stepping *stepping) {
 
 static bool write_answer(Stepping *stepping, Error *err) {
     Call *call = stepping->call;
-    if (is_from_socket(call)) {
-        buffer_printf(&call->answer, ",\"tick\":%lld", (long long)stepping->step.to);
+    if (call->socket) {
+        json_member_number(&call->members, "tick", (double)stepping->step.to);
     } else {
         World *world = history_world(stepping->history);
-        Renderer *renderer = stepping->session->sessions->server->renderer;
+        Renderer *renderer = stepping->session->sessions->uses.renderer;
         if (call->params->frame != FORMAT_NONE && !call_draw(call, world, renderer, err)) {
             return false;
         }
-        state_write_open(stepping->events, world, &call->answer);
+        state_write_members(stepping->events, world, &call->members);
     }
-    step_write_notes(&stepping->step, &call->answer);
+    step_write_notes(&stepping->step, &call->members);
     if (stepping->dropped) {
-        json_write_key(&call->answer, "dropped");
-        json_write_number(&call->answer, stepping->dropped);
+        json_member_number(&call->members, "dropped", stepping->dropped);
     }
-    // The caller's closing brace must not be what fails, once the step has been applied.
-    return (buffer_room(&call->answer, 2) && !call->answer.failed && !call->key.failed) ||
-           error_no_memory(err);
+    return (!call->members.failed && !call->key.failed) || error_no_memory(err);
 }
 
-// All that can fail comes first. A step that only passes time needs no record.
-static bool apply(Stepping *stepping, Blob **record, Error *err) {
+static void commit(Stepping *stepping, Blob *record) {
     Session *session = stepping->session;
-    Ownership *own = &session->own;
     const Step *step = &stepping->step;
-    bool is_recorded = step->commands.count || step->key;
-    if (!journal_prepare(session, err)) {
-        return false;
-    }
-    if (!summary_reserve(&own->summary, step) || (is_recorded && !(*record = step_pack(step)))) {
-        return error_no_memory(err);
-    }
-    history_keep(own->history);
-    own->at = (Position){own->at.seq + is_recorded, step->to};
-    summary_note(&own->summary, step, own->at.seq);
-    own->may_drop |= step->may_drop && own->stuck;
+    history_keep(session->own.history);
     session->sessions->steps++;
-    session->sessions->ticks += step->to - step->from;
     session->sessions->rollbacks += step_first_tick(step) < step->from;
-    if (own->stuck) {
-        owner_restart_clock(session);
-    }
-    return true;
+    storage_commit(session, step, record, stepping->call);
+    clock_retry(session, step->may_drop);
 }
 
 static void conclude(Stepping *stepping) {
@@ -181,26 +167,27 @@ static void conclude(Stepping *stepping) {
     Blob *record = NULL;
     Error err;
     if (!call->errors.count &&
-        !(write_answer(stepping, &err) && (stepping->repeated || apply(stepping, &record, &err)))) {
+        !(write_answer(stepping, &err) &&
+          (stepping->repeated || storage_prepare(session, &stepping->step, &record, &err)))) {
         errors_push(&call->errors, &err);
     }
-    if (call->errors.count && !stepping->repeated && stepping->stage >= STAGE_ADVANCE) {
-        history_undo(session->own.history);
-    }
     call->timing.simulate_ns = clock_ns() - stepping->began_ns;
+    if (call->errors.count) {
+        if (!stepping->repeated && stepping->stage >= STAGE_ADVANCE) {
+            history_undo(session->own.history);
+        }
+        call_finish(call);
+    } else if (stepping->repeated) {
+        call->position = session->own.at;
+        session_log_append(session->log, session->own.at, NULL, call_waiter(call));
+    } else {
+        commit(stepping, record);
+    }
     session->own.stepping = NULL;
     state_writer_destroy(stepping->events);
     cursor_free(&stepping->cursor);
     arena_free(&stepping->arena);
     mem_free(stepping);
-
-    if (call->errors.count) {
-        call_finish(call);
-        return;
-    }
-    call->position = session->own.at;
-    journal_append(session, record, call);
-    owner_moved(session);
 }
 
 static Stepping *begin(Session *session, Call *call) {
@@ -211,13 +198,14 @@ static Stepping *begin(Session *session, Call *call) {
                                .began_ns = clock_ns(),
                                .terms = {.document = session->document,
                                          .tick = session->own.at.tick,
-                                         .window = session->window,
+                                         .window = session_recording(session).window,
                                          .is_realtime = session->settings.is_realtime,
                                          .barrier = session->own.summary.barrier,
                                          .player = call->player,
                                          .socket = call->socket},
                                .history = session->own.history,
-                               .cursor = {.session = session, .rewound_to = -1}};
+                               .cursor = cursor_begin(session_recording(session))};
+        stepping->cursor.verify = upgrade_verify;
         halt_allow_ms(call->halt, session->document->engine->limits.work_ms);
     }
     return stepping;
@@ -233,9 +221,8 @@ static Progress run_commands(Stepping *stepping) {
         return progress;
     }
     history_undo(stepping->history);
-    uint32_t dropped = owner_drop_culprit(session, &call->errors.first, stepping->step.may_drop);
+    uint32_t dropped = storage_drop_culprit(session, &call->errors.first, stepping->step.may_drop);
     if (!dropped) {
-        owner_explain_culprit(session, &call->errors.first);
         return PROGRESS_DONE;
     }
     errors_free(&call->errors);

@@ -2,26 +2,34 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "server/cluster/relay.h"
+#include "server/base/worker.h"
 
 #include <math.h>
 
-// Beats fall on multiples of this, so that many sessions share one waking of the threads.
-enum { BEAT_GRAIN_NS = MS_NS };
+// Timers fall on multiples of this, so that many sessions share one waking of the threads.
+enum { TIMER_GRAIN_NS = MS_NS };
 
-typedef struct Beat {
+typedef struct SessionTimer {
     int64_t due_ns, origin_ns;
     double period_ns;
     Session *session;
-} Beat;
+} SessionTimer;
 
-static Session **bucket_of(Sessions *sessions, const char *id) {
-    uint64_t hash = hash_mix(sessions->seed, hash_bytes(id, strlen(id)));
-    return &sessions->buckets.items[hash % sessions->buckets.count];
+struct SessionTable {
+    Worker worker; // Its lock guards the rest, and is taken before any mailbox's.
+    uint64_t seed;
+    ARRAY(Session *) buckets;
+    ARRAY(SessionTimer) timers; // One for each session.
+    int64_t wake_ns;
+};
+
+static Session **bucket_of(SessionTable *table, const char *id) {
+    uint64_t hash = hash_mix(table->seed, hash_bytes(id, strlen(id)));
+    return &table->buckets.items[hash % table->buckets.count];
 }
 
-static Session **find(Sessions *sessions, const char *id) {
-    Session **link = bucket_of(sessions, id);
+static Session **find(SessionTable *table, const char *id) {
+    Session **link = bucket_of(table, id);
     while (*link && strcmp((*link)->id.text, id) != 0) {
         link = &(*link)->next_in_bucket;
     }
@@ -29,62 +37,63 @@ static Session **find(Sessions *sessions, const char *id) {
 }
 
 // Without the memory to grow, the chains only get longer.
-static void grow_buckets(Sessions *sessions) {
-    uint32_t count = sessions->buckets.count;
-    if (!array_splice(&sessions->buckets.any, sizeof(Session *), 0, count, 2 * count + 63)) {
+static void grow_buckets(SessionTable *table) {
+    uint32_t count = table->buckets.count;
+    if (!array_splice(&table->buckets.any, sizeof(Session *), 0, count, 2 * count + 63)) {
         return;
     }
-    ARRAY_EACH(beat, &sessions->beats) {
-        Session **bucket = bucket_of(sessions, beat->session->id.text);
-        beat->session->next_in_bucket = *bucket;
-        *bucket = beat->session;
+    ARRAY_EACH(timer, &table->timers) {
+        Session **bucket = bucket_of(table, timer->session->id.text);
+        timer->session->next_in_bucket = *bucket;
+        *bucket = timer->session;
     }
 }
 
-static void schedule(Sessions *sessions, Beat *beat, int64_t now) {
-    double periods = floor((double)(now - beat->origin_ns) / beat->period_ns) + 1;
-    int64_t due = beat->origin_ns + (int64_t)(periods * beat->period_ns);
-    beat->due_ns = (due / BEAT_GRAIN_NS + 1) * BEAT_GRAIN_NS;
-    if (beat->due_ns < sessions->wake_ns) {
-        sessions->wake_ns = beat->due_ns;
-        worker_wake(&sessions->metronome);
+static void schedule(SessionTable *table, SessionTimer *timer, int64_t now) {
+    double periods = floor((double)(now - timer->origin_ns) / timer->period_ns) + 1;
+    int64_t due = timer->origin_ns + (int64_t)(periods * timer->period_ns);
+    timer->due_ns = (due / TIMER_GRAIN_NS + 1) * TIMER_GRAIN_NS;
+    if (timer->due_ns < table->wake_ns) {
+        table->wake_ns = timer->due_ns;
+        worker_wake(&table->worker);
     }
 }
 
 static Session *add(Sessions *sessions, const char *id) {
-    if (sessions->beats.count >= sessions->buckets.count) {
-        grow_buckets(sessions);
+    SessionTable *table = sessions->table;
+    if (table->timers.count >= table->buckets.count) {
+        grow_buckets(table);
     }
-    Session *session = ARRAY_RESERVE(&sessions->beats, sessions->beats.count + 1)
-                           ? session_create(sessions, id)
-                           : NULL;
+    Session *session =
+        ARRAY_RESERVE(&table->timers, table->timers.count + 1) ? session_new(sessions, id) : NULL;
     if (session) {
-        sessions->unfreed++;
-        *find(sessions, id) = session;
-        session->place = sessions->beats.count++;
-        Beat *beat = &sessions->beats.items[session->place];
-        *beat = (Beat){.origin_ns = clock_ns(), .period_ns = SECOND_NS, .session = session};
-        schedule(sessions, beat, beat->origin_ns);
+        *find(table, id) = session;
+        session->place = table->timers.count++;
+        SessionTimer *timer = &table->timers.items[session->place];
+        *timer =
+            (SessionTimer){.origin_ns = clock_ns(), .period_ns = SECOND_NS, .session = session};
+        schedule(table, timer, timer->origin_ns);
     }
     return session;
 }
 
 void sessions_call(Sessions *sessions, const char *id, Call *call) {
+    SessionTable *table = sessions->table;
     Error err;
     if (strlen(id) > SESSION_ID_MAX) {
         error_set(&err, ERROR_NOT_FOUND, "there is no session \"%s\"", id);
         call_fail(call, &err);
         return;
     }
-    worker_lock(&sessions->metronome);
-    Session *session = *find(sessions, id);
+    worker_lock(&table->worker);
+    Session *session = *find(table, id);
     mem_reserve_begin(); // The call may be the DELETE that makes room.
     session = session ? session : add(sessions, id);
     mem_reserve_end();
-    bool starts = session && session_enqueue(session, call);
-    worker_unlock(&sessions->metronome);
+    bool starts = session && session_post(session, call);
+    worker_unlock(&table->worker);
     if (starts) {
-        session_start(session);
+        session_submit(session);
     } else if (!session) {
         error_no_memory(&err);
         call_fail(call, &err);
@@ -96,7 +105,7 @@ static void adopted(Call *call) {
     mem_free(call);
 }
 
-void sessions_adopt(Sessions *sessions, const char *id) {
+void sessions_adopt(void *sessions, const char *id) {
     Call *call = MEM_NEW(Call);
     if (call) {
         *call = (Call){.kind = CALL_ADOPT, .done = adopted};
@@ -104,75 +113,65 @@ void sessions_adopt(Sessions *sessions, const char *id) {
     }
 }
 
-void table_set_beat(Session *session, double period_ns, int64_t origin_ns) {
-    Sessions *sessions = session->sessions;
-    worker_lock(&sessions->metronome);
-    Beat *beat = &sessions->beats.items[session->place];
-    beat->period_ns = period_ns;
-    beat->origin_ns = origin_ns;
-    schedule(sessions, beat, clock_ns());
-    worker_unlock(&sessions->metronome);
+void table_set_timer(Session *session, double period_ns, int64_t origin_ns) {
+    SessionTable *table = session->sessions->table;
+    worker_lock(&table->worker);
+    SessionTimer *timer = &table->timers.items[session->place];
+    timer->period_ns = period_ns;
+    timer->origin_ns = origin_ns;
+    schedule(table, timer, clock_ns());
+    worker_unlock(&table->worker);
 }
 
-bool table_retire(Session *session, Calls *left) {
-    Sessions *sessions = session->sessions;
-    worker_lock(&sessions->metronome);
-    pthread_mutex_lock(&session->mutex);
-    bool retires = session->is_retired = session->has_ended || !session->queue.first;
-    if (retires) {
-        *left = calls_take(&session->queue);
-        *find(sessions, session->id.text) = session->next_in_bucket;
-        Beat *beat = &sessions->beats.items[session->place];
-        *beat = sessions->beats.items[--sessions->beats.count];
-        beat->session->place = session->place;
+bool table_remove(Session *session, bool is_forced, Calls *left) {
+    SessionTable *table = session->sessions->table;
+    worker_lock(&table->worker);
+    bool is_removed = mailbox_close(session, is_forced, left);
+    if (is_removed) {
+        *find(table, session->id.text) = session->next_in_bucket;
+        SessionTimer *timer = &table->timers.items[session->place];
+        *timer = table->timers.items[--table->timers.count];
+        timer->session->place = session->place;
     }
-    pthread_mutex_unlock(&session->mutex);
-    worker_unlock(&sessions->metronome);
-    if (retires) {
+    worker_unlock(&table->worker);
+    if (is_removed) {
+        session_log_detach(session->log);
         session_release(session);
     }
-    return retires;
-}
-
-void table_count_freed(Sessions *sessions) {
-    worker_lock(&sessions->metronome);
-    if (!--sessions->unfreed) {
-        worker_wake(&sessions->metronome);
-    }
-    worker_unlock(&sessions->metronome);
+    return is_removed;
 }
 
 // A scan of one small array is cheaper than a heap at the rate at which these are due.
-static Session *take_due(Sessions *sessions) {
+static Session *take_due(SessionTable *table) {
     int64_t now = clock_ns(), wake_ns = INT64_MAX;
     Session *due = NULL;
-    sessions->wake_ns = 0;
-    ARRAY_EACH(beat, &sessions->beats) {
-        if (beat->due_ns <= now) {
-            schedule(sessions, beat, now);
-            beat->session->next_due = due;
-            due = session_retain(beat->session);
+    table->wake_ns = 0;
+    ARRAY_EACH(timer, &table->timers) {
+        if (timer->due_ns <= now) {
+            schedule(table, timer, now);
+            timer->session->next_due = due;
+            due = session_retain(timer->session);
         }
-        wake_ns = beat->due_ns < wake_ns ? beat->due_ns : wake_ns;
+        wake_ns = timer->due_ns < wake_ns ? timer->due_ns : wake_ns;
     }
-    sessions->wake_ns = wake_ns;
+    table->wake_ns = wake_ns;
     return due;
 }
 
-static void keep_time(Worker *worker) {
-    Sessions *sessions = CONTAINER_OF(worker, Sessions, metronome);
+static void fire_timers(Worker *worker) {
+    SessionTable *table = CONTAINER_OF(worker, SessionTable, worker);
     worker_lock(worker);
     while (!worker->is_stopping) {
-        if (clock_ns() < sessions->wake_ns) {
-            worker_wait(worker, sessions->wake_ns);
+        if (clock_ns() < table->wake_ns) {
+            worker_wait(worker, table->wake_ns);
             continue;
         }
-        Session *due = take_due(sessions);
+        Session *due = take_due(table);
         worker_unlock(worker);
         while (due) {
             Session *session = due;
             due = session->next_due;
-            session_beat(session);
+            session_fire_timer(session);
             session_release(session);
         }
         worker_lock(worker);
@@ -180,80 +179,42 @@ static void keep_time(Worker *worker) {
     worker_unlock(worker);
 }
 
-Sessions *sessions_create(Server *server, Error *err) {
-    Sessions *sessions = MEM_NEW(Sessions);
-    if (sessions) {
-        sessions->server = server;
-        sessions->seed = (uint64_t)store_random_id();
-        grow_buckets(sessions);
+SessionTable *table_create(Error *err) {
+    SessionTable *table = MEM_NEW(SessionTable);
+    if (table) {
+        table->seed = (uint64_t)store_random_id();
+        grow_buckets(table);
     }
-    bool started = (sessions && sessions->buckets.count) || error_no_memory(err);
-    started =
-        started && worker_start(&sessions->metronome, "metronome", keep_time, err) &&
-        (sessions->journal = journal_create(server->store, err)) &&
-        (sessions->node = node_create(sessions, err)) &&
-        (!store_is_shared(server->store) || (sessions->relay = relay_create(sessions, err))) &&
-        node_start(sessions->node, err) && (!sessions->relay || relay_listen(sessions->relay, err));
-    if (!started) {
-        sessions_destroy(sessions);
+    if (!((table && table->buckets.count) || error_no_memory(err)) ||
+        !worker_start(&table->worker, "session-timers", fire_timers, err)) {
+        table_destroy(table);
         return NULL;
     }
-    return sessions;
+    return table;
 }
 
-void sessions_drain(Sessions *sessions) {
-    atomic_store(&sessions->is_draining, true);
-}
-
-// Each session's next beat finds `is_stopping`, and has it leave.
-static void wait_until_empty(Sessions *sessions) {
-    Worker *worker = &sessions->metronome;
-    worker_lock(worker);
-    while (sessions->unfreed) {
-        ARRAY_EACH(beat, &sessions->beats) {
-            beat->due_ns = 0;
-        }
-        sessions->wake_ns = 0;
-        worker_wake(worker);
-        worker_wait(worker, clock_ns() + SECOND_NS / 20);
+void table_destroy(SessionTable *table) {
+    if (table) {
+        worker_stop(&table->worker);
+        ARRAY_FREE(&table->buckets);
+        ARRAY_FREE(&table->timers);
+        mem_free(table);
     }
-    worker_unlock(worker);
 }
 
-void sessions_destroy(Sessions *sessions) {
-    if (!sessions) {
-        return;
-    }
-    sessions_drain(sessions);
-    atomic_store(&sessions->is_stopping, true);
-    relay_stop_listening(sessions->relay);
-    node_stop_adopting(sessions->node);
-    if (sessions->metronome.run) {
-        wait_until_empty(sessions);
-    }
-    relay_destroy(sessions->relay);
-    node_destroy(sessions->node);
-    journal_destroy(sessions->journal);
-    worker_stop(&sessions->metronome);
-    ARRAY_FREE(&sessions->buckets);
-    ARRAY_FREE(&sessions->beats);
-    mem_free(sessions);
+uint32_t table_count(SessionTable *table) {
+    worker_lock(&table->worker);
+    uint32_t count = table->timers.count;
+    worker_unlock(&table->worker);
+    return count;
 }
 
-void sessions_write_metrics(Sessions *sessions, Buffer *out) {
-    worker_lock(&sessions->metronome);
-    uint32_t count = sessions->beats.count;
-    worker_unlock(&sessions->metronome);
-    metrics_write_gauge(out, "sessions", "Sessions in this node's memory.", count);
-    metrics_write_gauge(out, "sessions_realtime", "Realtime clocks that this node runs.",
-                        (double)sessions->realtime_count);
-    metrics_write_counter(out, "session_steps_total", "Steps applied.", (double)sessions->steps);
-    metrics_write_counter(out, "session_ticks_total", "Ticks by which sessions have advanced.",
-                          (double)sessions->ticks);
-    metrics_write_counter(out, "session_rollbacks_total", "Steps that changed a past tick.",
-                          (double)sessions->rollbacks);
-    metrics_write_counter(out, "session_relayed_total", "Requests passed to the owning node.",
-                          (double)sessions->relayed);
-    metrics_write_histogram(out, "tick_lag_seconds", "How late realtime ticks were run.",
-                            &sessions->tick_lag);
+void table_fire_all(SessionTable *table) {
+    worker_lock(&table->worker);
+    ARRAY_EACH(timer, &table->timers) {
+        timer->due_ns = 0;
+    }
+    table->wake_ns = 0;
+    worker_wake(&table->worker);
+    worker_unlock(&table->worker);
 }

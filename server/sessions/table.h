@@ -1,34 +1,18 @@
-// The sessions that are in this node's memory, and the thread that gives each its beat.
+// The sessions that are in this node's memory, by id, and the thread that fires their timers.
 #pragma once
 
-#include "server/service/metrics.h"
-#include "server/cluster/node.h"
 #include "server/sessions/session.h"
-#include "server/base/worker.h"
 
-struct Sessions {
-    Server *server;
-    Journal *journal;
-    Node *node;
-    struct Relay *relay; // NULL unless the store is shared.
-    atomic_bool is_draining, is_stopping;
-    atomic_bool was_step_slow; // The last that a request asked for.
+typedef struct SessionTable SessionTable;
 
-    _Atomic int64_t realtime_count, steps, ticks, rollbacks, relayed;
-    Histogram tick_lag;
+SessionTable *table_create(Error *err);
+void table_destroy(SessionTable *table); // Once it is empty. Accepts NULL.
+uint32_t table_count(SessionTable *table);
+void table_fire_all(SessionTable *table);
 
-    // Its lock guards the rest, and is taken before any session's.
-    Worker metronome;
-    uint64_t seed;
-    ARRAY(Session *) buckets;
-    ARRAY(struct Beat) beats; // One for each session in the table.
-    int64_t wake_ns;
-    int64_t unfreed;
-};
+// Has the session's timer fire at `origin_ns` plus whole periods. One that is missed is left out.
+void table_set_timer(Session *session, double period_ns, int64_t origin_ns);
+// Takes the session out, if mailbox_close agrees.
+bool table_remove(Session *session, bool is_forced, Calls *left);
 
-// Has the session's beats fall on `origin_ns` plus whole periods. One that is missed is left out.
-void table_set_beat(Session *session, double period_ns, int64_t origin_ns);
-// Takes the session out, and its queue into `left`. Unless it has ended, a call that is queued
-// prevents that.
-bool table_retire(Session *session, Calls *left);
-void table_count_freed(Sessions *sessions);
+void sessions_adopt(void *sessions, const char *id); // A CALL_ADOPT that nobody waits for.

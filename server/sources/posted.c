@@ -39,7 +39,7 @@ static void read_body(Task *task) {
     blob_release(body);
     if (is_read) {
         cached = library_read(source->server->library, &upload,
-                               playback_overrides(&posted->playback), source->halt, &errors);
+                              playback_overrides(&posted->playback), source->halt, &errors);
     } else {
         errors_push(&errors, &err);
     }
@@ -51,7 +51,7 @@ static void posted_open(Source *source) {
     Playback *playback = CONTAINER_OF(source, Playback, source);
     size_t size = gzip_plain_size(CONTAINER_OF(playback, Posted, playback)->body);
     playback->task.run = read_body;
-    pool_submit(server_readers(source->server, size), &playback->task, LANE_FRAME);
+    pool_submit(pools_readers(&source->server->pools, size), &playback->task, LANE_FRAME);
 }
 
 const SourceType SOURCE_POSTED = {

@@ -1,50 +1,54 @@
 // A session as a source of the four outputs.
 #include "core/base/memory.h"
-#include "server/sessions/log/cursor.h"
+#include "server/sessions/log/upgrade.h"
+#include "server/sessions/sessions.h"
+#include "server/sources/source.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
 typedef struct SessionSource {
     Source source;
     char id[SESSION_ID_MAX + 2]; // One that is cut short is still too long to be found.
     Call call;
-    Watcher watcher;
+    LogWatcher watcher;
+    SessionLog *log; // Once it is open.
     Cursor cursor;
 
-    // A fetch from the store, on the chores. It has the cursor to itself.
+    // A fetch from the store, on the blocking pool. It has the cursor to itself.
     Task fetch;
     Position goal;
     Halt halt;
     Call last_look;
     Error failure;
-    bool is_fetching, is_closed; // Under the session's lock.
+    pthread_mutex_t mutex;
+    bool is_fetching, is_closed; // Under the mutex.
 } SessionSource;
 
 static void destroy(SessionSource *self) {
     cursor_free(&self->cursor);
+    pthread_mutex_destroy(&self->mutex);
     Call call = self->call;
     mem_free(self);
     call_clear(&call);
 }
 
-static void wake(Watcher *watcher) {
+static void wake(LogWatcher *watcher, const LogStatus *status, const Tail *tail) {
+    (void)status, (void)tail;
     source_wake(&CONTAINER_OF(watcher, SessionSource, watcher)->source);
 }
 
 static void end_fetch(SessionSource *self) {
-    // The source may be freed as soon as the lock is let go.
-    Session *session = session_retain(self->cursor.session);
-    pthread_mutex_lock(&session->mutex);
+    pthread_mutex_lock(&self->mutex);
     self->is_fetching = false;
     bool is_closed = self->is_closed;
     if (!is_closed) {
         source_wake(&self->source);
     }
-    pthread_mutex_unlock(&session->mutex);
+    pthread_mutex_unlock(&self->mutex);
     if (is_closed) {
         destroy(self);
     }
-    session_release(session);
 }
 
 static void on_last_look(Call *call) {
@@ -58,7 +62,7 @@ static void on_last_look(Call *call) {
 static void fetch(Task *task) {
     SessionSource *self = CONTAINER_OF(task, SessionSource, fetch);
     Error err;
-    halt_allow_ms(&self->halt, self->cursor.session->document->engine->limits.work_ms);
+    halt_allow_ms(&self->halt, self->source.document->engine->limits.work_ms);
     if (cursor_fetch(&self->cursor, self->goal, &self->halt, &err)) {
         end_fetch(self);
     } else if (err.code == ERROR_NOT_FOUND && !self->last_look.done) {
@@ -74,7 +78,8 @@ static Source *create(Request *request) {
     SessionSource *self = MEM_NEW(SessionSource);
     if (self) {
         snprintf(self->id, sizeof self->id, "%s", request->id);
-        self->watcher = (Watcher){.wake = wake, .awaited = INT64_MAX};
+        self->watcher = (LogWatcher){.wake = wake};
+        pthread_mutex_init(&self->mutex, NULL);
         self->fetch.run = fetch;
     }
     return (Source *)self;
@@ -83,11 +88,13 @@ static Source *create(Request *request) {
 static void opened(Call *call) {
     SessionSource *self = CONTAINER_OF(call, SessionSource, call);
     if (!call->errors.count) {
-        self->source.document = call->session->document;
-        self->cursor = (Cursor){.session = call->session,
-                                .history = call->history,
-                                .seq = call->position.seq,
-                                .rewound_to = -1};
+        Recording recording = session_recording(call->session);
+        self->source.document = recording.document;
+        self->log = recording.log;
+        self->cursor = cursor_begin(recording);
+        self->cursor.history = call->history;
+        self->cursor.seq = call->position.seq;
+        self->cursor.verify = upgrade_verify;
         call->history = NULL;
     }
     source_opened(&self->source, call->errors.count ? &call->errors : NULL);
@@ -101,25 +108,26 @@ static void open_source(Source *source) {
 
 // Sets the goal, if `tick` has happened and the cursor is free.
 static Progress aim(SessionSource *self, int64_t tick, Error *err) {
-    Session *session = self->cursor.session;
-    Progress progress = PROGRESS_MORE;
-    pthread_mutex_lock(&session->mutex);
-    if (self->is_fetching) {
-        progress = PROGRESS_BLOCKED;
-    } else if (session->outage) {
-        error_set(err, ERROR_UNAVAILABLE, "%s", session->outage);
-        progress = PROGRESS_FAILED;
-    } else if (self->failure.code) {
-        *err = self->failure;
-        progress = err->code == ERROR_NOT_FOUND ? PROGRESS_ENDED : PROGRESS_FAILED;
-    } else if (tick > session->shown.tick) {
-        self->watcher.awaited = tick;
-        progress = session->has_ended ? PROGRESS_ENDED : PROGRESS_BLOCKED;
-    } else {
-        self->goal = (Position){session->shown.seq, tick};
+    pthread_mutex_lock(&self->mutex);
+    bool is_fetching = self->is_fetching;
+    pthread_mutex_unlock(&self->mutex);
+    if (is_fetching) {
+        return PROGRESS_BLOCKED;
     }
-    pthread_mutex_unlock(&session->mutex);
-    return progress;
+    LogStatus status = session_log_await(self->log, &self->watcher, tick);
+    if (status.outage) {
+        outage_explain(status.outage, err);
+        return PROGRESS_FAILED;
+    }
+    if (self->failure.code) {
+        *err = self->failure;
+        return err->code == ERROR_NOT_FOUND ? PROGRESS_ENDED : PROGRESS_FAILED;
+    }
+    if (tick > status.shown.tick) {
+        return status.has_ended ? PROGRESS_ENDED : PROGRESS_BLOCKED;
+    }
+    self->goal = (Position){status.shown.seq, tick};
+    return PROGRESS_MORE;
 }
 
 static Progress advance(Source *source, int64_t tick, StateWriter *events, Error *err) {
@@ -138,40 +146,32 @@ static Progress advance(Source *source, int64_t tick, StateWriter *events, Error
     } else if (progress == PROGRESS_FAILED) {
         *err = errors.first;
     } else if (progress == PROGRESS_BLOCKED) {
-        pthread_mutex_lock(&cursor->session->mutex);
+        pthread_mutex_lock(&self->mutex);
         self->is_fetching = true;
-        pthread_mutex_unlock(&cursor->session->mutex);
-        pool_submit(source->server->chores, &self->fetch, LANE_FRAME);
+        pthread_mutex_unlock(&self->mutex);
+        pool_submit(source->server->pools.blocking, &self->fetch, LANE_FRAME);
     }
     errors_free(&errors);
     return progress;
 }
 
 static int64_t latest(Source *source) {
-    Session *session = ((SessionSource *)source)->cursor.session;
-    pthread_mutex_lock(&session->mutex);
-    int64_t tick = session->shown.tick;
-    pthread_mutex_unlock(&session->mutex);
-    return tick;
+    return session_log_status(((SessionSource *)source)->log).shown.tick;
 }
 
 static void close_source(Source *source) {
     SessionSource *self = (SessionSource *)source;
-    Session *session = self->call.session;
-    bool is_fetching = false;
-    if (session) {
-        halt_cancel(&self->halt);
-        session_retain(session);
-        session_unwatch(session, &self->watcher);
-        pthread_mutex_lock(&session->mutex);
-        self->is_closed = true;
-        is_fetching = self->is_fetching;
-        pthread_mutex_unlock(&session->mutex);
+    if (self->call.session) {
+        session_log_unwatch(session_log(self->call.session), &self->watcher);
     }
+    halt_cancel(&self->halt);
+    pthread_mutex_lock(&self->mutex);
+    self->is_closed = true;
+    bool is_fetching = self->is_fetching;
+    pthread_mutex_unlock(&self->mutex);
     if (!is_fetching) {
         destroy(self);
     }
-    session_release(session);
 }
 
 const SourceType SOURCE_SESSION = {

@@ -4,17 +4,10 @@
 // A feed makes one call at a time: `open`, then `advance` and `latest` as it needs, then `close`.
 #pragma once
 
+#include "core/base/progress.h"
 #include "server/http/request.h"
 
 typedef struct Source Source;
-
-typedef enum Progress {
-    PROGRESS_DONE, // `world` is at the tick.
-    PROGRESS_MORE, // About a millisecond of work is done: ask again.
-    PROGRESS_BLOCKED, // The tick has not happened, or something is being fetched: a wake follows.
-    PROGRESS_ENDED,   // The tick will never happen: the session is over.
-    PROGRESS_FAILED,
-} Progress;
 
 typedef struct SourceType {
     // On the I/O thread. Keeps nothing of `request` but references and copies, as it may outlive
@@ -26,6 +19,7 @@ typedef struct SourceType {
     // if `latest` has gone back to it. The first call may start from any checkpoint before `tick`,
     // and passes no `events`. If there are `events`, it calls state_writer_collect before every
     // step, and leaps no further than world_step_toward does.
+    // PROGRESS_BLOCKED is followed by a wake; PROGRESS_ENDED says that the session is over.
     Progress (*advance)(Source *source, int64_t tick, StateWriter *events, Error *err);
     // On any thread: the newest tick that has happened. NULL unless the source is live.
     int64_t (*latest)(Source *source);
@@ -64,4 +58,4 @@ void source_opened(Source *source, Errors *errors);
 // From any thread, as often as it likes: `advance` may have something new to say.
 void source_wake(Source *source);
 
-extern const SourceType SOURCE_POSTED, SOURCE_STORED;
+extern const SourceType SOURCE_POSTED, SOURCE_STORED, SOURCE_SESSION;

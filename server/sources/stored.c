@@ -29,7 +29,7 @@ static void load(Task *task) {
         playback_opened(&stored->playback, cached, &errors);
     } else {
         stored->is_large = true;
-        pool_submit(source->server->large_readers, task, LANE_FRAME);
+        pool_submit(source->server->pools.large_readers, task, LANE_FRAME);
     }
 }
 
@@ -42,7 +42,7 @@ static void stored_open(Source *source) {
         playback_opened(playback, cached, NULL);
     } else {
         playback->task.run = load;
-        pool_submit(source->server->readers, &playback->task, LANE_FRAME);
+        pool_submit(source->server->pools.readers, &playback->task, LANE_FRAME);
     }
 }
 
@@ -84,7 +84,7 @@ static void stored_confirm(Request *request, void (*then)(Request *request)) {
         return;
     }
     *inquiry = (Inquiry){.task = {.run = inquire}, .request = request, .then = then};
-    pool_submit(request->server->chores, &inquiry->task, LANE_STEP);
+    pool_submit(request->server->pools.blocking, &inquiry->task, LANE_STEP);
 }
 
 const SourceType SOURCE_STORED = {

@@ -11,7 +11,7 @@ static const char DOCUMENT[] =
 // Expects the state from its "objects" on.
 static void expect_state(StateWriter *writer, World *world, const char *expected) {
     Buffer out = {0};
-    state_write_open(writer, world, &out);
+    state_write(writer, world, &out);
     char *objects = strstr(buffer_string(&out), "\"objects\"");
     for (char *quote = objects; (quote = strchr(quote, '"'));) {
         *quote = '\'';

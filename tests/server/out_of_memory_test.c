@@ -1,7 +1,7 @@
 // A whole server in this process, whose allocations fail one by one. ASan sees to leaks.
 #include "core/base/memory.h"
-#include "server/http/listener.h"
 #include "server/documents/library.h"
+#include "server/http/listener.h"
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>

@@ -100,8 +100,7 @@ bool exercise_state(World *world, const StateFilter *filter, Error *err) {
     Buffer out = {0};
     Arena arena = {0};
     Value tree;
-    state_write_open(writer, world, &out);
-    buffer_add_char(&out, '}');
+    state_write(writer, world, &out);
     bool ok = out.failed ? error_no_memory(err)
                          : json_parse(out.bytes, out.size, &LIMITS_DEFAULT, &arena, &tree, err);
     insist(ok || err->code == ERROR_MEMORY || err->code == ERROR_LIMIT, "a state is JSON");

@@ -105,8 +105,7 @@ const Value *state_at(World *world, const char *path) {
     Error err;
     Buffer text = {0};
     StateWriter *writer = state_writer_create(world->document->engine, &(StateFilter){0}, &err);
-    state_write_open(writer, world, &text);
-    buffer_add_char(&text, '}');
+    state_write(writer, world, &text);
     Value state = parsed(buffer_string(&text), text.size);
     buffer_free(&text);
     state_writer_destroy(writer);

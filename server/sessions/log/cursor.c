@@ -1,12 +1,8 @@
 #include "server/sessions/log/cursor.h"
 
-#include "core/base/version.h"
-#include "api/json/fields.h"
 #include "api/history/snapshot.h"
-#include "server/sessions/table.h"
-#include "server/sessions/log/upgrade.h"
-
-enum { PAGE_RECORDS = 512 };
+#include "api/json/fields.h"
+#include "core/base/version.h"
 
 void cursor_free(Cursor *cursor) {
     history_destroy(cursor->history);
@@ -15,74 +11,22 @@ void cursor_free(Cursor *cursor) {
     arena_free(&cursor->scratch);
 }
 
-// Appends the records from `after` + 1 to `last`, or as many as a page holds, if the first is in
-// memory.
-static bool read_memory(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
-    last = last < after + PAGE_RECORDS ? last : after + PAGE_RECORDS;
-    pthread_mutex_lock(&session->mutex);
-    const Tail *tail = &session->tail;
-    bool read = tail->records.pieces.count ? tail_read(tail, after, last, out)
-                                           : ledger_read(&session->ledger, after, last, out);
-    pthread_mutex_unlock(&session->mutex);
-    return read || error_no_memory(err);
-}
-
-static Identity identity_of(const Session *session) {
-    return (Identity){session->id.text, session->stored_settings};
-}
-
-bool cursor_records(Session *session, int64_t after, int64_t last, Rope *out, Error *err) {
-    if (!read_memory(session, after, last, out, err)) {
-        return false;
-    }
-    size_t most = last - after < PAGE_RECORDS ? (size_t)(last - after) : PAGE_RECORDS;
-    return out->pieces.count || store_session_log(session->sessions->server->store,
-                                                  identity_of(session), after, most, out, err);
-}
-
-bool cursor_each_step(Session *session, int64_t last, const Halt *halt,
-                      bool (*visit)(void *user, Step *step, Error *err), void *user, Error *err) {
-    Arena arena = {0};
-    bool good = true;
-    for (int64_t seq = 0; good && seq < last;) {
-        Rope page = {0};
-        good = halt_check(halt, err) && cursor_records(session, seq, last, &page, err);
-        for (uint32_t i = 0; good && i < page.pieces.count; i++, seq++) {
-            Step step;
-            arena_reset(&arena);
-            good = step_unpack(&step, page.pieces.items[i], &arena, err) && visit(user, &step, err);
-        }
-        rope_free(&page);
-    }
-    arena_free(&arena);
-    return good;
-}
-
-bool cursor_snapshot(Session *session, Position limit, StoreSnapshot *out, Error *err) {
-    return store_session_snapshot(session->sessions->server->store, identity_of(session), limit,
-                                  out, err);
-}
-
 static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
-    Session *session = cursor->session;
+    const Recording *recording = &cursor->recording;
     StoreSnapshot *snapshot = &cursor->snapshot;
-    if (!cursor_snapshot(session, goal, snapshot, err)) {
+    if (!session_log_snapshot(recording->log, goal, snapshot, err)) {
         return false;
     }
-    cursor->history = snapshot_unpack(snapshot->bytes, session->document, session->window,
+    cursor->history = snapshot_unpack(snapshot->bytes, recording->document, recording->window,
                                       goal.tick, cursor->summary, err);
     cursor->engine = snapshot_engine(snapshot->bytes);
     blob_release(snapshot->bytes);
     snapshot->bytes = NULL;
     cursor->seq = snapshot->from.seq;
     cursor->latest = 0;
-    cursor->is_unverified = cursor->engine != ENGINE_NUMBER && !cursor->is_trusting;
-    cursor->verified_end = goal.tick;
+    cursor->verified_end =
+        cursor->verify && cursor->engine != ENGINE_NUMBER ? goal.tick : INT64_MAX;
     return cursor->history != NULL;
-}
-
-static bool needs_verifying(const Cursor *cursor, Position goal) {
-    return cursor->is_unverified && goal.tick >= cursor->verified_end;
 }
 
 bool cursor_fetch(Cursor *cursor, Position goal, const Halt *halt, Error *err) {
@@ -90,16 +34,16 @@ bool cursor_fetch(Cursor *cursor, Position goal, const Halt *halt, Error *err) {
     if (!cursor->history) {
         return fetch_snapshot(cursor, goal, err);
     }
-    if (needs_verifying(cursor, goal)) {
-        return upgrade_verify(cursor->session, cursor->verified_end, &cursor->verified_end, halt,
+    if (goal.tick >= cursor->verified_end) {
+        return cursor->verify(&cursor->recording, cursor->verified_end, &cursor->verified_end, halt,
                               err);
     }
-    return cursor_records(cursor->session, cursor->seq, goal.seq, &cursor->page, err);
+    return session_log_records(cursor->recording.log, cursor->seq, goal.seq, &cursor->page, err);
 }
 
 // Whether a record that it has not had may hold a command for the goal's tick, or an earlier one.
 static bool lacks_records(const Cursor *cursor, Position goal) {
-    return cursor->seq < goal.seq && cursor->latest - cursor->session->window <= goal.tick;
+    return cursor->seq < goal.seq && cursor->latest - cursor->recording.window <= goal.tick;
 }
 
 static void note_rewind(Cursor *cursor, int64_t tick) {
@@ -113,9 +57,9 @@ static void note_rewind(Cursor *cursor, int64_t tick) {
 static void turn_back(Cursor *cursor, int64_t tick) {
     note_rewind(cursor, tick);
     cursor_free(cursor);
-    *cursor = (Cursor){.session = cursor->session,
+    *cursor = (Cursor){.recording = cursor->recording,
                        .summary = cursor->summary,
-                       .is_trusting = cursor->is_trusting,
+                       .verify = cursor->verify,
                        .rewound_to = cursor->rewound_to,
                        .is_returning = true,
                        .return_to = {cursor->seq, tick}};
@@ -160,8 +104,8 @@ static bool take_record(Cursor *cursor, Error *err) {
 // Takes no more than a page at once, so that the history can forget one before it gets the next.
 static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
     Error err;
-    bool good = cursor->page.pieces.count ||
-                read_memory(cursor->session, cursor->seq, goal.seq, &cursor->page, &err);
+    bool good = cursor->page.pieces.count || session_log_recent(cursor->recording.log, cursor->seq,
+                                                                goal.seq, &cursor->page, &err);
     if (good && !cursor->page.pieces.count) {
         return PROGRESS_BLOCKED;
     }
@@ -173,7 +117,7 @@ static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
 
 static Progress approach(Cursor *cursor, Position goal, StateWriter *events, const Halt *halt,
                          Errors *errors) {
-    if (!cursor->history || needs_verifying(cursor, goal)) {
+    if (!cursor->history || goal.tick >= cursor->verified_end) {
         return PROGRESS_BLOCKED;
     }
     if (!cursor->is_digesting && lacks_records(cursor, goal)) {
@@ -183,7 +127,7 @@ static Progress approach(Cursor *cursor, Position goal, StateWriter *events, con
         }
     }
     // Up to here no record to come can change anything.
-    int64_t certain = cursor->latest - cursor->session->window;
+    int64_t certain = cursor->latest - cursor->recording.window;
     bool is_whole = !lacks_records(cursor, goal);
     // Stopping short of the events that have been told would have them told again.
     if (!is_whole && certain < history_told_tick(cursor->history)) {
@@ -191,13 +135,13 @@ static Progress approach(Cursor *cursor, Position goal, StateWriter *events, con
         return PROGRESS_MORE;
     }
     int64_t tick = is_whole ? goal.tick : certain;
-    Progress advance = history_advance(cursor->history, tick, events, halt, errors);
-    if (advance == PROGRESS_FAILED) {
+    Progress progress = history_advance(cursor->history, tick, events, halt, errors);
+    if (progress == PROGRESS_FAILED) {
         return PROGRESS_FAILED;
     }
     history_keep(cursor->history);
-    cursor->is_digesting = advance == PROGRESS_MORE && !is_whole;
-    if (advance == PROGRESS_MORE || !is_whole) {
+    cursor->is_digesting = progress == PROGRESS_MORE && !is_whole;
+    if (progress == PROGRESS_MORE || !is_whole) {
         return PROGRESS_MORE;
     }
     cursor->reached = goal.tick;

@@ -1,10 +1,10 @@
 #include "server/sessions/log/fork.h"
 
+#include "api/history/snapshot.h"
+#include "api/json/fields.h"
 #include "core/base/version.h"
 #include "server/sessions/log/cursor.h"
-#include "api/json/fields.h"
-#include "api/history/snapshot.h"
-#include "server/sessions/table.h"
+#include "server/sessions/log/upgrade.h"
 
 enum {
     PAGE_RECORDS = 4096,
@@ -14,15 +14,16 @@ enum {
 
 typedef struct Copy {
     const Fork *fork;
-    Store *store;
     History *history;
     StoreWrite write;
     Rope page;
 } Copy;
 
 History *fork_history(const Fork *fork, History *present, int64_t window, Errors *errors) {
-    Cursor cursor = {
-        .session = fork->parent, .history = present, .seq = fork->at.seq, .rewound_to = -1};
+    Cursor cursor = cursor_begin(fork->parent);
+    cursor.history = present;
+    cursor.seq = fork->at.seq;
+    cursor.verify = upgrade_verify;
     History *branch = NULL;
     Error err;
     if (cursor_seek(&cursor, fork->at, fork->halt, errors) &&
@@ -37,7 +38,7 @@ static bool flush(Copy *copy, Error *err) {
     copy->write.records = copy->page.pieces.items;
     copy->write.record_count = copy->page.pieces.count;
     copy->write.position.seq += copy->page.pieces.count;
-    store_session_write(copy->store, (StoreWrite *[]){&copy->write}, 1);
+    store_session_write(copy->fork->store, (StoreWrite *[]){&copy->write}, 1);
     rope_free(&copy->page);
     *err = copy->write.result;
     return !err->code;
@@ -58,7 +59,7 @@ static void keep_commands(Value *commands, int64_t tick, bool keeps_later) {
 // record says that it was made a window earlier, so that it is true whatever the fork's own window.
 static bool copy_step(void *user, Step *step, Error *err) {
     Copy *copy = user;
-    int64_t tick = copy->fork->at.tick, from = step->from - copy->fork->parent->window;
+    int64_t tick = copy->fork->at.tick, from = step->from - copy->fork->parent.window;
     Step kept = step_at(from < 0 ? 0 : from < tick ? from : tick);
     kept.commands = step->commands;
     if (step->from > tick) {
@@ -85,7 +86,7 @@ static bool copy_step(void *user, Step *step, Error *err) {
 static bool copy_log(Copy *copy, StoreSession *stored, bool is_upgraded, Error *err) {
     const Fork *fork = copy->fork;
     StoreWrite *write = &copy->write;
-    bool copied = cursor_each_step(fork->parent, fork->at.seq, fork->halt, copy_step, copy, err) &&
+    bool copied = log_each_step(fork->parent.log, fork->at.seq, fork->halt, copy_step, copy, err) &&
                   (write->snapshot.bytes = snapshot_pack(copy->history, NULL, err));
     if (copied) {
         stored->position = (Position){write->position.seq + copy->page.pieces.count, fork->at.tick};
@@ -103,28 +104,28 @@ static bool copy_log(Copy *copy, StoreSession *stored, bool is_upgraded, Error *
 
 bool fork_store(const Fork *fork, const char *id, StoreSession *stored, History *history,
                 Error *err) {
-    const Server *server = fork->parent->sessions->server;
     StoreSession unfinished = *stored;
     unfinished.position = (Position){0};
     unfinished.ttl_ms = UNFINISHED_TTL_MS;
     StoreDocument document = {.text.id = stored->document.text};
     StoreSnapshot first = {0};
-    bool is_created = cursor_snapshot(fork->parent, (Position){0}, &first, err);
+    bool is_created = session_log_snapshot(fork->parent.log, (Position){0}, &first, err);
     bool is_upgraded = is_created && snapshot_engine(first.bytes) != ENGINE_NUMBER;
     first.number = 0;
-    is_created = is_created && store_session_create(server->store, id, &unfinished, &document,
-                                                    &first, server->engine->limits.sessions, err);
+    is_created =
+        is_created && store_session_create(fork->store, id, &unfinished, &document, &first,
+                                           fork->parent.document->engine->limits.sessions, err);
     blob_release(first.bytes);
     if (!is_created) {
         return false;
     }
     stored->token = unfinished.token;
     Copy copy = {
-        fork, server->store, history,
+        fork, history,
         .write = {.lease = {id, stored->owner, stored->token}, .ttl_ms = UNFINISHED_TTL_MS}};
     if (copy_log(&copy, stored, is_upgraded, err)) {
         return true;
     }
-    store_session_delete(server->store, &copy.write.lease, &(Error){0});
+    store_session_delete(fork->store, &copy.write.lease, &(Error){0});
     return false;
 }

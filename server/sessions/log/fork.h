@@ -2,11 +2,12 @@
 // Both functions may wait for the store.
 #pragma once
 
-#include "server/sessions/session.h"
+#include "server/sessions/log/recording.h"
 
 typedef struct Fork {
-    Session *parent; // With its document loaded.
-    Position at;     // The parent's last record, and the tick to fork at.
+    Store *store;
+    Recording parent;
+    Position at; // The parent's last record, and the tick to fork at.
     const Halt *halt;
 } Fork;
 

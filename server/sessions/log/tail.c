@@ -1,40 +1,14 @@
 #include "server/sessions/log/tail.h"
 
-#include "server/sessions/log/cursor.h"
-
 #include <stdlib.h>
 
-enum { TAIL_RECORDS = 2048, TAIL_BYTES = 1 << 20 };
-
-static void drop_oldest(Rope *records) {
-    uint32_t dropped = 0;
-    for (; records->size > TAIL_BYTES; dropped++) {
-        records->size -= records->pieces.items[dropped]->size;
-        blob_release(records->pieces.items[dropped]);
-    }
-    array_splice(&records->pieces.any, sizeof(Blob *), 0, dropped, 0);
-}
-
-Tail tail_gather(Session *session, int64_t last) {
-    Tail tail = {.last = last};
-    bool good = true;
-    for (int64_t seq = last > TAIL_RECORDS ? last - TAIL_RECORDS : 0; good && seq < last;) {
-        Rope page = {0};
-        good = cursor_records(session, seq, last, &page, &(Error){0}) &&
-               rope_append_rope(&tail.records, &page);
-        seq += page.pieces.count;
-        rope_free(&page);
-        drop_oldest(&tail.records);
-    }
-    if (!good) {
-        rope_free(&tail.records);
-    }
-    return tail;
-}
-
 bool tail_read(const Tail *tail, int64_t after, int64_t last, Rope *out) {
-    Ledger ledger = {.head.seq = tail->last, .records.any = tail->records.pieces.any};
-    return ledger_read(&ledger, after, last, out);
+    int64_t before = tail->last - tail->records.pieces.count;
+    bool read = true;
+    for (int64_t at = after; read && at >= before && at < last && at < tail->last; at++) {
+        read = rope_append(out, blob_retain(tail->records.pieces.items[at - before]));
+    }
+    return read;
 }
 
 // Each record follows its size in decimal and a NUL.

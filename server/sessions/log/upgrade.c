@@ -1,15 +1,15 @@
 #include "server/sessions/log/upgrade.h"
 
-#include "core/base/version.h"
-#include "server/sessions/log/cursor.h"
 #include "api/history/snapshot.h"
+#include "core/base/version.h"
 
 // Walks back through the snapshots, which are few, to the one that serves `tick`.
-static bool find_span(Session *session, Position shown, int64_t tick, Verdict *span, Error *err) {
+static bool find_span(const Recording *recording, Position shown, int64_t tick, Verdict *span,
+                      Error *err) {
     span->end = INT64_MAX;
     for (Position limit = shown;; limit.tick = span->end - 1) {
         StoreSnapshot snapshot;
-        if (!cursor_snapshot(session, limit, &snapshot, err)) {
+        if (!session_log_snapshot(recording->log, limit, &snapshot, err)) {
             return false;
         }
         bool is_ours = snapshot_engine(snapshot.bytes) == ENGINE_NUMBER;
@@ -24,9 +24,9 @@ static bool find_span(Session *session, Position shown, int64_t tick, Verdict *s
 }
 
 // The hash at the span's end, simulated from the snapshot that serves `start`.
-static bool hash_from(Session *session, int64_t seq, int64_t start, int64_t end, uint64_t *hash,
-                      const Halt *halt, Error *err) {
-    Cursor cursor = {.session = session, .is_trusting = true, .rewound_to = -1};
+static bool hash_from(const Recording *recording, int64_t seq, int64_t start, int64_t end,
+                      uint64_t *hash, const Halt *halt, Error *err) {
+    Cursor cursor = cursor_begin(*recording);
     Errors errors = {0};
     bool arrived = cursor_seek(&cursor, (Position){seq, start}, halt, &errors) &&
                    cursor_seek(&cursor, (Position){seq, end}, halt, &errors);
@@ -37,34 +37,32 @@ static bool hash_from(Session *session, int64_t seq, int64_t start, int64_t end,
     return arrived;
 }
 
-static bool judge(Session *session, int64_t seq, Verdict *span, const Halt *halt, Error *err) {
+static bool judge(const Recording *recording, int64_t seq, Verdict *span, const Halt *halt,
+                  Error *err) {
     uint64_t stored, simulated;
-    if (!hash_from(session, seq, span->end, span->end, &stored, halt, err)) {
+    if (!hash_from(recording, seq, span->end, span->end, &stored, halt, err)) {
         return false;
     }
-    bool ran = hash_from(session, seq, span->first, span->end, &simulated, halt, err);
+    bool ran = hash_from(recording, seq, span->first, span->end, &simulated, halt, err);
     span->arrives = ran && simulated == stored;
     // A limit that is broken on the way is a way of not arriving.
     return ran || (err->code == ERROR_LIMIT && halt_check(halt, NULL));
 }
 
-bool upgrade_verify(Session *session, int64_t tick, int64_t *end, const Halt *halt, Error *err) {
-    pthread_mutex_lock(&session->mutex);
-    Position shown = session->shown;
-    Verdict span = session->verdict;
-    pthread_mutex_unlock(&session->mutex);
+bool upgrade_verify(const Recording *recording, int64_t tick, int64_t *end, const Halt *halt,
+                    Error *err) {
+    Position shown = session_log_status(recording->log).shown;
+    Verdict span = session_log_verdict(recording->log);
     if (tick < span.first || tick >= span.end) {
         span.arrives = true;
-        if (!find_span(session, shown, tick, &span, err)) {
+        if (!find_span(recording, shown, tick, &span, err)) {
             return false;
         }
         if (span.end < INT64_MAX) {
-            if (!judge(session, shown.seq, &span, halt, err)) {
+            if (!judge(recording, shown.seq, &span, halt, err)) {
                 return false;
             }
-            pthread_mutex_lock(&session->mutex);
-            session->verdict = span;
-            pthread_mutex_unlock(&session->mutex);
+            session_log_keep_verdict(recording->log, span);
         }
     }
     *end = span.end;

@@ -1,11 +1,11 @@
 #include "api/document/read.h"
+#include "api/history/snapshot.h"
+#include "api/history/step.h"
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
-#include "api/json/fields.h"
-#include "api/history/snapshot.h"
-#include "api/history/step.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,12 +1,11 @@
 // A realtime session is played out at random, with takeovers that set its clock back, and a reader
 // follows it through a cursor as a stream does.
+#include "api/history/snapshot.h"
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
 #include "server/sessions/log/cursor.h"
-#include "api/json/fields.h"
-#include "api/history/snapshot.h"
-#include "server/sessions/table.h"
 #include "tests/support/worlds.h"
 
 #include <criterion/criterion.h>
@@ -26,9 +25,8 @@ static const char LEVEL[] =
     "], 'rules': [{'on': 'timer', 'every': 2000, 'commands': [{'do': 'emit', 'name': 'bell'}]}]}";
 
 typedef struct Play {
-    Server server;
-    Sessions sessions;
-    Session session;
+    Store *store;
+    Recording recording;
     Lease lease;
     Rng rng;
     Position at, stored;
@@ -46,42 +44,39 @@ typedef struct Reader {
 
 static void play_begin(Play *play, uint64_t seed, int64_t window) {
     Error err;
-    *play = (Play){.rng.seed = seed, .server.store = store_open("memory", 0, &err)};
-    play->sessions.server = &play->server;
+    *play = (Play){.rng.seed = seed, .store = store_open("memory", 0, &err)};
     World *world = world_of(LEVEL);
-    play->session = (Session){.sessions = &play->sessions,
-                              .id = {"game"},
-                              .document = document_retain(world_document(world)),
-                              .window = window,
-                              .mutex = PTHREAD_MUTEX_INITIALIZER};
+    play->recording = (Recording){session_log_create(play->store, NULL, "game", NULL, NULL),
+                                  document_retain(world_document(world)), window};
     world_destroy(world);
 
     StoreSnapshot first = {.bytes = snapshot_pack(NULL, NULL, &err)};
     StoreSession stored = {.settings = first.bytes, .owner = NODE, .ttl_ms = TTL_MS};
-    cr_assert(store_join(play->server.store, NODE, TTL_MS, &err) &&
-                  store_session_create(play->server.store, "game", &stored,
+    cr_assert(store_join(play->store, NODE, TTL_MS, &err) &&
+                  store_session_create(play->store, "game", &stored,
                                        &(StoreDocument){.text = {"doc", "{}", 2}}, &first, 1, &err),
               "%s", err.message);
     play->lease = (Lease){"game", NODE, stored.token};
-    play->session.stored_settings = first.bytes;
+    session_log_identify(play->recording.log, first.bytes);
+    blob_release(first.bytes);
 }
 
 static void play_end(Play *play) {
-    store_close(play->server.store);
-    blob_release(play->session.stored_settings);
-    document_release(play->session.document);
+    store_close(play->store);
+    session_log_release(play->recording.log);
+    document_release((Document *)play->recording.document);
 }
 
 static void play_store(Play *play, StoreWrite write) {
     write.lease = play->lease;
     write.position = play->stored = play->at;
     write.ttl_ms = TTL_MS;
-    store_session_write(play->server.store, (StoreWrite *[]){&write}, 1);
+    store_session_write(play->store, (StoreWrite *[]){&write}, 1);
     cr_assert_eq(write.result.code, ERROR_NONE, "%s", write.result.message);
 }
 
 static void play_command(Play *play) {
-    int64_t window = play->session.window;
+    int64_t window = play->recording.window;
     int64_t tick = play->at.tick - window + rng_below(&play->rng, (uint32_t)window + 9);
     uint32_t keys = rng_below(&play->rng, 4);
     char text[256];
@@ -102,7 +97,7 @@ static void play_command(Play *play) {
 }
 
 static void play_snapshot(Play *play) {
-    Cursor cursor = {.session = &play->session, .rewound_to = -1};
+    Cursor cursor = cursor_begin(play->recording);
     cr_assert(cursor_seek(&cursor, play->at, NULL, &(Errors){0}));
     StoreSnapshot snapshot = {.number = ++play->snapshots,
                               .from = {play->at.seq, history_first_tick(cursor.history)},
@@ -124,11 +119,11 @@ static void play_move(Play *play) {
     } else {
         play->at.tick += rng_below(&play->rng, 20);
     }
-    session_show(&play->session, play->at);
+    session_log_show(play->recording.log, play->at);
 }
 
 static Reader reader_of(Play *play) {
-    return (Reader){.cursor = {.session = &play->session, .rewound_to = -1},
+    return (Reader){.cursor = cursor_begin(play->recording),
                     .writer = state_writer_create(test_engine(), &(StateFilter){0}, &(Error){0}),
                     .events.type = VALUE_LIST};
 }
@@ -141,7 +136,7 @@ static void reader_free(Reader *reader) {
 
 static void reader_read(Reader *reader, int64_t tick) {
     Cursor *cursor = &reader->cursor;
-    Position goal = {cursor->session->shown.seq, tick};
+    Position goal = {session_log_status(cursor->recording.log).shown.seq, tick};
     Errors errors = {0};
     Error err;
     for (Progress progress = PROGRESS_MORE; progress != PROGRESS_DONE;) {
@@ -152,8 +147,7 @@ static void reader_read(Reader *reader, int64_t tick) {
     }
     Buffer text = {0};
     Value state;
-    state_write_open(reader->writer, history_world(cursor->history), &text);
-    buffer_add_char(&text, '}');
+    state_write(reader->writer, history_world(cursor->history), &text);
     cr_assert(json_parse(text.bytes, text.size, &LIMITS_DEFAULT, &reader->arena, &state, &err));
     buffer_free(&text);
 
@@ -195,11 +189,11 @@ Test(cursor, a_reader_gets_every_true_event_once_however_the_clock_goes_back) {
         int64_t every = 3 + (int64_t)seed % 5 * 9;
         for (int move = 0; move < MOVES; move++) {
             play_move(&play);
-            while (reader.tick + every <= play.session.shown.tick) {
+            while (reader.tick + every <= session_log_status(play.recording.log).shown.tick) {
                 reader_read(&reader, reader.tick + every);
             }
         }
-        reader_read(&reader, play.session.shown.tick);
+        reader_read(&reader, session_log_status(play.recording.log).shown.tick);
         expect_true_story(&play, &reader);
         reader_free(&reader);
         play_end(&play);
@@ -222,7 +216,7 @@ Test(cursor, records_that_arrive_on_the_way_to_a_tick_have_no_event_told_twice) 
     play_command(&play);
     cr_assert(cursor_fetch(cursor, (Position){1, FAR}, NULL, &(Error){0}));
     play_command(&play);
-    session_show(&play.session, play.at);
+    session_log_show(play.recording.log, play.at);
     reader_read(&reader, FAR);
     expect_true_story(&play, &reader);
     reader_free(&reader);
@@ -238,11 +232,11 @@ Test(cursor, a_session_may_end_at_a_tick_that_its_reader_has_passed) {
         for (; play.at.tick < 100; play.at.tick += 10) {
             play_command(&play);
         }
-        session_show(&play.session, (Position){play.at.seq, play.at.tick + lost});
+        session_log_show(play.recording.log, (Position){play.at.seq, play.at.tick + lost});
         reader_read(&reader, play.at.tick + lost);
 
         play_command(&play);
-        session_show(&play.session, play.at);
+        session_log_show(play.recording.log, play.at);
         reader_read(&reader, play.at.tick);
         expect_true_story(&play, &reader);
         reader_free(&reader);

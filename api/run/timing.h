@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdint.h>
+
+// Where the time for a picture or a state went, summed over threads.
+typedef struct Timing {
+    int64_t queue_ns, simulate_ns, render_ns, encode_ns;
+} Timing;
