@@ -212,15 +212,22 @@ bool server_has_memory(Server *server) {
     return mem_used() <= budget / 8 * 7;
 }
 
-bool server_open_stream(Server *server, Error *err) {
-    if (!LIMIT_CHECK(&server->config->limits, streams, server->streams + 1, err)) {
+bool server_open_stream(Server *server, bool is_spectator, Error *err) {
+    const Limits *limits = &server->config->limits;
+    if (!LIMIT_CHECK(limits, streams, server->streams + 1, err)) {
         err->code = ERROR_BUSY;
         return false;
     }
+    if (is_spectator && server->spectators >= limits->streams - limits->streams / 4) {
+        return error_set(err, ERROR_BUSY,
+                         "links that only watch have their share of --max-streams");
+    }
     server->streams++;
+    server->spectators += is_spectator;
     return true;
 }
 
-void server_close_stream(Server *server) {
+void server_close_stream(Server *server, bool is_spectator) {
     server->streams--;
+    server->spectators -= is_spectator;
 }

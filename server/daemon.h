@@ -27,7 +27,7 @@ typedef struct Server {
     struct Premieres *premieres;
     struct Feed *feeds; // All that are under way.
     int64_t holds;
-    int64_t streams;
+    int64_t streams, spectators;
     bool is_draining;
     Watch signals;
     Timer drain_deadline;
@@ -50,5 +50,7 @@ static inline void server_release(Server *server) {
 bool server_has_memory(Server *server);
 
 // For the I/O thread: counts a stream or a socket against --max-streams, or gives ERROR_BUSY.
-bool server_open_stream(Server *server, Error *err);
-void server_close_stream(Server *server);
+// A spectator has a signed link that is no player's socket. Anyone may pass such a link on, so
+// spectators leave a quarter of the streams to the others.
+bool server_open_stream(Server *server, bool is_spectator, Error *err);
+void server_close_stream(Server *server, bool is_spectator);

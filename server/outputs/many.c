@@ -132,6 +132,7 @@ static void answer_whole(Series *series, const Errors *errors) {
 
 static void finish(Series *series, const Errors *errors) {
     Server *server = series->request->server;
+    server_close_stream(server, series->request->is_signed);
     Errors own = {.count = 1, .reported = 1, .first = series->failure};
     errors = series->failure.code ? &own : errors;
     if (series->has_begun) {
@@ -139,7 +140,6 @@ static void finish(Series *series, const Errors *errors) {
     } else {
         answer_whole(series, errors);
     }
-    server_close_stream(server);
     loop_stop_timer(server->loop, &series->idle);
     rope_free(&series->encore);
     reel_destroy(series->reel);
@@ -318,10 +318,10 @@ static void serve(Request *request) {
         return;
     }
     if (!read_last_event(request, &after_tick, &err) ||
-        !server_open_stream(request->server, &err)) {
+        !server_open_stream(request->server, request->is_signed, &err)) {
         reply_error(request, &err);
     } else if (!start_series(request, &freshness, after_tick)) {
-        server_close_stream(request->server);
+        server_close_stream(request->server, request->is_signed);
         reply_no_memory(request);
     }
 }

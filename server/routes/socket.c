@@ -161,7 +161,7 @@ static void destroy(Socket *socket) {
     errors_free(&socket->ending);
     mem_free(socket->player);
     mem_free(socket);
-    server_close_stream(server);
+    server_close_stream(server, socket->only_watches);
     server_release(server);
 }
 
@@ -275,6 +275,10 @@ static void open_feed(Socket *socket) {
     }
 }
 
+static bool only_watches(const Request *request) {
+    return request->is_signed && !request->params.player;
+}
+
 static void start(Socket *socket, Request *request) {
     const char *player = request->params.player;
     *socket =
@@ -283,7 +287,7 @@ static void start(Socket *socket, Request *request) {
                  .server = request->server,
                  .request = request,
                  .player = player ? mem_copy_string(player) : NULL,
-                 .only_watches = request->is_signed && !player,
+                 .only_watches = only_watches(request),
                  .number = store_random_id(),
                  .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
@@ -301,13 +305,14 @@ static void start(Socket *socket, Request *request) {
 void sessions_socket(Request *request) {
     Server *server = request->server;
     Error err;
-    if (!websocket_check(request, &err) || !server_open_stream(server, &err)) {
+    if (!websocket_check(request, &err) ||
+        !server_open_stream(server, only_watches(request), &err)) {
         reply_error(request, &err);
         return;
     }
     Socket *socket = MEM_NEW(Socket);
     if (!socket) {
-        server_close_stream(server);
+        server_close_stream(server, only_watches(request));
         error_no_memory(&err);
         reply_error(request, &err);
         return;

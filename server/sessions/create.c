@@ -22,6 +22,7 @@ typedef struct CreateJob {
     Arena arena; // Of the body. It is freed early if that holds a document, which may be large.
     Creation creation;
     StoreId id;
+    bool is_large; // Its stored document has been found to be, and is read among the large ones.
     PackedDocument packed; // Of a document that came in the request.
     StoreDocument document;
     NewSession created;
@@ -192,7 +193,7 @@ static void found_parent(Call *look) {
         return;
     }
     job->task.run = make_fork;
-    pool_submit(job->sessions->uses.pools->readers, &job->task, LANE_FRAME);
+    pool_submit(job->sessions->uses.pools->large_readers, &job->task, LANE_FRAME);
 }
 
 static void find_parent(CreateJob *job) {
@@ -254,7 +255,8 @@ static Document *read_document(CreateJob *job, Errors *errors) {
         errors_no_memory(errors);
     } else if (given->type == VALUE_STRING) {
         job->document.text.id = given->string;
-        cached = library_load(library, given->string, overrides, halt, errors);
+        size_t most = job->is_large ? SIZE_MAX : SMALL_DOCUMENT_BYTES;
+        cached = library_load_small(library, given->string, overrides, most, halt, errors);
     } else if (library_pack(library, desc, NULL, &job->packed, errors)) {
         job->document = job->packed.stored;
         settings->set.count = 0; // It has been written in.
@@ -265,7 +267,7 @@ static Document *read_document(CreateJob *job, Errors *errors) {
         }
     }
     const Document *document = cached ? cached->document : job->packed.document;
-    Document *kept = errors->count ? NULL : document_retain(document);
+    Document *kept = errors->count || !document ? NULL : document_retain(document);
     cached_document_release(cached);
     return kept;
 }
@@ -305,6 +307,19 @@ static bool begin_history(CreateJob *job) {
     return !job->errors.count;
 }
 
+static void begin(Task *task) {
+    CreateJob *job = CONTAINER_OF(task, CreateJob, task);
+    if (begin_history(job)) {
+        task->run = seek;
+        seek(task);
+    } else if (job->errors.count) {
+        finish(job);
+    } else {
+        job->is_large = true;
+        pool_submit(job->sessions->uses.pools->large_readers, task, LANE_FRAME);
+    }
+}
+
 static bool choose_id(CreateJob *job, Error *err) {
     if (job->creation.id) {
         snprintf(job->id.text, sizeof job->id.text, "%s", job->creation.id);
@@ -342,14 +357,14 @@ void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *
         return;
     }
     *job = (CreateJob){
-        .task.run = seek, .sessions = sessions, .halt = halt, .done = done, .user = user};
+        .task.run = begin, .sessions = sessions, .halt = halt, .done = done, .user = user};
     halt_allow_ms(halt, sessions->uses.engine->limits.work_ms);
     bool is_read = read_body(job, body);
     blob_release(body);
     if (is_read && job->creation.parent) {
         find_parent(job);
-    } else if (is_read && begin_history(job)) {
-        seek(&job->task);
+    } else if (is_read) {
+        begin(&job->task);
     } else {
         finish(job);
     }

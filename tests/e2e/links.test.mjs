@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
 import { after, before, test } from 'node:test';
-import { expectProblem, lines, startDaemon } from './support/daemon.mjs';
+import { expectProblem, lines, startDaemon, withDaemon } from './support/daemon.mjs';
 import { connect, createSession, press } from './support/sessions.mjs';
 
 const sign = (target) => `${target}&sig=${createHmac('sha256', 'key').update(target).digest('hex')}`;
@@ -124,3 +124,13 @@ test("a session's info and replay, and the lists, are kept by no cache", async (
     assert.equal((await daemon.fetch(target)).headers.get('cache-control'), 'no-store', target);
   }
 });
+
+test("a spectator's link cannot take the streams that players need", () =>
+  withDaemon(['--signing-key', 'key', '--max-streams', 4], async (small) => {
+    const { path } = await createSession(small);
+    const watch = () => small.fetch(sign(`${path}/states?fps=1`));
+    const watching = await Promise.all([watch(), watch(), watch()]);
+    assert.match((await expectProblem(await watch(), 429, 'busy')).detail, /--max-streams/);
+    await connect(small.url + sign(`${path}/socket?player=ann`));
+    await Promise.all(watching.map(({ body }) => body.cancel()));
+  }));
