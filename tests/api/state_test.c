@@ -12,6 +12,7 @@ static const char DOCUMENT[] =
 static void expect_state(StateWriter *writer, World *world, const char *expected) {
     Buffer out = {0};
     state_write(writer, world, &out);
+    out.size--; // Its closing brace.
     char *objects = strstr(buffer_string(&out), "\"objects\"");
     for (char *quote = objects; (quote = strchr(quote, '"'));) {
         *quote = '\'';

@@ -9,6 +9,8 @@ import { scratchFolder, withDaemon } from '../support/daemon.mjs';
 import { GAME, createSession, nthStep, sessionAt } from '../support/sessions.mjs';
 
 const ttl = 2 ** 53;
+// Without its round coins, the game meets no correction.
+const BOXES = { ...GAME, physics: { ...GAME.physics, overlaps: [] } };
 // Engine 1 lets a pointer outside the view take a `bind` out of its range.
 const ROAMER = { objects: [{ id: 'a', type: 'circle', body: {}, bind: { 'body.velocityX': { from: 'pointer.x', range: [0, 60] } } }] };
 const point = (x, ticks) => ({ commands: [{ do: 'input', pointer: { x, y: 0 } }], ticks });
@@ -16,7 +18,7 @@ const point = (x, ticks) => ({ commands: [{ do: 'input', pointer: { x, y: 0 } }]
 async function play(store) {
   const flags = ['--store', store];
   await withDaemon(flags, async (daemon) => {
-    const same = await createSession(daemon, { id: 'same', document: GAME, rollback: 300, ttl });
+    const same = await createSession(daemon, { id: 'same', document: BOXES, rollback: 300, ttl });
     for (let n = 0; n < 60; n++) await same.step(nthStep(n));
     await (await createSession(daemon, { id: 'corrected', document: ROAMER, ttl })).step(point(400, 100));
   });
