@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { startRedis } from '../support/redis.mjs';
+import { startRedis } from '../support/cluster.mjs';
 import { scratchFolder, withDaemon } from '../support/daemon.mjs';
 import { GAME, createSession, nthStep, sessionAt } from '../support/sessions.mjs';
 

@@ -1,5 +1,5 @@
-// Starts Redis, three daemons and HAProxy on loopback, with the settings in docker/.
-import { spawn } from 'node:child_process';
+// Starts Redis, HAProxy and a whole cluster on loopback, with the settings in docker/.
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
@@ -39,6 +39,16 @@ async function serve(program, args, port, env = {}) {
   };
 }
 
+/** Starts Redis, with more `settings` if given. The result has `url`, `port` and `stop`. */
+export async function startRedis({ folder = scratchFolder(), port, settings = [] } = {}) {
+  port ??= await freePort();
+  const args = [join(PROJECT, 'docker/redis.conf'), '--dir', folder, '--bind', '127.0.0.1', '--port', port];
+  const stop = await serve('redis-server', [...args, ...settings], port);
+  // It listens while it still loads its data.
+  await eventually(() => spawnSync('redis-cli', ['-p', `${port}`, 'ping']).stdout.includes('PONG'));
+  return { url: `redis://127.0.0.1:${port}`, port, stop };
+}
+
 /** Starts HAProxy before `nodes`. The result is spoken to as a daemon is, and has its own `stop`. */
 export async function startProxy(nodes, settings = join(PROJECT, 'docker/haproxy.cfg')) {
   const port = await freePort();
@@ -50,16 +60,14 @@ export async function startProxy(nodes, settings = join(PROJECT, 'docker/haproxy
 
 /** Runs `use` with `{nodes, proxy, startNode, stopRedis, startRedis}`, and stops them all after. */
 export async function withCluster(use) {
-  const redisPort = await freePort();
-  const redisArgs = [join(PROJECT, 'docker/redis.conf'), '--dir', scratchFolder()];
-  redisArgs.push('--bind', '127.0.0.1', '--port', redisPort);
+  const redis = { folder: scratchFolder(), port: await freePort() };
   const cluster = {
     nodes: [],
     async startRedis() {
-      cluster.stopRedis = await serve('redis-server', redisArgs, redisPort);
+      cluster.stopRedis = (await startRedis(redis)).stop;
     },
     async startNode() {
-      const node = await startDaemon(['--store', `redis://127.0.0.1:${redisPort}`, '--threads', 2]);
+      const node = await startDaemon(['--store', `redis://127.0.0.1:${redis.port}`, '--threads', 2]);
       return cluster.nodes[cluster.nodes.push(node) - 1];
     },
   };

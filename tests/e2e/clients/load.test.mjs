@@ -1,0 +1,169 @@
+// Not under sanitizers: it measures latencies.
+// `flipbook load` against a mock whose behaviour is known, and then against the daemon.
+import assert from 'node:assert/strict';
+import {execFile} from 'node:child_process';
+import {readFileSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {describe, it} from 'node:test';
+import {binary, eventually, PROJECT, scratchFolder, withDaemon} from '../support/daemon.mjs';
+import {LAST_BOUNDARY, MULTIPART, part, refuse, withMock} from '../support/mock.mjs';
+
+const PNG = readFileSync(join(PROJECT, 'examples/art/balloon.png'));
+const HEADERS = {'Flipbook-Width': 26, 'Flipbook-Height': 37, 'Server-Timing': 'queue;dur=1, render;dur=2.5'};
+const folder = scratchFolder();
+const FILE = join(folder, '<b>&.json');
+writeFileSync(join(folder, 'balloon.png'), PNG);
+writeFileSync(FILE, JSON.stringify({
+  width: 32, height: 32, assets: {balloon: 'balloon.png'}, objects: [{type: 'sprite', texture: 'balloon', rates: {x: 9}}],
+}));
+
+/** `flags` are split at spaces. The promise has the process as `child`. */
+function load(url, flags) {
+  let child;
+  const done = new Promise((resolve) => {
+    child = execFile(binary('flipbook'), ['load', FILE, '--server', url, ...flags.split(' ')], (error, stdout, stderr) =>
+      resolve({status: error ? error.code : 0, stdout, stderr, ...(stdout[0] === '{' && JSON.parse(stdout))}));
+  });
+  return Object.assign(done, {child});
+}
+
+/** `answer(response, index)` gets only the run's own requests, which the result has as `requests`. */
+function loadMock(answer, flags) {
+  const serve = (response, request, index) => index < 2 ? response.end('{"id":"d"}') : answer(response, index - 2);
+  return withMock(serve, async (url, requests) => ({...await load(url, flags), requests: requests.slice(2)}));
+}
+
+const sendFrame = (response, bytes = PNG) => response.writeHead(200, HEADERS).end(bytes);
+const within = (value, low, high) => assert.ok(value >= low && value <= high, `${value} is not in ${low}..${high}`);
+
+describe('flipbook load', {concurrency: 3}, () => {
+  it('charges a 5 s stall in 10 s to every request that it held back', async () => {
+    let start;
+    const {successes} = await loadMock((response) => {
+      const now = performance.now() - (start ??= performance.now());
+      setTimeout(sendFrame, now > 2000 && now < 7000 ? 7000 - now : 0, response);
+    }, '--rate 20 --duration 10 --connections 10 --json');
+    assert.equal(successes.count, 200);
+    within(successes.p75, 2300, 3300);
+    within(successes.max, 4800, 6500);
+  });
+
+  it("keeps instant refusals and failures out of the successes' latency", async () => {
+    const answers = [
+      (response) => setTimeout(sendFrame, 300, response),
+      (response) => refuse(response, 429, 'busy'),
+      (response) => refuse(response, 503, 'unavailable'),
+      (response) => refuse(response, 500, 'internal'),
+    ];
+    const report = await loadMock((response, i) => answers[i % 4](response), '--rate 80 --duration 0.5 --json');
+    assert.deepEqual([report.successes.count, report.refusals.count, report.failures.count], [10, 20, 10]);
+    assert.ok(report.successes.p50 >= 295 && report.refusals.p50 < report.successes.p50);
+    assert.deepEqual(report.errors, {'status 429': 10, 'status 503': 10, 'status 500': 10});
+    assert.deepEqual(report.serverTiming, {queue: 1, simulate: 0, render: 2.5, encode: 0});
+    assert.equal(report.status, 0);
+  });
+
+  it('misses the cache unless told otherwise', async () => {
+    const asked = async (flags) => (await loadMock((response) => sendFrame(response), flags)).requests
+      .map(({url, headers}) => `${url.split('/').at(-1)} ${headers['cache-control']}`);
+    const flags = '--rate 30 --duration 0.1 --connections 1 --span 2 --scale=2';
+    assert.deepEqual(await asked(flags), [0, 1, 0].map((tick) => `frame?scale=2&tick=${tick} no-cache`));
+    assert.deepEqual(await asked(`${flags} --cache`), Array(3).fill('frame?scale=2 undefined'));
+  });
+
+  it('counts every request that was due, answered or not', async () => {
+    const report = await loadMock(() => {}, '--rate 100 --duration 0.2 --timeout 0.2 --connections 1 --json');
+    assert.deepEqual([report.failures.count, report.status, report.reason], [20, 1, 'no request succeeded']);
+  });
+
+  it('fails on frames that do not decode', async () => {
+    const report = await loadMock((response, i) => sendFrame(response, PNG.subarray(0, i % 2 ? 500 : Infinity)),
+      '--rate 100 --duration 0.1 --json');
+    assert.deepEqual([report.decoded, report.broken, report.status], [10, 5, 1]);
+    assert.equal(report.bytes, 5 * 500 + 5 * PNG.length);
+  });
+
+  it('exits with 1 for a missed threshold, and is not fooled by a server that is quick to refuse', async () => {
+    const slow = (response) => setTimeout(sendFrame, 50, response);
+    const choosy = (response, i) => i % 2 ? refuse(response, 429, 'busy') : sendFrame(response);
+    const flags = '--rate 40 --duration 0.1 --max-p99';
+    assert.match((await loadMock(slow, `${flags} 40`)).stdout, /FAILED: p99 is .* over 40 ms/);
+    assert.equal((await loadMock(slow, `${flags} 20000`)).status, 0);
+    assert.equal((await loadMock(choosy, `${flags} 20000`)).status, 1);
+    assert.equal((await loadMock(choosy, `${flags} 20000 --max-errors 50`)).status, 0);
+  });
+
+  it("times a stream's first frame and its gaps, and counts a cut one as a failure", async () => {
+    const report = await loadMock((response, i) => {
+      response.writeHead(200, MULTIPART).flushHeaders();
+      setTimeout(() => response.write(part(PNG, 0, 26, 37)), 200);
+      setTimeout(() => response.end(Buffer.concat([part(PNG, 1, 26, 37), Buffer.from(i ? LAST_BOUNDARY : '')])), 1400);
+    }, '--mode stream --to 100 --rate 30 --duration 0.1 --json');
+    assert.deepEqual([report.successes.count, report.errors, report.frames], [2, {'cut stream': 1}, 6]);
+    assert.deepEqual([report.gaps.count, report.decoded, report.broken], [3, 6, 0]);
+    within(report.successes.p50, 195, 1300);
+    assert.ok(report.gaps.p50 > 300);
+  });
+
+  it('ramps to the highest rate that the server bears', async () => {
+    // Each run has its own connection. 20 requests in its quarter of a second make 80 a second.
+    const answer = (response) => {
+      response.socket.served = (response.socket.served ?? 0) + 1;
+      return response.socket.served > 20 ? refuse(response, 429, 'busy') : sendFrame(response);
+    };
+    const report = await loadMock(answer, '--ramp --max-p99 20000 --duration 0.25 --connections 1 --json');
+    assert.equal(new Set(report.requests.map(({url}) => url)).size, report.requests.length);
+    within(report.rate, 76, 80);
+    assert.match(report.stderr, /cannot be kept up may pass: use --duration 200 /);
+    assert.deepEqual(report.ramp.slice(0, 2).map(({rate, passed}) => [rate, passed]), [[50, true], [100, false]]);
+    assert.deepEqual([report.status, report.refusals.count], [0, 0]);
+  });
+
+  it('refuses wrong usage before it sends anything', async () => {
+    const CASES = {
+      '--rate fast': /--rate: expected a number/, '--connections 1.5': /whole number/, '--rat 5': /unknown flag --rat/,
+      '--mode movie': /expected frame, state/, '--ramp': /needs --max-p99/, '--duration': /needs a value/,
+      '--fps 30': /fps/, '--mode stream --rate 5': /need an end/, '--mode stream --to 9 --format gif': /multipart/,
+    };
+    await withMock(assert.fail, async (url) => {
+      for (const [flags, message] of Object.entries(CASES)) {
+        const {status, stderr} = await load(url, flags);
+        assert.equal(status, 2, flags);
+        assert.match(stderr, message);
+      }
+    });
+  });
+
+  it('drives the daemon in every mode, with the files beside the document', () => withDaemon([], async (daemon) => {
+    for (const mode of ['frame', 'frame --format rgba', 'state', 'stream', 'stream --to 50', 'session']) {
+      const report = await load(daemon.url, `--connections 2 --duration 0.2 --json --mode ${mode}`);
+      assert.deepEqual([report.status, report.errors, report.cacheHits], [0, {}, 0], mode + report.stderr);
+      assert.equal(report.decoded > 0, /frame|stream/.test(mode));
+    }
+    const cached = await load(daemon.url, '--cache --rate 50 --duration 0.1 --json');
+    assert.equal(cached.cacheHits, 5);
+    const wrong = await load(daemon.url, '--hide nobody');
+    assert.equal(wrong.status, 1);
+    assert.match(wrong.stderr, /nobody/);
+    const step = await load(daemon.url, '--mode session --step {"ticks":"x"}');
+    assert.match(step.stderr, /^flipbook load: a trial request was refused: .*"x"/);
+  }));
+
+  it('still reports and deletes its sessions when it is interrupted', () => withDaemon([], async (daemon) => {
+    const sessions = async () => Object.values(await daemon.json('/v1/sessions')).find(Array.isArray);
+    const running = load(daemon.url, '--mode session --connections 2 --rate 50 --duration 60 --json');
+    await eventually(async () => (await Promise.all((await sessions()).map(({id}) => daemon.json(`/v1/sessions/${id}`))))
+      .some(({tick}) => tick > 3));
+    running.child.kill('SIGINT');
+    assert.ok((await running).successes.count > 0);
+    assert.deepEqual(await sessions(), []);
+  }));
+
+  it("writes a page with plots, in which the file's name stays text", async () => {
+    const path = join(folder, 'report.html');
+    await loadMock((response) => sendFrame(response), `--rate 100 --duration 0.1 --html ${path}`);
+    const page = readFileSync(path, 'utf8');
+    assert.equal(page.match(/<svg/g).length, 3);
+    assert.ok(page.includes('&#60;b>&#38;.json') && !/\bnan\b/.test(page));
+  });
+});
