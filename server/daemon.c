@@ -5,13 +5,9 @@
 #include "core/objects/registry.h"
 #include "server/base/log.h"
 #include "server/base/thread_slice.h"
-#include "server/caches/frames.h"
 #include "server/documents/library.h"
 #include "server/http/listener.h"
-#include "server/outputs/feed.h"
-#include "server/outputs/premieres.h"
-#include "server/outputs/rack.h"
-#include "server/outputs/turnstile.h"
+#include "server/outputs/outputs.h"
 #include "server/service/metrics.h"
 #include "server/sessions/sessions.h"
 
@@ -27,9 +23,7 @@
 enum {
     // More than there are cores, so that long readings or a slow store leave some for the rest.
     SPARE_THREADS = 2,
-    PICTURES_PER_THREAD = 4, // Under way at once: enough that no thread is ever short of work.
-    HEAVY_PER_THREAD = 4,    // The system shares the cores fairly among that many heavy sessions.
-    REUSE_BYTES_MAX = 16 << 20,
+    HEAVY_PER_THREAD = 4, // The system shares the cores fairly among that many heavy sessions.
 };
 
 static bool open_engine(Server *server, Error *err) {
@@ -79,21 +73,15 @@ static bool open_workshop(Server *server, Error *err) {
         !(server->pools.blocking = pool_create((int)config->threads + SPARE_THREADS, err))) {
         return false;
     }
-    size_t budget = mem_budget();
-    server->renderer = renderer_create(
-        server->pools.compute, budget / 16 < REUSE_BYTES_MAX ? budget / 16 : REUSE_BYTES_MAX);
-    server->library = library_create(server->engine, server->store, config->assets, budget / 4);
-    server->rack = rack_create();
+    server->outputs = outputs_create(&(OutputsDesc){.engine = server->engine,
+                                                    .loop = server->loop,
+                                                    .pool = server->pools.compute,
+                                                    .cache_bytes = (size_t)config->cache_mb << 20,
+                                                    .is_private = config->tokens.count});
+    server->library =
+        library_create(server->engine, server->store, config->assets, mem_budget() / 4);
     server->metrics = metrics_create();
-    server->turnstile = turnstile_create(server->loop, PICTURES_PER_THREAD * (int)config->threads);
-    server->frames = MEM_NEW(FrameCache);
-    server->premieres = MEM_NEW(Premieres);
-    if (!server->renderer || !server->library || !server->rack || !server->metrics ||
-        !server->turnstile || !server->frames || !server->premieres) {
-        return error_no_memory(err);
-    }
-    server->frames->max_bytes = (size_t)config->cache_mb << 20;
-    return true;
+    return (server->outputs && server->library && server->metrics) || error_no_memory(err);
 }
 
 static void on_drain_deadline(Timer *timer) {
@@ -116,7 +104,7 @@ static void on_signal(Watch *watch, uint32_t events) {
         server->is_draining = true;
         log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
         listener_stop_accepting(server);
-        feeds_drain(server);
+        outputs_drain(server->outputs);
         sessions_drain(server->sessions);
     }
 }
@@ -153,7 +141,7 @@ Server *server_create(const Config *config, Error *err) {
         !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err) ||
         !(server->sessions =
               sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
-                                              server->library, server->renderer},
+                                              server->library, server->outputs->renderer},
                               err))) {
         server_destroy(server);
         return NULL;
@@ -185,12 +173,8 @@ void server_destroy(Server *server) {
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_destroy(pools[i]);
     }
-    renderer_destroy(server->renderer);
-    frame_cache_destroy(server->frames);
-    turnstile_destroy(server->turnstile);
-    premieres_destroy(server->premieres);
+    outputs_destroy(server->outputs);
     metrics_destroy(server->metrics);
-    rack_destroy(server->rack);
     library_destroy(server->library);
     store_close(server->store);
     engine_destroy(server->engine);
@@ -204,9 +188,8 @@ void server_destroy(Server *server) {
 bool server_has_memory(Server *server) {
     size_t budget = mem_budget();
     if (mem_used() > budget / 4 * 3) {
-        frame_cache_shed(server->frames);
+        outputs_shed(server->outputs);
         library_shed(server->library);
-        rack_shed(server->rack);
     }
     // The rest is for the work that is under way, and for saying no.
     return mem_used() <= budget / 8 * 7;

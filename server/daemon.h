@@ -1,7 +1,6 @@
 // The daemon: its parts, and their life from start to drain.
 #pragma once
 
-#include "core/render/render.h"
 #include "core/sim/engine.h"
 #include "server/base/loop.h"
 #include "server/base/pools.h"
@@ -13,19 +12,14 @@ typedef struct Server {
     Engine *engine;
     Loop *loop;
     Pools pools;
-    Renderer *renderer;
     struct Store *store;
     struct Library *library;
-    struct Rack *rack;
+    struct Outputs *outputs;
     struct Sessions *sessions;
 
     // The rest belongs to the I/O thread.
     struct Listener *listener;
-    struct FrameCache *frames;
     struct Metrics *metrics;
-    struct Turnstile *turnstile;
-    struct Premieres *premieres;
-    struct Feed *feeds; // All that are under way.
     int64_t holds;
     int64_t streams, spectators;
     bool is_draining;

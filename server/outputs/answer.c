@@ -1,6 +1,7 @@
 #include "server/outputs/answer.h"
 
 #include "core/base/maths.h"
+#include "server/outputs/outputs.h"
 #include "server/service/libraries.h"
 #include "server/sources/source.h"
 
@@ -37,11 +38,12 @@ static Freshness find_freshness(const Request *request) {
         (params->format == FORMAT_SSE && request_header(request, "Last-Event-ID"))) {
         return (Freshness){0};
     }
+    const Engine *engine = request->server->outputs->engine;
     Buffer key = {0};
-    buffer_add(&key, &request->server->engine->key, sizeof request->server->engine->key);
+    buffer_add(&key, &engine->key, sizeof engine->key);
     buffer_add(&key, &(uint64_t){libraries_key()}, sizeof(uint64_t));
     // The one limit that changes a result, rather than refusing it.
-    buffer_add(&key, &request->server->config->limits.particles, sizeof(int64_t));
+    buffer_add(&key, &engine->limits.particles, sizeof(int64_t));
     params_write_key(params, &key);
     Digester digester = digester_start();
     digester_add_string(&digester, request->id);
@@ -61,20 +63,21 @@ static Freshness find_freshness(const Request *request) {
 }
 
 static void add_cache_headers(Request *request, const Freshness *freshness, bool is_hit) {
-    Server *server = request->server;
+    Outputs *outputs = request->server->outputs;
     if (!freshness->is_cacheable) {
         return;
     }
     // Weak, because the same pixels compress to other bytes on another kind of CPU.
     reply_header(request, "ETag", "W/%s", tag_of(freshness).text);
-    reply_header(request, "Cache-Control", "%smax-age=%d",
-                 server->config->tokens.count ? "private, " : "", freshness->max_age_s);
+    reply_header(request, "Cache-Control", "%smax-age=%d", outputs->is_private ? "private, " : "",
+                 freshness->max_age_s);
     reply_header(request, "Flipbook-Cache", is_hit ? "hit" : "miss");
-    server->frames->finished.stats.hits += is_hit;
-    server->frames->finished.stats.misses += !is_hit;
+    outputs->frames->finished.stats.hits += is_hit;
+    outputs->frames->finished.stats.misses += !is_hit;
 }
 
 bool answer_from_cache(Request *request, Freshness *freshness) {
+    FrameCache *frames = request->server->outputs->frames;
     *freshness = find_freshness(request);
     if (!freshness->is_cacheable) {
         return false;
@@ -83,12 +86,12 @@ bool answer_from_cache(Request *request, Freshness *freshness) {
     const char *known = request_header(request, "If-None-Match");
     if (known && (strcmp(known, "*") == 0 || strstr(known, tag_of(freshness).text))) {
         add_cache_headers(request, freshness, true);
-        const Answer *kept = frame_cache_find(request->server->frames, freshness->key);
+        const Answer *kept = frame_cache_find(frames, freshness->key);
         reply_not_modified(request, kept ? kept->bytes.size : 0);
         return true;
     }
     const Answer *answer =
-        freshness->wants_render ? NULL : frame_cache_find(request->server->frames, freshness->key);
+        freshness->wants_render ? NULL : frame_cache_find(frames, freshness->key);
     if (answer) {
         answer_send(request, freshness, answer, NULL);
     }

@@ -3,10 +3,10 @@
 
 #include "core/base/maths.h"
 #include "core/base/memory.h"
+#include "server/outputs/link_starts.h"
 #include "server/outputs/pace.h"
-#include "server/outputs/premieres.h"
+#include "server/outputs/render_queue.h"
 #include "server/outputs/turn.h"
-#include "server/outputs/turnstile.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,13 +23,14 @@ enum {
 };
 
 struct Feed {
-    Server *server;
+    Outputs *outputs;
+    Server *server; // Held.
     Feed *previous, *next;
     FeedDesc desc;
     Params params;
     Turn turn;
     Pacer pacer;
-    Ticket ticket;
+    RenderTicket ticket;
     Timer next_due, expiry;
 
     Errors errors;
@@ -62,7 +63,7 @@ static bool has_end(const Feed *feed) {
 
 static void nudge(Feed *feed) {
     if (!atomic_exchange(&feed->is_nudged, true)) {
-        loop_post(feed->server->loop, &feed->nudge);
+        loop_post(feed->outputs->loop, &feed->nudge);
     }
 }
 
@@ -153,7 +154,7 @@ static bool keep_pace(Feed *feed) {
     turn->item = due.first;
     turn->last_item = due.last;
     if (due.last < due.first) {
-        loop_start_timer(feed->server->loop, &feed->next_due, due.at_ns);
+        loop_start_timer(feed->outputs->loop, &feed->next_due, due.at_ns);
         announce_wait(feed);
     }
     return due.first <= due.last;
@@ -163,7 +164,7 @@ static void start_turn(Feed *feed) {
     Turn *turn = &feed->turn;
     // A stream has its own bound on pictures in flight, and a session's picture is wanted now.
     if (feed->params.uses & USE_FRAME && !turn->source->type->latest &&
-        !turnstile_enter(feed->server->turnstile, &feed->ticket)) {
+        !render_queue_enter(feed->outputs->queue, &feed->ticket)) {
         return;
     }
     turn->made_limit = feed->delivered + turn->slot_count;
@@ -192,15 +193,15 @@ static void blame_memory(Feed *feed) {
 }
 
 static void finish(Feed *feed) {
-    Server *server = feed->server;
+    Outputs *outputs = feed->outputs;
     Turn *turn = &feed->turn;
-    turnstile_leave(server->turnstile, &feed->ticket);
+    render_queue_leave(outputs->queue, &feed->ticket);
     blame_memory(feed);
     feed->desc.sink->end(feed->desc.sink, feed->errors.count ? &feed->errors : NULL);
     turn->source->type->close(turn->source);
-    loop_stop_timer(server->loop, &feed->next_due);
-    loop_stop_timer(server->loop, &feed->expiry);
-    *(feed->previous ? &feed->previous->next : &server->feeds) = feed->next;
+    loop_stop_timer(outputs->loop, &feed->next_due);
+    loop_stop_timer(outputs->loop, &feed->expiry);
+    *(feed->previous ? &feed->previous->next : &outputs->feeds) = feed->next;
     if (feed->next) {
         feed->next->previous = feed->previous;
     }
@@ -285,7 +286,7 @@ static void on_picture(Task *task) {
     settle(feed);
 }
 
-static void on_pass(Ticket *ticket) {
+static void on_pass(RenderTicket *ticket) {
     Feed *feed = CONTAINER_OF(ticket, Feed, ticket);
     feed->turn.timing.queue_ns += clock_ns() - feed->turn.queued_ns;
     nudge(feed);
@@ -309,8 +310,8 @@ static void on_expiry(Timer *timer) {
 // the link could have reached by itself.
 static int64_t keep_delay(Feed *feed, int64_t after) {
     const Range *range = &feed->turn.range;
-    Premiere present = {clock_ns(), feed->pacer.is_clocked};
-    Premiere first = premieres_note(feed->server->premieres, feed->params.sig, present);
+    LinkStart present = {clock_ns(), feed->pacer.is_clocked};
+    LinkStart first = link_starts_note(feed->outputs->link_starts, feed->params.sig, present);
     if (after < 0 || !present.was_clocked) {
         return after;
     }
@@ -363,7 +364,8 @@ static bool choose_range(Feed *feed, Error *err) {
                          latest);
     }
     return is_live || feed->is_spent ||
-           LIMIT_CHECK(&feed->server->config->limits, seek_seconds, (double)first / tick_rate, err);
+           LIMIT_CHECK(&feed->outputs->engine->limits, seek_seconds, (double)first / tick_rate,
+                       err);
 }
 
 static bool make_slots(Feed *feed, Error *err) {
@@ -374,11 +376,11 @@ static bool make_slots(Feed *feed, Error *err) {
         ViewDesc view = params_view(&feed->params);
         Layout layout;
         if (!layout_resolve(&view.size, document->width, document->height,
-                            &feed->server->config->limits, &layout, err)) {
+                            &feed->outputs->engine->limits, &layout, err)) {
             return false;
         }
         count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
-                            pool_threads(feed->server->pools.compute) + 1);
+                            pool_threads(feed->outputs->pool) + 1);
     }
     int slot_count = (int)maths_min(count, (double)turn->range.count);
     turn->slots = mem_zeroed((size_t)slot_count, sizeof(Slot));
@@ -397,7 +399,7 @@ static bool prepare(Feed *feed, Error *err) {
     Sink *sink = feed->desc.sink;
     StateFilter filter = params_filter(&feed->params);
     if (feed->desc.states &&
-        !(turn->writer = state_writer_create(feed->server->engine, &filter, err))) {
+        !(turn->writer = state_writer_create(feed->outputs->engine, &filter, err))) {
         return false;
     }
     return choose_range(feed, err) && make_slots(feed, err) &&
@@ -428,7 +430,7 @@ void source_opened(Source *source, Errors *errors) {
         *errors = (Errors){0};
     }
     feed->turn.task.run = on_opened;
-    loop_post(feed->server->loop, &feed->turn.task);
+    loop_post(feed->outputs->loop, &feed->turn.task);
 }
 
 void source_wake(Source *source) {
@@ -446,12 +448,12 @@ static void start_expiry(Feed *feed) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     double left_s = maths_clamp(feed->params.expires - (double)now.tv_sec, 0, 1e9);
-    loop_start_timer(feed->server->loop, &feed->expiry,
+    loop_start_timer(feed->outputs->loop, &feed->expiry,
                      clock_ns() + (int64_t)left_s * 1000000000 - now.tv_nsec);
 }
 
 Feed *feed_start(Request *request, const FeedDesc *desc) {
-    Server *server = request->server;
+    Outputs *outputs = request->server->outputs;
     Feed *feed = mem_alloc(sizeof(Feed));
     Source *source = feed ? desc->source->create(request) : NULL;
     if (!source) {
@@ -459,11 +461,13 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
         return NULL;
     }
     *feed = (Feed){
-        .server = server,
-        .next = server->feeds,
+        .outputs = outputs,
+        .server = request->server,
+        .next = outputs->feeds,
         .desc = *desc,
         .params = request->params,
-        .turn = {.source = source,
+        .turn = {.outputs = outputs,
+                 .source = source,
                  .pictures = desc->pictures,
                  .on_end = on_turn_end,
                  .on_picture = on_picture,
@@ -473,28 +477,28 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
         .expiry = {.fire = on_expiry},
         .nudge = {.run = on_nudge},
         .is_busy = true,
-        .is_alone = !server->feeds && mem_used() < mem_budget() / 2,
+        .is_alone = !outputs->feeds && mem_used() < mem_budget() / 2,
     };
     request->params = (Params){0};
     if (feed->next) {
         feed->next->previous = feed;
         feed->next->is_alone = false;
     }
-    server->feeds = feed;
-    server_hold(server);
+    outputs->feeds = feed;
+    server_hold(feed->server);
     if (!is_single(feed) && !isnan(feed->params.expires)) {
         start_expiry(feed);
     }
-    if (server->is_draining) {
+    if (outputs->is_draining) {
         stop_if_lasting(feed);
     }
     *source = (Source){.type = desc->source,
-                       .server = server,
+                       .server = request->server,
                        .params = &feed->params,
                        .halt = &feed->turn.halt,
                        .feed = feed,
                        .rewound_to = -1};
-    halt_allow_ms(&feed->turn.halt, server->config->limits.work_ms);
+    halt_allow_ms(&feed->turn.halt, outputs->engine->limits.work_ms);
     desc->source->open(source);
     return feed;
 }
@@ -515,16 +519,17 @@ void feed_stop(Feed *feed) {
     nudge(feed);
 }
 
-int64_t feeds_count(const Server *server) {
+int64_t outputs_count_feeds(const Outputs *outputs) {
     int64_t count = 0;
-    for (const Feed *feed = server->feeds; feed; feed = feed->next) {
+    for (const Feed *feed = outputs->feeds; feed; feed = feed->next) {
         count++;
     }
     return count;
 }
 
-void feeds_drain(Server *server) {
-    for (Feed *feed = server->feeds; feed; feed = feed->next) {
+void outputs_drain(Outputs *outputs) {
+    outputs->is_draining = true;
+    for (Feed *feed = outputs->feeds; feed; feed = feed->next) {
         stop_if_lasting(feed);
     }
 }

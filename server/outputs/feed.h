@@ -7,6 +7,7 @@
 
 #include "api/params/range.h"
 #include "api/problem/warning.h"
+#include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
 typedef struct Feed Feed;
@@ -48,6 +49,3 @@ Feed *feed_start(Request *request, const FeedDesc *desc);
 const Params *feed_params(const Feed *feed);
 void feed_resume(Feed *feed);
 void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.
-
-int64_t feeds_count(const Server *server);
-void feeds_drain(Server *server); // Ends those that would not end soon by themselves.

@@ -5,21 +5,22 @@
 #include "server/http/stream.h"
 #include "server/outputs/answer.h"
 #include "server/outputs/framing.h"
+#include "server/outputs/movie_job.h"
 #include "server/outputs/outputs.h"
-#include "server/outputs/reel.h"
 
 #include <stdlib.h>
 
 enum {
     HEARTBEAT_MS = 15000,
-    ENCORE_MS = 100,
+    REPEAT_MS = 100,
     HELD_BYTES_MAX = 16 << 20,
     HELD_MS_MAX = 10000, // Well within the patience of proxies.
-    REEL_BACKLOG_MAX = 2,
+    MOVIE_BACKLOG_MAX = 2,
 };
 
 typedef struct Series {
     Sink sink;
+    Outputs *outputs;
     Request *request;
     Feed *feed; // NULL once it has ended.
     Freshness freshness;
@@ -31,9 +32,9 @@ typedef struct Series {
     Timer idle;
     // Chromium shows a part only once the next has begun. So when no next comes soon, an <img>
     // gets the same part again.
-    bool wants_encores;
-    Rope encore;
-    Reel *reel;
+    bool repeats_parts;
+    Rope repeat;
+    MovieJob *movie;
     Error failure; // Of its own, which the feed does not know.
 } Series;
 
@@ -66,7 +67,7 @@ static void send_text(Series *series, const char *text) {
 
 static bool has_room(Series *series) {
     return (!series->has_begun || stream_has_room(series->request)) &&
-           (!series->reel || reel_backlog(series->reel) < REEL_BACKLOG_MAX);
+           (!series->movie || movie_job_backlog(series->movie) < MOVIE_BACKLOG_MAX);
 }
 
 static void on_room(void *user) {
@@ -90,9 +91,9 @@ static void flush(Series *series) {
         send_text(series, series->framing->opening);
     }
     stream_write(request, &series->answer.bytes);
-    if (series->framing->heartbeat || series->encore.size) {
-        loop_start_timer(request->server->loop, &series->idle,
-                         loop_after_ms(clock_ns(), series->encore.size ? ENCORE_MS : HEARTBEAT_MS));
+    if (series->framing->heartbeat || series->repeat.size) {
+        loop_start_timer(series->outputs->loop, &series->idle,
+                         loop_after_ms(clock_ns(), series->repeat.size ? REPEAT_MS : HEARTBEAT_MS));
     }
 }
 
@@ -120,9 +121,9 @@ static void answer_whole(Series *series, const Errors *errors) {
         stream_answer_head(request, media_type(series));
     } else if (errors) {
         reply_errors(request, errors);
-    } else if (series->reel) {
+    } else if (series->movie) {
         if (series->freshness.is_cacheable) {
-            frame_cache_put(request->server->frames, series->freshness.key, &series->answer);
+            frame_cache_put(series->outputs->frames, series->freshness.key, &series->answer);
         }
         answer_send(request, &series->freshness, &series->answer, &series->timing);
     } else {
@@ -131,8 +132,7 @@ static void answer_whole(Series *series, const Errors *errors) {
 }
 
 static void finish(Series *series, const Errors *errors) {
-    Server *server = series->request->server;
-    server_close_stream(server, series->request->is_signed);
+    server_close_stream(series->request->server, series->request->is_signed);
     Errors own = {.count = 1, .reported = 1, .first = series->failure};
     errors = series->failure.code ? &own : errors;
     if (series->has_begun) {
@@ -140,18 +140,18 @@ static void finish(Series *series, const Errors *errors) {
     } else {
         answer_whole(series, errors);
     }
-    loop_stop_timer(server->loop, &series->idle);
-    rope_free(&series->encore);
-    reel_destroy(series->reel);
+    loop_stop_timer(series->outputs->loop, &series->idle);
+    rope_free(&series->repeat);
+    movie_job_destroy(series->movie);
     rope_free(&series->answer.bytes);
     mem_free(series);
 }
 
-// Ends it if it has failed, or if the feed has ended and the reel has caught up.
+// Ends it if it has failed, or if the feed has ended and the movie has caught up.
 static void settle(Series *series) {
     if (series->feed && series->failure.code) {
         feed_stop(series->feed);
-    } else if (!series->feed && (series->failure.code || !reel_backlog(series->reel))) {
+    } else if (!series->feed && (series->failure.code || !movie_job_backlog(series->movie))) {
         finish(series, NULL);
     }
 }
@@ -159,8 +159,8 @@ static void settle(Series *series) {
 static void on_idle(Timer *timer) {
     Series *series = CONTAINER_OF(timer, Series, idle);
     rope_free(&series->answer.bytes);
-    series->answer.bytes = series->encore;
-    series->encore = (Rope){0};
+    series->answer.bytes = series->repeat;
+    series->repeat = (Rope){0};
     add_text(series, series->framing->heartbeat);
     flush(series);
     settle(series);
@@ -203,8 +203,8 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
         feed_stop(series->feed);
     } else if (format_is_movie(params->format)) {
         series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
-        series->reel = reel_create(series->request->server, &movie, on_encoded, series, err);
-        return series->reel;
+        series->movie = movie_job_create(series->request->server, &movie, on_encoded, series, err);
+        return series->movie;
     }
     return true;
 }
@@ -221,8 +221,8 @@ static void add_item(Series *series, const Item *item) {
         error_no_memory(&series->failure);
     }
     add_text(series, series->framing->tail);
-    rope_free(&series->encore);
-    if (series->wants_encores && !rope_append_rope(&series->encore, bytes)) {
+    rope_free(&series->repeat);
+    if (series->repeats_parts && !rope_append_rope(&series->repeat, bytes)) {
         error_no_memory(&series->failure);
     }
 }
@@ -234,10 +234,10 @@ static bool put(Sink *sink, Item *item) {
     series->timing.render_ns += item->timing.render_ns;
     series->timing.encode_ns += item->timing.encode_ns;
     warning_add(&series->answer.warning, item->warning.text);
-    if (!series->reel) {
+    if (!series->movie) {
         add_item(series, item);
         flush(series);
-    } else if (!reel_add(series->reel, &item->picture.bytes)) {
+    } else if (!movie_job_add(series->movie, &item->picture.bytes)) {
         error_no_memory(&series->failure);
     }
     settle(series);
@@ -253,7 +253,7 @@ static void on_wait(Sink *sink) {
 static void end(Sink *sink, const Errors *errors) {
     Series *series = CONTAINER_OF(sink, Series, sink);
     series->feed = NULL;
-    if (errors || !series->reel) {
+    if (errors || !series->movie) {
         finish(series, errors);
     } else {
         settle(series);
@@ -285,6 +285,7 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
     bool pictures = params->uses & USE_FRAMES;
     *series = (Series){
         .sink = {.begin = begin, .put = put, .wait = on_wait, .end = end},
+        .outputs = request->server->outputs,
         .request = request,
         .freshness = *freshness,
         .framing = &FRAMINGS[params->format],
@@ -292,7 +293,7 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .after_tick = after_tick,
         .is_realtime = params->pace == PACE_REALTIME,
         .idle = {.fire = on_idle},
-        .wants_encores = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
+        .repeats_parts = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
                          strstr(accept, "image/*"),
     };
     series->feed = feed_start(request, &(FeedDesc){.source = request->route->source,

@@ -15,7 +15,7 @@ typedef struct Waiter {
 
 typedef struct Job {
     Sink sink;
-    Server *server;
+    FrameCache *cache;
     Feed *feed;
     LruEntry entry; // Among those under way, while others may join.
     bool is_cacheable;
@@ -24,7 +24,7 @@ typedef struct Job {
 
 static void close_to_joiners(Job *job) {
     if (job->entry.is_listed) {
-        lru_remove(&job->server->frames->under_way, &job->entry);
+        lru_remove(&job->cache->under_way, &job->entry);
     }
 }
 
@@ -77,7 +77,7 @@ static bool put(Sink *sink, Item *item) {
                                : item->picture.bytes;
     close_to_joiners(job);
     if (job->is_cacheable) {
-        frame_cache_put(job->server->frames, job->entry.key, &answer);
+        frame_cache_put(job->cache, job->entry.key, &answer);
     }
     while (job->waiters) {
         Waiter waiter = *job->waiters;
@@ -108,7 +108,7 @@ static Job *start_job(Request *request, const Freshness *freshness) {
     }
     *job = (Job){
         .sink = {.put = put, .end = end},
-        .server = request->server,
+        .cache = request->server->outputs->frames,
         .entry = {.key = freshness->key},
         .is_cacheable = freshness->is_cacheable,
     };
@@ -130,7 +130,7 @@ static void serve(Request *request) {
     if (answer_from_cache(request, &freshness)) {
         return;
     }
-    Lru *under_way = &request->server->frames->under_way;
+    Lru *under_way = &request->server->outputs->frames->under_way;
     LruEntry *same = freshness.is_cacheable ? lru_find(under_way, freshness.key) : NULL;
     bool is_first = !same || freshness.wants_render;
     if (is_first && !request->route->queue && !request_admit(request, QUEUE_WORK)) {

@@ -1,7 +1,43 @@
-// The handlers of the four outputs. Each serves whichever source its route names.
+// The four outputs: /frame, /state, /frames and /states. Each serves whichever source its route
+// names.
 #pragma once
 
+#include "api/run/draw_list_pool.h"
+#include "server/base/loop.h"
+#include "server/caches/frames.h"
 #include "server/http/request.h"
 
+// All of this is borrowed.
+typedef struct OutputsDesc {
+    const Engine *engine;
+    Loop *loop;
+    Pool *pool; // Simulates, draws and encodes.
+    size_t cache_bytes;
+    bool is_private; // Requests need a token, so no shared cache may keep the answers.
+} OutputsDesc;
+
+typedef struct Outputs {
+    // Any thread may use these.
+    const Engine *engine;
+    Loop *loop;
+    Pool *pool;
+    Renderer *renderer;
+    DrawListPool *draw_lists;
+
+    // The rest belongs to the I/O thread.
+    FrameCache *frames;
+    struct RenderQueue *queue;
+    struct LinkStarts *link_starts;
+    struct Feed *feeds; // All that are under way.
+    bool is_private, is_draining;
+} Outputs;
+
+Outputs *outputs_create(const OutputsDesc *desc); // NULL when memory runs out.
+void outputs_destroy(Outputs *outputs);           // Once the pool has stopped. Accepts NULL.
+void outputs_shed(Outputs *outputs);              // Frees what is kept only for speed.
+void outputs_drain(Outputs *outputs); // Ends the feeds that would not end soon by themselves.
+int64_t outputs_count_feeds(const Outputs *outputs);
+
+// The handlers.
 void output_one(Request *request);  // /frame and /state.
 void output_many(Request *request); // /frames and /states.

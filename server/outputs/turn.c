@@ -1,8 +1,8 @@
 #include "server/outputs/turn.h"
 
 #include "api/json/write.h"
+#include "api/run/draw_list_pool.h"
 #include "core/base/memory.h"
-#include "server/outputs/rack.h"
 
 enum { TURN_NS = 1000 * 1000, BACKLOG_BYTES_MAX = 8 << 20 };
 
@@ -29,7 +29,7 @@ static Progress start(Turn *turn, int64_t tick) {
 static Progress reach(Turn *turn, int64_t tick) {
     Source *source = turn->source;
     if (!turn->is_under_way) {
-        halt_allow_ms(&turn->halt, source->server->config->limits.work_ms);
+        halt_allow_ms(&turn->halt, turn->outputs->engine->limits.work_ms);
     }
     Progress progress = halt_check(&turn->halt, &turn->error) ? PROGRESS_DONE : PROGRESS_FAILED;
     bool is_there = false;
@@ -83,7 +83,7 @@ static bool draw(Turn *turn, Slot *slot) {
     Source *source = turn->source;
     ViewDesc view = params_view(source->params);
     view.halt = &turn->halt;
-    DrawList *list = rack_take(source->server->rack);
+    DrawList *list = draw_list_pool_take(turn->outputs->draw_lists);
     if (!list) {
         return error_no_memory(&turn->error);
     }
@@ -132,8 +132,8 @@ static Slot *make_item(Turn *turn, int64_t began_ns) {
 
 static void on_rendered(void *user, Picture *picture, const Error *err) {
     Slot *slot = user;
-    Server *server = slot->turn->source->server;
-    rack_return(server->rack, slot->list);
+    Outputs *outputs = slot->turn->outputs;
+    draw_list_pool_return(outputs->draw_lists, slot->list);
     slot->list = NULL;
     if (err) {
         slot->has_failed = true;
@@ -144,16 +144,16 @@ static void on_rendered(void *user, Picture *picture, const Error *err) {
         slot->item.timing.encode_ns = picture->encode_ns;
     }
     slot->task.run = slot->turn->on_picture;
-    loop_post(server->loop, &slot->task);
+    loop_post(outputs->loop, &slot->task);
 }
 
 static void end(Turn *turn) {
     turn->task.run = turn->on_end;
-    loop_post(turn->source->server->loop, &turn->task);
+    loop_post(turn->outputs->loop, &turn->task);
 }
 
 static void end_with_picture(Turn *turn, Slot *slot) {
-    Renderer *renderer = turn->source->server->renderer;
+    Renderer *renderer = turn->outputs->renderer;
     RenderDesc desc = {
         .list = slot->list,
         .encoding = params_encoding(turn->source->params),
@@ -190,5 +190,5 @@ static void run(Task *task) {
 void turn_submit(Turn *turn, Lane lane) {
     turn->task.run = run;
     turn->queued_ns = clock_ns();
-    pool_submit(turn->source->server->pools.compute, &turn->task, lane);
+    pool_submit(turn->outputs->pool, &turn->task, lane);
 }

@@ -21,6 +21,7 @@ typedef struct Slot {
 
 typedef struct Turn {
     // These stay as they are once the source is open.
+    Outputs *outputs;
     Source *source;
     Range range;
     StateWriter *writer; // NULL if no states are wanted.

@@ -7,7 +7,7 @@
 #include "server/caches/frames.h"
 #include "server/documents/library.h"
 #include "server/http/listener.h"
-#include "server/outputs/feed.h"
+#include "server/outputs/outputs.h"
 #include "server/sessions/sessions.h"
 
 #include <inttypes.h>
@@ -127,14 +127,15 @@ static void write_load(const Server *server, Buffer *out) {
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
                         pool_threads(server->pools.compute));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
-                        (double)feeds_count(server));
+                        (double)outputs_count_feeds(server->outputs));
     metrics_write_gauge(out, "connections", "Open connections.",
                         (double)listener_connections(server));
     metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)server->streams);
 }
 
 static void write_caches(const Server *server, Buffer *out) {
-    LruStats frames = server->frames->finished.stats, documents = library_stats(server->library);
+    LruStats frames = server->outputs->frames->finished.stats,
+             documents = library_stats(server->library);
     const struct {
         const char *name, *type, *help;
         uint64_t frames, documents;

@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 #include "server/documents/library.h"
 #include "server/http/listener.h"
+#include "server/outputs/outputs.h"
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>
@@ -65,7 +66,7 @@ static long ask(const char *line, const char *headers, const char *body) {
         line, strlen(body), headers, body);
     answer_size = 0;
     cr_assert(loop_watch(server->loop, &client, EPOLLIN));
-    while (client.events || server->feeds) {
+    while (client.events || server->outputs->feeds) {
         listener_turn(server);
     }
     close(client.fd);

@@ -1,4 +1,4 @@
-#include "server/outputs/premieres.h"
+#include "server/outputs/link_starts.h"
 
 #include "core/base/memory.h"
 #include "core/render/pool.h"
@@ -9,11 +9,11 @@ enum { KEPT_BYTES = 1 << 20 }; // Over ten thousand links.
 
 typedef struct Link {
     LruEntry entry;
-    Premiere premiere;
+    LinkStart start;
 } Link;
 
-static void trim(Premieres *premieres, size_t max_bytes) {
-    for (LruEntry *entry; (entry = lru_evict(&premieres->links, max_bytes));) {
+static void trim(LinkStarts *starts, size_t max_bytes) {
+    for (LruEntry *entry; (entry = lru_evict(&starts->links, max_bytes));) {
         mem_free(CONTAINER_OF(entry, Link, entry));
     }
 }
@@ -27,27 +27,27 @@ static Digest key_of(const char *signature) {
     return digester_end(&digester);
 }
 
-Premiere premieres_note(Premieres *premieres, const char *signature, Premiere present) {
+LinkStart link_starts_note(LinkStarts *starts, const char *signature, LinkStart present) {
     Digest key = key_of(signature);
-    LruEntry *known = lru_find(&premieres->links, key);
+    LruEntry *known = lru_find(&starts->links, key);
     if (known) {
-        return CONTAINER_OF(known, Link, entry)->premiere;
+        return CONTAINER_OF(known, Link, entry)->start;
     }
     Link *link = MEM_NEW(Link);
     if (link) {
         *link = (Link){{.key = key, .bytes = sizeof *link}, present};
-        if (!lru_add(&premieres->links, &link->entry)) {
+        if (!lru_add(&starts->links, &link->entry)) {
             mem_free(link);
         }
     }
-    trim(premieres, KEPT_BYTES);
+    trim(starts, KEPT_BYTES);
     return present;
 }
 
-void premieres_destroy(Premieres *premieres) {
-    if (premieres) {
-        trim(premieres, 0);
-        lru_free(&premieres->links);
-        mem_free(premieres);
+void link_starts_destroy(LinkStarts *starts) {
+    if (starts) {
+        trim(starts, 0);
+        lru_free(&starts->links);
+        mem_free(starts);
     }
 }

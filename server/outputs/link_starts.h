@@ -5,16 +5,16 @@
 
 #include "server/caches/lru.h"
 
-typedef struct Premiere {
+typedef struct LinkStart {
     int64_t at_ns;
     bool was_clocked; // If not, it began at the session's present, and has no delay to keep.
-} Premiere;
+} LinkStart;
 
 // Zero is empty.
-typedef struct Premieres {
+typedef struct LinkStarts {
     Lru links;
-} Premieres;
+} LinkStarts;
 
 // The first opening of the link with this signature, which is `present` if none is known.
-Premiere premieres_note(Premieres *premieres, const char *signature, Premiere present);
-void premieres_destroy(Premieres *premieres); // Accepts NULL.
+LinkStart link_starts_note(LinkStarts *starts, const char *signature, LinkStart present);
+void link_starts_destroy(LinkStarts *starts); // Accepts NULL.

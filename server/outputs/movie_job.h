@@ -1,0 +1,18 @@
+// Runs a movie's encoder on the pool, a frame at a time. For the I/O thread.
+#pragma once
+
+#include "core/codec/movie.h"
+#include "server/daemon.h"
+
+typedef struct MovieJob MovieJob;
+
+// After each frame, with the bytes that it gave, which the callee may take; or with why it failed,
+// and then no more follow. The callee may destroy the job.
+typedef void MovieJobDone(void *user, Buffer *bytes, int64_t encode_ns, const Error *err);
+
+MovieJob *movie_job_create(Server *server, const MovieDesc *desc, MovieJobDone *done, void *user,
+                           Error *err);
+void movie_job_destroy(
+    MovieJob *job); // Cancels its work, and `done` is not called again. Accepts NULL.
+bool movie_job_add(MovieJob *job, Rope *rgba); // Takes the pixels. False when memory runs out.
+size_t movie_job_backlog(const MovieJob *job); // Frames for which `done` is still to be called.

@@ -1,0 +1,25 @@
+// Lets single pictures start in the order that they came, a few at a time. For the I/O thread.
+//
+// The pool shares itself among all that has started. With a full queue started at once, every
+// picture would be late, and all would hold their memory until the end.
+#pragma once
+
+#include "server/base/loop.h"
+
+#include <sys/queue.h>
+
+typedef struct RenderQueue RenderQueue;
+
+// Embedded in its owner, who sets `on_pass` and leaves the rest zero.
+typedef struct RenderTicket {
+    void (*on_pass)(struct RenderTicket *ticket); // After a wait. It may not call the queue.
+    bool is_waiting, has_passed;
+    TAILQ_ENTRY(RenderTicket) in_line;
+} RenderTicket;
+
+RenderQueue *render_queue_create(Loop *loop, int width); // NULL when memory runs out.
+void render_queue_destroy(RenderQueue *queue);           // Once all have left. Accepts NULL.
+
+// Whether the ticket has passed, now or before. If not, it waits in line.
+bool render_queue_enter(RenderQueue *queue, RenderTicket *ticket);
+void render_queue_leave(RenderQueue *queue, RenderTicket *ticket); // Whether it has entered or not.
