@@ -8,7 +8,7 @@
 #include "server/documents/library.h"
 #include "server/http/listener.h"
 #include "server/outputs/outputs.h"
-#include "server/service/metrics.h"
+#include "server/routes/metrics.h"
 #include "server/sessions/sessions.h"
 
 #include <errno.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/sim/engine.h"
+#include "server/base/config.h"
 #include "server/base/loop.h"
 #include "server/base/pools.h"
-#include "server/config.h"
 
 // The pointers do not change while it runs, and any thread may read them.
 typedef struct Server {

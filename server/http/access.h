@@ -1,7 +1,7 @@
 // Who may do what: tokens, signed links, and the checks of Host and Origin.
 #pragma once
 
-#include "server/config.h"
+#include "server/base/config.h"
 
 // What a request says about itself. A header that is absent is NULL.
 typedef struct Visitor {

@@ -5,7 +5,7 @@
 // --max-queue-ms. What a request will cost need not be known.
 #pragma once
 
-#include "server/config.h"
+#include "server/base/config.h"
 
 // Zero is empty.
 typedef struct Admission {

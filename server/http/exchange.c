@@ -6,7 +6,7 @@
 #include "server/base/log.h"
 #include "server/http/gzip.h"
 #include "server/http/router.h"
-#include "server/service/metrics.h"
+#include "server/routes/metrics.h"
 
 #include <inttypes.h>
 

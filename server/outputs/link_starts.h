@@ -3,7 +3,7 @@
 // Forgetting a link only sends its readers back to its start. For the I/O thread.
 #pragma once
 
-#include "server/caches/lru.h"
+#include "server/base/lru.h"
 
 typedef struct LinkStart {
     int64_t at_ns;

@@ -4,8 +4,8 @@
 
 #include "api/run/draw_list_pool.h"
 #include "server/base/loop.h"
-#include "server/caches/frames.h"
 #include "server/http/request.h"
+#include "server/outputs/frame_cache.h"
 
 // All of this is borrowed.
 typedef struct OutputsDesc {

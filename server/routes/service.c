@@ -3,8 +3,8 @@
 #include "api/json/write.h"
 #include "core/base/cpu.h"
 #include "core/base/version.h"
-#include "server/service/libraries.h"
-#include "server/service/metrics.h"
+#include "server/base/libraries.h"
+#include "server/routes/metrics.h"
 #include "server/store/store.h"
 
 #include <inttypes.h>

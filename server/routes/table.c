@@ -1,6 +1,6 @@
 #include "server/outputs/outputs.h"
-#include "server/playground/playground.h"
 #include "server/routes/openapi.h"
+#include "server/routes/playground.h"
 #include "server/routes/service.h"
 #include "server/routes/sessions.h"
 #include "server/routes/stored.h"

@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "server/caches/frames.h"
+#include "server/outputs/frame_cache.h"
 
 #include <criterion/criterion.h>
 

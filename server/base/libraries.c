@@ -1,4 +1,4 @@
-#include "server/service/libraries.h"
+#include "server/base/libraries.h"
 
 #include "api/json/write.h"
 #include "core/base/hash.h"

@@ -1,4 +1,4 @@
-#include "server/config.h"
+#include "server/base/config.h"
 
 #include "core/base/machine.h"
 #include "core/base/maths.h"

@@ -1,14 +1,14 @@
 // A step that repeats a key is run once more, on a history that is read back as it was then, to
 // give the same answer and change nothing.
-#include "server/sessions/stepping.h"
+#include "server/sessions/actor/stepping.h"
 
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/sessions/clock.h"
+#include "server/sessions/actor/clock.h"
+#include "server/sessions/actor/players.h"
+#include "server/sessions/actor/storage.h"
 #include "server/sessions/log/upgrade.h"
-#include "server/sessions/players.h"
-#include "server/sessions/storage.h"
 
 enum { QUICK_BODY_BYTES = 64 << 10 }; // A larger one is read on the blocking pool.
 

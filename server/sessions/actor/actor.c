@@ -1,10 +1,10 @@
-#include "server/sessions/actor.h"
+#include "server/sessions/actor/actor.h"
 
 #include "core/base/invariants.h"
 #include "core/base/memory.h"
+#include "server/sessions/actor/owner.h"
+#include "server/sessions/actor/proxy.h"
 #include "server/sessions/lifecycle.h"
-#include "server/sessions/owner.h"
-#include "server/sessions/proxy.h"
 #include "server/sessions/table.h"
 
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-#include "server/sessions/storage.h"
+#include "server/sessions/actor/storage.h"
 
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"

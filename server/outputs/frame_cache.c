@@ -1,4 +1,4 @@
-#include "server/caches/frames.h"
+#include "server/outputs/frame_cache.h"
 
 #include "core/base/memory.h"
 #include "core/render/pool.h"

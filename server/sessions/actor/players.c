@@ -1,8 +1,8 @@
-#include "server/sessions/players.h"
+#include "server/sessions/actor/players.h"
 
 #include "api/json/fields.h"
 #include "core/base/maths.h"
-#include "server/sessions/storage.h"
+#include "server/sessions/actor/storage.h"
 
 static Seat seat_of(const Call *call) {
     return (Seat){seat_player(call->player), call->socket, call_origin(call)};

@@ -1,8 +1,8 @@
-#include "server/sessions/clock.h"
+#include "server/sessions/actor/clock.h"
 
 #include "core/base/memory.h"
 #include "server/base/log.h"
-#include "server/sessions/storage.h"
+#include "server/sessions/actor/storage.h"
 #include "server/sessions/table.h"
 
 enum { CATCH_UP_TICKS = 5 };

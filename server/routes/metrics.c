@@ -1,12 +1,12 @@
-#include "server/service/metrics.h"
+#include "server/routes/metrics.h"
 
 #include "core/base/cpu.h"
 #include "core/base/memory.h"
 #include "core/base/version.h"
 #include "server/base/log.h"
-#include "server/caches/frames.h"
 #include "server/documents/library.h"
 #include "server/http/listener.h"
+#include "server/outputs/frame_cache.h"
 #include "server/outputs/outputs.h"
 #include "server/sessions/sessions.h"
 

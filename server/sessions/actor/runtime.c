@@ -1,7 +1,7 @@
 // Starts and stops all that a node's sessions share.
 #include "core/base/memory.h"
-#include "server/sessions/actor.h"
-#include "server/sessions/remote.h"
+#include "server/sessions/actor/actor.h"
+#include "server/sessions/actor/remote.h"
 #include "server/sessions/table.h"
 
 #include <unistd.h>

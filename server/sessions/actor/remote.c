@@ -1,4 +1,4 @@
-#include "server/sessions/remote.h"
+#include "server/sessions/actor/remote.h"
 
 #include "core/base/memory.h"
 #include "server/sessions/session.h"

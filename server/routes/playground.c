@@ -1,4 +1,4 @@
-#include "server/playground/playground.h"
+#include "server/routes/playground.h"
 
 #include "core/base/embedded.h"
 #include "server/http/request.h"

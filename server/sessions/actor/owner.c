@@ -1,14 +1,14 @@
-#include "server/sessions/owner.h"
+#include "server/sessions/actor/owner.h"
 
 #include "api/json/write.h"
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
-#include "server/sessions/clock.h"
+#include "server/sessions/actor/clock.h"
+#include "server/sessions/actor/players.h"
+#include "server/sessions/actor/stepping.h"
+#include "server/sessions/actor/storage.h"
 #include "server/sessions/followers.h"
 #include "server/sessions/lifecycle.h"
-#include "server/sessions/players.h"
-#include "server/sessions/stepping.h"
-#include "server/sessions/storage.h"
 
 static const int64_t IDLE_NS = 10LL * SECOND_NS;
 // A session goes to a node that asks for it, unless it was used here this recently.

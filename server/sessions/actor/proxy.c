@@ -1,4 +1,4 @@
-#include "server/sessions/proxy.h"
+#include "server/sessions/actor/proxy.h"
 
 #include "core/base/version.h"
 #include "server/sessions/lifecycle.h"

@@ -1,4 +1,4 @@
-#include "server/caches/lru.h"
+#include "server/base/lru.h"
 
 #include "core/base/memory.h"
 
