@@ -1,9 +1,5 @@
 // Makes looks of patches and patterns.
-#include "core/draw/commands.h"
-
-#include "core/base/hash.h"
-#include "core/draw/footprint.h"
-#include "core/draw/mipmap.h"
+#include "core/draw/request.h"
 
 #include <assert.h>
 #include <math.h>
@@ -13,16 +9,7 @@
 static const double TIE_BREAK = 0x1p-20;
 static const double MAX_PERIOD = 1 << 22;
 
-// How a texture lies along one axis of a paint's own space.
-typedef struct Lay {
-    double from, to; // The edges of what is drawn.
-    double zero;     // Where the texels begin.
-    double texels;   // This many, negative if flipped, take up `length`.
-    double length;
-    int period;
-} Lay;
-
-// The same along one axis of the canvas.
+// A Lay along one axis of the canvas.
 typedef struct Run {
     int first, count;   // Pixels.
     double start, step; // In texels, for the centre of the first pixel and for each further one.
@@ -61,18 +48,6 @@ static bool hits_texel_centres(const Run *run) {
     return fabs(run->step) == 1 && fabs(run->start) < MAX_PERIOD &&
            fabs(run->start - (int)run->start) == 0.5;
 }
-
-// What is asked for, but for where it goes.
-typedef struct Request {
-    const Paint *paint;
-    const Image *image; // The patch's, or a level of it.
-    GeneratedId generated;
-    IntRect source;
-    uint64_t content;
-    Pixel tint;
-    bool nearest;
-    uint8_t finish;
-} Request;
 
 // `u` and `v` lie along the texture's own x and y.
 static Look start_look(const Request *request, LookKind kind, IntRect box, int period_u,
@@ -154,85 +129,6 @@ static void add_turned(DrawList *list, const Request *request, Affine m, Lay u, 
     }
 }
 
-static bool is_upright(const Affine *m) {
-    return (m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0);
-}
-
-// The squares of how many texels a pixel is long, along `u` and along `v`.
-static Point squared_steps(const Affine *m, const Lay *u, const Lay *v) {
-    double area = m->a * m->d - m->b * m->c;
-    double per_u = u->texels / (u->length * area), per_v = v->texels / (v->length * area);
-    return (Point){per_u * per_u * (m->c * m->c + m->d * m->d),
-                   per_v * per_v * (m->a * m->a + m->b * m->b)};
-}
-
-static bool is_on_canvas(const DrawList *list, const Affine *m, const Lay *u, const Lay *v) {
-    Rect bounds = affine_bounds(m, (Rect){u->from, v->from, u->to - u->from, v->to - v->from});
-    IntRect box;
-    return canvas_enclose(&list->layout, (Point){bounds.x - 1, bounds.y - 1},
-                          (Point){bounds.x + bounds.width + 1, bounds.y + bounds.height + 1}, &box);
-}
-
-// Changes `lay` to that of the level which it returns.
-static Reduction reduce_lay(Lay *lay, int count, double step, bool is_aligned) {
-    Reduction reduction = reduction_for(count, lay->period, step, is_aligned);
-    lay->texels = copysign(reduction.size, lay->texels);
-    lay->zero -= reduction_lead(reduction) * lay->length / lay->texels;
-    lay->period = lay->period ? reduction.size : 0;
-    return reduction;
-}
-
-// The list holds the level. NULL when memory runs out.
-static const Image *find_level(DrawList *list, const Image *image, const LevelDesc *desc) {
-    uint64_t key = mipmap_key(image, desc);
-    uint32_t *recent = &list->recent_levels[recent_slot(key)];
-    if (*recent < list->kept.count && list->kept.items[*recent]->key == key) {
-        return list->kept.items[*recent];
-    }
-    *recent = list->kept.count;
-    Image *level = mipmap_level(image, desc);
-    if (!level || !ARRAY_PUSH(&list->kept, level)) {
-        image_release(level);
-        list->failed = true;
-        return NULL;
-    }
-    return level;
-}
-
-// Puts a level of the request's image in its place. False if there is nothing to draw.
-static bool use_level(DrawList *list, Request *request, const Affine *m, Point step, Lay *u,
-                      Lay *v) {
-    if (!is_on_canvas(list, m, u, v)) {
-        return false;
-    }
-    Point zero = affine_apply(m, (Point){u->zero, v->zero});
-    zero = (Point){canvas_snap(zero.x), canvas_snap(zero.y)};
-    bool is_aligned = is_upright(m) && zero.x == floor(zero.x) && zero.y == floor(zero.y);
-    IntRect source = request->source;
-    LevelDesc desc = {source.x, source.y, reduce_lay(u, source.width, step.x, is_aligned),
-                      reduce_lay(v, source.height, step.y, is_aligned)};
-    const Image *level = find_level(list, request->image, &desc);
-    if (level) {
-        request->image = level;
-        request->source = (IntRect){0, 0, level->width, level->height};
-        request->content = level->key;
-    }
-    return level;
-}
-
-// Art that fades out within its frame has no edge to smooth.
-static bool has_clear_rim(DrawList *list, const Request *request, const Lay *u) {
-    if (!request->image || u->period) {
-        return false;
-    }
-    uint64_t key = hash_mix(request->content, hash_bytes(&request->source, sizeof(IntRect)));
-    Rim *rim = &list->recent_rims[recent_slot(key)];
-    if (rim->key != key) {
-        *rim = (Rim){key, image_has_clear_rim(request->image, request->source)};
-    }
-    return rim->is_clear;
-}
-
 // `u` and `v` lie along the x and y of the paint's own space.
 static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, Lay u, Lay v) {
     Request request = {paint,
@@ -254,22 +150,8 @@ static void add_texture(DrawList *list, const Paint *paint, const Patch *patch, 
         v = across;
         m = (Affine){m.c, m.d, m.a, m.b, m.e, m.f};
     }
-    Point squares = squared_steps(&m, &u, &v);
-    double longest = maths_max(squares.x, squares.y);
-    if (list->layout.is_coarse && longest > 1) {
-        request.nearest = paint->interlocks;
-    }
-    if (!request.nearest && longest > 4 && step_needs_filter(sqrt(longest))) {
-        if (patch->generated) {
-            request.finish = FINISH_AVERAGED;
-        } else if (!use_level(list, &request, &m, (Point){sqrt(squares.x), sqrt(squares.y)}, &u,
-                              &v)) {
-            return;
-        }
-    }
-    if (!is_upright(&m) && !request.nearest && !paint->interlocks &&
-        !has_clear_rim(list, &request, &u)) {
-        request.finish |= FINISH_SMOOTH;
+    if (!request_filter(list, &request, &m, &u, &v)) {
+        return;
     }
     if (request.finish || !is_upright(&m)) {
         add_turned(list, &request, m, u, v);
