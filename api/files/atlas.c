@@ -43,12 +43,12 @@ static bool name_frame(Sheet *sheet, const char *name) {
 }
 
 // `stored` is what the frame takes up in the image, where it may lie a quarter turn clockwise.
-static Patch cut_patch(const Node *node, const Image *image, IntRect stored, bool rotated) {
+static Quad cut_quad(const Node *node, const Image *image, IntRect stored, bool rotated) {
     if (stored.x + stored.width > image->width || stored.y + stored.height > image->height) {
         node_fail(node, "%d x %d pixels at (%d, %d) lie outside the image, which is %d x %d",
                   stored.width, stored.height, stored.x, stored.y, image->width, image->height);
     }
-    return (Patch){
+    return (Quad){
         .image = image,
         .source = stored,
         .orient = rotated ? ORIENT_TRANSPOSE | ORIENT_FLIP_Y : 0,
@@ -66,16 +66,16 @@ static IntRect read_rect(const Node *node, const char *width, const char *height
 }
 
 // In JSON a rotated frame has its upright size.
-static Patch read_patch(const Node *node, const Image *image) {
+static Quad read_quad(const Node *node, const Image *image) {
     Node stored = node_member(node, "frame");
     node_expect(&stored, VALUE_MAP);
     bool rotated = node_flag(node, "rotated", false);
     IntRect rect = read_rect(&stored, rotated ? "h" : "w", rotated ? "w" : "h");
-    Patch patch = cut_patch(&stored, image, rect, rotated);
+    Quad quad = cut_quad(&stored, image, rect, rotated);
     Node trimmed = node_map(node, "spriteSourceSize");
-    patch.box.x = node_number(&trimmed, "x", 0, -LENGTH_MAX, LENGTH_MAX);
-    patch.box.y = node_number(&trimmed, "y", 0, -LENGTH_MAX, LENGTH_MAX);
-    return patch;
+    quad.box.x = node_number(&trimmed, "x", 0, -LENGTH_MAX, LENGTH_MAX);
+    quad.box.y = node_number(&trimmed, "y", 0, -LENGTH_MAX, LENGTH_MAX);
+    return quad;
 }
 
 static void add_frame(Atlas *atlas, const Node *node, const char *name, Frame frame) {
@@ -98,10 +98,10 @@ static void read_frame(Atlas *atlas, const Node *node, const Image *image) {
             value_is(filename.value, VALUE_NUMBER) ? number.text : node_string(&filename, NULL, "");
     }
     node_expect(node, VALUE_MAP);
-    Frame frame = {.patch = read_patch(node, image)};
+    Frame frame = {.quad = read_quad(node, image)};
     Node whole = node_map(node, "sourceSize");
-    frame.size.width = node_number(&whole, "w", frame.patch.box.width, 0, LENGTH_MAX);
-    frame.size.height = node_number(&whole, "h", frame.patch.box.height, 0, LENGTH_MAX);
+    frame.size.width = node_number(&whole, "w", frame.quad.box.width, 0, LENGTH_MAX);
+    frame.size.height = node_number(&whole, "h", frame.quad.box.height, 0, LENGTH_MAX);
     Node pivot = node_map(node, value_get(node->value, "anchor") ? "anchor" : "pivot");
     if (pivot.value) {
         frame.has_pivot = true;
@@ -116,8 +116,8 @@ static void read_frame(Atlas *atlas, const Node *node, const Image *image) {
 static void read_sub_texture(Atlas *atlas, const Node *node, const Image *image) {
     const char *name = node_string(node, "name", "");
     IntRect stored = read_rect(node, "width", "height");
-    Frame frame = {.patch = cut_patch(node, image, stored, node_flag(node, "rotated", false))};
-    Rect *box = &frame.patch.box;
+    Frame frame = {.quad = cut_quad(node, image, stored, node_flag(node, "rotated", false))};
+    Rect *box = &frame.quad.box;
     box->x = 0 - node_number(node, "frameX", 0, -LENGTH_MAX, LENGTH_MAX);
     box->y = 0 - node_number(node, "frameY", 0, -LENGTH_MAX, LENGTH_MAX);
     double width = node_number(node, "frameWidth", 0, 0, LENGTH_MAX);

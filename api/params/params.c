@@ -18,7 +18,7 @@ ViewDesc params_view(const Params *params) {
         .size = {.scale = or_zero(params->scale),
                  .width = (int)or_zero(params->width),
                  .height = (int)or_zero(params->height),
-                 .fit = (Fit)params->fit},
+                 .fit = (LayoutFit)params->fit},
         .follow = params->follow,
         .has_scroll_x = !isnan(params->scroll_x),
         .has_scroll_y = !isnan(params->scroll_y),

@@ -62,7 +62,7 @@ typedef struct Params {
 
     int compression; // 0 for fast, 1 for best.
     double quality, scale, width, height;
-    int fit; // A Fit.
+    int fit; // A LayoutFit.
     const char *follow;
     double scroll_x, scroll_y, zoom;
     Names hide;

@@ -64,8 +64,8 @@ static void widen_reach(TileMap *map, const TileSet *set) {
         map->reach = tile_reach_with(map, map->reach, set, sheet_frame(set->sheet, 0).size);
     }
     for (uint32_t i = 0; i < set->tile_count; i++) {
-        Rect box = set->tiles[i].patch.box;
-        if (set->tiles[i].patch.image) {
+        Rect box = set->tiles[i].quad.box;
+        if (set->tiles[i].quad.image) {
             map->reach = tile_reach_with(map, map->reach, set, (Size){box.width, box.height});
         }
     }

@@ -45,10 +45,10 @@ static void read_look(TileSet *set, const Node *node) {
     set->keeps_aspect = node_choice(node, "fillmode", FILLS);
 }
 
-static Patch read_picture(SetReader *reader, const Node *node) {
+static Quad read_picture(SetReader *reader, const Node *node) {
     const Image *image = tiled_read_image(reader->loader, reader->file, node);
     if (!image) {
-        return (Patch){0};
+        return (Quad){0};
     }
     int x = (int)node_whole(node, "x", 0, 0, image->width - 1);
     int y = (int)node_whole(node, "y", 0, 0, image->height - 1);
@@ -56,7 +56,7 @@ static Patch read_picture(SetReader *reader, const Node *node) {
     int height = (int)node_whole(node, "height", 0, 0, image->height - y);
     width = width ? width : image->width - x;
     height = height ? height : image->height - y;
-    return (Patch){.image = image, .source = {x, y, width, height}, .box = {0, 0, width, height}};
+    return (Quad){.image = image, .source = {x, y, width, height}, .box = {0, 0, width, height}};
 }
 
 static void read_animation(Loader *loader, const Node *node, Tile *tile) {
@@ -133,7 +133,7 @@ static void read_tiles(SetReader *reader, const Node *node) {
         Node item = node_at(&list, i);
         Node properties = node_member(&item, "properties");
         Tile *tile = add_tile(reader, &item);
-        tile->patch = read_picture(reader, &item);
+        tile->quad = read_picture(reader, &item);
         tile->class_name = tiled_read_class(loader, &item, "");
         tile->properties = tiled_read_properties(loader, &properties);
         read_animation(loader, &item, tile);

@@ -26,7 +26,7 @@ bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
 }
 
 bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
-                              Orientation orientation) {
+                              ExifOrientation orientation) {
     return decoding_sized(decoding, orientation.transpose ? height : width,
                           orientation.transpose ? width : height);
 }

@@ -15,9 +15,9 @@ static bool check(Decoding *decoding, avifResult result) {
 }
 
 // Quarter turns anticlockwise, and then a mirror.
-static Orientation orientation_of(const avifImage *image) {
+static ExifOrientation orientation_of(const avifImage *image) {
     int turns = image->transformFlags & AVIF_TRANSFORM_IROT ? image->irot.angle % 4 : 0;
-    Orientation orientation = {turns % 2, turns >= 2, turns == 1 || turns == 2};
+    ExifOrientation orientation = {turns % 2, turns >= 2, turns == 1 || turns == 2};
     if (image->transformFlags & AVIF_TRANSFORM_IMIR) {
 #if AVIF_VERSION_MAJOR < 1
         bool is_sideways = image->imir.mode;
@@ -70,7 +70,7 @@ static bool read_first_frame(Decoding *decoding, avifDecoder *decoder) {
     }
     const avifImage *image = decoder->image;
     avifCropRect shown = shown_part(image);
-    Orientation orientation = orientation_of(image);
+    ExifOrientation orientation = orientation_of(image);
     size_t pixels = (size_t)image->width * image->height;
     size_t plane_bytes = pixels * 4 * (image->depth > 8 ? 2 : 1);
     if (!limit_check_image(decoding->desc->limits, image->width, image->height, decoding->err) ||

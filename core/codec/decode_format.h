@@ -20,7 +20,7 @@ typedef struct Decoding {
 bool decoding_sized(Decoding *decoding, size_t width, size_t height);
 // The same for pixels that are yet to be turned.
 bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
-                              Orientation orientation);
+                              ExifOrientation orientation);
 // Converts the filled `image`, as icc_convert does.
 bool decoding_apply_profile(Decoding *decoding, const void *profile, size_t size, Samples samples);
 // Makes `scratch`. A reader also asks for what its library is about to take from malloc, and leaves

@@ -55,7 +55,7 @@ static void on_progress(j_common_ptr info) {
     }
 }
 
-static Orientation orientation_of(const struct jpeg_decompress_struct *info) {
+static ExifOrientation orientation_of(const struct jpeg_decompress_struct *info) {
     enum { HEADER = 6 };
     for (jpeg_saved_marker_ptr marker = info->marker_list; marker; marker = marker->next) {
         if (marker->marker == MARKER_EXIF && marker->data_length >= HEADER &&
@@ -63,7 +63,7 @@ static Orientation orientation_of(const struct jpeg_decompress_struct *info) {
             return orientation_from_exif(marker->data + HEADER, marker->data_length - HEADER);
         }
     }
-    return (Orientation){0};
+    return (ExifOrientation){0};
 }
 
 // CMYK files store each ink inverted, as Photoshop began doing.
@@ -97,7 +97,7 @@ static bool read_pixels(Jpeg *jpeg) {
     jpeg_save_markers(info, MARKER_ICC, 0xFFFF);
     jpeg_read_header(info, TRUE);
 
-    Orientation orientation = orientation_of(info);
+    ExifOrientation orientation = orientation_of(info);
     size_t width = info->image_width, height = info->image_height;
     size_t coefficients = jpeg_has_multiple_scans(info) ? width * height * info->num_components : 0;
     if (!decoding_sized_as_stored(decoding, width, height, orientation) ||

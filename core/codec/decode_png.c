@@ -45,7 +45,7 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
     size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    Orientation orientation = png_orientation(decoding);
+    ExifOrientation orientation = png_orientation(decoding);
     bool is_turned = orientation.transpose || orientation.flip_x || orientation.flip_y;
     if (!decoding_sized_as_stored(decoding, width, height, orientation) ||
         (is_turned && !decoding_reserve(decoding, width * height * sizeof(Color)))) {

@@ -1,6 +1,6 @@
 #include "core/codec/orientation.h"
 
-static const Orientation BY_EXIF_VALUE[9] = {
+static const ExifOrientation BY_EXIF_VALUE[9] = {
     [2] = {.flip_x = true},
     [3] = {.flip_x = true, .flip_y = true},
     [4] = {.flip_y = true},
@@ -19,7 +19,7 @@ static size_t tiff_integer(const uint8_t *tiff, size_t size, size_t at, size_t w
     return value;
 }
 
-Orientation orientation_from_exif(const uint8_t *tiff, size_t size) {
+ExifOrientation orientation_from_exif(const uint8_t *tiff, size_t size) {
     enum { ENTRY = 12, TAG_ORIENTATION = 0x112 };
     size_t directory = tiff_integer(tiff, size, 4, 4);
     size_t end = directory + 2 + ENTRY * tiff_integer(tiff, size, directory, 2);
@@ -29,10 +29,10 @@ Orientation orientation_from_exif(const uint8_t *tiff, size_t size) {
             return BY_EXIF_VALUE[value <= 8 ? value : 1];
         }
     }
-    return (Orientation){0};
+    return (ExifOrientation){0};
 }
 
-void orientation_place_row(Orientation orientation, Image *image, int y, const Color *row) {
+void orientation_place_row(ExifOrientation orientation, Image *image, int y, const Color *row) {
     ptrdiff_t across = orientation.flip_x ? -1 : 1;
     ptrdiff_t down = orientation.flip_y ? -image->width : image->width;
     ptrdiff_t at = (orientation.flip_x ? image->width - 1 : 0) +

@@ -4,11 +4,11 @@
 #include "core/draw/image.h"
 
 // Transposed first, then flipped. Zero is upright already.
-typedef struct Orientation {
+typedef struct ExifOrientation {
     bool transpose, flip_x, flip_y;
-} Orientation;
+} ExifOrientation;
 
 // `tiff` is EXIF data, from its byte-order mark on. What cannot be read is upright.
-Orientation orientation_from_exif(const uint8_t *tiff, size_t size);
+ExifOrientation orientation_from_exif(const uint8_t *tiff, size_t size);
 // Puts row `y`, as it is stored, where it belongs in the upright `image`.
-void orientation_place_row(Orientation orientation, Image *image, int y, const Color *row);
+void orientation_place_row(ExifOrientation orientation, Image *image, int y, const Color *row);

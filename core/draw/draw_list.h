@@ -6,7 +6,7 @@
 
 #include "core/draw/image.h"
 #include "core/draw/layout.h"
-#include "core/draw/outline.h"
+#include "core/draw/path/outline.h"
 #include "core/draw/plugin.h"
 
 typedef struct DrawList DrawList;
@@ -34,13 +34,13 @@ typedef uint32_t GeneratedId; // From draw_list_generate; 0 is none.
 // Texels stretched over a box. It covers the pixels whose centres it contains, so boxes that share
 // an edge leave no seam. When it is turned and not `nearest`, the edges that it shares with no
 // other are smoothed. Sampling never reads outside `source`.
-typedef struct Patch {
+typedef struct Quad {
     const Image *image;    // Borrowed: it outlives the list, or is given to draw_list_keep.
     GeneratedId generated; // In place of `image`.
     IntRect source;
     unsigned orient;
     Rect box; // In the paint's own space.
-} Patch;
+} Quad;
 
 DrawList *draw_list_create(void);       // NULL when memory runs out.
 void draw_list_destroy(DrawList *list); // Accepts NULL.
@@ -54,15 +54,15 @@ bool draw_list_is_covered(const DrawList *list);
 const Layout *draw_list_layout(const DrawList *list);
 Pixel draw_list_background(const DrawList *list);
 
-void draw_patch(DrawList *list, const Paint *paint, const Patch *patch);
+void draw_quad(DrawList *list, const Paint *paint, const Quad *quad);
 // Fills `area` with a cell of size `period`, repeated both ways; one copy has its corner at
-// `phase`. The patch's box is its place within the cell, and the rest of the cell is clear.
-void draw_pattern(DrawList *list, const Paint *paint, const Patch *patch, Size period, Point phase,
+// `phase`. The quad's box is its place within the cell, and the rest of the cell is clear.
+void draw_pattern(DrawList *list, const Paint *paint, const Quad *quad, Size period, Point phase,
                   Rect area);
 // Antialiased. Copies the outline; one that has `failed` fails the list.
 void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Color color);
 
-// Names a generated texture for patches to use, copying `params`. Equal requests get the same id,
+// Names a generated texture for quads to use, copying `params`. Equal requests get the same id,
 // and only what is seen is ever generated.
 GeneratedId draw_list_generate(DrawList *list, const FlipbookTexture *texture,
                                const FlipbookParams *params);

@@ -3,12 +3,12 @@
 
 #include "core/draw/draw_list.h"
 
-typedef struct Group {
-    uint32_t first_command;
-} Group;
+typedef struct DrawGroup {
+    uint32_t first_op;
+} DrawGroup;
 
-// What is drawn from here to draw_group_end is the group: outlines, and patches of images. Groups
+// What is drawn from here to draw_group_end is the group: outlines, and quads of images. Groups
 // do not nest.
-Group draw_group_begin(const DrawList *list);
+DrawGroup draw_group_begin(const DrawList *list);
 // The paint's transform is not used.
-void draw_group_end(DrawList *list, Group group, const Paint *paint);
+void draw_group_end(DrawList *list, DrawGroup group, const Paint *paint);

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/draw/mipmap.h"
+#include "core/draw/filter/mipmap.h"
 
 Image *image_create(int width, int height) {
     Image *image = MEM_NEW(Image);

@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-typedef enum Fit { FIT_CONTAIN, FIT_COVER, FIT_FILL } Fit;
+typedef enum LayoutFit { FIT_CONTAIN, FIT_COVER, FIT_FILL } LayoutFit;
 
 // Zero asks for the view's own size. With only one of `width` and `height`, the other follows.
 typedef struct LayoutDesc {
     double scale;
     int width, height;
-    Fit fit;
+    LayoutFit fit;
     // If between 0 and 1, a pixel of the art is this long in the view, and the canvas is to have a
     // pixel for each.
     double grain;

@@ -58,16 +58,16 @@ Frame generated_frame(Self self, Canvas *canvas) {
                              values};
     return (Frame){
         .size = size,
-        .patch = {.generated = draw_list_generate(canvas->list, type->generator, &params),
-                  .source = {0, 0, params.width, params.height},
-                  .box = {0, 0, size.width, size.height}},
+        .quad = {.generated = draw_list_generate(canvas->list, type->generator, &params),
+                 .source = {0, 0, params.width, params.height},
+                 .box = {0, 0, size.width, size.height}},
     };
 }
 
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame = generated_frame(self, canvas);
-    draw_patch(canvas->list, paint, &frame.patch);
+    draw_quad(canvas->list, paint, &frame.quad);
     return true;
 }
 

@@ -237,7 +237,7 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
         own.alpha *= maths_clamp(trait_at(&recipe, TRAIT_ALPHA, seed, progress), 0, 1);
         own.tint =
             color_multiply(own.tint, varying_color(trait_at(&recipe, TRAIT_TINT, seed, progress)));
-        draw_patch(canvas->list, &own, &frame.patch);
+        draw_quad(canvas->list, &own, &frame.quad);
     }
     return true;
 }

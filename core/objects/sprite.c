@@ -99,7 +99,7 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame;
     if (textured_frame(self, canvas, &frame)) {
-        draw_patch(canvas->list, paint, &frame.patch);
+        draw_quad(canvas->list, paint, &frame.quad);
     }
     return true;
 }

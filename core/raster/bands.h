@@ -1,7 +1,7 @@
 // Which rows of the canvas make up a band of the output.
 #pragma once
 
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 #include "core/raster/raster.h"
 
 // The band's rows that show the canvas, from the top of the layout's `place`. Perhaps none.

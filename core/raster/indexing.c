@@ -1,14 +1,14 @@
 #include "core/raster/indexing.h"
 
 #include "core/base/hash.h"
-#include "core/raster/stamp.h"
+#include "core/raster/bitmap.h"
 
 #include <string.h>
 
 enum {
     MOST_SOURCES = 64, // Pairs of an image and a tint.
     MOST_TRIES = 1000, // At a full palette, one multiplier in 55 has no collision.
-    // What has no stamp is looked up pixel by pixel. Beyond so many layers of that, it is cheaper
+    // What has no bitmap is looked up pixel by pixel. Beyond so many layers of that, it is cheaper
     // to look up the finished picture.
     MOST_LAYERS = 2,
 };
@@ -38,27 +38,27 @@ static bool gather_image(Gathering *gathering, const Image *image, Pixel tint) {
     return true;
 }
 
-static bool gather_look(Gathering *gathering, const Look *look) {
-    if (look->blend != BLEND_NORMAL || look->tint < COLOR_BLACK) {
+static bool gather_style(Gathering *gathering, const DrawStyle *style) {
+    if (style->blend != BLEND_NORMAL || style->tint < COLOR_BLACK) {
         return false;
     }
-    if (look->kind == LOOK_FILL) {
-        return color_set_add(&gathering->set, look->tint);
+    if (style->kind == STYLE_FILL) {
+        return color_set_add(&gathering->set, style->tint);
     }
-    return look->nearest && look->image && look->image->flat_colors &&
-           gather_image(gathering, look->image, look->tint);
+    return style->nearest && style->image && style->image->flat_colors &&
+           gather_image(gathering, style->image, style->tint);
 }
 
-static bool is_looked_up(const Look *look) {
-    return look->kind != LOOK_FILL && !look_can_stamp(look);
+static bool is_looked_up(const DrawStyle *style) {
+    return style->kind != STYLE_FILL && !style_can_cache(style);
 }
 
 static bool is_profitable(const DrawList *list) {
     IntRect canvas = list->layout.canvas;
     int64_t allowance = (int64_t)MOST_LAYERS * canvas.width * canvas.height;
-    ARRAY_EACH(command, &list->commands) {
-        if (is_looked_up(&list->looks.items[command->look])) {
-            IntRect part = int_rect_intersect(command->box, canvas);
+    ARRAY_EACH(op, &list->ops) {
+        if (is_looked_up(&list->styles.items[op->style])) {
+            IntRect part = int_rect_intersect(op->box, canvas);
             allowance -= (int64_t)part.width * part.height;
         }
     }
@@ -90,11 +90,11 @@ bool indexing_prepare(Indexing *indexing, const DrawList *list) {
     }
     Gathering gathering = {0};
     bool any_looked_up = false;
-    ARRAY_EACH(look, &list->looks) {
-        if (!gather_look(&gathering, look)) {
+    ARRAY_EACH(style, &list->styles) {
+        if (!gather_style(&gathering, style)) {
             return false;
         }
-        any_looked_up |= is_looked_up(look);
+        any_looked_up |= is_looked_up(style);
     }
     if (any_looked_up && !is_profitable(list)) {
         return false;

@@ -39,7 +39,7 @@ static void add_piece(uint32_t *cells, int left, int right, double low, double h
 }
 
 // Returns the work done.
-static int add_edge(uint32_t *cells, int pitch, const Job *job, Edge edge) {
+static int add_edge(uint32_t *cells, int pitch, const PaintJob *job, Edge edge) {
     int sign = FULL_COVERAGE / EDGE_ONE;
     if (edge.y0 > edge.y1) {
         edge = (Edge){edge.x1, edge.y1, edge.x0, edge.y0};
@@ -71,11 +71,11 @@ static int add_edge(uint32_t *cells, int pitch, const Job *job, Edge edge) {
     return work;
 }
 
-void paint_outline(Painter *painter, const Job *job) {
-    const Look *look = job->look;
-    const Edge *edges = painter->list->edges.items + look->first_edge;
+void paint_outline(Painter *painter, const PaintJob *job) {
+    const DrawStyle *style = job->style;
+    const Edge *edges = painter->list->edges.items + style->first_edge;
     int pitch = whole_blocks(job->part.width) * BLOCK;
-    for (uint32_t i = 0; i < look->edge_count; i++) {
+    for (uint32_t i = 0; i < style->edge_count; i++) {
         if (!painter_spend(painter, add_edge(painter->cells, pitch, job, edges[i]))) {
             break; // Shading still has to clear the cells.
         }
@@ -83,7 +83,7 @@ void paint_outline(Painter *painter, const Job *job) {
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
         painter->kernels->blend->shade(painter->row, job->part.width, painter->cells + row * pitch,
-                                       look->tint);
+                                       style->tint);
         job_put(painter, job, painter->row, row_range(row, 1));
     }
 }

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-void job_put(Painter *painter, const Job *job, const Pixel *pixels, RowSet rows) {
-    Transfer transfer = {job->to, pixels, job->stride, 0, job->part.width, rows};
+void job_put(Painter *painter, const PaintJob *job, const Pixel *pixels, RowSet rows) {
+    Blit blit = {job->to, pixels, job->stride, 0, job->part.width, rows};
     if (job->op == OP_INDEX) {
-        indexing_apply(painter->indexing, painter->indices, pixels, transfer.width);
-        transfer.from = painter->indices;
+        indexing_apply(painter->indexing, painter->indices, pixels, blit.width);
+        blit.from = painter->indices;
     }
-    painter->kernels->blend->transfer[job->op](&transfer);
+    painter->kernels->blend->blit[job->op](&blit);
 }
 
 void paint_background(Painter *painter, void *to, size_t stride, int width, RowSet rows) {
@@ -19,21 +19,20 @@ void paint_background(Painter *painter, void *to, size_t stride, int width, RowS
         return;
     }
     painter->kernels->blend->fill(painter->row, width, painter->list->background);
-    painter->kernels->blend->transfer[OP_COPY](
-        &(Transfer){to, painter->row, stride, 0, width, rows});
+    painter->kernels->blend->blit[OP_COPY](&(Blit){to, painter->row, stride, 0, width, rows});
 }
 
-static void paint_fill(Painter *painter, const Job *job) {
-    painter->kernels->blend->fill(painter->row, job->part.width, job->look->tint);
+static void paint_fill(Painter *painter, const PaintJob *job) {
+    painter->kernels->blend->fill(painter->row, job->part.width, job->style->tint);
     job_put(painter, job, painter->row, job->rows);
 }
 
-void paint_job(Painter *painter, const Job *job) {
-    static void (*const PAINT[])(Painter *, const Job *) = {
-        [LOOK_FILL] = paint_fill,
-        [LOOK_UPRIGHT] = paint_upright,
-        [LOOK_OUTLINE] = paint_outline,
-        [LOOK_GROUP] = paint_group,
+void paint_job(Painter *painter, const PaintJob *job) {
+    static void (*const PAINT[])(Painter *, const PaintJob *) = {
+        [STYLE_FILL] = paint_fill,
+        [STYLE_UPRIGHT] = paint_upright,
+        [STYLE_OUTLINE] = paint_outline,
+        [STYLE_GROUP] = paint_group,
     };
-    PAINT[job->look->kind](painter, job);
+    PAINT[job->style->kind](painter, job);
 }

@@ -1,11 +1,11 @@
 #include "core/base/memory.h"
 #include "core/raster/bands.h"
-#include "core/raster/pane.h"
+#include "core/raster/bucket.h"
 
 #include <string.h>
 
 struct Raster {
-    Easel easel;
+    RasterScratch scratch;
     void *allocation; // Which this lies in, aligned.
     // For reduced output: a strip of the canvas, and one row of channels summed down its columns.
     ARRAY(Pixel) strip;
@@ -24,7 +24,7 @@ Raster *raster_create(void) {
 
 void raster_destroy(Raster *raster) {
     if (raster) {
-        ARRAY_FREE(&raster->easel.steps);
+        ARRAY_FREE(&raster->scratch.steps);
         ARRAY_FREE(&raster->strip);
         ARRAY_FREE(&raster->sums);
         mem_free(raster->allocation);
@@ -34,9 +34,9 @@ void raster_destroy(Raster *raster) {
 static void pad(Painter *painter, const RasterDesc *desc, IntRect area) {
     for (int y = 0; y < area.height; y++) {
         void *row = painter_advance(painter, desc->pixels, (size_t)(area.y + y) * desc->stride);
-        for (int x = 0; x < area.width; x += PANE_WIDTH) {
+        for (int x = 0; x < area.width; x += BUCKET_WIDTH) {
             paint_background(painter, painter_advance(painter, row, (size_t)area.x + x), 0,
-                             area.width - x < PANE_WIDTH ? area.width - x : PANE_WIDTH, 1);
+                             area.width - x < BUCKET_WIDTH ? area.width - x : BUCKET_WIDTH, 1);
         }
     }
 }
@@ -45,8 +45,8 @@ static bool draw_direct(Raster *raster, Band rows, void *to, size_t stride) {
     for (Band rest = rows; rest.height;) {
         Band strip = band_take_strip(&rest);
         void *row =
-            painter_advance(&raster->easel.painter, to, (size_t)(strip.top - rows.top) * stride);
-        if (!pane_draw_rows(&raster->easel, strip.top, strip.height, row, stride)) {
+            painter_advance(&raster->scratch.painter, to, (size_t)(strip.top - rows.top) * stride);
+        if (!bucket_draw_rows(&raster->scratch, strip.top, strip.height, row, stride)) {
             return false;
         }
     }
@@ -54,7 +54,7 @@ static bool draw_direct(Raster *raster, Band rows, void *to, size_t stride) {
 }
 
 static bool draw_reduced(Raster *raster, Band placed, Pixel *to, size_t stride) {
-    Painter *painter = &raster->easel.painter;
+    Painter *painter = &raster->scratch.painter;
     const ScaleKernels *scale = painter->kernels->scale;
     const Layout *layout = &painter->list->layout;
     Shrink across = {layout->canvas.width, layout->place.width};
@@ -85,7 +85,7 @@ static bool draw_reduced(Raster *raster, Band placed, Pixel *to, size_t stride) 
 }
 
 bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err) {
-    Painter *painter = &raster->easel.painter;
+    Painter *painter = &raster->scratch.painter;
     painter->kernels = kernels_for(cpu_level());
     painter->list = desc->list;
     painter->generated = desc->generated;

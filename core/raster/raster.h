@@ -14,7 +14,7 @@ typedef struct Band {
 } Band;
 
 // What can be told about a band without drawing it.
-typedef struct BandSurvey {
+typedef struct BandInfo {
     // Bands with equal keys have equal sizes and pixels, whichever list or rows they come from.
     uint64_t key;
     int left, right; // Columns before `left` and from `right` on hold only the background.
@@ -24,9 +24,9 @@ typedef struct BandSurvey {
     // background: neither scaled, flipped nor tinted, and with nothing else to be seen.
     GeneratedId sole;
     IntRect sole_area;
-} BandSurvey;
+} BandInfo;
 
-BandSurvey raster_survey(const DrawList *list, Band band);
+BandInfo raster_band_info(const DrawList *list, Band band);
 
 // Whether every pixel of the output is sure to be opaque.
 bool raster_is_opaque(const DrawList *list);

@@ -1,6 +1,6 @@
 // A generated texture exists only while a band needs it, so it has no mipmap. Where it is shrunk,
 // each pixel averages the texels under it.
-#include "core/draw/footprint.h"
+#include "core/draw/filter/footprint.h"
 #include "core/raster/texture.h"
 
 // Along a longer stretch than this, one texel stands for its neighbours.
@@ -31,7 +31,7 @@ static void find_taps(Taps *taps, const Axis *axis, double width, int x, int y) 
     }
 }
 
-static Pixel average(const Texture *texture, const Taps *across, const Taps *down) {
+static Pixel average(const TexelView *texture, const Taps *across, const Taps *down) {
     double sums[4] = {0};
     for (int j = 0; j < down->count; j++) {
         int row = texture->origin + down->texels[j] * texture->stride;
@@ -55,12 +55,13 @@ static Pixel average(const Texture *texture, const Taps *across, const Taps *dow
     return pixel;
 }
 
-void sample_shrunk(Painter *painter, const Look *look, IntRect box, uint32_t *items, int count) {
-    Texture texture = texture_of(painter, look);
-    Axis u = axis_u(look), v = axis_v(look);
+void sample_shrunk(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
+                   int count) {
+    TexelView texture = texture_of(painter, style);
+    Axis u = axis_u(style), v = axis_v(style);
     double width = axis_box(&u), height = axis_box(&v);
     for (int i = 0; i < count && !painter->halted; i++) {
-        int x = (int)(items[i] % PANE_WIDTH) - box.x, y = (int)(items[i] / PANE_WIDTH) - box.y;
+        int x = (int)(items[i] % BUCKET_WIDTH) - box.x, y = (int)(items[i] / BUCKET_WIDTH) - box.y;
         Taps across, down;
         find_taps(&across, &u, width, x, y);
         find_taps(&down, &v, height, x, y);

@@ -13,29 +13,29 @@ static Axis make_axis(int count, int period, bool nearest, double per_x, double 
     return (Axis){count, period, nearest, per_x, per_y, base, gradient};
 }
 
-Axis axis_u(const Look *look) {
-    const Affine *m = &look->to_texel;
-    return make_axis(look->source.width, look->period_x, look->nearest, m->a, m->c, m->e);
+Axis axis_u(const DrawStyle *style) {
+    const Affine *m = &style->to_texel;
+    return make_axis(style->source.width, style->period_x, style->nearest, m->a, m->c, m->e);
 }
 
-Axis axis_v(const Look *look) {
-    const Affine *m = &look->to_texel;
-    return make_axis(look->source.height, look->period_y, look->nearest, m->b, m->d, m->f);
+Axis axis_v(const DrawStyle *style) {
+    const Affine *m = &style->to_texel;
+    return make_axis(style->source.height, style->period_y, style->nearest, m->b, m->d, m->f);
 }
 
 // Rounding keeps order, so the least and the greatest coordinates are those of corners.
-static void reach(const Look *look, Axis axis, IntRect part, int *first, int *count) {
+static void reach(const DrawStyle *style, Axis axis, IntRect part, int *first, int *count) {
     int least = axis.count - 1, most = 0;
     for (int corner = 0; corner < 4; corner++) {
         int x = part.x + corner % 2 * (part.width - 1), y = part.y + corner / 2 * (part.height - 1);
-        if (look->finish & FINISH_AVERAGED) {
+        if (style->finish & FINISH_AVERAGED) {
             double at = maths_clamp(axis_at(&axis, x, y), 0, axis.count),
                    half = axis_box(&axis) / 2;
             least = maths_min_int(least, (int)maths_clamp(at - half, 0, axis.count - 1));
             most = maths_max_int(most, (int)maths_clamp(at + half, 0, axis.count - 1));
             continue;
         }
-        int texel = axis.nearest && look->kind == LOOK_TURNED
+        int texel = axis.nearest && style->kind == STYLE_TURNED
                         ? gradient_clamped(&axis.gradient, x, y)
                         : axis_tap(&axis, x, y).first;
         least = texel < least ? texel : least;
@@ -49,9 +49,9 @@ static void reach(const Look *look, Axis axis, IntRect part, int *first, int *co
     *count = axis.period ? axis.count : most + 1 - least;
 }
 
-IntRect texture_reach(const Look *look, IntRect part) {
+IntRect texture_reach(const DrawStyle *style, IntRect part) {
     IntRect read;
-    reach(look, axis_u(look), part, &read.x, &read.width);
-    reach(look, axis_v(look), part, &read.y, &read.height);
+    reach(style, axis_u(style), part, &read.x, &read.width);
+    reach(style, axis_v(style), part, &read.y, &read.height);
     return read;
 }

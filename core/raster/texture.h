@@ -1,29 +1,29 @@
-// Finds a look's texels.
+// Finds a style's texels.
 #pragma once
 
 #include "core/raster/painter.h"
 
-// Texel (u, v) of the look's source is texels[origin + v * stride + u]. Of a generated texture,
+// Texel (u, v) of the style's source is texels[origin + v * stride + u]. Of a generated texture,
 // only what is needed may be there.
-typedef struct Texture {
+typedef struct TexelView {
     const Pixel *texels;
     int origin, stride;
     bool opaque;
-} Texture;
+} TexelView;
 
-static inline Texture texture_of(const Painter *painter, const Look *look) {
-    const Image *image = look->image;
+static inline TexelView texture_of(const Painter *painter, const DrawStyle *style) {
+    const Image *image = style->image;
     Texels all = image ? (Texels){image->pixels, {0, 0, image->width, image->height}, image->opaque}
-                       : painter->generated[look->generated - 1];
-    int origin = (look->source.y - all.area.y) * all.area.width + look->source.x - all.area.x;
-    return (Texture){all.pixels, origin, all.area.width, all.opaque};
+                       : painter->generated[style->generated - 1];
+    int origin = (style->source.y - all.area.y) * all.area.width + style->source.x - all.area.x;
+    return (TexelView){all.pixels, origin, all.area.width, all.opaque};
 }
 
 // Taking this from a coordinate in weights measures it from the first texel's centre, and makes
 // rounding down round to nearest.
 #define CENTRE_BIAS ((WEIGHT_ONE - 1) / 2.0)
 
-// One of a source's two axes, and where along it the pixels of a look's box sample.
+// One of a source's two axes, and where along it the pixels of a style's box sample.
 typedef struct Axis {
     int count, period;
     bool nearest;
@@ -31,18 +31,19 @@ typedef struct Axis {
     Gradient gradient;         // The same as the kernels have it.
 } Axis;
 
-Axis axis_u(const Look *look);
-Axis axis_v(const Look *look);
+Axis axis_u(const DrawStyle *style);
+Axis axis_v(const DrawStyle *style);
 
-// Where a pixel of the look's box samples, in texels.
+// Where a pixel of the style's box samples, in texels.
 static inline double axis_at(const Axis *axis, int x, int y) {
     return axis->per_x * x + axis->per_y * y + axis->base;
 }
 
-// shrunk.c, for looks with FINISH_AVERAGED.
+// shrunk.c, for styles with FINISH_AVERAGED.
 double axis_box(const Axis *axis); // How many texels a pixel averages.
 // Replaces each Place by its sample.
-void sample_shrunk(Painter *painter, const Look *look, IntRect box, uint32_t *items, int count);
+void sample_shrunk(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
+                   int count);
 
 // The two texels along an axis that a sample mixes. -1 is a clear one.
 typedef struct Tap {
@@ -50,7 +51,7 @@ typedef struct Tap {
     int weight; // Of the second. If it is 0, they are the same.
 } Tap;
 
-// For an upright look. A bilinear patch gets just what the kernels of turned looks would give, so
+// For an upright style. A bilinear quad gets just what the kernels of turned styles would give, so
 // either way can draw it. Nearest sampling has ties to break, and needs more digits.
 static inline Tap axis_tap(const Axis *axis, int x, int y) {
     if (!axis->nearest && !axis->period) {
@@ -72,5 +73,5 @@ static inline Tap axis_tap(const Axis *axis, int x, int y) {
     return (Tap){first < axis->count ? first : -1, second < axis->count ? second : -1, weight};
 }
 
-// The part of the source that is read for `part` of the look's box, or a little more.
-IntRect texture_reach(const Look *look, IntRect part);
+// The part of the source that is read for `part` of the style's box, or a little more.
+IntRect texture_reach(const DrawStyle *style, IntRect part);

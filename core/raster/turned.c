@@ -1,11 +1,11 @@
-// A turned look is sampled only where it shows: its open pixels are packed into one list, so that
+// A turned style is sampled only where it shows: its open pixels are packed into one list, so that
 // every lane of the dear work is used, and spread out again when they are blended.
 #include "core/raster/texture.h"
 
 #include <math.h>
 #include <string.h>
 
-// Every slab of an upright look: its box alone bounds it.
+// Every slab of an upright style: its box alone bounds it.
 static const Slab UNBOUNDED[2] = {{-INFINITY, INFINITY, 0}, {-INFINITY, INFINITY, 0}};
 
 enum { BATCH = 256, CLEAR_OFFSET = INT32_MIN / 2 };
@@ -28,8 +28,8 @@ static void wrap(Wrapped *restrict out, const Place *restrict places, int count,
         .base = (float)(fmod(axis.base, axis.period) * unit - (axis.nearest ? 0 : CENTRE_BIAS)),
     };
     for (int i = 0; i < count; i++) {
-        float at = gradient_at(&gradient, (int)(places[i] % PANE_WIDTH) - box.x,
-                               (int)(places[i] / PANE_WIDTH) - box.y);
+        float at = gradient_at(&gradient, (int)(places[i] % BUCKET_WIDTH) - box.x,
+                               (int)(places[i] / BUCKET_WIDTH) - box.y);
         int laps = (int)(at * per_period) - (at < 0);
         int fine = (int)(at - (float)laps * period);
         int first = (unsigned)(fine >> shift) < (unsigned)axis.period ? fine >> shift : 0;
@@ -40,17 +40,17 @@ static void wrap(Wrapped *restrict out, const Place *restrict places, int count,
     }
 }
 
-static void sample_pattern(Painter *painter, const Look *look, IntRect box, uint32_t *items,
+static void sample_pattern(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
                            int count) {
     const ScaleKernels *scale = painter->kernels->scale;
-    Texture texture = texture_of(painter, look);
-    int length = (look->source.height - 1) * texture.stride + look->source.width;
+    TexelView texture = texture_of(painter, style);
+    int length = (style->source.height - 1) * texture.stride + style->source.width;
     int padded = whole_blocks(count) * BLOCK;
     Wrapped u, v;
-    wrap(&u, items, padded, axis_u(look), box, 1);
-    wrap(&v, items, padded, axis_v(look), box, texture.stride);
+    wrap(&u, items, padded, axis_u(style), box, 1);
+    wrap(&v, items, padded, axis_v(style), box, texture.stride);
     Pixel *corners[] = {items, painter->stretched[0], painter->stretched[1], painter->stretched[2]};
-    for (int corner = 0; corner < (look->nearest ? 1 : 4); corner++) {
+    for (int corner = 0; corner < (style->nearest ? 1 : 4); corner++) {
         for (int i = 0; i < padded; i++) {
             int32_t offset = u.offsets[corner % 2][i] + v.offsets[corner / 2][i];
             painter->offsets[0][i] = offset < 0 ? -1 : offset;
@@ -58,33 +58,34 @@ static void sample_pattern(Painter *painter, const Look *look, IntRect box, uint
         scale->pick(corners[corner], count, texture.texels + texture.origin, length,
                     painter->offsets[0]);
     }
-    if (!look->nearest) {
+    if (!style->nearest) {
         scale->mix(corners[0], count, corners[0], corners[1], u.weights);
         scale->mix(corners[2], count, corners[2], corners[3], u.weights);
         scale->mix(items, count, corners[0], corners[2], v.weights);
     }
 }
 
-static void sample_patch(const Painter *painter, const Look *look, IntRect box, uint32_t *items,
-                         int count) {
-    Texture texture = texture_of(painter, look);
-    Sampler sampler = {texture.texels, texture.origin,        texture.stride,       box.x,
-                       box.y,          axis_u(look).gradient, axis_v(look).gradient};
-    bool has_pairs = look->source.width > 1 && look->source.height > 1;
+static void sample_quad(const Painter *painter, const DrawStyle *style, IntRect box,
+                        uint32_t *items, int count) {
+    TexelView texture = texture_of(painter, style);
+    Sampler sampler = {texture.texels, texture.origin,         texture.stride,        box.x,
+                       box.y,          axis_u(style).gradient, axis_v(style).gradient};
+    bool has_pairs = style->source.width > 1 && style->source.height > 1;
     const TurnKernels *turn = has_pairs ? painter->kernels->turn : &TURN_SCALAR;
-    (look->nearest ? turn->nearest : turn->bilinear)(items, count, &sampler);
+    (style->nearest ? turn->nearest : turn->bilinear)(items, count, &sampler);
 }
 
 // Replaces each Place by its sample.
-static void sample(Painter *painter, const Look *look, IntRect box, uint32_t *items, int count) {
-    if (look->finish & FINISH_AVERAGED) {
-        sample_shrunk(painter, look, box, items, count);
-    } else if (look->period_x) {
+static void sample(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
+                   int count) {
+    if (style->finish & FINISH_AVERAGED) {
+        sample_shrunk(painter, style, box, items, count);
+    } else if (style->period_x) {
         for (int i = 0; i < count; i += BATCH) {
-            sample_pattern(painter, look, box, items + i, maths_min_int(count - i, BATCH));
+            sample_pattern(painter, style, box, items + i, maths_min_int(count - i, BATCH));
         }
     } else {
-        sample_patch(painter, look, box, items, count);
+        sample_quad(painter, style, box, items, count);
     }
 }
 
@@ -98,44 +99,44 @@ static Gradient widen_edge(double *column, double slope, double side, Point corn
                       WEIGHT_ONE};
 }
 
-// `slabs` receives the look's, grown to hold the fringe.
-static Fringe fringe_of(const Look *look, IntRect box, IntRect pane, Slab *slabs) {
+// `slabs` receives the style's, grown to hold the fringe.
+static Fringe fringe_of(const DrawStyle *style, IntRect box, IntRect bucket, Slab *slabs) {
     const Gradient sharp = {.base = WEIGHT_ONE, .most = WEIGHT_ONE};
-    Point corner = {pane.x + box.x, pane.y + box.y};
+    Point corner = {bucket.x + box.x, bucket.y + box.y};
     Fringe fringe = {.left = box.x, .top = box.y};
     for (int i = 0; i < 2; i++) {
         Slab *slab = &slabs[i];
-        unsigned smooth = look->finish >> (2 * i);
-        *slab = look->slabs[i];
+        unsigned smooth = style->finish >> (2 * i);
+        *slab = style->slabs[i];
         fringe.depths[i][0] = smooth & 1 ? widen_edge(&slab->low, slab->slope, 1, corner) : sharp;
         fringe.depths[i][1] = smooth & 2 ? widen_edge(&slab->high, slab->slope, -1, corner) : sharp;
     }
     return fringe;
 }
 
-static void sample_smoothly(Painter *painter, const Look *look, IntRect box, const Fringe *fringe,
-                            uint32_t *items, int count) {
-    for (int i = 0; i < count; i += PANE_WIDTH) {
-        int batch = maths_min_int(count - i, PANE_WIDTH);
+static void sample_smoothly(Painter *painter, const DrawStyle *style, IntRect box,
+                            const Fringe *fringe, uint32_t *items, int count) {
+    for (int i = 0; i < count; i += BUCKET_WIDTH) {
+        int batch = maths_min_int(count - i, BUCKET_WIDTH);
         memcpy(painter->row, items + i, (size_t)whole_blocks(batch) * BLOCK * sizeof *items);
-        sample(painter, look, box, items + i, batch);
+        sample(painter, style, box, items + i, batch);
         painter->kernels->turn->smooth(items + i, batch, painter->row, fringe);
     }
 }
 
-void scatter_sample(Painter *painter, const Look *look, IntRect box, IntRect part, IntRect pane,
-                    const Cover *cover, Scatter *out) {
+void scatter_sample(Painter *painter, const DrawStyle *style, IntRect box, IntRect part,
+                    IntRect bucket, const Cover *cover, Scatter *out) {
     const TurnKernels *turn = painter->kernels->turn;
     int right = part.x + part.width;
-    const Slab *slabs = look->kind == LOOK_TURNED ? look->slabs : UNBOUNDED;
-    bool is_smooth = look->finish & FINISH_SMOOTH;
+    const Slab *slabs = style->kind == STYLE_TURNED ? style->slabs : UNBOUNDED;
+    bool is_smooth = style->finish & FINISH_SMOOTH;
     Slab widened[2];
     Fringe fringe;
     if (is_smooth) {
-        fringe = fringe_of(look, box, pane, widened);
+        fringe = fringe_of(style, box, bucket, widened);
         slabs = widened;
     }
-    turn->spans(&painter->spans, slabs, pane.x, pane.y, part.x, right);
+    turn->spans(&painter->spans, slabs, bucket.x, bucket.y, part.x, right);
     out->run_count = turn->find_runs(out->runs, &painter->spans, cover,
                                      row_range(part.y, part.height), part.x, right);
     out->pixel_count = turn->list_places(out->pixels, out->runs, out->run_count);
@@ -146,9 +147,9 @@ void scatter_sample(Painter *painter, const Look *look, IntRect box, IntRect par
         out->pixels[out->pixel_count + i] = out->pixels[0];
     }
     if (is_smooth) {
-        sample_smoothly(painter, look, box, &fringe, out->pixels, out->pixel_count);
+        sample_smoothly(painter, style, box, &fringe, out->pixels, out->pixel_count);
     } else {
-        sample(painter, look, box, out->pixels, out->pixel_count);
+        sample(painter, style, box, out->pixels, out->pixel_count);
     }
-    painter_tint(painter, look, out->pixels, out->pixel_count);
+    painter_tint(painter, style, out->pixels, out->pixel_count);
 }

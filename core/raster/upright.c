@@ -1,4 +1,4 @@
-// Upright looks are scaled one axis at a time: a row of texels is stretched to the width once, and
+// Upright styles are scaled one axis at a time: a row of texels is stretched to the width once, and
 // serves every row of pixels that it touches. Flips, quarter turns and patterns are only different
 // tables of offsets.
 #include "core/raster/texture.h"
@@ -72,16 +72,16 @@ static const Pixel *stretched_line(Stretcher *stretcher, int line, int keep) {
     return stretcher->painter->stretched[slot];
 }
 
-static void put_tinted(Painter *painter, const Job *job, const Pixel *pixels, RowSet rows) {
-    if (job->look->tint != COLOR_WHITE) {
+static void put_tinted(Painter *painter, const PaintJob *job, const Pixel *pixels, RowSet rows) {
+    if (job->style->tint != COLOR_WHITE) {
         memmove(painter->row, pixels, (size_t)job->part.width * sizeof *pixels);
-        painter_tint(painter, job->look, painter->row, job->part.width);
+        painter_tint(painter, job->style, painter->row, job->part.width);
         pixels = painter->row;
     }
     job_put(painter, job, pixels, rows);
 }
 
-static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet rows) {
+static void put_stretched(Stretcher *stretcher, const PaintJob *job, Tap tap, RowSet rows) {
     Painter *painter = stretcher->painter;
     const Pixel *pixels = stretched_line(stretcher, tap.first, tap.second);
     if (tap.first == tap.second) {
@@ -89,7 +89,7 @@ static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet 
         return;
     }
     // Kernels write whole blocks, so only a row of those can be mixed straight into the band.
-    bool is_direct = job->op == OP_COPY && job->look->tint == COLOR_WHITE &&
+    bool is_direct = job->op == OP_COPY && job->style->tint == COLOR_WHITE &&
                      stretcher->width % BLOCK == 0 && (rows & (rows - 1)) == 0;
     Pixel *out =
         is_direct ? (Pixel *)job->to + (size_t)row_take(&rows) * job->stride : painter->row;
@@ -101,10 +101,10 @@ static void put_stretched(Stretcher *stretcher, const Job *job, Tap tap, RowSet 
     }
 }
 
-static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
-    const Look *look = job->look;
-    Ruler u = {axis_u(look), 1}, v = {axis_v(look), texture.stride};
-    bool crossed = look_is_crossed(look);
+static void paint_scaled(Painter *painter, const PaintJob *job, TexelView texture) {
+    const DrawStyle *style = job->style;
+    Ruler u = {axis_u(style), 1}, v = {axis_v(style), texture.stride};
+    bool crossed = style_is_crossed(style);
     Stretcher stretcher = {.painter = painter,
                            .texels = texture.texels,
                            .down = crossed ? u : v,
@@ -129,13 +129,14 @@ static void paint_scaled(Painter *painter, const Job *job, Texture texture) {
     put_stretched(&stretcher, job, held, alike);
 }
 
-static void paint_unscaled(Painter *painter, const Job *job, Texture texture) {
-    int u = (int)job->look->to_texel.e + job->part.x, v = (int)job->look->to_texel.f + job->part.y;
+static void paint_unscaled(Painter *painter, const PaintJob *job, TexelView texture) {
+    int u = (int)job->style->to_texel.e + job->part.x,
+        v = (int)job->style->to_texel.f + job->part.y;
     const Pixel *from = texture.texels + (texture.origin + v * texture.stride + u);
-    if (job->look->tint == COLOR_WHITE && job->op != OP_INDEX) {
-        Transfer transfer = {job->to,         from,     job->stride, (size_t)texture.stride,
-                             job->part.width, job->rows};
-        painter->kernels->blend->transfer[job->op](&transfer);
+    if (job->style->tint == COLOR_WHITE && job->op != OP_INDEX) {
+        Blit blit = {job->to,         from,     job->stride, (size_t)texture.stride,
+                     job->part.width, job->rows};
+        painter->kernels->blend->blit[job->op](&blit);
         return;
     }
     for (RowSet rows = job->rows; rows;) {
@@ -144,7 +145,7 @@ static void paint_unscaled(Painter *painter, const Job *job, Texture texture) {
     }
 }
 
-void paint_upright(Painter *painter, const Job *job) {
-    Texture texture = texture_of(painter, job->look);
-    (look_is_unscaled(job->look) ? paint_unscaled : paint_scaled)(painter, job, texture);
+void paint_upright(Painter *painter, const PaintJob *job) {
+    TexelView texture = texture_of(painter, job->style);
+    (style_is_unscaled(job->style) ? paint_unscaled : paint_scaled)(painter, job, texture);
 }

@@ -18,203 +18,206 @@ static void unpremultiply(Pixel *pixels, size_t count) {
     }
 }
 
-static bool is_best(const Frame *frame) {
+static bool is_best(const FrameJob *frame) {
     return frame->encoding.format == PICTURE_PNG && frame->encoding.best;
 }
 
-static PngKind kind_of(const Frame *frame) {
+static PngKind kind_of(const FrameJob *frame) {
     return !frame->is_truecolor ? PNG_INDEXED : frame->opaque ? PNG_RGB : PNG_RGBA;
 }
 
-static PngRows rows_of(const Frame *frame, const Strip *strip, const void *pixels) {
-    const BandSurvey *survey = &strip->survey;
-    bool has_content = survey->left < survey->right;
+static PngRows rows_of(const FrameJob *frame, const FrameBand *band, const void *pixels) {
+    const BandInfo *info = &band->info;
+    bool has_content = info->left < info->right;
     return (PngRows){.kind = kind_of(frame),
                      .pixels = pixels,
                      .width = frame->width,
-                     .height = strip->band.height,
+                     .height = band->rows.height,
                      .stride = (size_t)frame->width,
-                     .smooth = strip->smooth,
-                     .left_margin = has_content ? survey->left : 0,
-                     .right_margin = has_content ? frame->width - survey->right : frame->width};
+                     .smooth = band->smooth,
+                     .left_margin = has_content ? info->left : 0,
+                     .right_margin = has_content ? frame->width - info->right : frame->width};
 }
 
 // `colors` receives the palette.
-static PngHeader header_of(const Frame *frame, Color colors[PALETTE_MOST]) {
+static PngHeader header_of(const FrameJob *frame, Color colors[PALETTE_MOST]) {
     memcpy(colors, frame->palette.colors, frame->palette.count * sizeof(Color));
     unpremultiply(colors, frame->palette.count);
     return (PngHeader){kind_of(frame), frame->width, frame->height, colors,
                        (int)frame->palette.count};
 }
 
-// Covers all that shapes the strip's bytes. `palette_key` is 0 for true colour.
-static uint64_t bytes_key(const Frame *frame, const Strip *strip, uint64_t palette_key) {
+// Covers all that shapes the band's bytes. `palette_key` is 0 for true colour.
+static uint64_t bytes_key(const FrameJob *frame, const FrameBand *band, uint64_t palette_key) {
     bool is_jpeg = frame->encoding.format == PICTURE_JPEG;
     uint64_t facts[] = {
         is_jpeg                                 ? PRODUCT_JPEG
         : frame->encoding.format == PICTURE_PNG ? PRODUCT_PNG
                                                 : PRODUCT_RGBA,
-        strip->survey.key,
+        band->info.key,
         palette_key,
         frame->opaque,
-        strip->smooth,
+        band->smooth,
         is_jpeg ? frame->encoding.quality : 0,
         is_jpeg ? frame->height : 0,
         is_jpeg ? frame->band_rows : 0,
-        is_jpeg ? strip->band.top : 0,
+        is_jpeg ? band->rows.top : 0,
     };
     return hash_bytes(facts, sizeof facts);
 }
 
-bool encode_looks_familiar(const Frame *frame, const Strip *strip) {
-    return !is_best(frame) &&
-           (reuse_has(frame->reuse, bytes_key(frame, strip, 0)) ||
-            (frame->encoding.format == PICTURE_PNG && reuse_has(frame->reuse, census_key(strip))));
+bool encode_looks_familiar(const FrameJob *frame, const FrameBand *band) {
+    return !is_best(frame) && (reuse_has(frame->reuse, bytes_key(frame, band, 0)) ||
+                               (frame->encoding.format == PICTURE_PNG &&
+                                reuse_has(frame->reuse, palette_scan_key(band))));
 }
 
-static bool recall(const Frame *frame, Strip *strip) {
+static bool recall(const FrameJob *frame, FrameBand *band) {
     uint64_t note = 0;
-    strip->encoded = reuse_get(frame->reuse, bytes_key(frame, strip, frame->palette_key), &note);
-    strip->sum = (PngSum){(uint32_t)note, (uint32_t)(note >> 32)};
-    return strip->encoded != NULL;
+    band->encoded = reuse_get(frame->reuse, bytes_key(frame, band, frame->palette_key), &note);
+    band->sum = (PngSum){(uint32_t)note, (uint32_t)(note >> 32)};
+    return band->encoded != NULL;
 }
 
-static Blob *encode_rows(const Frame *frame, Desk *desk, Strip *strip, const void *pixels) {
+static Blob *encode_rows(const FrameJob *frame, WorkerScratch *scratch, FrameBand *band,
+                         const void *pixels) {
     if (frame->encoding.format == PICTURE_RGBA) {
-        return blob_copy(pixels, strip_pixels(frame, strip) * sizeof(Color));
+        return blob_copy(pixels, band_pixels(frame, band) * sizeof(Color));
     }
     if (frame->encoding.format == PICTURE_JPEG) {
         int quality = frame->encoding.quality ? frame->encoding.quality : JPEG_DEFAULT_QUALITY;
-        return jpeg_band(&(JpegBand){frame->width, frame->height, quality, strip->band.top,
+        return jpeg_band(&(JpegBand){frame->width, frame->height, quality, band->rows.top,
                                      frame->band_rows, pixels});
     }
-    if (!desk->coder && !(desk->coder = png_coder_create())) {
+    if (!scratch->coder && !(scratch->coder = png_coder_create())) {
         return NULL;
     }
-    PngRows rows = rows_of(frame, strip, pixels);
-    return png_band(desk->coder, &rows, &strip->sum);
+    PngRows rows = rows_of(frame, band, pixels);
+    return png_band(scratch->coder, &rows, &band->sum);
 }
 
-static Progress encode(Frame *frame, Desk *desk, Strip *strip, const void *pixels, Error *err) {
+static Progress encode(FrameJob *frame, WorkerScratch *scratch, FrameBand *band, const void *pixels,
+                       Error *err) {
     int64_t start = clock_ns();
-    strip->encoded = encode_rows(frame, desk, strip, pixels);
-    desk->encode_ns += clock_ns() - start;
-    if (!strip->encoded) {
+    band->encoded = encode_rows(frame, scratch, band, pixels);
+    scratch->encode_ns += clock_ns() - start;
+    if (!band->encoded) {
         return progress_no_memory(err);
     }
-    reuse_put(frame->reuse, bytes_key(frame, strip, frame->palette_key), strip->encoded,
-              (uint64_t)strip->sum.size << 32 | strip->sum.adler);
+    reuse_put(frame->reuse, bytes_key(frame, band, frame->palette_key), band->encoded,
+              (uint64_t)band->sum.size << 32 | band->sum.adler);
     return PROGRESS_DONE;
 }
 
 // JPEG has no alpha, and premultiplied pixels are what shows over black.
-static void straighten(const Frame *frame, const Strip *strip, Pixel *pixels) {
+static void straighten(const FrameJob *frame, const FrameBand *band, Pixel *pixels) {
     if (!frame->opaque && frame->encoding.format != PICTURE_JPEG) {
-        unpremultiply(pixels, strip_pixels(frame, strip));
+        unpremultiply(pixels, band_pixels(frame, band));
     }
 }
 
-Progress encode_truecolor(Frame *frame, Desk *desk, Strip *strip, Pixel *pixels, Error *err) {
-    if (recall(frame, strip)) {
+Progress encode_truecolor(FrameJob *frame, WorkerScratch *scratch, FrameBand *band, Pixel *pixels,
+                          Error *err) {
+    if (recall(frame, band)) {
         return PROGRESS_DONE;
     }
-    straighten(frame, strip, pixels);
-    return encode(frame, desk, strip, pixels, err);
+    straighten(frame, band, pixels);
+    return encode(frame, scratch, band, pixels, err);
 }
 
-static Progress obtain_colors(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels,
-                              Error *err) {
-    if (strip->indices) {
-        *pixels = scratch_reserve(&desk->pixels, strip->indices->size * sizeof(Pixel));
+static Progress obtain_colors(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                              Pixel **pixels, Error *err) {
+    if (band->indices) {
+        *pixels = scratch_reserve(&scratch->pixels, band->indices->size * sizeof(Pixel));
         if (!*pixels) {
             return progress_no_memory(err);
         }
-        const Pixel *colors = (const Pixel *)strip->colors->bytes;
-        const uint8_t *indices = strip->indices->bytes;
-        for (Pixel *pixel = *pixels, *end = pixel + strip->indices->size; pixel < end; pixel++) {
+        const Pixel *colors = (const Pixel *)band->colors->bytes;
+        const uint8_t *indices = band->indices->bytes;
+        for (Pixel *pixel = *pixels, *end = pixel + band->indices->size; pixel < end; pixel++) {
             *pixel = colors[*indices++];
         }
     } else {
-        Progress painted = paint_pixels(frame, desk, strip, pixels, err);
+        Progress painted = paint_pixels(frame, scratch, band, pixels, err);
         if (painted != PROGRESS_DONE) {
             return painted;
         }
     }
-    straighten(frame, strip, *pixels);
+    straighten(frame, band, *pixels);
     return PROGRESS_DONE;
 }
 
-static Progress obtain_indices(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices,
-                               Error *err) {
-    size_t size = strip_pixels(frame, strip);
+static Progress obtain_indices(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                               uint8_t **indices, Error *err) {
+    size_t size = band_pixels(frame, band);
     if (frame->sole) {
-        return paint_sole(frame, desk, strip, indices, err);
+        return paint_sole(frame, scratch, band, indices, err);
     }
     if (frame->is_flat) {
-        return paint_flat(frame, desk, strip, indices, err);
+        return paint_flat(frame, scratch, band, indices, err);
     }
-    if (strip->indices) {
-        *indices = strip->indices->bytes;
-        palette_remap(&frame->palette, (const Pixel *)strip->colors->bytes,
-                      strip->colors->size / sizeof(Pixel), *indices, size);
+    if (band->indices) {
+        *indices = band->indices->bytes;
+        palette_remap(&frame->palette, (const Pixel *)band->colors->bytes,
+                      band->colors->size / sizeof(Pixel), *indices, size);
         return PROGRESS_DONE;
     }
     Pixel *pixels;
-    Progress painted = paint_pixels(frame, desk, strip, &pixels, err);
+    Progress painted = paint_pixels(frame, scratch, band, &pixels, err);
     if (painted != PROGRESS_DONE) {
         return painted;
     }
-    if (!(*indices = scratch_reserve(&desk->indices, size))) {
+    if (!(*indices = scratch_reserve(&scratch->indices, size))) {
         return progress_no_memory(err);
     }
     Palette own;
-    palette_index(&own, pixels, (size_t)frame->width, (size_t)strip->band.height, *indices);
+    palette_index(&own, pixels, (size_t)frame->width, (size_t)band->rows.height, *indices);
     palette_remap(&frame->palette, own.colors, own.count, *indices, size);
     return PROGRESS_DONE;
 }
 
-// The strip as its file holds it: indices into the frame's palette, or colours.
-static Progress obtain(Frame *frame, Desk *desk, const Strip *strip, const void **rows,
-                       Error *err) {
+// The band as its file holds it: indices into the frame's palette, or colours.
+static Progress obtain(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                       const void **rows, Error *err) {
     Pixel *colors = NULL;
     uint8_t *indices = NULL;
-    Progress progress = frame->is_truecolor ? obtain_colors(frame, desk, strip, &colors, err)
-                                            : obtain_indices(frame, desk, strip, &indices, err);
+    Progress progress = frame->is_truecolor ? obtain_colors(frame, scratch, band, &colors, err)
+                                            : obtain_indices(frame, scratch, band, &indices, err);
     *rows = colors ? (void *)colors : indices;
     return progress;
 }
 
-static size_t encode_begin(Frame *frame) {
+static size_t encode_begin(FrameJob *frame) {
     if (!frame->is_truecolor) {
         // A texture's own palette may hold a colour twice, so equal pixels need not be equal
         // indices.
         uint64_t colors = hash_bytes(frame->palette.colors, frame->palette.count * sizeof(Pixel));
         frame->palette_key = hash_mix(colors, frame->sole ? 1 : 2 * frame->is_flat);
     }
-    return is_best(frame) ? 0 : frame->strip_count;
+    return is_best(frame) ? 0 : frame->band_count;
 }
 
-static Progress encode_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
-    Strip *strip = &frame->strips[unit];
-    if (!desk->cursor.has_begun && (strip->encoded || recall(frame, strip))) {
+static Progress encode_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
+    FrameBand *band = &frame->bands[unit];
+    if (!scratch->cursor.has_begun && (band->encoded || recall(frame, band))) {
         return PROGRESS_DONE;
     }
     const void *rows;
-    Progress obtained = obtain(frame, desk, strip, &rows, err);
-    return obtained == PROGRESS_DONE ? encode(frame, desk, strip, rows, err) : obtained;
+    Progress obtained = obtain(frame, scratch, band, &rows, err);
+    return obtained == PROGRESS_DONE ? encode(frame, scratch, band, rows, err) : obtained;
 }
 
 const Stage STAGE_ENCODE = {encode_begin, encode_step};
 
-static size_t best_begin(Frame *frame) {
+static size_t best_begin(FrameJob *frame) {
     return is_best(frame);
 }
 
 // libpng takes the rows in order, so this stage is one unit. A row is a step.
-static Progress best_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
+static Progress best_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
     (void)unit;
-    Cursor *cursor = &desk->cursor;
-    const Strip *strip = &frame->strips[cursor->strip];
+    UnitCursor *cursor = &scratch->cursor;
+    const FrameBand *band = &frame->bands[cursor->band];
     if (!frame->best) {
         Color colors[PALETTE_MOST];
         PngHeader header = header_of(frame, colors);
@@ -222,23 +225,23 @@ static Progress best_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
     }
     if (cursor->written_rows == 0) {
         const void *pixels;
-        Progress obtained = obtain(frame, desk, strip, &pixels, err);
+        Progress obtained = obtain(frame, scratch, band, &pixels, err);
         if (obtained != PROGRESS_DONE) {
             return obtained;
         }
-        PngRows rows = rows_of(frame, strip, pixels);
+        PngRows rows = rows_of(frame, band, pixels);
         cursor->has_repeats = png_has_repeats(&rows);
         cursor->row = pixels;
     }
     int64_t start = clock_ns();
     bool ok = png_best_add_row(frame->best, cursor->row, cursor->has_repeats);
-    desk->encode_ns += clock_ns() - start;
+    scratch->encode_ns += clock_ns() - start;
     cursor->row += frame->width * (frame->is_truecolor ? sizeof(Color) : 1);
-    if (++cursor->written_rows == strip->band.height) {
+    if (++cursor->written_rows == band->rows.height) {
         cursor->written_rows = 0;
-        cursor->strip++;
+        cursor->band++;
     }
-    if (ok && cursor->strip < frame->strip_count) {
+    if (ok && cursor->band < frame->band_count) {
         return PROGRESS_MORE;
     }
     return ok && png_best_finish(frame->best, &frame->file) ? PROGRESS_DONE
@@ -247,21 +250,21 @@ static Progress best_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
 
 const Stage STAGE_BEST = {best_begin, best_step};
 
-static size_t assemble_begin(Frame *frame) {
+static size_t assemble_begin(FrameJob *frame) {
     return !is_best(frame);
 }
 
-static Progress assemble_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
-    (void)desk, (void)unit;
+static Progress assemble_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
+    (void)scratch, (void)unit;
     bool is_png = frame->encoding.format == PICTURE_PNG;
     Color colors[PALETTE_MOST];
     PngHeader header = header_of(frame, colors);
-    bool ok = ARRAY_RESERVE(&frame->file.pieces, frame->strip_count + 2) &&
+    bool ok = ARRAY_RESERVE(&frame->file.pieces, frame->band_count + 2) &&
               (!is_png || rope_append(&frame->file, png_head(&header)));
     uint32_t adler = 1;
-    for (size_t i = 0; ok && i < frame->strip_count; i++) {
-        ok = rope_append(&frame->file, blob_retain(frame->strips[i].encoded));
-        adler = png_adler_add(adler, frame->strips[i].sum);
+    for (size_t i = 0; ok && i < frame->band_count; i++) {
+        ok = rope_append(&frame->file, blob_retain(frame->bands[i].encoded));
+        adler = png_adler_add(adler, frame->bands[i].sum);
     }
     ok = ok && (!is_png || rope_append(&frame->file, png_tail(adler)));
     return ok ? PROGRESS_DONE : progress_no_memory(err);

@@ -1,7 +1,7 @@
 // A picture in the making, and the stages that it goes through. Private to this folder.
 //
-// A stage consists of units, which threads work on at the same time, each at a desk of its own. A
-// unit is done in steps of about a millisecond at most, and between steps its desk may change
+// A stage consists of units, which threads work on at the same time, each at a scratch of its own.
+// A unit is done in steps of about a millisecond at most, and between steps its scratch may change
 // threads. render.c does the scheduling, and knows nothing of what the stages do.
 #pragma once
 
@@ -17,18 +17,18 @@
 #include <pthread.h>
 
 // A band, and what has been made of it.
-typedef struct Strip {
-    Band band;
-    BandSurvey survey;
+typedef struct FrameBand {
+    Band rows;
+    BandInfo info;
     bool smooth;   // Generated textures make up much of it.
-    Blob *colors;  // From the census, if they are few.
-    Blob *indices; // Into `colors`, if the census drew the band and the picture is small.
+    Blob *colors;  // From the palette scan, if they are few.
+    Blob *indices; // Into `colors`, if the palette scan drew the band and the picture is small.
     Blob *encoded;
     PngSum sum;
-} Strip;
+} FrameBand;
 
 // A generated texture that the list names.
-typedef struct Texture {
+typedef struct FrameTexture {
     Generator generator;
     IntRect seen;        // All that any band needs.
     double asked_pixels; // Summed over the bands that may have to be drawn.
@@ -37,50 +37,50 @@ typedef struct Texture {
     atomic_bool is_translucent;
     size_t first_piece, pieces; // Its units in STAGE_GENERATE.
     atomic_size_t pieces_left;
-} Texture;
+} FrameTexture;
 
-typedef struct Frame {
+typedef struct FrameJob {
     const DrawList *list;
     Encoding encoding;
     const Halt *halt;
     Reuse *reuse;
     int width, height, band_rows;
     bool opaque;
-    Strip *strips;
-    size_t strip_count;
-    Texture *textures;
+    FrameBand *bands;
+    size_t band_count;
+    FrameTexture *textures;
     size_t texture_count;
     // If the picture is just this texture, its indices go straight into the PNG.
     const Generator *sole;
     bool is_flat; // It is drawn straight to indices, by `indexing`.
     Indexing indexing;
 
-    pthread_mutex_t palette_lock; // During the census.
+    pthread_mutex_t palette_lock; // During the palette_scan.
     Palette palette;
     atomic_bool is_truecolor;
-    uint64_t palette_key; // After the census.
+    uint64_t palette_key; // After the palette_scan.
 
     PngBest *best;
     Rope file;
-} Frame;
+} FrameJob;
 
 // How far a unit has come. Zero is its start.
-typedef struct Cursor {
+typedef struct UnitCursor {
     bool has_begun;        // Whether a step has been taken.
     size_t texture, piece; // What to generate next.
     int drawn_rows;
-    // For a unit that goes through every strip.
-    size_t strip;
+    // For a unit that goes through every band.
+    size_t band;
     int written_rows;
     bool has_repeats;
     const uint8_t *row;
-} Cursor;
+} UnitCursor;
 
 // Tools and memory for one unit at a time. Zero is empty, and parts are made when first needed.
-typedef struct Desk {
-    struct Desk *next;
+typedef struct WorkerScratch {
+    struct WorkerScratch *next;
     pthread_t last_thread;
-    Cursor cursor;
+    UnitCursor cursor;
     int64_t encode_ns;
     Raster *raster;
     PngCoder *coder;
@@ -89,18 +89,18 @@ typedef struct Desk {
     ARRAY(IntRect) needs;
     ARRAY(Texels) texels;
     ARRAY(Blob *) held; // What `texels` point into, other than shared textures.
-} Desk;
+} WorkerScratch;
 
 typedef struct Stage {
     // Returns the number of units. No other thread is at work on the frame.
-    size_t (*begin)(Frame *frame);
-    Progress (*step)(Frame *frame, Desk *desk, size_t unit, Error *err);
+    size_t (*begin)(FrameJob *frame);
+    Progress (*step)(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err);
 } Stage;
 
 // In their order.
-extern const Stage STAGE_SURVEY, STAGE_PREPARE, STAGE_GENERATE; // plan.c
-extern const Stage STAGE_CENSUS;                                // census.c
-extern const Stage STAGE_ENCODE, STAGE_BEST, STAGE_ASSEMBLE;    // encode.c
+extern const Stage STAGE_MEASURE, STAGE_PREPARE, STAGE_GENERATE; // plan.c
+extern const Stage STAGE_PALETTE_SCAN;                           // palette_scan.c
+extern const Stage STAGE_ENCODE, STAGE_BEST, STAGE_ASSEMBLE;     // encode.c
 
 // What a key in `reuse` stands for.
 typedef enum Product {
@@ -116,31 +116,40 @@ static inline Progress progress_no_memory(Error *err) {
     return PROGRESS_FAILED;
 }
 
-static inline size_t strip_pixels(const Frame *frame, const Strip *strip) {
-    return (size_t)frame->width * (size_t)strip->band.height;
+static inline size_t band_pixels(const FrameJob *frame, const FrameBand *band) {
+    return (size_t)frame->width * (size_t)band->rows.height;
 }
 
 // frame.c
-bool frame_init(Frame *frame, const RenderDesc *desc, Reuse *reuse); // False when memory runs out.
-void frame_free(Frame *frame);                                       // Also after that.
-void desk_end_band(Desk *desk); // Lets go of the band's textures, and rewinds the cursor to paint.
-void desk_destroy(Desk *desk);
-// Fills `desk->needs`. False when memory runs out.
-bool desk_find_needs(Desk *desk, const Frame *frame, const Strip *strip);
+bool frame_init(FrameJob *frame, const RenderDesc *desc,
+                Reuse *reuse);    // False when memory runs out.
+void frame_free(FrameJob *frame); // Also after that.
+void worker_scratch_end_band(
+    WorkerScratch *scratch); // Lets go of the band's textures, and rewinds the cursor to paint.
+void worker_scratch_destroy(WorkerScratch *scratch);
+// Fills `scratch->needs`. False when memory runs out.
+bool worker_scratch_find_needs(WorkerScratch *scratch, const FrameJob *frame,
+                               const FrameBand *band);
 
-// paint.c. Each is called until it is done, and then leaves the band in the desk's scratch memory.
-Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err);
-Progress paint_flat(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err);
-Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err);
+// paint.c. Each is called until it is done, and then leaves the band in the scratch's scratch
+// memory.
+Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                      Pixel **pixels, Error *err);
+Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                    uint8_t **indices, Error *err);
+Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                    uint8_t **indices, Error *err);
 // Earlier frames' texels for an area of a texture: one reference, or NULL with `opaque` true.
-Blob *texels_recall(Frame *frame, const Texture *texture, IntRect area, bool *opaque);
-void texels_remember(Frame *frame, const Texture *texture, IntRect area, Blob *texels, bool opaque);
+Blob *texels_recall(FrameJob *frame, const FrameTexture *texture, IntRect area, bool *opaque);
+void texels_remember(FrameJob *frame, const FrameTexture *texture, IntRect area, Blob *texels,
+                     bool opaque);
 
-// census.c
-uint64_t census_key(const Strip *strip);
+// palette_scan.c
+uint64_t palette_scan_key(const FrameBand *band);
 
 // encode.c
-// Whether an earlier frame has left the strip's bytes, or at least the colours that lead to them.
-bool encode_looks_familiar(const Frame *frame, const Strip *strip);
+// Whether an earlier frame has left the band's bytes, or at least the colours that lead to them.
+bool encode_looks_familiar(const FrameJob *frame, const FrameBand *band);
 // For a frame that is known not to fit a palette. Changes `pixels`.
-Progress encode_truecolor(Frame *frame, Desk *desk, Strip *strip, Pixel *pixels, Error *err);
+Progress encode_truecolor(FrameJob *frame, WorkerScratch *scratch, FrameBand *band, Pixel *pixels,
+                          Error *err);

@@ -4,19 +4,19 @@
 
 enum { DRAW_STEP_NS = 2000000, CHEAP_TEXEL_NS = 20 };
 
-static uint64_t texels_key(const Texture *texture, IntRect area) {
+static uint64_t texels_key(const FrameTexture *texture, IntRect area) {
     uint64_t key = hash_mix(texture->generator.generated->key, PRODUCT_TEXELS);
     return hash_mix(key, hash_bytes(&area, sizeof area));
 }
 
-Blob *texels_recall(Frame *frame, const Texture *texture, IntRect area, bool *opaque) {
+Blob *texels_recall(FrameJob *frame, const FrameTexture *texture, IntRect area, bool *opaque) {
     uint64_t note = true;
     Blob *texels = reuse_get(frame->reuse, texels_key(texture, area), &note);
     *opaque = note;
     return texels;
 }
 
-void texels_remember(Frame *frame, const Texture *texture, IntRect area, Blob *texels,
+void texels_remember(FrameJob *frame, const FrameTexture *texture, IntRect area, Blob *texels,
                      bool opaque) {
     bool is_cheap = texture->generator.cost_ns <= CHEAP_TEXEL_NS;
     (is_cheap ? reuse_put_if_repeated : reuse_put)(frame->reuse, texels_key(texture, area), texels,
@@ -24,8 +24,8 @@ void texels_remember(Frame *frame, const Texture *texture, IntRect area, Blob *t
 }
 
 // Takes the caller's reference, also on failure.
-static bool hold(Desk *desk, Blob *blob) {
-    if (!blob || !ARRAY_PUSH(&desk->held, blob)) {
+static bool hold(WorkerScratch *scratch, Blob *blob) {
+    if (!blob || !ARRAY_PUSH(&scratch->held, blob)) {
         blob_release(blob);
         return false;
     }
@@ -33,11 +33,11 @@ static bool hold(Desk *desk, Blob *blob) {
 }
 
 // One step toward the texels of the cursor's texture.
-static Progress supply(Frame *frame, Desk *desk, Error *err) {
-    Cursor *cursor = &desk->cursor;
-    const Texture *texture = &frame->textures[cursor->texture];
-    IntRect need = desk->needs.items[cursor->texture];
-    Texels *texels = &desk->texels.items[cursor->texture];
+static Progress supply(FrameJob *frame, WorkerScratch *scratch, Error *err) {
+    UnitCursor *cursor = &scratch->cursor;
+    const FrameTexture *texture = &frame->textures[cursor->texture];
+    IntRect need = scratch->needs.items[cursor->texture];
+    Texels *texels = &scratch->texels.items[cursor->texture];
     if (!need.width) {
         *texels = (Texels){0};
         return PROGRESS_DONE;
@@ -51,7 +51,7 @@ static Progress supply(Frame *frame, Desk *desk, Error *err) {
         bool opaque;
         Blob *known = texels_recall(frame, texture, need, &opaque);
         Blob *blob = known ? known : blob_create((size_t)need.width * need.height * sizeof(Pixel));
-        if (!hold(desk, blob)) {
+        if (!hold(scratch, blob)) {
             return progress_no_memory(err);
         }
         *texels = (Texels){(Pixel *)blob->bytes, need, opaque};
@@ -59,7 +59,7 @@ static Progress supply(Frame *frame, Desk *desk, Error *err) {
             return PROGRESS_DONE;
         }
     }
-    Blob *blob = desk->held.items[desk->held.count - 1];
+    Blob *blob = scratch->held.items[scratch->held.count - 1];
     texels->opaque &=
         generator_fill(&texture->generator, need, cursor->piece++, (Pixel *)blob->bytes);
     if (cursor->piece == generator_pieces(&texture->generator, need)) {
@@ -70,13 +70,14 @@ static Progress supply(Frame *frame, Desk *desk, Error *err) {
     return PROGRESS_MORE;
 }
 
-static Progress supply_all(Frame *frame, Desk *desk, const Strip *strip, Error *err) {
-    if (!desk->texels.count && !(desk_find_needs(desk, frame, strip) &&
-                                 ARRAY_EXTEND(&desk->texels, frame->texture_count))) {
+static Progress supply_all(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                           Error *err) {
+    if (!scratch->texels.count && !(worker_scratch_find_needs(scratch, frame, band) &&
+                                    ARRAY_EXTEND(&scratch->texels, frame->texture_count))) {
         return progress_no_memory(err);
     }
-    for (; desk->cursor.texture < frame->texture_count; desk->cursor.texture++) {
-        Progress progress = supply(frame, desk, err);
+    for (; scratch->cursor.texture < frame->texture_count; scratch->cursor.texture++) {
+        Progress progress = supply(frame, scratch, err);
         if (progress != PROGRESS_DONE) {
             return progress;
         }
@@ -85,65 +86,69 @@ static Progress supply_all(Frame *frame, Desk *desk, const Strip *strip, Error *
 }
 
 // A dear band is drawn a few rows at a time.
-static Band next_rows(const Strip *strip, int drawn) {
-    int rows = strip->band.height, left = rows - drawn;
-    for (double ns = strip->survey.cost_ns; ns > DRAW_STEP_NS && rows > 1; ns /= 2) {
+static Band next_rows(const FrameBand *band, int drawn) {
+    int rows = band->rows.height, left = rows - drawn;
+    for (double ns = band->info.cost_ns; ns > DRAW_STEP_NS && rows > 1; ns /= 2) {
         rows = (rows + 1) / 2;
     }
-    return (Band){strip->band.top + drawn, rows < left ? rows : left};
+    return (Band){band->rows.top + drawn, rows < left ? rows : left};
 }
 
 // `band` is NULL if memory ran out.
-static Progress draw_more(Frame *frame, Desk *desk, const Strip *strip, void *band, Error *err) {
-    if (!band || !(desk->raster || (desk->raster = raster_create()))) {
+static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
+                          Error *err) {
+    if (!out || !(scratch->raster || (scratch->raster = raster_create()))) {
         return progress_no_memory(err);
     }
-    int *drawn = &desk->cursor.drawn_rows;
+    int *drawn = &scratch->cursor.drawn_rows;
     RasterDesc desc = {
         .list = frame->list,
-        .band = next_rows(strip, *drawn),
-        .generated = desk->texels.items,
+        .band = next_rows(band, *drawn),
+        .generated = scratch->texels.items,
         .pixels =
-            (char *)band + (size_t)*drawn * frame->width * (frame->is_flat ? 1 : sizeof(Pixel)),
+            (char *)out + (size_t)*drawn * frame->width * (frame->is_flat ? 1 : sizeof(Pixel)),
         .stride = (size_t)frame->width,
         .halt = frame->halt,
         .indexing = frame->is_flat ? &frame->indexing : NULL,
     };
-    if (!raster_draw(desk->raster, &desc, err)) {
+    if (!raster_draw(scratch->raster, &desc, err)) {
         return PROGRESS_FAILED;
     }
     *drawn += desc.band.height;
-    if (*drawn < strip->band.height) {
+    if (*drawn < band->rows.height) {
         return PROGRESS_MORE;
     }
-    desk_end_band(desk);
+    worker_scratch_end_band(scratch);
     return PROGRESS_DONE;
 }
 
-Progress paint_pixels(Frame *frame, Desk *desk, const Strip *strip, Pixel **pixels, Error *err) {
+Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                      Pixel **pixels, Error *err) {
     Progress supplied =
-        strip->survey.generated ? supply_all(frame, desk, strip, err) : PROGRESS_DONE;
+        band->info.generated ? supply_all(frame, scratch, band, err) : PROGRESS_DONE;
     if (supplied != PROGRESS_DONE) {
         return supplied;
     }
-    *pixels = scratch_reserve(&desk->pixels, strip_pixels(frame, strip) * sizeof(Pixel));
-    return draw_more(frame, desk, strip, *pixels, err);
+    *pixels = scratch_reserve(&scratch->pixels, band_pixels(frame, band) * sizeof(Pixel));
+    return draw_more(frame, scratch, band, *pixels, err);
 }
 
-Progress paint_flat(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err) {
-    *indices = scratch_reserve(&desk->indices, strip_pixels(frame, strip));
-    return draw_more(frame, desk, strip, *indices, err);
+Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                    uint8_t **indices, Error *err) {
+    *indices = scratch_reserve(&scratch->indices, band_pixels(frame, band));
+    return draw_more(frame, scratch, band, *indices, err);
 }
 
-Progress paint_sole(Frame *frame, Desk *desk, const Strip *strip, uint8_t **indices, Error *err) {
-    *indices = scratch_reserve(&desk->indices, strip_pixels(frame, strip));
+Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
+                    uint8_t **indices, Error *err) {
+    *indices = scratch_reserve(&scratch->indices, band_pixels(frame, band));
     if (!*indices) {
         return progress_no_memory(err);
     }
-    generator_index(frame->sole, strip->survey.sole_area, desk->cursor.piece++, *indices);
-    if (desk->cursor.piece < generator_pieces(frame->sole, strip->survey.sole_area)) {
+    generator_index(frame->sole, band->info.sole_area, scratch->cursor.piece++, *indices);
+    if (scratch->cursor.piece < generator_pieces(frame->sole, band->info.sole_area)) {
         return PROGRESS_MORE;
     }
-    desk_end_band(desk);
+    worker_scratch_end_band(scratch);
     return PROGRESS_DONE;
 }

@@ -20,37 +20,37 @@ static IntRect enclose(IntRect a, IntRect b) {
     return (IntRect){left, top, right - left, bottom - top};
 }
 
-static size_t survey_begin(Frame *frame) {
+static size_t measure_begin(FrameJob *frame) {
     (void)frame;
     return 1;
 }
 
-static Progress survey_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
+static Progress measure_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
     (void)unit;
-    Strip *strip = &frame->strips[desk->cursor.strip++];
-    strip->survey = raster_survey(frame->list, strip->band);
-    if (!desk_find_needs(desk, frame, strip)) {
+    FrameBand *band = &frame->bands[scratch->cursor.band++];
+    band->info = raster_band_info(frame->list, band->rows);
+    if (!worker_scratch_find_needs(scratch, frame, band)) {
         return progress_no_memory(err);
     }
     double texels = 0;
-    ARRAY_EACH(need, &desk->needs) {
+    ARRAY_EACH(need, &scratch->needs) {
         texels += pixels_in(*need);
     }
-    strip->smooth = texels * SMOOTH_SHARE >= (double)strip_pixels(frame, strip);
-    bool is_new = desk->needs.count && !encode_looks_familiar(frame, strip);
-    for (size_t i = 0; i < desk->needs.count; i++) {
-        Texture *texture = &frame->textures[i];
-        texture->seen = enclose(texture->seen, desk->needs.items[i]);
-        texture->asked_pixels += is_new ? pixels_in(desk->needs.items[i]) : 0;
+    band->smooth = texels * SMOOTH_SHARE >= (double)band_pixels(frame, band);
+    bool is_new = scratch->needs.count && !encode_looks_familiar(frame, band);
+    for (size_t i = 0; i < scratch->needs.count; i++) {
+        FrameTexture *texture = &frame->textures[i];
+        texture->seen = enclose(texture->seen, scratch->needs.items[i]);
+        texture->asked_pixels += is_new ? pixels_in(scratch->needs.items[i]) : 0;
     }
-    return desk->cursor.strip < frame->strip_count ? PROGRESS_MORE : PROGRESS_DONE;
+    return scratch->cursor.band < frame->band_count ? PROGRESS_MORE : PROGRESS_DONE;
 }
 
-const Stage STAGE_SURVEY = {survey_begin, survey_step};
+const Stage STAGE_MEASURE = {measure_begin, measure_step};
 
-static bool is_whole_picture(const Frame *frame, size_t texture) {
-    for (size_t i = 0; i < frame->strip_count; i++) {
-        if (frame->strips[i].survey.sole != texture + 1) {
+static bool is_whole_picture(const FrameJob *frame, size_t texture) {
+    for (size_t i = 0; i < frame->band_count; i++) {
+        if (frame->bands[i].info.sole != texture + 1) {
             return false;
         }
     }
@@ -59,18 +59,18 @@ static bool is_whole_picture(const Frame *frame, size_t texture) {
 
 // A large texture is made band by band, and so never held whole, unless the bands would make much
 // of it again and again: as when it is turned, or repeated.
-static bool is_worth_sharing(const Texture *texture) {
+static bool is_worth_sharing(const FrameTexture *texture) {
     double pixels = pixels_in(texture->seen);
     return texture->asked_pixels > (pixels <= SHARED_PIXELS ? 0 : 1.5 * pixels);
 }
 
-static size_t prepare_begin(Frame *frame) {
+static size_t prepare_begin(FrameJob *frame) {
     return frame->texture_count;
 }
 
-static Progress prepare_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
-    (void)desk;
-    Texture *texture = &frame->textures[unit];
+static Progress prepare_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
+    (void)scratch;
+    FrameTexture *texture = &frame->textures[unit];
     Generator *generator = &texture->generator;
     size_t count;
     if (!texture->seen.width) {
@@ -98,7 +98,7 @@ static Progress prepare_step(Frame *frame, Desk *desk, size_t unit, Error *err) 
 
 const Stage STAGE_PREPARE = {prepare_begin, prepare_step};
 
-static size_t generate_begin(Frame *frame) {
+static size_t generate_begin(FrameJob *frame) {
     size_t pieces = 0;
     for (size_t i = 0; i < frame->texture_count; i++) {
         frame->textures[i].first_piece = pieces;
@@ -108,7 +108,7 @@ static size_t generate_begin(Frame *frame) {
 }
 
 // The last texture that starts at or before the unit.
-static Texture *owner_of(const Frame *frame, size_t unit) {
+static FrameTexture *owner_of(const FrameJob *frame, size_t unit) {
     size_t low = 0, high = frame->texture_count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
@@ -117,9 +117,9 @@ static Texture *owner_of(const Frame *frame, size_t unit) {
     return &frame->textures[low];
 }
 
-static Progress generate_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
-    (void)desk, (void)err;
-    Texture *texture = owner_of(frame, unit);
+static Progress generate_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
+    (void)scratch, (void)err;
+    FrameTexture *texture = owner_of(frame, unit);
     if (!generator_fill(&texture->generator, texture->seen, unit - texture->first_piece,
                         (Pixel *)texture->shared->bytes)) {
         texture->is_translucent = true;

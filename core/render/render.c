@@ -11,34 +11,35 @@
 enum {
     HELP_AFTER_NS = 100000, // Waking a thread costs about a tenth of this.
     TURN_NS = 1000000,
-    TURN_NS_MOST = 2000000,   // Within a unit, where going on later costs a desk and a cold cache.
+    TURN_NS_MOST = 2000000, // Within a unit, where going on later costs a scratch and a cold cache.
     BULK_AFTER_NS = 25000000, // A job that has had this much lets others go first.
 };
 
-static const Stage *const STAGES[] = {&STAGE_SURVEY, &STAGE_PREPARE, &STAGE_GENERATE, &STAGE_CENSUS,
-                                      &STAGE_ENCODE, &STAGE_BEST,    &STAGE_ASSEMBLE};
+static const Stage *const STAGES[] = {&STAGE_MEASURE,      &STAGE_PREPARE, &STAGE_GENERATE,
+                                      &STAGE_PALETTE_SCAN, &STAGE_ENCODE,  &STAGE_BEST,
+                                      &STAGE_ASSEMBLE};
 
 struct Renderer {
     Pool *pool;
     Reuse *reuse;
     pthread_mutex_t lock;
-    Desk *free_desks;
-    int free_desk_count;
+    WorkerScratch *idle;
+    int idle_count;
 };
 
 typedef struct Runner {
     Task task;
-    struct Job *job;
+    struct RenderJob *job;
     struct Runner *next_idle;
     bool is_active; // It has a unit, and its job cannot end without it.
     size_t unit;
-    Desk *desk;
+    WorkerScratch *scratch;
 } Runner;
 
-typedef struct Job {
+typedef struct RenderJob {
     Renderer *renderer;
     RenderDesc desc;
-    Frame frame;
+    FrameJob frame;
     _Atomic int64_t work_ns, encode_ns;
     atomic_bool has_failed;
 
@@ -49,7 +50,7 @@ typedef struct Job {
     Runner *idle;
     Error error;
     Runner runners[];
-} Job;
+} RenderJob;
 
 Renderer *renderer_create(Pool *pool, size_t reuse_bytes) {
     Renderer *renderer = MEM_NEW(Renderer);
@@ -66,57 +67,57 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) {
         return;
     }
-    for (Desk *desk = renderer->free_desks, *next; desk; desk = next) {
-        next = desk->next;
-        desk_destroy(desk);
+    for (WorkerScratch *scratch = renderer->idle, *next; scratch; scratch = next) {
+        next = scratch->next;
+        worker_scratch_destroy(scratch);
     }
     reuse_destroy(renderer->reuse);
     pthread_mutex_destroy(&renderer->lock);
     mem_free(renderer);
 }
 
-// Prefers the desk that this thread used last, as its memory is in this core's cache.
-static Desk *take_desk(Renderer *renderer) {
+// Prefers the scratch that this thread used last, as its memory is in this core's cache.
+static WorkerScratch *take_scratch(Renderer *renderer) {
     pthread_mutex_lock(&renderer->lock);
-    Desk **link = &renderer->free_desks;
+    WorkerScratch **link = &renderer->idle;
     while (*link && (*link)->next && !pthread_equal((*link)->last_thread, pthread_self())) {
         link = &(*link)->next;
     }
-    Desk *desk = *link;
-    if (desk) {
-        *link = desk->next;
-        renderer->free_desk_count--;
+    WorkerScratch *scratch = *link;
+    if (scratch) {
+        *link = scratch->next;
+        renderer->idle_count--;
     }
     pthread_mutex_unlock(&renderer->lock);
-    return desk ? desk : MEM_NEW(Desk);
+    return scratch ? scratch : MEM_NEW(WorkerScratch);
 }
 
-static void return_desk(Runner *runner) {
+static void return_scratch(Runner *runner) {
     Renderer *renderer = runner->job->renderer;
-    Desk *desk = runner->desk;
-    if (!desk) {
+    WorkerScratch *scratch = runner->scratch;
+    if (!scratch) {
         return;
     }
-    runner->desk = NULL;
-    desk->last_thread = pthread_self();
+    runner->scratch = NULL;
+    scratch->last_thread = pthread_self();
     pthread_mutex_lock(&renderer->lock);
-    bool has_room = renderer->free_desk_count < 2 * pool_threads(renderer->pool);
+    bool has_room = renderer->idle_count < 2 * pool_threads(renderer->pool);
     if (has_room) {
-        desk->next = renderer->free_desks;
-        renderer->free_desks = desk;
-        renderer->free_desk_count++;
+        scratch->next = renderer->idle;
+        renderer->idle = scratch;
+        renderer->idle_count++;
     }
     pthread_mutex_unlock(&renderer->lock);
     if (!has_room) {
-        desk_destroy(desk);
+        worker_scratch_destroy(scratch);
     }
 }
 
-static Lane lane_of(const Job *job) {
+static Lane lane_of(const RenderJob *job) {
     return job->work_ns > BULK_AFTER_NS ? LANE_BULK : LANE_FRAME;
 }
 
-static void call_for_help(Job *job) {
+static void call_for_help(RenderJob *job) {
     Pool *pool = job->renderer->pool;
     if (job->work_ns < HELP_AFTER_NS || pool_waiting(pool)) {
         return;
@@ -132,7 +133,7 @@ static void call_for_help(Job *job) {
 }
 
 // Under the job's lock. Moves on to the next stage if no other runner is at work on this one.
-static bool claim_unit(Job *job, Runner *runner) {
+static bool claim_unit(RenderJob *job, Runner *runner) {
     while (!job->has_failed && job->next_unit == job->unit_count &&
            job->active == runner->is_active && job->stage + 1 < COUNT_OF(STAGES)) {
         job->unit_count = STAGES[++job->stage]->begin(&job->frame);
@@ -147,7 +148,7 @@ static bool claim_unit(Job *job, Runner *runner) {
     return true;
 }
 
-static void deliver(Job *job) {
+static void deliver(RenderJob *job) {
     Picture picture = {.width = job->frame.width,
                        .height = job->frame.height,
                        .render_ns = job->work_ns - job->encode_ns,
@@ -161,14 +162,14 @@ static void deliver(Job *job) {
 }
 
 // Gives the runner a unit, or else retires it and returns false: then the job may be gone.
-static bool find_work(Job *job, Runner *runner) {
+static bool find_work(RenderJob *job, Runner *runner) {
     pthread_mutex_lock(&job->lock);
     if (claim_unit(job, runner)) {
         pthread_mutex_unlock(&job->lock);
         return true;
     }
     if (runner->is_active) {
-        return_desk(runner); // Before the job can end, after which the renderer may go.
+        return_scratch(runner); // Before the job can end, after which the renderer may go.
         runner->is_active = false;
         if (--job->active == 0) {
             pthread_mutex_unlock(&job->lock);
@@ -187,7 +188,7 @@ static bool find_work(Job *job, Runner *runner) {
     return false;
 }
 
-static void fail(Job *job, const Error *err) {
+static void fail(RenderJob *job, const Error *err) {
     pthread_mutex_lock(&job->lock);
     if (!job->has_failed) {
         job->error = *err;
@@ -197,10 +198,11 @@ static void fail(Job *job, const Error *err) {
 }
 
 // Returns whether the unit is over, for better or worse. `clock` moves on to the step's end.
-static bool take_step(Job *job, Runner *runner, int64_t *clock) {
+static bool take_step(RenderJob *job, Runner *runner, int64_t *clock) {
     Error err;
-    Desk *desk = runner->desk = runner->desk ? runner->desk : take_desk(job->renderer);
-    if (!desk) {
+    WorkerScratch *scratch = runner->scratch =
+        runner->scratch ? runner->scratch : take_scratch(job->renderer);
+    if (!scratch) {
         error_no_memory(&err);
         fail(job, &err);
         return true;
@@ -208,28 +210,28 @@ static bool take_step(Job *job, Runner *runner, int64_t *clock) {
     Progress progress = PROGRESS_DONE;
     if (!job->has_failed) {
         progress = halt_check(job->desc.halt, &err)
-                       ? STAGES[job->stage]->step(&job->frame, desk, runner->unit, &err)
+                       ? STAGES[job->stage]->step(&job->frame, scratch, runner->unit, &err)
                        : PROGRESS_FAILED;
     }
     if (progress == PROGRESS_FAILED) {
         fail(job, &err);
     }
-    desk->cursor.has_begun = true;
+    scratch->cursor.has_begun = true;
     if (progress != PROGRESS_MORE) {
-        desk_end_band(desk);
-        desk->cursor = (Cursor){0};
+        worker_scratch_end_band(scratch);
+        scratch->cursor = (UnitCursor){0};
     }
     int64_t now = clock_ns();
     job->work_ns += now - *clock;
-    job->encode_ns += desk->encode_ns;
-    desk->encode_ns = 0;
+    job->encode_ns += scratch->encode_ns;
+    scratch->encode_ns = 0;
     *clock = now;
     return progress != PROGRESS_MORE;
 }
 
 static void run(Task *task) {
     Runner *runner = CONTAINER_OF(task, Runner, task);
-    Job *job = runner->job;
+    RenderJob *job = runner->job;
     if (!runner->is_active && !find_work(job, runner)) {
         return;
     }
@@ -243,7 +245,7 @@ static void run(Task *task) {
         if (pool_has_step_waiting(pool) ||
             (now - start > (is_over ? TURN_NS : TURN_NS_MOST) && pool_waiting(pool))) {
             if (is_over) {
-                return_desk(runner);
+                return_scratch(runner);
             }
             pool_submit(pool, task, lane_of(job));
             return;
@@ -253,7 +255,7 @@ static void run(Task *task) {
 
 void render_start(Renderer *renderer, const RenderDesc *desc) {
     int threads = pool_threads(renderer->pool);
-    Job *job = mem_zeroed(1, sizeof *job + (size_t)threads * sizeof(Runner));
+    RenderJob *job = mem_zeroed(1, sizeof *job + (size_t)threads * sizeof(Runner));
     if (!job || !frame_init(&job->frame, desc, renderer->reuse)) {
         if (job) {
             frame_free(&job->frame);

@@ -27,23 +27,23 @@ typedef struct Shelf {
     size_t bytes, most_bytes;
 } Shelf;
 
-typedef struct Bucket {
+typedef struct HashBucket {
     LIST_HEAD(, Entry) entries;
     uint64_t last_put; // Outlasts its entry.
-} Bucket;
+} HashBucket;
 
 struct Reuse {
     pthread_mutex_t lock;
     Shelf newcomers, regulars;
     uint64_t bytes_put;
     size_t bucket_count;
-    Bucket buckets[];
+    HashBucket buckets[];
 };
 
 Reuse *reuse_create(size_t bytes) {
     size_t buckets =
         bytes / BYTES_PER_BUCKET < BUCKETS_MOST ? bytes / BYTES_PER_BUCKET + 1 : BUCKETS_MOST;
-    Reuse *reuse = mem_zeroed(1, sizeof *reuse + buckets * sizeof(Bucket));
+    Reuse *reuse = mem_zeroed(1, sizeof *reuse + buckets * sizeof(HashBucket));
     if (reuse) {
         pthread_mutex_init(&reuse->lock, NULL);
         TAILQ_INIT(&reuse->newcomers.entries);
@@ -101,7 +101,7 @@ void reuse_destroy(Reuse *reuse) {
     }
 }
 
-static Bucket *bucket_of(Reuse *reuse, uint64_t key) {
+static HashBucket *bucket_of(Reuse *reuse, uint64_t key) {
     return &reuse->buckets[key % reuse->bucket_count];
 }
 
@@ -135,7 +135,7 @@ bool reuse_has(Reuse *reuse, uint64_t key) {
 
 static void put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, Shelf *first_time) {
     pthread_mutex_lock(&reuse->lock);
-    Bucket *bucket = bucket_of(reuse, key);
+    HashBucket *bucket = bucket_of(reuse, key);
     Shelf *shelf = bucket->last_put == key ? &reuse->regulars : first_time;
     bucket->last_put = key;
     bool is_wanted = shelf && weight_of(blob) <= shelf->most_bytes && !find(reuse, key);

@@ -13,7 +13,7 @@ typedef struct TileMap TileMap;
 typedef struct Frame {
     const char *name; // NULL in a sheet whose frames only have numbers.
     Size size;        // Untrimmed.
-    Patch patch;      // Its box is where the trimmed picture lies within `size`.
+    Quad quad;        // Its box is where the trimmed picture lies within `size`.
     bool has_pivot;
     Point pivot;     // As a share of `size`.
     double duration; // In ms, for Aseprite's frames.
@@ -56,9 +56,9 @@ static inline Frame sheet_frame(const Sheet *sheet, uint32_t index) {
     int y = sheet->margin + (int)index / sheet->columns * (height + sheet->spacing);
     return (Frame){
         .size = {width, height},
-        .patch = {.image = sheet->image,
-                  .source = {x, y, width, height},
-                  .box = {0, 0, width, height}},
+        .quad = {.image = sheet->image,
+                 .source = {x, y, width, height},
+                 .box = {0, 0, width, height}},
     };
 }
 

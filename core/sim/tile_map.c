@@ -23,11 +23,11 @@ bool tile_picture(TileRef tile, Frame *out) {
         return true;
     }
     const Tile *details = tile_details(tile);
-    if (!details || !details->patch.image) {
+    if (!details || !details->quad.image) {
         return false;
     }
-    Rect box = details->patch.box;
-    *out = (Frame){.size = {box.width, box.height}, .patch = details->patch};
+    Rect box = details->quad.box;
+    *out = (Frame){.size = {box.width, box.height}, .quad = details->quad};
     return true;
 }
 
@@ -53,7 +53,7 @@ TileRef tile_map_find(const TileMap *map, TileCell cell) {
         return tile;
     }
     const Tile *details = tile_details(tile);
-    return details && details->patch.image ? tile : (TileRef){0};
+    return details && details->quad.image ? tile : (TileRef){0};
 }
 
 uint32_t tile_grid_seek(const TileGrid *grid, int column, int row) {

@@ -25,7 +25,7 @@ typedef struct TileStep {
 // A tile that has more to it than a place in its set's sheet.
 typedef struct Tile {
     uint32_t id;
-    Patch patch; // Its own picture, if `image` is set.
+    Quad quad; // Its own picture, if `image` is set.
     const TileStep *steps;
     uint32_t step_count;
     const char *class_name;

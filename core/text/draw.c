@@ -58,14 +58,14 @@ static void draw_bitmap(const Painter *painter, const Glyph *glyph, Point pen) {
     Paint paint = *painter->paint;
     paint.alpha *= color_channel(painter->ink->fill, 3) / 255.0;
     paint.nearest = false;
-    Patch patch = {
+    Quad quad = {
         .image = glyph->image,
         .source = {0, 0, glyph->image->width, glyph->image->height},
         .box = {pen.x + glyph->box.x * size, pen.y + glyph->box.y * size, glyph->box.width * size,
                 glyph->box.height * size},
     };
     draw_list_keep(painter->list, glyph->image);
-    draw_patch(painter->list, &paint, &patch);
+    draw_quad(painter->list, &paint, &quad);
 }
 
 static void add_fill(const Painter *painter, const Glyph *glyph, Point pen) {
@@ -177,7 +177,7 @@ static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *
     Painter unfaded = *painter;
     unfaded.paint =
         &(Paint){.transform = painter->paint->transform, .tint = COLOR_WHITE, .alpha = 1};
-    Group group = draw_group_begin(painter->list);
+    DrawGroup group = draw_group_begin(painter->list);
     bool ok = draw_coats(&unfaded, block, err);
     draw_group_end(painter->list, group, painter->paint);
     return ok;

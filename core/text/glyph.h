@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/draw/image.h"
-#include "core/draw/outline.h"
+#include "core/draw/path/outline.h"
 #include "core/text/cache.h"
 #include "core/text/font.h"
 

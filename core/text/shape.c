@@ -19,23 +19,23 @@ static bool find_runs(Shaper *shaper, const Paragraph *paragraph, uint32_t from,
         do {
             end++;
         } while (end < to && !ends_run(&characters[from], &characters[end], end - from));
-        if (!ARRAY_PUSH(&shaper->runs, (Run){from, end, characters[from].level})) {
+        if (!ARRAY_PUSH(&shaper->runs, (TextRun){from, end, characters[from].level})) {
             return false;
         }
     }
     return true;
 }
 
-static void reverse_runs(Run *first, Run *last) {
+static void reverse_runs(TextRun *first, TextRun *last) {
     for (; first < last; first++, last--) {
-        Run swapped = *first;
+        TextRun swapped = *first;
         *first = *last;
         *last = swapped;
     }
 }
 
 // Rule L2 of Unicode's bidirectional algorithm.
-static void order_visually(Run *runs, uint32_t count) {
+static void order_visually(TextRun *runs, uint32_t count) {
     uint8_t highest = 0;
     for (uint32_t i = 0; i < count; i++) {
         highest = runs[i].level > highest ? runs[i].level : highest;
@@ -61,7 +61,8 @@ typedef struct Shaped {
 } Shaped;
 
 // `line` is the context, which decides how letters at the run's ends are joined.
-static bool shape_run(Shaper *shaper, const Paragraph *paragraph, Run line, Run run, Shaped *out) {
+static bool shape_run(Shaper *shaper, const Paragraph *paragraph, TextRun line, TextRun run,
+                      Shaped *out) {
     const Character *first = &paragraph->characters.items[run.from];
     const Font *font = font_stack_at(&shaper->desc->fonts, first->font);
     shaper->buffer = shaper->buffer ? shaper->buffer : hb_buffer_create();
@@ -90,7 +91,7 @@ static double advance_of(const Shaper *shaper, const Shaped *shaped, unsigned in
 }
 
 bool shaper_measure(Shaper *shaper, Paragraph *paragraph) {
-    Run line = {.to = paragraph->codes.count};
+    TextRun line = {.to = paragraph->codes.count};
     if (!find_runs(shaper, paragraph, line.from, line.to)) {
         return false;
     }
@@ -116,7 +117,7 @@ bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uin
     order_visually(shaper->runs.items, shaper->runs.count);
     ARRAY_EACH(run, &shaper->runs) {
         Shaped shaped;
-        if (!shape_run(shaper, paragraph, (Run){.from = from, .to = to}, *run, &shaped)) {
+        if (!shape_run(shaper, paragraph, (TextRun){.from = from, .to = to}, *run, &shaped)) {
             return false;
         }
         for (unsigned i = 0; i < shaped.count; i++) {

@@ -5,16 +5,16 @@
 #include "core/text/paragraph.h"
 
 // Characters that share a font, a script and a direction.
-typedef struct Run {
+typedef struct TextRun {
     uint32_t from, to;
     uint8_t level;
-} Run;
+} TextRun;
 
 // Set `desc` and leave the rest zero.
 typedef struct Shaper {
     const TextDesc *desc;
     hb_buffer_t *buffer;
-    ARRAY(Run) runs;
+    ARRAY(TextRun) runs;
 } Shaper;
 
 // These return false when memory runs out.

@@ -82,7 +82,7 @@ static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
     return count;
 }
 
-static void match_pixels(Matcher *matcher, PixelSpan span) {
+static void match_pixels(LzMatcher *matcher, PixelSpan span) {
     match_span(matcher, span, same_bytes);
 }
 

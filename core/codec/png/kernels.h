@@ -32,15 +32,15 @@ typedef struct PngKernels {
     // Lists the 4-byte words that are not zero, and their numbers. All three have slack, and that
     // of `bytes` is zero. Returns how many there are.
     size_t (*find_words)(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places);
-    WordSums (*sum_words)(Words words);
-    void (*code_words)(const WordCodes *codes, Words words, TopCode *out); // All have slack.
+    WordSums (*sum_words)(WordList words);
+    void (*code_words)(const WordCodes *codes, WordList words, TopCode *out); // All have slack.
     const TopCode *(*put_words)(BitWriter *writer, const TopCode *codes);
-    void (*match_span)(Matcher *matcher, PixelSpan span);
+    void (*match_span)(LzMatcher *matcher, PixelSpan span);
     // `colors` and `out` have slack.
     void (*code_colors)(const MatchCodes *codes, const uint32_t *colors, size_t count,
                         TopCode *out);
-    const Match *(*code_matches)(const MatchCodes *codes, size_t first, size_t count,
-                                 const Match *match, TopCode *out);
+    const LzMatch *(*code_matches)(const MatchCodes *codes, size_t first, size_t count,
+                                   const LzMatch *match, TopCode *out);
     // Lists the colours that differ from the one before, which for the first is `colors[-1]`, and
     // sets a bit for each in `marks`. `count` is a multiple of 16; `changes` has slack. Returns how
     // many.

@@ -154,7 +154,7 @@ static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
     return (unsigned)_tzcnt_u64(~same);
 }
 
-static void match_pixels(Matcher *matcher, PixelSpan span) {
+static void match_pixels(LzMatcher *matcher, PixelSpan span) {
     match_span(matcher, span, same_bytes);
 }
 

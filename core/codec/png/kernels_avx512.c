@@ -107,7 +107,7 @@ static void code_colors(const MatchCodes *restrict codes, const uint32_t *colors
     }
 }
 
-static inline __m512i code_eight(const WordCodes *codes, Words words, size_t first) {
+static inline __m512i code_eight(const WordCodes *codes, WordList words, size_t first) {
     Codes literals = join_literals(look_up_literals(codes->short_literals, words.values + first));
     __m512i bits = literals.bits, counts = literals.counts;
 
@@ -124,7 +124,7 @@ static inline __m512i code_eight(const WordCodes *codes, Words words, size_t fir
     return _mm512_maskz_or_epi64(fits, _mm512_sllv_epi64(bits, 64 - counts), counts);
 }
 
-static void code_words(const WordCodes *restrict codes, Words words, TopCode *restrict out) {
+static void code_words(const WordCodes *restrict codes, WordList words, TopCode *restrict out) {
     for (size_t i = 0; i < words.count; i += 8) {
         _mm512_storeu_si512(out + i, code_eight(codes, words, i));
     }
@@ -164,7 +164,7 @@ static inline unsigned same_bytes(const uint8_t *a, const uint8_t *b) {
         _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(a), _mm512_loadu_si512(b)));
 }
 
-static void match_pixels(Matcher *matcher, PixelSpan span) {
+static void match_pixels(LzMatcher *matcher, PixelSpan span) {
     match_span(matcher, span, same_bytes);
 }
 

@@ -18,19 +18,19 @@ enum {
 };
 
 // A length of 0 stands for a row's filter byte.
-typedef struct Match {
+typedef struct LzMatch {
     uint32_t token; // The one that it stands in for.
     uint16_t pixels, distance;
-} Match;
+} LzMatch;
 
-typedef struct Matcher {
+typedef struct LzMatcher {
     uint32_t *tokens; // The colours that are written out, with a gap for each match. Has slack.
-    Match *matches;
+    LzMatch *matches;
     uint32_t token_count, match_count;
     // By the hash of two pixels: where they last were, modulo 2^16, above 16 more bits of that
     // hash.
     uint32_t seen[1 << SEEN_BITS];
-} Matcher;
+} LzMatcher;
 
 // Up to SPAN_PIXELS of one row.
 typedef struct PixelSpan {
@@ -41,7 +41,7 @@ typedef struct PixelSpan {
 } PixelSpan;
 
 // A distance is only likely to lead to the same two pixels.
-static inline void find_candidates(Matcher *matcher, PixelSpan span, uint16_t *restrict distances,
+static inline void find_candidates(LzMatcher *matcher, PixelSpan span, uint16_t *restrict distances,
                                    uint8_t *restrict is_likely) {
     _Alignas(64) uint32_t entries[SPAN_PIXELS], slots[SPAN_PIXELS];
     uint32_t pairs = span.count - 1;
@@ -77,7 +77,7 @@ static inline size_t next_likely(const uint8_t *is_likely, size_t at) {
 // How many of the first COMPARED bytes are the same.
 typedef unsigned SameBytes(const uint8_t *a, const uint8_t *b);
 
-__attribute__((always_inline)) static inline void match_span(Matcher *matcher, PixelSpan span,
+__attribute__((always_inline)) static inline void match_span(LzMatcher *matcher, PixelSpan span,
                                                              SameBytes *same_bytes) {
     _Alignas(64) uint32_t colors[SPAN_PIXELS + COPIED];
     _Alignas(64) uint16_t distances[SPAN_PIXELS];
@@ -88,7 +88,7 @@ __attribute__((always_inline)) static inline void match_span(Matcher *matcher, P
 
     uint32_t *tokens = matcher->tokens;
     size_t token = matcher->token_count;
-    Match *match = matcher->matches + matcher->match_count;
+    LzMatch *match = matcher->matches + matcher->match_count;
     for (size_t done = 0, from = 0;;) {
         size_t at = next_likely(is_likely, from), copied = 0;
         do {
@@ -110,7 +110,7 @@ __attribute__((always_inline)) static inline void match_span(Matcher *matcher, P
             from = at + 1;
             continue;
         }
-        *match++ = (Match){(uint32_t)token++, (uint16_t)pixels, distances[at]};
+        *match++ = (LzMatch){(uint32_t)token++, (uint16_t)pixels, distances[at]};
         done = from = at + pixels;
     }
     matcher->token_count = (uint32_t)token;
@@ -139,8 +139,8 @@ static inline void colors_code(const MatchCodes *codes, const uint32_t *colors, 
 }
 
 // Fills the gaps among the codes of `count` tokens from `first` on. Returns the next match.
-static inline const Match *matches_code(const MatchCodes *codes, size_t first, size_t count,
-                                        const Match *match, TopCode *restrict out) {
+static inline const LzMatch *matches_code(const MatchCodes *codes, size_t first, size_t count,
+                                          const LzMatch *match, TopCode *restrict out) {
     for (; match->token < first + count; match++) {
         TopCode code = codes->lengths[match->pixels];
         if (match->pixels) {

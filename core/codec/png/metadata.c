@@ -33,7 +33,7 @@ static Chunk find_chunk(const Decoding *decoding, const char *type) {
     return (Chunk){0};
 }
 
-Orientation png_orientation(const Decoding *decoding) {
+ExifOrientation png_orientation(const Decoding *decoding) {
     Chunk exif = find_chunk(decoding, "eXIf");
     return orientation_from_exif(exif.data, exif.size);
 }

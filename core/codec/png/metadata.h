@@ -4,6 +4,6 @@
 
 #include "core/codec/decode_format.h"
 
-Orientation png_orientation(const Decoding *decoding);
+ExifOrientation png_orientation(const Decoding *decoding);
 // Converts the decoded image to sRGB.
 bool png_convert_colors(Decoding *decoding, Samples samples);

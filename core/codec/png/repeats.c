@@ -4,13 +4,13 @@
 
 enum { SAMPLES = 600, BATCH = 512 };
 
-static void find_matches(Matcher *matcher, const PngRows *rows, const uint8_t *bytes) {
+static void find_matches(LzMatcher *matcher, const PngRows *rows, const uint8_t *bytes) {
     const PngKernels *kernels = png_kernels(cpu_level());
     uint32_t width = (uint32_t)rows->width, offset = 0;
     for (int y = 0; y < rows->height; y++) {
         const Color *colors = (const Color *)rows->pixels + y * rows->stride;
         matcher->tokens[matcher->token_count] = 0;
-        matcher->matches[matcher->match_count++] = (Match){.token = matcher->token_count++};
+        matcher->matches[matcher->match_count++] = (LzMatch){.token = matcher->token_count++};
         offset++;
         for (uint32_t x = 0; x < width; x += SPAN_PIXELS) {
             uint32_t count = width - x < SPAN_PIXELS ? width - x : SPAN_PIXELS;
@@ -22,13 +22,13 @@ static void find_matches(Matcher *matcher, const PngRows *rows, const uint8_t *b
 }
 
 // From a sample of the tokens. What that misses needs a code too.
-static void choose_codes(const Matcher *matcher, Huffman *symbols, Huffman *distances) {
+static void choose_codes(const LzMatcher *matcher, Huffman *symbols, Huffman *distances) {
     uint32_t step = matcher->token_count / SAMPLES | 1;
     uint32_t of_symbols[SYMBOL_COUNT], of_distances[DISTANCE_COUNT];
     for (size_t i = 0; i < SYMBOL_COUNT; i++) {
         of_symbols[i] = of_distances[i % DISTANCE_COUNT] = 1;
     }
-    const Match *match = matcher->matches;
+    const LzMatch *match = matcher->matches;
     for (uint32_t i = 0; i < matcher->token_count; i += step) {
         while (match->token < i) {
             match++;
@@ -60,7 +60,7 @@ static void tabulate(const Huffman *symbols, const Huffman *distances, MatchCode
     }
 }
 
-static uint8_t *write_block(const Matcher *matcher, uint8_t *out) {
+static uint8_t *write_block(const LzMatcher *matcher, uint8_t *out) {
     const PngKernels *kernels = png_kernels(cpu_level());
     Huffman symbols, distances;
     MatchCodes codes;
@@ -68,7 +68,7 @@ static uint8_t *write_block(const Matcher *matcher, uint8_t *out) {
     tabulate(&symbols, &distances, &codes);
     BitWriter writer = {.out = out};
     block_begin(&writer, &symbols, &distances);
-    const Match *match = matcher->matches;
+    const LzMatch *match = matcher->matches;
     _Alignas(64) TopCode batch[BATCH + PNG_SLACK];
     for (size_t first = 0; first < matcher->token_count; first += BATCH) {
         size_t count = matcher->token_count - first < BATCH ? matcher->token_count - first : BATCH;
@@ -85,14 +85,14 @@ uint8_t *repeats_deflate(const PngRows *rows, const uint8_t *bytes, Scratch *scr
     // A match has two pixels at least.
     size_t tokens = (size_t)(rows->width + 1) * rows->height + COPIED;
     size_t matches = (size_t)(rows->width / 2 + 1) * rows->height + 1;
-    Matcher *matcher = scratch_reserve(scratch, sizeof *matcher + tokens * sizeof(Color) +
-                                                    matches * sizeof(Match));
+    LzMatcher *matcher = scratch_reserve(scratch, sizeof *matcher + tokens * sizeof(Color) +
+                                                      matches * sizeof(LzMatch));
     if (!matcher) {
         return NULL;
     }
     memset(matcher, 0, sizeof *matcher);
     matcher->tokens = (uint32_t *)(matcher + 1);
-    matcher->matches = (Match *)(matcher->tokens + tokens);
+    matcher->matches = (LzMatch *)(matcher->tokens + tokens);
     find_matches(matcher, rows, bytes);
     return write_block(matcher, out);
 }

@@ -14,7 +14,7 @@ typedef struct Tail {
     size_t size;
 } Tail;
 
-static size_t gap_before(const Words *words, size_t i) {
+static size_t gap_before(const WordList *words, size_t i) {
     const uint32_t *place = words->places + i;
     return place[0] - place[-1] - 1;
 }
@@ -27,7 +27,7 @@ static void count_gap(uint32_t *counts, size_t gap, uint32_t weight) {
     }
 }
 
-static void choose_code(const Words *words, const Tail *tail, size_t size, Huffman *code) {
+static void choose_code(const WordList *words, const Tail *tail, size_t size, Huffman *code) {
     // Odd, so as not to keep step with the rows. What a sample misses needs a code too.
     uint32_t step = (uint32_t)(words->count / SAMPLES) | 1, counts[SYMBOL_COUNT];
     for (size_t symbol = 0; symbol < SYMBOL_COUNT; symbol++) {
@@ -91,14 +91,14 @@ static void tabulate(const Huffman *code, WordCodes *codes) {
     }
 }
 
-static void put_words(BitWriter *writer, const Huffman *code, const Words *words) {
+static void put_words(BitWriter *writer, const Huffman *code, const WordList *words) {
     const PngKernels *kernels = png_kernels(cpu_level());
     WordCodes codes;
     tabulate(code, &codes);
     _Alignas(64) TopCode batch[BATCH + PNG_SLACK];
     for (size_t first = 0; first < words->count; first += BATCH) {
         size_t count = words->count - first < BATCH ? words->count - first : BATCH;
-        kernels->code_words(&codes, (Words){words->values + first, words->places + first, count},
+        kernels->code_words(&codes, (WordList){words->values + first, words->places + first, count},
                             batch);
         batch[count] = 0;
         for (const TopCode *at = batch; (at = kernels->put_words(writer, at)) < batch + count;
@@ -112,7 +112,7 @@ static void put_words(BitWriter *writer, const Huffman *code, const Words *words
 
 // Adler's second sum counts each byte as often as there are bytes from it on, so zeros need no
 // visit.
-static uint32_t adler_of(const Words *words, const Tail *tail, size_t size) {
+static uint32_t adler_of(const WordList *words, const Tail *tail, size_t size) {
     WordSums sums = png_kernels(cpu_level())->sum_words(*words);
     for (size_t i = 0; i < tail->size; i++) {
         sums.bytes += tail->bytes[i];
@@ -132,8 +132,8 @@ uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *o
     memset(bytes + 4 * whole, 0, PNG_SLACK);
     uint32_t *places = scratch + runs_scratch_words(size) / 2;
     places[-1] = (uint32_t)-1; // So that the first word has a gap like any other.
-    Words words = {scratch, places,
-                   png_kernels(cpu_level())->find_words(bytes, whole, scratch, places)};
+    WordList words = {scratch, places,
+                      png_kernels(cpu_level())->find_words(bytes, whole, scratch, places)};
     tail.gap = whole - (words.count ? places[words.count - 1] + 1 : 0);
     *adler = adler_of(&words, &tail, size);
 

@@ -8,17 +8,17 @@
 #include <stdbool.h>
 
 // The 4-byte words that are not zero, and their numbers among all words.
-typedef struct Words {
+typedef struct WordList {
     const uint32_t *values, *places;
     size_t count;
-} Words;
+} WordList;
 
 typedef struct WordSums {
     uint64_t bytes;
     uint64_t moments; // Each byte times its offset, which is below 2^22.
 } WordSums;
 
-static inline WordSums words_sum(Words words) {
+static inline WordSums words_sum(WordList words) {
     uint64_t bytes = 0, moments = 0;
     for (size_t i = 0; i < words.count; i++) {
         uint32_t word = words.values[i], last = word >> 24, last_two = last + (word >> 16 & 255);
@@ -56,7 +56,7 @@ typedef struct WordCodes {
 
 // Codes each word with the gap before it, for which `places[-1]` is read. One that is too long for
 // a TopCode gives 0.
-static inline void words_code(const WordCodes *codes, Words words, TopCode *restrict out) {
+static inline void words_code(const WordCodes *codes, WordList words, TopCode *restrict out) {
     const uint8_t *bytes = (const uint8_t *)words.values;
     for (const uint32_t *place = words.places; place < words.places + words.count; place++) {
         uint32_t gap = place[0] - place[-1] - 1;

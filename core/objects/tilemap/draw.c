@@ -4,22 +4,22 @@
 #define DEBUG_COLOR 0xFF00D7FFU // Gold.
 #define DEBUG_POINT_RADIUS 3.0  // In the view's pixels.
 
-Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box) {
+Quad brush_quad(const Brush *brush, TileRef tile, TileCell cell, Rect box) {
     Frame frame;
     if (!tile_picture(tile_shown(tile, brush->time), &frame) || !frame.size.width ||
         !frame.size.height) {
-        return (Patch){0};
+        return (Quad){0};
     }
     // Only an inline map can have trimmed or turned frames, and it has no flips.
-    Patch patch = frame.patch;
-    patch.box = (Rect){box.x + patch.box.x * box.width / frame.size.width,
-                       box.y + patch.box.y * box.height / frame.size.height,
-                       patch.box.width * box.width / frame.size.width,
-                       patch.box.height * box.height / frame.size.height};
-    patch.orient |= (cell & CELL_FLIP_X ? ORIENT_FLIP_X : 0) |
-                    (cell & CELL_FLIP_Y ? ORIENT_FLIP_Y : 0) |
-                    (cell & CELL_DIAGONAL ? ORIENT_TRANSPOSE : 0);
-    return patch;
+    Quad quad = frame.quad;
+    quad.box = (Rect){box.x + quad.box.x * box.width / frame.size.width,
+                      box.y + quad.box.y * box.height / frame.size.height,
+                      quad.box.width * box.width / frame.size.width,
+                      quad.box.height * box.height / frame.size.height};
+    quad.orient |= (cell & CELL_FLIP_X ? ORIENT_FLIP_X : 0) |
+                   (cell & CELL_FLIP_Y ? ORIENT_FLIP_Y : 0) |
+                   (cell & CELL_DIAGONAL ? ORIENT_TRANSPOSE : 0);
+    return quad;
 }
 
 static bool overlaps(Rect a, Rect b) {
@@ -68,8 +68,8 @@ static void draw_tile_object(const Brush *brush, const MapObject *object) {
     } else {
         paint.transform = affine_multiply(&brush->paint.transform, &place);
     }
-    Patch patch = brush_patch(brush, object->tile, pose.flips, box);
-    draw_patch(brush->canvas->list, &paint, &patch);
+    Quad quad = brush_quad(brush, object->tile, pose.flips, box);
+    draw_quad(brush->canvas->list, &paint, &quad);
 }
 
 static bool draw_objects(const Brush *brush) {
@@ -95,9 +95,9 @@ static bool draw_image(const Brush *brush) {
     Size size = {image->width, image->height};
     Point corner = {floor(layer->offset.x + 0.5), floor(layer->offset.y + 0.5)};
     Rect area = {corner.x, corner.y, size.width, size.height};
-    Patch patch = {.image = image, .source = {0, 0, image->width, image->height}, .box = area};
+    Quad quad = {.image = image, .source = {0, 0, image->width, image->height}, .box = area};
     if (!layer->repeat_x && !layer->repeat_y) {
-        draw_patch(brush->canvas->list, &brush->paint, &patch);
+        draw_quad(brush->canvas->list, &brush->paint, &quad);
         return true;
     }
     if (layer->repeat_x) {
@@ -108,8 +108,8 @@ static bool draw_image(const Brush *brush) {
         area.y = floor(brush->visible.y + layer->offset.y) - 1;
         area.height = ceil(brush->visible.height) + 3;
     }
-    patch.box.x = patch.box.y = 0;
-    draw_pattern(brush->canvas->list, &brush->paint, &patch, size, corner, area);
+    quad.box.x = quad.box.y = 0;
+    draw_pattern(brush->canvas->list, &brush->paint, &quad, size, corner, area);
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { STAMPS = 32, TILES_PER_POLL = 4096 };
+enum { RECENT_TILES = 32, TILES_PER_POLL = 4096 };
 
 IntRect brush_window(const Brush *brush, Rect reach) {
     Rect seen = brush->visible;
@@ -105,54 +105,54 @@ bool brush_gather(const Brush *brush, IntRect window, PlacedList *out) {
     return gather(&brush->layer->grid, window, out) && gather_all_edits(brush, window, out);
 }
 
-Stamp brush_stamp(const Brush *brush, TileCell cell) {
+TileQuad brush_tile_quad(const Brush *brush, TileCell cell) {
     const TileMap *map = brush->level->map;
-    Stamp stamp = {.cell = cell};
+    TileQuad drawn = {.cell = cell};
     TileRef tile = tile_map_find(map, cell);
     Frame frame;
     if (!tile.set || !tile_picture(tile, &frame)) {
-        return stamp;
+        return drawn;
     }
     if (map->orientation == MAP_HEXAGONAL) {
-        stamp.turn = (cell & CELL_DIAGONAL ? 60 : 0) + (cell & CELL_TURN_120 ? 120 : 0);
+        drawn.turn = (cell & CELL_DIAGONAL ? 60 : 0) + (cell & CELL_TURN_120 ? 120 : 0);
         cell &= ~CELL_DIAGONAL;
     }
-    stamp.patch = brush_patch(brush, tile, cell, tile_box_in_cell(map, tile.set, frame.size, cell));
-    return stamp;
+    drawn.quad = brush_quad(brush, tile, cell, tile_box_in_cell(map, tile.set, frame.size, cell));
+    return drawn;
 }
 
-static void draw_stamp(const Brush *brush, const Stamp *stamp, Point anchor) {
-    Patch patch = stamp->patch;
-    Rect *box = &patch.box;
+static void draw_tile_quad(const Brush *brush, const TileQuad *drawn, Point anchor) {
+    Quad quad = drawn->quad;
+    Rect *box = &quad.box;
     box->x = floor(anchor.x + brush->layer->offset.x + box->x + 0.5);
     box->y = floor(anchor.y + brush->layer->offset.y + box->y + 0.5);
-    if (stamp->turn == 0) {
-        draw_patch(brush->canvas->list, &brush->paint, &patch);
+    if (drawn->turn == 0) {
+        draw_quad(brush->canvas->list, &brush->paint, &quad);
         return;
     }
     Paint paint = brush->paint;
     Affine turn = affine_place(box->x + box->width / 2, box->y + box->height / 2,
-                               maths_radians(stamp->turn), 1, 1);
+                               maths_radians(drawn->turn), 1, 1);
     paint.transform = affine_multiply(&brush->paint.transform, &turn);
     box->x = -box->width / 2;
     box->y = -box->height / 2;
-    draw_patch(brush->canvas->list, &paint, &patch);
+    draw_quad(brush->canvas->list, &paint, &quad);
 }
 
 static bool draw_placed(const Brush *brush, const PlacedList *cells) {
-    Stamp stamps[STAMPS] = {0};
+    TileQuad recent[RECENT_TILES] = {0};
     ARRAY_EACH(placed, cells) {
         if ((placed - cells->items) % TILES_PER_POLL == 0 &&
             !halt_check(brush->canvas->halt, brush->err)) {
             return false;
         }
-        Stamp *stamp = &stamps[(placed->cell ^ placed->cell >> 27) % STAMPS];
-        if (stamp->cell != placed->cell) {
-            *stamp = brush_stamp(brush, placed->cell);
+        TileQuad *drawn = &recent[(placed->cell ^ placed->cell >> 27) % RECENT_TILES];
+        if (drawn->cell != placed->cell) {
+            *drawn = brush_tile_quad(brush, placed->cell);
         }
-        if (stamp->patch.image) {
-            draw_stamp(brush, stamp,
-                       tile_map_anchor(brush->level->map, placed->column, placed->row));
+        if (drawn->quad.image) {
+            draw_tile_quad(brush, drawn,
+                           tile_map_anchor(brush->level->map, placed->column, placed->row));
         }
     }
     return true;

@@ -5,13 +5,13 @@
 #include "core/objects/tilemap/tilemap.h"
 
 // How a cell's value is drawn, from its anchor.
-typedef struct Stamp {
+typedef struct TileQuad {
     TileCell cell;
-    Patch patch; // Without an image if there is nothing to draw.
+    Quad quad;   // Without an image if there is nothing to draw.
     double turn; // About the middle of its box, in degrees.
-} Stamp;
+} TileQuad;
 
-Stamp brush_stamp(const Brush *brush, TileCell cell);
+TileQuad brush_tile_quad(const Brush *brush, TileCell cell);
 
 // The cells from which a tile of that reach can be seen, with a pixel to spare for rounding.
 IntRect brush_window(const Brush *brush, Rect reach);

@@ -76,9 +76,9 @@ static void draw_bitmap(const Label *label, const Glyph *glyph, const Affine *to
     if (centre.x >= 0 && centre.y >= 0 && centre.x <= label->box.width &&
         centre.y <= label->box.height) {
         Image *image = glyph->image;
-        Patch patch = {.image = image, .source = {0, 0, image->width, image->height}, .box = box};
+        Quad quad = {.image = image, .source = {0, 0, image->width, image->height}, .box = box};
         draw_list_keep(label->brush->canvas->list, image);
-        draw_patch(label->brush->canvas->list, &label->paint, &patch);
+        draw_quad(label->brush->canvas->list, &label->paint, &quad);
     }
 }
 
@@ -209,7 +209,7 @@ static bool draw_block(Label label, const TextBlock *block) {
     DrawList *list = label.brush->canvas->list;
     Paint whole = label.paint;
     bool is_group = whole.alpha < 1 || whole.tint < COLOR_BLACK || whole.blend != BLEND_NORMAL;
-    Group group = draw_group_begin(list);
+    DrawGroup group = draw_group_begin(list);
     if (is_group) {
         label.paint = (Paint){.transform = whole.transform, .tint = COLOR_WHITE, .alpha = 1};
     }

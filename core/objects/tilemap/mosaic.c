@@ -47,27 +47,27 @@ bool mosaics_spend(Mosaics *set, int64_t work) {
     return halt_check(set->brush->canvas->halt, set->brush->err);
 }
 
-// A stamp, ready to be looked at point by point.
+// A tile, ready to be looked at point by point.
 typedef struct Picture {
-    Patch patch;
-    Affine to_unit; // From the anchor's space to a square of side 1 that is the patch's source.
+    Quad quad;
+    Affine to_unit; // From the anchor's space to a square of side 1 that is the quad's source.
     Rect bounds;
 } Picture;
 
-static bool picture_of(const Stamp *stamp, Picture *picture) {
-    Rect box = stamp->patch.box;
-    unsigned orient = stamp->patch.orient;
+static bool picture_of(const TileQuad *tile, Picture *picture) {
+    Rect box = tile->quad.box;
+    unsigned orient = tile->quad.orient;
     // As when it is drawn by itself, it lies on whole pixels of the map.
     Affine from_unit =
         affine_place(floor(box.x + 0.5) + box.width / 2, floor(box.y + 0.5) + box.height / 2,
-                     maths_radians(stamp->turn), orient & ORIENT_FLIP_X ? -box.width : box.width,
+                     maths_radians(tile->turn), orient & ORIENT_FLIP_X ? -box.width : box.width,
                      orient & ORIENT_FLIP_Y ? -box.height : box.height);
     affine_shift(&from_unit, -0.5, -0.5);
     if (orient & ORIENT_TRANSPOSE) {
         from_unit = affine_multiply(&from_unit, &(Affine){.b = 1, .c = 1});
     }
-    *picture = (Picture){stamp->patch, .bounds = affine_bounds(&from_unit, (Rect){0, 0, 1, 1})};
-    return stamp->patch.image && !int_rect_is_empty(stamp->patch.source) &&
+    *picture = (Picture){tile->quad, .bounds = affine_bounds(&from_unit, (Rect){0, 0, 1, 1})};
+    return tile->quad.image && !int_rect_is_empty(tile->quad.source) &&
            affine_invert(&from_unit, &picture->to_unit);
 }
 
@@ -76,9 +76,9 @@ static Pixel picture_at(const Picture *picture, Point point) {
     if (!(at.x >= 0 && at.x < 1 && at.y >= 0 && at.y < 1)) {
         return COLOR_CLEAR;
     }
-    IntRect source = picture->patch.source;
+    IntRect source = picture->quad.source;
     int x = source.x + (int)(at.x * source.width), y = source.y + (int)(at.y * source.height);
-    return picture->patch.image->pixels[(size_t)y * picture->patch.image->width + x];
+    return picture->quad.image->pixels[(size_t)y * picture->quad.image->width + x];
 }
 
 // One axis of the cutting. Pieces are halves of halves of the pitch, or doubles of it, so that the
@@ -136,13 +136,13 @@ static bool keep_piece(Mosaics *set, Piece piece) {
 }
 
 static bool cut_tile(Mosaics *set, Mosaic *mosaic) {
-    Stamp stamp = brush_stamp(set->brush, mosaic->cell);
+    TileQuad tile = brush_tile_quad(set->brush, mosaic->cell);
     Picture picture;
-    if (!picture_of(&stamp, &picture)) {
+    if (!picture_of(&tile, &picture)) {
         return true;
     }
-    IntRect source = picture.patch.source;
-    bool is_crossed = picture.patch.orient & ORIENT_TRANSPOSE;
+    IntRect source = picture.quad.source;
+    bool is_crossed = picture.quad.orient & ORIENT_TRANSPOSE;
     Point scale = set->scale;
     Cut across = cut_axis(picture.bounds.x, picture.bounds.width, set->pitch.width, scale.x,
                           is_crossed ? source.height : source.width);

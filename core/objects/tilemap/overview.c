@@ -192,8 +192,8 @@ static bool draw_sums(Overview *overview) {
                 brush->layer->offset.y + grid->origin.y + area.y / grid->scale.y,
                 area.width / grid->scale.x, area.height / grid->scale.y};
     draw_list_keep(brush->canvas->list, image);
-    draw_patch(brush->canvas->list, &paint,
-               &(Patch){.image = image, .source = {0, 0, area.width, area.height}, .box = box});
+    draw_quad(brush->canvas->list, &paint,
+              &(Quad){.image = image, .source = {0, 0, area.width, area.height}, .box = box});
     image_release(image);
     return true;
 }

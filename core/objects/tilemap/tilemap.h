@@ -56,4 +56,4 @@ typedef struct Brush {
 bool brush_draw_cells(const Brush *brush);
 bool brush_draw_text(const Brush *brush, const MapObject *object);
 // The picture that `tile` shows now, flipped as `cell` says, stretched over `box`.
-Patch brush_patch(const Brush *brush, TileRef tile, TileCell cell, Rect box);
+Quad brush_quad(const Brush *brush, TileRef tile, TileCell cell, Rect box);

@@ -28,43 +28,43 @@ static inline Pixel pixel_screen(Pixel source, Pixel under) {
     return source + color_multiply(under, ~source);
 }
 
-static inline void each_pixel(Transfer transfer, Pixel (*blend)(Pixel, Pixel)) {
-    while (transfer.rows) {
-        size_t row = (size_t)row_take(&transfer.rows);
-        Pixel *restrict to = (Pixel *)transfer.to + row * transfer.to_stride;
-        const Pixel *restrict from = (const Pixel *)transfer.from + row * transfer.from_stride;
-        for (int x = 0; x < transfer.width; x++) {
+static inline void each_pixel(Blit blit, Pixel (*blend)(Pixel, Pixel)) {
+    while (blit.rows) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *restrict to = (Pixel *)blit.to + row * blit.to_stride;
+        const Pixel *restrict from = (const Pixel *)blit.from + row * blit.from_stride;
+        for (int x = 0; x < blit.width; x++) {
             to[x] = blend(from[x], to[x]);
         }
     }
 }
 
-static void normal(const Transfer *transfer) {
-    each_pixel(*transfer, pixel_over);
+static void normal(const Blit *blit) {
+    each_pixel(*blit, pixel_over);
 }
 
-static void add(const Transfer *transfer) {
-    each_pixel(*transfer, pixel_add);
+static void add(const Blit *blit) {
+    each_pixel(*blit, pixel_add);
 }
 
-static void multiply(const Transfer *transfer) {
-    each_pixel(*transfer, pixel_multiply);
+static void multiply(const Blit *blit) {
+    each_pixel(*blit, pixel_multiply);
 }
 
-static void screen(const Transfer *transfer) {
-    each_pixel(*transfer, pixel_screen);
+static void screen(const Blit *blit) {
+    each_pixel(*blit, pixel_screen);
 }
 
-static void copy(const Transfer *transfer) {
-    each_pixel(*transfer, pixel_copy);
+static void copy(const Blit *blit) {
+    each_pixel(*blit, pixel_copy);
 }
 
-static void lay_indices(const Transfer *wanted) {
-    for (Transfer transfer = *wanted; transfer.rows;) {
-        size_t row = (size_t)row_take(&transfer.rows);
-        uint8_t *restrict to = (uint8_t *)transfer.to + row * transfer.to_stride;
-        const uint8_t *restrict from = (const uint8_t *)transfer.from + row * transfer.from_stride;
-        for (int x = 0; x < transfer.width; x++) {
+static void lay_indices(const Blit *wanted) {
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        uint8_t *restrict to = (uint8_t *)blit.to + row * blit.to_stride;
+        const uint8_t *restrict from = (const uint8_t *)blit.from + row * blit.from_stride;
+        for (int x = 0; x < blit.width; x++) {
             to[x] = from[x] | (from[x] ? 0 : to[x]);
         }
     }

@@ -1,12 +1,12 @@
 #include "core/raster/kernels/blend_vector.h"
 
-static inline void each_vector(Transfer transfer, Vector (*blend)(Vector source, Vector under)) {
-    int last = transfer.width - LANES;
-    Vector narrow = _mm256_cmpgt_epi32(splat(transfer.width), lane_numbers());
-    while (transfer.rows) {
-        size_t row = (size_t)row_take(&transfer.rows);
-        int *to = (int *)transfer.to + row * transfer.to_stride;
-        const int *from = (const int *)transfer.from + row * transfer.from_stride;
+static inline void each_vector(Blit blit, Vector (*blend)(Vector source, Vector under)) {
+    int last = blit.width - LANES;
+    Vector narrow = _mm256_cmpgt_epi32(splat(blit.width), lane_numbers());
+    while (blit.rows) {
+        size_t row = (size_t)row_take(&blit.rows);
+        int *to = (int *)blit.to + row * blit.to_stride;
+        const int *from = (const int *)blit.from + row * blit.from_stride;
         if (last < 0) {
             _mm256_maskstore_epi32(
                 to, narrow,
@@ -23,28 +23,28 @@ static inline void each_vector(Transfer transfer, Vector (*blend)(Vector source,
 }
 
 // Lays `size` indices of each row, from column `x`. Laying some twice does no harm.
-static inline void lay_columns(Transfer transfer, int x, size_t size) {
-    while (transfer.rows) {
-        size_t row = (size_t)row_take(&transfer.rows);
-        uint8_t *to = (uint8_t *)transfer.to + row * transfer.to_stride + x;
+static inline void lay_columns(Blit blit, int x, size_t size) {
+    while (blit.rows) {
+        size_t row = (size_t)row_take(&blit.rows);
+        uint8_t *to = (uint8_t *)blit.to + row * blit.to_stride + x;
         __m128i source = {0}, under = {0};
-        memcpy(&source, (const uint8_t *)transfer.from + row * transfer.from_stride + x, size);
+        memcpy(&source, (const uint8_t *)blit.from + row * blit.from_stride + x, size);
         memcpy(&under, to, size);
         source |= under & _mm_cmpeq_epi8(source, _mm_setzero_si128());
         memcpy(to, &source, size);
     }
 }
 
-static void lay_indices(const Transfer *transfer) {
-    int width = transfer->width;
+static void lay_indices(const Blit *blit) {
+    int width = blit->width;
     if (width < 8) {
-        BLEND_SCALAR.transfer[OP_INDEX](transfer);
+        BLEND_SCALAR.blit[OP_INDEX](blit);
     } else if (width < 16) {
-        lay_columns(*transfer, 0, 8);
-        lay_columns(*transfer, width - 8, 8);
+        lay_columns(*blit, 0, 8);
+        lay_columns(*blit, width - 8, 8);
     } else {
         for (int x = 0; x < width; x += 16) {
-            lay_columns(*transfer, x < width - 16 ? x : width - 16, 16);
+            lay_columns(*blit, x < width - 16 ? x : width - 16, 16);
         }
     }
 }

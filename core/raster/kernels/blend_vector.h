@@ -4,7 +4,7 @@
 #include "core/raster/kernels/vector.h"
 
 // These are the instruction set's own.
-static inline void each_vector(Transfer transfer, Vector (*blend)(Vector source, Vector under));
+static inline void each_vector(Blit blit, Vector (*blend)(Vector source, Vector under));
 static inline Vector running_sums(Vector lanes);
 static inline Vector last_lane(Vector lanes); // In all of them.
 
@@ -29,24 +29,24 @@ static inline Vector vector_copy(Vector source, Vector under) {
     return source;
 }
 
-static void normal(const Transfer *transfer) {
-    each_vector(*transfer, vector_over);
+static void normal(const Blit *blit) {
+    each_vector(*blit, vector_over);
 }
 
-static void add(const Transfer *transfer) {
-    each_vector(*transfer, vector_add);
+static void add(const Blit *blit) {
+    each_vector(*blit, vector_add);
 }
 
-static void multiply(const Transfer *transfer) {
-    each_vector(*transfer, vector_multiply);
+static void multiply(const Blit *blit) {
+    each_vector(*blit, vector_multiply);
 }
 
-static void screen(const Transfer *transfer) {
-    each_vector(*transfer, vector_screen);
+static void screen(const Blit *blit) {
+    each_vector(*blit, vector_screen);
 }
 
-static void copy(const Transfer *transfer) {
-    each_vector(*transfer, vector_copy);
+static void copy(const Blit *blit) {
+    each_vector(*blit, vector_copy);
 }
 
 static void fill(Pixel *out, int count, Pixel pixel) {

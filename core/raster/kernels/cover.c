@@ -24,12 +24,12 @@ static inline uint16_t shifted(const uint16_t *marks, ptrdiff_t pitch, int shift
     return (uint16_t)(marks[0] << shift | marks[-pitch] >> (BLOCK - shift));
 }
 
-static RowSet imprint(Cover *cover, const Imprint *print) {
-    Marks marks = print->marks;
-    int shift = print->shift;
+static RowSet occlude(Cover *cover, const Occluder *occluder) {
+    Marks marks = occluder->marks;
+    int shift = occluder->shift;
     uint16_t open[STRIP_ROWS] = {0};
-    for (int i = 0; i < print->block_count; i++) {
-        uint16_t *restrict column = cover->blocks[print->first_block + i];
+    for (int i = 0; i < occluder->block_count; i++) {
+        uint16_t *restrict column = cover->blocks[occluder->first_block + i];
         for (int row = 0; row < STRIP_ROWS; row++) {
             ptrdiff_t at = i * marks.pitch + row;
             open[row] |= shifted(marks.ink + at, marks.pitch, shift) & ~column[row];
@@ -54,4 +54,4 @@ static RowSet rectangle(Cover *cover, int left, int right, RowSet hides) {
     return rows_of(open);
 }
 
-const CoverKernels COVER_SCALAR = {mark, imprint, rectangle};
+const CoverKernels COVER_SCALAR = {mark, occlude, rectangle};

@@ -17,4 +17,4 @@ static inline Vector full_blocks(RowSet rows) {
     return _mm256_cmpeq_epi16(_mm256_set1_epi16((short)rows) & bits, bits);
 }
 
-const CoverKernels COVER_AVX2 = {mark, imprint, rectangle};
+const CoverKernels COVER_AVX2 = {mark, occlude, rectangle};

@@ -9,4 +9,4 @@ static inline Vector full_blocks(RowSet rows) {
     return _mm512_movm_epi16((__mmask32)rows);
 }
 
-const CoverKernels COVER_AVX512 = {mark, imprint, rectangle};
+const CoverKernels COVER_AVX512 = {mark, occlude, rectangle};

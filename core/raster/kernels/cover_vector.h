@@ -28,8 +28,8 @@ static inline Vector shifted(const uint16_t *marks, ptrdiff_t pitch, int shift) 
            V(srl_epi16)(load(marks - pitch), _mm_cvtsi32_si128(BLOCK - shift));
 }
 
-static RowSet imprint(Cover *cover, const Imprint *print) {
-    const Imprint p = *print;
+static RowSet occlude(Cover *cover, const Occluder *occluder) {
+    const Occluder p = *occluder;
     Vector open[COLUMN_VECTORS] = {0};
     for (int block = 0; block < p.block_count; block++) {
         for (int i = 0; i < COLUMN_VECTORS; i++) {

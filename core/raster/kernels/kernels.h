@@ -7,10 +7,10 @@
 #pragma once
 
 #include "core/base/cpu.h"
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 
-// A pane is as much as is drawn at once: a strip's rows, by up to PANE_WIDTH columns.
-enum { BLOCK = 16, PANE_WIDTH = 2048, PANE_BLOCKS = PANE_WIDTH / BLOCK };
+// A bucket is as much as is drawn at once: a strip's rows, by up to BUCKET_WIDTH columns.
+enum { BLOCK = 16, BUCKET_WIDTH = 2048, BUCKET_BLOCKS = BUCKET_WIDTH / BLOCK };
 
 static inline int whole_blocks(int pixels) {
     return (pixels + BLOCK - 1) / BLOCK;
@@ -35,21 +35,21 @@ static inline int row_take(RowSet *rows) {
 
 // The Blends come first; a clear pixel changes nothing under any of them. OP_INDEX works on indices
 // into a palette, a byte each, and copies all but 0.
-typedef enum Op { OP_COPY = BLEND_SCREEN + 1, OP_INDEX, OP_COUNT } Op;
+typedef enum BlendOp { OP_COPY = BLEND_SCREEN + 1, OP_INDEX, OP_COUNT } BlendOp;
 
 // Rows of exactly `width` pixels, to be laid on others.
-typedef struct Transfer {
+typedef struct Blit {
     void *to;
     const void *from;
     size_t to_stride, from_stride; // In pixels. A `from_stride` of 0 repeats one row.
     int width;
     RowSet rows;
-} Transfer;
+} Blit;
 
 enum { FULL_COVERAGE = 1 << 16 };
 
 typedef struct BlendKernels {
-    void (*transfer[OP_COUNT])(const Transfer *transfer);
+    void (*blit[OP_COUNT])(const Blit *blit);
     void (*fill)(Pixel *out, int count, Pixel pixel);
     void (*tint)(Pixel *pixels, int count, Pixel tint);
     // The running sum of `cells` is each pixel's signed coverage. Writes `color` faded by that, and
@@ -82,10 +82,10 @@ typedef struct ScaleKernels {
 
 // Hiding
 
-// A bit for each pixel of a pane, set if what is further back cannot show there. A column of blocks
-// is contiguous, so that one vector holds a sprite's rows.
+// A bit for each pixel of a bucket, set if what is further back cannot show there. A column of
+// blocks is contiguous, so that one vector holds a sprite's rows.
 typedef struct Cover {
-    uint16_t blocks[PANE_BLOCKS][STRIP_ROWS];
+    uint16_t blocks[BUCKET_BLOCKS][STRIP_ROWS];
 } Cover;
 
 // The bits of the block at column `x` that lie from `left` up to `right`.
@@ -101,48 +101,48 @@ typedef struct Marks {
     ptrdiff_t pitch; // From one column of blocks to the next.
 } Marks;
 
-// Marks put on a cover, `shift` pixels right of its blocks. They start at the pane's top row and at
-// `first_block`; they can be read for all its rows, and for one column of blocks before that.
-typedef struct Imprint {
+// Marks put on a cover, `shift` pixels right of its blocks. They start at the bucket's top row and
+// at `first_block`; they can be read for all its rows, and for one column of blocks before that.
+typedef struct Occluder {
     Marks marks;
     int first_block, block_count, shift;
-} Imprint;
+} Occluder;
 
 typedef struct CoverKernels {
     // Marks one row of exactly `count` pixels.
     void (*mark)(const Marks *row, const Pixel *pixels, int count);
     // Both return the rows in which the thing shows, and then cover what it hides.
-    RowSet (*imprint)(Cover *cover, const Imprint *imprint);
+    RowSet (*occlude)(Cover *cover, const Occluder *occluder);
     RowSet (*rectangle)(Cover *cover, int left, int right, RowSet hides);
 } CoverKernels;
 
 // Turning
 
-// The columns that a turned look holds in each row of a pane.
+// The columns that a turned style holds in each row of a bucket.
 typedef struct Spans {
     int32_t left[STRIP_ROWS], right[STRIP_ROWS];
 } Spans;
 
 // Some pixels of one block: their mask in the low half, and the block's Place / BLOCK in the high.
-typedef uint32_t Run;
-// A pixel of a pane: row * PANE_WIDTH + column.
+typedef uint32_t PixelRun;
+// A pixel of a bucket: row * BUCKET_WIDTH + column.
 typedef uint32_t Place;
 
-enum { RUN_SHIFT = 16, PANE_SHIFT = 11 };
+enum { RUN_SHIFT = 16, BUCKET_SHIFT = 11 };
 
-static inline unsigned run_mask(Run run) {
+static inline unsigned run_mask(PixelRun run) {
     return run & 0xFFFF;
 }
 
-static inline unsigned run_row(Run run) {
-    return (run >> RUN_SHIFT) / PANE_BLOCKS;
+static inline unsigned run_row(PixelRun run) {
+    return (run >> RUN_SHIFT) / BUCKET_BLOCKS;
 }
 
-static inline unsigned run_block(Run run) {
-    return (run >> RUN_SHIFT) % PANE_BLOCKS;
+static inline unsigned run_block(PixelRun run) {
+    return (run >> RUN_SHIFT) % BUCKET_BLOCKS;
 }
 
-// One texel coordinate, as a function of a pixel's place in its look's box.
+// One texel coordinate, as a function of a pixel's place in its style's box.
 typedef struct Gradient {
     float per_x, per_y, base, most;
 } Gradient;
@@ -161,46 +161,47 @@ static inline int gradient_clamped(const Gradient *gradient, int x, int y) {
 typedef struct Sampler {
     const Pixel *texels;
     int origin, stride; // Texel (u, v) is texels[origin + v * stride + u].
-    int left, top;      // Of the look's box, in the pane.
+    int left, top;      // Of the style's box, in the bucket.
     Gradient u, v;      // For bilinear sampling, WEIGHT_ONE is a texel, and 0 the first's centre.
 } Sampler;
 
-// How much of a pixel each edge of a turned look leaves inside it, up to WEIGHT_ONE.
+// How much of a pixel each edge of a turned style leaves inside it, up to WEIGHT_ONE.
 typedef struct Fringe {
-    int left, top;         // Of the look's box, in the pane.
+    int left, top;         // Of the style's box, in the bucket.
     Gradient depths[2][2]; // For both edges of both slabs.
 } Fringe;
 
-// Rows of a pane, from `top` on. Any pixel in them may be read, and written back as it was.
+// Rows of a bucket, from `top` on. Any pixel in them may be read, and written back as it was.
 typedef struct Surface {
     Pixel *pixels;
     size_t stride;
     int top, width;
 } Surface;
 
-static inline Pixel *surface_block(const Surface *surface, Run run) {
+static inline Pixel *surface_block(const Surface *surface, PixelRun run) {
     return surface->pixels + (run_row(run) - surface->top) * surface->stride +
            run_block(run) * BLOCK;
 }
 
 typedef struct TurnKernels {
-    // For all rows of the pane whose top left is (x, y), within its columns `left` to `right`.
+    // For all rows of the bucket whose top left is (x, y), within its columns `left` to `right`.
     void (*spans)(Spans *out, const Slab *slabs, int x, int y, int left, int right);
     // Lists what `cover` leaves open of the spans in `rows`, column of blocks by column. Returns
     // how many runs there are; it may write a block's worth more.
-    int (*find_runs)(Run *out, const Spans *spans, const Cover *cover, RowSet rows, int left,
+    int (*find_runs)(PixelRun *out, const Spans *spans, const Cover *cover, RowSet rows, int left,
                      int right);
     // Returns how many pixels the runs have; it may write a block's worth more.
-    int (*list_places)(Place *out, const Run *runs, int count);
+    int (*list_places)(Place *out, const PixelRun *runs, int count);
     // Replace each place by its sample. Places are valid up to the end of the last block, and the
     // source of `bilinear` is at least two texels each way, unless the kernel is the scalar one.
     void (*nearest)(uint32_t *items, int count, const Sampler *sampler);
     void (*bilinear)(uint32_t *items, int count, const Sampler *sampler);
-    // Fades each pixel by how much of its place the look covers.
+    // Fades each pixel by how much of its place the style covers.
     void (*smooth)(Pixel *pixels, int count, const Place *places, const Fringe *fringe);
     // `pixels` are the runs' own, one after another; a block's worth more can be read.
-    void (*hide)(Cover *cover, const Run *runs, int count, const Pixel *pixels);
-    void (*lay)(const Surface *surface, const Run *runs, int count, const Pixel *pixels); // Over.
+    void (*hide)(Cover *cover, const PixelRun *runs, int count, const Pixel *pixels);
+    void (*lay)(const Surface *surface, const PixelRun *runs, int count,
+                const Pixel *pixels); // Over.
 } TurnKernels;
 
 typedef struct Kernels {

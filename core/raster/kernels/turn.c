@@ -10,7 +10,7 @@ static void spans(Spans *out, const Slab *slabs, int x, int y, int left, int rig
     }
 }
 
-static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet rows, int left,
+static int find_runs(PixelRun *out, const Spans *inside, const Cover *cover, RowSet rows, int left,
                      int right) {
     int count = 0;
     for (int block = left / BLOCK; block * BLOCK < right; block++) {
@@ -18,14 +18,14 @@ static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet r
             int row = row_take(&rest);
             unsigned mask = block_mask(block * BLOCK, inside->left[row], inside->right[row]) &
                             ~(unsigned)cover->blocks[block][row];
-            out[count] = (Run)(row * PANE_BLOCKS + block) << RUN_SHIFT | mask;
+            out[count] = (PixelRun)(row * BUCKET_BLOCKS + block) << RUN_SHIFT | mask;
             count += mask != 0;
         }
     }
     return count;
 }
 
-static int list_places(Place *out, const Run *runs, int count) {
+static int list_places(Place *out, const PixelRun *runs, int count) {
     int total = 0;
     for (int i = 0; i < count; i++) {
         for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
@@ -36,8 +36,8 @@ static int list_places(Place *out, const Run *runs, int count) {
 }
 
 static inline int coordinate(const Sampler *sampler, const Gradient *gradient, Place place) {
-    return gradient_clamped(gradient, (int)(place % PANE_WIDTH) - sampler->left,
-                            (int)(place / PANE_WIDTH) - sampler->top);
+    return gradient_clamped(gradient, (int)(place % BUCKET_WIDTH) - sampler->left,
+                            (int)(place / BUCKET_WIDTH) - sampler->top);
 }
 
 static void nearest(uint32_t *items, int count, const Sampler *sampler) {
@@ -82,14 +82,14 @@ static int slab_coverage(const Gradient *depths, int x, int y) {
 
 static void smooth(Pixel *pixels, int count, const Place *places, const Fringe *fringe) {
     for (int i = 0; i < count; i++) {
-        int x = (int)(places[i] % PANE_WIDTH) - fringe->left;
-        int y = (int)(places[i] / PANE_WIDTH) - fringe->top;
+        int x = (int)(places[i] % BUCKET_WIDTH) - fringe->left;
+        int y = (int)(places[i] / BUCKET_WIDTH) - fringe->top;
         int area = slab_coverage(fringe->depths[0], x, y) * slab_coverage(fringe->depths[1], x, y);
         pixels[i] = pixel_mix(COLOR_CLEAR, pixels[i], (unsigned)area >> WEIGHT_BITS);
     }
 }
 
-static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) {
+static void hide(Cover *cover, const PixelRun *runs, int count, const Pixel *pixels) {
     for (int i = 0; i < count; i++) {
         unsigned solid = 0;
         for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
@@ -99,7 +99,7 @@ static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) 
     }
 }
 
-static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+static void lay(const Surface *surface, const PixelRun *runs, int count, const Pixel *pixels) {
     const Surface to = *surface;
     for (int i = 0; i < count; i++) {
         Pixel *block = surface_block(&to, runs[i]);

@@ -43,9 +43,9 @@ static inline Vector load_pairs(const Pixel *texels, const uint32_t *offsets) {
     return _mm256_blend_epi32(low, high, 0xF0);
 }
 
-static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) {
+static void hide(Cover *cover, const PixelRun *runs, int count, const Pixel *pixels) {
     for (int i = 0; i < count; i++) {
-        Run run = runs[i];
+        PixelRun run = runs[i];
         unsigned solid = lanes_opaque(expand(&pixels, (uint8_t)run));
         solid |= lanes_opaque(expand(&pixels, (uint8_t)(run >> LANES))) << LANES;
         cover->blocks[run_block(run)][run_row(run)] |= (uint16_t)(solid & run);
@@ -53,11 +53,11 @@ static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) 
 }
 
 // Masked stores are slow on some CPUs, so they are kept for the block at the right edge.
-static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+static void lay(const Surface *surface, const PixelRun *runs, int count, const Pixel *pixels) {
     const Vector bits = _mm256_sllv_epi32(splat(1), lane_numbers());
     const Surface to = *surface;
     for (int i = 0; i < count; i++) {
-        Run run = runs[i];
+        PixelRun run = runs[i];
         int *block = (int *)surface_block(&to, run);
         bool whole = (int)run_block(run) < to.width / BLOCK;
         for (int x = 0; x < BLOCK; x += LANES) {

@@ -17,16 +17,16 @@ static inline Vector load_pairs(const Pixel *texels, const uint32_t *offsets) {
     return pairs;
 }
 
-static void hide(Cover *cover, const Run *runs, int count, const Pixel *pixels) {
+static void hide(Cover *cover, const PixelRun *runs, int count, const Pixel *pixels) {
     for (int i = 0; i < count; i++) {
-        Run run = runs[i];
+        PixelRun run = runs[i];
         unsigned solid = _pdep_u32(lanes_opaque(load(pixels)), run_mask(run));
         cover->blocks[run_block(run)][run_row(run)] |= (uint16_t)solid;
         pixels += __builtin_popcount(run_mask(run));
     }
 }
 
-static void lay(const Surface *surface, const Run *runs, int count, const Pixel *pixels) {
+static void lay(const Surface *surface, const PixelRun *runs, int count, const Pixel *pixels) {
     const Surface to = *surface;
     for (int i = 0; i < count; i++) {
         __mmask16 mask = (__mmask16)runs[i];

@@ -9,7 +9,7 @@ static inline Vector widen_blocks(const uint16_t *blocks);
 // Each 64 bits are the two texels at an offset; the offsets are the first two in every four.
 static inline Vector load_pairs(const Pixel *texels, const uint32_t *offsets);
 
-static inline void store_columns(int32_t *out, Doubles columns, int x, int left, int right) {
+static inline void bump_columns(int32_t *out, Doubles columns, int x, int left, int right) {
     columns = V(min_pd)(V(max_pd)(columns, V(set1_pd)(x + left)), V(set1_pd)(x + right));
     __auto_type whole = V(cvttpd_epi32)(columns - (double)x);
     memcpy(out, &whole, sizeof whole);
@@ -20,8 +20,8 @@ static void spans(Spans *out, const Slab *slabs, int x, int y, int left, int rig
     Doubles rows = (Doubles)load((const double[]){0, 1, 2, 3, 4, 5, 6, 7}) + (double)y;
     for (int row = 0; row < STRIP_ROWS; row += LANES / 2, rows += LANES / 2.0) {
         Doubles first = rows * a.slope, second = rows * b.slope;
-        store_columns(out->left + row, V(max_pd)(first + a.low, second + b.low), x, left, right);
-        store_columns(out->right + row, V(min_pd)(first + a.high, second + b.high), x, left, right);
+        bump_columns(out->left + row, V(max_pd)(first + a.low, second + b.low), x, left, right);
+        bump_columns(out->right + row, V(min_pd)(first + a.high, second + b.high), x, left, right);
     }
 }
 
@@ -30,9 +30,9 @@ static inline Vector bits_from(const int32_t *columns, int x) {
     return V(sllv_epi32)(splat(~0U), V(max_epi32)(V(sub_epi32)(load(columns), splat(x)), splat(0)));
 }
 
-static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet rows, int left,
+static int find_runs(PixelRun *out, const Spans *inside, const Cover *cover, RowSet rows, int left,
                      int right) {
-    const Vector row_places = V(mullo_epi32)(lane_numbers(), splat(PANE_BLOCKS << RUN_SHIFT));
+    const Vector row_places = V(mullo_epi32)(lane_numbers(), splat(BUCKET_BLOCKS << RUN_SHIFT));
     int first = __builtin_ctzll(rows) & -LANES, end = STRIP_ROWS - __builtin_clzll(rows), count = 0;
     for (int block = left / BLOCK; block * BLOCK < right; block++) {
         for (int row = first; row < end; row += LANES) {
@@ -40,7 +40,7 @@ static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet r
                            ~bits_from(inside->right + row, block * BLOCK) &
                            ~widen_blocks(&cover->blocks[block][row]) & splat(UINT16_MAX);
             unsigned found = lanes_greater(masks, splat(0)) & (unsigned)(rows >> row);
-            Vector runs = masks | row_places | splat((row * PANE_BLOCKS + block) << RUN_SHIFT);
+            Vector runs = masks | row_places | splat((row * BUCKET_BLOCKS + block) << RUN_SHIFT);
             store(out + count, compress(runs, found));
             count += __builtin_popcount(found);
         }
@@ -48,10 +48,10 @@ static int find_runs(Run *out, const Spans *inside, const Cover *cover, RowSet r
     return count;
 }
 
-static int list_places(Place *out, const Run *runs, int count) {
+static int list_places(Place *out, const PixelRun *runs, int count) {
     const Place *start = out;
     for (int i = 0; i < count; i++) {
-        Run run = runs[i];
+        PixelRun run = runs[i];
         Vector block = V(slli_epi32)(V(srli_epi32)(splat(run), RUN_SHIFT), __builtin_ctz(BLOCK));
         for (int x = 0; x < BLOCK; x += LANES) {
             unsigned mask = run >> x & first_lanes(LANES);
@@ -63,8 +63,8 @@ static int list_places(Place *out, const Run *runs, int count) {
 }
 
 static inline Vector gradient_lanes(const Gradient *gradient, Vector places, int left, int top) {
-    Floats x = V(cvtepi32_ps)(V(sub_epi32)(places & splat(PANE_WIDTH - 1), splat(left)));
-    Floats y = V(cvtepi32_ps)(V(sub_epi32)(V(srli_epi32)(places, PANE_SHIFT), splat(top)));
+    Floats x = V(cvtepi32_ps)(V(sub_epi32)(places & splat(BUCKET_WIDTH - 1), splat(left)));
+    Floats y = V(cvtepi32_ps)(V(sub_epi32)(V(srli_epi32)(places, BUCKET_SHIFT), splat(top)));
     Floats at =
         V(max_ps)(x * gradient->per_x + y * gradient->per_y + gradient->base, V(set1_ps)(0));
     return V(cvttps_epi32)(V(min_ps)(at, V(set1_ps)(gradient->most)));

@@ -11,11 +11,11 @@ static struct {
     uint32_t slots[SLOT_COUNT];
     uint16_t marks[COUNT / 16];
     uint8_t indices[ROOM], table[256];
-    Words words;
+    WordList words;
     WordCodes codes;
     MatchCodes match_codes;
-    Matcher matcher;
-    Match matches[SPAN_PIXELS];
+    LzMatcher matcher;
+    LzMatch matches[SPAN_PIXELS];
     uint8_t packed[2 * WINDOW];
     TopCode coded[ROOM];
 } png;
@@ -36,7 +36,7 @@ static const PngKernels *prepare(void) {
     }
     kernels->find_changes(png.colors + 1, COUNT, png.out, png.marks);
     size_t found = kernels->find_words((uint8_t *)png.sparse, COUNT, png.values, png.places);
-    png.words = (Words){png.values + 1, png.places + 1, found - 1};
+    png.words = (WordList){png.values + 1, png.places + 1, found - 1};
     kernels->pack_rgb(png.packed + WINDOW, png.colors, SPAN_PIXELS);
     words_code(&png.codes, png.words, png.coded);
     return kernels;
@@ -79,7 +79,7 @@ PNG_KERNEL(remap, "pixel", COUNT, k->remap(png.indices, COUNT, png.table, COLORS
 MICRO(png_code_matches, "match") {
     const PngKernels *kernels = prepare();
     match_again(kernels);
-    Matcher *matcher = &png.matcher;
+    LzMatcher *matcher = &png.matcher;
     matcher->matches[matcher->match_count].token = UINT32_MAX;
     while (micro_again(micro, matcher->match_count)) {
         kernels->code_matches(&png.match_codes, 0, matcher->token_count, png.matches, png.coded);

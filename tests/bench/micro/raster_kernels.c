@@ -10,7 +10,7 @@ static struct {
     uint32_t zeros[4 * COUNT];
     Cover cover;
     Spans spans;
-    Run runs[COUNT];
+    PixelRun runs[COUNT];
     int run_count, place_count;
 } data;
 
@@ -39,15 +39,15 @@ static const Kernels *set_up(void) {
         }                                   \
     }
 
-static const Transfer ROW = {data.out, data.a, .width = COUNT, .rows = 1};
+static const Blit ROW = {data.out, data.a, .width = COUNT, .rows = 1};
 
-KERNEL(blend_normal, "pixel", COUNT, k->blend->transfer[BLEND_NORMAL](&ROW))
-KERNEL(blend_add, "pixel", COUNT, k->blend->transfer[BLEND_ADD](&ROW))
-KERNEL(blend_multiply, "pixel", COUNT, k->blend->transfer[BLEND_MULTIPLY](&ROW))
-KERNEL(blend_screen, "pixel", COUNT, k->blend->transfer[BLEND_SCREEN](&ROW))
-KERNEL(blend_copy, "pixel", COUNT, k->blend->transfer[OP_COPY](&ROW))
+KERNEL(blend_normal, "pixel", COUNT, k->blend->blit[BLEND_NORMAL](&ROW))
+KERNEL(blend_add, "pixel", COUNT, k->blend->blit[BLEND_ADD](&ROW))
+KERNEL(blend_multiply, "pixel", COUNT, k->blend->blit[BLEND_MULTIPLY](&ROW))
+KERNEL(blend_screen, "pixel", COUNT, k->blend->blit[BLEND_SCREEN](&ROW))
+KERNEL(blend_copy, "pixel", COUNT, k->blend->blit[OP_COPY](&ROW))
 KERNEL(blend_indices, "pixel", 4 * COUNT,
-       k->blend->transfer[OP_INDEX](&(Transfer){data.out, data.a, 64, 64, 64, ~(RowSet)0}))
+       k->blend->blit[OP_INDEX](&(Blit){data.out, data.a, 64, 64, 64, ~(RowSet)0}))
 KERNEL(blend_fill, "pixel", COUNT, k->blend->fill(data.out, COUNT, COLOR_BLACK))
 KERNEL(blend_tint, "pixel", COUNT, k->blend->tint(data.out, COUNT, 0xFF8040C0))
 KERNEL(blend_shade, "pixel", COUNT, k->blend->shade(data.out, COUNT, data.zeros, COLOR_WHITE))
@@ -82,7 +82,7 @@ KERNEL(scale_average, "pixel", COUNT,
 static const Marks MARKS = {(uint16_t *)data.a + 128, (uint16_t *)data.b + 128, 64};
 
 KERNEL(cover_mark, "pixel", COUNT, k->cover->mark(&MARKS, data.out, COUNT))
-KERNEL(cover_imprint, "sprite", 1, k->cover->imprint(&data.cover, &(Imprint){MARKS, 5, 3, 7}))
+KERNEL(cover_occlude, "sprite", 1, k->cover->occlude(&data.cover, &(Occluder){MARKS, 5, 3, 7}))
 KERNEL(cover_rectangle, "sprite", 1, k->cover->rectangle(&data.cover, 87, 113, 0xFFFFFFFF))
 
 KERNEL(turn_spans, "sprite", 1, k->turn->spans(&data.spans, DIAMOND, 0, 0, 0, 64))

@@ -31,8 +31,8 @@ static Image *make_image(int side, bool disc) {
 }
 
 static void add_image(Scene *scene, const Image *image, Rect box) {
-    draw_patch(scene->list, &scene->paint,
-               &(Patch){image, .source = {0, 0, image->width, image->height}, .box = box});
+    draw_quad(scene->list, &scene->paint,
+              &(Quad){image, .source = {0, 0, image->width, image->height}, .box = box});
 }
 
 static void move_at_random(Scene *scene, double rotation, double scale) {
@@ -64,7 +64,7 @@ static void time_frames(Micro *micro, void (*fill)(Scene *), double scale) {
         ok = draw_list_end(scene.list, &err);
         for (int top = 0; ok && top < layout.height; top += BAND_ROWS) {
             Band band = {top, layout.height - top < BAND_ROWS ? layout.height - top : BAND_ROWS};
-            raster_survey(scene.list, band);
+            raster_band_info(scene.list, band);
             ok = raster_draw(
                 raster, &(RasterDesc){scene.list, band, NULL, pixels, WIDTH, NULL, NULL}, &err);
         }
@@ -134,8 +134,8 @@ SCENE(stretched, 1) {
 
 static void add_pattern(Scene *scene, double rotation) {
     scene->paint.transform = affine_place(0, 0, rotation, 1, 1);
-    Patch patch = {scene->disc, .source = {0, 0, 32, 32}, .box = {0, 0, 32, 32}};
-    draw_pattern(scene->list, &scene->paint, &patch, (Size){32, 32}, (Point){0.3, 5},
+    Quad quad = {scene->disc, .source = {0, 0, 32, 32}, .box = {0, 0, 32, 32}};
+    draw_pattern(scene->list, &scene->paint, &quad, (Size){32, 32}, (Point){0.3, 5},
                  (Rect){-2000, -2000, 4000, 4000});
 }
 

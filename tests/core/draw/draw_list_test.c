@@ -1,4 +1,4 @@
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 #include "tests/support/canvas.h"
 
 #include <criterion/criterion.h>
@@ -6,7 +6,7 @@
 
 Test(draw_list, what_cannot_be_seen_is_dropped_on_the_way_in) {
     Image *image = random_image(&(Rng){0}, 4, 4, true);
-    Patch patch = {image, .source = {0, 0, 4, 4}, .box = {0, 0, 4, 4}};
+    Quad quad = {image, .source = {0, 0, 4, 4}, .box = {0, 0, 4, 4}};
     const Affine unseen[] = {
         affine_place(-4, 0, 0, 1, 1),       affine_place(0, 10, 0, 1, 1),
         affine_place(30, 0, 1, 1, 1),       affine_place(5, 5, 0, 0, 1),
@@ -17,26 +17,26 @@ Test(draw_list, what_cannot_be_seen_is_dropped_on_the_way_in) {
     Paint paint = PLAIN_PAINT;
     for (size_t i = 0; i < COUNT_OF(unseen); i++) {
         paint.transform = unseen[i];
-        draw_patch(list, &paint, &patch);
-        cr_expect_eq(list->commands.count, 0, "%zu", i);
+        draw_quad(list, &paint, &quad);
+        cr_expect_eq(list->ops.count, 0, "%zu", i);
     }
     paint = PLAIN_PAINT;
     paint.alpha = 0;
-    draw_patch(list, &paint, &patch);
-    cr_expect_eq(list->commands.count, 0);
+    draw_quad(list, &paint, &quad);
+    cr_expect_eq(list->ops.count, 0);
     draw_list_destroy(list);
     image_release(image);
 }
 
-Test(draw_list, a_crowd_shares_one_look_whatever_the_rounding_of_its_places) {
+Test(draw_list, a_crowd_shares_one_style_whatever_the_rounding_of_its_places) {
     Image *image = random_image(&(Rng){0}, 4, 4, true);
     DrawList *list = canvas_begin(100, 100, COLOR_BLACK);
     Paint paint = PLAIN_PAINT;
     for (int i = 0; i < 100; i++) {
         paint.transform = affine_place(i * 0.1 * 10 - 2, i, 0, 1.3, 1.3);
-        draw_patch(list, &paint, &(Patch){image, .source = {0, 0, 4, 4}, .box = {0, 0, 4, 4}});
+        draw_quad(list, &paint, &(Quad){image, .source = {0, 0, 4, 4}, .box = {0, 0, 4, 4}});
     }
-    cr_expect(list->commands.count == 100 && list->looks.count == 1);
+    cr_expect(list->ops.count == 100 && list->styles.count == 1);
     draw_list_destroy(list);
     image_release(image);
 }

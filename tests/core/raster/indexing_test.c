@@ -62,12 +62,11 @@ Test(indexing, indices_stand_for_the_very_pixels_that_would_be_drawn) {
         for (uint64_t i = 0; i < 25; i++) {
             scene_add(list, &props, seed * 100 + i, false);
         }
-        for (int i = 0; i < 100; i++) { // A crowd, in which even a look that is new is stamped.
+        for (int i = 0; i < 100; i++) { // A crowd, in which even a style that is new is cached.
             Paint paint = PLAIN_PAINT;
             paint.nearest = true;
             Rect box = {i * 37 % 400, 140 + i % 9, 26 + i % 2 * (i % 31), 37};
-            draw_patch(list, &paint,
-                       &(Patch){props.images[2], .source = {0, 0, 26, 37}, .box = box});
+            draw_quad(list, &paint, &(Quad){props.images[2], .source = {0, 0, 26, 37}, .box = box});
         }
         cr_assert(draw_list_end(list, &err));
         if (indexing_prepare(&indexing, list)) {
@@ -90,7 +89,7 @@ static bool can_index(const Image *image, Paint paint, double scale) {
         layout_resolve(&(LayoutDesc){.scale = scale}, 50, 50, &LIMITS_DEFAULT, &layout, &err));
     DrawList *list = draw_list_create();
     draw_list_begin(list, &layout, COLOR_BLACK);
-    draw_patch(list, &paint, &(Patch){image, .source = {0, 0, 26, 37}, .box = {0, 0, 26, 37}});
+    draw_quad(list, &paint, &(Quad){image, .source = {0, 0, 26, 37}, .box = {0, 0, 26, 37}});
     bool can = draw_list_end(list, &err) && indexing_prepare(&indexing, list);
     draw_list_destroy(list);
     return can;

@@ -62,14 +62,14 @@ static void forget_slack(uint32_t *items, int count) {
 KERNEL_TEST(every_transfer) {
     Pixel from[4 * ROOM];
     fill_random(rng, from, COUNT_OF(from));
-    Transfer transfer = {out->items + between(rng, 0, 15),
-                         from + between(rng, 0, 15),
-                         ROOM,
-                         0,
-                         between(rng, 1, LONGEST),
-                         rng_next(rng)};
-    transfer.from_stride = rng_below(rng, 5);
-    kernels->blend->transfer[rng_below(rng, OP_COUNT)](&transfer);
+    Blit blit = {out->items + between(rng, 0, 15),
+                 from + between(rng, 0, 15),
+                 ROOM,
+                 0,
+                 between(rng, 1, LONGEST),
+                 rng_next(rng)};
+    blit.from_stride = rng_below(rng, 5);
+    kernels->blend->blit[rng_below(rng, OP_COUNT)](&blit);
 }
 
 KERNEL_TEST(fill_and_tint) {
@@ -138,16 +138,17 @@ KERNEL_TEST(mark) {
                          between(rng, 1, LONGEST));
 }
 
-KERNEL_TEST(imprint) {
+KERNEL_TEST(occluder) {
     uint16_t bits[2][6 * ROOM];
     for (size_t i = 0; i < COUNT_OF(bits[0]); i++) {
         bits[0][i] = (uint16_t)rng_next(rng);
         bits[1][i] = (uint16_t)rng_next(rng);
     }
-    Imprint imprint = {{bits[0] + ROOM, bits[1] + ROOM, ROOM}, .first_block = between(rng, 0, 100)};
-    imprint.block_count = between(rng, 1, 4);
-    imprint.shift = between(rng, 0, BLOCK - 1);
-    out->result = kernels->cover->imprint(&out->cover, &imprint);
+    Occluder occluder = {{bits[0] + ROOM, bits[1] + ROOM, ROOM},
+                         .first_block = between(rng, 0, 100)};
+    occluder.block_count = between(rng, 1, 4);
+    occluder.shift = between(rng, 0, BLOCK - 1);
+    out->result = kernels->cover->occlude(&out->cover, &occluder);
 }
 
 KERNEL_TEST(rectangle) {
@@ -160,9 +161,9 @@ static Slab random_slab(Rng *rng, int x, int y) {
     return (Slab){low, low + rng_unit(rng) * 2 * LONGEST, slope};
 }
 
-// Finds the runs of a random parallelogram in the first columns of a pane.
-static int random_runs(const Kernels *kernels, Rng *rng, const Cover *cover, Run *runs) {
-    int x = between(rng, 0, 3) * PANE_WIDTH, y = between(rng, 0, 99) * STRIP_ROWS;
+// Finds the runs of a random parallelogram in the first columns of a bucket.
+static int random_runs(const Kernels *kernels, Rng *rng, const Cover *cover, PixelRun *runs) {
+    int x = between(rng, 0, 3) * BUCKET_WIDTH, y = between(rng, 0, 99) * STRIP_ROWS;
     int left = between(rng, 0, 20), right = between(rng, 21, LONGEST), top = between(rng, 0, 30);
     Slab slabs[2];
     slabs[0] = random_slab(rng, x, y);
@@ -174,14 +175,14 @@ static int random_runs(const Kernels *kernels, Rng *rng, const Cover *cover, Run
 }
 
 KERNEL_TEST(finding_places) {
-    Run runs[RUNS + BLOCK];
+    PixelRun runs[RUNS + BLOCK];
     int count = random_runs(kernels, rng, &out->cover, runs);
     out->result = (uint64_t)kernels->turn->list_places(out->items, runs, count);
     forget_slack(out->items, (int)out->result);
 }
 
 KERNEL_TEST(hiding_and_laying) {
-    Run runs[RUNS + BLOCK];
+    PixelRun runs[RUNS + BLOCK];
     int count = random_runs(kernels, rng, &out->cover, runs);
     const Pixel *pixels = out->items + STRIP_ROWS * ROOM;
     kernels->turn->hide(&out->cover, runs, count, pixels);
@@ -204,7 +205,7 @@ KERNEL_TEST(smoothing) {
     }
     Place places[ROOM];
     for (int i = 0; i < ROOM; i++) {
-        places[i] = rng_below(rng, STRIP_ROWS) * PANE_WIDTH;
+        places[i] = rng_below(rng, STRIP_ROWS) * BUCKET_WIDTH;
         places[i] += rng_below(rng, LONGEST);
     }
     kernels->turn->smooth(out->items, count, places, &fringe);
@@ -218,7 +219,7 @@ KERNEL_TEST(turned_sampling) {
     Sampler sampler = {image->pixels, 0, width, 7, -3, .u = random_gradient(rng, width, unit)};
     sampler.v = random_gradient(rng, height, unit);
     for (int i = 0; i < ROOM; i++) {
-        out->items[i] = rng_below(rng, STRIP_ROWS) * PANE_WIDTH;
+        out->items[i] = rng_below(rng, STRIP_ROWS) * BUCKET_WIDTH;
         out->items[i] += rng_below(rng, LONGEST);
     }
     (unit == 1 ? kernels->turn->nearest : kernels->turn->bilinear)(out->items, count, &sampler);

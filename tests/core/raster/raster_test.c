@@ -68,7 +68,7 @@ Test(raster, each_blend_is_its_formula_rounded_to_nearest) {
     for (int round = 0; round < 4000; round++) {
         Blend blend = (Blend)(round % 4);
         Pixel source = random_pixel(&rng), under = random_pixel(&rng), result = under, want = 0;
-        BLEND_SCALAR.transfer[blend](&(Transfer){&result, &source, .width = 1, .rows = 1});
+        BLEND_SCALAR.blit[blend](&(Blit){&result, &source, .width = 1, .rows = 1});
         for (int i = 0; i < 4; i++) {
             double exact = blend_formula(
                 blend, color_channel(source, i) / 255.0, color_channel(under, i) / 255.0,
@@ -85,15 +85,14 @@ Test(raster, tint_and_alpha_multiply_what_is_drawn) {
     paint.alpha = 0.5;
     DrawList *list = canvas_begin(2, 1, COLOR_CLEAR);
     add_rectangle(list, paint, (Rect){0, 0, 1, 1}, 0xFFFF80FF);
-    draw_patch(list, &paint,
-               &(Patch){props.images[1], .source = {0, 0, 1, 1}, .box = {1, 0, 1, 1}});
+    draw_quad(list, &paint, &(Quad){props.images[1], .source = {0, 0, 1, 1}, .box = {1, 0, 1, 1}});
     Image *picture = canvas_finish(list);
     cr_expect_eq(picture->pixels[0], 0x80004040);
     cr_expect_eq(picture->pixels[1], color_multiply(props.images[1]->pixels[0], 0x80008040));
     image_release(picture);
 }
 
-// Drawn alone, a thing is hidden by nothing, and has no stamp.
+// Drawn alone, a thing is hidden by nothing, and has no bitmap.
 static void check_against_painting_all(int width, int height, uint64_t seed, int count) {
     const Color background = seed % 2 ? 0x80604020 : 0xFFF0E0D0;
     Image *want = canvas_finish(canvas_begin(width, height, background));
@@ -102,8 +101,8 @@ static void check_against_painting_all(int width, int height, uint64_t seed, int
         Blend blend = scene_add(list, &props, seed * 100000 + (uint64_t)i, true);
         Image *alone = canvas_finish(list);
         kernels_for(cpu_level())
-            ->blend->transfer[blend](
-                &(Transfer){want->pixels, alone->pixels, .width = width * height, .rows = 1});
+            ->blend->blit[blend](
+                &(Blit){want->pixels, alone->pixels, .width = width * height, .rows = 1});
         image_release(alone);
     }
     image_seal(want);
@@ -115,30 +114,30 @@ Test(raster, leaving_out_what_is_hidden_changes_no_pixel) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         check_against_painting_all(250, 150, seed, 20 << seed);
     }
-    check_against_painting_all(PANE_WIDTH + 70, 20, 4, 300);
+    check_against_painting_all(BUCKET_WIDTH + 70, 20, 4, 300);
 }
 
 Test(raster, what_does_not_fit_the_first_pass_is_sampled_in_the_second) {
     Paint paint = PLAIN_PAINT;
     paint.alpha = 0.2;
-    Patch patch = {props.images[2], .source = {0, 0, 26, 37}, .box = {-13, -18, 26, 37}};
+    Quad quad = {props.images[2], .source = {0, 0, 26, 37}, .box = {-13, -18, 26, 37}};
     DrawList *all = canvas_begin(2000, 64, COLOR_CLEAR);
     Image *want = image_create(2000, 64);
     for (int i = 0; i < 8; i++) {
         paint.transform = affine_place(1000, 30, 0.1 + i, 200, 200);
         DrawList *one = canvas_begin(2000, 64, COLOR_CLEAR);
-        draw_patch(one, &paint, &patch);
-        draw_patch(all, &paint, &patch);
+        draw_quad(one, &paint, &quad);
+        draw_quad(all, &paint, &quad);
         Image *alone = canvas_finish(one);
-        BLEND_SCALAR.transfer[BLEND_NORMAL](
-            &(Transfer){want->pixels, alone->pixels, .width = 2000 * 64, .rows = 1});
+        BLEND_SCALAR.blit[BLEND_NORMAL](
+            &(Blit){want->pixels, alone->pixels, .width = 2000 * 64, .rows = 1});
         image_release(alone);
     }
     image_seal(want);
     cr_expect_eq(picture_key(canvas_finish(all)), picture_key(want));
 }
 
-Test(raster, more_looks_than_there_is_room_to_stamp_are_drawn_all_the_same) {
+Test(raster, more_styles_than_there_is_room_to_cache_are_drawn_all_the_same) {
     DrawList *list = canvas_begin(150, 200, COLOR_CLEAR);
     Paint paint = PLAIN_PAINT;
     paint.blend = BLEND_ADD;
@@ -147,7 +146,7 @@ Test(raster, more_looks_than_there_is_room_to_stamp_are_drawn_all_the_same) {
     image_seal(dot);
     for (int i = 0; i < 180; i++) {
         Rect box = {0, 10, 150 - i % 60, 180};
-        draw_patch(list, &paint, &(Patch){dot, .source = {0, 0, 1, 1}, .box = box});
+        draw_quad(list, &paint, &(Quad){dot, .source = {0, 0, 1, 1}, .box = box});
     }
     Image *picture = canvas_finish(list);
     for (int y = 10; y < 190; y += 20) {
@@ -242,7 +241,7 @@ Test(raster, bands_with_equal_keys_have_equal_pixels) {
         DrawList *list = add_scene(begin_sized(SIZES[i / 5], 200, 150, i % 5 == 4), 9, 3);
         Image *picture = canvas_draw(ended(add_scene(list, (uint64_t)i, 1)), 64);
         for (int top = 0; top + ROWS <= picture->height; top += ROWS, count++) {
-            keys[count] = raster_survey(list, (Band){top, ROWS}).key;
+            keys[count] = raster_band_info(list, (Band){top, ROWS}).key;
             pixels[count] = hash_bytes(picture->pixels + top * picture->width,
                                        picture->width * sizeof(Pixel) * ROWS);
             for (int earlier = 0; earlier < count; earlier++) {
@@ -258,28 +257,28 @@ Test(raster, bands_with_equal_keys_have_equal_pixels) {
 }
 
 Test(raster, what_lies_behind_an_opaque_frame_is_in_neither_the_key_nor_the_needs) {
-    Patch wall = {props.images[0], .source = {3, 4, 20, 29}, .box = {0, 0, 300, 128}};
+    Quad wall = {props.images[0], .source = {3, 4, 20, 29}, .box = {0, 0, 300, 128}};
     DrawList *crowd = add_scene(canvas_begin(300, 128, COLOR_BLACK), 10, 200);
     DrawList *alone = canvas_begin(300, 128, COLOR_BLACK);
-    draw_patch(crowd, &PLAIN_PAINT, &wall);
-    draw_patch(alone, &PLAIN_PAINT, &wall);
-    BandSurvey survey = raster_survey(ended(crowd), (Band){64, 64});
-    cr_expect_eq(survey.key, raster_survey(ended(alone), (Band){64, 64}).key);
-    cr_expect_not(survey.generated);
+    draw_quad(crowd, &PLAIN_PAINT, &wall);
+    draw_quad(alone, &PLAIN_PAINT, &wall);
+    BandInfo info = raster_band_info(ended(crowd), (Band){64, 64});
+    cr_expect_eq(info.key, raster_band_info(ended(alone), (Band){64, 64}).key);
+    cr_expect_not(info.generated);
     draw_list_destroy(crowd);
     draw_list_destroy(alone);
 }
 
-Test(raster, a_survey_finds_the_touched_columns_and_a_sole_unscaled_texture) {
+Test(raster, band_info_finds_the_touched_columns_and_a_sole_unscaled_texture) {
     DrawList *list = canvas_begin(100, 200, COLOR_BLACK);
     GeneratedId id = speckles(list, 120, 150, 255);
-    draw_patch(list, &PLAIN_PAINT, &(Patch){NULL, id, {0, 0, 120, 150}, 0, {-5, -10, 120, 150}});
+    draw_quad(list, &PLAIN_PAINT, &(Quad){NULL, id, {0, 0, 120, 150}, 0, {-5, -10, 120, 150}});
     add_rectangle(list, PLAIN_PAINT, (Rect){20, 100, 10, 100}, COLOR_WHITE);
-    BandSurvey top = raster_survey(ended(list), (Band){0, 80});
+    BandInfo top = raster_band_info(ended(list), (Band){0, 80});
     cr_expect_eq(top.sole, id);
     cr_expect_arr_eq(&top.sole_area, (&(IntRect){5, 10, 100, 80}), sizeof(IntRect));
-    cr_expect_eq(raster_survey(list, (Band){64, 64}).sole, 0);
-    BandSurvey bottom = raster_survey(list, (Band){150, 50});
+    cr_expect_eq(raster_band_info(list, (Band){64, 64}).sole, 0);
+    BandInfo bottom = raster_band_info(list, (Band){150, 50});
     cr_expect(!bottom.generated && bottom.left == 20 && bottom.right == 30);
     cr_expect_lt(bottom.cost_ns, top.cost_ns);
     draw_list_destroy(list);

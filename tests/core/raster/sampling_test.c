@@ -1,4 +1,4 @@
-// Patches and patterns against the plain statement of what each pixel shows.
+// Quads and patterns against the plain statement of what each pixel shows.
 #include "core/base/maths.h"
 #include "tests/support/canvas.h"
 
@@ -9,7 +9,7 @@ enum { WIDTH = 90, HEIGHT = 80 };
 
 typedef struct Case {
     Paint paint;
-    Patch patch;
+    Quad quad;
     bool repeats;
     Size period;
     Point phase;
@@ -20,15 +20,15 @@ static double uniform(Rng *rng, double low, double high) {
     return low + (high - low) * rng_unit(rng);
 }
 
-static Size shown_size(const Patch *patch) {
-    IntRect source = patch->source;
-    return patch->orient & ORIENT_TRANSPOSE ? (Size){source.height, source.width}
-                                            : (Size){source.width, source.height};
+static Size shown_size(const Quad *quad) {
+    IntRect source = quad->source;
+    return quad->orient & ORIENT_TRANSPOSE ? (Size){source.height, source.width}
+                                           : (Size){source.width, source.height};
 }
 
 // Column i and row j of the frame as it is shown.
 static Pixel texel(const Case *c, double i, double j) {
-    Size size = shown_size(&c->patch);
+    Size size = shown_size(&c->quad);
     if (c->repeats) {
         i -= floor(i / c->period.width) * c->period.width;
         j -= floor(j / c->period.height) * c->period.height;
@@ -36,11 +36,11 @@ static Pixel texel(const Case *c, double i, double j) {
             return COLOR_CLEAR;
         }
     }
-    i = maths_clamp(c->patch.orient & ORIENT_FLIP_X ? size.width - 1 - i : i, 0, size.width - 1);
-    j = maths_clamp(c->patch.orient & ORIENT_FLIP_Y ? size.height - 1 - j : j, 0, size.height - 1);
-    bool transposed = c->patch.orient & ORIENT_TRANSPOSE;
-    return canvas_at(c->patch.image, c->patch.source.x + (int)(transposed ? j : i),
-                     c->patch.source.y + (int)(transposed ? i : j));
+    i = maths_clamp(c->quad.orient & ORIENT_FLIP_X ? size.width - 1 - i : i, 0, size.width - 1);
+    j = maths_clamp(c->quad.orient & ORIENT_FLIP_Y ? size.height - 1 - j : j, 0, size.height - 1);
+    bool transposed = c->quad.orient & ORIENT_TRANSPOSE;
+    return canvas_at(c->quad.image, c->quad.source.x + (int)(transposed ? j : i),
+                     c->quad.source.y + (int)(transposed ? i : j));
 }
 
 // How much of a pixel at `p` lies between two edges that are `scale` pixels to the unit apart.
@@ -51,7 +51,7 @@ static double overlap(double p, double from, double length, double scale) {
 
 static double coverage(const Case *c, Point p) {
     const Affine *m = &c->paint.transform;
-    Rect area = c->repeats ? c->area : c->patch.box;
+    Rect area = c->repeats ? c->area : c->quad.box;
     if (c->paint.nearest || m->a * m->b == 0) {
         return p.x >= area.x && p.y >= area.y && p.x < area.x + area.width &&
                p.y < area.y + area.height;
@@ -64,8 +64,8 @@ static double exact_channel(const Case *c, Point at, int channel) {
     Affine back;
     affine_invert(&c->paint.transform, &back);
     Point p = affine_apply(&back, at);
-    Rect box = c->patch.box;
-    Size size = shown_size(&c->patch);
+    Rect box = c->quad.box;
+    Size size = shown_size(&c->quad);
     double u = (p.x - c->phase.x - box.x) * size.width / box.width;
     double v = (p.y - c->phase.y - box.y) * size.height / box.height;
     if (c->paint.nearest) {
@@ -99,9 +99,9 @@ static bool is_right(const Case *c, int x, int y, Pixel pixel) {
 
 static Case random_case(Rng *rng, const Image *sheet, bool turned, bool repeats) {
     Case c = {PLAIN_PAINT, {.image = sheet, .orient = rng_below(rng, 8)}, .repeats = repeats};
-    c.patch.source = (IntRect){3, 2, 1 + (int)rng_below(rng, 30), 1 + (int)rng_below(rng, 30)};
-    Size size = shown_size(&c.patch);
-    c.patch.box = (Rect){-3, -4, size.width, size.height};
+    c.quad.source = (IntRect){3, 2, 1 + (int)rng_below(rng, 30), 1 + (int)rng_below(rng, 30)};
+    Size size = shown_size(&c.quad);
+    c.quad.box = (Rect){-3, -4, size.width, size.height};
     bool whole = !rng_below(rng, 3);
     double x = uniform(rng, 0, WIDTH), y = uniform(rng, 0, HEIGHT);
     double scale_x = uniform(rng, 0.5, 6) * (rng_below(rng, 3) ? 1 : -1);
@@ -125,9 +125,9 @@ static void check_random_cases(bool turned, bool repeats) {
         Case c = random_case(&rng, sheet, turned, repeats);
         DrawList *list = canvas_begin(WIDTH, HEIGHT, COLOR_CLEAR);
         if (repeats) {
-            draw_pattern(list, &c.paint, &c.patch, c.period, c.phase, c.area);
+            draw_pattern(list, &c.paint, &c.quad, c.period, c.phase, c.area);
         } else {
-            draw_patch(list, &c.paint, &c.patch);
+            draw_quad(list, &c.paint, &c.quad);
         }
         Image *picture = canvas_finish(list);
         int at = 0;
@@ -140,11 +140,11 @@ static void check_random_cases(bool turned, bool repeats) {
     image_release(sheet);
 }
 
-Test(sampling, an_upright_patch_shows_the_texels_under_its_pixel_centres) {
+Test(sampling, an_upright_quad_shows_the_texels_under_its_pixel_centres) {
     check_random_cases(false, false);
 }
 
-Test(sampling, a_turned_patch_shows_its_texels_faded_by_how_much_of_a_pixel_it_covers) {
+Test(sampling, a_turned_quad_shows_its_texels_faded_by_how_much_of_a_pixel_it_covers) {
     check_random_cases(true, false);
 }
 
@@ -161,7 +161,7 @@ Test(sampling, a_centre_between_two_texels_takes_the_earlier_all_along_a_row) {
     Paint paint = PLAIN_PAINT;
     paint.nearest = true;
     DrawList *list = canvas_begin(4500, 1, COLOR_CLEAR);
-    draw_patch(list, &paint, &(Patch){image, .source = {0, 0, 3000, 1}, .box = {0, 0, 4500, 1}});
+    draw_quad(list, &paint, &(Quad){image, .source = {0, 0, 3000, 1}, .box = {0, 0, 4500, 1}});
     Image *picture = canvas_finish(list);
     int x = 1;
     while (x < 4500 && picture->pixels[x] == image->pixels[x / 3 * 2]) {
@@ -190,8 +190,8 @@ Test(sampling, tiles_leave_no_seam_at_any_zoom_scroll_or_rotation) {
         DrawList *list = canvas_begin(40, 70, COLOR_CLEAR);
         for (int y = -48; y < 48; y += 4) {
             for (int x = -48; x < 48; x += 4) {
-                draw_patch(list, &paint,
-                           &(Patch){sheet, 0, {1, 1, 4, 4}, rng_below(&rng, 8), {x, y, 4, 4}});
+                draw_quad(list, &paint,
+                          &(Quad){sheet, 0, {1, 1, 4, 4}, rng_below(&rng, 8), {x, y, 4, 4}});
             }
         }
         Image *picture = canvas_finish(list);
@@ -212,8 +212,7 @@ Test(sampling, a_texel_fills_the_view_at_a_zoom_of_a_billion) {
         paint.nearest = round % 2;
         paint.transform = affine_place(10, 10, round < 2 ? 0 : 0.7, 1e9, 1e9);
         DrawList *list = canvas_begin(20, 20, COLOR_CLEAR);
-        draw_patch(list, &paint,
-                   &(Patch){image, .source = {0, 0, 8, 8}, .box = {-2.5, -5.5, 8, 8}});
+        draw_quad(list, &paint, &(Quad){image, .source = {0, 0, 8, 8}, .box = {-2.5, -5.5, 8, 8}});
         Image *picture = canvas_finish(list);
         cr_expect_eq(canvas_at(picture, 0, 0), canvas_at(image, 2, 5));
         cr_expect_eq(canvas_at(picture, 19, 19), canvas_at(image, 2, 5));
@@ -234,7 +233,7 @@ Test(sampling, turned_images_of_any_size_that_are_placed_side_by_side_leave_no_s
             paint.transform = affine_place(20, 20, round * MATHS_PI / 12, 1, 1);
             affine_shift(&paint.transform, boxes[i].x, boxes[i].y);
             Rect box = {0, 0, boxes[i].width, boxes[i].height};
-            draw_patch(list, &paint, &(Patch){image, .source = {0, 0, 1, 1}, .box = box});
+            draw_quad(list, &paint, &(Quad){image, .source = {0, 0, 1, 1}, .box = box});
         }
         Image *picture = canvas_finish(list);
         for (int at = 0; at < 40 * 40; at++) {

@@ -90,21 +90,21 @@ Blend scene_add(DrawList *list, const Props *props, uint64_t seed, bool plain) {
     paint.blend = plain || props->flat ? BLEND_NORMAL : blend;
     paint.nearest |= props->flat;
     paint.alpha = props->flat ? 1 : paint.alpha;
-    Patch patch = {.source = {0, 0, 26, 37}, .box = {-13, -18, 26, 37}};
-    patch.orient = one_in(&rng, 6) ? rng_below(&rng, 8) : 0;
+    Quad quad = {.source = {0, 0, 26, 37}, .box = {-13, -18, 26, 37}};
+    quad.orient = one_in(&rng, 6) ? rng_below(&rng, 8) : 0;
     if (!props->flat && one_in(&rng, 6)) {
-        patch.generated = speckles(list, 26, 37, one_in(&rng, 2) ? 255 : 100);
+        quad.generated = speckles(list, 26, 37, one_in(&rng, 2) ? 255 : 100);
     } else {
-        patch.image = props->images[rng_below(&rng, 5) % 4 % 3];
+        quad.image = props->images[rng_below(&rng, 5) % 4 % 3];
     }
     if (!props->flat && one_in(&rng, 5)) {
         add_shape(list, &paint, props, &rng);
     } else if (one_in(&rng, 8)) {
         Size period = {perhaps_wild(props, &rng, one_in(&rng, 2) ? 26 : 30), 37};
         Point phase = {perhaps_wild(props, &rng, 5), -70};
-        draw_pattern(list, &paint, &patch, period, phase, (Rect){-20, -20, 45, 50});
+        draw_pattern(list, &paint, &quad, period, phase, (Rect){-20, -20, 45, 50});
     } else {
-        draw_patch(list, &paint, &patch);
+        draw_quad(list, &paint, &quad);
     }
     return blend;
 }

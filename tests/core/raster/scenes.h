@@ -1,4 +1,4 @@
-// Random scenes with every kind of command, in which much is hidden and looks repeat.
+// Random scenes with every kind of op, in which much is hidden and styles repeat.
 #pragma once
 
 #include "tests/support/canvas.h"

@@ -41,18 +41,18 @@ static Image *draw_shrunk(const Image *sheet, Affine transform, bool repeats) {
     DrawList *list = canvas_begin(VIEW, VIEW, COLOR_CLEAR);
     Paint paint = PLAIN_PAINT;
     paint.transform = transform;
-    Patch patch = {sheet, .source = {RIM, RIM, SIDE, SIDE}, .box = {0, 0, SIDE, SIDE}};
+    Quad quad = {sheet, .source = {RIM, RIM, SIDE, SIDE}, .box = {0, 0, SIDE, SIDE}};
     if (!sheet) {
-        patch.generated =
+        quad.generated =
             draw_list_generate(list, &CHECKS, &(FlipbookParams){SIDE, SIDE, .seed = 0});
-        patch.source.x = patch.source.y = 0;
+        quad.source.x = quad.source.y = 0;
     }
     if (repeats) {
-        draw_pattern(list, &paint, &patch, (Size){SIDE, SIDE}, (Point){0},
+        draw_pattern(list, &paint, &quad, (Size){SIDE, SIDE}, (Point){0},
                      (Rect){-1e4, -1e4, 2e4, 2e4});
     } else {
-        patch.box.x = patch.box.y = -SIDE / 2.0;
-        draw_patch(list, &paint, &patch);
+        quad.box.x = quad.box.y = -SIDE / 2.0;
+        draw_quad(list, &paint, &quad);
     }
     return canvas_finish(list);
 }
@@ -121,7 +121,7 @@ Test(shrinking, the_gaps_of_a_pattern_thin_it_out) {
         DrawList *list = canvas_begin(60, 60, COLOR_CLEAR);
         Paint paint = PLAIN_PAINT;
         paint.transform = affine_place(0.3, 0.3, 0, scales[i], scales[i]);
-        draw_pattern(list, &paint, &(Patch){image, .source = {0, 0, 10, 10}, .box = {3, 3, 10, 10}},
+        draw_pattern(list, &paint, &(Quad){image, .source = {0, 0, 10, 10}, .box = {3, 3, 10, 10}},
                      (Size){40, 20}, (Point){0}, (Rect){-1e4, -1e4, 2e4, 2e4});
         Image *picture = canvas_finish(list);
         double alpha = 0;

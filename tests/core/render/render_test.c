@@ -78,8 +78,8 @@ static void add_square(DrawList *list, double y, Color color) {
     image->pixels[0] = color;
     cr_assert(image_seal(image));
     draw_list_keep(list, image);
-    draw_patch(list, &PLAIN_PAINT,
-               &(Patch){.image = image, .source = {0, 0, 1, 1}, .box = {2, y, 8, 8}});
+    draw_quad(list, &PLAIN_PAINT,
+              &(Quad){.image = image, .source = {0, 0, 1, 1}, .box = {2, y, 8, 8}});
     image_release(image);
 }
 
@@ -94,10 +94,10 @@ static DrawList *list_of(Scene scene) {
     if (scene.colors) {
         GeneratedId id = draw_list_generate(
             list, &PLAID, &(FlipbookParams){scene.width, scene.height, 0, values});
-        draw_patch(list, &paint,
-                   &(Patch){.generated = id,
-                            .source = {0, 0, scene.width, scene.height},
-                            .box = {0, 0, scene.width, scene.height}});
+        draw_quad(list, &paint,
+                  &(Quad){.generated = id,
+                          .source = {0, 0, scene.width, scene.height},
+                          .box = {0, 0, scene.width, scene.height}});
     }
     if (scene.square_y) {
         add_square(list, scene.square_y, scene.square_color ? scene.square_color : COLOR_WHITE);

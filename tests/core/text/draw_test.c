@@ -190,8 +190,8 @@ static void expect_one_thing(const char *text, TextDesc desc, Paint paint) {
 
     DrawList *list = canvas_begin(WIDE, HIGH, background);
     paint.transform = AFFINE_IDENTITY;
-    draw_patch(list, &paint,
-               &(Patch){opaque, .source = {0, 0, WIDE, HIGH}, .box = {0, 0, WIDE, HIGH}});
+    draw_quad(list, &paint,
+              &(Quad){opaque, .source = {0, 0, WIDE, HIGH}, .box = {0, 0, WIDE, HIGH}});
     Image *want = canvas_finish(list);
     int largest = 0, inked = 0;
     for (int i = 0; i < WIDE * HIGH; i++) {

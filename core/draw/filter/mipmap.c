@@ -1,8 +1,8 @@
-#include "core/draw/mipmap.h"
+#include "core/draw/filter/mipmap.h"
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/draw/footprint.h"
+#include "core/draw/filter/footprint.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -9,15 +9,15 @@
 // which costs less than deflating three times the bytes; but its textures would cost more.
 enum { KEPT_PIXELS = 1 << 22 };
 
-uint64_t census_key(const Strip *strip) {
-    return hash_mix(strip->survey.key, PRODUCT_COLORS);
+uint64_t palette_scan_key(const FrameBand *band) {
+    return hash_mix(band->info.key, PRODUCT_COLORS);
 }
 
-static bool is_small(const Frame *frame) {
+static bool is_small(const FrameJob *frame) {
     return (int64_t)frame->width * frame->height <= KEPT_PIXELS;
 }
 
-static size_t census_begin(Frame *frame) {
+static size_t palette_scan_begin(FrameJob *frame) {
     if (frame->sole) {
         frame->palette.count = frame->sole->palette_count;
         memcpy(frame->palette.colors, frame->sole->palette, frame->palette.count * sizeof(Pixel));
@@ -30,15 +30,15 @@ static size_t census_begin(Frame *frame) {
         memcpy(frame->palette.colors, frame->indexing.colors, frame->palette.count * sizeof(Pixel));
         return 0;
     }
-    for (size_t i = 0; i < frame->strip_count && !is_small(frame); i++) {
-        is_truecolor |= frame->strips[i].smooth;
+    for (size_t i = 0; i < frame->band_count && !is_small(frame); i++) {
+        is_truecolor |= frame->bands[i].smooth;
     }
     frame->is_truecolor = is_truecolor;
-    return is_truecolor ? 0 : frame->strip_count;
+    return is_truecolor ? 0 : frame->band_count;
 }
 
 // An empty list stands for too many.
-static void add_colors(Frame *frame, const Blob *colors) {
+static void add_colors(FrameJob *frame, const Blob *colors) {
     pthread_mutex_lock(&frame->palette_lock);
     if (!colors->size || !palette_merge(&frame->palette, (const Pixel *)colors->bytes,
                                         colors->size / sizeof(Pixel))) {
@@ -47,60 +47,62 @@ static void add_colors(Frame *frame, const Blob *colors) {
     pthread_mutex_unlock(&frame->palette_lock);
 }
 
-static bool count_colors(Frame *frame, Desk *desk, Strip *strip, const Pixel *pixels) {
-    size_t size = strip_pixels(frame, strip);
+static bool count_colors(FrameJob *frame, WorkerScratch *scratch, FrameBand *band,
+                         const Pixel *pixels) {
+    size_t size = band_pixels(frame, band);
     uint8_t *indices;
     if (is_small(frame)) {
-        strip->indices = blob_create(size);
-        indices = strip->indices ? strip->indices->bytes : NULL;
+        band->indices = blob_create(size);
+        indices = band->indices ? band->indices->bytes : NULL;
     } else {
-        indices = scratch_reserve(&desk->indices, size);
+        indices = scratch_reserve(&scratch->indices, size);
     }
     if (!indices) {
         return false;
     }
     Palette own;
-    if (!palette_index(&own, pixels, (size_t)frame->width, (size_t)strip->band.height, indices)) {
+    if (!palette_index(&own, pixels, (size_t)frame->width, (size_t)band->rows.height, indices)) {
         own.count = 0;
-        blob_release(strip->indices);
-        strip->indices = NULL;
+        blob_release(band->indices);
+        band->indices = NULL;
     }
-    strip->colors = blob_copy(own.colors, own.count * sizeof(Pixel));
-    if (!strip->colors) {
+    band->colors = blob_copy(own.colors, own.count * sizeof(Pixel));
+    if (!band->colors) {
         return false;
     }
-    reuse_put(frame->reuse, census_key(strip), strip->colors, 0);
-    add_colors(frame, strip->colors);
+    reuse_put(frame->reuse, palette_scan_key(band), band->colors, 0);
+    add_colors(frame, band->colors);
     return true;
 }
 
-static Progress census_step(Frame *frame, Desk *desk, size_t unit, Error *err) {
+static Progress palette_scan_step(FrameJob *frame, WorkerScratch *scratch, size_t unit,
+                                  Error *err) {
     // From the middle on: that is where a picture is likeliest to show that it has too many
     // colours.
-    Strip *strip = &frame->strips[(unit + frame->strip_count / 2) % frame->strip_count];
-    if (!desk->cursor.has_begun) {
+    FrameBand *band = &frame->bands[(unit + frame->band_count / 2) % frame->band_count];
+    if (!scratch->cursor.has_begun) {
         uint64_t note;
         if (frame->is_truecolor) {
             return PROGRESS_DONE;
         }
-        if ((strip->colors = reuse_get(frame->reuse, census_key(strip), &note))) {
-            add_colors(frame, strip->colors);
+        if ((band->colors = reuse_get(frame->reuse, palette_scan_key(band), &note))) {
+            add_colors(frame, band->colors);
             return PROGRESS_DONE;
         }
     }
     Pixel *pixels;
-    Progress painted = paint_pixels(frame, desk, strip, &pixels, err);
+    Progress painted = paint_pixels(frame, scratch, band, &pixels, err);
     if (painted != PROGRESS_DONE) {
         return painted;
     }
     int64_t start = clock_ns();
-    bool ok = frame->is_truecolor || count_colors(frame, desk, strip, pixels);
-    desk->encode_ns += clock_ns() - start;
+    bool ok = frame->is_truecolor || count_colors(frame, scratch, band, pixels);
+    scratch->encode_ns += clock_ns() - start;
     if (!ok) {
         return progress_no_memory(err);
     }
     bool may_encode = frame->is_truecolor && !frame->encoding.best;
-    return may_encode ? encode_truecolor(frame, desk, strip, pixels, err) : PROGRESS_DONE;
+    return may_encode ? encode_truecolor(frame, scratch, band, pixels, err) : PROGRESS_DONE;
 }
 
-const Stage STAGE_CENSUS = {census_begin, census_step};
+const Stage STAGE_PALETTE_SCAN = {palette_scan_begin, palette_scan_step};

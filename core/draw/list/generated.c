@@ -1,5 +1,5 @@
 // The generated textures that a draw list names.
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 
 #include "core/base/hash.h"
 

@@ -1,4 +1,4 @@
-#include "core/draw/outline.h"
+#include "core/draw/path/outline.h"
 
 #include "core/base/maths.h"
 

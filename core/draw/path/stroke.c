@@ -1,5 +1,5 @@
 // A stroke is traced along one side of each contour and back along the other.
-#include "core/draw/outline.h"
+#include "core/draw/path/outline.h"
 
 #include "core/base/maths.h"
 

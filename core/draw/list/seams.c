@@ -1,7 +1,7 @@
 // Two smoothed edges that lie on each other would both be half clear, and let through a line of
-// what is behind. So wherever looks meet, as tiles do, their edges are made sharp again: each pixel
-// then belongs to one of them.
-#include "core/draw/commands.h"
+// what is behind. So wherever styles meet, as tiles do, their edges are made sharp again: each
+// pixel then belongs to one of them.
+#include "core/draw/list/ops.h"
 
 #include "core/base/hash.h"
 
@@ -9,7 +9,7 @@
 
 enum { EDGES = 4 };
 
-// One edge of a turned look.
+// One edge of a turned style.
 typedef struct Border {
     uint64_t line; // A hash of where it lies. Never 0.
     Extent extent;
@@ -21,16 +21,16 @@ static uint64_t rounded(double value, double steps) {
 }
 
 // Edges 0 and 1 are the low and high of the first slab, and 2 and 3 of the second.
-static double *edge_column(Look *look, int edge) {
-    return edge % 2 ? &look->slabs[edge / 2].high : &look->slabs[edge / 2].low;
+static double *edge_column(DrawStyle *style, int edge) {
+    return edge % 2 ? &style->slabs[edge / 2].high : &style->slabs[edge / 2].low;
 }
 
-static Border border_of(Look *look, IntRect box, int edge) {
-    double slope = look->slabs[edge / 2].slope, down = 1 / sqrt(1 + slope * slope);
+static Border border_of(DrawStyle *style, IntRect box, int edge) {
+    double slope = style->slabs[edge / 2].slope, down = 1 / sqrt(1 + slope * slope);
     double across = slope * down;
-    double distance = *edge_column(look, edge) * down;
+    double distance = *edge_column(style, edge) * down;
     uint64_t line = hash_mix(rounded(across, 0x1p16), rounded(down, 0x1p16));
-    // The look's box stands in for the edge's ends, as an edge that is sharp does no harm.
+    // The style's box stands in for the edge's ends, as an edge that is sharp does no harm.
     double middle = (box.x + box.width / 2.0) * across + (box.y + box.height / 2.0) * down;
     double half = (box.width * fabs(across) + box.height * down) / 2;
     return (Border){hash_mix(line, rounded(distance, 64)) | 1,
@@ -47,15 +47,15 @@ static Seam *find_seam(DrawList *list, uint64_t line) {
     }
 }
 
-static void note_edges(DrawList *list, Look *look, IntRect box) {
+static void note_edges(DrawList *list, DrawStyle *style, IntRect box) {
     const Extent nothing = {INFINITY, -INFINITY};
     for (int edge = 0; edge < EDGES; edge++) {
-        Border border = border_of(look, box, edge);
+        Border border = border_of(style, box, edge);
         Seam *seam = find_seam(list, border.line);
         if (!seam->line) {
             *seam = (Seam){border.line,
-                           *edge_column(look, edge),
-                           look->slabs[edge / 2].slope,
+                           *edge_column(style, edge),
+                           style->slabs[edge / 2].slope,
                            {nothing, nothing}};
         }
         Extent *side = &seam->sides[edge % 2];
@@ -64,36 +64,36 @@ static void note_edges(DrawList *list, Look *look, IntRect box) {
     }
 }
 
-static void sharpen_edges(DrawList *list, Look *look, IntRect box) {
-    uint8_t before = look->finish;
+static void sharpen_edges(DrawList *list, DrawStyle *style, IntRect box) {
+    uint8_t before = style->finish;
     Border borders[EDGES];
     for (int edge = 0; edge < EDGES; edge++) {
-        borders[edge] = border_of(look, box, edge);
+        borders[edge] = border_of(style, box, edge);
     }
     for (int edge = 0; edge < EDGES; edge++) {
         Border border = borders[edge];
         const Seam *seam = find_seam(list, border.line);
         Extent facing = seam->sides[1 - edge % 2];
-        // A look may be so thin that it faces itself.
+        // A style may be so thin that it faces itself.
         if (border.extent.from < facing.to && facing.from < border.extent.to &&
             border.line != borders[edge ^ 1].line) {
-            look->finish &= (uint8_t) ~(1 << edge);
-            // Looks that were placed by other sums must still agree on every pixel.
-            if (seam->slope == look->slabs[edge / 2].slope) {
-                *edge_column(look, edge) = seam->column;
+            style->finish &= (uint8_t) ~(1 << edge);
+            // Styles that were placed by other sums must still agree on every pixel.
+            if (seam->slope == style->slabs[edge / 2].slope) {
+                *edge_column(style, edge) = seam->column;
             }
         }
     }
-    if (look->finish != before) {
-        look->key = look_hash(look);
+    if (style->finish != before) {
+        style->key = style_hash(style);
     }
 }
 
-static void visit_smooth_looks(DrawList *list, void (*visit)(DrawList *, Look *, IntRect)) {
-    ARRAY_EACH(command, &list->commands) {
-        Look *look = &list->looks.items[command->look];
-        if (look->finish & FINISH_SMOOTH) {
-            visit(list, look, command->box);
+static void visit_smooth_styles(DrawList *list, void (*visit)(DrawList *, DrawStyle *, IntRect)) {
+    ARRAY_EACH(op, &list->ops) {
+        DrawStyle *style = &list->styles.items[op->style];
+        if (style->finish & FINISH_SMOOTH) {
+            visit(list, style, op->box);
         }
     }
 }
@@ -108,7 +108,7 @@ bool seams_close(DrawList *list) {
         return false;
     }
     memset(list->seams.items, 0, slots * sizeof(Seam));
-    visit_smooth_looks(list, note_edges);
-    visit_smooth_looks(list, sharpen_edges);
+    visit_smooth_styles(list, note_edges);
+    visit_smooth_styles(list, sharpen_edges);
     return true;
 }

@@ -1,33 +1,33 @@
-// A patch or a pattern on its way to becoming a look. Private to this folder.
+// A quad or a pattern on its way to becoming a style. Private to this folder.
 #pragma once
 
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 
 // How a texture lies along one axis of a paint's own space.
-typedef struct Lay {
+typedef struct AxisMap {
     double from, to; // The edges of what is drawn.
     double zero;     // Where the texels begin.
     double texels;   // This many, negative if flipped, take up `length`.
     double length;
     int period;
-} Lay;
+} AxisMap;
 
 // What is asked for, but for where it goes.
-typedef struct Request {
+typedef struct Sampling {
     const Paint *paint;
-    const Image *image; // The patch's, or a level of it.
+    const Image *image; // The quad's, or a level of it.
     GeneratedId generated;
     IntRect source;
     uint64_t content;
     Pixel tint;
     bool nearest;
     uint8_t finish;
-} Request;
+} Sampling;
 
 static inline bool is_upright(const Affine *m) {
     return (m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0);
 }
 
-// Settles how the request is sampled, and what becomes of its edges. `m` is from the space of `u`
+// Settles how the sampling is sampled, and what becomes of its edges. `m` is from the space of `u`
 // and `v`, which lie along the texture's x and y, to the canvas. False if there is nothing to draw.
-bool request_filter(DrawList *list, Request *request, const Affine *m, Lay *u, Lay *v);
+bool sampling_choose(DrawList *list, Sampling *sampling, const Affine *m, AxisMap *u, AxisMap *v);

@@ -1,7 +1,7 @@
 // The inside of a draw list: what core/draw writes and core/raster reads. Everything is in pixels
 // of the canvas.
 //
-// A command is a look put at a place. All that needs thought is settled when a look is made, and a
+// An op is a style put at a place. All that needs thought is settled when a style is made, and a
 // crowd of sprites or a layer of tiles shares a few of them.
 #pragma once
 
@@ -11,19 +11,19 @@
 #include "core/draw/missing.h"
 
 enum {
-    STRIP_ROWS = 64, // Commands are binned by strips of the canvas.
-    // A look is cut off this far outside the canvas, so a smaller one is the same wherever it is.
-    LOOK_MARGIN = 192,
+    STRIP_ROWS = 64, // Ops are binned by strips of the canvas.
+    // A style is cut off this far outside the canvas, so a smaller one is the same wherever it is.
+    STYLE_MARGIN = 192,
     EDGE_ONE = 4096, // A pixel, in the units of an Edge.
 };
 
-typedef enum LookKind {
-    LOOK_FILL,    // Its whole box, in one colour.
-    LOOK_UPRIGHT, // Its whole box, from texels whose rows and columns run along the canvas's.
-    LOOK_TURNED,  // The pixels between its `slabs`, from texels.
-    LOOK_OUTLINE, // What its edges enclose, in one colour.
-    LOOK_GROUP,   // Its members, laid on one another first.
-} LookKind;
+typedef enum StyleKind {
+    STYLE_FILL,    // Its whole box, in one colour.
+    STYLE_UPRIGHT, // Its whole box, from texels whose rows and columns span along the canvas's.
+    STYLE_TURNED,  // The pixels between its `slabs`, from texels.
+    STYLE_OUTLINE, // What its edges enclose, in one colour.
+    STYLE_GROUP,   // Its members, laid on one another first.
+} StyleKind;
 
 enum {
     // A bit for each edge that is smoothed: the low and high of the first slab, then the second's.
@@ -36,12 +36,12 @@ typedef struct Slab {
     double low, high, slope;
 } Slab;
 
-// Part of an outline, measured from its look's top left and inside its box.
+// Part of an outline, measured from its style's top left and inside its box.
 typedef struct Edge {
     int32_t x0, y0, x1, y1;
 } Edge;
 
-typedef struct Look {
+typedef struct DrawStyle {
     // From a pixel's column and row in the box to the point that it samples, in texels from the top
     // left of `source`.
     Affine to_texel;
@@ -50,29 +50,29 @@ typedef struct Look {
     int width, height;
     int period_x, period_y; // If not 0, texels repeat at this distance, with clear ones between.
     Pixel tint;             // Multiplies the texels, or is the colour.
-    uint8_t kind, blend;    // LookKind and Blend.
+    uint8_t kind, blend;    // StyleKind and Blend.
     bool nearest;
-    uint8_t finish; // Of a turned look.
+    uint8_t finish; // Of a turned style.
     Slab slabs[2];
 
-    uint64_t key; // A hash of all the above. What follows does not tell looks apart.
+    uint64_t key; // A hash of all the above. What follows does not tell styles apart.
     const Image *image;
     GeneratedId generated;
     uint32_t first_edge, edge_count; // A group counts its members' edges.
     uint32_t first_member, member_count;
     bool solid; // Known to hide all that is behind its box.
-} Look;
+} DrawStyle;
 
-typedef struct Command {
-    IntRect box; // Has its look's size, and meets the canvas.
-    uint32_t look;
-} Command;
+typedef struct DrawOp {
+    IntRect box; // Has its style's size, and meets the canvas.
+    uint32_t style;
+} DrawOp;
 
-// The commands that may show in STRIP_ROWS rows, back to front.
+// The ops that may show in STRIP_ROWS rows, back to front.
 typedef struct Strip {
     uint32_t first, count; // In `binned`.
-    uint32_t floor;        // Commands before this one are hidden by it.
-    bool floored;          // Whether there is such a command.
+    uint32_t floor;        // Ops before this one are hidden by it.
+    bool floored;          // Whether there is such an op.
     uint64_t area;         // Of their boxes within the strip, summed.
 } Strip;
 
@@ -80,13 +80,13 @@ typedef struct Corners {
     Point from, to;
 } Corners;
 
-// A small upright patch, and what became of it.
-typedef struct Precedent {
+// A small upright quad, and what became of it.
+typedef struct CachedQuad {
     Paint paint;
-    Patch patch;
+    Quad quad;
     Corners corners;
-    Command command;
-} Precedent;
+    DrawOp op;
+} CachedQuad;
 
 // Whether a frame's outermost texels are clear.
 typedef struct Rim {
@@ -98,10 +98,10 @@ typedef struct Extent {
     float from, to;
 } Extent;
 
-// A line on which turned looks have edges.
+// A line on which turned styles have edges.
 typedef struct Seam {
     uint64_t line;        // A hash of where it lies, or 0 in a free slot.
-    double column, slope; // As the first of those looks has it.
+    double column, slope; // As the first of those styles has it.
     Extent sides[2];      // How far along it they reach, on its right and on its left.
 } Seam;
 
@@ -112,21 +112,21 @@ struct DrawList {
     Pixel background;
     bool failed;
 
-    ARRAY(Command) commands;
-    ARRAY(Look) looks;
+    ARRAY(DrawOp) ops;
+    ARRAY(DrawStyle) styles;
     ARRAY(Edge) edges;
-    ARRAY(Command) members; // Of groups, where each group was first put.
+    ARRAY(DrawOp) members; // Of groups, where each group was first put.
     ARRAY(Strip) strips;
-    ARRAY(Command) binned; // The same again, strip after strip.
-    uint32_t smooth_count; // At least the commands that have FINISH_SMOOTH.
+    ARRAY(DrawOp) binned;  // The same again, strip after strip.
+    uint32_t smooth_count; // At least the ops that have FINISH_SMOOTH.
     ARRAY(Seam) seams;     // A hash table.
-    ARRAY(Precedent) precedents;
+    ARRAY(CachedQuad) cached_quads;
     // All of these are by recent_slot.
-    uint32_t recent_looks[1 << RECENT_BITS];      // Indices, perhaps stale.
-    uint16_t recent_precedents[1 << RECENT_BITS]; // Indices plus 1, or 0.
-    uint32_t recent_levels[1 << RECENT_BITS];     // Indices into `kept`, perhaps stale.
+    uint32_t recent_styles[1 << RECENT_BITS]; // Indices, perhaps stale.
+    uint16_t recent_quads[1 << RECENT_BITS];  // Indices plus 1, or 0.
+    uint32_t recent_levels[1 << RECENT_BITS]; // Indices into `kept`, perhaps stale.
     Rim recent_rims[1 << RECENT_BITS];
-    int64_t scan_budget; // Texels that may still be read to learn that a look is solid.
+    int64_t scan_budget; // Texels that may still be read to learn that a style is solid.
 
     ARRAY(Generated) generated;
     ARRAY(GeneratedId) generated_slots; // A hash table.
@@ -138,49 +138,49 @@ struct DrawList {
 
 // Whether a box that meets the canvas is sure not to have been cut at the margin.
 static inline bool box_is_small(IntRect box) {
-    return box.width < LOOK_MARGIN && box.height < LOOK_MARGIN;
+    return box.width < STYLE_MARGIN && box.height < STYLE_MARGIN;
 }
 
-static inline bool look_is_small(const Look *look) {
-    return box_is_small((IntRect){0, 0, look->width, look->height});
+static inline bool style_is_small(const DrawStyle *style) {
+    return box_is_small((IntRect){0, 0, style->width, style->height});
 }
 
-// For an upright look: whether the rows of its source run down the canvas.
-static inline bool look_is_crossed(const Look *look) {
-    return look->to_texel.b != 0 || look->to_texel.c != 0;
+// For an upright style: whether the rows of its source span down the canvas.
+static inline bool style_is_crossed(const DrawStyle *style) {
+    return style->to_texel.b != 0 || style->to_texel.c != 0;
 }
 
 // Whether each pixel shows one texel, and its neighbours the texel's neighbours.
-static inline bool look_is_unscaled(const Look *look) {
-    const Affine *m = &look->to_texel;
-    return look->kind == LOOK_UPRIGHT && look->nearest && !look->period_x && m->a == 1 &&
-           m->d == 1 && m->e >= 0 && m->e < look->source.width - look->width + 1 && m->f >= 0 &&
-           m->f < look->source.height - look->height + 1;
+static inline bool style_is_unscaled(const DrawStyle *style) {
+    const Affine *m = &style->to_texel;
+    return style->kind == STYLE_UPRIGHT && style->nearest && !style->period_x && m->a == 1 &&
+           m->d == 1 && m->e >= 0 && m->e < style->source.width - style->width + 1 && m->f >= 0 &&
+           m->f < style->source.height - style->height + 1;
 }
 
 // Whether it hides all that it covers, should its texels be opaque.
-static inline bool look_hides_if_opaque(const Look *look) {
-    return look->blend == BLEND_NORMAL && look->tint >= COLOR_BLACK &&
-           look->period_x <= look->source.width && look->period_y <= look->source.height;
+static inline bool style_hides_if_opaque(const DrawStyle *style) {
+    return style->blend == BLEND_NORMAL && style->tint >= COLOR_BLACK &&
+           style->period_x <= style->source.width && style->period_y <= style->source.height;
 }
 
 // Where a group was first put on the canvas: the box around its members.
-IntRect group_box(const DrawList *list, const Look *group);
+IntRect group_box(const DrawList *list, const DrawStyle *group);
 
 // The rest is for core/draw.
 
-uint64_t look_hash(const Look *look); // What its `key` is to be.
-// Keys `look`, and puts it at `box`. Returns whether it is new.
-bool commands_add_look(DrawList *list, Look *look, IntRect box);
+uint64_t style_hash(const DrawStyle *style); // What its `key` is to be.
+// Keys `style`, and puts it at `box`. Returns whether it is new.
+bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box);
 
 static inline size_t recent_slot(uint64_t hint) {
     return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);
 }
 
-// Makes the edges at which turned looks meet sharp. False when memory runs out.
+// Makes the edges at which turned styles meet sharp. False when memory runs out.
 bool seams_close(DrawList *list);
-// Sorts the commands into strips. False when memory runs out.
-bool commands_bin(DrawList *list);
+// Sorts the ops into strips. False when memory runs out.
+bool ops_bin(DrawList *list);
 
 // `color` under a paint's tint and alpha.
 static inline Pixel paint_color(const Paint *paint, Color color) {
@@ -193,15 +193,15 @@ static inline Pixel paint_color(const Paint *paint, Color color) {
 }
 
 // Rounds to 1/65536 of a pixel, so that the order in which a caller did its sums can neither move
-// an edge across a pixel's centre nor make two looks of one.
+// an edge across a pixel's centre nor make two styles of one.
 static inline double canvas_snap(double position) {
     return position + 0x1.8p36 - 0x1.8p36;
 }
 
 // The pixel that holds `position`, along an axis of `size` pixels and its margins.
 static inline int canvas_floor(double position, int size) {
-    return (int)(maths_clamp(position, -LOOK_MARGIN, size + LOOK_MARGIN) + LOOK_MARGIN) -
-           LOOK_MARGIN;
+    return (int)(maths_clamp(position, -STYLE_MARGIN, size + STYLE_MARGIN) + STYLE_MARGIN) -
+           STYLE_MARGIN;
 }
 
 // The pixels touched from `low` to `high`, margins included. False if none is on the canvas.

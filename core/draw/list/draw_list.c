@@ -1,4 +1,4 @@
-#include "core/draw/commands.h"
+#include "core/draw/list/ops.h"
 
 #include "core/base/memory.h"
 
@@ -22,11 +22,11 @@ void draw_list_destroy(DrawList *list) {
         return;
     }
     release_images(list);
-    ARRAY_FREE(&list->commands);
-    ARRAY_FREE(&list->looks);
+    ARRAY_FREE(&list->ops);
+    ARRAY_FREE(&list->styles);
     ARRAY_FREE(&list->edges);
     ARRAY_FREE(&list->members);
-    ARRAY_FREE(&list->precedents);
+    ARRAY_FREE(&list->cached_quads);
     ARRAY_FREE(&list->seams);
     ARRAY_FREE(&list->strips);
     ARRAY_FREE(&list->binned);
@@ -43,13 +43,13 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->layout = *layout;
     list->background = color_premultiply(background);
     list->failed = false;
-    list->commands.count = 0;
-    list->looks.count = 0;
+    list->ops.count = 0;
+    list->styles.count = 0;
     list->smooth_count = 0;
     list->edges.count = 0;
     list->members.count = 0;
-    list->precedents.count = 0;
-    memset(list->recent_precedents, 0, sizeof list->recent_precedents);
+    list->cached_quads.count = 0;
+    memset(list->recent_quads, 0, sizeof list->recent_quads);
     list->generated.count = 0;
     list->generated_slots.count = 0;
     list->scan_budget = SCAN_BUDGET;
@@ -57,16 +57,16 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
 }
 
 bool draw_list_end(DrawList *list, Error *err) {
-    list->failed = list->failed || !seams_close(list) || !commands_bin(list);
+    list->failed = list->failed || !seams_close(list) || !ops_bin(list);
     return !list->failed || error_no_memory(err);
 }
 
 bool draw_list_is_covered(const DrawList *list) {
-    if (list->commands.count == 0) {
+    if (list->ops.count == 0) {
         return false;
     }
-    const Command *last = &list->commands.items[list->commands.count - 1];
-    return list->looks.items[last->look].solid && last->box.x <= 0 && last->box.y <= 0 &&
+    const DrawOp *last = &list->ops.items[list->ops.count - 1];
+    return list->styles.items[last->style].solid && last->box.x <= 0 && last->box.y <= 0 &&
            last->box.x + last->box.width >= list->layout.canvas.width &&
            last->box.y + last->box.height >= list->layout.canvas.height;
 }

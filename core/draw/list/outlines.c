@@ -1,5 +1,5 @@
-// Makes looks of outlines.
-#include "core/draw/commands.h"
+// Makes styles of outlines.
+#include "core/draw/list/ops.h"
 
 #include "core/base/hash.h"
 
@@ -106,23 +106,23 @@ void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Co
     list->failed |= outline->failed;
     Clipper clipper = {.list = list,
                        .to_canvas = affine_multiply(&list->layout.to_canvas, &paint->transform)};
-    Look look = {.tint = paint_color(paint, color),
-                 .blend = (uint8_t)paint->blend,
-                 .first_edge = list->edges.count};
-    if (!look.tint || list->failed || !find_box(&clipper, outline)) {
+    DrawStyle style = {.tint = paint_color(paint, color),
+                       .blend = (uint8_t)paint->blend,
+                       .first_edge = list->edges.count};
+    if (!style.tint || list->failed || !find_box(&clipper, outline)) {
         return;
     }
     add_contours(&clipper, outline);
-    look.edge_count = list->edges.count - look.first_edge;
-    if (!look.edge_count) {
+    style.edge_count = list->edges.count - style.first_edge;
+    if (!style.edge_count) {
         return;
     }
-    const Edge *edges = list->edges.items + look.first_edge;
-    look.kind = fills_box(edges, look.edge_count, clipper.box) ? LOOK_FILL : LOOK_OUTLINE;
-    look.content = hash_bytes(edges, look.edge_count * sizeof *edges);
-    look.width = clipper.box.width;
-    look.height = clipper.box.height;
-    if (!commands_add_look(list, &look, clipper.box)) {
-        list->edges.count = look.first_edge;
+    const Edge *edges = list->edges.items + style.first_edge;
+    style.kind = fills_box(edges, style.edge_count, clipper.box) ? STYLE_FILL : STYLE_OUTLINE;
+    style.content = hash_bytes(edges, style.edge_count * sizeof *edges);
+    style.width = clipper.box.width;
+    style.height = clipper.box.height;
+    if (!ops_add_style(list, &style, clipper.box)) {
+        list->edges.count = style.first_edge;
     }
 }

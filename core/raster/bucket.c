@@ -1,0 +1,232 @@
+#include "core/raster/bucket.h"
+
+#include "core/raster/texture.h"
+
+#include <string.h>
+
+enum {
+    WORK_PER_OP = 64,
+    SCATTER_WIDTH = 48, // Rows up to this long cost less by the pixel than one by one.
+    CROWDED_DEPTH = 3,  // Boxes over an average pixel, from which sampling early pays.
+};
+
+typedef struct Bucket {
+    RasterScratch *scratch;
+    const Kernels *kernels;
+    IntRect frame; // On the canvas. Its top is a strip's.
+    IntRect area;  // What is drawn, from the frame's top left.
+    void *to;      // The top left of `area`.
+    size_t stride;
+    Bump early;
+    bool crowded;
+} Bucket;
+
+static RowSet rows_of(IntRect part) {
+    return row_range(part.y, part.height);
+}
+
+// Returns the rows in which `part` shows, and then covers it if it is `solid`.
+static RowSet meet_cover(const Bucket *bucket, IntRect part, bool solid) {
+    RowSet rows = rows_of(part);
+    return rows & bucket->kernels->cover->rectangle(&bucket->scratch->cover, part.x,
+                                                    part.x + part.width, solid ? rows : 0);
+}
+
+// All that lies outside the area counts as covered.
+static void open_cover(const Bucket *bucket) {
+    IntRect area = bucket->area;
+    for (int block = 0; block < whole_blocks(area.width); block++) {
+        uint16_t *column = bucket->scratch->cover.blocks[block];
+        uint16_t beyond = (uint16_t)~block_mask(block * BLOCK, 0, area.width);
+        memset(column, 0xFF, STRIP_ROWS * sizeof *column);
+        for (int row = area.y; row < area.y + area.height; row++) {
+            column[row] = beyond;
+        }
+    }
+}
+
+static bool is_solid(const Bucket *bucket, const DrawStyle *style) {
+    return style->solid ||
+           (style->generated && style->kind == STYLE_UPRIGHT && style_hides_if_opaque(style) &&
+            texture_of(&bucket->scratch->painter, style).opaque);
+}
+
+static void plan_scatter(Bucket *bucket, PaintStep *step, IntRect part) {
+    size_t run_bytes = ((whole_blocks(part.width) + 1) * part.height + BLOCK) * sizeof(PixelRun);
+    size_t head = bump_rounded(sizeof(Scatter) + run_bytes);
+    Scatter *scatter =
+        bump_take(&bucket->early, head + (part.width * part.height + BLOCK) * sizeof(Pixel));
+    if (!scatter) {
+        return;
+    }
+    *scatter =
+        (Scatter){.runs = (PixelRun *)(scatter + 1), .pixels = (Pixel *)((char *)scatter + head)};
+    Cover *cover = &bucket->scratch->cover;
+    scatter_sample(&bucket->scratch->painter, step->style, step->box, part, bucket->frame, cover,
+                   scatter);
+    if (step->style->blend == BLEND_NORMAL) {
+        bucket->kernels->turn->hide(cover, scatter->runs, scatter->run_count, scatter->pixels);
+    }
+    // What was not needed goes back.
+    bucket->early.next = (char *)scatter;
+    if (scatter->pixel_count) {
+        step->scatter = bump_take(&bucket->early, head + scatter->pixel_count * sizeof(Pixel));
+    } else {
+        step->rows = 0;
+    }
+}
+
+// Settles the step's rows, and whatever is worth sampling now.
+static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
+    Painter *painter = &bucket->scratch->painter;
+    const DrawStyle *style = step->style;
+    step->bitmap = bitmap_cache_find(&bucket->scratch->bitmaps, painter, style);
+    if (!step->bitmap) {
+        bool solid = is_solid(bucket, style);
+        step->rows = meet_cover(bucket, part, solid);
+        bool narrow = !solid && part.width <= SCATTER_WIDTH && style_can_scatter(style);
+        if (step->rows && (narrow || style->kind == STYLE_TURNED)) {
+            plan_scatter(bucket, step, part);
+        } else if (step->rows && bucket->crowded && !solid && style_hides_if_opaque(style)) {
+            step->bitmap =
+                bitmap_make(painter, &bucket->early, style,
+                            int_rect_move(part, -step->box.x, -step->box.y), step->rows >> part.y);
+            step->box = step->bitmap ? part : step->box;
+        }
+    }
+    if (step->bitmap) {
+        Occluder occluder = bitmap_occluder(step->bitmap, step->box, part);
+        step->rows = bucket->kernels->cover->occlude(&bucket->scratch->cover, &occluder);
+    }
+}
+
+// Returns the number of steps, the front one first.
+static size_t plan(Bucket *bucket, const Strip *strip) {
+    Painter *painter = &bucket->scratch->painter;
+    const DrawList *list = painter->list;
+    int bucket_pixels = bucket->area.width * bucket->area.height, met = 0;
+    size_t count = 0;
+    for (uint32_t i = strip->count; i-- > 0 && painter_spend(painter, WORK_PER_OP);) {
+        const DrawOp *op = &list->binned.items[strip->first + i];
+        PaintStep *step = &bucket->scratch->steps.items[count];
+        *step = (PaintStep){.style = &list->styles.items[op->style],
+                            .box = int_rect_move(op->box, -bucket->frame.x, -bucket->frame.y)};
+        IntRect part = int_rect_intersect(step->box, bucket->area);
+        if (int_rect_is_empty(part)) {
+            continue;
+        }
+        plan_step(bucket, step, part);
+        count += step->rows != 0;
+        // Now and then, see whether anything further back can still show.
+        met += part.width * part.height;
+        if (met >= bucket_pixels) {
+            if (!painter_spend(painter, met) || !meet_cover(bucket, bucket->area, false)) {
+                break;
+            }
+            met = 0;
+        }
+    }
+    return count;
+}
+
+static PaintJob job_of(const Bucket *bucket, const PaintStep *step) {
+    const Painter *painter = &bucket->scratch->painter;
+    IntRect part = int_rect_intersect(step->box, bucket->area);
+    size_t offset = (size_t)(part.y - bucket->area.y) * bucket->stride + (size_t)part.x;
+    return (PaintJob){
+        .style = step->style,
+        .part = int_rect_move(part, -step->box.x, -step->box.y),
+        .rows = step->rows >> part.y,
+        .to = painter_advance(painter, bucket->to, offset),
+        .stride = bucket->stride,
+        .op = step->bitmap ? step->bitmap->op
+                           : painter_op(painter, step->style, is_solid(bucket, step->style)),
+    };
+}
+
+static void paint_scatter(const Bucket *bucket, const PaintStep *step, const PaintJob *job) {
+    static const Cover NO_COVER;
+    IntRect part = int_rect_move(job->part, step->box.x, step->box.y);
+    RasterScratch *scratch = bucket->scratch;
+    Scatter late = {.runs = scratch->late_runs, .pixels = scratch->late_pixels};
+    const Scatter *scatter = step->scatter ? step->scatter : &late;
+    if (!step->scatter) {
+        scatter_sample(&scratch->painter, step->style, step->box, part, bucket->frame, &NO_COVER,
+                       &late);
+    }
+    const TurnKernels *turn = bucket->kernels->turn;
+    if (job->op == (BlendOp)BLEND_NORMAL) {
+        turn->lay(&(Surface){bucket->to, bucket->stride, bucket->area.y, bucket->area.width},
+                  scatter->runs, scatter->run_count, scatter->pixels);
+        return;
+    }
+    size_t stride = (size_t)bucket->area.width;
+    for (int row = 0; row < part.height; row++) {
+        memset(scratch->spread + row * stride + part.x, 0, part.width * sizeof(Pixel));
+    }
+    turn->lay(&(Surface){scratch->spread, stride, part.y, bucket->area.width}, scatter->runs,
+              scatter->run_count, scatter->pixels);
+    for (RowSet rows = job->rows; rows;) {
+        int row = row_take(&rows);
+        job_put(&scratch->painter, job, scratch->spread + row * stride + part.x, row_range(row, 1));
+    }
+}
+
+static void paint_step(const Bucket *bucket, const PaintStep *step) {
+    Painter *painter = &bucket->scratch->painter;
+    const Bitmap *bitmap = step->bitmap;
+    PaintJob job = job_of(bucket, step);
+    if (bitmap) {
+        const void *from =
+            painter_advance(painter, bitmap->pixels, job.part.y * bitmap->stride + job.part.x);
+        bucket->kernels->blend->blit[job.op](
+            &(Blit){job.to, from, job.stride, bitmap->stride, job.part.width, job.rows});
+    } else if (step->scatter || step->style->kind == STYLE_TURNED) {
+        paint_scatter(bucket, step, &job);
+    } else {
+        paint_job(painter, &job);
+    }
+    painter_spend(painter, job.part.width * job.part.height);
+}
+
+static void draw_bucket(Bucket *bucket, const Strip *strip) {
+    Painter *painter = &bucket->scratch->painter;
+    bitmap_cache_tidy(&bucket->scratch->bitmaps);
+    open_cover(bucket);
+    size_t count = plan(bucket, strip);
+
+    // Where the background is left out, whatever the memory held is blended with, and then replaced
+    // by the opaque pixel that covers it.
+    RowSet bare = meet_cover(bucket, bucket->area, false) >> bucket->area.y;
+    paint_background(painter, bucket->to, bucket->stride, bucket->area.width, bare);
+    while (count-- > 0 && !painter->halted) {
+        paint_step(bucket, &bucket->scratch->steps.items[count]);
+    }
+}
+
+bool bucket_draw_rows(RasterScratch *scratch, int top, int height, void *to, size_t stride) {
+    Painter *painter = &scratch->painter;
+    const Strip *strip = &painter->list->strips.items[top / STRIP_ROWS];
+    if (!ARRAY_RESERVE(&scratch->steps, strip->count)) {
+        return error_no_memory(painter->err);
+    }
+    int canvas_width = painter->list->layout.canvas.width;
+    for (int left = 0; left < canvas_width; left += BUCKET_WIDTH) {
+        int width = canvas_width - left < BUCKET_WIDTH ? canvas_width - left : BUCKET_WIDTH;
+        Bucket bucket = {
+            .scratch = scratch,
+            .kernels = painter->kernels,
+            .frame = {left, top - top % STRIP_ROWS, width, STRIP_ROWS},
+            .area = {0, top % STRIP_ROWS, width, height},
+            .to = painter_advance(painter, to, (size_t)left),
+            .stride = stride,
+            .early = {scratch->early, scratch->early + EARLY_BYTES},
+            .crowded = strip->area >= (uint64_t)CROWDED_DEPTH * canvas_width * STRIP_ROWS,
+        };
+        draw_bucket(&bucket, strip);
+        if (!painter_spend(painter, width * height)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,35 @@
+// Draws a piece of the canvas, in two passes over its ops.
+//
+// The first goes from the front, keeping a bit for each pixel that is covered by an opaque one, and
+// plans only what can still show. The second carries out the plan from the back. The pixels are
+// exactly those that painting everything would give.
+#pragma once
+
+#include "core/raster/bitmap.h"
+
+// What the second pass has to do for one op.
+typedef struct PaintStep {
+    const DrawStyle *style;
+    IntRect box; // Of the bitmap, or else of the style, from the bucket's top left.
+    RowSet rows; // Of the bucket.
+    const Bitmap *bitmap;
+    const Scatter *scatter;
+} PaintStep;
+
+enum { EARLY_BYTES = 2 << 20 };
+
+// Zero it, and free `steps` at the end.
+typedef struct RasterScratch {
+    Painter painter;
+    BitmapCache bitmaps;
+    Cover cover;
+    char early[EARLY_BYTES]; // For what the first pass samples to learn what it hides.
+    // For a turned style that did not fit there.
+    PixelRun late_runs[BUCKET_RUNS + BLOCK];
+    Pixel late_pixels[BUCKET_PIXELS + BLOCK];
+    Pixel spread[BUCKET_PIXELS]; // A turned style, on its way to any BlendOp but the normal blend.
+    ARRAY(PaintStep) steps;
+} RasterScratch;
+
+// Draws the canvas's rows from `top`, which lie in one strip, at its whole width.
+bool bucket_draw_rows(RasterScratch *scratch, int top, int height, void *to, size_t stride);
