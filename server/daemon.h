@@ -1,7 +1,7 @@
 // The daemon: its parts, and their life from start to drain.
 #pragma once
 
-#include "core/sim/engine.h"
+#include "core/model/engine.h"
 #include "server/base/config.h"
 #include "server/base/loop.h"
 #include "server/base/pools.h"

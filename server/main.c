@@ -1,5 +1,5 @@
 // flipbookd: the render service.
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 #include "server/daemon.h"
 #include "server/http/listener.h"
 

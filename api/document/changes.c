@@ -1,6 +1,6 @@
 #include "api/document/changes.h"
 
-#include "core/sim/phaser_words.h"
+#include "core/model/phaser_words.h"
 
 typedef struct Given {
     const Audience *audience;

@@ -2,7 +2,7 @@
 #include "api/document/changes.h"
 
 #include "api/document/targets.h"
-#include "core/base/suggest.h"
+#include "core/base/values/suggest.h"
 
 typedef struct Written {
     const Value *map;

@@ -1,7 +1,7 @@
 // An object as written: its own keys over those of its prefab, and of that prefab's prefab.
 #pragma once
 
-#include "core/sim/document.h"
+#include "core/model/document.h"
 
 enum { LAYERS_MAX = 33 };
 

@@ -2,8 +2,8 @@
 
 #include "api/document/layers.h"
 #include "api/document/targets.h"
-#include "core/sim/commands.h"
-#include "core/sim/directory.h"
+#include "core/sim/logic/commands.h"
+#include "core/sim/world/directory.h"
 
 // The commands that wait may spawn what a new one names, or change its texture.
 static void rehearse_after(Reader *reader, const Value *waiting) {

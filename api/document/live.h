@@ -1,7 +1,7 @@
 // Commands for a world that is already running, as a session gets them.
 #pragma once
 
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
 // A session's other commands, as lists.
 typedef struct LiveOthers {

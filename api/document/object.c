@@ -3,9 +3,9 @@
 
 #include "api/document/followers.h"
 #include "api/document/targets.h"
-#include "core/base/suggest.h"
-#include "core/sim/controller.h"
-#include "core/sim/phaser_words.h"
+#include "core/base/values/suggest.h"
+#include "core/model/phaser_words.h"
+#include "core/sim/bodies/controller.h"
 
 #include <stdio.h>
 

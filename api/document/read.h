@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/files/files.h"
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
 // `set.hero.body.mass=2` has the key "hero.body.mass" and the text "2".
 typedef struct Override {

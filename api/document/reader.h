@@ -3,7 +3,7 @@
 #pragma once
 
 #include "api/document/rehearsal.h"
-#include "core/sim/lifecycle.h"
+#include "core/sim/logic/lifecycle.h"
 
 #define ALL_TYPES (UINT64_MAX >> 1)
 #define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)

@@ -2,7 +2,7 @@
 
 #include "api/document/targets.h"
 #include "core/objects/texture.h"
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 
 enum { ANYONE = 0 }; // The name that every object answers to.
 

@@ -4,7 +4,7 @@
 // The reader notes objects and commands as it meets them, and asks once it has met them all.
 #pragma once
 
-#include "core/sim/script.h"
+#include "core/model/specs.h"
 
 struct Reader;
 

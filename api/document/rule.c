@@ -2,8 +2,8 @@
 #include "api/document/selection.h"
 
 #include "api/document/targets.h"
-#include "core/base/suggest.h"
-#include "core/sim/data.h"
+#include "core/base/values/suggest.h"
+#include "core/model/data.h"
 
 typedef ARRAY(Condition) Conditions;
 typedef ARRAY(Selector) Selectors;

@@ -2,7 +2,7 @@
 #include "api/document/changes.h"
 
 #include "api/document/targets.h"
-#include "core/sim/listeners.h"
+#include "core/sim/logic/listeners.h"
 
 static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out,
                        uint32_t count) {

@@ -1,7 +1,7 @@
 #include "api/document/selection.h"
 
-#include "core/base/suggest.h"
-#include "core/sim/phaser_words.h"
+#include "core/base/values/suggest.h"
+#include "core/model/phaser_words.h"
 
 #include <stdio.h>
 

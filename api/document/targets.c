@@ -2,7 +2,7 @@
 
 #include "api/document/layers.h"
 #include "core/base/utf8.h"
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 
 const Symbol SYMBOL_ANYTHING = {ALL_TYPES, .is_id = true, .has_body = true, .has_controller = true};
 

@@ -5,7 +5,7 @@
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
 #include "core/codec/decode.h"
-#include "core/sim/property.h"
+#include "core/model/property.h"
 #include "core/text/font.h"
 
 #include <strings.h>

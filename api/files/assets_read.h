@@ -3,7 +3,7 @@
 
 #include "api/files/files.h"
 #include "core/base/halt.h"
-#include "core/sim/assets.h"
+#include "core/model/assets/assets.h"
 
 // `document` is the whole document, and `name` its own path, or NULL. Returns one reference. An
 // asset that is wrong is reported in `errors`, and still listed so that its users raise no more

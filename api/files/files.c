@@ -4,8 +4,8 @@
 #include "api/files/folder.h"
 #include "api/files/shelf.h"
 #include "core/base/memory.h"
-#include "core/base/suggest.h"
-#include "core/sim/property.h"
+#include "core/base/values/suggest.h"
+#include "core/model/property.h"
 
 #include <nettle/base16.h>
 #include <nettle/sha2.h>

@@ -4,7 +4,7 @@
 #include "api/files/paths.h"
 #include "core/base/blob.h"
 #include "core/base/limits.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 typedef struct Files Files;
 

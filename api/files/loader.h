@@ -4,7 +4,7 @@
 #include "api/files/files.h"
 #include "api/files/node.h"
 #include "core/base/halt.h"
-#include "core/sim/assets.h"
+#include "core/model/assets/assets.h"
 
 typedef struct Loader {
     Assets *assets;

@@ -5,7 +5,7 @@
 // so values are always within the range that was asked for.
 #pragma once
 
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // The member in which a map made from an XML element has its line. No attribute can be called this.
 #define NODE_LINE "#line"

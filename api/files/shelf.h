@@ -1,8 +1,8 @@
 // Files by their paths, for files.c.
 #pragma once
 
-#include "core/base/atoms.h"
 #include "core/base/blob.h"
+#include "core/base/values/atoms.h"
 
 typedef struct Entry {
     const char *path;

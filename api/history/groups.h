@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/blob.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 enum { GROUPS_MAX = 1024 }; // The latest are remembered.
 

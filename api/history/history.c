@@ -8,7 +8,7 @@
 #include "core/base/hash.h"
 #include "core/base/invariants.h"
 #include "core/base/memory.h"
-#include "core/sim/snapshot.h"
+#include "core/sim/world/snapshot.h"
 
 #include <assert.h>
 #include <stdlib.h>

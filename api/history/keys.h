@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // Set `most`, and leave the rest zero.
 typedef struct Keys {

@@ -1,7 +1,7 @@
 #include "api/history/snapshot.h"
 
 #include "api/json/fields.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 
 #include <stdlib.h>
 #include <zstd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/blob.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // Whether `body` is a map of only these keys, each once. `known` ends with NULL.
 bool fields_check(const Value *body, const Path *path, const char *const *known, Errors *errors);

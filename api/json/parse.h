@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/limits.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // The tree lives in `arena`. Repeated keys are kept. Bad syntax is an ERROR_SYNTAX with its line
 // and column; a number too large for a double is an ERROR_VALUE with its pointer.

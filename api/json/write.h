@@ -1,7 +1,7 @@
 // The one way out for JSON: straight into a buffer.
 #pragma once
 
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // The fewest digits that read back exactly; `null` if it is not finite.
 void json_write_number(Buffer *out, double number);

@@ -4,7 +4,7 @@
 #include "api/document/read.h"
 #include "api/state/state.h"
 #include "core/render/render.h"
-#include "core/sim/view.h"
+#include "core/sim/view/view.h"
 
 // Where a parameter is allowed. A caller names exactly one of the first eight, or none, and may
 // add the last two.

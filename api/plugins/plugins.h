@@ -1,7 +1,7 @@
 // Loads `--plugin FILE`. One thread, before any document is read.
 #pragma once
 
-#include "core/sim/engine.h"
+#include "core/model/engine.h"
 
 // Adds the generated texture of the shared library at `path` to the engine, and the library's
 // bytes to the engine's key. The library stays loaded until the process ends. An error names the

@@ -2,7 +2,7 @@
 
 #include "api/files/folder.h"
 #include "api/plugins/plugins.h"
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 #include "core/objects/registry.h"
 
 static bool cap_isa(const char *name, Error *err) {

@@ -1,7 +1,7 @@
 // Makes an engine as the flags of the daemon or of the command line ask.
 #pragma once
 
-#include "core/sim/engine.h"
+#include "core/model/engine.h"
 
 typedef struct EngineSetup {
     const Limits *limits;

@@ -5,7 +5,7 @@
 // A landmark is laid during a long seek, stays, and is copied.
 #pragma once
 
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
 typedef struct Checkpoints Checkpoints;
 

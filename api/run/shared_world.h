@@ -1,7 +1,7 @@
 // A copy of a world that no longer changes, which histories on any threads may share.
 #pragma once
 
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
 typedef struct SharedWorld SharedWorld;
 

@@ -3,7 +3,7 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/schema/tables.h"
-#include "core/base/embedded.h"
+#include "core/base/system/embedded.h"
 
 extern const EmbeddedFile DOCUMENT_SCHEMA[];
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/buffer.h"
-#include "core/sim/engine.h"
+#include "core/model/engine.h"
 
 // Both leave `out->failed` set if memory runs out.
 

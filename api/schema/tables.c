@@ -1,7 +1,7 @@
 #include "api/schema/tables.h"
 
 #include "api/json/write.h"
-#include "core/sim/script.h"
+#include "core/model/specs.h"
 
 static const ObjectType BARE; // Has only what all objects have.
 

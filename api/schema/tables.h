@@ -2,6 +2,6 @@
 #pragma once
 
 #include "core/base/buffer.h"
-#include "core/sim/engine.h"
+#include "core/model/engine.h"
 
 void schema_write_tables(const Engine *engine, Buffer *out); // As one JSON object.

@@ -1,6 +1,6 @@
 #include "api/state/members.h"
 
-#include "core/sim/data.h"
+#include "core/model/data.h"
 
 typedef LIST(const Value *) Wanted;
 

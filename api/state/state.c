@@ -4,11 +4,11 @@
 #include "api/state/members.h"
 #include "api/state/plan.h"
 #include "core/base/memory.h"
-#include "core/base/suggest.h"
-#include "core/sim/controller.h"
-#include "core/sim/data.h"
-#include "core/sim/directory.h"
-#include "core/sim/input.h"
+#include "core/base/values/suggest.h"
+#include "core/model/data.h"
+#include "core/sim/bodies/controller.h"
+#include "core/sim/logic/input.h"
+#include "core/sim/world/directory.h"
 
 #include <inttypes.h>
 
@@ -346,7 +346,7 @@ void state_write_members(StateWriter *writer, World *world, Buffer *out) {
         buffer_add(out, writer->events.bytes + 1, writer->events.size - 1);
     }
     buffer_add_char(out, ']');
-    out->failed |= writer->events.failed || !world_is_fed(world, &(Error){0});
+    out->failed |= writer->events.failed || !world_check_memory(world, &(Error){0});
     buffer_clear(&writer->events);
     writer->kept.count = 0;
 }

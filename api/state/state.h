@@ -1,7 +1,7 @@
 // Writes a world's state as JSON. One thread at a time may use a writer.
 #pragma once
 
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
 typedef struct StateWriter StateWriter;
 

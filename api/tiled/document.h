@@ -4,7 +4,7 @@
 #include "api/files/files.h"
 #include "core/base/halt.h"
 #include "core/base/limits.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 #include "core/draw/geometry.h"
 
 typedef struct TileMap TileMap;

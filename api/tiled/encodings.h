@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/files/node.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 typedef struct CellEncoding {
     bool is_base64;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/files/loader.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 // The farthest that anything may be from a map's origin, in pixels, and the largest tile.
 #define PIXELS_MAX 1e12

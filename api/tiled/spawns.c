@@ -1,7 +1,7 @@
 // The objects that a tilemap's `spawn` makes.
 #include "api/tiled/document.h"
 #include "core/base/maths.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 #include <math.h>
 

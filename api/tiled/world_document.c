@@ -4,7 +4,7 @@
 #include "api/tiled/document.h"
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 // The box around a map's cells, in the world. This opens none of the map's own files.
 static bool measure_map(Loader *loader, const WorldMap *placed, Rect *box, Error *err) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/limits.h"
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 
 // The member in which the root has its element's name.
 #define XML_ROOT "#root"

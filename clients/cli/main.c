@@ -1,7 +1,7 @@
 #include "clients/cli/action.h"
 #include "clients/cli/load/load.h"
 #include "clients/cli/terminal.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 
 static const char HELP[] =
     "Usage: flipbook COMMAND [FLAG...]\n"

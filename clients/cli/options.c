@@ -1,8 +1,8 @@
 #include "clients/cli/options.h"
 
 #include "clients/cli/plan.h"
-#include "core/base/machine.h"
-#include "core/base/suggest.h"
+#include "core/base/system/machine.h"
+#include "core/base/values/suggest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

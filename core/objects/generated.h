@@ -1,8 +1,8 @@
 // Makes an object type of a generated texture, whether built in or from a plugin.
 #pragma once
 
-#include "core/sim/assets.h"
-#include "core/sim/scene.h"
+#include "core/model/assets/assets.h"
+#include "core/sim/world/scene.h"
 
 // Checks `texture`, which must outlive the type. The caller frees the type with mem_free.
 ObjectType *generated_type_create(const FlipbookTexture *texture, Error *err);

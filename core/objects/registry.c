@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 #include "core/objects/generated.h"
 #include "core/objects/types.h"
 #include "core/text/cache.h"

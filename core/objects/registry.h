@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/blob.h"
-#include "core/sim/engine.h"
-#include "core/sim/object.h"
+#include "core/model/engine.h"
+#include "core/model/object.h"
 
 Engine *engine_create(const Limits *limits, Error *err);
 void engine_destroy(Engine *engine); // After its documents. Accepts NULL.

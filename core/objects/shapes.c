@@ -2,7 +2,7 @@
 #include "core/objects/types.h"
 
 #include "core/base/maths.h"
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 
 typedef struct Shape {
     double stroke; // A Color, or NO_VALUE.

@@ -1,6 +1,6 @@
-#include "core/base/suggest.h"
+#include "core/base/values/suggest.h"
 #include "core/objects/types.h"
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 #include "core/text/draw.h"
 
 typedef struct Text {
@@ -125,7 +125,7 @@ static Size text_measure(Self self) {
     TextDesc desc = describe(self);
     TextBlock *block = text_block_get(cache_of(self), &desc);
     if (!block) {
-        self.scene->world->starved = true;
+        self.scene->world->out_of_memory = true;
         return (Size){0};
     }
     Size size = block->size;

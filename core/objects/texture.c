@@ -1,9 +1,9 @@
 #include "core/objects/texture.h"
 
 #include "core/base/maths.h"
-#include "core/base/suggest.h"
+#include "core/base/values/suggest.h"
 #include "core/objects/generated.h"
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 
 // A frame that is written must exist, while one that a tween or a sum arrives at is clamped. These
 // offsets, far above any index, tell the setter which it has.

@@ -1,8 +1,8 @@
 // The `texture` and `frame` of the types that show a picture.
 #pragma once
 
-#include "core/sim/assets.h"
-#include "core/sim/scene.h"
+#include "core/model/assets/assets.h"
+#include "core/sim/world/scene.h"
 
 // Begins the own struct of each such type.
 typedef struct Textured {

@@ -1,7 +1,7 @@
 // The built-in object types and generated textures, each defined in a file of its own.
 #pragma once
 
-#include "core/sim/object.h"
+#include "core/model/object.h"
 
 extern const ObjectType SPRITE_TYPE, TILE_SPRITE_TYPE, CONTAINER_TYPE;
 extern const ObjectType RECTANGLE_TYPE, ELLIPSE_TYPE, CIRCLE_TYPE, POLYGON_TYPE, LINE_TYPE;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/maths.h"
-#include "core/sim/ease.h"
-#include "core/sim/scene.h"
+#include "core/model/ease.h"
+#include "core/sim/world/scene.h"
 
 // Two rows describe one of these: `plain` has one of the kinds below, and a `set` that calls
 // varying_store; `spread` is internal. So a plain value is set and tweened like any other.

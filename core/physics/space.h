@@ -7,7 +7,7 @@
 
 #include "core/physics/body.h"
 #include "core/physics/contacts.h"
-#include "core/physics/roster.h"
+#include "core/physics/pair_table.h"
 #include "core/physics/tiles.h"
 
 #define NO_SLOT UINT32_MAX
@@ -23,7 +23,7 @@ typedef struct Mover {
     double moved[AXIS_COUNT]; // In all, since the tick began.
     Box before;               // Where its move began. The caller sets this under direct control.
     uint32_t id;              // For contacts.
-    uint32_t slot;            // In the roster, or NO_SLOT.
+    uint32_t slot;            // In the pair table, or NO_SLOT.
     uint32_t entry;           // In the broad phase of the pairing at hand.
     bool is_round;
     bool is_static;  // As its body says: most passes need nothing else of that.
@@ -49,9 +49,10 @@ typedef struct Space {
     Forces forces;
     Box bounds;
     ARRAY(Tiles) grids;
-    Roster roster;
-    uint32_t collider_teams; // The roster's first teams collide; the rest are tested for overlap.
-    ARRAY(Mover) movers;     // One for each of the roster's slots.
+    PairTable pair_table;
+    uint32_t collider_sides; // The pair table's first pair_sides collide; the rest are tested for
+                             // overlap.
+    ARRAY(Mover) movers;     // One for each of the pair table's slots.
     ARRAY(Rider) riders;     // In order of their slots.
     ARRAY(Shift) drifts;     // By slot, how far tweens have moved each in this tick; or empty.
     Effort effort;
@@ -81,7 +82,7 @@ Shift space_foresee(Space *space, const Mover *mover);
 // Whether it is in any pair of colliders.
 static inline bool space_collides(const Space *space, const Mover *mover) {
     return mover->slot != NO_SLOT &&
-           roster_first_team(&space->roster, mover->slot) < space->collider_teams;
+           pair_table_first_side(&space->pair_table, mover->slot) < space->collider_sides;
 }
 
 static inline void mover_shift(Mover *mover, int axis, double distance) {

@@ -1,7 +1,7 @@
 #include "core/render/pool.h"
 
-#include "core/base/machine.h"
 #include "core/base/memory.h"
+#include "core/base/system/machine.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,17 +1,17 @@
 // One tick, in the contract's order, and the leap over ticks in which nothing happens.
-#include "core/sim/world.h"
+#include "core/sim/world/world.h"
 
-#include "core/sim/bodies.h"
-#include "core/sim/camera.h"
-#include "core/sim/commands.h"
-#include "core/sim/controller.h"
-#include "core/sim/drives.h"
-#include "core/sim/input.h"
-#include "core/sim/lifecycle.h"
-#include "core/sim/rules.h"
-#include "core/sim/tables.h"
-#include "core/sim/tween.h"
-#include "core/sim/tween_stop.h"
+#include "core/sim/bodies/bodies.h"
+#include "core/sim/bodies/controller.h"
+#include "core/sim/logic/commands.h"
+#include "core/sim/logic/input.h"
+#include "core/sim/logic/lifecycle.h"
+#include "core/sim/logic/rules.h"
+#include "core/sim/tween/rates_binds.h"
+#include "core/sim/tween/tween.h"
+#include "core/sim/tween/tween_stop.h"
+#include "core/sim/view/camera.h"
+#include "core/sim/world/tables.h"
 
 // Steps 1 to 4.
 static bool move_scene(World *world, Scene *scene, Error *err) {
@@ -51,7 +51,7 @@ static bool conclude(World *world, bool ok, Error *err) {
         ok = world_command(world, due, halt, err);
     }
     world->halt = NULL;
-    return ok && world_is_fed(world, err) && world_collect_atoms(world, err);
+    return ok && world_check_memory(world, err) && world_collect_atoms(world, err);
 }
 
 World *world_create(const Document *document, const Halt *halt, Error *err) {
@@ -88,7 +88,7 @@ static int64_t sooner(int64_t a, int64_t b) {
 
 // How many of the coming ticks are functions of the scene's clock alone, and raise no event.
 static int64_t quiet_ticks(World *world, Scene *scene) {
-    if (scene->bodies.count || scene->dead_count || !drives_are_steady(scene) ||
+    if (scene->bodies.count || scene->dead_count || !rates_binds_are_steady(scene) ||
         !camera_is_steady(scene)) {
         return 0;
     }

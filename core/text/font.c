@@ -1,7 +1,7 @@
-#include "core/base/embedded.h"
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
+#include "core/base/system/embedded.h"
 #include "core/text/face.h"
 
 #include FT_MULTIPLE_MASTERS_H

@@ -1,7 +1,7 @@
 # flipbook_embed(TARGET SYMBOL FILE...)
 #
 # Builds files into TARGET as `const EmbeddedFile SYMBOL[]`, in the order given and ending at the
-# row with no name (see core/base/embedded.h). A relative path counts from the current folder.
+# row with no name (see core/base/system/embedded.h). A relative path counts from the current folder.
 function(flipbook_embed target symbol)
     set(blocks "")
     set(rows "")
@@ -21,7 +21,7 @@ function(flipbook_embed target symbol)
     endforeach()
 
     set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${symbol}.c)
-    file(GENERATE OUTPUT ${source} CONTENT "#include \"core/base/embedded.h\"\n\n${blocks}
+    file(GENERATE OUTPUT ${source} CONTENT "#include \"core/base/system/embedded.h\"\n\n${blocks}
 const EmbeddedFile ${symbol}[] = {\n${rows}    {0},\n};\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
     # The link-time optimiser would part the rows from the assembly that they point to.

@@ -1,8 +1,8 @@
 #include "server/base/config.h"
 
-#include "core/base/machine.h"
 #include "core/base/maths.h"
-#include "core/base/suggest.h"
+#include "core/base/system/machine.h"
+#include "core/base/values/suggest.h"
 
 #include <ctype.h>
 #include <inttypes.h>

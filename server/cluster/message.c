@@ -1,7 +1,7 @@
 #include "server/cluster/message.h"
 
 #include "api/json/fields.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // messages, so members may be added, and none may change its meaning.
 #pragma once
 
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 #include "server/store/leases.h"
 
 typedef enum MessageKind { MESSAGE_LOOK, MESSAGE_STEP, MESSAGE_DELETE } MessageKind;

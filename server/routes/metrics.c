@@ -1,8 +1,8 @@
 #include "server/routes/metrics.h"
 
-#include "core/base/cpu.h"
 #include "core/base/memory.h"
-#include "core/base/version.h"
+#include "core/base/system/cpu.h"
+#include "core/base/system/version.h"
 #include "server/base/log.h"
 #include "server/documents/library.h"
 #include "server/http/listener.h"

@@ -3,8 +3,8 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/schema/schema.h"
-#include "core/base/embedded.h"
-#include "core/base/version.h"
+#include "core/base/system/embedded.h"
+#include "core/base/system/version.h"
 
 #include <ctype.h>
 #include <stdio.h>

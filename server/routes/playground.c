@@ -1,6 +1,6 @@
 #include "server/routes/playground.h"
 
-#include "core/base/embedded.h"
+#include "core/base/system/embedded.h"
 #include "server/http/request.h"
 
 extern const EmbeddedFile PLAYGROUND_FILES[];

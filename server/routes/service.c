@@ -1,8 +1,8 @@
 #include "server/routes/service.h"
 
 #include "api/json/write.h"
-#include "core/base/cpu.h"
-#include "core/base/version.h"
+#include "core/base/system/cpu.h"
+#include "core/base/system/version.h"
 #include "server/base/libraries.h"
 #include "server/routes/metrics.h"
 #include "server/store/store.h"

@@ -2,7 +2,7 @@
 // those that other nodes have told it of.
 #pragma once
 
-#include "core/base/value.h"
+#include "core/base/values/value.h"
 #include "server/store/leases.h"
 
 typedef struct Seat {

@@ -1,7 +1,7 @@
 #include "server/store/redis_link.h"
 
-#include "core/base/embedded.h"
 #include "core/base/halt.h"
+#include "core/base/system/embedded.h"
 #include "server/base/log.h"
 #include "server/store/redis_checks.h"
 

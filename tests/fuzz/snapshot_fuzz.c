@@ -3,7 +3,7 @@
 // are also read as a packed snapshot.
 #include "api/json/parse.h"
 #include "core/base/maths.h"
-#include "core/sim/snapshot.h"
+#include "core/sim/world/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 
 static void edit(Value *snapshot, const Value *edits) {

@@ -3,7 +3,7 @@
 #include "api/document/live.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
-#include "core/sim/snapshot.h"
+#include "core/sim/world/snapshot.h"
 
 #include <semaphore.h>
 #include <stdio.h>

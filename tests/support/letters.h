@@ -3,7 +3,7 @@
 #pragma once
 
 #include "api/files/files.h"
-#include "core/sim/view.h"
+#include "core/sim/view/view.h"
 
 // In `text`, single quotes stand for double ones. A path that ends in ".png" has letters instead.
 typedef struct Sample {

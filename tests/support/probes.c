@@ -1,6 +1,6 @@
 #include "tests/support/probes.h"
 
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Looks into a world of worlds.h without printing its state, which is quick enough for every tick.
 #pragma once
 
-#include "core/sim/view.h"
+#include "core/sim/view/view.h"
 #include "tests/support/canvas.h"
 #include "tests/support/worlds.h"
 

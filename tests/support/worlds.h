@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/document/read.h"
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 
 const Engine *test_engine(void); // With the default limits. Made once.
 

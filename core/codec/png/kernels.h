@@ -1,7 +1,7 @@
 // The inner loops of the PNG writer. The scalar ones define the results.
 #pragma once
 
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 #include "core/codec/png/matches.h"
 
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // Escape-time iteration: how many steps each point of a small grid takes to leave a circle.
 #pragma once
 
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 
 #include <stdint.h>
 #include <string.h>

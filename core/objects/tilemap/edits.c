@@ -1,6 +1,6 @@
 #include "core/objects/tilemap/edits.h"
 
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 // Snapshots keep edits in their order, so this never changes.
 enum { SHORT_RUN = 512 };

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/base/array.h"
-#include "core/sim/property.h"
+#include "core/model/property.h"
 
 // In place of a layer's index, for a cell whose solidity was given outright.
 #define EDIT_COLLISION UINT32_MAX

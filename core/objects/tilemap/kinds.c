@@ -1,8 +1,8 @@
 #include "core/objects/tilemap/kinds.h"
 
 #include "core/base/memory.h"
-#include "core/base/suggest.h"
-#include "core/sim/document.h"
+#include "core/base/values/suggest.h"
+#include "core/model/document.h"
 
 #include <stdlib.h>
 

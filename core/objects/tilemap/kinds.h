@@ -1,8 +1,8 @@
 // The values of a tilemap's properties. Each is an atom, whose bytes snapshots store.
 #pragma once
 
-#include "core/sim/property.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
+#include "core/model/property.h"
 
 // Followed by a TileCell for each cell if it has tiles, then likewise by a Solidity for each.
 typedef struct InlineMap {

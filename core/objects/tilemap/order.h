@@ -3,7 +3,7 @@
 
 #include "core/base/array.h"
 #include "core/base/halt.h"
-#include "core/sim/tile_map.h"
+#include "core/model/assets/tile_map.h"
 
 typedef struct Placed {
     int column, row;

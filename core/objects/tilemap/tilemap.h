@@ -3,7 +3,7 @@
 
 #include "core/objects/tilemap/edits.h"
 #include "core/objects/tilemap/kinds.h"
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 
 typedef struct Tilemap {
     Atom map, texture, layers, spawn, solid, one_way;

@@ -6,7 +6,7 @@
 // touched outside the pixels that are named.
 #pragma once
 
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 #include "core/draw/list/ops.h"
 
 // A bucket is as much as is drawn at once: a strip's rows, by up to BUCKET_WIDTH columns.

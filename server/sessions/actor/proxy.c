@@ -1,6 +1,6 @@
 #include "server/sessions/actor/proxy.h"
 
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 #include "server/sessions/lifecycle.h"
 
 enum { PATIENCE_MS = 5000 }; // For an answer, beyond the limit on work.

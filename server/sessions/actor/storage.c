@@ -2,7 +2,7 @@
 
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 #include "server/base/log.h"
 #include "server/sessions/lifecycle.h"
 #include "server/sessions/log/cursor.h"

@@ -2,7 +2,7 @@
 
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 
 void cursor_free(Cursor *cursor) {
     history_destroy(cursor->history);

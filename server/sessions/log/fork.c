@@ -2,7 +2,7 @@
 
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 #include "server/sessions/log/cursor.h"
 #include "server/sessions/log/upgrade.h"
 

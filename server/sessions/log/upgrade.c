@@ -1,7 +1,7 @@
 #include "server/sessions/log/upgrade.h"
 
 #include "api/history/snapshot.h"
-#include "core/base/version.h"
+#include "core/base/system/version.h"
 
 // Walks back through the snapshots, which are few, to the one that serves `tick`.
 static bool find_span(const Recording *recording, Position shown, int64_t tick, Verdict *span,

@@ -1,4 +1,4 @@
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 #include "tests/support/letters.h"
 
 #include <criterion/criterion.h>

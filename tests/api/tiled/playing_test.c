@@ -1,5 +1,5 @@
 #include "api/json/write.h"
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 #include "tests/api/tiled/maps.h"
 #include "tests/support/worlds.h"
 

@@ -2,7 +2,7 @@
 #include "api/json/parse.h"
 #include "api/tiled/xml.h"
 #include "core/base/memory.h"
-#include "core/sim/scene.h"
+#include "core/sim/world/scene.h"
 #include "tests/api/tiled/maps.h"
 
 // The cells 1, 0, 6, packed in each way.

@@ -9,7 +9,7 @@
 //     }
 #pragma once
 
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 
 typedef struct Micro Micro;
 

@@ -1,4 +1,4 @@
-#include "core/base/machine.h"
+#include "core/base/system/machine.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

@@ -1,7 +1,7 @@
-#include "core/base/atoms.h"
-#include "core/base/suggest.h"
 #include "core/base/utf8.h"
-#include "core/base/value.h"
+#include "core/base/values/atoms.h"
+#include "core/base/values/suggest.h"
+#include "core/base/values/value.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
-#include "core/base/cpu.h"
 #include "core/base/hash.h"
+#include "core/base/system/cpu.h"
 #include "core/codec/png/best.h"
 #include "core/codec/png/huffman.h"
 #include "core/codec/png/palette.h"

@@ -1,5 +1,5 @@
 // What the walk and the basic types put on the screen, as pictures made of letters.
-#include "core/sim/view.h"
+#include "core/sim/view/view.h"
 #include "tests/support/canvas.h"
 #include "tests/support/expect.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "core/sim/view.h"
+#include "core/sim/view/view.h"
 #include "tests/support/canvas.h"
 #include "tests/support/worlds.h"
 

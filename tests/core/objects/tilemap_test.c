@@ -1,6 +1,6 @@
 #include "core/base/hash.h"
 #include "core/objects/tilemap/edits.h"
-#include "core/sim/directory.h"
+#include "core/sim/world/directory.h"
 #include "tests/support/exercise.h"
 #include "tests/support/letters.h"
 

@@ -1,8 +1,8 @@
 // Seeded random levels, checked against rules that are written here in the plainest way.
 #include "core/physics/space.h"
 
-#include "core/physics/separate.h"
-#include "core/physics/solids.h"
+#include "core/physics/solver/separate.h"
+#include "core/physics/solver/solids.h"
 #include "tests/core/physics/dice.h"
 
 #include <criterion/criterion.h>
@@ -25,7 +25,7 @@ typedef struct Level {
     Body bodies[BODIES];
     Box solids[MOST_SOLIDS], ledges[MOST_SOLIDS];
     int solid_count, ledge_count;
-    bool in_team[4][BODIES];
+    bool in_side[4][BODIES];
 } Level;
 
 static Cell cell_by_call(const void *context, int column, int row) {
@@ -143,17 +143,18 @@ static void add_bodies(Level *level, Rng *rng, bool has_circles) {
     }
 }
 
-// Every body meets the static ones. A second pairing, if there is one, has teams that overlap.
-static void add_teams(Level *level, Rng *rng, uint32_t teams) {
-    for (uint32_t team = 0; team < teams; team++) {
+// Every body meets the static ones. A second pairing, if there is one, has sides that overlap.
+static void add_sides(Level *level, Rng *rng, uint32_t pair_sides) {
+    for (uint32_t pair_side = 0; pair_side < pair_sides; pair_side++) {
         for (uint32_t i = 0; i < BODIES; i++) {
-            level->in_team[team][i] = team < 2 ? (i < STATICS) == team : rng_below(rng, 5) > 0;
-            cr_assert(!level->in_team[team][i] || roster_add(&level->space.roster, i));
+            level->in_side[pair_side][i] =
+                pair_side < 2 ? (i < STATICS) == pair_side : rng_below(rng, 5) > 0;
+            cr_assert(!level->in_side[pair_side][i] || pair_table_add(&level->space.pair_table, i));
         }
-        cr_assert(roster_end_team(&level->space.roster));
+        cr_assert(pair_table_end_side(&level->space.pair_table));
     }
-    cr_assert(roster_finish(&level->space.roster, BODIES));
-    level->space.collider_teams = teams;
+    cr_assert(pair_table_finish(&level->space.pair_table, BODIES));
+    level->space.collider_sides = pair_sides;
 }
 
 static void level_make(Level *level, uint64_t seed, bool bodies_collide) {
@@ -162,7 +163,7 @@ static void level_make(Level *level, uint64_t seed, bool bodies_collide) {
         .space = {.forces = {1.0 / 60, {0, seed % 2 ? 900 : 0}}, .bounds = box_at(0, 0, 400, 400)}};
     lay_tiles(level, &rng);
     add_bodies(level, &rng, bodies_collide);
-    add_teams(level, &rng, bodies_collide ? 4 : 2);
+    add_sides(level, &rng, bodies_collide ? 4 : 2);
 }
 
 static void kick_some(Level *level, Rng *rng) {
@@ -260,7 +261,7 @@ Test(space, bodies_that_push_and_carry_each_other_never_end_inside_a_solid) {
 }
 
 static void separate_every_pair(Level *level) {
-    const bool *first = level->in_team[2], *second = level->in_team[3];
+    const bool *first = level->in_side[2], *second = level->in_side[3];
     Mover *movers = level->space.movers.items;
     for (int a = 0; a < BODIES; a++) {
         for (int b = 0; b < BODIES; b++) {

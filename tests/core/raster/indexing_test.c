@@ -1,4 +1,4 @@
-#include "core/base/cpu.h"
+#include "core/base/system/cpu.h"
 #include "core/raster/raster.h"
 #include "tests/core/raster/scenes.h"
 

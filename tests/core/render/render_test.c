@@ -1,7 +1,7 @@
 #include "core/render/render.h"
 
-#include "core/base/cpu.h"
 #include "core/base/memory.h"
+#include "core/base/system/cpu.h"
 #include "tests/support/canvas.h"
 #include "tests/support/pictures.h"
 

@@ -1,9 +1,9 @@
 #include "tests/core/text/fonts.h"
 
 #include "api/files/folder.h"
-#include "core/base/embedded.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/system/embedded.h"
 
 #include <criterion/criterion.h>
 

@@ -1,0 +1,44 @@
+#include "core/base/system/cpu.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+static const char *const NAMES[CPU_LEVEL_COUNT] = {"scalar", "avx2", "avx512"};
+static _Atomic CpuLevel highest_allowed = CPU_AVX512;
+
+CpuLevel cpu_best_level(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
+        bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                    __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+                    __builtin_cpu_supports("avx512vl");
+        return wide ? CPU_AVX512 : CPU_AVX2;
+    }
+#endif
+    return CPU_SCALAR;
+}
+
+CpuLevel cpu_level(void) {
+    CpuLevel best = cpu_best_level();
+    CpuLevel cap = atomic_load_explicit(&highest_allowed, memory_order_relaxed);
+    return cap < best ? cap : best;
+}
+
+void cpu_cap_level(CpuLevel cap) {
+    atomic_store(&highest_allowed, cap);
+}
+
+const char *cpu_level_name(CpuLevel level) {
+    return NAMES[level];
+}
+
+bool cpu_level_from_name(const char *name, CpuLevel *level) {
+    for (CpuLevel each = CPU_SCALAR; each < CPU_LEVEL_COUNT; each++) {
+        if (strcmp(name, NAMES[each]) == 0) {
+            *level = each;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,5 +1,0 @@
-#include "core/base/version.h"
-
-const char *version_string(void) {
-    return FLIPBOOK_VERSION;
-}

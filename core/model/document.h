@@ -1,0 +1,115 @@
+// A document, checked and with its names resolved. `api` builds one; after that it never changes,
+// and any number of worlds on any threads share it.
+#pragma once
+
+#include "core/model/assets/animation.h"
+#include "core/model/assets/assets.h"
+#include "core/model/engine.h"
+#include "core/model/specs.h"
+
+// Every document's pool begins with these.
+enum {
+    ATOM_CAMERA = 1,
+    ATOM_A,
+    ATOM_B,
+    ATOM_DEFAULT,
+    ATOM_UP,
+    ATOM_DOWN,
+    ATOM_LEFT,
+    ATOM_RIGHT,
+    ATOM_ARROW_UP,
+    ATOM_ARROW_DOWN,
+    ATOM_ARROW_LEFT,
+    ATOM_ARROW_RIGHT
+};
+
+typedef struct TargetPair {
+    Target a, b;
+} TargetPair;
+
+typedef struct PhysicsSpec {
+    Point gravity;
+    Rect bounds;
+    LIST(TargetPair) colliders, overlaps;
+} PhysicsSpec;
+
+typedef struct SceneSpec {
+    Atom name;
+    Color background;
+    ObjectSpec camera;
+    LIST(ObjectSpec) objects;
+    LIST(TweenSpec) tweens;
+    LIST(Rule) rules;
+    LIST(struct Listener) listeners;
+    PhysicsSpec physics;
+} SceneSpec;
+
+// What is known of the objects that an id or group names anywhere in a document.
+typedef struct Symbol {
+    uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
+    bool is_id, is_group, has_body, has_controller;
+    bool is_late; // The timeline is the first to name it.
+} Symbol;
+
+// What one atom names, in each namespace.
+typedef struct Named {
+    const Asset *asset;
+    const Animation *animation;
+    const SceneSpec *scene;
+    const Value *prefab;
+    Symbol symbol;
+} Named;
+
+struct Document {
+    atomic_uint references;
+    const Engine *engine;
+    int width, height;
+    double tick_rate;
+    bool pixel_art;
+    bool translucent; // Whether any scene's background is not opaque.
+    uint64_t seed;
+    LIST(SceneSpec) scenes;
+    uint32_t start;
+    LIST(Command) timeline; // By tick, then as written.
+
+    Value prefabs; // As written, for commands that come later. A map.
+    Assets *assets;
+    Atoms atoms;
+    ARRAY(Named) named; // By atom; it may stop short.
+    Arena arena;
+};
+
+typedef enum Namespace {
+    NAMES_PICTURE,
+    NAMES_ANIMATION,
+    NAMES_SCENE,
+    NAMES_PREFAB,
+    NAMES_TARGET
+} Namespace;
+
+// One reference to an empty document, or NULL when memory runs out. Borrows `engine`.
+Document *document_create(const Engine *engine);
+Document *document_retain(const Document *document);
+void document_release(Document *document);        // Accepts NULL.
+size_t document_weight(const Document *document); // Bytes held, assets included.
+
+// Never NULL: an atom that names nothing gives all zeroes.
+static inline const Named *document_named(const Document *document, Atom atom) {
+    static const Named NOTHING;
+    return atom < document->named.count ? &document->named.items[atom] : &NOTHING;
+}
+
+// The same, to fill in while the document is being read. NULL when memory runs out.
+Named *document_declare(Document *document, Atom atom);
+
+// The name in `space` that is nearest to `wrong`, for a message; or NULL.
+const char *document_nearest(const Document *document, Namespace space, const char *wrong);
+
+// Ticks are exact in a double up to here, and a time beyond it is never reached.
+#define TICK_NEVER (INT64_C(1) << 52)
+
+static inline double document_time(const Document *document, int64_t tick) {
+    return (double)tick * 1000 / document->tick_rate;
+}
+
+int64_t document_tick_at_or_after(const Document *document, double ms);

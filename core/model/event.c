@@ -1,0 +1,41 @@
+#include "core/model/event.h"
+
+#include "core/sim/world/scene.h"
+
+const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
+    [EVENT_COLLIDE] = {"collide", .has_a = true, .has_b = true},
+    [EVENT_OVERLAP] = {"overlap", .has_a = true, .has_b = true},
+    [EVENT_WORLD_BOUNDS] = {"worldbounds", "side", .has_a = true},
+    [EVENT_TWEEN_COMPLETE] = {"tweencomplete", .name_key = "id"},
+    [EVENT_ANIMATION_COMPLETE] = {"animationcomplete", "animation", .has_a = true},
+    [EVENT_KEY_DOWN] = {"keydown", "key", .has_player = true},
+    [EVENT_KEY_UP] = {"keyup", "key", .has_player = true},
+    [EVENT_POINTER_DOWN] = {"pointerdown", .has_a = true, .has_player = true, .has_point = true},
+    [EVENT_POINTER_UP] = {"pointerup", .has_a = true, .has_player = true, .has_point = true},
+    [EVENT_SPAWN] = {"spawn", .has_a = true},
+    [EVENT_DESTROY] = {"destroy", .has_a = true},
+    [EVENT_SCENE_ENTER] = {"sceneenter", .name_key = "scene"},
+    [EVENT_EMIT] = {"emit", "name", .has_data = true},
+    [EVENT_TIMER] = {.name = "timer"},
+};
+
+static const Property EVENT_FIELDS[] = {
+    {FIELD(Event, type, "type", KIND_UINT32), .max = EVENT_TIMER - 1},
+    {FIELD(Event, scene, "scene", KIND_UINT32)},
+    {FIELD(Event, a, "a", KIND_UINT32), .initial = NO_INDEX},
+    {FIELD(Event, b, "b", KIND_UINT32), .initial = NO_INDEX},
+    {FIELD(Event, name, "name", KIND_ATOM)},
+    {FIELD(Event, player, "player", KIND_ATOM)},
+    {FIELD(Event, data, "data", KIND_DATA)},
+    {FIELD(Event, x, "x", KIND_NUMBER)},
+    {FIELD(Event, y, "y", KIND_NUMBER)},
+    {0},
+};
+
+const Schema EVENT_SCHEMA = {sizeof(Event), EVENT_FIELDS};
+
+bool world_raise(World *world, Event event, Error *err) {
+    event.a = EVENT_INFO[event.type].has_a ? event.a : NO_INDEX;
+    event.b = EVENT_INFO[event.type].has_b ? event.b : NO_INDEX;
+    return ARRAY_PUSH(&world->events, event) || error_no_memory(err);
+}

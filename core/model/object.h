@@ -1,0 +1,109 @@
+// What all objects have in common, and how a type adds to it. Nothing switches on a type.
+#pragma once
+
+#include "core/base/halt.h"
+#include "core/draw/draw_list.h"
+#include "core/model/property.h"
+
+typedef struct ObjectType ObjectType;
+
+struct Object {
+    const ObjectType *type;
+    double x, y, rotation, scale_x, scale_y, origin_x, origin_y;
+    double alpha, depth, scroll_factor_x, scroll_factor_y;
+    Color tint;
+    uint32_t blend;
+    bool visible, flip_x, flip_y, interactive;
+    bool own_origin_x, own_origin_y; // Given by the document, so a frame's pivot does not apply.
+    bool pivoted;                    // Flips mirror about the origin, not within the box.
+    bool dead; // Destroyed. It stays until the next tick begins, for this tick's events to name.
+    Atom id, data;
+    uint32_t parent;
+    Array items; // Rows of its type's `item` schema: particles, or changed tiles.
+
+    // These follow from the rest, and are neither saved nor hashed.
+    uint32_t own; // Where its type's struct is in the scene's pool.
+    uint32_t body, controller;
+    uint32_t first_child, last_child, next_sibling;
+    uint32_t mark;
+};
+
+// What a type draws on.
+typedef struct Canvas {
+    DrawList *list;
+    Size view;
+    Point centre;          // Of the view, in the world.
+    Affine camera;         // From the world, at scroll factor 1, to the view.
+    double detail;         // Canvas pixels per view pixel.
+    Outline *shape, *edge; // Scratch.
+    bool debug;
+    const Halt *halt; // For a type that may draw very much. May be NULL.
+} Canvas;
+
+typedef enum Solidity { TILE_FREE, TILE_SOLID, TILE_ONE_WAY } Solidity;
+
+// The cells of an object that bodies collide with.
+typedef struct Solids {
+    Size cell;            // Before scaling.
+    Point corner;         // The top left of cell (0, 0), in the object's own space.
+    IntRect extent;       // In cells. Everything outside it is free.
+    const uint8_t *dense; // A Solidity for each cell of `extent`, by rows; or NULL, and then:
+    Solidity (*at)(Self self, int column, int row);
+} Solids;
+
+// A `setTile` command.
+typedef struct TileChange {
+    double column, row;
+    double tile, collision; // NO_VALUE where the command has none.
+    Atom layer;
+} TileChange;
+
+// An object's own space has (0, 0) at the top left of its box, before origin, flip and scale.
+struct ObjectType {
+    const char *name, *alias;
+    Schema own;    // Its size is a multiple of 8.
+    Schema item;   // Zero for a type without items.
+    double origin; // The default on both axes.
+    bool has_children;
+    bool has_unsigned_size; // As in Phaser's sprites, a negative scale gives no negative size.
+    const FlipbookTexture *generator; // For a generated texture.
+
+    // Any of these may be NULL.
+
+    // Whether its values fit together, once it is made or loaded. Sets `*key` to the one to blame.
+    bool (*check)(Self self, const char **key, Error *err);
+    Size (*measure)(Self self);
+    Point (*corner)(Self self); // The top left of its box, if that is not (0, 0) after all.
+    // Runs in step 4 of each tick, and makes no objects.
+    bool (*step)(Self self, Error *err);
+    // The first tick on its scene's clock at which `step` does more than follow that clock, as an
+    // animation does until it ends. Without this, a type that has `step` is never skipped over.
+    int64_t (*next_event)(Self self);
+    // `paint` maps its own space to the view.
+    bool (*draw)(Self self, Canvas *canvas, const Paint *paint, Error *err);
+
+    void (*play)(Self self, Atom animation); // 0 stops.
+    Atom (*playing)(Self self);
+    bool (*solids)(Self self, Solids *out); // False if nothing of it collides.
+    bool (*set_tile)(Self self, const TileChange *change, Error *err); // On failure, no change.
+    // Whether the map has what `change` names. Its layer's name is in `atoms`.
+    bool (*check_tile)(Self self, const TileChange *change, const Atoms *atoms, Error *err);
+};
+
+extern const Schema OBJECT_SCHEMA;
+extern const ObjectType CAMERA_TYPE; // Has none of the common properties.
+
+// Finds a row that documents may name, by its name or alias: the type's own, a common one, or a
+// body's or controller's. NULL if there is none.
+const Property *type_find_property(const ObjectType *type, const char *name);
+// The tables that type_find_property searches, in order. Returns how many there are.
+enum { TYPE_TABLES_MAX = 4 };
+size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MAX]);
+
+Size object_size(Self self); // Before scaling.
+Rect object_box(Self self);  // In its own space.
+// From its own space to its parent's, without its flips.
+Affine object_transform(Self self);
+Affine object_flipped(Self self, Affine transform); // Adds its flips to that.
+// From the space that its `x` and `y` are in to the world.
+Affine object_parent_transform(Self self);

@@ -1,0 +1,168 @@
+// What a document tells a world to make and do: objects, tweens, commands and rules. A world copies
+// what it needs from these, and keeps no pointer to them.
+#pragma once
+
+#include "core/model/ease.h"
+#include "core/model/event.h"
+#include "core/model/object.h"
+
+// Items in an arena. ARRAY_EACH works on one.
+#define LIST(Type)               \
+    struct {                     \
+        __typeof__(Type) *items; \
+        uint32_t count;          \
+    }
+
+// Ids and groups; also ATOM_CAMERA, and in a rule ATOM_A and ATOM_B.
+typedef LIST(Atom) Target;
+
+typedef enum Operator { OP_SET, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE } Operator;
+
+double operator_apply(Operator op, double current, double operand);
+bool operator_parse(const char *text, Operator *op, double *operand); // Such as "+=5".
+
+// A property for objects of one type. A name that several types have resolves to several of these.
+typedef struct Selector {
+    const ObjectType *type; // NULL for every type but the camera.
+    const Property *property;
+} Selector;
+
+bool selector_applies(const Selector *selector, Self self);
+
+typedef struct Assignment {
+    Selector selector;
+    Operator op;
+    Atom member; // For `data.NAME`: NAME. `value` is then an atom of a packed Value.
+    double value;
+    const char *pointer; // Where it is written, if it can fail later.
+} Assignment;
+
+typedef struct RateSpec {
+    Selector selector;
+    double per_second;
+} RateSpec;
+
+typedef struct BindSpec {
+    Selector selector;
+    Atom player;
+    bool vertical;
+    double low, high;
+} BindSpec;
+
+// Values for an object, when it is made or by `set`.
+typedef struct Changes {
+    LIST(Assignment) assignments; // In the order to apply.
+    LIST(RateSpec) rates;
+    LIST(BindSpec) binds;
+    bool replaces_rates, replaces_binds;
+} Changes;
+
+typedef enum Interpolation { PATH_LINEAR, PATH_BEZIER, PATH_CATMULL } Interpolation;
+
+// How one property moves within a tween. A running Track holds a copy.
+typedef struct Motion {
+    double delay, duration, hold, repeat, repeat_delay;
+    double from, to; // `from` may be NO_VALUE.
+    Ease ease;
+    Atom path; // Of double[], in place of `from` and `to`.
+    uint32_t interpolation, from_op, to_op;
+    bool yoyo, flip_x, flip_y;
+} Motion;
+
+typedef struct TrackSpec {
+    Selector selector; // Without a property, it only takes time.
+    Motion motion;
+} TrackSpec;
+
+typedef struct LinkSpec {
+    Target target; // Empty for the object that the tween is written in.
+    double stagger;
+    LIST(TrackSpec) tracks;
+} LinkSpec;
+
+// A chain. A plain tween is a chain of one link.
+typedef struct TweenSpec {
+    Atom id;
+    double loop;
+    LIST(LinkSpec) links;
+} TweenSpec;
+
+typedef struct ObjectSpec {
+    const ObjectType *type;
+    Atom id; // 0 to be numbered.
+    bool has_body, has_controller;
+    LIST(Atom) groups;
+    Changes changes;
+    LIST(TweenSpec) tweens;
+    LIST(struct ObjectSpec) children;
+    LIST(struct ObjectSpec) followers; // Made right after it, beside it: what a map spawns.
+} ObjectSpec;
+
+typedef struct KeyChange {
+    Atom key;
+    bool down;
+} KeyChange;
+
+typedef struct InputSpec {
+    Atom player;
+    LIST(KeyChange) keys;
+    double seq, x, y, down; // Each may be NO_VALUE.
+    bool has_pointer, release;
+} InputSpec;
+
+typedef enum Verb {
+    DO_INPUT,
+    DO_SET,
+    DO_SPAWN,
+    DO_DESTROY,
+    DO_PLAY,
+    DO_TWEEN,
+    DO_STOP_TWEEN,
+    DO_SET_TILE,
+    DO_GO_TO_SCENE,
+    DO_PAUSE,
+    DO_RESUME,
+    DO_TOGGLE_PAUSE,
+    DO_EMIT,
+    VERB_COUNT,
+} Verb;
+
+typedef struct Command {
+    Verb verb;
+    uint32_t order; // Its place in the timeline as written.
+    int64_t tick;
+    const char *pointer;
+    Target target; // For `spawn`, the parent.
+    Atom name;     // Of the animation, tween, scene or event.
+    Atom data;
+    bool restart;
+    union {
+        InputSpec input;
+        Changes changes;
+        const ObjectSpec *object;
+        TweenSpec tween;
+        TileChange tile;
+    };
+} Command;
+
+typedef enum Comparison { IS_EQ, IS_NE, IS_LT, IS_LTE, IS_GT, IS_GTE } Comparison;
+
+typedef struct Condition {
+    Target subject; // It holds if it does for any member.
+    LIST(Selector) selectors;
+    Atom member; // For `data.NAME`: NAME.
+    Comparison comparison;
+    Atom operand; // A packed Value.
+} Condition;
+
+typedef struct Rule {
+    EventType on; // EVENT_TIMER is heard by its own rule alone.
+    Target a, b;  // Empty for any; the other filters are 0 or NO_VALUE for any.
+    Atom name, player, data;
+    double x, y;
+    double after, every;
+    bool once;
+    const char *pointer;
+    LIST(Condition) conditions;
+    LIST(Command) commands;
+} Rule;

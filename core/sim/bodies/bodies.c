@@ -1,0 +1,316 @@
+#include "core/sim/bodies/bodies.h"
+
+#include "core/base/memory.h"
+#include "core/physics/fetch.h"
+#include "core/physics/space.h"
+#include "core/sim/bodies/bodies_drift.h"
+#include "core/sim/bodies/bodies_place.h"
+#include "core/sim/world/directory.h"
+
+_Static_assert(NOBODY == NO_INDEX, "Contacts name objects by their indices");
+
+enum { FREE_PAIR_SIDES = 16 }; // For an average body, before they count as candidate pairs.
+
+typedef struct Physics {
+    Space space;
+    ARRAY(TileSource) sources;
+    Handles found;
+    Drift drift;
+    // What the space's pair table was made for.
+    const Scene *scene;
+    uint64_t revision;
+} Physics;
+
+void physics_destroy(Physics *physics) {
+    if (physics) {
+        space_free(&physics->space);
+        ARRAY_FREE(&physics->sources);
+        ARRAY_FREE(&physics->found);
+        drift_free(&physics->drift);
+        mem_free(physics);
+    }
+}
+
+static bool add_side(World *world, Scene *scene, Target target) {
+    Physics *physics = world->physics;
+    Space *space = &physics->space;
+    physics->found.count = 0;
+    if (!world_find(world, target, NULL, &physics->found)) {
+        return effort_no_memory(&space->effort);
+    }
+    ARRAY_EACH(handle, &physics->found) {
+        Self self = world_self(world, *handle);
+        if (self.scene == scene && self.object->body != NO_INDEX &&
+            !pair_table_add(&space->pair_table, self.object->body)) {
+            return effort_no_memory(&space->effort);
+        }
+    }
+    // A large group that is named in very many pairs is paid for in each.
+    int64_t repeated =
+        space->pair_table.members.count - (int64_t)FREE_PAIR_SIDES * scene->bodies.count;
+    return effort_allows_pairs(&space->effort, repeated) &&
+           (pair_table_end_side(&space->pair_table) || effort_no_memory(&space->effort)) &&
+           effort_spend(&space->effort, 1 + (int64_t)physics->found.count);
+}
+
+static bool add_pairs(World *world, Scene *scene, const TargetPair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!add_side(world, scene, pairs[i].a) || !add_side(world, scene, pairs[i].b)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The body of the nearest container around `object` that has one; or NO_INDEX.
+static uint32_t carrier_of(const Scene *scene, uint32_t object) {
+    const Object *objects = scene->objects.items;
+    do {
+        object = objects[object].parent;
+    } while (object != NO_INDEX && objects[object].body == NO_INDEX);
+    return object == NO_INDEX ? NO_INDEX : objects[object].body;
+}
+
+// Riders and their carriers get slots as a side that is paired with nobody. Until the pair table is
+// finished they go by their bodies' numbers.
+static bool add_riders(const Scene *scene, Space *space) {
+    bool ok = true;
+    space->riders.count = 0;
+    for (uint32_t body = 0; ok && body < scene->bodies.count; body++) {
+        uint32_t carrier = carrier_of(scene, scene->bodies.items[body].object);
+        if (carrier != NO_INDEX) {
+            uint32_t at = rows_lower_bound(&space->riders.any, sizeof(Rider), carrier);
+            bool rides = at < space->riders.count && space->riders.items[at].slot == carrier;
+            ok = ARRAY_PUSH(
+                     &space->riders,
+                     (Rider){.slot = body, .carrier = carrier, .above = rides ? at : NO_SLOT}) &&
+                 pair_table_add(&space->pair_table, body) &&
+                 pair_table_add(&space->pair_table, carrier);
+        }
+    }
+    return ok && pair_table_end_side(&space->pair_table) && pair_table_end_side(&space->pair_table);
+}
+
+// Who is paired with whom changes only when objects come or go.
+static bool refresh_pair_table(World *world, Scene *scene) {
+    Physics *physics = world->physics;
+    Space *space = &physics->space;
+    const PhysicsSpec *spec = &scene->spec->physics;
+    if (physics->scene == scene && physics->revision == world->revision) {
+        return true;
+    }
+    physics->scene = NULL;
+    pair_table_clear(&space->pair_table);
+    if (!add_pairs(world, scene, spec->colliders.items, spec->colliders.count) ||
+        !add_pairs(world, scene, spec->overlaps.items, spec->overlaps.count)) {
+        return false;
+    }
+    if (!add_riders(scene, space) || !pair_table_finish(&space->pair_table, scene->bodies.count) ||
+        !ARRAY_RESERVE(&space->movers, space->pair_table.bodies.count)) {
+        return effort_no_memory(&space->effort);
+    }
+    ARRAY_EACH(rider, &space->riders) {
+        rider->slot = space->pair_table.slot_of_body.items[rider->slot];
+        rider->carrier = space->pair_table.slot_of_body.items[rider->carrier];
+    }
+    space->movers.count = space->pair_table.bodies.count;
+    space->collider_sides = 2 * spec->colliders.count;
+    physics->scene = scene;
+    physics->revision = world->revision;
+    return true;
+}
+
+static bool gather_tiles(World *world, Scene *scene) {
+    Physics *physics = world->physics;
+    Space *space = &physics->space;
+    space->grids.count = 0;
+    if (!ARRAY_RESERVE(&space->grids, scene->tilemaps.count) ||
+        !ARRAY_RESERVE(&physics->sources, scene->tilemaps.count)) {
+        return effort_no_memory(&space->effort);
+    }
+    ARRAY_EACH(object, &scene->tilemaps) {
+        uint32_t next = space->grids.count;
+        space->grids.count += place_tiles(scene_self(scene, *object), &physics->sources.items[next],
+                                          &space->grids.items[next]);
+    }
+    return true;
+}
+
+bool bodies_begin(World *world, Scene *scene, Error *err) {
+    if (!scene->bodies.count) {
+        return true;
+    }
+    if (!world->physics) {
+        world->physics = MEM_NEW(Physics);
+    }
+    return (world->physics && drift_begin(&world->physics->drift, scene)) || error_no_memory(err);
+}
+
+static bool prepare(World *world, Scene *scene, Error *err) {
+    Space *space = &world->physics->space;
+    const PhysicsSpec *spec = &scene->spec->physics;
+    Rect bounds = spec->bounds;
+    space->effort = (Effort){.limits = world_limits(world), .halt = world->halt, .err = err};
+    space->forces = (Forces){1 / world->document->tick_rate, {spec->gravity.x, spec->gravity.y}};
+    space->bounds =
+        (Box){{bounds.x, bounds.y}, {bounds.x + bounds.width, bounds.y + bounds.height}};
+    return refresh_pair_table(world, scene) && gather_tiles(world, scene) &&
+           (drift_measure(&world->physics->drift, scene, space) || error_no_memory(err));
+}
+
+// Its move is all that has happened to its object since the last tick.
+static void trace_direct_move(Self self, BodyState *state, Mover *mover) {
+    Point position = world_position(self);
+    const double now[AXIS_COUNT] = {position.x, position.y};
+    mover->before = mover->box;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        box_shift(&mover->before, axis, state->last[axis] - now[axis]);
+        store_finite(&state->last[axis], now[axis]);
+    }
+}
+
+static inline bool is_moving(const Mover *mover) {
+    return mover->is_present && !mover->is_static;
+}
+
+// Where a walk through a scene's bodies has got to.
+typedef struct Cursor {
+    Self self;
+    uint32_t body, slot;
+} Cursor;
+
+// A large scene outgrows the CPU's caches, and its time then goes in waiting for memory. So rows
+// are asked for ahead, and in small batches, because memory takes only a few requests at once.
+enum { LARGE_SCENE = 12000, LARGE_SCENE_BATCH = 4, AHEAD = 8 };
+
+// Each row tells where the next one is, so they are asked for in turn.
+static inline void fetch_ahead(const Scene *scene, const BodyState *state) {
+    if (scene->bodies.count >= LARGE_SCENE &&
+        scene->bodies.items + scene->bodies.count - state > 3 * AHEAD) {
+        const Object *objects = scene->objects.items;
+        fetch(&state[3 * AHEAD], sizeof *state);
+        fetch(&objects[state[2 * AHEAD].object], sizeof *objects);
+        fetch(scene->pool.items + objects[state[AHEAD].object].own, 1);
+    }
+}
+
+static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Mover *mover) {
+    Body *body = &state->body;
+    fetch_ahead(cursor->self.scene, state);
+    cursor->self.object = &cursor->self.scene->objects.items[state->object];
+    mover->is_present = place_body(&cursor->self, state, &mover->box) && body->enable;
+    mover->body = body;
+    mover->id = state->object;
+    mover->slot = slot;
+    mover->is_round = state->radius > 0;
+    mover->is_static = body->is_static;
+    mover->moved[AXIS_X] = mover->moved[AXIS_Y] = 0;
+    memset(body->blocked, 0, sizeof body->blocked);
+    memset(body->touching, 0, sizeof body->touching);
+    if (body->direct_control) {
+        trace_direct_move(cursor->self, state, mover);
+    }
+    if (state->angular_velocity != 0 && is_moving(mover)) {
+        double turn = state->angular_velocity * cursor->self.scene->world->physics->space.forces.dt;
+        double *rotation = &cursor->self.object->rotation;
+        store_finite(rotation, *rotation + maths_radians(turn));
+    }
+}
+
+static inline void put_down(Scene *scene, const Mover *mover) {
+    Object *object = &scene->objects.items[mover->id];
+    if (object->parent != NO_INDEX) {
+        move_in_parent((Self){scene, object}, mover->moved);
+    } else {
+        store_finite(&object->x, object->x + mover->moved[AXIS_X]);
+        store_finite(&object->y, object->y + mover->moved[AXIS_Y]);
+    }
+}
+
+static void put_down_paired(Scene *scene, const Space *space) {
+    const Mover *movers = space->movers.items;
+    for (uint32_t slot = 0; slot < space->movers.count; slot++) {
+        if (slot + 4 * AHEAD < space->movers.count) {
+            const Object *later = &scene->objects.items[movers[slot + 2 * AHEAD].id];
+            fetch(&movers[slot + 4 * AHEAD], sizeof *movers);
+            fetch(&later->x, 1);
+            fetch(&later->parent, 1);
+        }
+        if (is_moving(&movers[slot])) {
+            put_down(scene, &movers[slot]);
+        }
+    }
+}
+
+// A body in no pair is done with at once, and needs no storage.
+static void move_batch(Cursor *cursor, Space *space) {
+    Scene *scene = cursor->self.scene;
+    const Indices *paired = &space->pair_table.bodies;
+    Mover alone[SPACE_BATCH], *batch[SPACE_BATCH] = {0};
+    uint32_t count = 0, body = cursor->body, slot = cursor->slot;
+    uint32_t size = scene->bodies.count >= LARGE_SCENE ? LARGE_SCENE_BATCH : SPACE_BATCH;
+    for (uint32_t i = 0; i < size && body < scene->bodies.count; i++, body++) {
+        bool is_paired = slot < paired->count && paired->items[slot] == body;
+        Mover *mover = is_paired ? &space->movers.items[slot++] : &alone[i];
+        if (!is_paired) {
+            take_up(cursor, &scene->bodies.items[body], NO_SLOT, mover);
+        }
+        if (is_moving(mover)) {
+            batch[count++] = mover;
+        }
+    }
+    cursor->body = body;
+    cursor->slot = slot;
+    space_move(space, batch, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (batch[i]->slot == NO_SLOT) {
+            put_down(scene, batch[i]);
+        }
+    }
+}
+
+static bool raise_events(World *world, Scene *scene, const Contacts *contacts, Error *err) {
+    static const EventType TYPES[] = {
+        [CONTACT_COLLIDE] = EVENT_COLLIDE,
+        [CONTACT_OVERLAP] = EVENT_OVERLAP,
+        [CONTACT_TILES] = EVENT_COLLIDE,
+        [CONTACT_EDGE] = EVENT_WORLD_BOUNDS,
+    };
+    static const Atom SIDES[] = {ATOM_UP, ATOM_DOWN, ATOM_LEFT, ATOM_RIGHT};
+    ARRAY_EACH(contact, &contacts->begun) {
+        Event event = {.type = TYPES[contact->kind],
+                       .scene = (uint32_t)(scene - world->scenes),
+                       .a = contact->a,
+                       .b = contact->b,
+                       .name = contact->kind == CONTACT_EDGE ? SIDES[contact->side] : 0};
+        if (!world_raise(world, event, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool bodies_step(World *world, Scene *scene, Error *err) {
+    if (!scene->bodies.count) {
+        return true;
+    }
+    if (!prepare(world, scene, err)) {
+        return false;
+    }
+    Space *space = &world->physics->space;
+    Cursor cursor = {.self = {scene, NULL}};
+    for (uint32_t slot = 0; slot < space->movers.count; slot++) {
+        BodyState *state = &scene->bodies.items[space->pair_table.bodies.items[slot]];
+        take_up(&cursor, state, slot, &space->movers.items[slot]);
+    }
+    space_begin(space);
+    while (cursor.body < scene->bodies.count) {
+        move_batch(&cursor, space);
+    }
+    if (!space_finish(space, scene->contacts.items, scene->contacts.count)) {
+        return false;
+    }
+    put_down_paired(scene, space);
+    return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&
+           raise_events(world, scene, &space->contacts, err);
+}

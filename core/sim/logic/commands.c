@@ -1,0 +1,158 @@
+#include "core/sim/logic/commands.h"
+
+#include "core/sim/logic/input.h"
+#include "core/sim/logic/lifecycle.h"
+#include "core/sim/logic/rules.h"
+#include "core/sim/tween/tween.h"
+#include "core/sim/tween/tween_stop.h"
+#include "core/sim/view/camera.h"
+#include "core/sim/world/directory.h"
+#include "core/sim/world/tables.h"
+
+enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
+
+typedef struct Call {
+    World *world;
+    const Command *command;
+    const Event *event;
+    Handles targets;
+    Error *err;
+} Call;
+
+static bool run_input(Call *call) {
+    return input_apply(call->world, &call->command->input, call->err);
+}
+
+static bool set_one(Call *call, Self self) {
+    if (!object_change(self, &call->command->changes, call->err)) {
+        return false;
+    }
+    camera_acquire(call->world, self.scene);
+    return true;
+}
+
+static bool run_spawn(Call *call) {
+    World *world = call->world;
+    Handle parent = {world->current, NO_INDEX}, made;
+    if (call->command->target.count) {
+        if (call->targets.count == 0 ||
+            !world_self(world, call->targets.items[0]).object->type->has_children) {
+            return true;
+        }
+        parent = call->targets.items[0];
+    }
+    if (object_taken_id(world, call->command->object)) {
+        return true;
+    }
+    if (!object_spawn(world, parent.scene, parent.object, call->command->object, &made,
+                      call->err)) {
+        return false;
+    }
+    camera_acquire(world, &world->scenes[made.scene]);
+    return world_raise(world, (Event){EVENT_SPAWN, made.scene, .a = made.object}, call->err);
+}
+
+static bool destroy_one(Call *call, Self self) {
+    if (self.object->dead || self.object->type == &CAMERA_TYPE) {
+        return true;
+    }
+    Handle handle = self_handle(self);
+    object_destroy(self);
+    return world_raise(call->world, (Event){EVENT_DESTROY, handle.scene, .a = handle.object},
+                       call->err);
+}
+
+static bool play_one(Call *call, Self self) {
+    if (self.object->type->play) {
+        self.object->type->play(self, call->command->name);
+    }
+    return true;
+}
+
+static bool run_tween(Call *call) {
+    return tween_start(call->world, &call->command->tween, &(TweenOrigin){.event = call->event},
+                       call->err);
+}
+
+static bool run_stop_tween(Call *call) {
+    bool ok = !call->command->name || tweens_stop_id(call->world, call->command->name);
+    ARRAY_EACH(target, &call->targets) {
+        ok = ok && tweens_stop_object(world_self(call->world, *target));
+    }
+    return ok || error_no_memory(call->err);
+}
+
+static bool set_tile_of_one(Call *call, Self self) {
+    const ObjectType *type = self.object->type;
+    const TileChange *change = &call->command->tile;
+    Error unfit;
+    return !type->set_tile || !type->check_tile(self, change, &call->world->atoms, &unfit) ||
+           type->set_tile(self, change, call->err);
+}
+
+static bool run_go_to_scene(Call *call) {
+    World *world = call->world;
+    const Document *document = world->document;
+    const SceneSpec *spec = document_named(document, call->command->name)->scene;
+    world->current = (uint32_t)(spec - document->scenes.items);
+    world->paused = false;
+    return (!call->command->restart || scene_restart(world, call->err)) &&
+           world_raise(world, (Event){.type = EVENT_SCENE_ENTER, .name = spec->name}, call->err);
+}
+
+static bool run_pause(Call *call) {
+    Verb verb = call->command->verb;
+    call->world->paused = verb == DO_TOGGLE_PAUSE ? !call->world->paused : verb == DO_PAUSE;
+    return true;
+}
+
+static bool run_emit(Call *call) {
+    Event event = {.type = EVENT_EMIT, .name = call->command->name, .data = call->command->data};
+    return world_raise(call->world, event, call->err);
+}
+
+// A verb acts once, or on each of its targets.
+static const struct {
+    bool (*once)(Call *call);
+    bool (*each)(Call *call, Self self);
+} ACTIONS[VERB_COUNT] = {
+    [DO_INPUT] = {.once = run_input},
+    [DO_SET] = {.each = set_one},
+    [DO_SPAWN] = {.once = run_spawn},
+    [DO_DESTROY] = {.each = destroy_one},
+    [DO_PLAY] = {.each = play_one},
+    [DO_TWEEN] = {.once = run_tween},
+    [DO_STOP_TWEEN] = {.once = run_stop_tween},
+    [DO_SET_TILE] = {.each = set_tile_of_one},
+    [DO_GO_TO_SCENE] = {.once = run_go_to_scene},
+    [DO_PAUSE] = {.once = run_pause},
+    [DO_RESUME] = {.once = run_pause},
+    [DO_TOGGLE_PAUSE] = {.once = run_pause},
+    [DO_EMIT] = {.once = run_emit},
+};
+
+bool command_run(World *world, const Command *command, const Event *event, Error *err) {
+    Call call = {.world = world, .command = command, .event = event, .err = err};
+    bool ok = world_find(world, command->target, event, &call.targets) || error_no_memory(err);
+    world->work += call.targets.count / TARGETS_PER_COMMAND;
+    if (ACTIONS[command->verb].once) {
+        ok = ok && ACTIONS[command->verb].once(&call);
+    } else {
+        for (uint32_t i = 0; ok && i < call.targets.count; i++) {
+            ok = ACTIONS[command->verb].each(&call, world_self(world, call.targets.items[i])) &&
+                 (i % 64 != 63 || halt_check(world->halt, err));
+        }
+    }
+    ARRAY_FREE(&call.targets);
+    return (ok || error_place(err, command->pointer)) && halt_check(world->halt, err);
+}
+
+bool world_command(World *world, const Command *command, const Halt *halt, Error *err) {
+    world->halt = halt;
+    // Each command has an allowance of its own, so that a restored world agrees with the original.
+    world->work = world->quiet_until = 0;
+    bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) &&
+              world_check_memory(world, err) && world_collect_atoms(world, err);
+    world->halt = NULL;
+    return ok;
+}

@@ -1,0 +1,31 @@
+// Making, changing and destroying objects.
+#pragma once
+
+#include "core/sim/world/scene.h"
+
+// Builds every scene of an empty world.
+bool scenes_build(World *world, Error *err);
+// Destroys all that is in the current scene, and builds it again as written.
+bool scene_restart(World *world, Error *err);
+
+// Makes the object, with its children, followers and tweens. `parent` may be NO_INDEX.
+bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpec *spec,
+                  Handle *made, Error *err);
+// An id of the spec or its children that is in use, or 0.
+Atom object_taken_id(World *world, const ObjectSpec *spec);
+// Passes over a value that this object cannot take, such as a frame that its texture lacks.
+bool object_change(Self self, const Changes *changes, Error *err);
+void object_destroy(Self self); // With its children.
+
+// Adds an object with its defaults to the tables, and to none of the lists that follow from them.
+// Its `object` is NULL if memory runs out.
+Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
+
+typedef struct Trial {
+    const TileChange *tile; // That it must be able to take as well, or NULL.
+    Affine placement;       // On success: from the object's own space to its parent's.
+    const char *key;        // On failure: the value to blame, or NULL.
+} Trial;
+
+// Tries out the object's own values in `world`, which world_create_empty made, and empties that.
+bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err);

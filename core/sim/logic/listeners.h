@@ -1,0 +1,23 @@
+// Finds the rules that may answer an event, so that a scene with a rule for each of its thousand
+// coins does not try them all on every event.
+//
+// Each rule is listed under one of its filters: the one that it shares with the fewest other rules.
+#pragma once
+
+#include "core/sim/world/scene.h"
+
+typedef enum Filter { FILTER_NONE, FILTER_NAME, FILTER_PLAYER, FILTER_A, FILTER_B } Filter;
+
+typedef struct Listener {
+    EventType on;
+    Filter filter;
+    Atom atom; // That passes the filter.
+    uint32_t rule;
+} Listener;
+
+// Fills in `scene->listeners`, from its rules. False when memory runs out.
+bool listeners_list(SceneSpec *scene, Arena *arena);
+
+// Leaves in `world->listeners` those of the current scene whose filter the event passes, in the
+// order of their rules and one for each. False when memory runs out.
+bool listeners_find(World *world, const Event *event);

@@ -1,0 +1,49 @@
+// Running tweens. Each is an exact function of its scene's clock.
+#pragma once
+
+#include "core/sim/world/scene.h"
+
+// A chain; a plain tween is a chain of one link. Times are ms since `started`.
+typedef struct Tween {
+    int64_t started;
+    double begin, end; // Of the link that is running.
+    double loop;       // Passes still to come after this one; -1 for ever.
+    Atom id;
+    uint32_t link;
+
+    // These follow from the rest. Its tracks are first to last, and its link's are from to to.
+    uint32_t first, from, to, last;
+} Tween;
+
+// One property of one target in one link. The table is sorted by tween, then link.
+typedef struct Track {
+    uint32_t object, tween, link;
+    bool running, done, flipped;
+    const Property *property; // NULL if it only takes time.
+    double start, end;        // Values, once it is running.
+    Motion motion;            // Its delay includes the target's stagger.
+} Track;
+
+extern const Schema TWEEN_SCHEMA, TRACK_SCHEMA;
+
+typedef struct TweenOrigin {
+    const Event *event; // Gives $a and $b; or NULL.
+    Handle owner;       // The target of a link that names none.
+    bool is_local;      // Groups have only their members in the current scene.
+    bool is_dormant;    // That scene is current only while it is being built.
+} TweenOrigin;
+
+// Starts it in each scene where it has a target, and applies its first instant.
+bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin, Error *err);
+
+bool tweens_step(World *world, Scene *scene, Error *err);
+// No later than the first tick, on the scene's clock, at which a track starts or ends.
+int64_t tweens_next_event(const World *world, const Scene *scene);
+// After tracks have gone: drops the tweens that have none left, and works out the ranges.
+void tweens_tidy(World *world, Scene *scene);
+
+// For tween_start.c: begins the link that has the track at `index`, `at` ms into the tween.
+void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at);
+// Applies the scene's clock. A tween that ends raises its event, and leaves `*ended` set; if
+// `ended` is NULL, it waits at its end.
+bool tween_update(World *world, Scene *scene, Tween *tween, bool *ended, Error *err);

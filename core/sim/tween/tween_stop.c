@@ -1,0 +1,84 @@
+#include "core/sim/tween/tween_stop.h"
+
+#include "core/sim/tween/tween.h"
+
+#include <stdlib.h>
+
+static const Property STOP_FIELDS[] = {
+    {FIELD(Stop, object, "object", KIND_OBJECT)},
+    {FIELD(Stop, id, "id", KIND_ATOM)},
+    {FIELD(Stop, tracks, "tracks", KIND_UINT32)},
+    {0},
+};
+
+const Schema STOP_SCHEMA = {sizeof(Stop), STOP_FIELDS};
+
+static int compare_stops(const void *left, const void *right) {
+    const Stop *a = left, *b = right;
+    return a->object != b->object ? (a->object > b->object) - (a->object < b->object)
+                                  : (a->id > b->id) - (a->id < b->id);
+}
+
+// Sorts them, and keeps the latest of those that are alike.
+static void order_stops(Scene *scene) {
+    Stop *stops = scene->stops.items;
+    qsort(stops, scene->stops.count, sizeof *stops, compare_stops);
+    uint32_t kept = 0;
+    ARRAY_EACH(stop, &scene->stops) {
+        if (!kept || compare_stops(&stops[kept - 1], stop) != 0) {
+            stops[kept++] = *stop;
+        } else if (stop->tracks > stops[kept - 1].tracks) {
+            stops[kept - 1] = *stop;
+        }
+    }
+    scene->stops.count = kept;
+}
+
+static bool reaches(const Scene *scene, Stop like, uint32_t track) {
+    const Stop *stop =
+        bsearch(&like, scene->stops.items, scene->stops.count, sizeof like, compare_stops);
+    return stop && track < stop->tracks;
+}
+
+static void drop_stopped(Scene *scene) {
+    order_stops(scene);
+    for (uint32_t i = 0; i < scene->tracks.count; i++) {
+        Track *track = &scene->tracks.items[i];
+        Atom id = scene->tweens.items[track->tween].id;
+        if (reaches(scene, (Stop){.object = track->object}, i) ||
+            reaches(scene, (Stop){.object = NO_INDEX, .id = id}, i)) {
+            track->object = NO_INDEX;
+        }
+    }
+    scene->stops.count = 0;
+    tweens_tidy(scene->world, scene);
+}
+
+void tweens_drop_stopped(World *world) {
+    for (uint32_t i = 0; i < world->scene_count; i++) {
+        if (world->scenes[i].stops.count) {
+            drop_stopped(&world->scenes[i]);
+        }
+    }
+}
+
+// Stops never outnumber tracks, however many a tick's rules ask for.
+static bool note(Scene *scene, uint32_t object, Atom id) {
+    if (scene->stops.count && scene->stops.count >= scene->tracks.count) {
+        drop_stopped(scene);
+    }
+    return !scene->tracks.count ||
+           ARRAY_PUSH(&scene->stops, (Stop){object, id, scene->tracks.count});
+}
+
+bool tweens_stop_id(World *world, Atom id) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < world->scene_count; i++) {
+        ok = note(&world->scenes[i], NO_INDEX, id);
+    }
+    return ok;
+}
+
+bool tweens_stop_object(Self self) {
+    return note(self.scene, self_handle(self).object, 0);
+}

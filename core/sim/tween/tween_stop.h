@@ -1,0 +1,21 @@
+// Stops tweens where they are, without an event.
+//
+// Finding a tween's tracks takes a pass over all of them. So a stop is only noted, and like the
+// dead, what it has stopped goes in one pass as the next tick begins.
+#pragma once
+
+#include "core/sim/world/scene.h"
+
+typedef struct Stop {
+    uint32_t object; // Whose tracks it stops, or NO_INDEX;
+    Atom id;         // or else of which tweens.
+    uint32_t tracks; // How many there were. Later ones go on.
+} Stop;
+
+extern const Schema STOP_SCHEMA;
+
+// These return false when memory runs out.
+bool tweens_stop_id(World *world, Atom id);
+bool tweens_stop_object(Self self);
+
+void tweens_drop_stopped(World *world);

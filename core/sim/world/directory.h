@@ -1,0 +1,25 @@
+// From ids and groups to the objects that they name.
+#pragma once
+
+#include "core/sim/world/scene.h"
+
+// Appends the living members of `target` to `out`, each once: name by name, and for one name in
+// order of scene and creation. `event` gives $a and $b, and may be NULL. False if memory runs out.
+bool world_find(World *world, Target target, const Event *event, Handles *out);
+// The living object with that id. Its `object` is NULL if there is none.
+Self world_find_id(World *world, Atom id);
+bool world_has_group(World *world, Atom group); // With a living member.
+// Whether `target` names the object, living or dead, by its id or a group.
+bool target_includes(Target target, Self self);
+
+// The index of a player, or NO_INDEX.
+uint32_t directory_player(const Directory *directory, Atom name);
+
+// Upkeep. These return false when memory runs out.
+bool directory_add_id(Directory *directory, Atom id, Handle handle);
+bool directory_add_member(Directory *directory, Atom group, Handle handle);
+bool directory_add_player(Directory *directory, Atom name, uint32_t player);
+bool directory_rebuild(World *world);
+bool directory_assign(Directory *to, const Directory *from);
+size_t directory_weight(const Directory *directory);
+void directory_free(Directory *directory);

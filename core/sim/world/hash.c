@@ -1,0 +1,107 @@
+// The hash of a world. A field at its default adds nothing, so a later release can add fields and
+// keep every hash; and an atom counts by its content, so the order of interning never shows.
+#include "core/sim/world/tables.h"
+
+#include "core/base/hash.h"
+
+typedef struct Hasher {
+    const Atoms *atoms;
+    uint64_t hash;
+    const void *named; // The last thing that was hashed by its name, and that hash.
+    uint64_t name_hash;
+} Hasher;
+
+static uint64_t hash_name(Hasher *hasher, const void *thing, const char *name) {
+    if (thing != hasher->named) {
+        hasher->named = thing;
+        hasher->name_hash = hash_bytes(name, strlen(name));
+    }
+    return hasher->name_hash;
+}
+
+// Both zeroes are one number, as are all NaNs.
+static uint64_t number_bits(double number) {
+    uint64_t bits;
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    return isnan(number) ? UINT64_MAX : bits;
+}
+
+static uint64_t field_bits(Hasher *hasher, const Property *field, const char *row) {
+    const void *member = row + field->offset;
+    switch (field->kind->storage) {
+    case STORE_DOUBLE:
+        return number_bits(*(const double *)member);
+    case STORE_ATOM:
+        return atoms_hash(hasher->atoms, *(const Atom *)member);
+    case STORE_PROPERTY: {
+        const Property *property = *(const Property *const *)member;
+        return property ? hash_name(hasher, property, property->name) : 0;
+    }
+    default:
+        return number_bits(property_load(field, row));
+    }
+}
+
+static uint64_t default_bits(const Hasher *hasher, const Property *field) {
+    return field->kind->storage == STORE_ATOM ? atoms_hash(hasher->atoms, (Atom)field->initial)
+                                              : number_bits(field->initial);
+}
+
+// Most fields are at their default, and this is the quick way to see so.
+static bool is_plainly_default(const Property *field, const char *row) {
+    const void *member = row + field->offset;
+    switch (field->kind->storage) {
+    case STORE_DOUBLE:
+        return *(const double *)member == field->initial;
+    case STORE_BOOL:
+        return *(const bool *)member == (field->initial != 0);
+    case STORE_INT64:
+    case STORE_PROPERTY:
+        return false;
+    default:
+        return *(const uint32_t *)member == field->initial;
+    }
+}
+
+// Goes down each column of a block of rows, which keeps the branches predictable and the block in
+// the cache. Every term has its row and column in it, so their sum loses no order.
+static void hash_rows(void *user, const Schema *schema, void *rows, size_t count) {
+    enum { BLOCK = 64 };
+    Hasher *hasher = user;
+    uint64_t sum = count;
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t end = count - first > BLOCK ? first + BLOCK : count;
+        uint64_t column = 0;
+        for (const Property *field = schema->properties; field->name; field++) {
+            column++;
+            for (size_t i = first; property_is_stored(field) && i < end; i++) {
+                const char *row = (const char *)rows + i * schema->size;
+                if (is_plainly_default(field, row)) {
+                    continue;
+                }
+                uint64_t bits = field_bits(hasher, field, row);
+                if (bits != default_bits(hasher, field)) {
+                    sum += hash_mix((column << 32 | i) * 0x9E3779B97F4A7C15U, bits);
+                }
+            }
+        }
+    }
+    hasher->hash = hash_mix(hasher->hash, sum);
+}
+
+uint64_t world_hash(const World *world) {
+    Hasher hasher = {.atoms = &world->atoms};
+    uint64_t hash =
+        hash_mix(hash_mix(world->document->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
+    hash = hash_mix(hash, (uint64_t)world->current << 1 | world->paused);
+    for (uint32_t i = 0; i < world->scene_count; i++) {
+        hash = hash_mix(hash, (uint64_t)world->scenes[i].clock);
+        ARRAY_EACH(object, &world->scenes[i].objects) {
+            hash = hash_mix(hash, hash_name(&hasher, object->type, object->type->name));
+        }
+    }
+    hasher.hash = hash;
+    world_visit(world, hash_rows, &hasher);
+    return hasher.hash;
+}

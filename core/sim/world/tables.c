@@ -1,0 +1,129 @@
+#include "core/sim/world/tables.h"
+
+#include "core/sim/bodies/bodies.h"
+#include "core/sim/bodies/controller.h"
+#include "core/sim/logic/input.h"
+#include "core/sim/logic/rules.h"
+#include "core/sim/tween/rates_binds.h"
+#include "core/sim/tween/tween.h"
+#include "core/sim/tween/tween_stop.h"
+
+static const Property MEMBERSHIP_FIELDS[] = {
+    {FIELD(Membership, object, "object", KIND_OBJECT)},
+    {FIELD(Membership, group, "group", KIND_ATOM)},
+    {0},
+};
+
+static const Schema MEMBERSHIP_SCHEMA = {sizeof(Membership), MEMBERSHIP_FIELDS};
+
+const Table SCENE_TABLES[] = {
+    {"memberships", offsetof(Scene, memberships), &MEMBERSHIP_SCHEMA},
+    {"bodies", offsetof(Scene, bodies), &BODY_SCHEMA},
+    {"controllers", offsetof(Scene, controllers), &CONTROLLER_SCHEMA},
+    {"contacts", offsetof(Scene, contacts), &CONTACT_SCHEMA},
+    {"rates", offsetof(Scene, rates), &RATE_SCHEMA},
+    {"binds", offsetof(Scene, binds), &BIND_SCHEMA},
+    {"tweens", offsetof(Scene, tweens), &TWEEN_SCHEMA},
+    {"tracks", offsetof(Scene, tracks), &TRACK_SCHEMA},
+    {"rules", offsetof(Scene, rules), &RULE_STATE_SCHEMA},
+    {"stops", offsetof(Scene, stops), &STOP_SCHEMA},
+    {0},
+};
+
+const Table WORLD_TABLES[] = {
+    {"players", offsetof(World, players), &PLAYER_SCHEMA},
+    {"keys", offsetof(World, keys), &KEY_SCHEMA},
+    {"events", offsetof(World, events), &EVENT_SCHEMA},
+    {0},
+};
+
+static void visit_rows(const Array *rows, const Schema *schema, RowVisitor *visit, void *user) {
+    if (rows->count && schema->properties) {
+        visit(user, schema, rows->items, rows->count);
+    }
+}
+
+static void visit_tables(const Table *tables, const void *owner, RowVisitor *visit, void *user) {
+    for (const Table *table = tables; table->name; table++) {
+        visit_rows(table_rows(table, owner), table->schema, visit, user);
+    }
+}
+
+void world_visit(const World *world, RowVisitor *visit, void *user) {
+    for (uint32_t i = 0; i < world->scene_count; i++) {
+        const Scene *scene = &world->scenes[i];
+        visit_rows(&scene->objects.any, &OBJECT_SCHEMA, visit, user);
+        ARRAY_EACH(object, &scene->objects) {
+            Array own = {.items = scene->pool.items + object->own, .count = 1};
+            visit_rows(&own, &object->type->own, visit, user);
+            visit_rows(&object->items, &object->type->item, visit, user);
+        }
+        visit_tables(SCENE_TABLES, scene, visit, user);
+    }
+    visit_tables(WORLD_TABLES, world, visit, user);
+}
+
+static uint32_t owner_of(const Array *rows, size_t row_size, uint32_t index) {
+    return *(const uint32_t *)((const char *)rows->items + index * row_size);
+}
+
+uint32_t rows_lower_bound(const Array *rows, size_t row_size, uint32_t owner) {
+    uint32_t low = 0, high = rows->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (owner_of(rows, row_size, middle) < owner) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+bool scene_list_object(Scene *scene, uint32_t object) {
+    Object *objects = scene->objects.items, *newest = &objects[object];
+    newest->first_child = newest->last_child = newest->next_sibling = NO_INDEX;
+    if (newest->parent != NO_INDEX) {
+        Object *parent = &objects[newest->parent];
+        uint32_t *link = parent->last_child == NO_INDEX ? &parent->first_child
+                                                        : &objects[parent->last_child].next_sibling;
+        *link = parent->last_child = object;
+    }
+    return (!newest->type->step || ARRAY_PUSH(&scene->steppers, object)) &&
+           (!newest->type->solids || ARRAY_PUSH(&scene->tilemaps, object)) &&
+           (!newest->type->item.size || ARRAY_PUSH(&scene->keepers, object));
+}
+
+bool scene_relist(World *world, Scene *scene) {
+    Object *objects = scene->objects.items;
+    scene->steppers.count = scene->tilemaps.count = scene->keepers.count = scene->dead_count = 0;
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        objects[i].body = objects[i].controller = NO_INDEX;
+        scene->dead_count += objects[i].dead;
+        if (!scene_list_object(scene, i)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < scene->bodies.count; i++) {
+        objects[owner_of(&scene->bodies.any, BODY_SCHEMA.size, i)].body = i;
+    }
+    for (uint32_t i = 0; i < scene->controllers.count; i++) {
+        objects[owner_of(&scene->controllers.any, CONTROLLER_SCHEMA.size, i)].controller = i;
+    }
+    tweens_tidy(world, scene);
+    world->revision++;
+    return true;
+}
+
+void scene_clear(Scene *scene) {
+    ARRAY_EACH(object, &scene->objects) {
+        if (object->items.items) {
+            array_free(&object->items);
+        }
+    }
+    for (const Table *table = SCENE_TABLES; table->name; table++) {
+        table_rows(table, scene)->count = 0;
+    }
+    scene->objects.count = scene->pool.count = scene->steppers.count = scene->tilemaps.count =
+        scene->keepers.count = 0;
+}

@@ -1,0 +1,171 @@
+#include "core/sim/world/world.h"
+
+#include "core/base/memory.h"
+#include "core/sim/bodies/bodies.h"
+#include "core/sim/view/viewer.h"
+#include "core/sim/world/directory.h"
+#include "core/sim/world/tables.h"
+
+World *world_create_empty(const Document *document, uint32_t scene_count, Error *err) {
+    World *world = MEM_NEW(World);
+    Scene *scenes = mem_zeroed(scene_count, sizeof *scenes);
+    if (!world || !scenes) {
+        mem_free(world);
+        mem_free(scenes);
+        error_no_memory(err);
+        return NULL;
+    }
+    world->document = document_retain(document);
+    world->atoms.parent = &document->atoms;
+    world->scenes = scenes;
+    world->scene_count = scene_count;
+    for (uint32_t i = 0; i < scene_count; i++) {
+        scenes[i].world = world;
+        scenes[i].spec = i < document->scenes.count ? &document->scenes.items[i] : NULL;
+    }
+    return world;
+}
+
+static void free_tables(const Table *tables, void *owner) {
+    for (const Table *table = tables; table->name; table++) {
+        array_free(table_rows(table, owner));
+    }
+}
+
+void world_destroy(World *world) {
+    if (!world) {
+        return;
+    }
+    for (uint32_t i = 0; i < world->scene_count; i++) {
+        Scene *scene = &world->scenes[i];
+        scene_clear(scene);
+        free_tables(SCENE_TABLES, scene);
+        ARRAY_FREE(&scene->objects);
+        ARRAY_FREE(&scene->pool);
+        ARRAY_FREE(&scene->steppers);
+        ARRAY_FREE(&scene->tilemaps);
+        ARRAY_FREE(&scene->keepers);
+    }
+    free_tables(WORLD_TABLES, world);
+    mem_free(world->scenes);
+    atoms_free(&world->atoms);
+    directory_free(&world->directory);
+    arena_free(&world->scratch);
+    ARRAY_FREE(&world->listeners);
+    physics_destroy(world->physics);
+    viewer_destroy(world->viewer);
+    document_release(world->document);
+    mem_free(world);
+}
+
+static bool assign_tables(const Table *tables, void *to, const void *from) {
+    for (const Table *table = tables; table->name; table++) {
+        if (!array_assign(table_rows(table, to), table_rows(table, from), table->schema->size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool assign_scene(Scene *to, const Scene *from) {
+    scene_clear(to);
+    bool ok = ARRAY_ASSIGN(&to->objects, &from->objects);
+    ARRAY_EACH(object, &to->objects) {
+        if (object->items.items) {
+            Array theirs = object->items;
+            object->items = (Array){0};
+            ok = ok && array_assign(&object->items, &theirs, object->type->item.size);
+        }
+    }
+    to->clock = from->clock;
+    to->camera = from->camera;
+    to->dead_count = from->dead_count;
+    return ok && ARRAY_ASSIGN(&to->pool, &from->pool) &&
+           ARRAY_ASSIGN(&to->steppers, &from->steppers) &&
+           ARRAY_ASSIGN(&to->tilemaps, &from->tilemaps) &&
+           ARRAY_ASSIGN(&to->keepers, &from->keepers) && assign_tables(SCENE_TABLES, to, from);
+}
+
+bool world_assign(World *to, const World *from, Error *err) {
+    to->tick = from->tick;
+    to->current = from->current;
+    to->paused = from->paused;
+    to->numbered = from->numbered;
+    to->next_command = from->next_command;
+    to->heard = from->heard;
+    to->live_objects = from->live_objects;
+    to->live_tweens = from->live_tweens;
+    to->live_tracks = from->live_tracks;
+    to->atoms_kept = from->atoms_kept;
+    to->mark = from->mark;
+    to->out_of_memory = false;
+    to->quiet_until = 0;
+    to->revision++;
+    bool ok = assign_tables(WORLD_TABLES, to, from) && atoms_assign(&to->atoms, &from->atoms) &&
+              directory_assign(&to->directory, &from->directory);
+    for (uint32_t i = 0; ok && i < to->scene_count; i++) {
+        ok = assign_scene(&to->scenes[i], &from->scenes[i]);
+    }
+    return ok || error_no_memory(err);
+}
+
+World *world_copy(const World *world, Error *err) {
+    World *copy = world_create_empty(world->document, world->scene_count, err);
+    if (copy && !world_assign(copy, world, err)) {
+        world_destroy(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+const Document *world_document(const World *world) {
+    return world->document;
+}
+
+int64_t world_tick(const World *world) {
+    return world->tick;
+}
+
+static size_t weigh_tables(const Table *tables, const void *owner) {
+    size_t weight = 0;
+    for (const Table *table = tables; table->name; table++) {
+        weight += table_rows(table, owner)->capacity * table->schema->size;
+    }
+    return weight;
+}
+
+size_t world_weight(const World *world) {
+    size_t weight = sizeof *world + weigh_tables(WORLD_TABLES, world) +
+                    atoms_weight(&world->atoms) + directory_weight(&world->directory) +
+                    world->scratch.bytes;
+    for (uint32_t i = 0; i < world->scene_count; i++) {
+        const Scene *scene = &world->scenes[i];
+        weight += sizeof *scene + weigh_tables(SCENE_TABLES, scene) +
+                  scene->objects.capacity * sizeof(Object) +
+                  scene->pool.capacity * sizeof(uint64_t) +
+                  (scene->steppers.capacity + scene->tilemaps.capacity) * sizeof(uint32_t);
+        ARRAY_EACH(index, &scene->keepers) {
+            const Object *object = &scene->objects.items[*index];
+            weight += object->items.capacity * object->type->item.size;
+        }
+    }
+    return weight;
+}
+
+uint32_t world_new_mark(World *world) {
+    if (world->mark == UINT32_MAX) {
+        world->mark = 0;
+        for (uint32_t i = 0; i < world->scene_count; i++) {
+            ARRAY_EACH(object, &world->scenes[i].objects) {
+                object->mark = 0;
+            }
+        }
+    }
+    return ++world->mark;
+}
+
+bool world_check_memory(World *world, Error *err) {
+    bool out_of_memory = world->out_of_memory;
+    world->out_of_memory = false;
+    return !out_of_memory || error_no_memory(err);
+}
