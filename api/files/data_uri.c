@@ -1,8 +1,8 @@
 #include "api/files/data_uri.h"
 
-#include <ctype.h>
+#include "core/base/percent.h"
+
 #include <nettle/base64.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #define BASE64_MARK ";base64"
@@ -39,24 +39,6 @@ bool data_uri_is(const char *text) {
     return strncasecmp(text, "data:", strlen("data:")) == 0;
 }
 
-// As in a browser, a percent sign that begins no escape stands for itself.
-static void unescape(const char *text, Buffer *out) {
-    for (;;) {
-        size_t plain = strcspn(text, "%");
-        buffer_add(out, text, plain);
-        text += plain;
-        if (!*text) {
-            return;
-        }
-        if (isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
-            buffer_add_char(out, (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16));
-            text += 3;
-        } else {
-            buffer_add_char(out, *text++);
-        }
-    }
-}
-
 Blob *data_uri_read(const char *uri, Error *err) {
     const char *comma = strchr(uri, ',');
     if (!comma) {
@@ -65,7 +47,8 @@ Blob *data_uri_read(const char *uri, Error *err) {
     }
     size_t mark = strlen(BASE64_MARK);
     Buffer bytes = {0};
-    unescape(comma + 1, &bytes);
+    buffer_add_string(&bytes, comma + 1);
+    bytes.size = percent_decode(bytes.bytes, bytes.size);
     if (!bytes.failed && (size_t)(comma - uri) >= mark &&
         strncasecmp(comma - mark, BASE64_MARK, mark) == 0) {
         Buffer text = bytes;

@@ -1,5 +1,7 @@
 #include "core/base/utf8.h"
 
+#include <iconv.h>
+
 static bool is_surrogate(uint32_t unit) {
     return unit >= 0xD800 && unit <= 0xDFFF;
 }
@@ -49,46 +51,36 @@ void utf8_add(Buffer *out, uint32_t code_point) {
     }
 }
 
-static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
-    return big_endian ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
-}
-
-static bool from_utf16(const uint8_t *bytes, size_t size, bool big_endian, Buffer *out,
-                       Error *err) {
-    int line = 1, column = 1;
-    for (size_t at = 0; at < size; at += 2) {
-        uint32_t point = size - at >= 2 ? unit_at(bytes + at, big_endian) : 0xDC00;
-        uint32_t low = size - at >= 4 ? unit_at(bytes + at + 2, big_endian) : 0;
-        if (point >> 10 == 0xD800 >> 10 && low >> 10 == 0xDC00 >> 10) {
-            point = 0x10000 + ((point & 0x3FF) << 10 | (low & 0x3FF));
-            at += 2;
-        } else if (is_surrogate(point)) {
-            error_set(err, ERROR_SYNTAX, "the text is UTF-16, but has half a character here");
-            err->line = line;
-            err->column = column;
-            return false;
-        }
-        if (at > 0 || point != 0xFEFF) {
-            utf8_add(out, point);
-            line += point == '\n';
-            column = point == '\n' ? 1 : column + 1;
+static bool from_utf16(const char *encoding, char *bytes, size_t size, Buffer *out, Error *err) {
+    size_t room = size / 2 * 3;
+    char *start = buffer_room(out, room), *end = start;
+    iconv_t converter = start ? iconv_open("UTF-8", encoding) : NULL;
+    if (!start || (intptr_t)converter == -1) {
+        return error_no_memory(err);
+    }
+    iconv(converter, &bytes, &size, &end, &room);
+    iconv_close(converter);
+    out->size += (size_t)(end - start);
+    if (size) {
+        error_set(err, ERROR_SYNTAX, "the text is UTF-16, but has half a character here");
+        err->line = err->column = 1;
+        for (const char *at = start; at < end; at++) {
+            err->line += *at == '\n';
+            err->column = *at == '\n' ? 1 : err->column + ((*at & 0xC0) != 0x80);
         }
     }
-    return true;
+    return size == 0;
 }
 
 bool utf8_from_file(const void *bytes, size_t size, Buffer *out, Error *err) {
-    const uint8_t *start = bytes;
-    bool little = size >= 2 && ((start[0] == 0xFF && start[1] == 0xFE) || (start[0] && !start[1]));
-    bool big = size >= 2 && ((start[0] == 0xFE && start[1] == 0xFF) || (!start[0] && start[1]));
-    if (little || big) {
-        if (!from_utf16(start, size, big, out, err)) {
-            return false;
-        }
-    } else if (size >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0) {
-        buffer_add(out, start + 3, size - 3);
-    } else {
-        buffer_add(out, start, size);
+    char *start = (char *)bytes; // iconv's input is not declared const.
+    bool is_little_marked = size >= 2 && memcmp(start, "\xFF\xFE", 2) == 0;
+    size_t mark = is_little_marked || (size >= 2 && memcmp(start, "\xFE\xFF", 2) == 0) ? 2 : 0;
+    if (mark || (size >= 2 && !start[0] != !start[1])) {
+        const char *encoding = (mark ? is_little_marked : !start[1]) ? "UTF-16LE" : "UTF-16BE";
+        return from_utf16(encoding, start + mark, size - mark, out, err);
     }
+    mark = size >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    buffer_add(out, mark ? start + mark : start, size - mark);
     return !out->failed || error_no_memory(err);
 }

@@ -197,13 +197,13 @@ TextBlock *text_block_get(TextCache *cache, const TextDesc *desc) {
     if (!block) {
         return NULL;
     }
-    block->cached = (Cached){.references = 1, .key = key, .destroy = block_destroy};
+    block->cached = (Cached){.entry.key = {{key}}, .references = 1, .destroy = block_destroy};
     if (!set_text(block, desc)) {
         cached_release(&block->cached);
         return NULL;
     }
-    block->cached.bytes = sizeof *block + block->lines.capacity * sizeof(TextLine) +
-                          block->glyphs.capacity * sizeof(PlacedGlyph);
+    block->cached.entry.bytes = sizeof *block + block->lines.capacity * sizeof(TextLine) +
+                                block->glyphs.capacity * sizeof(PlacedGlyph);
     text_cache_add(cache, &block->cached);
     return block;
 }

@@ -1,9 +1,9 @@
 // Remembers laid-out texts and glyphs, forgetting the least recently used. Thread-safe.
 #pragma once
 
+#include "core/base/lru.h"
+
 #include <stdatomic.h>
-#include <stddef.h>
-#include <stdint.h>
 
 typedef struct TextCache TextCache;
 
@@ -11,11 +11,9 @@ enum { TEXT_CACHE_BYTES = 16 << 20 };
 
 // Begins each thing that is cached. Such a thing points at no font, so it may outlive any.
 typedef struct Cached {
+    LruEntry entry; // First, so that the cache can find the thing from it.
     atomic_uint references;
-    uint64_t key;
-    size_t bytes;
     void (*destroy)(struct Cached *cached);
-    struct Cached *next_in_bucket, *newer, *older;
 } Cached;
 
 TextCache *text_cache_create(size_t max_bytes); // NULL when memory runs out.

@@ -252,12 +252,12 @@ Glyph *glyph_get(TextCache *cache, const Font *font, uint32_t id, GlyphStyle sty
         error_no_memory(err);
         return NULL;
     }
-    glyph->cached = (Cached){.references = 1, .key = key, .destroy = glyph_destroy};
+    glyph->cached = (Cached){.entry.key = {{key}}, .references = 1, .destroy = glyph_destroy};
     if (!glyph_build(font, id, style, glyph, err)) {
         cached_release(&glyph->cached);
         return NULL;
     }
-    glyph->cached.bytes = glyph_weight(glyph);
+    glyph->cached.entry.bytes = glyph_weight(glyph);
     text_cache_add(cache, &glyph->cached);
     return glyph;
 }

@@ -3,7 +3,7 @@
 
 #include "api/document/read.h"
 #include "api/run/checkpoints.h"
-#include "server/base/lru.h"
+#include "server/base/digest.h"
 #include "server/documents/upload.h"
 #include "server/store/store.h"
 

@@ -1,6 +1,6 @@
 #include "server/http/access.h"
 
-#include "server/base/lru.h"
+#include "server/base/digest.h"
 #include "server/http/address.h"
 
 #include <nettle/base16.h>

@@ -1,25 +1,14 @@
 #include "server/http/query.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include "core/base/percent.h"
 
-// In place. As in a browser, a percent sign that starts no escape stands for itself.
 static bool decode(char *text, Error *err) {
-    char *out = text;
-    for (const char *in = text; *in; out++) {
-        if (in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
-            *out = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
-            in += 3;
-            if (!*out) {
-                return error_set(err, ERROR_PARAMETER, "a parameter holds %%00");
-            }
-        } else {
-            *out = (char)(*in == '+' ? ' ' : *in);
-            in++;
-        }
+    for (char *plus = text; (plus = strchr(plus, '+'));) {
+        *plus = ' ';
     }
-    *out = '\0';
-    return true;
+    size_t size = percent_decode(text, strlen(text));
+    text[size] = '\0';
+    return strlen(text) == size || error_set(err, ERROR_PARAMETER, "a parameter holds %%00");
 }
 
 bool query_read(const char *target, Arena *arena, Query *query, Error *err) {

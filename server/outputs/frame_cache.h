@@ -3,7 +3,7 @@
 
 #include "api/problem/warning.h"
 #include "core/base/blob.h"
-#include "server/base/lru.h"
+#include "server/base/digest.h"
 
 // A whole picture, movie or state.
 typedef struct Answer {

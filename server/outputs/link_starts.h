@@ -3,7 +3,7 @@
 // Forgetting a link only sends its readers back to its start. For the I/O thread.
 #pragma once
 
-#include "server/base/lru.h"
+#include "server/base/digest.h"
 
 typedef struct LinkStart {
     int64_t at_ns;

@@ -2,6 +2,7 @@
 
 #include "core/base/halt.h"
 #include "core/base/system/embedded.h"
+#include "core/base/percent.h"
 #include "server/base/log.h"
 #include "server/store/redis_checks.h"
 
@@ -33,17 +34,11 @@ static const char *const REFUSAL_NAMES[REFUSAL_COUNT] = {
 };
 
 static bool copy_decoded(char *out, size_t capacity, const char *from, const char *end) {
-    for (size_t size = 0; size < capacity; size++) {
-        if (from == end) {
-            out[size] = '\0';
-            return true;
-        }
-        bool escaped = end - from >= 3 && from[0] == '%' && isxdigit((unsigned char)from[1]) &&
-                       isxdigit((unsigned char)from[2]);
-        out[size] = escaped ? (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16) : *from;
-        from += escaped ? 3 : 1;
-    }
-    return false;
+    char text[3 * 512]; // The longest part, with every byte escaped.
+    size_t size = (size_t)(end - from);
+    return size <= sizeof text &&
+           (size = percent_decode(memcpy(text, from, size), size)) < capacity &&
+           snprintf(out, capacity, "%.*s", (int)size, text) >= 0;
 }
 
 // Reads the number after `mark`, if that comes next.

@@ -1,27 +1,18 @@
-// A table of entries by digest, in the order of their last use. One thread at a time.
+// A table of entries by key, in the order of their last use. One thread at a time.
 #pragma once
 
-#include <nettle/sha2.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-// Half of a SHA-256, so that nobody can make two requests share an entry.
-typedef struct Digest {
+// Uniformly distributed, as a hash is. A key of 64 bits leaves the second word zero.
+typedef struct LruKey {
     uint64_t words[2];
-} Digest;
-
-typedef struct sha256_ctx Digester;
-
-Digester digester_start(void);
-// Each piece is framed by its size: "ab", "c" differs from "a", "bc".
-void digester_add(Digester *digester, const void *bytes, size_t size);
-void digester_add_string(Digester *digester, const char *text);
-Digest digester_end(Digester *digester);
+} LruKey;
 
 // Embedded in its owner, who sets `key` and `bytes` and leaves the rest zero.
 typedef struct LruEntry {
-    Digest key;
+    LruKey key;
     size_t bytes;
     bool is_listed;
     struct LruEntry *chained, *newer, *older;
@@ -40,8 +31,9 @@ typedef struct Lru {
     LruStats stats;
 } Lru;
 
-LruEntry *lru_find(Lru *lru, Digest key); // Or NULL. Makes it the newest.
-bool lru_add(Lru *lru, LruEntry *entry);  // Its key is not there yet. False when memory runs out.
+LruEntry *lru_peek(const Lru *lru, LruKey key); // Or NULL. Leaves the order alone.
+LruEntry *lru_find(Lru *lru, LruKey key);       // Or NULL. Makes it the newest.
+bool lru_add(Lru *lru, LruEntry *entry); // Its key is not there yet. False when memory runs out.
 void lru_remove(Lru *lru, LruEntry *entry);
 void lru_resize(Lru *lru, LruEntry *entry, size_t bytes);
 // Removes and returns the oldest if more than `max_bytes` are held; else NULL.

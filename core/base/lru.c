@@ -1,34 +1,10 @@
-#include "server/base/lru.h"
+#include "core/base/lru.h"
 
 #include "core/base/memory.h"
 
 #include <string.h>
 
-Digester digester_start(void) {
-    Digester digester;
-    sha256_init(&digester);
-    return digester;
-}
-
-void digester_add(Digester *digester, const void *bytes, size_t size) {
-    uint64_t frame = size;
-    sha256_update(digester, sizeof frame, (const uint8_t *)&frame);
-    if (size) {
-        sha256_update(digester, size, bytes);
-    }
-}
-
-void digester_add_string(Digester *digester, const char *text) {
-    digester_add(digester, text, strlen(text));
-}
-
-Digest digester_end(Digester *digester) {
-    Digest digest;
-    sha256_digest(digester, sizeof digest, (uint8_t *)&digest);
-    return digest;
-}
-
-static LruEntry **bucket_of(const Lru *lru, Digest key) {
+static LruEntry **bucket_of(const Lru *lru, LruKey key) {
     return &lru->buckets[key.words[0] & (lru->bucket_count - 1)];
 }
 
@@ -65,11 +41,16 @@ static bool grow(Lru *lru) {
     return true;
 }
 
-LruEntry *lru_find(Lru *lru, Digest key) {
+LruEntry *lru_peek(const Lru *lru, LruKey key) {
     LruEntry *entry = lru->bucket_count ? *bucket_of(lru, key) : NULL;
     while (entry && memcmp(&entry->key, &key, sizeof key) != 0) {
         entry = entry->chained;
     }
+    return entry;
+}
+
+LruEntry *lru_find(Lru *lru, LruKey key) {
+    LruEntry *entry = lru_peek(lru, key);
     if (entry) {
         unlink_entry(lru, entry);
         link_newest(lru, entry);
