@@ -15,7 +15,7 @@ bool inputs_add(Inputs *inputs, const char *path, Error *err) {
     return !exists || add(inputs, (Input){.device = status.st_dev, .inode = status.st_ino}, err);
 }
 
-static bool add_each(Inputs *inputs, const Words *paths, Error *err) {
+static bool add_each(Inputs *inputs, const Texts *paths, Error *err) {
     ARRAY_EACH(path, paths) {
         if (!inputs_add(inputs, *path, err)) {
             return false;

@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
         }
     }
     if (strcmp(name, "load") == 0) {
-        return load_main(argc - 1, argv + 1);
+        return load_main(argv + 2);
     }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
         fputs(HELP, stdout);

@@ -1,30 +1,26 @@
 // The arguments of `flipbook render`, `state` and `check`.
 #pragma once
 
-#include "api/params/params.h"
-
-#include <stdio.h>
+#include "api/params/flags.h"
 
 enum { EXIT_DONE = 0, EXIT_INVALID = 1, EXIT_USAGE = 2 };
 
 typedef enum Action { ACTION_RENDER = 1 << 0, ACTION_STATE = 1 << 1, ACTION_CHECK = 1 << 2 } Action;
 
-typedef ARRAY(const char *) Words;
-
 // A text that was not given is NULL. Borrows from `argv`.
 typedef struct Options {
     Action action;
-    Words documents;    // One, but `check` takes any number. "-" is standard input.
+    Texts documents;    // One, but `check` takes any number. "-" is standard input.
     const char *output; // "-" is standard output.
     const char *compare, *diff;
     const char *server, *token;
-    Words fonts, plugins;
+    Texts fonts, plugins;
     int64_t threads; // 0 for the usable cores.
     int64_t memory_mb;
     Limits limits;
     bool wants_help;
 
-    ARRAY(Argument) arguments; // The flags that are HTTP's parameters, but for a picture's format.
+    Arguments arguments; // The flags that are HTTP's parameters, but for a picture's format.
     Params params;
     bool is_numbered; // `output` has a place for a number, and each picture gets its own file.
     Arena arena;

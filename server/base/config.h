@@ -1,13 +1,7 @@
 // The daemon's settings, from its flags and from FLIPBOOK_* variables.
 #pragma once
 
-#include "core/base/arena.h"
-#include "core/base/array.h"
-#include "core/base/limits.h"
-
-#include <stdio.h>
-
-typedef ARRAY(const char *) Texts;
+#include "api/params/flags.h"
 
 // A text that was not given is NULL.
 typedef struct Config {

@@ -109,15 +109,15 @@ static bool load(const LoadPlan *plan) {
     return ok;
 }
 
-int load_main(int argc, char **argv) {
+int load_main(char *const *words) {
     LoadPlan plan;
     Error err;
     int status = 0;
-    if (!load_plan_read(&plan, argc, argv, &err)) {
+    if (!load_plan_read(&plan, words, &err)) {
         fprintf(stderr, "flipbook load: %s\nTry 'flipbook load --help'.\n", err.message);
         status = 2;
     } else if (plan.help) {
-        fputs(LOAD_HELP, stdout);
+        load_plan_print_help(stdout);
     } else {
         status = !load(&plan);
     }

@@ -1,5 +1,5 @@
 // `flipbook load`: drives a server with one document, and reports how it held up.
 #pragma once
 
-// `argv[0]` is "load". Returns the exit status.
-int load_main(int argc, char **argv);
+// `words` begins after "load", and ends with NULL. Returns the exit status.
+int load_main(char *const *words);

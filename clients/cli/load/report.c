@@ -68,7 +68,7 @@ void report_text(Report *report, Buffer *out) {
     const LoadPlan *plan = report->plan;
     const Tally *tally = report->tally;
     buffer_printf(out, "%s, mode %s: %.0f connections, ", plan->file, plan->mode_name,
-                  plan->connections);
+                  (double)plan->connections);
     if (isnan(tally->rate)) {
         buffer_printf(out, "closed loop, %.1f s\n", tally->seconds);
     } else {
@@ -144,7 +144,7 @@ void report_json(Report *report, Buffer *out) {
     }
     json_write_key(out, "mode");
     json_write_string(out, report->plan->mode_name);
-    json_number(out, "connections", report->plan->connections);
+    json_number(out, "connections", (double)report->plan->connections);
     json_tally(report->tally, out);
     json_open(out, "ramp", '[');
     for (size_t i = 0; i < report->trial_count; i++) {

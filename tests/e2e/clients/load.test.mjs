@@ -121,7 +121,8 @@ describe('flipbook load', {concurrency: 3}, () => {
 
   it('refuses wrong usage before it sends anything', async () => {
     const CASES = {
-      '--rate fast': /--rate: expected a number/, '--connections 1.5': /whole number/, '--rat 5': /unknown flag --rat/,
+      '--rate fast': /--rate: expected a number/, '--connections 1.5': /whole number/, '--rat 5': /nearest is --rate/,
+      '--duration 2d': /seconds from 0.01/, '--timeout 61m': /to 3600, got "61m"/, '--duration 9ms': /from 0.01/,
       '--mode movie': /expected frame, state/, '--ramp': /needs --max-p99/, '--duration': /needs a value/,
       '--fps 30': /fps/, '--mode stream --rate 5': /need an end/, '--mode stream --to 9 --format gif': /multipart/,
     };
