@@ -6,9 +6,7 @@
 #include "server/base/log.h"
 #include "server/base/thread_slice.h"
 #include "server/documents/library.h"
-#include "server/http/listener.h"
 #include "server/outputs/outputs.h"
-#include "server/routes/metrics.h"
 #include "server/sessions/sessions.h"
 
 #include <errno.h>
@@ -64,30 +62,60 @@ static bool open_store(Server *server, Error *err) {
     return server->store;
 }
 
-static bool open_workshop(Server *server, Error *err) {
+static bool start_pools(Server *server, Error *err) {
+    int threads = (int)server->config->threads;
+    return (server->pools.compute = pool_create(threads, err)) &&
+           (server->pools.heavy = pool_create(HEAVY_PER_THREAD * threads, err)) &&
+           (server->pools.readers = pool_create(threads + SPARE_THREADS, err)) &&
+           (server->pools.large_readers = pool_create(threads + SPARE_THREADS, err)) &&
+           (server->pools.blocking = pool_create(threads + SPARE_THREADS, err));
+}
+
+static bool create_parts(Server *server, Error *err) {
     const Config *config = server->config;
-    if (!(server->pools.compute = pool_create((int)config->threads, err)) ||
-        !(server->pools.heavy = pool_create(HEAVY_PER_THREAD * (int)config->threads, err)) ||
-        !(server->pools.readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
-        !(server->pools.large_readers = pool_create((int)config->threads + SPARE_THREADS, err)) ||
-        !(server->pools.blocking = pool_create((int)config->threads + SPARE_THREADS, err))) {
-        return false;
-    }
     server->outputs = outputs_create(&(OutputsDesc){.engine = server->engine,
                                                     .loop = server->loop,
                                                     .pool = server->pools.compute,
+                                                    .sources = &server->sources,
                                                     .cache_bytes = (size_t)config->cache_mb << 20,
                                                     .is_private = config->tokens.count});
     server->library =
         library_create(server->engine, server->store, config->assets, mem_budget() / 4);
-    server->metrics = metrics_create();
-    return (server->outputs && server->library && server->metrics) || error_no_memory(err);
+    if (!server->outputs || !server->library) {
+        return error_no_memory(err);
+    }
+    server->sessions =
+        sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
+                                        server->library, server->outputs->renderer},
+                        err);
+    return server->sessions;
+}
+
+static void fill_contexts(Server *server) {
+    server->sources =
+        (SourceEnv){&server->config->limits, &server->pools, server->library, server->sessions};
+    server->library_context = (LibraryContext){server->library, server->store};
+    server->sessions_context = (SessionsContext){server->sessions, server->outputs, &server->pools};
+    server->metrics_context =
+        (MetricsContext){server->store, server->library, server->outputs, server->sessions};
+    server->contexts[CONTEXT_ENGINE] = server->engine;
+    server->contexts[CONTEXT_STORE] = server->store;
+    server->contexts[CONTEXT_LIBRARY] = &server->library_context;
+    server->contexts[CONTEXT_OUTPUTS] = server->outputs;
+    server->contexts[CONTEXT_SESSIONS] = &server->sessions_context;
+    server->contexts[CONTEXT_METRICS] = &server->metrics_context;
+}
+
+static void shed_caches(void *user) {
+    Server *server = user;
+    outputs_shed(server->outputs);
+    library_shed(server->library);
 }
 
 static void on_drain_deadline(Timer *timer) {
     Server *server = CONTAINER_OF(timer, Server, drain_deadline);
     log_message("warning", "cancelling what is still under way");
-    listener_hang_up(server);
+    http_hang_up(server->http);
 }
 
 static void on_signal(Watch *watch, uint32_t events) {
@@ -98,12 +126,11 @@ static void on_signal(Watch *watch, uint32_t events) {
         return;
     }
     // A second signal means that somebody has lost patience.
-    int64_t wait_ms = server->is_draining ? 0 : server->config->drain_ms;
+    int64_t wait_ms = http_is_draining(server->http) ? 0 : server->config->drain_ms;
     loop_start_timer(server->loop, &server->drain_deadline, loop_after_ms(clock_ns(), wait_ms));
-    if (!server->is_draining) {
-        server->is_draining = true;
+    if (!http_is_draining(server->http)) {
         log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
-        listener_stop_accepting(server);
+        http_drain(server->http);
         outputs_drain(server->outputs);
         sessions_drain(server->sessions);
     }
@@ -137,23 +164,23 @@ Server *server_create(const Config *config, Error *err) {
         .signals = {.ready = on_signal, .fd = -1},
         .drain_deadline = {.fire = on_drain_deadline},
     };
-    if (!server->loop || !catch_signals(server, err) || !listener_open(server, err) ||
-        !open_engine(server, err) || !open_store(server, err) || !open_workshop(server, err) ||
-        !(server->sessions =
-              sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
-                                              server->library, server->outputs->renderer},
-                              err))) {
+    HttpDesc http = {config,           server->loop, &server->pools, ROUTES,
+                     server->contexts, shed_caches,  server};
+    if (!server->loop || !catch_signals(server, err) || !(server->http = http_create(&http, err)) ||
+        !open_engine(server, err) || !open_store(server, err) || !start_pools(server, err) ||
+        !create_parts(server, err)) {
         server_destroy(server);
         return NULL;
     }
+    fill_contexts(server);
     return server;
 }
 
 void server_run(Server *server) {
     log_start();
     thread_slice_shorten();
-    while (!server->is_draining || server->holds) {
-        listener_turn(server);
+    while (!http_is_draining(server->http) || loop_is_held(server->loop)) {
+        http_turn(server->http);
     }
     log_stop();
 }
@@ -162,7 +189,7 @@ void server_destroy(Server *server) {
     if (!server) {
         return;
     }
-    listener_destroy(server);
+    http_destroy(server->http);
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.
     Pool *pools[] = {server->pools.readers, server->pools.large_readers, server->pools.blocking,
@@ -174,7 +201,6 @@ void server_destroy(Server *server) {
         pool_destroy(pools[i]);
     }
     outputs_destroy(server->outputs);
-    metrics_destroy(server->metrics);
     library_destroy(server->library);
     store_close(server->store);
     engine_destroy(server->engine);
@@ -183,34 +209,4 @@ void server_destroy(Server *server) {
     }
     loop_destroy(server->loop);
     mem_free(server);
-}
-
-bool server_has_memory(Server *server) {
-    size_t budget = mem_budget();
-    if (mem_used() > budget / 4 * 3) {
-        outputs_shed(server->outputs);
-        library_shed(server->library);
-    }
-    // The rest is for the work that is under way, and for saying no.
-    return mem_used() <= budget / 8 * 7;
-}
-
-bool server_open_stream(Server *server, bool is_spectator, Error *err) {
-    const Limits *limits = &server->config->limits;
-    if (!LIMIT_CHECK(limits, streams, server->streams + 1, err)) {
-        err->code = ERROR_BUSY;
-        return false;
-    }
-    if (is_spectator && server->spectators >= limits->streams - limits->streams / 4) {
-        return error_set(err, ERROR_BUSY,
-                         "links that only watch have their share of --max-streams");
-    }
-    server->streams++;
-    server->spectators += is_spectator;
-    return true;
-}
-
-void server_close_stream(Server *server, bool is_spectator) {
-    server->streams--;
-    server->spectators -= is_spectator;
 }

@@ -1,7 +1,6 @@
 // flipbookd: the render service.
 #include "core/base/system/version.h"
 #include "server/daemon.h"
-#include "server/http/listener.h"
 
 #include <malloc.h>
 #include <unistd.h>
@@ -28,7 +27,7 @@ static int serve(const Config *config) {
         fprintf(stderr, "flipbookd: %s\n", err.message);
         return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_FAILED;
     }
-    printf("listening on %s\n", listener_url(server));
+    printf("listening on %s\n", http_url(server->http));
     fflush(stdout);
     server_run(server);
     server_destroy(server);

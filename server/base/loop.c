@@ -15,11 +15,11 @@
 enum { EVENTS_MAX = 128 };
 
 struct Loop {
-    int epoll, bell;
+    int epoll, wake_fd;
     pthread_t thread;
     _Atomic(Task *) posted; // The newest first.
     atomic_bool is_asleep;  // Only then does a post cost a system call.
-    int64_t awake_until_ns;
+    int64_t awake_until_ns, holds;
     Timer *soonest;
     struct epoll_event events[EVENTS_MAX];
     int event_count;
@@ -33,10 +33,10 @@ Loop *loop_create(Error *err) {
     }
     loop->thread = pthread_self();
     loop->epoll = epoll_create1(EPOLL_CLOEXEC);
-    loop->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    loop->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     // Edge-triggered, so that it need never be read.
     struct epoll_event event = {.events = EPOLLIN | EPOLLET};
-    if (epoll_ctl(loop->epoll, EPOLL_CTL_ADD, loop->bell, &event) != 0) {
+    if (epoll_ctl(loop->epoll, EPOLL_CTL_ADD, loop->wake_fd, &event) != 0) {
         error_set(err, ERROR_INTERNAL, "cannot make the event loop: %s", strerror(errno));
         loop_destroy(loop);
         return NULL;
@@ -47,7 +47,7 @@ Loop *loop_create(Error *err) {
 void loop_destroy(Loop *loop) {
     if (loop) {
         close(loop->epoll);
-        close(loop->bell);
+        close(loop->wake_fd);
         mem_free(loop);
     }
 }
@@ -56,13 +56,25 @@ bool loop_is_here(const Loop *loop) {
     return pthread_equal(loop->thread, pthread_self());
 }
 
+void loop_hold(Loop *loop) {
+    loop->holds++;
+}
+
+void loop_release(Loop *loop) {
+    loop->holds--;
+}
+
+bool loop_is_held(const Loop *loop) {
+    return loop->holds > 0;
+}
+
 void loop_post(Loop *loop, Task *task) {
     Task *newest = atomic_load(&loop->posted);
     do {
         task->next = newest;
     } while (!atomic_compare_exchange_weak(&loop->posted, &newest, task));
     if (atomic_exchange(&loop->is_asleep, false)) {
-        eventfd_write(loop->bell, 1);
+        eventfd_write(loop->wake_fd, 1);
     }
 }
 
@@ -183,7 +195,7 @@ void loop_turn(Loop *loop, int timeout_ms) {
         }
     }
     timeout_ms = cap_by_timers(loop, timeout_ms);
-    // A poster either finds the loop asleep and rings, or is seen here.
+    // A poster either finds the loop asleep and wakes it, or is seen here.
     atomic_store(&loop->is_asleep, timeout_ms != 0);
     if (atomic_load(&loop->posted)) {
         timeout_ms = 0;

@@ -46,6 +46,11 @@ void loop_turn(Loop *loop, int timeout_ms);
 void loop_stay_awake(Loop *loop, int64_t ns);
 void loop_run_posted(Loop *loop); // Only what has been posted, without a system call.
 
+// Work that a drain must wait for holds the loop until it has ended.
+void loop_hold(Loop *loop);
+void loop_release(Loop *loop);
+bool loop_is_held(const Loop *loop);
+
 static inline int64_t loop_after_ms(int64_t now_ns, int64_t ms) {
     return now_ns + ms * 1000000;
 }

@@ -6,7 +6,6 @@
 #include "server/base/log.h"
 #include "server/http/gzip.h"
 #include "server/http/router.h"
-#include "server/routes/metrics.h"
 
 #include <inttypes.h>
 
@@ -19,8 +18,8 @@ static void choose_id(Exchange *exchange) {
     if (given && router_is_id(given, strlen(given)) && strlen(given) < sizeof exchange->id) {
         snprintf(exchange->id, sizeof exchange->id, "%s", given);
     } else {
-        Listener *listener = exchange->request.server->listener;
-        snprintf(exchange->id, sizeof exchange->id, "%016" PRIx64, listener->next_request_id++);
+        HttpServer *http = exchange->request.http;
+        snprintf(exchange->id, sizeof exchange->id, "%016" PRIx64, http->next_request_id++);
     }
 }
 
@@ -36,14 +35,17 @@ Exchange *exchange_create(Connection *connection, const char *method, const char
         mem_free(exchange);
         return NULL;
     }
-    exchange->request.server = connection->server;
+    const HttpDesc *uses = &connection->http->uses;
+    exchange->request.http = connection->http;
+    exchange->request.config = uses->config;
+    exchange->request.loop = uses->loop;
     exchange->request.is_head = strcmp(method, "HEAD") == 0;
     exchange->is_event_source = strcmp(method, "GET") == 0 && is_from_event_source(connection->mhd);
     exchange->connection = connection;
     exchange->began_ns = clock_ns();
     connection->exchange = exchange;
     choose_id(exchange);
-    server_hold(connection->server);
+    loop_hold(uses->loop);
     return exchange;
 }
 
@@ -79,18 +81,18 @@ static void log_request(const Exchange *exchange, int status, int64_t ns, bool w
 }
 
 static void report(const Exchange *exchange, bool was_sent) {
-    Server *server = exchange->request.server;
+    HttpServer *http = exchange->request.http;
     bool has_left =
         !exchange->is_answered || (exchange->error == ERROR_CANCELLED && !exchange->is_stream);
     int status = has_left ? STATUS_CLIENT_LEFT : exchange->status;
     int64_t ns = clock_ns() - exchange->began_ns;
     // How long a stream or a socket lasts says nothing about latency.
     bool is_lasting = exchange->is_stream || status == MHD_HTTP_SWITCHING_PROTOCOLS;
-    metrics_count_request(server->metrics, exchange->request.route, status, is_lasting ? -1 : ns);
+    http_count_request(http, exchange->request.route, status, is_lasting ? -1 : ns);
     if (exchange->has_timing) {
-        metrics_count_timing(server->metrics, &exchange->timing);
+        http_count_timing(http, &exchange->timing);
     }
-    if (!server->config->is_quiet) {
+    if (!http->uses.config->is_quiet) {
         log_request(exchange, status, ns, was_sent);
     }
 }
@@ -102,7 +104,7 @@ static void destroy_if_unused(Exchange *exchange) {
     mem_reserve_begin();
     report(exchange, exchange->was_sent);
     mem_reserve_end();
-    server_release(exchange->request.server);
+    loop_release(exchange->request.loop);
     params_free(&exchange->request.params);
     blob_release(exchange->body);
     buffer_free(&exchange->headers);
@@ -149,7 +151,7 @@ void exchange_suspend(Exchange *exchange) {
 void exchange_resume(Exchange *exchange) {
     if (exchange->is_suspended) {
         exchange->is_suspended = false;
-        exchange->request.server->listener->has_work = true;
+        exchange->request.http->has_work = true;
         MHD_resume_connection(exchange->connection->mhd);
     }
 }
@@ -163,8 +165,7 @@ const char *request_header(const Request *request, const char *name) {
 Blob *request_body(Request *request, Error *err) {
     Exchange *exchange = exchange_of(request);
     if (request_body_is_gzipped(request)) {
-        Blob *plain =
-            gzip_inflate(exchange->body, &request->server->config->limits, &request->halt, err);
+        Blob *plain = gzip_inflate(exchange->body, &request->config->limits, &request->halt, err);
         if (!plain) {
             return NULL;
         }
@@ -191,7 +192,6 @@ bool request_admit(Request *request, Queue queue) {
         return false;
     }
     exchange->queue = queue;
-    Server *server = request->server;
-    admission_enter(&server->listener->queues[queue], server->config, clock_ns());
+    admission_enter(&request->http->queues[queue], request->config, clock_ns());
     return true;
 }

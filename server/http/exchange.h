@@ -3,6 +3,7 @@
 // handler fills in the answer before it is delivered.
 #pragma once
 
+#include "server/base/prometheus.h"
 #include "server/http/admission.h"
 #include "server/http/request.h"
 
@@ -10,10 +11,12 @@
 #include <netinet/tcp.h>
 #include <sys/queue.h>
 
+enum { STAGE_COUNT = 4 }; // The parts of a Timing.
+
 typedef struct Exchange Exchange;
 
 typedef struct Connection {
-    Server *server;
+    HttpServer *http;
     struct MHD_Connection *mhd;
     struct Connection *previous, *next;
     Timer deadline; // For the headers, then for the body.
@@ -23,21 +26,27 @@ typedef struct Connection {
     bool is_gone;
 } Connection;
 
-typedef struct Listener {
+struct HttpServer {
+    HttpDesc uses;
     struct MHD_Daemon *mhd;
     Watch watch;
+    bool is_draining;
     bool has_work; // There is traffic, or a connection was resumed or closed.
     int socket;
     char url[96];
     Connection *connections;
     int64_t connection_count, max_connections;
     Admission queues[QUEUE_COUNT];
+    int64_t streams, spectators;
+    struct RouteCounts *route_counts; // One for each route, and one for requests that match none.
+    size_t route_count;
+    Histogram stages[STAGE_COUNT];
     uint64_t next_request_id;
     LIST_HEAD(, Exchange) uploads; // Those whose body is arriving, newest first.
     size_t upload_bytes;
     // Made beforehand, for when no answer can be.
     struct MHD_Response *memory_full, *event_source_retry;
-} Listener;
+};
 
 // Bytes that wait for the client.
 typedef struct Outbox {
@@ -52,7 +61,7 @@ typedef struct Outbox {
 struct Exchange {
     Request request;
     Connection *connection; // NULL once libmicrohttpd has finished with it.
-    Task task;              // To its handler's crew, and back with the answer.
+    Task task;              // To its handler's pool, and back with the answer.
     int64_t began_ns;
     char id[65];
     const char *method, *path;
@@ -107,15 +116,23 @@ void upload_add(Exchange *exchange, const char *data, size_t size);
 Blob *upload_finish(Exchange *exchange); // The whole body; NULL when memory runs out.
 void upload_discard(Exchange *exchange);
 // Refuses uploads until they are within their share, and the server has memory to start work.
-void uploads_make_room(Server *server, bool is_for_step);
+void uploads_make_room(HttpServer *http, bool is_for_step);
 
 // libmicrohttpd's callbacks for a request.
-void *intake_target(void *server, const char *target, struct MHD_Connection *mhd);
-enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const char *path,
+void *intake_target(void *http, const char *target, struct MHD_Connection *mhd);
+enum MHD_Result intake_request(void *http, struct MHD_Connection *mhd, const char *path,
                                const char *method, const char *version, const char *data,
                                size_t *size, void **context);
-void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
+void intake_completed(void *http, struct MHD_Connection *mhd, void **context,
                       enum MHD_RequestTerminationCode reason);
+
+// Whether there is memory to start more work. Has the caches emptied if need be.
+bool http_has_memory(const HttpServer *http);
+
+bool http_create_metrics(HttpServer *http); // False when memory runs out.
+// `route` is NULL for a request that matched none, and `ns` negative for a stream or a socket.
+void http_count_request(HttpServer *http, const Route *route, int status, int64_t ns);
+void http_count_timing(HttpServer *http, const Timing *timing);
 
 // Gives the client --max-wait-ms from now.
 void connection_wait(Connection *connection);
@@ -125,6 +142,6 @@ enum MHD_Result reply_queue(Exchange *exchange); // Hands the answer to libmicro
 void reply_deliver(Exchange *exchange, int status, const char *media_type);
 struct MHD_Response *reply_create_memory_full(void);
 struct MHD_Response *reply_create_event_source_retry(void);
-enum MHD_Result reply_queue_memory_full(const Listener *listener, struct MHD_Connection *mhd);
+enum MHD_Result reply_queue_memory_full(const HttpServer *http, struct MHD_Connection *mhd);
 bool is_from_event_source(struct MHD_Connection *mhd);
 struct MHD_Response *stream_create_response(Exchange *exchange);

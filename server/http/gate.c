@@ -14,14 +14,14 @@ static const char EXPOSED_HEADERS[] =
 static const char ALLOWED_HEADERS[] = "Authorization, Cache-Control, Content-Encoding, "
                                       "Content-Type, If-None-Match, Last-Event-ID, X-Request-Id";
 
-typedef struct Framing {
+typedef struct FramingHeaders {
     int lengths, encodings, hosts;
-} Framing;
+} FramingHeaders;
 
 static enum MHD_Result count_header(void *counts, enum MHD_ValueKind kind, const char *name,
                                     const char *value) {
     (void)kind;
-    Framing *framing = counts;
+    FramingHeaders *framing = counts;
     framing->lengths += strcasecmp(name, "Content-Length") == 0;
     framing->hosts += strcasecmp(name, "Host") == 0;
     if (strcasecmp(name, "Transfer-Encoding") == 0) {
@@ -33,7 +33,7 @@ static enum MHD_Result count_header(void *counts, enum MHD_ValueKind kind, const
 
 // A proxy in front could see such a request end elsewhere than we do.
 static bool check_framing(Exchange *exchange) {
-    Framing framing = {0};
+    FramingHeaders framing = {0};
     MHD_get_connection_values(exchange->connection->mhd, MHD_HEADER_KIND, count_header, &framing);
     const char *fault = NULL;
     if (framing.lengths + framing.encodings > 1) {
@@ -49,7 +49,7 @@ static bool check_framing(Exchange *exchange) {
 }
 
 static void allow_origin(Request *request, const char *origin) {
-    if (request->server->config->cors.count) {
+    if (request->config->cors.count) {
         reply_header(request, "Vary", "Origin");
     }
     if (origin) {
@@ -76,7 +76,7 @@ static bool check_access(Exchange *exchange, const Match *match) {
     };
     Pass pass;
     Error err;
-    bool is_allowed = access_check(request->server->config, &visitor, &pass, &err);
+    bool is_allowed = access_check(request->config, &visitor, &pass, &err);
     allow_origin(request, pass.origin);
     request->is_signed = pass.is_signed;
     if (!is_allowed) {
@@ -133,17 +133,17 @@ static bool check_params(Exchange *exchange, const char *ending) {
 
 static bool check_service(Exchange *exchange) {
     Request *request = &exchange->request;
-    Listener *listener = request->server->listener;
+    const HttpServer *http = request->http;
     if (request->route->is_public) {
         return true;
     }
-    if (request->server->is_draining) {
+    if (http->is_draining) {
         reply_problem(request, ERROR_UNAVAILABLE, "the server is shutting down");
-    } else if (listener->connection_count > listener->max_connections) {
+    } else if (http->connection_count > http->max_connections) {
         exchange->must_close = true;
         reply_problem(request, ERROR_UNAVAILABLE,
                       "more than %" PRId64 " connections are open (--max-connections)",
-                      listener->max_connections);
+                      http->max_connections);
     }
     return !exchange->is_answered;
 }
@@ -169,8 +169,10 @@ void gate_check(Exchange *exchange, const char *version) {
     // libmicrohttpd ends a path at an encoded NUL, which would make it another path.
     const char *target = buffer_string(&exchange->connection->target);
     bool is_cut = memmem(target, strcspn(target, "?"), "%00", 3);
-    Match match = router_match(ROUTES, exchange->method, is_cut ? "" : exchange->path);
+    const HttpDesc *uses = &exchange->request.http->uses;
+    Match match = router_match(uses->routes, exchange->method, is_cut ? "" : exchange->path);
     exchange->request.route = match.route;
+    exchange->request.context = match.route ? uses->contexts[match.route->context] : NULL;
     if (check_framing(exchange) && check_access(exchange, &match) &&
         check_route(exchange, &match) && check_params(exchange, match.ending) &&
         check_service(exchange) && match.route->takes_body) {
@@ -180,7 +182,7 @@ void gate_check(Exchange *exchange, const char *version) {
 
 bool gate_check_size(Exchange *exchange, double bytes) {
     Error err;
-    if (LIMIT_CHECK(&exchange->request.server->config->limits, body_bytes, bytes, &err)) {
+    if (LIMIT_CHECK(&exchange->request.config->limits, body_bytes, bytes, &err)) {
         return !exchange->request.route->takes_body || upload_expect(exchange, bytes);
     }
     err.code = ERROR_TOO_LARGE;
@@ -189,16 +191,16 @@ bool gate_check_size(Exchange *exchange, double bytes) {
 }
 
 bool gate_has_room(Exchange *exchange, Queue queue) {
-    Server *server = exchange->request.server;
+    HttpServer *http = exchange->request.http;
     Error err;
-    if (!admission_has_room(&server->listener->queues[queue], server->config, clock_ns(), &err)) {
+    if (!admission_has_room(&http->queues[queue], http->uses.config, clock_ns(), &err)) {
         reply_error(&exchange->request, &err);
         return false;
     }
     if (queue == QUEUE_STEPS) {
-        uploads_make_room(server, true);
+        uploads_make_room(http, true);
     }
-    if (!server_has_memory(server)) {
+    if (!http_has_memory(http)) {
         reply_no_memory(&exchange->request);
     }
     return !exchange->is_answered;

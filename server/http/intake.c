@@ -28,8 +28,8 @@ static void hide_query(const char *target) {
     }
 }
 
-void *intake_target(void *server, const char *target, struct MHD_Connection *mhd) {
-    (void)server;
+void *intake_target(void *http, const char *target, struct MHD_Connection *mhd) {
+    (void)http;
     Connection *connection = connection_of(mhd);
     if (connection) {
         buffer_free(&connection->target);
@@ -67,7 +67,7 @@ static const char *drop_origin(Connection *connection, const char *path) {
 }
 
 static bool is_too_much_to_discard(const Exchange *exchange, double bytes) {
-    return bytes > (double)(exchange->request.server->config->limits.body_bytes + DISCARD_BYTES);
+    return bytes > (double)(exchange->request.config->limits.body_bytes + DISCARD_BYTES);
 }
 
 // Answering now closes the connection, so it is done only to spare the upload of a body.
@@ -87,11 +87,11 @@ static enum MHD_Result take_head(Exchange *exchange, const char *version) {
 
 // Each byte earns time, and no more than --max-wait-ms can be saved up.
 static void extend_deadline(Connection *connection, size_t bytes) {
-    Server *server = connection->server;
+    HttpServer *http = connection->http;
     int64_t earned =
         connection->deadline.due_ns + (int64_t)bytes * (1000000000 / SLOWEST_BYTES_PER_SECOND);
-    int64_t most = loop_after_ms(clock_ns(), server->config->limits.wait_ms);
-    loop_start_timer(server->loop, &connection->deadline, earned < most ? earned : most);
+    int64_t most = loop_after_ms(clock_ns(), http->uses.config->limits.wait_ms);
+    loop_start_timer(http->uses.loop, &connection->deadline, earned < most ? earned : most);
 }
 
 static enum MHD_Result take_piece(Exchange *exchange, const char *data, size_t size) {
@@ -134,12 +134,11 @@ static void dispatch(Exchange *exchange) {
         return;
     }
     exchange->is_held = true;
-    if (route->crew != CREW_IO) {
-        Server *server = request->server;
+    if (route->thread != ON_IO_THREAD) {
+        const Pools *pools = request->http->uses.pools;
         exchange->task.run = run_handler;
         size_t size = exchange->body ? gzip_plain_size(exchange->body) : 0;
-        pool_submit(route->crew == CREW_READERS ? pools_readers(&server->pools, size)
-                                                : server->pools.blocking,
+        pool_submit(route->thread == ON_READER_POOL ? pools_readers(pools, size) : pools->blocking,
                     &exchange->task,
                     route->is_vital || route->queue == QUEUE_STEPS ? LANE_STEP : LANE_FRAME);
     } else {
@@ -153,7 +152,7 @@ static void dispatch(Exchange *exchange) {
 static enum MHD_Result take_end(Exchange *exchange) {
     if (!exchange->is_dispatched) {
         exchange->is_dispatched = true;
-        loop_stop_timer(exchange->request.server->loop, &exchange->connection->deadline);
+        loop_stop_timer(exchange->request.loop, &exchange->connection->deadline);
         if (!exchange->is_answered) {
             dispatch(exchange);
         }
@@ -166,7 +165,7 @@ static enum MHD_Result take_end(Exchange *exchange) {
     return MHD_YES;
 }
 
-enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const char *path,
+enum MHD_Result intake_request(void *http, struct MHD_Connection *mhd, const char *path,
                                const char *method, const char *version, const char *data,
                                size_t *size, void **context) {
     Exchange *exchange = *context;
@@ -184,15 +183,15 @@ enum MHD_Result intake_request(void *server, struct MHD_Connection *mhd, const c
     if (connection && !connection->target.failed) {
         exchange = *context = exchange_create(connection, method, drop_origin(connection, path));
     }
-    enum MHD_Result result = exchange ? take_head(exchange, version)
-                                      : reply_queue_memory_full(((Server *)server)->listener, mhd);
+    enum MHD_Result result =
+        exchange ? take_head(exchange, version) : reply_queue_memory_full(http, mhd);
     mem_reserve_end();
     return result;
 }
 
-void intake_completed(void *server, struct MHD_Connection *mhd, void **context,
+void intake_completed(void *http, struct MHD_Connection *mhd, void **context,
                       enum MHD_RequestTerminationCode reason) {
-    (void)server;
+    (void)http;
     (void)mhd;
     Exchange *exchange = *context;
     if (exchange) {

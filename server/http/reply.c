@@ -46,8 +46,8 @@ static void arrive(Task *task) {
     Exchange *exchange = CONTAINER_OF(task, Exchange, task);
     exchange->is_answered = true;
     if (exchange->queue) {
-        Server *server = exchange->request.server;
-        admission_leave(&server->listener->queues[exchange->queue], server->config);
+        HttpServer *http = exchange->request.http;
+        admission_leave(&http->queues[exchange->queue], http->uses.config);
     }
     exchange_resume(exchange);
     if (!exchange->outbox.is_open) {
@@ -60,7 +60,7 @@ void reply_deliver(Exchange *exchange, int status, const char *media_type) {
     if (media_type) {
         add_header(exchange, "Content-Type", media_type);
     }
-    Loop *loop = exchange->request.server->loop;
+    Loop *loop = exchange->request.loop;
     exchange->task.run = arrive;
     if (loop_is_here(loop)) {
         arrive(&exchange->task);
@@ -177,10 +177,10 @@ bool is_from_event_source(struct MHD_Connection *mhd) {
     return accept && strcasecmp(accept, FORMAT_INFO[FORMAT_SSE].media_type) == 0;
 }
 
-enum MHD_Result reply_queue_memory_full(const Listener *listener, struct MHD_Connection *mhd) {
+enum MHD_Result reply_queue_memory_full(const HttpServer *http, struct MHD_Connection *mhd) {
     return is_from_event_source(mhd)
-               ? MHD_queue_response(mhd, MHD_HTTP_OK, listener->event_source_retry)
-               : MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS, listener->memory_full);
+               ? MHD_queue_response(mhd, MHD_HTTP_OK, http->event_source_retry)
+               : MHD_queue_response(mhd, MHD_HTTP_TOO_MANY_REQUESTS, http->memory_full);
 }
 
 void reply_upgrade(Request *request, UpgradeDone *done, void *user) {
@@ -194,16 +194,16 @@ static void on_upgraded(void *user, struct MHD_Connection *mhd, void *context, c
     (void)mhd;
     (void)context;
     Exchange *exchange = user;
-    Server *server = exchange->request.server;
+    HttpServer *http = exchange->request.http;
     connection_set_option(exchange->connection, TCP_NODELAY, 1);
-    loop_watch(server->loop, &exchange->connection->hang_up, 0); // Its new owner watches it.
+    loop_watch(http->uses.loop, &exchange->connection->hang_up, 0); // Its new owner watches it.
     UpgradeDone *done = exchange->upgrade;
     exchange->upgrade = NULL;
-    done(exchange->upgrade_user, &(Upgraded){fd, server, handle}, extra, size);
+    done(exchange->upgrade_user, &(Upgraded){fd, http, handle}, extra, size);
 }
 
 void upgraded_close(const Upgraded *socket) {
-    socket->server->listener->has_work = true;
+    socket->http->has_work = true;
     MHD_upgrade_action(socket->handle, MHD_UPGRADE_ACTION_CLOSE);
 }
 
@@ -259,7 +259,7 @@ static bool add_headers(Exchange *exchange, struct MHD_Response *response) {
     }
     add_header(exchange, "X-Request-Id", exchange->id);
     add_header(exchange, "X-Content-Type-Options", "nosniff");
-    if (!exchange->upgrade && (exchange->must_close || exchange->request.server->is_draining)) {
+    if (!exchange->upgrade && (exchange->must_close || exchange->request.http->is_draining)) {
         add_header(exchange, "Connection", "close");
     }
     const Buffer *headers = &exchange->headers;
@@ -291,9 +291,8 @@ enum MHD_Result reply_queue(Exchange *exchange) {
     }
     int status =
         asks_event_source_to_retry(exchange, exchange->status) ? MHD_HTTP_OK : exchange->status;
-    enum MHD_Result result = is_made
-                                 ? MHD_queue_response(mhd, (unsigned)status, response)
-                                 : reply_queue_memory_full(exchange->request.server->listener, mhd);
+    enum MHD_Result result = is_made ? MHD_queue_response(mhd, (unsigned)status, response)
+                                     : reply_queue_memory_full(exchange->request.http, mhd);
     if (response) {
         MHD_destroy_response(response);
     }

@@ -7,12 +7,14 @@
 
 #include "api/params/params.h"
 #include "api/run/timing.h"
-#include "server/daemon.h"
-#include "server/http/route.h"
+#include "server/http/server.h"
 
 struct Request {
-    Server *server;
+    HttpServer *http;
+    const Config *config;
+    Loop *loop;
     const Route *route;
+    void *context;  // All that the handler may use of the daemon. routes/table.h has its type.
     const char *id; // The path's "{id}": up to 128 letters, digits and `-_.:`. Else NULL.
     Params params;
     const Argument *arguments; // The query that `params` was read from.
@@ -55,7 +57,7 @@ void reply_no_memory(Request *request);
 // A connection that has left HTTP. It belongs to the I/O thread, and the drain waits for it.
 typedef struct Upgraded {
     int fd; // Non-blocking, with TCP_NODELAY. Never close it.
-    Server *server;
+    HttpServer *http;
     void *handle;
 } Upgraded;
 

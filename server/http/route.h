@@ -9,22 +9,21 @@ typedef struct Request Request;
 // Each is bounded on its own, so that a flood of frames does not shut out a game's steps.
 typedef enum Queue { QUEUE_NONE, QUEUE_WORK, QUEUE_STEPS, QUEUE_COUNT } Queue;
 
-// Where a handler is called: see server.h.
-typedef enum Crew { CREW_IO, CREW_CHORES, CREW_READERS } Crew;
+// Where a handler is called: on the I/O thread, where it must not wait, or on a pool of pools.h.
+typedef enum HandlerThread { ON_IO_THREAD, ON_BLOCKING_POOL, ON_READER_POOL } HandlerThread;
 
 typedef struct Route {
     const char *method;
     const char *path; // May hold one "{id}".
     void (*handle)(Request *request);
+    int context;   // Which of the HTTP server's contexts the handler is given.
     unsigned uses; // ParamUses. The query is read into the request's `params`, or refused.
     const struct SourceType *source; // For the four outputs, whose paths may also have an ending.
     Queue queue;                     // Where it takes a place until it is answered, or gets a 429.
-    Crew crew;
+    HandlerThread thread;
     bool takes_body;
     // It shows or frees what fills the server, so it takes no place in a queue, goes ahead of other
-    // chores, and its handler is called with the memory's reserve open.
+    // blocking work, and its handler is called with the memory's reserve open.
     bool is_vital;
     bool is_public; // Needs no token.
 } Route;
-
-extern const Route ROUTES[]; // Ends at the row with no path.

@@ -5,9 +5,9 @@
 #include "server/http/exchange.h"
 
 // A quarter of the budget, or up to a half where the largest body needs that.
-static double share_bytes(const Server *server) {
+static double share_bytes(const HttpServer *http) {
     double budget = (double)mem_budget();
-    return maths_clamp((double)server->config->limits.body_bytes, budget / 4, budget / 2);
+    return maths_clamp((double)http->uses.config->limits.body_bytes, budget / 4, budget / 2);
 }
 
 static bool is_step(const Exchange *exchange) {
@@ -15,9 +15,9 @@ static bool is_step(const Exchange *exchange) {
 }
 
 // Among equals the newest comes first, so that the oldest can finish.
-static Exchange *find_largest(const Listener *listener, bool spares_steps) {
+static Exchange *find_largest(const HttpServer *http, bool spares_steps) {
     Exchange *each, *largest = NULL;
-    LIST_FOREACH(each, &listener->uploads, among_uploads) {
+    LIST_FOREACH(each, &http->uploads, among_uploads) {
         if (!(spares_steps && is_step(each)) &&
             (!largest || each->body_size > largest->body_size)) {
             largest = each;
@@ -26,12 +26,11 @@ static Exchange *find_largest(const Listener *listener, bool spares_steps) {
     return largest;
 }
 
-void uploads_make_room(Server *server, bool is_for_step) {
-    Listener *listener = server->listener;
-    while (!LIST_EMPTY(&listener->uploads) &&
-           ((double)listener->upload_bytes > share_bytes(server) || !server_has_memory(server))) {
-        Exchange *largest = find_largest(listener, is_for_step);
-        largest = largest ? largest : find_largest(listener, false);
+void uploads_make_room(HttpServer *http, bool is_for_step) {
+    while (!LIST_EMPTY(&http->uploads) &&
+           ((double)http->upload_bytes > share_bytes(http) || !http_has_memory(http))) {
+        Exchange *largest = find_largest(http, is_for_step);
+        largest = largest ? largest : find_largest(http, false);
         upload_discard(largest);
         reply_problem(&largest->request, ERROR_MEMORY,
                       "there is no memory left for unfinished uploads within --memory-mb");
@@ -39,7 +38,7 @@ void uploads_make_room(Server *server, bool is_for_step) {
 }
 
 bool upload_expect(Exchange *exchange, double bytes) {
-    if (bytes > share_bytes(exchange->request.server)) {
+    if (bytes > share_bytes(exchange->request.http)) {
         reply_problem(&exchange->request, ERROR_MEMORY,
                       "a body may take up to half of the server's memory (--memory-mb)");
         return false;
@@ -49,7 +48,7 @@ bool upload_expect(Exchange *exchange, double bytes) {
 }
 
 void upload_add(Exchange *exchange, const char *data, size_t size) {
-    Server *server = exchange->request.server;
+    HttpServer *http = exchange->request.http;
     Buffer *received = &exchange->received;
     size_t before = received->size;
     buffer_add(received, data, size);
@@ -59,16 +58,16 @@ void upload_add(Exchange *exchange, const char *data, size_t size) {
         return;
     }
     if (!before) {
-        LIST_INSERT_HEAD(&server->listener->uploads, exchange, among_uploads);
+        LIST_INSERT_HEAD(&http->uploads, exchange, among_uploads);
     }
-    server->listener->upload_bytes += size;
-    uploads_make_room(server, is_step(exchange));
+    http->upload_bytes += size;
+    uploads_make_room(http, is_step(exchange));
 }
 
 static void unlist(Exchange *exchange) {
     if (exchange->received.size) {
         LIST_REMOVE(exchange, among_uploads);
-        exchange->request.server->listener->upload_bytes -= exchange->received.size;
+        exchange->request.http->upload_bytes -= exchange->received.size;
     }
 }
 

@@ -102,9 +102,9 @@ static void take_message(wslay_event_context_ptr context,
 }
 
 static void shut(WebSocket *socket) {
-    Loop *loop = socket->server->loop;
+    Loop *loop = socket->loop;
     loop_stop_timer(loop, &socket->flush);
-    loop_stop_timer(loop, &socket->pulse);
+    loop_stop_timer(loop, &socket->keepalive);
     if (socket->is_open) {
         loop_watch(loop, &socket->watch, 0);
         upgraded_close(&socket->connection);
@@ -115,19 +115,17 @@ static void shut(WebSocket *socket) {
 }
 
 // Closing with bytes unread would reset the connection, and the other side would lose the close
-// frame that tells it why. So it is read until it hangs up, or the pulse loses patience.
+// frame that tells it why. So it is read until it hangs up, or LINGER_MS have passed.
 static void linger(WebSocket *socket) {
     char unread[16 << 10];
     ssize_t got = recv(socket->connection.fd, unread, sizeof unread, 0);
     if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR) ||
-        (socket->watch.events != EPOLLIN &&
-         !loop_watch(socket->server->loop, &socket->watch, EPOLLIN))) {
+        (socket->watch.events != EPOLLIN && !loop_watch(socket->loop, &socket->watch, EPOLLIN))) {
         shut(socket);
     } else if (!socket->is_lingering) {
         socket->is_lingering = socket->is_closing = true;
         shutdown(socket->connection.fd, SHUT_WR);
-        loop_start_timer(socket->server->loop, &socket->pulse,
-                         loop_after_ms(clock_ns(), LINGER_MS));
+        loop_start_timer(socket->loop, &socket->keepalive, loop_after_ms(clock_ns(), LINGER_MS));
     }
 }
 
@@ -149,7 +147,7 @@ static void pump(WebSocket *socket, bool is_readable) {
         linger(socket);
     } else if (socket->is_broken || is_over ||
                (events != socket->watch.events &&
-                !loop_watch(socket->server->loop, &socket->watch, events))) {
+                !loop_watch(socket->loop, &socket->watch, events))) {
         shut(socket);
     } else if (socket->was_full && !is_backed_up(socket)) {
         socket->was_full = false;
@@ -170,19 +168,19 @@ static void on_flush(Timer *timer) {
 // What is queued in one turn of the loop goes out together, and nothing is called back meanwhile.
 static void flush_soon(WebSocket *socket) {
     if (socket->is_open && !socket->flush.is_running) {
-        loop_start_timer(socket->server->loop, &socket->flush, 0);
+        loop_start_timer(socket->loop, &socket->flush, 0);
     }
 }
 
 static int64_t ping_ms(const WebSocket *socket) {
-    int64_t wait_ms = socket->server->engine->limits.wait_ms;
+    int64_t wait_ms = socket->limits->wait_ms;
     return wait_ms < PING_MS ? wait_ms : PING_MS;
 }
 
-static void start_pulse(WebSocket *socket) {
+static void start_keepalive(WebSocket *socket) {
     int64_t ms = socket->is_closing ? FAREWELL_MS : ping_ms(socket);
     if (socket->is_open) {
-        loop_start_timer(socket->server->loop, &socket->pulse, loop_after_ms(clock_ns(), ms));
+        loop_start_timer(socket->loop, &socket->keepalive, loop_after_ms(clock_ns(), ms));
     }
 }
 
@@ -194,31 +192,32 @@ static void queue(WebSocket *socket, uint8_t opcode, const void *bytes, size_t s
     }
 }
 
-static void on_pulse(Timer *timer) {
-    WebSocket *socket = CONTAINER_OF(timer, WebSocket, pulse);
-    int64_t patience_ms = ping_ms(socket) + socket->server->engine->limits.wait_ms;
+static void on_keepalive(Timer *timer) {
+    WebSocket *socket = CONTAINER_OF(timer, WebSocket, keepalive);
+    int64_t patience_ms = ping_ms(socket) + socket->limits->wait_ms;
     socket->heard_ns = socket->is_paused ? clock_ns() : socket->heard_ns;
     if (socket->is_closing || clock_ns() >= loop_after_ms(socket->heard_ns, patience_ms)) {
         shut(socket);
         return;
     }
     queue(socket, WSLAY_PING, NULL, 0);
-    start_pulse(socket);
+    start_keepalive(socket);
 }
 
-bool websocket_init(WebSocket *socket, Server *server, Error *err) {
+bool websocket_init(WebSocket *socket, const Request *request, Error *err) {
     static const struct wslay_event_callbacks CALLBACKS = {.recv_callback = read_bytes,
                                                            .send_callback = write_bytes,
                                                            .on_msg_recv_callback = take_message};
-    socket->server = server;
+    socket->loop = request->loop;
+    socket->limits = &request->config->limits;
     socket->flush.fire = on_flush;
-    socket->pulse.fire = on_pulse;
+    socket->keepalive.fire = on_keepalive;
     if (wslay_event_context_server_init(&socket->context, &CALLBACKS, socket) != 0) {
         socket->context = NULL;
         return error_no_memory(err);
     }
     wslay_event_config_set_max_recv_msg_length(socket->context,
-                                               (uint64_t)server->engine->limits.message_bytes);
+                                               (uint64_t)socket->limits->message_bytes);
     return true;
 }
 
@@ -243,7 +242,7 @@ static void upgraded(void *user, const Upgraded *connection, const char *extra, 
         buffer_add(&socket->early, extra, size);
     }
     socket->is_broken |= socket->early.failed;
-    start_pulse(socket);
+    start_keepalive(socket);
     pump(socket, true);
 }
 
@@ -288,7 +287,7 @@ void websocket_close(WebSocket *socket, int code) {
     if (!socket->is_closing) {
         socket->is_closing = true;
         socket->close_code = code;
-        start_pulse(socket);
+        start_keepalive(socket);
         flush_soon(socket);
     }
 }

@@ -10,11 +10,12 @@ typedef struct WebSocket {
     void (*on_room)(struct WebSocket *socket);   // After websocket_has_room has said no.
     void (*on_closed)(struct WebSocket *socket); // The last call: it may now be freed.
 
-    Server *server;
+    Loop *loop;
+    const Limits *limits;
     struct wslay_event_context *context;
     Upgraded connection;
     Watch watch;
-    Timer flush, pulse;
+    Timer flush, keepalive;
     Buffer early; // What arrived behind the request.
     size_t early_at, may_read;
     int64_t heard_ns;
@@ -26,7 +27,7 @@ typedef struct WebSocket {
 enum { CLOSE_NORMAL = 1000, CLOSE_GOING_AWAY = 1001, CLOSE_FAILURE = 1011 };
 
 bool websocket_check(Request *request, Error *err); // Whether it asks for an upgrade that we know.
-bool websocket_init(WebSocket *socket, Server *server, Error *err);
+bool websocket_init(WebSocket *socket, const Request *request, Error *err);
 void websocket_free(WebSocket *socket); // Before websocket_accept, or after `on_closed`.
 // Answers the request. `on_closed` follows sooner or later.
 void websocket_accept(WebSocket *socket, Request *request);

@@ -25,7 +25,7 @@ static EntityTag tag_of(const Freshness *freshness) {
 void answer_confirm_source(Request *request, void (*then)(Request *request)) {
     const SourceType *source = request->route->source;
     if (source->confirm) {
-        source->confirm(request, then);
+        source->confirm(answer_outputs(request)->sources, request, then);
     } else {
         then(request);
     }
@@ -38,7 +38,7 @@ static Freshness find_freshness(const Request *request) {
         (params->format == FORMAT_SSE && request_header(request, "Last-Event-ID"))) {
         return (Freshness){0};
     }
-    const Engine *engine = request->server->outputs->engine;
+    const Engine *engine = answer_outputs(request)->engine;
     Buffer key = {0};
     buffer_add(&key, &engine->key, sizeof engine->key);
     buffer_add(&key, &(uint64_t){libraries_key()}, sizeof(uint64_t));
@@ -63,7 +63,7 @@ static Freshness find_freshness(const Request *request) {
 }
 
 static void add_cache_headers(Request *request, const Freshness *freshness, bool is_hit) {
-    Outputs *outputs = request->server->outputs;
+    Outputs *outputs = answer_outputs(request);
     if (!freshness->is_cacheable) {
         return;
     }
@@ -77,7 +77,7 @@ static void add_cache_headers(Request *request, const Freshness *freshness, bool
 }
 
 bool answer_from_cache(Request *request, Freshness *freshness) {
-    FrameCache *frames = request->server->outputs->frames;
+    FrameCache *frames = answer_outputs(request)->frames;
     *freshness = find_freshness(request);
     if (!freshness->is_cacheable) {
         return false;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/http/request.h"
-#include "server/outputs/frame_cache.h"
+#include "server/outputs/outputs.h"
 
 // Whether, and for how long, the answer to a request may be kept.
 typedef struct Freshness {
@@ -23,3 +23,7 @@ void answer_describe(Request *request, const Freshness *freshness, const Answer 
 // The whole answer, whose bytes it shares. Without a `timing` it counts as a hit.
 void answer_send(Request *request, const Freshness *freshness, const Answer *answer,
                  const Timing *timing);
+
+static inline Outputs *answer_outputs(const Request *request) {
+    return request->context;
+}

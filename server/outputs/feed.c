@@ -24,7 +24,6 @@ enum {
 
 struct Feed {
     Outputs *outputs;
-    Server *server; // Held.
     Feed *previous, *next;
     FeedDesc desc;
     Params params;
@@ -180,7 +179,7 @@ static void start_turn(Feed *feed) {
 }
 
 static void destroy(Feed *feed) {
-    server_release(feed->server);
+    loop_release(feed->outputs->loop);
     mem_free(feed);
 }
 
@@ -423,7 +422,7 @@ static void on_opened(Task *task) {
     settle(feed);
 }
 
-void source_opened(Source *source, Errors *errors) {
+static void source_opened(Source *source, Errors *errors) {
     Feed *feed = source->feed;
     if (errors) {
         feed->open_errors = *errors;
@@ -433,7 +432,7 @@ void source_opened(Source *source, Errors *errors) {
     loop_post(feed->outputs->loop, &feed->turn.task);
 }
 
-void source_wake(Source *source) {
+static void source_wake(Source *source) {
     nudge(source->feed);
 }
 
@@ -452,8 +451,7 @@ static void start_expiry(Feed *feed) {
                      clock_ns() + (int64_t)left_s * 1000000000 - now.tv_nsec);
 }
 
-Feed *feed_start(Request *request, const FeedDesc *desc) {
-    Outputs *outputs = request->server->outputs;
+Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
     Feed *feed = mem_alloc(sizeof(Feed));
     Source *source = feed ? desc->source->create(request) : NULL;
     if (!source) {
@@ -462,7 +460,6 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
     }
     *feed = (Feed){
         .outputs = outputs,
-        .server = request->server,
         .next = outputs->feeds,
         .desc = *desc,
         .params = request->params,
@@ -485,7 +482,7 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
         feed->next->is_alone = false;
     }
     outputs->feeds = feed;
-    server_hold(feed->server);
+    loop_hold(outputs->loop);
     if (!is_single(feed) && !isnan(feed->params.expires)) {
         start_expiry(feed);
     }
@@ -493,10 +490,12 @@ Feed *feed_start(Request *request, const FeedDesc *desc) {
         stop_if_lasting(feed);
     }
     *source = (Source){.type = desc->source,
-                       .server = request->server,
+                       .env = outputs->sources,
                        .params = &feed->params,
                        .halt = &feed->turn.halt,
                        .feed = feed,
+                       .opened = source_opened,
+                       .wake = source_wake,
                        .rewound_to = -1};
     halt_allow_ms(&feed->turn.halt, outputs->engine->limits.work_ms);
     desc->source->open(source);

@@ -45,7 +45,7 @@ typedef struct FeedDesc {
 
 // Takes the request's `params`, leaving them empty, and keeps nothing else of it. NULL when memory
 // runs out, and then the sink is not called.
-Feed *feed_start(Request *request, const FeedDesc *desc);
+Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc);
 const Params *feed_params(const Feed *feed);
 void feed_resume(Feed *feed);
 void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.

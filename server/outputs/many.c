@@ -132,7 +132,7 @@ static void answer_whole(Series *series, const Errors *errors) {
 }
 
 static void finish(Series *series, const Errors *errors) {
-    server_close_stream(series->request->server, series->request->is_signed);
+    http_close_stream(series->request->http, series->request->is_signed);
     Errors own = {.count = 1, .reported = 1, .first = series->failure};
     errors = series->failure.code ? &own : errors;
     if (series->has_begun) {
@@ -203,7 +203,7 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
         feed_stop(series->feed);
     } else if (format_is_movie(params->format)) {
         series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
-        series->movie = movie_job_create(series->request->server, &movie, on_encoded, series, err);
+        series->movie = movie_job_create(series->outputs, &movie, on_encoded, series, err);
         return series->movie;
     }
     return true;
@@ -285,7 +285,7 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
     bool pictures = params->uses & USE_FRAMES;
     *series = (Series){
         .sink = {.begin = begin, .put = put, .wait = on_wait, .end = end},
-        .outputs = request->server->outputs,
+        .outputs = request->context,
         .request = request,
         .freshness = *freshness,
         .framing = &FRAMINGS[params->format],
@@ -296,11 +296,12 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .repeats_parts = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
                          strstr(accept, "image/*"),
     };
-    series->feed = feed_start(request, &(FeedDesc){.source = request->route->source,
-                                                   .sink = &series->sink,
-                                                   .states = !pictures,
-                                                   .pictures = pictures,
-                                                   .after_tick = after_tick});
+    series->feed = feed_start(request->context, request,
+                              &(FeedDesc){.source = request->route->source,
+                                          .sink = &series->sink,
+                                          .states = !pictures,
+                                          .pictures = pictures,
+                                          .after_tick = after_tick});
     if (!series->feed) {
         mem_free(series);
         return false;
@@ -319,10 +320,10 @@ static void serve(Request *request) {
         return;
     }
     if (!read_last_event(request, &after_tick, &err) ||
-        !server_open_stream(request->server, request->is_signed, &err)) {
+        !http_open_stream(request->http, request->is_signed, &err)) {
         reply_error(request, &err);
     } else if (!start_series(request, &freshness, after_tick)) {
-        server_close_stream(request->server, request->is_signed);
+        http_close_stream(request->http, request->is_signed);
         reply_no_memory(request);
     }
 }

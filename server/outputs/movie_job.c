@@ -4,7 +4,7 @@
 #include "server/outputs/outputs.h"
 
 struct MovieJob {
-    Server *server;
+    Outputs *outputs;
     MovieJobDone *done; // NULL once it is only waiting to be freed.
     void *user;
     ARRAY(Rope) waiting;
@@ -25,14 +25,14 @@ static void on_encoded(Task *task);
 static void encode(Task *task) {
     MovieJob *job = CONTAINER_OF(task, MovieJob, task);
     int64_t began_ns = clock_ns();
-    halt_allow_ms(&job->halt, job->server->outputs->engine->limits.work_ms);
+    halt_allow_ms(&job->halt, job->outputs->engine->limits.work_ms);
     if (movie_add(job->movie, &job->frame, &job->halt, &job->bytes, &job->error)) {
         job->error.code = ERROR_NONE;
     }
     rope_free(&job->frame);
     job->encode_ns = clock_ns() - began_ns;
     task->run = on_encoded;
-    loop_post(job->server->outputs->loop, task);
+    loop_post(job->outputs->loop, task);
 }
 
 static void start_next(MovieJob *job) {
@@ -43,7 +43,7 @@ static void start_next(MovieJob *job) {
     array_splice(&job->waiting.any, sizeof(Rope), 0, 1, 0);
     job->is_busy = true;
     job->task.run = encode;
-    pool_submit(job->server->outputs->pool, &job->task, LANE_FRAME);
+    pool_submit(job->outputs->pool, &job->task, LANE_FRAME);
 }
 
 static void on_encoded(Task *task) {
@@ -62,20 +62,20 @@ static void on_encoded(Task *task) {
     buffer_free(&bytes);
 }
 
-MovieJob *movie_job_create(Server *server, const MovieDesc *desc, MovieJobDone *done, void *user,
+MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone *done, void *user,
                            Error *err) {
     MovieJob *job = mem_alloc(sizeof(MovieJob));
     if (!job) {
         error_no_memory(err);
         return NULL;
     }
-    *job =
-        (MovieJob){.server = server, .done = done, .user = user, .movie = movie_create(desc, err)};
+    *job = (MovieJob){
+        .outputs = outputs, .done = done, .user = user, .movie = movie_create(desc, err)};
     if (!job->movie) {
         mem_free(job);
         return NULL;
     }
-    server_hold(server);
+    loop_hold(outputs->loop);
     return job;
 }
 
@@ -94,7 +94,7 @@ void movie_job_destroy(MovieJob *job) {
     ARRAY_FREE(&job->waiting);
     buffer_free(&job->bytes);
     movie_destroy(job->movie);
-    server_release(job->server);
+    loop_release(job->outputs->loop);
     mem_free(job);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/codec/movie.h"
-#include "server/daemon.h"
+#include "server/outputs/outputs.h"
 
 typedef struct MovieJob MovieJob;
 
@@ -10,7 +10,7 @@ typedef struct MovieJob MovieJob;
 // and then no more follow. The callee may destroy the job.
 typedef void MovieJobDone(void *user, Buffer *bytes, int64_t encode_ns, const Error *err);
 
-MovieJob *movie_job_create(Server *server, const MovieDesc *desc, MovieJobDone *done, void *user,
+MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone *done, void *user,
                            Error *err);
 void movie_job_destroy(
     MovieJob *job); // Cancels its work, and `done` is not called again. Accepts NULL.

@@ -19,6 +19,7 @@ Outputs *outputs_create(const OutputsDesc *desc) {
         .engine = desc->engine,
         .loop = desc->loop,
         .pool = desc->pool,
+        .sources = desc->sources,
         .renderer = renderer_create(desc->pool, share < REUSE_BYTES_MAX ? share : REUSE_BYTES_MAX),
         .draw_lists = draw_list_pool_create(),
         .frames = MEM_NEW(FrameCache),

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "api/run/draw_list_pool.h"
+#include "core/model/engine.h"
+#include "core/render/render.h"
 #include "server/base/loop.h"
 #include "server/http/request.h"
 #include "server/outputs/frame_cache.h"
@@ -12,6 +14,7 @@ typedef struct OutputsDesc {
     const Engine *engine;
     Loop *loop;
     Pool *pool; // Simulates, draws and encodes.
+    const struct SourceEnv *sources;
     size_t cache_bytes;
     bool is_private; // Requests need a token, so no shared cache may keep the answers.
 } OutputsDesc;
@@ -21,6 +24,7 @@ typedef struct Outputs {
     const Engine *engine;
     Loop *loop;
     Pool *pool;
+    const struct SourceEnv *sources;
     Renderer *renderer;
     DrawListPool *draw_lists;
 
@@ -38,6 +42,6 @@ void outputs_shed(Outputs *outputs);              // Frees what is kept only for
 void outputs_drain(Outputs *outputs); // Ends the feeds that would not end soon by themselves.
 int64_t outputs_count_feeds(const Outputs *outputs);
 
-// The handlers.
+// The handlers, whose context is the Outputs.
 void output_one(Request *request);  // /frame and /state.
 void output_many(Request *request); // /frames and /states.

@@ -1,141 +1,42 @@
-#include "server/routes/metrics.h"
-
+// GET /metrics: what the daemon does, in Prometheus's text format.
 #include "core/base/memory.h"
 #include "core/base/system/cpu.h"
 #include "core/base/system/version.h"
 #include "server/base/log.h"
+#include "server/base/prometheus.h"
 #include "server/documents/library.h"
-#include "server/http/listener.h"
 #include "server/outputs/frame_cache.h"
 #include "server/outputs/outputs.h"
+#include "server/routes/table.h"
 #include "server/sessions/sessions.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { STAGE_COUNT = 4, STATUSES_MAX = 24 };
-
-static const char *const STAGES[STAGE_COUNT] = {"queue", "simulate", "render", "encode"};
-
-// Labels come from the route table alone, so no client can make more of them.
-typedef struct RouteCounts {
-    struct {
-        int status;
-        uint64_t count;
-    } answers[STATUSES_MAX];
-    Histogram duration;
-} RouteCounts;
-
-struct Metrics {
-    Histogram stages[STAGE_COUNT];
-    size_t route_count;
-    RouteCounts routes[]; // The last is for requests that matched no route.
-};
-
-Metrics *metrics_create(void) {
-    size_t count = 0;
-    while (ROUTES[count].path) {
-        count++;
-    }
-    Metrics *metrics = mem_zeroed(1, sizeof(Metrics) + (count + 1) * sizeof(RouteCounts));
-    if (metrics) {
-        metrics->route_count = count;
-    }
-    return metrics;
-}
-
-void metrics_destroy(Metrics *metrics) {
-    mem_free(metrics);
-}
-
-void metrics_count_request(Metrics *metrics, const Route *route, int status, int64_t ns) {
-    RouteCounts *counts = &metrics->routes[route ? (size_t)(route - ROUTES) : metrics->route_count];
-    for (size_t i = 0; i < STATUSES_MAX; i++) {
-        if (counts->answers[i].status == status || !counts->answers[i].count) {
-            counts->answers[i].status = status;
-            counts->answers[i].count++;
-            break;
-        }
-    }
-    // Quick refusals would make an overloaded server look fast.
-    if (ns >= 0 && status < 400) {
-        histogram_add(&counts->duration, ns);
-    }
-}
-
-void metrics_count_timing(Metrics *metrics, const Timing *timing) {
-    const int64_t spent[STAGE_COUNT] = {timing->queue_ns, timing->simulate_ns, timing->render_ns,
-                                        timing->encode_ns};
-    for (size_t i = 0; i < STAGE_COUNT; i++) {
-        if (spent[i]) {
-            histogram_add(&metrics->stages[i], spent[i]);
-        }
-    }
-}
-
-typedef struct Labels {
-    char text[128];
-} Labels;
-
-static Labels route_labels(size_t index) {
-    const Route *route = &ROUTES[index];
-    Labels labels;
-    snprintf(labels.text, sizeof labels.text, "method=\"%s\",route=\"%s\"",
-             route->path ? route->method : "other", route->path ? route->path : "other");
-    return labels;
-}
-
-static void write_requests(const Metrics *metrics, Buffer *out) {
-    metrics_write_head(out, "requests_total", "counter", "Requests that have ended.");
-    for (size_t route = 0; route <= metrics->route_count; route++) {
-        const RouteCounts *counts = &metrics->routes[route];
-        for (size_t i = 0; i < STATUSES_MAX && counts->answers[i].count; i++) {
-            buffer_printf(out, "flipbook_requests_total{%s,status=\"%d\"} %" PRIu64 "\n",
-                          route_labels(route).text, counts->answers[i].status,
-                          counts->answers[i].count);
-        }
-    }
-    metrics_write_head(out, "request_seconds", "histogram",
-                       "From a successful request's head to its last byte, without streams.");
-    for (size_t route = 0; route <= metrics->route_count; route++) {
-        if (metrics->routes[route].duration.sum_ns) {
-            metrics_write_buckets(out, "request_seconds", route_labels(route).text,
-                                  &metrics->routes[route].duration);
-        }
-    }
-    metrics_write_head(out, "stage_seconds", "histogram",
-                       "Time that a picture or state spent in a stage, summed over threads.");
-    for (size_t i = 0; i < STAGE_COUNT; i++) {
-        Labels labels;
-        snprintf(labels.text, sizeof labels.text, "stage=\"%s\"", STAGES[i]);
-        metrics_write_buckets(out, "stage_seconds", labels.text, &metrics->stages[i]);
-    }
-}
-
-static void write_load(const Server *server, Buffer *out) {
+static void write_load(const Request *request, Buffer *out) {
+    const MetricsContext *uses = request->context;
+    HttpLoad load = http_load(request->http);
     metrics_write_head(out, "queue_requests", "gauge", "Requests that hold a place in a queue.");
     metrics_write_sample(out, "queue_requests", "", "queue=\"work\"",
-                         (double)listener_queued(server, QUEUE_WORK));
+                         (double)load.queued[QUEUE_WORK]);
     metrics_write_sample(out, "queue_requests", "", "queue=\"steps\"",
-                         (double)listener_queued(server, QUEUE_STEPS));
+                         (double)load.queued[QUEUE_STEPS]);
     metrics_write_gauge(out, "queue_limit_requests", "Places in each queue.",
-                        (double)server->config->max_queue);
+                        (double)request->config->max_queue);
     metrics_write_gauge(out, "pool_waiting_tasks", "Pieces of work that wait for a thread.",
-                        (double)pool_waiting(server->pools.compute));
+                        (double)pool_waiting(uses->outputs->pool));
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
-                        pool_threads(server->pools.compute));
+                        pool_threads(uses->outputs->pool));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
-                        (double)outputs_count_feeds(server->outputs));
-    metrics_write_gauge(out, "connections", "Open connections.",
-                        (double)listener_connections(server));
-    metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)server->streams);
+                        (double)outputs_count_feeds(uses->outputs));
+    metrics_write_gauge(out, "connections", "Open connections.", (double)load.connections);
+    metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)load.streams);
 }
 
-static void write_caches(const Server *server, Buffer *out) {
-    LruStats frames = server->outputs->frames->finished.stats,
-             documents = library_stats(server->library);
+static void write_caches(const MetricsContext *uses, Buffer *out) {
+    LruStats frames = uses->outputs->frames->finished.stats,
+             documents = library_stats(uses->library);
     const struct {
         const char *name, *type, *help;
         uint64_t frames, documents;
@@ -183,14 +84,17 @@ static void write_process(Buffer *out) {
                   version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()));
 }
 
-void metrics_write(const Server *server, Buffer *out) {
-    write_requests(server->metrics, out);
-    write_load(server, out);
-    write_caches(server, out);
-    metrics_write_gauge(out, "store_reachable", "1 if the store answered when it was last asked.",
-                        store_is_reachable(server->store));
-    metrics_write_gauge(out, "store_disk_full", "1 while the store's disk has no room for more.",
-                        store_is_disk_full(server->store));
-    sessions_write_metrics(server->sessions, out);
-    write_process(out);
+void service_metrics(Request *request) {
+    const MetricsContext *uses = request->context;
+    Buffer body = {0};
+    http_write_metrics(request->http, &body);
+    write_load(request, &body);
+    write_caches(uses, &body);
+    metrics_write_gauge(&body, "store_reachable", "1 if the store answered when it was last asked.",
+                        store_is_reachable(uses->store));
+    metrics_write_gauge(&body, "store_disk_full", "1 while the store's disk has no room for more.",
+                        store_is_disk_full(uses->store));
+    sessions_write_metrics(uses->sessions, &body);
+    write_process(&body);
+    reply_buffer(request, 200, "text/plain; version=0.0.4; charset=utf-8", &body);
 }

@@ -1,10 +1,10 @@
-#include "server/routes/openapi.h"
-
+// The server's descriptions of itself.
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/schema/schema.h"
 #include "core/base/system/embedded.h"
 #include "core/base/system/version.h"
+#include "server/routes/table.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -177,7 +177,7 @@ void openapi_get(Request *request) {
         write_members(&out, value_get(&parts, "components"));
         buffer_add_string(&out, ",\"schemas\":{");
         write_members(&out, value_get(&parts, "schemas"));
-        schema_write_definitions(request->server->engine, SCHEMAS, &out);
+        schema_write_definitions(request->context, SCHEMAS, &out);
         buffer_add_string(&out, "}}}");
     }
     arena_free(&arena);
@@ -186,6 +186,6 @@ void openapi_get(Request *request) {
 
 void schema_get(Request *request) {
     Buffer out = {0};
-    schema_write(request->server->engine, &out);
+    schema_write(request->context, &out);
     reply_buffer(request, 200, "application/schema+json", &out);
 }

@@ -1,7 +1,6 @@
-#include "server/routes/playground.h"
-
+// The playground's page, scripts and examples, which are built into the daemon.
 #include "core/base/system/embedded.h"
-#include "server/http/request.h"
+#include "server/routes/table.h"
 
 extern const EmbeddedFile PLAYGROUND_FILES[];
 

@@ -1,10 +1,9 @@
-#include "server/routes/service.h"
-
+// The handlers that tell about the service itself. None waits in a queue.
 #include "api/json/write.h"
 #include "core/base/system/cpu.h"
 #include "core/base/system/version.h"
 #include "server/base/libraries.h"
-#include "server/routes/metrics.h"
+#include "server/routes/table.h"
 #include "server/store/store.h"
 
 #include <inttypes.h>
@@ -22,21 +21,15 @@ void service_health(Request *request) {
 
 // A full queue does not count: taking busy nodes out would only overload the rest.
 void service_readiness(Request *request) {
-    if (request->server->is_draining) {
+    if (http_is_draining(request->http)) {
         reply_problem(request, ERROR_UNAVAILABLE, "the server is shutting down");
-    } else if (!store_is_reachable(request->server->store)) {
+    } else if (!store_is_reachable(request->context)) {
         reply_problem(request, ERROR_UNAVAILABLE, "the store is away");
-    } else if (store_is_disk_full(request->server->store)) {
+    } else if (store_is_disk_full(request->context)) {
         reply_problem(request, ERROR_UNAVAILABLE, "the store's disk is full");
     } else {
         service_health(request);
     }
-}
-
-void service_metrics(Request *request) {
-    Buffer body = {0};
-    metrics_write(request->server, &body);
-    answer_fresh(request, "text/plain; version=0.0.4; charset=utf-8", &body);
 }
 
 static void write_limit(Buffer *out, const char *flag, int64_t value) {
@@ -45,7 +38,7 @@ static void write_limit(Buffer *out, const char *flag, int64_t value) {
 }
 
 void service_info(Request *request) {
-    const Config *config = request->server->config;
+    const Config *config = request->config;
     Buffer body = {0};
     buffer_printf(&body,
                   "{\"version\":\"%s\",\"engine\":%d,\"isa\":\"%s\",\"threads\":%" PRId64

@@ -1,9 +1,8 @@
-#include "server/routes/sessions.h"
-
+// The handlers for sessions, but for their outputs and their socket.
+#include "server/sessions/sessions.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
-#include "server/routes/stored.h"
-#include "server/sessions/sessions.h"
+#include "server/routes/table.h"
 
 #include <math.h>
 
@@ -18,6 +17,10 @@ typedef struct SessionRequest {
     int64_t asked_ns;
     Task task; // For what is done on the blocking pool, before or after the call.
 } SessionRequest;
+
+static const SessionsContext *context_of(const Request *request) {
+    return request->context;
+}
 
 // Answers with the call's errors, if there are any; else with `body`, or without one 204.
 static void finish(Call *call, Buffer *body) {
@@ -43,7 +46,7 @@ static void send_call(Task *task) {
     if (asked->call.kind == CALL_STEP && !(asked->call.body = request_body(request, &err))) {
         call_fail(&asked->call, &err);
     } else {
-        sessions_call(request->server->sessions, request->id, &asked->call);
+        sessions_call(context_of(request)->sessions, request->id, &asked->call);
     }
 }
 
@@ -63,7 +66,7 @@ static void ask(Request *request, CallKind kind, void (*done)(Call *call)) {
                               clock_ns(),
                               {.run = send_call}};
     if (kind == CALL_STEP && request_body_is_gzipped(request)) {
-        pool_submit(request->server->pools.blocking, &asked->task, LANE_STEP);
+        pool_submit(context_of(request)->pools->blocking, &asked->task, LANE_STEP);
     } else {
         send_call(&asked->task);
     }
@@ -81,15 +84,11 @@ static void on_created(void *request, const char *id, Buffer *answer, const Erro
 void sessions_post(Request *request) {
     Error err;
     if (request_body(request, &err)) {
-        session_create(request->server->sessions, request_take_body(request), &request->halt,
+        session_create(context_of(request)->sessions, request_take_body(request), &request->halt,
                        on_created, request);
     } else {
         reply_error(request, &err);
     }
-}
-
-void sessions_list(Request *request) {
-    stored_list(request, STORE_SESSION, "sessions");
 }
 
 static void on_looked(Call *call) {
@@ -136,9 +135,8 @@ static void on_stepped(Call *call) {
 }
 
 void sessions_step(Request *request) {
-    Server *server = request->server;
-    if (!was_step_slow && !pool_waiting(server->pools.compute)) {
-        loop_stay_awake(server->loop, QUICK_STEP_NS);
+    if (!was_step_slow && !pool_waiting(context_of(request)->pools->compute)) {
+        loop_stay_awake(request->loop, QUICK_STEP_NS);
     }
     ask(request, CALL_STEP, on_stepped);
 }
@@ -157,7 +155,7 @@ static void on_replay_looked(Call *call) {
         finish(call, NULL);
     } else {
         asked->task.run = write_replay;
-        pool_submit(asked->request->server->pools.blocking, &asked->task, LANE_FRAME);
+        pool_submit(context_of(asked->request)->pools->blocking, &asked->task, LANE_FRAME);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "core/base/memory.h"
 #include "server/http/websocket.h"
 #include "server/outputs/feed.h"
-#include "server/routes/sessions.h"
+#include "server/routes/table.h"
 #include "server/sessions/sessions.h"
 
 #include <stdio.h>
@@ -17,7 +17,8 @@ enum { SMALL_MESSAGE_BYTES = 16 << 10 }; // So small that reading it takes micro
 typedef struct Socket {
     WebSocket web;
     Sink sink;
-    Server *server;
+    const SessionsContext *uses;
+    HttpServer *http;
     Request *request; // Until it is answered.
     Feed *feed;       // Until it has ended.
     StoreId id;
@@ -68,8 +69,7 @@ static void find_key(const Socket *socket, const Blob *body, Buffer *key) {
     Value tree;
     Error ignored;
     if (body->size <= SMALL_MESSAGE_BYTES &&
-        json_parse(body->bytes, body->size, &socket->server->engine->limits, &arena, &tree,
-                   &ignored) &&
+        json_parse(body->bytes, body->size, socket->web.limits, &arena, &tree, &ignored) &&
         value_get(&tree, "key")) {
         json_write_value(key, value_get(&tree, "key"));
     }
@@ -108,7 +108,7 @@ static void on_returned(Task *task) {
 
 static void on_done(Call *call) {
     Socket *socket = CONTAINER_OF(call, Socket, call);
-    loop_post(socket->server->loop, &socket->returned);
+    loop_post(socket->web.loop, &socket->returned);
 }
 
 // Takes `body`. With a `refusal` the call is only answered.
@@ -124,7 +124,7 @@ static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *r
     if (refusal->code) {
         call_fail(&socket->call, refusal);
     } else {
-        sessions_call(socket->server->sessions, socket->id.text, &socket->call);
+        sessions_call(socket->uses->sessions, socket->id.text, &socket->call);
     }
 }
 
@@ -135,7 +135,7 @@ static void start_step(Socket *socket) {
     if (socket->only_watches) {
         error_set(&refusal, ERROR_FORBIDDEN, "a signed link that names no player only watches");
     } else if (socket->player) {
-        LIMIT_CHECK(&socket->server->engine->limits, player_bytes, body->size, &refusal);
+        LIMIT_CHECK(socket->web.limits, player_bytes, body->size, &refusal);
     }
     start_call(socket, CALL_STEP, body, &refusal);
 }
@@ -154,15 +154,14 @@ static void say_farewell(Socket *socket) {
 }
 
 static void destroy(Socket *socket) {
-    Server *server = socket->server;
+    http_close_stream(socket->http, socket->only_watches);
+    loop_release(socket->web.loop);
     websocket_free(&socket->web);
     ARRAY_FREE(&socket->inbox);
     buffer_free(&socket->out);
     errors_free(&socket->ending);
     mem_free(socket->player);
     mem_free(socket);
-    server_close_stream(server, socket->only_watches);
-    server_release(server);
 }
 
 static void stop_feed(Socket *socket) {
@@ -267,7 +266,7 @@ static void open_feed(Socket *socket) {
                      .states = true,
                      .pictures = request->params.frames,
                      .after_tick = -1};
-    if ((socket->feed = feed_start(request, &desc))) {
+    if ((socket->feed = feed_start(socket->uses->outputs, request, &desc))) {
         request->on_gone = on_gone;
         request->user = socket;
     } else {
@@ -284,15 +283,15 @@ static void start(Socket *socket, Request *request) {
     *socket =
         (Socket){.web = {.on_message = on_message, .on_room = on_room, .on_closed = on_closed},
                  .sink = {.begin = on_begin, .put = on_item, .end = on_end},
-                 .server = request->server,
+                 .uses = request->context,
+                 .http = request->http,
                  .request = request,
                  .player = player ? mem_copy_string(player) : NULL,
                  .only_watches = only_watches(request),
                  .number = store_random_id(),
                  .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
-    if (!websocket_init(&socket->web, request->server, &(Error){0}) ||
-        (player && !socket->player)) {
+    if (!websocket_init(&socket->web, request, &(Error){0}) || (player && !socket->player)) {
         reply_no_memory(request);
     } else if (player) {
         start_call(socket, CALL_SEAT, NULL, &(Error){0});
@@ -303,20 +302,19 @@ static void start(Socket *socket, Request *request) {
 }
 
 void sessions_socket(Request *request) {
-    Server *server = request->server;
     Error err;
     if (!websocket_check(request, &err) ||
-        !server_open_stream(server, only_watches(request), &err)) {
+        !http_open_stream(request->http, only_watches(request), &err)) {
         reply_error(request, &err);
         return;
     }
     Socket *socket = MEM_NEW(Socket);
     if (!socket) {
-        server_close_stream(server, only_watches(request));
+        http_close_stream(request->http, only_watches(request));
         error_no_memory(&err);
         reply_error(request, &err);
         return;
     }
-    server_hold(server);
+    loop_hold(request->loop);
     start(socket, request);
 }

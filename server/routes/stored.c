@@ -1,8 +1,8 @@
-#include "server/routes/stored.h"
-
+// The handlers for what is in the store, and for checking a document. None is for the I/O thread.
 #include "api/json/write.h"
 #include "core/base/memory.h"
 #include "server/documents/library.h"
+#include "server/routes/table.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ static void answer_created(Request *request, const char *id) {
 static void answer_content(Request *request, StoreKind kind, const char *media_type) {
     Error err;
     Rope body = {0};
-    Blob *bytes = store_get(request->server->store, kind, request->id, &err);
+    Blob *bytes = store_get(request->context, kind, request->id, &err);
     if (!bytes) {
         reply_error(request, &err);
         return;
@@ -56,7 +56,7 @@ void assets_post(Request *request) {
     bool is_plain = !coding || !strcasestr(coding, "gzip") || request_body(request, &err);
     Blob *body = is_plain ? request_take_body(request) : NULL;
     AssetId id = body ? asset_id_of(body->bytes, body->size) : (AssetId){0};
-    bool is_stored = body && store_put_asset(request->server->store,
+    bool is_stored = body && store_put_asset(request->context,
                                              &(StoreItem){id.text, body->bytes, body->size}, &err);
     blob_release(body);
     if (is_stored) {
@@ -72,28 +72,27 @@ void assets_get(Request *request) {
 
 void assets_delete(Request *request) {
     Error err;
-    answer_deleted(request, store_delete(request->server->store, STORE_ASSET, request->id, &err),
-                   &err);
+    answer_deleted(request, store_delete(request->context, STORE_ASSET, request->id, &err), &err);
 }
 
 // Reads the document in the request's body. Call packed_document_free either way.
 static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) {
-    Server *server = request->server;
+    const LibraryContext *uses = request->context;
     Error err;
     Upload upload = {0};
     *packed = (PackedDocument){0};
-    halt_allow_ms(&request->halt, server->config->limits.work_ms);
+    halt_allow_ms(&request->halt, request->config->limits.work_ms);
     Blob *body = request_body(request, &err);
     bool is_packed = false;
     if (body && upload_read(&upload, body, request_header(request, "Content-Type"),
-                            &server->config->limits, &err)) {
+                            &request->config->limits, &err)) {
         DocumentDesc desc = {.text = upload.text->bytes,
                              .size = upload.text->size,
                              .name = upload.name,
                              .overrides = request->params.overrides,
                              .override_count = request->params.override_count,
                              .halt = &request->halt};
-        is_packed = library_pack(server->library, desc, &upload, packed, errors);
+        is_packed = library_pack(uses->library, desc, &upload, packed, errors);
     } else {
         errors_push(errors, &err);
     }
@@ -102,12 +101,13 @@ static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) 
 }
 
 void documents_post(Request *request) {
+    const LibraryContext *uses = request->context;
     PackedDocument packed;
     Errors errors = {0};
     Error err;
     if (!pack_body(request, &packed, &errors)) {
         reply_errors(request, &errors);
-    } else if (!store_put_document(request->server->store, &packed.stored, &err)) {
+    } else if (!store_put_document(uses->store, &packed.stored, &err)) {
         reply_error(request, &err);
     } else {
         answer_created(request, packed.stored.text.id);
@@ -135,12 +135,9 @@ void documents_get(Request *request) {
 }
 
 void documents_delete(Request *request) {
+    const LibraryContext *uses = request->context;
     Error err;
-    answer_deleted(request, library_delete(request->server->library, request->id, &err), &err);
-}
-
-void documents_list(Request *request) {
-    stored_list(request, STORE_DOCUMENT, "documents");
+    answer_deleted(request, library_delete(uses->library, request->id, &err), &err);
 }
 
 static void write_page(Buffer *out, const char *key, const StorePage *page) {
@@ -160,14 +157,15 @@ static void write_page(Buffer *out, const char *key, const StorePage *page) {
     buffer_add_string(out, "}\n");
 }
 
-void stored_list(Request *request, StoreKind kind, const char *key) {
+// Answers with a page of ids, as `{KEY: [{"id"}], "next"}`.
+static void answer_list(Request *request, StoreKind kind, const char *key) {
     const Params *params = &request->params;
     size_t capacity = isnan(params->limit) ? PAGE_SIZE : (size_t)params->limit;
     StorePage page = {.ids = mem_zeroed(capacity, sizeof(StoreId)), .capacity = capacity};
     Error err;
     if (!page.ids) {
         reply_no_memory(request);
-    } else if (store_list(request->server->store, kind, params->after ? params->after : "", &page,
+    } else if (store_list(request->context, kind, params->after ? params->after : "", &page,
                           &err)) {
         Buffer body = {0};
         write_page(&body, key, &page);
@@ -176,4 +174,12 @@ void stored_list(Request *request, StoreKind kind, const char *key) {
         reply_error(request, &err);
     }
     mem_free(page.ids);
+}
+
+void documents_list(Request *request) {
+    answer_list(request, STORE_DOCUMENT, "documents");
+}
+
+void sessions_list(Request *request) {
+    answer_list(request, STORE_SESSION, "sessions");
 }

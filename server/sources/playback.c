@@ -12,7 +12,7 @@ Overrides playback_overrides(const Playback *playback) {
 void playback_opened(Playback *playback, CachedDocument *cached, Errors *errors) {
     playback->cached = cached;
     playback->source.document = cached ? cached->document : NULL;
-    source_opened(&playback->source, cached ? NULL : errors);
+    playback->source.opened(&playback->source, cached ? NULL : errors);
 }
 
 Progress playback_advance(Source *source, int64_t tick, StateWriter *events, Error *err) {
@@ -41,7 +41,7 @@ Progress playback_advance(Source *source, int64_t tick, StateWriter *events, Err
     playback->work_ns += spent_ns;
     if (checkpoints_offer(checkpoints, source->world, playback->work_ns)) {
         playback->work_ns = 0;
-        library_reweigh(source->server->library, playback->cached);
+        library_reweigh(source->env->library, playback->cached);
     }
     return PROGRESS_MORE;
 }
@@ -51,7 +51,7 @@ void playback_finish(Source *source) {
     if (source->world) {
         checkpoints_give(cached->checkpoints, source->world);
         source->world = NULL;
-        library_reweigh(source->server->library, cached);
+        library_reweigh(source->env->library, cached);
     }
 }
 

@@ -26,7 +26,7 @@ static Source *posted_create(Request *request) {
 static void read_body(Task *task) {
     Posted *posted = CONTAINER_OF(task, Posted, playback.task);
     Source *source = &posted->playback.source;
-    const Limits *limits = &source->server->config->limits;
+    const Limits *limits = source->env->limits;
     Error err;
     Errors errors = {0};
     Upload upload = {0};
@@ -38,8 +38,8 @@ static void read_body(Task *task) {
                    upload_read(&upload, body, posted->content_type, limits, &err);
     blob_release(body);
     if (is_read) {
-        cached = library_read(source->server->library, &upload,
-                              playback_overrides(&posted->playback), source->halt, &errors);
+        cached = library_read(source->env->library, &upload, playback_overrides(&posted->playback),
+                              source->halt, &errors);
     } else {
         errors_push(&errors, &err);
     }
@@ -51,7 +51,7 @@ static void posted_open(Source *source) {
     Playback *playback = CONTAINER_OF(source, Playback, source);
     size_t size = gzip_plain_size(CONTAINER_OF(playback, Posted, playback)->body);
     playback->task.run = read_body;
-    pool_submit(pools_readers(&source->server->pools, size), &playback->task, LANE_FRAME);
+    pool_submit(pools_readers(source->env->pools, size), &playback->task, LANE_FRAME);
 }
 
 const SourceType SOURCE_POSTED = {

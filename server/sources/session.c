@@ -35,7 +35,8 @@ static void destroy(SessionSource *self) {
 
 static void wake(LogWatcher *watcher, const LogStatus *status, const Tail *tail) {
     (void)status, (void)tail;
-    source_wake(&CONTAINER_OF(watcher, SessionSource, watcher)->source);
+    Source *source = &CONTAINER_OF(watcher, SessionSource, watcher)->source;
+    source->wake(source);
 }
 
 static void end_fetch(SessionSource *self) {
@@ -43,7 +44,7 @@ static void end_fetch(SessionSource *self) {
     self->is_fetching = false;
     bool is_closed = self->is_closed;
     if (!is_closed) {
-        source_wake(&self->source);
+        self->source.wake(&self->source);
     }
     pthread_mutex_unlock(&self->mutex);
     if (is_closed) {
@@ -67,7 +68,7 @@ static void fetch(Task *task) {
         end_fetch(self);
     } else if (err.code == ERROR_NOT_FOUND && !self->last_look.done) {
         self->last_look = (Call){.kind = CALL_LOOK, .done = on_last_look};
-        sessions_call(self->source.server->sessions, self->id, &self->last_look);
+        sessions_call(self->source.env->sessions, self->id, &self->last_look);
     } else {
         self->failure = err;
         end_fetch(self);
@@ -97,13 +98,13 @@ static void opened(Call *call) {
         self->cursor.verify = upgrade_verify;
         call->history = NULL;
     }
-    source_opened(&self->source, call->errors.count ? &call->errors : NULL);
+    self->source.opened(&self->source, call->errors.count ? &call->errors : NULL);
 }
 
 static void open_source(Source *source) {
     SessionSource *self = (SessionSource *)source;
     self->call = (Call){.kind = CALL_LOOK, .done = opened, .watcher = &self->watcher};
-    sessions_call(source->server->sessions, self->id, &self->call);
+    sessions_call(source->env->sessions, self->id, &self->call);
 }
 
 // Sets the goal, if `tick` has happened and the cursor is free.
@@ -149,7 +150,7 @@ static Progress advance(Source *source, int64_t tick, StateWriter *events, Error
         pthread_mutex_lock(&self->mutex);
         self->is_fetching = true;
         pthread_mutex_unlock(&self->mutex);
-        pool_submit(source->server->pools.blocking, &self->fetch, LANE_FRAME);
+        pool_submit(source->env->pools->blocking, &self->fetch, LANE_FRAME);
     }
     errors_free(&errors);
     return progress;

@@ -9,11 +9,19 @@
 
 typedef struct Source Source;
 
+// All that the sources use of the daemon. Any thread may read it.
+typedef struct SourceEnv {
+    const Limits *limits;
+    const Pools *pools;
+    struct Library *library;
+    struct Sessions *sessions;
+} SourceEnv;
+
 typedef struct SourceType {
     // On the I/O thread. Keeps nothing of `request` but references and copies, as it may outlive
     // it. Returns a zeroed Source at the start of its own struct, or NULL when memory runs out.
     Source *(*create)(Request *request);
-    // On the I/O thread, so it only starts what takes time. Ends in source_opened.
+    // On the I/O thread, so it only starts what takes time. Ends in `opened`.
     void (*open)(Source *source);
     // On the pool. Moves `world` toward `tick`. The same tick may come again; an earlier one only
     // if `latest` has gone back to it. The first call may start from any checkpoint before `tick`,
@@ -23,8 +31,8 @@ typedef struct SourceType {
     Progress (*advance)(Source *source, int64_t tick, StateWriter *events, Error *err);
     // On any thread: the newest tick that has happened. NULL unless the source is live.
     int64_t (*latest)(Source *source);
-    // On the I/O thread; after source_opened.
-    // Frees the source. Once it returns, nothing calls source_wake.
+    // On the I/O thread; after `opened`.
+    // Frees the source. Once it returns, nothing calls `wake`.
     void (*close)(Source *source);
 
     // The rest is optional.
@@ -33,29 +41,28 @@ typedef struct SourceType {
     void (*finish)(Source *source);
     // For a source whose id stands for its content, so that its outputs can be cached. On the I/O
     // thread: sees that it still exists, and then calls `then` there; or answers the request.
-    void (*confirm)(Request *request, void (*then)(Request *request));
+    void (*confirm)(const SourceEnv *env, Request *request, void (*then)(Request *request));
 } SourceType;
 
 struct Source {
     // The feed sets these, before `open`.
     const SourceType *type;
-    Server *server;
+    const SourceEnv *env;
     const Params *params;
     const Halt *halt; // For `open` and `advance`.
     struct Feed *feed;
+    // The source calls these, from any thread. `opened` comes once, and takes `errors`, which is
+    // NULL on success. `wake` says that `advance` may have something new to say.
+    void (*opened)(Source *source, Errors *errors);
+    void (*wake)(Source *source);
 
     // The source sets these.
-    const Document *document; // By source_opened, unless that fails. Borrowed until `close`.
+    const Document *document; // By `opened`, unless that fails. Borrowed until `close`.
     World *world;             // After PROGRESS_DONE, the feed's alone until its next call.
     // When ticks that `world` had passed were simulated again, `advance` has called
     // state_writer_rewind, and sets this to the earliest tick that it went back to. The feed
     // reports it, and sets it to -1 again.
     int64_t rewound_to;
 };
-
-// From any thread, once. `errors` is NULL on success; else this takes them and leaves them empty.
-void source_opened(Source *source, Errors *errors);
-// From any thread, as often as it likes: `advance` may have something new to say.
-void source_wake(Source *source);
 
 extern const SourceType SOURCE_POSTED, SOURCE_STORED, SOURCE_SESSION;

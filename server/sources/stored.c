@@ -23,13 +23,13 @@ static void load(Task *task) {
     Source *source = &stored->playback.source;
     Errors errors = {0};
     CachedDocument *cached = library_load_small(
-        source->server->library, stored->id, playback_overrides(&stored->playback),
+        source->env->library, stored->id, playback_overrides(&stored->playback),
         stored->is_large ? SIZE_MAX : SMALL_DOCUMENT_BYTES, source->halt, &errors);
     if (cached || errors.count) {
         playback_opened(&stored->playback, cached, &errors);
     } else {
         stored->is_large = true;
-        pool_submit(source->server->pools.large_readers, task, LANE_FRAME);
+        pool_submit(source->env->pools->large_readers, task, LANE_FRAME);
     }
 }
 
@@ -37,54 +37,56 @@ static void stored_open(Source *source) {
     Stored *stored = CONTAINER_OF(source, Stored, playback.source);
     Playback *playback = &stored->playback;
     CachedDocument *cached =
-        library_find(source->server->library, stored->id, playback_overrides(playback));
+        library_find(source->env->library, stored->id, playback_overrides(playback));
     if (cached) {
         playback_opened(playback, cached, NULL);
     } else {
         playback->task.run = load;
-        pool_submit(source->server->pools.readers, &playback->task, LANE_FRAME);
+        pool_submit(source->env->pools->readers, &playback->task, LANE_FRAME);
     }
 }
 
-typedef struct Inquiry {
+typedef struct ExistenceCheck {
     Task task;
+    Library *library;
     Request *request;
     void (*then)(Request *request);
     bool exists;
     Error error;
-} Inquiry;
+} ExistenceCheck;
 
 static void conclude(Task *task) {
-    Inquiry *inquiry = CONTAINER_OF(task, Inquiry, task);
-    if (inquiry->exists && halt_check(&inquiry->request->halt, &inquiry->error)) {
-        inquiry->then(inquiry->request);
+    ExistenceCheck *check = CONTAINER_OF(task, ExistenceCheck, task);
+    if (check->exists && halt_check(&check->request->halt, &check->error)) {
+        check->then(check->request);
     } else {
-        reply_error(inquiry->request, &inquiry->error);
+        reply_error(check->request, &check->error);
     }
-    mem_free(inquiry);
+    mem_free(check);
 }
 
-static void inquire(Task *task) {
-    Inquiry *inquiry = CONTAINER_OF(task, Inquiry, task);
-    Request *request = inquiry->request;
-    inquiry->exists = halt_check(&request->halt, &inquiry->error) &&
-                      library_confirm(request->server->library, request->id, &inquiry->error);
+static void ask_store(Task *task) {
+    ExistenceCheck *check = CONTAINER_OF(task, ExistenceCheck, task);
+    Request *request = check->request;
+    check->exists = halt_check(&request->halt, &check->error) &&
+                    library_confirm(check->library, request->id, &check->error);
     task->run = conclude;
-    loop_post(request->server->loop, task);
+    loop_post(request->loop, task);
 }
 
-static void stored_confirm(Request *request, void (*then)(Request *request)) {
-    if (library_believes(request->server->library, request->id)) {
+static void stored_confirm(const SourceEnv *env, Request *request, void (*then)(Request *request)) {
+    if (library_believes(env->library, request->id)) {
         then(request);
         return;
     }
-    Inquiry *inquiry = mem_alloc(sizeof(Inquiry));
-    if (!inquiry) {
+    ExistenceCheck *check = mem_alloc(sizeof(ExistenceCheck));
+    if (!check) {
         reply_no_memory(request);
         return;
     }
-    *inquiry = (Inquiry){.task = {.run = inquire}, .request = request, .then = then};
-    pool_submit(request->server->pools.blocking, &inquiry->task, LANE_STEP);
+    *check = (ExistenceCheck){
+        .task = {.run = ask_store}, .library = env->library, .request = request, .then = then};
+    pool_submit(env->pools->blocking, &check->task, LANE_STEP);
 }
 
 const SourceType SOURCE_STORED = {

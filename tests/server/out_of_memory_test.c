@@ -1,7 +1,7 @@
 // A whole server in this process, whose allocations fail one by one. ASan sees to leaks.
 #include "core/base/memory.h"
+#include "server/daemon.h"
 #include "server/documents/library.h"
-#include "server/http/listener.h"
 #include "server/outputs/outputs.h"
 
 #include <arpa/inet.h>
@@ -34,8 +34,8 @@ static void start(void) {
 static void stop(void) {
     raise(SIGTERM);
     server_run(server);
-    cr_expect_eq(server->streams, 0);
-    cr_expect_eq(listener_queued(server, QUEUE_WORK), 0);
+    cr_expect_eq(http_load(server->http).streams, 0);
+    cr_expect_eq(http_load(server->http).queued[QUEUE_WORK], 0);
     server_destroy(server);
     config_free(&config);
 }
@@ -54,7 +54,7 @@ static void on_answer(Watch *watch, uint32_t events) {
 
 // Returns the status.
 static long ask(const char *line, const char *headers, const char *body) {
-    long port = strtol(strrchr(listener_url(server), ':') + 1, NULL, 10);
+    long port = strtol(strrchr(http_url(server->http), ':') + 1, NULL, 10);
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons((uint16_t)port),
                                   .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -67,13 +67,14 @@ static long ask(const char *line, const char *headers, const char *body) {
     answer_size = 0;
     cr_assert(loop_watch(server->loop, &client, EPOLLIN));
     while (client.events || server->outputs->feeds) {
-        listener_turn(server);
+        http_turn(server->http);
     }
     close(client.fd);
     return strtol(answer + strlen("HTTP/1.1 "), NULL, 10);
 }
 
-static void starve(const char *line, const char *headers, const char *body, long wanted) {
+static void fail_each_allocation(const char *line, const char *headers, const char *body,
+                                 long wanted) {
     for (long count = 0;; count++) {
         library_shed(server->library);
         mem_fail_after(count);
@@ -89,25 +90,26 @@ static void starve(const char *line, const char *headers, const char *body, long
 }
 
 Test(out_of_memory, every_output_of_a_posted_document_is_answered) {
-    starve("POST /v1/frame?set.a.x=2&hide=a", "", DOCUMENT, 200);
-    starve("POST /v1/state", "Content-Type: multipart/form-data; boundary=b\r\n", FORM, 200);
-    starve("POST /v1/frames?toTick=2", "Accept: image/*\r\n", DOCUMENT, 200);
-    starve("POST /v1/frames.gif?to=80", "", DOCUMENT, 200);
-    starve("POST /v1/states.sse?toTick=3", "", DOCUMENT, 200);
+    fail_each_allocation("POST /v1/frame?set.a.x=2&hide=a", "", DOCUMENT, 200);
+    fail_each_allocation("POST /v1/state", "Content-Type: multipart/form-data; boundary=b\r\n",
+                         FORM, 200);
+    fail_each_allocation("POST /v1/frames?toTick=2", "Accept: image/*\r\n", DOCUMENT, 200);
+    fail_each_allocation("POST /v1/frames.gif?to=80", "", DOCUMENT, 200);
+    fail_each_allocation("POST /v1/states.sse?toTick=3", "", DOCUMENT, 200);
 }
 
 Test(out_of_memory, every_route_of_a_stored_document_is_answered) {
-    starve("POST /v1/assets", "", "bytes", 201);
-    starve("POST /v1/documents", "", DOCUMENT, 201);
+    fail_each_allocation("POST /v1/assets", "", "bytes", 201);
+    fail_each_allocation("POST /v1/documents", "", DOCUMENT, 201);
     const char *id = strstr(answer, "{\"id\":\"") + strlen("{\"id\":\"");
     char frame[128], text[128];
     snprintf(text, sizeof text, "GET /v1/documents/%.64s", id);
     snprintf(frame, sizeof frame, "GET /v1/documents/%.64s/frame?tick=2", id);
-    starve(frame, "Cache-Control: no-cache\r\n", "", 200);
-    starve(frame, "", "", 200);
-    starve(text, "", "", 200);
-    starve("GET /v1/documents", "", "", 200);
-    starve("GET /metrics", "", "", 200);
+    fail_each_allocation(frame, "Cache-Control: no-cache\r\n", "", 200);
+    fail_each_allocation(frame, "", "", 200);
+    fail_each_allocation(text, "", "", 200);
+    fail_each_allocation("GET /v1/documents", "", "", 200);
+    fail_each_allocation("GET /metrics", "", "", 200);
 }
 
 // Posts a body, and writes the request that deletes what that made.

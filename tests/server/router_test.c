@@ -1,5 +1,6 @@
 #include "server/http/query.h"
 #include "server/http/router.h"
+#include "server/routes/table.h"
 
 #include <criterion/criterion.h>
 
