@@ -12,9 +12,4 @@ export default [
     languageOptions: {globals: {...globals.node, ...globals.browser}},
     rules: {eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error'},
   },
-  {
-    files: ['tests/bench/race/peers/phaser/page/*.js'],
-    languageOptions: {globals: {Phaser: 'readonly'}},
-    rules: {'no-unused-vars': ['error', {ignoreRestSiblings: true}]},
-  },
 ];

@@ -9,7 +9,6 @@ import { DOCUMENTS, STRIDES } from './workloads.mjs';
 const PEERS = {
   skia: { folder: 'skia', args: ['--png-level', '1'] },
   'skia-stored': { folder: 'skia', args: ['--png-level', '0'] },
-  phaser: { folder: 'phaser' },
 };
 const ARCADE = { folder: 'arcade' };
 
