@@ -125,7 +125,7 @@ static void on_signal(Watch *watch, uint32_t events) {
     if (read(watch->fd, &signal, sizeof signal) != sizeof signal) {
         return;
     }
-    // A second signal means that somebody has lost patience.
+    // A second signal ends the drain at once.
     int64_t wait_ms = http_is_draining(server->http) ? 0 : server->config->drain_ms;
     loop_start_timer(server->loop, &server->drain_deadline, loop_after_ms(clock_ns(), wait_ms));
     if (!http_is_draining(server->http)) {

@@ -30,7 +30,7 @@ void libraries_write(Buffer *out) {
     pthread_once(&once, find_libraries);
     buffer_add_char(out, '{');
     for (size_t i = 0; i < in_use.count; i++) {
-        const Library *library = &in_use.items[i];
+        const LibraryVersion *library = &in_use.items[i];
         json_write_key(out, library->name);
         json_write_string(out, library->version);
     }

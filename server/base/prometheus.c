@@ -7,7 +7,7 @@
 static const double BUCKET_SECONDS[HISTOGRAM_BUCKETS] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30};
 
-void histogram_add(Histogram *histogram, int64_t ns) {
+void duration_histogram_add(DurationHistogram *histogram, int64_t ns) {
     size_t bucket = 0;
     while (bucket < HISTOGRAM_BUCKETS && (double)ns > BUCKET_SECONDS[bucket] * 1e9) {
         bucket++;
@@ -37,7 +37,7 @@ void metrics_write_counter(Buffer *out, const char *name, const char *help, doub
 }
 
 void metrics_write_buckets(Buffer *out, const char *name, const char *labels,
-                           const Histogram *histogram) {
+                           const DurationHistogram *histogram) {
     uint64_t count = 0;
     for (size_t i = 0; i <= HISTOGRAM_BUCKETS; i++) {
         char bound[16] = "+Inf";
@@ -53,7 +53,7 @@ void metrics_write_buckets(Buffer *out, const char *name, const char *labels,
 }
 
 void metrics_write_histogram(Buffer *out, const char *name, const char *help,
-                             const Histogram *histogram) {
+                             const DurationHistogram *histogram) {
     metrics_write_head(out, name, "histogram", help);
     metrics_write_buckets(out, name, "", histogram);
 }

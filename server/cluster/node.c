@@ -17,7 +17,7 @@ enum {
 // A store that is not shared sees for itself when a process has died.
 static const int64_t LIFELONG_MS = 1000000000000;
 
-struct Node {
+struct ClusterNode {
     OrphanHandler *adopt;
     void *user;
     atomic_bool is_draining;
@@ -30,11 +30,11 @@ struct Node {
     StoreId orphans[ADOPTED_AT_ONCE];
 };
 
-NodeId node_id(const Node *node) {
+NodeId node_id(const ClusterNode *node) {
     return atomic_load(&node->id);
 }
 
-bool node_holds(const Node *node, NodeId id) {
+bool node_holds(const ClusterNode *node, NodeId id) {
     return clock_ns() < atomic_load(&node->good_until_ns) && id == node_id(node);
 }
 
@@ -44,7 +44,7 @@ void node_explain(Error *err) {
     }
 }
 
-static bool keep_lease(Node *node, Error *err) {
+static bool keep_lease(ClusterNode *node, Error *err) {
     int64_t lease_ms = store_is_shared(node->store) ? LEASE_MS : LIFELONG_MS, asked = clock_ns();
     if (node->has_joined && !store_renew(node->store, node_id(node), lease_ms, err)) {
         if (err->code != ERROR_GONE) {
@@ -63,7 +63,7 @@ static bool keep_lease(Node *node, Error *err) {
 }
 
 // Returns whether more are waiting.
-static bool adopt_orphans(Node *node) {
+static bool adopt_orphans(ClusterNode *node) {
     Error ignored; // The next round tries again.
     StorePage page = {.ids = node->orphans, .capacity = COUNT_OF(node->orphans)};
     pthread_mutex_lock(&node->adopting);
@@ -77,7 +77,7 @@ static bool adopt_orphans(Node *node) {
 }
 
 static void keep(Worker *worker) {
-    Node *node = CONTAINER_OF(worker, Node, keeper);
+    ClusterNode *node = CONTAINER_OF(worker, ClusterNode, keeper);
     bool is_pressed;
     do {
         Error err;
@@ -91,8 +91,8 @@ static void keep(Worker *worker) {
     } while (worker_rest(worker, clock_ns() + (int64_t)(is_pressed ? RETRY_MS : RENEW_MS) * MS_NS));
 }
 
-Node *node_create(Store *store, Error *err) {
-    Node *node = MEM_NEW(Node);
+ClusterNode *node_create(Store *store, Error *err) {
+    ClusterNode *node = MEM_NEW(ClusterNode);
     if (!node) {
         error_no_memory(err);
         return NULL;
@@ -107,22 +107,22 @@ Node *node_create(Store *store, Error *err) {
     return node;
 }
 
-bool node_start(Node *node, OrphanHandler *adopt, void *user, Error *err) {
+bool node_start(ClusterNode *node, OrphanHandler *adopt, void *user, Error *err) {
     node->adopt = adopt;
     node->user = user;
     return worker_start(&node->keeper, "lease", keep, err);
 }
 
-void node_stop_adopting(Node *node) {
+void node_stop_adopting(ClusterNode *node) {
     atomic_store(&node->is_draining, true);
 }
 
-void node_finish_adopting(Node *node) {
+void node_finish_adopting(ClusterNode *node) {
     pthread_mutex_lock(&node->adopting);
     pthread_mutex_unlock(&node->adopting);
 }
 
-void node_destroy(Node *node) {
+void node_destroy(ClusterNode *node) {
     if (node) {
         worker_stop(&node->keeper);
         store_leave(node->store, node_id(node));

@@ -4,20 +4,20 @@
 
 #include "server/store/leases.h"
 
-typedef struct Node Node;
+typedef struct ClusterNode ClusterNode;
 
 typedef void OrphanHandler(void *user, const char *session);
 
-Node *node_create(Store *store, Error *err); // Joins the store, unless that is away.
+ClusterNode *node_create(Store *store, Error *err); // Joins the store, unless that is away.
 // Starts its thread, which calls `adopt` for each realtime session that nobody runs.
-bool node_start(Node *node, OrphanHandler *adopt, void *user, Error *err);
-void node_stop_adopting(Node *node);   // A call of `adopt` may still be under way,
-void node_finish_adopting(Node *node); // and this waits for it.
-void node_destroy(Node *node);         // Gives up the lease. Accepts NULL.
+bool node_start(ClusterNode *node, OrphanHandler *adopt, void *user, Error *err);
+void node_stop_adopting(ClusterNode *node);   // A call of `adopt` may still be under way,
+void node_finish_adopting(ClusterNode *node); // and this waits for it.
+void node_destroy(ClusterNode *node);         // Gives up the lease. Accepts NULL.
 
-NodeId node_id(const Node *node); // It changes when a lease has lapsed.
+NodeId node_id(const ClusterNode *node); // It changes when a lease has lapsed.
 // Whether the lease is `id`'s and certainly still good. A node that was frozen finds out here.
-bool node_holds(const Node *node, NodeId id);
+bool node_holds(const ClusterNode *node, NodeId id);
 
 // Turns the store's word for a lease that has lapsed into one that tells a client to try again.
 void node_explain(Error *err);

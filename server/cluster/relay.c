@@ -14,7 +14,7 @@ typedef struct Envelope {
 
 struct Relay {
     Store *store;
-    Node *node;
+    ClusterNode *node;
     MessageHandler *deliver;
     void *user;
     atomic_bool is_stopping;
@@ -55,7 +55,7 @@ static void deliver(Relay *relay, Blob *packed) {
     }
 }
 
-// Answers a call in its owner's place. If that was not listening, the call has certainly not run.
+// Answers a call that could not be sent. If the owner was not listening, it has certainly not run.
 static void bounce(Relay *relay, const Envelope *envelope, const Error *err) {
     Arena arena = {0};
     Message call;
@@ -110,7 +110,8 @@ static void receive_messages(Worker *worker) {
     }
 }
 
-Relay *relay_create(Store *store, Node *node, MessageHandler *on_message, void *user, Error *err) {
+Relay *relay_create(Store *store, ClusterNode *node, MessageHandler *on_message, void *user,
+                    Error *err) {
     Relay *relay = MEM_NEW(Relay);
     if (!relay) {
         error_no_memory(err);

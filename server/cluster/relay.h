@@ -7,7 +7,8 @@
 typedef struct Relay Relay;
 typedef void MessageHandler(void *user, Blob *packed); // Takes `packed`.
 
-Relay *relay_create(Store *store, Node *node, MessageHandler *on_message, void *user, Error *err);
+Relay *relay_create(Store *store, ClusterNode *node, MessageHandler *on_message, void *user,
+                    Error *err);
 bool relay_listen(Relay *relay, Error *err);
 // Both accept NULL.
 void relay_stop_listening(Relay *relay);

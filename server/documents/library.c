@@ -7,13 +7,13 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { EDITIONS_MAX = 256, BELIEFS = 256, BELIEF_MS = 1000 };
+enum { DOCUMENTS_MAX = 256, CONFIRMATIONS = 256, CONFIRMATION_MS = 1000 };
 
-typedef struct Belief {
+typedef struct Confirmation {
     StoreId id;
     int64_t until_ns;
-    uint64_t deletions; // The library's count before the store was asked.
-} Belief;
+    uint64_t deletions; // The library's count of them before the store was asked.
+} Confirmation;
 
 struct Library {
     const Engine *engine;
@@ -23,7 +23,7 @@ struct Library {
 
     pthread_mutex_t lock; // Over the rest. Nothing is read or freed under it.
     Lru documents;
-    Belief beliefs[BELIEFS];
+    Confirmation confirmations[CONFIRMATIONS];
     uint64_t deletions;
 };
 
@@ -59,7 +59,7 @@ static void trim_and_unlock(Library *library, size_t max_bytes) {
     Lru *documents = &library->documents;
     for (;;) {
         LruEntry *entry =
-            lru_evict(documents, documents->stats.count > EDITIONS_MAX ? 0 : max_bytes);
+            lru_evict(documents, documents->stats.count > DOCUMENTS_MAX ? 0 : max_bytes);
         pthread_mutex_unlock(&library->lock);
         if (!entry) {
             return;
@@ -100,7 +100,7 @@ static CachedDocument *find(Library *library, Digest key, bool counts) {
     return cached;
 }
 
-static CachedDocument *edition_create(const Document *document, Digest key) {
+static CachedDocument *cached_document_create(const Document *document, Digest key) {
     CachedDocument *cached = mem_alloc(sizeof(CachedDocument));
     Checkpoints *checkpoints = cached ? checkpoints_create(document) : NULL;
     if (!checkpoints) {
@@ -116,7 +116,7 @@ static CachedDocument *edition_create(const Document *document, Digest key) {
     return cached;
 }
 
-// Unless another thread was first, or it would push out all else and still not fit.
+// Caches a document, unless another thread was first or it is larger than the whole cache.
 static void keep(Library *library, CachedDocument *cached) {
     pthread_mutex_lock(&library->lock);
     if (cached->entry.bytes <= library->max_bytes &&
@@ -159,8 +159,9 @@ static Digest key_with(Digester text, Overrides overrides) {
     return digester_end(&text);
 }
 
-// Where some cached with overrides is listed a second time, so that the next finds its assets.
-static Digest family_key(Digester text) {
+// A document that was read with overrides is also listed under this key, so that a reading with
+// other overrides can share its assets.
+static Digest shared_assets_key(Digester text) {
     digester_add_string(&text, "any overrides");
     return digester_end(&text);
 }
@@ -195,34 +196,35 @@ static bool uses_only_parts(const Files *files, const Upload *upload) {
     return found == count;
 }
 
-static void keep_with_family(Library *library, CachedDocument *cached, Digester text,
-                             bool needs_family) {
+static void keep_and_share_assets(Library *library, CachedDocument *cached, Digester text,
+                                  bool shares_assets) {
     keep(library, cached);
-    CachedDocument *family =
-        needs_family ? edition_create(cached->document, family_key(text)) : NULL;
-    if (family) {
-        keep(library, family);
-        cached_document_release(family);
+    CachedDocument *shared =
+        shares_assets ? cached_document_create(cached->document, shared_assets_key(text)) : NULL;
+    if (shared) {
+        keep(library, shared);
+        cached_document_release(shared);
     }
 }
 
 // `text` has digested all that the document is made of. `upload` is NULL for a stored one.
-static CachedDocument *read_edition(Library *library, Digester text, DocumentDesc desc,
-                                    const Upload *upload, Errors *errors) {
+static CachedDocument *read_and_keep(Library *library, Digester text, DocumentDesc desc,
+                                     const Upload *upload, Errors *errors) {
     Overrides overrides = {desc.overrides, desc.override_count};
     CachedDocument *relative = find(library, key_with(text, (Overrides){0}), false);
-    relative = relative ? relative : find(library, family_key(text), false);
+    relative = relative ? relative : find(library, shared_assets_key(text), false);
     World *world = NULL;
     desc.assets = relative ? relative->document->assets : NULL;
     desc.world = &world;
     desc.files = library_open_files(library, upload);
     Document *document = desc.files ? document_read(library->engine, &desc, errors) : NULL;
-    CachedDocument *cached = document ? edition_create(document, key_with(text, overrides)) : NULL;
+    CachedDocument *cached =
+        document ? cached_document_create(document, key_with(text, overrides)) : NULL;
     if (cached) {
         checkpoints_give(cached->checkpoints, world);
         cached->entry.bytes += checkpoints_weight(cached->checkpoints);
         if (!upload || uses_only_parts(desc.files, upload)) {
-            keep_with_family(library, cached, text, !relative && overrides.count);
+            keep_and_share_assets(library, cached, text, !relative && overrides.count);
         }
     } else if (document || !desc.files) {
         world_destroy(world);
@@ -249,7 +251,8 @@ CachedDocument *library_find(Library *library, const char *id, Overrides overrid
 }
 
 void library_adopt(Library *library, const char *id, const Document *document) {
-    CachedDocument *cached = edition_create(document, key_with(digest_stored(id), (Overrides){0}));
+    CachedDocument *cached =
+        cached_document_create(document, key_with(digest_stored(id), (Overrides){0}));
     if (cached) {
         keep(library, cached);
         cached_document_release(cached);
@@ -277,7 +280,7 @@ CachedDocument *library_load_small(Library *library, const char *id, Overrides o
                          .overrides = overrides.items,
                          .override_count = overrides.count,
                          .halt = halt};
-    cached = read_edition(library, digest_stored(id), desc, NULL, errors);
+    cached = read_and_keep(library, digest_stored(id), desc, NULL, errors);
     blob_release(text);
     return cached;
 }
@@ -300,7 +303,7 @@ CachedDocument *library_read(Library *library, const Upload *upload, Overrides o
                          .overrides = overrides.items,
                          .override_count = overrides.count,
                          .halt = halt};
-    return cached ? cached : read_edition(library, text, desc, upload, errors);
+    return cached ? cached : read_and_keep(library, text, desc, upload, errors);
 }
 
 Blob *library_fetch_text(Library *library, const char *id, Errors *errors) {
@@ -316,33 +319,33 @@ const Engine *library_engine(const Library *library) {
     return library->engine;
 }
 
-static Belief *belief_of(Library *library, const char *id) {
-    return &library->beliefs[hash_bytes(id, strlen(id)) % BELIEFS];
+static Confirmation *confirmation_of(Library *library, const char *id) {
+    return &library->confirmations[hash_bytes(id, strlen(id)) % CONFIRMATIONS];
 }
 
-bool library_believes(Library *library, const char *id) {
-    const Belief *belief = belief_of(library, id);
+bool library_knows_stored(Library *library, const char *id) {
+    const Confirmation *confirmation = confirmation_of(library, id);
     pthread_mutex_lock(&library->lock);
-    bool believes = belief->deletions == library->deletions && clock_ns() < belief->until_ns &&
-                    strcmp(belief->id.text, id) == 0;
+    bool is_known = confirmation->deletions == library->deletions &&
+                    clock_ns() < confirmation->until_ns && strcmp(confirmation->id.text, id) == 0;
     pthread_mutex_unlock(&library->lock);
-    return believes;
+    return is_known;
 }
 
-bool library_confirm(Library *library, const char *id, Error *err) {
-    if (library_believes(library, id)) {
+bool library_check_stored(Library *library, const char *id, Error *err) {
+    if (library_knows_stored(library, id)) {
         return true; // Another request has asked meanwhile.
     }
     pthread_mutex_lock(&library->lock);
-    Belief belief = {.until_ns = clock_ns() + BELIEF_MS * INT64_C(1000000),
-                     .deletions = library->deletions};
+    Confirmation confirmation = {.until_ns = clock_ns() + CONFIRMATION_MS * INT64_C(1000000),
+                                 .deletions = library->deletions};
     pthread_mutex_unlock(&library->lock);
     if (!store_has(library->store, STORE_DOCUMENT, id, err)) {
         return false;
     }
-    snprintf(belief.id.text, sizeof belief.id.text, "%s", id);
+    snprintf(confirmation.id.text, sizeof confirmation.id.text, "%s", id);
     pthread_mutex_lock(&library->lock);
-    *belief_of(library, id) = belief;
+    *confirmation_of(library, id) = confirmation;
     pthread_mutex_unlock(&library->lock);
     return true;
 }

@@ -77,7 +77,8 @@ bool library_repack(Library *library, const char *id, Overrides overrides, const
                     PackedDocument *packed, Errors *errors);
 void packed_document_free(PackedDocument *packed);
 
-// Whether a document is in the store is believed for a second, or until one is deleted here.
-bool library_believes(Library *library, const char *id);
-bool library_confirm(Library *library, const char *id, Error *err); // Not for the I/O thread.
-bool library_delete(Library *library, const char *id, Error *err);  // Not for the I/O thread.
+// Whether a document is in the store. A yes is remembered for a second, or until a document is
+// deleted on this node; the first function looks only at what is remembered.
+bool library_knows_stored(Library *library, const char *id);
+bool library_check_stored(Library *library, const char *id, Error *err); // Not for the I/O thread.
+bool library_delete(Library *library, const char *id, Error *err);       // Not for the I/O thread.

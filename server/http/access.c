@@ -76,30 +76,31 @@ static const char *find_allowed_origin(const Config *config, const char *origin)
     return NULL;
 }
 
-bool access_check(const Config *config, const Visitor *visitor, Pass *pass, Error *err) {
-    const char *origin = visitor->origin;
-    *pass = (Pass){.origin = origin ? find_allowed_origin(config, origin) : NULL};
+bool access_check(const Config *config, const Credentials *credentials, AccessGrant *grant,
+                  Error *err) {
+    const char *origin = credentials->origin;
+    *grant = (AccessGrant){.origin = origin ? find_allowed_origin(config, origin) : NULL};
     // A web page can point a name of its own at loopback, and would then count as our origin.
-    if (!config->tokens.count && !config->is_public && visitor->host &&
-        !address_host_is_loopback(visitor->host)) {
+    if (!config->tokens.count && !config->is_public && credentials->host &&
+        !address_host_is_loopback(credentials->host)) {
         return error_set(err, ERROR_FORBIDDEN,
                          "the Host is not loopback, which needs --token or --public");
     }
-    const char *mark = visitor->may_be_signed ? find_signature(visitor->target) : NULL;
+    const char *mark = credentials->may_be_signed ? find_signature(credentials->target) : NULL;
     if (mark) {
-        pass->origin = "*";
-        pass->is_signed = is_signed(config, visitor->target, mark);
-        return pass->is_signed || error_set(err, ERROR_FORBIDDEN, "the link's signature is wrong");
+        grant->origin = "*";
+        grant->is_signed = is_signed(config, credentials->target, mark);
+        return grant->is_signed || error_set(err, ERROR_FORBIDDEN, "the link's signature is wrong");
     }
-    if (origin && !pass->origin && !is_own_origin(origin, visitor->host)) {
+    if (origin && !grant->origin && !is_own_origin(origin, credentials->host)) {
         return error_set(err, ERROR_FORBIDDEN,
                          "a request from another Origin needs --cors or a signed link");
     }
-    if (visitor->needs_token && config->tokens.count &&
-        !has_token(config, visitor->authorization)) {
+    if (credentials->needs_token && config->tokens.count &&
+        !has_token(config, credentials->authorization)) {
         return error_set(err, ERROR_UNAUTHORIZED,
-                         visitor->authorization ? "the token is wrong"
-                                                : "expected Authorization: Bearer and a token");
+                         credentials->authorization ? "the token is wrong"
+                                                    : "expected Authorization: Bearer and a token");
     }
     return true;
 }

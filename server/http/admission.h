@@ -1,7 +1,7 @@
 // Whether a queue has room. Plain arithmetic on a clock that the caller reads.
 //
 // A queue is bounded twice. The count bounds a burst. But a count that suits cheap frames is
-// minutes of dear ones, so a queue that stays crowded is also held to what it has lately served in
+// minutes of slow ones, so a queue that stays crowded is also held to what it has lately served in
 // --max-queue-ms. What a request will cost need not be known.
 #pragma once
 

@@ -18,7 +18,7 @@ typedef struct Exchange Exchange;
 typedef struct Connection {
     HttpServer *http;
     struct MHD_Connection *mhd;
-    struct Connection *previous, *next;
+    LIST_ENTRY(Connection) among_connections;
     Timer deadline; // For the headers, then for the body.
     Watch hang_up;  // libmicrohttpd does not look at a connection while it is suspended.
     Buffer target;  // The path and query of the latest request, as sent.
@@ -34,13 +34,13 @@ struct HttpServer {
     bool has_work; // There is traffic, or a connection was resumed or closed.
     int socket;
     char url[96];
-    Connection *connections;
+    LIST_HEAD(, Connection) connections;
     int64_t connection_count, max_connections;
     Admission queues[QUEUE_COUNT];
     int64_t streams, spectators;
     struct RouteCounts *route_counts; // One for each route, and one for requests that match none.
     size_t route_count;
-    Histogram stages[STAGE_COUNT];
+    DurationHistogram stages[STAGE_COUNT];
     uint64_t next_request_id;
     LIST_HEAD(, Exchange) uploads; // Those whose body is arriving, newest first.
     size_t upload_bytes;

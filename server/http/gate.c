@@ -66,7 +66,7 @@ static bool check_access(Exchange *exchange, const Match *match) {
                         request_header(request, "Access-Control-Request-Method");
     const Route *route = is_preflight ? match->get : match->route;
     bool is_nowhere = !match->route && !*match->allow && strncmp(exchange->path, "/v1", 3) != 0;
-    Visitor visitor = {
+    Credentials credentials = {
         .host = request_header(request, "Host"),
         .origin = request_header(request, "Origin"),
         .authorization = request_header(request, "Authorization"),
@@ -74,11 +74,11 @@ static bool check_access(Exchange *exchange, const Match *match) {
         .may_be_signed = route && route->uses & USE_LINK,
         .needs_token = !is_preflight && !match->is_public && !is_nowhere,
     };
-    Pass pass;
+    AccessGrant grant;
     Error err;
-    bool is_allowed = access_check(request->config, &visitor, &pass, &err);
-    allow_origin(request, pass.origin);
-    request->is_signed = pass.is_signed;
+    bool is_allowed = access_check(request->config, &credentials, &grant, &err);
+    allow_origin(request, grant.origin);
+    request->is_signed = grant.is_signed;
     if (!is_allowed) {
         reply_error(request, &err);
     } else if (is_preflight) {

@@ -14,7 +14,7 @@ typedef struct RouteCounts {
         int status;
         uint64_t count;
     } answers[STATUSES_MAX];
-    Histogram duration;
+    DurationHistogram duration;
 } RouteCounts;
 
 bool http_create_metrics(HttpServer *http) {
@@ -37,7 +37,7 @@ void http_count_request(HttpServer *http, const Route *route, int status, int64_
     }
     // Quick refusals would make an overloaded server look fast.
     if (ns >= 0 && status < 400) {
-        histogram_add(&counts->duration, ns);
+        duration_histogram_add(&counts->duration, ns);
     }
 }
 
@@ -46,7 +46,7 @@ void http_count_timing(HttpServer *http, const Timing *timing) {
                                         timing->encode_ns};
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         if (spent[i]) {
-            histogram_add(&http->stages[i], spent[i]);
+            duration_histogram_add(&http->stages[i], spent[i]);
         }
     }
 }

@@ -55,7 +55,6 @@ static Connection *connection_create(HttpServer *http, struct MHD_Connection *mh
     *connection = (Connection){
         .http = http,
         .mhd = mhd,
-        .next = http->connections,
         .deadline = {.fire = on_deadline},
         .hang_up = {.ready = on_hang_up, .fd = fd},
     };
@@ -63,10 +62,7 @@ static Connection *connection_create(HttpServer *http, struct MHD_Connection *mh
         mem_free(connection);
         return NULL;
     }
-    if (connection->next) {
-        connection->next->previous = connection;
-    }
-    http->connections = connection;
+    LIST_INSERT_HEAD(&http->connections, connection, among_connections);
     http->connection_count++;
     connection_wait(connection);
     return connection;
@@ -79,10 +75,7 @@ static void connection_destroy(Connection *connection) {
     }
     loop_watch(http->uses.loop, &connection->hang_up, 0);
     loop_stop_timer(http->uses.loop, &connection->deadline);
-    *(connection->previous ? &connection->previous->next : &http->connections) = connection->next;
-    if (connection->next) {
-        connection->next->previous = connection->previous;
-    }
+    LIST_REMOVE(connection, among_connections);
     http->connection_count--;
     buffer_free(&connection->target);
     mem_free(connection);
@@ -225,7 +218,8 @@ bool http_is_draining(const HttpServer *http) {
 }
 
 void http_hang_up(HttpServer *http) {
-    for (Connection *each = http->connections; each; each = each->next) {
+    Connection *each;
+    LIST_FOREACH(each, &http->connections, among_connections) {
         shutdown(each->hang_up.fd, SHUT_RDWR);
         hang_up(each);
     }

@@ -16,8 +16,8 @@ enum {
     BACKLOG_MESSAGES = 256,
     READ_BYTES = 64 << 10, // In one go, before other connections have their turn.
     PING_MS = 15000,
-    FAREWELL_MS = 1000, // For the other side to answer a close.
-    LINGER_MS = 5000,   // For it to finish sending a message that has been refused.
+    CLOSE_WAIT_MS = 1000, // For the other side to answer a close.
+    LINGER_MS = 5000,     // For it to finish sending a message that has been refused.
 };
 
 static const char KEY_SUFFIX[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; // RFC 6455, section 1.3.
@@ -178,7 +178,7 @@ static int64_t ping_ms(const WebSocket *socket) {
 }
 
 static void start_keepalive(WebSocket *socket) {
-    int64_t ms = socket->is_closing ? FAREWELL_MS : ping_ms(socket);
+    int64_t ms = socket->is_closing ? CLOSE_WAIT_MS : ping_ms(socket);
     if (socket->is_open) {
         loop_start_timer(socket->loop, &socket->keepalive, loop_after_ms(clock_ns(), ms));
     }
@@ -194,9 +194,9 @@ static void queue(WebSocket *socket, uint8_t opcode, const void *bytes, size_t s
 
 static void on_keepalive(Timer *timer) {
     WebSocket *socket = CONTAINER_OF(timer, WebSocket, keepalive);
-    int64_t patience_ms = ping_ms(socket) + socket->limits->wait_ms;
+    int64_t timeout_ms = ping_ms(socket) + socket->limits->wait_ms;
     socket->heard_ns = socket->is_paused ? clock_ns() : socket->heard_ns;
-    if (socket->is_closing || clock_ns() >= loop_after_ms(socket->heard_ns, patience_ms)) {
+    if (socket->is_closing || clock_ns() >= loop_after_ms(socket->heard_ns, timeout_ms)) {
         shut(socket);
         return;
     }

@@ -8,15 +8,10 @@
 
 #include <inttypes.h>
 
-static void answer_fresh(Request *request, const char *media_type, Buffer *body) {
-    reply_header(request, "Cache-Control", "no-store");
-    reply_buffer(request, 200, media_type, body);
-}
-
 void service_health(Request *request) {
     Buffer body = {0};
     buffer_add_string(&body, "{\"status\":\"ok\"}\n");
-    answer_fresh(request, "application/json", &body);
+    reply_json(request, 200, &body);
 }
 
 // A full queue does not count: taking busy nodes out would only overload the rest.
@@ -55,5 +50,5 @@ void service_info(Request *request) {
     write_limit(&body, "max-connections", config->max_connections);
     write_limit(&body, "memory-mb", config->memory_mb);
     buffer_add_string(&body, "}}\n");
-    answer_fresh(request, "application/json", &body);
+    reply_json(request, 200, &body);
 }

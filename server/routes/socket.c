@@ -140,7 +140,7 @@ static void start_step(Socket *socket) {
     start_call(socket, CALL_STEP, body, &refusal);
 }
 
-static void say_farewell(Socket *socket) {
+static void send_ending(Socket *socket) {
     if (socket->ending.count) {
         send_error(socket, &socket->ending, NULL);
     } else {
@@ -181,7 +181,7 @@ static void proceed(Socket *socket) {
         return;
     }
     if (socket->is_connected) {
-        say_farewell(socket);
+        send_ending(socket);
     } else if (socket->is_seated) {
         socket->is_seated = false;
         start_call(socket, CALL_UNSEAT, NULL, &(Error){0});
@@ -311,8 +311,7 @@ void sessions_socket(Request *request) {
     Socket *socket = MEM_NEW(Socket);
     if (!socket) {
         http_close_stream(request->http, only_watches(request));
-        error_no_memory(&err);
-        reply_error(request, &err);
+        reply_no_memory(request);
         return;
     }
     loop_hold(request->loop);

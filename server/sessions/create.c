@@ -22,7 +22,7 @@ typedef struct CreateJob {
     Arena arena; // Of the body. It is freed early if that holds a document, which may be large.
     Creation creation;
     StoreId id;
-    bool is_large; // Its stored document has been found to be, and is read among the large ones.
+    bool is_large;         // Its stored document has proved large, and is read on `large_readers`.
     PackedDocument packed; // Of a document that came in the request.
     StoreDocument document;
     NewSession created;
@@ -103,8 +103,8 @@ static bool write_answer(CreateJob *job, Error *err) {
     return !out->failed || error_no_memory(err);
 }
 
-// Nobody will learn of the session, so it should not hold its id until it expires.
-static void take_back(CreateJob *job) {
+// Deletes a stored session whose creator gets an error, so that it does not hold its id.
+static void delete_unannounced(CreateJob *job) {
     const StoreSession *stored = &job->created.stored;
     Error ignored;
     store_session_delete(job->sessions->uses.store,
@@ -124,14 +124,14 @@ static void store_and_adopt(Task *task) {
         library_adopt(uses->library, job->document.text.id, job->packed.document);
         packed_document_free(&job->packed);
     }
-    // A state is several times the size of its document, so it waits until that has been let go.
+    // The answer's state is several times the document's size, so it is written once that is freed.
     if (!write_answer(job, &err)) {
-        take_back(job);
+        delete_unannounced(job);
         fail(job, &err);
         return;
     }
     if (job->creation.parent) {
-        // Its owner reads it from the store, as any session that has a log.
+        // A fork has a log, so its owner reads it from the store like any other session.
         history_destroy(job->created.history);
         job->created.history = NULL;
     }

@@ -11,7 +11,8 @@ typedef struct Follower {
     int64_t until_ns;
 } Follower;
 
-// News that is lost is made good by the next, or by the follower's asking.
+// Tells a follower how the log stands. A lost message is made good by the next one, or by the
+// follower's own renewal.
 static void send_news(LogWatcher *watcher, const LogStatus *status, const Tail *tail) {
     const Follower *follower = CONTAINER_OF(watcher, Follower, watcher);
     const Session *session = follower->session;

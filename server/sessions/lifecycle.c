@@ -151,7 +151,8 @@ static void become_proxy(Session *session, NodeId owner) {
     session->proxy.is_wrong_node = false;
 }
 
-// Takes on what the store says. If that is of another session by the same id, this one ends.
+// Becomes the owner or a proxy, as `stored` says. If `stored` is another session with the same id,
+// this one ends.
 static void take_role(Session *session, const StoreSession *stored, NodeId node, Error *err) {
     Arena arena = {0};
     Settings settings;

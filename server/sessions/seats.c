@@ -69,7 +69,7 @@ bool seats_save(const Seats *seats, Arena *arena, Value *out) {
 }
 
 void seats_replace_node(Seats *seats, NodeId node, const Value *saved) {
-    // Without the memory, the list that it has stays until the node's next report.
+    // If memory runs out, the node's old seats stay until its next report.
     if (!ARRAY_RESERVE(&seats->all, seats->all.count + saved->count / 2)) {
         return;
     }

@@ -17,13 +17,13 @@ struct Sessions {
     void (*run)(Task *task); // A session's actor.
     struct SessionTable *table;
     Journal *journal;
-    Node *node;
+    ClusterNode *node;
     Relay *relay; // NULL unless the store is shared.
     atomic_bool is_draining, is_stopping;
 
     _Atomic int64_t alive; // Sessions that have not been freed, in the table or not.
     _Atomic int64_t realtime_count, steps, ticks, rollbacks, relayed;
-    Histogram tick_lag;
+    DurationHistogram tick_lag;
 };
 
 // lifecycle.c draws the moves between these, and is the only file that makes them.

@@ -36,7 +36,7 @@ SessionLog *session_log(const Session *session);
 
 // These three are for the session of a call that has succeeded.
 
-// Its `document` is there if the call had a watcher.
+// The recording has its `document` only if the call had a watcher.
 Recording session_recording(const Session *session);
 // Its id, document and settings, as members of a JSON object.
 void session_describe(const Session *session, int64_t tick, Buffer *out);

@@ -69,13 +69,13 @@ static void ask_store(Task *task) {
     ExistenceCheck *check = CONTAINER_OF(task, ExistenceCheck, task);
     Request *request = check->request;
     check->exists = halt_check(&request->halt, &check->error) &&
-                    library_confirm(check->library, request->id, &check->error);
+                    library_check_stored(check->library, request->id, &check->error);
     task->run = conclude;
     loop_post(request->loop, task);
 }
 
 static void stored_confirm(const SourceEnv *env, Request *request, void (*then)(Request *request)) {
-    if (library_believes(env->library, request->id)) {
+    if (library_knows_stored(env->library, request->id)) {
         then(request);
         return;
     }

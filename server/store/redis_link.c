@@ -21,9 +21,8 @@ extern const EmbeddedFile REDIS_SCRIPT[];
 
 enum {
     DEFAULT_PORT = 6379,
-    SILENCE_MS = 5000, // Without an answer to any call, after which the server is away.
-    PATIENCE_NS_PER_BYTE =
-        250, // Redis serves nobody else while it takes in and syncs a large call.
+    SILENCE_MS = 5000,         // Without an answer to any call, after which the server is away.
+    TIMEOUT_NS_PER_BYTE = 250, // Redis serves nobody else while it takes in and syncs a large call.
 };
 static const struct timeval TIMEOUT = {.tv_sec = 2};
 
@@ -227,7 +226,7 @@ bool redis_link_queue(RedisLink *link, redisContext *connection, const char *ope
     }
     bool queued = !command.failed &&
                   redisAppendFormattedCommand(connection, command.bytes, command.size) == REDIS_OK;
-    int64_t until_ns = clock_ns() + (int64_t)command.size * PATIENCE_NS_PER_BYTE;
+    int64_t until_ns = clock_ns() + (int64_t)command.size * TIMEOUT_NS_PER_BYTE;
     for (int64_t known = link->patient_until_ns;
          known < until_ns &&
          !atomic_compare_exchange_weak(&link->patient_until_ns, &known, until_ns);) {

@@ -161,7 +161,8 @@ bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, 
     return sql_end(sql);
 }
 
-// The first commit makes it gone. If a later one fails, sqlite_orphans finishes the work.
+// The first commit deletes the session; the rest free its log. If one of them fails, sqlite_orphans
+// finishes the work.
 bool sqlite_delete_session(Store *store, const Lease *lease, Error *err) {
     Sql *sql = sqlite_read(store, err);
     bool is_durable = sql_number(sql, "SELECT durable FROM sessions WHERE id = ?1",

@@ -6,7 +6,7 @@
 
 void libraries_add(Libraries *libraries, const char *name, const char *format, ...) {
     assert(libraries->count < LIBRARIES_MAX);
-    Library *library = &libraries->items[libraries->count++];
+    LibraryVersion *library = &libraries->items[libraries->count++];
     library->name = name;
     va_list arguments;
     va_start(arguments, format);

@@ -3,16 +3,16 @@
 
 #include <stddef.h>
 
-typedef struct Library {
+typedef struct LibraryVersion {
     const char *name;
     char version[96];
-} Library;
+} LibraryVersion;
 
 enum { LIBRARIES_MAX = 16 };
 
 // Zero is empty.
 typedef struct Libraries {
-    Library items[LIBRARIES_MAX];
+    LibraryVersion items[LIBRARIES_MAX];
     size_t count;
 } Libraries;
 

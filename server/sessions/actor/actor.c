@@ -62,7 +62,8 @@ static Progress serve(Session *session, Call *call) {
     return session->role == ROLE_OWNER ? owner_serve(session, call) : proxy_serve(session, call);
 }
 
-// Whoever is short of memory must still be able to see why, and to delete a session.
+// Any call but a step or a new reader may use the memory's reserve, so that a session can be
+// inspected and deleted when memory is full.
 static Progress serve_even_if_memory_is_full(Session *session, Call *call) {
     if (call->kind == CALL_STEP || call->watcher) {
         return serve(session, call);
@@ -117,7 +118,7 @@ static int64_t thread_cpu_ns(void) {
     return spent.tv_sec * SECOND_NS + spent.tv_nsec;
 }
 
-// A session stops being heavy only by a short run in which it has moved on.
+// Works, and measures whether the session is heavy. It stays so until a short run has advanced it.
 static Progress work_and_weigh(Session *session) {
     static _Thread_local bool is_nice;
     if (session->is_heavy && !is_nice) {
@@ -132,8 +133,8 @@ static Progress work_and_weigh(Session *session) {
     return progress;
 }
 
-// Takes it out of the table, unless a call has come. The calls of a session that has ended go to
-// whichever has its id next.
+// Takes the session out of the table, unless a call has come. If it has ended, its calls are sent
+// again, to whichever session has its id next.
 static void retire(Session *session) {
     Sessions *sessions = session->sessions;
     Calls left;

@@ -19,7 +19,7 @@ static void restart(Session *session) {
     table_set_timer(session, period_ns(session), clock->origin_ns);
 }
 
-void clock_stick(Session *session, const Error *why) {
+void clock_stall(Session *session, const Error *why) {
     Clock *clock = &session->own.clock;
     if (!clock->stuck) {
         log_message("warning", "the session %s stays at tick %lld: %s", session->id.text,
@@ -50,8 +50,9 @@ static bool run_tick(Session *session) {
     if (goes_on) {
         own->clock.may_drop = false;
         storage_commit(session, &step, NULL, NULL);
-    } else if (!(goes_on = storage_drop_culprit(session, &errors.first, own->clock.may_drop))) {
-        clock_stick(session, &errors.first);
+    } else if (!(goes_on =
+                     storage_drop_failed_command(session, &errors.first, own->clock.may_drop))) {
+        clock_stall(session, &errors.first);
     }
     errors_free(&errors);
     return goes_on;
@@ -74,6 +75,6 @@ void clock_run(Session *session) {
         if (due_ns > now || (i && clock_ns() - now > (int64_t)period) || !run_tick(session)) {
             break;
         }
-        histogram_add(&session->sessions->tick_lag, now - due_ns);
+        duration_histogram_add(&session->sessions->tick_lag, now - due_ns);
     }
 }

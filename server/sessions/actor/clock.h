@@ -4,6 +4,6 @@
 #include "server/sessions/session.h"
 
 void clock_run(Session *session); // Starts it if need be, and runs the ticks that are due.
-void clock_stick(Session *session, const Error *why); // It stands still, and says why.
+void clock_stall(Session *session, const Error *why); // It stands still, and says why.
 // After a step, which may have removed what a clock is stuck on.
 void clock_retry(Session *session, bool may_drop);

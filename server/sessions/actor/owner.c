@@ -77,7 +77,8 @@ static void serve_look(Session *session, Call *call) {
     session_log_append(session->log, own->at, NULL, call_waiter(call));
 }
 
-// Behind a proxy that hashes on the id, this soon brings a session to where its requests arrive.
+// Whether to hand the session to the node that sent `call`. Behind a load balancer that hashes on
+// the id, this soon brings a session to where its requests arrive.
 static bool is_wanted_elsewhere(Session *session, const Call *call) {
     int64_t now = clock_ns(), used_ns = session->own.used_here_ns;
     return call->message && now >= session->retry_ns && (!used_ns || now - used_ns > AFFINITY_NS) &&
@@ -104,7 +105,7 @@ Progress owner_serve(Session *session, Call *call) {
     own->used_ns = clock_ns();
     own->used_here_ns = call->message ? own->used_here_ns : own->used_ns;
     session_log_extend(session->log, session->settings.ttl_ms);
-    // A node that follows reads the session from the store, so it must have been put right there.
+    // A follower reads the session from the store, so loading must first have upgraded it there.
     bool follows = call->message && call->message->follows;
     bool needs_world = call->kind == CALL_STEP || call->watcher || follows;
     if (needs_world && storage_load(session, &call->errors) == PROGRESS_BLOCKED) {
@@ -135,7 +136,7 @@ static bool is_idle(const Session *session) {
 }
 
 static void stop(Session *session) {
-    // With no other node to take it, one that is not durable goes with this node's lease.
+    // A session that is not durable, and that no other node could take, is not worth saving.
     if (session->settings.is_durable || session->sessions->relay) {
         storage_leave(session);
     } else {
@@ -148,7 +149,7 @@ static Progress keep_time(Session *session) {
     bool may_load = session->own.history || clock_ns() >= session->retry_ns;
     Progress progress = may_load ? storage_load(session, &errors) : PROGRESS_DONE;
     if (errors.count) {
-        clock_stick(session, &errors.first);
+        clock_stall(session, &errors.first);
     } else if (session->own.history) {
         clock_run(session);
     }

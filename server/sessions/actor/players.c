@@ -50,7 +50,7 @@ static bool add_input(Step *step, const char *player, int64_t tick, const char *
     return value_copy(&input, arena, &kept) && value_append(&step->commands, kept, arena);
 }
 
-// Releases all now, and once more after the last of the player's inputs that wait.
+// Releases all that the player holds: now, and again after the last of their inputs that wait.
 static bool release_all(Session *session, Sender *sender, Arena *arena) {
     Step step = step_at(session->own.at.tick);
     step.player = sender->name;
@@ -66,7 +66,7 @@ static bool release_all(Session *session, Sender *sender, Arena *arena) {
            storage_record(session, &step, &ignored);
 }
 
-// The player is still there, so only what a closed socket was the last to press is let go.
+// For a player who still has a socket: releases only what a closed socket was the last to press.
 static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
     for (uint32_t i = sender->holds.count; i--;) {
         const Hold *hold = &sender->holds.items[i];
@@ -119,7 +119,8 @@ bool players_prepare(Session *session, const Step *step, Error *err) {
     }
     Arena arena = {0};
     Step drop = step_at(own->at.tick);
-    // One who sends has found the new owner, so their sockets that have not are gone.
+    // A player who sends has reconnected to this owner, so any socket of theirs that it does not
+    // know of has closed.
     if (!sender->has_sent) {
         sender->has_sent = true;
         release_orphans(session, sender, &arena);

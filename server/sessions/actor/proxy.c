@@ -3,7 +3,7 @@
 #include "core/base/system/version.h"
 #include "server/sessions/lifecycle.h"
 
-enum { PATIENCE_MS = 5000 }; // For an answer, beyond the limit on work.
+enum { ANSWER_GRACE_MS = 5000 }; // For an answer, beyond the limit on work.
 
 static const int64_t IDLE_NS = 2LL * SECOND_NS;
 
@@ -68,7 +68,8 @@ Progress proxy_serve(Session *session, Call *call) {
                !(forward(session, call) || errors_no_memory(&call->errors))) {
         call_finish(call);
     } else {
-        call->deadline_ns = clock_ns() + (session_limits(session)->work_ms + PATIENCE_MS) * MS_NS;
+        call->deadline_ns =
+            clock_ns() + (session_limits(session)->work_ms + ANSWER_GRACE_MS) * MS_NS;
         calls_push(&session->proxy.sent, call);
         sessions->relayed++;
     }
@@ -133,7 +134,7 @@ void proxy_hear(Session *session, const Message *message) {
     }
     proxy->is_wrong_node |= message->has_moved;
     proxy->has_ended |= message->has_ended;
-    // The other calls that were sent have answers on the way, which are waited for.
+    // The role stays as it is until every call that was sent has its answer.
     if (session->role != ROLE_PROXY || proxy->sent.first) {
         return;
     }
@@ -157,7 +158,8 @@ static void drop_overdue(Proxy *proxy) {
     }
 }
 
-// Only the store can say that the owner has died, so it is asked while anyone here is waiting.
+// Only the store can say that the owner has died, so the timer asks it while a reader or a call on
+// this node is waiting.
 Progress proxy_on_timer(Session *session) {
     Proxy *proxy = &session->proxy;
     Relay *relay = session->sessions->relay;

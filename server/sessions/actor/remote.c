@@ -13,7 +13,7 @@ typedef struct RemoteCall {
     Halt halt;
 } RemoteCall;
 
-// With no memory for the answer, the sender's deadline gives one.
+// If memory runs out nothing is sent, and the call fails at the sender's deadline.
 static void send_answer(RemoteCall *remote) {
     Call *call = &remote->call;
     Buffer payload = {0};

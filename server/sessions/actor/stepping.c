@@ -117,7 +117,7 @@ static Progress advance(Stepping *stepping, int64_t tick, StepStage next) {
 static Progress schedule(Stepping *stepping) {
     Step *step = &stepping->step;
     Errors *errors = &stepping->call->errors;
-    // After a step that failed, the world first has to find its way back.
+    // A failed step leaves the world elsewhere, so first return to the session's tick.
     if (advance(stepping, step->from, STAGE_ADVANCE) == PROGRESS_MORE) {
         return PROGRESS_MORE;
     }
@@ -221,7 +221,8 @@ static Progress run_commands(Stepping *stepping) {
         return progress;
     }
     history_undo(stepping->history);
-    uint32_t dropped = storage_drop_culprit(session, &call->errors.first, stepping->step.may_drop);
+    uint32_t dropped =
+        storage_drop_failed_command(session, &call->errors.first, stepping->step.may_drop);
     if (!dropped) {
         return PROGRESS_DONE;
     }

@@ -9,7 +9,7 @@
 
 enum {
     SNAPSHOT_RECORDS = 2048,
-    SNAPSHOT_WORK_NS = 50 * MS_NS, // So this is about what a recovery or a past tick costs.
+    SNAPSHOT_WORK_NS = 50 * MS_NS, // About the most that a recovery or a past tick costs.
     SNAPSHOT_SHARE = 20,           // Saving takes at most this fraction of simulating.
     SNAPSHOT_BYTE_NS = 1000,       // A snapshot must also save work in proportion to its room,
 };
@@ -62,7 +62,8 @@ void storage_leave(Session *session) {
     session_leave(session);
 }
 
-// From here on the session is this engine's. `first` is the tick at which the other one left off.
+// Records that this engine runs the session from now on. `first` is the tick at which `engine` left
+// off.
 static void take_over_from_engine(Session *session, int64_t engine, int64_t first) {
     Ownership *own = &session->own;
     if (first < own->at.tick) {
@@ -151,7 +152,7 @@ bool storage_record(Session *session, const Step *step, Error *err) {
     return applied;
 }
 
-// What is dropped along with an input: all of its player's for that tick, which share the blame.
+// Lists what is dropped along with an input: all of its player's inputs for the same tick.
 static bool find_inputs(const History *history, const Value *input, Arena *arena, Value *out) {
     int64_t tick = field_number(input, "tick");
     bool found = history_waiting(history, tick - 1, input_owner(input), arena, out, &(Error){0});
@@ -161,7 +162,7 @@ static bool find_inputs(const History *history, const Value *input, Arena *arena
     return found;
 }
 
-uint32_t storage_drop_culprit(Session *session, Error *failure, bool drops_any) {
+uint32_t storage_drop_failed_command(Session *session, Error *failure, bool drops_any) {
     Ownership *own = &session->own;
     const Blob *packed =
         failure->code == ERROR_LIMIT ? history_culprit(own->history, own->at.tick) : NULL;

@@ -16,4 +16,4 @@ void storage_commit(Session *session, const Step *step, Blob *record, Call *call
 bool storage_record(Session *session, const Step *step, Error *err);
 // After an advance has failed and been undone: drops the waiting command that it failed in, if that
 // is an input or `drops_any`. Returns how many it has dropped. If none, it explains `failure`.
-uint32_t storage_drop_culprit(Session *session, Error *failure, bool drops_any);
+uint32_t storage_drop_failed_command(Session *session, Error *failure, bool drops_any);

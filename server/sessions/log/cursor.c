@@ -41,7 +41,7 @@ bool cursor_fetch(Cursor *cursor, Position goal, const Halt *halt, Error *err) {
     return session_log_records(cursor->recording.log, cursor->seq, goal.seq, &cursor->page, err);
 }
 
-// Whether a record that it has not had may hold a command for the goal's tick, or an earlier one.
+// Whether a record still unread may hold a command for the goal's tick, or an earlier one.
 static bool lacks_records(const Cursor *cursor, Position goal) {
     return cursor->seq < goal.seq && cursor->latest - cursor->recording.window <= goal.tick;
 }
@@ -52,9 +52,9 @@ static void note_rewind(Cursor *cursor, int64_t tick) {
     }
 }
 
-// Sets out for a tick that the history may have forgotten, from a snapshot. The rollback window is
-// no bound on this: a realtime clock goes back to where it was last stored when its node dies.
-static void turn_back(Cursor *cursor, int64_t tick) {
+// Starts again from a snapshot, for a tick that the history may have forgotten. The rollback window
+// is no bound on this: a realtime clock goes back to where it was last stored when its node dies.
+static void restart_from_snapshot(Cursor *cursor, int64_t tick) {
     note_rewind(cursor, tick);
     cursor_free(cursor);
     *cursor = (Cursor){.recording = cursor->recording,
@@ -65,7 +65,8 @@ static void turn_back(Cursor *cursor, int64_t tick) {
                        .return_to = {cursor->seq, tick}};
 }
 
-// It may turn back instead, and then has no history.
+// Adds the next record to the history. If the record changes a tick that the history has forgotten,
+// the cursor restarts instead, and is left with no history.
 static bool take_record(Cursor *cursor, Error *err) {
     Step step;
     arena_reset(&cursor->scratch);
@@ -80,7 +81,7 @@ static bool take_record(Cursor *cursor, Error *err) {
         is_forgotten = back_to < world_tick(history_world(cursor->history));
     }
     if (is_forgotten && !cursor->is_returning) {
-        turn_back(cursor, back_to);
+        restart_from_snapshot(cursor, back_to);
         return true;
     }
     if (!(!cursor->summary || summary_reserve(cursor->summary, &step) || error_no_memory(err)) ||
@@ -101,7 +102,7 @@ static bool take_record(Cursor *cursor, Error *err) {
     return true;
 }
 
-// Takes no more than a page at once, so that the history can forget one before it gets the next.
+// Adds at most one page of records, so that the history can forget them before it gets the next.
 static Progress take_page(Cursor *cursor, Position goal, Errors *errors) {
     Error err;
     bool good = cursor->page.pieces.count || session_log_recent(cursor->recording.log, cursor->seq,
@@ -120,18 +121,18 @@ static Progress approach(Cursor *cursor, Position goal, StateWriter *events, con
     if (!cursor->history || goal.tick >= cursor->verified_end) {
         return PROGRESS_BLOCKED;
     }
-    if (!cursor->is_digesting && lacks_records(cursor, goal)) {
+    if (!cursor->is_catching_up && lacks_records(cursor, goal)) {
         Progress progress = take_page(cursor, goal, errors);
         if (progress != PROGRESS_MORE || !cursor->history) {
             return progress;
         }
     }
-    // Up to here no record to come can change anything.
+    // No unread record can change a tick up to this one.
     int64_t certain = cursor->latest - cursor->recording.window;
     bool is_whole = !lacks_records(cursor, goal);
-    // Stopping short of the events that have been told would have them told again.
+    // Going back before events that the reader has had would report them twice.
     if (!is_whole && certain < history_told_tick(cursor->history)) {
-        cursor->is_digesting = false;
+        cursor->is_catching_up = false;
         return PROGRESS_MORE;
     }
     int64_t tick = is_whole ? goal.tick : certain;
@@ -140,7 +141,7 @@ static Progress approach(Cursor *cursor, Position goal, StateWriter *events, con
         return PROGRESS_FAILED;
     }
     history_keep(cursor->history);
-    cursor->is_digesting = progress == PROGRESS_MORE && !is_whole;
+    cursor->is_catching_up = progress == PROGRESS_MORE && !is_whole;
     if (progress == PROGRESS_MORE || !is_whole) {
         return PROGRESS_MORE;
     }
@@ -152,12 +153,12 @@ Progress cursor_advance(Cursor *cursor, Position goal, StateWriter *events, cons
                         Errors *errors) {
     if (cursor->history && !cursor->is_returning &&
         (goal.tick < cursor->reached || goal.tick < history_first_tick(cursor->history))) {
-        turn_back(cursor, goal.tick);
+        restart_from_snapshot(cursor, goal.tick);
     }
     if (!cursor->is_returning) {
         return approach(cursor, goal, events, halt, errors);
     }
-    // The reader has had the events on the way there, and those beyond are void.
+    // The reader has had the events up to `return_to`, and those beyond it are void.
     Progress progress = approach(cursor, cursor->return_to, NULL, halt, errors);
     if (progress != PROGRESS_DONE) {
         return progress;

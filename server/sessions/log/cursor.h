@@ -23,10 +23,10 @@ typedef struct Cursor {
     int64_t engine;         // and the engine that wrote it.
     int64_t verified_end;   // The first tick that needs `verify`.
 
-    int64_t latest;    // The tick at which the last record was made.
-    int64_t reached;   // The last tick that it arrived at.
-    bool is_digesting; // It is simulating the ticks that no record to come can change.
-    bool is_returning; // It goes to `return_to` first, from a snapshot, and tells of no events.
+    int64_t latest;      // The tick at which the last record was made.
+    int64_t reached;     // The last tick that it arrived at.
+    bool is_catching_up; // It is simulating ticks that no unread record can change.
+    bool is_returning;   // It goes to `return_to` first, from a snapshot, and reports no events.
     Position return_to;
     Rope page; // Records that follow `seq`, from `page_at` on.
     uint32_t page_at;

@@ -8,7 +8,7 @@ typedef struct Journal Journal;
 
 typedef enum Urgency {
     URGENCY_NOW,  // Somebody is waiting.
-    URGENCY_IDLE, // It may wait 100 ms for company.
+    URGENCY_IDLE, // It may wait 100 ms, to share a transaction.
 } Urgency;
 
 // Embedded in something that has writes to make, which sets the first two members.

@@ -33,7 +33,7 @@ static void fail_for_lease(LogWaiter *waiters) {
     finish_waiters(waiters, &err);
 }
 
-// Returns those who wait for the next write, and are to be failed.
+// Closes the log. Returns the waiters for the next write, whom the caller must fail.
 static LogWaiter *shut(SessionLog *log, LogState state) {
     ASSERT_LOCKED(log);
     rope_free(&log->records);
@@ -75,7 +75,7 @@ static StoreWrite *gather(JournalClient *client) {
             .dropped = log->snapshot.bytes ? snapshot_superseded_by(log->snapshot.number) : 0,
             .ttl_ms = (log->expires_ns - log->written_ns) / MS_NS,
             .release = is_last,
-            // A realtime clock's progress, and a new time to live, are promised to nobody.
+            // No client was promised a clock's progress or a new expiry, so they need no sync.
             .must_sync =
                 log->is_durable && (is_awaited || is_last || log->head.seq > log->stored.seq)};
         log->snapshot.bytes = NULL;
@@ -100,7 +100,7 @@ static void note_success(SessionLog *log) {
     log->state = log->write.release ? LOG_RELEASED : log->state;
 }
 
-// Returns those who have to fail with it, besides its own waiters.
+// Takes note of how the write ended. Returns any later waiters that must fail along with it.
 static LogWaiter *note_result(SessionLog *log, bool was_awaited) {
     log->failure = log->write.result.code;
     if (!log->failure) {
@@ -132,7 +132,7 @@ static void settle_write(SessionLog *log, StoreWrite *write) {
     LogWaiter *waiters = take_waiters(&log->write_waiters);
     LogWaiter *also_failed = is_write_current(log) ? note_result(log, waiters != NULL) : NULL;
     log->is_writing = false;
-    // What came after the gathering may have been passed over, if it was in the same batch.
+    // The journal may have skipped what was appended while this write was under way.
     if (log->waiters.first || log->state == LOG_RELEASING ||
         (!write->result.code && is_held_back(log))) {
         enqueue(log, URGENCY_NOW);
@@ -258,7 +258,8 @@ void session_log_append(SessionLog *log, Position head, Blob *record, LogWaiter 
 
 int64_t session_log_add_snapshot(SessionLog *log, const StoreSnapshot *snapshot) {
     pthread_mutex_lock(&log->mutex);
-    // One that is overtaken hands on its number, or what that supersedes would stay for ever.
+    // A snapshot that replaces an unwritten one takes its number. Otherwise the stored snapshot
+    // which that number supersedes would never be deleted.
     int64_t number = log->snapshot.bytes ? log->snapshot.number : snapshot->number;
     blob_release(log->snapshot.bytes);
     log->snapshot = *snapshot;

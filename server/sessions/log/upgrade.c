@@ -45,7 +45,7 @@ static bool judge(const Recording *recording, int64_t seq, Verdict *span, const 
     }
     bool ran = hash_from(recording, seq, span->first, span->end, &simulated, halt, err);
     span->arrives = ran && simulated == stored;
-    // A limit that is broken on the way is a way of not arriving.
+    // Breaking a limit on the way counts as a different result, not as a failure.
     return ran || (err->code == ERROR_LIMIT && halt_check(halt, NULL));
 }
 
