@@ -2,7 +2,7 @@
 
 #include "api/document/layers.h"
 #include "api/document/targets.h"
-#include "core/sim/logic/commands.h"
+#include "core/sim/step.h"
 #include "core/sim/world/directory.h"
 
 // The commands that wait may spawn what a new one names, or change its texture.

@@ -5,7 +5,7 @@
 #include "api/document/targets.h"
 #include "core/base/values/suggest.h"
 #include "core/model/phaser_words.h"
-#include "core/sim/bodies/controller.h"
+#include "core/sim/world/rows.h"
 
 #include <stdio.h>
 
@@ -129,7 +129,8 @@ static bool check_table(Reader *reader, const Layers *layers, const ObjectSpec *
 }
 
 // Makes the object once, so that all that could go wrong when it is spawned goes wrong now.
-static bool try_out(Reader *reader, const Layers *layers, const ObjectSpec *spec, Trial *trial) {
+static bool try_out(Reader *reader, const Layers *layers, const ObjectSpec *spec,
+                    ObjectTrial *trial) {
     Error err;
     bool ok = check_table(reader, layers, spec, spec->type->own.properties);
     ok &= !spec->has_controller || check_table(reader, layers, spec, CONTROLLER_SCHEMA.properties);
@@ -222,7 +223,7 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
     // A body that the object has set to null may still have values in its prefab.
     Audience maker = {out->type, {ALL_TYPES, .has_body = true, .has_controller = true}, KEYS};
     Audience made = audience_of(out);
-    Trial trial = {0};
+    ObjectTrial trial = {0};
 
     bool ok = read_id(reader, &layers, out);
     ok &= read_groups(reader, &layers, out);

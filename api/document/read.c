@@ -11,6 +11,7 @@
 #include "api/tiled/document.h"
 #include "api/tiled/world.h"
 #include "core/base/hash.h"
+#include "core/sim/step.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -60,7 +60,7 @@ bool reader_keep(Reader *reader, const Array *gathered, size_t item_size, void *
     return kept || errors_no_memory(reader->reading.errors);
 }
 
-bool reader_try(Reader *reader, const ObjectSpec *spec, Trial *trial, Error *err) {
+bool reader_try(Reader *reader, const ObjectSpec *spec, ObjectTrial *trial, Error *err) {
     if (!reader->trial && !(reader->trial = world_create_empty(reader->reading.document, 1, err))) {
         return false;
     }

@@ -56,7 +56,7 @@ bool reader_keep(Reader *reader, const Array *gathered, size_t item_size, void *
     reader_keep(reader, &(gathered)->any, sizeof *(out)->items, &(out)->items, &(out)->count)
 
 // Makes the object by itself, in a world that is kept for that. Reports nothing.
-bool reader_try(Reader *reader, const ObjectSpec *spec, Trial *trial, Error *err);
+bool reader_try(Reader *reader, const ObjectSpec *spec, ObjectTrial *trial, Error *err);
 
 // These read the member `key` of `map`, and leave `*out` alone if there is none.
 bool member_number(Reader *reader, const Value *map, const Path *path, const char *key, double min,

@@ -182,7 +182,7 @@ static void try_role(Audition *audition, const Role *role) {
     if (audition->cue->frame) {
         try_texture(audition, role->texture);
     } else if (role->map && !audition->is_taken) {
-        Trial trial = {.tile = &audition->cue->command.tile};
+        ObjectTrial trial = {.tile = &audition->cue->command.tile};
         judge(audition, reader_try(audition->reader, role->map, &trial, &err), &err);
     }
 }

@@ -8,6 +8,7 @@
 #include "core/base/hash.h"
 #include "core/base/invariants.h"
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 #include "core/sim/world/snapshot.h"
 
 #include <assert.h>

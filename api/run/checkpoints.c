@@ -1,6 +1,7 @@
 #include "api/run/checkpoints.h"
 
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 
 #include <pthread.h>
 

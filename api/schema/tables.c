@@ -2,6 +2,7 @@
 
 #include "api/json/write.h"
 #include "core/model/specs.h"
+#include "core/sim/world/object.h"
 
 static const ObjectType BARE; // Has only what all objects have.
 

@@ -6,8 +6,6 @@
 #include "core/base/memory.h"
 #include "core/base/values/suggest.h"
 #include "core/model/data.h"
-#include "core/sim/bodies/controller.h"
-#include "core/sim/logic/input.h"
 #include "core/sim/world/directory.h"
 
 #include <inttypes.h>
@@ -255,7 +253,7 @@ static void write_properties(StateWriter *writer, Self self, Buffer *out) {
         }
         buffer_add(out, step->text, step->size);
         Value value;
-        if (row && row->kind->show(row, self, property_get(row, self), &writer->scratch, &value) &&
+        if (row && property_show(row, self, &writer->scratch, &value) &&
             (!step->is_partial ||
              members_keep(&value, row->name, &writer->filter, &writer->scratch))) {
             json_write_value(out, &value);

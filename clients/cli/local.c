@@ -3,6 +3,7 @@
 #include "api/params/range.h"
 #include "api/problem/warning.h"
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 
 #include <errno.h>
 #include <semaphore.h>

@@ -1,1 +1,1 @@
-flipbook_module(model USES flipbook_draw flipbook_sim)
+flipbook_module(model USES flipbook_draw)

@@ -40,7 +40,7 @@ typedef struct SceneSpec {
     LIST(ObjectSpec) objects;
     LIST(TweenSpec) tweens;
     LIST(Rule) rules;
-    LIST(struct Listener) listeners;
+    LIST(RuleListener) listeners;
     PhysicsSpec physics;
 } SceneSpec;
 

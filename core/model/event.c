@@ -1,7 +1,5 @@
 #include "core/model/event.h"
 
-#include "core/sim/world/scene.h"
-
 const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
     [EVENT_COLLIDE] = {"collide", .has_a = true, .has_b = true},
     [EVENT_OVERLAP] = {"overlap", .has_a = true, .has_b = true},
@@ -33,9 +31,3 @@ static const Property EVENT_FIELDS[] = {
 };
 
 const Schema EVENT_SCHEMA = {sizeof(Event), EVENT_FIELDS};
-
-bool world_raise(World *world, Event event, Error *err) {
-    event.a = EVENT_INFO[event.type].has_a ? event.a : NO_INDEX;
-    event.b = EVENT_INFO[event.type].has_b ? event.b : NO_INDEX;
-    return ARRAY_PUSH(&world->events, event) || error_no_memory(err);
-}

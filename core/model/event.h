@@ -39,6 +39,3 @@ typedef struct Event {
 } Event;
 
 extern const Schema EVENT_SCHEMA;
-
-// Queues an event for the rules and for state.
-bool world_raise(World *world, Event event, Error *err);

@@ -1,5 +1,5 @@
 // The kinds of property that stand for themselves: numbers, flags, colours and lists.
-#include "core/sim/world/scene.h"
+#include "core/model/document.h"
 
 #include "core/base/memory.h"
 #include "core/model/data.h"
@@ -18,9 +18,9 @@ static bool read_number(const Property *property, const Value *value, const Path
                                          : reading_number(reading, value, path, min, max, out);
 }
 
-static bool show_number(const Property *property, Self self, double value, Arena *scratch,
+static bool show_number(const Property *property, double value, const Showing *showing,
                         Value *out) {
-    (void)property, (void)self, (void)scratch;
+    (void)property, (void)showing;
     *out = isfinite(value) ? value_number(value) : (Value){.type = VALUE_NULL};
     return true;
 }
@@ -35,9 +35,8 @@ static bool read_bool(const Property *property, const Value *value, const Path *
     return value->type == VALUE_BOOL || reading_expected(reading, path, "true or false", value);
 }
 
-static bool show_bool(const Property *property, Self self, double value, Arena *scratch,
-                      Value *out) {
-    (void)property, (void)self, (void)scratch;
+static bool show_bool(const Property *property, double value, const Showing *showing, Value *out) {
+    (void)property, (void)showing;
     *out = value_bool(value != 0);
     return true;
 }
@@ -66,16 +65,15 @@ static bool read_color(const Property *property, const Value *value, const Path 
     return true;
 }
 
-static bool show_color(const Property *property, Self self, double value, Arena *scratch,
-                       Value *out) {
-    (void)property, (void)self;
+static bool show_color(const Property *property, double value, const Showing *showing, Value *out) {
+    (void)property;
     if (isnan(value)) {
         *out = (Value){.type = VALUE_NULL};
         return true;
     }
     ColorText color = color_format((Color)value);
     *out = value_string(color.text);
-    out->string = arena_string(scratch, color.text, out->count);
+    out->string = arena_string(showing->scratch, color.text, out->count);
     return out->string != NULL;
 }
 
@@ -141,10 +139,9 @@ static bool read_data(const Property *property, const Value *value, const Path *
     return *out != 0 || errors_no_memory(reading->errors);
 }
 
-static bool show_data(const Property *property, Self self, double value, Arena *scratch,
-                      Value *out) {
+static bool show_data(const Property *property, double value, const Showing *showing, Value *out) {
     (void)property;
-    return data_open(&self.scene->world->atoms, (Atom)value, scratch, out);
+    return data_open(showing->atoms, (Atom)value, showing->scratch, out);
 }
 
 const Kind KIND_DATA = {"data", STORE_ATOM, MIX_NEVER, read_data, show_data};

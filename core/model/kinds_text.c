@@ -1,5 +1,5 @@
 // The kinds of property that are text, or the name of something else.
-#include "core/sim/world/scene.h"
+#include "core/model/document.h"
 
 static bool read_text(const Property *property, const Value *value, const Path *path,
                       Reading *reading, double *out) {
@@ -15,10 +15,9 @@ static bool read_text(const Property *property, const Value *value, const Path *
     return value->count == 0 || reading_intern(reading, value->string, value->count, out);
 }
 
-static bool show_text(const Property *property, Self self, double value, Arena *scratch,
-                      Value *out) {
-    (void)property, (void)scratch;
-    *out = value_string(atoms_string(&self.scene->world->atoms, (Atom)value));
+static bool show_text(const Property *property, double value, const Showing *showing, Value *out) {
+    (void)property;
+    *out = value_string(atoms_string(showing->atoms, (Atom)value));
     return true;
 }
 
@@ -32,10 +31,9 @@ static bool read_name(const Property *property, const Value *value, const Path *
     return read_text(property, value, path, reading, out);
 }
 
-static bool show_name(const Property *property, Self self, double value, Arena *scratch,
-                      Value *out) {
+static bool show_name(const Property *property, double value, const Showing *showing, Value *out) {
     *out = (Value){.type = VALUE_NULL};
-    return value == 0 || show_text(property, self, value, scratch, out);
+    return value == 0 || show_text(property, value, showing, out);
 }
 
 const Kind KIND_NAME = {"name", STORE_ATOM, MIX_NEVER, read_name, NULL};

@@ -89,21 +89,3 @@ struct ObjectType {
     // Whether the map has what `change` names. Its layer's name is in `atoms`.
     bool (*check_tile)(Self self, const TileChange *change, const Atoms *atoms, Error *err);
 };
-
-extern const Schema OBJECT_SCHEMA;
-extern const ObjectType CAMERA_TYPE; // Has none of the common properties.
-
-// Finds a row that documents may name, by its name or alias: the type's own, a common one, or a
-// body's or controller's. NULL if there is none.
-const Property *type_find_property(const ObjectType *type, const char *name);
-// The tables that type_find_property searches, in order. Returns how many there are.
-enum { TYPE_TABLES_MAX = 4 };
-size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MAX]);
-
-Size object_size(Self self); // Before scaling.
-Rect object_box(Self self);  // In its own space.
-// From its own space to its parent's, without its flips.
-Affine object_transform(Self self);
-Affine object_flipped(Self self, Affine transform); // Adds its flips to that.
-// From the space that its `x` and `y` are in to the world.
-Affine object_parent_transform(Self self);

@@ -50,6 +50,13 @@ typedef struct Reading {
     struct Symbol (*symbol)(const struct Reading *reading, Atom name);
 } Reading;
 
+// What a kind needs in order to show a value of an object.
+typedef struct Showing {
+    Self self;
+    const Atoms *atoms; // The world's.
+    Arena *scratch;
+} Showing;
+
 typedef enum Mixing { MIX_NEVER, MIX_NUMBER, MIX_COLOR } Mixing;
 
 typedef struct Kind {
@@ -61,7 +68,7 @@ typedef struct Kind {
                  double *out);
     // The value for state, or NULL for a kind that state leaves out. What it returns may borrow
     // from the world, or be made in `scratch`. False when memory runs out.
-    bool (*show)(const Property *property, Self self, double value, Arena *scratch, Value *out);
+    bool (*show)(const Property *property, double value, const Showing *showing, Value *out);
 } Kind;
 
 // Which struct a row's `offset` is in.
@@ -79,6 +86,8 @@ typedef enum PropertyFlags {
     PROPERTY_READ_ONLY = 1 << 3, // State has it, but a document cannot give it.
     PROPERTY_FIXED = 1 << 4,     // Can be given only when the object is made.
     PROPERTY_REQUIRED = 1 << 5,
+    // A scalar of the world that every snapshot has, and every hash begins with. No new row is one.
+    PROPERTY_HEADER = 1 << 6,
 } PropertyFlags;
 
 // Values given together are applied by phase, then in the order written.
@@ -142,14 +151,6 @@ void property_range(const Property *property, const Limits *limits, double *min,
 
 // As "body.mass" is within "body".
 bool property_is_within(const char *name, const char *group);
-
-// Whether the object has the part that the property is in.
-bool property_applies(const Property *property, Self self);
-double property_get(const Property *property, Self self);
-// Rounds and clamps a number as its row says. One that is not finite changes nothing.
-bool property_set_number(const Property *property, Self self, double value, Error *err);
-// Takes the value as it is: one that a kind has read, or the default.
-bool property_set(const Property *property, Self self, double value, Error *err);
 
 // For kinds' `read` functions. Each reports at `path`, and returns false, when something is wrong.
 bool reading_expected(Reading *reading, const Path *path, const char *expected, const Value *got);

@@ -28,9 +28,3 @@ bool operator_parse(const char *text, Operator *op, double *operand) {
     *operand = strtod(text + 2, &end);
     return end != text + 2 && !end[strspn(end, " ")] && isfinite(*operand);
 }
-
-bool selector_applies(const Selector *selector, Self self) {
-    const ObjectType *type = self.object->type;
-    return (selector->type ? type == selector->type : type != &CAMERA_TYPE) &&
-           (!selector->property || property_applies(selector->property, self));
-}

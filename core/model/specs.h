@@ -27,8 +27,6 @@ typedef struct Selector {
     const Property *property;
 } Selector;
 
-bool selector_applies(const Selector *selector, Self self);
-
 typedef struct Assignment {
     Selector selector;
     Operator op;
@@ -166,3 +164,13 @@ typedef struct Rule {
     LIST(Condition) conditions;
     LIST(Command) commands;
 } Rule;
+
+typedef enum Filter { FILTER_NONE, FILTER_NAME, FILTER_PLAYER, FILTER_A, FILTER_B } Filter;
+
+// An entry of a scene's index from events to rules. See core/sim/logic/listeners.h.
+typedef struct RuleListener {
+    EventType on;
+    Filter filter;
+    Atom atom; // That passes the filter.
+    uint32_t rule;
+} RuleListener;

@@ -35,11 +35,10 @@ static bool read_frame(const Property *property, const Value *value, const Path 
     return ok;
 }
 
-static bool show_frame(const Property *property, Self self, double value, Arena *scratch,
-                       Value *out) {
-    (void)property, (void)scratch;
-    const Sheet *sheet = sheet_of(self);
-    const char *name = sheet ? current_frame(self, sheet).name : NULL;
+static bool show_frame(const Property *property, double value, const Showing *showing, Value *out) {
+    (void)property;
+    const Sheet *sheet = sheet_of(showing->self);
+    const char *name = sheet ? current_frame(showing->self, sheet).name : NULL;
     *out = name ? value_string(name) : value_number(value);
     return true;
 }

@@ -82,26 +82,27 @@ void varying_store(Varying *varying, const World *world, double value) {
     }
 }
 
-static bool show_plain(const Property *property, Self self, double value, Arena *scratch,
-                       Value *out) {
+static bool show_plain(const Property *property, double value, const Showing *showing, Value *out) {
     if (is_color(property)) {
-        return KIND_COLOR.show(property, self, varying_color(value), scratch, out);
+        return KIND_COLOR.show(property, varying_color(value), showing, out);
     }
-    return KIND_NUMBER.show(property, self, value, scratch, out);
+    return KIND_NUMBER.show(property, value, showing, out);
 }
 
-static bool show_varying(const Property *property, Self self, double value, Arena *scratch,
+static bool show_varying(const Property *property, double value, const Showing *showing,
                          Value *out) {
+    Self self = showing->self;
+    Arena *scratch = showing->scratch;
     const Varying *varying = (const void *)((const char *)self_own(self) + property->offset);
     Spread spread = varying_spread(varying, self.scene->world);
     if (spread.mode == SPREAD_NONE) {
-        return show_plain(property, self, value, scratch, out);
+        return show_plain(property, value, showing, out);
     }
     const char *const *keys = KEYS[spread.mode];
     Value from, to;
     *out = (Value){.type = VALUE_MAP};
-    return show_plain(property, self, spread.from, scratch, &from) &&
-           show_plain(property, self, spread.to, scratch, &to) &&
+    return show_plain(property, spread.from, showing, &from) &&
+           show_plain(property, spread.to, showing, &to) &&
            value_put(out, keys[0], from, scratch) && value_put(out, keys[1], to, scratch) &&
            (!keys[2] || value_put(out, keys[2], value_string(ease_name(spread.curve)), scratch));
 }

@@ -1,6 +1,8 @@
-// One tick, in the contract's order, and the leap over ticks in which nothing happens.
-#include "core/sim/world/world.h"
+// The order of a tick, and the leap over ticks in which nothing happens. This is the only file that
+// knows every part of the simulation. The steps are numbered as in docs/document.md.
+#include "core/sim/step.h"
 
+#include "core/base/invariants.h"
 #include "core/sim/bodies/bodies.h"
 #include "core/sim/bodies/controller.h"
 #include "core/sim/logic/commands.h"
@@ -11,6 +13,7 @@
 #include "core/sim/tween/tween.h"
 #include "core/sim/tween/tween_stop.h"
 #include "core/sim/view/camera.h"
+#include "core/sim/world/check.h"
 #include "core/sim/world/tables.h"
 
 // Steps 1 to 4.
@@ -42,7 +45,24 @@ static const Command *next_command(const World *world) {
                : NULL;
 }
 
-// Steps 5 and 6, and the end of the tick, however it has gone so far.
+// Ends a step or a command, whether or not that has succeeded.
+static bool clean_up(World *world, bool ok, Error *err) {
+    world->halt = NULL;
+    if (!ok || !world_check_memory(world, err) || !world_collect_atoms(world, err)) {
+        return false;
+    }
+    CHECK_INVARIANTS(world_check(world));
+    return true;
+}
+
+bool world_command(World *world, const Command *command, const Halt *halt, Error *err) {
+    world->halt = halt;
+    // Each command has an allowance of its own, so that a restored world agrees with the original.
+    world->work = world->quiet_until = 0;
+    return clean_up(world, command_run(world, command, NULL, err) && rules_hear(world, err), err);
+}
+
+// Steps 5 and 6: the rules, then the timeline. `ok` is whether the tick has succeeded so far.
 static bool conclude(World *world, bool ok, Error *err) {
     const Halt *halt = world->halt;
     ok = ok && (world->paused || rules_step(world, err));
@@ -50,8 +70,7 @@ static bool conclude(World *world, bool ok, Error *err) {
         world->next_command++;
         ok = world_command(world, due, halt, err);
     }
-    world->halt = NULL;
-    return ok && world_check_memory(world, err) && world_collect_atoms(world, err);
+    return clean_up(world, ok, err);
 }
 
 World *world_create(const Document *document, const Halt *halt, Error *err) {

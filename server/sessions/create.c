@@ -4,6 +4,7 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 #include "server/sessions/log/fork.h"
 #include "server/sessions/session.h"
 

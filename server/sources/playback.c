@@ -1,6 +1,7 @@
 #include "server/sources/playback.h"
 
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 
 enum { SLICE_NS = 1000 * 1000 };
 

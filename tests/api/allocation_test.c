@@ -3,6 +3,7 @@
 #include "api/json/parse.h"
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
+#include "core/sim/step.h"
 #include "tests/support/exercise.h"
 
 #include <criterion/criterion.h>

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
+#include "core/sim/step.h"
 
 enum { WORK_MS = 300, SAMPLE_TICK = 40 };
 

@@ -3,6 +3,7 @@
 #include "api/document/live.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
+#include "core/sim/step.h"
 #include "core/sim/world/snapshot.h"
 
 #include <semaphore.h>

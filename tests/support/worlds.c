@@ -5,6 +5,7 @@
 #include "api/json/write.h"
 #include "api/state/state.h"
 #include "core/objects/registry.h"
+#include "core/sim/step.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -21,18 +21,21 @@ typedef struct Physics {
     uint64_t revision;
 } Physics;
 
-void physics_destroy(Physics *physics) {
-    if (physics) {
-        space_free(&physics->space);
-        ARRAY_FREE(&physics->sources);
-        ARRAY_FREE(&physics->found);
-        drift_free(&physics->drift);
-        mem_free(physics);
-    }
+static void physics_destroy(void *data) {
+    Physics *physics = data;
+    space_free(&physics->space);
+    ARRAY_FREE(&physics->sources);
+    ARRAY_FREE(&physics->found);
+    drift_free(&physics->drift);
+    mem_free(physics);
+}
+
+static inline Physics *physics_of(const World *world) {
+    return world->physics.data;
 }
 
 static bool add_side(World *world, Scene *scene, Target target) {
-    Physics *physics = world->physics;
+    Physics *physics = physics_of(world);
     Space *space = &physics->space;
     physics->found.count = 0;
     if (!world_find(world, target, NULL, &physics->found)) {
@@ -93,7 +96,7 @@ static bool add_riders(const Scene *scene, Space *space) {
 
 // Who is paired with whom changes only when objects come or go.
 static bool refresh_pair_table(World *world, Scene *scene) {
-    Physics *physics = world->physics;
+    Physics *physics = physics_of(world);
     Space *space = &physics->space;
     const PhysicsSpec *spec = &scene->spec->physics;
     if (physics->scene == scene && physics->revision == world->revision) {
@@ -121,7 +124,7 @@ static bool refresh_pair_table(World *world, Scene *scene) {
 }
 
 static bool gather_tiles(World *world, Scene *scene) {
-    Physics *physics = world->physics;
+    Physics *physics = physics_of(world);
     Space *space = &physics->space;
     space->grids.count = 0;
     if (!ARRAY_RESERVE(&space->grids, scene->tilemaps.count) ||
@@ -140,14 +143,15 @@ bool bodies_begin(World *world, Scene *scene, Error *err) {
     if (!scene->bodies.count) {
         return true;
     }
-    if (!world->physics) {
-        world->physics = MEM_NEW(Physics);
+    if (!physics_of(world)) {
+        world->physics = (Workspace){MEM_NEW(Physics), physics_destroy};
     }
-    return (world->physics && drift_begin(&world->physics->drift, scene)) || error_no_memory(err);
+    return (physics_of(world) && drift_begin(&physics_of(world)->drift, scene)) ||
+           error_no_memory(err);
 }
 
 static bool prepare(World *world, Scene *scene, Error *err) {
-    Space *space = &world->physics->space;
+    Space *space = &physics_of(world)->space;
     const PhysicsSpec *spec = &scene->spec->physics;
     Rect bounds = spec->bounds;
     space->effort = (Effort){.limits = world_limits(world), .halt = world->halt, .err = err};
@@ -155,12 +159,12 @@ static bool prepare(World *world, Scene *scene, Error *err) {
     space->bounds =
         (Box){{bounds.x, bounds.y}, {bounds.x + bounds.width, bounds.y + bounds.height}};
     return refresh_pair_table(world, scene) && gather_tiles(world, scene) &&
-           (drift_measure(&world->physics->drift, scene, space) || error_no_memory(err));
+           (drift_measure(&physics_of(world)->drift, scene, space) || error_no_memory(err));
 }
 
 // Its move is all that has happened to its object since the last tick.
 static void trace_direct_move(Self self, BodyState *state, Mover *mover) {
-    Point position = world_position(self);
+    Point position = object_world_position(self);
     const double now[AXIS_COUNT] = {position.x, position.y};
     mover->before = mover->box;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
@@ -211,7 +215,8 @@ static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Move
         trace_direct_move(cursor->self, state, mover);
     }
     if (state->angular_velocity != 0 && is_moving(mover)) {
-        double turn = state->angular_velocity * cursor->self.scene->world->physics->space.forces.dt;
+        double turn =
+            state->angular_velocity * physics_of(cursor->self.scene->world)->space.forces.dt;
         double *rotation = &cursor->self.object->rotation;
         store_finite(rotation, *rotation + maths_radians(turn));
     }
@@ -297,7 +302,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     if (!prepare(world, scene, err)) {
         return false;
     }
-    Space *space = &world->physics->space;
+    Space *space = &physics_of(world)->space;
     Cursor cursor = {.self = {scene, NULL}};
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
         BodyState *state = &scene->bodies.items[space->pair_table.bodies.items[slot]];

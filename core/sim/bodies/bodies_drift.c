@@ -1,8 +1,6 @@
 #include "core/sim/bodies/bodies_drift.h"
 
-#include "core/sim/bodies/bodies_place.h"
 #include "core/sim/tween/motion.h"
-#include "core/sim/tween/tween.h"
 
 static bool can_drift(const Scene *scene) {
     if (scene->spec->physics.colliders.count &&
@@ -75,7 +73,7 @@ bool drift_begin(Drift *drift, Scene *scene) {
     }
     ARRAY_EACH(state, &scene->bodies) {
         drift->starts.items[drift->starts.count++] =
-            world_position(scene_self(scene, state->object));
+            object_world_position(scene_self(scene, state->object));
     }
     return true;
 }
@@ -88,7 +86,7 @@ static Shift drift_of(const Drift *drift, Scene *scene, uint32_t body) {
             return shift;
         }
     }
-    Point start = drift->starts.items[body], now = world_position(scene_self(scene, object));
+    Point start = drift->starts.items[body], now = object_world_position(scene_self(scene, object));
     store_finite(&shift.by[AXIS_X], now.x - start.x);
     store_finite(&shift.by[AXIS_Y], now.y - start.y);
     return shift;

@@ -14,11 +14,6 @@ Placement placement_in_parent(Self self, Placement own) {
     return (Placement){{position.x, position.y}, {own.scale[AXIS_X], own.scale[AXIS_Y]}};
 }
 
-Point world_position(Self self) {
-    Affine parent = object_parent_transform(self);
-    return affine_apply(&parent, (Point){self.object->x, self.object->y});
-}
-
 void move_in_parent(Self self, const double moved[AXIS_COUNT]) {
     Affine parent = object_parent_transform(self), inverse;
     parent.e = parent.f = 0;

@@ -20,19 +20,10 @@ typedef struct Placement {
 } Placement;
 
 Placement placement_in_parent(Self self, Placement own);
-Point world_position(Self self);
 // Moves the object by an amount that is measured in the world.
 void move_in_parent(Self self, const double moved[AXIS_COUNT]);
 
 // Before scaling. `frame` is its object's size.
-static inline double body_size(const BodyState *state, Size frame, int axis) {
-    if (state->radius > 0) {
-        return 2 * state->radius;
-    }
-    double own = state->size[axis];
-    return own >= 0 ? own : axis == AXIS_X ? frame.width : frame.height;
-}
-
 // False if the box is not finite.
 static inline bool place_body(const Self *self, const BodyState *state, Box *box) {
     const Object *object = self->object;

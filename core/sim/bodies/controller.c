@@ -1,18 +1,15 @@
 #include "core/sim/bodies/controller.h"
 
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/logic/input.h"
+#include "core/sim/world/players.h"
 
-#include <float.h>
-
-typedef struct ControllerType {
+typedef struct Behaviour {
     void (*steer)(const World *world, Controller *controller, Body *body);
     // Says what the object is doing, and may turn it to face that way.
     Action (*pose)(const Controller *controller, const Body *body, Object *object);
-} ControllerType;
+} Behaviour;
 
 static KeyState key_for(const World *world, const Controller *controller, Action action) {
-    return input_key(world, controller->player, controller->keys[action]);
+    return player_key(world, controller->player, controller->keys[action]);
 }
 
 // -1, 0 or 1.
@@ -92,19 +89,10 @@ static Action top_down_pose(const Controller *controller, const Body *body, Obje
     return (Action)controller->heading; // Steering has just set it.
 }
 
-#define PLATFORMER "platformer"
-#define TOP_DOWN "topDown"
-
-static const char *const TYPE_NAMES[] = {PLATFORMER, TOP_DOWN, NULL};
-static const ControllerType TYPES[] = {
-    {platformer_steer, platformer_pose},
-    {top_down_steer, top_down_pose},
+static const Behaviour TYPES[] = {
+    [CONTROLLER_PLATFORMER] = {platformer_steer, platformer_pose},
+    [CONTROLLER_TOP_DOWN] = {top_down_steer, top_down_pose},
 };
-
-const char *controller_variant(Self self) {
-    uint32_t index = self.object->controller;
-    return index == NO_INDEX ? NULL : TYPE_NAMES[self.scene->controllers.items[index].type];
-}
 
 void controllers_steer(World *world, Scene *scene) {
     ARRAY_EACH(controller, &scene->controllers) {
@@ -124,48 +112,3 @@ void controllers_animate(Scene *scene) {
         }
     }
 }
-
-#define ROW(member, name, kind) \
-    FIELD(Controller, member, "controller." name, kind), .part = PART_CONTROLLER
-#define KEY(action, name, key) ROW(keys[action], "keys." name, KIND_NAME), .initial = (key)
-#define ANIMATION(action, name) \
-    ROW(animations[action], "animations." name, KIND_ANIMATION), .flags = PROPERTY_UNLISTED
-#define AMOUNT(member, name, type) ROW(member, name, KIND_NUMBER), .max = DBL_MAX, .variant = (type)
-#define MEMORY(member, name, kind) ROW(member, name, kind), .flags = PROPERTY_INTERNAL
-
-static const Property CONTROLLER_PROPERTIES[] = {
-    {MEMORY(object, "object", KIND_OBJECT)},
-    {ROW(type, "type", KIND_CHOICE), .choices = TYPE_NAMES,
-     .flags = PROPERTY_REQUIRED | PROPERTY_FIXED},
-    {ROW(player, "player", KIND_NAME), .initial = ATOM_DEFAULT},
-    {KEY(ACTION_LEFT, "left", ATOM_ARROW_LEFT)},
-    {KEY(ACTION_RIGHT, "right", ATOM_ARROW_RIGHT)},
-    {ANIMATION(ACTION_IDLE, "idle")},
-
-    {KEY(ACTION_JUMP, "jump", ATOM_ARROW_UP), .variant = PLATFORMER},
-    {ANIMATION(ACTION_RUN, "run"), .variant = PLATFORMER},
-    {ANIMATION(ACTION_JUMP, "jump"), .variant = PLATFORMER},
-    {ANIMATION(ACTION_FALL, "fall"), .variant = PLATFORMER},
-    {AMOUNT(acceleration, "acceleration", PLATFORMER), .initial = 7200},
-    {AMOUNT(friction, "friction", PLATFORMER), .initial = 3600},
-    {AMOUNT(max_speed, "maxSpeed", PLATFORMER), .initial = 300},
-    {AMOUNT(jump_speed, "jumpSpeed", PLATFORMER), .initial = 660},
-    {ROW(air_jumps, "airJumps", KIND_WHOLE), .min = -1, .max = INT32_MAX, .variant = PLATFORMER},
-    {AMOUNT(coyote_time, "coyoteTime", PLATFORMER)},
-    {AMOUNT(jump_buffer, "jumpBuffer", PLATFORMER)},
-    {MEMORY(air_jumps_spent, "airJumpsSpent", KIND_NUMBER)},
-    {MEMORY(since_ground, "sinceGround", KIND_NUMBER), .initial = NO_VALUE},
-    {MEMORY(since_press, "sincePress", KIND_NUMBER), .initial = NO_VALUE},
-
-    {KEY(ACTION_UP, "up", ATOM_ARROW_UP), .variant = TOP_DOWN},
-    {KEY(ACTION_DOWN, "down", ATOM_ARROW_DOWN), .variant = TOP_DOWN},
-    {ANIMATION(ACTION_LEFT, "left"), .variant = TOP_DOWN},
-    {ANIMATION(ACTION_RIGHT, "right"), .variant = TOP_DOWN},
-    {ANIMATION(ACTION_UP, "up"), .variant = TOP_DOWN},
-    {ANIMATION(ACTION_DOWN, "down"), .variant = TOP_DOWN},
-    {AMOUNT(speed, "speed", TOP_DOWN), .initial = 200},
-    {MEMORY(heading, "heading", KIND_UINT32), .initial = ACTION_IDLE},
-    {0},
-};
-
-const Schema CONTROLLER_SCHEMA = {sizeof(Controller), CONTROLLER_PROPERTIES};

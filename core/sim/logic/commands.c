@@ -2,12 +2,10 @@
 
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
-#include "core/sim/logic/rules.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/tween/tween_stop.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/tables.h"
 
 enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
 
@@ -145,14 +143,4 @@ bool command_run(World *world, const Command *command, const Event *event, Error
     }
     ARRAY_FREE(&call.targets);
     return (ok || error_place(err, command->pointer)) && halt_check(world->halt, err);
-}
-
-bool world_command(World *world, const Command *command, const Halt *halt, Error *err) {
-    world->halt = halt;
-    // Each command has an allowance of its own, so that a restored world agrees with the original.
-    world->work = world->quiet_until = 0;
-    bool ok = command_run(world, command, NULL, err) && rules_hear(world, err) &&
-              world_check_memory(world, err) && world_collect_atoms(world, err);
-    world->halt = NULL;
-    return ok;
 }

@@ -25,8 +25,7 @@ static bool holds_for(Self self, const Condition *condition, bool *holds) {
     ARRAY_EACH(selector, &condition->selectors) {
         const Property *property = selector->property;
         if (ok && selector_applies(selector, self)) {
-            ok = property->kind->show(property, self, property_get(property, self), &world->scratch,
-                                      &value);
+            ok = property_show(property, self, &world->scratch, &value);
         }
     }
     if (ok && condition->member) {

@@ -1,8 +1,6 @@
 #include "core/sim/logic/lifecycle.h"
 
 #include "core/model/data.h"
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/bodies/controller.h"
 #include "core/sim/logic/rules.h"
 #include "core/sim/tween/rates_binds.h"
 #include "core/sim/tween/tween.h"
@@ -85,24 +83,6 @@ bool object_change(Self self, const Changes *changes, Error *err) {
     return apply(self, changes, false, err);
 }
 
-Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
-    uint32_t own = scene->pool.count;
-    // Even a type without a struct takes a word, so that the pool is never NULL.
-    if (!ARRAY_EXTEND(&scene->pool, type_words(type)) || !ARRAY_EXTEND(&scene->objects, 1)) {
-        return (Self){0};
-    }
-    Self self = scene_self(scene, scene->objects.count - 1);
-    Object *object = self.object;
-    schema_initialise(&OBJECT_SCHEMA, object);
-    object->type = type;
-    object->own = own;
-    object->origin_x = object->origin_y = type->origin;
-    object->body = object->controller = NO_INDEX;
-    schema_initialise(&type->own, self_own(self));
-    world->revision++;
-    return self;
-}
-
 static bool add_part(Array *rows, const Schema *schema, uint32_t object, uint32_t *index) {
     void *row = array_extend(rows, schema->size, 1);
     if (row) {
@@ -134,7 +114,7 @@ static bool make_one(World *world, Scene *scene, uint32_t parent, const ObjectSp
            (!spec->type->check || spec->type->check(self, key, err));
 }
 
-bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err) {
+bool object_try(World *world, const ObjectSpec *spec, ObjectTrial *trial, Error *err) {
     bool ok = make_one(world, world->scenes, NO_INDEX, spec, &trial->key, err);
     if (ok) {
         Self self = scene_self(world->scenes, 0);

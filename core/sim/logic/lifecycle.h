@@ -17,15 +17,11 @@ Atom object_taken_id(World *world, const ObjectSpec *spec);
 bool object_change(Self self, const Changes *changes, Error *err);
 void object_destroy(Self self); // With its children.
 
-// Adds an object with its defaults to the tables, and to none of the lists that follow from them.
-// Its `object` is NULL if memory runs out.
-Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
-
-typedef struct Trial {
+typedef struct ObjectTrial {
     const TileChange *tile; // That it must be able to take as well, or NULL.
     Affine placement;       // On success: from the object's own space to its parent's.
     const char *key;        // On failure: the value to blame, or NULL.
-} Trial;
+} ObjectTrial;
 
 // Tries out the object's own values in `world`, which world_create_empty made, and empties that.
-bool object_try(World *world, const ObjectSpec *spec, Trial *trial, Error *err);
+bool object_try(World *world, const ObjectSpec *spec, ObjectTrial *trial, Error *err);

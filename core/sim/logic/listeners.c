@@ -1,13 +1,13 @@
 #include "core/sim/logic/listeners.h"
 
-typedef ARRAY(Listener) Listeners;
+typedef ARRAY(RuleListener) Listeners;
 
-static uint64_t key_of(const Listener *listener) {
+static uint64_t key_of(const RuleListener *listener) {
     return (uint64_t)listener->on << 40 | (uint64_t)listener->filter << 32 | listener->atom;
 }
 
 static int compare_rules(const void *left, const void *right) {
-    const Listener *a = left, *b = right;
+    const RuleListener *a = left, *b = right;
     return (a->rule > b->rule) - (a->rule < b->rule);
 }
 
@@ -17,7 +17,7 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 // The first of the sorted `listeners` whose key is at least `key`.
-static uint32_t lower_bound(const Listener *listeners, uint32_t count, uint64_t key) {
+static uint32_t lower_bound(const RuleListener *listeners, uint32_t count, uint64_t key) {
     uint32_t low = 0;
     while (low < count) {
         uint32_t middle = low + (count - low) / 2;
@@ -38,7 +38,7 @@ static bool add_filter(const SceneSpec *scene, uint32_t index, Filter filter, Li
                    : filter == FILTER_B ? rule->b
                                         : (Target){&only, only || filter == FILTER_NONE};
     ARRAY_EACH(atom, &atoms) {
-        if (!ARRAY_PUSH(out, (Listener){rule->on, filter, *atom, index})) {
+        if (!ARRAY_PUSH(out, (RuleListener){rule->on, filter, *atom, index})) {
             return false;
         }
     }
@@ -88,7 +88,8 @@ bool listeners_list(SceneSpec *scene, Arena *arena) {
     }
     ARRAY_SORT(&chosen, compare_keys);
     if (ok && chosen.count) {
-        scene->listeners.items = arena_copy(arena, chosen.items, chosen.count * sizeof(Listener));
+        scene->listeners.items =
+            arena_copy(arena, chosen.items, chosen.count * sizeof(RuleListener));
         ok = scene->listeners.items != NULL;
         scene->listeners.count = ok ? chosen.count : 0;
     }
@@ -99,8 +100,8 @@ bool listeners_list(SceneSpec *scene, Arena *arena) {
 
 static bool find_atom(World *world, const Event *event, Filter filter, Atom atom) {
     const SceneSpec *scene = world_scene(world)->spec;
-    const Listener *listeners = scene->listeners.items;
-    uint64_t key = key_of(&(Listener){.on = event->type, filter, atom});
+    const RuleListener *listeners = scene->listeners.items;
+    uint64_t key = key_of(&(RuleListener){.on = event->type, filter, atom});
     bool ok = true;
     for (uint32_t i = lower_bound(listeners, scene->listeners.count, key);
          ok && i < scene->listeners.count && key_of(&listeners[i]) == key; i++) {

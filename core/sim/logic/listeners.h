@@ -6,15 +6,6 @@
 
 #include "core/sim/world/scene.h"
 
-typedef enum Filter { FILTER_NONE, FILTER_NAME, FILTER_PLAYER, FILTER_A, FILTER_B } Filter;
-
-typedef struct Listener {
-    EventType on;
-    Filter filter;
-    Atom atom; // That passes the filter.
-    uint32_t rule;
-} Listener;
-
 // Fills in `scene->listeners`, from its rules. False when memory runs out.
 bool listeners_list(SceneSpec *scene, Arena *arena);
 

@@ -5,14 +5,6 @@
 #include "core/sim/logic/listeners.h"
 #include "core/sim/world/directory.h"
 
-static const Property RULE_STATE_FIELDS[] = {
-    {FIELD(RuleState, spent, "spent", KIND_BOOL)},
-    {FIELD(RuleState, next_tick, "nextTick", KIND_INT64)},
-    {0},
-};
-
-const Schema RULE_STATE_SCHEMA = {sizeof(RuleState), RULE_STATE_FIELDS};
-
 bool rules_reset(World *world, Scene *scene, Error *err) {
     uint32_t count = scene->spec->rules.count;
     if (!array_splice(&scene->rules.any, sizeof(RuleState), 0, scene->rules.count, count)) {
@@ -89,7 +81,7 @@ static bool hear_one(World *world, Event event, Error *err) {
     }
     // A rule that leaves the scene is the last of it to hear anything.
     for (uint32_t i = 0; i < world->listeners.count && scene == world_scene(world); i++) {
-        const Listener *listener = &world->listeners.items[i];
+        const RuleListener *listener = &world->listeners.items[i];
         const Rule *rule = &scene->spec->rules.items[listener->rule];
         bool passes = false;
         if (!scene->rules.items[listener->rule].spent &&

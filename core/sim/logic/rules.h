@@ -3,8 +3,6 @@
 
 #include "core/sim/world/scene.h"
 
-extern const Schema RULE_STATE_SCHEMA;
-
 bool rules_reset(World *world, Scene *scene, Error *err); // For a scene whose clock is at 0.
 // Step 5 of a tick: the events so far, the timers that are due, and all that those set off.
 bool rules_step(World *world, Error *err);

@@ -1,28 +1,7 @@
 #include "core/sim/tween/rates_binds.h"
 
 #include "core/base/maths.h"
-#include "core/sim/logic/input.h"
-
-static const Property RATE_FIELDS[] = {
-    {FIELD(Rate, object, "object", KIND_OBJECT)},
-    {FIELD(Rate, property, "property", KIND_PROPERTY), .flags = PROPERTY_REQUIRED},
-    {FIELD(Rate, per_second, "perSecond", KIND_NUMBER)},
-    {FIELD(Rate, carry, "carry", KIND_NUMBER)},
-    {0},
-};
-
-static const Property BIND_FIELDS[] = {
-    {FIELD(Bind, object, "object", KIND_OBJECT)},
-    {FIELD(Bind, property, "property", KIND_PROPERTY), .flags = PROPERTY_REQUIRED},
-    {FIELD(Bind, player, "player", KIND_ATOM)},
-    {FIELD(Bind, low, "low", KIND_NUMBER)},
-    {FIELD(Bind, high, "high", KIND_NUMBER)},
-    {FIELD(Bind, vertical, "vertical", KIND_BOOL)},
-    {0},
-};
-
-const Schema RATE_SCHEMA = {sizeof(Rate), RATE_FIELDS};
-const Schema BIND_SCHEMA = {sizeof(Bind), BIND_FIELDS};
+#include "core/sim/world/players.h"
 
 // Gives an object `count` new rows in place of its old ones, and returns the first in `*at`.
 static bool make_room(Array *rows, size_t size, uint32_t object, uint32_t count, uint32_t *at) {
@@ -69,7 +48,7 @@ bool rates_binds_replace(Self self, const Changes *changes, Error *err) {
 
 bool binds_step(World *world, Scene *scene, Error *err) {
     ARRAY_EACH(bind, &scene->binds) {
-        const Player *player = input_player(world, bind->player);
+        const Player *player = player_find(world, bind->player);
         if (!player || isnan(player->x)) {
             continue;
         }

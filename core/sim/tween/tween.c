@@ -2,49 +2,6 @@
 
 #include "core/sim/tween/motion.h"
 
-static const Property TWEEN_FIELDS[] = {
-    {FIELD(Tween, id, "id", KIND_ATOM)},
-    {FIELD(Tween, started, "started", KIND_INT64)},
-    {FIELD(Tween, begin, "begin", KIND_NUMBER)},
-    {FIELD(Tween, end, "end", KIND_NUMBER)},
-    {FIELD(Tween, loop, "loop", KIND_NUMBER)},
-    {FIELD(Tween, link, "link", KIND_UINT32)},
-    {0},
-};
-
-static const Property TRACK_FIELDS[] = {
-    {FIELD(Track, object, "object", KIND_OBJECT)},
-    {FIELD(Track, tween, "tween", KIND_UINT32)},
-    {FIELD(Track, link, "link", KIND_UINT32)},
-    {FIELD(Track, property, "property", KIND_PROPERTY)},
-    {FIELD(Track, running, "running", KIND_BOOL)},
-    {FIELD(Track, done, "done", KIND_BOOL)},
-    {FIELD(Track, flipped, "flipped", KIND_BOOL)},
-    {FIELD(Track, start, "start", KIND_NUMBER)},
-    {FIELD(Track, end, "end", KIND_NUMBER)},
-    {FIELD(Track, motion.delay, "delay", KIND_NUMBER)},
-    {FIELD(Track, motion.duration, "duration", KIND_NUMBER)},
-    {FIELD(Track, motion.hold, "hold", KIND_NUMBER)},
-    {FIELD(Track, motion.repeat, "repeat", KIND_NUMBER)},
-    {FIELD(Track, motion.repeat_delay, "repeatDelay", KIND_NUMBER)},
-    {FIELD(Track, motion.from, "from", KIND_NUMBER), .initial = NO_VALUE},
-    {FIELD(Track, motion.to, "to", KIND_NUMBER)},
-    {FIELD(Track, motion.from_op, "fromOperator", KIND_UINT32)},
-    {FIELD(Track, motion.to_op, "toOperator", KIND_UINT32)},
-    {FIELD(Track, motion.ease.curve, "ease", KIND_UINT32)},
-    {FIELD(Track, motion.ease.first, "easeFirst", KIND_NUMBER)},
-    {FIELD(Track, motion.ease.second, "easeSecond", KIND_NUMBER)},
-    {FIELD(Track, motion.path, "path", KIND_ATOM)},
-    {FIELD(Track, motion.interpolation, "interpolation", KIND_UINT32)},
-    {FIELD(Track, motion.yoyo, "yoyo", KIND_BOOL)},
-    {FIELD(Track, motion.flip_x, "flipX", KIND_BOOL)},
-    {FIELD(Track, motion.flip_y, "flipY", KIND_BOOL)},
-    {0},
-};
-
-const Schema TWEEN_SCHEMA = {sizeof(Tween), TWEEN_FIELDS};
-const Schema TRACK_SCHEMA = {sizeof(Track), TRACK_FIELDS};
-
 __attribute__((cold)) static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
     double current = property_get(track->property, self);
@@ -222,30 +179,4 @@ int64_t tweens_next_event(const World *world, const Scene *scene) {
         soonest = maths_min(soonest, (double)tween->started * ms_per_tick + next);
     }
     return (int64_t)maths_clamp(soonest / ms_per_tick * (1 - 0x1p-40), 0, TICK_NEVER);
-}
-
-void tweens_tidy(World *world, Scene *scene) {
-    Track *tracks = scene->tracks.items;
-    uint32_t kept_tweens = 0, kept_tracks = 0;
-    for (uint32_t i = 0; i < scene->tracks.count;) {
-        uint32_t owner = tracks[i].tween;
-        Tween tween = scene->tweens.items[owner];
-        tween.first = tween.from = tween.to = kept_tracks;
-        for (; i < scene->tracks.count && tracks[i].tween == owner; i++) {
-            if (tracks[i].object != NO_INDEX) {
-                tween.from += tracks[i].link < tween.link;
-                tween.to += tracks[i].link <= tween.link;
-                tracks[kept_tracks] = tracks[i];
-                tracks[kept_tracks++].tween = kept_tweens;
-            }
-        }
-        tween.last = kept_tracks;
-        if (tween.last > tween.first) {
-            scene->tweens.items[kept_tweens++] = tween;
-        }
-    }
-    world->live_tweens -= scene->tweens.count - kept_tweens;
-    world->live_tracks -= scene->tracks.count - kept_tracks;
-    scene->tweens.count = kept_tweens;
-    scene->tracks.count = kept_tracks;
 }

@@ -3,29 +3,6 @@
 
 #include "core/sim/world/scene.h"
 
-// A chain; a plain tween is a chain of one link. Times are ms since `started`.
-typedef struct Tween {
-    int64_t started;
-    double begin, end; // Of the link that is running.
-    double loop;       // Passes still to come after this one; -1 for ever.
-    Atom id;
-    uint32_t link;
-
-    // These follow from the rest. Its tracks are first to last, and its link's are from to to.
-    uint32_t first, from, to, last;
-} Tween;
-
-// One property of one target in one link. The table is sorted by tween, then link.
-typedef struct Track {
-    uint32_t object, tween, link;
-    bool running, done, flipped;
-    const Property *property; // NULL if it only takes time.
-    double start, end;        // Values, once it is running.
-    Motion motion;            // Its delay includes the target's stagger.
-} Track;
-
-extern const Schema TWEEN_SCHEMA, TRACK_SCHEMA;
-
 typedef struct TweenOrigin {
     const Event *event; // Gives $a and $b; or NULL.
     Handle owner;       // The target of a link that names none.
@@ -39,8 +16,6 @@ bool tween_start(World *world, const TweenSpec *spec, const TweenOrigin *origin,
 bool tweens_step(World *world, Scene *scene, Error *err);
 // No later than the first tick, on the scene's clock, at which a track starts or ends.
 int64_t tweens_next_event(const World *world, const Scene *scene);
-// After tracks have gone: drops the tweens that have none left, and works out the ranges.
-void tweens_tidy(World *world, Scene *scene);
 
 // For tween_start.c: begins the link that has the track at `index`, `at` ms into the tween.
 void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at);

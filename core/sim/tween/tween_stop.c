@@ -1,27 +1,16 @@
 #include "core/sim/tween/tween_stop.h"
 
-#include "core/sim/tween/tween.h"
-
 #include <stdlib.h>
 
-static const Property STOP_FIELDS[] = {
-    {FIELD(Stop, object, "object", KIND_OBJECT)},
-    {FIELD(Stop, id, "id", KIND_ATOM)},
-    {FIELD(Stop, tracks, "tracks", KIND_UINT32)},
-    {0},
-};
-
-const Schema STOP_SCHEMA = {sizeof(Stop), STOP_FIELDS};
-
 static int compare_stops(const void *left, const void *right) {
-    const Stop *a = left, *b = right;
+    const TweenStop *a = left, *b = right;
     return a->object != b->object ? (a->object > b->object) - (a->object < b->object)
                                   : (a->id > b->id) - (a->id < b->id);
 }
 
 // Sorts them, and keeps the latest of those that are alike.
 static void order_stops(Scene *scene) {
-    Stop *stops = scene->stops.items;
+    TweenStop *stops = scene->stops.items;
     qsort(stops, scene->stops.count, sizeof *stops, compare_stops);
     uint32_t kept = 0;
     ARRAY_EACH(stop, &scene->stops) {
@@ -34,8 +23,8 @@ static void order_stops(Scene *scene) {
     scene->stops.count = kept;
 }
 
-static bool reaches(const Scene *scene, Stop like, uint32_t track) {
-    const Stop *stop =
+static bool reaches(const Scene *scene, TweenStop like, uint32_t track) {
+    const TweenStop *stop =
         bsearch(&like, scene->stops.items, scene->stops.count, sizeof like, compare_stops);
     return stop && track < stop->tracks;
 }
@@ -45,8 +34,8 @@ static void drop_stopped(Scene *scene) {
     for (uint32_t i = 0; i < scene->tracks.count; i++) {
         Track *track = &scene->tracks.items[i];
         Atom id = scene->tweens.items[track->tween].id;
-        if (reaches(scene, (Stop){.object = track->object}, i) ||
-            reaches(scene, (Stop){.object = NO_INDEX, .id = id}, i)) {
+        if (reaches(scene, (TweenStop){.object = track->object}, i) ||
+            reaches(scene, (TweenStop){.object = NO_INDEX, .id = id}, i)) {
             track->object = NO_INDEX;
         }
     }
@@ -68,7 +57,7 @@ static bool note(Scene *scene, uint32_t object, Atom id) {
         drop_stopped(scene);
     }
     return !scene->tracks.count ||
-           ARRAY_PUSH(&scene->stops, (Stop){object, id, scene->tracks.count});
+           ARRAY_PUSH(&scene->stops, (TweenStop){object, id, scene->tracks.count});
 }
 
 bool tweens_stop_id(World *world, Atom id) {

@@ -6,14 +6,6 @@
 
 #include "core/sim/world/scene.h"
 
-typedef struct Stop {
-    uint32_t object; // Whose tracks it stops, or NO_INDEX;
-    Atom id;         // or else of which tweens.
-    uint32_t tracks; // How many there were. Later ones go on.
-} Stop;
-
-extern const Schema STOP_SCHEMA;
-
 // These return false when memory runs out.
 bool tweens_stop_id(World *world, Atom id);
 bool tweens_stop_object(Self self);

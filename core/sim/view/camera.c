@@ -1,63 +1,7 @@
 #include "core/sim/view/camera.h"
 
 #include "core/base/maths.h"
-#include "core/sim/tween/tween.h"
 #include "core/sim/world/directory.h"
-
-// Along one axis. A view that is larger than the bounds starts where they do.
-static double keep_within(double scroll, double start, double size, double view, double zoom) {
-    double seen = view / zoom, lowest = start + (seen - view) / 2;
-    double highest = maths_max(lowest, lowest + size - seen);
-    return isnan(size) || !isfinite(lowest) ? scroll : maths_clamp(scroll, lowest, highest);
-}
-
-Point camera_scroll(const Camera *camera, const Document *document) {
-    const Rect *bounds = &camera->bounds;
-    return (Point){
-        keep_within(camera->scroll.x, bounds->x, bounds->width, document->width, camera->zoom),
-        keep_within(camera->scroll.y, bounds->y, bounds->height, document->height, camera->zoom),
-    };
-}
-
-static double get_scroll_x(Self self) {
-    return camera_scroll(self_own(self), self.scene->world->document).x;
-}
-
-static double get_scroll_y(Self self) {
-    return camera_scroll(self_own(self), self.scene->world->document).y;
-}
-
-static bool set_follow(Self self, double id, Error *err) {
-    (void)err;
-    Camera *camera = self_own(self);
-    camera->has_found &= camera->follow == (Atom)id;
-    camera->follow = (Atom)id;
-    return true;
-}
-
-#define QUIET(member, name) FIELD(Camera, member, name, KIND_NUMBER), .flags = PROPERTY_UNLISTED
-#define EXTENT(member, name) QUIET(member, name), .initial = NO_VALUE, .max = INFINITY
-
-static const Property CAMERA_PROPERTIES[] = {
-    {FIELD(Camera, scroll.x, "scrollX", KIND_NUMBER), .get = get_scroll_x},
-    {FIELD(Camera, scroll.y, "scrollY", KIND_NUMBER), .get = get_scroll_y},
-    {FIELD(Camera, zoom, "zoom", KIND_NUMBER), .initial = 1, .max = INFINITY},
-    {FIELD(Camera, rotation, "rotation", KIND_NUMBER)},
-    {FIELD(Camera, follow, "follow", KIND_ID), .set = set_follow},
-    {QUIET(lerp, "lerp"), .initial = 1, .max = 1},
-    {QUIET(follow_offset.x, "followOffsetX")},
-    {QUIET(follow_offset.y, "followOffsetY")},
-    {QUIET(bounds.x, "bounds.x")},
-    {QUIET(bounds.y, "bounds.y")},
-    {EXTENT(bounds.width, "bounds.width")},
-    {EXTENT(bounds.height, "bounds.height")},
-    {EXTENT(deadzone.width, "deadzone.width")},
-    {EXTENT(deadzone.height, "deadzone.height")},
-    {FIELD(Camera, has_found, "hasFound", KIND_BOOL), .flags = PROPERTY_INTERNAL},
-    {0},
-};
-
-const ObjectType CAMERA_TYPE = {.name = "camera", .own = {sizeof(Camera), CAMERA_PROPERTIES}};
 
 bool camera_aim(World *world, Scene *scene, const Camera *camera, Point *aim) {
     Self followed = world_find_id(world, camera->follow);

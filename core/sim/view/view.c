@@ -38,7 +38,8 @@ static bool try_as_curtain(Walk *walk, Self self, const Paint *paint) {
 // A crowd behind a menu or a fade need not even be listed.
 static bool skip_behind_curtain(World *world, Drawing *drawing, const Layout *layout) {
     enum { CROWD = 256, FOREMOST = 32 };
-    uint32_t count = world->viewer->layers.count;
+    const Viewer *viewer = world->viewer.data;
+    uint32_t count = viewer->layers.count;
     if (count < CROWD) {
         return true;
     }

@@ -2,13 +2,12 @@
 
 #include "core/base/memory.h"
 
-void viewer_destroy(Viewer *viewer) {
-    if (viewer) {
-        ARRAY_FREE(&viewer->layers);
-        outline_free(&viewer->shape);
-        outline_free(&viewer->edge);
-        mem_free(viewer);
-    }
+static void viewer_destroy(void *data) {
+    Viewer *viewer = data;
+    ARRAY_FREE(&viewer->layers);
+    outline_free(&viewer->shape);
+    outline_free(&viewer->edge);
+    mem_free(viewer);
 }
 
 static int compare_layers(const void *left, const void *right) {
@@ -43,12 +42,14 @@ static bool order_layers(const World *world, const Scene *scene, Viewer *viewer)
 }
 
 Viewer *world_viewer(World *world, Error *err) {
-    world->viewer = world->viewer ? world->viewer : MEM_NEW(Viewer);
-    if (!world->viewer || !order_layers(world, world_scene(world), world->viewer)) {
+    if (!world->viewer.data) {
+        world->viewer = (Workspace){MEM_NEW(Viewer), viewer_destroy};
+    }
+    if (!world->viewer.data || !order_layers(world, world_scene(world), world->viewer.data)) {
         error_no_memory(err);
         return NULL;
     }
-    return world->viewer;
+    return world->viewer.data;
 }
 
 static Affine lens_transform(const Camera *camera, const Document *document) {
@@ -111,7 +112,7 @@ static bool walk_object(Walk *walk, Self self, const Heritage *above) {
 
 bool world_walk(World *world, Walk *walk) {
     Scene *scene = world_scene(world);
-    const Viewer *viewer = world->viewer;
+    const Viewer *viewer = world->viewer.data;
     Affine lens = lens_transform(&walk->camera, world->document);
     walk->grain = walk->grain > 0 ? walk->grain : 1;
     Heritage root = {

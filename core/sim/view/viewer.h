@@ -31,4 +31,3 @@ Affine camera_transform(const Camera *camera, const Document *document);
 // With the layers of the current scene as it is now; NULL when memory runs out.
 Viewer *world_viewer(World *world, Error *err);
 bool world_walk(World *world, Walk *walk); // After world_viewer.
-void viewer_destroy(Viewer *viewer);       // Accepts NULL.

@@ -1,7 +1,5 @@
 #include "core/sim/world/directory.h"
 
-#include "core/sim/logic/input.h"
-
 #include <stdlib.h>
 
 // Indices are one up, so that zero is none.

@@ -75,7 +75,8 @@ static void hash_rows(void *user, const Schema *schema, void *rows, size_t count
         uint64_t column = 0;
         for (const Property *field = schema->properties; field->name; field++) {
             column++;
-            for (size_t i = first; property_is_stored(field) && i < end; i++) {
+            bool counts = !(field->flags & (PROPERTY_DERIVED | PROPERTY_HEADER));
+            for (size_t i = first; counts && i < end; i++) {
                 const char *row = (const char *)rows + i * schema->size;
                 if (is_plainly_default(field, row)) {
                     continue;
@@ -87,11 +88,15 @@ static void hash_rows(void *user, const Schema *schema, void *rows, size_t count
             }
         }
     }
-    hasher->hash = hash_mix(hasher->hash, sum);
+    // Like an empty table, a world whose scalars are at their defaults adds nothing.
+    if (schema != &WORLD_SCHEMA || sum != count) {
+        hasher->hash = hash_mix(hasher->hash, sum);
+    }
 }
 
 uint64_t world_hash(const World *world) {
     Hasher hasher = {.atoms = &world->atoms};
+    // Stored hashes fix this beginning, which covers the PROPERTY_HEADER rows.
     uint64_t hash =
         hash_mix(hash_mix(world->document->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
     hash = hash_mix(hash, (uint64_t)world->current << 1 | world->paused);

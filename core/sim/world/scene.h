@@ -5,20 +5,9 @@
 // once, for all tables.
 #pragma once
 
+#include "core/sim/world/object.h"
+#include "core/sim/world/rows.h"
 #include "core/sim/world/world.h"
-
-// A row whose STORE_OBJECT member names a dead object goes with it. Most tables begin with the
-// index of the object that the row belongs to.
-
-typedef struct Membership {
-    uint32_t object; // The table is sorted by this.
-    Atom group;
-} Membership;
-
-typedef struct RuleState {
-    bool spent;        // It is `once`, or a timer's `after`, and has fired.
-    int64_t next_tick; // For a timer, on its scene's clock.
-} RuleState;
 
 struct Scene {
     int64_t clock;   // Ticks for which it has run.
@@ -27,14 +16,14 @@ struct Scene {
     ARRAY(Object) objects; // In order of creation.
     ARRAY(uint64_t) pool;  // Their types' own structs.
     ARRAY(Membership) memberships;
-    ARRAY(struct BodyState) bodies; // In order of creation, as are the controllers.
-    ARRAY(struct Controller) controllers;
-    ARRAY(struct Contact) contacts;
-    ARRAY(struct Rate) rates;
-    ARRAY(struct Bind) binds;
-    ARRAY(struct Tween) tweens;
-    ARRAY(struct Track) tracks;
-    ARRAY(struct Stop) stops;
+    ARRAY(BodyState) bodies; // In order of creation, as are the controllers.
+    ARRAY(Controller) controllers;
+    ARRAY(Contact) contacts;
+    ARRAY(Rate) rates;
+    ARRAY(Bind) binds;
+    ARRAY(Tween) tweens;
+    ARRAY(Track) tracks;
+    ARRAY(TweenStop) stops;
     ARRAY(RuleState) rules; // One for each of its spec's.
 
     // These follow from the rest.
@@ -58,43 +47,51 @@ typedef struct Directory {
     ARRAY(struct Entry) entries;
 } Directory;
 
-struct World {
-    int64_t tick;
-    uint32_t current; // The index of a scene.
-    bool paused;
-    int64_t numbered; // How many objects have been given an id such as "_1".
-    Scene *scenes;
-    ARRAY(struct Player) players;
-    ARRAY(struct Key) keys;
-    ARRAY(Event) events; // Of this tick.
-    Atoms atoms;         // Its parent is the document's pool.
+// Memory that one part of the simulation makes on first use, and keeps from tick to tick. No result
+// depends on what it holds.
+typedef struct Workspace {
+    void *data;
+    void (*destroy)(void *data);
+} Workspace;
 
-    // These follow from the rest.
+struct World {
+    // The scalars, which are copied as one block. WORLD_SCHEMA lists those to hash and save.
+    int64_t tick;
+    int64_t numbered; // How many objects have been given an id such as "_1".
+    bool paused;
+    uint32_t current; // The index of the scene that is running.
+    // Derived scalars.
+    uint32_t next_command; // An index into the timeline.
+    uint32_t heard;        // How many of `events` have been offered to the rules.
+    uint32_t mark;         // The latest result of world_new_mark.
+    int64_t live_objects, live_tweens, live_tracks; // In all scenes, for the limits.
+    size_t atoms_kept; // The weight of `atoms` after their last collection.
+
+    Scene *scenes; // The first member that is not a scalar.
+    ARRAY(Player) players;
+    ARRAY(Key) keys;
+    ARRAY(Event) events; // Of this tick.
+    Atoms atoms;         // Their parent is the document's pool.
+
+    // Derived.
     Document *document;
     uint32_t scene_count;
     Directory directory;
-    uint32_t next_command; // In the timeline.
-    uint32_t heard;        // How many of the events the rules have had.
-    int64_t live_objects, live_tweens, live_tracks;
-    size_t atoms_kept; // The pool's weight after it was last collected.
 
     // Scratch, which is never copied.
     const Halt *halt; // During a step or a command.
-    int64_t work; // Commands that rules have run, and links that chains have begun, in this step or
-                  // command.
+    // Commands that rules have run, and links that chains have begun, in this step or command.
+    int64_t work;
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
-    bool out_of_memory; // Memory ran out in `measure`, which cannot say so: the work at hand must
-                        // fail.
-    int64_t particles;  // How many are alive, as counted at
-    uint64_t particles_revision; // one less than this revision.
-    uint32_t mark;
-    int64_t quiet_until;              // No tick up to this one does more than follow a clock.
-    const Rule *last_rule;            // That fired.
-    Arena scratch;                    // Reset by whoever uses it.
-    ARRAY(struct Listener) listeners; // To the event at hand.
-    struct Physics *physics;
-    struct Viewer *viewer;
+    bool out_of_memory;          // Set by a type's `measure`, which has no way to return an error.
+    int64_t particles;           // A cached count of the living particles.
+    uint64_t particles_revision; // One more than the `revision` at which they were counted.
+    int64_t quiet_until;         // A seek may leap over the ticks up to this one.
+    const Rule *last_rule;       // The latest to fire, which is blamed for an endless cascade.
+    Arena scratch;               // Reset by whoever uses it.
+    ARRAY(RuleListener) listeners; // Of the event that the rules are hearing.
+    Workspace physics, viewer;
 };
 
 static inline Scene *world_scene(const World *world) {
@@ -119,6 +116,14 @@ static inline void *self_own(Self self) {
     return self.scene->pool.items + self.object->own;
 }
 
+static inline BodyState *self_body(Self self) {
+    return &self.scene->bodies.items[self.object->body];
+}
+
+static inline Camera *scene_camera(Scene *scene) {
+    return self_own(scene_self(scene, scene->camera));
+}
+
 // The member itself, if the row is a number that all objects have and that takes any value; else
 // NULL. It lets the loops over tweens and rates do their commonest work without a call.
 static inline double *property_slot(const Property *property, Object *object) {
@@ -134,6 +139,8 @@ static inline const Limits *world_limits(const World *world) {
 // A world without objects. Retains the document, which may still be being read.
 World *world_create_empty(const Document *document, uint32_t scene_count, Error *err);
 bool world_check_memory(World *world, Error *err); // Reports and clears `out_of_memory`.
+// Queues an event for the rules and for state.
+bool world_raise(World *world, Event event, Error *err);
 // A number that no object's `mark` has yet.
 uint32_t world_new_mark(World *world);
 

@@ -1,8 +1,7 @@
 // Reads what snapshot_save.c writes, and checks each field by itself.
 #include "core/sim/world/snapshot.h"
 
-#include "core/sim/logic/lifecycle.h"
-#include "core/sim/world/snapshot_check.h"
+#include "core/sim/world/check.h"
 #include "core/sim/world/tables.h"
 
 #include <stdlib.h>
@@ -77,7 +76,7 @@ static bool is_possible(const Loader *loader, const Property *field, double numb
     case STORE_OBJECT:
         return number == NO_INDEX || is_index(number, loader->scene->objects.count);
     case STORE_INT64:
-        return fabs(number) <= 0x1p53;
+        return field->max ? number >= 0 && number <= field->max : fabs(number) <= 0x1p53;
     case STORE_UINT32:
         return is_index(number, choices ? choices : field->max ? field->max + 1 : 0x1p32);
     default:
@@ -126,6 +125,9 @@ static bool load_field(Loader *loader, const Property *field, const Value *value
 static bool load_fields(Loader *loader, const Schema *schema, const Value *map, void *row) {
     for (const Property *field = schema->properties; field && field->name; field++) {
         const Value *value = property_is_stored(field) ? value_find(map, field->name) : NULL;
+        if (!value && (field->flags & PROPERTY_HEADER)) {
+            return snapshot_damaged(loader->err, field->name);
+        }
         if (value && !load_field(loader, field, value, row)) {
             return false;
         }
@@ -198,7 +200,6 @@ static bool load_world(Loader *loader, const Value *snapshot) {
     World *world = loader->world;
     const Document *document = world->document;
     const Value *scenes = value_get(snapshot, "scenes"), *name = value_get(snapshot, "scene");
-    const Value *paused = value_get(snapshot, "paused");
     const SceneSpec *current =
         value_is(name, VALUE_STRING)
             ? document_named(document, atoms_find_string(&document->atoms, name->string))->scene
@@ -207,10 +208,8 @@ static bool load_world(Loader *loader, const Value *snapshot) {
         return snapshot_damaged(loader->err, "scenes");
     }
     world->current = (uint32_t)(current - document->scenes.items);
-    world->paused = value_is(paused, VALUE_BOOL) && paused->flag;
-    bool ok = load_whole(loader, snapshot, "tick", TICK_NEVER, &world->tick) &&
-              load_whole(loader, snapshot, "numbered", TICK_NEVER, &world->numbered) &&
-              load_atoms(loader, value_get(snapshot, "atoms"));
+    bool ok = load_atoms(loader, value_get(snapshot, "atoms")) &&
+              load_fields(loader, &WORLD_SCHEMA, snapshot, world);
     for (uint32_t i = 0; ok && i < world->scene_count; i++) {
         ok = load_scene(loader, &world->scenes[i], &scenes->members[i].value);
     }

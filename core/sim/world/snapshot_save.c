@@ -1,5 +1,5 @@
-// A snapshot is {"version", "tick", "scene", "paused", "numbered", "scenes", "atoms"} and the
-// world's tables. A row is an object of the fields that are not at their default.
+// A snapshot is {"version", "scene", "scenes", "atoms"}, with the world's scalars and
+// tables. A row is an object of the fields that are not at their default.
 //
 // A field that holds an atom gives its place in "atoms", from 1. Each of those is a string; or
 // {"hex"} for other bytes; or {"hash"} for a large one that the document has anyway.
@@ -93,7 +93,7 @@ static void put_fields(Saver *saver, const Schema *schema, const void *row) {
             continue;
         }
         double number = property_is_stored(field) ? property_load(field, row) : field->initial;
-        if (!is_same(number, field->initial)) {
+        if (!is_same(number, field->initial) || (field->flags & PROPERTY_HEADER)) {
             put(saver, field->name,
                 storage == STORE_ATOM   ? save_atom(saver, (Atom)number)
                 : storage == STORE_BOOL ? value_bool(number != 0)
@@ -159,10 +159,8 @@ bool world_save(const World *world, Arena *arena, Value *out, Error *err) {
     }
     Value scenes = close_map(&saver, 0);
     put(&saver, "version", value_number(SNAPSHOT_VERSION));
-    put(&saver, "tick", value_number((double)world->tick));
     put(&saver, "scene", value_string(atoms_string(names, world_scene(world)->spec->name)));
-    put(&saver, "paused", value_bool(world->paused));
-    put(&saver, "numbered", value_number((double)world->numbered));
+    put_fields(&saver, &WORLD_SCHEMA, world);
     put(&saver, "scenes", scenes);
     put_tables(&saver, WORLD_TABLES, world);
     Value atoms = open_list(&saver, saver.atoms.count);

@@ -1,13 +1,5 @@
 #include "core/sim/world/tables.h"
 
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/bodies/controller.h"
-#include "core/sim/logic/input.h"
-#include "core/sim/logic/rules.h"
-#include "core/sim/tween/rates_binds.h"
-#include "core/sim/tween/tween.h"
-#include "core/sim/tween/tween_stop.h"
-
 static const Property MEMBERSHIP_FIELDS[] = {
     {FIELD(Membership, object, "object", KIND_OBJECT)},
     {FIELD(Membership, group, "group", KIND_ATOM)},
@@ -15,6 +7,14 @@ static const Property MEMBERSHIP_FIELDS[] = {
 };
 
 static const Schema MEMBERSHIP_SCHEMA = {sizeof(Membership), MEMBERSHIP_FIELDS};
+
+static const Property RULE_STATE_FIELDS[] = {
+    {FIELD(RuleState, spent, "spent", KIND_BOOL)},
+    {FIELD(RuleState, next_tick, "nextTick", KIND_INT64)},
+    {0},
+};
+
+static const Schema RULE_STATE_SCHEMA = {sizeof(RuleState), RULE_STATE_FIELDS};
 
 const Table SCENE_TABLES[] = {
     {"memberships", offsetof(Scene, memberships), &MEMBERSHIP_SCHEMA},
@@ -26,9 +26,21 @@ const Table SCENE_TABLES[] = {
     {"tweens", offsetof(Scene, tweens), &TWEEN_SCHEMA},
     {"tracks", offsetof(Scene, tracks), &TRACK_SCHEMA},
     {"rules", offsetof(Scene, rules), &RULE_STATE_SCHEMA},
-    {"stops", offsetof(Scene, stops), &STOP_SCHEMA},
+    {"stops", offsetof(Scene, stops), &TWEEN_STOP_SCHEMA},
     {0},
 };
+
+#define HEADER(member, kind) FIELD(World, member, #member, kind), .flags = PROPERTY_HEADER
+
+// `current` has no row, because a snapshot gives the scene by its name.
+static const Property WORLD_FIELDS[] = {
+    {HEADER(tick, KIND_INT64), .max = TICK_NEVER},
+    {HEADER(paused, KIND_BOOL)},
+    {HEADER(numbered, KIND_INT64), .max = TICK_NEVER},
+    {0},
+};
+
+const Schema WORLD_SCHEMA = {offsetof(World, scenes), WORLD_FIELDS};
 
 const Table WORLD_TABLES[] = {
     {"players", offsetof(World, players), &PLAYER_SCHEMA},
@@ -61,6 +73,7 @@ void world_visit(const World *world, RowVisitor *visit, void *user) {
         visit_tables(SCENE_TABLES, scene, visit, user);
     }
     visit_tables(WORLD_TABLES, world, visit, user);
+    visit(user, &WORLD_SCHEMA, (World *)world, 1);
 }
 
 static uint32_t owner_of(const Array *rows, size_t row_size, uint32_t index) {
@@ -78,6 +91,24 @@ uint32_t rows_lower_bound(const Array *rows, size_t row_size, uint32_t owner) {
         }
     }
     return low;
+}
+
+Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
+    uint32_t own = scene->pool.count;
+    // Even a type without a struct takes a word, so that the pool is never NULL.
+    if (!ARRAY_EXTEND(&scene->pool, type_words(type)) || !ARRAY_EXTEND(&scene->objects, 1)) {
+        return (Self){0};
+    }
+    Self self = scene_self(scene, scene->objects.count - 1);
+    Object *object = self.object;
+    schema_initialise(&OBJECT_SCHEMA, object);
+    object->type = type;
+    object->own = own;
+    object->origin_x = object->origin_y = type->origin;
+    object->body = object->controller = NO_INDEX;
+    schema_initialise(&type->own, self_own(self));
+    world->revision++;
+    return self;
 }
 
 bool scene_list_object(Scene *scene, uint32_t object) {
@@ -105,10 +136,10 @@ bool scene_relist(World *world, Scene *scene) {
         }
     }
     for (uint32_t i = 0; i < scene->bodies.count; i++) {
-        objects[owner_of(&scene->bodies.any, BODY_SCHEMA.size, i)].body = i;
+        objects[scene->bodies.items[i].object].body = i;
     }
     for (uint32_t i = 0; i < scene->controllers.count; i++) {
-        objects[owner_of(&scene->controllers.any, CONTROLLER_SCHEMA.size, i)].controller = i;
+        objects[scene->controllers.items[i].object].controller = i;
     }
     tweens_tidy(world, scene);
     world->revision++;

@@ -11,6 +11,8 @@ typedef struct Table {
 
 // A scene's objects are in neither: each has a type, its type's struct, and items.
 extern const Table SCENE_TABLES[], WORLD_TABLES[];
+// The World's own scalars, as one row. A new one needs only its member, and a line in this schema.
+extern const Schema WORLD_SCHEMA;
 
 static inline Array *table_rows(const Table *table, const void *owner) {
     return (Array *)((char *)owner + table->offset);
@@ -34,6 +36,9 @@ typedef void RowVisitor(void *user, const Schema *schema, void *rows, size_t cou
 // Visits every row of the world, objects' too, always in the same order.
 void world_visit(const World *world, RowVisitor *visit, void *user);
 
+// Adds an object with its defaults to the tables, and to none of the lists that follow from them.
+// Its `object` is NULL if memory runs out.
+Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
 // Enters the newest object into the lists that follow from the tables. False if memory runs out.
 bool scene_list_object(Scene *scene, uint32_t object);
 // Works out afresh all that follows from the scene's tables. False if memory runs out.

@@ -1,8 +1,6 @@
 #include "core/sim/world/world.h"
 
 #include "core/base/memory.h"
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/view/viewer.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/tables.h"
 
@@ -15,6 +13,7 @@ World *world_create_empty(const Document *document, uint32_t scene_count, Error 
         error_no_memory(err);
         return NULL;
     }
+    schema_initialise(&WORLD_SCHEMA, world);
     world->document = document_retain(document);
     world->atoms.parent = &document->atoms;
     world->scenes = scenes;
@@ -29,6 +28,12 @@ World *world_create_empty(const Document *document, uint32_t scene_count, Error 
 static void free_tables(const Table *tables, void *owner) {
     for (const Table *table = tables; table->name; table++) {
         array_free(table_rows(table, owner));
+    }
+}
+
+static void free_workspace(Workspace *workspace) {
+    if (workspace->data) {
+        workspace->destroy(workspace->data);
     }
 }
 
@@ -52,8 +57,8 @@ void world_destroy(World *world) {
     directory_free(&world->directory);
     arena_free(&world->scratch);
     ARRAY_FREE(&world->listeners);
-    physics_destroy(world->physics);
-    viewer_destroy(world->viewer);
+    free_workspace(&world->physics);
+    free_workspace(&world->viewer);
     document_release(world->document);
     mem_free(world);
 }
@@ -87,17 +92,7 @@ static bool assign_scene(Scene *to, const Scene *from) {
 }
 
 bool world_assign(World *to, const World *from, Error *err) {
-    to->tick = from->tick;
-    to->current = from->current;
-    to->paused = from->paused;
-    to->numbered = from->numbered;
-    to->next_command = from->next_command;
-    to->heard = from->heard;
-    to->live_objects = from->live_objects;
-    to->live_tweens = from->live_tweens;
-    to->live_tracks = from->live_tracks;
-    to->atoms_kept = from->atoms_kept;
-    to->mark = from->mark;
+    memcpy(to, from, WORLD_SCHEMA.size);
     to->out_of_memory = false;
     to->quiet_until = 0;
     to->revision++;
@@ -168,4 +163,10 @@ bool world_check_memory(World *world, Error *err) {
     bool out_of_memory = world->out_of_memory;
     world->out_of_memory = false;
     return !out_of_memory || error_no_memory(err);
+}
+
+bool world_raise(World *world, Event event, Error *err) {
+    event.a = EVENT_INFO[event.type].has_a ? event.a : NO_INDEX;
+    event.b = EVENT_INFO[event.type].has_b ? event.b : NO_INDEX;
+    return ARRAY_PUSH(&world->events, event) || error_no_memory(err);
 }

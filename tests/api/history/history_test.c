@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
+#include "core/sim/step.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

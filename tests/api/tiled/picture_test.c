@@ -1,3 +1,4 @@
+#include "core/sim/step.h"
 #include "tests/api/tiled/maps.h"
 
 #define SQUARES TILESET("", 2, 2, "")

@@ -1,6 +1,7 @@
 // Whole ticks of a world. Compare the sizes of one kind to see how the cost grows.
 #include "core/base/hash.h"
 #include "core/objects/registry.h"
+#include "core/sim/step.h"
 #include "tests/bench/micro/micro.h"
 #include "tests/support/exercise.h"
 

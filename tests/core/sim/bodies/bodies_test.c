@@ -1,6 +1,7 @@
 #include "core/sim/bodies/bodies.h"
 
 #include "core/base/memory.h"
+#include "core/sim/step.h"
 #include "tests/support/expect.h"
 #include "tests/support/probes.h"
 

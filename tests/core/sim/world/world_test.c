@@ -1,4 +1,5 @@
 // However a world gets to a tick, it is the same world.
+#include "core/sim/step.h"
 #include "core/sim/world/snapshot.h"
 #include "tests/support/expect.h"
 

@@ -1,12 +1,10 @@
-#include "core/sim/world/snapshot_check.h"
+#include "core/sim/world/check.h"
 
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/bodies/controller.h"
-#include "core/sim/logic/input.h"
-#include "core/sim/tween/rates_binds.h"
-#include "core/sim/tween/tween.h"
+#include "core/base/invariants.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/tables.h"
+
+#include <assert.h>
 
 bool snapshot_damaged(Error *err, const char *where) {
     return error_set(err, ERROR_VALUE, "the snapshot is damaged, in %s", where);
@@ -63,8 +61,8 @@ static bool are_tables_sound(const Scene *scene) {
     }
     return scene->rules.count == scene->spec->rules.count &&
            are_owned_in_order(&scene->memberships.any, sizeof(Membership), end, false) &&
-           are_owned_in_order(&scene->bodies.any, BODY_SCHEMA.size, end, true) &&
-           are_owned_in_order(&scene->controllers.any, CONTROLLER_SCHEMA.size, end, true) &&
+           are_owned_in_order(&scene->bodies.any, sizeof(BodyState), end, true) &&
+           are_owned_in_order(&scene->controllers.any, sizeof(Controller), end, true) &&
            are_owned_in_order(&scene->rates.any, sizeof(Rate), end, false) &&
            are_owned_in_order(&scene->binds.any, sizeof(Bind), end, false);
 }
@@ -111,7 +109,7 @@ static bool settle_scene(World *world, Scene *scene, Error *err) {
     return are_parts_sound(scene) || snapshot_damaged(err, "a scene's properties");
 }
 
-static bool are_events_sound(const World *world) {
+static bool are_world_tables_sound(const World *world) {
     ARRAY_EACH(event, &world->events) {
         if (event->scene >= world->scene_count) {
             return false;
@@ -122,13 +120,12 @@ static bool are_events_sound(const World *world) {
             return false;
         }
     }
-    return true;
+    return are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false);
 }
 
 bool snapshot_settle(World *world, Error *err) {
     const Document *document = world->document;
-    if (!are_events_sound(world) ||
-        !are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false)) {
+    if (!are_world_tables_sound(world)) {
         return snapshot_damaged(err, "the events or keys");
     }
     for (uint32_t i = 0; i < world->scene_count; i++) {
@@ -142,5 +139,41 @@ bool snapshot_settle(World *world, Error *err) {
     }
     world->heard = world->events.count;
     world->atoms_kept = atoms_weight(&world->atoms);
+    CHECK_INVARIANTS(world_check(world));
     return directory_rebuild(world) || error_no_memory(err);
+}
+
+// Whether the members that scene_relist derives agree with the scene's tables.
+static inline bool is_listed_rightly(const Scene *scene) {
+    uint32_t dead = 0, bodies = 0, controllers = 0, steppers = 0, tracks = 0;
+    bool ok = true;
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        dead += object->dead;
+        ok &= object->body == NO_INDEX || object->body == bodies++;
+        ok &= object->controller == NO_INDEX || object->controller == controllers++;
+        ok &= !object->type->step ||
+              (steppers < scene->steppers.count && scene->steppers.items[steppers++] == i);
+    }
+    ARRAY_EACH(tween, &scene->tweens) {
+        ok &= tween->first == tracks && tween->first <= tween->from && tween->from <= tween->to &&
+              tween->to <= tween->last;
+        tracks = tween->last;
+    }
+    return ok && dead == scene->dead_count && bodies == scene->bodies.count &&
+           controllers == scene->controllers.count && tracks == scene->tracks.count;
+}
+
+void world_check(const World *world) {
+    int64_t objects = world->live_objects, tweens = world->live_tweens, tracks = world->live_tracks;
+    assert(world->current < world->scene_count && are_world_tables_sound(world));
+    for (Scene *scene = world->scenes; scene < world->scenes + world->scene_count; scene++) {
+        assert(is_family_sound(scene) && are_tables_sound(scene));
+        assert(are_parts_sound(scene) && is_listed_rightly(scene));
+        objects -= scene->objects.count - scene->dead_count - 1; // The camera does not count.
+        tweens -= scene->tweens.count;
+        tracks -= scene->tracks.count;
+    }
+    assert(objects == 0 && tweens == 0 && tracks == 0);
+    (void)objects, (void)tweens, (void)tracks;
 }

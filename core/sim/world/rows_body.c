@@ -1,6 +1,5 @@
-#include "core/sim/bodies/bodies.h"
-
-#include "core/sim/bodies/bodies_place.h"
+// The schemas of bodies and contacts.
+#include "core/sim/world/scene.h"
 
 #include <float.h>
 
@@ -19,7 +18,7 @@ static double get_height(Self self) {
 void body_created(Self self) {
     BodyState *state = self_body(self);
     if (state->body.direct_control) {
-        Point position = world_position(self);
+        Point position = object_world_position(self);
         store_finite(&state->last[AXIS_X], position.x);
         store_finite(&state->last[AXIS_Y], position.y);
     }

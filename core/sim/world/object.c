@@ -1,8 +1,7 @@
-#include "core/model/object.h"
+#include "core/sim/world/object.h"
 
 #include "core/base/maths.h"
-#include "core/sim/bodies/bodies.h"
-#include "core/sim/bodies/controller.h"
+#include "core/sim/world/scene.h"
 
 static double get_angle(Self self) {
     return self.object->rotation * (180 / MATHS_PI);
@@ -177,4 +176,9 @@ Affine object_flipped(Self self, Affine transform) {
         transform = affine_multiply(&transform, &mirror);
     }
     return transform;
+}
+
+Point object_world_position(Self self) {
+    Affine parent = object_parent_transform(self);
+    return affine_apply(&parent, (Point){self.object->x, self.object->y});
 }

@@ -1,0 +1,161 @@
+// The rows of a world's tables. Each has a Schema that lists the members to hash and save, in
+// rows_*.c. The other folders of core/sim hold what acts on these rows, and no state of their own.
+//
+// Most rows begin with the index of the object that they belong to. A row is swept away with any
+// object that one of its STORE_OBJECT members names.
+#pragma once
+
+#include "core/model/document.h"
+#include "core/physics/body.h"
+#include "core/physics/contacts.h"
+
+// An object's place in a group. The table is sorted by object.
+typedef struct Membership {
+    uint32_t object;
+    Atom group;
+} Membership;
+
+// The properties "body.NAME". The table is sorted by object.
+typedef struct BodyState {
+    uint32_t object;
+    Body body;
+    // Before scaling. A body without a size has its object's, and one without a radius is a box.
+    double size[AXIS_COUNT], offset[AXIS_COUNT], radius;
+    double angular_velocity;
+    double last[AXIS_COUNT]; // Under direct control: the object's world position in the last tick.
+} BodyState;
+
+// A body's size before scaling. `frame` is its object's size.
+static inline double body_size(const BodyState *state, Size frame, int axis) {
+    if (state->radius > 0) {
+        return 2 * state->radius;
+    }
+    double own = state->size[axis];
+    return own >= 0 ? own : axis == AXIS_X ? frame.width : frame.height;
+}
+
+// Starts the record of `last`. Call it once an object with a body has all its values.
+void body_created(Self self);
+
+// What a controller's key asks for, or its animation shows. The first four are in Side's order.
+typedef enum Action {
+    ACTION_UP,
+    ACTION_DOWN,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_JUMP,
+    ACTION_IDLE,
+    ACTION_RUN,
+    ACTION_FALL,
+    ACTION_COUNT,
+} Action;
+
+typedef enum ControllerType { CONTROLLER_PLATFORMER, CONTROLLER_TOP_DOWN } ControllerType;
+
+// The properties "controller.NAME". Its object always has a body. The table is sorted by object.
+typedef struct Controller {
+    uint32_t object;
+    uint32_t type; // A ControllerType.
+    Atom player;
+    Atom keys[ACTION_JUMP + 1], animations[ACTION_COUNT];
+
+    // For a platformer.
+    double acceleration, friction, max_speed, jump_speed, air_jumps, coyote_time, jump_buffer;
+    double air_jumps_spent;
+    // Ticks since the body left the ground, and since jump was pressed in the air. NO_VALUE once
+    // the body has jumped, or `coyote_time` or `jump_buffer` has passed.
+    double since_ground, since_press;
+
+    // For a topDown.
+    double speed;
+    uint32_t heading; // The Action that the keys asked for in the last tick.
+} Controller;
+
+const char *controller_variant(Self self); // The name of the object's controller type, or NULL.
+
+// One entry of an object's `rates`. The table is sorted by object.
+typedef struct Rate {
+    uint32_t object;
+    const Property *property;
+    double per_second;
+    double carry; // The fraction that rounding has kept from a whole-number property so far.
+} Rate;
+
+// One entry of an object's `bind`. The table is sorted by object.
+typedef struct Bind {
+    uint32_t object;
+    Atom player;
+    const Property *property;
+    double low, high;
+    bool vertical;
+} Bind;
+
+// A running chain of tweens; a plain tween is a chain of one link. Times are ms since `started`.
+typedef struct Tween {
+    int64_t started;   // On the scene's clock.
+    double begin, end; // Of the link that is running.
+    double loop;       // Passes still to come after this one; -1 for ever.
+    Atom id;
+    uint32_t link;
+
+    // Derived: the tween has the tracks [first, last), and its running link has [from, to).
+    uint32_t first, from, to, last;
+} Tween;
+
+// One property of one target in one link of a Tween. The table is sorted by tween, then link.
+typedef struct Track {
+    uint32_t object, tween, link;
+    bool running, done, flipped;
+    const Property *property; // NULL for a track that only takes time.
+    double start, end;        // The property's values, once the track is running.
+    Motion motion;            // Its delay includes the target's stagger.
+} Track;
+
+// Drops the tracks whose object is NO_INDEX and the tweens left without one, and sets the ranges.
+void tweens_tidy(World *world, Scene *scene);
+
+// A `stopTween` that takes effect as the next tick begins.
+typedef struct TweenStop {
+    uint32_t object; // Stops this object's tracks. If it is NO_INDEX,
+    Atom id;         // stops the tweens that have this id.
+    uint32_t tracks; // The scene's count of tracks at the time. Later tracks keep running.
+} TweenStop;
+
+// What changes about one of a scene's rules.
+typedef struct RuleState {
+    bool spent;        // The rule has `once`, or is a timer with only `after`, and has fired.
+    int64_t next_tick; // When a timer is next due, on the scene's clock.
+} RuleState;
+
+// The own struct of CAMERA_TYPE. A camera is an object, so commands and tweens can target it.
+typedef struct Camera {
+    Point scroll; // As last set. The view shows camera_scroll, which is kept within the bounds.
+    double zoom, rotation;
+    Rect bounds; // An axis is free while its size is NO_VALUE, here and in `deadzone`.
+    Size deadzone;
+    Point follow_offset;
+    double lerp;
+    Atom follow;
+    bool has_found; // The camera has found the object named by `follow`, and has jumped to it.
+} Camera;
+
+Point camera_scroll(const Camera *camera, const Document *document);
+
+typedef struct Player {
+    Atom name;
+    double seq;  // NO_VALUE until the player sends one.
+    double x, y; // Of the pointer; NO_VALUE until the player sends one.
+    bool down;
+} Player;
+
+// A key that is down, or that went down since the last tick. The table is sorted by player.
+typedef struct Key {
+    uint32_t player;
+    Atom name;
+    bool down, pressed;
+} Key;
+
+// A Contact's `a` and `b` are indices of objects. Its table is in no order.
+extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA;
+extern const Schema RATE_SCHEMA, BIND_SCHEMA, TWEEN_SCHEMA, TRACK_SCHEMA, TWEEN_STOP_SCHEMA;
+extern const Schema PLAYER_SCHEMA, KEY_SCHEMA;
