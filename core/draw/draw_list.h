@@ -20,8 +20,8 @@ typedef struct Paint {
     double alpha;     // Multiplies as well; clamped to 0..1.
     Blend blend;
     bool nearest; // Else bilinear, and filtered below half its size.
-    // Its opaque part fits into others', as a diamond or a hexagon does. Smoothing its box, or
-    // filtering it for a coarse layout, would open seams there.
+    // The image is a tile whose opaque part fits into others', as a diamond or a hexagon does.
+    // Smoothing its box, or filtering it for a coarse layout, would open seams there.
     bool interlocks;
 } Paint;
 

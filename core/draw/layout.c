@@ -64,7 +64,8 @@ bool layout_resolve(const LayoutDesc *desc, int view_width, int view_height, con
                     Layout *layout, Error *err) {
     Size size = output_size(desc, view_width, view_height);
     if (!limit_check_image(limits, size.width, size.height, err)) {
-        return false;
+        bool is_sized = desc->width || desc->height || desc->scale > 0;
+        return !is_sized && error_prefix(err, "give a `width` to get a smaller picture: ");
     }
     double scale_x = size.width / view_width, scale_y = size.height / view_height;
     if (desc->width && desc->height && desc->fit != FIT_FILL) {

@@ -57,7 +57,8 @@ void raster_add_needs(const DrawList *list, Band band, IntRect *areas) {
     }
 }
 
-// Covers all but the ops. Where the band lies counts only if it is averaged from other rows.
+// Hashes all that shapes a band's pixels, except its ops. Where the band lies counts only if it is
+// averaged from other rows.
 static uint64_t frame_key(const DrawList *list, Band band) {
     const Layout *layout = &list->layout;
     Band placed = band_placed(layout, band);

@@ -54,7 +54,7 @@ typedef struct BitmapSlot {
     int sightings;
 } BitmapSlot;
 
-// Zero is empty.
+// One thread's bitmaps, by their styles' keys. Zero is empty.
 typedef struct BitmapCache {
     _Alignas(64) char bytes[BITMAP_BYTES];
     BitmapSlot slots[BITMAP_SLOTS];

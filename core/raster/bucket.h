@@ -1,4 +1,4 @@
-// Draws a piece of the canvas, in two passes over its ops.
+// Draws a bucket (a strip's rows, by up to BUCKET_WIDTH columns) in two passes over its ops.
 //
 // The first goes from the front, keeping a bit for each pixel that is covered by an opaque one, and
 // plans only what can still show. The second carries out the plan from the back. The pixels are
@@ -18,7 +18,7 @@ typedef struct PaintStep {
 
 enum { EARLY_BYTES = 2 << 20 };
 
-// Zero it, and free `steps` at the end.
+// One thread's memory for drawing buckets. Zero it, and free `steps` at the end.
 typedef struct RasterScratch {
     Painter painter;
     BitmapCache bitmaps;

@@ -1,8 +1,9 @@
 // A picture in the making, and the stages that it goes through. Private to this folder.
 //
-// A stage consists of units, which threads work on at the same time, each at a scratch of its own.
-// A unit is done in steps of about a millisecond at most, and between steps its scratch may change
-// threads. render.c does the scheduling, and knows nothing of what the stages do.
+// A stage consists of units, which threads work on at the same time, each with its own
+// WorkerScratch. A unit is done in steps of about a millisecond at most, and between steps its
+// scratch may change threads. render.c does the scheduling, and knows nothing of what the stages
+// do.
 #pragma once
 
 #include "core/base/progress.h"
@@ -55,10 +56,10 @@ typedef struct FrameJob {
     bool is_flat; // It is drawn straight to indices, by `indexing`.
     Indexing indexing;
 
-    pthread_mutex_t palette_lock; // During the palette_scan.
+    pthread_mutex_t palette_lock; // During the palette scan.
     Palette palette;
     atomic_bool is_truecolor;
-    uint64_t palette_key; // After the palette_scan.
+    uint64_t palette_key; // After the palette scan.
 
     PngBest *best;
     Rope file;
@@ -121,18 +122,17 @@ static inline size_t band_pixels(const FrameJob *frame, const FrameBand *band) {
 }
 
 // frame.c
-bool frame_init(FrameJob *frame, const RenderDesc *desc,
-                Reuse *reuse);    // False when memory runs out.
-void frame_free(FrameJob *frame); // Also after that.
-void worker_scratch_end_band(
-    WorkerScratch *scratch); // Lets go of the band's textures, and rewinds the cursor to paint.
+// False when memory runs out. Call frame_free either way.
+bool frame_init(FrameJob *frame, const RenderDesc *desc, Reuse *reuse);
+void frame_free(FrameJob *frame);
+// Lets go of the band's textures, and rewinds the cursor to paint.
+void worker_scratch_end_band(WorkerScratch *scratch);
 void worker_scratch_destroy(WorkerScratch *scratch);
 // Fills `scratch->needs`. False when memory runs out.
 bool worker_scratch_find_needs(WorkerScratch *scratch, const FrameJob *frame,
                                const FrameBand *band);
 
-// paint.c. Each is called until it is done, and then leaves the band in the scratch's scratch
-// memory.
+// paint.c. Each is called until it is done, and then leaves the band in `scratch`.
 Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                       Pixel **pixels, Error *err);
 Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,

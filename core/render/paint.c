@@ -85,7 +85,7 @@ static Progress supply_all(FrameJob *frame, WorkerScratch *scratch, const FrameB
     return PROGRESS_DONE;
 }
 
-// A dear band is drawn a few rows at a time.
+// A band that is slow to draw is drawn a few rows at a time.
 static Band next_rows(const FrameBand *band, int drawn) {
     int rows = band->rows.height, left = rows - drawn;
     for (double ns = band->info.cost_ns; ns > DRAW_STEP_NS && rows > 1; ns /= 2) {
@@ -94,7 +94,7 @@ static Band next_rows(const FrameBand *band, int drawn) {
     return (Band){band->rows.top + drawn, rows < left ? rows : left};
 }
 
-// `band` is NULL if memory ran out.
+// `out` is NULL if memory ran out.
 static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
                           Error *err) {
     if (!out || !(scratch->raster || (scratch->raster = raster_create()))) {

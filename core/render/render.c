@@ -1,17 +1,17 @@
 // Takes frames through their stages on the pool.
 //
 // A job starts with one runner: a task that claims unit after unit, and goes to the back of the
-// queue every millisecond if others wait, or at once for a step. Once the job has shown itself
-// worth it, more runners are called to idle threads. No runner ever waits for another: one that
-// finds no unit leaves, and the last to leave a stage begins the next.
+// queue every millisecond if others wait, or at once if a session's step does. Once the job has
+// shown itself worth it, more runners are called to idle threads. No runner ever waits for another:
+// one that finds no unit leaves, and the last to leave a stage begins the next.
 #include "core/render/frame.h"
 
 #include <semaphore.h>
 
 enum {
-    HELP_AFTER_NS = 100000, // Waking a thread costs about a tenth of this.
-    TURN_NS = 1000000,
-    TURN_NS_MOST = 2000000, // Within a unit, where going on later costs a scratch and a cold cache.
+    HELP_AFTER_NS = 100000,   // Waking a thread costs about a tenth of this.
+    SLICE_NS = 1000000,       // How long a runner keeps its thread while other tasks wait.
+    SLICE_NS_MOST = 2000000,  // Within a unit, where yielding ties up a WorkerScratch.
     BULK_AFTER_NS = 25000000, // A job that has had this much lets others go first.
 };
 
@@ -243,7 +243,7 @@ static void run(Task *task) {
             return;
         }
         if (pool_has_step_waiting(pool) ||
-            (now - start > (is_over ? TURN_NS : TURN_NS_MOST) && pool_waiting(pool))) {
+            (now - start > (is_over ? SLICE_NS : SLICE_NS_MOST) && pool_waiting(pool))) {
             if (is_over) {
                 return_scratch(runner);
             }

@@ -1,8 +1,9 @@
 // The inside of a draw list: what core/draw writes and core/raster reads. Everything is in pixels
 // of the canvas.
 //
-// An op is a style put at a place. All that needs thought is settled when a style is made, and a
-// crowd of sprites or a layer of tiles shares a few of them.
+// A DrawStyle is all of a drawn thing but its position: texels or edges, their mapping to pixels,
+// tint and blend. A DrawOp puts a style at a whole pixel. Clipping and sampling are worked out once
+// for each style, and a crowd of sprites or a layer of tiles shares a few styles.
 #pragma once
 
 #include "core/base/arena.h"
@@ -19,7 +20,7 @@ enum {
 
 typedef enum StyleKind {
     STYLE_FILL,    // Its whole box, in one colour.
-    STYLE_UPRIGHT, // Its whole box, from texels whose rows and columns span along the canvas's.
+    STYLE_UPRIGHT, // Its whole box, from texels whose rows and columns run along the canvas's.
     STYLE_TURNED,  // The pixels between its `slabs`, from texels.
     STYLE_OUTLINE, // What its edges enclose, in one colour.
     STYLE_GROUP,   // Its members, laid on one another first.
@@ -31,7 +32,8 @@ enum {
     FINISH_AVERAGED = 16, // Each pixel averages the texels under it.
 };
 
-// Holds column x of the canvas's row y if floor(low + slope y) <= x < floor(high + slope y).
+// The space between two parallel edges of a turned quad, which is where two slabs cross. It
+// holds column x of the canvas's row y if floor(low + slope y) <= x < floor(high + slope y).
 typedef struct Slab {
     double low, high, slope;
 } Slab;
@@ -52,7 +54,7 @@ typedef struct DrawStyle {
     Pixel tint;             // Multiplies the texels, or is the colour.
     uint8_t kind, blend;    // StyleKind and Blend.
     bool nearest;
-    uint8_t finish; // Of a turned style.
+    uint8_t finish; // FINISH_ bits, for STYLE_TURNED.
     Slab slabs[2];
 
     uint64_t key; // A hash of all the above. What follows does not tell styles apart.
@@ -71,7 +73,7 @@ typedef struct DrawOp {
 // The ops that may show in STRIP_ROWS rows, back to front.
 typedef struct Strip {
     uint32_t first, count; // In `binned`.
-    uint32_t floor;        // Ops before this one are hidden by it.
+    uint32_t floor;        // An op that fills the strip and hides all earlier ones.
     bool floored;          // Whether there is such an op.
     uint64_t area;         // Of their boxes within the strip, summed.
 } Strip;
@@ -80,7 +82,7 @@ typedef struct Corners {
     Point from, to;
 } Corners;
 
-// A small upright quad, and what became of it.
+// A small upright quad and the op that was made of it, which draw_quad repeats for its like.
 typedef struct CachedQuad {
     Paint paint;
     Quad quad;
@@ -121,7 +123,7 @@ struct DrawList {
     uint32_t smooth_count; // At least the ops that have FINISH_SMOOTH.
     ARRAY(Seam) seams;     // A hash table.
     ARRAY(CachedQuad) cached_quads;
-    // All of these are by recent_slot.
+    // Direct-mapped caches, indexed by recent_slot.
     uint32_t recent_styles[1 << RECENT_BITS]; // Indices, perhaps stale.
     uint16_t recent_quads[1 << RECENT_BITS];  // Indices plus 1, or 0.
     uint32_t recent_levels[1 << RECENT_BITS]; // Indices into `kept`, perhaps stale.
@@ -145,7 +147,7 @@ static inline bool style_is_small(const DrawStyle *style) {
     return box_is_small((IntRect){0, 0, style->width, style->height});
 }
 
-// For an upright style: whether the rows of its source span down the canvas.
+// For an upright style: whether the rows of its source run down the canvas.
 static inline bool style_is_crossed(const DrawStyle *style) {
     return style->to_texel.b != 0 || style->to_texel.c != 0;
 }
@@ -170,7 +172,7 @@ IntRect group_box(const DrawList *list, const DrawStyle *group);
 // The rest is for core/draw.
 
 uint64_t style_hash(const DrawStyle *style); // What its `key` is to be.
-// Keys `style`, and puts it at `box`. Returns whether it is new.
+// Sets `style->key`, and adds an op that draws it at `box`. Returns whether the style is new.
 bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box);
 
 static inline size_t recent_slot(uint64_t hint) {

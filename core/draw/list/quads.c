@@ -4,12 +4,12 @@
 #include <assert.h>
 #include <math.h>
 
-// Nearest sampling styles this far up and left of a pixel's centre. A centre that is exactly
+// Nearest sampling looks this far up and left of a pixel's centre. A centre that is exactly
 // between two texels then takes the same one all across a picture, whatever the rounding.
 static const double TIE_BREAK = 0x1p-20;
 static const double MAX_PERIOD = 1 << 22;
 
-// A AxisMap along one axis of the canvas.
+// An AxisMap as it falls on one axis of the canvas.
 typedef struct AxisSpan {
     int first, count;   // Pixels.
     double start, step; // In texels, for the centre of the first pixel and for each further one.
@@ -69,7 +69,7 @@ static DrawStyle start_style(const Sampling *sampling, StyleKind kind, IntRect b
     };
 }
 
-// `across` and `down` span so on the canvas. `crossed` says that `across` is the texture's y.
+// `across` and `down` run that way on the canvas. `crossed` says that `across` is the texture's y.
 static void add_upright(DrawList *list, const Sampling *sampling, const Affine *m, AxisMap across,
                         AxisMap down, bool crossed) {
     AxisSpan x, y;
@@ -185,7 +185,7 @@ static Corners corners_of(const Layout *layout, const Affine *m, Rect box) {
          canvas_snap((box.y + box.height) * scale.y + shift.y)}};
 }
 
-// Whether they differ only in where they are.
+// Whether the quad and the cached one differ only in where they are.
 static bool is_like(const CachedQuad *known, const Paint *paint, const Quad *quad) {
     const Paint *a = &known->paint;
     const Quad *b = &known->quad;

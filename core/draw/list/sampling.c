@@ -29,7 +29,7 @@ static Reduction reduce_map(AxisMap *map, int count, double step, bool is_aligne
     return reduction;
 }
 
-// The list holds the level. NULL when memory runs out.
+// A level of the mipmap, which the list then holds. NULL when memory runs out.
 static const Image *find_level(DrawList *list, const Image *image, const LevelDesc *desc) {
     uint64_t key = mipmap_key(image, desc);
     uint32_t *recent = &list->recent_levels[recent_slot(key)];

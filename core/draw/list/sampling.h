@@ -1,4 +1,4 @@
-// A quad or a pattern on its way to becoming a style. Private to this folder.
+// Chooses the filter and the edges of a quad or a pattern. Private to this folder.
 #pragma once
 
 #include "core/draw/list/ops.h"
@@ -12,7 +12,7 @@ typedef struct AxisMap {
     int period;
 } AxisMap;
 
-// What is asked for, but for where it goes.
+// The texels to draw and how to read them, apart from where they go.
 typedef struct Sampling {
     const Paint *paint;
     const Image *image; // The quad's, or a level of it.
@@ -28,6 +28,7 @@ static inline bool is_upright(const Affine *m) {
     return (m->b == 0 && m->c == 0) || (m->a == 0 && m->d == 0);
 }
 
-// Settles how the sampling is sampled, and what becomes of its edges. `m` is from the space of `u`
+// Sets `nearest` and `finish`, and swaps a shrunk image for a level of its mipmap, changing `u`
+// and `v` to suit. `m` is from the space of `u`
 // and `v`, which lie along the texture's x and y, to the canvas. False if there is nothing to draw.
 bool sampling_choose(DrawList *list, Sampling *sampling, const Affine *m, AxisMap *u, AxisMap *v);

@@ -1,5 +1,5 @@
-// Each cell adds its mosaic to the pixels under it, by area, so the time follows the cells.
-// Adding leaves no seam between diamonds or hexagons, as blending their faded edges would.
+// Each cell adds its mosaic (mosaic.h) to the pixels under it, by area, so the time follows the
+// cells. Adding leaves no seam between diamonds or hexagons, as blending their faded edges would.
 #include "core/objects/tilemap/overview.h"
 
 #include "core/base/maths.h"
@@ -13,7 +13,8 @@ enum {
     TINY_CELL = 4,
     SMALL_BOX = 16,
     SMALL_SHAPE = 128,
-    SLICES = 64, // The cells are gathered in so many sets of rows, to need little memory.
+    CROP_LEAST = 2, // Pixels each way. What is thinner might fall between their centres.
+    SLICES = 64,    // The cells are gathered in so many sets of rows, to need little memory.
 };
 
 typedef struct Overview {
@@ -21,6 +22,7 @@ typedef struct Overview {
     OverviewGrid grid;
     Mosaics mosaics;
     Channels *faces, *flanks; // By pixel. There are no `flanks` until a tile has one.
+    Point low, high;          // Around all pieces, from the top left of the grid's area.
 } Overview;
 
 // Planning
@@ -99,6 +101,10 @@ static void add_piece(Overview *overview, const Piece *piece, Point corner, Size
           corner.y < area.height - 1)) {
         return; // The area has a margin, so none of it would be seen.
     }
+    overview->low =
+        (Point){maths_min(overview->low.x, corner.x), maths_min(overview->low.y, corner.y)};
+    overview->high = (Point){maths_max(overview->high.x, corner.x + size.width),
+                             maths_max(overview->high.y, corner.y + size.height)};
     int x = (int)corner.x, y = (int)corner.y;
     double left = maths_min(x + 1 - corner.x, size.width);
     double upper = maths_min(y + 1 - corner.y, size.height);
@@ -172,34 +178,72 @@ static Pixel resolve(Channels face, Channels flank) {
     return (Pixel)face[0] | (Pixel)face[1] << 8 | (Pixel)face[2] << 16 | (Pixel)face[3] << 24;
 }
 
-static bool draw_sums(Overview *overview) {
-    const Brush *brush = overview->brush;
-    const OverviewGrid *grid = &overview->grid;
-    IntRect area = grid->area;
-    Image *image = image_create(area.width, area.height);
-    for (size_t i = 0, count = image ? (size_t)area.width * area.height : 0; i < count; i++) {
-        image->pixels[i] =
-            resolve(overview->faces[i], overview->flanks ? overview->flanks[i] : (Channels){0});
+// What is shown of the grid's area. Where the maps of a world meet inside a pixel, two faded edges
+// would leave a seam. So the image is cropped to its pieces, and has sharp edges as a tile has.
+static Rect crop_of(const Overview *overview) {
+    IntRect area = overview->grid.area;
+    Point low = overview->low, high = overview->high;
+    Rect crop = {low.x, low.y, high.x - low.x, high.y - low.y};
+    bool may_crop = overview->grid.is_aligned && maths_min(crop.width, crop.height) >= CROP_LEAST;
+    return may_crop ? crop : (Rect){0, 0, area.width, area.height};
+}
+
+// Turns a sum over the part of `pixel` that lies within a crop into a mean over that part.
+static float crop_gain(int pixel, double from, double length) {
+    double share = maths_min(pixel + 1, from + length) - maths_max(pixel, from);
+    return share > 0x1p-20 ? (float)(1 / share) : 0;
+}
+
+// NULL when memory runs out.
+static Image *resolve_sums(const Overview *overview, Rect crop) {
+    Image *image = image_create(overview->grid.area.width, overview->grid.area.height);
+    for (int y = 0, at = 0; image && y < image->height; y++) {
+        float down = crop_gain(y, crop.y, crop.height);
+        for (int x = 0; x < image->width; x++, at++) {
+            float gain = down * crop_gain(x, crop.x, crop.width);
+            Channels flank = overview->flanks ? overview->flanks[at] : (Channels){0};
+            image->pixels[at] = resolve(overview->faces[at] * gain, flank * gain);
+        }
     }
+    return image;
+}
+
+// From pixels of the grid's area to the space of the brush's paint.
+static Rect place_in_layer(const Overview *overview, Rect rect) {
+    const OverviewGrid *grid = &overview->grid;
+    Point offset = overview->brush->layer->offset;
+    return (Rect){offset.x + grid->origin.x + (grid->area.x + rect.x) / grid->scale.x,
+                  offset.y + grid->origin.y + (grid->area.y + rect.y) / grid->scale.y,
+                  rect.width / grid->scale.x, rect.height / grid->scale.y};
+}
+
+static bool draw_sums(const Overview *overview) {
+    const Brush *brush = overview->brush;
+    Rect crop = crop_of(overview);
+    Image *image = resolve_sums(overview, crop);
     if (!image || !image_seal(image)) {
         image_release(image);
         return error_no_memory(brush->err);
     }
     Paint paint = brush->paint;
-    paint.nearest = grid->is_aligned;
+    paint.nearest = overview->grid.is_aligned;
     paint.interlocks = false;
-    Rect box = {brush->layer->offset.x + grid->origin.x + area.x / grid->scale.x,
-                brush->layer->offset.y + grid->origin.y + area.y / grid->scale.y,
-                area.width / grid->scale.x, area.height / grid->scale.y};
+    Rect box = place_in_layer(overview, (Rect){0, 0, image->width, image->height});
+    Quad quad = {.image = image, .source = {0, 0, image->width, image->height}, .box = box};
     draw_list_keep(brush->canvas->list, image);
-    draw_quad(brush->canvas->list, &paint,
-              &(Quad){.image = image, .source = {0, 0, area.width, area.height}, .box = box});
+    if (paint.nearest) { // One copy of a pattern can be cropped inside a texel.
+        quad.box.x = quad.box.y = 0;
+        draw_pattern(brush->canvas->list, &paint, &quad, (Size){box.width, box.height},
+                     (Point){box.x, box.y}, place_in_layer(overview, crop));
+    } else {
+        draw_quad(brush->canvas->list, &paint, &quad);
+    }
     image_release(image);
     return true;
 }
 
 bool overview_draw(const Brush *brush, const OverviewGrid *grid) {
-    Overview overview = {.brush = brush, .grid = *grid};
+    Overview overview = {.brush = brush, .grid = *grid, .low = {INFINITY, INFINITY}};
     mosaics_init(&overview.mosaics, brush, grid->scale);
     overview.faces = zeroed_pixels(&overview);
     bool ok = (overview.faces || error_no_memory(brush->err)) && add_layer(&overview) &&
