@@ -44,14 +44,6 @@ static bool name_foreign_text(const DocumentDesc *desc, Error *err) {
     return false;
 }
 
-// A map may be far larger than any image: it is only ever sent at a size that is checked by itself.
-static Limits view_limits(const Engine *engine, bool is_map) {
-    Limits limits = engine->limits;
-    limits.image_side = is_map ? 1 << 30 : limits.image_side;
-    limits.image_pixels = is_map ? INT64_MAX : limits.image_pixels;
-    return limits;
-}
-
 // Gives a tree which overrides may edit.
 static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
                   bool *is_map, Error *err) {
@@ -63,16 +55,15 @@ static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, 
         *is_map = name_foreign_text(desc, err);
         return false;
     }
-    Limits of_map = view_limits(engine, true);
     *is_map = is_xml || tiled_is_map(text, desc->size, &parsed);
     if (*is_map) {
-        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &of_map, desc->halt,
-                                 arena, tree, err);
+        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits,
+                                 desc->halt, arena, tree, err);
     }
     *is_map = tiled_tree_is_world(&parsed);
     if (*is_map) {
-        return tiled_world_as_document(&parsed, desc->name, desc->files, &of_map, desc->halt, arena,
-                                       tree, err);
+        return tiled_world_as_document(&parsed, desc->name, desc->files, &engine->limits,
+                                       desc->halt, arena, tree, err);
     }
     *tree = parsed;
     return true;
@@ -106,19 +97,22 @@ static void read_seed(Reader *reader, const Value *tree, Document *document) {
     }
 }
 
-static void read_settings(Reader *reader, const Value *tree, bool is_map, Document *document) {
-    double width = document->width, height = document->height;
-    Error err;
-    member_whole(reader, tree, NULL, "width", 1, INFINITY, &width);
-    member_whole(reader, tree, NULL, "height", 1, INFINITY, &height);
-    Limits limits = view_limits(document->engine, is_map);
-    if (limit_check_image(&limits, width, height, &err)) {
-        document->width = (int)width;
-        document->height = (int)height;
+// A view may be far larger than any image, as a map's is: the image limits are for each output.
+static void read_view_side(Reader *reader, const Value *tree, const char *key, int *side) {
+    const int most = 1 << 30;
+    double pixels = *side;
+    member_whole(reader, tree, NULL, key, 1, INFINITY, &pixels);
+    if (pixels <= most) {
+        *side = (int)pixels;
     } else {
-        errors_push_at(reader->reading.errors, PATH_KEY(NULL, width >= height ? "width" : "height"),
-                       &err);
+        errors_add(reader->reading.errors, ERROR_LIMIT, PATH_KEY(NULL, key),
+                   "a %s of %.15g pixels is over the limit of %d", key, pixels, most);
     }
+}
+
+static void read_settings(Reader *reader, const Value *tree, Document *document) {
+    read_view_side(reader, tree, "width", &document->width);
+    read_view_side(reader, tree, "height", &document->height);
     member_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
     member_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
     read_seed(reader, tree, document);
@@ -263,10 +257,10 @@ static void read_timeline(Reader *reader, const Value *timeline, Document *docum
     }
 }
 
-static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, bool is_map,
-                      Arena *scratch, Document *document) {
+static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *scratch,
+                      Document *document) {
     reading_keys(&reader->reading, tree, NULL, KEYS);
-    read_settings(reader, tree, is_map, document);
+    read_settings(reader, tree, document);
     if (!declare_assets(reader, desc, tree, document)) {
         return;
     }
@@ -330,7 +324,7 @@ static bool read_into(Document *document, const DocumentDesc *desc, Errors *erro
     if (!parse(document->engine, desc, &scratch, &tree, &is_map, &err)) {
         errors_push(errors, &err);
     } else if (is_readable(&reader, &tree)) {
-        read_tree(&reader, desc, &tree, is_map, &scratch, document);
+        read_tree(&reader, desc, &tree, &scratch, document);
     }
     if (is_map) {
         blame_map(desc->name, errors, listed);

@@ -30,7 +30,7 @@ static bool measure(const void *text, size_t size, const Value *parsed, const Li
     if (measured && (box->width < 1 || box->height < 1)) {
         return error_set(err, ERROR_FILE, "the map has no cells, so there is nothing to show");
     }
-    return measured && limit_check_image(limits, box->width, box->height, err);
+    return measured;
 }
 
 // NULL when memory runs out.

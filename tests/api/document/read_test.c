@@ -19,7 +19,7 @@ static const char *const MISTAKES[][3] = {
     {"{'version': 2, 'new': 1}", "/version", "version 2"},
     {"{'backgruond': 'red'}", "/backgruond", "\"background\""},
     {"{'width': 1, 'width': 2}", "/width", "repeated"},
-    {"{'height': 16385}", "/height", "--max-image-side"},
+    {"{'height': 2e9}", "/height", "over the limit of 1073741824"},
     {"{'tickRate': 0}", "/tickRate", "from 1 to 1000"},
     {"{'seed': 0.5}", "/seed", "whole"},
     {"{'scenes': {}}", "/scenes", "at least one"},

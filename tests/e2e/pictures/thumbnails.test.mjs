@@ -61,7 +61,32 @@ test('a map that is larger than any image has a thumbnail, without seams or hidd
       }
     }
   }
-  await expectProblem(await frame(daemon, '', fullMap(KINDS[0], 400)), 422, 'over-limit');
+  const refusal = await expectProblem(await frame(daemon, '', fullMap(KINDS[0], 400)), 422, 'over-limit');
+  assert.match(refusal.detail, /give a `width`/);
+}));
+
+/** The distinct colours of RGBA pixels. @param {Buffer} pixels */
+const colorsOf = (pixels) => [...new Set(pixels.toString('hex').match(/.{8}/g))].map((hex) => [...Buffer.from(hex, 'hex')]);
+
+test('such a map keeps its thumbnail once it is stored, and in a session', () => withDaemon([], async (daemon) => {
+  const create = async (/** @type {string} */ path, /** @type {object} */ body) =>
+    `${path}/${(await (await fetch(daemon.url + path, { method: 'POST', body: JSON.stringify(body) })).json()).id}`;
+  const stored = await create('/v1/documents', fullMap(KINDS[0], 400));
+  for (const path of [stored, await create('/v1/sessions', { document: stored.split('/').at(-1) })]) {
+    assert.deepEqual(colorsOf(await bytesOf(fetch(`${daemon.url}${path}/frame?format=rgba&width=20`))), [GREEN]);
+  }
+}));
+
+test("a world's maps meet without a seam, wherever in a pixel that is", () => withDaemon([], async (daemon) => {
+  const side = 150;
+  const maps = Array.from({ length: 49 }, (_, i) => ({ fileName: 'a.tmj', x: (i % 7) * side * 128, y: Math.floor(i / 7) * side * 64 }));
+  const body = new FormData();
+  body.append('document', JSON.stringify({ type: 'world', maps }));
+  body.append('file', new Blob([JSON.stringify(fullMap(KINDS[0], side))]), 'a.tmj');
+  for (const width of [64, 250]) {
+    const pixels = await bytesOf(fetch(`${daemon.url}/v1/frame?format=rgba&width=${width}`, { method: 'POST', body }));
+    assert.deepEqual(colorsOf(pixels), [GREEN]);
+  }
 }));
 
 test("zooming out of pixel art in a request averages as width does, and the document's own zoom does not", () => withDaemon([], async (daemon) => {
