@@ -56,8 +56,8 @@ static bool open_store(Server *server, Error *err) {
     if (place.failed) {
         return error_no_memory(err);
     }
-    server->store = (server->config->is_store_relaxed ? store_open_relaxed : store_open)(
-        buffer_string(&place), server->config->store_mb << 20, err);
+    server->store = store_open(buffer_string(&place), server->config->store_mb << 20,
+                               server->config->is_store_relaxed, err);
     buffer_free(&place);
     return server->store;
 }
@@ -164,8 +164,13 @@ Server *server_create(const Config *config, Error *err) {
         .signals = {.ready = on_signal, .fd = -1},
         .drain_deadline = {.fire = on_drain_deadline},
     };
-    HttpDesc http = {config,           server->loop, &server->pools, ROUTES,
-                     server->contexts, shed_caches,  server};
+    HttpDesc http = {.config = config,
+                     .loop = server->loop,
+                     .pools = &server->pools,
+                     .routes = ROUTES,
+                     .contexts = server->contexts,
+                     .shed = shed_caches,
+                     .user = server};
     if (!server->loop || !catch_signals(server, err) || !(server->http = http_create(&http, err)) ||
         !open_engine(server, err) || !open_store(server, err) || !start_pools(server, err) ||
         !create_parts(server, err)) {
@@ -186,9 +191,6 @@ void server_run(Server *server) {
 }
 
 void server_destroy(Server *server) {
-    if (!server) {
-        return;
-    }
     http_destroy(server->http);
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.

@@ -27,5 +27,5 @@ typedef struct Server {
 } Server;
 
 Server *server_create(const Config *config, Error *err); // Borrows `config`, and starts to listen.
-void server_run(Server *server);     // Until SIGTERM or SIGINT, and the drain that follows.
-void server_destroy(Server *server); // Accepts NULL.
+void server_run(Server *server); // Until SIGTERM or SIGINT, and the drain that follows.
+void server_destroy(Server *server);

@@ -76,8 +76,8 @@ static int listen_at(const struct addrinfo *place, bool loopback_only, char *url
     return fd;
 }
 
-static int resolve_and_listen(const char *address, bool loopback_only, char *url, size_t url_size,
-                              Error *err) {
+int address_listen(const char *address, bool loopback_only, char *url, size_t url_size,
+                   Error *err) {
     HostPort parts;
     if (!split(address, &parts) || !parts.port || strtoul(parts.port, NULL, 10) > 65535) {
         error_set(err, ERROR_PARAMETER, "expected HOST:PORT, such as 127.0.0.1:8080");
@@ -94,14 +94,5 @@ static int resolve_and_listen(const char *address, bool loopback_only, char *url
         fd = listen_at(place, loopback_only, url, url_size, err);
     }
     freeaddrinfo(places);
-    return fd;
-}
-
-int address_listen(const char *address, bool loopback_only, char *url, size_t url_size,
-                   Error *err) {
-    int fd = resolve_and_listen(address, loopback_only, url, url_size, err);
-    if (fd < 0) {
-        error_prefix(err, "cannot listen on %s: ", address);
-    }
     return fd;
 }

@@ -49,29 +49,19 @@ Exchange *exchange_create(Connection *connection, const char *method, const char
     return exchange;
 }
 
-static void log_text(Buffer *line, const char *key, const char *text) {
-    json_write_key(line, key);
-    json_write_string(line, text);
-}
-
-static void log_number(Buffer *line, const char *key, double number) {
-    json_write_key(line, key);
-    json_write_number(line, number);
-}
-
 // The query is left out: it holds signatures, and users' text.
 static void log_request(const Exchange *exchange, int status, int64_t ns, bool was_sent) {
     Buffer line = {0};
     log_begin(&line, exchange->error == ERROR_INTERNAL ? "error" : "info");
-    log_text(&line, "id", exchange->id);
-    log_text(&line, "method", exchange->method);
-    log_text(&line, "path", exchange->path);
-    log_number(&line, "status", status);
-    log_number(&line, "bytes", (double)(exchange->content.size + exchange->outbox.sent));
+    json_member_string(&line, "id", exchange->id);
+    json_member_string(&line, "method", exchange->method);
+    json_member_string(&line, "path", exchange->path);
+    json_member_number(&line, "status", status);
+    json_member_number(&line, "bytes", (double)(exchange->content.size + exchange->outbox.sent));
     int64_t microseconds = ns / 1000;
-    log_number(&line, "ms", (double)microseconds / 1000);
+    json_member_number(&line, "ms", (double)microseconds / 1000);
     if (exchange->error) {
-        log_text(&line, "code", error_code_name(exchange->error));
+        json_member_string(&line, "code", error_code_name(exchange->error));
     }
     if (!was_sent) {
         json_write_key(&line, "aborted");

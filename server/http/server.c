@@ -116,6 +116,7 @@ static bool start(HttpServer *http, Error *err) {
     bool loopback_only = !config->tokens.count && !config->is_public;
     http->socket = address_listen(config->listen, loopback_only, http->url, sizeof http->url, err);
     if (http->socket < 0) {
+        error_prefix(err, "cannot listen on %s: ", config->listen);
         return false;
     }
     getentropy(&http->next_request_id, sizeof http->next_request_id);

@@ -5,7 +5,6 @@
 #include "server/base/log.h"
 #include "server/base/prometheus.h"
 #include "server/documents/library.h"
-#include "server/outputs/frame_cache.h"
 #include "server/outputs/outputs.h"
 #include "server/routes/table.h"
 #include "server/sessions/sessions.h"

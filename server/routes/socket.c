@@ -3,7 +3,6 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/problem/problem.h"
-#include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "server/http/websocket.h"
 #include "server/outputs/feed.h"

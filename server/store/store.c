@@ -59,7 +59,7 @@ int64_t store_random_id(void) {
     return (int64_t)(bits >> 11) | 1;
 }
 
-static Store *open_at(const char *location, int64_t max_bytes, bool is_relaxed, Error *err) {
+Store *store_open(const char *location, int64_t max_bytes, bool is_relaxed, Error *err) {
     if (strncmp(location, "redis://", strlen("redis://")) == 0) {
         return redis_store_open(location, max_bytes, is_relaxed, err);
     }
@@ -70,14 +70,6 @@ static Store *open_at(const char *location, int64_t max_bytes, bool is_relaxed, 
     }
     return sqlite_store_open(strcmp(location, "memory") == 0 ? NULL : location, max_bytes,
                              is_relaxed, err);
-}
-
-Store *store_open(const char *location, int64_t max_bytes, Error *err) {
-    return open_at(location, max_bytes, false, err);
-}
-
-Store *store_open_relaxed(const char *location, int64_t max_bytes, Error *err) {
-    return open_at(location, max_bytes, true, err);
 }
 
 void store_close(Store *store) {

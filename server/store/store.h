@@ -15,9 +15,8 @@ enum { STORE_FORMAT = 1 }; // A store of a later format is refused, and left as 
 // "redis://[[user]:password@]host[:port][/database]". `max_bytes` is 0 for no limit.
 // A Redis server that is away is no error here: the store works once it is back. One that
 // could lose what it has acknowledged, or whose user lacks a permission, is refused.
-Store *store_open(const char *location, int64_t max_bytes, Error *err);
-// As store_open, but nothing waits for the disk, and Redis may have any settings.
-Store *store_open_relaxed(const char *location, int64_t max_bytes, Error *err);
+// If `is_relaxed`, nothing waits for the disk, and Redis may have any settings.
+Store *store_open(const char *location, int64_t max_bytes, bool is_relaxed, Error *err);
 void store_close(Store *store); // Accepts NULL.
 
 // These three never wait, so the I/O thread may call them too.

@@ -44,7 +44,7 @@ typedef struct Reader {
 
 static void play_begin(Play *play, uint64_t seed, int64_t window) {
     Error err;
-    *play = (Play){.rng.seed = seed, .store = store_open("memory", 0, &err)};
+    *play = (Play){.rng.seed = seed, .store = store_open("memory", 0, false, &err)};
     World *world = world_of(LEVEL);
     play->recording = (Recording){session_log_create(play->store, NULL, "game", NULL, NULL),
                                   document_retain(world_document(world)), window};

@@ -9,7 +9,7 @@ static const StoreItem ASSET = {"a", "x", 1};
 
 static void expect_unopened(const char *location, const char *words) {
     Error err = {0};
-    cr_assert_null(store_open(location, 0, &err), "%s", location);
+    cr_assert_null(store_open(location, 0, false, &err), "%s", location);
     cr_expect_not_null(strstr(err.message, words), "it said: %s", err.message);
     cr_expect_null(strstr(err.message, "secret"), "it said: %s", err.message);
 }
@@ -145,7 +145,7 @@ Test(redis_store, one_that_could_lose_steps_is_refused_by_the_settings_name_unle
         place_stop_redis(&place);
         place_start_redis(&place, wrong[i]);
         expect_unopened(place.location, wrong[i][4]);
-        Store *store = store_open_relaxed(place.location, 0, &(Error){0});
+        Store *store = store_open(place.location, 0, true, &(Error){0});
         cr_expect(store && store_put_asset(store, &ASSET, &(Error){0}));
         store_close(store);
     }

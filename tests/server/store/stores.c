@@ -98,7 +98,7 @@ void place_remove(Place *place) {
 
 Store *place_open(const Place *place, int64_t max_bytes) {
     Error err = {0};
-    Store *store = store_open(place->location, max_bytes, &err);
+    Store *store = store_open(place->location, max_bytes, false, &err);
     cr_assert_not_null(store, "%s", err.message);
     return store;
 }
