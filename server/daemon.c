@@ -86,7 +86,7 @@ static bool create_parts(Server *server, Error *err) {
     }
     server->sessions =
         sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
-                                        server->library, server->outputs->renderer},
+                                        server->library, server->outputs->encoder},
                         err);
     return server->sessions;
 }

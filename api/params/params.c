@@ -45,16 +45,13 @@ StateFilter params_filter(const Params *params) {
     };
 }
 
+const FormatInfo *params_format(const Params *params) {
+    return &FORMAT_INFO[params->uses & USE_STEP ? params->frame : params->format];
+}
+
 Encoding params_encoding(const Params *params) {
-    int format = params->uses & USE_STEP ? params->frame : params->format;
-    if (format == FORMAT_RGBA || format_is_movie(format)) {
-        return (Encoding){.format = PICTURE_RGBA};
-    }
-    return (Encoding){
-        .format = format == FORMAT_JPEG ? PICTURE_JPEG : PICTURE_PNG,
-        .best = params->compression,
-        .quality = (int)or_zero(params->quality),
-    };
+    PictureFormat picture = params_format(params)->picture;
+    return (Encoding){picture, params->compression, (int)or_zero(params->quality)};
 }
 
 static bool check_targets(const char *parameter, const char *const *names, size_t count,

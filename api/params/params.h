@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/document/read.h"
+#include "api/params/formats.h"
 #include "api/state/state.h"
-#include "core/render/render.h"
 #include "core/sim/view/view.h"
 
 // Where a parameter is allowed. A caller names exactly one of the first eight, or none, and may
@@ -20,27 +20,6 @@ typedef enum ParamUse {
     USE_DOCUMENT = 1 << 8, // `set.*`
     USE_LINK = 1 << 9,     // `expires` and `sig`
 } ParamUse;
-
-typedef enum Format {
-    FORMAT_NONE,
-    FORMAT_PNG,
-    FORMAT_JPEG,
-    FORMAT_MULTIPART,
-    FORMAT_RGBA,
-    FORMAT_APNG,
-    FORMAT_GIF,
-    FORMAT_JSON,
-    FORMAT_NDJSON,
-    FORMAT_SSE,
-    FORMAT_COUNT,
-} Format;
-
-typedef struct FormatInfo {
-    const char *name, *media_type;
-    unsigned uses; // Among an output's formats, the first is its default.
-} FormatInfo;
-
-extern const FormatInfo FORMAT_INFO[FORMAT_COUNT];
 
 typedef enum Pace { PACE_FAST, PACE_REALTIME } Pace;
 
@@ -120,14 +99,10 @@ bool params_read(Params *params, unsigned uses, const Argument *arguments, size_
                  const char *ending, Error *err);
 void params_free(Params *params);
 
-static inline bool format_is_movie(int format) {
-    return format == FORMAT_APNG || format == FORMAT_GIF;
-}
-
 // These borrow from `params`.
 ViewDesc params_view(const Params *params);
 StateFilter params_filter(const Params *params);
-// How each picture is encoded: for a movie, PICTURE_RGBA.
+const FormatInfo *params_format(const Params *params); // For a step, that of its picture.
 Encoding params_encoding(const Params *params);
 // Whether the targets in `camera.follow`, `hide` and `objects` are known.
 bool params_check_targets(const Params *params, World *world, Error *err);

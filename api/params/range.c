@@ -1,10 +1,11 @@
 #include "api/params/range.h"
 
 #include "core/base/maths.h"
+#include "core/codec/movie/writer.h"
 
 #include <math.h>
 
-enum { MOVIE_FPS = 25, MOVIE_FPS_LEAST = 16, GIF_FPS_MAX = 50, GIF_UNITS_A_SECOND = 100 };
+enum { MOVIE_FPS = 25, MOVIE_FPS_LEAST = 16, GIF_UNITS_A_SECOND = 100 };
 
 // Beyond every limit, and still a whole number that a double holds exactly.
 static const double TICK_MAX = 0x1p53;
@@ -64,9 +65,10 @@ static bool resolve_stride(const Params *params, double tick_rate, Range *range,
         return error_set(err, ERROR_PARAMETER, "fps: expected at most the tick rate, %g, got %g",
                          tick_rate, fps);
     }
-    if (params->format == FORMAT_GIF && range->fps > GIF_FPS_MAX) {
-        return error_set(err, ERROR_PARAMETER, "a GIF has at most %d frames a second, got %g",
-                         GIF_FPS_MAX, range->fps);
+    const FormatInfo *format = params_format(params);
+    if (format->fps_max && range->fps > format->fps_max) {
+        return error_set(err, ERROR_PARAMETER, "%s has at most %d frames a second, got %g",
+                         format->movie->name, format->fps_max, range->fps);
     }
     return true;
 }
@@ -124,7 +126,7 @@ bool range_movie(const Range *range, const Params *params, const Document *docum
         return false;
     }
     *movie = (MovieDesc){
-        .format = params->format == FORMAT_GIF ? MOVIE_GIF : MOVIE_APNG,
+        .writer = params_format(params)->movie,
         .width = layout.width,
         .height = layout.height,
         .frames = range->count,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api/params/params.h"
-#include "core/codec/movie.h"
 
 #define RANGE_ENDLESS INT64_MAX
 
@@ -23,6 +22,6 @@ int64_t range_tick(const Range *range, int64_t item);
 // The first item that lies after `tick`; it may be `count` or more.
 int64_t range_item_after(const Range *range, int64_t tick);
 
-// The movie that holds the range, for FORMAT_APNG or FORMAT_GIF. Fails if it is over a limit.
+// The movie that holds the range, for a format that is one. Fails if it is over a limit.
 bool range_movie(const Range *range, const Params *params, const Document *document,
                  MovieDesc *movie, Error *err);

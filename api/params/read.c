@@ -220,8 +220,8 @@ static bool check_rivals(Given given, Error *err) {
 
 // What is wrong with how the values go together, or NULL.
 static const char *find_misfit(const Params *params, bool has_end) {
-    int format = params->uses & USE_STEP ? params->frame : params->format;
-    bool is_movie = format_is_movie(format);
+    const FormatInfo *format = params_format(params);
+    bool is_movie = format->movie;
     bool is_many = params->uses & (USE_FRAMES | USE_STATES | USE_SOCKET);
     if (params->expires >= EXPIRES_IN_MS) {
         return "expires: expected Unix seconds, but this is a time in milliseconds";
@@ -238,11 +238,10 @@ static const char *find_misfit(const Params *params, bool has_end) {
     if (!isnan(params->loop) && !is_movie) {
         return "loop is only for the formats gif and apng";
     }
-    if (!isnan(params->quality) && format != FORMAT_JPEG) {
+    if (!isnan(params->quality) && !format->has_quality) {
         return "quality is only for the format jpeg";
     }
-    if (params->compression &&
-        (format == FORMAT_JPEG || format == FORMAT_RGBA || format == FORMAT_GIF)) {
+    if (params->compression && !format->has_compression) {
         return "compression is only for PNGs";
     }
     return NULL;

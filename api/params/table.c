@@ -8,19 +8,6 @@ enum {
     STATES = USE_STATE | USE_STATES | USE_STEP | USE_SOCKET,
 };
 
-const FormatInfo FORMAT_INFO[FORMAT_COUNT] = {
-    [FORMAT_NONE] = {"", "", 0},
-    [FORMAT_PNG] = {"png", "image/png", USE_FRAME},
-    [FORMAT_JPEG] = {"jpeg", "image/jpeg", USE_FRAME},
-    [FORMAT_MULTIPART] = {"multipart", "multipart/x-mixed-replace", USE_FRAMES},
-    [FORMAT_RGBA] = {"rgba", "application/octet-stream", USE_FRAME | USE_FRAMES},
-    [FORMAT_APNG] = {"apng", "image/apng", USE_FRAMES},
-    [FORMAT_GIF] = {"gif", "image/gif", USE_FRAMES},
-    [FORMAT_JSON] = {"json", "application/json", USE_STATE},
-    [FORMAT_NDJSON] = {"ndjson", "application/x-ndjson", USE_STATES},
-    [FORMAT_SSE] = {"sse", "text/event-stream", USE_STATES},
-};
-
 static const char *const PACES[] = {[PACE_FAST] = "fast", [PACE_REALTIME] = "realtime", NULL};
 static const char *const PLAYERS[] = {[PLAYERS_ALL] = "all", [PLAYERS_OWN] = "own", NULL};
 static const char *const COMPRESSIONS[] = {"fast", "best", NULL};

@@ -13,47 +13,47 @@ struct SharedWorld {
 };
 
 SharedWorld *shared_world_create(const World *world, SharedWorld **spare, Error *err) {
-    SharedWorld *frozen = *spare;
-    if (frozen) {
-        if (!world_assign(frozen->world, world, err)) {
+    SharedWorld *shared = *spare;
+    if (shared) {
+        if (!world_assign(shared->world, world, err)) {
             return NULL;
         }
         *spare = NULL;
-        return frozen;
+        return shared;
     }
-    frozen = MEM_NEW(SharedWorld);
-    World *copy = frozen ? world_copy(world, err) : NULL;
+    shared = MEM_NEW(SharedWorld);
+    World *copy = shared ? world_copy(world, err) : NULL;
     if (!copy) {
-        mem_free(frozen);
+        mem_free(shared);
         error_no_memory(err);
         return NULL;
     }
-    *frozen = (SharedWorld){.references = 1, .world = copy};
-    return frozen;
+    *shared = (SharedWorld){.references = 1, .world = copy};
+    return shared;
 }
 
-const World *shared_world_get(const SharedWorld *frozen) {
-    return frozen->world;
+const World *shared_world_get(const SharedWorld *shared) {
+    return shared->world;
 }
 
-void shared_world_retain(SharedWorld *frozen) {
-    if (frozen) {
-        atomic_fetch_add(&frozen->references, 1);
+void shared_world_retain(SharedWorld *shared) {
+    if (shared) {
+        atomic_fetch_add(&shared->references, 1);
     }
 }
 
-void shared_world_release(SharedWorld *frozen) {
-    if (frozen && atomic_fetch_sub(&frozen->references, 1) == 1) {
-        world_destroy(frozen->world);
-        mem_free(frozen);
+void shared_world_release(SharedWorld *shared) {
+    if (shared && atomic_fetch_sub(&shared->references, 1) == 1) {
+        world_destroy(shared->world);
+        mem_free(shared);
     }
 }
 
-void shared_world_retire(SharedWorld *frozen, SharedWorld **spare) {
-    if (!*spare && frozen && atomic_load(&frozen->references) == 1 &&
-        world_weight(frozen->world) >= SPARE_BYTES) {
-        *spare = frozen;
+void shared_world_retire(SharedWorld *shared, SharedWorld **spare) {
+    if (!*spare && shared && atomic_load(&shared->references) == 1 &&
+        world_weight(shared->world) >= SPARE_BYTES) {
+        *spare = shared;
     } else {
-        shared_world_release(frozen);
+        shared_world_release(shared);
     }
 }

@@ -1,216 +1,171 @@
 #include "clients/cli/local.h"
 
-#include "api/params/range.h"
-#include "api/problem/warning.h"
-#include "core/base/memory.h"
-#include "core/sim/step.h"
+#include "api/run/playhead.h"
+#include "api/run/producer.h"
 
-#include <errno.h>
 #include <semaphore.h>
 #include <time.h>
 
-enum { REUSE_BYTES = 32 << 20, FLIGHTS_MAX = 16, SEEK_STRIDE = 256 };
+enum { REUSE_BYTES = 32 << 20, SLOTS_MAX = 16, REPLAY_STRIDE = 256 };
 
-typedef struct Job {
-    const Params *params;
-    World *world;
-    Range range;
+typedef struct LocalRun {
+    Producer producer;
+    Playhead playhead;
     Output *output;
-    int64_t began_ns;
-    int64_t
-        replay_end; // Up to this tick, the limit on work is for a stride of ticks, not for a seek.
-} Job;
+    Pool *pool;
+    Movie *movie;
+    sem_t encoded; // Posted whenever a picture has become ready.
+    int64_t delivered, began_ns;
+    // Up to this tick, the limit on work is for REPLAY_STRIDE ticks, and not for a whole seek.
+    int64_t replay_end;
+} LocalRun;
 
-static int64_t work_ms(const Job *job) {
-    return job->output->options->limits.work_ms;
-}
-
-// With `events`, no event on the way is missed.
-static bool seek_item(Job *job, int64_t item, StateWriter *events, Halt *halt, Error *err) {
-    int64_t tick = range_tick(&job->range, item);
+// Goes all the way to `tick`, since this thread has nothing else to do.
+static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
+    LocalRun *run = CONTAINER_OF(producer, LocalRun, producer);
+    Halt *halt = &producer->halt;
     ProgressBar bar = {0};
-    bool ok = true;
-    for (int64_t steps = 0; ok && world_tick(job->world) < tick; steps++) {
-        if (events) {
-            state_writer_collect(events, job->world);
+    Progress progress = PROGRESS_MORE;
+    for (int64_t renew_at = 0; progress == PROGRESS_MORE;) {
+        int64_t now = world_tick(run->playhead.world);
+        if (now >= renew_at && now < run->replay_end) {
+            halt_allow_ms(halt, producer->work_ms);
+            renew_at = now + REPLAY_STRIDE;
         }
-        if (steps % SEEK_STRIDE == 0 && world_tick(job->world) < job->replay_end) {
-            halt_allow_ms(halt, work_ms(job));
+        if (!producer->made) {
+            progress_show(&bar, now, tick, "ticks");
         }
-        ok = world_step_toward(job->world, tick, halt, err);
-        if (item == 0 && steps % SEEK_STRIDE == 0) {
-            progress_show(&bar, world_tick(job->world), tick, "ticks");
-        }
+        progress = playhead_advance(&run->playhead, tick, events, halt, &producer->error);
     }
     progress_end(&bar);
-    return ok;
+    producer->world = run->playhead.world;
+    return progress;
+}
+
+static void on_encoded(Item *item) {
+    Slot *slot = CONTAINER_OF(item, Slot, item);
+    slot->is_ready = true;
+    sem_post(&CONTAINER_OF(slot->producer, LocalRun, producer)->encoded);
+}
+
+static bool make(LocalRun *run, Error *err) {
+    Slot *slot = producer_make(&run->producer, clock_ns());
+    if (!slot) {
+        *err = run->producer.error;
+    } else if (run->producer.encoder) {
+        output_warn(run->output, slot->item.warning.text);
+        encoder_start(&slot->item, &slot->halt, false, on_encoded);
+    } else {
+        slot->is_ready = true;
+    }
+    return slot;
+}
+
+// Waits for the oldest item.
+static Item *take(LocalRun *run) {
+    Slot *slot = producer_slot(&run->producer, run->delivered++);
+    while (!atomic_exchange(&slot->is_ready, false)) {
+        sem_wait(&run->encoded);
+    }
+    return &slot->item;
 }
 
 // Unlike a server, it never skips an item for a slow reader: a pipe into ffmpeg must get them all.
-static void keep_pace(Job *job, int64_t item) {
+static void keep_pace(LocalRun *run, int64_t item) {
     if (item == 0) {
-        job->began_ns = clock_ns();
-    } else if (job->params->pace == PACE_REALTIME) {
-        int64_t wait = job->began_ns + (int64_t)((double)item * 1e9 / job->range.fps) - clock_ns();
+        run->began_ns = clock_ns();
+    } else if (run->producer.params->pace == PACE_REALTIME) {
+        int64_t wait =
+            run->began_ns + (int64_t)((double)item * 1e9 / run->producer.range.fps) - clock_ns();
         if (wait > 0) {
             nanosleep(&(struct timespec){wait / 1000000000, wait % 1000000000}, NULL);
         }
     }
 }
 
-// Hands over what is in `bytes`, and empties it.
-static bool put_buffer(Job *job, Buffer *bytes, Error *err) {
-    bool ok = bytes->failed ? error_no_memory(err)
-                            : output_put_bytes(job->output, buffer_string(bytes), bytes->size, err);
-    buffer_clear(bytes);
-    return ok;
-}
-
-static bool write_states(Job *job, Error *err) {
-    StateFilter filter = params_filter(job->params);
-    StateWriter *writer = state_writer_create(world_document(job->world)->engine, &filter, err);
-    Buffer line = {0};
-    bool ok = writer != NULL;
-    for (int64_t item = 0; ok && item < job->range.count; item++) {
-        Halt halt = {0};
-        halt_allow_ms(&halt, work_ms(job));
-        ok = seek_item(job, item, item > 0 ? writer : NULL, &halt, err);
-        if (ok) {
-            state_write(writer, job->world, &line);
-            buffer_add_string(&line, "\n");
-            keep_pace(job, item);
-            ok = put_buffer(job, &line, err);
-        }
+static bool deliver(LocalRun *run, Error *err) {
+    Item *item = take(run);
+    if (!item_check(item, err)) {
+        return false;
     }
-    buffer_free(&line);
-    state_writer_destroy(writer);
+    keep_pace(run, run->delivered - 1);
+    Rope *bytes = &item->picture.bytes;
+    Buffer out = {0};
+    bool ok;
+    if (item->state) {
+        ok =
+            (rope_append(bytes, blob_retain(item->state)) && rope_append(bytes, blob_copy("\n", 1)))
+                ? output_put(run->output, bytes, err)
+                : error_no_memory(err);
+    } else if (run->movie) {
+        ok = movie_add(run->movie, bytes, NULL, &out, err) &&
+             output_put_bytes(run->output, buffer_string(&out), out.size, err);
+    } else {
+        ok = output_put(run->output, bytes, err);
+    }
+    buffer_free(&out);
+    item_clear(item);
     return ok;
 }
 
-// A picture on its way through the pool.
-typedef struct Flight {
-    DrawList *list;
-    Halt halt;
-    sem_t landed;
-    Picture picture;
-    Error err; // Its code is ERROR_NONE on success.
-} Flight;
+static bool open_states(Producer *producer, const Document *document, Error *err) {
+    StateFilter filter = params_filter(producer->params);
+    producer->writer = state_writer_create(document->engine, &filter, err);
+    return producer->writer && producer_open(producer, 1, err);
+}
 
 // Several pictures are under way at once, so that small ones keep every thread busy too.
-typedef struct Studio {
-    Pool *pool;
-    Renderer *renderer;
-    Movie *movie;
-    Buffer movie_bytes;
-    Flight flights[FLIGHTS_MAX]; // Item n is in flight n % `flight_count`.
-    int flight_count;
-    int64_t launched, landed;
-} Studio;
-
-static void flight_done(void *user, Picture *picture, const Error *err) {
-    Flight *flight = user;
-    flight->picture = err ? (Picture){0} : *picture;
-    flight->err = err ? *err : (Error){0};
-    sem_post(&flight->landed);
-}
-
-static bool launch(Studio *studio, Job *job, Error *err) {
-    Flight *flight = &studio->flights[studio->launched % studio->flight_count];
-    ViewDesc view = params_view(job->params);
-    view.halt = &flight->halt;
-    halt_allow_ms(&flight->halt, work_ms(job));
-    if (!seek_item(job, studio->launched, NULL, &flight->halt, err) ||
-        !world_draw(job->world, &view, flight->list, err)) {
-        return false;
-    }
-    output_warn(job->output, warning_of(flight->list).text);
-    render_start(studio->renderer, &(RenderDesc){flight->list, params_encoding(job->params),
-                                                 &flight->halt, flight_done, flight, false});
-    studio->launched++;
-    return true;
-}
-
-// Waits for the oldest picture. The caller frees its bytes.
-static Flight *land(Studio *studio) {
-    Flight *flight = &studio->flights[studio->landed++ % studio->flight_count];
-    while (sem_wait(&flight->landed) != 0 && errno == EINTR) {
-    }
-    return flight;
-}
-
-static bool deliver(Studio *studio, Job *job, Error *err) {
-    Flight *flight = land(studio);
-    if (flight->err.code != ERROR_NONE) {
-        *err = flight->err;
-        return false;
-    }
-    keep_pace(job, studio->landed - 1);
-    Rope *bytes = &flight->picture.bytes;
-    bool ok = studio->movie ? movie_add(studio->movie, bytes, NULL, &studio->movie_bytes, err) &&
-                                  put_buffer(job, &studio->movie_bytes, err)
-                            : output_put(job->output, bytes, err);
-    rope_free(bytes);
-    return ok;
-}
-
-static bool studio_open(Studio *studio, const Job *job, Error *err) {
-    int64_t asked = job->output->options->threads;
+static bool open_pictures(LocalRun *run, const Document *document, Error *err) {
+    Producer *producer = &run->producer;
+    int64_t asked = run->output->options->threads;
     int threads = asked ? (int)asked : pool_usable_cores();
-    if (!(studio->pool = pool_create(threads, err))) {
+    if (!(run->pool = pool_create(threads, err))) {
         return false;
     }
-    if (!(studio->renderer =
-              renderer_create(studio->pool, job->range.count > 1 ? REUSE_BYTES : 0))) {
-        return error_no_memory(err);
-    }
-    do {
-        Flight *flight = &studio->flights[studio->flight_count++];
-        sem_init(&flight->landed, 0, 0);
-        if (!(flight->list = draw_list_create())) {
-            return error_no_memory(err);
-        }
-    } while (studio->flight_count <= threads && studio->flight_count < FLIGHTS_MAX);
+    producer->encoder = encoder_create(run->pool, producer->range.count > 1 ? REUSE_BYTES : 0);
     MovieDesc movie;
-    return !format_is_movie(job->params->format) ||
-           (range_movie(&job->range, job->params, world_document(job->world), &movie, err) &&
-            (studio->movie = movie_create(&movie, err)));
+    return (producer->encoder || error_no_memory(err)) &&
+           producer_open(producer, threads < SLOTS_MAX ? threads + 1 : SLOTS_MAX, err) &&
+           (!format_is_movie(producer->params->format) ||
+            (range_movie(&producer->range, producer->params, document, &movie, err) &&
+             (run->movie = movie_create(&movie, err))));
 }
 
-static void studio_close(Studio *studio) {
-    for (int i = 0; i < studio->flight_count; i++) {
-        halt_cancel(&studio->flights[i].halt);
+static void close_run(LocalRun *run) {
+    producer_cancel(&run->producer);
+    while (run->delivered < run->producer.made) {
+        take(run);
     }
-    while (studio->landed < studio->launched) {
-        rope_free(&land(studio)->picture.bytes);
-    }
-    pool_destroy(studio->pool);
-    renderer_destroy(studio->renderer);
-    for (int i = 0; i < studio->flight_count; i++) {
-        draw_list_destroy(studio->flights[i].list);
-        sem_destroy(&studio->flights[i].landed);
-    }
-    movie_destroy(studio->movie);
-    buffer_free(&studio->movie_bytes);
-}
-
-static bool write_pictures(Job *job, Error *err) {
-    Studio studio = {0};
-    bool ok = studio_open(&studio, job, err);
-    while (ok && studio.landed < job->range.count) {
-        bool has_room = studio.launched - studio.landed < studio.flight_count;
-        ok = (has_room && studio.launched < job->range.count ? launch : deliver)(&studio, job, err);
-    }
-    studio_close(&studio);
-    return ok;
+    pool_destroy(run->pool);
+    producer_close(&run->producer);
+    encoder_destroy(run->producer.encoder);
+    movie_destroy(run->movie);
+    sem_destroy(&run->encoded);
 }
 
 bool local_run(Source *source, Output *output, Error *err) {
-    Job job = {.params = &output->options->params, .world = source->world, .output = output};
-    job.replay_end = work_ms(&job) == LIMITS_DEFAULT.work_ms ? source_last_tick(source) : 0;
-    if (!range_resolve(job.params, source->document, 0, false, &job.range, err) ||
-        !params_check_targets(job.params, job.world, err)) {
+    const Options *options = output->options;
+    int64_t work_ms = options->limits.work_ms;
+    LocalRun run = {
+        .producer = {.params = &options->params, .work_ms = work_ms, .advance = advance},
+        .playhead = {.world = source->world},
+        .output = output,
+        .replay_end = work_ms == LIMITS_DEFAULT.work_ms ? source_last_tick(source) : 0,
+    };
+    Producer *producer = &run.producer;
+    if (!range_resolve(producer->params, source->document, 0, false, &producer->range, err) ||
+        !params_check_targets(producer->params, source->world, err)) {
         return false;
     }
-    output->total = job.range.count == RANGE_ENDLESS ? 0 : job.range.count;
-    return (output->options->action == ACTION_RENDER ? write_pictures : write_states)(&job, err);
+    output->total = producer->range.count == RANGE_ENDLESS ? 0 : producer->range.count;
+    sem_init(&run.encoded, 0, 0);
+    bool ok = options->action == ACTION_RENDER ? open_pictures(&run, source->document, err)
+                                               : open_states(producer, source->document, err);
+    while (ok && run.delivered < producer->range.count) {
+        bool has_room = producer->made - run.delivered < producer->slot_count;
+        ok = (has_room && producer->made < producer->range.count ? make : deliver)(&run, err);
+    }
+    close_run(&run);
+    source->world = run.playhead.world;
+    return ok;
 }

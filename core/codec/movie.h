@@ -6,10 +6,12 @@
 
 typedef struct Movie Movie;
 
-typedef enum MovieFormat { MOVIE_APNG, MOVIE_GIF } MovieFormat;
+typedef struct MovieWriter MovieWriter; // A format: see movie/writer.h.
+
+extern const MovieWriter APNG_WRITER, GIF_WRITER;
 
 typedef struct MovieDesc {
-    MovieFormat format;
+    const MovieWriter *writer;
     int width, height;
     int64_t frames;
     double fps;

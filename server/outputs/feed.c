@@ -3,10 +3,9 @@
 
 #include "core/base/maths.h"
 #include "core/base/memory.h"
+#include "server/outputs/batch.h"
 #include "server/outputs/link_starts.h"
 #include "server/outputs/pace.h"
-#include "server/outputs/render_queue.h"
-#include "server/outputs/turn.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,10 +23,10 @@ enum {
 
 struct Feed {
     Outputs *outputs;
-    Feed *previous, *next;
+    LIST_ENTRY(Feed) link;
     FeedDesc desc;
     Params params;
-    Turn turn;
+    Batch batch;
     Pacer pacer;
     RenderTicket ticket;
     Timer next_due, expiry;
@@ -35,7 +34,7 @@ struct Feed {
     Errors errors;
     Errors open_errors; // The source's, until it has said that it is open.
     int64_t made, delivered;
-    bool is_busy;    // The source is opening, or a turn is out.
+    bool is_busy;    // The source is opening, or a batch is on the pool.
     bool is_spent;   // No more items will be made,
     bool is_stopped; // nor delivered.
     bool is_full, has_been_full;
@@ -43,9 +42,9 @@ struct Feed {
     bool has_clock; // The pacer's start is set.
     bool is_alone;  // It began with most of the memory free, and has had no other feed beside it.
 
-    Task nudge;
-    atomic_bool is_nudged;
-    bool is_dead; // Only the nudge that is on its way keeps it.
+    Task wake;
+    atomic_bool is_wake_posted;
+    bool is_dead; // It has ended, and is freed when the posted `wake` arrives.
 };
 
 static bool is_single(const Feed *feed) {
@@ -60,9 +59,10 @@ static bool has_end(const Feed *feed) {
     return !isnan(feed->params.to) || !isnan(feed->params.to_tick);
 }
 
-static void nudge(Feed *feed) {
-    if (!atomic_exchange(&feed->is_nudged, true)) {
-        loop_post(feed->outputs->loop, &feed->nudge);
+// From any thread: has `settle` run soon on the I/O thread.
+static void wake(Feed *feed) {
+    if (!atomic_exchange(&feed->is_wake_posted, true)) {
+        loop_post(feed->outputs->loop, &feed->wake);
     }
 }
 
@@ -76,25 +76,13 @@ static void stop(Feed *feed, const Error *cause) {
     if (cause) {
         errors_push(&feed->errors, cause);
     }
-    halt_cancel(&feed->turn.halt);
-    for (int i = 0; i < feed->turn.slot_count; i++) {
-        halt_cancel(&feed->turn.slots[i].halt);
-    }
+    producer_cancel(&feed->batch.producer);
 }
 
 static void stop_for(Feed *feed, ErrorCode code, const char *why) {
     Error cause;
     error_set(&cause, code, "%s", why);
     stop(feed, &cause);
-}
-
-static void clear_slot(Slot *slot) {
-    blob_release(slot->item.state);
-    rope_free(&slot->item.picture.bytes);
-    mem_free(slot->error);
-    slot->item = (Item){0};
-    slot->error = NULL;
-    slot->is_ready = false;
 }
 
 static void start_clock(Feed *feed, int64_t tick, int64_t at_ns) {
@@ -105,14 +93,13 @@ static void start_clock(Feed *feed, int64_t tick, int64_t at_ns) {
 
 static void deliver(Feed *feed) {
     while (feed->delivered < feed->made) {
-        Slot *slot = &feed->turn.slots[feed->delivered % feed->turn.slot_count];
+        Slot *slot = producer_slot(&feed->batch.producer, feed->delivered);
         if (!slot->is_ready) {
             return;
         }
-        if (slot->has_failed) {
-            Error no_memory;
-            error_no_memory(&no_memory);
-            stop(feed, slot->error ? slot->error : &no_memory);
+        Error err;
+        if (!item_check(&slot->item, &err)) {
+            stop(feed, &err);
         }
         feed->delivered++;
         if (!feed->has_clock) {
@@ -122,7 +109,8 @@ static void deliver(Feed *feed) {
             feed->is_full = !feed->desc.sink->put(feed->desc.sink, &slot->item);
             feed->has_been_full |= feed->is_full;
         }
-        clear_slot(slot);
+        item_clear(&slot->item);
+        slot->is_ready = false;
     }
 }
 
@@ -133,25 +121,26 @@ static void announce_wait(Feed *feed) {
     }
 }
 
-// Whether anything is due. If so, chooses the turn's items; if not, sets the timer.
+// Whether anything is due. If so, chooses the batch's items; if not, sets the timer.
 static bool keep_pace(Feed *feed) {
-    Turn *turn = &feed->turn;
+    Producer *producer = &feed->batch.producer;
     if (!feed->has_clock) {
-        turn->last_item = turn->item; // The clock starts with the first item, however far it lies.
+        feed->batch.last_item =
+            producer->next; // The clock starts with the first item, however far it lies.
         return !feed->made;
     }
     Pacer *pacer = &feed->pacer;
-    if (turn->pictures) {
+    if (feed->desc.pictures) {
         pacer->slack_ms = pacer->is_clocked ? CLOCKED_PICTURE_SLACK_MS : LIVE_PICTURE_SLACK_MS;
     } else {
         // A session that takes many ticks in one step has not made its reader slow.
         pacer->slack_ms = pacer->is_clocked || feed->has_been_full ? STATE_SLACK_MS : INFINITY;
     }
-    Source *source = turn->source;
+    Source *source = feed->batch.source;
     int64_t latest = source->type->latest ? source->type->latest(source) : INT64_MAX;
-    Due due = pacer_due(pacer, &turn->range, turn->item, latest, clock_ns());
-    turn->item = due.first;
-    turn->last_item = due.last;
+    Due due = pacer_due(pacer, &producer->range, producer->next, latest, clock_ns());
+    producer->next = due.first;
+    feed->batch.last_item = due.last;
     if (due.last < due.first) {
         loop_start_timer(feed->outputs->loop, &feed->next_due, due.at_ns);
         announce_wait(feed);
@@ -159,23 +148,23 @@ static bool keep_pace(Feed *feed) {
     return due.first <= due.last;
 }
 
-static void start_turn(Feed *feed) {
-    Turn *turn = &feed->turn;
+static void start_batch(Feed *feed) {
+    Producer *producer = &feed->batch.producer;
     // A stream has its own bound on pictures in flight, and a session's picture is wanted now.
-    if (feed->params.uses & USE_FRAME && !turn->source->type->latest &&
-        !render_queue_enter(feed->outputs->queue, &feed->ticket)) {
+    if (feed->params.uses & USE_FRAME && !feed->batch.source->type->latest &&
+        !render_queue_enter(&feed->outputs->queue, &feed->ticket)) {
         return;
     }
-    turn->made_limit = feed->delivered + turn->slot_count;
-    turn->last_item = turn->range.count - 1;
-    if (feed->is_full || feed->is_waiting || feed->made == turn->made_limit ||
+    feed->batch.made_limit = feed->delivered + producer->slot_count;
+    feed->batch.last_item = producer->range.count - 1;
+    if (feed->is_full || feed->is_waiting || feed->made == feed->batch.made_limit ||
         (feed->params.pace == PACE_REALTIME && !keep_pace(feed))) {
         return;
     }
     feed->is_busy = true;
     feed->was_woken = false;
-    bool is_urgent = feed->made && !turn->pictures && feed->params.pace == PACE_REALTIME;
-    turn_submit(turn, is_urgent ? LANE_STEP : LANE_FRAME);
+    bool is_urgent = feed->made && !feed->desc.pictures && feed->params.pace == PACE_REALTIME;
+    batch_submit(&feed->batch, is_urgent ? LANE_STEP : LANE_FRAME);
 }
 
 static void destroy(Feed *feed) {
@@ -193,26 +182,19 @@ static void blame_memory(Feed *feed) {
 
 static void finish(Feed *feed) {
     Outputs *outputs = feed->outputs;
-    Turn *turn = &feed->turn;
-    render_queue_leave(outputs->queue, &feed->ticket);
+    Producer *producer = &feed->batch.producer;
+    render_queue_leave(&outputs->queue, &feed->ticket);
     blame_memory(feed);
     feed->desc.sink->end(feed->desc.sink, feed->errors.count ? &feed->errors : NULL);
-    turn->source->type->close(turn->source);
+    feed->batch.source->type->close(feed->batch.source);
     loop_stop_timer(outputs->loop, &feed->next_due);
     loop_stop_timer(outputs->loop, &feed->expiry);
-    *(feed->previous ? &feed->previous->next : &outputs->feeds) = feed->next;
-    if (feed->next) {
-        feed->next->previous = feed->previous;
-    }
-    for (int i = 0; i < turn->slot_count; i++) {
-        clear_slot(&turn->slots[i]);
-    }
-    mem_free(turn->slots);
-    state_writer_destroy(turn->writer);
+    LIST_REMOVE(feed, link);
+    producer_close(producer);
     errors_free(&feed->errors);
     params_free(&feed->params);
     feed->is_dead = true;
-    if (!atomic_load(&feed->is_nudged)) {
+    if (!atomic_load(&feed->is_wake_posted)) {
         destroy(feed);
     }
 }
@@ -223,72 +205,73 @@ static void settle(Feed *feed) {
         return;
     }
     if (!feed->is_spent) {
-        start_turn(feed);
+        start_batch(feed);
     } else if (feed->delivered == feed->made) {
         finish(feed);
     }
 }
 
-static void on_nudge(Task *task) {
-    Feed *feed = CONTAINER_OF(task, Feed, nudge);
+static void on_wake(Task *task) {
+    Feed *feed = CONTAINER_OF(task, Feed, wake);
     if (feed->is_dead) {
         destroy(feed);
         return;
     }
-    atomic_exchange(&feed->is_nudged, false); // An exchange, to see all that the wakers wrote.
+    atomic_exchange(&feed->is_wake_posted, false); // An exchange, to see all that the wakers wrote.
     feed->is_waiting = false;
     feed->was_woken = true;
     settle(feed);
 }
 
-static void take_turn_back(Feed *feed) {
-    Turn *turn = &feed->turn;
-    Source *source = turn->source;
+static void take_batch_back(Feed *feed) {
+    Producer *producer = &feed->batch.producer;
+    Source *source = feed->batch.source;
     feed->is_busy = false;
-    for (; feed->made < turn->made; feed->made++) {
-        turn->slots[feed->made % turn->slot_count].is_ready |= !turn->pictures;
+    for (; feed->made < producer->made; feed->made++) {
+        producer_slot(producer, feed->made)->is_ready |= !feed->desc.pictures;
     }
     if (feed->is_stopped) {
         return;
     }
-    if (turn->progress == PROGRESS_FAILED) {
-        errors_push(&feed->errors, &turn->error);
+    if (producer->progress == PROGRESS_FAILED) {
+        errors_push(&feed->errors, &producer->error);
     }
-    feed->is_spent = turn->progress == PROGRESS_FAILED || turn->progress == PROGRESS_ENDED ||
-                     turn->item == turn->range.count;
-    if (feed->is_spent && turn->has_source_ended && has_end(feed) && !feed->errors.count) {
+    feed->is_spent = producer->progress == PROGRESS_FAILED ||
+                     producer->progress == PROGRESS_ENDED ||
+                     producer->next == producer->range.count;
+    if (feed->is_spent && producer->has_source_ended && has_end(feed) && !feed->errors.count) {
         Error cut;
         error_set(&cut, ERROR_GONE, "the session has ended before the range did");
         errors_push(&feed->errors, &cut);
     }
-    feed->is_waiting = turn->progress == PROGRESS_BLOCKED && !feed->was_woken;
-    if (turn->progress == PROGRESS_BLOCKED && source->type->latest &&
-        source->type->latest(source) < range_tick(&turn->range, turn->item)) {
+    feed->is_waiting = producer->progress == PROGRESS_BLOCKED && !feed->was_woken;
+    if (producer->progress == PROGRESS_BLOCKED && source->type->latest &&
+        source->type->latest(source) < range_tick(&producer->range, producer->next)) {
         feed->has_been_full = false;
         announce_wait(feed);
     }
 }
 
-static void on_turn_end(Task *task) {
-    Feed *feed = CONTAINER_OF(task, Feed, turn.task);
-    take_turn_back(feed);
+static void on_batch_end(Task *task) {
+    Feed *feed = CONTAINER_OF(task, Feed, batch.task);
+    take_batch_back(feed);
     settle(feed);
 }
 
 static void on_picture(Task *task) {
     Slot *slot = CONTAINER_OF(task, Slot, task);
-    Feed *feed = CONTAINER_OF(slot->turn, Feed, turn);
+    Feed *feed = CONTAINER_OF(slot->producer, Feed, batch.producer);
     slot->is_ready = true;
-    if (slot->ends_turn) {
-        take_turn_back(feed);
+    if (slot->is_last) {
+        take_batch_back(feed);
     }
     settle(feed);
 }
 
 static void on_pass(RenderTicket *ticket) {
     Feed *feed = CONTAINER_OF(ticket, Feed, ticket);
-    feed->turn.timing.queue_ns += clock_ns() - feed->turn.queued_ns;
-    nudge(feed);
+    feed->batch.producer.timing.queue_ns += clock_ns() - feed->batch.queued_ns;
+    wake(feed);
 }
 
 static void on_due(Timer *timer) {
@@ -308,9 +291,9 @@ static void on_expiry(Timer *timer) {
 // A signed link that runs by the clock keeps its delay. Returns `after`, or the earlier tick that
 // the link could have reached by itself.
 static int64_t keep_delay(Feed *feed, int64_t after) {
-    const Range *range = &feed->turn.range;
+    const Range *range = &feed->batch.producer.range;
     LinkStart present = {clock_ns(), feed->pacer.is_clocked};
-    LinkStart first = link_starts_note(feed->outputs->link_starts, feed->params.sig, present);
+    LinkStart first = link_starts_note(&feed->outputs->link_starts, feed->params.sig, present);
     if (after < 0 || !present.was_clocked) {
         return after;
     }
@@ -328,8 +311,8 @@ static int64_t keep_delay(Feed *feed, int64_t after) {
 }
 
 static bool choose_range(Feed *feed, Error *err) {
-    Turn *turn = &feed->turn;
-    Source *source = turn->source;
+    Producer *producer = &feed->batch.producer;
+    Source *source = feed->batch.source;
     const Params *params = &feed->params;
     bool is_live = source->type->latest != NULL;
     int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->desc.after_tick;
@@ -341,22 +324,24 @@ static bool choose_range(Feed *feed, Error *err) {
     }
     // A session's stream that is resumed goes on from where it was cut, not from now.
     int64_t now = is_live && after >= 0 ? after : latest;
-    if (!range_resolve(params, source->document, now, is_live, &turn->range, err)) {
+    if (!range_resolve(params, source->document, now, is_live, &producer->range, err)) {
         return false;
     }
-    feed->pacer = (Pacer){.tick_rate = tick_rate,
-                          .is_clocked = !is_live ||
-                                        (has_start(feed) && range_tick(&turn->range, 0) < latest)};
+    feed->pacer = (Pacer){
+        .tick_rate = tick_rate,
+        .is_clocked = !is_live || (has_start(feed) && range_tick(&producer->range, 0) < latest)};
     if (params->sig && params->format == FORMAT_SSE && params->pace == PACE_REALTIME &&
         (!is_live || has_start(feed))) {
         after = keep_delay(feed, after);
     }
-    turn->item = after < 0 ? 0 : range_item_after(&turn->range, after);
+    producer->next = after < 0 ? 0 : range_item_after(&producer->range, after);
     // After a crash a realtime clock may be behind what the earlier stream had seen.
-    turn->resume_tick = !turn->item ? -1 : is_live && after > latest ? latest : after;
-    turn->is_resumed_back = turn->item && turn->resume_tick < feed->desc.after_tick;
-    feed->is_spent = turn->item >= turn->range.count;
-    int64_t first = range_tick(&turn->range, turn->item);
+    producer->is_resumed = producer->next > 0;
+    producer->resume_tick = is_live && after > latest ? latest : after;
+    producer->is_resumed_back =
+        producer->is_resumed && producer->resume_tick < feed->desc.after_tick;
+    feed->is_spent = producer->next >= producer->range.count;
+    int64_t first = range_tick(&producer->range, producer->next);
     if (is_live && is_single(feed) && first > latest) {
         return error_set(err, ERROR_CONFLICT,
                          "the session has not reached tick %" PRId64 ": it is at %" PRId64, first,
@@ -367,11 +352,11 @@ static bool choose_range(Feed *feed, Error *err) {
                        err);
 }
 
-static bool make_slots(Feed *feed, Error *err) {
-    Turn *turn = &feed->turn;
+static bool open_slots(Feed *feed, Error *err) {
+    Producer *producer = &feed->batch.producer;
     double count = STATES_IN_FLIGHT;
-    if (turn->pictures) {
-        const Document *document = turn->source->document;
+    if (feed->desc.pictures) {
+        const Document *document = feed->batch.source->document;
         ViewDesc view = params_view(&feed->params);
         Layout layout;
         if (!layout_resolve(&view.size, document->width, document->height,
@@ -381,36 +366,27 @@ static bool make_slots(Feed *feed, Error *err) {
         count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
                             pool_threads(feed->outputs->pool) + 1);
     }
-    int slot_count = (int)maths_min(count, (double)turn->range.count);
-    turn->slots = mem_zeroed((size_t)slot_count, sizeof(Slot));
-    if (!turn->slots) {
-        return error_no_memory(err);
-    }
-    turn->slot_count = slot_count;
-    for (int i = 0; i < slot_count; i++) {
-        turn->slots[i].turn = turn;
-    }
-    return true;
+    return batch_open(&feed->batch, (int)maths_min(count, (double)producer->range.count), err);
 }
 
 static bool prepare(Feed *feed, Error *err) {
-    Turn *turn = &feed->turn;
+    Producer *producer = &feed->batch.producer;
     Sink *sink = feed->desc.sink;
     StateFilter filter = params_filter(&feed->params);
     if (feed->desc.states &&
-        !(turn->writer = state_writer_create(feed->outputs->engine, &filter, err))) {
+        !(producer->writer = state_writer_create(feed->outputs->engine, &filter, err))) {
         return false;
     }
-    return choose_range(feed, err) && make_slots(feed, err) &&
-           (!sink->begin || sink->begin(sink, turn->source->document, &turn->range, err));
+    return choose_range(feed, err) && open_slots(feed, err) &&
+           (!sink->begin || sink->begin(sink, feed->batch.source->document, &producer->range, err));
 }
 
 static void on_opened(Task *task) {
-    Feed *feed = CONTAINER_OF(task, Feed, turn.task);
+    Feed *feed = CONTAINER_OF(task, Feed, batch.task);
     Error err;
     feed->is_busy = false;
-    feed->turn.timing.simulate_ns = clock_ns() - feed->turn.queued_ns;
-    feed->turn.queued_ns += feed->turn.timing.simulate_ns;
+    feed->batch.producer.timing.simulate_ns = clock_ns() - feed->batch.queued_ns;
+    feed->batch.queued_ns += feed->batch.producer.timing.simulate_ns;
     if (feed->is_stopped) {
         errors_free(&feed->open_errors);
     } else if (feed->open_errors.count) {
@@ -428,18 +404,18 @@ static void source_opened(Source *source, Errors *errors) {
         feed->open_errors = *errors;
         *errors = (Errors){0};
     }
-    feed->turn.task.run = on_opened;
-    loop_post(feed->outputs->loop, &feed->turn.task);
+    feed->batch.task.run = on_opened;
+    loop_post(feed->outputs->loop, &feed->batch.task);
 }
 
 static void source_wake(Source *source) {
-    nudge(source->feed);
+    wake(source->feed);
 }
 
 static void stop_if_lasting(Feed *feed) {
     if (feed->params.pace == PACE_REALTIME || (feed->desc.source->latest && !is_single(feed))) {
         stop_for(feed, ERROR_UNAVAILABLE, "the server is shutting down");
-        nudge(feed);
+        wake(feed);
     }
 }
 
@@ -458,30 +434,31 @@ Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
         mem_free(feed);
         return NULL;
     }
+    Feed *other = LIST_FIRST(&outputs->feeds);
     *feed = (Feed){
         .outputs = outputs,
-        .next = outputs->feeds,
         .desc = *desc,
         .params = request->params,
-        .turn = {.outputs = outputs,
-                 .source = source,
-                 .pictures = desc->pictures,
-                 .on_end = on_turn_end,
-                 .on_picture = on_picture,
-                 .queued_ns = clock_ns()},
+        .batch = {.producer = {.params = &feed->params,
+                               .work_ms = outputs->engine->limits.work_ms,
+                               .encoder = desc->pictures ? outputs->encoder : NULL},
+                  .outputs = outputs,
+                  .source = source,
+                  .on_end = on_batch_end,
+                  .on_picture = on_picture,
+                  .queued_ns = clock_ns()},
         .ticket = {.on_pass = on_pass},
         .next_due = {.fire = on_due},
         .expiry = {.fire = on_expiry},
-        .nudge = {.run = on_nudge},
+        .wake = {.run = on_wake},
         .is_busy = true,
-        .is_alone = !outputs->feeds && mem_used() < mem_budget() / 2,
+        .is_alone = !other && mem_used() < mem_budget() / 2,
     };
     request->params = (Params){0};
-    if (feed->next) {
-        feed->next->previous = feed;
-        feed->next->is_alone = false;
+    if (other) {
+        other->is_alone = false;
     }
-    outputs->feeds = feed;
+    LIST_INSERT_HEAD(&outputs->feeds, feed, link);
     loop_hold(outputs->loop);
     if (!is_single(feed) && !isnan(feed->params.expires)) {
         start_expiry(feed);
@@ -492,12 +469,11 @@ Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
     *source = (Source){.type = desc->source,
                        .env = outputs->sources,
                        .params = &feed->params,
-                       .halt = &feed->turn.halt,
+                       .halt = &feed->batch.producer.halt,
                        .feed = feed,
                        .opened = source_opened,
-                       .wake = source_wake,
-                       .rewound_to = -1};
-    halt_allow_ms(&feed->turn.halt, outputs->engine->limits.work_ms);
+                       .wake = source_wake};
+    halt_allow_ms(&feed->batch.producer.halt, outputs->engine->limits.work_ms);
     desc->source->open(source);
     return feed;
 }
@@ -509,18 +485,18 @@ const Params *feed_params(const Feed *feed) {
 void feed_resume(Feed *feed) {
     if (feed->is_full) {
         feed->is_full = false;
-        nudge(feed);
+        wake(feed);
     }
 }
 
 void feed_stop(Feed *feed) {
     stop_for(feed, ERROR_CANCELLED, "the work was cancelled");
-    nudge(feed);
+    wake(feed);
 }
 
 int64_t outputs_count_feeds(const Outputs *outputs) {
     int64_t count = 0;
-    for (const Feed *feed = outputs->feeds; feed; feed = feed->next) {
+    for (const Feed *feed = LIST_FIRST(&outputs->feeds); feed; feed = LIST_NEXT(feed, link)) {
         count++;
     }
     return count;
@@ -528,7 +504,7 @@ int64_t outputs_count_feeds(const Outputs *outputs) {
 
 void outputs_drain(Outputs *outputs) {
     outputs->is_draining = true;
-    for (Feed *feed = outputs->feeds; feed; feed = feed->next) {
+    for (Feed *feed = LIST_FIRST(&outputs->feeds); feed; feed = LIST_NEXT(feed, link)) {
         stop_if_lasting(feed);
     }
 }

@@ -6,19 +6,10 @@
 #pragma once
 
 #include "api/params/range.h"
-#include "api/problem/warning.h"
 #include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
 typedef struct Feed Feed;
-
-typedef struct Item {
-    int64_t tick;
-    Blob *state;     // A whole JSON object, with `rewoundTo` where that is due; or NULL.
-    Picture picture; // Empty unless pictures are wanted.
-    Warning warning;
-    Timing timing;
-} Item;
 
 // No function of a sink is called from within feed_start, feed_resume or feed_stop.
 typedef struct Sink {

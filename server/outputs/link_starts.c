@@ -12,8 +12,8 @@ typedef struct Link {
     LinkStart start;
 } Link;
 
-static void trim(LinkStarts *starts, size_t max_bytes) {
-    for (LruEntry *entry; (entry = lru_evict(&starts->links, max_bytes));) {
+static void trim(Lru *starts, size_t max_bytes) {
+    for (LruEntry *entry; (entry = lru_evict(starts, max_bytes));) {
         mem_free(CONTAINER_OF(entry, Link, entry));
     }
 }
@@ -27,16 +27,16 @@ static Digest key_of(const char *signature) {
     return digester_end(&digester);
 }
 
-LinkStart link_starts_note(LinkStarts *starts, const char *signature, LinkStart present) {
+LinkStart link_starts_note(Lru *starts, const char *signature, LinkStart present) {
     Digest key = key_of(signature);
-    LruEntry *known = lru_find(&starts->links, key);
+    LruEntry *known = lru_find(starts, key);
     if (known) {
         return CONTAINER_OF(known, Link, entry)->start;
     }
     Link *link = MEM_NEW(Link);
     if (link) {
         *link = (Link){{.key = key, .bytes = sizeof *link}, present};
-        if (!lru_add(&starts->links, &link->entry)) {
+        if (!lru_add(starts, &link->entry)) {
             mem_free(link);
         }
     }
@@ -44,10 +44,7 @@ LinkStart link_starts_note(LinkStarts *starts, const char *signature, LinkStart 
     return present;
 }
 
-void link_starts_destroy(LinkStarts *starts) {
-    if (starts) {
-        trim(starts, 0);
-        lru_free(&starts->links);
-        mem_free(starts);
-    }
+void link_starts_free(Lru *starts) {
+    trim(starts, 0);
+    lru_free(starts);
 }

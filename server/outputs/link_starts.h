@@ -10,11 +10,6 @@ typedef struct LinkStart {
     bool was_clocked; // If not, it began at the session's present, and has no delay to keep.
 } LinkStart;
 
-// Zero is empty.
-typedef struct LinkStarts {
-    Lru links;
-} LinkStarts;
-
 // The first opening of the link with this signature, which is `present` if none is known.
-LinkStart link_starts_note(LinkStarts *starts, const char *signature, LinkStart present);
-void link_starts_destroy(LinkStarts *starts); // Accepts NULL.
+LinkStart link_starts_note(Lru *starts, const char *signature, LinkStart present);
+void link_starts_free(Lru *starts);

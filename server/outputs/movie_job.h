@@ -1,7 +1,6 @@
 // Runs a movie's encoder on the pool, a frame at a time. For the I/O thread.
 #pragma once
 
-#include "core/codec/movie.h"
 #include "server/outputs/outputs.h"
 
 typedef struct MovieJob MovieJob;
@@ -12,7 +11,7 @@ typedef void MovieJobDone(void *user, Buffer *bytes, int64_t encode_ns, const Er
 
 MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone *done, void *user,
                            Error *err);
-void movie_job_destroy(
-    MovieJob *job); // Cancels its work, and `done` is not called again. Accepts NULL.
+// Cancels its work, and `done` is not called again. Accepts NULL.
+void movie_job_destroy(MovieJob *job);
 bool movie_job_add(MovieJob *job, Rope *rgba); // Takes the pixels. False when memory runs out.
 size_t movie_job_backlog(const MovieJob *job); // Frames for which `done` is still to be called.

@@ -7,7 +7,7 @@
 
 typedef struct Waiter {
     struct Job *job;
-    struct Waiter *next, **link; // `link` is the pointer that points here.
+    LIST_ENTRY(Waiter) link;
     Request *request;
     Freshness freshness;
     bool is_first; // It asked for the render.
@@ -19,7 +19,7 @@ typedef struct Job {
     Feed *feed;
     LruEntry entry; // Among those under way, while others may join.
     bool is_cacheable;
-    Waiter *waiters;
+    LIST_HEAD(, Waiter) waiters;
 } Job;
 
 static void close_to_joiners(Job *job) {
@@ -31,10 +31,7 @@ static void close_to_joiners(Job *job) {
 // Returns its request, which is to be answered.
 static Request *remove_waiter(Waiter *waiter) {
     Request *request = waiter->request;
-    *waiter->link = waiter->next;
-    if (waiter->next) {
-        waiter->next->link = waiter->link;
-    }
+    LIST_REMOVE(waiter, link);
     mem_free(waiter);
     return request;
 }
@@ -42,25 +39,13 @@ static Request *remove_waiter(Waiter *waiter) {
 static void on_gone(void *user) {
     Waiter *waiter = user;
     Job *job = waiter->job;
-    // The last keeps its place in the queue until the work has really stopped.
-    if (job->waiters == waiter && !waiter->next) {
+    // The last waiter keeps its place in the admission queue until the work has really stopped.
+    if (LIST_FIRST(&job->waiters) == waiter && !LIST_NEXT(waiter, link)) {
         close_to_joiners(job);
         feed_stop(job->feed);
     } else {
         reply_problem(remove_waiter(waiter), ERROR_CANCELLED, "the client has gone");
     }
-}
-
-static void add_waiter(Job *job, Waiter *waiter) {
-    waiter->job = job;
-    waiter->next = job->waiters;
-    waiter->link = &job->waiters;
-    if (waiter->next) {
-        waiter->next->link = &waiter->next;
-    }
-    job->waiters = waiter;
-    waiter->request->on_gone = on_gone;
-    waiter->request->user = waiter;
 }
 
 static bool put(Sink *sink, Item *item) {
@@ -79,9 +64,9 @@ static bool put(Sink *sink, Item *item) {
     if (job->is_cacheable) {
         frame_cache_put(job->cache, job->entry.key, &answer);
     }
-    while (job->waiters) {
-        Waiter waiter = *job->waiters;
-        answer_send(remove_waiter(job->waiters), &waiter.freshness, &answer,
+    while (!LIST_EMPTY(&job->waiters)) {
+        Waiter waiter = *LIST_FIRST(&job->waiters);
+        answer_send(remove_waiter(LIST_FIRST(&job->waiters)), &waiter.freshness, &answer,
                     waiter.is_first ? &item->timing : NULL);
     }
     return true;
@@ -90,8 +75,8 @@ static bool put(Sink *sink, Item *item) {
 static void end(Sink *sink, const Errors *errors) {
     Job *job = CONTAINER_OF(sink, Job, sink);
     close_to_joiners(job);
-    while (job->waiters) {
-        Request *request = remove_waiter(job->waiters);
+    while (!LIST_EMPTY(&job->waiters)) {
+        Request *request = remove_waiter(LIST_FIRST(&job->waiters));
         if (errors) {
             reply_errors(request, errors);
         } else {
@@ -149,8 +134,11 @@ static void serve(Request *request) {
     if (freshness.is_cacheable && !same) {
         lru_add(under_way, &job->entry); // Without memory for that, it is only not shared.
     }
-    *waiter = (Waiter){.request = request, .freshness = freshness, .is_first = is_first};
-    add_waiter(job, waiter);
+    *waiter =
+        (Waiter){.request = request, .freshness = freshness, .is_first = is_first, .job = job};
+    LIST_INSERT_HEAD(&job->waiters, waiter, link);
+    request->on_gone = on_gone;
+    request->user = waiter;
 }
 
 void output_one(Request *request) {

@@ -2,12 +2,11 @@
 // names.
 #pragma once
 
-#include "api/run/draw_list_pool.h"
-#include "core/model/engine.h"
-#include "core/render/render.h"
+#include "api/run/encoder.h"
 #include "server/base/loop.h"
 #include "server/http/request.h"
 #include "server/outputs/frame_cache.h"
+#include "server/outputs/render_queue.h"
 
 // All of this is borrowed.
 typedef struct OutputsDesc {
@@ -25,14 +24,13 @@ typedef struct Outputs {
     Loop *loop;
     Pool *pool;
     const struct SourceEnv *sources;
-    Renderer *renderer;
-    DrawListPool *draw_lists;
+    Encoder *encoder;
 
     // The rest belongs to the I/O thread.
     FrameCache *frames;
-    struct RenderQueue *queue;
-    struct LinkStarts *link_starts;
-    struct Feed *feeds; // All that are under way.
+    RenderQueue queue;
+    Lru link_starts;
+    LIST_HEAD(, Feed) feeds; // All that are under way.
     bool is_private, is_draining;
 } Outputs;
 

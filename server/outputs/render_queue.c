@@ -1,23 +1,15 @@
 #include "server/outputs/render_queue.h"
 
 #include "core/base/halt.h"
-#include "core/base/memory.h"
 
-// When nobody has passed for this long, those inside are huge, and the next may overtake them.
-enum { PATIENCE_MS = 50 };
+// When no picture has started for this long, those under way are huge, and one more may start.
+enum { STALL_MS = 50 };
 
-struct RenderQueue {
-    Loop *loop;
-    int width, inside;
-    TAILQ_HEAD(, RenderTicket) line;
-    Timer patience; // Runs while there is a line.
-};
-
-static void renew_patience(RenderQueue *queue) {
+static void restart_timer(RenderQueue *queue) {
     if (TAILQ_EMPTY(&queue->line)) {
-        loop_stop_timer(queue->loop, &queue->patience);
+        loop_stop_timer(queue->loop, &queue->stall);
     } else {
-        loop_start_timer(queue->loop, &queue->patience, loop_after_ms(clock_ns(), PATIENCE_MS));
+        loop_start_timer(queue->loop, &queue->stall, loop_after_ms(clock_ns(), STALL_MS));
     }
 }
 
@@ -27,45 +19,34 @@ static void let_next_pass(RenderQueue *queue) {
         TAILQ_REMOVE(&queue->line, next, in_line);
         next->is_waiting = false;
         next->has_passed = true;
-        queue->inside++;
+        queue->running++;
         next->on_pass(next);
     }
-    renew_patience(queue);
+    restart_timer(queue);
 }
 
-static void on_impatience(Timer *timer) {
-    let_next_pass(CONTAINER_OF(timer, RenderQueue, patience));
+static void on_stall(Timer *timer) {
+    let_next_pass(CONTAINER_OF(timer, RenderQueue, stall));
 }
 
-RenderQueue *render_queue_create(Loop *loop, int width) {
-    RenderQueue *queue = mem_alloc(sizeof(RenderQueue));
-    if (queue) {
-        *queue = (RenderQueue){.loop = loop, .width = width, .patience = {.fire = on_impatience}};
-        TAILQ_INIT(&queue->line);
-    }
-    return queue;
-}
-
-void render_queue_destroy(RenderQueue *queue) {
-    if (queue) {
-        loop_stop_timer(queue->loop, &queue->patience);
-        mem_free(queue);
-    }
+void render_queue_init(RenderQueue *queue, Loop *loop, int width) {
+    *queue = (RenderQueue){.loop = loop, .width = width, .stall = {.fire = on_stall}};
+    TAILQ_INIT(&queue->line);
 }
 
 bool render_queue_enter(RenderQueue *queue, RenderTicket *ticket) {
     if (ticket->has_passed || ticket->is_waiting) {
         return ticket->has_passed;
     }
-    if (queue->inside < queue->width) {
-        queue->inside++;
+    if (queue->running < queue->width) {
+        queue->running++;
         ticket->has_passed = true;
         return true;
     }
     ticket->is_waiting = true;
     TAILQ_INSERT_TAIL(&queue->line, ticket, in_line);
-    if (!queue->patience.is_running) {
-        renew_patience(queue);
+    if (!queue->stall.is_running) {
+        restart_timer(queue);
     }
     return false;
 }
@@ -73,7 +54,7 @@ bool render_queue_enter(RenderQueue *queue, RenderTicket *ticket) {
 void render_queue_leave(RenderQueue *queue, RenderTicket *ticket) {
     if (ticket->is_waiting) {
         TAILQ_REMOVE(&queue->line, ticket, in_line);
-    } else if (ticket->has_passed && --queue->inside < queue->width) {
+    } else if (ticket->has_passed && --queue->running < queue->width) {
         let_next_pass(queue);
     }
 }

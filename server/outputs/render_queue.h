@@ -8,8 +8,6 @@
 
 #include <sys/queue.h>
 
-typedef struct RenderQueue RenderQueue;
-
 // Embedded in its owner, who sets `on_pass` and leaves the rest zero.
 typedef struct RenderTicket {
     void (*on_pass)(struct RenderTicket *ticket); // After a wait. It may not call the queue.
@@ -17,8 +15,14 @@ typedef struct RenderTicket {
     TAILQ_ENTRY(RenderTicket) in_line;
 } RenderTicket;
 
-RenderQueue *render_queue_create(Loop *loop, int width); // NULL when memory runs out.
-void render_queue_destroy(RenderQueue *queue);           // Once all have left. Accepts NULL.
+typedef struct RenderQueue {
+    Loop *loop;
+    int width, running; // Pictures that may be under way at once, and that are.
+    TAILQ_HEAD(, RenderTicket) line;
+    Timer stall; // Runs while there is a line.
+} RenderQueue;
+
+void render_queue_init(RenderQueue *queue, Loop *loop, int width);
 
 // Whether the ticket has passed, now or before. If not, it waits in line.
 bool render_queue_enter(RenderQueue *queue, RenderTicket *ticket);

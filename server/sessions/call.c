@@ -7,8 +7,8 @@
 #include <nettle/base64.h>
 
 typedef struct StepPicture {
-    DrawList *list;
-    Renderer *renderer;
+    Item item;
+    Call *call;
 } StepPicture;
 
 void calls_push(Calls *calls, Call *call) {
@@ -38,16 +38,13 @@ Calls calls_take(Calls *calls) {
     return taken;
 }
 
-bool call_draw(Call *call, World *world, Renderer *renderer, Error *err) {
+bool call_draw(Call *call, World *world, Encoder *encoder, Error *err) {
     call->picture = MEM_NEW(StepPicture);
     if (!call->picture) {
         return error_no_memory(err);
     }
-    *call->picture = (StepPicture){draw_list_create(), renderer};
-    ViewDesc view = params_view(call->params);
-    view.halt = call->halt;
-    return call->picture->list ? world_draw(world, &view, call->picture->list, err)
-                               : error_no_memory(err);
+    call->picture->call = call;
+    return encoder_draw(encoder, &call->picture->item, world, call->params, call->halt, err);
 }
 
 static void write_base64(Buffer *out, const Rope *bytes) {
@@ -67,16 +64,18 @@ static void write_base64(Buffer *out, const Rope *bytes) {
 }
 
 // The step has been applied by now, so a picture that fails must not make it look refused.
-static void on_rendered(void *user, Picture *picture, const Error *err) {
-    Call *call = user;
+static void on_encoded(Item *item) {
+    Call *call = CONTAINER_OF(item, StepPicture, item)->call;
+    Picture *picture = &item->picture;
+    Error err;
     Buffer *out = &call->members;
     json_write_key(out, "picture");
     json_begin_object(out);
-    if (err) {
+    if (!item_check(item, &err)) {
         json_write_key(out, "error");
-        problem_write_error(out, err);
+        problem_write_error(out, &err);
     } else {
-        json_member_string(out, "format", FORMAT_INFO[call->params->frame].name);
+        json_member_string(out, "format", item->format->name);
         json_member_number(out, "width", picture->width);
         json_member_number(out, "height", picture->height);
         json_write_key(out, "base64");
@@ -94,11 +93,7 @@ void call_finish(Call *call) {
         call->done(call);
         return;
     }
-    render_start(call->picture->renderer, &(RenderDesc){.list = call->picture->list,
-                                                        .encoding = params_encoding(call->params),
-                                                        .halt = call->halt,
-                                                        .done = on_rendered,
-                                                        .user = call});
+    encoder_start(&call->picture->item, call->halt, false, on_encoded);
 }
 
 void call_fail(Call *call, const Error *err) {
@@ -122,7 +117,7 @@ LogWaiter *call_waiter(Call *call) {
 
 void call_free_picture(Call *call) {
     if (call->picture) {
-        draw_list_destroy(call->picture->list);
+        item_clear(&call->picture->item);
         mem_free(call->picture);
     }
 }

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "api/history/history.h"
-#include "api/params/params.h"
-#include "api/run/timing.h"
+#include "api/run/encoder.h"
 #include "server/cluster/message.h"
 #include "server/sessions/log/session_log.h"
 
@@ -81,5 +80,5 @@ void call_fail(Call *call, const Error *err);
 LogWaiter *call_waiter(Call *call); // Finishes or fails the call when the log is done with it.
 
 // Draws the picture that a step's parameters ask for, for call_finish to render.
-bool call_draw(Call *call, World *world, Renderer *renderer, Error *err);
+bool call_draw(Call *call, World *world, Encoder *encoder, Error *err);
 void call_free_picture(Call *call);

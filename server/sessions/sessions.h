@@ -19,7 +19,7 @@ typedef struct SessionsDesc {
     const Pools *pools;
     Store *store;
     Library *library;
-    Renderer *renderer;
+    Encoder *encoder;
 } SessionsDesc;
 
 Sessions *sessions_create(const SessionsDesc *desc, Error *err);

@@ -1,7 +1,7 @@
-// What the sources of documents share: a world of their own, taken from the checkpoints and
-// stepped.
+// What the sources of documents share: a playhead on the cached document's checkpoints.
 #pragma once
 
+#include "api/run/playhead.h"
 #include "server/documents/library.h"
 #include "server/sources/source.h"
 
@@ -9,7 +9,7 @@ typedef struct Playback {
     Source source;
     Task task; // For opening it, on the readers.
     CachedDocument *cached;
-    int64_t work_ns; // Of the seek under way, since its last checkpoint.
+    Playhead playhead;
 } Playback;
 
 Overrides playback_overrides(const Playback *playback);

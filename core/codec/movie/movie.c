@@ -10,7 +10,6 @@ enum { STILLS = 3 };
 
 struct Movie {
     MovieDesc desc;
-    const MovieWriter *writer;
     void *state;
     Still stills[STILLS]; // Frame n is at n % STILLS.
     int64_t added;
@@ -20,7 +19,8 @@ struct Movie {
 // between them, is what makes the delays add up.
 static int64_t start_of(const Movie *movie, int64_t index) {
     const MovieDesc *desc = &movie->desc;
-    double unit = movie->writer->unit_ms, shortest = (double)movie->writer->shortest_delay;
+    double unit = movie->desc.writer->unit_ms,
+           shortest = (double)movie->desc.writer->shortest_delay;
     double total = round(desc->duration_ms / unit);
     if (index == desc->frames) {
         return (int64_t)total;
@@ -32,7 +32,7 @@ static int64_t start_of(const Movie *movie, int64_t index) {
 }
 
 Movie *movie_create(const MovieDesc *desc, Error *err) {
-    const MovieWriter *writer = desc->format == MOVIE_GIF ? &GIF_WRITER : &APNG_WRITER;
+    const MovieWriter *writer = desc->writer;
     double longest_ms = (double)(writer->longest_delay - 1) * writer->unit_ms;
     double last_ms = desc->duration_ms - (double)(desc->frames - 1) * 1000 / desc->fps;
     if (last_ms > longest_ms || (desc->frames > 1 && 1000 / desc->fps > longest_ms)) {
@@ -42,7 +42,7 @@ Movie *movie_create(const MovieDesc *desc, Error *err) {
     }
     Movie *movie = MEM_NEW(Movie);
     if (movie) {
-        *movie = (Movie){.desc = *desc, .writer = writer};
+        movie->desc = *desc;
         movie->state = writer->create(&movie->desc);
     }
     if (!movie || !movie->state) {
@@ -57,7 +57,7 @@ void movie_destroy(Movie *movie) {
     if (!movie) {
         return;
     }
-    movie->writer->destroy(movie->state);
+    movie->desc.writer->destroy(movie->state);
     for (int i = 0; i < STILLS; i++) {
         still_free(&movie->stills[i]);
     }
@@ -71,7 +71,8 @@ static bool write_frame(Movie *movie, int64_t index, const Halt *halt, Buffer *o
         .next = index + 1 < movie->desc.frames ? &movie->stills[(index + 1) % STILLS] : NULL,
         .delay = start_of(movie, index + 1) - start_of(movie, index),
     };
-    return halt_check(halt, err) && movie->writer->write(movie->state, &shot, halt, out, err) &&
+    return halt_check(halt, err) &&
+           movie->desc.writer->write(movie->state, &shot, halt, out, err) &&
            (!out->failed || error_no_memory(err));
 }
 

@@ -12,7 +12,7 @@ typedef struct Shot {
     int64_t delay;     // In the format's units.
 } Shot;
 
-typedef struct MovieWriter {
+struct MovieWriter {
     const char *name;
     double unit_ms;
     int64_t shortest_delay; // In units. Browsers show a frame with a shorter one for 100 ms.
@@ -21,6 +21,4 @@ typedef struct MovieWriter {
     // The first shot begins the file, and the last ends it.
     bool (*write)(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err);
     void (*destroy)(void *self);
-} MovieWriter;
-
-extern const MovieWriter APNG_WRITER, GIF_WRITER;
+};

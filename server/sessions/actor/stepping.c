@@ -138,8 +138,8 @@ static bool write_answer(Stepping *stepping, Error *err) {
         json_member_number(&call->members, "tick", (double)stepping->step.to);
     } else {
         World *world = history_world(stepping->history);
-        Renderer *renderer = stepping->session->sessions->uses.renderer;
-        if (call->params->frame != FORMAT_NONE && !call_draw(call, world, renderer, err)) {
+        Encoder *encoder = stepping->session->sessions->uses.encoder;
+        if (call->params->frame != FORMAT_NONE && !call_draw(call, world, encoder, err)) {
             return false;
         }
         state_write_members(stepping->events, world, &call->members);

@@ -45,7 +45,7 @@ Test(checkpoints, the_latest_spare_that_is_not_too_late_is_taken_once) {
     cr_expect_eq(checkpoints_weight(checkpoints), 0);
 }
 
-Test(checkpoints, a_landmark_is_laid_only_for_real_work_and_then_stays) {
+Test(checkpoints, a_keyframe_is_laid_only_for_real_work_and_then_stays) {
     World *world = world_at(500);
     cr_expect_not(checkpoints_offer(checkpoints, world, 1000));
     cr_expect(checkpoints_offer(checkpoints, world, A_MINUTE_NS));
@@ -56,7 +56,7 @@ Test(checkpoints, a_landmark_is_laid_only_for_real_work_and_then_stays) {
     world_destroy(world);
 }
 
-Test(checkpoints, a_long_seek_leaves_a_bounded_number_of_landmarks_evenly_spread) {
+Test(checkpoints, a_long_seek_leaves_a_bounded_number_of_keyframes_evenly_spread) {
     for (int64_t tick = 10; tick <= 4000; tick += 10) {
         step_to(origin, tick);
         cr_assert(checkpoints_offer(checkpoints, origin, A_MINUTE_NS));

@@ -53,7 +53,7 @@ MICRO(text_unchanged_line, "byte") {
 }
 
 // Every pixel changes in every frame: a gradient that scrolls, in cells of `cell` pixels.
-static void time_movie(Micro *micro, MovieFormat format, int cell) {
+static void time_movie(Micro *micro, const MovieWriter *format, int cell) {
     Rope frames[2] = {0};
     for (int frame = 0; frame < 2; frame++) {
         Blob *pixels = blob_create(sizeof(Color) * WIDTH * HEIGHT);
@@ -79,13 +79,13 @@ static void time_movie(Micro *micro, MovieFormat format, int cell) {
 }
 
 MICRO(gif_exact, "pixel") {
-    time_movie(micro, MOVIE_GIF, 50);
+    time_movie(micro, &GIF_WRITER, 50);
 }
 
 MICRO(gif_palette, "pixel") {
-    time_movie(micro, MOVIE_GIF, 1);
+    time_movie(micro, &GIF_WRITER, 1);
 }
 
 MICRO(apng, "pixel") {
-    time_movie(micro, MOVIE_APNG, 1);
+    time_movie(micro, &APNG_WRITER, 1);
 }

@@ -128,7 +128,7 @@ static void play_apng(Played *played, const MovieDesc *desc, const Buffer *file,
 Played play_movie(const MovieDesc *desc, const Buffer *file) {
     Played played = {.size = file->size};
     Color *canvas = mem_zeroed((size_t)desc->width * desc->height, sizeof(Color));
-    if (desc->format == MOVIE_GIF) {
+    if (desc->writer == &GIF_WRITER) {
         play_gif(&played, desc, *file, canvas);
     } else {
         play_apng(&played, desc, file, canvas);

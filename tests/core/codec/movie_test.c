@@ -9,9 +9,9 @@
 
 typedef Color (*Film)(int frame, int x, int y);
 
-static const MovieFormat FORMATS[] = {MOVIE_APNG, MOVIE_GIF};
+static const MovieWriter *const FORMATS[] = {&APNG_WRITER, &GIF_WRITER};
 
-static MovieDesc movie_of(MovieFormat format, int side, int frames) {
+static MovieDesc movie_of(const MovieWriter *format, int side, int frames) {
     return (MovieDesc){format, side, side, frames, .fps = 25, .duration_ms = 40 * frames};
 }
 
@@ -148,14 +148,14 @@ Test(movie, what_vanishes_from_a_clear_background_leaves_no_trace) {
 }
 
 Test(movie, an_apng_is_exact_with_any_colours_and_alpha) {
-    MovieDesc desc = movie_of(MOVIE_APNG, 32, 4);
+    MovieDesc desc = movie_of(&APNG_WRITER, 32, 4);
     desc.transparent = desc.best = true;
     expect_within(desc, noise, 0);
     expect_within(desc, sparse_haze, 0);
 }
 
 Test(movie, a_gif_shows_what_is_at_least_half_opaque) {
-    Played played = play(movie_of(MOVIE_GIF, 32, 1), fading);
+    Played played = play(movie_of(&GIF_WRITER, 32, 1), fading);
     cr_expect_eq(played.frames.items[0].pixels[15], COLOR_CLEAR);
     cr_expect_eq(played.frames.items[0].pixels[16], color_rgba(1, 2, 3, 255));
     played_free(&played);
@@ -174,24 +174,24 @@ Test(movie, only_what_changed_is_stored) {
 }
 
 Test(movie, a_gif_of_many_colours_is_close_even_when_new_ones_appear) {
-    expect_within(movie_of(MOVIE_GIF, 64, 20), sprite_on_gradient, 12);
+    expect_within(movie_of(&GIF_WRITER, 64, 20), sprite_on_gradient, 12);
 }
 
 Test(movie, a_gif_of_more_colours_than_the_histogram_holds_is_still_close) {
-    Played played = play(movie_of(MOVIE_GIF, 300, 1), noise_then_tiles);
+    Played played = play(movie_of(&GIF_WRITER, 300, 1), noise_then_tiles);
     cr_expect_lt(error_in(&played, 0, 300, noise_then_tiles), 64);
     played_free(&played);
 }
 
 Test(movie, a_gif_is_exact_again_once_its_colours_fit) {
-    Played played = play(movie_of(MOVIE_GIF, 64, 2), noise_then_tiles);
+    Played played = play(movie_of(&GIF_WRITER, 64, 2), noise_then_tiles);
     cr_expect_gt(error_in(&played, 0, 64, noise_then_tiles), 0);
     cr_expect_eq(error_in(&played, 1, 64, noise_then_tiles), 0);
     played_free(&played);
 }
 
 Test(movie, a_sprite_leaves_no_trail_on_a_gif_of_many_colours) {
-    Played played = play(movie_of(MOVIE_GIF, 64, 10), sprite_on_gradient);
+    Played played = play(movie_of(&GIF_WRITER, 64, 10), sprite_on_gradient);
     const Color *first = played.frames.items[0].pixels, *last = played.frames.items[9].pixels;
     for (int at = 0; at < 64 * 64; at++) {
         bool is_covered = is_in_sprite(0, at % 64, at / 64) || is_in_sprite(9, at % 64, at / 64);
@@ -201,7 +201,7 @@ Test(movie, a_sprite_leaves_no_trail_on_a_gif_of_many_colours) {
 }
 
 Test(movie, a_colour_that_moves_looks_the_same_in_every_frame_of_a_gif) {
-    Played played = play(movie_of(MOVIE_GIF, 64, 8), scrolling_gradient);
+    Played played = play(movie_of(&GIF_WRITER, 64, 8), scrolling_gradient);
     const Color *first = played.frames.items[0].pixels, *last = played.frames.items[7].pixels;
     for (int at = 0; at < 64 * 64; at++) {
         cr_assert_eq(last[at], first[at / 64 * 64 + (at + 7) % 64], "pixel %d", at);
@@ -226,7 +226,7 @@ static Color fade_in_behind_a_sprite(int frame, int x, int y) {
 
 // The sum of the squares of the last frame's errors, below where sprites go.
 static int64_t final_loss(int frames, Film film) {
-    Played played = play(movie_of(MOVIE_GIF, 64, frames), film);
+    Played played = play(movie_of(&GIF_WRITER, 64, frames), film);
     int64_t sum = 0;
     for (int at = 64 * 20; at < 64 * 64; at++) {
         sum +=
@@ -248,7 +248,7 @@ static Color flashing_square(int frame, int x, int y) {
 }
 
 Test(movie, a_partial_frame_of_a_gif_has_a_clear_index) {
-    Played played = play(movie_of(MOVIE_GIF, 32, 3), flashing_square);
+    Played played = play(movie_of(&GIF_WRITER, 32, 3), flashing_square);
     for (int frame = 1; frame < 3; frame++) {
         cr_expect_eq(played.frames.items[frame].area.width, 4);
         cr_expect(played.frames.items[frame].has_clear_index);
@@ -261,7 +261,7 @@ static Color sprite_over_a_banner(int frame, int x, int y) {
 }
 
 Test(movie, after_an_erasure_a_gifs_table_has_every_colour_that_shows) {
-    MovieDesc desc = movie_of(MOVIE_GIF, 32, 4);
+    MovieDesc desc = movie_of(&GIF_WRITER, 32, 4);
     desc.transparent = true;
     Played played = play(desc, sprite_over_a_banner);
     for (int frame = 1; frame < desc.frames; frame++) {
@@ -291,7 +291,8 @@ Test(movie, delays_add_up_and_none_is_so_short_that_browsers_stretch_it) {
 
 Test(movie, a_delay_that_the_format_cannot_hold_is_refused) {
     Error err = {0};
-    cr_expect_null(movie_create(&(MovieDesc){MOVIE_GIF, 1, 1, 2, 0.001, .duration_ms = 2e6}, &err));
+    cr_expect_null(
+        movie_create(&(MovieDesc){&GIF_WRITER, 1, 1, 2, 0.001, .duration_ms = 2e6}, &err));
     cr_expect(err.code == ERROR_PARAMETER && strstr(err.message, "655 s"), "%s", err.message);
 }
 
@@ -309,7 +310,7 @@ Test(movie, cancelled_work_stops) {
     Halt halt = {0};
     Buffer file = {0};
     Error err = {0};
-    MovieDesc desc = movie_of(MOVIE_GIF, 8, 2);
+    MovieDesc desc = movie_of(&GIF_WRITER, 8, 2);
     halt_cancel(&halt);
     cr_expect(!record(&desc, noise, &halt, &file, &err) && err.code == ERROR_CANCELLED);
 }
