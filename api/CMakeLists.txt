@@ -1,3 +1,7 @@
-flipbook_module(api USES flipbook_objects flipbook_render ${CMAKE_DL_LIBS}
+# flipbook_document reads and simulates documents, and links no renderer (tests/headless checks).
+# flipbook_api adds the parameters of the outputs, and makes their pictures.
+set(outputs "^(params/|run/(encoder|producer))")
+flipbook_module(document EXCEPT ${outputs} USES flipbook_objects flipbook_decode ${CMAKE_DL_LIBS}
                 PACKAGES libcjson expat nettle zlib libzstd libpcre2-8)
-flipbook_embed(flipbook_api DOCUMENT_SCHEMA schema/definitions.json)
+flipbook_embed(flipbook_document DOCUMENT_SCHEMA schema/definitions.json)
+flipbook_module(api ONLY ${outputs} USES flipbook_document flipbook_render)

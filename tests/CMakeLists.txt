@@ -16,6 +16,10 @@ function(unit_tests folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    register_tests(${name})
+endfunction()
+
+function(register_tests name)
     add_test(NAME ${name} COMMAND ${name})
     # Criterion exits with 0 after a sanitizer's report, or with no tests, unless it is told this.
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION "Tested: 0 "
@@ -28,5 +32,12 @@ endforeach()
 unit_tests(api)
 unit_tests(server flipbook_server)
 unit_tests(clients/cli flipbook_cli)
+
+# All of flipbook_document goes in, used or not, so the link fails if any of it needs the renderer.
+add_executable(test_headless headless/headless_test.c)
+target_link_libraries(test_headless PRIVATE -Wl,--whole-archive flipbook_document
+                      -Wl,--no-whole-archive PkgConfig::criterion)
+register_tests(test_headless)
+
 add_subdirectory(fuzz)
 add_subdirectory(bench/micro)

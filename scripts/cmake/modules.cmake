@@ -1,11 +1,18 @@
-# flipbook_module(NAME [USES modules and libraries...] [PACKAGES pkg-config names...])
+# flipbook_module(NAME [USES modules and libraries...] [PACKAGES pkg-config names...]
+#                 [ONLY regex] [EXCEPT regex])
 #
 # Makes the static library flipbook_NAME from every C file in and below the current folder but
 # main.c. A file that ends in _avx2.c or _avx512.c is built for that instruction set, on x86-64 only.
+# ONLY and EXCEPT choose among the files by their paths in the folder, for one that holds two modules.
 function(flipbook_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;PACKAGES")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "ONLY;EXCEPT" "USES;PACKAGES")
+    file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
+    list(FILTER sources EXCLUDE REGEX "(^|/)main\\.c$")
+    if(ARG_ONLY)
+        list(FILTER sources INCLUDE REGEX "${ARG_ONLY}")
+    elseif(ARG_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX "${ARG_EXCEPT}")
+    endif()
     if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         list(FILTER sources EXCLUDE REGEX "_avx(2|512)\\.c$")
     endif()
