@@ -1,4 +1,5 @@
 // flipbookd: the render service.
+#include "api/problem/problem.h"
 #include "core/base/system/version.h"
 #include "server/daemon.h"
 
@@ -24,7 +25,7 @@ static int serve(const Config *config) {
     Error err;
     Server *server = server_create(config, &err);
     if (!server) {
-        fprintf(stderr, "flipbookd: %s\n", err.message);
+        fprintf(stderr, "flipbookd: %s\n", problem_detail(&err).text);
         return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_FAILED;
     }
     printf("listening on %s\n", http_url(server->http));
@@ -40,7 +41,7 @@ int main(int argc, char **argv) {
     Error err;
     int status = EXIT_DONE;
     if (!config_read(&config, argv, environ, &err)) {
-        fprintf(stderr, "flipbookd: %s\nTry flipbookd --help.\n", err.message);
+        fprintf(stderr, "flipbookd: %s\nTry flipbookd --help.\n", problem_detail(&err).text);
         status = EXIT_USAGE;
     } else if (config.wants_help) {
         config_print_help(stdout);

@@ -66,53 +66,57 @@ typedef struct Visit {
     bool is_late;
 } Visit;
 
-typedef bool Step(const Visit *visit, Value *value);
+typedef bool Descend(const Visit *visit, Value *value, const Path *path);
 
-static bool each_item(const Visit *visit, const Value *list, Step *step) {
+static bool each_item(const Visit *visit, const Value *map, const Path *path, const char *key,
+                      Descend *descend) {
+    const Value *list = value_get(map, key);
     for (uint32_t i = 0; value_is(list, VALUE_LIST) && i < list->count; i++) {
-        if (!step(visit, &list->items[i])) {
+        if (!descend(visit, &list->items[i], PATH_INDEX(PATH_KEY(path, key), i))) {
             return false;
         }
     }
     return true;
 }
 
-static bool each_member(const Visit *visit, const Value *map, Step *step) {
+static bool each_member(const Visit *visit, const Value *root, const char *key, Descend *descend) {
+    const Value *map = value_get(root, key);
     for (uint32_t i = 0; value_is(map, VALUE_MAP) && i < map->count; i++) {
-        if (!step(visit, &map->members[i].value)) {
+        Member *member = &map->members[i];
+        if (!descend(visit, &member->value, PATH_KEY(PATH_KEY(NULL, key), member->key))) {
             return false;
         }
     }
     return true;
 }
 
-static bool visit_object(const Visit *visit, Value *object) {
+static bool visit_object(const Visit *visit, Value *object, const Path *path) {
     return !value_is(object, VALUE_MAP) ||
-           (visit->visit(visit->user, object, visit->is_late) &&
-            each_item(visit, value_get(object, "children"), visit_object));
+           (visit->visit(visit->user, object, path, visit->is_late) &&
+            each_item(visit, object, path, "children", visit_object));
 }
 
-static bool visit_command(const Visit *visit, Value *command) {
-    return visit_object(visit, value_find(command, "object"));
+static bool visit_command(const Visit *visit, Value *command, const Path *path) {
+    return visit_object(visit, value_find(command, "object"), PATH_KEY(path, "object"));
 }
 
-static bool visit_rule(const Visit *visit, Value *rule) {
-    return each_item(visit, value_get(rule, "commands"), visit_command);
+static bool visit_rule(const Visit *visit, Value *rule, const Path *path) {
+    return each_item(visit, rule, path, "commands", visit_command);
 }
 
-static bool visit_scene(const Visit *visit, Value *scene) {
-    return each_item(visit, value_get(scene, "objects"), visit_object) &&
-           each_item(visit, value_get(scene, "rules"), visit_rule);
+static bool visit_scene(const Visit *visit, Value *scene, const Path *path) {
+    return each_item(visit, scene, path, "objects", visit_object) &&
+           each_item(visit, scene, path, "rules", visit_rule);
 }
 
 bool objects_visit(const Value *document, ObjectVisitor *visit, void *user) {
     Visit early = {visit, user, false}, late = {visit, user, true};
-    return visit_scene(&early, (Value *)document) &&
-           each_member(&early, value_get(document, "scenes"), visit_scene) &&
-           each_member(&early, value_get(document, "prefabs"), visit_object) &&
-           each_item(&late, value_get(document, "timeline"), visit_command);
+    return visit_scene(&early, (Value *)document, NULL) &&
+           each_member(&early, document, "scenes", visit_scene) &&
+           each_member(&early, document, "prefabs", visit_object) &&
+           each_item(&late, document, NULL, "timeline", visit_command);
 }
 
 bool objects_visit_command(const Value *command, ObjectVisitor *visit, void *user) {
-    return visit_command(&(Visit){visit, user, true}, (Value *)command);
+    return visit_command(&(Visit){visit, user, true}, (Value *)command, NULL);
 }

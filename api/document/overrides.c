@@ -5,7 +5,13 @@
 
 #include <stdlib.h>
 
+typedef struct OverriddenPlace {
+    Pointer pointer;
+    const Override *override;
+} OverriddenPlace;
+
 typedef struct Edit {
+    Overridden *places;
     const Document *document;
     const Override *override;
     const char *id, *name;
@@ -71,15 +77,16 @@ static void remove_rival(Value *map, const char *name) {
     }
 }
 
-static bool edit_object(Edit *edit, Value *object, const Layers *layers, const ObjectType *type) {
+static bool edit_object(Edit *edit, Value *object, const Path *path, const Layers *layers,
+                        const ObjectType *type) {
     const Property *row = find_row(edit->document->engine, type, edit->name);
     const char *name = row ? row->name : edit->name;
     const Value *inherited = NULL;
     Value *map = object;
     // The keys of `rates` and `bind` have dots of their own.
-    bool is_drive = property_is_within(name, "rates") || property_is_within(name, "bind");
+    bool has_dotted_keys = property_is_within(name, "rates") || property_is_within(name, "bind");
     int nesting = 0;
-    for (const char *dot; (dot = strchr(name, '.')) && !(is_drive && map != object);
+    for (const char *dot; (dot = strchr(name, '.')) && !(has_dotted_keys && map != object);
          name = dot + 1) {
         const char *key = arena_string(edit->arena, name, (size_t)(dot - name));
         if (++nesting > edit->document->engine->limits.nesting) {
@@ -88,7 +95,8 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
         inherited = !key            ? NULL
                     : map == object ? layers_get(layers, key, NULL)
                                     : value_get(inherited, key);
-        if (!key || !(map = own_map(edit, map, key, inherited))) {
+        path = arena_copy(edit->arena, PATH_KEY(path, key), sizeof *path);
+        if (!key || !path || !(map = own_map(edit, map, key, inherited))) {
             return false;
         }
     }
@@ -106,14 +114,16 @@ static bool edit_object(Edit *edit, Value *object, const Layers *layers, const O
         remove_rival(map, row->parts[i]);
     }
     edit->is_done = true;
-    return value_put(map, name, value, edit->arena);
+    OverriddenPlace place = {path_pointer(PATH_KEY(path, name)), edit->override};
+    return value_put(map, name, value, edit->arena) && ARRAY_PUSH(edit->places, place);
 }
 
 static bool is_its_id(const Edit *edit, const Value *id) {
     return value_is(id, VALUE_STRING) && strcmp(id->string, edit->id) == 0;
 }
 
-static bool survey(void *user, Value *object, bool is_late) {
+static bool survey(void *user, Value *object, const Path *path, bool is_late) {
+    (void)path;
     (void)is_late;
     Edit *edit = user;
     Layers layers, made;
@@ -138,14 +148,14 @@ static bool is_prefab(const Document *document, const Value *object) {
 }
 
 // A prefab with the id is edited too, for what a map or a session makes of it.
-static bool visit(void *user, Value *object, bool is_late) {
+static bool visit(void *user, Value *object, const Path *path, bool is_late) {
     (void)is_late;
     Edit *edit = user;
     Layers layers;
     layers_find(edit->document, object, NULL, NULL, &layers);
     return !is_its_id(edit, layers_get(&layers, "id", NULL)) ||
            (edit->is_shared && is_prefab(edit->document, object)) ||
-           edit_object(edit, object, &layers, layers_type(&layers, edit->document->engine));
+           edit_object(edit, object, path, &layers, layers_type(&layers, edit->document->engine));
 }
 
 // That of the scene which starts.
@@ -161,10 +171,15 @@ static bool edit_camera(Edit *edit, Value *tree) {
     if (!value_is(scene, VALUE_MAP)) {
         return true;
     }
+    Path named = {.parent = PATH_KEY(NULL, "scenes")};
+    for (uint32_t i = 0; scene != tree && i < scenes->count; i++) {
+        named.key = scene == &scenes->members[i].value ? scenes->members[i].key : named.key;
+    }
     Layers layers;
     Value *camera = own_map(edit, scene, "camera", NULL);
     layers_of_one(camera, NULL, &layers);
-    return camera && edit_object(edit, camera, &layers, &CAMERA_TYPE);
+    return camera && edit_object(edit, camera, PATH_KEY(scene == tree ? NULL : &named, "camera"),
+                                 &layers, &CAMERA_TYPE);
 }
 
 static bool is_structure(const char *name) {
@@ -180,7 +195,8 @@ static bool is_structure(const char *name) {
 
 void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
     size_t length = strcspn(override->key, ".");
-    Edit edit = {.document = reader->reading.document,
+    Edit edit = {.places = reader->overridden,
+                 .document = reader->reading.document,
                  .override = override,
                  .arena = arena,
                  .id = arena_string(arena, override->key, length),
@@ -211,5 +227,18 @@ void override_apply(Reader *reader, const Override *override, Value *tree, Arena
     if (err.code || !halt_check(reader->halt, &err)) {
         errors_push(reader->reading.errors, &err);
         reader->has_given_up = true;
+    }
+}
+
+void overrides_blame(const Overridden *places, const Override *overrides, Errors *errors) {
+    for (size_t i = 0; i < errors->count; i++) {
+        Error *err = errors_edit(errors, i);
+        ARRAY_EACH(place, places) {
+            size_t length = strlen(place->pointer.text);
+            if (strncmp(err->pointer, place->pointer.text, length) == 0 &&
+                (!err->pointer[length] || err->pointer[length] == '/')) {
+                err->override = (size_t)(place->override - overrides) + 1;
+            }
+        }
     }
 }

@@ -6,3 +6,5 @@
 
 // The document's prefabs have been declared. What is added to `tree` lives in `arena`.
 void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena);
+// Sets `override` in each error that lies in a value which one of `overrides` wrote.
+void overrides_blame(const Overridden *places, const Override *overrides, Errors *errors);

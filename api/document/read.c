@@ -302,20 +302,22 @@ static bool write_standalone(const DocumentDesc *desc, Value *tree, Arena *scrat
 // into that.
 static void blame_map(const char *name, Errors *errors, size_t first) {
     for (size_t i = first; i < errors->count; i++) {
-        Error *err = i ? &errors->rest[i - 1] : &errors->first;
+        Error *err = errors_edit(errors, i);
         if (err->code == ERROR_FILE || err->code == ERROR_LIMIT) {
             err->has_pointer = false;
             error_place(err, "");
-            error_prefix(err, "%s%s", name ? name : "", name ? ": " : "");
+            error_in_file(err, name ? name : "");
         }
     }
 }
 
 // Whether the document is right, as far as that shows without running it.
-static bool read_into(Document *document, const DocumentDesc *desc, Errors *errors) {
+static bool read_into(Document *document, const DocumentDesc *desc, Overridden *overridden,
+                      Errors *errors) {
     Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
                      .arena = &document->arena,
-                     .halt = desc->halt};
+                     .halt = desc->halt,
+                     .overridden = overridden};
     size_t reported = errors->reported, listed = errors->count;
     Arena scratch = {0};
     Value tree;
@@ -342,13 +344,16 @@ Document *document_read(const Engine *engine, const DocumentDesc *desc, Errors *
     Document *document = document_create(engine);
     Error err;
     World *world = NULL;
+    Overridden overridden = {0};
     if (!document) {
         errors_no_memory(errors);
-    } else if (read_into(document, desc, errors) &&
+    } else if (read_into(document, desc, &overridden, errors) &&
                !(world = world_create(document, desc->halt, &err))) {
         error_place(&err, "");
         errors_push(errors, &err);
     }
+    overrides_blame(&overridden, desc->overrides, errors);
+    ARRAY_FREE(&overridden);
     if (!world) {
         document_release(document);
         return NULL;

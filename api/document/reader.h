@@ -11,10 +11,13 @@
 
 typedef ARRAY(Symbol) Symbols; // By atom; it may stop short.
 
+typedef ARRAY(struct OverriddenPlace) Overridden;
+
 typedef struct Reader {
     Reading reading; // First, so that the kinds' questions can find the reader.
     Arena *arena;    // Of all that it makes.
     const Halt *halt;
+    Overridden *overridden; // Gathers the places that overrides write to.
 
     World *live;     // When it reads a session's commands: their world,
     Symbols spawned; // and what they spawn.

@@ -50,7 +50,8 @@ static bool declare(Reader *reader, const Value *name, Symbol symbol) {
     return known || errors_no_memory(reader->reading.errors);
 }
 
-bool symbols_declare(void *user, Value *object, bool is_late) {
+bool symbols_declare(void *user, Value *object, const Path *path, bool is_late) {
+    (void)path;
     Reader *reader = user;
     const Document *document = reader->reading.document;
     Layers layers;

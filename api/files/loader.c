@@ -70,7 +70,7 @@ const char *loader_string(Loader *loader, const Node *node, const char *text) {
 
 bool loader_blame(const File *file, Error *err) {
     if (err->line) {
-        error_prefix(err, "line %d, column %d: ", err->line, err->column);
+        err->file = (FilePlace){.line = err->line, .column = err->column};
     } else if (err->has_pointer && err->pointer[0]) {
         error_prefix(err, "%s: ", err->pointer);
     }
@@ -80,7 +80,7 @@ bool loader_blame(const File *file, Error *err) {
     err->line = err->column = 0;
     err->has_pointer = false;
     err->pointer[0] = '\0';
-    return file->path && error_prefix(err, "%s: ", file->path);
+    return file->path && error_in_file(err, file->path);
 }
 
 static void release_image(void *image) {

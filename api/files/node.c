@@ -130,8 +130,10 @@ bool node_place_failure(const Node *node) {
         const Value *line = value_get(element->value, NODE_LINE);
         if (value_is(line, VALUE_NUMBER)) {
             bool is_attribute = element != node && node->key;
-            return error_prefix(err, "line %.0f%s%s: ", line->number, is_attribute ? ", " : "",
-                                is_attribute ? node->key : "");
+            error_prefix(err, "line %.0f%s%s: ", line->number, is_attribute ? ", " : "",
+                         is_attribute ? node->key : "");
+            err->file.line = (int)line->number;
+            return false;
         }
     }
     if (node->parent) {

@@ -41,7 +41,8 @@ static bool has_sample(const Groups *groups, const Blob *sample) {
 }
 
 // A group that only a prefab names is in the document.
-static bool note(void *user, Value *object, bool is_late) {
+static bool note(void *user, Value *object, const Path *path, bool is_late) {
+    (void)path;
     (void)is_late;
     Groups *groups = user;
     if (!value_get(object, "group") || groups->samples.count - groups->kept == GROUPS_MAX) {

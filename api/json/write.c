@@ -3,6 +3,7 @@
 #include "core/base/utf8.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -156,6 +157,35 @@ void json_member_bool(Buffer *out, const char *key, bool flag) {
 void json_member_value(Buffer *out, const char *key, const Value *value) {
     json_write_key(out, key);
     json_write_value(out, value);
+}
+
+void json_member_format(Buffer *out, const char *key, const char *format, ...) {
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    json_member_string(out, key, text);
+}
+
+void json_member_object(Buffer *out, const char *key) {
+    json_write_key(out, key);
+    json_begin_object(out);
+}
+
+void json_member_list(Buffer *out, const char *key) {
+    json_write_key(out, key);
+    json_begin_list(out);
+}
+
+void json_item_object(Buffer *out) {
+    json_write_comma(out);
+    json_begin_object(out);
+}
+
+void json_item_string(Buffer *out, const char *text) {
+    json_write_comma(out);
+    json_write_string(out, text);
 }
 
 void json_write_members(Buffer *out, const Buffer *members) {

@@ -34,5 +34,12 @@ void json_member_number(Buffer *out, const char *key, double number);
 void json_member_string(Buffer *out, const char *key, const char *text);
 void json_member_bool(Buffer *out, const char *key, bool flag);
 void json_member_value(Buffer *out, const char *key, const Value *value);
+// The text is cut at 255 bytes.
+void json_member_format(Buffer *out, const char *key, const char *format, ...) PRINTF_LIKE(3);
+// These begin an object or a list that is a member, or an object that is an item.
+void json_member_object(Buffer *out, const char *key);
+void json_member_list(Buffer *out, const char *key);
+void json_item_object(Buffer *out);
+void json_item_string(Buffer *out, const char *text);
 // Members that were written to a buffer of their own, with no object begun there.
 void json_write_members(Buffer *out, const Buffer *members);

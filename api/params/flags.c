@@ -199,9 +199,9 @@ bool flags_read(const FlagsDesc *desc, char *const *words, Error *err) {
             add_option(&reader, *flag, desc->settings);
         }
     }
-    for (const LimitInfo *limit = LIMIT_INFO; limit->flag; limit++) {
+    for (const LimitInfo *limit = LIMIT_INFO; limit->name; limit++) {
         if (takes_limit(desc, limit)) {
-            Flag flag = {limit->flag,   "N",      FLAG_WHOLE,
+            Flag flag = {limit->name,   "N",      FLAG_WHOLE,
                          limit->offset, .min = 1, .max = (double)limit->highest};
             add_option(&reader, flag, desc->limits);
         }
@@ -257,12 +257,12 @@ void flags_print_params(const FlagsDesc *desc, FILE *out) {
 }
 
 void flags_print_limits(const FlagsDesc *desc, FILE *out) {
-    for (const LimitInfo *limit = LIMIT_INFO; limit->flag; limit++) {
+    for (const LimitInfo *limit = LIMIT_INFO; limit->name; limit++) {
         if (takes_limit(desc, limit)) {
             char help[128];
             snprintf(help, sizeof help, "%s (%" PRId64 ")", limit->counts,
                      limit_value(desc->limits, limit->offset));
-            print_help(fprintf(out, "  --%s N", limit->flag), help, out);
+            print_help(fprintf(out, "  --%s N", limit->name), help, out);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #include "api/json/write.h"
 
+#include <stdio.h>
+
 static const int STATUSES[ERROR_CODE_COUNT] = {
     [ERROR_NONE] = 500,        [ERROR_SYNTAX] = 400,       [ERROR_REQUEST] = 400,
     [ERROR_PARAMETER] = 400,   [ERROR_KEY] = 422,          [ERROR_VALUE] = 422,
@@ -17,47 +19,50 @@ int problem_status(ErrorCode code) {
     return STATUSES[code];
 }
 
-static void write_text(Buffer *out, const char *key, const char *text) {
-    json_write_key(out, key);
-    json_write_string(out, text);
-}
-
-static void write_number(Buffer *out, const char *key, int number) {
-    json_write_key(out, key);
-    json_write_number(out, number);
+ErrorText problem_detail(const Error *error) {
+    ErrorText detail = error_text(error);
+    size_t length = strlen(detail.text);
+    if (error->limit) {
+        snprintf(detail.text + length, sizeof detail.text - length, " (--%s)", error->limit);
+    }
+    return detail;
 }
 
 static void write_place(Buffer *out, const Error *error) {
-    json_write_comma(out);
-    buffer_add_char(out, '{');
+    json_item_object(out);
     if (error->has_pointer) {
-        write_text(out, "pointer", error->pointer);
+        json_member_string(out, "pointer", error->pointer);
     }
     if (error->line) {
-        write_number(out, "line", error->line);
-        write_number(out, "column", error->column);
+        json_member_number(out, "line", error->line);
+        json_member_number(out, "column", error->column);
     }
-    write_text(out, "detail", error->message);
-    buffer_add_char(out, '}');
+    json_member_string(out, "detail", problem_detail(error).text);
+    json_end_object(out);
 }
 
 void problem_write(Buffer *out, const Errors *errors) {
     const Error *first = &errors->first;
-    buffer_printf(out, "{\"type\":\"urn:flipbook:problem:%s\"", error_code_name(first->code));
-    write_text(out, "title", error_code_title(first->code));
-    write_number(out, "status", problem_status(first->code));
-    write_text(out, "detail", first->message);
-    write_text(out, "code", error_code_name(first->code));
-    bool has_list = false;
+    json_begin_object(out);
+    json_member_format(out, "type", "urn:flipbook:problem:%s", error_code_name(first->code));
+    json_member_string(out, "title", error_code_title(first->code));
+    json_member_number(out, "status", problem_status(first->code));
+    json_member_string(out, "detail", problem_detail(first).text);
+    json_member_string(out, "code", error_code_name(first->code));
+    size_t listed = 0;
     for (size_t i = 0; i < errors->count; i++) {
         const Error *error = errors_at(errors, i);
         if (error->has_pointer || error->line) {
-            buffer_add_string(out, has_list ? "" : ",\"errors\":[");
-            has_list = true;
+            if (!listed++) {
+                json_member_list(out, "errors");
+            }
             write_place(out, error);
         }
     }
-    buffer_add_string(out, has_list ? "]}" : "}");
+    if (listed) {
+        json_end_list(out);
+    }
+    json_end_object(out);
 }
 
 void problem_write_error(Buffer *out, const Error *error) {

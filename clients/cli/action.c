@@ -1,6 +1,7 @@
 #include "clients/cli/action.h"
 
 #include "api/plugins/setup.h"
+#include "api/problem/problem.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
 #include "core/base/memory.h"
@@ -9,12 +10,16 @@
 #include <stdlib.h>
 
 // The server's errors are what counts. Where they are ours over again we keep ours, which also know
-// whether a key or its value is to blame; and so we do where a limit here kept a file from being
+// their lines; and so we do where a limit here kept a file from being
 // sent.
-static void take_verdict(Errors *ours, Errors *theirs) {
+static void merge_errors(const char *name, Errors *ours, Errors *theirs) {
     bool agree = ours->count == theirs->count;
     for (size_t i = 0; agree && i < ours->count; i++) {
-        agree = strcmp(errors_at(ours, i)->message, errors_at(theirs, i)->message) == 0;
+        Error named = *errors_at(ours, i); // The server knows a map by its name, and tells that.
+        error_in_file(&named, name ? name : "");
+        const char *detail = errors_at(theirs, i)->message;
+        agree = strcmp(problem_detail(errors_at(ours, i)).text, detail) == 0 ||
+                strcmp(problem_detail(&named).text, detail) == 0;
     }
     agree |= ours->count && ours->first.code == ERROR_LIMIT && theirs->count &&
              theirs->first.code == ERROR_FILE;
@@ -35,7 +40,7 @@ static bool produce(Engine *engine, const Options *options, Source *source, Outp
         Errors theirs = {0};
         bool ok = remote_run(source, output, &theirs) &&
                   (output_finish(output, &err) || errors_push(&theirs, &err));
-        take_verdict(errors, &theirs);
+        merge_errors(source->name, errors, &theirs);
         return ok;
     }
     if (!is_valid || options->action == ACTION_CHECK) {
@@ -81,7 +86,7 @@ int action_run(const Options *options) {
     Error err = {0};
     Engine *engine = engine_set_up(&setup, &err);
     if (!engine) {
-        terminal_say("flipbook: %s", err.message);
+        terminal_say("flipbook: %s", problem_detail(&err).text);
         return err.code == ERROR_PARAMETER ? EXIT_USAGE : EXIT_INVALID;
     }
     int worst = EXIT_DONE;

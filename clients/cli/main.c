@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "clients/cli/action.h"
 #include "clients/cli/load/load.h"
 #include "clients/cli/terminal.h"
@@ -65,7 +66,7 @@ static int run(size_t command, char *const *arguments) {
     Error err = {0};
     int status = EXIT_DONE;
     if (!options_read(&options, COMMANDS[command].action, arguments, &err)) {
-        terminal_say("flipbook: %s", err.message);
+        terminal_say("flipbook: %s", problem_detail(&err).text);
         terminal_say("See `flipbook %s --help`.", COMMANDS[command].name);
         status = EXIT_USAGE;
     } else if (options.wants_help) {

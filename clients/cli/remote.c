@@ -15,15 +15,6 @@ typedef struct Call {
     Error err; // Of a failure on our side.
 } Call;
 
-static ErrorCode code_named(const char *name) {
-    for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++) {
-        if (strcmp(error_code_name((ErrorCode)code), name) == 0) {
-            return (ErrorCode)code;
-        }
-    }
-    return ERROR_UNAVAILABLE;
-}
-
 static const char *text_in(const Value *map, const char *key) {
     const Value *value = value_get(map, key);
     return value_is(value, VALUE_STRING) ? value->string : NULL;
@@ -36,7 +27,7 @@ static int place_in(const Value *map, const char *key) {
 }
 
 void remote_errors(const FlipbookError *failure, const char *server, Errors *errors) {
-    ErrorCode code = code_named(failure->code);
+    ErrorCode code = error_code_named(failure->code, ERROR_UNAVAILABLE);
     Arena arena = {0};
     Value problem;
     Error error;

@@ -1,11 +1,10 @@
 #include "clients/cli/source.h"
 
 #include "api/json/locate.h"
+#include "api/problem/problem.h"
 #include "clients/cli/disk.h"
 #include "clients/cli/terminal.h"
 #include "core/base/memory.h"
-
-#include <stdlib.h>
 
 enum { BYTES_PER_WORK_LIMIT = 64 << 20 };
 
@@ -65,23 +64,6 @@ void source_close(Source *source) {
     mem_free(source->folder);
 }
 
-// The errors of a map that is the document begin with its name, and in XML tell their line in
-// words.
-static const char *place_in_map(const Source *source, bool is_json, Error *error) {
-    const char *message = error->message;
-    size_t length = source->name ? strlen(source->name) : 0;
-    if (length && strncmp(message, source->name, length) == 0 &&
-        strncmp(message + length, ": ", 2) == 0) {
-        message += length + 2;
-    }
-    const char *line = is_json ? NULL : strstr(message, "line ");
-    if (line && !error->line && (line == message || (line - message > 1 && line[-2] == ':'))) {
-        error->line = (int)strtol(line + strlen("line "), NULL, 10);
-        error->column = 1;
-    }
-    return message;
-}
-
 void source_report(const Source *source, const Limits *limits, const Errors *errors) {
     JsonMap map = {0};
     bool is_json =
@@ -91,12 +73,17 @@ void source_report(const Source *source, const Limits *limits, const Errors *err
         if (error.has_pointer && is_json) {
             json_map_locate(&map, &error);
         }
-        const char *message =
-            error.has_pointer ? place_in_map(source, is_json, &error) : error.message;
+        if (!is_json && error.file.line && !*error.file.path) {
+            // The document is a map in XML, and the file without a name is that map.
+            error.line = error.file.line;
+            error.column = error.file.column ? error.file.column : 1;
+            error.file = (FilePlace){0};
+        }
+        ErrorText detail = problem_detail(&error);
         if (error.line) {
-            terminal_say("%s:%d:%d: %s", source->path, error.line, error.column, message);
+            terminal_say("%s:%d:%d: %s", source->path, error.line, error.column, detail.text);
         } else {
-            terminal_say("%s: %s", error.has_pointer ? source->path : "flipbook", message);
+            terminal_say("%s: %s", error.has_pointer ? source->path : "flipbook", detail.text);
         }
     }
     if (errors->count == ERRORS_MAX) {

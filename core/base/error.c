@@ -22,6 +22,15 @@ const char *error_code_title(ErrorCode code) {
     return CODES[code].title;
 }
 
+ErrorCode error_code_named(const char *name, ErrorCode otherwise) {
+    for (ErrorCode code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++) {
+        if (strcmp(CODES[code].name, name) == 0) {
+            return code;
+        }
+    }
+    return otherwise;
+}
+
 // Text that was cut to fit may end within a character, and users' bytes may be anything.
 static void make_well_formed(char *text) {
     size_t size = strlen(text);
@@ -105,7 +114,31 @@ bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *form
 }
 
 bool error_no_memory(Error *err) {
-    return error_set(err, ERROR_MEMORY, "there is no memory left within --memory-mb");
+    *err = (Error){ERROR_MEMORY, .limit = "memory-mb", .message = "there is no memory left"};
+    return false;
+}
+
+ErrorText error_text(const Error *err) {
+    char place[48] = "";
+    if (err->file.column) {
+        snprintf(place, sizeof place, "line %d, column %d: ", err->file.line, err->file.column);
+    }
+    Error joined;
+    ErrorText text;
+    error_set(&joined, err->code, "%s%s%s%s", err->file.path, *err->file.path ? ": " : "", place,
+              err->message);
+    memcpy(text.text, joined.message, sizeof text.text);
+    return text;
+}
+
+bool error_in_file(Error *err, const char *path) {
+    // A path too long for its field is better told whole in the message.
+    bool fits = strlen(path) < sizeof err->file.path;
+    if (*err->file.path || !fits) {
+        error_prefix(err, "%s%s", fits ? "" : path, fits ? "" : ": ");
+    }
+    snprintf(err->file.path, sizeof err->file.path, "%s", fits ? path : "");
+    return false;
 }
 
 bool error_prefix(Error *err, const char *format, ...) {
@@ -114,8 +147,11 @@ bool error_prefix(Error *err, const char *format, ...) {
     va_start(arguments, format);
     describe(&joined, err->code, format, arguments);
     va_end(arguments);
-    error_set(&joined, err->code, "%s%s", joined.message, err->message);
+    error_set(&joined, err->code, "%s%s", joined.message, error_text(err).text);
     memcpy(err->message, joined.message, sizeof err->message);
+    if (*err->file.path || err->file.column) {
+        err->file = (FilePlace){0};
+    }
     return false;
 }
 
@@ -123,10 +159,15 @@ const Error *errors_at(const Errors *errors, size_t index) {
     return index ? &errors->rest[index - 1] : &errors->first;
 }
 
+Error *errors_edit(Errors *errors, size_t index) {
+    return (Error *)errors_at(errors, index);
+}
+
 static bool is_repeat(const Errors *errors, const Error *error) {
     for (size_t i = 0; i < errors->count; i++) {
         const Error *earlier = errors_at(errors, i);
         if (strcmp(earlier->pointer, error->pointer) == 0 &&
+            strcmp(earlier->file.path, error->file.path) == 0 &&
             strcmp(earlier->message, error->message) == 0) {
             return true;
         }

@@ -40,6 +40,7 @@ typedef enum ErrorCode {
 
 const char *error_code_name(ErrorCode code);
 const char *error_code_title(ErrorCode code);
+ErrorCode error_code_named(const char *name, ErrorCode otherwise);
 
 // A place in a tree of values. Readers chain these on the stack; NULL is the root.
 typedef struct Path {
@@ -56,11 +57,21 @@ typedef struct Pointer {
 } Pointer;
 Pointer path_pointer(const Path *path);
 
+// A place in one of a document's files. Zero is none.
+typedef struct FilePlace {
+    char path[256];   // "" if the file has no name, as in a data: URI.
+    int line, column; // From 1; or 0 if not known.
+} FilePlace;
+
+// Facts are fields, and `message` has only the cause. api/problem makes a sentence of them all.
 typedef struct Error {
     ErrorCode code;
-    int line, column;  // From 1, for bad syntax; else 0.
+    int line, column;  // From 1, for bad syntax in the request's own text; else 0.
     bool has_pointer;  // Whether the error lies in a document or a step's body.
     char pointer[256]; // RFC 6901, such as "/objects/3/radius"; "" is the whole document.
+    size_t override;   // From 1: the override that wrote the value at `pointer`. Else 0.
+    FilePlace file;    // Where the cause lies, if that is in a file which `pointer` leads to.
+    const char *limit; // The name of the limit that was reached, which is static; or NULL.
     char message[384]; // UTF-8. May quote users' text, so escape it wherever it goes.
 } Error;
 
@@ -71,8 +82,16 @@ bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *form
 // Places an error that has no place yet. A NULL `pointer` does nothing.
 bool error_place(Error *err, const char *pointer);
 bool error_no_memory(Error *err);
-// Puts context before the message: "tiles.png: " before "the file ends early".
+// Says that the cause lies in the file `path`. A file that was named before is one that it uses.
+bool error_in_file(Error *err, const char *path);
+// Puts context first: "frame 2: " before "the image is empty". An error's file then no longer comes
+// first, so it becomes a part of the message.
 bool error_prefix(Error *err, const char *format, ...) PRINTF_LIKE(2);
+
+typedef struct ErrorText {
+    char text[sizeof((Error *)0)->message];
+} ErrorText;
+ErrorText error_text(const Error *err); // The file, a place in it and the message.
 
 enum { ERRORS_MAX = 100 };
 
@@ -93,4 +112,5 @@ bool errors_push_at(Errors *errors, const Path *path, const Error *error);
 bool errors_no_memory(Errors *errors);
 bool errors_are_full(const Errors *errors); // Whether to give up: no more would be kept.
 const Error *errors_at(const Errors *errors, size_t index);
+Error *errors_edit(Errors *errors, size_t index);
 void errors_free(Errors *errors);

@@ -1,5 +1,7 @@
 #include "core/base/halt.h"
 
+#include "core/base/limits.h"
+
 #include <time.h>
 
 int64_t clock_ns(void) {
@@ -25,8 +27,7 @@ bool halt_check(const Halt *halt, Error *err) {
     }
     int64_t deadline = atomic_load_explicit(&halt->deadline_ns, memory_order_relaxed);
     if (deadline && clock_ns() > deadline) {
-        return err && error_set(err, ERROR_LIMIT,
-                                "the work takes longer than the time limit (--max-work-ms)");
+        return err && LIMIT_FAIL(err, work_ms, "the work takes longer than the time limit");
     }
     return true;
 }

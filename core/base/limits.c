@@ -5,24 +5,24 @@
 #include <string.h>
 
 const Limits LIMITS_DEFAULT = {
-#define X(member, flag, initial, highest, counts) .member = (initial),
+#define X(member, name, initial, highest, counts) .member = (initial),
     LIMITS(X)
 #undef X
 };
 
 const LimitInfo LIMIT_INFO[] = {
-#define X(member, flag, initial, highest, counts) {flag, counts, offsetof(Limits, member), highest},
+#define X(member, name, initial, highest, counts) {name, counts, offsetof(Limits, member), highest},
     LIMITS(X)
 #undef X
         {0},
 };
 
-size_t limit_find(const char *flag) {
+size_t limit_find(const char *name) {
     const LimitInfo *info = LIMIT_INFO;
-    while (info->flag && strcmp(info->flag, flag) != 0) {
+    while (info->name && strcmp(info->name, name) != 0) {
         info++;
     }
-    assert(info->flag);
+    assert(info->name);
     return info->offset;
 }
 
@@ -39,9 +39,14 @@ bool limit_check(const Limits *limits, size_t offset, double amount, Error *err)
     if (amount <= (double)limit) {
         return true;
     }
-    const LimitInfo *info = limit_info(offset);
-    return error_set(err, ERROR_LIMIT, "%.15g %s is over the limit of %" PRId64 " (--%s)", amount,
-                     info->counts, limit, info->flag);
+    error_set(err, ERROR_LIMIT, "%.15g %s is over the limit of %" PRId64, amount,
+              limit_info(offset)->counts, limit);
+    return limit_blame(err, offset);
+}
+
+bool limit_blame(Error *err, size_t offset) {
+    err->limit = limit_info(offset)->name;
+    return false;
 }
 
 bool limit_check_image(const Limits *limits, double width, double height, Error *err) {

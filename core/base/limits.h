@@ -1,11 +1,11 @@
-// Every limit, with its flag and default, in one table.
+// Every limit, with its name and default, in one table.
 #pragma once
 
 #include "core/base/error.h"
 
 #include <stdint.h>
 
-// Member, flag without its dashes, default, highest setting, and what is counted.
+// Member, name (which programs make a flag of), default, highest setting, and what is counted.
 #define LIMITS(X)                                                                               \
     X(body_bytes, "max-body-bytes", 64 << 20, 1 << 30, "bytes in a request's body")             \
     X(json_values, "max-json-values", 4000000, 1 << 30, "values in a JSON text")                \
@@ -40,26 +40,30 @@
     X(waiting_inputs, "max-waiting-inputs", 1024, 1 << 24, "waiting inputs of a player")
 
 typedef struct Limits {
-#define X(member, flag, initial, highest, counts) int64_t member;
+#define X(member, name, initial, highest, counts) int64_t member;
     LIMITS(X)
 #undef X
 } Limits;
 
 typedef struct LimitInfo {
-    const char *flag, *counts;
+    const char *name, *counts;
     size_t offset; // In Limits.
     int64_t highest;
 } LimitInfo;
 
 extern const Limits LIMITS_DEFAULT;
-extern const LimitInfo LIMIT_INFO[]; // Ends at the row with no flag.
+extern const LimitInfo LIMIT_INFO[]; // Ends at the row with no name.
 
 // LIMIT_CHECK(limits, objects, count, err) is true if `count` is within the limit. If not, it sets
-// an ERROR_LIMIT that names the amount, the limit and its flag.
+// an ERROR_LIMIT that tells the amount and carries the limit.
 #define LIMIT_CHECK(limits, member, amount, err) \
     limit_check(limits, offsetof(Limits, member), (double)(amount), err)
 bool limit_check(const Limits *limits, size_t offset, double amount, Error *err);
-size_t limit_find(const char *flag); // The offset of the limit with that flag, which exists.
+// Sets that ERROR_LIMIT with a message of the caller's own, and is false.
+#define LIMIT_FAIL(err, member, ...) \
+    (error_set(err, ERROR_LIMIT, __VA_ARGS__), limit_blame(err, offsetof(Limits, member)))
+bool limit_blame(Error *err, size_t offset);
+size_t limit_find(const char *name); // The offset of the limit with that name, which exists.
 const LimitInfo *limit_info(size_t offset);
 int64_t limit_value(const Limits *limits, size_t offset);
 // Both limits on the size of an image or an output.

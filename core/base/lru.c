@@ -26,7 +26,10 @@ static void unlink_entry(Lru *lru, LruEntry *entry) {
     *(entry->older ? &entry->older->newer : &lru->oldest) = entry->newer;
 }
 
-static bool grow(Lru *lru) {
+bool lru_reserve(Lru *lru) {
+    if (lru->stats.count < lru->bucket_count) {
+        return true;
+    }
     size_t count = lru->bucket_count ? lru->bucket_count * 2 : 64;
     LruEntry **buckets = mem_zeroed(count, sizeof *buckets);
     if (!buckets) {
@@ -59,7 +62,7 @@ LruEntry *lru_find(Lru *lru, LruKey key) {
 }
 
 bool lru_add(Lru *lru, LruEntry *entry) {
-    if (lru->stats.count == lru->bucket_count && !grow(lru)) {
+    if (!lru_reserve(lru)) {
         return false;
     }
     chain(lru, entry);

@@ -34,6 +34,7 @@ typedef struct Lru {
 LruEntry *lru_peek(const Lru *lru, LruKey key); // Or NULL. Leaves the order alone.
 LruEntry *lru_find(Lru *lru, LruKey key);       // Or NULL. Makes it the newest.
 bool lru_add(Lru *lru, LruEntry *entry); // Its key is not there yet. False when memory runs out.
+bool lru_reserve(Lru *lru);              // Makes room for one more, so that lru_add cannot fail.
 void lru_remove(Lru *lru, LruEntry *entry);
 void lru_resize(Lru *lru, LruEntry *entry, size_t bytes);
 // Removes and returns the oldest if more than `max_bytes` are held; else NULL.

@@ -1,6 +1,7 @@
 #include "server/cluster/message.h"
 
 #include "api/json/fields.h"
+#include "api/problem/problem.h"
 #include "core/base/system/version.h"
 
 #include <stdio.h>
@@ -74,31 +75,26 @@ bool message_put_errors(Message *message, const Errors *errors, Arena *arena) {
                               .items = ARENA_NEW(arena, Value, errors->count)};
     for (size_t i = 0; message->errors.items && i < errors->count; i++) {
         const Error *error = errors_at(errors, i);
+        ErrorText text = problem_detail(error);
+        const char *detail = arena_copy(arena, text.text, strlen(text.text) + 1);
         Value *map = &message->errors.items[i];
         *map = VALUE_MAP_OF(
             {"code", value_string(error_code_name(error->code))},
             {"line", value_whole(error->line)}, {"column", value_whole(error->column)},
             {"pointer", error->has_pointer ? value_string(error->pointer) : (Value){0}},
-            {"message", value_string(error->message)});
-        if (!(map->members = arena_copy(arena, map->members, map->count * sizeof(Member)))) {
+            {"message", value_string(detail ? detail : "")});
+        if (!detail ||
+            !(map->members = arena_copy(arena, map->members, map->count * sizeof(Member)))) {
             return false;
         }
     }
     return message->errors.items != NULL;
 }
 
-static ErrorCode code_named(const char *name) {
-    ErrorCode code = ERROR_NONE + 1;
-    while (code < ERROR_CODE_COUNT && strcmp(error_code_name(code), name) != 0) {
-        code++;
-    }
-    return code < ERROR_CODE_COUNT ? code : ERROR_INTERNAL;
-}
-
 void message_get_errors(const Message *message, Errors *errors) {
     for (uint32_t i = 0; i < message->errors.count; i++) {
         const Value *map = &message->errors.items[i];
-        Error error = {.code = code_named(field_text(map, "code")),
+        Error error = {.code = error_code_named(field_text(map, "code"), ERROR_INTERNAL),
                        .line = (int)field_number(map, "line"),
                        .column = (int)field_number(map, "column"),
                        .has_pointer = value_get(map, "pointer")};

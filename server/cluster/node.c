@@ -1,5 +1,6 @@
 #include "server/cluster/node.h"
 
+#include "api/problem/problem.h"
 #include "core/base/halt.h"
 #include "core/base/memory.h"
 #include "core/render/pool.h"
@@ -84,7 +85,7 @@ static void keep(Worker *worker) {
         bool is_away = !keep_lease(node, &err);
         if (is_away != node->is_away) {
             log_message(is_away ? "error" : "info", "%s",
-                        is_away ? err.message : "the store is back");
+                        is_away ? problem_detail(&err).text : "the store is back");
         }
         node->is_away = is_away;
         is_pressed = is_away || adopt_orphans(node);

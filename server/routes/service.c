@@ -41,8 +41,8 @@ void service_info(Request *request) {
                   version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()), config->threads);
     libraries_write(&body);
     buffer_add_string(&body, ",\"limits\":{");
-    for (const LimitInfo *info = LIMIT_INFO; info->flag; info++) {
-        write_limit(&body, info->flag,
+    for (const LimitInfo *info = LIMIT_INFO; info->name; info++) {
+        write_limit(&body, info->name,
                     *(const int64_t *)((const char *)&config->limits + info->offset));
     }
     write_limit(&body, "max-queue", config->max_queue);

@@ -203,27 +203,12 @@ static void find_parent(CreateJob *job) {
     sessions_call(job->sessions, job->creation.parent, &job->parent_look);
 }
 
-// The key of `set` that has put the value in the document which the error points at; or NULL.
-static const char *blamed_key(const Value *set, const Error *error, bool is_inline) {
-    const char *last_step = strrchr(error->pointer, '/');
-    for (uint32_t i = 0; last_step && i < set->count; i++) {
-        const Member *member = &set->members[i];
-        const char *last_name = strrchr(member->key, '.');
-        if (last_name && strcmp(last_name + 1, last_step + 1) == 0 &&
-            (strstr(error->message, value_show(&member->value).text) ||
-             (!is_inline && set->count == 1))) {
-            return member->key;
-        }
-    }
-    return NULL;
-}
-
 // The reader's pointers begin at the document. In a stored one, only `set` can be at fault.
 static void place_errors(Errors *errors, const Errors *found, const Value *set, bool is_inline) {
     for (size_t i = 0; i < found->count; i++) {
         Error error = *errors_at(found, i);
-        const char *key = blamed_key(set, &error, is_inline);
-        if (key) {
+        if (error.override) {
+            const char *key = set->members[error.override - 1].key;
             errors_push_at(errors, PATH_KEY(PATH_KEY(NULL, "set"), key), &error);
             continue;
         }

@@ -1,5 +1,6 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
+#include "api/problem/problem.h"
 #include "core/base/array.h"
 #include "core/base/hash.h"
 
@@ -75,8 +76,8 @@ Test(json, limits_name_their_flag_and_a_huge_number_its_place) {
     limits.json_values = 4;
     Error deep = error_in("[[[]]]", &limits), many = error_in("[1,2,3,4]", &limits);
     Error huge = error_in("{\"a\":[1,1e999]}", &limits);
-    cr_expect_not_null(strstr(deep.message, "--max-nesting"));
-    cr_expect_not_null(strstr(many.message, "--max-json-values"));
+    cr_expect_not_null(strstr(problem_detail(&deep).text, "--max-nesting"));
+    cr_expect_not_null(strstr(problem_detail(&many).text, "--max-json-values"));
     cr_expect_str_eq(huge.pointer, "/a/1");
 }
 

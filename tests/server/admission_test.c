@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "server/http/admission.h"
 
 #include <criterion/criterion.h>
@@ -43,7 +44,7 @@ Test(admission, a_burst_is_let_in_up_to_the_count_even_after_an_overload) {
     cr_expect_eq(simulate(&queue, 40000, 40192, 1, 1000).refused, 0);
     Error err;
     cr_expect_not(admission_has_room(&queue, &CONFIG, 40193 * INT64_C(1000000), &err));
-    cr_expect(err.code == ERROR_BUSY && strstr(err.message, "--max-queue)"));
+    cr_expect(err.code == ERROR_BUSY && strstr(problem_detail(&err).text, "--max-queue)"));
 }
 
 Test(admission, a_long_queue_that_moves_quickly_refuses_nobody) {

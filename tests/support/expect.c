@@ -1,5 +1,7 @@
 #include "tests/support/expect.h"
 
+#include "api/problem/problem.h"
+
 #include <stdlib.h>
 
 void expect_pairs(World *world, int64_t tick, int line, const char *const *pairs) {
@@ -16,7 +18,7 @@ void expect_pairs(World *world, int64_t tick, int line, const char *const *pairs
 }
 
 void expect_error(Error err, const char *pointer, const char *mentions) {
-    cr_expect(strcmp(err.pointer, pointer) == 0 && strstr(err.message, mentions),
+    cr_expect(strcmp(err.pointer, pointer) == 0 && strstr(problem_detail(&err).text, mentions),
               "expected \"%s\" at %s, got \"%s\" at %s", mentions, pointer, err.message,
               err.pointer);
 }

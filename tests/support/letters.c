@@ -1,5 +1,6 @@
 #include "tests/support/letters.h"
 
+#include "api/problem/problem.h"
 #include "core/objects/registry.h"
 #include "tests/support/exercise.h"
 
@@ -86,7 +87,8 @@ Error expect_refused(const Sample *samples, ErrorCode code, const char *mention)
     World *world = samples_try(samples, NULL, &err);
     cr_expect_null(world, "accepted, though it should mention %s", mention);
     cr_expect_eq(err.code, code, "%s: %s", error_code_name(err.code), err.message);
-    cr_expect(strstr(err.message, mention), "\"%s\" does not mention %s", err.message, mention);
+    cr_expect(strstr(problem_detail(&err).text, mention), "\"%s\" does not mention %s", err.message,
+              mention);
     world_destroy(world);
     return err;
 }

@@ -1,5 +1,6 @@
 #include "clients/cli/load/load.h"
 
+#include "api/problem/problem.h"
 #include "clients/cli/load/report.h"
 #include "clients/cli/load/run.h"
 #include "core/base/memory.h"
@@ -114,7 +115,8 @@ int load_main(char *const *words) {
     Error err;
     int status = 0;
     if (!load_plan_read(&plan, words, &err)) {
-        fprintf(stderr, "flipbook load: %s\nTry 'flipbook load --help'.\n", err.message);
+        fprintf(stderr, "flipbook load: %s\nTry 'flipbook load --help'.\n",
+                problem_detail(&err).text);
         status = 2;
     } else if (plan.help) {
         load_plan_print_help(stdout);

@@ -1,6 +1,7 @@
 #include "clients/cli/load/target.h"
 
 #include "api/json/write.h"
+#include "api/problem/problem.h"
 #include "clients/cli/remote.h"
 #include "clients/cli/terminal.h"
 #include "core/objects/registry.h"
@@ -104,7 +105,7 @@ bool load_target_open(LoadTarget *target, const LoadPlan *plan) {
         errors_free(&ignored);
         ok = prepare(target, plan, &source);
     } else {
-        terminal_say("flipbook load: %s", err.message);
+        terminal_say("flipbook load: %s", problem_detail(&err).text);
     }
     source_close(&source);
     engine_destroy(engine);

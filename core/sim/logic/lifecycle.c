@@ -151,9 +151,9 @@ static bool check_room(World *world, const Scene *scene, Error *err) {
     const Limits *limits = world_limits(world);
     return LIMIT_CHECK(limits, objects, ++world->live_objects, err) &&
            (scene->dead_count <= TURNOVERS_MAX * limits->objects ||
-            error_set(err, ERROR_LIMIT,
-                      "more than %d times --max-objects objects are destroyed in one tick",
-                      TURNOVERS_MAX));
+            LIMIT_FAIL(err, objects,
+                       "more than %d times the limit of objects are destroyed in one tick",
+                       TURNOVERS_MAX));
 }
 
 static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,

@@ -89,8 +89,7 @@ void tween_begin_link(Scene *scene, Tween *tween, uint32_t index, double at) {
 // Links so short that a tick holds millions of them would take for ever.
 static bool count_link(World *world, Error *err) {
     if (++world->work > world_limits(world)->rule_commands) {
-        return error_set(err, ERROR_LIMIT,
-                         "chains of tweens begin too many links in one tick (--max-rule-commands)");
+        return LIMIT_FAIL(err, rule_commands, "chains of tweens begin too many links in one tick");
     }
     return world->work % 4096 || halt_check(world->halt, err);
 }

@@ -82,9 +82,9 @@ static bool add_tracks(Start *start, const TweenSpec *spec, uint32_t link, Handl
             return false;
         }
         if (++world->live_tracks > TRACKS_PER_TWEEN * world_limits(world)->tweens) {
-            return error_set(start->err, ERROR_LIMIT,
-                             "tweens move more than %d times --max-tweens properties",
-                             TRACKS_PER_TWEEN);
+            return LIMIT_FAIL(start->err, tweens,
+                              "the properties being tweened are over %d times the limit of tweens",
+                              TRACKS_PER_TWEEN);
         }
         Track track = {.object = target.object,
                        .tween = self.scene->tweens.count - 1,

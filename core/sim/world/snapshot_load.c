@@ -169,7 +169,7 @@ static bool load_object(Loader *loader, Scene *scene, const Value *map) {
                                  : engine_find_type(loader->world->document->engine, name->string);
     if (!type) {
         return error_set(loader->err, ERROR_REFERENCE,
-                         "the snapshot has an object of type %s, which needs a --plugin",
+                         "the snapshot has an object of type %s, which needs a plugin",
                          value_show(name).text);
     }
     Self self = scene_add_object(loader->world, scene, type);

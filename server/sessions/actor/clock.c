@@ -1,5 +1,6 @@
 #include "server/sessions/actor/clock.h"
 
+#include "api/problem/problem.h"
 #include "core/base/memory.h"
 #include "server/base/log.h"
 #include "server/sessions/actor/storage.h"
@@ -23,7 +24,7 @@ void clock_stall(Session *session, const Error *why) {
     Clock *clock = &session->own.clock;
     if (!clock->stuck) {
         log_message("warning", "the session %s stays at tick %lld: %s", session->id.text,
-                    (long long)session->own.at.tick, why->message);
+                    (long long)session->own.at.tick, problem_detail(why).text);
     }
     mem_free(clock->stuck);
     mem_reserve_begin();

@@ -2,6 +2,7 @@
 
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"
+#include "api/problem/problem.h"
 #include "core/base/system/version.h"
 #include "server/base/log.h"
 #include "server/sessions/lifecycle.h"
@@ -26,7 +27,8 @@ static void take_snapshot(Session *session) {
     if (snapshot.bytes) {
         number = session_log_add_snapshot(session->log, &snapshot);
     } else {
-        log_message("warning", "no snapshot of the session %s: %s", session->id.text, err.message);
+        log_message("warning", "no snapshot of the session %s: %s", session->id.text,
+                    problem_detail(&err).text);
     }
     own->snapshot = (LastSnapshot){own->at, number, history_work_ns(own->history),
                                    .cost_ns = clock_ns() - began};
@@ -179,7 +181,7 @@ uint32_t storage_drop_failed_command(Session *session, Error *failure, bool drop
     if (is_dropped) {
         log_message("warning", "the session %s has dropped a waiting \"%s\" for tick %lld: %s",
                     session->id.text, field_text(&culprit, "do"),
-                    (long long)field_number(&culprit, "tick"), failure->message);
+                    (long long)field_number(&culprit, "tick"), problem_detail(failure).text);
     } else if (packed) {
         error_prefix(failure, "in a waiting command, which a step with \"drop\": true drops: ");
     }

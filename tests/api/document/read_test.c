@@ -1,4 +1,5 @@
 #include "api/document/read.h"
+#include "api/problem/problem.h"
 #include "tests/support/expect.h"
 
 #define BOX(more) "{'objects': [{'id': 'a', 'type': 'rectangle', " more "}]}"
@@ -169,7 +170,7 @@ Test(document, prefabs_that_multiply_meet_the_limit_on_objects) {
     Limits limits = LIMITS_DEFAULT;
     limits.objects = 1000;
     Error err = refusal_within(&limits, buffer_string(&json), 0);
-    cr_expect_not_null(strstr(err.message, "--max-objects"), "%s", err.message);
+    cr_expect_not_null(strstr(problem_detail(&err).text, "--max-objects"), "%s", err.message);
     buffer_free(&json);
 }
 

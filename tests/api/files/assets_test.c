@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "core/sim/world/scene.h"
 #include "tests/support/letters.h"
 
@@ -73,7 +74,7 @@ Test(assets, images_are_held_against_the_limit_together_before_any_is_inflated) 
     limits.decoded_bytes = 7000000;
     Error err;
     cr_expect_null(samples_try(SAMPLES(SHOW_FRAME(HEADER ", 'b': " HEADER, "0")), &limits, &err));
-    cr_expect(strstr(err.message, "--max-decoded-bytes"), "%s", err.message);
+    cr_expect(strstr(problem_detail(&err).text, "--max-decoded-bytes"), "%s", err.message);
     err = expect_refused(SAMPLES(SHOW_FRAME(HEADER, "0")), ERROR_FILE, "cut off");
     cr_expect_str_eq(err.pointer, "/assets/a");
 }

@@ -2,6 +2,7 @@
 
 #include "api/files/paths.h"
 #include "api/json/parse.h"
+#include "api/problem/problem.h"
 #include "tests/support/letters.h"
 
 #include <criterion/criterion.h>
@@ -62,7 +63,7 @@ static void expect_file(const char *src, const char *text) {
 static void expect_no_file(const char *src, const char *mention) {
     Error err = {0};
     cr_expect_not(files_open(files, NULL, src, &(File){0}, &err), "%s", src);
-    cr_expect(strstr(err.message, mention), "%s", err.message);
+    cr_expect(strstr(problem_detail(&err).text, mention), "%s", err.message);
 }
 
 Test(files, a_path_is_relative_to_its_holder_with_either_slash) {

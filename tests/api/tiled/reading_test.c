@@ -1,5 +1,6 @@
 #include "api/files/assets_read.h"
 #include "api/json/parse.h"
+#include "api/problem/problem.h"
 #include "api/tiled/xml.h"
 #include "core/base/memory.h"
 #include "core/sim/world/scene.h"
@@ -93,7 +94,7 @@ static void expect_name(const char *xml, size_t size, const char *name_or_messag
     if (xml_parse(xml, size, &LIMITS_DEFAULT, &arena, &tree, &err)) {
         cr_expect_str_eq(value_get(&tree, "n")->string, name_or_message);
     } else {
-        cr_expect(strstr(err.message, name_or_message), "%s", err.message);
+        cr_expect(strstr(problem_detail(&err).text, name_or_message), "%s", err.message);
     }
     arena_free(&arena);
 }
@@ -118,7 +119,7 @@ Test(tiled, a_map_over_a_limit_is_refused_before_its_memory_is_taken) {
     limits.nesting = 3;
     Error err;
     cr_expect_null(samples_try(SAMPLES(MAP(1, 1, "<a><a><a/></a></a>")), &limits, &err));
-    cr_expect(strstr(err.message, "--max-nesting"), "%s", err.message);
+    cr_expect(strstr(problem_detail(&err).text, "--max-nesting"), "%s", err.message);
 }
 
 Test(tiled, chunks_a_million_cells_apart_take_the_memory_of_two) {

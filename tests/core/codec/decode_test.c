@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "core/base/array.h"
 #include "core/base/buffer.h"
 #include "core/base/memory.h"
@@ -303,7 +304,7 @@ Test(decode, a_size_over_a_limit_is_refused_before_it_is_allocated) {
         DecodeDesc desc = {.limits = &LIMITS_DEFAULT, .bytes_spent = cases[i].spent};
         Error err = {0};
         cr_expect_null(image_decode_begin(file.bytes, file.size, &desc, &err));
-        cr_expect(strstr(err.message, cases[i].flag), "%s", err.message);
+        cr_expect(strstr(problem_detail(&err).text, cases[i].flag), "%s", err.message);
         buffer_free(&file);
     }
 }

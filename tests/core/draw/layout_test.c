@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "core/draw/layout.h"
 
 #include <criterion/criterion.h>
@@ -50,5 +51,5 @@ Test(layout, an_output_over_the_limit_is_refused_by_its_flag) {
     Error err;
     cr_assert_not(
         layout_resolve(&(LayoutDesc){.scale = 1e300}, 8, 6, &LIMITS_DEFAULT, &layout, &err));
-    cr_expect(err.code == ERROR_LIMIT && strstr(err.message, "max-image-side"));
+    cr_expect(err.code == ERROR_LIMIT && strstr(problem_detail(&err).text, "max-image-side"));
 }

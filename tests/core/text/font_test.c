@@ -1,3 +1,4 @@
+#include "api/problem/problem.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/text/glyph.h"
@@ -107,7 +108,7 @@ static void expect_not_unpacked(Blob *file, const Limits *limits, size_t spent, 
                                 const char *words) {
     Error err = {0};
     cr_expect_null(font_file_unpack(file, limits, spent, &err));
-    cr_expect(err.code == code && strstr(err.message, words), "%s", err.message);
+    cr_expect(err.code == code && strstr(problem_detail(&err).text, words), "%s", err.message);
 }
 
 Test(font, a_web_font_over_the_limit_is_refused_before_it_is_inflated) {

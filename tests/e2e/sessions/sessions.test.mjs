@@ -58,6 +58,8 @@ describe('sessions', { timeout: 240000 }, () => {
       [{ set: { 'nobody.x': 1 } }, '/set'],
       [{ document, set: { 'ann.x': 'left' } }, '/set/ann.x'],
       [{ set: { 'bob.x': 1, 'ann.x': 'left' } }, '/set/ann.x'],
+      [{ document, set: { 'ann.body': { mass: -1 } } }, '/set/ann.body'],
+      [{ document, set: { 'camera.zoom': 'near' } }, '/set/camera.zoom'],
     ];
     for (const [settings, pointer] of cases) {
       const reply = await daemon.fetch('/v1/sessions', { body: { document: GAME, ...settings } });

@@ -1,5 +1,6 @@
 #include "core/sim/bodies/bodies.h"
 
+#include "api/problem/problem.h"
 #include "core/base/memory.h"
 #include "core/sim/step.h"
 #include "tests/support/expect.h"
@@ -357,7 +358,7 @@ Test(bodies, candidate_pairs_are_allowed_up_to_the_limit_and_refused_beyond_it_b
     cr_expect(world_step(within, NULL, &err), "%s", err.message);
     cr_expect_not(world_step(beyond, NULL, &err));
     cr_expect_eq(err.code, ERROR_LIMIT);
-    cr_expect(strstr(err.message, "--max-pairs"), "%s", err.message);
+    cr_expect(strstr(problem_detail(&err).text, "--max-pairs"), "%s", err.message);
     world_destroy(within);
     world_destroy(beyond);
 }
