@@ -122,6 +122,9 @@ static Image *make_level(const Image *image, const LevelDesc *desc) {
 enum {
     LEVEL_OVERHEAD = 128,   // Bytes, besides its pixels.
     LEAST_BYTES = 64 << 10, // Allowed to the levels of even the smallest image.
+    // The levels for every scale that is the same along both axes take about five times the image.
+    // With room for fewer, a frame that shows it at many sizes would make them all again.
+    ALLOWED_COPIES = 6,
     PIXELS_PER_BUCKET = 512,
 };
 
@@ -168,7 +171,7 @@ static Image *recall(const Mipmap *mipmap, uint64_t key) {
 // Starts afresh when the levels have outgrown their allowance. Without memory, it only forgets.
 static void remember(Image *image, Image *level) {
     size_t bytes = pixels_of(level) * sizeof(Pixel) + LEVEL_OVERHEAD;
-    size_t allowance = 4 * pixels_of(image) * sizeof(Pixel) + LEAST_BYTES;
+    size_t allowance = ALLOWED_COPIES * pixels_of(image) * sizeof(Pixel) + LEAST_BYTES;
     if (!image->mipmap || image->mipmap->bytes + bytes > allowance) {
         size_t count = pixels_of(image) / PIXELS_PER_BUCKET + 1;
         mipmap_destroy(image->mipmap);

@@ -32,6 +32,6 @@ typedef struct LevelDesc {
 // The `key` that the level has.
 uint64_t mipmap_key(const Image *image, const LevelDesc *desc);
 // One reference to the level, or NULL when memory runs out. The image remembers its levels, up to
-// four times its own size. Thread-safe.
+// six times its own size. Thread-safe.
 Image *mipmap_level(const Image *image, const LevelDesc *desc);
 void mipmap_destroy(Mipmap *mipmap); // Accepts NULL.

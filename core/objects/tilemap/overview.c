@@ -246,8 +246,10 @@ bool overview_draw(const Brush *brush, const OverviewGrid *grid) {
     Overview overview = {.brush = brush, .grid = *grid, .low = {INFINITY, INFINITY}};
     mosaics_init(&overview.mosaics, brush, grid->scale);
     overview.faces = zeroed_pixels(&overview);
-    bool ok = (overview.faces || error_no_memory(brush->err)) && add_layer(&overview) &&
-              (!overview.mosaics.pieces.count || draw_sums(&overview));
+    if (!overview.faces) {
+        return error_no_memory(brush->err);
+    }
+    bool ok = add_layer(&overview) && (!overview.mosaics.pieces.count || draw_sums(&overview));
     mem_free(overview.faces);
     mem_free(overview.flanks);
     mosaics_free(&overview.mosaics);

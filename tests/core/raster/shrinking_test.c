@@ -134,6 +134,18 @@ Test(shrinking, the_gaps_of_a_pattern_thin_it_out) {
     image_release(image);
 }
 
+Test(shrinking, an_image_keeps_its_levels_for_every_even_scale_at_once) {
+    Image *sheet = random_image(&(Rng){.seed = 5}, SIDE + RIM, SIDE + RIM, false);
+    size_t before = 0;
+    for (int step = 0; step < 200; step++) {
+        double scale = 0.5 * pow(0.98, step);
+        image_release(draw_shrunk(sheet, affine_place(8, 8, 1, scale, scale), false));
+        cr_assert_geq(mem_used(), before, "levels were forgotten at %g", scale);
+        before = mem_used();
+    }
+    image_release(sheet);
+}
+
 Test(shrinking, levels_take_bounded_memory_and_forgetting_them_changes_no_pixel) {
     size_t start = mem_used();
     Image *sheet = random_image(&(Rng){.seed = 4}, SIDE + RIM, SIDE + RIM, false);
@@ -143,7 +155,7 @@ Test(shrinking, levels_take_bounded_memory_and_forgetting_them_changes_no_pixel)
         int row = i / 10;
         image_release(draw_shrunk(
             sheet, affine_place(8, 8, 1, 0.5 - i % 10 * 0.02, 0.5 - row * 0.02), false));
-        cr_assert_leq(mem_used() - start, 6 * bytes);
+        cr_assert_leq(mem_used() - start, 8 * bytes);
     }
     Image *again = draw_shrunk(sheet, affine_place(8, 8, 1, 0.3, 0.1), false);
     cr_expect_eq(again->key, first->key);

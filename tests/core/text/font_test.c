@@ -195,14 +195,17 @@ Test(font, running_out_of_memory_anywhere_is_an_error_and_leaks_nothing) {
     Blob *file = coloured_font(0);
     size_t before = mem_used();
     bool was_spared = false;
+    int survived = 0;
     for (long count = 0; !was_spared; count++) {
         Error err = {0};
         mem_fail_after(count);
         bool ok = use_font(file, "A é\nאב 漢 wwww", &err);
         was_spared = mem_fail_after(-1);
-        cr_assert(was_spared ? ok : !ok && err.code == ERROR_MEMORY, "%ld: %s", count, err.message);
+        cr_assert(ok || (!was_spared && err.code == ERROR_MEMORY), "%ld: %s", count, err.message);
         cr_assert_eq(mem_used(), before, "%ld", count);
+        survived += ok && !was_spared;
     }
+    cr_expect_leq(survived, 1, "only the cache's table may be done without");
     blob_release(file);
 }
 
