@@ -6,7 +6,6 @@
 #include "server/base/log.h"
 #include "server/base/thread_slice.h"
 #include "server/documents/library.h"
-#include "server/outputs/outputs.h"
 #include "server/sessions/sessions.h"
 
 #include <errno.h>
@@ -73,20 +72,20 @@ static bool start_pools(Server *server, Error *err) {
 
 static bool create_parts(Server *server, Error *err) {
     const Config *config = server->config;
-    server->outputs = outputs_create(&(OutputsDesc){.engine = server->engine,
-                                                    .loop = server->loop,
-                                                    .pool = server->pools.compute,
-                                                    .sources = &server->sources,
-                                                    .cache_bytes = (size_t)config->cache_mb << 20,
-                                                    .is_private = config->tokens.count});
+    server->outputs = (Outputs){server->engine,
+                                server->loop,
+                                server->pools.compute,
+                                &server->sources,
+                                .is_private = config->tokens.count,
+                                .frames.max_bytes = (size_t)config->cache_mb << 20};
     server->library =
         library_create(server->engine, server->store, config->assets, mem_budget() / 4);
-    if (!server->outputs || !server->library) {
+    if (!outputs_open(&server->outputs) || !server->library) {
         return error_no_memory(err);
     }
     server->sessions =
         sessions_create(&(SessionsDesc){server->engine, &server->pools, server->store,
-                                        server->library, server->outputs->encoder},
+                                        server->library, server->outputs.encoder},
                         err);
     return server->sessions;
 }
@@ -95,20 +94,21 @@ static void fill_contexts(Server *server) {
     server->sources =
         (SourceEnv){&server->config->limits, &server->pools, server->library, server->sessions};
     server->library_context = (LibraryContext){server->library, server->store};
-    server->sessions_context = (SessionsContext){server->sessions, server->outputs, &server->pools};
+    server->sessions_context =
+        (SessionsContext){server->sessions, &server->outputs, &server->pools};
     server->metrics_context =
-        (MetricsContext){server->store, server->library, server->outputs, server->sessions};
+        (MetricsContext){server->store, server->library, &server->outputs, server->sessions};
     server->contexts[CONTEXT_ENGINE] = server->engine;
     server->contexts[CONTEXT_STORE] = server->store;
     server->contexts[CONTEXT_LIBRARY] = &server->library_context;
-    server->contexts[CONTEXT_OUTPUTS] = server->outputs;
+    server->contexts[CONTEXT_OUTPUTS] = &server->outputs;
     server->contexts[CONTEXT_SESSIONS] = &server->sessions_context;
     server->contexts[CONTEXT_METRICS] = &server->metrics_context;
 }
 
 static void shed_caches(void *user) {
     Server *server = user;
-    outputs_shed(server->outputs);
+    outputs_shed(&server->outputs);
     library_shed(server->library);
 }
 
@@ -131,7 +131,7 @@ static void on_signal(Watch *watch, uint32_t events) {
     if (!http_is_draining(server->http)) {
         log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
         http_drain(server->http);
-        outputs_drain(server->outputs);
+        outputs_drain(&server->outputs);
         sessions_drain(server->sessions);
     }
 }
@@ -202,7 +202,7 @@ void server_destroy(Server *server) {
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_destroy(pools[i]);
     }
-    outputs_destroy(server->outputs);
+    outputs_close(&server->outputs);
     library_destroy(server->library);
     store_close(server->store);
     engine_destroy(server->engine);

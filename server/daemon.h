@@ -2,6 +2,7 @@
 // handed what it needs of the others.
 #pragma once
 
+#include "server/outputs/outputs.h"
 #include "server/routes/table.h"
 #include "server/sources/source.h"
 
@@ -13,7 +14,7 @@ typedef struct Server {
     Pools pools;
     struct Store *store;
     struct Library *library;
-    struct Outputs *outputs;
+    Outputs outputs;
     struct Sessions *sessions;
 
     SourceEnv sources;

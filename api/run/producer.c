@@ -70,7 +70,7 @@ static Progress seek(Producer *producer, int64_t tick) {
 // A session that ends between two items gets one more, at its last tick, if there are events since
 // the item before or a rollback to report.
 static Progress seek_last_events(Producer *producer, int64_t *tick) {
-    *tick = producer->latest(producer);
+    *tick = producer->end_tick;
     Progress progress = seek(producer, *tick);
     if (progress != PROGRESS_DONE) {
         return progress;

@@ -25,17 +25,17 @@ typedef struct Producer {
     int64_t work_ms;     // Allowed for each item.
     StateWriter *writer; // Owned. NULL if no states are wanted.
     Encoder *encoder;    // NULL if no pictures are.
-    // Moves toward `tick` within `halt`, as playhead_advance does, and sets `world`. It lowers
-    // `rewound_to` if ticks that it had passed were simulated again.
+    // Moves toward `tick` within `halt`, as playhead_advance does, and sets the second group.
     Progress (*advance)(struct Producer *producer, int64_t tick, StateWriter *events);
-    int64_t (*latest)(struct Producer *producer); // The last tick, after PROGRESS_ENDED.
     bool is_resumed;      // An earlier stream has had the events up to `resume_tick`,
     bool is_resumed_back; // and also later ones, which a rollback has made void.
     int64_t resume_tick;
     int64_t next; // The item of the range to make next. The owner may skip ahead.
 
     World *world;
-    int64_t rewound_to; // For the next state to report; or -1.
+    int64_t rewound_to; // Where a rollback went back to, for the next state to report; or -1.
+    int64_t end_tick;   // With PROGRESS_ENDED: the last that there is.
+
     Halt halt;
     Slot *slots;
     int slot_count;

@@ -27,7 +27,7 @@ static void merge_errors(const char *name, Errors *ours, Errors *theirs) {
     *ours = agree ? *ours : *theirs;
 }
 
-static bool produce(Engine *engine, const Options *options, Source *source, Output *output,
+static bool produce(Engine *engine, const Options *options, SourceFile *source, Output *output,
                     Errors *errors) {
     Error err = {0};
     bool is_valid = source_read(source, engine, options->params.overrides,
@@ -56,7 +56,7 @@ static bool produce(Engine *engine, const Options *options, Source *source, Outp
 }
 
 static int run_document(Engine *engine, const Options *options, const char *path) {
-    Source source;
+    SourceFile source;
     Output output = {0};
     Errors errors = {0};
     Error err = {0};

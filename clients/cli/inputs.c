@@ -33,7 +33,7 @@ static bool add_used(Inputs *inputs, const char *folder, const File *file, Error
     return ok && (inputs->count > before || add(inputs, (Input){.bytes = file->bytes}, err));
 }
 
-bool inputs_list(Inputs *inputs, const Options *options, const Source *source, Error *err) {
+bool inputs_list(Inputs *inputs, const Options *options, const SourceFile *source, Error *err) {
     size_t count;
     const File *used = files_used(source->files, &count);
     bool ok = add_each(inputs, &options->documents, err) &&

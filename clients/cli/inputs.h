@@ -18,7 +18,7 @@ typedef ARRAY(Input) Inputs;
 
 // The document, the files that it uses, the fonts and the plugins. Borrows from `source`, which has
 // been read. Call ARRAY_FREE either way.
-bool inputs_list(Inputs *inputs, const Options *options, const Source *source, Error *err);
+bool inputs_list(Inputs *inputs, const Options *options, const SourceFile *source, Error *err);
 bool inputs_add(Inputs *inputs, const char *path, Error *err); // Unless there is no such file.
 // Fails if `path` is an input, under any name.
 bool inputs_check_output(const Inputs *inputs, const char *path, Error *err);

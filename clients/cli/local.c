@@ -143,7 +143,7 @@ static void close_run(LocalRun *run) {
     sem_destroy(&run->encoded);
 }
 
-bool local_run(Source *source, Output *output, Error *err) {
+bool local_run(SourceFile *source, Output *output, Error *err) {
     const Options *options = output->options;
     int64_t work_ms = options->limits.work_ms;
     LocalRun run = {

@@ -5,4 +5,4 @@
 #include "clients/cli/source.h"
 
 // `source` has been read, and its world is stepped.
-bool local_run(Source *source, Output *output, Error *err);
+bool local_run(SourceFile *source, Output *output, Error *err);

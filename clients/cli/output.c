@@ -16,7 +16,7 @@ static bool check_diff(const Output *output, Error *err) {
     return ok;
 }
 
-bool output_open(Output *output, const Options *options, const Source *source, Error *err) {
+bool output_open(Output *output, const Options *options, const SourceFile *source, Error *err) {
     *output = (Output){.options = options};
     if (options->action == ACTION_CHECK) {
         return true;

@@ -20,7 +20,7 @@ typedef struct Output {
 
 // Fails early if the output cannot be written, or is an input of `source`, which has been read and
 // is borrowed. Call output_close either way.
-bool output_open(Output *output, const Options *options, const Source *source, Error *err);
+bool output_open(Output *output, const Options *options, const SourceFile *source, Error *err);
 // Takes a picture, a state with its line end, or what one more frame adds to a movie.
 bool output_put(Output *output, const Rope *item, Error *err);
 bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err);

@@ -88,14 +88,15 @@ static bool choose_format(Options *options, Format *format, Error *err) {
                              options->output);
 }
 
-// A range of JPEGs is the command line's own, so its parameters are read as a range's, and its
-// quality as a single picture's.
-static bool read_jpeg_range(Options *options, Error *err) {
+// A range of stills such as JPEGs is the command line's own, so its parameters are read as a
+// range's, and its quality as a single picture's.
+static bool read_still_range(Options *options, Format format, Error *err) {
     Argument quality = {"quality", take_argument(options, "quality")};
     Params single;
-    bool ok = params_read(&single, USE_FRAME, &quality, quality.value != NULL, "jpeg", err) &&
+    const char *name = FORMAT_INFO[format].name;
+    bool ok = params_read(&single, USE_FRAME, &quality, quality.value != NULL, name, err) &&
               read_params(options, USE_FRAMES, NULL, err);
-    options->params.format = FORMAT_JPEG;
+    options->params.format = (int)format;
     options->params.quality = single.quality;
     params_free(&single);
     return ok && (!options->server || refuse("a server streams no JPEGs: use .png", err));
@@ -103,8 +104,9 @@ static bool read_jpeg_range(Options *options, Error *err) {
 
 static bool settle_range(Options *options, Format format, Error *err) {
     const char *name = format == FORMAT_PNG ? NULL : FORMAT_INFO[format].name;
-    if (format == FORMAT_JPEG ? !read_jpeg_range(options, err)
-                              : !read_params(options, USE_FRAMES, name, err)) {
+    if (name && !(FORMAT_INFO[format].uses & USE_FRAMES)
+            ? !read_still_range(options, format, err)
+            : !read_params(options, USE_FRAMES, name, err)) {
         return false;
     }
     bool holds_many = format_is_movie(format) || format == FORMAT_RGBA;

@@ -92,7 +92,7 @@ static bool fetch(Call *call) {
     return ok;
 }
 
-bool remote_source(const Source *source, Arena *arena, FlipbookSource *out) {
+bool remote_source(const SourceFile *source, Arena *arena, FlipbookSource *out) {
     size_t count = 0;
     const File *used = files_used(source->files, &count);
     FlipbookFile *files = ARENA_NEW(arena, FlipbookFile, count + 1);
@@ -107,7 +107,7 @@ bool remote_source(const Source *source, Arena *arena, FlipbookSource *out) {
     return files != NULL;
 }
 
-static bool prepare(Call *call, const Source *source, Arena *arena) {
+static bool prepare(Call *call, const SourceFile *source, Arena *arena) {
     const Options *options = call->output->options;
     call->params = ARENA_NEW(arena, const char *, 2 * (size_t)options->arguments.count + 3);
     call->client = flipbook_open(&(FlipbookOptions){
@@ -131,7 +131,7 @@ static bool prepare(Call *call, const Source *source, Arena *arena) {
 }
 
 // For the progress bar, where the document could be read here too.
-static int64_t count_items(const Source *source, const Params *params) {
+static int64_t count_items(const SourceFile *source, const Params *params) {
     Range range;
     Error ignored;
     bool is_known = source->document && params->uses & (USE_FRAMES | USE_STATES) &&
@@ -139,7 +139,7 @@ static int64_t count_items(const Source *source, const Params *params) {
     return is_known && range.count != RANGE_ENDLESS ? range.count : 0;
 }
 
-bool remote_run(const Source *source, Output *output, Errors *errors) {
+bool remote_run(const SourceFile *source, Output *output, Errors *errors) {
     Call call = {.output = output};
     Arena arena = {0};
     output->total = count_items(source, &output->options->params);

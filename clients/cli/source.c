@@ -8,10 +8,10 @@
 
 enum { BYTES_PER_WORK_LIMIT = 64 << 20 };
 
-bool source_open(Source *source, const char *path, const Limits *limits, Error *err) {
+bool source_open(SourceFile *source, const char *path, const Limits *limits, Error *err) {
     bool is_piped = strcmp(path, "-") == 0;
     const char *slash = strrchr(path, '/');
-    *source = (Source){
+    *source = (SourceFile){
         .path = is_piped ? "<stdin>" : path,
         .name = is_piped ? NULL : (slash ? slash + 1 : path),
         .folder = mem_copy_string(slash ? path : "."),
@@ -31,7 +31,7 @@ bool source_open(Source *source, const char *path, const Limits *limits, Error *
     return source->text != NULL;
 }
 
-bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
+bool source_read(SourceFile *source, const Engine *engine, const Override *overrides, size_t count,
                  Errors *errors) {
     Halt halt = {0};
     // A replay may be of any length, so the time allowed grows with the text.
@@ -50,13 +50,13 @@ bool source_read(Source *source, const Engine *engine, const Override *overrides
     return source->document != NULL;
 }
 
-int64_t source_last_tick(const Source *source) {
+int64_t source_last_tick(const SourceFile *source) {
     const Document *document = source->document;
     return document->timeline.count ? document->timeline.items[document->timeline.count - 1].tick
                                     : 0;
 }
 
-void source_close(Source *source) {
+void source_close(SourceFile *source) {
     world_destroy(source->world);
     document_release(source->document);
     files_destroy(source->files);
@@ -64,7 +64,7 @@ void source_close(Source *source) {
     mem_free(source->folder);
 }
 
-void source_report(const Source *source, const Limits *limits, const Errors *errors) {
+void source_report(const SourceFile *source, const Limits *limits, const Errors *errors) {
     JsonMap map = {0};
     bool is_json =
         source->text && json_map_read(&map, source->text->bytes, source->text->size, limits);

@@ -3,7 +3,7 @@
 
 #include "api/document/read.h"
 
-typedef struct Source {
+typedef struct SourceFile {
     const char *path; // As the user gave it.
     const char *name; // Without its folder; NULL for standard input.
     char *folder;
@@ -11,15 +11,16 @@ typedef struct Source {
     Files *files; // files_used gives those that the document names.
     Document *document;
     World *world; // At tick 0.
-} Source;
+} SourceFile;
 
 // Reads the text alone. "-" is standard input. Call source_close either way.
-bool source_open(Source *source, const char *path, const Limits *limits, Error *err);
+bool source_open(SourceFile *source, const char *path, const Limits *limits, Error *err);
 // Makes `document` and `world`. Even if that fails, `files` has all that could be found.
-bool source_read(Source *source, const Engine *engine, const Override *overrides, size_t count,
+bool source_read(SourceFile *source, const Engine *engine, const Override *overrides, size_t count,
                  Errors *errors);
-int64_t source_last_tick(const Source *source); // Of the document's timeline; 0 if that is empty.
-void source_close(Source *source);
+int64_t
+source_last_tick(const SourceFile *source); // Of the document's timeline; 0 if that is empty.
+void source_close(SourceFile *source);
 
 // Prints each error as "file:line:column: what is wrong" on standard error.
-void source_report(const Source *source, const Limits *limits, const Errors *errors);
+void source_report(const SourceFile *source, const Limits *limits, const Errors *errors);

@@ -6,8 +6,6 @@
 // one that finds no unit leaves, and the last to leave a stage begins the next.
 #include "core/render/frame.h"
 
-#include <semaphore.h>
-
 enum {
     HELP_AFTER_NS = 100000,   // Waking a thread costs about a tenth of this.
     SLICE_NS = 1000000,       // How long a runner keeps its thread while other tasks wait.
@@ -280,34 +278,4 @@ void render_start(Renderer *renderer, const RenderDesc *desc) {
     } else {
         pool_submit(renderer->pool, &job->runners[0].task, LANE_FRAME);
     }
-}
-
-typedef struct Waiter {
-    sem_t is_done;
-    Picture *picture;
-    Error *err;
-    bool ok;
-} Waiter;
-
-static void wake(void *user, Picture *picture, const Error *err) {
-    Waiter *waiter = user;
-    *waiter->picture = *picture;
-    waiter->ok = !err;
-    if (err) {
-        *waiter->err = *err;
-    }
-    sem_post(&waiter->is_done);
-}
-
-bool render_wait(Renderer *renderer, const DrawList *list, Encoding encoding, Picture *picture,
-                 Error *err) {
-    Waiter waiter = {.picture = picture, .err = err};
-    sem_init(&waiter.is_done, 0, 0);
-    render_start(renderer,
-                 &(RenderDesc){.list = list, .encoding = encoding, .done = wake, .user = &waiter});
-    while (sem_wait(&waiter.is_done) != 0) {
-        // A signal interrupted it.
-    }
-    sem_destroy(&waiter.is_done);
-    return waiter.ok;
 }

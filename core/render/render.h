@@ -41,6 +41,3 @@ Renderer *renderer_create(Pool *pool, size_t reuse_bytes);
 void renderer_destroy(Renderer *renderer); // Once nothing is under way. Accepts NULL.
 
 void render_start(Renderer *renderer, const RenderDesc *desc);
-// The same, waiting for the result. Not for a thread of the pool.
-bool render_wait(Renderer *renderer, const DrawList *list, Encoding encoding, Picture *picture,
-                 Error *err);

@@ -72,12 +72,12 @@ static void add_cache_headers(Request *request, const Freshness *freshness, bool
     reply_header(request, "Cache-Control", "%smax-age=%d", outputs->is_private ? "private, " : "",
                  freshness->max_age_s);
     reply_header(request, "Flipbook-Cache", is_hit ? "hit" : "miss");
-    outputs->frames->finished.stats.hits += is_hit;
-    outputs->frames->finished.stats.misses += !is_hit;
+    outputs->frames.finished.stats.hits += is_hit;
+    outputs->frames.finished.stats.misses += !is_hit;
 }
 
 bool answer_from_cache(Request *request, Freshness *freshness) {
-    FrameCache *frames = answer_outputs(request)->frames;
+    FrameCache *frames = &answer_outputs(request)->frames;
     *freshness = find_freshness(request);
     if (!freshness->is_cacheable) {
         return false;

@@ -8,6 +8,7 @@ static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
     Progress progress = source->type->advance(source, tick, events, &producer->error);
     producer->rewound_to = source->rewound_to;
     producer->world = source->world;
+    producer->end_tick = progress == PROGRESS_ENDED ? source->type->latest(source) : 0;
     // In a session any name may be of an object that has yet to be spawned, or has gone.
     bool checks = progress == PROGRESS_DONE && !producer->has_started && !source->type->latest;
     return checks && !params_check_targets(producer->params, source->world, &producer->error)
@@ -15,14 +16,10 @@ static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
                : progress;
 }
 
-static int64_t latest(Producer *producer) {
-    Source *source = CONTAINER_OF(producer, Batch, producer)->source;
-    return source->type->latest(source);
-}
-
 bool batch_open(Batch *batch, int slot_count, Error *err) {
+    batch->producer.params = batch->source->params;
+    batch->producer.work_ms = batch->outputs->engine->limits.work_ms;
     batch->producer.advance = advance;
-    batch->producer.latest = latest;
     return producer_open(&batch->producer, slot_count, err);
 }
 

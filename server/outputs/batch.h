@@ -9,13 +9,13 @@
 #include "server/outputs/feed.h"
 
 typedef struct Batch {
-    Producer producer;
     Outputs *outputs;
     Source *source;
     // On the I/O thread, with `task` and with a slot's task. To save that thread a wake-up, the
     // range's last picture has no `on_end`: its `on_picture` stands for both.
     void (*on_end)(Task *task), (*on_picture)(Task *task);
 
+    Producer producer;
     int64_t last_item, made_limit; // A batch goes no further than this item, nor makes more in all.
     Task task;
     int64_t queued_ns; // When it was last submitted.

@@ -24,7 +24,8 @@ enum {
 struct Feed {
     Outputs *outputs;
     LIST_ENTRY(Feed) link;
-    FeedDesc desc;
+    Sink *sink;
+    int64_t after_tick;
     Params params;
     Batch batch;
     Pacer pacer;
@@ -34,13 +35,13 @@ struct Feed {
     Errors errors;
     Errors open_errors; // The source's, until it has said that it is open.
     int64_t made, delivered;
-    bool is_busy;    // The source is opening, or a batch is on the pool.
-    bool is_spent;   // No more items will be made,
-    bool is_stopped; // nor delivered.
-    bool is_full, has_been_full;
-    bool is_waiting, was_woken;
-    bool has_clock; // The pacer's start is set.
-    bool is_alone;  // It began with most of the memory free, and has had no other feed beside it.
+    bool is_busy;                // The source is opening, or a batch is on the pool.
+    bool is_spent;               // No more items will be made,
+    bool is_stopped;             // nor delivered.
+    bool is_full, has_been_full; // The sink has no room; or had none since the feed last caught up.
+    bool is_waiting, was_woken;  // For the source to wake it; or was, during the batch.
+    bool has_clock;              // The pacer's start is set.
+    bool is_alone; // It began with most of the memory free, and has had no other feed beside it.
 
     Task wake;
     atomic_bool is_wake_posted;
@@ -106,7 +107,7 @@ static void deliver(Feed *feed) {
             start_clock(feed, slot->item.tick, clock_ns());
         }
         if (!feed->is_stopped) {
-            feed->is_full = !feed->desc.sink->put(feed->desc.sink, &slot->item);
+            feed->is_full = !feed->sink->put(feed->sink, &slot->item);
             feed->has_been_full |= feed->is_full;
         }
         item_clear(&slot->item);
@@ -115,7 +116,7 @@ static void deliver(Feed *feed) {
 }
 
 static void announce_wait(Feed *feed) {
-    Sink *sink = feed->desc.sink;
+    Sink *sink = feed->sink;
     if (!feed->made && sink->wait) {
         sink->wait(sink);
     }
@@ -125,12 +126,11 @@ static void announce_wait(Feed *feed) {
 static bool keep_pace(Feed *feed) {
     Producer *producer = &feed->batch.producer;
     if (!feed->has_clock) {
-        feed->batch.last_item =
-            producer->next; // The clock starts with the first item, however far it lies.
+        feed->batch.last_item = producer->next; // The clock starts with the first item.
         return !feed->made;
     }
     Pacer *pacer = &feed->pacer;
-    if (feed->desc.pictures) {
+    if (producer->encoder) {
         pacer->slack_ms = pacer->is_clocked ? CLOCKED_PICTURE_SLACK_MS : LIVE_PICTURE_SLACK_MS;
     } else {
         // A session that takes many ticks in one step has not made its reader slow.
@@ -163,7 +163,7 @@ static void start_batch(Feed *feed) {
     }
     feed->is_busy = true;
     feed->was_woken = false;
-    bool is_urgent = feed->made && !feed->desc.pictures && feed->params.pace == PACE_REALTIME;
+    bool is_urgent = feed->made && !producer->encoder && feed->params.pace == PACE_REALTIME;
     batch_submit(&feed->batch, is_urgent ? LANE_STEP : LANE_FRAME);
 }
 
@@ -172,24 +172,21 @@ static void destroy(Feed *feed) {
     mem_free(feed);
 }
 
-// After a failure with the server to itself, a retry would fail just the same.
-static void blame_memory(Feed *feed) {
-    if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && feed->is_alone) {
-        error_set(&feed->errors.first, ERROR_LIMIT,
-                  "this needs more memory than the server has (--memory-mb)");
-    }
-}
-
 static void finish(Feed *feed) {
     Outputs *outputs = feed->outputs;
     Producer *producer = &feed->batch.producer;
     render_queue_leave(&outputs->queue, &feed->ticket);
-    blame_memory(feed);
-    feed->desc.sink->end(feed->desc.sink, feed->errors.count ? &feed->errors : NULL);
+    // Memory that ran out with the server to itself would run out again on a retry.
+    if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && feed->is_alone) {
+        error_set(&feed->errors.first, ERROR_LIMIT,
+                  "this needs more memory than the server has (--memory-mb)");
+    }
+    feed->sink->end(feed->sink, feed->errors.count ? &feed->errors : NULL);
     feed->batch.source->type->close(feed->batch.source);
     loop_stop_timer(outputs->loop, &feed->next_due);
     loop_stop_timer(outputs->loop, &feed->expiry);
     LIST_REMOVE(feed, link);
+    outputs->feed_count--;
     producer_close(producer);
     errors_free(&feed->errors);
     params_free(&feed->params);
@@ -228,7 +225,7 @@ static void take_batch_back(Feed *feed) {
     Source *source = feed->batch.source;
     feed->is_busy = false;
     for (; feed->made < producer->made; feed->made++) {
-        producer_slot(producer, feed->made)->is_ready |= !feed->desc.pictures;
+        producer_slot(producer, feed->made)->is_ready |= !producer->encoder;
     }
     if (feed->is_stopped) {
         return;
@@ -315,7 +312,7 @@ static bool choose_range(Feed *feed, Error *err) {
     Source *source = feed->batch.source;
     const Params *params = &feed->params;
     bool is_live = source->type->latest != NULL;
-    int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->desc.after_tick;
+    int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->after_tick;
     double tick_rate = source->document->tick_rate;
     int64_t oldest = latest - (int64_t)(LINK_RESUME_SECONDS * tick_rate);
     // Last-Event-ID is not signed, so it must not open a session's past to a link.
@@ -338,8 +335,7 @@ static bool choose_range(Feed *feed, Error *err) {
     // After a crash a realtime clock may be behind what the earlier stream had seen.
     producer->is_resumed = producer->next > 0;
     producer->resume_tick = is_live && after > latest ? latest : after;
-    producer->is_resumed_back =
-        producer->is_resumed && producer->resume_tick < feed->desc.after_tick;
+    producer->is_resumed_back = producer->is_resumed && producer->resume_tick < feed->after_tick;
     feed->is_spent = producer->next >= producer->range.count;
     int64_t first = range_tick(&producer->range, producer->next);
     if (is_live && is_single(feed) && first > latest) {
@@ -355,7 +351,7 @@ static bool choose_range(Feed *feed, Error *err) {
 static bool open_slots(Feed *feed, Error *err) {
     Producer *producer = &feed->batch.producer;
     double count = STATES_IN_FLIGHT;
-    if (feed->desc.pictures) {
+    if (producer->encoder) {
         const Document *document = feed->batch.source->document;
         ViewDesc view = params_view(&feed->params);
         Layout layout;
@@ -366,14 +362,17 @@ static bool open_slots(Feed *feed, Error *err) {
         count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
                             pool_threads(feed->outputs->pool) + 1);
     }
-    return batch_open(&feed->batch, (int)maths_min(count, (double)producer->range.count), err);
+    count = maths_min(count, (double)producer->range.count);
+    return batch_open(&feed->batch, (int)count, err);
 }
 
 static bool prepare(Feed *feed, Error *err) {
     Producer *producer = &feed->batch.producer;
-    Sink *sink = feed->desc.sink;
+    Sink *sink = feed->sink;
     StateFilter filter = params_filter(&feed->params);
-    if (feed->desc.states &&
+    bool is_only_pictures = feed->params.uses & (USE_FRAME | USE_FRAMES);
+    producer->encoder = is_only_pictures || feed->params.frames ? feed->outputs->encoder : NULL;
+    if (!is_only_pictures &&
         !(producer->writer = state_writer_create(feed->outputs->engine, &filter, err))) {
         return false;
     }
@@ -413,7 +412,8 @@ static void source_wake(Source *source) {
 }
 
 static void stop_if_lasting(Feed *feed) {
-    if (feed->params.pace == PACE_REALTIME || (feed->desc.source->latest && !is_single(feed))) {
+    if (feed->params.pace == PACE_REALTIME ||
+        (feed->batch.source->type->latest && !is_single(feed))) {
         stop_for(feed, ERROR_UNAVAILABLE, "the server is shutting down");
         wake(feed);
     }
@@ -427,9 +427,10 @@ static void start_expiry(Feed *feed) {
                      clock_ns() + (int64_t)left_s * 1000000000 - now.tv_nsec);
 }
 
-Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
+Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sink *sink,
+                 int64_t after_tick) {
     Feed *feed = mem_alloc(sizeof(Feed));
-    Source *source = feed ? desc->source->create(request) : NULL;
+    Source *source = feed ? type->create(request) : NULL;
     if (!source) {
         mem_free(feed);
         return NULL;
@@ -437,16 +438,10 @@ Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
     Feed *other = LIST_FIRST(&outputs->feeds);
     *feed = (Feed){
         .outputs = outputs,
-        .desc = *desc,
+        .sink = sink,
+        .after_tick = after_tick,
         .params = request->params,
-        .batch = {.producer = {.params = &feed->params,
-                               .work_ms = outputs->engine->limits.work_ms,
-                               .encoder = desc->pictures ? outputs->encoder : NULL},
-                  .outputs = outputs,
-                  .source = source,
-                  .on_end = on_batch_end,
-                  .on_picture = on_picture,
-                  .queued_ns = clock_ns()},
+        .batch = {outputs, source, on_batch_end, on_picture, .queued_ns = clock_ns()},
         .ticket = {.on_pass = on_pass},
         .next_due = {.fire = on_due},
         .expiry = {.fire = on_expiry},
@@ -459,22 +454,23 @@ Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc) {
         other->is_alone = false;
     }
     LIST_INSERT_HEAD(&outputs->feeds, feed, link);
+    outputs->feed_count++;
     loop_hold(outputs->loop);
     if (!is_single(feed) && !isnan(feed->params.expires)) {
         start_expiry(feed);
     }
-    if (outputs->is_draining) {
-        stop_if_lasting(feed);
-    }
-    *source = (Source){.type = desc->source,
+    *source = (Source){.type = type,
                        .env = outputs->sources,
                        .params = &feed->params,
                        .halt = &feed->batch.producer.halt,
                        .feed = feed,
                        .opened = source_opened,
                        .wake = source_wake};
+    if (outputs->is_draining) {
+        stop_if_lasting(feed);
+    }
     halt_allow_ms(&feed->batch.producer.halt, outputs->engine->limits.work_ms);
-    desc->source->open(source);
+    type->open(source);
     return feed;
 }
 
@@ -492,14 +488,6 @@ void feed_resume(Feed *feed) {
 void feed_stop(Feed *feed) {
     stop_for(feed, ERROR_CANCELLED, "the work was cancelled");
     wake(feed);
-}
-
-int64_t outputs_count_feeds(const Outputs *outputs) {
-    int64_t count = 0;
-    for (const Feed *feed = LIST_FIRST(&outputs->feeds); feed; feed = LIST_NEXT(feed, link)) {
-        count++;
-    }
-    return count;
 }
 
 void outputs_drain(Outputs *outputs) {

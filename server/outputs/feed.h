@@ -27,16 +27,11 @@ typedef struct Sink {
     void (*end)(struct Sink *sink, const Errors *errors);
 } Sink;
 
-typedef struct FeedDesc {
-    const SourceType *source;
-    Sink *sink;
-    bool states, pictures;
-    int64_t after_tick; // Items up to this tick were had before; -1 for none.
-} FeedDesc;
-
-// Takes the request's `params`, leaving them empty, and keeps nothing else of it. NULL when memory
-// runs out, and then the sink is not called.
-Feed *feed_start(Outputs *outputs, Request *request, const FeedDesc *desc);
+// Takes the request's `params`, leaving them empty, and keeps nothing else of it. An earlier stream
+// has had the items up to `after_tick`, unless that is -1. NULL when memory runs out, and then the
+// sink is not called.
+Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sink *sink,
+                 int64_t after_tick);
 const Params *feed_params(const Feed *feed);
 void feed_resume(Feed *feed);
 void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.

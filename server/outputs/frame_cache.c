@@ -47,11 +47,8 @@ void frame_cache_shed(FrameCache *cache) {
     trim(cache, 0);
 }
 
-void frame_cache_destroy(FrameCache *cache) {
-    if (cache) {
-        frame_cache_shed(cache);
-        lru_free(&cache->finished);
-        lru_free(&cache->under_way);
-        mem_free(cache);
-    }
+void frame_cache_free(FrameCache *cache) {
+    frame_cache_shed(cache);
+    lru_free(&cache->finished);
+    lru_free(&cache->under_way);
 }

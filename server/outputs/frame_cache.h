@@ -24,5 +24,5 @@ typedef struct FrameCache {
 const Answer *frame_cache_find(FrameCache *cache, Digest key); // Or NULL. Valid until it changes.
 // Shares the answer's bytes, unless they would push out too much else.
 void frame_cache_put(FrameCache *cache, Digest key, const Answer *answer);
-void frame_cache_shed(FrameCache *cache);    // Forgets all that is finished.
-void frame_cache_destroy(FrameCache *cache); // Accepts NULL.
+void frame_cache_shed(FrameCache *cache); // Forgets all that is finished.
+void frame_cache_free(FrameCache *cache);

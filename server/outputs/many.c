@@ -123,7 +123,7 @@ static void answer_whole(Series *series, const Errors *errors) {
         reply_errors(request, errors);
     } else if (series->movie) {
         if (series->freshness.is_cacheable) {
-            frame_cache_put(series->outputs->frames, series->freshness.key, &series->answer);
+            frame_cache_put(&series->outputs->frames, series->freshness.key, &series->answer);
         }
         answer_send(request, &series->freshness, &series->answer, &series->timing);
     } else {
@@ -282,7 +282,6 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
     }
     const Params *params = &request->params;
     const char *accept = request_header(request, "Accept");
-    bool pictures = params->uses & USE_FRAMES;
     *series = (Series){
         .sink = {.begin = begin, .put = put, .wait = on_wait, .end = end},
         .outputs = request->context,
@@ -296,12 +295,8 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .repeats_parts = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
                          strstr(accept, "image/*"),
     };
-    series->feed = feed_start(request->context, request,
-                              &(FeedDesc){.source = request->route->source,
-                                          .sink = &series->sink,
-                                          .states = !pictures,
-                                          .pictures = pictures,
-                                          .after_tick = after_tick});
+    series->feed =
+        feed_start(series->outputs, request, request->route->source, &series->sink, after_tick);
     if (!series->feed) {
         mem_free(series);
         return false;

@@ -1,7 +1,6 @@
 #include "server/outputs/movie_job.h"
 
 #include "core/base/memory.h"
-#include "server/outputs/outputs.h"
 
 struct MovieJob {
     Outputs *outputs;

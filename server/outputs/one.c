@@ -93,17 +93,11 @@ static Job *start_job(Request *request, const Freshness *freshness) {
     }
     *job = (Job){
         .sink = {.put = put, .end = end},
-        .cache = answer_outputs(request)->frames,
+        .cache = &answer_outputs(request)->frames,
         .entry = {.key = freshness->key},
         .is_cacheable = freshness->is_cacheable,
     };
-    bool is_picture = request->params.uses & USE_FRAME;
-    job->feed = feed_start(request->context, request,
-                           &(FeedDesc){.source = request->route->source,
-                                       .sink = &job->sink,
-                                       .states = !is_picture,
-                                       .pictures = is_picture,
-                                       .after_tick = -1});
+    job->feed = feed_start(request->context, request, request->route->source, &job->sink, -1);
     if (!job->feed) {
         mem_free(job);
         return NULL;
@@ -116,7 +110,7 @@ static void serve(Request *request) {
     if (answer_from_cache(request, &freshness)) {
         return;
     }
-    Lru *under_way = &answer_outputs(request)->frames->under_way;
+    Lru *under_way = &answer_outputs(request)->frames.under_way;
     LruEntry *same = freshness.is_cacheable ? lru_find(under_way, freshness.key) : NULL;
     bool is_first = !same || freshness.wants_render;
     if (is_first && !request->route->queue && !request_admit(request, QUEUE_WORK)) {

@@ -8,40 +8,21 @@ enum {
     REUSE_BYTES_MAX = 16 << 20,
 };
 
-Outputs *outputs_create(const OutputsDesc *desc) {
-    Outputs *outputs = mem_alloc(sizeof(Outputs));
-    if (!outputs) {
-        return NULL;
-    }
+bool outputs_open(Outputs *outputs) {
+    Pool *pool = outputs->pool;
     size_t share = mem_budget() / 16;
-    *outputs = (Outputs){
-        .engine = desc->engine,
-        .loop = desc->loop,
-        .pool = desc->pool,
-        .sources = desc->sources,
-        .encoder = encoder_create(desc->pool, share < REUSE_BYTES_MAX ? share : REUSE_BYTES_MAX),
-        .frames = MEM_NEW(FrameCache),
-        .is_private = desc->is_private,
-    };
-    if (!outputs->encoder || !outputs->frames) {
-        outputs_destroy(outputs);
-        return NULL;
-    }
-    render_queue_init(&outputs->queue, desc->loop, PICTURES_PER_THREAD * pool_threads(desc->pool));
-    outputs->frames->max_bytes = desc->cache_bytes;
-    return outputs;
+    render_queue_init(&outputs->queue, outputs->loop, PICTURES_PER_THREAD * pool_threads(pool));
+    outputs->encoder = encoder_create(pool, share < REUSE_BYTES_MAX ? share : REUSE_BYTES_MAX);
+    return outputs->encoder;
 }
 
-void outputs_destroy(Outputs *outputs) {
-    if (outputs) {
-        encoder_destroy(outputs->encoder);
-        frame_cache_destroy(outputs->frames);
-        link_starts_free(&outputs->link_starts);
-        mem_free(outputs);
-    }
+void outputs_close(Outputs *outputs) {
+    encoder_destroy(outputs->encoder);
+    frame_cache_free(&outputs->frames);
+    link_starts_free(&outputs->link_starts);
 }
 
 void outputs_shed(Outputs *outputs) {
-    frame_cache_shed(outputs->frames);
+    frame_cache_shed(&outputs->frames);
     encoder_shed(outputs->encoder);
 }

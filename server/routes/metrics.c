@@ -28,13 +28,13 @@ static void write_load(const Request *request, Buffer *out) {
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
                         pool_threads(uses->outputs->pool));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
-                        (double)outputs_count_feeds(uses->outputs));
+                        (double)uses->outputs->feed_count);
     metrics_write_gauge(out, "connections", "Open connections.", (double)load.connections);
     metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)load.streams);
 }
 
 static void write_caches(const MetricsContext *uses, Buffer *out) {
-    LruStats frames = uses->outputs->frames->finished.stats,
+    LruStats frames = uses->outputs->frames.finished.stats,
              documents = library_stats(uses->library);
     const struct {
         const char *name, *type, *help;

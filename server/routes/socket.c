@@ -260,12 +260,8 @@ static void on_end(Sink *sink, const Errors *errors) {
 // Answers the request if that fails.
 static void open_feed(Socket *socket) {
     Request *request = socket->request;
-    FeedDesc desc = {.source = &SOURCE_SESSION,
-                     .sink = &socket->sink,
-                     .states = true,
-                     .pictures = request->params.frames,
-                     .after_tick = -1};
-    if ((socket->feed = feed_start(socket->uses->outputs, request, &desc))) {
+    if ((socket->feed =
+             feed_start(socket->uses->outputs, request, &SOURCE_SESSION, &socket->sink, -1))) {
         request->on_gone = on_gone;
         request->user = socket;
     } else {

@@ -2,14 +2,8 @@
 
 #include "api/json/write.h"
 #include "api/problem/problem.h"
-#include "core/base/memory.h"
 
 #include <nettle/base64.h>
-
-typedef struct StepPicture {
-    Item item;
-    Call *call;
-} StepPicture;
 
 void calls_push(Calls *calls, Call *call) {
     call->next = NULL;
@@ -38,15 +32,6 @@ Calls calls_take(Calls *calls) {
     return taken;
 }
 
-bool call_draw(Call *call, World *world, Encoder *encoder, Error *err) {
-    call->picture = MEM_NEW(StepPicture);
-    if (!call->picture) {
-        return error_no_memory(err);
-    }
-    call->picture->call = call;
-    return encoder_draw(encoder, &call->picture->item, world, call->params, call->halt, err);
-}
-
 static void write_base64(Buffer *out, const Rope *bytes) {
     char *room = buffer_room(out, BASE64_ENCODE_RAW_LENGTH(bytes->size) + 2);
     if (!room) {
@@ -65,7 +50,7 @@ static void write_base64(Buffer *out, const Rope *bytes) {
 
 // The step has been applied by now, so a picture that fails must not make it look refused.
 static void on_encoded(Item *item) {
-    Call *call = CONTAINER_OF(item, StepPicture, item)->call;
+    Call *call = CONTAINER_OF(item, Call, picture);
     Picture *picture = &item->picture;
     Error err;
     Buffer *out = &call->members;
@@ -89,11 +74,11 @@ static void on_encoded(Item *item) {
 }
 
 void call_finish(Call *call) {
-    if (!call->picture || call->errors.count) {
+    if (!call->picture.list || call->errors.count) {
         call->done(call);
         return;
     }
-    encoder_start(&call->picture->item, call->halt, false, on_encoded);
+    encoder_start(&call->picture, call->halt, false, on_encoded);
 }
 
 void call_fail(Call *call, const Error *err) {
@@ -113,11 +98,4 @@ static void on_stored(LogWaiter *waiter, const Error *err) {
 LogWaiter *call_waiter(Call *call) {
     call->waiter = (LogWaiter){.done = on_stored, .is_remote = call->message};
     return &call->waiter;
-}
-
-void call_free_picture(Call *call) {
-    if (call->picture) {
-        item_clear(&call->picture->item);
-        mem_free(call->picture);
-    }
 }

@@ -58,7 +58,7 @@ typedef struct Call {
 
     struct Call *next;
     LogWaiter waiter;
-    struct StepPicture *picture; // Still to be rendered.
+    Item picture; // Of a step. It is drawn with the step, and encoded by call_finish.
 } Call;
 
 // In order of arrival. Zero is empty.
@@ -78,7 +78,3 @@ static inline NodeId call_origin(const Call *call) {
 void call_finish(Call *call); // Renders its picture, if it has one, and calls `done`.
 void call_fail(Call *call, const Error *err);
 LogWaiter *call_waiter(Call *call); // Finishes or fails the call when the log is done with it.
-
-// Draws the picture that a step's parameters ask for, for call_finish to render.
-bool call_draw(Call *call, World *world, Encoder *encoder, Error *err);
-void call_free_picture(Call *call);

@@ -46,7 +46,7 @@ void session_release(Session *session) {
 }
 
 void call_clear(Call *call) {
-    call_free_picture(call);
+    item_clear(&call->picture);
     errors_free(&call->errors);
     history_destroy(call->history);
     buffer_free(&call->members);

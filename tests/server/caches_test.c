@@ -27,8 +27,7 @@ Test(digester, pieces_do_not_run_into_each_other) {
 
 Test(frame_cache, it_stays_within_its_bytes_and_drops_what_was_used_longest_ago) {
     size_t before = mem_used();
-    FrameCache *cache = MEM_NEW(FrameCache);
-    cache->max_bytes = 1 << 20;
+    FrameCache *cache = &(FrameCache){.max_bytes = 1 << 20};
     for (int number = 0; number < 2000; number++) {
         put(cache, number, 2000);
         cr_assert_not_null(frame_cache_find(cache, key_of(0)));
@@ -36,16 +35,15 @@ Test(frame_cache, it_stays_within_its_bytes_and_drops_what_was_used_longest_ago)
     }
     cr_expect_null(frame_cache_find(cache, key_of(1)));
     cr_expect_eq(frame_cache_find(cache, key_of(1700))->tick, 1700);
-    frame_cache_destroy(cache);
+    frame_cache_free(cache);
     cr_expect_eq(mem_used(), before);
 }
 
 Test(frame_cache, one_huge_answer_does_not_push_out_the_rest) {
-    FrameCache *cache = MEM_NEW(FrameCache);
-    cache->max_bytes = 1 << 20;
+    FrameCache *cache = &(FrameCache){.max_bytes = 1 << 20};
     put(cache, 1, 1000);
     put(cache, 2, 1000 << 10);
     cr_expect_not_null(frame_cache_find(cache, key_of(1)));
     cr_expect_null(frame_cache_find(cache, key_of(2)));
-    frame_cache_destroy(cache);
+    frame_cache_free(cache);
 }

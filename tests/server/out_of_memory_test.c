@@ -66,7 +66,7 @@ static long ask(const char *line, const char *headers, const char *body) {
         line, strlen(body), headers, body);
     answer_size = 0;
     cr_assert(loop_watch(server->loop, &client, EPOLLIN));
-    while (client.events || outputs_count_feeds(server->outputs)) {
+    while (client.events || server->outputs.feed_count) {
         http_turn(server->http);
     }
     close(client.fd);

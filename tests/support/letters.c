@@ -3,6 +3,7 @@
 #include "api/problem/problem.h"
 #include "core/objects/registry.h"
 #include "tests/support/exercise.h"
+#include "tests/support/rendering.h"
 
 #include <criterion/criterion.h>
 #include <ctype.h>

@@ -12,7 +12,7 @@ static const char *const OUTPUTS[] = {[LOAD_FRAME] = "frame",
                                       [LOAD_SESSION] = "step"};
 
 // Returns the document's id.
-static FlipbookData *store(FlipbookClient *client, const Source *source) {
+static FlipbookData *store(FlipbookClient *client, const SourceFile *source) {
     Arena arena = {0};
     FlipbookSource posted;
     FlipbookData *id =
@@ -66,7 +66,8 @@ static bool try_once(LoadTarget *target, const LoadPlan *plan, const FlipbookSou
     return !is_wrong;
 }
 
-static void report_failure(const LoadTarget *target, const LoadPlan *plan, const Source *source) {
+static void report_failure(const LoadTarget *target, const LoadPlan *plan,
+                           const SourceFile *source) {
     Errors errors = {0};
     if (target->client && flipbook_error(target->client)) {
         remote_errors(flipbook_error(target->client), plan->server, &errors);
@@ -77,7 +78,7 @@ static void report_failure(const LoadTarget *target, const LoadPlan *plan, const
     errors_free(&errors);
 }
 
-static bool prepare(LoadTarget *target, const LoadPlan *plan, const Source *source) {
+static bool prepare(LoadTarget *target, const LoadPlan *plan, const SourceFile *source) {
     target->client = flipbook_open(&(FlipbookOptions){.url = plan->server, .token = plan->token});
     FlipbookData *id = target->client ? store(target->client, source) : NULL;
     const FlipbookSource stored = {.document_id = id ? id->bytes : NULL};
@@ -94,7 +95,7 @@ static bool prepare(LoadTarget *target, const LoadPlan *plan, const Source *sour
 
 bool load_target_open(LoadTarget *target, const LoadPlan *plan) {
     *target = (LoadTarget){0};
-    Source source = {0};
+    SourceFile source = {0};
     Error err;
     Engine *engine = engine_create(&LIMITS_DEFAULT, &err);
     bool ok = engine && source_open(&source, plan->file, &LIMITS_DEFAULT, &err);

@@ -139,7 +139,8 @@ static bool write_answer(Stepping *stepping, Error *err) {
     } else {
         World *world = history_world(stepping->history);
         Encoder *encoder = stepping->session->sessions->uses.encoder;
-        if (call->params->frame != FORMAT_NONE && !call_draw(call, world, encoder, err)) {
+        if (call->params->frame != FORMAT_NONE &&
+            !encoder_draw(encoder, &call->picture, world, call->params, call->halt, err)) {
             return false;
         }
         state_write_members(stepping->events, world, &call->members);

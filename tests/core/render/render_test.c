@@ -4,6 +4,7 @@
 #include "core/base/system/cpu.h"
 #include "tests/support/canvas.h"
 #include "tests/support/pictures.h"
+#include "tests/support/rendering.h"
 
 #include <criterion/criterion.h>
 #include <png.h>
