@@ -245,12 +245,10 @@ int64_t step_first_tick(const Step *step) {
 void step_write_notes(const Step *step, Buffer *out) {
     int64_t rewound_to = step_first_tick(step);
     if (rewound_to < step->from) {
-        json_write_key(out, "rewoundTo");
-        json_write_number(out, (double)rewound_to);
+        json_member_number(out, "rewoundTo", (double)rewound_to);
     }
     if (step->applied_at >= 0) {
-        json_write_key(out, "appliedAt");
-        json_write_number(out, (double)step->applied_at);
+        json_member_number(out, "appliedAt", (double)step->applied_at);
     }
 }
 

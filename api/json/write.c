@@ -183,6 +183,30 @@ void json_item_object(Buffer *out) {
     json_begin_object(out);
 }
 
+void json_member_objects(Buffer *out, const char *const *keys) {
+    for (; *keys; keys++) {
+        json_member_object(out, *keys);
+    }
+}
+
+void json_end_objects(Buffer *out, int count) {
+    while (count--) {
+        json_end_object(out);
+    }
+}
+
+void json_end_line(Buffer *out) {
+    buffer_add_string(out, "}\n");
+}
+
+void json_member_strings(Buffer *out, const char *key, const char *const *texts) {
+    json_member_list(out, key);
+    for (; *texts; texts++) {
+        json_item_string(out, *texts);
+    }
+    json_end_list(out);
+}
+
 void json_item_string(Buffer *out, const char *text) {
     json_write_comma(out);
     json_write_string(out, text);

@@ -40,6 +40,14 @@ void json_member_format(Buffer *out, const char *key, const char *format, ...) P
 void json_member_object(Buffer *out, const char *key);
 void json_member_list(Buffer *out, const char *key);
 void json_item_object(Buffer *out);
+// Begins an object for each key, each inside the one before.
+#define JSON_MEMBER_OBJECTS(out, ...) \
+    json_member_objects(out, (const char *const[]){__VA_ARGS__, NULL})
+void json_member_objects(Buffer *out, const char *const *keys);
+void json_end_objects(Buffer *out, int count);
+void json_end_line(Buffer *out); // Ends the outermost object, and its line.
+
 void json_item_string(Buffer *out, const char *text);
-// Members that were written to a buffer of their own, with no object begun there.
+void json_member_strings(Buffer *out, const char *key, const char *const *texts); // Up to a NULL.
+// Members or items that were written to a buffer of their own, with nothing begun there.
 void json_write_members(Buffer *out, const Buffer *members);

@@ -13,26 +13,36 @@ static void write_schema(Buffer *out, const Value *schema, const char *base, boo
 
 // A key that is not required may be null, which means its default.
 static void write_optional(Buffer *out, const Value *schema, const char *base) {
-    bool is_open = schema->type != VALUE_MAP;
-    buffer_add_string(out, is_open ? "" : "{\"anyOf\":[");
+    if (schema->type != VALUE_MAP) {
+        write_schema(out, schema, base, false);
+        return;
+    }
+    json_begin_object(out);
+    json_member_list(out, "anyOf");
     write_schema(out, schema, base, false);
-    buffer_add_string(out, is_open ? "" : ",{\"type\":\"null\"}]}");
+    json_item_object(out);
+    json_member_string(out, "type", "null");
+    json_end_object(out);
+    json_end_list(out);
+    json_end_object(out);
 }
 
 static void write_keyword(Buffer *out, const Member *keyword, const char *base, bool is_test) {
     const Value *value = &keyword->value;
-    json_write_key(out, keyword->key);
     if (strcmp(keyword->key, "$ref") == 0) {
-        buffer_printf(out, "\"%s%s\"", base, value->string + strlen(DEFINITIONS));
-    } else if (!is_test && strcmp(keyword->key, "additionalProperties") == 0) {
+        json_member_format(out, "$ref", "%s%s", base, value->string + strlen(DEFINITIONS));
+        return;
+    }
+    json_write_key(out, keyword->key);
+    if (!is_test && strcmp(keyword->key, "additionalProperties") == 0) {
         write_optional(out, value, base);
     } else if (!is_test && strcmp(keyword->key, "properties") == 0) {
-        buffer_add_char(out, '{');
+        json_begin_object(out);
         for (uint32_t i = 0; i < value->count; i++) {
             json_write_key(out, value->members[i].key);
             write_optional(out, &value->members[i].value, base);
         }
-        buffer_add_char(out, '}');
+        json_end_object(out);
     } else {
         write_schema(out, value, base, is_test || strcmp(keyword->key, "if") == 0);
     }
@@ -42,23 +52,25 @@ static void write_keyword(Buffer *out, const Member *keyword, const char *base, 
 // "if" stays exact.
 static void write_schema(Buffer *out, const Value *schema, const char *base, bool is_test) {
     if (schema->type == VALUE_LIST) {
-        buffer_add_char(out, '[');
+        json_begin_list(out);
         for (uint32_t i = 0; i < schema->count; i++) {
             json_write_comma(out);
             write_schema(out, &schema->items[i], base, is_test);
         }
-        buffer_add_char(out, ']');
+        json_end_list(out);
     } else if (schema->type == VALUE_MAP) {
-        buffer_add_char(out, '{');
+        json_begin_object(out);
         for (uint32_t i = 0; i < schema->count; i++) {
             write_keyword(out, &schema->members[i], base, is_test);
         }
         if ((value_find(schema, "additionalProperties") ||
              value_find(schema, "unevaluatedProperties")) &&
             !value_find(schema, "patternProperties")) {
-            buffer_add_string(out, ",\"patternProperties\":{\"^\\\\$(comment|schema)$\":true}");
+            json_member_object(out, "patternProperties");
+            json_member_bool(out, "^\\$(comment|schema)$", true);
+            json_end_object(out);
         }
-        buffer_add_char(out, '}');
+        json_end_object(out);
     } else {
         json_write_value(out, schema);
     }
@@ -91,9 +103,12 @@ void schema_write_definitions(const Engine *engine, const char *base, Buffer *ou
 }
 
 void schema_write(const Engine *engine, Buffer *out) {
-    buffer_add_string(out,
-                      "{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\","
-                      "\"title\":\"Flipbook document\",\"$ref\":\"#/$defs/document\",\"$defs\":{");
+    json_begin_object(out);
+    json_member_string(out, "$schema", "https://json-schema.org/draft/2020-12/schema");
+    json_member_string(out, "title", "Flipbook document");
+    json_member_format(out, "$ref", "%sdocument", DEFINITIONS);
+    json_member_object(out, "$defs");
     schema_write_definitions(engine, DEFINITIONS, out);
-    buffer_add_string(out, "}}\n");
+    json_end_object(out);
+    json_end_line(out);
 }

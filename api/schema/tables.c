@@ -4,6 +4,8 @@
 #include "core/model/specs.h"
 #include "core/sim/world/object.h"
 
+#include <stdio.h>
+
 static const ObjectType BARE; // Has only what all objects have.
 
 static bool is_writable(const Property *row) {
@@ -12,15 +14,18 @@ static bool is_writable(const Property *row) {
 
 static void write_bound(Buffer *out, const char *key, double bound) {
     if (isfinite(bound)) {
-        json_write_key(out, key);
-        json_write_number(out, bound);
+        json_member_number(out, key, bound);
     }
+}
+
+static void write_reference(Buffer *out, const char *name) {
+    json_member_format(out, "$ref", "#/$defs/%s", name);
 }
 
 // Choices are read in any case, so they are offered, and the rest is left to the reader.
 static void write_row(Buffer *out, const Engine *engine, const char *key, const Property *row) {
-    json_write_key(out, key);
-    buffer_printf(out, "{\"$ref\":\"#/$defs/%s\"", row->kind->name);
+    json_member_object(out, key);
+    write_reference(out, row->kind->name);
     if (row->kind == &KIND_NUMBER || row->kind == &KIND_WHOLE) {
         double min, max;
         property_range(row, &engine->limits, &min, &max);
@@ -28,18 +33,13 @@ static void write_row(Buffer *out, const Engine *engine, const char *key, const 
         write_bound(out, "maximum", max);
         write_bound(out, "default", row->flags & PROPERTY_DERIVED ? NO_VALUE : row->initial);
     } else if (row->kind == &KIND_BOOL) {
-        buffer_printf(out, ",\"default\":%s", row->initial != 0 ? "true" : "false");
+        json_member_bool(out, "default", row->initial != 0);
     } else if (row->kind == &KIND_COLOR) {
-        buffer_printf(out, ",\"default\":\"%s\"", color_format((Color)row->initial).text);
+        json_member_string(out, "default", color_format((Color)row->initial).text);
     } else if (row->choices) {
-        buffer_add_string(out, ",\"examples\":[");
-        for (const char *const *choice = row->choices; *choice; choice++) {
-            json_write_comma(out);
-            json_write_string(out, *choice);
-        }
-        buffer_add_char(out, ']');
+        json_member_strings(out, "examples", row->choices);
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 // Adds the rows whose names go on from the first `depth` bytes of `group`, nested at their dots.
@@ -60,21 +60,29 @@ static void write_rows(Buffer *out, const Engine *engine, const Property *rows, 
                 write_row(out, engine, row->alias + depth, row);
             }
         } else if (first == row) {
-            json_write_comma(out);
-            buffer_printf(out, "\"%.*s\":{\"type\":\"object\",\"properties\":{", (int)(end - depth),
-                          row->name + depth);
+            char key[64];
+            snprintf(key, sizeof key, "%.*s", (int)(end - depth), row->name + depth);
+            json_member_object(out, key);
+            json_member_string(out, "type", "object");
+            json_member_bool(out, "additionalProperties", false);
+            json_member_object(out, "properties");
             write_rows(out, engine, rows, row->name, end + 1);
-            buffer_add_string(out, "},\"additionalProperties\":false}");
+            json_end_objects(out, 2);
         }
     }
 }
 
-// Opens a map of `properties` with the type's own rows. `shared` names what else it may have.
-static void open_type(Buffer *out, const char *shared) {
-    buffer_printf(out,
-                  "{\"type\":\"object\",\"allOf\":[{\"$ref\":\"#/$defs/"
-                  "%s\"}],\"unevaluatedProperties\":false,\"properties\":{",
-                  shared);
+// Begins a schema and its `properties`, for a type's own rows. `shared` names what else it may have.
+static void begin_type(Buffer *out, const char *key, const char *shared) {
+    json_member_object(out, key);
+    json_member_string(out, "type", "object");
+    json_member_list(out, "allOf");
+    json_item_object(out);
+    write_reference(out, shared);
+    json_end_object(out);
+    json_end_list(out);
+    json_member_bool(out, "unevaluatedProperties", false);
+    json_member_object(out, "properties");
 }
 
 typedef enum Purpose { FOR_PREFAB, FOR_SET, FOR_TWEEN } Purpose;
@@ -82,9 +90,12 @@ typedef enum Purpose { FOR_PREFAB, FOR_SET, FOR_TWEEN } Purpose;
 static void write_once(Buffer *out, Atoms *seen, const char *name, size_t length, Purpose purpose) {
     Atom end = atoms_end(seen), atom = atoms_add(seen, name, length);
     out->failed |= !atom;
-    if (atom == end) {
-        json_write_key(out, atoms_string(seen, atom));
-        buffer_add_string(out, purpose == FOR_TWEEN ? "{\"$ref\":\"#/$defs/tweenValue\"}" : "true");
+    if (atom == end && purpose == FOR_TWEEN) {
+        json_member_object(out, atoms_string(seen, atom));
+        write_reference(out, "tweenValue");
+        json_end_object(out);
+    } else if (atom == end) {
+        json_member_bool(out, atoms_string(seen, atom), true);
     }
 }
 
@@ -114,64 +125,82 @@ static void write_union(Buffer *out, const Engine *engine, Purpose purpose) {
         }
     }
     atoms_free(&seen);
-    buffer_add_string(out, "}}");
 }
 
-static void write_type_names(Buffer *out, const ObjectType *type) {
-    json_write_comma(out);
-    json_write_string(out, type->name);
-    if (type->alias) {
-        buffer_printf(out, ",\"%s\"", type->alias);
+static void write_type_names(Buffer *out, const ObjectType *const *types, uint32_t count) {
+    json_member_list(out, "enum");
+    for (uint32_t i = 0; i < count; i++) {
+        json_item_string(out, types[i]->name);
+        if (types[i]->alias) {
+            json_item_string(out, types[i]->alias);
+        }
+    }
+    json_end_list(out);
+}
+
+// One item for each type, and a last one for an object that leaves its type to a prefab.
+static void write_type_cases(Buffer *out, const Engine *engine) {
+    for (uint32_t i = 0; i <= engine->type_count; i++) {
+        bool is_typed = i < engine->type_count;
+        json_item_object(out);
+        json_member_object(out, "if");
+        json_member_strings(out, "required", (const char *const[]){"type", NULL});
+        JSON_MEMBER_OBJECTS(out, "properties", "type");
+        if (is_typed) {
+            write_type_names(out, &engine->types[i], 1);
+            json_end_objects(out, 3);
+            begin_type(out, "then", "objectKeys");
+            write_rows(out, engine, engine->types[i]->own.properties, "", 0);
+        } else {
+            write_reference(out, "typeName");
+            json_end_objects(out, 3);
+            begin_type(out, "else", "objectKeys");
+            write_union(out, engine, FOR_PREFAB);
+        }
+        json_end_objects(out, 3);
     }
 }
 
-static void write_objects(Buffer *out, const Engine *engine) {
-    buffer_add_string(out, "\"object\":{\"type\":\"object\",\"allOf\":[");
-    for (uint32_t i = 0; i < engine->type_count; i++) {
-        buffer_add_string(out,
-                          "{\"if\":{\"required\":[\"type\"],\"properties\":{\"type\":{\"enum\":[");
-        write_type_names(out, engine->types[i]);
-        buffer_add_string(out, "]}}},\"then\":");
-        open_type(out, "objectKeys");
-        write_rows(out, engine, engine->types[i]->own.properties, "", 0);
-        buffer_add_string(out, "}}},");
-    }
-    buffer_add_string(out, "{\"if\":{\"required\":[\"type\"],\"properties\":{\"type\":{\"$ref\":\"#"
-                           "/$defs/typeName\"}}},\"else\":");
-    open_type(out, "objectKeys");
-    write_union(out, engine, FOR_PREFAB);
-    buffer_add_string(out, "}]},\"typeName\":{\"enum\":[");
-    for (uint32_t i = 0; i < engine->type_count; i++) {
-        write_type_names(out, engine->types[i]);
-    }
-    buffer_add_string(out, "]},\"commonProperties\":{\"properties\":{");
+void schema_write_tables(const Engine *engine, Buffer *out) {
+    json_begin_object(out);
+    json_member_object(out, "object");
+    json_member_string(out, "type", "object");
+    json_member_list(out, "allOf");
+    write_type_cases(out, engine);
+    json_end_list(out);
+    json_end_object(out);
+    json_member_object(out, "typeName");
+    write_type_names(out, engine->types, engine->type_count);
+    json_end_object(out);
+
+    JSON_MEMBER_OBJECTS(out, "commonProperties", "properties");
     const Property *tables[TYPE_TABLES_MAX];
     for (size_t i = 0, count = type_tables(&BARE, tables); i < count; i++) {
         write_rows(out, engine, tables[i], "", 0);
     }
-    buffer_add_string(out, "}}");
-}
-
-void schema_write_tables(const Engine *engine, Buffer *out) {
-    buffer_add_char(out, '{');
-    write_objects(out, engine);
-    json_write_key(out, "camera");
-    open_type(out, "drives");
+    json_end_objects(out, 2);
+    begin_type(out, "camera", "drives");
     write_rows(out, engine, CAMERA_TYPE.own.properties, "", 0);
-    buffer_add_string(out, "}},\"settable\":{\"properties\":{");
-    write_union(out, engine, FOR_SET);
-    buffer_add_string(out, ",\"tweenable\":{\"properties\":{");
-    write_union(out, engine, FOR_TWEEN);
+    json_end_objects(out, 2);
+    for (Purpose purpose = FOR_SET; purpose <= FOR_TWEEN; purpose++) {
+        JSON_MEMBER_OBJECTS(out, purpose == FOR_SET ? "settable" : "tweenable", "properties");
+        write_union(out, engine, purpose);
+        json_end_objects(out, 2);
+    }
 
-    buffer_add_string(out, ",\"ease\":{\"type\":\"string\",\"examples\":[");
+    json_member_object(out, "ease");
+    json_member_string(out, "type", "string");
+    json_member_list(out, "examples");
     for (uint32_t curve = 0; ease_name(curve); curve++) {
-        json_write_comma(out);
-        json_write_string(out, ease_name(curve));
+        json_item_string(out, ease_name(curve));
     }
-    buffer_add_string(out, "]},\"eventName\":{\"enum\":[");
+    json_end_list(out);
+    json_end_object(out);
+    json_member_object(out, "eventName");
+    json_member_list(out, "enum");
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
-        json_write_comma(out);
-        json_write_string(out, EVENT_INFO[type].name);
+        json_item_string(out, EVENT_INFO[type].name);
     }
-    buffer_add_string(out, "]}}");
+    json_end_list(out);
+    json_end_objects(out, 2);
 }

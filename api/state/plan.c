@@ -1,6 +1,7 @@
 #include "api/state/plan.h"
 
 #include "core/sim/world/object.h"
+#include "api/json/write.h"
 
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
     const Property *named = type_find_property(type, field);
@@ -64,7 +65,7 @@ static void write_transition(const char *from, const char *to, Buffer *out) {
         shared = from[i] == '.' ? i + 1 : shared;
     }
     for (const char *dot = from + shared; (dot = strchr(dot, '.')); dot++) {
-        buffer_add_char(out, '}');
+        json_end_object(out);
     }
     buffer_add_string(out, *from && *to ? "," : "");
     for (const char *key = to + shared; *key;) {

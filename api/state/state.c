@@ -119,14 +119,8 @@ static void find_names(StateWriter *writer, const World *world) {
 
 static void write_atom(Buffer *out, const World *world, const char *key, Atom atom) {
     if (atom) {
-        json_write_key(out, key);
-        json_write_string(out, atoms_string(&world->atoms, atom));
+        json_member_string(out, key, atoms_string(&world->atoms, atom));
     }
-}
-
-static void write_number(Buffer *out, const char *key, double number) {
-    json_write_key(out, key);
-    json_write_number(out, number);
 }
 
 static bool shows_player(const StateWriter *writer, const World *world, Atom name) {
@@ -156,15 +150,15 @@ static void write_event(StateWriter *writer, World *world, const Event *event) {
     const EventInfo *info = &EVENT_INFO[event->type];
     const Object *objects = world->scenes[event->scene].objects.items;
     Buffer *out = &writer->events;
-    buffer_add_string(out, ",{\"type\":");
-    json_write_string(out, info->name);
-    write_number(out, "tick", (double)world->tick);
+    json_item_object(out);
+    json_member_string(out, "type", info->name);
+    json_member_number(out, "tick", (double)world->tick);
     write_atom(out, world, "a", event->a == NO_INDEX ? 0 : objects[event->a].id);
     write_atom(out, world, "b", event->b == NO_INDEX ? 0 : objects[event->b].id);
     write_atom(out, world, info->name_key, info->name_key ? event->name : 0);
     if (info->has_point) {
-        write_number(out, "x", event->x);
-        write_number(out, "y", event->y);
+        json_member_number(out, "x", event->x);
+        json_member_number(out, "y", event->y);
     }
     write_atom(out, world, "player", event->player);
     if (event->data) {
@@ -177,7 +171,7 @@ static void write_event(StateWriter *writer, World *world, const Event *event) {
             out->failed = true;
         }
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 void state_writer_collect(StateWriter *writer, World *world) {
@@ -261,7 +255,7 @@ static void write_properties(StateWriter *writer, Self self, Buffer *out) {
             out->failed = true;
         }
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 static void write_objects(StateWriter *writer, World *world, Buffer *out) {
@@ -270,49 +264,46 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
     find_names(writer, world);
     out->failed |= !world_find(world, writer->objects, NULL, &writer->found);
     uint32_t mark = world->mark;
-    buffer_add_string(out, ",\"objects\":{");
+    json_member_object(out, "objects");
     ARRAY_EACH(object, &scene->objects) {
         if (object->id && !object->dead && (writer->objects.count == 0 || object->mark == mark)) {
-            json_write_key(out, atoms_string(&world->atoms, object->id));
-            buffer_add_char(out, '{');
+            json_member_object(out, atoms_string(&world->atoms, object->id));
             if (writer->shows_type) {
-                buffer_add_string(out, "\"type\":");
-                json_write_string(out, object->type->name);
+                json_member_string(out, "type", object->type->name);
             }
             write_properties(writer, (Self){scene, object}, out);
         }
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 static void write_players(const StateWriter *writer, const World *world, Buffer *out) {
     const Key *keys = world->keys.items;
-    buffer_add_string(out, ",\"players\":{");
+    json_member_object(out, "players");
     for (uint32_t i = 0, key = 0; i < world->players.count; i++) {
         const Player *player = &world->players.items[i];
         if (!shows_player(writer, world, player->name)) {
             continue;
         }
-        json_write_key(out, atoms_string(&world->atoms, player->name));
-        buffer_add_string(out, "{\"seq\":");
-        json_write_number(out, player->seq);
-        buffer_add_string(out, ",\"keys\":[");
+        json_member_object(out, atoms_string(&world->atoms, player->name));
+        json_member_number(out, "seq", player->seq);
+        json_member_list(out, "keys");
         for (; key < world->keys.count && keys[key].player <= i; key++) {
             if (keys[key].player == i && keys[key].down) {
-                json_write_comma(out);
-                json_write_string(out, atoms_string(&world->atoms, keys[key].name));
+                json_item_string(out, atoms_string(&world->atoms, keys[key].name));
             }
         }
-        buffer_add_char(out, ']');
+        json_end_list(out);
         if (!isnan(player->x)) {
-            buffer_add_string(out, ",\"pointer\":{");
-            write_number(out, "x", player->x);
-            write_number(out, "y", player->y);
-            buffer_add_string(out, player->down ? ",\"down\":true}" : ",\"down\":false}");
+            json_member_object(out, "pointer");
+            json_member_number(out, "x", player->x);
+            json_member_number(out, "y", player->y);
+            json_member_bool(out, "down", player->down);
+json_end_object(out);
         }
-        buffer_add_char(out, '}');
+        json_end_object(out);
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 static bool shows_hash(const StateWriter *writer, const World *world) {
@@ -327,24 +318,22 @@ static bool shows_hash(const StateWriter *writer, const World *world) {
 void state_write_members(StateWriter *writer, World *world, Buffer *out) {
     Scene *scene = world_scene(world);
     state_writer_collect(writer, world);
-    write_number(out, "tick", (double)world->tick);
-    write_number(out, "time", document_time(world->document, world->tick));
+    json_member_number(out, "tick", (double)world->tick);
+    json_member_number(out, "time", document_time(world->document, world->tick));
     write_atom(out, world, "scene", scene->spec->name);
-    buffer_add_string(out, world->paused ? ",\"paused\":true" : ",\"paused\":false");
+    json_member_bool(out, "paused", world->paused);
     if (shows_hash(writer, world)) {
-        buffer_printf(out, ",\"hash\":\"%016" PRIx64 "\"", world_hash(world));
+        json_member_format(out, "hash", "%016" PRIx64, world_hash(world));
     }
-    buffer_add_string(out, ",\"camera\":{");
+    json_member_object(out, "camera");
     write_properties(writer, scene_self(scene, scene->camera), out);
     write_objects(writer, world, out);
     write_players(writer, world, out);
 
-    buffer_add_string(out, ",\"events\":[");
-    if (writer->events.size) {
-        buffer_add(out, writer->events.bytes + 1, writer->events.size - 1);
-    }
-    buffer_add_char(out, ']');
-    out->failed |= writer->events.failed || !world_check_memory(world, &(Error){0});
+    json_member_list(out, "events");
+    json_write_members(out, &writer->events);
+    json_end_list(out);
+    out->failed |= !world_check_memory(world, &(Error){0});
     buffer_clear(&writer->events);
     writer->kept.count = 0;
 }

@@ -28,11 +28,10 @@ uint64_t libraries_key(void) {
 
 void libraries_write(Buffer *out) {
     pthread_once(&once, find_libraries);
-    buffer_add_char(out, '{');
+    json_begin_object(out);
     for (size_t i = 0; i < in_use.count; i++) {
         const LibraryVersion *library = &in_use.items[i];
-        json_write_key(out, library->name);
-        json_write_string(out, library->version);
+        json_member_string(out, library->name, library->version);
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }

@@ -83,13 +83,15 @@ void log_begin(Buffer *line, const char *level) {
     clock_gettime(CLOCK_REALTIME, &now);
     gmtime_r(&now.tv_sec, &utc);
     buffer_room(line, 256);
-    buffer_printf(line, "{\"time\":\"%d-%02d-%02dT%02d:%02d:%02d.%03ldZ\",\"level\":\"%s\"",
-                  utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min,
-                  utc.tm_sec, now.tv_nsec / 1000000, level);
+    json_begin_object(line);
+    json_member_format(line, "time", "%d-%02d-%02dT%02d:%02d:%02d.%03ldZ", utc.tm_year + 1900,
+                       utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
+                       now.tv_nsec / 1000000);
+    json_member_string(line, "level", level);
 }
 
 void log_end(Buffer *line) {
-    buffer_add_string(line, "}\n");
+    json_end_line(line);
     pthread_mutex_lock(&sink.lock);
     bool is_running = sink.is_running, is_first = !sink.waiting.size;
     if (is_running && !line->failed && sink.waiting.size < WAITING_BYTES_MAX &&
@@ -117,7 +119,6 @@ void log_message(const char *level, const char *format, ...) {
     va_end(arguments);
     Buffer line = {0};
     log_begin(&line, level);
-    json_write_key(&line, "message");
-    json_write_string(&line, message);
+    json_member_string(&line, "message", message);
     log_end(&line);
 }

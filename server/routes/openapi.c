@@ -12,6 +12,7 @@
 extern const EmbeddedFile OPENAPI_PARTS[];
 
 static const char SCHEMAS[] = "#/components/schemas/";
+static const Value ANYTHING = {.type = VALUE_MAP};
 
 static const char *text_of(const Value *map, const char *key) {
     const Value *text = value_get(map, key);
@@ -20,113 +21,125 @@ static const char *text_of(const Value *map, const char *key) {
 
 static void write_members(Buffer *out, const Value *map) {
     for (uint32_t i = 0; i < map->count; i++) {
-        json_write_key(out, map->members[i].key);
-        json_write_value(out, &map->members[i].value);
+        json_member_value(out, map->members[i].key, &map->members[i].value);
     }
 }
 
 static void write_choices(Buffer *out, const ParamInfo *info, unsigned uses) {
-    buffer_add_string(out, "\"type\":\"string\",\"enum\":[");
+    json_member_list(out, "enum");
     for (const char *const *choice = info->choices; choice && *choice; choice++) {
-        json_write_comma(out);
-        json_write_string(out, *choice);
+        json_item_string(out, *choice);
     }
     for (int format = 0; info->kind == PARAM_FORMAT && format < FORMAT_COUNT; format++) {
         if (FORMAT_INFO[format].uses & (uses & USE_STEP ? USE_FRAME : uses)) {
-            json_write_comma(out);
-            json_write_string(out, FORMAT_INFO[format].name);
+            json_item_string(out, FORMAT_INFO[format].name);
         }
     }
-    buffer_add_char(out, ']');
+    json_end_list(out);
+}
+
+// Writes the member `key` as an object whose one member is a text.
+static void write_pair(Buffer *out, const char *key, const char *name, const char *head,
+                       const char *tail) {
+    json_member_object(out, key);
+    json_member_format(out, name, "%s%s", head, tail);
+    json_end_object(out);
 }
 
 static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
-    json_write_comma(out);
-    buffer_printf(out, "{\"in\":\"query\",\"name\":\"%s\",\"description\":",
-                  info->kind == PARAM_OVERRIDE ? "overrides" : info->name);
-    json_write_string(out, info->help);
-    buffer_add_string(out, info->kind == PARAM_NAMES ? ",\"explode\":false,\"schema\":{"
-                                                     : ",\"schema\":{");
+    // An object in a query is spread over parameters of its own, which is what `set.*` is.
+    static const char *const TYPES[] = {
+        [PARAM_NUMBER] = "number", [PARAM_WHOLE] = "integer", [PARAM_BOOL] = "boolean",
+        [PARAM_CHOICE] = "string", [PARAM_FORMAT] = "string", [PARAM_TEXT] = "string",
+        [PARAM_NAMES] = "array",   [PARAM_OVERRIDE] = "object",
+    };
+    json_item_object(out);
+    json_member_string(out, "in", "query");
+    json_member_string(out, "name", info->kind == PARAM_OVERRIDE ? "overrides" : info->name);
+    json_member_string(out, "description", info->help);
+    if (info->kind == PARAM_NAMES) {
+        json_member_bool(out, "explode", false);
+    }
+    json_member_object(out, "schema");
+    json_member_string(out, "type", TYPES[info->kind]);
     if (info->kind == PARAM_NUMBER || info->kind == PARAM_WHOLE) {
-        buffer_printf(out, "\"type\":\"%s\",\"minimum\":%.16g,\"maximum\":%.16g",
-                      info->kind == PARAM_WHOLE ? "integer" : "number", info->min, info->max);
+        json_member_number(out, "minimum", info->min);
+        json_member_number(out, "maximum", info->max);
     } else if (info->kind == PARAM_CHOICE || info->kind == PARAM_FORMAT) {
         write_choices(out, info, uses);
-    } else {
-        // An object in a query is spread over parameters of its own, which is what `set.*` is.
-        buffer_add_string(
-            out, info->kind == PARAM_BOOL    ? "\"type\":\"boolean\""
-                 : info->kind == PARAM_NAMES ? "\"type\":\"array\",\"items\":{\"type\":\"string\"}"
-                 : info->kind == PARAM_TEXT
-                     ? "\"type\":\"string\""
-                     : "\"type\":\"object\",\"propertyNames\":{\"pattern\":\"^set\\\\.\"}");
+    } else if (info->kind == PARAM_NAMES) {
+        write_pair(out, "items", "type", "string", "");
+    } else if (info->kind == PARAM_OVERRIDE) {
+        write_pair(out, "propertyNames", "pattern", "^set\\.", "");
     }
-    buffer_add_string(out, "}}");
+    json_end_objects(out, 2);
 }
 
 static void write_responses(Buffer *out, const Route *route, const Value *about) {
     const char *answer = text_of(about, "answer"), *media = text_of(about, "media");
-    buffer_printf(out,
-                  ",\"responses\":{\"default\":{\"$ref\":\"#/components/responses/Problem\"},"
-                  "\"%s\":{\"description\":\"Done\",\"content\":{",
-                  text_of(about, "status"));
+    json_member_object(out, "responses");
+    write_pair(out, "default", "$ref", "#/components/responses/", "Problem");
+    json_member_object(out, text_of(about, "status"));
+    json_member_string(out, "description", "Done");
+    json_member_object(out, "content");
     if (answer) {
-        buffer_printf(out, "\"application/json\":{\"schema\":{\"$ref\":\"%s%s\"}}", SCHEMAS,
-                      answer);
+        json_member_object(out, "application/json");
+        write_pair(out, "schema", "$ref", SCHEMAS, answer);
+        json_end_object(out);
     } else if (media) {
-        buffer_printf(out, "\"%s\":{}", media);
+        json_member_value(out, media, &ANYTHING);
     }
     for (int format = 0; route->source && !answer && format < FORMAT_COUNT; format++) {
         if (FORMAT_INFO[format].uses & route->uses) {
-            json_write_key(out, FORMAT_INFO[format].media_type);
-            buffer_add_string(out, "{}");
+            json_member_value(out, FORMAT_INFO[format].media_type, &ANYTHING);
         }
     }
-    buffer_add_string(out, "}}}");
+    json_end_objects(out, 3);
 }
 
 // An output is named for its source and itself, as in "documentFrame".
 static void write_id(Buffer *out, const Route *route, const Value *about) {
     const char *output = strrchr(route->path, '/') + 1, *source = route->path + strlen("/v1/");
-    if (!route->source) {
-        buffer_printf(out, "\"operationId\":\"%s\"", text_of(about, "id"));
-    } else if (source == output) {
-        buffer_printf(out, "\"operationId\":\"%s\"", output);
+    if (!route->source || source == output) {
+        json_member_string(out, "operationId", route->source ? output : text_of(about, "id"));
     } else {
-        buffer_printf(out, "\"operationId\":\"%.*s%c%s\"", (int)strcspn(source, "/") - 1, source,
-                      toupper((unsigned char)*output), output + 1);
+        json_member_format(out, "operationId", "%.*s%c%s", (int)strcspn(source, "/") - 1, source,
+                           toupper((unsigned char)*output), output + 1);
     }
 }
 
 static void write_operation(Buffer *out, const Route *route, const Value *about) {
-    json_write_comma(out);
-    buffer_add_char(out, '"');
-    for (const char *letter = route->method; *letter; letter++) {
-        buffer_add_char(out, (char)tolower((unsigned char)*letter));
+    char method[16] = "";
+    for (size_t i = 0; route->method[i] && i + 1 < sizeof method; i++) {
+        method[i] = (char)tolower((unsigned char)route->method[i]);
     }
-    buffer_add_string(out, "\":{");
+    json_member_object(out, method);
     write_id(out, route, about);
-    json_write_key(out, "summary");
-    json_write_string(out, text_of(about, "summary"));
-    buffer_add_string(out,
-                      route->is_public ? ",\"security\":[],\"parameters\":[" : ",\"parameters\":[");
+    json_member_string(out, "summary", text_of(about, "summary"));
+    if (route->is_public) {
+        json_member_value(out, "security", &(Value){.type = VALUE_LIST});
+    }
+    json_member_list(out, "parameters");
     if (strstr(route->path, "{id}")) {
-        buffer_add_string(
-            out,
-            "{\"in\":\"path\",\"name\":\"id\",\"required\":true,\"schema\":{\"type\":\"string\"}}");
+        json_item_object(out);
+        json_member_string(out, "in", "path");
+        json_member_string(out, "name", "id");
+        json_member_bool(out, "required", true);
+        write_pair(out, "schema", "type", "string", "");
+        json_end_object(out);
     }
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->uses & route->uses) {
             write_parameter(out, info, route->uses);
         }
     }
-    buffer_add_char(out, ']');
+    json_end_list(out);
     if (route->takes_body) {
-        buffer_printf(out, ",\"requestBody\":{\"$ref\":\"#/components/requestBodies/%s\"}",
-                      route->source ? "Document" : text_of(about, "body"));
+        write_pair(out, "requestBody", "$ref", "#/components/requestBodies/",
+                   route->source ? "Document" : text_of(about, "body"));
     }
     write_responses(out, route, about);
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 static const Value *about_route(const Value *operations, const Route *route) {
@@ -149,14 +162,13 @@ static void write_paths(Buffer *out, const Value *operations) {
         if (!is_first_of_its_path(route) || !about_route(operations, route)) {
             continue;
         }
-        json_write_key(out, route->path);
-        buffer_add_char(out, '{');
+        json_member_object(out, route->path);
         for (const Route *each = route; each->path; each++) {
             if (strcmp(each->path, route->path) == 0) {
                 write_operation(out, each, about_route(operations, each));
             }
         }
-        buffer_add_char(out, '}');
+        json_end_object(out);
     }
 }
 
@@ -168,17 +180,22 @@ void openapi_get(Request *request) {
     out.failed = !json_parse(OPENAPI_PARTS->bytes, OPENAPI_PARTS->size, &LIMITS_DEFAULT, &arena,
                              &parts, &err);
     if (!out.failed) {
-        buffer_printf(&out,
-                      "{\"openapi\":\"3.1.0\",\"info\":{\"title\":\"Flipbook\",\"version\":\"%s\"},"
-                      "\"security\":[{\"token\":[]},{}],\"paths\":{",
-                      version_string());
+        json_begin_object(&out);
+        json_member_string(&out, "openapi", "3.1.0");
+        json_member_object(&out, "info");
+        json_member_string(&out, "title", "Flipbook");
+        json_member_string(&out, "version", version_string());
+        json_end_object(&out);
+        json_member_value(&out, "security", value_get(&parts, "security"));
+        json_member_object(&out, "paths");
         write_paths(&out, value_get(&parts, "operations"));
-        buffer_add_string(&out, "},\"components\":{");
+        json_end_object(&out);
+        json_member_object(&out, "components");
         write_members(&out, value_get(&parts, "components"));
-        buffer_add_string(&out, ",\"schemas\":{");
+        json_member_object(&out, "schemas");
         write_members(&out, value_get(&parts, "schemas"));
         schema_write_definitions(request->context, SCHEMAS, &out);
-        buffer_add_string(&out, "}}}");
+        json_end_objects(&out, 3);
     }
     arena_free(&arena);
     reply_json(request, 200, &out);

@@ -6,11 +6,12 @@
 #include "server/routes/table.h"
 #include "server/store/store.h"
 
-#include <inttypes.h>
 
 void service_health(Request *request) {
     Buffer body = {0};
-    buffer_add_string(&body, "{\"status\":\"ok\"}\n");
+    json_begin_object(&body);
+    json_member_string(&body, "status", "ok");
+    json_end_line(&body);
     reply_json(request, 200, &body);
 }
 
@@ -25,11 +26,6 @@ void service_readiness(Request *request) {
     } else {
         service_health(request);
     }
-}
-
-static void write_limit(Buffer *out, const char *flag, int64_t value) {
-    json_write_key(out, flag);
-    json_write_number(out, (double)value);
 }
 
 void service_info(Request *request) {

@@ -10,7 +10,9 @@ enum { PAGE_SIZE = 100 };
 
 static void answer_created(Request *request, const char *id) {
     Buffer body = {0};
-    buffer_printf(&body, "{\"id\":\"%s\"}\n", id);
+    json_begin_object(&body);
+json_member_string(&body, "id", id);
+json_end_line(&body);
     reply_header(request, "Location", "%s/%s", request->route->path, id);
     reply_json(request, 201, &body);
 }
@@ -121,7 +123,9 @@ void documents_check(Request *request) {
     Errors errors = {0};
     if (pack_body(request, &packed, &errors)) {
         Buffer body = {0};
-        buffer_add_string(&body, "{\"valid\":true}\n");
+        json_begin_object(&body);
+json_member_bool(&body, "valid", true);
+json_end_line(&body);
         reply_json(request, 200, &body);
     } else {
         reply_errors(request, &errors);
@@ -146,7 +150,7 @@ static void write_page(Buffer *out, const char *key, const StorePage *page) {
         json_write_comma(out);
         buffer_add_string(out, "{\"id\":");
         json_write_string(out, page->ids[i].text);
-        buffer_add_char(out, '}');
+        json_end_object(out);
     }
     buffer_add_string(out, "],\"next\":");
     if (page->has_more && page->count) {

@@ -54,8 +54,7 @@ static void on_encoded(Item *item) {
     Picture *picture = &item->picture;
     Error err;
     Buffer *out = &call->members;
-    json_write_key(out, "picture");
-    json_begin_object(out);
+    json_member_object(out, "picture");
     if (!item_check(item, &err)) {
         json_write_key(out, "error");
         problem_write_error(out, &err);

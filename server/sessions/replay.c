@@ -121,8 +121,7 @@ static bool write_replay(Buffer *out, const Value *document, const Call *call, d
         }
     }
     Value timeline = field_list(document, "timeline");
-    json_write_key(out, "timeline");
-    json_begin_list(out);
+    json_member_list(out, "timeline");
     for (uint32_t i = 0; i < timeline.count; i++) {
         write_item(out, &timeline.items[i]);
     }

@@ -84,76 +84,63 @@ void report_text(Report *report, Buffer *out) {
     }
 }
 
-static void json_number(Buffer *out, const char *key, double number) {
-    json_write_key(out, key);
-    json_write_number(out, round(number * 1000) / 1000);
+static void write_rounded(Buffer *out, const char *key, double number) {
+    json_member_number(out, key, round(number * 1000) / 1000);
 }
 
-static void json_open(Buffer *out, const char *key, char bracket) {
-    json_write_key(out, key);
-    buffer_add_char(out, bracket);
-}
-
-static void json_passed(Buffer *out, bool passed) {
-    json_write_key(out, "passed");
-    buffer_add_string(out, passed ? "true" : "false");
-}
-
-static void json_histogram(Buffer *out, const char *key, const Histogram *histogram,
+static void write_histogram(Buffer *out, const char *key, const Histogram *histogram,
                            double seconds) {
-    json_open(out, key, '{');
-    json_number(out, "count", (double)histogram->count);
-    json_number(out, "perSecond", (double)histogram->count / seconds);
+    json_member_object(out, key);
+    write_rounded(out, "count", (double)histogram->count);
+    write_rounded(out, "perSecond", (double)histogram->count / seconds);
     for (size_t i = 0; i < COUNT_OF(PERCENTILES); i++) {
-        json_number(out, PERCENTILES[i].name, histogram_ms(histogram, PERCENTILES[i].percent));
+        write_rounded(out, PERCENTILES[i].name, histogram_ms(histogram, PERCENTILES[i].percent));
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
-static void json_tally(const Tally *tally, Buffer *out) {
-    json_number(out, "rate", tally->rate);
-    json_number(out, "seconds", tally->seconds);
-    json_number(out, "testerCpuSeconds", tally->cpu_seconds);
+static void write_tally(const Tally *tally, Buffer *out) {
+    write_rounded(out, "rate", tally->rate);
+    write_rounded(out, "seconds", tally->seconds);
+    write_rounded(out, "testerCpuSeconds", tally->cpu_seconds);
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        json_histogram(out, OUTCOME_NAMES[outcome], &tally->latency[outcome], tally->seconds);
+        write_histogram(out, OUTCOME_NAMES[outcome], &tally->latency[outcome], tally->seconds);
     }
-    json_histogram(out, "gaps", &tally->gaps, tally->seconds);
-    json_number(out, "bytes", (double)tally->bytes);
-    json_number(out, "cacheHits", (double)tally->cache_hits);
-    json_number(out, "frames", (double)tally->frames);
-    json_number(out, "decoded", (double)tally->decoded);
-    json_number(out, "broken", (double)tally->undecodable);
-    json_open(out, "serverTiming", '{');
+    write_histogram(out, "gaps", &tally->gaps, tally->seconds);
+    write_rounded(out, "bytes", (double)tally->bytes);
+    write_rounded(out, "cacheHits", (double)tally->cache_hits);
+    write_rounded(out, "frames", (double)tally->frames);
+    write_rounded(out, "decoded", (double)tally->decoded);
+    write_rounded(out, "broken", (double)tally->undecodable);
+    json_member_object(out, "serverTiming");
     for (int stage = 0; stage < TALLY_STAGES && tally->timed; stage++) {
-        json_number(out, TALLY_STAGE_NAMES[stage], tally->stage_ms[stage] / (double)tally->timed);
+        write_rounded(out, TALLY_STAGE_NAMES[stage], tally->stage_ms[stage] / (double)tally->timed);
     }
-    buffer_add_char(out, '}');
-    json_open(out, "errors", '{');
+    json_end_object(out);
+    json_member_object(out, "errors");
     for (int i = 0; i < TALLY_CAUSES && tally->causes[i].count; i++) {
-        json_number(out, tally->causes[i].text, (double)tally->causes[i].count);
+        write_rounded(out, tally->causes[i].text, (double)tally->causes[i].count);
     }
-    buffer_add_char(out, '}');
+    json_end_object(out);
 }
 
 void report_json(Report *report, Buffer *out) {
-    buffer_add_char(out, '{');
-    json_passed(out, report->passed);
+    json_begin_object(out);
+    json_member_bool(out, "passed", report->passed);
     if (!report->passed) {
-        json_write_key(out, "reason");
-        json_write_string(out, buffer_string(&report->why));
+        json_member_string(out, "reason", buffer_string(&report->why));
     }
-    json_write_key(out, "mode");
-    json_write_string(out, report->plan->mode_name);
-    json_number(out, "connections", (double)report->plan->connections);
-    json_tally(report->tally, out);
-    json_open(out, "ramp", '[');
+    json_member_string(out, "mode", report->plan->mode_name);
+    write_rounded(out, "connections", (double)report->plan->connections);
+    write_tally(report->tally, out);
+    json_member_list(out, "ramp");
     for (size_t i = 0; i < report->trial_count; i++) {
-        json_write_comma(out);
-        buffer_add_char(out, '{');
-        json_number(out, "rate", report->trials[i].rate);
-        json_number(out, "p99", report->trials[i].p99_ms);
-        json_passed(out, report->trials[i].passed);
-        buffer_add_char(out, '}');
+        json_item_object(out);
+        write_rounded(out, "rate", report->trials[i].rate);
+        write_rounded(out, "p99", report->trials[i].p99_ms);
+        json_member_bool(out, "passed", report->trials[i].passed);
+        json_end_object(out);
     }
-    buffer_add_string(out, "]}\n");
+    json_end_list(out);
+    json_end_line(out);
 }

@@ -32,10 +32,11 @@ static bool add_url(LoadTarget *target, const LoadPlan *plan, const FlipbookSour
 
 static bool add_sessions(LoadTarget *target, const LoadPlan *plan, const char *document_id) {
     Buffer body = {0};
-    buffer_add_string(&body, "{\"document\":");
-    json_write_string(&body, document_id);
+    json_begin_object(&body);
+    json_member_string(&body, "document", document_id);
     // If the tester is killed, its sessions go away by themselves.
-    buffer_add_string(&body, ",\"ttl\":3600000}");
+    json_member_number(&body, "ttl", 3600000);
+    json_end_object(&body);
     bool ok = !body.failed && ARRAY_RESERVE(&target->sessions, (size_t)plan->connections);
     while (ok && target->sessions.count < plan->connections) {
         FlipbookData *id = flipbook_start(target->client, buffer_string(&body));
