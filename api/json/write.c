@@ -212,6 +212,11 @@ void json_item_string(Buffer *out, const char *text) {
     json_write_string(out, text);
 }
 
+void json_write_members_of(Buffer *out, const void *object, size_t size) {
+    json_write_comma(out);
+    buffer_add(out, (const char *)object + 1, size - 2);
+}
+
 void json_write_members(Buffer *out, const Buffer *members) {
     if (members->size) {
         json_write_comma(out);

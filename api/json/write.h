@@ -49,5 +49,7 @@ void json_end_line(Buffer *out); // Ends the outermost object, and its line.
 
 void json_item_string(Buffer *out, const char *text);
 void json_member_strings(Buffer *out, const char *key, const char *const *texts); // Up to a NULL.
+// The members of an object, at least one, that this writer has finished elsewhere.
+void json_write_members_of(Buffer *out, const void *object, size_t size);
 // Members or items that were written to a buffer of their own, with nothing begun there.
 void json_write_members(Buffer *out, const Buffer *members);

@@ -72,7 +72,8 @@ static void write_rows(Buffer *out, const Engine *engine, const Property *rows, 
     }
 }
 
-// Begins a schema and its `properties`, for a type's own rows. `shared` names what else it may have.
+// Begins a schema and its `properties`, for a type's own rows. `shared` names what else it may
+// have.
 static void begin_type(Buffer *out, const char *key, const char *shared) {
     json_member_object(out, key);
     json_member_string(out, "type", "object");

@@ -1,7 +1,7 @@
 #include "api/state/plan.h"
 
-#include "core/sim/world/object.h"
 #include "api/json/write.h"
+#include "core/sim/world/object.h"
 
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
     const Property *named = type_find_property(type, field);

@@ -299,7 +299,7 @@ static void write_players(const StateWriter *writer, const World *world, Buffer 
             json_member_number(out, "x", player->x);
             json_member_number(out, "y", player->y);
             json_member_bool(out, "down", player->down);
-json_end_object(out);
+            json_end_object(out);
         }
         json_end_object(out);
     }

@@ -3,9 +3,9 @@
 
 #include "api/files/data_uri.h"
 #include "api/files/foreign.h"
-#include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/tiled/map.h"
+#include "api/tiled/world.h"
 
 bool tiled_is_map(const void *text, size_t size, const Value *parsed) {
     return parsed ? tiled_tree_is_map(parsed) || !foreign_check_tree(parsed, &(Error){0})
@@ -52,18 +52,13 @@ bool tiled_as_document(const void *text, size_t size, const Value *parsed, const
     if (!foreign_check_tree(parsed, err) || !measure(text, size, parsed, limits, halt, &box, err)) {
         return false;
     }
-    Buffer json = {0};
-    buffer_printf(&json,
-                  "{\"width\": %.0f, \"height\": %.0f, \"background\": \"transparent\","
-                  " \"pixelArt\": true, \"assets\": {\"map\": null},"
-                  " \"objects\": [{\"id\": \"map\", \"type\": \"tilemap\", \"map\": \"map\","
-                  " \"x\": %.0f, \"y\": %.0f, \"parallax\": false}]}",
-                  box.width, box.height, 0 - box.x, 0 - box.y);
-    const char *src = json.failed ? NULL : make_src(text, size, parsed, arena);
-    bool made = src && json_parse(json.bytes, json.size, &LIMITS_DEFAULT, arena, out, err);
-    buffer_free(&json);
-    if (!made) {
+    const char *src = make_src(text, size, parsed, arena);
+    if (!src) {
         return error_no_memory(err);
+    }
+    // The data: URI is put in afterwards, so that it is not written and parsed once more.
+    if (!tiled_show_maps(&(WorldMap){.src = ""}, 1, false, box, arena, out, err)) {
+        return false;
     }
     *value_find(value_find(out, "assets"), "map") = value_string(src);
     return true;

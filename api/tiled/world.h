@@ -17,3 +17,8 @@ bool tiled_tree_is_world(const Value *tree);
 // Adds the maps that it lists, and then those that its patterns find among `files`, by name.
 bool tiled_world_read(const Node *root, Files *files, const Limits *limits, const Halt *halt,
                       WorldMaps *out);
+
+// Makes, in `arena`, the document that shows `view` of the maps. Their ids are "map1", "map2" and
+// so on if `is_numbered`, and else the only one's is "map".
+bool tiled_show_maps(const WorldMap *maps, uint32_t count, bool is_numbered, Rect view,
+                     Arena *arena, Value *out, Error *err);

@@ -6,6 +6,8 @@
 #include "api/tiled/world.h"
 #include "core/model/assets/tile_map.h"
 
+#include <stdio.h>
+
 // The box around a map's cells, in the world. This opens none of the map's own files.
 static bool measure_map(Loader *loader, const WorldMap *placed, Rect *box, Error *err) {
     File file;
@@ -43,25 +45,40 @@ static bool measure(Loader *loader, const WorldMaps *maps, Rect *whole, Error *e
                      "the world's maps have no cells, so there is nothing to show");
 }
 
-static void write_document(const WorldMaps *maps, Rect whole, Buffer *json) {
-    buffer_printf(json,
-                  "{\"width\": %.0f, \"height\": %.0f, \"background\": \"transparent\","
-                  " \"pixelArt\": true, \"assets\": {",
-                  whole.width, whole.height);
-    for (uint32_t i = 0; i < maps->count; i++) {
-        Value src = value_string(maps->items[i].src);
-        buffer_printf(json, "%s\"map%u\": ", i ? ", " : "", i + 1);
-        json_write_value(json, &src);
+bool tiled_show_maps(const WorldMap *maps, uint32_t count, bool is_numbered, Rect view,
+                     Arena *arena, Value *out, Error *err) {
+    Buffer json = {0}, objects = {0};
+    json_begin_object(&json);
+    json_member_number(&json, "width", rint(view.width));
+    json_member_number(&json, "height", rint(view.height));
+    json_member_string(&json, "background", "transparent");
+    json_member_bool(&json, "pixelArt", true);
+    json_member_object(&json, "assets");
+    for (uint32_t i = 0; i < count; i++) {
+        char id[16] = "map";
+        if (is_numbered) {
+            snprintf(id, sizeof id, "map%u", i + 1);
+        }
+        json_member_string(&json, id, maps[i].src);
+        json_item_object(&objects);
+        json_member_string(&objects, "id", id);
+        json_member_string(&objects, "type", "tilemap");
+        json_member_string(&objects, "map", id);
+        json_member_number(&objects, "x", rint(maps[i].at.x - view.x));
+        json_member_number(&objects, "y", rint(maps[i].at.y - view.y));
+        json_member_bool(&objects, "parallax", false);
+        json_end_object(&objects);
     }
-    buffer_add_string(json, "}, \"objects\": [");
-    for (uint32_t i = 0; i < maps->count; i++) {
-        Point at = maps->items[i].at;
-        buffer_printf(json,
-                      "%s{\"id\": \"map%u\", \"type\": \"tilemap\", \"map\": \"map%u\","
-                      " \"x\": %.0f, \"y\": %.0f, \"parallax\": false}",
-                      i ? ", " : "", i + 1, i + 1, at.x - whole.x, at.y - whole.y);
-    }
-    buffer_add_string(json, "]}");
+    json_end_object(&json);
+    json_member_list(&json, "objects");
+    json_write_members(&json, &objects);
+    json_end_list(&json);
+    json_end_object(&json);
+    bool made = json.failed ? error_no_memory(err)
+                            : json_parse(json.bytes, json.size, &LIMITS_DEFAULT, arena, out, err);
+    buffer_free(&json);
+    buffer_free(&objects);
+    return made;
 }
 
 bool tiled_world_as_document(const Value *world, const char *name, Files *files,
@@ -72,19 +89,13 @@ bool tiled_world_as_document(const Value *world, const char *name, Files *files,
         .assets = assets_create(), .files = files ? files : none, .limits = limits, .halt = halt};
     WorldMaps maps = {0};
     Rect whole = {0};
-    Buffer json = {0};
     *err = (Error){0};
     bool made =
         ((loader.assets && loader.files) || error_no_memory(err)) &&
         files_begin(loader.files, name, NULL, &(Errors){0}) &&
         tiled_world_read(&(Node){.value = world, .err = err}, loader.files, limits, halt, &maps) &&
-        measure(&loader, &maps, &whole, err);
-    if (made) {
-        write_document(&maps, whole, &json);
-        made = json.failed ? error_no_memory(err)
-                           : json_parse(json.bytes, json.size, &LIMITS_DEFAULT, arena, out, err);
-    }
-    buffer_free(&json);
+        measure(&loader, &maps, &whole, err) &&
+        tiled_show_maps(maps.items, maps.count, true, whole, arena, out, err);
     ARRAY_FREE(&maps);
     assets_release(loader.assets);
     loader_free(&loader);

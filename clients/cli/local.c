@@ -53,7 +53,7 @@ static bool make(LocalRun *run, Error *err) {
     if (!slot) {
         *err = run->producer.error;
     } else if (run->producer.encoder) {
-        output_warn(run->output, slot->item.warning.text);
+        warning_merge(&run->output->warning, &slot->item.warning);
         encoder_start(&slot->item, &slot->halt, false, on_encoded);
     } else {
         slot->is_ready = true;

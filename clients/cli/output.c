@@ -73,10 +73,6 @@ bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err
     return ok;
 }
 
-void output_warn(Output *output, const char *warning) {
-    warning_add(&output->warning, warning ? warning : "");
-}
-
 bool output_finish(Output *output, Error *err) {
     const Options *options = output->options;
     if (!options->compare) {
@@ -94,8 +90,8 @@ bool output_finish(Output *output, Error *err) {
 
 void output_close(Output *output) {
     progress_end(&output->bar);
-    if (*output->warning.text) {
-        terminal_say("flipbook: warning: %s", output->warning.text);
+    if (output->warning.glyphs.count) {
+        terminal_say("flipbook: warning: %s", warning_text(&output->warning).text);
     }
     draft_discard(&output->draft);
     rope_free(&output->compared);

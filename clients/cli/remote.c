@@ -51,6 +51,16 @@ void remote_errors(const FlipbookError *failure, const char *server, Errors *err
     arena_free(&arena);
 }
 
+// Adds the code points of a Flipbook-Warning header, which may be NULL.
+static void read_warning(const char *header, Warning *warning) {
+    for (char *at = (char *)header; at && (at = strstr(at, "U+"));) {
+        missing_note(&warning->glyphs, (uint32_t)strtoul(at + strlen("U+"), &at, 16));
+        if (strcmp(at, " and more") == 0) {
+            missing_note(&warning->glyphs, UINT32_MAX);
+        }
+    }
+}
+
 // Frees `data`, which may be NULL after a call that failed.
 static bool put(Call *call, FlipbookData *data) {
     if (!data) {
@@ -61,7 +71,7 @@ static bool put(Call *call, FlipbookData *data) {
     if (call->output->options->action == ACTION_STATE && !strchr(data->bytes, '\n')) {
         buffer_add_char(&item, '\n');
     }
-    output_warn(call->output, data->warning);
+    read_warning(data->warning, &call->output->warning);
     bool ok = item.failed ? error_no_memory(&call->err)
                           : output_put_bytes(call->output, item.bytes, item.size, &call->err);
     buffer_free(&item);

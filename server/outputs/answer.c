@@ -106,8 +106,8 @@ void answer_describe(Request *request, const Freshness *freshness, const Answer 
         reply_header(request, "Flipbook-Width", "%d", answer->width);
         reply_header(request, "Flipbook-Height", "%d", answer->height);
     }
-    if (*answer->warning.text) {
-        reply_header(request, "Flipbook-Warning", "%s", answer->warning.text);
+    if (answer->warning.glyphs.count) {
+        reply_header(request, "Flipbook-Warning", "%s", warning_text(&answer->warning).text);
     }
     if (answer->format == FORMAT_SSE) {
         reply_header(request, "Vary", "Last-Event-ID");

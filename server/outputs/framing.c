@@ -10,8 +10,8 @@ static void write_part_head(Buffer *out, const Item *item) {
                   "\r\nContent-Type: image/png\r\nContent-Length: %zu\r\nFlipbook-Tick: %" PRId64
                   "\r\nFlipbook-Width: %d\r\nFlipbook-Height: %d\r\n",
                   item->picture.bytes.size, item->tick, item->picture.width, item->picture.height);
-    if (*item->warning.text) {
-        buffer_printf(out, "Flipbook-Warning: %s\r\n", item->warning.text);
+    if (item->warning.glyphs.count) {
+        buffer_printf(out, "Flipbook-Warning: %s\r\n", warning_text(&item->warning).text);
     }
     buffer_add_string(out, "\r\n");
 }
@@ -27,9 +27,9 @@ const Framing FRAMINGS[FORMAT_COUNT] = {
                           .write_head = write_part_head,
                           .tail = "\r\n--" BOUNDARY,
                           .closing = "--\r\n"},
-    [FORMAT_NDJSON] = {.tail = "\n", .heartbeat = "\n", .error_head = "{\"error\":"},
+    [FORMAT_NDJSON] = {.tail = "\n", .heartbeat = "\n", .error_head = ""},
     [FORMAT_SSE] = {.write_head = write_event_head,
                     .tail = "\n\n",
                     .heartbeat = ":\n\n",
-                    .error_head = "data: {\"error\":"},
+                    .error_head = "data: "},
 };

@@ -10,7 +10,7 @@ typedef struct Framing {
     void (*write_head)(Buffer *out, const Item *item);
     const char *tail; // Of each item.
     const char *heartbeat;
-    const char *error_head; // Of the last record of a stream that fails.
+    const char *error_head; // Before the JSON that ends a failed stream; NULL if there is none.
 } Framing;
 
 extern const Framing FRAMINGS[FORMAT_COUNT];

@@ -1,5 +1,6 @@
 // /frames and /states. The answer begins as late as it can, so that an early failure gets its own
 // status. A short movie is held until it is whole, and then has a length and can be cached.
+#include "api/json/write.h"
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
 #include "server/http/stream.h"
@@ -100,8 +101,11 @@ static void flush(Series *series) {
 static void send_error_record(Series *series, const Errors *errors) {
     Buffer record = {0};
     buffer_add_string(&record, series->framing->error_head);
+    json_begin_object(&record);
+    json_write_key(&record, "error");
     problem_write(&record, errors);
-    buffer_printf(&record, "}%s", series->framing->tail);
+    json_end_object(&record);
+    buffer_add_string(&record, series->framing->tail);
     stream_write_buffer(series->request, &record);
 }
 
@@ -233,7 +237,7 @@ static bool put(Sink *sink, Item *item) {
     series->timing.simulate_ns += item->timing.simulate_ns;
     series->timing.render_ns += item->timing.render_ns;
     series->timing.encode_ns += item->timing.encode_ns;
-    warning_add(&series->answer.warning, item->warning.text);
+    warning_merge(&series->answer.warning, &item->warning);
     if (!series->movie) {
         add_item(series, item);
         flush(series);

@@ -49,8 +49,8 @@ static void write_pair(Buffer *out, const char *key, const char *name, const cha
 static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
     // An object in a query is spread over parameters of its own, which is what `set.*` is.
     static const char *const TYPES[] = {
-        [PARAM_NUMBER] = "number", [PARAM_WHOLE] = "integer", [PARAM_BOOL] = "boolean",
-        [PARAM_CHOICE] = "string", [PARAM_FORMAT] = "string", [PARAM_TEXT] = "string",
+        [PARAM_NUMBER] = "number", [PARAM_WHOLE] = "integer",   [PARAM_BOOL] = "boolean",
+        [PARAM_CHOICE] = "string", [PARAM_FORMAT] = "string",   [PARAM_TEXT] = "string",
         [PARAM_NAMES] = "array",   [PARAM_OVERRIDE] = "object",
     };
     json_item_object(out);

@@ -6,7 +6,6 @@
 #include "server/routes/table.h"
 #include "server/store/store.h"
 
-
 void service_health(Request *request) {
     Buffer body = {0};
     json_begin_object(&body);
@@ -31,20 +30,22 @@ void service_readiness(Request *request) {
 void service_info(Request *request) {
     const Config *config = request->config;
     Buffer body = {0};
-    buffer_printf(&body,
-                  "{\"version\":\"%s\",\"engine\":%d,\"isa\":\"%s\",\"threads\":%" PRId64
-                  ",\"libraries\":",
-                  version_string(), ENGINE_NUMBER, cpu_level_name(cpu_level()), config->threads);
+    json_begin_object(&body);
+    json_member_string(&body, "version", version_string());
+    json_member_number(&body, "engine", ENGINE_NUMBER);
+    json_member_string(&body, "isa", cpu_level_name(cpu_level()));
+    json_member_number(&body, "threads", (double)config->threads);
+    json_write_key(&body, "libraries");
     libraries_write(&body);
-    buffer_add_string(&body, ",\"limits\":{");
+    json_member_object(&body, "limits");
     for (const LimitInfo *info = LIMIT_INFO; info->name; info++) {
-        write_limit(&body, info->name,
-                    *(const int64_t *)((const char *)&config->limits + info->offset));
+        json_member_number(&body, info->name, (double)limit_value(&config->limits, info->offset));
     }
-    write_limit(&body, "max-queue", config->max_queue);
-    write_limit(&body, "max-queue-ms", config->max_queue_ms);
-    write_limit(&body, "max-connections", config->max_connections);
-    write_limit(&body, "memory-mb", config->memory_mb);
-    buffer_add_string(&body, "}}\n");
+    json_member_number(&body, "max-queue", (double)config->max_queue);
+    json_member_number(&body, "max-queue-ms", (double)config->max_queue_ms);
+    json_member_number(&body, "max-connections", (double)config->max_connections);
+    json_member_number(&body, "memory-mb", (double)config->memory_mb);
+    json_end_object(&body);
+    json_end_line(&body);
     reply_json(request, 200, &body);
 }

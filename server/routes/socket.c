@@ -234,8 +234,8 @@ static bool on_begin(Sink *sink, const Document *document, const Range *range, E
 static bool on_item(Sink *sink, Item *item) {
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
     begin_message(socket, "state", NULL);
-    buffer_add_char(&socket->out, ',');
-    buffer_add(&socket->out, item->state->bytes + 1, item->state->size - 1);
+    json_write_members_of(&socket->out, item->state->bytes, item->state->size);
+    json_end_object(&socket->out);
     websocket_send_text(&socket->web, &socket->out);
     if (item->picture.bytes.size) {
         websocket_send_binary(&socket->web, &item->picture.bytes);

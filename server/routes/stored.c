@@ -11,8 +11,8 @@ enum { PAGE_SIZE = 100 };
 static void answer_created(Request *request, const char *id) {
     Buffer body = {0};
     json_begin_object(&body);
-json_member_string(&body, "id", id);
-json_end_line(&body);
+    json_member_string(&body, "id", id);
+    json_end_line(&body);
     reply_header(request, "Location", "%s/%s", request->route->path, id);
     reply_json(request, 201, &body);
 }
@@ -124,8 +124,8 @@ void documents_check(Request *request) {
     if (pack_body(request, &packed, &errors)) {
         Buffer body = {0};
         json_begin_object(&body);
-json_member_bool(&body, "valid", true);
-json_end_line(&body);
+        json_member_bool(&body, "valid", true);
+        json_end_line(&body);
         reply_json(request, 200, &body);
     } else {
         reply_errors(request, &errors);
@@ -145,20 +145,18 @@ void documents_delete(Request *request) {
 }
 
 static void write_page(Buffer *out, const char *key, const StorePage *page) {
-    buffer_printf(out, "{\"%s\":[", key);
+    Value next = {0};
+    json_begin_object(out);
+    json_member_list(out, key);
     for (size_t i = 0; i < page->count; i++) {
-        json_write_comma(out);
-        buffer_add_string(out, "{\"id\":");
-        json_write_string(out, page->ids[i].text);
+        json_item_object(out);
+        json_member_string(out, "id", page->ids[i].text);
         json_end_object(out);
+        next = page->has_more ? value_string(page->ids[i].text) : next;
     }
-    buffer_add_string(out, "],\"next\":");
-    if (page->has_more && page->count) {
-        json_write_string(out, page->ids[page->count - 1].text);
-    } else {
-        buffer_add_string(out, "null");
-    }
-    buffer_add_string(out, "}\n");
+    json_end_list(out);
+    json_member_value(out, "next", &next);
+    json_end_line(out);
 }
 
 // Answers with a page of ids, as `{KEY: [{"id"}], "next"}`.

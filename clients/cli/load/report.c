@@ -89,7 +89,7 @@ static void write_rounded(Buffer *out, const char *key, double number) {
 }
 
 static void write_histogram(Buffer *out, const char *key, const Histogram *histogram,
-                           double seconds) {
+                            double seconds) {
     json_member_object(out, key);
     write_rounded(out, "count", (double)histogram->count);
     write_rounded(out, "perSecond", (double)histogram->count / seconds);
