@@ -1,10 +1,8 @@
-// The four outputs: /frame, /state, /frames and /states. Each serves whichever source its route
-// names.
+// What the feeds share, which make the four outputs: /frame, /state, /frames and /states.
 #pragma once
 
 #include "api/run/encoder.h"
 #include "server/base/loop.h"
-#include "server/http/request.h"
 #include "server/outputs/frame_cache.h"
 #include "server/outputs/render_queue.h"
 
@@ -30,7 +28,3 @@ bool outputs_open(Outputs *outputs);  // False when memory runs out.
 void outputs_close(Outputs *outputs); // Once the pool has stopped. It need not be open.
 void outputs_shed(Outputs *outputs);  // Frees what is kept only for speed.
 void outputs_drain(Outputs *outputs); // Ends the feeds that would not end soon by themselves.
-
-// The handlers, whose context is the Outputs.
-void output_one(Request *request);  // /frame and /state.
-void output_many(Request *request); // /frames and /states.

@@ -1,6 +1,5 @@
 #include "server/routes/table.h"
 
-#include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
 // clang-format off

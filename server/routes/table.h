@@ -37,7 +37,8 @@ typedef struct MetricsContext {
 
 typedef void Handler(Request *request);
 
-// The handlers of the four outputs are in server/outputs/outputs.h, with CONTEXT_OUTPUTS.
+// With CONTEXT_OUTPUTS. Each serves whichever source its route names.
+Handler output_one, output_many;
 // stored.c, with CONTEXT_STORE,
 Handler assets_post, assets_get, assets_delete, documents_get, documents_list, sessions_list;
 // and with CONTEXT_LIBRARY.

@@ -1,8 +1,8 @@
-// What the outputs share: their headers, and the ways to answer without rendering. I/O thread.
+// What the outputs' handlers share: headers, and the ways to answer without rendering. I/O thread.
 #pragma once
 
-#include "server/http/request.h"
 #include "server/outputs/outputs.h"
+#include "server/routes/table.h"
 
 // Whether, and for how long, the answer to a request may be kept.
 typedef struct Freshness {

@@ -4,10 +4,9 @@
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
 #include "server/http/stream.h"
-#include "server/outputs/answer.h"
 #include "server/outputs/framing.h"
 #include "server/outputs/movie_job.h"
-#include "server/outputs/outputs.h"
+#include "server/routes/answer.h"
 
 #include <stdlib.h>
 

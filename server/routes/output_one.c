@@ -1,9 +1,8 @@
 // /frame and /state. Identical requests for a stored document wait for the same render, which is
 // cancelled when the last of them has gone.
 #include "core/base/memory.h"
-#include "server/outputs/answer.h"
 #include "server/outputs/feed.h"
-#include "server/outputs/outputs.h"
+#include "server/routes/answer.h"
 
 typedef struct Waiter {
     struct Job *job;

@@ -1,8 +1,7 @@
-#include "server/outputs/answer.h"
+#include "server/routes/answer.h"
 
 #include "core/base/maths.h"
 #include "server/base/libraries.h"
-#include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
 #include <inttypes.h>
