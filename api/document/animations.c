@@ -104,7 +104,7 @@ static bool read_frames(Reader *reader, Source source, const Value *frames, cons
     return ok && out->count == frames->count;
 }
 
-// Gives each frame one beat, or with a `timed` sheet as many as its duration has ms.
+// Gives each frame a length of 1, or with a `timed` sheet its duration in ms.
 static bool lay_out(Reader *reader, const Frames *frames, bool yoyo, const Sheet *timed,
                     Animation *out) {
     uint32_t last = frames->count - 1;
@@ -202,7 +202,7 @@ void animations_read(Reader *reader, Document *document, const Value *animations
         if (animation) {
             animation->namesake = NULL; // What the document itself says replaces any tag.
             read_animation(reader, &member->value, PATH_KEY(path, member->key), animation);
-            // One that is wrong is still played when its users are tried out.
+            // A wrong animation is still played, when the objects that use it are checked.
             static const AnimationStep STILL = {.end = 1};
             if (!animation->steps) {
                 *animation = (Animation){

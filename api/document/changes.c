@@ -2,14 +2,14 @@
 
 #include "core/model/phaser_words.h"
 
-typedef struct Given {
-    const Audience *audience;
+typedef struct WrittenProperty {
+    const Subjects *subjects;
     Use use;
-    const Value *map; // That it is a member of.
+    const Value *map; // The map that has this property as a member.
     const char *name; // In full, with dots.
     const Value *value;
     const Path *path;
-} Given;
+} WrittenProperty;
 
 const char *changes_rival(const char *name) {
     static const char *const RIVALS[][2] = {
@@ -22,7 +22,7 @@ const char *changes_rival(const char *name) {
     return NULL;
 }
 
-// Drops what a prefab has given for one row, or if that is NULL for all that are within `group`.
+// Drops a prefab's value for one row or, if the row is NULL, for every row within `group`.
 static void forget(Reader *reader, const Property *row, const char *group) {
     uint32_t kept = 0;
     ARRAY_EACH(each, &reader->assignments) {
@@ -44,7 +44,7 @@ static bool add(Reader *reader, Assignment assignment, const Path *path) {
 }
 
 static bool read_value(Reader *reader, const Selector *selector, const void *user) {
-    const Given *given = user;
+    const WrittenProperty *given = user;
     const Property *row = selector->property;
     const Value *value = given->value;
     Assignment assignment = {.selector = *selector, .value = row->initial};
@@ -77,7 +77,7 @@ static bool read_value(Reader *reader, const Selector *selector, const void *use
 }
 
 static bool read_data_member(Reader *reader, const Selector *selector, const void *user) {
-    const Given *given = user;
+    const WrittenProperty *given = user;
     Assignment assignment = {.selector = *selector,
                              .member = reader_atom(reader, given->name + strlen("data."))};
     return assignment.member &&
@@ -88,7 +88,7 @@ static bool read_data_member(Reader *reader, const Selector *selector, const voi
 
 typedef struct Group {
     Reader *reader;
-    const Given *given;
+    const WrittenProperty *given;
     bool is_group, resets;
 } Group;
 
@@ -103,10 +103,10 @@ static void offer_to_group(void *user, const ObjectType *type, const Property *r
     }
 }
 
-static bool read_members(Reader *reader, const Given *outer);
+static bool read_members(Reader *reader, const WrittenProperty *outer);
 
 // A key that stands for several rows, such as "body" or "bounds".
-static bool read_group(Reader *reader, const Given *given) {
+static bool read_group(Reader *reader, const WrittenProperty *given) {
     bool is_part = strcmp(given->name, "body") == 0 || strcmp(given->name, "controller") == 0;
     bool is_null = given->value->type == VALUE_NULL;
     if (given->use == USE_MAKE && (is_null || !is_part)) {
@@ -118,15 +118,15 @@ static bool read_group(Reader *reader, const Given *given) {
                               "a %s cannot be taken away; \"body.enable\": false stops it",
                               given->name);
         }
-        audience_each_row(reader, given->audience, offer_to_group,
+        subjects_each_row(reader, given->subjects, offer_to_group,
                           &(Group){reader, given, .resets = true});
     }
     return is_null || read_members(reader, given);
 }
 
 // In Phaser an emitter's `scale`, `angle` and the like are its particles', and may vary.
-static bool check_emitter_word(Reader *reader, const Given *given) {
-    const ObjectType *type = given->audience->type;
+static bool check_emitter_word(Reader *reader, const WrittenProperty *given) {
+    const ObjectType *type = given->subjects->type;
     bool varies = given->value->type == VALUE_MAP || given->value->type == VALUE_LIST;
     const char *advice = varies && type && type_find_property(type, "emitAngle") &&
                                  type_find_property(type, given->name)
@@ -138,10 +138,10 @@ static bool check_emitter_word(Reader *reader, const Given *given) {
                       given->name, advice);
 }
 
-static bool read_given(Reader *reader, const Given *given) {
-    const Audience *audience = given->audience;
+static bool read_given(Reader *reader, const WrittenProperty *given) {
+    const Subjects *subjects = given->subjects;
     if (given->use == USE_SET && property_is_within(given->name, "data")) {
-        return selection_read(reader, audience, "data", given->path, USE_SET, read_data_member,
+        return selection_read(reader, subjects, "data", given->path, USE_SET, read_data_member,
                               given);
     }
     if (given->use == USE_MAKE && strchr(given->path->key, '.')) {
@@ -152,49 +152,49 @@ static bool read_given(Reader *reader, const Given *given) {
         return false;
     }
     Group group = {reader, given,
-                   .is_group = strcmp(given->name, "body") == 0 && audience->type != &CAMERA_TYPE};
-    if (!group.is_group && !audience_has(reader, audience, given->name)) {
-        audience_each_row(reader, audience, offer_to_group, &group);
+                   .is_group = strcmp(given->name, "body") == 0 && subjects->type != &CAMERA_TYPE};
+    if (!group.is_group && !subjects_have(reader, subjects, given->name)) {
+        subjects_each_row(reader, subjects, offer_to_group, &group);
     }
     return group.is_group ? read_group(reader, given)
-                          : selection_read(reader, audience, given->name, given->path, given->use,
+                          : selection_read(reader, subjects, given->name, given->path, given->use,
                                            read_value, given);
 }
 
 // The members of `outer`, whose name is NULL if it is the object itself.
-static bool read_members(Reader *reader, const Given *outer) {
+static bool read_members(Reader *reader, const WrittenProperty *outer) {
     const Value *map = outer->value;
     bool ok = reading_map(&reader->reading, map, outer->path);
     for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
          i++) {
         const char *key = map->members[i].key;
         if (reading_is_free_key(key) ||
-            (!outer->name && reading_is_among(outer->audience->other_keys, key))) {
+            (!outer->name && reading_is_among(outer->subjects->other_keys, key))) {
             continue;
         }
         Buffer name = {0};
         if (outer->name) {
             buffer_printf(&name, "%s.%s", outer->name, key);
         }
-        Given given = {outer->audience,
-                       outer->use,
-                       map,
-                       outer->name ? buffer_string(&name) : key,
-                       &map->members[i].value,
-                       PATH_KEY(outer->path, key)};
+        WrittenProperty given = {outer->subjects,
+                                 outer->use,
+                                 map,
+                                 outer->name ? buffer_string(&name) : key,
+                                 &map->members[i].value,
+                                 PATH_KEY(outer->path, key)};
         ok &= name.failed ? errors_no_memory(reader->reading.errors) : read_given(reader, &given);
         buffer_free(&name);
     }
     return ok;
 }
 
-bool changes_read(Reader *reader, const Audience *audience, const Layers *layers, Use use,
+bool changes_read(Reader *reader, const Subjects *subjects, const Layers *layers, Use use,
                   Changes *out) {
     bool ok = true;
     reader->assignments.count = 0;
     for (size_t i = layers->count; i--;) {
-        ok &= read_members(
-            reader, &(Given){audience, use, .value = layers->maps[i], .path = layers->paths[i]});
+        ok &= read_members(reader, &(WrittenProperty){subjects, use, .value = layers->maps[i],
+                                                      .path = layers->paths[i]});
     }
     if (!(out->assignments.items =
               reader_alloc(reader, reader->assignments.count, sizeof(Assignment)))) {
@@ -210,7 +210,7 @@ bool changes_read(Reader *reader, const Audience *audience, const Layers *layers
     return ok && reader_may_go_on(reader);
 }
 
-bool changes_read_plain(Reader *reader, Audience audience, const Value *map, const Path *path,
+bool changes_read_plain(Reader *reader, Subjects subjects, const Value *map, const Path *path,
                         Use use, Changes *out) {
     static const char *const KEYS[] = {"rates", "bind", NULL};
     if (!map) {
@@ -218,7 +218,7 @@ bool changes_read_plain(Reader *reader, Audience audience, const Value *map, con
     }
     Layers layers;
     layers_of_one(map, path, &layers);
-    audience.other_keys = KEYS;
-    bool ok = changes_read(reader, &audience, &layers, use, out);
-    return drives_read(reader, &audience, &layers, out) && ok;
+    subjects.other_keys = KEYS;
+    bool ok = changes_read(reader, &subjects, &layers, use, out);
+    return rates_and_binds_read(reader, &subjects, &layers, out) && ok;
 }

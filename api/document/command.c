@@ -4,20 +4,20 @@
 #include "api/document/targets.h"
 #include "core/base/values/suggest.h"
 
-typedef struct Written {
+typedef struct WrittenCommand {
     const Value *map;
     const Path *path;
     Symbol known; // Of its target.
-} Written;
+} WrittenCommand;
 
-static bool read_target(Reader *reader, Written *written, const char *key, bool takes_camera,
+static bool read_target(Reader *reader, WrittenCommand *written, const char *key, bool takes_camera,
                         Command *out) {
     return target_read(reader, value_get(written->map, key), PATH_KEY(written->path, key),
                        takes_camera, &out->target, &written->known);
 }
 
 // Reads a target of which at least one member must be able to do what is asked.
-static bool read_able_target(Reader *reader, Written *written, const char *key,
+static bool read_able_target(Reader *reader, WrittenCommand *written, const char *key,
                              bool (*is_able)(const ObjectType *type), const char *wanted,
                              Command *out) {
     const Engine *engine = reader->reading.document->engine;
@@ -54,7 +54,7 @@ static bool read_keys(Reader *reader, const Value *keys, const Path *path, Input
     return ok;
 }
 
-static bool read_input(Reader *reader, Written *written, Command *out) {
+static bool read_input(Reader *reader, WrittenCommand *written, Command *out) {
     static const char *const POINTER_KEYS[] = {"x", "y", "down", NULL};
     const Value *map = written->map, *keys = value_get(map, "keys"),
                 *pointer = value_get(map, "pointer");
@@ -72,11 +72,11 @@ static bool read_input(Reader *reader, Written *written, Command *out) {
     return member_read(reader, pointer, pointer_path, "down", &KIND_BOOL, &input->down) && ok;
 }
 
-static bool read_set(Reader *reader, Written *written, Command *out) {
+static bool read_set(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = read_target(reader, written, "target", true, out);
     const Value *props = member_required(reader, written->map, written->path, "props");
     return props &&
-           changes_read_plain(reader, (Audience){.known = written->known}, props,
+           changes_read_plain(reader, (Subjects){.known = written->known}, props,
                               PATH_KEY(written->path, "props"), USE_SET, &out->changes) &&
            ok;
 }
@@ -85,7 +85,7 @@ static bool has_children(const ObjectType *type) {
     return type->has_children;
 }
 
-static bool read_spawn(Reader *reader, Written *written, Command *out) {
+static bool read_spawn(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = !value_get(written->map, "parent") ||
               read_able_target(reader, written, "parent", has_children, "a container", out);
     const Value *object = member_required(reader, written->map, written->path, "object");
@@ -95,7 +95,7 @@ static bool read_spawn(Reader *reader, Written *written, Command *out) {
            ok;
 }
 
-static bool read_destroy(Reader *reader, Written *written, Command *out) {
+static bool read_destroy(Reader *reader, WrittenCommand *written, Command *out) {
     return read_target(reader, written, "target", false, out);
 }
 
@@ -103,19 +103,19 @@ static bool can_play(const ObjectType *type) {
     return type->play;
 }
 
-static bool read_play(Reader *reader, Written *written, Command *out) {
+static bool read_play(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = read_able_target(reader, written, "target", can_play, "a sprite", out);
     return member_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION,
                        &out->name) &&
            ok;
 }
 
-static bool read_tween(Reader *reader, Written *written, Command *out) {
+static bool read_tween(Reader *reader, WrittenCommand *written, Command *out) {
     const Value *tween = member_required(reader, written->map, written->path, "tween");
     return tween && tween_read(reader, tween, PATH_KEY(written->path, "tween"), NULL, &out->tween);
 }
 
-static bool read_stop_tween(Reader *reader, Written *written, Command *out) {
+static bool read_stop_tween(Reader *reader, WrittenCommand *written, Command *out) {
     bool by_id = value_get(written->map, "id");
     if (by_id == (value_get(written->map, "target") != NULL)) {
         return errors_add(reader->reading.errors, ERROR_KEY, written->path,
@@ -129,7 +129,7 @@ static bool has_tiles(const ObjectType *type) {
     return type->set_tile;
 }
 
-static bool read_set_tile(Reader *reader, Written *written, Command *out) {
+static bool read_set_tile(Reader *reader, WrittenCommand *written, Command *out) {
     const Value *map = written->map;
     const Path *path = written->path;
     TileChange *change = &out->tile;
@@ -145,13 +145,13 @@ static bool read_set_tile(Reader *reader, Written *written, Command *out) {
     return member_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
 }
 
-static bool read_go_to_scene(Reader *reader, Written *written, Command *out) {
+static bool read_go_to_scene(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = member_flag(reader, written->map, written->path, "restart", &out->restart);
     return member_required(reader, written->map, written->path, "scene") &&
            member_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
 }
 
-static bool read_emit(Reader *reader, Written *written, Command *out) {
+static bool read_emit(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = member_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
     return member_required(reader, written->map, written->path, "name") &&
            member_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
@@ -163,7 +163,8 @@ static bool read_emit(Reader *reader, Written *written, Command *out) {
 
 static const struct {
     const char *name;
-    bool (*read)(Reader *reader, Written *written, Command *out); // NULL if it has no fields.
+    bool (*read)(Reader *reader, WrittenCommand *written,
+                 Command *out); // NULL if it has no fields.
     const char *keys[10];
 } VERBS[VERB_COUNT] = {
     [DO_INPUT] = {"input", read_input, KEYS("keys", "pointer", "player", "seq", "release")},
@@ -235,10 +236,10 @@ bool command_read(Reader *reader, const Value *command, const Path *path, bool t
         reading_keys(&reader->reading, command, path, VERBS[out->verb].keys + (timed ? 0 : 2));
     ok &= !timed || read_time(reader, command, path, out);
     ok &= !VERBS[out->verb].read ||
-          VERBS[out->verb].read(reader, &(Written){.map = command, .path = path}, out);
+          VERBS[out->verb].read(reader, &(WrittenCommand){.map = command, .path = path}, out);
     ok &= (out->pointer = reader_pointer(reader, path)) != NULL;
     if (ok && !reader->live) {
-        rehearsal_note_command(reader, out, true);
+        command_check_note_command(reader, out, true);
     }
     return ok;
 }

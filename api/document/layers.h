@@ -25,4 +25,5 @@ const ObjectType *layers_type(const Layers *layers, const Engine *engine); // Or
 // `is_late` is true within the timeline. A visitor returns false to stop.
 typedef bool ObjectVisitor(void *user, Value *object, const Path *path, bool is_late);
 bool objects_visit(const Value *document, ObjectVisitor *visit, void *user);
-bool objects_visit_command(const Value *command, ObjectVisitor *visit, void *user); // As late.
+bool objects_visit_command(const Value *command, ObjectVisitor *visit,
+                           void *user); // `is_late` is true.

@@ -6,22 +6,22 @@
 #include "core/sim/world/directory.h"
 
 // The commands that wait may spawn what a new one names, or change its texture.
-static void rehearse_after(Reader *reader, const Value *waiting) {
-    Errors *errors = reader->reading.errors, unheard = {0};
-    reader->reading.errors = &unheard;
+static void check_after(Reader *reader, const Value *waiting) {
+    Errors *errors = reader->reading.errors, muted = {0};
+    reader->reading.errors = &muted;
     reader->is_lenient = true;
-    for (size_t i = 0; reader->rehearsal.cues.count && i < waiting->count; i++) {
+    for (size_t i = 0; reader->command_check.pending.count && i < waiting->count; i++) {
         Command command = {0};
         if (command_read(reader, &waiting->items[i], NULL, true, &command)) {
-            rehearsal_note_command(reader, &command, false);
+            command_check_note_command(reader, &command, false);
         }
     }
     reader->reading.errors = errors;
-    if (unheard.count) {
-        errors_push(errors, &unheard.first); // They have been checked, so memory has run out.
+    if (muted.count) {
+        errors_push(errors, &muted.first); // The commands are valid, so memory has run out.
     }
-    errors_free(&unheard);
-    rehearsal_run(reader);
+    errors_free(&muted);
+    command_check_run(reader);
 }
 
 static void declare_spawns(Reader *reader, const Value *commands) {
@@ -34,7 +34,7 @@ bool live_check(World *world, const Value *commands, const Path *path, const Liv
                 Errors *errors) {
     static const LiveOthers NONE;
     others = others ? others : &NONE;
-    // Its names go in a pool of their own, so that commands which are refused leave no trace.
+    // The commands' names go in a pool of their own, so that refused commands leave no trace.
     Atoms atoms = {.parent = &world->atoms};
     Arena arena = {0};
     Reader reader = {
@@ -52,13 +52,13 @@ bool live_check(World *world, const Value *commands, const Path *path, const Liv
     for (uint32_t i = 0; i < count && reader_may_go_on(&reader); i++) {
         const Value *written = &commands->items[i];
         Command command = {0};
-        // One that is due now is tried by live_run, when those before it have had their effect.
+        // A command that is due now is checked by live_run, after those before it have run.
         if (command_read(&reader, written, PATH_INDEX(path, i), true, &command)) {
-            rehearsal_note_command(&reader, &command,
-                                   live_tick(world->document, written) > world->tick);
+            command_check_note_command(&reader, &command,
+                                       live_tick(world->document, written) > world->tick);
         }
     }
-    rehearse_after(&reader, &others->waiting);
+    check_after(&reader, &others->waiting);
     reader_finish(&reader);
     arena_free(&arena);
     atoms_free(&atoms);
@@ -80,8 +80,8 @@ static void check_now(Reader *reader, const Command *command, const Path *path) 
                    PATH_KEY(PATH_KEY(path, "object"), "id"), "the id %s is in use",
                    value_show(&id).text);
     }
-    rehearsal_note_command(reader, command, true);
-    rehearsal_run(reader);
+    command_check_note_command(reader, command, true);
+    command_check_run(reader);
 }
 
 bool live_run(World *world, const Value *command, const Path *path, bool scheduled,

@@ -5,7 +5,7 @@
 
 // A session's other commands, as lists.
 typedef struct LiveOthers {
-    Value waiting; // For their ticks.
+    Value waiting; // Accepted, and waiting for their ticks.
     Value past;    // Only the objects that they spawn are looked at.
 } LiveOthers;
 

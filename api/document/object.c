@@ -1,7 +1,7 @@
 // Reads an object, with its prefabs and children.
 #include "api/document/changes.h"
 
-#include "api/document/followers.h"
+#include "api/document/map_objects.h"
 #include "api/document/targets.h"
 #include "core/base/values/suggest.h"
 #include "core/model/phaser_words.h"
@@ -13,16 +13,16 @@ static const char *const KEYS[] = {"type",     "id",    "group", "prefab", "twee
                                    "children", "rates", "bind",  NULL};
 
 // The lists of objects that are being read, innermost first.
-typedef struct Nest {
-    const struct Nest *outer;
+typedef struct Nesting {
+    const struct Nesting *outer;
     const Value *source;
     int64_t depth;
-    bool is_prefab;    // It is checked by itself, and its users may supply what it lacks.
-    bool is_in_prefab; // It or what it is nested in is that, and so it is not kept.
-} Nest;
+    bool is_prefab;    // A prefab is checked alone, and its users may supply what it lacks.
+    bool is_in_prefab; // The object is a prefab or lies in one, so its spec is not kept.
+} Nesting;
 
-static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest,
-                        ObjectSpec *out);
+static bool read_nested(Reader *reader, const Value *object, const Path *path,
+                        const Nesting *nesting, ObjectSpec *out);
 
 static bool refuse_type(Reader *reader, const Layers *layers) {
     const Engine *engine = reader->reading.document->engine;
@@ -149,58 +149,58 @@ static bool read_tweens(Reader *reader, const Layers *layers, ObjectSpec *out) {
     return ok;
 }
 
-static bool may_enter(Reader *reader, const Nest *nest, const Path *path) {
-    for (const Nest *outer = nest->outer; outer; outer = outer->outer) {
-        if (outer->source == nest->source) {
+static bool may_enter(Reader *reader, const Nesting *nesting, const Path *path) {
+    for (const Nesting *outer = nesting->outer; outer; outer = outer->outer) {
+        if (outer->source == nesting->source) {
             return errors_add(reader->reading.errors, ERROR_REFERENCE, path,
                               "this is part of a cycle: a prefab ends up making itself");
         }
     }
     Error err;
-    return LIMIT_CHECK(&reader->reading.document->engine->limits, nesting, nest->depth, &err) ||
+    return LIMIT_CHECK(&reader->reading.document->engine->limits, nesting, nesting->depth, &err) ||
            errors_push_at(reader->reading.errors, path, &err);
 }
 
-static bool read_children(Reader *reader, const Layers *layers, const Nest *outer,
+static bool read_children(Reader *reader, const Layers *layers, const Nesting *outer,
                           ObjectSpec *out) {
     Path path;
     const Value *children = layers_get(layers, "children", &path);
-    Nest nest = {outer, children, outer->depth + 1, .is_in_prefab = outer->is_in_prefab};
+    Nesting nesting = {outer, children, outer->depth + 1, .is_in_prefab = outer->is_in_prefab};
     if (children && out->type && !out->type->has_children) {
         return errors_add(reader->reading.errors, ERROR_KEY, &path,
                           "only a container has \"children\"");
     }
-    bool ok = !children || (may_enter(reader, &nest, &path) &&
+    bool ok = !children || (may_enter(reader, &nesting, &path) &&
                             READER_LIST(reader, children, &path, &out->children));
     for (uint32_t i = 0; children && i < out->children.count && reader_may_go_on(reader); i++) {
-        ok &= read_nested(reader, &children->items[i], PATH_INDEX(&path, i), &nest,
+        ok &= read_nested(reader, &children->items[i], PATH_INDEX(&path, i), &nesting,
                           &out->children.items[i]);
     }
     return ok;
 }
 
-static bool read_followers(Reader *reader, const Layers *layers, const Nest *outer,
-                           Affine placement, ObjectSpec *out) {
+static bool read_map_objects(Reader *reader, const Layers *layers, const Nesting *outer,
+                             Affine placement, ObjectSpec *out) {
     Path path;
-    Nest nest = {outer, layers_get(layers, "spawn", &path), outer->depth + 1,
-                 .is_in_prefab = outer->is_in_prefab};
-    if (!nest.source) {
+    Nesting nesting = {outer, layers_get(layers, "spawn", &path), outer->depth + 1,
+                       .is_in_prefab = outer->is_in_prefab};
+    if (!nesting.source) {
         return true;
     }
     Arena scratch = {0};
     Value list = {0};
-    bool ok = may_enter(reader, &nest, &path) &&
-              followers_list(reader, layers, placement, &scratch, &list) &&
-              READER_LIST(reader, &list, &path, &out->followers);
-    for (uint32_t i = 0; ok && i < out->followers.count; i++) {
-        ok = read_nested(reader, &list.items[i], &path, &nest, &out->followers.items[i]);
+    bool ok = may_enter(reader, &nesting, &path) &&
+              map_objects_list(reader, layers, placement, &scratch, &list) &&
+              READER_LIST(reader, &list, &path, &out->map_objects);
+    for (uint32_t i = 0; ok && i < out->map_objects.count; i++) {
+        ok = read_nested(reader, &list.items[i], &path, &nesting, &out->map_objects.items[i]);
     }
     arena_free(&scratch);
     return ok;
 }
 
-static bool read_nested(Reader *reader, const Value *object, const Path *path, const Nest *nest,
-                        ObjectSpec *out) {
+static bool read_nested(Reader *reader, const Value *object, const Path *path,
+                        const Nesting *nesting, ObjectSpec *out) {
     const Document *document = reader->reading.document;
     Error err;
     Layers layers;
@@ -215,52 +215,54 @@ static bool read_nested(Reader *reader, const Value *object, const Path *path, c
         return false;
     }
     out->type = layers_type(&layers, document->engine);
-    // Without a type, its keys are still held against those of every type.
-    bool has_type = out->type || (nest->is_prefab && !layers_get(&layers, "type", NULL)) ||
+    // An object without a type still has its keys checked, against those of every type.
+    bool has_type = out->type || (nesting->is_prefab && !layers_get(&layers, "type", NULL)) ||
                     refuse_type(reader, &layers);
-    out->has_controller = nest->is_prefab || layers_get(&layers, "controller", NULL);
+    out->has_controller = nesting->is_prefab || layers_get(&layers, "controller", NULL);
     out->has_body = out->has_controller || layers_get(&layers, "body", NULL);
     // A body that the object has set to null may still have values in its prefab.
-    Audience maker = {out->type, {ALL_TYPES, .has_body = true, .has_controller = true}, KEYS};
-    Audience made = audience_of(out);
+    Subjects maker = {out->type, {ALL_TYPES, .has_body = true, .has_controller = true}, KEYS};
+    Subjects made = subjects_of(out);
     ObjectTrial trial = {0};
 
     bool ok = read_id(reader, &layers, out);
     ok &= read_groups(reader, &layers, out);
     bool is_sound = changes_read(reader, &maker, &layers, USE_MAKE, &out->changes) && has_type &&
-                    (nest->is_prefab || try_out(reader, &layers, out, &trial));
+                    (nesting->is_prefab || try_out(reader, &layers, out, &trial));
     if (is_sound && ok) {
-        rehearsal_note_object(reader, out, nest->is_in_prefab);
+        command_check_note_object(reader, out, nesting->is_in_prefab);
     }
-    ok &= drives_read(reader, &made, &layers, &out->changes);
+    ok &= rates_and_binds_read(reader, &made, &layers, &out->changes);
     ok &= read_tweens(reader, &layers, out);
-    ok &= read_children(reader, &layers, nest, out);
+    ok &= read_children(reader, &layers, nesting, out);
     return is_sound &&
-           (nest->is_prefab || read_followers(reader, &layers, nest, trial.placement, out)) && ok;
+           (nesting->is_prefab ||
+            read_map_objects(reader, &layers, nesting, trial.placement, out)) &&
+           ok;
 }
 
 bool object_read(Reader *reader, const Value *object, const Path *path, ObjectSpec *out) {
-    return read_nested(reader, object, path, &(Nest){0}, out);
+    return read_nested(reader, object, path, &(Nesting){0}, out);
 }
 
-// Such a tree has ids of its own, and counts against the limit on objects by itself.
-static bool read_apart(Reader *reader, const Value *object, const Path *path, const Nest *nest,
-                       ObjectSpec *out) {
+// A spawn or a prefab has ids of its own, and is held to the limit on objects by itself.
+static bool read_apart(Reader *reader, const Value *object, const Path *path,
+                       const Nesting *nesting, ObjectSpec *out) {
     int64_t objects = reader->objects;
     uint32_t tree = reader->tree;
     reader->objects = 0;
     reader->tree = ++reader->trees;
-    bool ok = read_nested(reader, object, path, nest, out);
+    bool ok = read_nested(reader, object, path, nesting, out);
     reader->objects = objects;
     reader->tree = tree;
     return ok;
 }
 
 bool spawn_read(Reader *reader, const Value *object, const Path *path, ObjectSpec *out) {
-    // Its own tweens start without an event.
+    // An object's own tweens start without an event.
     const Rule *rule = reader->rule;
     reader->rule = NULL;
-    bool ok = read_apart(reader, object, path, &(Nest){0}, out);
+    bool ok = read_apart(reader, object, path, &(Nesting){0}, out);
     reader->rule = rule;
     return ok;
 }
@@ -268,7 +270,7 @@ bool spawn_read(Reader *reader, const Value *object, const Path *path, ObjectSpe
 void prefab_check(Reader *reader, const Value *prefab, const Path *path) {
     Arena *arena = reader->arena, scratch = {0};
     reader->arena = &scratch;
-    read_apart(reader, prefab, path, &(Nest){.is_prefab = true, .is_in_prefab = true},
+    read_apart(reader, prefab, path, &(Nesting){.is_prefab = true, .is_in_prefab = true},
                &(ObjectSpec){0});
     reader->arena = arena;
     arena_free(&scratch);

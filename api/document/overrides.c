@@ -16,8 +16,8 @@ typedef struct Edit {
     const Override *override;
     const char *id, *name;
     Arena *arena;
-    bool is_shared; // Its id is a prefab's, from which others are made under ids of their own.
-    bool is_placed; // A map spawns it.
+    bool is_shared; // The id is a prefab's, which also makes objects with other ids.
+    bool is_placed; // A map spawns the object.
     bool is_done;
 } Edit;
 
@@ -104,7 +104,7 @@ static bool edit_object(Edit *edit, Value *object, const Path *path, const Layer
     if (!interpret(edit, row ? row->kind : NULL, value_get(map, name), &value)) {
         return false;
     }
-    // It goes last, and without the keys that would refine it, so that it is what counts.
+    // The new value goes last, and the keys that would refine it are removed, so that it wins.
     value_remove(map, name);
     if (row) {
         remove_rival(map, name);
@@ -158,7 +158,7 @@ static bool visit(void *user, Value *object, const Path *path, bool is_late) {
            edit_object(edit, object, path, &layers, layers_type(&layers, edit->document->engine));
 }
 
-// That of the scene which starts.
+// Edits the camera of the scene that starts.
 static bool edit_camera(Edit *edit, Value *tree) {
     Value *scenes = value_find(tree, "scenes"), *scene = tree;
     const Value *start = value_get(tree, "start");

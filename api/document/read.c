@@ -285,7 +285,7 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
         reader->is_lenient = engine > 0;
         read_timeline(reader, value_get(tree, "timeline"), document);
         if (!reader->is_lenient) {
-            rehearsal_run(reader);
+            command_check_run(reader);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 void reader_finish(Reader *reader) {
     world_destroy(reader->trial);
-    rehearsal_free(&reader->rehearsal);
+    command_check_free(&reader->command_check);
     ARRAY_FREE(&reader->spawned);
     ARRAY_FREE(&reader->assignments);
     ARRAY_FREE(&reader->tracks);

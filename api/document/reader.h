@@ -2,26 +2,26 @@
 // on, so its result only says whether what it made can be used.
 #pragma once
 
-#include "api/document/rehearsal.h"
+#include "api/document/command_check.h"
 #include "core/sim/logic/lifecycle.h"
 
 #define ALL_TYPES (UINT64_MAX >> 1)
 #define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)
 #define TIME_MAX 1e15 // In ms. Sums of such times stay finite.
 
-typedef ARRAY(Symbol) Symbols; // By atom; it may stop short.
+typedef ARRAY(Symbol) Symbols; // By atom; atoms past its end have none.
 
 typedef ARRAY(struct OverriddenPlace) Overridden;
 
 typedef struct Reader {
-    Reading reading; // First, so that the kinds' questions can find the reader.
+    Reading reading; // First, so that a callback can cast its Reading to the Reader.
     Arena *arena;    // Of all that it makes.
     const Halt *halt;
     Overridden *overridden; // Gathers the places that overrides write to.
 
     World *live;     // When it reads a session's commands: their world,
     Symbols spawned; // and what they spawn.
-    bool is_lenient; // They have been checked, and their targets may have gone since.
+    bool is_lenient; // The commands were checked before, and their targets may have gone since.
 
     const Rule *rule;  // Whose commands it is in, for $a and $b; or NULL.
     int64_t objects;   // Read for the scenes, or for the spawn that it is in.
@@ -29,11 +29,11 @@ typedef struct Reader {
     uint32_t polls;
 
     World *trial;
-    Rehearsal rehearsal;
-    ARRAY(Assignment) assignments; // These two are being gathered.
+    CommandCheck command_check;
+    ARRAY(Assignment) assignments; // Scratch for the object or tween that is being read.
     ARRAY(TrackSpec) tracks;
     ARRAY(uint32_t) id_users; // By atom: the last `tree` that has that id.
-    uint32_t tree;            // The scenes are one; each spawn or prefab is another.
+    uint32_t tree; // Numbers the scope of ids: one for the scenes, one per spawn or prefab.
     uint32_t trees;
 } Reader;
 

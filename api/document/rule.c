@@ -118,10 +118,10 @@ static bool read_subject(Reader *reader, const char *key, const Path *path, Cond
         out->member = reader_atom(reader, name + strlen("data."));
         name = "data";
     }
-    Audience audience = {0};
+    Subjects subjects = {0};
     Selectors selectors = {0};
-    bool ok = target_read(reader, &written, path, true, &out->subject, &audience.known) &&
-              selection_read(reader, &audience, name, path, USE_TEST, add_selector, &selectors);
+    bool ok = target_read(reader, &written, path, true, &out->subject, &subjects.known) &&
+              selection_read(reader, &subjects, name, path, USE_TEST, add_selector, &selectors);
     ok &= READER_KEEP(reader, &selectors, &out->selectors);
     ARRAY_FREE(&selectors);
     return ok;

@@ -77,7 +77,7 @@ void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec 
     }
 
     out->camera.type = &CAMERA_TYPE;
-    changes_read_plain(reader, audience_of(&out->camera), value_get(scene, "camera"),
+    changes_read_plain(reader, subjects_of(&out->camera), value_get(scene, "camera"),
                        PATH_KEY(path, "camera"), USE_MAKE, &out->camera.changes);
     read_physics(reader, value_get(scene, "physics"), PATH_KEY(path, "physics"), &out->physics);
 

@@ -8,59 +8,59 @@
 typedef struct Selection {
     uint32_t count;
     Selector selectors[TYPES_MAX + 2];
-    bool is_known[TYPES_MAX + 2]; // Whether the audience is known to have it.
+    bool is_known[TYPES_MAX + 2]; // Whether the subjects are known to have it.
 } Selection;
 
-// The types that can be in the audience, for `index` from 0 to TYPES_MAX; NULL for a gap.
-static const ObjectType *type_at(const Reader *reader, const Audience *audience, uint32_t index,
+// The types that the subjects can have, for `index` from 0 to TYPES_MAX; NULL for a gap.
+static const ObjectType *type_at(const Reader *reader, const Subjects *subjects, uint32_t index,
                                  bool *is_known) {
     const Engine *engine = reader->reading.document->engine;
-    *is_known = audience->type || (audience->known.types >> index & 1);
-    if (audience->type) {
-        return index == 0 ? audience->type : NULL;
+    *is_known = subjects->type || (subjects->known.types >> index & 1);
+    if (subjects->type) {
+        return index == 0 ? subjects->type : NULL;
     }
     return index < engine->type_count        ? engine->types[index]
            : index == TYPES_MAX && *is_known ? &CAMERA_TYPE
                                              : NULL;
 }
 
-static bool has_part(const Audience *audience, const Property *row) {
-    return row->part == PART_BODY ? audience->known.has_body
-                                  : row->part != PART_CONTROLLER || audience->known.has_controller;
+static bool has_part(const Subjects *subjects, const Property *row) {
+    return row->part == PART_BODY ? subjects->known.has_body
+                                  : row->part != PART_CONTROLLER || subjects->known.has_controller;
 }
 
-static void select_rows(const Reader *reader, const Audience *audience, const char *name,
+static void select_rows(const Reader *reader, const Subjects *subjects, const char *name,
                         Selection *out) {
     out->count = 0;
     // A row that all types share is found once, through a type with none of its own.
     static const ObjectType BARE;
-    const Property *shared = audience->type ? NULL : type_find_property(&BARE, name);
+    const Property *shared = subjects->type ? NULL : type_find_property(&BARE, name);
     if (shared) {
-        out->is_known[0] = (audience->known.types & ALL_TYPES) && has_part(audience, shared);
+        out->is_known[0] = (subjects->known.types & ALL_TYPES) && has_part(subjects, shared);
         out->selectors[out->count++] = (Selector){NULL, shared};
     }
-    for (uint32_t i = shared ? TYPES_MAX : 0; i <= (audience->type ? 0 : TYPES_MAX); i++) {
+    for (uint32_t i = shared ? TYPES_MAX : 0; i <= (subjects->type ? 0 : TYPES_MAX); i++) {
         bool is_known;
-        const ObjectType *type = type_at(reader, audience, i, &is_known);
+        const ObjectType *type = type_at(reader, subjects, i, &is_known);
         const Property *row = type ? type_find_property(type, name) : NULL;
         if (row) {
-            out->is_known[out->count] = is_known && has_part(audience, row);
+            out->is_known[out->count] = is_known && has_part(subjects, row);
             out->selectors[out->count++] = (Selector){type, row};
         }
     }
 }
 
-bool audience_has(const Reader *reader, const Audience *audience, const char *name) {
+bool subjects_have(const Reader *reader, const Subjects *subjects, const char *name) {
     Selection selection;
-    select_rows(reader, audience, name, &selection);
+    select_rows(reader, subjects, name, &selection);
     return selection.count > 0;
 }
 
-void audience_each_row(const Reader *reader, const Audience *audience, RowOffer *offer,
+void subjects_each_row(const Reader *reader, const Subjects *subjects, RowOffer *offer,
                        void *user) {
     for (uint32_t i = 0; i <= TYPES_MAX; i++) {
         bool is_known;
-        const ObjectType *type = type_at(reader, audience, i, &is_known);
+        const ObjectType *type = type_at(reader, subjects, i, &is_known);
         const Property *tables[TYPE_TABLES_MAX];
         for (size_t k = 0, count = type && is_known ? type_tables(type, tables) : 0; k < count;
              k++) {
@@ -101,7 +101,7 @@ static void offer_row(void *user, const ObjectType *type, const Property *row) {
     }
 }
 
-static bool refuse_unknown(Reader *reader, const Audience *audience, const char *name,
+static bool refuse_unknown(Reader *reader, const Subjects *subjects, const char *name,
                            const Path *path, Use use) {
     if (!reader_may_go_on(reader)) {
         return false;
@@ -111,10 +111,10 @@ static bool refuse_unknown(Reader *reader, const Audience *audience, const char 
                  .prefix = key_length < length ? length - key_length : 0,
                  .is_dotted = use != USE_MAKE};
     hint.suggestion.wrong = name + hint.prefix;
-    for (const char *const *key = audience->other_keys; !hint.prefix && key && *key; key++) {
+    for (const char *const *key = subjects->other_keys; !hint.prefix && key && *key; key++) {
         offer_name(&hint, *key);
     }
-    audience_each_row(reader, audience, offer_row, &hint);
+    subjects_each_row(reader, subjects, offer_row, &hint);
     if (hint.advice) {
         return phaser_refuse(&reader->reading, ERROR_KEY, path, "key", name + hint.prefix,
                              hint.advice);
@@ -136,7 +136,7 @@ static const char *objection_to(const Property *row, Use use) {
     if (use == USE_TWEEN && row->kind->mixing == MIX_NEVER) {
         return "cannot be tweened: it is no number or colour";
     }
-    return use == USE_DRIVE && row->kind->mixing != MIX_NUMBER ? "is no number" : NULL;
+    return use == USE_RATE_OR_BIND && row->kind->mixing != MIX_NUMBER ? "is no number" : NULL;
 }
 
 typedef struct Attempt {
@@ -166,23 +166,23 @@ static bool attempt(Reader *reader, const Attempt *how, const Selector *selector
     return ok;
 }
 
-// What one type cannot take another may, so each is tried in silence first.
+// A value that one type refuses may suit another, so each is first tried without reporting.
 static bool attempt_quietly(Reader *reader, const Attempt *how, const Selector *selector) {
-    Errors *errors = reader->reading.errors, unheard = {0};
-    reader->reading.errors = &unheard;
+    Errors *errors = reader->reading.errors, muted = {0};
+    reader->reading.errors = &muted;
     bool ok = attempt(reader, how, selector);
     reader->reading.errors = errors;
-    if (unheard.count && unheard.first.code == ERROR_MEMORY) {
+    if (muted.count && muted.first.code == ERROR_MEMORY) {
         errors_no_memory(errors);
     }
-    errors_free(&unheard);
+    errors_free(&muted);
     return ok;
 }
 
-bool selection_read(Reader *reader, const Audience *audience, const char *name, const Path *path,
+bool selection_read(Reader *reader, const Subjects *subjects, const char *name, const Path *path,
                     Use use, SelectorReader *read, const void *user) {
     Selection selection;
-    select_rows(reader, audience, name, &selection);
+    select_rows(reader, subjects, name, &selection);
     Attempt how = {path, use, read, user};
     const Selector *first_known = NULL;
     bool ok = false;
@@ -196,7 +196,7 @@ bool selection_read(Reader *reader, const Audience *audience, const char *name, 
         return ok || attempt(reader, &how, first_known);
     }
     if (selection.count == 0) {
-        return refuse_unknown(reader, audience, name, path, use);
+        return refuse_unknown(reader, subjects, name, path, use);
     }
     Part part = selection.selectors[0].property->part;
     return errors_add(reader->reading.errors, ERROR_KEY, path, "the target has no %s\"%s\"",

@@ -79,7 +79,7 @@ static Symbol abilities_of(Self self) {
                     .has_controller = object->controller != NO_INDEX};
 }
 
-// Of a group it says only that it is one: its members matter to few who ask.
+// For a group this tells only that it is a group: few callers need to know its members.
 static Symbol find_in_world(World *world, Atom name) {
     Self holder = world_find_id(world, name);
     Symbol symbol = holder.object ? abilities_of(holder) : (Symbol){0};
@@ -88,7 +88,7 @@ static Symbol find_in_world(World *world, Atom name) {
     return symbol;
 }
 
-// What a session accepts, its replay must too, and that knows only what has really been spawned.
+// A replay must accept what its session did, and knows only what was really spawned.
 static bool merge_live_members(Reader *reader, Atom group, Symbol *known) {
     Handles members = {0};
     bool ok = world_find(reader->live, (Target){&group, 1}, NULL, &members);
@@ -224,7 +224,7 @@ bool target_read(Reader *reader, const Value *target, const Path *path, bool tak
                        is_list ? PATH_INDEX(path, i) : path, takes_camera, &out->items[i], known);
     }
     if (!ok) {
-        // Its users can still be checked for mistakes of their own.
+        // What uses a wrong target can still be checked for mistakes of its own.
         *known = SYMBOL_ANYTHING;
         known->types |= CAMERA_BIT;
     }

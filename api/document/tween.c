@@ -143,7 +143,7 @@ static bool settle(Reader *reader, const Timing *timing, const Path *path, Motio
                       "a tween that repeats needs a \"duration\" above 0");
 }
 
-static bool read_property(Reader *reader, const Audience *audience, Timing timing,
+static bool read_property(Reader *reader, const Subjects *subjects, Timing timing,
                           const Path *timing_path, const Member *member, const Path *outer) {
     const Value *value = &member->value;
     const Path *path = PATH_KEY(outer, member->key);
@@ -156,7 +156,7 @@ static bool read_property(Reader *reader, const Audience *audience, Timing timin
     if (!reading_is_entry(member)) {
         return true;
     }
-    if (value->type == VALUE_MAP && audience_has(reader, audience, member->key)) {
+    if (value->type == VALUE_MAP && subjects_have(reader, subjects, member->key)) {
         bool ok = reading_keys(&reader->reading, value, path, VALUE_KEYS);
         ok &= read_timing(reader, value, path, &timing);
         if (value_get(value, "value") && value_get(value, "to")) {
@@ -170,25 +170,25 @@ static bool read_property(Reader *reader, const Audience *audience, Timing timin
     }
     bool has_own = value_get(value, "repeat") || value_get(value, "easeParams");
     return settle(reader, &timing, has_own ? path : timing_path, &entry.motion) &&
-           selection_read(reader, audience, member->key, path, USE_TWEEN, read_track, &entry);
+           selection_read(reader, subjects, member->key, path, USE_TWEEN, read_track, &entry);
 }
 
-static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audience audience,
+static bool read_tracks(Reader *reader, const Value *map, const Path *path, Subjects subjects,
                         LinkSpec *out) {
     Timing timing = {{.duration = 1000, .from = NO_VALUE}, {NO_VALUE, NO_VALUE}};
     bool ok = read_timing(reader, map, path, &timing);
     reader->tracks.count = 0;
     for (uint32_t i = 0; i < map->count && reader_may_go_on(reader); i++) {
-        ok &= reading_is_among(audience.other_keys, map->members[i].key) ||
-              read_property(reader, &audience, timing, path, &map->members[i], path);
+        ok &= reading_is_among(subjects.other_keys, map->members[i].key) ||
+              read_property(reader, &subjects, timing, path, &map->members[i], path);
     }
     const Value *props = value_get(map, "props");
     const Path *props_path = PATH_KEY(path, "props");
-    audience.other_keys = NULL;
+    subjects.other_keys = NULL;
     ok &= !props || reading_map(&reader->reading, props, props_path);
     for (uint32_t i = 0; value_is(props, VALUE_MAP) && i < props->count && reader_may_go_on(reader);
          i++) {
-        ok &= read_property(reader, &audience, timing, path, &props->members[i], props_path);
+        ok &= read_property(reader, &subjects, timing, path, &props->members[i], props_path);
     }
     if (ok && reader->tracks.count == 0) {
         TrackSpec wait = {0}, wait_of_camera = {.selector.type = &CAMERA_TYPE};
@@ -200,28 +200,28 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Audi
 }
 
 // Replaces what a link inherits, if `map` has targets of its own.
-static bool read_targets(Reader *reader, const Value *map, const Path *path, Audience *audience,
+static bool read_targets(Reader *reader, const Value *map, const Path *path, Subjects *subjects,
                          Target *out) {
     const Value *targets = value_get(map, "targets");
-    audience->type = targets ? NULL : audience->type;
+    subjects->type = targets ? NULL : subjects->type;
     return !targets ||
-           target_read(reader, targets, PATH_KEY(path, "targets"), true, out, &audience->known);
+           target_read(reader, targets, PATH_KEY(path, "targets"), true, out, &subjects->known);
 }
 
-static bool read_link(Reader *reader, const Value *map, const Path *path, Audience audience,
+static bool read_link(Reader *reader, const Value *map, const Path *path, Subjects subjects,
                       LinkSpec *out) {
     bool ok = reading_map(&reader->reading, map, path);
     if (map->type != VALUE_MAP) {
         return false;
     }
-    if (audience.known.types == 0 && !member_required(reader, map, path, "targets")) {
+    if (subjects.known.types == 0 && !member_required(reader, map, path, "targets")) {
         ok = false;
-        audience.known = SYMBOL_ANYTHING;
-        audience.known.types |= CAMERA_BIT;
+        subjects.known = SYMBOL_ANYTHING;
+        subjects.known.types |= CAMERA_BIT;
     }
-    ok &= read_targets(reader, map, path, &audience, &out->target);
+    ok &= read_targets(reader, map, path, &subjects, &out->target);
     ok &= member_number(reader, map, path, "stagger", 0, TIME_MAX, &out->stagger);
-    return read_tracks(reader, map, path, audience, out) && ok;
+    return read_tracks(reader, map, path, subjects, out) && ok;
 }
 
 static bool takes_time(const TweenSpec *tween) {
@@ -235,19 +235,19 @@ static bool takes_time(const TweenSpec *tween) {
     return false;
 }
 
-static bool read_chain(Reader *reader, const Value *chain, const Path *path, Audience audience,
+static bool read_chain(Reader *reader, const Value *chain, const Path *path, Subjects subjects,
                        TweenSpec *out) {
     const Value *links = value_get(chain, "tweens");
     const Path *place = PATH_KEY(path, "tweens");
     Target shared = {0};
     bool ok = reading_keys(&reader->reading, chain, path, CHAIN_KEYS);
-    ok &= read_targets(reader, chain, path, &audience, &shared);
+    ok &= read_targets(reader, chain, path, &subjects, &shared);
     ok &= member_whole(reader, chain, path, "loop", -1, TIME_MAX, &out->loop);
     ok &= READER_LIST(reader, links, place, &out->links);
-    audience.other_keys = LINK_KEYS;
+    subjects.other_keys = LINK_KEYS;
     for (uint32_t i = 0; i < out->links.count && reader_may_go_on(reader); i++) {
         out->links.items[i].target = shared;
-        ok &= read_link(reader, &links->items[i], PATH_INDEX(place, i), audience,
+        ok &= read_link(reader, &links->items[i], PATH_INDEX(place, i), subjects,
                         &out->links.items[i]);
     }
     return ok && (out->loop == 0 || takes_time(out) ||
@@ -257,13 +257,13 @@ static bool read_chain(Reader *reader, const Value *chain, const Path *path, Aud
 
 bool tween_read(Reader *reader, const Value *tween, const Path *path, const ObjectSpec *owner,
                 TweenSpec *out) {
-    Audience audience = owner ? audience_of(owner) : (Audience){0};
-    audience.other_keys = TWEEN_KEYS;
+    Subjects subjects = owner ? subjects_of(owner) : (Subjects){0};
+    subjects.other_keys = TWEEN_KEYS;
     bool ok = member_atom(reader, tween, path, "id", &KIND_NAME, &out->id);
     if (value_get(tween, "tweens")) {
-        return read_chain(reader, tween, path, audience, out) && ok;
+        return read_chain(reader, tween, path, subjects, out) && ok;
     }
     out->links.items = reader_alloc(reader, 1, sizeof(LinkSpec));
     out->links.count = out->links.items != NULL;
-    return out->links.items && read_link(reader, tween, path, audience, out->links.items) && ok;
+    return out->links.items && read_link(reader, tween, path, subjects, out->links.items) && ok;
 }

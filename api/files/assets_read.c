@@ -215,7 +215,7 @@ static bool read_request(const Value *asset, const Path *path, Errors *errors, R
     return (!is_sheet || read_grid(asset, path, reading, &request->grid)) && fine;
 }
 
-// After a failure that is not the file's own, such as a limit, `exhausted` spares the other files.
+// After a failure that is not the file's own, such as a limit, `exhausted` skips the other files.
 static Asset read_asset(Loader *loader, const Value *value, const Path *path, bool *exhausted,
                         Errors *errors) {
     Request request = {.loader = loader};

@@ -1,8 +1,8 @@
 #include "api/files/files.h"
 
 #include "api/files/data_uri.h"
+#include "api/files/file_index.h"
 #include "api/files/folder.h"
-#include "api/files/shelf.h"
 #include "core/base/memory.h"
 #include "core/base/values/suggest.h"
 #include "core/model/property.h"
@@ -21,10 +21,10 @@ struct Files {
     FilesDesc desc;
     const Limits *limits;
     const char *name;
-    Shelf parts, declared;
-    Shelf read;   // The same as `used`, for looking up.
-    Shelf named;  // What was read by a path, from the document's folder.
-    Shelf strays; // Files on disk that stood in for a path which leads nowhere.
+    FileIndex parts, declared;
+    FileIndex read;        // The same as `used`, for looking up.
+    FileIndex named;       // What was read by a path, from the document's folder.
+    FileIndex substitutes; // Files on disk that stood in for a path which leads nowhere.
     ARRAY(File) used;
     ARRAY(Blob *) held;
     Arena arena;
@@ -54,12 +54,13 @@ static bool add_part(Files *files, const File *part) {
     if (!path) {
         return false;
     }
-    Entry *twin = shelf_find(&files->parts, path);
+    FileEntry *twin = file_index_find(&files->parts, path);
     if (twin) {
         twin->is_repeated |= twin->bytes->size != part->bytes->size ||
                              memcmp(twin->bytes->bytes, part->bytes->bytes, part->bytes->size) != 0;
     }
-    return twin || !*path || shelf_add(&files->parts, (Entry){.path = path, .bytes = part->bytes});
+    return twin || !*path ||
+           file_index_add(&files->parts, (FileEntry){.path = path, .bytes = part->bytes});
 }
 
 Files *files_create(const FilesDesc *desc, const Limits *limits) {
@@ -87,11 +88,11 @@ void files_destroy(Files *files) {
     }
     ARRAY_FREE(&files->held);
     ARRAY_FREE(&files->used);
-    shelf_free(&files->parts);
-    shelf_free(&files->declared);
-    shelf_free(&files->read);
-    shelf_free(&files->named);
-    shelf_free(&files->strays);
+    file_index_free(&files->parts);
+    file_index_free(&files->declared);
+    file_index_free(&files->read);
+    file_index_free(&files->named);
+    file_index_free(&files->substitutes);
     arena_free(&files->arena);
     mem_free(files);
 }
@@ -108,16 +109,17 @@ static bool declare(Files *files, const Member *member, const Path *at, Errors *
                           value_show(src).text);
     }
     const char *path = path_resolve(NULL, member->key, &files->arena);
-    if (path && (!*path || shelf_find(&files->declared, path))) {
+    if (path && (!*path || file_index_find(&files->declared, path))) {
         return errors_add(errors, ERROR_KEY, at, "this path is %s", *path ? "repeated" : "empty");
     }
-    return (path && shelf_add(&files->declared, (Entry){.path = path, .src = src->string})) ||
+    return (path &&
+            file_index_add(&files->declared, (FileEntry){.path = path, .src = src->string})) ||
            errors_no_memory(errors);
 }
 
 bool files_begin(Files *files, const char *name, const Value *declared, Errors *errors) {
     const Path *at = PATH_KEY(NULL, "files");
-    shelf_free(&files->declared);
+    file_index_free(&files->declared);
     files->name = name;
     if (declared && declared->type != VALUE_MAP) {
         return errors_add(errors, ERROR_VALUE, at, "expected files by their paths, got %s",
@@ -149,7 +151,7 @@ bool files_write_ids(const Files *files, Value *document, Arena *arena) {
         if (!path) {
             return false;
         }
-        if (!shelf_find(&files->named, path)) {
+        if (!file_index_find(&files->named, path)) {
             after.members[after.count++] = before->members[i];
         }
     }
@@ -188,7 +190,7 @@ static Blob *use(Files *files, const char *path, Blob *blob, Error *err) {
     }
     const char *own = arena_string(&files->arena, path, strlen(path));
     if (!own || !ARRAY_PUSH(&files->used, (File){own, blob}) ||
-        !shelf_add(&files->read, (Entry){.path = own, .bytes = blob})) {
+        !file_index_add(&files->read, (FileEntry){.path = own, .bytes = blob})) {
         error_no_memory(err);
         return NULL;
     }
@@ -202,12 +204,12 @@ static Blob *open_id(Files *files, const char *id, Error *err) {
         error_set(err, ERROR_FILE, "an id is \"sha256:\" and 64 hex digits in lower case");
         return NULL;
     }
-    const Entry *known = shelf_find(&files->read, id);
+    const FileEntry *known = file_index_find(&files->read, id);
     if (known) {
         return known->bytes;
     }
     // A part can be called anything, so its name alone does not prove that it is this asset.
-    const Entry *part = shelf_find(&files->parts, id);
+    const FileEntry *part = file_index_find(&files->parts, id);
     if (part && has_id(part->bytes, id)) {
         return use(files, id, blob_retain(part->bytes), err);
     }
@@ -229,7 +231,7 @@ static Blob *open_local_copy(Files *files, const char *path, const char *id, Err
     return NULL;
 }
 
-static Blob *open_declared(Files *files, Entry *entry, Error *err) {
+static Blob *open_declared(Files *files, FileEntry *entry, Error *err) {
     if (!entry->bytes) {
         entry->bytes = is_id(entry->src) ? open_id(files, entry->src, err)
                                          : hold(files, data_uri_read(entry->src, err), err);
@@ -244,11 +246,11 @@ static Blob *open_declared(Files *files, Entry *entry, Error *err) {
 typedef struct Lookup {
     const char *path, *rooted; // From the document's folder, and from the root.
     const char *holder;        // The path of the file that names it, or NULL.
-    bool is_stray;             // It leaves the folder of that file, or of the document.
+    bool leaves_folder;        // The path leads out of the holder's or the document's folder.
 } Lookup;
 
 typedef struct Place {
-    const Shelf *shelf;
+    const FileIndex *index;
     const char *path;
 } Place;
 
@@ -261,33 +263,33 @@ static Place place_at(const Files *files, const Lookup *lookup, size_t index) {
                    index < 2 ? whole : path_base(whole)};
 }
 
-static Entry *find_entry(const Files *files, const Lookup *lookup) {
-    Entry *entry = NULL;
+static FileEntry *find_entry(const Files *files, const Lookup *lookup) {
+    FileEntry *entry = NULL;
     for (size_t i = 0; !entry && i < PLACES; i++) {
         Place place = place_at(files, lookup, i);
-        entry = shelf_find(place.shelf, place.path);
+        entry = file_index_find(place.index, place.path);
     }
     return entry;
 }
 
-static bool take(Entry *entry, const char *rooted, Error *err) {
+static bool take(FileEntry *entry, const char *rooted, Error *err) {
     if (entry->is_repeated) {
         return error_set(err, ERROR_FILE,
                          "two different parts are called \"%s\": give each its folder too",
                          entry->path);
     }
-    if (entry->taker && !path_equals_any_case(entry->taker, rooted)) {
+    if (entry->stands_for && !path_equals_any_case(entry->stands_for, rooted)) {
         return error_set(err, ERROR_FILE,
                          "\"%s\" would stand for both \"%s\" and \"%s\": send each under its path",
-                         entry->path, entry->taker, rooted);
+                         entry->path, entry->stands_for, rooted);
     }
-    entry->taker = rooted;
+    entry->stands_for = rooted;
     return true;
 }
 
 static void report_missing(const Files *files, const char *rooted, Error *err) {
     Suggestion nearest = {.wrong = rooted};
-    const Shelf *shelves[] = {&files->parts, &files->declared};
+    const FileIndex *shelves[] = {&files->parts, &files->declared};
     for (size_t s = 0; s < COUNT_OF(shelves); s++) {
         for (uint32_t i = 0; i < shelves[s]->entries.count && i < SUGGESTIONS_MAX; i++) {
             suggestion_offer(&nearest, atoms_string(&shelves[s]->paths, i + 1));
@@ -316,8 +318,8 @@ static bool refuse_spellings(const char *one, const char *other, Error *err) {
 // file is not there. Each lends a blob that `files` holds.
 
 static Blob *note_named(Files *files, const Lookup *lookup, Blob *blob, Error *err) {
-    if (blob && !shelf_find(&files->named, lookup->path) &&
-        !shelf_add(&files->named, (Entry){.path = lookup->path, .bytes = blob})) {
+    if (blob && !file_index_find(&files->named, lookup->path) &&
+        !file_index_add(&files->named, (FileEntry){.path = lookup->path, .bytes = blob})) {
         error_no_memory(err);
         return NULL;
     }
@@ -325,18 +327,18 @@ static Blob *note_named(Files *files, const Lookup *lookup, Blob *blob, Error *e
 }
 
 static Blob *open_known(Files *files, const Lookup *lookup, Error *err) {
-    const Entry *known = shelf_find(&files->read, lookup->rooted);
+    const FileEntry *known = file_index_find(&files->read, lookup->rooted);
     return note_named(files, lookup, known ? known->bytes : NULL, err);
 }
 
-static Blob *open_entry(Files *files, const Lookup *lookup, Entry *entry, Error *err) {
+static Blob *open_entry(Files *files, const Lookup *lookup, FileEntry *entry, Error *err) {
     if (!entry || !take(entry, lookup->rooted, err)) {
         return NULL;
     }
     if (entry->src) {
         return open_declared(files, entry, err);
     }
-    if (shelf_find(&files->read, lookup->rooted)) {
+    if (file_index_find(&files->read, lookup->rooted)) {
         return open_known(files, lookup, err);
     }
     return note_named(files, lookup, use(files, lookup->rooted, blob_retain(entry->bytes), err),
@@ -348,10 +350,10 @@ static Blob *open_listed(Files *files, const Lookup *lookup, Error *err) {
 }
 
 static Blob *open_listed_in_any_case(Files *files, const Lookup *lookup, Error *err) {
-    Entry *found[2] = {0};
+    FileEntry *found[2] = {0};
     for (size_t i = 0; !found[0] && i < PLACES; i++) {
         Place place = place_at(files, lookup, i);
-        if (!shelf_find_any_case(place.shelf, place.path, found)) {
+        if (!file_index_find_any_case(place.index, place.path, found)) {
             error_no_memory(err);
             return NULL;
         }
@@ -394,29 +396,31 @@ static Blob *open_in_folder_in_any_case(Files *files, const Lookup *lookup, Erro
     return read_folder(files, lookup, respell(files, lookup->rooted, err), err);
 }
 
-// Editors leave in paths of their own machine. Such a one is answered, as it would be by a part, by
-// the file of that name beside `neighbour`.
-static Blob *open_stray(Files *files, const Lookup *lookup, const char *neighbour, Error *err) {
-    if (!files->desc.folder_is_trusted || !lookup->is_stray) {
+// Editors save paths that exist only on their own machine. For such a path this opens the file of
+// the same base name beside `neighbour`, just as a request's part of that name would be taken.
+static Blob *open_substitute(Files *files, const Lookup *lookup, const char *neighbour,
+                             Error *err) {
+    if (!files->desc.folder_is_trusted || !lookup->leaves_folder) {
         return NULL;
     }
     const char *path = path_resolve(neighbour, path_base(lookup->path), &files->arena);
-    if (!path ||
-        (!shelf_find(&files->strays, path) && !shelf_add(&files->strays, (Entry){.path = path}))) {
+    if (!path || (!file_index_find(&files->substitutes, path) &&
+                  !file_index_add(&files->substitutes, (FileEntry){.path = path}))) {
         error_no_memory(err);
         return NULL;
     }
     Blob *blob = read_folder(files, lookup, path, err);
     blob = blob || err->code ? blob : read_folder(files, lookup, respell(files, path, err), err);
-    return blob && take(shelf_find(&files->strays, path), lookup->rooted, err) ? blob : NULL;
+    return blob && take(file_index_find(&files->substitutes, path), lookup->rooted, err) ? blob
+                                                                                         : NULL;
 }
 
 static Blob *open_beside_document(Files *files, const Lookup *lookup, Error *err) {
-    return open_stray(files, lookup, NULL, err);
+    return open_substitute(files, lookup, NULL, err);
 }
 
 static Blob *open_beside_holder(Files *files, const Lookup *lookup, Error *err) {
-    return lookup->holder ? open_stray(files, lookup, lookup->holder, err) : NULL;
+    return lookup->holder ? open_substitute(files, lookup, lookup->holder, err) : NULL;
 }
 
 static Blob *(*const WAYS[])(Files *files, const Lookup *lookup, Error *err) = {
@@ -443,7 +447,7 @@ static bool begin_lookup(Files *files, const File *holder, const char *src, Look
         error_no_memory(err);
         return false;
     }
-    out->is_stray = leaves_folder(src) || leaves_folder(out->rooted);
+    out->leaves_folder = leaves_folder(src) || leaves_folder(out->rooted);
     return *out->path || error_set(err, ERROR_FILE, "the path \"%s\" names no file", src);
 }
 

@@ -16,9 +16,9 @@ typedef struct Loader {
     ARRAY(struct Pending) pending;
 } Loader;
 
-void loader_free(Loader *loader); // Leaves what it was given.
+void loader_free(Loader *loader); // Does not free its assets or files.
 
-// So that a file which many others name is read once. `use` tells apart what is made of it.
+// A cache of what was made from a file, so that it is read once. `use` tells its products apart.
 const void *loader_recall(const Loader *loader, const File *file, uint64_t use);
 bool loader_remember(Loader *loader, const File *file, uint64_t use, const void *thing, Error *err);
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// As seconds this is the year 5138, and as milliseconds 1973.
+// As a time in seconds this is the year 5138, and in milliseconds 1973.
 static const double EXPIRES_IN_MS = 1e11;
 
 static Shown show(const char *text) {

@@ -3,6 +3,8 @@
 #include "api/json/write.h"
 #include "core/sim/world/object.h"
 
+#include <stdio.h>
+
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
     const Property *named = type_find_property(type, field);
     if (!row->kind->show || (row->flags & PROPERTY_INTERNAL) || row->parts[0]) {
@@ -15,19 +17,19 @@ bool plan_field_means(const ObjectType *type, const char *field, const Property 
            (property_is_within(row->name, field) && !(row->flags & PROPERTY_UNLISTED));
 }
 
-typedef struct Wish {
+typedef struct PlanDesc {
     const ObjectType *type;
     const char *variant;
     const StateFilter *filter;
-} Wish;
+} PlanDesc;
 
-static bool is_wanted(const Wish *wish, const Property *row) {
-    const StateFilter *filter = wish->filter;
-    if (row->variant && wish->variant && strcmp(row->variant, wish->variant) != 0) {
+static bool is_wanted(const PlanDesc *desc, const Property *row) {
+    const StateFilter *filter = desc->filter;
+    if (row->variant && desc->variant && strcmp(row->variant, desc->variant) != 0) {
         return false;
     }
     for (size_t i = 0; i < filter->field_count; i++) {
-        if (plan_field_means(wish->type, filter->fields[i], row)) {
+        if (plan_field_means(desc->type, filter->fields[i], row)) {
             return true;
         }
     }
@@ -35,13 +37,13 @@ static bool is_wanted(const Wish *wish, const Property *row) {
            !(row->flags & (PROPERTY_INTERNAL | PROPERTY_UNLISTED));
 }
 
-static bool is_partial(const Wish *wish, const Property *row) {
-    const StateFilter *filter = wish->filter;
+static bool is_partial(const PlanDesc *desc, const Property *row) {
+    const StateFilter *filter = desc->filter;
     bool is_partial = row && row->kind == &KIND_DATA && filter->field_count;
     for (size_t i = 0; is_partial && i < filter->field_count; i++) {
         const char *field = filter->fields[i];
         is_partial =
-            property_is_within(field, row->name) || !plan_field_means(wish->type, field, row);
+            property_is_within(field, row->name) || !plan_field_means(desc->type, field, row);
     }
     return is_partial;
 }
@@ -67,20 +69,20 @@ static void write_transition(const char *from, const char *to, Buffer *out) {
     for (const char *dot = from + shared; (dot = strchr(dot, '.')); dot++) {
         json_end_object(out);
     }
-    buffer_add_string(out, *from && *to ? "," : "");
-    for (const char *key = to + shared; *key;) {
-        int length = (int)strcspn(key, ".");
-        buffer_printf(out, "\"%.*s\":%s", length, key, key[length] ? "{" : "");
-        key += length + (key[length] != 0);
+    char keys[128], *rest = keys;
+    snprintf(keys, sizeof keys, "%s", to + shared);
+    while (rest && *rest) {
+        const char *key = strsep(&rest, ".");
+        (rest ? json_member_object : json_write_key)(out, key);
     }
 }
 
-static bool add_table(const Wish *wish, const Property *rows, Arena *arena, Plan *plan) {
+static bool add_table(const PlanDesc *desc, const Property *rows, Arena *arena, Plan *plan) {
     PlanStep *steps = plan->items + plan->count;
     size_t count = 0;
     // Sorted as they come, so that the rows of one nested object are together.
     for (const Property *row = rows; row->name; row++) {
-        if (is_wanted(wish, row)) {
+        if (is_wanted(desc, row)) {
             size_t at = count++;
             for (; at > 0 && nests_before(row->name, steps[at - 1].property->name); at--) {
                 steps[at] = steps[at - 1];
@@ -91,11 +93,15 @@ static bool add_table(const Wish *wish, const Property *rows, Arena *arena, Plan
     Buffer text = {0};
     bool ok = true;
     for (size_t i = 0; ok && count && i <= count; i++) {
+        // A digit stands for the value before, so that the writer puts in the comma after it.
         buffer_clear(&text);
+        buffer_add_string(&text, i ? "0" : "");
+        size_t start = text.size;
         write_transition(i ? steps[i - 1].property->name : "",
                          i < count ? steps[i].property->name : "", &text);
-        steps[i] = (PlanStep){steps[i].property, arena_string(arena, text.bytes, text.size),
-                              text.size, i == 0, is_partial(wish, steps[i].property)};
+        steps[i] = (PlanStep){steps[i].property,
+                              arena_string(arena, buffer_string(&text) + start, text.size - start),
+                              text.size - start, i == 0, is_partial(desc, steps[i].property)};
         ok = steps[i].text && !text.failed;
         plan->count++;
     }
@@ -105,18 +111,18 @@ static bool add_table(const Wish *wish, const Property *rows, Arena *arena, Plan
 
 bool plan_make(const ObjectType *type, const char *variant, const StateFilter *filter, Arena *arena,
                Plan *out) {
-    Wish wish = {type, variant, filter};
+    PlanDesc desc = {type, variant, filter};
     const Property *tables[TYPE_TABLES_MAX];
     size_t table_count = type_tables(type, tables), most = table_count;
     for (size_t i = 0; i < table_count; i++) {
         for (const Property *row = tables[i]; row->name; row++) {
-            most += is_wanted(&wish, row);
+            most += is_wanted(&desc, row);
         }
     }
     Plan plan = {.items = ARENA_NEW(arena, PlanStep, most)};
     bool ok = plan.items;
     for (size_t i = 0; ok && i < table_count; i++) {
-        ok = add_table(&wish, tables[i], arena, &plan);
+        ok = add_table(&desc, tables[i], arena, &plan);
     }
     *out = ok ? plan : (Plan){0};
     return ok;

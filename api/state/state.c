@@ -10,11 +10,11 @@
 
 #include <inttypes.h>
 
-typedef struct Kept {
+typedef struct KeptEvent {
     int64_t tick;
     uint32_t index; // Among the events of its tick.
     size_t start;   // In the text.
-} Kept;
+} KeptEvent;
 
 typedef struct TypePlan {
     const ObjectType *type;
@@ -33,7 +33,7 @@ struct StateWriter {
     int64_t had_tick; // It has had the first `had_count` events of this tick.
     uint32_t had_count;
     Buffer events; // As JSON, each after a comma.
-    ARRAY(Kept) kept;
+    ARRAY(KeptEvent) kept;
 };
 
 static const char *const *copy_names(Arena *arena, const char *const *names, size_t count) {
@@ -182,7 +182,7 @@ void state_writer_collect(StateWriter *writer, World *world) {
     for (uint32_t i = first; i < world->events.count; i++) {
         if (is_of_interest(writer, world, &world->events.items[i])) {
             writer->events.failed |=
-                !ARRAY_PUSH(&writer->kept, (Kept){world->tick, i, writer->events.size});
+                !ARRAY_PUSH(&writer->kept, (KeptEvent){world->tick, i, writer->events.size});
             write_event(writer, world, &world->events.items[i]);
         }
     }
@@ -196,7 +196,7 @@ void state_writer_skip(StateWriter *writer, const World *world) {
 
 void state_writer_rewind(StateWriter *writer, int64_t tick, uint32_t event_count) {
     for (; writer->kept.count; writer->kept.count--) {
-        const Kept *last = &writer->kept.items[writer->kept.count - 1];
+        const KeptEvent *last = &writer->kept.items[writer->kept.count - 1];
         if (last->tick < tick || (last->tick == tick && last->index < event_count)) {
             break;
         }

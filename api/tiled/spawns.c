@@ -68,62 +68,62 @@ static bool make_data(Spawner *spawner, const MapObject *object, const char *pre
 }
 
 // One object, as it would be written in a document.
-typedef struct Draft {
+typedef struct NewObject {
     const SpawnDesc *desc;
     const char *prefab;
     Member members[9];
     uint32_t count;
-} Draft;
+} NewObject;
 
-static bool has(const Draft *draft, const char *property) {
-    return draft->desc->has(draft->desc->user, draft->prefab, property);
+static bool has(const NewObject *spawn, const char *property) {
+    return spawn->desc->has(spawn->desc->user, spawn->prefab, property);
 }
 
-static bool gives(const Draft *draft, const char *property) {
-    return draft->desc->gives(draft->desc->user, draft->prefab, property);
+static bool gives(const NewObject *spawn, const char *property) {
+    return spawn->desc->gives(spawn->desc->user, spawn->prefab, property);
 }
 
 // What the prefab says comes first.
-static void offer(Draft *draft, const char *property, Value value) {
-    if (has(draft, property) && !gives(draft, property)) {
-        draft->members[draft->count++] = (Member){property, value};
+static void offer(NewObject *spawn, const char *property, Value value) {
+    if (has(spawn, property) && !gives(spawn, property)) {
+        spawn->members[spawn->count++] = (Member){property, value};
     }
 }
 
-static void offer_size(Draft *draft, Size size) {
+static void offer_size(NewObject *spawn, Size size) {
     static const char *const KEYS[][3] = {{"width", "displayWidth", "scaleX"},
                                           {"height", "displayHeight", "scaleY"}};
     const double sides[] = {size.width, size.height};
-    bool has_sides = has(draft, "width");
-    bool stretches = has(draft, "play") && !gives(draft, "scale");
+    bool has_sides = has(spawn, "width");
+    bool stretches = has(spawn, "play") && !gives(spawn, "scale");
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        if (sides[i] > 0 && (has_sides || (stretches && !gives(draft, KEYS[i][2])))) {
-            offer(draft, KEYS[i][!has_sides], value_number(sides[i]));
+        if (sides[i] > 0 && (has_sides || (stretches && !gives(spawn, KEYS[i][2])))) {
+            offer(spawn, KEYS[i][!has_sides], value_number(sides[i]));
         }
     }
     if (!has_sides && size.width > 0 && size.height > 0) {
-        offer(draft, "radius", value_number(maths_min(size.width, size.height) / 2));
+        offer(spawn, "radius", value_number(maths_min(size.width, size.height) / 2));
     }
 }
 
 // An object has no diagonal flip, so that becomes a quarter turn. A tilemap that is itself turned
 // or mirrored takes its objects along.
-static void offer_turn(Draft *draft, const TilePose *pose) {
-    const Affine *m = &draft->desc->placement;
+static void offer_turn(NewObject *spawn, const TilePose *pose) {
+    const Affine *m = &spawn->desc->placement;
     bool is_diagonal = pose->flips & CELL_DIAGONAL, is_mirrored = m->a * m->d < m->b * m->c;
     bool flip_x = pose->flips & (is_diagonal ? CELL_FLIP_Y : CELL_FLIP_X);
     bool flip_y = is_diagonal ? !(pose->flips & CELL_FLIP_X) : pose->flips & CELL_FLIP_Y;
     double sign = is_mirrored ? -1 : 1;
     double angle = maths_atan2(sign * m->b + 0.0, sign * m->a) * (180 / MATHS_PI) +
                    sign * (pose->turn + (is_diagonal ? 90 : 0));
-    if (angle != 0 && !gives(draft, "rotation")) {
-        offer(draft, "angle", value_number(angle));
+    if (angle != 0 && !gives(spawn, "rotation")) {
+        offer(spawn, "angle", value_number(angle));
     }
     if (flip_x != is_mirrored) {
-        offer(draft, "flipX", value_bool(true));
+        offer(spawn, "flipX", value_bool(true));
     }
     if (flip_y) {
-        offer(draft, "flipY", value_bool(true));
+        offer(spawn, "flipY", value_bool(true));
     }
 }
 
@@ -151,22 +151,22 @@ static bool add(Spawner *spawner, const MapLayer *layer, const MapObject *object
         return error_set(spawner->err, ERROR_VALUE, "the map's scale puts an object out of reach");
     }
 
-    Draft draft = {
+    NewObject spawn = {
         desc,
         prefab->string,
         {{"prefab", *prefab}, {"x", value_number(centre.x)}, {"y", value_number(centre.y)}},
         3};
-    offer_size(&draft, object->point_count ? (Size){0} : size);
-    offer_turn(&draft, &pose);
+    offer_size(&spawn, object->point_count ? (Size){0} : size);
+    offer_turn(&spawn, &pose);
     Value data = {0};
     if (!make_data(spawner, object, prefab->string, &data)) {
         return false;
     }
     if (data.type == VALUE_MAP) {
-        draft.members[draft.count++] = (Member){"data", data};
+        spawn.members[spawn.count++] = (Member){"data", data};
     }
-    Value made = {.type = VALUE_MAP, .count = draft.count};
-    made.members = arena_copy(spawner->arena, draft.members, made.count * sizeof(Member));
+    Value made = {.type = VALUE_MAP, .count = spawn.count};
+    made.members = arena_copy(spawner->arena, spawn.members, made.count * sizeof(Member));
     return (made.members && ARRAY_PUSH(&spawner->made, made)) || error_no_memory(spawner->err);
 }
 

@@ -57,12 +57,12 @@ static const Element ELEMENTS[] = {
 };
 
 // An element that has begun and not ended. Its arrays are used again by its later siblings.
-typedef struct Open {
+typedef struct OpenElement {
     Element element;
     ARRAY(Member) members;
     ARRAY(Member) items; // Each with the key of its list.
     Buffer text;
-} Open;
+} OpenElement;
 
 typedef struct Xml {
     XML_Parser parser;
@@ -70,7 +70,7 @@ typedef struct Xml {
     Arena *arena;
     Error *err;
     bool failed;
-    ARRAY(Open) stack; // Only the first `depth` are open.
+    ARRAY(OpenElement) stack; // Only the first `depth` are open.
     uint32_t depth;
     uint32_t skipped; // How many unknown elements are open.
     size_t values;
@@ -104,17 +104,18 @@ static const Element *find_element(const char *name, const char *parent) {
     return NULL;
 }
 
-static bool add_text_member(Xml *xml, Open *open, const char *key, const char *text, size_t size) {
+static bool add_text_member(Xml *xml, OpenElement *open, const char *key, const char *text,
+                            size_t size) {
     const char *copy = arena_string(xml->arena, text, size);
     Value value = {.type = VALUE_STRING, .count = (uint32_t)size, .string = copy};
     return key && copy && ARRAY_PUSH(&open->members, (Member){key, value});
 }
 
 static bool open_element(Xml *xml, const Element *element, const XML_Char **attributes) {
-    if (xml->depth == xml->stack.count && !ARRAY_PUSH(&xml->stack, (Open){0})) {
+    if (xml->depth == xml->stack.count && !ARRAY_PUSH(&xml->stack, (OpenElement){0})) {
         return false;
     }
-    Open *open = &xml->stack.items[xml->depth++];
+    OpenElement *open = &xml->stack.items[xml->depth++];
     open->element = *element;
     open->members.count = open->items.count = 0;
     buffer_clear(&open->text);
@@ -133,7 +134,7 @@ static bool open_element(Xml *xml, const Element *element, const XML_Char **attr
     return true;
 }
 
-static void add_cell(Open *parent, const XML_Char **attributes) {
+static void add_cell(OpenElement *parent, const XML_Char **attributes) {
     while (*attributes && strcmp(*attributes, "gid") != 0) {
         attributes += 2;
     }
@@ -146,7 +147,7 @@ static void on_start(void *user, const XML_Char *name, const XML_Char **attribut
     if (xml->failed) {
         return;
     }
-    Open *parent = xml->depth ? &xml->stack.items[xml->depth - 1] : NULL;
+    OpenElement *parent = xml->depth ? &xml->stack.items[xml->depth - 1] : NULL;
     const Element *element =
         parent && !xml->skipped ? find_element(name, parent->element.name) : NULL;
     if (!LIMIT_CHECK(xml->limits, nesting, xml->depth + xml->skipped + 1, xml->err) ||
@@ -171,7 +172,7 @@ static void on_start(void *user, const XML_Char *name, const XML_Char **attribut
 static void on_text(void *user, const XML_Char *text, int size) {
     Xml *xml = user;
     if (!xml->failed && !xml->skipped && xml->depth) {
-        Open *open = &xml->stack.items[xml->depth - 1];
+        OpenElement *open = &xml->stack.items[xml->depth - 1];
         if (open->element.text) {
             buffer_add(&open->text, text, (size_t)size);
         }
@@ -179,7 +180,7 @@ static void on_text(void *user, const XML_Char *text, int size) {
 }
 
 // Moves its items into a list for each key.
-static bool gather_lists(Xml *xml, Open *open) {
+static bool gather_lists(Xml *xml, OpenElement *open) {
     while (open->items.count) {
         const char *key = open->items.items[0].key;
         Value list = {.type = VALUE_LIST, .items = ARENA_NEW(xml->arena, Value, open->items.count)};
@@ -203,14 +204,14 @@ static bool gather_lists(Xml *xml, Open *open) {
 }
 
 static bool close_element(Xml *xml) {
-    Open *open = &xml->stack.items[--xml->depth];
+    OpenElement *open = &xml->stack.items[--xml->depth];
     const Element *element = &open->element;
     if (open->text.failed || !gather_lists(xml, open) ||
         (element->text &&
          !add_text_member(xml, open, element->text, open->text.bytes, open->text.size))) {
         return false;
     }
-    Open *parent = xml->depth ? open - 1 : NULL;
+    OpenElement *parent = xml->depth ? open - 1 : NULL;
     if (parent && element->role == ROLE_MERGED) {
         ARRAY_EACH(member, &open->members) {
             if (!ARRAY_PUSH(&parent->members, *member)) {

@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-// The server's errors are what counts. Where they are ours over again we keep ours, which also know
-// their lines; and so we do where a limit here kept a file from being
-// sent.
+// Leaves the errors to report in `ours`. Those are the server's, but for two cases. If both sides
+// found the same errors, the local ones know their lines. And if a local limit kept a file from
+// being sent, that limit is the cause, and not the file that the server misses.
 static void merge_errors(const char *name, Errors *ours, Errors *theirs) {
     bool agree = ours->count == theirs->count;
     for (size_t i = 0; agree && i < ours->count; i++) {

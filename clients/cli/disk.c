@@ -13,7 +13,7 @@
 
 enum { READ_SIZE = 1 << 16 };
 
-// The open draft's name, or "". It is global for the sake of the signal handler.
+// The open file's temporary name, or "". It is global for the sake of the signal handler.
 static char temporary[PATH_MAX + sizeof ".2147483647.part"];
 static char destination[PATH_MAX]; // What it is to become, with links followed.
 
@@ -70,15 +70,15 @@ static void name_temporary(void) {
 }
 
 // Some file systems, NFS among them, have no unnamed files.
-static FILE *open_temporary(Draft *draft) {
+static FILE *open_temporary(AtomicFile *file) {
     char folder[sizeof destination];
     memcpy(folder, destination, sizeof folder);
-    int file = access(OWN_FILES, F_OK) == 0
-                   ? open(dirname(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
-                   : -1;
-    draft->is_unnamed = file >= 0;
-    if (draft->is_unnamed) {
-        return fdopen(file, "wb");
+    int descriptor = access(OWN_FILES, F_OK) == 0
+                         ? open(dirname(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE)
+                         : -1;
+    file->is_unnamed = descriptor >= 0;
+    if (file->is_unnamed) {
+        return fdopen(descriptor, "wb");
     }
     name_temporary();
     FILE *stream = fopen(temporary, "wbxe");
@@ -88,7 +88,7 @@ static FILE *open_temporary(Draft *draft) {
     return stream;
 }
 
-bool draft_open(Draft *draft, const char *path, Error *err) {
+bool atomic_file_open(AtomicFile *file, const char *path, Error *err) {
     struct stat status;
     signal(SIGXFSZ, SIG_IGN); // Past `ulimit -f` a write then fails, as on a full disk.
     // Only a link that leads to a named file is followed: /dev/stdout may lead to a pipe.
@@ -96,43 +96,43 @@ bool draft_open(Draft *draft, const char *path, Error *err) {
         snprintf(destination, sizeof destination, "%s", path);
     }
     bool exists = lstat(destination, &status) == 0;
-    *draft = (Draft){.path = path};
+    *file = (AtomicFile){.path = path};
     if (strcmp(path, "-") == 0) {
-        *draft = (Draft){.path = "standard output", .stream = stdout};
+        *file = (AtomicFile){.path = "standard output", .stream = stdout};
     } else if (exists && !S_ISREG(status.st_mode)) {
-        draft->stream = fopen(path, "wbe"); // A pipe or a device must stay what it is.
-    } else if ((draft->stream = open_temporary(draft)) && exists) {
-        fchmod(fileno(draft->stream), status.st_mode & ACCESSPERMS);
+        file->stream = fopen(path, "wbe"); // A pipe or a device must stay what it is.
+    } else if ((file->stream = open_temporary(file)) && exists) {
+        fchmod(fileno(file->stream), status.st_mode & ACCESSPERMS);
     }
-    return draft->stream || fail("write", path, err);
+    return file->stream || fail("write", path, err);
 }
 
 // Flushes, since a program at the other end of a pipe may be waiting.
-bool draft_write(Draft *draft, const void *bytes, size_t size, Error *err) {
+bool atomic_file_write(AtomicFile *file, const void *bytes, size_t size, Error *err) {
     return size == 0 ||
-           (fwrite(bytes, 1, size, draft->stream) == size && fflush(draft->stream) == 0) ||
-           fail("write", draft->path, err);
+           (fwrite(bytes, 1, size, file->stream) == size && fflush(file->stream) == 0) ||
+           fail("write", file->path, err);
 }
 
-bool draft_write_rope(Draft *draft, const Rope *bytes, Error *err) {
+bool atomic_file_write_rope(AtomicFile *file, const Rope *bytes, Error *err) {
     ARRAY_EACH(piece, &bytes->pieces) {
-        if (!draft_write(draft, (*piece)->bytes, (*piece)->size, err)) {
+        if (!atomic_file_write(file, (*piece)->bytes, (*piece)->size, err)) {
             return false;
         }
     }
     return true;
 }
 
-static bool close_stream(Draft *draft) {
-    FILE *stream = draft->stream;
-    draft->stream = NULL;
+static bool close_stream(AtomicFile *file) {
+    FILE *stream = file->stream;
+    file->stream = NULL;
     return !stream || stream == stdout || fclose(stream) == 0;
 }
 
-// A link cannot replace a file, so the draft goes by way of the temporary name.
-static bool link_temporary(const Draft *draft) {
+// A link cannot replace a file, so the new file goes by way of the temporary name.
+static bool link_temporary(const AtomicFile *file) {
     char own[sizeof OWN_FILES "2147483647"];
-    snprintf(own, sizeof own, OWN_FILES "%d", fileno(draft->stream));
+    snprintf(own, sizeof own, OWN_FILES "%d", fileno(file->stream));
     name_temporary();
     if (linkat(AT_FDCWD, own, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) != 0) {
         temporary[0] = '\0';
@@ -140,17 +140,17 @@ static bool link_temporary(const Draft *draft) {
     return temporary[0];
 }
 
-bool draft_commit(Draft *draft, Error *err) {
-    if ((draft->is_unnamed && !link_temporary(draft)) || !close_stream(draft) ||
+bool atomic_file_commit(AtomicFile *file, Error *err) {
+    if ((file->is_unnamed && !link_temporary(file)) || !close_stream(file) ||
         (temporary[0] && rename(temporary, destination) != 0)) {
-        return fail("write", draft->path, err);
+        return fail("write", file->path, err);
     }
     temporary[0] = '\0';
     return true;
 }
 
-void draft_discard(Draft *draft) {
-    close_stream(draft);
+void atomic_file_discard(AtomicFile *file) {
+    close_stream(file);
     if (temporary[0]) {
         unlink(temporary);
         temporary[0] = '\0';
@@ -158,9 +158,9 @@ void draft_discard(Draft *draft) {
 }
 
 bool disk_write(const char *path, const Rope *bytes, Error *err) {
-    Draft draft = {0};
-    bool ok = draft_open(&draft, path, err) && draft_write_rope(&draft, bytes, err) &&
-              draft_commit(&draft, err);
-    draft_discard(&draft);
+    AtomicFile file = {0};
+    bool ok = atomic_file_open(&file, path, err) && atomic_file_write_rope(&file, bytes, err) &&
+              atomic_file_commit(&file, err);
+    atomic_file_discard(&file);
     return ok;
 }

@@ -12,16 +12,16 @@ Blob *disk_read(const char *path, Error *err);
 
 // A file being written. It takes its name only once it is whole, so that a failure or a signal
 // leaves what was there before. Only one may be open at a time.
-typedef struct Draft {
+typedef struct AtomicFile {
     const char *path; // Borrowed.
     FILE *stream;     // NULL unless it is open.
     bool is_unnamed;  // It is in no folder yet, so that even SIGKILL leaves nothing behind.
-} Draft;
+} AtomicFile;
 
-bool draft_open(Draft *draft, const char *path, Error *err);
-bool draft_write(Draft *draft, const void *bytes, size_t size, Error *err);
-bool draft_commit(Draft *draft, Error *err);
-void draft_discard(Draft *draft); // Does nothing unless it is open.
+bool atomic_file_open(AtomicFile *file, const char *path, Error *err);
+bool atomic_file_write(AtomicFile *file, const void *bytes, size_t size, Error *err);
+bool atomic_file_commit(AtomicFile *file, Error *err);
+void atomic_file_discard(AtomicFile *file); // Does nothing unless it is open.
 
 bool disk_write(const char *path, const Rope *bytes, Error *err);
-bool draft_write_rope(Draft *draft, const Rope *bytes, Error *err);
+bool atomic_file_write_rope(AtomicFile *file, const Rope *bytes, Error *err);

@@ -30,7 +30,7 @@ static const Flag FLAGS[] = {
 };
 // clang-format on
 
-// The others bound what only a server has.
+// Leaves out the limits on what only a server has, such as requests and sessions.
 static bool limit_applies(const LimitInfo *info) {
     return info->offset != offsetof(Limits, body_bytes) &&
            info->offset <= offsetof(Limits, work_ms);

@@ -29,10 +29,10 @@ bool output_open(Output *output, const Options *options, const SourceFile *sourc
         return true;
     }
     if (!inputs_check_output(&output->inputs, options->output, err) ||
-        !draft_open(&output->draft, options->output, err)) {
+        !atomic_file_open(&output->file, options->output, err)) {
         return false;
     }
-    if (isatty(fileno(output->draft.stream))) {
+    if (isatty(fileno(output->file.stream))) {
         output->bar = (ProgressBar){.began_ns = 1, .next_ns = INT64_MAX}; // It would garble states.
         return options->action != ACTION_RENDER ||
                error_set(err, ERROR_PARAMETER, "a terminal cannot show pictures: add a pipe");
@@ -58,7 +58,7 @@ bool output_put(Output *output, const Rope *item, Error *err) {
     } else if (options->is_numbered) {
         ok = write_numbered(output, item, err);
     } else {
-        ok = draft_write_rope(&output->draft, item, err);
+        ok = atomic_file_write_rope(&output->file, item, err);
     }
     progress_show(&output->bar, ++output->count, output->total,
                   options->action == ACTION_RENDER ? "frames" : "states");
@@ -76,13 +76,13 @@ bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err
 bool output_finish(Output *output, Error *err) {
     const Options *options = output->options;
     if (!options->compare) {
-        return draft_commit(&output->draft, err);
+        return atomic_file_commit(&output->file, err);
     }
     // The old picture is read first, since the output may be about to replace it.
     Versions versions;
     bool ok = versions_load(&versions, options, &output->compared, err) &&
-              (!options->output || (draft_write_rope(&output->draft, &output->compared, err) &&
-                                    draft_commit(&output->draft, err))) &&
+              (!options->output || (atomic_file_write_rope(&output->file, &output->compared, err) &&
+                                    atomic_file_commit(&output->file, err))) &&
               versions_judge(&versions, options, err);
     versions_free(&versions);
     return ok;
@@ -93,7 +93,7 @@ void output_close(Output *output) {
     if (output->warning.glyphs.count) {
         terminal_say("flipbook: warning: %s", warning_text(&output->warning).text);
     }
-    draft_discard(&output->draft);
+    atomic_file_discard(&output->file);
     rope_free(&output->compared);
     ARRAY_FREE(&output->inputs);
 }

@@ -13,7 +13,7 @@ typedef struct Output {
     int64_t count;
     ProgressBar bar;
     Inputs inputs;
-    Draft draft;
+    AtomicFile file;
     Rope compared;   // The picture, if it is to be compared.
     Warning warning; // Of all pictures, and printed at the end.
 } Output;

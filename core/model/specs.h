@@ -93,7 +93,7 @@ typedef struct ObjectSpec {
     Changes changes;
     LIST(TweenSpec) tweens;
     LIST(struct ObjectSpec) children;
-    LIST(struct ObjectSpec) followers; // Made right after it, beside it: what a map spawns.
+    LIST(struct ObjectSpec) map_objects; // Made right after it, beside it: what a map spawns.
 } ObjectSpec;
 
 typedef struct KeyChange {

@@ -16,13 +16,13 @@ static double middle_us(int bucket) {
     return ldexp(bucket - shift * STEPS + 0.5, shift);
 }
 
-void histogram_add(Histogram *histogram, int64_t ns) {
+void histogram_add(LatencyHistogram *histogram, int64_t ns) {
     histogram->buckets[bucket_of(ns > 0 ? (uint64_t)ns / 1000 : 0)]++;
     histogram->count++;
     histogram->max_ns = ns > histogram->max_ns ? ns : histogram->max_ns;
 }
 
-double histogram_ms(const Histogram *histogram, double percent) {
+double histogram_ms(const LatencyHistogram *histogram, double percent) {
     if (!histogram->count) {
         return NAN;
     }

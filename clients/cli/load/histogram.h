@@ -6,12 +6,12 @@
 enum { HISTOGRAM_STEP_BITS = 7, HISTOGRAM_BUCKETS = 30 << HISTOGRAM_STEP_BITS };
 
 // Zero is empty.
-typedef struct Histogram {
+typedef struct LatencyHistogram {
     uint64_t count;
     int64_t max_ns;
     uint64_t buckets[HISTOGRAM_BUCKETS];
-} Histogram;
+} LatencyHistogram;
 
-void histogram_add(Histogram *histogram, int64_t ns);
+void histogram_add(LatencyHistogram *histogram, int64_t ns);
 // The least duration that `percent` of all do not exceed; NAN if there are none.
-double histogram_ms(const Histogram *histogram, double percent);
+double histogram_ms(const LatencyHistogram *histogram, double percent);

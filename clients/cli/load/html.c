@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { POINTS = 64, LEFT = 56, TOP = 12, WIDTH = 640, HEIGHT = 200 };
-_Static_assert(POINTS >= (int)TALLY_SLICES && POINTS >= (int)REPORT_TRIALS, "room for each plot");
+_Static_assert(POINTS >= (int)TALLY_SLICES && POINTS >= (int)REPORT_RUNS, "room for each plot");
 
 static const char PAGE[] =
     "<!doctype html><html lang=en><meta charset=utf-8><title>Flipbook load test</title>\n"
@@ -97,7 +97,7 @@ static void write_plot(const Plot *plot, Buffer *out) {
     buffer_add_string(out, "</svg>\n");
 }
 
-static void plot_percentiles(const char *title, const char *name, const Histogram *histogram,
+static void plot_percentiles(const char *title, const char *name, const LatencyHistogram *histogram,
                              Buffer *out) {
     static const char *const LABELS[] = {"p0", "p90", "p99", "p99.9", "p99.99"};
     Plot plot = {title, 4, .x_labels = LABELS, .series = {{name, OUTCOME_COLORS[0], .count = 0}}};
@@ -131,8 +131,7 @@ static void plot_over_time(const Tally *tally, Buffer *out) {
 static void plot_ramp(const Report *report, Buffer *out) {
     Plot plot = {"p99 in ms at each rate", .x_unit = "/s", .is_scatter = true,
                  .series = {{"passed", "#2563eb", .count = 0}, {"failed", "#dc2626", .count = 0}}};
-    for (const Trial *trial = report->trials; trial < report->trials + report->trial_count;
-         trial++) {
+    for (const RampRun *trial = report->runs; trial < report->runs + report->run_count; trial++) {
         plot.x_max = fmax(plot.x_max, round_up(trial->rate));
         add_point(&plot.series[!trial->passed], trial->rate, trial->p99_ms);
     }
@@ -155,7 +154,7 @@ void report_html(Report *report, Buffer *out) {
     out->failed |= text.failed;
     buffer_free(&text);
 
-    if (report->trial_count) {
+    if (report->run_count) {
         plot_ramp(report, out);
     }
     plot_percentiles("Latency in ms, by percentile", "successes", &tally->latency[OUTCOME_SUCCESS],

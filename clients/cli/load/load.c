@@ -38,7 +38,7 @@ static void ramp(LoadTarget *target, Report *report) {
         }
         bool passed = judge(plan, tally, &report->why);
         double p99 = histogram_ms(&tally->latency[OUTCOME_SUCCESS], 99);
-        report->trials[report->trial_count++] = (Trial){rate, p99, passed};
+        report->runs[report->run_count++] = (RampRun){rate, p99, passed};
         if (passed) {
             fprintf(stderr, "%9.1f a second: p99 is %.2f ms\n", rate, p99);
             good = rate;
@@ -54,7 +54,7 @@ static void ramp(LoadTarget *target, Report *report) {
         }
         rate = isinf(bad) ? 2 * good : (good + bad) / 2;
     } while (bad > 1.05 * good && rate * plan->duration >= 1 && !interrupted &&
-             report->trial_count < REPORT_TRIALS);
+             report->run_count < REPORT_RUNS);
 }
 
 static bool emit(void (*format)(Report *, Buffer *), Report *report, FILE *file) {

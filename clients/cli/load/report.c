@@ -12,7 +12,8 @@ static const struct {
 } PERCENTILES[] = {{"p50", 50}, {"p75", 75},     {"p90", 90},
                    {"p99", 99}, {"p99.9", 99.9}, {"max", 100}};
 
-static void text_row(const char *name, const Histogram *histogram, double seconds, Buffer *out) {
+static void text_row(const char *name, const LatencyHistogram *histogram, double seconds,
+                     Buffer *out) {
     buffer_printf(out, "%-10s %9" PRIu64 " %9.1f", name, histogram->count,
                   (double)histogram->count / seconds);
     for (size_t i = 0; i < COUNT_OF(PERCENTILES) && histogram->count; i++) {
@@ -88,7 +89,7 @@ static void write_rounded(Buffer *out, const char *key, double number) {
     json_member_number(out, key, round(number * 1000) / 1000);
 }
 
-static void write_histogram(Buffer *out, const char *key, const Histogram *histogram,
+static void write_histogram(Buffer *out, const char *key, const LatencyHistogram *histogram,
                             double seconds) {
     json_member_object(out, key);
     write_rounded(out, "count", (double)histogram->count);
@@ -134,11 +135,11 @@ void report_json(Report *report, Buffer *out) {
     write_rounded(out, "connections", (double)report->plan->connections);
     write_tally(report->tally, out);
     json_member_list(out, "ramp");
-    for (size_t i = 0; i < report->trial_count; i++) {
+    for (size_t i = 0; i < report->run_count; i++) {
         json_item_object(out);
-        write_rounded(out, "rate", report->trials[i].rate);
-        write_rounded(out, "p99", report->trials[i].p99_ms);
-        json_member_bool(out, "passed", report->trials[i].passed);
+        write_rounded(out, "rate", report->runs[i].rate);
+        write_rounded(out, "p99", report->runs[i].p99_ms);
+        json_member_bool(out, "passed", report->runs[i].passed);
         json_end_object(out);
     }
     json_end_list(out);

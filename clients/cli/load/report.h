@@ -4,21 +4,21 @@
 #include "clients/cli/load/plan.h"
 #include "clients/cli/load/tally.h"
 
-enum { REPORT_TRIALS = 40 };
+enum { REPORT_RUNS = 40 };
 
 // One run of a ramp.
-typedef struct Trial {
+typedef struct RampRun {
     double rate, p99_ms;
     bool passed;
-} Trial;
+} RampRun;
 
 typedef struct Report {
     const LoadPlan *plan;
     Tally *tally; // Of a ramp: its highest run that passed, or if none did its last.
     bool passed;
     Buffer why; // It did not pass.
-    Trial trials[REPORT_TRIALS];
-    size_t trial_count;
+    RampRun runs[REPORT_RUNS];
+    size_t run_count;
 } Report;
 
 void report_text(Report *report, Buffer *out);

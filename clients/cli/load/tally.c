@@ -50,7 +50,7 @@ uint64_t tally_requests(const Tally *tally) {
 }
 
 bool tally_passes(const Tally *tally, double max_p99, double max_errors, Buffer *why) {
-    const Histogram *successes = &tally->latency[OUTCOME_SUCCESS];
+    const LatencyHistogram *successes = &tally->latency[OUTCOME_SUCCESS];
     double requests = (double)tally_requests(tally);
     double errors = 100 * (requests - (double)successes->count) / requests;
     double p99 = histogram_ms(successes, 99);

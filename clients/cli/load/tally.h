@@ -14,7 +14,7 @@ extern const char *const TALLY_STAGE_NAMES[TALLY_STAGES]; // Those of Server-Tim
 // The requests that were due in one part of the run.
 typedef struct Slice {
     uint64_t counts[OUTCOME_COUNT];
-    Histogram successes;
+    LatencyHistogram successes;
 } Slice;
 
 // Why requests were refused or failed.
@@ -24,11 +24,12 @@ typedef struct Cause {
 } Cause;
 
 typedef struct Tally {
-    double rate;                      // As offered; NAN in a closed loop.
-    double duration;                  // As planned, in seconds.
-    double seconds, cpu_seconds;      // As taken, by the tester.
-    Histogram latency[OUTCOME_COUNT]; // From when it was due; for a stream, to its first frame.
-    Histogram gaps;                   // Between the frames of a stream.
+    double rate;                 // As offered; NAN in a closed loop.
+    double duration;             // As planned, in seconds.
+    double seconds, cpu_seconds; // As taken, by the tester.
+    LatencyHistogram
+        latency[OUTCOME_COUNT]; // From when it was due; for a stream, to its first frame.
+    LatencyHistogram gaps;      // Between the frames of a stream.
     uint64_t bytes, frames, cache_hits;
     uint64_t timed; // Successes that had a Server-Timing.
     double stage_ms[TALLY_STAGES];

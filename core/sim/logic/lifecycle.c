@@ -179,8 +179,8 @@ static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
     ARRAY_EACH(child, &spec->children) {
         ok = ok && make_tree(making, scene_index, handle.object, child);
     }
-    ARRAY_EACH(follower, &spec->followers) {
-        ok = ok && make_tree(making, scene_index, parent, follower);
+    ARRAY_EACH(map_object, &spec->map_objects) {
+        ok = ok && make_tree(making, scene_index, parent, map_object);
     }
     return ok;
 }

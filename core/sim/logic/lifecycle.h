@@ -8,7 +8,7 @@ bool scenes_build(World *world, Error *err);
 // Destroys all that is in the current scene, and builds it again as written.
 bool scene_restart(World *world, Error *err);
 
-// Makes the object, with its children, followers and tweens. `parent` may be NO_INDEX.
+// Makes the object, with its children, map objects and tweens. `parent` may be NO_INDEX.
 bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpec *spec,
                   Handle *made, Error *err);
 // An id of the spec or its children that is in use, or 0.

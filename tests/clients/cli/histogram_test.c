@@ -11,7 +11,7 @@ static int compare(const void *a, const void *b) {
 
 Test(histogram, every_percentile_is_that_of_the_sorted_values_within_its_stated_error) {
     enum { COUNT = 1000 };
-    static Histogram histogram;
+    static LatencyHistogram histogram;
     int64_t values[COUNT];
     unsigned short seed[3] = {7};
     for (int i = 0; i < COUNT; i++) {
@@ -28,7 +28,7 @@ Test(histogram, every_percentile_is_that_of_the_sorted_values_within_its_stated_
 }
 
 Test(histogram, the_maximum_is_exact_even_beyond_the_last_bucket) {
-    static Histogram histogram;
+    static LatencyHistogram histogram;
     cr_expect(isnan(histogram_ms(&histogram, 50)));
     histogram_add(&histogram, -5);
     histogram_add(&histogram, INT64_C(1) << 60);

@@ -19,7 +19,7 @@
 #define SPAWN_SMALL "'do': 'spawn', 'object': {'id': 'new', 'type': 'sprite', 'texture': 'few'}"
 #define ENLARGE(target) "'do': 'set', 'target': '" target "', 'props': {'texture': 'many'}"
 
-Test(rehearsal, what_no_target_could_take_is_refused_at_load) {
+Test(command_check, what_no_target_could_take_is_refused_at_load) {
     const char *const CASES[][3] = {
         {TIMELINE(AT(9, FRAME("small", "5"))), "/timeline/0/props/frame", "no frame 5"},
         {TIMELINE(AT(9, FRAME("all", "'x'"))), "/timeline/0/props/frame", "no frame \"x\""},
@@ -41,7 +41,7 @@ Test(rehearsal, what_no_target_could_take_is_refused_at_load) {
     }
 }
 
-Test(rehearsal, a_frame_may_be_of_a_texture_that_its_target_gets_later_under_any_name) {
+Test(command_check, a_frame_may_be_of_a_texture_that_its_target_gets_later_under_any_name) {
     const char *const CASES[] = {
         TIMELINE(AT(1, ENLARGE("small")) "," AT(2, FRAME("small", "5"))),
         TIMELINE(AT(2, FRAME("small", "5")) "," AT(1, ENLARGE("all"))),
@@ -55,7 +55,7 @@ Test(rehearsal, a_frame_may_be_of_a_texture_that_its_target_gets_later_under_any
     }
 }
 
-Test(rehearsal, at_its_tick_a_command_passes_over_what_cannot_take_it) {
+Test(command_check, at_its_tick_a_command_passes_over_what_cannot_take_it) {
     World *world = world_of(TIMELINE(
         "{'tick': 1, 'do': 'set', 'target': 'all', 'props': {'frame': 5, 'displayWidth': 7}},"
         "{'tick': 1, 'do': 'spawn', 'object': {'id': 'wide', 'group': 'maps', 'type': 'tilemap',"
@@ -66,7 +66,7 @@ Test(rehearsal, at_its_tick_a_command_passes_over_what_cannot_take_it) {
     world_destroy(world);
 }
 
-Test(rehearsal, a_session_is_told_when_it_sends_the_command_whenever_that_is_due) {
+Test(command_check, a_session_is_told_when_it_sends_the_command_whenever_that_is_due) {
     const char *const CASES[][3] = {
         {"[{" FRAME("small", "5") "}]", "/0/props/frame", "no frame"},
         {"[" AT(9, FRAME("small", "5")) "]", "/0/props/frame", "no frame"},

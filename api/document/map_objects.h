@@ -5,5 +5,5 @@
 #include "api/document/reader.h"
 
 // Lists them in `arena`, as if written. `placement` leads from the map's pixels to its parent's.
-bool followers_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
-                    Value *out);
+bool map_objects_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
+                      Value *out);

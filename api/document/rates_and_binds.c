@@ -54,7 +54,7 @@ static bool add_spec(Reader *reader, const Selector *selector, const void *user)
                 : errors_no_memory(reader->reading.errors);
 }
 
-static bool read_entries(Reader *reader, const Audience *audience, const Layers *layers,
+static bool read_entries(Reader *reader, const Subjects *subjects, const Layers *layers,
                          const char *key, EntryReader *read, size_t spec_size, void *items,
                          uint32_t *count) {
     Path path;
@@ -62,7 +62,7 @@ static bool read_entries(Reader *reader, const Audience *audience, const Layers 
     if (!map) {
         return true;
     }
-    Audience plain = {audience->type, audience->known, NULL};
+    Subjects plain = {subjects->type, subjects->known, NULL};
     Array specs = {0};
     bool ok = reading_map(&reader->reading, map, &path);
     for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
@@ -72,7 +72,8 @@ static bool read_entries(Reader *reader, const Audience *audience, const Layers 
         Entry entry = {.specs = &specs, .spec_size = spec_size};
         if (reading_is_entry(member)) {
             ok &= read(reader, &member->value, place, &entry);
-            ok &= selection_read(reader, &plain, member->key, place, USE_DRIVE, add_spec, &entry);
+            ok &= selection_read(reader, &plain, member->key, place, USE_RATE_OR_BIND, add_spec,
+                                 &entry);
         }
     }
     ok &= reader_keep(reader, &specs, spec_size, items, count);
@@ -80,10 +81,11 @@ static bool read_entries(Reader *reader, const Audience *audience, const Layers 
     return ok;
 }
 
-bool drives_read(Reader *reader, const Audience *audience, const Layers *layers, Changes *out) {
-    bool ok = read_entries(reader, audience, layers, "rates", read_rate, sizeof(RateSpec),
+bool rates_and_binds_read(Reader *reader, const Subjects *subjects, const Layers *layers,
+                          Changes *out) {
+    bool ok = read_entries(reader, subjects, layers, "rates", read_rate, sizeof(RateSpec),
                            &out->rates.items, &out->rates.count);
-    ok &= read_entries(reader, audience, layers, "bind", read_bind, sizeof(BindSpec),
+    ok &= read_entries(reader, subjects, layers, "bind", read_bind, sizeof(BindSpec),
                        &out->binds.items, &out->binds.count);
     out->replaces_rates = out->rates.count || value_find(layers->maps[0], "rates");
     out->replaces_binds = out->binds.count || value_find(layers->maps[0], "bind");

@@ -1,4 +1,4 @@
-#include "api/document/followers.h"
+#include "api/document/map_objects.h"
 
 #include "api/tiled/document.h"
 
@@ -27,7 +27,7 @@ static const Value *prefab_data(const void *user, const char *prefab) {
     return layers_get(&layers, "data", NULL);
 }
 
-// Also those that no object of this map happens to need.
+// Checks that each prefab in `spawn` exists, even if no object of this map needs it.
 static bool check_prefabs(Reader *reader, const Value *spawn, const Path *path) {
     const Document *document = reader->reading.document;
     bool ok = true;
@@ -43,8 +43,8 @@ static bool check_prefabs(Reader *reader, const Value *spawn, const Path *path) 
     return ok;
 }
 
-bool followers_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
-                    Value *out) {
+bool map_objects_list(Reader *reader, const Layers *layers, Affine placement, Arena *arena,
+                      Value *out) {
     const Document *document = reader->reading.document;
     Path path;
     const Value *name = layers_get(layers, "map", NULL);
