@@ -26,7 +26,7 @@ function(register_tests name)
         ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1")
 endfunction()
 
-foreach(module base draw raster codec text physics sim objects render)
+foreach(module base draw raster codec text physics model sim objects render)
     unit_tests(core/${module})
 endforeach()
 unit_tests(api)

@@ -3,7 +3,7 @@
 
 #include "api/document/targets.h"
 #include "core/base/memory.h"
-#include "core/sim/tween/motion.h"
+#include "core/model/motion.h"
 
 #define TIMING_KEYS                                                                              \
     "duration", "delay", "ease", "easeParams", "yoyo", "hold", "repeat", "repeatDelay", "flipX", \

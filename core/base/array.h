@@ -62,3 +62,13 @@ static inline void *array_extend(Array *array, size_t item_size, size_t count) {
                                  *item##_end = item ? item + (a)->count : item; \
          item != item##_end; item++)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// For an ArrayOrder: -1, 0 or 1, as `a` is below, equal to or above `b`.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+// Binary search. Moves `at` on to the first index below `count` for which `is_before`, an
+// expression in `index`, does not hold; or to `count`.
+#define LOWER_BOUND(at, count, index, is_before)                        \
+    for (uint32_t high_ = (count); (at) < high_;) {                     \
+        uint32_t index = (at) + (high_ - (at)) / 2;                     \
+        (void)((is_before) ? ((at) = (index) + 1) : (high_ = (index))); \
+    }

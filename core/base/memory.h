@@ -22,8 +22,8 @@ void mem_set_budget(size_t bytes); // Unlimited until this is called.
 size_t mem_budget(void);
 size_t mem_used(void);
 
-// Between these two the calling thread may overdraw the budget by a few MiB. That is for the small
-// allocations of work that must go on when memory is full, such as a DELETE. They nest.
+// Between these two calls the thread may overdraw the budget by a few MiB. That is for the small
+// allocations of work that must go on when memory is full, such as a DELETE. The calls nest.
 void mem_reserve_begin(void);
 void mem_reserve_end(void);
 

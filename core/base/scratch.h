@@ -15,8 +15,8 @@ static inline void scratch_free(Scratch *scratch) {
     *scratch = (Scratch){0};
 }
 
-// `size` bytes that start on a cache line, or NULL when memory runs out. What they held is kept
-// unless they have to grow.
+// Returns `size` bytes that start on a cache line, or NULL when memory runs out. Their contents
+// survive from the last use, unless the block has to grow.
 static inline void *scratch_reserve(Scratch *scratch, size_t size) {
     if (!scratch->block || size > scratch->size) {
         scratch_free(scratch);

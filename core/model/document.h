@@ -48,7 +48,7 @@ typedef struct SceneSpec {
 typedef struct Symbol {
     uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
     bool is_id, is_group, has_body, has_controller;
-    bool is_late; // The timeline is the first to name it.
+    bool is_late; // The name first appears in the timeline.
 } Symbol;
 
 // What one atom names, in each namespace.
@@ -75,7 +75,7 @@ struct Document {
     Value prefabs; // As written, for commands that come later. A map.
     Assets *assets;
     Atoms atoms;
-    ARRAY(Named) named; // By atom; it may stop short.
+    ARRAY(Named) named; // By atom. Atoms past its end name nothing.
     Arena arena;
 };
 
@@ -99,7 +99,7 @@ static inline const Named *document_named(const Document *document, Atom atom) {
     return atom < document->named.count ? &document->named.items[atom] : &NOTHING;
 }
 
-// The same, to fill in while the document is being read. NULL when memory runs out.
+// The atom's entry, to fill in while the document is read. NULL when memory runs out.
 Named *document_declare(Document *document, Atom atom);
 
 // The name in `space` that is nearest to `wrong`, for a message; or NULL.

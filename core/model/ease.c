@@ -1,7 +1,6 @@
 #include "core/model/ease.h"
 
 #include "core/base/array.h"
-#include "core/base/maths.h"
 #include "core/base/values/suggest.h"
 
 #include <math.h>
@@ -134,7 +133,7 @@ bool ease_read(Reading *reading, const Value *name, const Path *path, Ease *ease
     if (ease_find(name->string, ease)) {
         return true;
     }
-    // A bare family is held against the families.
+    // A name without a direction, such as "Quad", is compared with the families' names.
     char known[COUNT_OF(SHAPES)][32];
     const char *end = strchr(name->string, '.') ? "" : ".";
     Suggestion suggestion = {.wrong = name->string};

@@ -16,12 +16,12 @@ struct Object {
     bool visible, flip_x, flip_y, interactive;
     bool own_origin_x, own_origin_y; // Given by the document, so a frame's pivot does not apply.
     bool pivoted;                    // Flips mirror about the origin, not within the box.
-    bool dead; // Destroyed. It stays until the next tick begins, for this tick's events to name.
+    bool dead; // Destroyed, but kept until the next tick, since events may name it.
     Atom id, data;
     uint32_t parent;
     Array items; // Rows of its type's `item` schema: particles, or changed tiles.
 
-    // These follow from the rest, and are neither saved nor hashed.
+    // Derived, so neither saved nor hashed.
     uint32_t own; // Where its type's struct is in the scene's pool.
     uint32_t body, controller;
     uint32_t first_child, last_child, next_sibling;
@@ -47,7 +47,7 @@ typedef struct Solids {
     Size cell;            // Before scaling.
     Point corner;         // The top left of cell (0, 0), in the object's own space.
     IntRect extent;       // In cells. Everything outside it is free.
-    const uint8_t *dense; // A Solidity for each cell of `extent`, by rows; or NULL, and then:
+    const uint8_t *dense; // A Solidity for each cell of `extent`, by rows; NULL to use `at`.
     Solidity (*at)(Self self, int column, int row);
 } Solids;
 
@@ -70,16 +70,16 @@ struct ObjectType {
 
     // Any of these may be NULL.
 
-    // Whether its values fit together, once it is made or loaded. Sets `*key` to the one to blame.
+    // Whether a new or loaded object's values fit together. If not, `*key` names the culprit.
     bool (*check)(Self self, const char **key, Error *err);
     Size (*measure)(Self self);
-    Point (*corner)(Self self); // The top left of its box, if that is not (0, 0) after all.
+    Point (*corner)(Self self); // The box's top left, where that is not (0, 0).
     // Runs in step 4 of each tick, and makes no objects.
     bool (*step)(Self self, Error *err);
-    // The first tick on its scene's clock at which `step` does more than follow that clock, as an
-    // animation does until it ends. Without this, a type that has `step` is never skipped over.
+    // The first tick, on the scene's clock, at which `step` is more than a function of that clock:
+    // an animation's end, say. A seek never leaps over a type that has `step` and lacks this.
     int64_t (*next_event)(Self self);
-    // `paint` maps its own space to the view.
+    // `paint` maps the object's own space to the view.
     bool (*draw)(Self self, Canvas *canvas, const Paint *paint, Error *err);
 
     void (*play)(Self self, Atom animation); // 0 stops.

@@ -1,10 +1,10 @@
-// What to write in place of a word of Phaser's that a document does not have, or has otherwise.
+// Advice for error messages: what to write in place of a Phaser name that documents lack.
 #pragma once
 
 #include "core/model/property.h"
 
-// `neighbour` is a name that is known where `word` was written: offer each of them in turn. NULL if
-// there is nothing to say.
+// The advice for the unknown `word`, or NULL. `neighbour` is a valid name in the same place, which
+// tells what kind of thing is being read: call this with each such name in turn.
 const char *phaser_advice(const char *word, const char *neighbour);
 // Reports, as reading_unknown does, but with the advice.
 bool phaser_refuse(Reading *reading, ErrorCode code, const Path *path, const char *what,

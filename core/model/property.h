@@ -23,8 +23,8 @@ struct Symbol;
 #define NO_INDEX UINT32_MAX
 #define NO_VALUE NAN // What an optional number or colour holds while it has none.
 
-// One object, and where it lives. Valid until an object is added to its scene.
-// Two words, so that it is passed in registers.
+// One object and its scene, valid until an object is added to that scene. It is two words, so that
+// it is passed in registers.
 typedef struct Self {
     Scene *scene;
     Object *object;
@@ -108,12 +108,12 @@ struct Property {
     const char *variant;        // For a controller's row: the only controller type that has it.
     unsigned flags;
     Phase phase;
-    // In place of plain access to the member. Saving, loading and defaults bypass these.
+    // Hooks that replace plain access to the member. Saving, loading and defaults bypass them.
     double (*get)(Self self);
     bool (*set)(Self self, double value, Error *err); // On failure nothing has changed.
 };
 
-// Rows of one struct.
+// The properties of one struct.
 typedef struct Schema {
     size_t size;
     const Property *properties; // Ends at the row with no name.
@@ -146,10 +146,10 @@ double property_load(const Property *property, const void *record);
 void property_store(const Property *property, void *record, double value);
 void schema_initialise(const Schema *schema, void *record); // Zeroes it, then sets the defaults.
 
-// The range that it allows: infinite where it has none.
+// The range that the property allows: infinite where it has none.
 void property_range(const Property *property, const Limits *limits, double *min, double *max);
 
-// As "body.mass" is within "body".
+// Whether `name` is nested in `group`, as "body.mass" is in "body".
 bool property_is_within(const char *name, const char *group);
 
 // For kinds' `read` functions. Each reports at `path`, and returns false, when something is wrong.
@@ -162,9 +162,8 @@ bool reading_keys(Reading *reading, const Value *map, const Path *path, const ch
 bool reading_map(Reading *reading, const Value *map, const Path *path);
 bool reading_is_among(const char *const *names, const char *name); // `names` ends with NULL.
 bool reading_is_free_key(const char *key);
-bool reading_is_entry(const Member *member); // Neither free nor null.
-// Reports that `name` is none of the names of its kind (`what`), and the nearest, which may be
-// NULL.
+bool reading_is_entry(const Member *member); // Its key is not free, and its value not null.
+// Reports `name` as an unknown `what`, and suggests `nearest` unless that is NULL.
 bool reading_unknown(Reading *reading, ErrorCode code, const Path *path, const char *what,
                      const char *name, const char *nearest);
 // Gives the index in `choices`, which ends with NULL, in any case.

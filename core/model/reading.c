@@ -111,8 +111,7 @@ static bool read_in_range(Reading *reading, const Value *value, const Path *path
         *out = value->number;
         return true;
     }
-    // A bound that only keeps the arithmetic exact is not worth naming, unless it is the one
-    // missed.
+    // A bound that only keeps the arithmetic exact is named only if the value broke it.
     bool is_too_high = value_is(value, VALUE_NUMBER) && value->number > max;
     max = max >= 1e15 && min > -1e15 && !is_too_high ? INFINITY : max;
     char expected[96];

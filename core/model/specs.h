@@ -32,7 +32,7 @@ typedef struct Assignment {
     Operator op;
     Atom member; // For `data.NAME`: NAME. `value` is then an atom of a packed Value.
     double value;
-    const char *pointer; // Where it is written, if it can fail later.
+    const char *pointer; // Its JSON pointer, if applying it can fail.
 } Assignment;
 
 typedef struct RateSpec {
@@ -68,7 +68,7 @@ typedef struct Motion {
 } Motion;
 
 typedef struct TrackSpec {
-    Selector selector; // Without a property, it only takes time.
+    Selector selector; // Without a property, the track only takes time.
     Motion motion;
 } TrackSpec;
 
@@ -93,7 +93,7 @@ typedef struct ObjectSpec {
     Changes changes;
     LIST(TweenSpec) tweens;
     LIST(struct ObjectSpec) children;
-    LIST(struct ObjectSpec) map_objects; // Made right after it, beside it: what a map spawns.
+    LIST(struct ObjectSpec) map_objects; // Siblings made right after it: what a map spawns.
 } ObjectSpec;
 
 typedef struct KeyChange {
@@ -146,7 +146,7 @@ typedef struct Command {
 typedef enum Comparison { IS_EQ, IS_NE, IS_LT, IS_LTE, IS_GT, IS_GTE } Comparison;
 
 typedef struct Condition {
-    Target subject; // It holds if it does for any member.
+    Target subject; // The condition holds if it holds for any member.
     LIST(Selector) selectors;
     Atom member; // For `data.NAME`: NAME.
     Comparison comparison;

@@ -1,5 +1,4 @@
-// An emitter's particles are its object's items, and live in its own space. docs/particles.md has
-// the formulas.
+// An emitter's particles are its object's items, in its own space. See docs/particles.md.
 #include "core/base/hash.h"
 #include "core/objects/texture.h"
 #include "core/objects/types.h"
@@ -82,7 +81,7 @@ static inline double trait_at(const Recipe *recipe, Trait trait, uint32_t seed, 
     }
     double share = spread_share(spread, random_of(seed, trait), progress);
     if (trait == TRAIT_TINT) {
-        return color_mix(varying_color(spread->from), varying_color(spread->to), share);
+        return color_mix(color_of_value(spread->from), color_of_value(spread->to), share);
     }
     return spread->from + (spread->to - spread->from) * share;
 }
@@ -103,7 +102,7 @@ static Point launch_velocity(const Recipe *recipe, uint32_t seed, double progres
     return velocity;
 }
 
-// False once its life is over.
+// Moves a particle on by one tick. False once its life is over.
 static bool advance(const Recipe *recipe, Particle *particle, double dt) {
     double age = age_in_ms(recipe, ++particle->age), progress = age / particle->life;
     if (!(age + TIME_SLACK < particle->life)) {
@@ -236,7 +235,7 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
         }
         own.alpha *= maths_clamp(trait_at(&recipe, TRAIT_ALPHA, seed, progress), 0, 1);
         own.tint =
-            color_multiply(own.tint, varying_color(trait_at(&recipe, TRAIT_TINT, seed, progress)));
+            color_multiply(own.tint, color_of_value(trait_at(&recipe, TRAIT_TINT, seed, progress)));
         draw_quad(canvas->list, &own, &frame.quad);
     }
     return true;

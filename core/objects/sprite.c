@@ -9,8 +9,8 @@ typedef struct Sprite {
     bool finished;
 } Sprite;
 
-// Two atlases, or two sprites in one, may each have a tag of one name: a sprite plays that of what
-// it shows.
+// Two atlases, or two sprites in one atlas, may each have a tag of the same name. A sprite plays
+// the tag that belongs to the frame it is showing.
 static const Animation *animation_of(Self self, const Sprite *sprite) {
     const Animation *first =
         document_named(self.scene->world->document, sprite->animation)->animation;
@@ -28,7 +28,7 @@ static const Animation *animation_of(Self self, const Sprite *sprite) {
     return of_texture ? of_texture : first;
 }
 
-// Returns whether it has finished.
+// Shows the animation's current frame, and returns whether the animation has finished.
 static bool show_pose(Self self, Sprite *sprite) {
     const Animation *animation = animation_of(self, sprite);
     if (!animation) {

@@ -5,8 +5,8 @@
 #include "core/objects/generated.h"
 #include "core/sim/world/directory.h"
 
-// A frame that is written must exist, while one that a tween or a sum arrives at is clamped. These
-// offsets, far above any index, tell the setter which it has.
+// A frame that a document names must exist, while one that a tween or a sum arrives at is clamped.
+// A named frame is read with one of these offsets, far above any index, so the setter can tell.
 #define WRITTEN_NUMBER 0x1p40
 #define WRITTEN_NAME 0x1p41
 

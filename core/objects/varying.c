@@ -84,7 +84,7 @@ void varying_store(Varying *varying, const World *world, double value) {
 
 static bool show_plain(const Property *property, double value, const Showing *showing, Value *out) {
     if (is_color(property)) {
-        return KIND_COLOR.show(property, varying_color(value), showing, out);
+        return KIND_COLOR.show(property, color_of_value(value), showing, out);
     }
     return KIND_NUMBER.show(property, value, showing, out);
 }

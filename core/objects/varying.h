@@ -1,14 +1,15 @@
 // A particle's value: a plain one, {min, max} or {start, end, ease}.
 #pragma once
 
-#include "core/base/maths.h"
 #include "core/model/ease.h"
+#include "core/model/motion.h"
 #include "core/sim/world/scene.h"
 
-// Two rows describe one of these: `plain` has one of the kinds below, and a `set` that calls
-// varying_store; `spread` is internal. So a plain value is set and tweened like any other.
+// Two property rows describe a Varying. The row of `plain` has one of the kinds below, and a `set`
+// that calls varying_store. The row of `spread` is internal. So a plain value is set and tweened
+// like any other property.
 typedef struct Varying {
-    double plain; // Beside a spread, its first value: where a tween or a sum starts.
+    double plain; // If there is a spread, its `from`: where a tween or a sum starts.
     Atom spread;  // Of a Spread, or 0.
 } Varying;
 
@@ -35,8 +36,4 @@ static inline double spread_share(const Spread *spread, double random, double pr
         return random;
     }
     return ease_apply(&(Ease){spread->curve, spread->ease_first, spread->ease_second}, progress);
-}
-
-static inline Color varying_color(double value) {
-    return (Color)maths_clamp(value, 0, UINT32_MAX);
 }

@@ -1,4 +1,4 @@
-// What a body keeps from tick to tick, and how its velocity changes. It has no place of its own.
+// What a body keeps from tick to tick, and how its velocity changes. Its position is its object's.
 #pragma once
 
 #include "core/physics/box.h"
@@ -25,9 +25,9 @@ void body_accelerate(Body *body, const Forces *forces);
 void body_rebound(Body *body, const Forces *forces, Side side);
 // The same for a solid that lies along the unit vector `normal`. Returns whether it bounces.
 bool body_glance(Body *body, const Forces *forces, const double normal[AXIS_COUNT]);
-// Whether it has no more speed than one tick of gravity and acceleration gives.
+// Whether the body has no more speed than one tick of gravity and acceleration gives.
 bool body_is_slow(const Body *body, const Forces *forces);
-// The share of its speed along `normal` that a hit gives back.
+// The share of the body's speed along `normal` that a hit gives back.
 double body_bounce(const Body *body, const double normal[AXIS_COUNT]);
 void body_add_speed(Body *body, const double normal[AXIS_COUNT], double speed);
 

@@ -81,13 +81,13 @@ static inline void box_shift(Box *box, int axis, double distance) {
     box->max[axis] += distance;
 }
 
-// Makes it cover all that it passes in a move. The sign of a move is anyone's guess, so no branch.
+// Grows the box to cover all that it passes in a move, with no branch on the move's sign.
 static inline void box_stretch(Box *box, int axis, double distance) {
     box->min[axis] = maths_min(box->min[axis], box->min[axis] + distance);
     box->max[axis] = maths_max(box->max[axis], box->max[axis] + distance);
 }
 
-// Of the circle within it.
+// The radius of the largest circle within the box.
 static inline double box_radius(const Box *box) {
     return maths_min(box_size(box, AXIS_X), box_size(box, AXIS_Y)) / 2;
 }

@@ -1,6 +1,6 @@
 #include "core/physics/broad.h"
 
-#include "core/physics/fetch.h"
+#include "core/physics/prefetch.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 enum {
     FEW = 12,       // With no more entries or searches than this, a table does not pay.
-    MOST_WRAPS = 4, // Of a layer around the table. One that is larger is scattered over it.
+    MOST_WRAPS = 4, // A layer that wraps round the table more often is hashed instead.
     FIT_IN_CACHE = 4096,
     LEAST_EXPONENT = -8,
     GRADES = 16, // Of size on each axis, each four times the last.
@@ -177,7 +177,7 @@ typedef struct Search {
     int64_t steps;
 } Search;
 
-// Writes first and counts after, because whether a neighbour overlaps cannot be predicted.
+// Always stores the index and counts it only on overlap, since a branch would be unpredictable.
 static inline void try_entry(Search *search, uint32_t index, bool is_eligible) {
     search->found[search->count] = index;
     search->count += is_eligible & box_overlaps(&search->entries[index].box, &search->region);
@@ -226,7 +226,7 @@ void broad_search(const Broad *broad, const Box *region, Indices *found, Effort 
     found->count = effort_spend(effort, search.steps) ? search.count : 0;
 }
 
-void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later) {
+void broad_prefetch_ahead(const Broad *broad, const Box *soon, const Box *later) {
     if (broad->layers.count != 1 || broad->entries.count < FIT_IN_CACHE) {
         return;
     }
@@ -236,11 +236,11 @@ void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later) {
     uint64_t far = cell_key(layer, line_at(layer, AXIS_X, later->max[AXIS_X]),
                             line_at(layer, AXIS_Y, later->max[AXIS_Y]));
     for (uint64_t row = 0; row < 2; row++) {
-        fetch(&broad->buckets.items[(far - row * layer->stride[AXIS_Y]) >> broad->shift], 1);
+        prefetch(&broad->buckets.items[(far - row * layer->stride[AXIS_Y]) >> broad->shift], 1);
         for (uint64_t column = 0; column < 2; column++) {
             uint64_t cell = near - row * layer->stride[AXIS_Y] - column * layer->stride[AXIS_X];
             uint32_t head = broad->buckets.items[cell >> broad->shift];
-            fetch(&broad->entries.items[head == END ? 0 : head], 1);
+            prefetch(&broad->entries.items[head == END ? 0 : head], 1);
         }
     }
 }
@@ -253,7 +253,7 @@ void broad_free(Broad *broad) {
 
 static int compare_indices(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 void indices_sort(uint32_t *items, size_t count) {

@@ -15,7 +15,7 @@ typedef struct BroadEntry {
     uint32_t id; // The caller's.
     uint32_t layer, next_in_layer;
     uint32_t next, previous; // In its bucket.
-    uint64_t cell;           // That its top left corner is in.
+    uint64_t cell;           // The key of the cell that holds its top left corner.
 } BroadEntry;
 
 // Zero is empty. Storage is kept from one use to the next.
@@ -26,7 +26,7 @@ typedef struct Broad {
     int shift; // From a cell's key to its bucket.
 } Broad;
 
-// The searches to come, for which the cells are sized. Zero is none.
+// The number and sizes of the searches to come, for which the cells are sized. Zero is none.
 typedef struct Searches {
     int64_t count, exponent_sum[AXIS_COUNT];
 } Searches;
@@ -43,7 +43,7 @@ void broad_move(Broad *broad, uint32_t index, const Box *box);
 // Replaces `found` by the entries that overlap `region`, in no order.
 void broad_search(const Broad *broad, const Box *region, Indices *found, Effort *effort);
 // A hint that these will be searched. Among many entries, a search mostly waits for memory.
-void broad_fetch_ahead(const Broad *broad, const Box *soon, const Box *later);
+void broad_prefetch_ahead(const Broad *broad, const Box *soon, const Box *later);
 void broad_free(Broad *broad);
 
 void indices_sort(uint32_t *items, size_t count);

@@ -26,7 +26,7 @@ typedef struct Contacts {
     ARRAY(uint64_t) seen;
 } Contacts;
 
-// Drops the repeats from `now`, and lists in `begun` those that are not among `before`.
+// Drops the duplicates from `now`, and lists in `begun` the contacts that are not among `before`.
 // False when memory runs out.
 bool contacts_settle(Contacts *contacts, const Contact *before, size_t before_count);
 void contacts_free(Contacts *contacts);

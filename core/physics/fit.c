@@ -45,7 +45,7 @@ static Fit after(Fit fit, const double move[AXIS_COUNT], double time) {
     return fit;
 }
 
-// As if both were boxes.
+// The impact if both shapes were boxes.
 static Impact impact_on_faces(const Fit *fit, const double move[AXIS_COUNT]) {
     double enters[AXIS_COUNT], leaves = 1;
     bool is_flush[AXIS_COUNT];
@@ -67,7 +67,7 @@ static Impact impact_on_faces(const Fit *fit, const double move[AXIS_COUNT]) {
     return impact.time < leaves ? impact : MISS;
 }
 
-// With the corner that is nearest in `near`.
+// The impact with the rounded corner that is nearest in `near`.
 static Impact impact_on_rim(const Fit *fit, const Fit *near, const double move[AXIS_COUNT]) {
     double length = length_of(move), corner[AXIS_COUNT];
     for (int axis = 0; axis < AXIS_COUNT; axis++) {

@@ -25,13 +25,14 @@ static inline double fit_overhang(const Fit *fit, int axis) {
     return fabs(fit->apart[axis]) - fit->half[axis];
 }
 
-// The length of the shortest move that parts them, which is along `normal`. Negative for a gap.
+// The penetration depth: the length of the shortest move that parts the shapes, which is along
+// `normal`. Negative for a gap.
 double fit_depth(const Fit *fit, double normal[AXIS_COUNT]);
 // How much further than their boxes the shapes are from touching along `axis`: 0 at a face, and
 // INFINITY if they would pass each other.
 double fit_setback(const Fit *fit, int axis);
-// For a straight `move` of the first shape. Shapes that touch already meet at once if it goes
-// inward.
+// The time of impact for a straight `move` of the first shape. Shapes that touch already meet at
+// time 0 if the move goes inward.
 Impact fit_impact(const Fit *fit, const double move[AXIS_COUNT]);
-// Whether they are more than `depth` into each other at some point of that move.
+// Whether the shapes penetrate by more than `depth` at some point of `move`.
 bool fit_goes_deeper(const Fit *fit, const double move[AXIS_COUNT], double depth);

@@ -79,13 +79,13 @@ PairSide pair_table_side(const PairTable *table, uint32_t side) {
     return (PairSide){count ? table->members.items + start : NULL, count};
 }
 
-static uint32_t team_count(const PairTable *table, uint32_t slot) {
+static uint32_t side_count(const PairTable *table, uint32_t slot) {
     return table->slot_starts.items[slot + 1] - table->slot_starts.items[slot];
 }
 
 static bool is_in_side(const PairTable *table, uint32_t slot, uint32_t side) {
     const uint32_t *sides = table->sides.items + table->slot_starts.items[slot];
-    for (uint32_t count = team_count(table, slot); count > 1; count -= count / 2) {
+    for (uint32_t count = side_count(table, slot); count > 1; count -= count / 2) {
         sides += sides[count / 2] <= side ? count / 2 : 0;
     }
     return *sides == side;
@@ -93,10 +93,10 @@ static bool is_in_side(const PairTable *table, uint32_t slot, uint32_t side) {
 
 uint32_t pair_table_meeting(const PairTable *table, uint32_t a, uint32_t b, uint32_t from) {
     // A hero may be listed with each of a thousand coins, so walk the shorter list.
-    bool walks_a = team_count(table, a) <= team_count(table, b);
+    bool walks_a = side_count(table, a) <= side_count(table, b);
     uint32_t walker = walks_a ? a : b, other = walks_a ? b : a;
     const uint32_t *sides = table->sides.items + table->slot_starts.items[walker];
-    uint32_t count = team_count(table, walker);
+    uint32_t count = side_count(table, walker);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t side = sides[i];
         if (side >= from && is_in_side(table, other, side ^ 1)) {

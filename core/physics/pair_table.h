@@ -1,5 +1,6 @@
-// Which bodies are paired with which. A pairing has two sides, and each body of the first meets
-// each of the second; pairing p has the sides 2p and 2p + 1.
+// Which bodies are tested against which. A pairing is one entry of `colliders` or `overlaps`. It
+// has two sides, each a list of bodies, and pairing p has the sides 2p and 2p + 1. Each body of its
+// first side is tested against each of its second.
 //
 // The bodies that are in any side get slots, numbered in the order of the bodies.
 #pragma once
@@ -11,8 +12,8 @@
 // Zero is empty. Storage is kept from one use to the next.
 typedef struct PairTable {
     Indices bodies;             // By slot.
-    Indices members, side_ends; // Slots, side by side, and in order within each.
-    Indices sides, slot_starts; // Sides, slot by slot, and in order within each.
+    Indices members, side_ends; // Each side's slots in order, and where each side ends.
+    Indices sides, slot_starts; // Each slot's sides in order, and where each slot starts.
     Indices slot_of_body;
 } PairTable;
 
@@ -21,8 +22,8 @@ typedef struct PairSide {
     uint32_t count;
 } PairSide;
 
-// Clear; add each side's bodies, once each unless it meets nobody, and end it; finish. False when
-// memory runs out.
+// To build a table: clear it; for each side, add its bodies and end it; then finish. A body is
+// added once to a side, unless the other side is empty. False when memory runs out.
 void pair_table_clear(PairTable *table);
 bool pair_table_add(PairTable *table, uint32_t body);
 bool pair_table_end_side(PairTable *table);
@@ -35,6 +36,6 @@ static inline uint32_t pair_table_first_side(const PairTable *table, uint32_t sl
     return table->sides.items[table->slot_starts.items[slot]];
 }
 
-// The side in which slot `a` first meets slot `b`, from the even side `from` on; or NO_PAIR_SIDE.
-// Where both are in both sides of a pairing, the earlier one is in the first.
+// The first side, from the even side `from` on, that has slot `a` while its opposite has slot `b`;
+// or NO_PAIR_SIDE. If both sides of a pairing have both slots, the lower slot takes the first side.
 uint32_t pair_table_meeting(const PairTable *table, uint32_t a, uint32_t b, uint32_t from);

@@ -16,17 +16,17 @@
 // of bodies lets the CPU work on several at once, while they all stay in its nearest cache.
 enum { SPACE_BATCH = 32 };
 
-// A body in its place, for the length of a tick.
+// A body with its box in the world, for the length of a tick.
 typedef struct Mover {
     Body *body;
     Box box;
-    double moved[AXIS_COUNT]; // In all, since the tick began.
+    double moved[AXIS_COUNT]; // The total since the tick began.
     Box before;               // Where its move began. The caller sets this under direct control.
     uint32_t id;              // For contacts.
     uint32_t slot;            // In the pair table, or NO_SLOT.
     uint32_t entry;           // In the broad phase of the pairing at hand.
     bool is_round;
-    bool is_static;  // As its body says: most passes need nothing else of that.
+    bool is_static;  // A copy of the body's, so that most passes need not read the body.
     bool is_present; // Enabled, and with a finite box.
 } Mover;
 
@@ -34,24 +34,22 @@ typedef struct Shift {
     double by[AXIS_COUNT];
 } Shift;
 
-// A body that goes wherever another does, besides its own move. Both have slots.
+// A body that is carried along by another, its carrier, besides its own move. Both have slots.
 typedef struct Rider {
     uint32_t slot, carrier;
     uint32_t above; // The carrier's place among the riders, which is before this one's; or NO_SLOT.
     double carried[AXIS_COUNT]; // So far in this tick.
-    Shift
-        foreseen; // What its carriers' own moves will come to. Known only where there are barriers.
+    Shift predicted; // The sum of its carriers' own moves. Set only if there are barriers.
 } Rider;
 
 // Zero is empty.
 typedef struct Space {
-    // The caller's.
+    // The caller fills in these.
     Forces forces;
     Box bounds;
     ARRAY(Tiles) grids;
     PairTable pair_table;
-    uint32_t collider_sides; // The pair table's first pair_sides collide; the rest are tested for
-                             // overlap.
+    uint32_t collider_sides; // So many sides collide; the rest only overlap.
     ARRAY(Mover) movers;     // One for each of the pair table's slots.
     ARRAY(Rider) riders;     // In order of their slots.
     ARRAY(Shift) drifts;     // By slot, how far tweens have moved each in this tick; or empty.
@@ -66,20 +64,20 @@ typedef struct Space {
 } Space;
 
 void space_begin(Space *space);
-// Frees, accelerates and sweeps up to SPACE_BATCH bodies that are present and not static. One with
-// a slot is among `movers`; one without meets no other body, and is done with when this returns.
+// Moves up to SPACE_BATCH bodies that are present and not static: pushes each out of any solid,
+// accelerates it and sweeps it. A mover with a slot is among `movers`. One without meets no other
+// body, so its tick is complete when this returns.
 void space_move(Space *space, Mover *const *movers, size_t count);
-// Carries the riders, separates the colliders and tests the overlaps. False if the tick has failed
-// at any point.
+// Carries the riders, separates the colliders and tests the overlaps. False if the tick has failed.
 bool space_finish(Space *space, const Contact *before, size_t before_count);
 void space_free(Space *space);
 
-// For the other files of this folder.
+// For the files in solver/.
 
-// How far space_move will take it, if no barrier is in the way.
-Shift space_foresee(Space *space, const Mover *mover);
+// How far space_move will take the mover, if no barrier is in the way.
+Shift space_predict(Space *space, const Mover *mover);
 
-// Whether it is in any pair of colliders.
+// Whether the mover is in any pair of colliders.
 static inline bool space_collides(const Space *space, const Mover *mover) {
     return mover->slot != NO_SLOT &&
            pair_table_first_side(&space->pair_table, mover->slot) < space->collider_sides;

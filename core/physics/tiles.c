@@ -12,7 +12,7 @@ CellRange tiles_under(const Tiles *tiles, const Box *box) {
     return range;
 }
 
-// False too if there are more than a quick look allows.
+// Whether the cells are all free. Also false if there are too many to test quickly.
 static bool all_are_free(const Tiles *tiles, const ptrdiff_t columns[2], const ptrdiff_t rows[2]) {
     enum { MOST_LINES = 6 };
     if (columns[1] - columns[0] >= MOST_LINES || rows[1] - rows[0] >= MOST_LINES) {
@@ -55,8 +55,7 @@ void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is
     }
 }
 
-// The column or row of `range` that holds a solid cell and comes first on the way toward `side`,
-// or -1.
+// The first column or row of `range`, going toward `side`, that holds a solid cell; or -1.
 static int first_solid_line(const Tiles *tiles, const CellRange *range, Side side,
                             bool counts_one_way, Effort *effort) {
     int axis = side_axis(side), across = !axis;
@@ -94,7 +93,7 @@ double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
     if (from == to) {
         return INFINITY;
     }
-    // The line that its front is in already is not ahead of it.
+    // The column or row that the box's front is already in does not count as ahead of it.
     CellRange range = tiles_under(tiles, box);
     range.first[axis] = maths_max_int(sign > 0 ? from + 1 : to, 0);
     range.last[axis] = maths_min_int(sign > 0 ? to : from - 1, last);

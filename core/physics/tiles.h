@@ -13,7 +13,7 @@ typedef struct Tiles {
     double size[AXIS_COUNT];   // Of a cell; more than 0.
     double per_pixel[AXIS_COUNT];
     int count[AXIS_COUNT];
-    const uint8_t *dense; // The Cell at (0, 0), from which `stride` leads on; or NULL, and then:
+    const uint8_t *dense; // The Cell at (0, 0), from which `stride` leads on; NULL to use `at`.
     ptrdiff_t stride[AXIS_COUNT];
     Cell (*at)(const void *context, int column, int row);
     const void *context;
@@ -42,7 +42,7 @@ static inline Cell tiles_cell(const Tiles *tiles, int column, int row) {
 }
 
 CellRange tiles_under(const Tiles *tiles, const Box *box);
-// A quick look at many boxes. Leaves `is_clear` true only for those that are surely on free cells.
+// A conservative test of many boxes: leaves `is_clear` true only for those surely on free cells.
 void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear);
 // The gap to the nearest cell that stops a move of `distance` toward `side`, or INFINITY.
 double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance, Effort *effort);

@@ -4,19 +4,17 @@
 
 #include "core/base/invariants.h"
 #include "core/sim/bodies/bodies.h"
-#include "core/sim/bodies/controller.h"
 #include "core/sim/logic/commands.h"
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/logic/rules.h"
 #include "core/sim/tween/rates_binds.h"
 #include "core/sim/tween/tween.h"
-#include "core/sim/tween/tween_stop.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/check.h"
 #include "core/sim/world/tables.h"
 
-// Steps 1 to 4.
+// Steps 1 to 4: everything that moves.
 static bool move_scene(World *world, Scene *scene, Error *err) {
     scene->clock++;
     if (!bodies_begin(world, scene, err) || !binds_step(world, scene, err)) {

@@ -1,6 +1,5 @@
 // What this process may use of the machine. A container or a systemd unit narrows that with a
-// cgroup, and the tightest limit of the process's own cgroup and its ancestors is the one that
-// holds.
+// cgroup: the tightest limit among the process's cgroup and its ancestors holds.
 #pragma once
 
 #include <stdint.h>

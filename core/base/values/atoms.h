@@ -19,11 +19,11 @@ typedef struct Atoms {
 // These return 0 when memory runs out. `bytes` may not point into the pool itself.
 Atom atoms_add(Atoms *atoms, const void *bytes, size_t size);
 Atom atoms_add_string(Atoms *atoms, const char *text);
-// These return 0 if it is not there.
+// These return 0 if the pool has no such atom.
 Atom atoms_find_string(const Atoms *atoms, const char *text);
 Atom atoms_find_hash(const Atoms *atoms, uint64_t hash);
 
-// Aligned to 8 bytes and followed by a NUL. Valid until the pool next grows.
+// An atom's bytes, aligned to 8 and followed by a NUL. Valid until the pool next grows.
 const void *atoms_bytes(const Atoms *atoms, Atom atom, size_t *size);
 const char *atoms_string(const Atoms *atoms, Atom atom);
 uint64_t atoms_hash(const Atoms *atoms, Atom atom); // hash_bytes of its bytes; 0 for none.

@@ -52,7 +52,7 @@ static inline bool value_is(const Value *value, ValueType type) {
 
 // The member of that name, null or not. NULL if there is none, or `map` is NULL or no map.
 Value *value_find(const Value *map, const char *key);
-// The same, but a null counts as absent: in a document it means the default.
+// Like value_find, but a null counts as absent: in a document it means the default.
 const Value *value_get(const Value *map, const char *key);
 
 // These grow a map or list in `arena`, and return false when memory runs out. `key` is borrowed.

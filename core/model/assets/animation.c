@@ -1,5 +1,6 @@
 #include "core/model/assets/animation.h"
 
+#include "core/base/array.h"
 #include "core/base/maths.h"
 
 #include <math.h>
@@ -25,16 +26,9 @@ static Beats beats_of(const Animation *animation) {
 
 // The first step that ends after `beat`, or the last.
 static uint32_t frame_at(const Animation *animation, double beat) {
-    uint32_t low = 0, high = animation->step_count - 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (animation->steps[middle].end > beat) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return animation->steps[low].frame;
+    uint32_t at = 0;
+    LOWER_BOUND(at, animation->step_count - 1, i, !(animation->steps[i].end > beat))
+    return animation->steps[at].frame;
 }
 
 AnimationPose animation_pose(const Animation *animation, int64_t ticks, double tick_rate) {

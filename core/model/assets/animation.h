@@ -23,7 +23,7 @@ typedef struct Animation {
     double rate;       // Beats a second.
     double repeat;     // Extra cycles; -1 for ever.
     double delay, repeat_delay;
-    const struct Animation *namesake; // Another tag of this name; or NULL.
+    const struct Animation *namesake; // The next atlas tag with the same name; or NULL.
     FrameSpan sprite; // For a tag: all the frames of its sprite, in a sheet that may hold several.
 } Animation;
 

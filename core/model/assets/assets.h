@@ -22,7 +22,7 @@ typedef struct Frame {
 // An animation that an atlas has named: a tag of Aseprite's, or a list of Pixi's.
 typedef struct Tag {
     const char *name;
-    const char *fault; // Why it cannot be played, or NULL. If not, it has at least one frame.
+    const char *fault; // Why the tag cannot be played; NULL if it can, and so has a frame.
     const uint32_t *frames;
     uint32_t frame_count;
     FrameSpan sprite; // All the frames of the sprite that it is a tag of.

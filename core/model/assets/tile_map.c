@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-// The first index below `count` for which `is_before`, an expression in `index`, does not hold.
-#define LOWER_BOUND(result, count, index, is_before)                        \
-    for (uint32_t high_ = (count); (result) < high_;) {                     \
-        uint32_t index = (result) + (high_ - (result)) / 2;                 \
-        (void)((is_before) ? ((result) = (index) + 1) : (high_ = (index))); \
-    }
-
 const Tile *tile_details(TileRef tile) {
     const TileSet *set = tile.set;
     uint32_t at = 0;

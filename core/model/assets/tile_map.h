@@ -112,14 +112,14 @@ typedef struct MapLayer {
     const char *name;
     const struct MapLayer *group; // Or NULL.
 
-    // With those of its groups worked in.
+    // These include the values of the groups that the layer is in.
     bool visible;
     double opacity;
     Color tint;
     Point offset, parallax;
 
     TileGrid grid;
-    Rect reach; // What its tiles cover, from their cells' bottom left.
+    Rect reach; // The area that any of its tiles covers, from the bottom left of its cell.
 
     const MapObject *objects; // As written.
     const uint32_t *draw_order;
@@ -142,7 +142,7 @@ struct TileMap {
     bool draws_up, draws_left; // The order of an orthogonal map's tiles.
     bool stagger_x, stagger_even;
     int hex_side;
-    int rows; // As written. They move an isometric map's first cell to the right.
+    int rows; // The map's `height`, which moves an isometric map's first cell to the right.
     bool infinite;
     IntRect extent; // In cells. Of an infinite map, the blocks that hold tiles.
     Point parallax_origin;

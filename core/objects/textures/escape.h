@@ -25,7 +25,7 @@ typedef struct EscapeGrid {
     int width, height;
 } EscapeGrid;
 
-// Row after row.
+// The results for a grid's points, row after row.
 typedef struct EscapeResult {
     _Alignas(64) uint32_t counts[ESCAPE_POINTS];
     // For a point that escaped from a smooth grid: the upper 32 bits of the double x² + y².
@@ -38,8 +38,8 @@ static inline uint32_t upper_half(double value) {
     return (uint32_t)(bits >> 32);
 }
 
-// A power of two. As x² + y² is not negative, comparing their upper halves as integers is exact,
-// and takes half the lanes.
+// The squared escape radius, a power of two. As x² + y² is not negative, comparing the upper halves
+// of the two doubles as integers is exact, and takes half the lanes.
 static inline double escape_bound(const EscapeGrid *grid) {
     return grid->smooth ? 65536 : 4;
 }

@@ -9,8 +9,7 @@ typedef struct Octet {
     __m256i steps, sizes, live;
 } Octet;
 
-// For each mask of four lanes, the 32-bit indices that bring its doubles, or its words, to the
-// front.
+// For each mask of four lanes, the 32-bit indices that move its doubles or words to the front.
 #define D(lane) 2 * (lane), 2 * (lane) + 1
 _Alignas(32) static const int32_t PACK_DOUBLES[16][8] = {
     {0},

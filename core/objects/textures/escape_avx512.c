@@ -5,8 +5,7 @@
 // With __m512i, whose lanes have another width, gcc keeps two copies of a counter.
 typedef int32_t Words __attribute__((vector_size(64)));
 
-// Sixteen points. Several such sets go side by side, as a step takes longer than it keeps the CPU
-// busy.
+// Sixteen points. Several such sets are interleaved, to hide the latency of a step.
 typedef struct Points {
     __m512d x[2], y[2], c_re[2], c_im[2];
     Words steps, sizes;

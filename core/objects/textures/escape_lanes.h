@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-// Kernels are compiled once for each, so that the common ones pay for nothing that they don't use.
+// Kernels are compiled once for each variant, so the common ones do no needless work.
 typedef enum EscapeVariant {
     VARIANT_JULIA,      // One constant for all lanes.
     VARIANT_MANDELBROT, // A constant in each lane.

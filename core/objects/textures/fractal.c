@@ -138,7 +138,7 @@ static void color_row(void *user, int row, const uint32_t *counts, const uint32_
     }
 }
 
-// Those from `first` on that fit a patch, of a texture that is `size` across.
+// Fills in as many columns or rows from `first` on as fit a patch, for a texture `size` across.
 static void place_lines(PatchLines *lines, double start, double span, int size, int first,
                         int wanted) {
     lines->count = maths_min_int(PATCH_SIDE, wanted);

@@ -24,7 +24,7 @@ void patch_iterate(const EscapePatch *patch, PatchRow *take, void *user) {
     }
 }
 
-// Line n lies opposite the line whose number is this less n, if any does.
+// Finds the number m such that line n mirrors line m - n, if any line does.
 static int find_mirror(const PatchLines *lines) {
     double first = lines->at[0], last = lines->at[lines->count - 1];
     double sum = 2 * first / (first - last) * (lines->count - 1);

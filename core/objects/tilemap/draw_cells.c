@@ -59,7 +59,7 @@ static bool gather(const TileGrid *grid, IntRect window, PlacedList *out) {
 }
 
 static int compare_ints(int a, int b) {
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static int compare_by_rows(const void *first, const void *second) {

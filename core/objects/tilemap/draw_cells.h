@@ -15,6 +15,5 @@ TileQuad brush_tile_quad(const Brush *brush, TileCell cell);
 
 // The cells from which a tile of that reach can be seen, with a pixel to spare for rounding.
 IntRect brush_window(const Brush *brush, Rect reach);
-// Puts in `out` the layer's cells within `window`, as edited, in no order. False when memory runs
-// out.
+// Fills `out` with the layer's cells in `window`, as edited, unordered. False if memory runs out.
 bool brush_gather(const Brush *brush, IntRect window, PlacedList *out);

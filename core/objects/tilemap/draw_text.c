@@ -1,5 +1,5 @@
-// Tiled's text objects. Unlike a `text`, such a one is aligned in a box and cut off at its edges,
-// and may be bold, italic or ruled without a font that is.
+// Draws Tiled's text objects. Unlike a `text` object, one of these is aligned in a box and cut off
+// at its edges, and may be bold, italic or underlined whatever its font.
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/draw/group.h"

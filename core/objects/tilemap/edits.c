@@ -42,15 +42,9 @@ EditRun edits_run(const Array *edits, int which) {
 }
 
 Edit *edit_run_seek(EditRun run, Edit key) {
-    while (run.begin != run.end) {
-        Edit *middle = run.begin + (run.end - run.begin) / 2;
-        if (is_before(middle, &key)) {
-            run.begin = middle + 1;
-        } else {
-            run.end = middle;
-        }
-    }
-    return run.begin;
+    uint32_t at = 0;
+    LOWER_BOUND(at, (uint32_t)(run.end - run.begin), i, is_before(&run.begin[i], &key))
+    return at ? run.begin + at : run.begin; // An empty run may be NULL.
 }
 
 // An edit from `first` to `last`, both included.

@@ -1,7 +1,7 @@
 // The cells that `setTile` has changed: a tilemap's items.
 //
-// They lie in two sorted runs. The second is short, so inserting there is cheap however many edits
-// there are; when it is full it is merged into the first. Where one ends follows from the count.
+// Edits lie in two sorted runs. The second run is short, so inserting there is cheap however many
+// edits there are; when it is full it is merged into the first. The count gives the runs' lengths.
 #pragma once
 
 #include "core/base/array.h"

@@ -160,7 +160,7 @@ static bool read_map(const Property *property, const Value *value, const Path *p
     *out = atoms_find_string(reading->atoms, value->string);
     const Asset *asset = document_named(document, (Atom)*out)->asset;
     if (asset) {
-        // One that could not be read has been reported already.
+        // An asset that could not be read has been reported already.
         return asset->map ||
                (!asset_is_unread(asset) && reading_expected(reading, path, "a Tiled map", value));
     }
@@ -183,7 +183,7 @@ static bool intern_buffer(bool fine, Buffer *bytes, Reading *reading, double *ou
 
 static int compare_numbers(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 static bool add_numbers(const Value *list, const Path *path, Reading *reading, Buffer *pick) {

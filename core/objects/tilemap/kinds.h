@@ -4,9 +4,10 @@
 #include "core/model/assets/tile_map.h"
 #include "core/model/property.h"
 
-// Followed by a TileCell for each cell if it has tiles, then likewise by a Solidity for each.
+// The header of a map written in the document. A TileCell for each cell follows if `has_tiles`, and
+// then a Solidity for each cell if `has_collision`.
 typedef struct InlineMap {
-    uint32_t zero; // No asset's name begins so.
+    uint32_t zero; // Tells this from an asset's name, which never begins with NUL.
     uint32_t width, height;
     uint32_t has_tiles, has_collision;
     uint32_t frames_needed;

@@ -1,35 +1,35 @@
 #include "core/objects/tilemap/tilemap.h"
 
-static bool dress(Level *level, const InlineMap *given, const Sheet *sheet) {
+static bool wrap_inline_map(Level *level, const InlineMap *given, const Sheet *sheet) {
     Size cell = sheet_frame(sheet, 0).size;
     if (cell.width < 1 || cell.height < 1) {
         return false;
     }
     int width = (int)given->width, height = (int)given->height;
     Rect reach = {0, -cell.height, cell.width, cell.height};
-    level->dress.set = (TileSet){.sheet = sheet, .fills_cell = true};
-    level->dress.range = (TileRange){1, &level->dress.set};
-    level->dress.chunk = (TileChunk){.cells = (const TileCell *)(given + 1)};
-    level->dress.layer = (MapLayer){
+    level->wrapper.set = (TileSet){.sheet = sheet, .fills_cell = true};
+    level->wrapper.range = (TileRange){1, &level->wrapper.set};
+    level->wrapper.chunk = (TileChunk){.cells = (const TileCell *)(given + 1)};
+    level->wrapper.layer = (MapLayer){
         .name = "",
         .visible = true,
         .opacity = 1,
         .tint = COLOR_WHITE,
         .parallax = {1, 1},
-        .grid = {width, height, &level->dress.chunk, given->has_tiles ? 1 : 0},
+        .grid = {width, height, &level->wrapper.chunk, given->has_tiles ? 1 : 0},
         .reach = reach,
     };
-    level->dress.map = (TileMap){
+    level->wrapper.map = (TileMap){
         .tile_width = (int)cell.width,
         .tile_height = (int)cell.height,
         .extent = {0, 0, width, height},
-        .ranges = &level->dress.range,
+        .ranges = &level->wrapper.range,
         .range_count = 1,
         .reach = reach,
-        .layers = &level->dress.layer,
+        .layers = &level->wrapper.layer,
         .layer_count = 1,
     };
-    level->map = &level->dress.map;
+    level->map = &level->wrapper.map;
     if (given->has_collision) {
         level->collision = (const uint8_t *)given + inline_map_size(given) - (size_t)width * height;
     }
@@ -55,7 +55,7 @@ bool level_open(Self self, Level *level) {
     const Asset *texture = document_named(document, own->texture)->asset;
     return size >= sizeof *given && given->width <= CELL_FARTHEST &&
            given->height <= CELL_FARTHEST && size == inline_map_size(given) && texture &&
-           texture->sheet && dress(level, given, texture->sheet);
+           texture->sheet && wrap_inline_map(level, given, texture->sheet);
 }
 
 bool layer_is_named(const MapLayer *layer, const char *name) {

@@ -36,16 +36,9 @@ static bool tests_for(const Level *level, const MapLayer *layer, LayerTests *tes
 
 static bool is_listed(const Test *test, uint32_t number) {
     const uint32_t *numbers = test->pick->rest;
-    size_t low = 0, high = test->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (numbers[middle] < number) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < test->count && numbers[low] == number;
+    uint32_t at = 0;
+    LOWER_BOUND(at, (uint32_t)test->count, i, numbers[i] < number)
+    return at < test->count && numbers[at] == number;
 }
 
 static bool has_property(const TileMap *map, TileCell cell, const char *name) {

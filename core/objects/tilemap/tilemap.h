@@ -8,13 +8,12 @@
 typedef struct Tilemap {
     Atom map, texture, layers, spawn, solid, one_way;
     bool parallax;
-    // The cells that edits have added to an infinite map lie within these, right and bottom
-    // excluded.
+    // Bounds the cells that edits have added to an infinite map; right and bottom are excluded.
     double edited_left, edited_top, edited_right, edited_bottom;
 } Tilemap;
 
-// What a tilemap object shows. An inline map is dressed as a TileMap of one layer, so the rest of
-// the code knows only one form. It points into itself, and into the world's atoms.
+// What a tilemap object shows. An inline map is wrapped in a TileMap of one layer, so the rest of
+// the code knows only one form. A Level points into itself, and into the world's atoms.
 typedef struct Level {
     const TileMap *map;
     const Tilemap *own;
@@ -29,10 +28,10 @@ typedef struct Level {
         TileChunk chunk;
         TileRange range;
         TileSet set;
-    } dress;
+    } wrapper;
 } Level;
 
-// False if it has no map, which only an object that fails its check can lack.
+// False if the object has no map, in which case it also fails its check.
 bool level_open(Self self, Level *level);
 // Whether `layers` lets the layer in, by its own name or a group's.
 bool level_has_layer(const Level *level, const MapLayer *layer);

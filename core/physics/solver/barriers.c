@@ -9,7 +9,7 @@ enum { MOST_STOPS = 4 };
 
 // The straight line that a body follows in this tick, from before tweens moved it.
 typedef struct Course {
-    Mover end; // As separation will find it.
+    Mover end; // The body at the end of its move.
     double travel[AXIS_COUNT];
 } Course;
 
@@ -36,7 +36,7 @@ static Shift drift_of(const Space *space, const Mover *mover) {
 
 static Course course_of(const Space *space, const Mover *mover, const double move[AXIS_COUNT]) {
     Course course = {.end = *mover};
-    Shift drift = drift_of(space, mover), carried = riders_foreseen(space, mover);
+    Shift drift = drift_of(space, mover), carried = riders_predicted(space, mover);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         box_shift(&course.end.box, axis, move[axis] + carried.by[axis]);
         course.travel[axis] = drift.by[axis] + move[axis] + carried.by[axis];
@@ -58,7 +58,7 @@ static bool is_barrier(const Space *space, const Mover *mover) {
 
 static bool add_barrier(Space *space, const Mover *mover) {
     Mover start = *mover;
-    Shift move = space_foresee(space, mover);
+    Shift move = space_predict(space, mover);
     start.before = mover->body->direct_control ? mover->before : mover->box;
     Course course = course_of(space, &start, move.by);
     Box path = path_of(&course);
@@ -78,7 +78,7 @@ void barriers_gather(Space *space) {
     if (!count) {
         return;
     }
-    riders_foresee(space);
+    riders_predict(space);
     Searches searches = {0};
     bool ok = broad_clear(&space->barrier_paths, count);
     ARRAY_EACH(mover, &space->movers) {
@@ -94,7 +94,7 @@ void barriers_gather(Space *space) {
     }
 }
 
-// The barriers that it collides with and whose paths cross `region`. Valid until the next call.
+// The barriers that the mover collides with whose paths cross `region`. Valid until the next call.
 static const Indices *barriers_in(Space *space, const Mover *mover, const Box *region) {
     Indices *found = &space->near_barriers;
     uint32_t count = 0;
@@ -111,7 +111,7 @@ static const Indices *barriers_in(Space *space, const Mover *mover, const Box *r
 }
 
 bool barriers_are_near(Space *space, const Mover *mover, Box path) {
-    Shift drift = drift_of(space, mover), carried = riders_foreseen(space, mover);
+    Shift drift = drift_of(space, mover), carried = riders_predicted(space, mover);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         box_stretch(&path, axis, -drift.by[axis]);
         box_stretch(&path, axis, carried.by[axis]);
@@ -177,8 +177,8 @@ static Encounter encounter_of(const Course *body, const Course *barrier) {
     return encounter;
 }
 
-// The first encounter on its course. False if the course can be left to separation. `landing` is
-// the course's length on each axis where it ends at a solid, and else 0.
+// Finds the first encounter on the course. False if the course can be left to separation. `landing`
+// is the course's length on each axis where it ends at a solid, and else 0.
 static bool find_stop(Space *space, const Course *course, const double landing[AXIS_COUNT],
                       Encounter *first) {
     Box path = path_of(course);
@@ -200,13 +200,13 @@ static bool find_stop(Space *space, const Course *course, const double landing[A
         (occurs[OUTCOME_GLANCES] && !first->impact.is_on_rim)) {
         return true;
     }
-    // Nor may it hit what the first barrier shields: the seam with the next one, or a solid.
+    // The first barrier shields the body from the seam with the next one, and from solids.
     return first->outcome == OUTCOME_CUTS
                ? stopped_sides & ~(1U << side_facing(first->impact.normal))
                : dot(landing, first->impact.normal) > SLACK;
 }
 
-// Whether one of the barriers that were last found will stop it along `normal`.
+// Whether a barrier from the last call of barriers_in will stop the mover along `normal`.
 static bool is_held(const Space *space, const Mover *mover, const double normal[AXIS_COUNT]) {
     ARRAY_EACH(index, &space->near_barriers) {
         Meeting meeting = meeting_of(mover, &space->barriers.items[*index].end);
@@ -261,7 +261,7 @@ void barriers_stop(Space *space, Mover *mover, double move[AXIS_COUNT]) {
     for (int stops = 0; stops < MOST_STOPS; stops++) {
         // A floor or a wall may turn the move toward a barrier, or end it before one.
         double turned[AXIS_COUNT] = {move[AXIS_X], move[AXIS_Y]};
-        solids_rehearse(space, mover, turned);
+        solids_dry_run(space, mover, turned);
         Course course = course_of(space, mover, turned);
         double landing[AXIS_COUNT];
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
@@ -297,10 +297,10 @@ double barriers_limit_push(Space *space, const Mover *mover, int axis, double di
         Meeting meeting = meeting_of(mover, barrier);
         bool is_in = meeting.depth > SLACK;
         if (is_in ? meeting.normal[axis] * distance > 0 : gap >= -SLACK) {
-            // One that barriers_stop has left there must stay as it is, for separation to tell so.
+            // A body that barriers_stop left in a barrier must stay, for separation to see the hit.
             bool is_stopped = is_in && meeting.depth <= 2 * TOUCH_DEPTH;
             double most = is_stopped ? 0 : gap + box_size(&mover->box, axis) / 2;
-            // It may always go back to where it came from.
+            // The mover may always go back to where it came from.
             double way_back = box_gap(&mover->box, side, &barrier->box) -
                               box_gap(&mover->before, side, &barrier->before);
             room = maths_clamp(maths_max(most, way_back), 0, room);

@@ -17,7 +17,7 @@ static Bearing bearing_of(const Box *solid, const Box *box, const double heading
                      box_radius(box) + box_radius(solid)};
 }
 
-// How far it is until the centres are `apart`; INFINITY if they never come so near.
+// The distance to go until the centres are `apart`; INFINITY if they never come so near.
 static double run_until(Bearing bearing, double apart) {
     if (bearing.ahead <= 0 || bearing.aside >= apart) {
         return INFINITY;
@@ -25,7 +25,7 @@ static double run_until(Bearing bearing, double apart) {
     return maths_max(bearing.ahead - sqrt(apart * apart - bearing.aside * bearing.aside), 0);
 }
 
-// Returns whether there was anything to stop at.
+// Cuts `move` short at the first static circle, and returns whether there was one.
 static bool shorten(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
     double length = length_of(move), shortest = length;
     if (length <= box_radius(&mover->box) / 2) {
@@ -54,7 +54,7 @@ void circle_sweep_stop(Space *space, const Mover *mover, double move[AXIS_COUNT]
     shorten(space, mover, move);
     // A floor or a wall may turn the move toward another circle.
     double turned[AXIS_COUNT] = {move[AXIS_X], move[AXIS_Y]};
-    solids_rehearse(space, mover, turned);
+    solids_dry_run(space, mover, turned);
     if ((turned[AXIS_X] != move[AXIS_X] || turned[AXIS_Y] != move[AXIS_Y]) &&
         shorten(space, mover, turned)) {
         move[AXIS_X] = turned[AXIS_X];

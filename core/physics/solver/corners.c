@@ -29,7 +29,7 @@ static bool advance(Space *space, Mover *mover, double move[AXIS_COUNT], double 
     double allowed[AXIS_COUNT] = {leg[AXIS_X], leg[AXIS_Y]};
     Mover unpaired = *mover;
     unpaired.slot = NO_SLOT;
-    solids_rehearse(space, &unpaired, allowed);
+    solids_dry_run(space, &unpaired, allowed);
     if (allowed[AXIS_X] != leg[AXIS_X] || allowed[AXIS_Y] != leg[AXIS_Y]) {
         return false;
     }
@@ -45,14 +45,14 @@ static void lean_on_faces(Space *space, Mover *mover, double move[AXIS_COUNT]) {
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double allowed[AXIS_COUNT] = {0};
         allowed[axis] = move[axis];
-        if (solids_rehearse(space, mover, allowed) != STOP_CORNER && fabs(allowed[axis]) <= SLACK) {
+        if (solids_dry_run(space, mover, allowed) != STOP_CORNER && fabs(allowed[axis]) <= SLACK) {
             solids_run(space, mover, axis, move[axis]);
             move[axis] = 0;
         }
     }
 }
 
-// Leaves of the move what goes along the rim, or nothing after a bounce.
+// Reduces `move` to its part along the tangent, or to nothing after a bounce.
 static void glance(Space *space, Mover *mover, const double normal[AXIS_COUNT],
                    double move[AXIS_COUNT]) {
     Side side = side_facing(normal);
@@ -67,7 +67,7 @@ static void glance(Space *space, Mover *mover, const double normal[AXIS_COUNT],
 // Whether sweeping would give a circle and a box another meeting than the straight line does.
 static bool sweep_misleads(Space *space, const Mover *mover, const double move[AXIS_COUNT]) {
     double swept[AXIS_COUNT] = {move[AXIS_X], move[AXIS_Y]};
-    Stop stop = solids_rehearse(space, mover, swept);
+    SweepStop stop = solids_dry_run(space, mover, swept);
     if (stop == STOP_CORNER) {
         return true;
     }
@@ -92,7 +92,7 @@ bool corners_pass(Space *space, Mover *mover, double move[AXIS_COUNT]) {
         if (impact.is_on_rim) {
             space_note(space, solids_contact(space, mover, solid));
             glance(space, mover, impact.normal, move);
-            // Between two corners it would rock for ever.
+            // Without this, a slow body between two corners would rock for ever.
             if (glances && body_is_slow(mover->body, &space->forces)) {
                 break;
             }

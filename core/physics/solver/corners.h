@@ -1,5 +1,5 @@
-// A circle and a box's corner, where one of the two is static. The sweep goes along one axis and
-// then the other, which is neither the line on which they meet nor the way that they part.
+// A circle that meets a box's corner, where one of the two is static. The usual sweep goes along x
+// and then y, so it finds the wrong point of contact and the wrong normal for such a hit.
 #pragma once
 
 #include "core/physics/space.h"

@@ -1,4 +1,4 @@
-// Along which line two bodies that overlap are parted.
+// The contact normal and penetration depth of two bodies that overlap.
 #pragma once
 
 #include "core/physics/fit.h"
@@ -14,7 +14,7 @@ typedef struct Meeting {
 } Meeting;
 
 Meeting meeting_of(const Mover *a, const Mover *b);
-// A circle counts by its rim.
+// By their true shapes, where box_overlaps would take a circle for its box.
 bool shapes_overlap(const Mover *a, const Mover *b);
 
 static inline Fit fit_between(const Mover *a, const Mover *b) {

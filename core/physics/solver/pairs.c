@@ -27,7 +27,8 @@ static Box reach_of(const Mover *mover) {
     return grown(&mover->box, mover->is_round ? 3 * SLACK : 0);
 }
 
-// Puts the second side in the broad phase. False if there is nothing to do.
+// Puts the rivals, which are the bodies of the pairing's second side, in the broad phase. False if
+// there is nothing to do.
 static bool index_rivals(const Pairing *pairing) {
     Space *space = pairing->space;
     PairSide first = pair_table_side(&space->pair_table, pairing->pair_side);
@@ -129,7 +130,7 @@ static uint32_t meet_within(const Pairing *pairing, Mover *mover, const Box *reg
     return NO_SLOT;
 }
 
-// `near_rivals` holds those that it overlaps now.
+// On entry, `near_rivals` holds the bodies that the mover overlaps.
 static void meet_all(const Pairing *pairing, Mover *mover) {
     Box region = reach_of(mover);
     double margin = 0;
@@ -145,12 +146,12 @@ static void meet_all(const Pairing *pairing, Mover *mover) {
     }
 }
 
-static void fetch_ahead(const Space *space, PairSide pair_side, uint32_t at) {
+static void prefetch_ahead(const Space *space, PairSide pair_side, uint32_t at) {
     enum { SOON = 4, LATER = 8 };
     if (at + LATER < pair_side.count) {
         const Mover *movers = space->movers.items;
-        broad_fetch_ahead(&space->rivals, &movers[pair_side.items[at + SOON]].box,
-                          &movers[pair_side.items[at + LATER]].box);
+        broad_prefetch_ahead(&space->rivals, &movers[pair_side.items[at + SOON]].box,
+                             &movers[pair_side.items[at + LATER]].box);
     }
 }
 
@@ -163,7 +164,7 @@ void pairs_visit(Space *space, uint32_t pair_side) {
     PairSide first = pair_table_side(&space->pair_table, pair_side);
     for (uint32_t i = 0; i < first.count && !space->effort.failed; i++) {
         Mover *mover = &space->movers.items[first.items[i]];
-        fetch_ahead(space, first, i);
+        prefetch_ahead(space, first, i);
         int64_t count =
             takes_part(&pairing, mover) ? find_rivals(&pairing, mover, reach_of(mover), 0) : 0;
         if (!pairing.is_counted && count * (first.count - i) > space->effort.limits->pairs &&

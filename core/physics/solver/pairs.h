@@ -1,8 +1,9 @@
-// Takes the pairs of one pairing in order. The result is that of trying every pair in turn, each
-// where the pairs before have left it; the broad phase only skips those that do not overlap.
+// Separates or tests the pairs of one pairing, in order. The result is the same as trying every
+// pair in turn, with the bodies where earlier pairs left them. The broad phase only skips pairs
+// that do not overlap.
 #pragma once
 
 #include "core/physics/space.h"
 
-// `side` is the first of the pairing's two.
+// `pair_side` is the first of the pairing's two sides.
 void pairs_visit(Space *space, uint32_t pair_side);

@@ -2,8 +2,6 @@
 
 #include "core/physics/solver/circle_sweep.h"
 
-#include <stdlib.h>
-
 static void carry(Space *space, Mover *mover, int axis, double distance) {
     if (!mover->is_present || mover->is_static || distance == 0) {
         return;
@@ -31,24 +29,18 @@ void riders_carry(Space *space) {
     }
 }
 
-void riders_foresee(Space *space) {
+void riders_predict(Space *space) {
     ARRAY_EACH(rider, &space->riders) {
-        rider->foreseen = space_foresee(space, &space->movers.items[rider->carrier]);
+        rider->predicted = space_predict(space, &space->movers.items[rider->carrier]);
         for (int axis = 0; axis < AXIS_COUNT && rider->above != NO_SLOT; axis++) {
-            rider->foreseen.by[axis] += space->riders.items[rider->above].foreseen.by[axis];
+            rider->predicted.by[axis] += space->riders.items[rider->above].predicted.by[axis];
         }
     }
 }
 
-static int compare_slots(const void *slot, const void *rider) {
-    uint32_t wanted = *(const uint32_t *)slot, found = ((const Rider *)rider)->slot;
-    return (wanted > found) - (wanted < found);
-}
-
-Shift riders_foreseen(const Space *space, const Mover *mover) {
-    const Rider *rider = space->riders.count
-                             ? bsearch(&mover->slot, space->riders.items, space->riders.count,
-                                       sizeof *rider, compare_slots)
-                             : NULL;
-    return rider ? rider->foreseen : (Shift){0};
+Shift riders_predicted(const Space *space, const Mover *mover) {
+    const Rider *riders = space->riders.items;
+    uint32_t at = 0, count = space->riders.count;
+    LOWER_BOUND(at, count, i, riders[i].slot < mover->slot)
+    return at < count && riders[at].slot == mover->slot ? riders[at].predicted : (Shift){0};
 }

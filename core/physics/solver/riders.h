@@ -3,10 +3,10 @@
 
 #include "core/physics/space.h"
 
-// Takes each rider as far as its carrier has gone since the last call, or up to a solid. What it
-// falls short by is added to its `moved`, which is thus always relative to its carrier.
+// Moves each rider as far as its carrier has gone since the last call, or up to a solid. Any
+// shortfall is added to the rider's `moved`, which is thus always relative to its carrier.
 void riders_carry(Space *space);
-// Works out how far the first such call will take each rider, before any body has moved.
-void riders_foresee(Space *space);
-// That distance; 0 for a body that rides on none.
-Shift riders_foreseen(const Space *space, const Mover *mover);
+// Predicts how far the first riders_carry will take each rider. Call it before any body has moved.
+void riders_predict(Space *space);
+// The distance that riders_predict found; 0 for a body that has no carrier.
+Shift riders_predicted(const Space *space, const Mover *mover);

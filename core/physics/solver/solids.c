@@ -8,7 +8,7 @@
 typedef struct Obstacle {
     double gap;
     Contact contact;
-    Stop stop;
+    SweepStop stop;
 } Obstacle;
 
 void solids_gather(Space *space) {
@@ -74,7 +74,7 @@ static uint32_t grid_count(const Space *space, const Mover *mover) {
     return mover->body->collide_tiles ? space->grids.count : 0;
 }
 
-// How far toward `side` it must go from `box` to leave the tiles and static bodies that it is in.
+// How far toward `side` the mover must go from `box` to leave the tiles and static bodies there.
 static double depth_at(Space *space, const Mover *mover, const Box *box, Side side) {
     double depth = 0;
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
@@ -94,7 +94,7 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
     return depth;
 }
 
-// The shortest move toward `side` that frees it; INFINITY if that is longer than `longest`.
+// The shortest move toward `side` that frees the mover; INFINITY if that is longer than `longest`.
 static double escape_toward(Space *space, const Mover *mover, Side side, double longest) {
     if (mover->body->collide_world_bounds) {
         longest = maths_min(longest, box_room(&mover->box, side, &space->bounds) + SLACK);
@@ -162,7 +162,7 @@ Contact solids_contact(const Space *space, const Mover *mover, const Mover *soli
 static void consider_static(Space *space, const Mover *mover, Side side, double distance,
                             const Mover *solid) {
     double gap = box_gap(&mover->box, side, &solid->box);
-    Stop stop = STOP_SQUARE;
+    SweepStop stop = STOP_SQUARE;
     if (mover->is_round || solid->is_round) {
         double normal[AXIS_COUNT];
         Fit fit = fit_between(mover, solid);
@@ -242,9 +242,9 @@ void solids_run(Space *space, Mover *mover, int axis, double distance) {
     }
 }
 
-// Of the obstacles at `gap`. A corner that is level with a face is no corner.
-static Stop stop_at(const Space *space, double gap) {
-    Stop stop = space->obstacles.count ? STOP_CORNER : STOP_SQUARE;
+// How the obstacles at `gap` end the sweep. A corner that is level with a face counts as the face.
+static SweepStop stop_at(const Space *space, double gap) {
+    SweepStop stop = space->obstacles.count ? STOP_CORNER : STOP_SQUARE;
     ARRAY_EACH(obstacle, &space->obstacles) {
         if (obstacle->gap - gap < SLACK && obstacle->stop < stop) {
             stop = obstacle->stop;
@@ -253,14 +253,14 @@ static Stop stop_at(const Space *space, double gap) {
     return stop;
 }
 
-Stop solids_rehearse(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
+SweepStop solids_dry_run(Space *space, const Mover *mover, double move[AXIS_COUNT]) {
     Mover ghost = *mover;
-    Stop latest = STOP_SQUARE;
+    SweepStop latest = STOP_SQUARE;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (move[axis] != 0 && isfinite(move[axis])) {
             find_obstacles(space, &ghost, side_toward(axis, move[axis]), fabs(move[axis]));
             double nearest = nearest_gap(space);
-            Stop stop = stop_at(space, nearest);
+            SweepStop stop = stop_at(space, nearest);
             latest = stop > latest ? stop : latest;
             move[axis] = copysign(maths_clamp(nearest, 0, fabs(move[axis])), move[axis]);
             mover_shift(&ghost, axis, move[axis]);

@@ -92,7 +92,7 @@ void space_move(Space *space, Mover *const *movers, size_t count) {
     }
 }
 
-Shift space_foresee(Space *space, const Mover *mover) {
+Shift space_predict(Space *space, const Mover *mover) {
     Body body = *mover->body;
     Mover ghost = *mover;
     ghost.body = &body;

@@ -1,7 +1,7 @@
 #include "core/sim/bodies/bodies.h"
 
 #include "core/base/memory.h"
-#include "core/physics/fetch.h"
+#include "core/physics/prefetch.h"
 #include "core/physics/space.h"
 #include "core/sim/bodies/bodies_drift.h"
 #include "core/sim/bodies/bodies_place.h"
@@ -9,7 +9,7 @@
 
 _Static_assert(NOBODY == NO_INDEX, "Contacts name objects by their indices");
 
-enum { FREE_PAIR_SIDES = 16 }; // For an average body, before they count as candidate pairs.
+enum { FREE_PAIR_SIDES = 16 }; // For an average body, before sides count as candidate pairs.
 
 typedef struct Physics {
     Space space;
@@ -162,7 +162,7 @@ static bool prepare(World *world, Scene *scene, Error *err) {
            (drift_measure(&physics_of(world)->drift, scene, space) || error_no_memory(err));
 }
 
-// Its move is all that has happened to its object since the last tick.
+// A body under direct control has moved by whatever has happened to its object since the last tick.
 static void trace_direct_move(Self self, BodyState *state, Mover *mover) {
     Point position = object_world_position(self);
     const double now[AXIS_COUNT] = {position.x, position.y};
@@ -177,30 +177,30 @@ static inline bool is_moving(const Mover *mover) {
     return mover->is_present && !mover->is_static;
 }
 
-// Where a walk through a scene's bodies has got to.
-typedef struct Cursor {
+// The position of the pass through a scene's bodies.
+typedef struct BodyCursor {
     Self self;
     uint32_t body, slot;
-} Cursor;
+} BodyCursor;
 
 // A large scene outgrows the CPU's caches, and its time then goes in waiting for memory. So rows
 // are asked for ahead, and in small batches, because memory takes only a few requests at once.
 enum { LARGE_SCENE = 12000, LARGE_SCENE_BATCH = 4, AHEAD = 8 };
 
 // Each row tells where the next one is, so they are asked for in turn.
-static inline void fetch_ahead(const Scene *scene, const BodyState *state) {
+static inline void prefetch_ahead(const Scene *scene, const BodyState *state) {
     if (scene->bodies.count >= LARGE_SCENE &&
         scene->bodies.items + scene->bodies.count - state > 3 * AHEAD) {
         const Object *objects = scene->objects.items;
-        fetch(&state[3 * AHEAD], sizeof *state);
-        fetch(&objects[state[2 * AHEAD].object], sizeof *objects);
-        fetch(scene->pool.items + objects[state[AHEAD].object].own, 1);
+        prefetch(&state[3 * AHEAD], sizeof *state);
+        prefetch(&objects[state[2 * AHEAD].object], sizeof *objects);
+        prefetch(scene->pool.items + objects[state[AHEAD].object].own, 1);
     }
 }
 
-static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Mover *mover) {
+static inline void load_mover(BodyCursor *cursor, BodyState *state, uint32_t slot, Mover *mover) {
     Body *body = &state->body;
-    fetch_ahead(cursor->self.scene, state);
+    prefetch_ahead(cursor->self.scene, state);
     cursor->self.object = &cursor->self.scene->objects.items[state->object];
     mover->is_present = place_body(&cursor->self, state, &mover->box) && body->enable;
     mover->body = body;
@@ -222,7 +222,7 @@ static inline void take_up(Cursor *cursor, BodyState *state, uint32_t slot, Move
     }
 }
 
-static inline void put_down(Scene *scene, const Mover *mover) {
+static inline void store_mover(Scene *scene, const Mover *mover) {
     Object *object = &scene->objects.items[mover->id];
     if (object->parent != NO_INDEX) {
         move_in_parent((Self){scene, object}, mover->moved);
@@ -232,23 +232,24 @@ static inline void put_down(Scene *scene, const Mover *mover) {
     }
 }
 
-static void put_down_paired(Scene *scene, const Space *space) {
+static void store_paired_movers(Scene *scene, const Space *space) {
     const Mover *movers = space->movers.items;
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
         if (slot + 4 * AHEAD < space->movers.count) {
             const Object *later = &scene->objects.items[movers[slot + 2 * AHEAD].id];
-            fetch(&movers[slot + 4 * AHEAD], sizeof *movers);
-            fetch(&later->x, 1);
-            fetch(&later->parent, 1);
+            prefetch(&movers[slot + 4 * AHEAD], sizeof *movers);
+            prefetch(&later->x, 1);
+            prefetch(&later->parent, 1);
         }
         if (is_moving(&movers[slot])) {
-            put_down(scene, &movers[slot]);
+            store_mover(scene, &movers[slot]);
         }
     }
 }
 
-// A body in no pair is done with at once, and needs no storage.
-static void move_batch(Cursor *cursor, Space *space) {
+// Moves the next batch of bodies. One that is in no pair is written back at once, so its Mover
+// lives on the stack.
+static void move_batch(BodyCursor *cursor, Space *space) {
     Scene *scene = cursor->self.scene;
     const Indices *paired = &space->pair_table.bodies;
     Mover alone[SPACE_BATCH], *batch[SPACE_BATCH] = {0};
@@ -258,7 +259,7 @@ static void move_batch(Cursor *cursor, Space *space) {
         bool is_paired = slot < paired->count && paired->items[slot] == body;
         Mover *mover = is_paired ? &space->movers.items[slot++] : &alone[i];
         if (!is_paired) {
-            take_up(cursor, &scene->bodies.items[body], NO_SLOT, mover);
+            load_mover(cursor, &scene->bodies.items[body], NO_SLOT, mover);
         }
         if (is_moving(mover)) {
             batch[count++] = mover;
@@ -269,7 +270,7 @@ static void move_batch(Cursor *cursor, Space *space) {
     space_move(space, batch, count);
     for (uint32_t i = 0; i < count; i++) {
         if (batch[i]->slot == NO_SLOT) {
-            put_down(scene, batch[i]);
+            store_mover(scene, batch[i]);
         }
     }
 }
@@ -303,10 +304,10 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
         return false;
     }
     Space *space = &physics_of(world)->space;
-    Cursor cursor = {.self = {scene, NULL}};
+    BodyCursor cursor = {.self = {scene, NULL}};
     for (uint32_t slot = 0; slot < space->movers.count; slot++) {
         BodyState *state = &scene->bodies.items[space->pair_table.bodies.items[slot]];
-        take_up(&cursor, state, slot, &space->movers.items[slot]);
+        load_mover(&cursor, state, slot, &space->movers.items[slot]);
     }
     space_begin(space);
     while (cursor.body < scene->bodies.count) {
@@ -315,7 +316,7 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     if (!space_finish(space, scene->contacts.items, scene->contacts.count)) {
         return false;
     }
-    put_down_paired(scene, space);
+    store_paired_movers(scene, space);
     return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&
            raise_events(world, scene, &space->contacts, err);
 }

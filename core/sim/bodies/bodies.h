@@ -7,5 +7,8 @@
 bool bodies_begin(World *world, Scene *scene, Error *err);
 // Step 3 of a tick, which raises the events of contact. No object of the scene is dead.
 bool bodies_step(World *world, Scene *scene, Error *err);
+// Controllers drive a body from a player's keys: controller.c.
+void controllers_steer(World *world, Scene *scene); // Step 1 of a tick.
+void controllers_animate(Scene *scene);             // After physics.
 // Outlines bodies and solid tiles.
 void bodies_draw_debug(Scene *scene, Canvas *canvas);

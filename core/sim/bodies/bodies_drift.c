@@ -1,6 +1,6 @@
 #include "core/sim/bodies/bodies_drift.h"
 
-#include "core/sim/tween/motion.h"
+#include "core/model/motion.h"
 
 static bool can_drift(const Scene *scene) {
     if (scene->spec->physics.colliders.count &&
@@ -21,7 +21,7 @@ static double progress_at(const Motion *motion, double begin, double time) {
                                            : motion_pose(motion, time - begin, slack));
 }
 
-// Whether this tick will put it at its start value, as it begins or begins again.
+// Whether the track begins or repeats in this tick, and so jumps to its start value.
 static bool track_will_leap(const Scene *scene, const Track *track) {
     const Tween *tween = &scene->tweens.items[track->tween];
     const Motion *motion = &track->motion;

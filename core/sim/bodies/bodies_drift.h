@@ -1,6 +1,5 @@
 // How far `bind`, `rates` and tweens move bodies in a tick, so that physics can take that for
-// motion. What a command does between two ticks is no motion: it places the body. Only bodies.c
-// uses this.
+// motion. What a command does between two ticks is not motion: it places the body.
 #pragma once
 
 #include "core/physics/space.h"
@@ -9,7 +8,7 @@
 // Scratch, which lasts from the start of a tick to its physics. Zero is empty.
 typedef struct Drift {
     ARRAY(Point) starts; // By body, in the world; empty if none can drift into a barrier.
-    ARRAY(bool) leaps;   // By object: a tween places it, and does not move it there.
+    ARRAY(bool) leaps;   // By object: a tween makes it jump, which is not motion.
 } Drift;
 
 // Both return false when memory runs out.

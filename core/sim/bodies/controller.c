@@ -1,20 +1,20 @@
-#include "core/sim/bodies/controller.h"
+#include "core/sim/bodies/bodies.h"
 
 #include "core/sim/world/players.h"
 
 typedef struct Behaviour {
     void (*steer)(const World *world, Controller *controller, Body *body);
     // Says what the object is doing, and may turn it to face that way.
-    Action (*pose)(const Controller *controller, const Body *body, Object *object);
+    ControllerAction (*pose)(const Controller *controller, const Body *body, Object *object);
 } Behaviour;
 
-static KeyState key_for(const World *world, const Controller *controller, Action action) {
+static KeyState key_for(const World *world, const Controller *controller, ControllerAction action) {
     return player_key(world, controller->player, controller->keys[action]);
 }
 
 // -1, 0 or 1.
-static int held_between(const World *world, const Controller *controller, Action less,
-                        Action more) {
+static int held_between(const World *world, const Controller *controller, ControllerAction less,
+                        ControllerAction more) {
     return key_for(world, controller, more).held - key_for(world, controller, less).held;
 }
 
@@ -22,7 +22,7 @@ static bool is_on_ground(const Body *body) {
     return body->blocked[SIDE_DOWN] || body->touching[SIDE_DOWN];
 }
 
-// One tick more, for as long as that is within `ms`.
+// Returns `ticks` plus one, or NO_VALUE once that is longer than `ms`.
 static double count_up_to(const World *world, double ticks, double ms) {
     return (ticks + 1) * 1000 / world->document->tick_rate <= ms ? ticks + 1 : NO_VALUE;
 }
@@ -61,7 +61,8 @@ static void platformer_steer(const World *world, Controller *controller, Body *b
     }
 }
 
-static Action platformer_pose(const Controller *controller, const Body *body, Object *object) {
+static ControllerAction platformer_pose(const Controller *controller, const Body *body,
+                                        Object *object) {
     double across = body->velocity[AXIS_X];
     if (across != 0) {
         object->flip_x = across < 0;
@@ -83,10 +84,11 @@ static void top_down_steer(const World *world, Controller *controller, Body *bod
     controller->heading = across || down ? (uint32_t)side : ACTION_IDLE;
 }
 
-static Action top_down_pose(const Controller *controller, const Body *body, Object *object) {
+static ControllerAction top_down_pose(const Controller *controller, const Body *body,
+                                      Object *object) {
     (void)body;
     (void)object;
-    return (Action)controller->heading; // Steering has just set it.
+    return (ControllerAction)controller->heading; // Steering has just set it.
 }
 
 static const Behaviour TYPES[] = {
@@ -105,7 +107,8 @@ void controllers_animate(Scene *scene) {
     ARRAY_EACH(controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);
         const ObjectType *type = self.object->type;
-        Action pose = TYPES[controller->type].pose(controller, &self_body(self)->body, self.object);
+        ControllerAction pose =
+            TYPES[controller->type].pose(controller, &self_body(self)->body, self.object);
         Atom animation = controller->animations[pose];
         if (animation && type->play && type->playing(self) != animation) {
             type->play(self, animation);

@@ -3,7 +3,6 @@
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/tween/tween.h"
-#include "core/sim/tween/tween_stop.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
 

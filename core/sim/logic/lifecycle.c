@@ -17,13 +17,13 @@ typedef struct Waiting {
     const TweenSpec *tween;
 } Waiting;
 
-typedef struct Making {
+typedef struct Builder {
     World *world;
     ARRAY(Waiting) waiting;
     Handles bodies;
-    const char *blamed; // Of no interest: every spec has been tried out.
+    const char *blamed; // Never read: object_try has validated every spec.
     Error *err;
-} Making;
+} Builder;
 
 enum { DATA_RUN_MAX = 64 }; // Each member that is set leaves a copy of the data in the scratch.
 
@@ -126,7 +126,7 @@ bool object_try(World *world, const ObjectSpec *spec, ObjectTrial *trial, Error 
     return ok && world_check_memory(world, err);
 }
 
-static bool enrol(World *world, Handle handle, const ObjectSpec *spec) {
+static bool register_names(World *world, Handle handle, const ObjectSpec *spec) {
     Self self = world_self(world, handle);
     if (!self.object->id) {
         char id[24];
@@ -145,7 +145,7 @@ static int64_t depth_of(const Scene *scene, uint32_t object) {
     return object == NO_INDEX ? 0 : 1 + depth_of(scene, scene->objects.items[object].parent);
 }
 
-// The destroyed take up room until the next tick, and rules can make and destroy without end.
+// Destroyed objects hold memory until the next tick, and rules could make and destroy without end.
 static bool check_room(World *world, const Scene *scene, Error *err) {
     enum { TURNOVERS_MAX = 4 };
     const Limits *limits = world_limits(world);
@@ -156,80 +156,80 @@ static bool check_room(World *world, const Scene *scene, Error *err) {
                        TURNOVERS_MAX));
 }
 
-static bool make_tree(Making *making, uint32_t scene_index, uint32_t parent,
+static bool make_tree(Builder *builder, uint32_t scene_index, uint32_t parent,
                       const ObjectSpec *spec) {
-    World *world = making->world;
+    World *world = builder->world;
     Scene *scene = &world->scenes[scene_index];
     Handle handle = {scene_index, scene->objects.count};
     if (spec->id && world_find_id(world, spec->id).object) {
         return true; // Another scene has spawned this id since it was destroyed here.
     }
-    if (!check_room(world, scene, making->err) ||
-        !LIMIT_CHECK(world_limits(world), nesting, depth_of(scene, parent), making->err) ||
-        (handle.object % 256 == 0 && !halt_check(world->halt, making->err)) ||
-        !make_one(world, scene, parent, spec, &making->blamed, making->err)) {
+    if (!check_room(world, scene, builder->err) ||
+        !LIMIT_CHECK(world_limits(world), nesting, depth_of(scene, parent), builder->err) ||
+        (handle.object % 256 == 0 && !halt_check(world->halt, builder->err)) ||
+        !make_one(world, scene, parent, spec, &builder->blamed, builder->err)) {
         return false;
     }
-    bool ok =
-        enrol(world, handle, spec) && (!spec->has_body || ARRAY_PUSH(&making->bodies, handle));
+    bool ok = register_names(world, handle, spec) &&
+              (!spec->has_body || ARRAY_PUSH(&builder->bodies, handle));
     ARRAY_EACH(tween, &spec->tweens) {
-        ok = ok && ARRAY_PUSH(&making->waiting, (Waiting){handle, tween});
+        ok = ok && ARRAY_PUSH(&builder->waiting, (Waiting){handle, tween});
     }
-    ok = ok || error_no_memory(making->err);
+    ok = ok || error_no_memory(builder->err);
     ARRAY_EACH(child, &spec->children) {
-        ok = ok && make_tree(making, scene_index, handle.object, child);
+        ok = ok && make_tree(builder, scene_index, handle.object, child);
     }
     ARRAY_EACH(map_object, &spec->map_objects) {
-        ok = ok && make_tree(making, scene_index, parent, map_object);
+        ok = ok && make_tree(builder, scene_index, parent, map_object);
     }
     return ok;
 }
 
-// Starts the tweens that have waited, each as if its own scene were the current one. Bodies then
-// begin wherever those have put them.
-static bool finish(Making *making, bool ok) {
-    World *world = making->world;
+// Starts the new objects' tweens, each as if its own scene were the current one. Bodies then begin
+// wherever those tweens have put them.
+static bool finish(Builder *builder, bool ok) {
+    World *world = builder->world;
     uint32_t current = world->current;
-    ARRAY_EACH(each, &making->waiting) {
+    ARRAY_EACH(each, &builder->waiting) {
         world->current = each->owner.scene;
         TweenOrigin origin = {
             .owner = each->owner, .is_local = true, .is_dormant = each->owner.scene != current};
-        ok = ok && tween_start(world, each->tween, &origin, making->err);
+        ok = ok && tween_start(world, each->tween, &origin, builder->err);
     }
     world->current = current;
-    ARRAY_EACH(body, &making->bodies) {
+    ARRAY_EACH(body, &builder->bodies) {
         body_created(world_self(world, *body));
     }
-    ARRAY_FREE(&making->waiting);
-    ARRAY_FREE(&making->bodies);
+    ARRAY_FREE(&builder->waiting);
+    ARRAY_FREE(&builder->bodies);
     return ok;
 }
 
-static bool make_scene(Making *making, uint32_t index) {
-    World *world = making->world;
+static bool make_scene(Builder *builder, uint32_t index) {
+    World *world = builder->world;
     Scene *scene = &world->scenes[index];
     scene->clock = 0;
     scene->camera = scene->objects.count;
     bool ok =
-        make_one(world, scene, NO_INDEX, &scene->spec->camera, &making->blamed, making->err) &&
-        rules_reset(world, scene, making->err);
+        make_one(world, scene, NO_INDEX, &scene->spec->camera, &builder->blamed, builder->err) &&
+        rules_reset(world, scene, builder->err);
     ARRAY_EACH(object, &scene->spec->objects) {
-        ok = ok && make_tree(making, index, NO_INDEX, object);
+        ok = ok && make_tree(builder, index, NO_INDEX, object);
     }
     ARRAY_EACH(tween, &scene->spec->tweens) {
-        ok = ok && (ARRAY_PUSH(&making->waiting, (Waiting){{index, scene->camera}, tween}) ||
-                    error_no_memory(making->err));
+        ok = ok && (ARRAY_PUSH(&builder->waiting, (Waiting){{index, scene->camera}, tween}) ||
+                    error_no_memory(builder->err));
     }
     return ok;
 }
 
 static bool make_scenes(World *world, uint32_t first, uint32_t end, Error *err) {
-    Making making = {.world = world, .err = err};
+    Builder builder = {.world = world, .err = err};
     bool ok = true;
     for (uint32_t i = first; ok && i < end; i++) {
-        ok = make_scene(&making, i);
+        ok = make_scene(&builder, i);
     }
-    ok = finish(&making, ok);
+    ok = finish(&builder, ok);
     for (uint32_t i = first; ok && i < end; i++) {
         camera_acquire(world, &world->scenes[i]);
     }
@@ -254,9 +254,9 @@ bool scene_restart(World *world, Error *err) {
 
 bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpec *spec,
                   Handle *made, Error *err) {
-    Making making = {.world = world, .err = err};
+    Builder builder = {.world = world, .err = err};
     *made = (Handle){scene, world->scenes[scene].objects.count};
-    return finish(&making, make_tree(&making, scene, parent, spec));
+    return finish(&builder, make_tree(&builder, scene, parent, spec));
 }
 
 Atom object_taken_id(World *world, const ObjectSpec *spec) {

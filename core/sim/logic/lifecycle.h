@@ -13,15 +13,15 @@ bool object_spawn(World *world, uint32_t scene, uint32_t parent, const ObjectSpe
                   Handle *made, Error *err);
 // An id of the spec or its children that is in use, or 0.
 Atom object_taken_id(World *world, const ObjectSpec *spec);
-// Passes over a value that this object cannot take, such as a frame that its texture lacks.
+// Applies a `set`, skipping any value that the object cannot take, such as a missing frame.
 bool object_change(Self self, const Changes *changes, Error *err);
 void object_destroy(Self self); // With its children.
 
 typedef struct ObjectTrial {
-    const TileChange *tile; // That it must be able to take as well, or NULL.
+    const TileChange *tile; // A `setTile` that the object must accept too, or NULL.
     Affine placement;       // On success: from the object's own space to its parent's.
     const char *key;        // On failure: the value to blame, or NULL.
 } ObjectTrial;
 
-// Tries out the object's own values in `world`, which world_create_empty made, and empties that.
+// Validates a spec by making its object in `world`, from world_create_empty, and then emptying it.
 bool object_try(World *world, const ObjectSpec *spec, ObjectTrial *trial, Error *err);

@@ -8,26 +8,19 @@ static uint64_t key_of(const RuleListener *listener) {
 
 static int compare_rules(const void *left, const void *right) {
     const RuleListener *a = left, *b = right;
-    return (a->rule > b->rule) - (a->rule < b->rule);
+    return COMPARE(a->rule, b->rule);
 }
 
 static int compare_keys(const void *left, const void *right) {
     uint64_t a = key_of(left), b = key_of(right);
-    return a != b ? (a > b) - (a < b) : compare_rules(left, right);
+    return a != b ? COMPARE(a, b) : compare_rules(left, right);
 }
 
 // The first of the sorted `listeners` whose key is at least `key`.
 static uint32_t lower_bound(const RuleListener *listeners, uint32_t count, uint64_t key) {
-    uint32_t low = 0;
-    while (low < count) {
-        uint32_t middle = low + (count - low) / 2;
-        if (key_of(&listeners[middle]) < key) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
-    }
-    return low;
+    uint32_t at = 0;
+    LOWER_BOUND(at, count, i, key_of(&listeners[i]) < key)
+    return at;
 }
 
 // Adds a listener for each atom that passes the filter, if the rule has that one.
@@ -46,14 +39,14 @@ static bool add_filter(const SceneSpec *scene, uint32_t index, Filter filter, Li
 }
 
 // How many of `all` share a key with the listeners of `list` from `first` on.
-static uint64_t count_company(const Listeners *all, const Listeners *list, uint32_t first) {
-    uint64_t company = 0;
+static uint64_t count_sharing(const Listeners *all, const Listeners *list, uint32_t first) {
+    uint64_t sharing = 0;
     for (uint32_t i = first; i < list->count; i++) {
         uint64_t key = key_of(&list->items[i]);
-        company +=
+        sharing +=
             lower_bound(all->items, all->count, key + 1) - lower_bound(all->items, all->count, key);
     }
-    return company;
+    return sharing;
 }
 
 static bool add_rarest_filter(const SceneSpec *scene, uint32_t rule, const Listeners *all,
@@ -65,9 +58,9 @@ static bool add_rarest_filter(const SceneSpec *scene, uint32_t rule, const Liste
         if (!add_filter(scene, rule, filter, out)) {
             return false;
         }
-        uint64_t company = count_company(all, out, first);
-        if (company && company < least) {
-            least = company;
+        uint64_t sharing = count_sharing(all, out, first);
+        if (sharing && sharing < least) {
+            least = sharing;
             rarest = filter;
         }
     }

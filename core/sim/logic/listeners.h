@@ -9,6 +9,6 @@
 // Fills in `scene->listeners`, from its rules. False when memory runs out.
 bool listeners_list(SceneSpec *scene, Arena *arena);
 
-// Leaves in `world->listeners` those of the current scene whose filter the event passes, in the
-// order of their rules and one for each. False when memory runs out.
+// Fills `world->listeners` with one listener for each rule of the current scene that may match the
+// event, in the order of the rules. False when memory runs out.
 bool listeners_find(World *world, const Event *event);

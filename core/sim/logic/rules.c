@@ -122,7 +122,7 @@ bool rules_hear(World *world, Error *err) {
 }
 
 // The first tick after `clock` that is at or after a multiple of `every`.
-static int64_t next_beat(const Document *document, double every, int64_t clock) {
+static int64_t next_due(const Document *document, double every, int64_t clock) {
     double beats = floor(document_time(document, clock) / every);
     for (int ahead = 0; ahead < 3; ahead++) {
         int64_t tick = document_tick_at_or_after(document, (beats + ahead) * every);
@@ -143,7 +143,7 @@ static bool fire_timers(World *world, Scene *scene, Error *err) {
         if (isnan(rule->every)) {
             state->spent = true;
         } else {
-            state->next_tick = next_beat(world->document, rule->every, scene->clock);
+            state->next_tick = next_due(world->document, rule->every, scene->clock);
         }
         if (!fire(world, scene, i, NULL, err)) {
             return false;

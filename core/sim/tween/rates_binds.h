@@ -7,5 +7,5 @@
 bool rates_binds_replace(Self self, const Changes *changes, Error *err);
 bool binds_step(World *world, Scene *scene, Error *err);
 bool rates_step(World *world, Scene *scene, Error *err);
-// Whether their results are the same however many ticks pass without input.
+// Whether rates and binds give the same result however many ticks pass without input.
 bool rates_binds_are_steady(const Scene *scene);

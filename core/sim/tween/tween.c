@@ -1,6 +1,6 @@
 #include "core/sim/tween/tween.h"
 
-#include "core/sim/tween/motion.h"
+#include "core/model/motion.h"
 
 __attribute__((cold)) static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
@@ -12,10 +12,6 @@ __attribute__((cold)) static void read_ends(Track *track, Self self) {
     start = isnan(start) ? end : start;
     track->start = isfinite(start) ? start : NO_VALUE;
     track->end = isfinite(end) ? end : NO_VALUE;
-}
-
-static Color as_color(double value) {
-    return (Color)maths_clamp(value, 0, UINT32_MAX);
 }
 
 static double number_between(const Track *track, double share) {
@@ -32,8 +28,9 @@ __attribute__((noinline)) static bool write_value(const Track *track, Self self,
     }
     Interpolation kind = track->motion.interpolation;
     if (track->property->kind->mixing == MIX_COLOR) {
-        Color color = count ? motion_path_color(path, count, kind, share)
-                            : color_mix(as_color(track->start), as_color(track->end), share);
+        Color color =
+            count ? motion_path_color(path, count, kind, share)
+                  : color_mix(color_of_value(track->start), color_of_value(track->end), share);
         return property_set(track->property, self, color, err);
     }
     double value =

@@ -1,7 +1,6 @@
 // Makes the rows of a tween from its spec.
 #include "core/sim/tween/tween.h"
 
-#include "core/sim/tween/tween_stop.h"
 #include "core/sim/world/directory.h"
 
 enum { TRACKS_PER_TWEEN = 8 }; // On average: what the limit on tweens allows for.
@@ -10,7 +9,7 @@ typedef struct Start {
     World *world;
     const TweenOrigin *origin;
     Handles targets;
-    ARRAY(uint32_t) scenes; // Those that have got a Tween, as the last of their table.
+    ARRAY(uint32_t) scenes; // The scenes that have a new Tween, as their last.
     Error *err;
 } Start;
 
@@ -60,7 +59,7 @@ static bool ensure_tween(Start *start, const TweenSpec *spec, uint32_t scene_ind
             error_no_memory(start->err));
 }
 
-// What has been stopped does not count against the limits.
+// Stopped tweens must not count against the limits, so near a limit they are dropped at once.
 static void make_room(World *world) {
     int64_t most = world_limits(world)->tweens;
     if (world->live_tweens >= most || world->live_tracks >= TRACKS_PER_TWEEN * most) {

@@ -1,14 +1,15 @@
-#include "core/sim/tween/tween_stop.h"
+// Finding a tween's tracks takes a pass over all tracks. So a stop is only recorded, as a
+// TweenStop, and one pass applies all of them as the next tick begins.
+#include "core/sim/tween/tween.h"
 
 #include <stdlib.h>
 
 static int compare_stops(const void *left, const void *right) {
     const TweenStop *a = left, *b = right;
-    return a->object != b->object ? (a->object > b->object) - (a->object < b->object)
-                                  : (a->id > b->id) - (a->id < b->id);
+    return a->object != b->object ? COMPARE(a->object, b->object) : COMPARE(a->id, b->id);
 }
 
-// Sorts them, and keeps the latest of those that are alike.
+// Sorts the stops, and keeps only the latest for each object or id.
 static void order_stops(Scene *scene) {
     TweenStop *stops = scene->stops.items;
     qsort(stops, scene->stops.count, sizeof *stops, compare_stops);

@@ -1,5 +1,4 @@
-// A scene's camera is an object of CAMERA_TYPE, so that commands and tweens treat it like any
-// other.
+// Moves a scene's camera after the object that it follows.
 #pragma once
 
 #include "core/sim/world/scene.h"

@@ -9,7 +9,7 @@ typedef struct Drawing {
     Walk walk;
     Canvas canvas;
     uint32_t drawn;
-    uint32_t curtain; // A layer that is known to hide all before it.
+    uint32_t occluder; // The index of a layer that hides all those before it.
 } Drawing;
 
 static bool draw_object(Walk *walk, Self self, const Paint *paint) {
@@ -22,8 +22,8 @@ static bool draw_object(Walk *walk, Self self, const Paint *paint) {
            (++drawing->drawn % 32 || halt_check(drawing->canvas.halt, walk->err));
 }
 
-// Draws only what is as large as the view, to see whether that hides everything.
-static bool try_as_curtain(Walk *walk, Self self, const Paint *paint) {
+// Draws only objects as large as the view, to find one that covers the view.
+static bool try_as_occluder(Walk *walk, Self self, const Paint *paint) {
     Drawing *drawing = (Drawing *)walk;
     Rect box = affine_bounds(&paint->transform, object_box(self));
     if (box.width < drawing->canvas.view.width || box.height < drawing->canvas.view.height ||
@@ -31,12 +31,12 @@ static bool try_as_curtain(Walk *walk, Self self, const Paint *paint) {
         return true;
     }
     bool ok = draw_object(walk, self, paint);
-    drawing->curtain = draw_list_is_covered(drawing->canvas.list) ? walk->layer : 0;
+    drawing->occluder = draw_list_is_covered(drawing->canvas.list) ? walk->layer : 0;
     return ok;
 }
 
-// A crowd behind a menu or a fade need not even be listed.
-static bool skip_behind_curtain(World *world, Drawing *drawing, const Layout *layout) {
+// Occlusion culling: starts the walk at a layer that covers the view, such as a menu or a fade.
+static bool skip_occluded(World *world, Drawing *drawing, const Layout *layout) {
     enum { CROWD = 256, FOREMOST = 32 };
     const Viewer *viewer = world->viewer.data;
     uint32_t count = viewer->layers.count;
@@ -44,15 +44,15 @@ static bool skip_behind_curtain(World *world, Drawing *drawing, const Layout *la
         return true;
     }
     Drawing probe = *drawing;
-    probe.walk.visit = try_as_curtain;
+    probe.walk.visit = try_as_occluder;
     probe.walk.layer = count - FOREMOST;
     draw_list_begin(drawing->canvas.list, layout, COLOR_CLEAR);
     bool ok = world_walk(world, &probe.walk);
-    drawing->walk.layer = probe.curtain;
+    drawing->walk.layer = probe.occluder;
     return ok;
 }
 
-// The scene's camera, as the viewer has changed it. One who sets the scroll may leave the bounds.
+// The scene's camera with the request's changes. A requested scroll may leave the camera's bounds.
 static Camera view_camera(World *world, const ViewDesc *view) {
     const Document *document = world->document;
     Scene *scene = world_scene(world);
@@ -88,7 +88,7 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     const Document *document = world->document;
     Scene *scene = world_scene(world);
     Viewer *viewer = world_viewer(world, err);
-    // One who zooms out of pixel art wants an overview, which skipping texels would not give.
+    // Zooming out of pixel art asks for an overview, which skipping texels would not give.
     LayoutDesc size = view->size;
     size.grain = document->pixel_art && view->has_zoom ? view->zoom : 0;
     Layout layout;
@@ -113,7 +113,7 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     if (!mark_hidden(world, view, &drawing.walk.hidden)) {
         return error_no_memory(err);
     }
-    if (!skip_behind_curtain(world, &drawing, &layout)) {
+    if (!skip_occluded(world, &drawing, &layout)) {
         return false;
     }
     draw_list_begin(list, &layout, background_color(view->background, scene));

@@ -12,8 +12,7 @@ static void viewer_destroy(void *data) {
 
 static int compare_layers(const void *left, const void *right) {
     const Layer *a = left, *b = right;
-    return a->depth != b->depth ? (a->depth > b->depth) - (a->depth < b->depth)
-                                : (a->object > b->object) - (a->object < b->object);
+    return a->depth != b->depth ? COMPARE(a->depth, b->depth) : COMPARE(a->object, b->object);
 }
 
 // Starts from the order of the frame before, which nearly always still holds.
@@ -66,18 +65,18 @@ Affine camera_transform(const Camera *camera, const Document *document) {
 }
 
 // What a container hands down to its children.
-typedef struct Heritage {
+typedef struct Inherited {
     const Affine *lens;
     Paint paint;  // Its transform leads to the world.
     Point scroll; // The camera's, times the scroll factors so far.
-} Heritage;
+} Inherited;
 
-static bool walk_object(Walk *walk, Self self, const Heritage *above) {
+static bool walk_object(Walk *walk, Self self, const Inherited *above) {
     const Object *object = self.object;
     if (!object->visible || object->dead || object->mark == walk->hidden) {
         return true;
     }
-    Heritage own = *above;
+    Inherited own = *above;
     own.scroll.x *= object->scroll_factor_x;
     own.scroll.y *= object->scroll_factor_y;
     own.paint.alpha *= object->alpha;
@@ -115,7 +114,7 @@ bool world_walk(World *world, Walk *walk) {
     const Viewer *viewer = world->viewer.data;
     Affine lens = lens_transform(&walk->camera, world->document);
     walk->grain = walk->grain > 0 ? walk->grain : 1;
-    Heritage root = {
+    Inherited root = {
         .lens = &lens,
         .paint = {.tint = COLOR_WHITE, .alpha = 1, .nearest = world->document->pixel_art},
         .scroll = walk->camera.scroll,

@@ -18,16 +18,16 @@ typedef struct Viewer {
 
 typedef struct Walk {
     Camera camera;
-    double grain;    // The layout's. Zero stands for 1.
+    double grain;    // The layout's `grain`. Zero stands for 1.
     uint32_t hidden; // Objects with this mark are left out.
     // Is given each object with how it is drawn. Returns false to stop the walk.
     bool (*visit)(struct Walk *walk, Self self, const Paint *paint);
     Error *err;
-    uint32_t layer; // Where it is. It starts there too.
+    uint32_t layer; // The index in `layers` to start from, and then of the current one.
 } Walk;
 
 // From the world, at scroll factor 1, to the view.
 Affine camera_transform(const Camera *camera, const Document *document);
-// With the layers of the current scene as it is now; NULL when memory runs out.
+// The world's Viewer, with `layers` brought up to date. NULL when memory runs out.
 Viewer *world_viewer(World *world, Error *err);
 bool world_walk(World *world, Walk *walk); // After world_viewer.

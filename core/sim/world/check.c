@@ -143,8 +143,8 @@ bool snapshot_settle(World *world, Error *err) {
     return directory_rebuild(world) || error_no_memory(err);
 }
 
-// Whether the members that scene_relist derives agree with the scene's tables.
-static inline bool is_listed_rightly(const Scene *scene) {
+// Whether the members that scene_relist derives agree with the tables. Only an assert calls this.
+__attribute__((unused)) static bool is_derived_rightly(const Scene *scene) {
     uint32_t dead = 0, bodies = 0, controllers = 0, steppers = 0, tracks = 0;
     bool ok = true;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
@@ -165,15 +165,15 @@ static inline bool is_listed_rightly(const Scene *scene) {
 }
 
 void world_check(const World *world) {
-    int64_t objects = world->live_objects, tweens = world->live_tweens, tracks = world->live_tracks;
+    __attribute__((unused)) int64_t objects = 0, tweens = 0, tracks = 0;
     assert(world->current < world->scene_count && are_world_tables_sound(world));
     for (Scene *scene = world->scenes; scene < world->scenes + world->scene_count; scene++) {
         assert(is_family_sound(scene) && are_tables_sound(scene));
-        assert(are_parts_sound(scene) && is_listed_rightly(scene));
-        objects -= scene->objects.count - scene->dead_count - 1; // The camera does not count.
-        tweens -= scene->tweens.count;
-        tracks -= scene->tracks.count;
+        assert(are_parts_sound(scene) && is_derived_rightly(scene));
+        objects += scene->objects.count - scene->dead_count - 1; // The camera does not count.
+        tweens += scene->tweens.count;
+        tracks += scene->tracks.count;
     }
-    assert(objects == 0 && tweens == 0 && tracks == 0);
-    (void)objects, (void)tweens, (void)tracks;
+    assert(objects == world->live_objects && tweens == world->live_tweens &&
+           tracks == world->live_tracks);
 }

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-// Indices are one up, so that zero is none.
+// What one atom names. Each index is stored plus one, so that zero means none.
 typedef struct Listing {
-    Handle holder;        // Of the id: the newest, which may be dead.
+    Handle holder;        // The newest object with this id, which may be dead.
     uint32_t first, last; // Entries of the group.
     uint32_t player;
 } Listing;
@@ -99,8 +99,7 @@ static bool offer(World *world, Handle handle, uint32_t mark, Handles *out) {
 
 static int compare_handles(const void *left, const void *right) {
     const Handle *a = left, *b = right;
-    return a->scene != b->scene ? (a->scene > b->scene) - (a->scene < b->scene)
-                                : (a->object > b->object) - (a->object < b->object);
+    return a->scene != b->scene ? COMPARE(a->scene, b->scene) : COMPARE(a->object, b->object);
 }
 
 static bool find_name(World *world, Atom name, const Event *event, uint32_t mark, Handles *out) {

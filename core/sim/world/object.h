@@ -26,9 +26,9 @@ bool property_show(const Property *property, Self self, Arena *scratch, Value *o
 
 Size object_size(Self self); // Before scaling.
 Rect object_box(Self self);  // In its own space.
-// From its own space to its parent's, without its flips.
+// From the object's own space to its parent's, without its flips.
 Affine object_transform(Self self);
-Affine object_flipped(Self self, Affine transform); // Adds its flips to that.
-// From the space that its `x` and `y` are in to the world.
+Affine object_flipped(Self self, Affine transform); // Adds the object's flips.
+// From the space that the object's `x` and `y` are in, to the world.
 Affine object_parent_transform(Self self);
 Point object_world_position(Self self); // Its `x` and `y`, in the world.

@@ -38,7 +38,7 @@ static inline double body_size(const BodyState *state, Size frame, int axis) {
 void body_created(Self self);
 
 // What a controller's key asks for, or its animation shows. The first four are in Side's order.
-typedef enum Action {
+typedef enum ControllerAction {
     ACTION_UP,
     ACTION_DOWN,
     ACTION_LEFT,
@@ -48,7 +48,7 @@ typedef enum Action {
     ACTION_RUN,
     ACTION_FALL,
     ACTION_COUNT,
-} Action;
+} ControllerAction;
 
 typedef enum ControllerType { CONTROLLER_PLATFORMER, CONTROLLER_TOP_DOWN } ControllerType;
 
@@ -68,7 +68,7 @@ typedef struct Controller {
 
     // For a topDown.
     double speed;
-    uint32_t heading; // The Action that the keys asked for in the last tick.
+    uint32_t heading; // The ControllerAction that the keys asked for in the last tick.
 } Controller;
 
 const char *controller_variant(Self self); // The name of the object's controller type, or NULL.

@@ -24,7 +24,7 @@ void body_created(Self self) {
     }
 }
 
-// Its first move under direct control counts from where it is now.
+// A body's first move under direct control counts from where it is now.
 static bool set_direct_control(Self self, double value, Error *err) {
     (void)err;
     Body *body = &self_body(self)->body;

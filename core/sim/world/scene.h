@@ -10,7 +10,7 @@
 #include "core/sim/world/world.h"
 
 struct Scene {
-    int64_t clock;   // Ticks for which it has run.
+    int64_t clock;   // Ticks for which the scene has run.
     uint32_t camera; // The index of an object of CAMERA_TYPE.
 
     ARRAY(Object) objects; // In order of creation.
@@ -24,15 +24,15 @@ struct Scene {
     ARRAY(Tween) tweens;
     ARRAY(Track) tracks;
     ARRAY(TweenStop) stops;
-    ARRAY(RuleState) rules; // One for each of its spec's.
+    ARRAY(RuleState) rules; // One for each rule of the scene's spec.
 
-    // These follow from the rest.
+    // Derived from the tables, so neither saved nor hashed.
     World *world;
     const SceneSpec *spec;
     uint32_t dead_count;
-    ARRAY(uint32_t) steppers; // The objects whose type has `step`,
-    ARRAY(uint32_t) tilemaps; // those whose type has `solids`,
-    ARRAY(uint32_t) keepers;  // and those whose type has items.
+    ARRAY(uint32_t) steppers;    // The objects whose type has `step`.
+    ARRAY(uint32_t) tilemaps;    // The objects whose type has `solids`.
+    ARRAY(uint32_t) item_owners; // The objects whose type has items.
 };
 
 typedef struct Handle {
@@ -41,9 +41,9 @@ typedef struct Handle {
 
 typedef ARRAY(Handle) Handles;
 
-// Finds objects and players by name. It follows from the rest of the world.
+// Finds objects and players by name. It is derived from the tables.
 typedef struct Directory {
-    ARRAY(struct Listing) listings; // By atom; it may stop short.
+    ARRAY(struct Listing) listings; // By atom. Atoms past its end name nothing.
     ARRAY(struct Entry) entries;
 } Directory;
 
@@ -111,7 +111,7 @@ static inline Handle self_handle(Self self) {
                     (uint32_t)(self.object - self.scene->objects.items)};
 }
 
-// The struct that its type's `own` schema describes.
+// The object's own struct, which its type's `own` schema describes.
 static inline void *self_own(Self self) {
     return self.scene->pool.items + self.object->own;
 }
@@ -124,8 +124,8 @@ static inline Camera *scene_camera(Scene *scene) {
     return self_own(scene_self(scene, scene->camera));
 }
 
-// The member itself, if the row is a number that all objects have and that takes any value; else
-// NULL. It lets the loops over tweens and rates do their commonest work without a call.
+// The address of the object's member, for a common property that takes any number; else NULL. With
+// it, the loops over tweens and rates do their commonest work without a call.
 static inline double *property_slot(const Property *property, Object *object) {
     bool is_plain = property->kind == &KIND_NUMBER && property->part == PART_OBJECT &&
                     !property->set && property->max == 0;

@@ -8,7 +8,7 @@
 
 typedef struct Loader {
     World *world;
-    ARRAY(Atom) atoms;  // By place; the first is none.
+    ARRAY(Atom) atoms;  // By place in the snapshot's list; item 0 is no atom.
     const Scene *scene; // Whose objects the rows name.
     Error *err;
 } Loader;
@@ -121,7 +121,7 @@ static bool load_field(Loader *loader, const Property *field, const Value *value
     return true;
 }
 
-// The row is at its defaults.
+// `row` holds its defaults when this is called.
 static bool load_fields(Loader *loader, const Schema *schema, const Value *map, void *row) {
     for (const Property *field = schema->properties; field && field->name; field++) {
         const Value *value = property_is_stored(field) ? value_find(map, field->name) : NULL;
@@ -208,6 +208,7 @@ static bool load_world(Loader *loader, const Value *snapshot) {
         return snapshot_damaged(loader->err, "scenes");
     }
     world->current = (uint32_t)(current - document->scenes.items);
+    loader->scene = world_scene(world);
     bool ok = load_atoms(loader, value_get(snapshot, "atoms")) &&
               load_fields(loader, &WORLD_SCHEMA, snapshot, world);
     for (uint32_t i = 0; ok && i < world->scene_count; i++) {

@@ -76,21 +76,11 @@ void world_visit(const World *world, RowVisitor *visit, void *user) {
     visit(user, &WORLD_SCHEMA, (World *)world, 1);
 }
 
-static uint32_t owner_of(const Array *rows, size_t row_size, uint32_t index) {
-    return *(const uint32_t *)((const char *)rows->items + index * row_size);
-}
-
 uint32_t rows_lower_bound(const Array *rows, size_t row_size, uint32_t owner) {
-    uint32_t low = 0, high = rows->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (owner_of(rows, row_size, middle) < owner) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    const char *items = rows->items;
+    uint32_t at = 0;
+    LOWER_BOUND(at, rows->count, i, *(const uint32_t *)(items + i * row_size) < owner)
+    return at;
 }
 
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
@@ -122,12 +112,13 @@ bool scene_list_object(Scene *scene, uint32_t object) {
     }
     return (!newest->type->step || ARRAY_PUSH(&scene->steppers, object)) &&
            (!newest->type->solids || ARRAY_PUSH(&scene->tilemaps, object)) &&
-           (!newest->type->item.size || ARRAY_PUSH(&scene->keepers, object));
+           (!newest->type->item.size || ARRAY_PUSH(&scene->item_owners, object));
 }
 
 bool scene_relist(World *world, Scene *scene) {
     Object *objects = scene->objects.items;
-    scene->steppers.count = scene->tilemaps.count = scene->keepers.count = scene->dead_count = 0;
+    scene->steppers.count = scene->tilemaps.count = scene->item_owners.count = scene->dead_count =
+        0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         objects[i].body = objects[i].controller = NO_INDEX;
         scene->dead_count += objects[i].dead;
@@ -156,5 +147,5 @@ void scene_clear(Scene *scene) {
         table_rows(table, scene)->count = 0;
     }
     scene->objects.count = scene->pool.count = scene->steppers.count = scene->tilemaps.count =
-        scene->keepers.count = 0;
+        scene->item_owners.count = 0;
 }

@@ -9,7 +9,7 @@ typedef struct Table {
     const Schema *schema;
 } Table;
 
-// A scene's objects are in neither: each has a type, its type's struct, and items.
+// Objects are in neither list, because their rows differ by type.
 extern const Table SCENE_TABLES[], WORLD_TABLES[];
 // The World's own scalars, as one row. A new one needs only its member, and a line in this schema.
 extern const Schema WORLD_SCHEMA;
@@ -26,7 +26,7 @@ static inline bool property_is_stored(const Property *property) {
     return !(property->flags & PROPERTY_DERIVED);
 }
 
-// What an object of the type takes in its scene's pool.
+// The words that an object of the type takes in its scene's pool.
 static inline uint32_t type_words(const ObjectType *type) {
     return type->own.size ? (uint32_t)((type->own.size + 7) / 8) : 1;
 }
@@ -36,12 +36,12 @@ typedef void RowVisitor(void *user, const Schema *schema, void *rows, size_t cou
 // Visits every row of the world, objects' too, always in the same order.
 void world_visit(const World *world, RowVisitor *visit, void *user);
 
-// Adds an object with its defaults to the tables, and to none of the lists that follow from them.
-// Its `object` is NULL if memory runs out.
+// Appends an object with its defaults, which scene_list_object must then be given. The result's
+// `object` is NULL if memory runs out.
 Self scene_add_object(World *world, Scene *scene, const ObjectType *type);
-// Enters the newest object into the lists that follow from the tables. False if memory runs out.
+// Adds the newest object to its parent and the derived lists. False if memory runs out.
 bool scene_list_object(Scene *scene, uint32_t object);
-// Works out afresh all that follows from the scene's tables. False if memory runs out.
+// Rebuilds all that is derived from the scene's tables. False if memory runs out.
 bool scene_relist(World *world, Scene *scene);
 void scene_clear(Scene *scene); // Keeps the storage.
 

@@ -49,7 +49,7 @@ void world_destroy(World *world) {
         ARRAY_FREE(&scene->pool);
         ARRAY_FREE(&scene->steppers);
         ARRAY_FREE(&scene->tilemaps);
-        ARRAY_FREE(&scene->keepers);
+        ARRAY_FREE(&scene->item_owners);
     }
     free_tables(WORLD_TABLES, world);
     mem_free(world->scenes);
@@ -88,7 +88,8 @@ static bool assign_scene(Scene *to, const Scene *from) {
     return ok && ARRAY_ASSIGN(&to->pool, &from->pool) &&
            ARRAY_ASSIGN(&to->steppers, &from->steppers) &&
            ARRAY_ASSIGN(&to->tilemaps, &from->tilemaps) &&
-           ARRAY_ASSIGN(&to->keepers, &from->keepers) && assign_tables(SCENE_TABLES, to, from);
+           ARRAY_ASSIGN(&to->item_owners, &from->item_owners) &&
+           assign_tables(SCENE_TABLES, to, from);
 }
 
 bool world_assign(World *to, const World *from, Error *err) {
@@ -139,7 +140,7 @@ size_t world_weight(const World *world) {
                   scene->objects.capacity * sizeof(Object) +
                   scene->pool.capacity * sizeof(uint64_t) +
                   (scene->steppers.capacity + scene->tilemaps.capacity) * sizeof(uint32_t);
-        ARRAY_EACH(index, &scene->keepers) {
+        ARRAY_EACH(index, &scene->item_owners) {
             const Object *object = &scene->objects.items[*index];
             weight += object->items.capacity * object->type->item.size;
         }

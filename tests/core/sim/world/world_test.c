@@ -1,7 +1,10 @@
 // However a world gets to a tick, it is the same world.
 #include "core/sim/step.h"
+#include "core/sim/world/check.h"
 #include "core/sim/world/snapshot.h"
 #include "tests/support/expect.h"
+
+#include <signal.h>
 
 // Only clocks drive this one, so most of it can be leapt over.
 static const char QUIET[] =
@@ -73,6 +76,8 @@ static void expect_all_ways_agree(const char *json) {
         step_to(leaping, tick);
         step_to(previous, tick);
         reloaded = restored(previous);
+        world_check(stepped);
+        world_check(reloaded);
         cr_assert_eq(world_hash(direct), world_hash(stepped), "directly to %ld", (long)tick);
         cr_assert_eq(world_hash(leaping), world_hash(stepped), "by leaps to %ld", (long)tick);
         cr_assert_eq(world_hash(reloaded), world_hash(stepped), "by snapshots to %ld", (long)tick);
@@ -188,3 +193,28 @@ Test(world, a_damaged_snapshot_is_refused_or_still_safe_to_step) {
         world_destroy(world);
     }
 }
+
+Test(world, a_snapshot_has_the_scalars_of_its_header_even_at_their_defaults_and_needs_them) {
+    const char *const KEYS[] = {"tick", "paused", "numbered"};
+    World *world = world_of("{}");
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        Arena arena = {0};
+        Value tree;
+        Error err;
+        cr_assert(world_save(world, &arena, &tree, &err));
+        cr_assert_not_null(value_get(&tree, KEYS[i]), "%s", KEYS[i]);
+        value_remove(&tree, KEYS[i]);
+        cr_assert_null(world_load(world_document(world), &tree, &err));
+        cr_expect_not_null(strstr(err.message, KEYS[i]), "%s", err.message);
+        arena_free(&arena);
+    }
+    world_destroy(world);
+}
+
+#ifndef NDEBUG
+Test(world, the_check_aborts_on_an_object_that_died_uncounted, .signal = SIGABRT) {
+    World *world = world_of("{'objects': [{'id': 'a', 'type': 'circle'}]}");
+    world_scene(world)->objects.items[1].dead = true;
+    world_check(world);
+}
+#endif

@@ -8,7 +8,7 @@ enum { BEZIER_POINTS_MAX = 1000 }; // Past this its binomials overflow a double.
 
 // An instant of a motion. One on a boundary belongs to the part that ends there.
 typedef struct MotionPose {
-    double cycles; // That are over, with the waits after them.
+    double cycles; // Completed cycles, each with the wait after it.
     double within; // Ms into the next.
 } MotionPose;
 
@@ -22,14 +22,13 @@ static inline double motion_length(const Motion *motion) {
     return motion->repeat < 0 ? INFINITY : motion->repeat * (cycle + motion->repeat_delay) + cycle;
 }
 
-// Instants this close to `time` are the same one. Three cycles of 1000 / 3 ms end at 1000, whatever
-// the roundings.
+// Instants this close to `time` count as equal, so that three cycles of 1000 / 3 ms end at 1000.
 static inline double motion_slack(double time) {
     return time * 0x1p-42;
 }
 
-// An instant within a cycle, or the boundary that it is. Few are one, so the branches cost less
-// than waiting for the comparisons would.
+// Snaps `within` to a boundary of the cycle that is within `slack` of it. Few instants are near
+// one, so branches cost less here than selects would.
 static inline double motion_snap(const Motion *motion, double within, double slack) {
     const double boundaries[] = {motion_cycle(motion), motion->duration + motion->hold,
                                  motion->duration, 0};
@@ -67,7 +66,7 @@ static inline double motion_progress(const Motion *motion, MotionPose pose) {
     return maths_min(maths_min(pose.within, left), motion->duration) / motion->duration;
 }
 
-// Whether it has turned round or begun again an odd number of times.
+// Whether the motion has turned round or begun again an odd number of times.
 static inline bool motion_is_flipped(const Motion *motion, MotionPose pose) {
     bool is_between = pose.within > motion_cycle(motion);
     if (motion->yoyo) {
@@ -81,3 +80,8 @@ static inline bool motion_is_flipped(const Motion *motion, MotionPose pose) {
 // The value at `share` of the way along a path, which an ease may take a little past either end.
 double motion_path_number(const double *points, size_t count, Interpolation kind, double share);
 Color motion_path_color(const double *points, size_t count, Interpolation kind, double share);
+
+// The Color that a property's value stands for. Any double is safe.
+static inline Color color_of_value(double value) {
+    return (Color)maths_clamp(value, 0, UINT32_MAX);
+}

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-static inline void fetch(const void *bytes, size_t size) {
+static inline void prefetch(const void *bytes, size_t size) {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < size; at += CACHE_LINE) {
         __builtin_prefetch((const char *)bytes + at);

@@ -1,4 +1,4 @@
-#include "core/sim/tween/motion.h"
+#include "core/model/motion.h"
 
 enum { WHOLE_VALUE = -1 };
 
