@@ -2,7 +2,7 @@
 #include "api/document/changes.h"
 
 #include "api/document/targets.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 typedef struct WrittenCommand {
     const Value *map;

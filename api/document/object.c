@@ -3,7 +3,7 @@
 
 #include "api/document/map_objects.h"
 #include "api/document/targets.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/phaser_words.h"
 #include "core/sim/world/rows.h"
 

@@ -2,7 +2,7 @@
 #include "api/document/selection.h"
 
 #include "api/document/targets.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/data.h"
 
 typedef ARRAY(Condition) Conditions;

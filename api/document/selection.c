@@ -1,6 +1,6 @@
 #include "api/document/selection.h"
 
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/phaser_words.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "api/document/targets.h"
 
 #include "api/document/layers.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 #include "core/sim/world/directory.h"
 
 const Symbol SYMBOL_ANYTHING = {ALL_TYPES, .is_id = true, .has_body = true, .has_controller = true};

@@ -1,6 +1,6 @@
 #include "api/files/data_uri.h"
 
-#include "core/base/percent.h"
+#include "core/base/text/percent.h"
 
 #include <nettle/base64.h>
 #include <strings.h>

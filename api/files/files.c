@@ -4,7 +4,7 @@
 #include "api/files/file_index.h"
 #include "api/files/folder.h"
 #include "core/base/memory.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/property.h"
 
 #include <nettle/base16.h>

@@ -1,6 +1,6 @@
 #include "api/files/paths.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <ctype.h>
 #include <locale.h>

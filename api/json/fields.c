@@ -1,6 +1,6 @@
 #include "api/json/fields.h"
 
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "api/json/parse.h"
 #include "api/json/scan.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <stdlib.h>
 

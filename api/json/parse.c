@@ -1,7 +1,7 @@
 #include "api/json/parse.h"
 
 #include "api/json/scan.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <cjson/cJSON.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "api/json/scan.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "api/json/write.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "api/params/flags.h"
 
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // From arguments to Params.
 #include "api/params/params.h"
-#include "core/base/utf8.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
+#include "core/base/text/utf8.h"
 
 #include <math.h>
 #include <stdlib.h>

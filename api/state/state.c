@@ -4,7 +4,7 @@
 #include "api/state/members.h"
 #include "api/state/plan.h"
 #include "core/base/memory.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/data.h"
 #include "core/sim/world/directory.h"
 

@@ -3,7 +3,7 @@
 #include "api/files/node.h"
 #include "core/base/array.h"
 #include "core/base/memory.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <expat.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 
 #include "core/base/memory.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>

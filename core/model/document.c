@@ -2,7 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/base/memory.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 // In the order of ATOM_CAMERA and those after it.
 static const char *const FIRST_ATOMS[] = {"camera",  "$a",        "$b",        "default",

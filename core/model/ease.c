@@ -1,7 +1,7 @@
 #include "core/model/ease.h"
 
 #include "core/base/array.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The checks that every reader of a Value shares, so that one mistake always gets one message.
 #include "core/model/property.h"
 
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/phaser_words.h"
 
 #include <stdio.h>

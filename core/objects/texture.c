@@ -1,7 +1,7 @@
 #include "core/objects/texture.h"
 
 #include "core/base/maths.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/objects/generated.h"
 #include "core/sim/world/directory.h"
 

@@ -1,7 +1,7 @@
 #include "core/text/paragraph.h"
 
 #include "core/base/memory.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 #include "core/text/breaks.h"
 #include "core/text/cluster.h"
 #include "core/text/direction.h"

@@ -2,7 +2,7 @@
 // works on the I/O thread, cannot see through gzip, and lets a body that is cut short pass.
 #include "server/documents/upload.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "server/http/query.h"
 
-#include "core/base/percent.h"
+#include "core/base/text/percent.h"
 
 static bool decode(char *text, Error *err) {
     for (char *plus = text; (plus = strchr(plus, '+'));) {

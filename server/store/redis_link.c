@@ -1,8 +1,8 @@
 #include "server/store/redis_link.h"
 
 #include "core/base/halt.h"
-#include "core/base/percent.h"
 #include "core/base/system/embedded.h"
+#include "core/base/text/percent.h"
 #include "server/base/log.h"
 #include "server/store/redis_checks.h"
 

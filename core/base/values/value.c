@@ -1,6 +1,6 @@
 #include "core/base/values/value.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <stdio.h>
 

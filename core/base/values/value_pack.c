@@ -2,7 +2,7 @@
 // varints, other numbers little-endian doubles, and a string or key is a count and its bytes.
 #include "core/base/values/value.h"
 
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 
 #include <endian.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "core/objects/tilemap/kinds.h"
 
 #include "core/base/memory.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/model/document.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "core/objects/tilemap/tilemap.h"
 
 #include "core/base/maths.h"
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 #include "core/objects/types.h"
 
 static const Property PROPERTIES[] = {

@@ -7,7 +7,7 @@
 #include "core/sim/world/snapshot.h"
 
 #include "core/base/memory.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 #include "core/sim/world/tables.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 #include "core/base/hash.h"
-#include "core/base/utf8.h"
+#include "core/base/text/utf8.h"
 #include "core/text/paragraph.h"
 #include "tests/core/text/fonts.h"
 

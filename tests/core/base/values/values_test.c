@@ -1,6 +1,6 @@
-#include "core/base/utf8.h"
+#include "core/base/text/suggest.h"
+#include "core/base/text/utf8.h"
 #include "core/base/values/atoms.h"
-#include "core/base/values/suggest.h"
 #include "core/base/values/value.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,3 @@
-#include "core/sim/bodies/controller.h"
 
 #include "tests/support/probes.h"
 

@@ -1,4 +1,4 @@
-#include "core/base/values/suggest.h"
+#include "core/base/text/suggest.h"
 
 #include "core/base/maths.h"
 
