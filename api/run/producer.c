@@ -6,15 +6,10 @@
 enum { BACKLOG_BYTES_MAX = 8 << 20 };
 
 bool producer_open(Producer *producer, int slot_count, Error *err) {
-    if (!(producer->slots = mem_zeroed((size_t)slot_count, sizeof(Slot)))) {
-        return error_no_memory(err);
-    }
-    producer->slot_count = slot_count;
+    producer->slots = mem_zeroed((size_t)slot_count, sizeof(Slot));
+    producer->slot_count = producer->slots ? slot_count : 0;
     producer->rewound_to = -1;
-    for (int i = 0; i < slot_count; i++) {
-        producer->slots[i].producer = producer;
-    }
-    return true;
+    return producer->slots || error_no_memory(err);
 }
 
 void producer_cancel(Producer *producer) {
@@ -82,6 +77,7 @@ static Progress seek_last_events(Producer *producer, int64_t *tick) {
 
 static bool write_state(Producer *producer, Item *item) {
     Buffer out = {0};
+    buffer_room(&out, producer->state_bytes); // Spares it growing step by step.
     json_begin_object(&out);
     state_write_members(producer->writer, producer->world, &out);
     if (producer->rewound_to >= 0) {
@@ -90,6 +86,7 @@ static bool write_state(Producer *producer, Item *item) {
         producer->rewound_to = -1;
     }
     json_end_object(&out);
+    producer->state_bytes = out.size;
     item->state = blob_from_buffer(&out);
     return item->state || error_no_memory(&producer->error);
 }
@@ -119,6 +116,7 @@ Slot *producer_make(Producer *producer, int64_t now_ns) {
     if (progress != PROGRESS_DONE) {
         return NULL;
     }
+    slot->producer = producer;
     slot->item.tick = tick;
     slot->item.timing = producer->timing;
     producer->timing = (Timing){0};

@@ -39,10 +39,11 @@ typedef struct Producer {
     Halt halt;
     Slot *slots;
     int slot_count;
-    int64_t made;      // Slots filled so far.
-    Progress progress; // Of the last producer_make.
-    Error error;       // With PROGRESS_FAILED.
-    Timing timing;     // Of the item under way.
+    int64_t made;       // Slots filled so far.
+    Progress progress;  // Of the last producer_make.
+    Error error;        // With PROGRESS_FAILED.
+    Timing timing;      // Of the item under way.
+    size_t state_bytes; // Of the last state.
     bool has_started, is_seeking;
     bool has_source_ended; // Before an item of the range.
 } Producer;

@@ -14,6 +14,7 @@ typedef struct LocalRun {
     Output *output;
     Pool *pool;
     Movie *movie;
+    Blob *line_end;
     sem_t encoded; // Posted whenever a picture has become ready.
     int64_t delivered, began_ns;
     // Up to this tick, the limit on work is for REPLAY_STRIDE ticks, and not for a whole seek.
@@ -93,10 +94,9 @@ static bool deliver(LocalRun *run, Error *err) {
     Buffer out = {0};
     bool ok;
     if (item->state) {
-        ok =
-            (rope_append(bytes, blob_retain(item->state)) && rope_append(bytes, blob_copy("\n", 1)))
-                ? output_put(run->output, bytes, err)
-                : error_no_memory(err);
+        Blob *pieces[] = {item->state, run->line_end};
+        Rope line = {.pieces = {.items = pieces, .count = 2}, item->state->size + 1};
+        ok = output_put(run->output, &line, err);
     } else if (run->movie) {
         ok = movie_add(run->movie, bytes, NULL, &out, err) &&
              output_put_bytes(run->output, buffer_string(&out), out.size, err);
@@ -108,10 +108,11 @@ static bool deliver(LocalRun *run, Error *err) {
     return ok;
 }
 
-static bool open_states(Producer *producer, const Document *document, Error *err) {
-    StateFilter filter = params_filter(producer->params);
-    producer->writer = state_writer_create(document->engine, &filter, err);
-    return producer->writer && producer_open(producer, 1, err);
+static bool open_states(LocalRun *run, const Document *document, Error *err) {
+    StateFilter filter = params_filter(run->producer.params);
+    return (run->producer.writer = state_writer_create(document->engine, &filter, err)) &&
+           ((run->line_end = blob_copy("\n", 1)) || error_no_memory(err)) &&
+           producer_open(&run->producer, 1, err);
 }
 
 // Several pictures are under way at once, so that small ones keep every thread busy too.
@@ -140,6 +141,7 @@ static void close_run(LocalRun *run) {
     producer_close(&run->producer);
     encoder_destroy(run->producer.encoder);
     movie_destroy(run->movie);
+    blob_release(run->line_end);
     sem_destroy(&run->encoded);
 }
 
@@ -159,8 +161,8 @@ bool local_run(SourceFile *source, Output *output, Error *err) {
     }
     output->total = producer->range.count == RANGE_ENDLESS ? 0 : producer->range.count;
     sem_init(&run.encoded, 0, 0);
-    bool ok = options->action == ACTION_RENDER ? open_pictures(&run, source->document, err)
-                                               : open_states(producer, source->document, err);
+    bool ok = (options->action == ACTION_RENDER ? open_pictures
+                                                : open_states)(&run, source->document, err);
     while (ok && run.delivered < producer->range.count) {
         bool has_room = producer->made - run.delivered < producer->slot_count;
         ok = (has_room && producer->made < producer->range.count ? make : deliver)(&run, err);

@@ -33,12 +33,9 @@ LinkStart link_starts_note(Lru *starts, const char *signature, LinkStart present
     if (known) {
         return CONTAINER_OF(known, Link, entry)->start;
     }
-    Link *link = MEM_NEW(Link);
-    if (link) {
-        *link = (Link){{.key = key, .bytes = sizeof *link}, present};
-        if (!lru_add(starts, &link->entry)) {
-            mem_free(link);
-        }
+    Link *link = mem_copy(&(Link){{.key = key, .bytes = sizeof(Link)}, present}, sizeof(Link));
+    if (link && !lru_add(starts, &link->entry)) {
+        mem_free(link);
     }
     trim(starts, KEPT_BYTES);
     return present;

@@ -28,7 +28,8 @@ typedef struct Series {
     Answer answer; // Its bytes are those that have not gone to the stream.
     Timing timing;
     int64_t after_tick, held_until_ns;
-    bool is_realtime, is_described, has_begun;
+    bool is_realtime, has_begun;
+    bool is_head_ready; // The request is a HEAD, and its headers are known.
     Timer idle;
     // Chromium shows a part only once the next has begun. So when no next comes soon, an <img>
     // gets the same part again.
@@ -119,7 +120,7 @@ static void end_stream(Series *series, const Errors *errors) {
 
 static void answer_whole(Series *series, const Errors *errors) {
     Request *request = series->request;
-    if (series->is_described) {
+    if (series->is_head_ready) {
         answer_describe(request, &series->freshness, &series->answer, false);
         stream_answer_head(request, media_type(series));
     } else if (errors) {
@@ -202,7 +203,7 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
     series->answer.width = movie.width;
     series->answer.height = movie.height;
     if (series->request->is_head) {
-        series->is_described = true;
+        series->is_head_ready = true;
         feed_stop(series->feed);
     } else if (format_is_movie(params->format)) {
         series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
