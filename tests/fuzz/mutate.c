@@ -3,6 +3,7 @@
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
+#include "core/sim/world/object.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <float.h>
