@@ -153,13 +153,10 @@ bool node_fail(const Node *node, const char *format, ...) {
     if (!node_ok(node)) {
         return false;
     }
-    // Longer than a message, so that error_set is the one to cut it, between characters.
-    char text[2 * sizeof node->err->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    error_vset(node->err, ERROR_FILE, format, arguments);
     va_end(arguments);
-    error_set(node->err, ERROR_FILE, "%s", text);
     return node_place_failure(node);
 }
 

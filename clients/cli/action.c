@@ -9,24 +9,6 @@
 
 #include <stdlib.h>
 
-// Leaves the errors to report in `ours`. Those are the server's, but for two cases. If both sides
-// found the same errors, the local ones know their lines. And if a local limit kept a file from
-// being sent, that limit is the cause, and not the file that the server misses.
-static void merge_errors(const char *name, Errors *ours, Errors *theirs) {
-    bool agree = ours->count == theirs->count;
-    for (size_t i = 0; agree && i < ours->count; i++) {
-        Error named = *errors_at(ours, i); // The server knows a map by its name, and tells that.
-        error_in_file(&named, name ? name : "");
-        const char *detail = errors_at(theirs, i)->message;
-        agree = strcmp(problem_detail(errors_at(ours, i)).text, detail) == 0 ||
-                strcmp(problem_detail(&named).text, detail) == 0;
-    }
-    agree |= ours->count && ours->first.code == ERROR_LIMIT && theirs->count &&
-             theirs->first.code == ERROR_FILE;
-    errors_free(agree ? theirs : ours);
-    *ours = agree ? *ours : *theirs;
-}
-
 static bool produce(Engine *engine, const Options *options, SourceFile *source, Output *output,
                     Errors *errors) {
     Error err = {0};
@@ -40,7 +22,7 @@ static bool produce(Engine *engine, const Options *options, SourceFile *source, 
         Errors theirs = {0};
         bool ok = remote_run(source, output, &theirs) &&
                   (output_finish(output, &err) || errors_push(&theirs, &err));
-        merge_errors(source->name, errors, &theirs);
+        remote_merge_errors(source->name, errors, &theirs);
         return ok;
     }
     if (!is_valid || options->action == ACTION_CHECK) {

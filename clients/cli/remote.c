@@ -2,6 +2,7 @@
 
 #include "api/json/parse.h"
 #include "api/params/range.h"
+#include "api/problem/problem.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,21 @@ void remote_errors(const FlipbookError *failure, const char *server, Errors *err
         errors_push(errors, &error);
     }
     arena_free(&arena);
+}
+
+void remote_merge_errors(const char *name, Errors *ours, Errors *theirs) {
+    bool agree = ours->count == theirs->count;
+    for (size_t i = 0; agree && i < ours->count; i++) {
+        Error named = *errors_at(ours, i); // The server knows a map by its name, and tells that.
+        error_in_file(&named, name ? name : "");
+        const char *detail = errors_at(theirs, i)->message;
+        agree = strcmp(problem_detail(errors_at(ours, i)).text, detail) == 0 ||
+                strcmp(problem_detail(&named).text, detail) == 0;
+    }
+    agree |= ours->count && ours->first.code == ERROR_LIMIT && theirs->count &&
+             theirs->first.code == ERROR_FILE;
+    errors_free(agree ? theirs : ours);
+    *ours = agree ? *ours : *theirs;
 }
 
 // Adds the code points of a Flipbook-Warning header, which may be NULL.

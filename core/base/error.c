@@ -3,7 +3,6 @@
 #include "core/base/memory.h"
 #include "core/base/text/utf8.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 static const struct {
@@ -88,9 +87,7 @@ bool error_place(Error *err, const char *pointer) {
     return false;
 }
 
-// The arguments may point into `err` itself.
-__attribute__((format(printf, 3, 0))) static void describe(Error *err, ErrorCode code,
-                                                           const char *format, va_list arguments) {
+void error_vset(Error *err, ErrorCode code, const char *format, va_list arguments) {
     Error described = {.code = code};
     vsnprintf(described.message, sizeof described.message, format, arguments);
     make_well_formed(described.message);
@@ -100,7 +97,7 @@ __attribute__((format(printf, 3, 0))) static void describe(Error *err, ErrorCode
 bool error_set(Error *err, ErrorCode code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    describe(err, code, format, arguments);
+    error_vset(err, code, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -108,7 +105,7 @@ bool error_set(Error *err, ErrorCode code, const char *format, ...) {
 bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    describe(err, code, format, arguments);
+    error_vset(err, code, format, arguments);
     va_end(arguments);
     return error_place(err, path_pointer(path).text);
 }
@@ -145,7 +142,7 @@ bool error_prefix(Error *err, const char *format, ...) {
     Error joined;
     va_list arguments;
     va_start(arguments, format);
-    describe(&joined, err->code, format, arguments);
+    error_vset(&joined, err->code, format, arguments);
     va_end(arguments);
     error_set(&joined, err->code, "%s%s", joined.message, error_text(err).text);
     memcpy(err->message, joined.message, sizeof err->message);
@@ -213,7 +210,7 @@ bool errors_add(Errors *errors, ErrorCode code, const Path *path, const char *fo
     Error error;
     va_list arguments;
     va_start(arguments, format);
-    describe(&error, code, format, arguments);
+    error_vset(&error, code, format, arguments);
     va_end(arguments);
     return errors_push_at(errors, path, &error);
 }

@@ -1,6 +1,7 @@
 // An error is a value: a stable code, a place in the input, and what was expected there.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -75,6 +76,9 @@ typedef struct Error {
     char message[384]; // UTF-8. May quote users' text, so escape it wherever it goes.
 } Error;
 
+// The arguments of a format may point into `err` itself.
+__attribute__((format(printf, 3, 0))) void error_vset(Error *err, ErrorCode code,
+                                                      const char *format, va_list arguments);
 // These return false, so that a failing function can end with `return error_set(...)`.
 bool error_set(Error *err, ErrorCode code, const char *format, ...) PRINTF_LIKE(3);
 bool error_set_at(Error *err, ErrorCode code, const Path *path, const char *format, ...)

@@ -130,12 +130,10 @@ void reply_error(Request *request, const Error *error) {
 
 void reply_problem(Request *request, ErrorCode code, const char *format, ...) {
     Error error;
-    char message[2 * sizeof error.message]; // error_set knows where text may be cut.
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    error_vset(&error, code, format, arguments);
     va_end(arguments);
-    error_set(&error, code, "%s", message);
     reply_error(request, &error);
 }
 

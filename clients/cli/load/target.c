@@ -67,19 +67,20 @@ static bool try_once(LoadTarget *target, const LoadPlan *plan, const FlipbookSou
     return !is_wrong;
 }
 
-static void report_failure(const LoadTarget *target, const LoadPlan *plan,
-                           const SourceFile *source) {
+static void report_failure(const LoadTarget *target, const LoadPlan *plan, const SourceFile *source,
+                           Errors *ours) {
     Errors errors = {0};
     if (target->client && flipbook_error(target->client)) {
         remote_errors(flipbook_error(target->client), plan->server, &errors);
     } else {
         errors_no_memory(&errors);
     }
-    source_report(source, &LIMITS_DEFAULT, &errors);
-    errors_free(&errors);
+    remote_merge_errors(source->name, ours, &errors);
+    source_report(source, &LIMITS_DEFAULT, ours);
 }
 
-static bool prepare(LoadTarget *target, const LoadPlan *plan, const SourceFile *source) {
+static bool prepare(LoadTarget *target, const LoadPlan *plan, const SourceFile *source,
+                    Errors *ours) {
     target->client = flipbook_open(&(FlipbookOptions){.url = plan->server, .token = plan->token});
     FlipbookData *id = target->client ? store(target->client, source) : NULL;
     const FlipbookSource stored = {.document_id = id ? id->bytes : NULL};
@@ -88,7 +89,7 @@ static bool prepare(LoadTarget *target, const LoadPlan *plan, const SourceFile *
     if (ok) {
         ok = try_once(target, plan, &stored);
     } else {
-        report_failure(target, plan, source);
+        report_failure(target, plan, source, ours);
     }
     flipbook_free(id);
     return ok;
@@ -101,11 +102,12 @@ bool load_target_open(LoadTarget *target, const LoadPlan *plan) {
     Engine *engine = engine_create(&LIMITS_DEFAULT, &err);
     bool ok = engine && source_open(&source, plan->file, &LIMITS_DEFAULT, &err);
     if (ok) {
-        // Read only to find its files. The server judges it, and may have plugins that we lack.
-        Errors ignored = {0};
-        source_read(&source, engine, NULL, 0, &ignored);
-        errors_free(&ignored);
-        ok = prepare(target, plan, &source);
+        // Read to find its files and lines. The server judges it, and may have plugins that we
+        // lack.
+        Errors ours = {0};
+        source_read(&source, engine, NULL, 0, &ours);
+        ok = prepare(target, plan, &source, &ours);
+        errors_free(&ours);
     } else {
         terminal_say("flipbook load: %s", problem_detail(&err).text);
     }

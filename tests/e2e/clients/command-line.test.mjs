@@ -211,6 +211,7 @@ test("a map's error has its line, and a local limit is not taken for a missing f
     await expectFailure(['check', 'bad.tmx', ...flags], { cwd }, 1, /^bad.tmx:2:1: layer "g"/);
     await expectFailure([...words('check examples/tiled/level.tmx --max-tiles 1'), ...flags], {}, 1, /--max-tiles/);
   }
+  await expectFailure(['load', 'bad.tmx', '--server', url], { cwd }, 1, /^bad.tmx:2:1: layer "g"/);
 }));
 
 test('on a terminal long work shows a bar, and pictures are not dumped', async () => {
