@@ -3,6 +3,8 @@
 #include "core/base/memory.h"
 #include "core/render/pool.h"
 
+enum { ENTRY_OVERHEAD = 64 }; // The buckets of the table, and the headers of allocations.
+
 typedef struct Finished {
     LruEntry entry;
     Answer answer;
@@ -25,7 +27,7 @@ const Answer *frame_cache_find(FrameCache *cache, Digest key) {
 }
 
 void frame_cache_put(FrameCache *cache, Digest key, const Answer *answer) {
-    size_t bytes = sizeof(Finished) + answer->bytes.size +
+    size_t bytes = sizeof(Finished) + ENTRY_OVERHEAD + answer->bytes.size +
                    answer->bytes.pieces.count * (sizeof(Blob) + 4 * sizeof(void *));
     if (bytes > cache->max_bytes / 4 || frame_cache_find(cache, key)) {
         return;
