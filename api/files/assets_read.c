@@ -6,7 +6,7 @@
 #include "api/tiled/world.h"
 #include "core/codec/decode.h"
 #include "core/model/property.h"
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 #include <strings.h>
 

@@ -6,7 +6,7 @@
 #include "core/objects/generated.h"
 #include "core/objects/types.h"
 #include "core/text/cache.h"
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 static const ObjectType *const BUILT_IN[] = {
     &SPRITE_TYPE,  &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE,

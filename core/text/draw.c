@@ -2,9 +2,9 @@
 
 #include "core/base/maths.h"
 #include "core/draw/group.h"
-#include "core/text/cluster.h"
-#include "core/text/face.h"
-#include "core/text/glyph.h"
+#include "core/text/fonts/face.h"
+#include "core/text/fonts/glyph.h"
+#include "core/text/layout/cluster.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "core/base/halt.h"
 #include "core/draw/draw_list.h"
-#include "core/text/block.h"
+#include "core/text/layout/block.h"
 
 typedef struct TextInk {
     Color fill, stroke;

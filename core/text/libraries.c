@@ -1,6 +1,6 @@
 #include "core/text/libraries.h"
 
-#include "core/text/freetype.h"
+#include "core/text/fonts/freetype.h"
 
 #include <fribidi.h>
 #include <hb.h>

@@ -4,8 +4,8 @@
 #include "core/base/maths.h"
 #include "core/draw/group.h"
 #include "core/objects/tilemap/tilemap.h"
-#include "core/text/block.h"
-#include "core/text/glyph.h"
+#include "core/text/fonts/glyph.h"
+#include "core/text/layout/block.h"
 
 // In ems. The first three make the built-in font look like its bold and oblique cuts.
 #define BOLD_WIDENING 1.13

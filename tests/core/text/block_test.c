@@ -1,6 +1,6 @@
 #include "core/base/hash.h"
 #include "core/base/text/utf8.h"
-#include "core/text/paragraph.h"
+#include "core/text/layout/paragraph.h"
 #include "tests/core/text/fonts.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
 #include "api/problem/problem.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/text/glyph.h"
+#include "core/text/fonts/glyph.h"
 #include "tests/core/text/fonts.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
 // Fonts for the tests: the built-in one, some of Debian's, and variants made here.
 #pragma once
 
-#include "core/text/block.h"
+#include "core/text/layout/block.h"
 
 #define CJK_FONT "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
 #define EMOJI_FONT "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"

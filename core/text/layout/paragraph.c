@@ -1,10 +1,10 @@
-#include "core/text/paragraph.h"
+#include "core/text/layout/paragraph.h"
 
 #include "core/base/memory.h"
 #include "core/base/text/utf8.h"
-#include "core/text/breaks.h"
-#include "core/text/cluster.h"
-#include "core/text/direction.h"
+#include "core/text/layout/breaks.h"
+#include "core/text/layout/cluster.h"
+#include "core/text/layout/direction.h"
 
 enum { REPLACEMENT = 0xFFFD, ELLIPSIS = 0x2026 };
 

@@ -1,7 +1,7 @@
 // libunibreak finds the breaks, but Debian 12's follows Unicode 6.2 and later ones do not. So it
 // is shown one character for each cluster, of a kind on which all its versions agree, and the rules
 // that Unicode has added since are applied here.
-#include "core/text/breaks.h"
+#include "core/text/layout/breaks.h"
 
 #include "core/base/memory.h"
 

@@ -2,7 +2,7 @@
 // direction, and where a line may end.
 #pragma once
 
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 #include <hb.h>
 

@@ -1,6 +1,6 @@
-#include "core/text/font_file.h"
+#include "core/text/fonts/font_file.h"
 
-#include "core/text/freetype.h"
+#include "core/text/fonts/freetype.h"
 
 #include FT_TRUETYPE_TABLES_H
 #include <string.h>

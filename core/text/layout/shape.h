@@ -1,8 +1,8 @@
 // Turns a stretch of a paragraph into glyphs, with HarfBuzz.
 #pragma once
 
-#include "core/text/block.h"
-#include "core/text/paragraph.h"
+#include "core/text/layout/block.h"
+#include "core/text/layout/paragraph.h"
 
 // Characters that share a font, a script and a direction.
 typedef struct TextRun {

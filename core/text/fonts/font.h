@@ -1,7 +1,7 @@
 // One instance of a TrueType or OpenType font; of a collection, the first. Any thread may use one.
 #pragma once
 
-#include "core/text/font_file.h"
+#include "core/text/fonts/font_file.h"
 
 typedef struct Font Font;
 

@@ -2,8 +2,8 @@
 // glyphs. Both work in the font's own whole units, so neither rounds differently on another CPU.
 #pragma once
 
-#include "core/text/font.h"
-#include "core/text/freetype.h"
+#include "core/text/fonts/font.h"
+#include "core/text/fonts/freetype.h"
 
 #include <hb.h>
 #include <pthread.h>

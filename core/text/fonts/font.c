@@ -2,7 +2,7 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "core/base/system/embedded.h"
-#include "core/text/face.h"
+#include "core/text/fonts/face.h"
 
 #include FT_MULTIPLE_MASTERS_H
 #include <hb-ot.h>

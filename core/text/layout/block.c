@@ -1,10 +1,10 @@
-#include "core/text/block.h"
+#include "core/text/layout/block.h"
 
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
-#include "core/text/face.h"
-#include "core/text/shape.h"
+#include "core/text/fonts/face.h"
+#include "core/text/layout/shape.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // A cluster is what a reader takes for one character: a letter with its accents, or a whole emoji.
 #pragma once
 
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 // How many of the `count` code points, at least 1, make the first cluster.
 uint32_t cluster_length(const uint32_t *codes, uint32_t count);

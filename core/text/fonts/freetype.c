@@ -1,4 +1,4 @@
-#include "core/text/freetype.h"
+#include "core/text/fonts/freetype.h"
 
 #include "core/base/memory.h"
 

@@ -4,7 +4,7 @@
 #include "core/draw/image.h"
 #include "core/draw/path/outline.h"
 #include "core/text/cache.h"
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 typedef struct GlyphLayer {
     Outline outline;

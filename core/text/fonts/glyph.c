@@ -1,9 +1,9 @@
-#include "core/text/glyph.h"
+#include "core/text/fonts/glyph.h"
 
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
-#include "core/text/face.h"
+#include "core/text/fonts/face.h"
 
 #include FT_OUTLINE_H
 #include <hb-ot.h>

@@ -1,6 +1,6 @@
-#include "core/text/cluster.h"
+#include "core/text/layout/cluster.h"
 
-#include "core/text/face.h"
+#include "core/text/fonts/face.h"
 
 enum {
     CLUSTER_MAX = 32, // Unicode's stream-safe text has no more; it bounds the shaper's work.

@@ -4,7 +4,7 @@
 #include "core/draw/geometry.h"
 #include "core/draw/missing.h"
 #include "core/text/cache.h"
-#include "core/text/font.h"
+#include "core/text/fonts/font.h"
 
 typedef enum TextAlign { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } TextAlign;
 

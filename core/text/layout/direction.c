@@ -1,4 +1,4 @@
-#include "core/text/direction.h"
+#include "core/text/layout/direction.h"
 
 #include <fribidi.h>
 

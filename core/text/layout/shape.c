@@ -1,6 +1,6 @@
-#include "core/text/shape.h"
+#include "core/text/layout/shape.h"
 
-#include "core/text/face.h"
+#include "core/text/fonts/face.h"
 
 // HarfBuzz's time can grow with the square of a run, so a long one is cut at the next word, or
 // failing that at the next cluster.
