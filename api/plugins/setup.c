@@ -9,7 +9,7 @@ static bool cap_isa(const char *name, Error *err) {
     CpuLevel level;
     if (!cpu_level_from_name(name, &level)) {
         return error_set(err, ERROR_PARAMETER,
-                         "FLIPBOOK_ISA: expected scalar, avx2 or avx512, got \"%s\"", name);
+                         "FLIPBOOK_ISA: expected scalar, avx2, avx512 or neon, got \"%s\"", name);
     }
     cpu_cap_level(level);
     return true;

@@ -2,7 +2,8 @@
 #                 [ONLY regex] [EXCEPT regex])
 #
 # Makes the static library flipbook_NAME from every C file in and below the current folder but
-# main.c. A file that ends in _avx2.c or _avx512.c is built for that instruction set, on x86-64 only.
+# main.c. A file that ends in _avx2.c or _avx512.c is built for that instruction set, on x86-64 only,
+# and one that ends in _neon.c on arm64 only.
 # ONLY and EXCEPT choose among the files by their paths in the folder, for one that holds two modules.
 function(flipbook_module name)
     cmake_parse_arguments(PARSE_ARGV 1 ARG "" "ONLY;EXCEPT" "USES;PACKAGES")
@@ -16,12 +17,17 @@ function(flipbook_module name)
     if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
         list(FILTER sources EXCLUDE REGEX "_avx(2|512)\\.c$")
     endif()
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+        list(FILTER sources EXCLUDE REGEX "_neon\\.c$")
+    endif()
     # Kernels are called through tables, so optimising at link time would only lose their pragmas.
     foreach(source IN LISTS sources)
         if(source MATCHES "_avx2\\.c$")
             set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS -march=x86-64-v3 -fno-lto)
         elseif(source MATCHES "_avx512\\.c$")
             set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS -march=x86-64-v4 -fno-lto)
+        elseif(source MATCHES "_neon\\.c$")
+            set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS -fno-lto)
         endif()
     endforeach()
 

@@ -46,7 +46,7 @@ static const Flag FLAGS[] = {
     {"drain-ms", "N", FLAG_WHOLE, AT(drain_ms),
      "how long SIGTERM waits for requests under way (25000)", .min = 0, .max = 1 << 30},
     {"isa", "NAME", FLAG_TEXT, AT(isa),
-     .help = "caps the instruction set: scalar, avx2 or avx512"},
+     .help = "caps the instruction set: scalar, avx2, avx512 or neon"},
     {"quiet", NULL, FLAG_SWITCH, AT(is_quiet),
      .help = "log no line for each request"},
     {"help", NULL, FLAG_FINAL, AT(wants_help), "print this", .letter = 'h'},

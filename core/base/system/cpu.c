@@ -15,6 +15,8 @@ CpuLevel cpu_best_level(void) {
                     __builtin_cpu_supports("avx512vl");
         return wide ? CPU_AVX512 : CPU_AVX2;
     }
+#elif defined(__aarch64__)
+    return CPU_NEON;
 #endif
     return CPU_SCALAR;
 }
@@ -30,10 +32,19 @@ void cpu_cap_level(CpuLevel cap) {
 }
 
 const char *cpu_level_name(CpuLevel level) {
+#ifdef __aarch64__
+    if (level == CPU_NEON) {
+        return "neon";
+    }
+#endif
     return NAMES[level];
 }
 
 bool cpu_level_from_name(const char *name, CpuLevel *level) {
+    if (strcmp(name, "neon") == 0) {
+        *level = CPU_NEON;
+        return true;
+    }
     for (CpuLevel each = CPU_SCALAR; each < CPU_LEVEL_COUNT; each++) {
         if (strcmp(name, NAMES[each]) == 0) {
             *level = each;

@@ -107,6 +107,8 @@ const PngKernels *png_kernels(CpuLevel level) {
 #ifdef __x86_64__
         [CPU_AVX2] = &PNG_KERNELS_AVX2,
         [CPU_AVX512] = &PNG_KERNELS_AVX512,
+#elif defined(__aarch64__)
+        [CPU_NEON] = &SCALAR,
 #endif
     };
     return LEVELS[level];

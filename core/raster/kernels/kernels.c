@@ -5,6 +5,8 @@ static const Kernels KERNELS[CPU_LEVEL_COUNT] = {
 #ifdef __x86_64__
     [CPU_AVX2] = {&BLEND_AVX2, &SCALE_AVX2, &COVER_AVX2, &TURN_AVX2},
     [CPU_AVX512] = {&BLEND_AVX512, &SCALE_AVX512, &COVER_AVX512, &TURN_AVX512},
+#elif defined(__aarch64__)
+    [CPU_NEON] = {&BLEND_SCALAR, &SCALE_SCALAR, &COVER_SCALAR, &TURN_SCALAR},
 #endif
 };
 
