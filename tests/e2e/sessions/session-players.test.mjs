@@ -114,7 +114,7 @@ describe('a player', { timeout: 240000 }, () => {
     const live = await createSession(daemon, { document: TRAP, clock: 'realtime' });
     const { tick } = await live.step({ commands: [press('ann', { boom: true }, { at: 3000 })] });
     await eventually(async () => (await live.get()).tick > Math.max(tick, 180));
-    assert.match(daemon.log, /has dropped a waiting \\"input\\" for tick 180/);
+    await eventually(() => /has dropped a waiting \\"input\\" for tick 180/.test(daemon.log));
     await Promise.all([manual.delete(), live.delete()]);
   });
 
