@@ -58,6 +58,13 @@ typedef struct TileChange {
     Atom layer;
 } TileChange;
 
+// What a tilemap has at one point.
+typedef struct TileFacts {
+    double tile;             // As `setTile` numbers it, without its flips; -1 for none.
+    Solidity collision;      // Of the cell, whichever layer makes it so.
+    const Value *properties; // A map that lives as long as the document, or NULL.
+} TileFacts;
+
 // An object's own space has (0, 0) at the top left of its box, before origin, flip and scale.
 struct ObjectType {
     const char *name, *alias;
@@ -85,6 +92,9 @@ struct ObjectType {
     void (*play)(Self self, Atom animation); // 0 stops.
     Atom (*playing)(Self self);
     bool (*solids)(Self self, Solids *out); // False if nothing of it collides.
+    // `at` is in the object's own space, and `layer` may be NULL. Adds its steps to `*work`.
+    bool (*tile_at)(Self self, Point at, const char *layer, TileFacts *out, int64_t *work,
+                    Error *err);
     bool (*set_tile)(Self self, const TileChange *change, Error *err); // On failure, no change.
     // Whether the map has what `change` names. Its layer's name is in `atoms`.
     bool (*check_tile)(Self self, const TileChange *change, const Atoms *atoms, Error *err);

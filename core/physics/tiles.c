@@ -2,6 +2,15 @@
 
 #include "core/base/maths.h"
 
+Box tiles_box(const Tiles *tiles, const CellRange *range) {
+    Box box;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        box.min[axis] = tiles_edge(tiles, axis, range->first[axis]);
+        box.max[axis] = tiles_edge(tiles, axis, range->last[axis] + 1);
+    }
+    return box;
+}
+
 CellRange tiles_under(const Tiles *tiles, const Box *box) {
     CellRange range;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {

@@ -41,6 +41,7 @@ static inline Cell tiles_cell(const Tiles *tiles, int column, int row) {
                         : tiles->at(tiles->context, column, row);
 }
 
+Box tiles_box(const Tiles *tiles, const CellRange *range);
 CellRange tiles_under(const Tiles *tiles, const Box *box);
 // A conservative test of many boxes: leaves `is_clear` true only for those surely on free cells.
 void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear);

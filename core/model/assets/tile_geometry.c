@@ -72,6 +72,39 @@ IntRect tile_map_cells_in(const TileMap *map, Rect area) {
         (Point){high.x / grid.pitch.x, (high.y - grid.cell.height) / grid.pitch.y});
 }
 
+bool tile_map_cell_at(const TileMap *map, Point at, int *column, int *row) {
+    Size cell = {map->tile_width, map->tile_height};
+    if (!(fabs(at.x / cell.width) < CELL_FARTHEST && fabs(at.y / cell.height) < CELL_FARTHEST)) {
+        return false;
+    }
+    if (map->orientation == MAP_ORTHOGONAL) {
+        *column = (int)floor(at.x / cell.width);
+        *row = (int)floor(at.y / cell.height);
+        return true;
+    }
+    // Diamonds and hexagons share their boxes. The point is in the one that has to grow the least
+    // about its centre to hold it.
+    cell = map->orientation == MAP_ISOMETRIC ? cell : stagger_of(map).cell;
+    double side = map->orientation == MAP_HEXAGONAL ? map->hex_side : 0, least = INFINITY;
+    double blunt = 1 - side / (map->stagger_x ? cell.width : cell.height);
+    IntRect near = tile_map_cells_in(map, (Rect){at.x - cell.width, at.y, cell.width, cell.height});
+    for (int y = near.y; y < near.y + maths_min_int(near.height, 4); y++) {
+        for (int x = near.x; x < near.x + maths_min_int(near.width, 4); x++) {
+            Point anchor = tile_map_anchor(map, x, y);
+            double across = fabs((at.x - anchor.x) / cell.width - 0.5);
+            double down = fabs((anchor.y - at.y) / cell.height - 0.5);
+            double growth = map->stagger_x ? maths_max(down, across + down * blunt)
+                                           : maths_max(across, down + across * blunt);
+            if (growth <= least) {
+                least = growth;
+                *column = x;
+                *row = y;
+            }
+        }
+    }
+    return least < INFINITY;
+}
+
 Rect tile_map_bounds(const TileMap *map) {
     double width = map->tile_width, height = map->tile_height;
     double x = map->extent.x, y = map->extent.y;

@@ -180,6 +180,8 @@ Rect rect_union(Rect a, Rect b); // The least that holds both.
 Point tile_map_anchor(const TileMap *map, int column, int row); // The bottom left of a cell's box.
 // At least the cells whose anchors lie in `area`.
 IntRect tile_map_cells_in(const TileMap *map, Rect area);
+// The cell that holds a point. False if the point is beyond all cells that a map can have.
+bool tile_map_cell_at(const TileMap *map, Point at, int *column, int *row);
 Rect tile_map_bounds(const TileMap *map);                // The box around the cells of its extent.
 bool tile_map_is_shifted(const TileMap *map, int index); // Whether that row or column is staggered.
 

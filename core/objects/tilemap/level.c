@@ -72,3 +72,8 @@ bool level_has_layer(const Level *level, const MapLayer *layer) {
     }
     return layer != NULL;
 }
+
+TileCell level_cell(const Level *level, uint32_t layer, int column, int row) {
+    const Edit *edit = level->edits->count ? edits_find(level->edits, column, row, layer) : NULL;
+    return edit ? edit->value : tile_grid_at(&level->map->layers[layer].grid, column, row);
+}

@@ -165,8 +165,7 @@ static Solidity solidity_at(Self self, int column, int row) {
     for (uint32_t i = 0; i < map->layer_count; i++) {
         LayerTests tests;
         if (tests_for(&level, &map->layers[i], &tests)) {
-            edit = edited ? edits_find(level.edits, column, row, i) : NULL;
-            TileCell cell = edit ? edit->value : tile_grid_at(&map->layers[i].grid, column, row);
+            TileCell cell = level_cell(&level, i, column, row);
             solidity = firmer(solidity, judge(&level, &tests, cell));
         }
     }
@@ -216,4 +215,16 @@ bool tilemap_solids(Self self, Solids *out) {
         .at = solidity_at,
     };
     return true;
+}
+
+Solidity tilemap_solidity_at(Self self, Point at) {
+    Level level;
+    int column = 0, row = 0;
+    if (!level_open(self, &level) || level.map->orientation != MAP_ORTHOGONAL) {
+        return TILE_FREE;
+    }
+    Point corner = common_offset(&level);
+    return tile_map_cell_at(level.map, (Point){at.x - corner.x, at.y - corner.y}, &column, &row)
+               ? solidity_at(self, column, row)
+               : TILE_FREE;
 }

@@ -210,6 +210,38 @@ static bool set_tile(Self self, const TileChange *change, Error *err) {
     return true;
 }
 
+static bool tile_at(Self self, Point at, const char *name, TileFacts *out, int64_t *work,
+                    Error *err) {
+    Level level;
+    if (!level_open(self, &level)) {
+        return error_set(err, ERROR_INTERNAL, "a tilemap has lost its map");
+    }
+    if (name && !find_tile_layer(&level, name, &(uint32_t){0}, err)) {
+        return false;
+    }
+    *out = (TileFacts){.tile = -1, .collision = tilemap_solidity_at(self, at)};
+    *work += level.map->layer_count;
+    for (uint32_t i = level.map->layer_count; i-- > 0 && out->tile < 0;) {
+        const MapLayer *layer = &level.map->layers[i];
+        Point within = {at.x - layer->offset.x, at.y - layer->offset.y};
+        int column = 0, row = 0;
+        if (layer->type != LAYER_TILES ||
+            !(name ? layer_is_named(layer, name) : level_has_layer(&level, layer)) ||
+            !tile_map_cell_at(level.map, within, &column, &row)) {
+            continue;
+        }
+        TileCell cell = level_cell(&level, i, column, row);
+        TileRef tile = tile_map_find(level.map, cell);
+        if (tile.set) {
+            const Tile *details = tile_details(tile);
+            out->tile = (cell & CELL_ID) - level.is_inline;
+            out->properties =
+                details && details->properties.type == VALUE_MAP ? &details->properties : NULL;
+        }
+    }
+    return true;
+}
+
 const ObjectType TILEMAP_TYPE = {
     .name = "tilemap",
     .own = {sizeof(Tilemap), PROPERTIES},
@@ -218,6 +250,7 @@ const ObjectType TILEMAP_TYPE = {
     .measure = measure,
     .draw = tilemap_draw,
     .solids = tilemap_solids,
+    .tile_at = tile_at,
     .set_tile = set_tile,
     .check_tile = check_tile,
 };

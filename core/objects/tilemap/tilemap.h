@@ -36,8 +36,11 @@ bool level_open(Self self, Level *level);
 // Whether `layers` lets the layer in, by its own name or a group's.
 bool level_has_layer(const Level *level, const MapLayer *layer);
 bool layer_is_named(const MapLayer *layer, const char *name); // Itself, or one of its groups.
+// What a tile layer holds in a cell, with its edits.
+TileCell level_cell(const Level *level, uint32_t layer, int column, int row);
 
 bool tilemap_solids(Self self, Solids *out);
+Solidity tilemap_solidity_at(Self self, Point at); // `at` is in its own space.
 bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err);
 
 // One layer being drawn.

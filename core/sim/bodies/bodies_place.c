@@ -24,7 +24,7 @@ void move_in_parent(Self self, const double moved[AXIS_COUNT]) {
     }
 }
 
-static Affine own_to_world(Self self) {
+Affine place_own_space(Self self) {
     Affine parent = object_parent_transform(self),
            own = object_flipped(self, object_transform(self));
     return affine_multiply(&parent, &own);
@@ -43,7 +43,7 @@ bool place_tiles(Self self, TileSource *source, Tiles *tiles) {
     if (!self.object->type->solids(self, &source->solids)) {
         return false;
     }
-    Affine to_world = own_to_world(self);
+    Affine to_world = place_own_space(self);
     affine_shift(&to_world, solids->corner.x, solids->corner.y);
     const int start[AXIS_COUNT] = {solids->extent.x, solids->extent.y};
     const double zero[AXIS_COUNT] = {to_world.e, to_world.f};

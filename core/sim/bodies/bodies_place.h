@@ -1,4 +1,4 @@
-// Where bodies and solid tiles are in the world. Only the bodies_*.c files use this.
+// Where bodies and solid tiles are in the world. Only this folder uses this.
 #pragma once
 
 #include "core/physics/tiles.h"
@@ -11,6 +11,7 @@ typedef struct TileSource {
     int first[AXIS_COUNT], step[AXIS_COUNT]; // From the grid's cells to the object's.
 } TileSource;
 
+Affine place_own_space(Self self); // From the object's own space to the world.
 // False if nothing of the object collides.
 bool place_tiles(Self self, TileSource *source, Tiles *tiles);
 
