@@ -1,3 +1,3 @@
-foreach(module base draw raster codec text physics model sim objects render)
+foreach(module base draw raster codec text physics lua model sim objects render)
     add_subdirectory(${module})
 endforeach()

@@ -1,0 +1,30 @@
+// Copies between a Value and Lua. These may raise, as all in sandbox.h that takes a lua_State.
+#pragma once
+
+#include "core/base/values/value.h"
+#include "core/lua/sandbox.h"
+
+// A whole number becomes an integer.
+static inline void sandbox_push_number(lua_State *lua, double number) {
+    if (number >= -0x1p53 && number <= 0x1p53 && (double)(lua_Integer)number == number) {
+        lua_pushinteger(lua, (lua_Integer)number);
+    } else {
+        lua_pushnumber(lua, number);
+    }
+}
+
+// Pushes new tables. Null, and a NULL `value`, are nil.
+void sandbox_push_value(lua_State *lua, const Value *value);
+
+typedef struct SandboxCopy {
+    Arena *arena;     // Takes all of the copy, strings too. It must outlive a raised error.
+    const char *name; // What errors call the value, such as "data.deck".
+    int depth;        // The levels of nesting that lie above the value.
+    // Converts a userdata, or returns false to have it refused. May be NULL. A userdata that
+    // `is_table` and is not converted here is read as a table.
+    bool (*userdata)(lua_State *lua, int index, Arena *arena, Value *out);
+} SandboxCopy;
+
+// Raises for what is not JSON: a function, a hole, mixed keys, NaN, an infinity, broken UTF-8, a
+// NUL, a table that holds itself. An empty table is a list. Members are sorted by their bytes.
+Value sandbox_to_value(lua_State *lua, int index, const SandboxCopy *copy);
