@@ -10,10 +10,11 @@ COPY . .
 RUN cmake -S . -B /build -G Ninja && cmake --build /build && cd /build && cpack -B /package
 
 # The package knows which libraries the programs need, so no second list of them is kept here.
+# It only recommends ffmpeg, which MP4 and WebM need.
 FROM ${BASE}
 RUN --mount=type=bind,from=build,source=/package,target=/package \
     apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /package/*.deb \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /package/*.deb ffmpeg \
     && apt-get clean && rm -rf /var/lib/apt/lists/* \
     && install -d -o 10001 -g 10001 /data
 COPY docker/healthcheck /usr/local/bin/flipbook-healthcheck

@@ -2,6 +2,7 @@
 
 #include "api/plugins/setup.h"
 #include "core/base/memory.h"
+#include "core/base/system/child.h"
 #include "core/objects/registry.h"
 #include "server/base/log.h"
 #include "server/base/thread_slice.h"
@@ -67,7 +68,18 @@ static bool start_pools(Server *server, Error *err) {
            (server->pools.heavy = pool_create(HEAVY_PER_THREAD * threads, err)) &&
            (server->pools.readers = pool_create(threads + SPARE_THREADS, err)) &&
            (server->pools.large_readers = pool_create(threads + SPARE_THREADS, err)) &&
-           (server->pools.blocking = pool_create(threads + SPARE_THREADS, err));
+           (server->pools.blocking = pool_create(threads + SPARE_THREADS, err)) &&
+           (server->pools.videos = pool_create((int)server->config->max_videos, err));
+}
+
+// Without ffmpeg only videos are refused, which is no reason to serve nothing.
+static char *find_ffmpeg(const Config *config) {
+    char *path = child_find_program(config->ffmpeg ? config->ffmpeg : "ffmpeg");
+    if (!path && config->ffmpeg) {
+        log_message("warning", "--ffmpeg %s: there is no such program, so MP4 and WebM are refused",
+                    config->ffmpeg);
+    }
+    return path;
 }
 
 static bool create_parts(Server *server, Error *err) {
@@ -77,7 +89,8 @@ static bool create_parts(Server *server, Error *err) {
                                 server->pools.compute,
                                 &server->sources,
                                 .is_private = config->tokens.count,
-                                .frames.max_bytes = (size_t)config->cache_mb << 20};
+                                .frames.max_bytes = (size_t)config->cache_mb << 20,
+                                .videos = {find_ffmpeg(config), server->pools.videos}};
     server->library =
         library_create(server->engine, server->store, config->assets, mem_budget() / 4);
     if (!outputs_open(&server->outputs) || !server->library) {
@@ -195,7 +208,7 @@ void server_destroy(Server *server) {
     sessions_destroy(server->sessions);
     // A thread of one pool may still be inside pool_submit to another, though its task has run.
     Pool *pools[] = {server->pools.readers, server->pools.large_readers, server->pools.blocking,
-                     server->pools.heavy, server->pools.compute};
+                     server->pools.videos,  server->pools.heavy,         server->pools.compute};
     for (size_t i = 0; i < COUNT_OF(pools); i++) {
         pool_stop(pools[i]);
     }

@@ -38,6 +38,7 @@ typedef struct Params {
     int pace;   // A Pace, with the default filled in.
     int format; // A Format, with the default filled in.
     double loop;
+    bool dither;
 
     int compression; // 0 for fast, 1 for best.
     double quality, scale, width, height;

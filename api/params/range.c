@@ -1,11 +1,10 @@
 #include "api/params/range.h"
 
 #include "core/base/maths.h"
-#include "core/codec/movie/writer.h"
 
 #include <math.h>
 
-enum { MOVIE_FPS = 25, MOVIE_FPS_LEAST = 16, GIF_UNITS_A_SECOND = 100 };
+enum { MOVIE_FPS = 25, MOVIE_FPS_LEAST = 16, VIDEO_FPS = 30, GIF_UNITS_A_SECOND = 100 };
 
 // Beyond every limit, and still a whole number that a double holds exactly.
 static const double TICK_MAX = 0x1p53;
@@ -52,6 +51,9 @@ static double movie_stride(double tick_rate) {
 
 static bool resolve_stride(const Params *params, double tick_rate, Range *range, Error *err) {
     double fps = params->fps;
+    if (isnan(fps) && isnan(params->every) && format_is_video(params->format)) {
+        fps = maths_min(VIDEO_FPS, tick_rate);
+    }
     if (isnan(fps)) {
         double usual = format_is_movie(params->format) ? movie_stride(tick_rate) : 1;
         range->origin = nearest_tick(range->origin);
@@ -135,6 +137,8 @@ bool range_movie(const Range *range, const Params *params, const Document *docum
         .plays = isnan(params->loop) ? 0 : (int)params->loop,
         .transparent = background_is_translucent(view.background, document),
         .best = params->compression,
+        .dither = params->dither,
+        .quality = params_encoding(params).quality,
     };
     return true;
 }

@@ -227,22 +227,25 @@ static const char *find_misfit(const Params *params, bool has_end) {
         return "expires: expected Unix seconds, but this is a time in milliseconds";
     }
     if (is_movie && !has_end) {
-        return "a GIF or APNG needs an end: give to or toTick";
+        return "an animation or video needs an end: give to or toTick";
     }
     if (is_movie && params->pace == PACE_REALTIME) {
-        return "a GIF or APNG cannot have pace=realtime";
+        return "an animation or video cannot have pace=realtime";
     }
     if (is_many && params->pace == PACE_FAST && !has_end) {
         return "pace=fast needs an end: give to or toTick";
     }
-    if (!isnan(params->loop) && !is_movie) {
-        return "loop is only for the formats gif and apng";
+    if (!isnan(params->loop) && (!is_movie || format->movie->is_video)) {
+        return "loop is only for the formats gif, apng and webp";
+    }
+    if (params->dither && !format->has_dither) {
+        return "dither is only for the format gif";
     }
     if (!isnan(params->quality) && !format->has_quality) {
-        return "quality is only for the format jpeg";
+        return "quality is only for the formats jpeg, webp, mp4 and webm";
     }
     if (params->compression && !format->has_compression) {
-        return "compression is only for PNGs";
+        return "compression is only for PNG and WebP";
     }
     return NULL;
 }

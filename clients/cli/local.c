@@ -2,6 +2,8 @@
 
 #include "api/run/playhead.h"
 #include "api/run/producer.h"
+#include "core/base/memory.h"
+#include "core/base/system/child.h"
 
 #include <semaphore.h>
 #include <time.h>
@@ -14,6 +16,7 @@ typedef struct LocalRun {
     Output *output;
     Pool *pool;
     Movie *movie;
+    char *ffmpeg;
     Blob *line_end;
     sem_t encoded; // Posted whenever a picture has become ready.
     int64_t delivered, began_ns;
@@ -98,7 +101,9 @@ static bool deliver(LocalRun *run, Error *err) {
         Rope line = {.pieces = {.items = pieces, .count = 2}, item->state->size + 1};
         ok = output_put(run->output, &line, err);
     } else if (run->movie) {
-        ok = movie_add(run->movie, bytes, NULL, &out, err) &&
+        Halt halt = {0};
+        halt_allow_ms(&halt, run->producer.work_ms);
+        ok = movie_add(run->movie, bytes, &halt, &out, err) &&
              output_put_bytes(run->output, buffer_string(&out), out.size, err);
     } else {
         ok = output_put(run->output, bytes, err);
@@ -115,6 +120,20 @@ static bool open_states(LocalRun *run, const Document *document, Error *err) {
            producer_open(&run->producer, 1, err);
 }
 
+static bool open_movie(LocalRun *run, const Document *document, int threads, Error *err) {
+    const char *ffmpeg = run->output->options->ffmpeg;
+    MovieDesc movie;
+    if (!range_movie(&run->producer.range, run->producer.params, document, &movie, err)) {
+        return false;
+    }
+    if (movie.writer->is_video) {
+        movie.ffmpeg = run->ffmpeg = child_find_program(ffmpeg ? ffmpeg : "ffmpeg");
+        movie.threads = threads;
+    }
+    run->movie = movie_create(&movie, err);
+    return run->movie;
+}
+
 // Several pictures are under way at once, so that small ones keep every thread busy too.
 static bool open_pictures(LocalRun *run, const Document *document, Error *err) {
     Producer *producer = &run->producer;
@@ -124,12 +143,9 @@ static bool open_pictures(LocalRun *run, const Document *document, Error *err) {
         return false;
     }
     producer->encoder = encoder_create(run->pool, producer->range.count > 1 ? REUSE_BYTES : 0);
-    MovieDesc movie;
     return (producer->encoder || error_no_memory(err)) &&
            producer_open(producer, threads < SLOTS_MAX ? threads + 1 : SLOTS_MAX, err) &&
-           (!format_is_movie(producer->params->format) ||
-            (range_movie(&producer->range, producer->params, document, &movie, err) &&
-             (run->movie = movie_create(&movie, err))));
+           (!format_is_movie(producer->params->format) || open_movie(run, document, threads, err));
 }
 
 static void close_run(LocalRun *run) {
@@ -141,6 +157,7 @@ static void close_run(LocalRun *run) {
     producer_close(&run->producer);
     encoder_destroy(run->producer.encoder);
     movie_destroy(run->movie);
+    mem_free(run->ffmpeg);
     blob_release(run->line_end);
     sem_destroy(&run->encoded);
 }

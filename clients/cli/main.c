@@ -10,7 +10,7 @@ static const char HELP[] =
     "Draws and simulates Flipbook documents and Tiled maps. No server is needed.\n"
     "\n"
     "Commands:\n"
-    "  render FILE -o OUT   writes a picture, an animation or numbered frames\n"
+    "  render FILE -o OUT   writes a picture, an animation, a video or numbered frames\n"
     "  state FILE           prints the state at a tick, or over a range, as JSON\n"
     "  check FILE...        lists what is wrong with documents\n"
     "  load                 measures a server under load\n"
@@ -31,15 +31,14 @@ static const struct {
     {"render", ACTION_RENDER,
      "Usage: flipbook render FILE -o OUT [FLAG...]\n"
      "\n"
-     "Draws a document. OUT's name picks the format: .png, .jpg, .gif, .apng, .rgba, numbered\n"
-     "files such as frame-%04d.png, or - for PNGs on standard output.\n"
+     "Draws a document. OUT's name picks the format: .png, .jpg, .webp, .gif, .apng, .mp4, .webm,\n"
+     ".rgba, numbered files such as frame-%04d.png, or - for PNGs on standard output.\n"
      "\n"
      "Examples:\n"
      "  flipbook render examples/julia.json --t 1000 --set.julia.cRe=-0.8 -o julia.png\n"
      "  flipbook render examples/platformer.json --to 4000 --fps 25 -o level.gif\n"
      "  flipbook render examples/traffic.json --toTick 10 -o frame-%04d.png\n"
-     "  flipbook render examples/traffic.json --to 1000 --fps 30 -o - |\n"
-     "      ffmpeg -r 30 -i - -pix_fmt yuv420p out.mp4\n"
+     "  flipbook render examples/traffic.json --to 1000 -o traffic.mp4\n"
      "  flipbook render examples/julia.json --t 1000 -o old.png\n"
      "  flipbook render examples/julia.json --t 1000 --compare old.png --diff diff.png\n"},
     {"state", ACTION_STATE,

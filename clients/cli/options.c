@@ -20,6 +20,8 @@ static const Flag FLAGS[] = {
      "A font for characters that the document's and the built-in one lack; may be repeated"},
     {"plugin", "FILE", FLAG_TEXTS, AT(plugins),
      .help = "A shared library that adds a generated texture; may be repeated"},
+    {"ffmpeg", "FILE", FLAG_TEXT, AT(ffmpeg),
+     "The program that encodes MP4 and WebM; by default ffmpeg, in PATH", .commands = ACTION_RENDER},
     {"threads", "N", FLAG_WHOLE, AT(threads), "Threads that draw; by default the usable cores",
      .min = 1, .max = 1024, .commands = ACTION_RENDER},
     {"memory-mb", "N", FLAG_WHOLE, AT(memory_mb),

@@ -14,6 +14,7 @@ typedef struct Options {
     const char *output; // "-" is standard output.
     const char *compare, *diff;
     const char *server, *token;
+    const char *ffmpeg;
     Texts fonts, plugins;
     int64_t threads; // 0 for the usable cores.
     int64_t memory_mb;

@@ -28,7 +28,7 @@ static bool is_standard_output(const Options *options) {
     return options->output && strcmp(options->output, "-") == 0;
 }
 
-// The format of that name or file ending, or FORMAT_NONE.
+// The format of that name or file ending, or FORMAT_NONE. Of "webp" it is the still.
 static Format format_named(const char *name) {
     for (int format = FORMAT_NONE + 1; format < FORMAT_COUNT; format++) {
         if (strcasecmp(FORMAT_INFO[format].name, strcasecmp(name, "jpg") ? name : "jpeg") == 0) {
@@ -80,12 +80,15 @@ static bool choose_format(Options *options, Format *format, Error *err) {
     if (*format != FORMAT_MULTIPART && FORMAT_INFO[*format].uses & (USE_FRAME | USE_FRAMES)) {
         return true;
     }
-    return given ? error_set(err, ERROR_PARAMETER,
-                             "--format: expected png, jpeg, gif, apng or rgba, got \"%s\"", given)
-                 : error_set(err, ERROR_PARAMETER,
-                             "the format of \"%s\" cannot be told: end its name in .png, .jpg, "
-                             ".gif, .apng or .rgba, or give --format",
-                             options->output);
+    return given
+               ? error_set(
+                     err, ERROR_PARAMETER,
+                     "--format: expected png, jpeg, webp, gif, apng, mp4, webm or rgba, got \"%s\"",
+                     given)
+               : error_set(err, ERROR_PARAMETER,
+                           "the format of \"%s\" cannot be told: end its name in .png, .jpg, "
+                           ".webp, .gif, .apng, .mp4, .webm or .rgba, or give --format",
+                           options->output);
 }
 
 // A range of stills such as JPEGs is the command line's own, so its parameters are read as a
@@ -99,10 +102,11 @@ static bool read_still_range(Options *options, Format format, Error *err) {
     options->params.format = (int)format;
     options->params.quality = single.quality;
     params_free(&single);
-    return ok && (!options->server || refuse("a server streams no JPEGs: use .png", err));
+    return ok && (!options->server || refuse("a server streams no JPEGs or WebPs: use .png", err));
 }
 
 static bool settle_range(Options *options, Format format, Error *err) {
+    format = format == FORMAT_WEBP && !options->is_numbered ? FORMAT_ANIMATED_WEBP : format;
     const char *name = format == FORMAT_PNG ? NULL : FORMAT_INFO[format].name;
     if (name && !(FORMAT_INFO[format].uses & USE_FRAMES)
             ? !read_still_range(options, format, err)
@@ -114,11 +118,10 @@ static bool settle_range(Options *options, Format format, Error *err) {
         return refuse("--compare takes one picture, not a range", err);
     }
     if (options->is_numbered && format_is_movie(format)) {
-        return refuse("a GIF or APNG is one file, so its name takes no %d", err);
+        return refuse("an animation or video is one file, so its name takes no %d", err);
     }
     if (!holds_many && !options->is_numbered && !is_standard_output(options)) {
-        return refuse("a range needs an output such as out.gif, out.apng, frame-%04d.png or -",
-                      err);
+        return refuse("a range needs an output such as out.gif, out.mp4, frame-%04d.png or -", err);
     }
     return true;
 }
@@ -165,6 +168,9 @@ bool plan_settle(Options *options, Error *err) {
     }
     if (options->server && options->fonts.count + options->plugins.count > 0) {
         return refuse("with --server, --font and --plugin are for that server to be given", err);
+    }
+    if (options->server && options->ffmpeg) {
+        return refuse("with --server, --ffmpeg is for that server to be given", err);
     }
     if (options->action == ACTION_CHECK) {
         return true;

@@ -76,6 +76,18 @@ void mem_free(void *block) {
     }
 }
 
+bool mem_claim(size_t size) {
+    if (!has_room(size)) {
+        return false;
+    }
+    atomic_fetch_add_explicit(&used, size, memory_order_relaxed);
+    return true;
+}
+
+void mem_unclaim(size_t size) {
+    refund(size);
+}
+
 void mem_trim(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

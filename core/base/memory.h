@@ -18,6 +18,11 @@ void mem_free(void *block); // Accepts NULL.
 // for the end of work that has needed megabytes in passing.
 void mem_trim(void);
 
+// Charges the budget for memory that a library or a child process allocates by itself. False if
+// there is no room.
+bool mem_claim(size_t size);
+void mem_unclaim(size_t size);
+
 void mem_set_budget(size_t bytes); // Unlimited until this is called.
 size_t mem_budget(void);
 size_t mem_used(void);

@@ -15,5 +15,6 @@ set(CPACK_PACKAGE_DESCRIPTION "The daemon flipbookd, the command line flipbook, 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg) # For MP4 and WebM.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # Also has ldconfig run on installing.
 include(CPack)

@@ -11,10 +11,10 @@ typedef struct Config {
     const char *store;      // NULL for the file in the user's data folder.
     const char *store_sync; // "full" or "relaxed".
     int64_t cache_mb, memory_mb, store_mb;
-    int64_t max_queue, max_queue_ms, max_connections, drain_ms;
+    int64_t max_queue, max_queue_ms, max_connections, max_videos, drain_ms;
     Texts tokens, signing_keys, cors, fonts, plugins;
     bool is_public, is_quiet, is_store_relaxed;
-    const char *isa;
+    const char *isa, *ffmpeg;
     Limits limits;
 
     bool wants_help, wants_version;

@@ -10,6 +10,7 @@ typedef struct Pools {
     Pool *readers;       // Read small documents,
     Pool *large_readers; // and large ones.
     Pool *blocking;      // Waits for the store.
+    Pool *videos;        // Waits for ffmpeg: a thread for each that may run.
 } Pools;
 
 enum { SMALL_DOCUMENT_BYTES = 128 << 10 }; // Reading this much takes about 10 ms.

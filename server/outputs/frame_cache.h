@@ -12,6 +12,7 @@ typedef struct Answer {
     int64_t tick;
     int width, height; // 0 for a state.
     Warning warning;
+    bool takes_ranges; // A GET may ask for a part of its bytes.
 } Answer;
 
 // Zero, but for `max_bytes`, is empty.

@@ -1,6 +1,11 @@
 #include "server/outputs/movie_job.h"
 
 #include "core/base/memory.h"
+#include "core/codec/movie/writer.h"
+
+// A video needs one of `max_videos` places, each with a thread that may wait for ffmpeg. It asks
+// when its first frame arrives, and keeps the place until its ffmpeg has been reaped.
+typedef enum Place { PLACE_NOT_NEEDED, PLACE_NOT_ASKED, PLACE_AWAITED, PLACE_HELD } Place;
 
 struct MovieJob {
     Outputs *outputs;
@@ -8,6 +13,9 @@ struct MovieJob {
     void *user;
     ARRAY(Rope) waiting;
     bool is_busy;
+    Place place;
+    TAILQ_ENTRY(MovieJob) link; // Among those that await a place.
+    Timer patience;             // For a place; or with one, for the next frame.
 
     // The pool's, while it is busy.
     Task task;
@@ -34,15 +42,45 @@ static void encode(Task *task) {
     loop_post(job->outputs->loop, task);
 }
 
+static void be_patient(MovieJob *job) {
+    Outputs *outputs = job->outputs;
+    loop_start_timer(outputs->loop, &job->patience,
+                     loop_after_ms(clock_ns(), outputs->engine->limits.wait_ms));
+}
+
+static void ask_for_place(MovieJob *job) {
+    Videos *videos = &job->outputs->videos;
+    if (videos->running < pool_threads(videos->pool)) {
+        videos->running++;
+        job->place = PLACE_HELD;
+    } else {
+        TAILQ_INSERT_TAIL(&videos->waiting, job, link);
+        job->place = PLACE_AWAITED;
+        be_patient(job);
+    }
+}
+
 static void start_next(MovieJob *job) {
-    if (job->is_busy || !job->waiting.count || job->error.code) {
+    Outputs *outputs = job->outputs;
+    if (job->place == PLACE_NOT_ASKED) {
+        ask_for_place(job);
+    }
+    if (job->is_busy || job->error.code || job->place == PLACE_AWAITED) {
         return;
     }
+    if (!job->waiting.count) {
+        if (job->place == PLACE_HELD) {
+            be_patient(job);
+        }
+        return;
+    }
+    loop_stop_timer(outputs->loop, &job->patience);
     job->frame = job->waiting.items[0];
     array_splice(&job->waiting.any, sizeof(Rope), 0, 1, 0);
     job->is_busy = true;
     job->task.run = encode;
-    pool_submit(job->outputs->pool, &job->task, LANE_FRAME);
+    pool_submit(job->place == PLACE_HELD ? outputs->videos.pool : outputs->pool, &job->task,
+                LANE_FRAME);
 }
 
 static void on_encoded(Task *task) {
@@ -61,6 +99,18 @@ static void on_encoded(Task *task) {
     buffer_free(&bytes);
 }
 
+// A session that nobody steps would otherwise keep an ffmpeg, and its place, for ever.
+static void on_patience_end(Timer *timer) {
+    MovieJob *job = CONTAINER_OF(timer, MovieJob, patience);
+    if (job->place == PLACE_AWAITED) {
+        error_set(&job->error, ERROR_BUSY, "too many videos are being encoded (--max-videos)");
+    } else {
+        LIMIT_FAIL(&job->error, wait_ms, "the video has waited too long for its next frame");
+    }
+    Error error = job->error;
+    job->done(job->user, &(Buffer){0}, 0, &error);
+}
+
 MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone *done, void *user,
                            Error *err) {
     MovieJob *job = mem_alloc(sizeof(MovieJob));
@@ -69,7 +119,13 @@ MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone
         return NULL;
     }
     *job = (MovieJob){
-        .outputs = outputs, .done = done, .user = user, .movie = movie_create(desc, err)};
+        .outputs = outputs,
+        .done = done,
+        .user = user,
+        .place = desc->writer->is_video ? PLACE_NOT_ASKED : PLACE_NOT_NEEDED,
+        .patience = {.fire = on_patience_end},
+        .movie = movie_create(desc, err),
+    };
     if (!job->movie) {
         mem_free(job);
         return NULL;
@@ -78,12 +134,43 @@ MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone
     return job;
 }
 
+static void free_job(MovieJob *job) {
+    movie_destroy(job->movie);
+    loop_release(job->outputs->loop);
+    mem_free(job);
+}
+
+static void pass_place_on(Task *task) {
+    MovieJob *job = CONTAINER_OF(task, MovieJob, task);
+    Videos *videos = &job->outputs->videos;
+    free_job(job);
+    MovieJob *next = TAILQ_FIRST(&videos->waiting);
+    if (next) {
+        TAILQ_REMOVE(&videos->waiting, next, link);
+        next->place = PLACE_HELD;
+        start_next(next);
+    } else {
+        videos->running--;
+    }
+}
+
+// Waits for ffmpeg to die, which the I/O thread must not.
+static void end_video(Task *task) {
+    MovieJob *job = CONTAINER_OF(task, MovieJob, task);
+    movie_destroy(job->movie);
+    job->movie = NULL;
+    task->run = pass_place_on;
+    loop_post(job->outputs->loop, task);
+}
+
 void movie_job_destroy(MovieJob *job) {
     if (!job) {
         return;
     }
+    Outputs *outputs = job->outputs;
     job->done = NULL;
     halt_cancel(&job->halt);
+    loop_stop_timer(outputs->loop, &job->patience);
     if (job->is_busy) {
         return;
     }
@@ -92,9 +179,15 @@ void movie_job_destroy(MovieJob *job) {
     }
     ARRAY_FREE(&job->waiting);
     buffer_free(&job->bytes);
-    movie_destroy(job->movie);
-    loop_release(job->outputs->loop);
-    mem_free(job);
+    if (job->place == PLACE_HELD) {
+        job->task.run = end_video;
+        pool_submit(outputs->videos.pool, &job->task, LANE_FRAME);
+        return;
+    }
+    if (job->place == PLACE_AWAITED) {
+        TAILQ_REMOVE(&outputs->videos.waiting, job, link);
+    }
+    free_job(job);
 }
 
 bool movie_job_add(MovieJob *job, Rope *rgba) {

@@ -1,4 +1,5 @@
-// Runs a movie's encoder on the pool, a frame at a time. For the I/O thread.
+// Runs a movie's encoder on a pool, a frame at a time, and has videos take turns. For the I/O
+// thread.
 #pragma once
 
 #include "server/outputs/outputs.h"

@@ -12,12 +12,14 @@ bool outputs_open(Outputs *outputs) {
     Pool *pool = outputs->pool;
     size_t share = mem_budget() / 16;
     render_queue_init(&outputs->queue, outputs->loop, PICTURES_PER_THREAD * pool_threads(pool));
+    TAILQ_INIT(&outputs->videos.waiting);
     outputs->encoder = encoder_create(pool, share < REUSE_BYTES_MAX ? share : REUSE_BYTES_MAX);
     return outputs->encoder;
 }
 
 void outputs_close(Outputs *outputs) {
     encoder_destroy(outputs->encoder);
+    mem_free(outputs->videos.ffmpeg);
     frame_cache_free(&outputs->frames);
     link_starts_free(&outputs->link_starts);
 }

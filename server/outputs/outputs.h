@@ -6,7 +6,16 @@
 #include "server/outputs/frame_cache.h"
 #include "server/outputs/render_queue.h"
 
-// The daemon fills in the first group, which is borrowed, and `frames.max_bytes`.
+// The ffmpeg processes that encode MP4 and WebM.
+typedef struct Videos {
+    char *ffmpeg; // Its path, owned; or NULL.
+    Pool *pool;   // Borrowed. It has a thread for each process that may run.
+    int running;
+    TAILQ_HEAD(, MovieJob) waiting;
+} Videos;
+
+// The daemon fills in the first group, which is borrowed, `frames.max_bytes`, and the `ffmpeg` and
+// `pool` of `videos`.
 typedef struct Outputs {
     const Engine *engine;
     Loop *loop;
@@ -18,6 +27,7 @@ typedef struct Outputs {
     // The rest belongs to the I/O thread.
     FrameCache frames;
     RenderQueue queue;
+    Videos videos;
     Lru link_starts;
     LIST_HEAD(, Feed) feeds; // All that are under way.
     int64_t feed_count;

@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "server/base/libraries.h"
+#include "server/http/byte_range.h"
 #include "server/sources/source.h"
 
 #include <inttypes.h>
@@ -108,6 +109,9 @@ void answer_describe(Request *request, const Freshness *freshness, const Answer 
     if (answer->warning.glyphs.count) {
         reply_header(request, "Flipbook-Warning", "%s", warning_text(&answer->warning).text);
     }
+    if (answer->takes_ranges) {
+        reply_header(request, "Accept-Ranges", "bytes");
+    }
     if (answer->format == FORMAT_SSE) {
         reply_header(request, "Vary", "Last-Event-ID");
     }
@@ -122,5 +126,10 @@ void answer_send(Request *request, const Freshness *freshness, const Answer *ans
     }
     answer_describe(request, freshness, answer, !timing);
     reply_timing(request, timing ? timing : &(Timing){0});
-    reply_rope(request, 200, FORMAT_INFO[answer->format].media_type, &body);
+    const char *media_type = FORMAT_INFO[answer->format].media_type;
+    if (answer->takes_ranges) {
+        reply_byte_range(request, media_type, &body);
+    } else {
+        reply_rope(request, 200, media_type, &body);
+    }
 }

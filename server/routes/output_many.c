@@ -1,5 +1,6 @@
 // /frames and /states. The answer begins as late as it can, so that an early failure gets its own
 // status. A short movie is held until it is whole, and then has a length and can be cached.
+// So is any movie whose format gives no bytes before its last frame.
 #include "api/json/write.h"
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
@@ -8,6 +9,7 @@
 #include "server/outputs/movie_job.h"
 #include "server/routes/answer.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -81,7 +83,8 @@ static void on_room(void *user) {
 // Sends what is held, and begins the answer if need be. After a failure that may be half an item.
 static void flush(Series *series) {
     Request *request = series->request;
-    if (series->failure.code) {
+    const MovieWriter *writer = FORMAT_INFO[series->answer.format].movie;
+    if (series->failure.code || (writer && writer->is_written_last)) {
         return;
     }
     if (!series->has_begun) {
@@ -202,6 +205,12 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
     }
     series->answer.width = movie.width;
     series->answer.height = movie.height;
+    const Videos *videos = &series->outputs->videos;
+    movie.ffmpeg = videos->ffmpeg;
+    movie.threads = pool_threads(series->outputs->pool) / pool_threads(videos->pool);
+    if (movie.writer && !movie_check(&movie, err)) {
+        return false;
+    }
     if (series->request->is_head) {
         series->is_head_ready = true;
         feed_stop(series->feed);
@@ -279,6 +288,15 @@ static bool read_last_event(const Request *request, int64_t *tick, Error *err) {
     return true;
 }
 
+// Whether the next request for the same URL will get the same video, as one that starts "now"
+// won't.
+static bool takes_ranges(const Request *request) {
+    const Params *params = &request->params;
+    bool has_start = !isnan(params->from) || !isnan(params->from_tick);
+    return format_is_video(params->format) && !request->route->takes_body &&
+           (has_start || !request->route->source->latest);
+}
+
 static bool start_series(Request *request, const Freshness *freshness, int64_t after_tick) {
     Series *series = mem_alloc(sizeof(Series));
     if (!series) {
@@ -292,7 +310,7 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .request = request,
         .freshness = *freshness,
         .framing = &FRAMINGS[params->format],
-        .answer = {.format = params->format},
+        .answer = {.format = params->format, .takes_ranges = takes_ranges(request)},
         .after_tick = after_tick,
         .is_realtime = params->pace == PACE_REALTIME,
         .idle = {.fire = on_idle},

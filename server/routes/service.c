@@ -44,6 +44,7 @@ void service_info(Request *request) {
     json_member_number(&body, "max-queue", (double)config->max_queue);
     json_member_number(&body, "max-queue-ms", (double)config->max_queue_ms);
     json_member_number(&body, "max-connections", (double)config->max_connections);
+    json_member_number(&body, "max-videos", (double)config->max_videos);
     json_member_number(&body, "memory-mb", (double)config->memory_mb);
     json_end_object(&body);
     json_end_line(&body);

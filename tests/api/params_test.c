@@ -94,14 +94,14 @@ Test(params, a_mistake_is_refused_with_its_cause) {
         {USE_FRAME, "scale=2&height=9", "not both"},
         {USE_FRAME, "debug=yes", "true or false"},
         {USE_FRAME, "fit=inside", "contain, cover, fill"},
-        {USE_FRAME, "format=gif", "png, jpeg, rgba"},
-        {USE_FRAME, "quality=50", "only for the format jpeg"},
-        {USE_FRAME, "format=jpeg&compression=best", "only for PNGs"},
+        {USE_FRAME, "format=gif", "png, jpeg, webp, rgba"},
+        {USE_FRAME, "quality=50", "only for the formats jpeg"},
+        {USE_FRAME, "format=jpeg&compression=best", "only for PNG and WebP"},
         {USE_FRAME, "hide=\xff", "UTF-8"},
         {USE_FRAMES, "pace=fast", "needs an end"},
         {USE_FRAMES, "format=gif", "needs an end"},
         {USE_FRAMES, "format=apng&to=9&pace=realtime", "realtime"},
-        {USE_FRAMES, "loop=2", "gif and apng"},
+        {USE_FRAMES, "loop=2", "gif, apng and webp"},
         {0, "tick=1", "does not apply here"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -3,7 +3,7 @@ import {FlipbookError, parseAnswer} from './error.js';
 import {randomKey, sign} from './secrets.js';
 import {pictures, states, toPicture} from './streams.js';
 import type {Request, Transport} from './transport.js';
-import type {Content, Params, Picture, State, Step} from './types.js';
+import type {Content, MovieFormat, Params, Picture, State, Step} from './types.js';
 
 // As seconds this is the year 5138, and as milliseconds 1973.
 const EXPIRES_IN_MS = 1e11;
@@ -63,7 +63,7 @@ export abstract class Source {
   }
 
   /** A range as one file. */
-  async movie(format: 'gif' | 'apng', params: Params, signal?: AbortSignal): Promise<Uint8Array> {
+  async movie(format: MovieFormat, params: Params, signal?: AbortSignal): Promise<Uint8Array> {
     return (await this.#transport.call(this.request('frames', {...params, format}, signal))).bytes;
   }
 

@@ -17,6 +17,8 @@ export type Params = Record<string, string | number | boolean | readonly string[
 /** A file's text or bytes, or an object that is sent as JSON. */
 export type Content = string | Uint8Array | Blob | object;
 
+export type MovieFormat = 'gif' | 'apng' | 'webp' | 'mp4' | 'webm';
+
 export interface Picture {
   bytes: Uint8Array;
   /** Absent in a stream of raw pixels. */

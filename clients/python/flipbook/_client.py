@@ -22,6 +22,7 @@ _EXPIRES_IN_MS = 10**11
 Content = str | bytes | Mapping[str, Any]
 # A list is joined with commas, and None is left out.
 Param = str | float | bool | Sequence[str] | None
+MovieFormat = Literal["gif", "apng", "webp", "mp4", "webm"]
 
 
 def _to_bytes(content: Content) -> bytes:
@@ -75,7 +76,7 @@ class Source:
     def state(self, **params: Param) -> dict[str, Any]:
         return self._json(self._request("state", params))
 
-    def movie(self, format: Literal["gif", "apng"], **params: Param) -> bytes:
+    def movie(self, format: MovieFormat, **params: Param) -> bytes:
         """A range as one file."""
         return self._transport.call(self._request("frames", {**params, "format": format}))[1]
 

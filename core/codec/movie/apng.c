@@ -9,7 +9,7 @@ enum { FIELD_MAX = 0xFFFF, DISPOSE_NONE = 0, BLEND_SOURCE = 0, BLEND_OVER = 1 };
 typedef struct Apng {
     const MovieDesc *desc;
     PngCoder *coder;
-    ARRAY(Color) pixels; // Of the area being written.
+    Patch pixels;
     Buffer chunk;
     uint32_t sequence;
     int64_t owed_ms; // Lost in rounding delays too long to be given in ms.
@@ -55,34 +55,6 @@ static void write_control(Apng *apng, IntRect area, int64_t delay_ms, bool over,
     end_chunk(apng, "fcTL", out);
 }
 
-// Laying changes over the last frame is exact only if they are opaque, and pays only if they are
-// sparse: many holes in a picture compress worse than the picture.
-static bool is_better_laid_over(const Shot *shot, IntRect area) {
-    size_t changed = 0;
-    Color all = COLOR_WHITE;
-    for (int y = area.y; y < area.y + area.height; y++) {
-        const Color *row = shot->still->rows.items[y], *old = shot->previous->rows.items[y];
-        for (int x = area.x; x < area.x + area.width; x++) {
-            changed += row[x] != old[x];
-            all &= row[x] != old[x] ? row[x] : COLOR_WHITE;
-        }
-    }
-    return color_channel(all, 3) == 255 && changed < (size_t)area.width * area.height / 8;
-}
-
-static bool cut_out(Apng *apng, const Shot *shot, IntRect area, bool over) {
-    apng->pixels.count = 0;
-    Color *to = ARRAY_EXTEND(&apng->pixels, (size_t)area.width * area.height);
-    for (int y = area.y; to && y < area.y + area.height; y++, to += area.width) {
-        memcpy(to, shot->still->rows.items[y] + area.x, area.width * sizeof(Color));
-        const Color *old = over ? shot->previous->rows.items[y] + area.x : NULL;
-        for (int x = 0; old && x < area.width; x++) {
-            to[x] = to[x] == old[x] ? COLOR_CLEAR : to[x];
-        }
-    }
-    return to != NULL;
-}
-
 static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
     Apng *apng = self;
     IntRect area = {0, 0, apng->desc->width, apng->desc->height};
@@ -91,8 +63,8 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     } else {
         write_head(apng, out);
     }
-    bool over = shot->previous && is_better_laid_over(shot, area);
-    if (!cut_out(apng, shot, area, over)) {
+    bool over = shot->previous && still_is_better_laid_over(shot->still, shot->previous, area);
+    if (!still_cut_out(shot->still, over ? shot->previous : NULL, area, &apng->pixels)) {
         return error_no_memory(err);
     }
     write_control(apng, area, shot->delay, over, out);

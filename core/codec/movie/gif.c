@@ -103,6 +103,7 @@ static void *gif_create(const MovieDesc *desc) {
         return NULL;
     }
     gif->desc = desc;
+    gif->indexer.dithers = desc->dither;
     return gif;
 }
 

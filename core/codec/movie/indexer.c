@@ -16,6 +16,7 @@ typedef struct Pass {
     const Still *previous; // NULL to write every pixel, whatever shows.
     const Color *shown;
     Palette *palette; // NULL for exact colours.
+    bool dithers;
     Loss loss;
     uint16_t slots[SLOTS]; // A hash table of the frame's colours, counted from 1.
 } Pass;
@@ -36,13 +37,13 @@ static int index_of(Pass *pass, Color color) {
     return frame->color_count - 1;
 }
 
-static Color approximate(Pass *pass, Color color) {
+static Color approximate(Pass *pass, Color color, int x, int y) {
     Color nearest = palette_nearest(pass->palette, color);
     int32_t distance = palette_distance(nearest, color);
     pass->loss.sum += distance;
     pass->loss.pixels++;
     pass->loss.worst = distance > pass->loss.worst ? distance : pass->loss.worst;
-    return nearest;
+    return pass->dithers ? palette_dither(pass->palette, color, x, y) : nearest;
 }
 
 // False if the colours run out.
@@ -58,7 +59,7 @@ static bool index_row(Pass *pass, int y, uint8_t *out) {
         if (old && old[x] == row[x] && shown[x] != COLOR_CLEAR) {
             color = shown[x];
         } else if (pass->palette && color != COLOR_CLEAR) {
-            color = approximate(pass, color);
+            color = approximate(pass, color, x, y);
         }
         // What shows already is written again only to continue a run, which compresses better.
         if (old && color == shown[x] && color != last) {
@@ -128,6 +129,7 @@ static bool still_fits(const Loss *now, const Loss *then) {
 static bool index_approximately(Indexer *indexer, Pass *pass, IntRect area, const Halt *halt,
                                 Error *err) {
     pass->palette = indexer->palette;
+    pass->dithers = indexer->dithers;
     indexer->is_approximate = true;
     if (pass->palette && index_area(pass, area, halt) &&
         still_fits(&pass->loss, &indexer->loss_when_fitted)) {
@@ -160,16 +162,18 @@ static void show_frame(Indexer *indexer, int width, bool erase) {
     }
 }
 
-// How far `shown`, or else `palette`, is from `still`. Exact pixels are not counted.
-static Loss measure_loss(const Still *still, const Color *shown, Palette *palette,
+// How far what shows, or else what `palette` would show, is from `still`. Exact pixels are not
+// counted.
+static Loss measure_loss(const Indexer *indexer, const Still *still, Palette *palette,
                          const Halt *halt) {
     Loss loss = {0};
     for (uint32_t y = 0; y < still->rows.count && halt_check(halt, NULL); y++) {
         for (int x = 0; x < still->width; x++) {
             Color color = palette_flatten(still->rows.items[y][x]);
             if (color != COLOR_CLEAR) {
-                Color stand_in =
-                    shown ? shown[(size_t)y * still->width + x] : palette_nearest(palette, color);
+                Color stand_in = !palette           ? indexer->shown[(size_t)y * still->width + x]
+                                 : indexer->dithers ? palette_dither(palette, color, x, (int)y)
+                                                    : palette_nearest(palette, color);
                 loss.sum += palette_distance(stand_in, color);
                 loss.pixels += stand_in != color;
             }
@@ -192,16 +196,17 @@ static bool settle(Indexer *indexer, const Shot *shot, const Halt *halt, Error *
     if (!rests) {
         return true;
     }
-    Loss now = measure_loss(still, indexer->shown, NULL, halt);
+    Loss now = measure_loss(indexer, still, NULL, halt);
     bool much_moved = most >= now.pixels / 4;
     int64_t to_beat = now.sum - now.sum / (much_moved ? 32 : 5);
     if (!much_moved && indexer->loss_alone >= to_beat) {
         return halt_check(halt, err);
     }
-    Pass alone = {&indexer->frame, still, .shown = indexer->shown, .palette = palette_create()};
+    Pass alone = {&indexer->frame, still, .shown = indexer->shown, .palette = palette_create(),
+                  .dithers = indexer->dithers};
     bool ok =
         alone.palette ? palette_fit(alone.palette, still, NULL, halt, err) : error_no_memory(err);
-    indexer->loss_alone = ok ? measure_loss(still, NULL, alone.palette, halt).sum : 0;
+    indexer->loss_alone = ok ? measure_loss(indexer, still, alone.palette, halt).sum : 0;
     if (ok && indexer->loss_alone < to_beat && index_area(&alone, whole_of(still), halt)) {
         show_frame(indexer, still->width, false);
         palette_destroy(indexer->palette);
@@ -244,7 +249,7 @@ bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Ha
 
     // Exact changes on an approximate picture would show as patches, so that is replaced whole or
     // not at all. And 256 colours leave no index for what is unchanged, so they need a whole frame.
-    Pass changes = {frame, shot->still, shot->previous, indexer->shown, NULL, {0}, {0}};
+    Pass changes = {frame, shot->still, shot->previous, .shown = indexer->shown};
     Pass afresh = {.frame = frame, .still = shot->still, .shown = indexer->shown};
     bool is_exact = indexer->is_approximate
                         ? changed.width > 0 && index_area(&afresh, whole, halt)

@@ -24,6 +24,7 @@ typedef struct Loss {
 
 // Zero is ready for a movie's first frame.
 typedef struct Indexer {
+    bool dithers; // Where a palette is needed. The owner may set this before the first frame.
     Indexed frame;
     Color *shown;   // The whole picture, as a reader has it.
     IntRect erased; // Since the previous frame.

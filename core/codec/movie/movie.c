@@ -31,19 +31,26 @@ static int64_t start_of(const Movie *movie, int64_t index) {
     return (int64_t)maths_min(start, maths_max(latest, shortest * (double)index));
 }
 
-Movie *movie_create(const MovieDesc *desc, Error *err) {
+bool movie_check(const MovieDesc *desc, Error *err) {
     const MovieWriter *writer = desc->writer;
     double longest_ms = (double)(writer->longest_delay - 1) * writer->unit_ms;
     double last_ms = desc->duration_ms - (double)(desc->frames - 1) * 1000 / desc->fps;
     if (last_ms > longest_ms || (desc->frames > 1 && 1000 / desc->fps > longest_ms)) {
-        error_set(err, ERROR_PARAMETER, "%s cannot show a frame for more than %.0f s: raise fps",
-                  writer->name, floor(longest_ms / 1000));
+        return error_set(err, ERROR_PARAMETER,
+                         "%s cannot show a frame for more than %.0f s: raise fps", writer->name,
+                         floor(longest_ms / 1000));
+    }
+    return !writer->check || writer->check(desc, err);
+}
+
+Movie *movie_create(const MovieDesc *desc, Error *err) {
+    if (!movie_check(desc, err)) {
         return NULL;
     }
     Movie *movie = MEM_NEW(Movie);
     if (movie) {
         movie->desc = *desc;
-        movie->state = writer->create(&movie->desc);
+        movie->state = desc->writer->create(&movie->desc);
     }
     if (!movie || !movie->state) {
         mem_free(movie);

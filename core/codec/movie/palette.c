@@ -268,3 +268,34 @@ Color palette_nearest(Palette *palette, Color color) {
     }
     return palette->answers[slot].nearest;
 }
+
+// The entry of the 8 x 8 Bayer matrix, from 0 to 63.
+static int32_t bayer(int x, int y) {
+    int32_t entry = 0;
+    for (int bit = 0; bit < 3; bit++) {
+        entry = entry << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
+    }
+    return entry;
+}
+
+// The colour that is `times` as far from `from` as `to` is, in the same direction.
+static Color extrapolate(Color from, Color to, int times) {
+    Color result = COLOR_BLACK;
+    for (int channel = 0; channel < 3; channel++) {
+        int start = (int)color_channel(from, channel);
+        int level = start + ((int)color_channel(to, channel) - start) * times;
+        result |= (Color)(level < 0 ? 0 : level > 255 ? 255 : level) << (8 * channel);
+    }
+    return result;
+}
+
+Color palette_dither(Palette *palette, Color color, int x, int y) {
+    Color nearest = palette_nearest(palette, color), beyond = nearest;
+    for (int times = 2; times <= 16 && beyond == nearest && nearest != color; times *= 2) {
+        beyond = palette_nearest(palette, extrapolate(nearest, color, times));
+    }
+    // By the law of cosines, `color` lies `along / (2 * span)` of the way to `beyond`.
+    int32_t span = palette_distance(nearest, beyond);
+    int32_t along = span + palette_distance(nearest, color) - palette_distance(beyond, color);
+    return 64 * along > (2 * bayer(x, y) + 1) * span ? beyond : nearest;
+}

@@ -32,3 +32,6 @@ bool palette_fit(Palette *palette, const Still *still, const Still *previous, co
                  Error *err);
 // Takes and gives an opaque colour. The palette has been fitted.
 Color palette_nearest(Palette *palette, Color color);
+// The same with ordered dithering: the nearest colour, or by the pixel's place one that lies beyond
+// `color`, so that an area of it averages to it. A colour of the palette stays flat.
+Color palette_dither(Palette *palette, Color color, int x, int y);

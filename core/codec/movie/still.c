@@ -50,6 +50,32 @@ int64_t still_count_differences(const Still *a, const Still *b) {
     return count;
 }
 
+bool still_is_better_laid_over(const Still *still, const Still *previous, IntRect area) {
+    size_t changed = 0;
+    Color all = COLOR_WHITE;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const Color *row = still->rows.items[y], *old = previous->rows.items[y];
+        for (int x = area.x; x < area.x + area.width; x++) {
+            changed += row[x] != old[x];
+            all &= row[x] != old[x] ? row[x] : COLOR_WHITE;
+        }
+    }
+    return color_channel(all, 3) == 255 && changed < (size_t)area.width * area.height / 8;
+}
+
+bool still_cut_out(const Still *still, const Still *under, IntRect area, Patch *patch) {
+    patch->count = 0;
+    Color *to = ARRAY_EXTEND(patch, (size_t)area.width * area.height);
+    for (int y = area.y; to && y < area.y + area.height; y++, to += area.width) {
+        memcpy(to, still->rows.items[y] + area.x, area.width * sizeof(Color));
+        const Color *old = under ? under->rows.items[y] + area.x : NULL;
+        for (int x = 0; old && x < area.width; x++) {
+            to[x] = to[x] == old[x] ? COLOR_CLEAR : to[x];
+        }
+    }
+    return to != NULL;
+}
+
 IntRect area_union(IntRect a, IntRect b) {
     if (a.width == 0 || b.width == 0) {
         return a.width ? a : b;

@@ -21,7 +21,16 @@ IntRect still_difference(const Still *a, const Still *b);
 
 int64_t still_count_differences(const Still *a, const Still *b);
 
+typedef ARRAY(Color) Patch; // The pixels of an area, row after row.
+
+// Laying changes over the last frame is exact only if they are opaque, and pays only if they are
+// sparse: many holes in a picture compress worse than the picture.
+bool still_is_better_laid_over(const Still *still, const Still *previous, IntRect area);
+// Replaces `patch` with `area`. What equals `under`, which may be NULL, becomes clear. False when
+// memory runs out.
+bool still_cut_out(const Still *still, const Still *under, IntRect area, Patch *patch);
+
 // The smallest rectangle around both. One of zero width counts as nothing.
 IntRect area_union(IntRect a, IntRect b);
-// Both formats need a pixel to hang a frame's delay on, even when nothing has changed.
+// An animation needs a pixel to hang a frame's delay on, even when nothing has changed.
 IntRect area_or_one_pixel(IntRect area);

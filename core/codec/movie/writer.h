@@ -17,7 +17,10 @@ struct MovieWriter {
     double unit_ms;
     int64_t shortest_delay; // In units. Browsers show a frame with a shorter one for 100 ms.
     int64_t longest_delay;
-    void *(*create)(const MovieDesc *desc); // Borrows `desc`. NULL when memory runs out.
+    bool is_written_last; // No byte of the file is known before the last frame.
+    bool is_video;        // ffmpeg encodes it, at a constant rate and to be played once.
+    bool (*check)(const MovieDesc *desc, Error *err); // For its own limits; may be NULL.
+    void *(*create)(const MovieDesc *desc);           // Borrows `desc`. NULL when memory runs out.
     // The first shot begins the file, and the last ends it.
     bool (*write)(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err);
     void (*destroy)(void *self);

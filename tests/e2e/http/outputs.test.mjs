@@ -173,7 +173,7 @@ describe('outputs', () => {
   test('a wrong parameter is a 400 that names it', async () => {
     for (const [path, cause] of [
       ['/frame?tik=1', /"tik".*"tick"/],
-      ['/frame.gif', /png, jpeg, rgba/],
+      ['/frame.gif', /png, jpeg, webp, rgba/],
       ['/frame?hide=circle', /hide.*"circle"/],
       ['/frames?camera.follow=nobody', /"nobody"/],
       ['/states?fields=colour', /colour/],

@@ -75,7 +75,7 @@ FlipbookData *flipbook_frame(FlipbookClient *client, const FlipbookSource *sourc
                              const char *const *params);
 FlipbookData *flipbook_state(FlipbookClient *client, const FlipbookSource *source,
                              const char *const *params);
-// A range as one file. `format` is "gif" or "apng".
+// A range as one file. `format` is "gif", "apng", "webp", "mp4" or "webm".
 FlipbookData *flipbook_movie(FlipbookClient *client, const FlipbookSource *source,
                              const char *format, const char *const *params);
 // One item for each picture: a PNG, or raw pixels with the parameter format=rgba.
