@@ -145,6 +145,17 @@ static bool read_set_tile(Reader *reader, WrittenCommand *written, Command *out)
     return member_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
 }
 
+static bool can_explode(const ObjectType *type) {
+    return type->explode;
+}
+
+static bool read_explode(Reader *reader, WrittenCommand *written, Command *out) {
+    bool ok = read_able_target(reader, written, "target", can_explode, "a particle emitter", out);
+    out->count = NO_VALUE;
+    return member_whole(reader, written->map, written->path, "count", 0, INT32_MAX, &out->count) &&
+           ok;
+}
+
 static bool read_go_to_scene(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = member_flag(reader, written->map, written->path, "restart", &out->restart);
     return member_required(reader, written->map, written->path, "scene") &&
@@ -176,6 +187,7 @@ static const struct {
     [DO_STOP_TWEEN] = {"stopTween", read_stop_tween, KEYS("id", "target")},
     [DO_SET_TILE] = {"setTile", read_set_tile,
                      KEYS("target", "column", "row", "tile", "collision", "layer")},
+    [DO_EXPLODE] = {"explode", read_explode, KEYS("target", "count")},
     [DO_GO_TO_SCENE] = {"goToScene", read_go_to_scene, KEYS("scene", "restart")},
     [DO_PAUSE] = {"pause", NULL, KEYS(NULL)},
     [DO_RESUME] = {"resume", NULL, KEYS(NULL)},

@@ -25,7 +25,7 @@ static bool read_event_type(Reader *reader, const Value *name, const Path *path,
                            suggestion.best);
 }
 
-enum { FILTERS_MAX = 9 };
+enum { FILTERS_MAX = 11 };
 
 // Returns the place after the last.
 static const char **list_filters(EventType on, const char **next) {
@@ -40,6 +40,8 @@ static const char **list_filters(EventType on, const char **next) {
         {info->has_player, "player"},
         {info->has_point, "x"},
         {info->has_point, "y"},
+        {info->has_cell, "column"},
+        {info->has_cell, "row"},
         {info->has_data, "data"},
         {on == EVENT_TIMER, "after"},
         {on == EVENT_TIMER, "every"},
@@ -66,7 +68,7 @@ static bool read_name_filter(Reader *reader, const Value *rule, const Path *path
     static const char *const SIDES[] = {"up", "down", "left", "right", NULL};
     const char *key = EVENT_INFO[out->on].name_key;
     const Value *name = key ? value_get(rule, key) : NULL;
-    if (name && out->on == EVENT_WORLD_BOUNDS) {
+    if (name && (out->on == EVENT_WORLD_BOUNDS || out->on == EVENT_COLLIDE)) {
         double side = 0;
         bool ok = reading_choice(&reader->reading, name, PATH_KEY(path, key), SIDES, &side);
         out->name = ATOM_UP + (Atom)side;
@@ -89,6 +91,8 @@ static bool read_filters(Reader *reader, const Value *rule, const Path *path, Ru
     ok &= member_atom(reader, rule, path, "data", &KIND_DATA, &out->data);
     ok &= member_read(reader, rule, path, "x", &KIND_NUMBER, &out->x);
     ok &= member_read(reader, rule, path, "y", &KIND_NUMBER, &out->y);
+    ok &= member_whole(reader, rule, path, "column", -INT32_MAX, INT32_MAX, &out->x);
+    ok &= member_whole(reader, rule, path, "row", -INT32_MAX, INT32_MAX, &out->y);
     ok &= member_number(reader, rule, path, "after", 0, TIME_MAX, &out->after);
     ok &= member_number(reader, rule, path, "every", 0, TIME_MAX, &out->every);
     if (ok && out->on == EVENT_TIMER && isnan(out->after) == isnan(out->every)) {

@@ -156,6 +156,10 @@ static void write_event(StateWriter *writer, World *world, const Event *event) {
     write_atom(out, world, "a", event->a == NO_INDEX ? 0 : objects[event->a].id);
     write_atom(out, world, "b", event->b == NO_INDEX ? 0 : objects[event->b].id);
     write_atom(out, world, info->name_key, info->name_key ? event->name : 0);
+    if (event_has_cell(event)) {
+        json_member_number(out, "column", event->x);
+        json_member_number(out, "row", event->y);
+    }
     if (info->has_point) {
         json_member_number(out, "x", event->x);
         json_member_number(out, "y", event->y);

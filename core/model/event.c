@@ -1,7 +1,7 @@
 #include "core/model/event.h"
 
 const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
-    [EVENT_COLLIDE] = {"collide", .has_a = true, .has_b = true},
+    [EVENT_COLLIDE] = {"collide", "side", .has_a = true, .has_b = true, .has_cell = true},
     [EVENT_OVERLAP] = {"overlap", .has_a = true, .has_b = true},
     [EVENT_WORLD_BOUNDS] = {"worldbounds", "side", .has_a = true},
     [EVENT_TWEEN_COMPLETE] = {"tweencomplete", .name_key = "id"},
@@ -14,6 +14,7 @@ const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
     [EVENT_DESTROY] = {"destroy", .has_a = true},
     [EVENT_SCENE_ENTER] = {"sceneenter", .name_key = "scene"},
     [EVENT_EMIT] = {"emit", "name", .has_data = true},
+    [EVENT_OVERLAP_END] = {"overlapend", .has_a = true, .has_b = true},
     [EVENT_TIMER] = {.name = "timer"},
 };
 
@@ -31,3 +32,11 @@ static const Property EVENT_FIELDS[] = {
 };
 
 const Schema EVENT_SCHEMA = {sizeof(Event), EVENT_FIELDS};
+
+bool event_reduce_for_hash(Event *event) {
+    if (event->type == EVENT_COLLIDE) {
+        event->name = 0;
+        event->x = event->y = 0;
+    }
+    return event->type != EVENT_OVERLAP_END;
+}

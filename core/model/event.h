@@ -17,6 +17,7 @@ typedef enum EventType {
     EVENT_DESTROY,
     EVENT_SCENE_ENTER,
     EVENT_EMIT,
+    EVENT_OVERLAP_END,
     EVENT_TIMER, // Only a rule's trigger: it is never recorded.
     EVENT_TYPE_COUNT,
 } EventType;
@@ -26,6 +27,7 @@ typedef struct EventInfo {
     const char *name;
     const char *name_key; // What documents call the `name` member: "side", "key"...; or NULL.
     bool has_a, has_b, has_player, has_point, has_data;
+    bool has_cell; // `x` and `y` are a tile's `column` and `row`, or NO_VALUE.
 } EventInfo;
 
 extern const EventInfo EVENT_INFO[EVENT_TYPE_COUNT];
@@ -39,3 +41,12 @@ typedef struct Event {
 } Event;
 
 extern const Schema EVENT_SCHEMA;
+
+// A collision from a snapshot that is older than `side` has no cell either.
+static inline bool event_has_cell(const Event *event) {
+    return EVENT_INFO[event->type].has_cell && event->name && !isnan(event->x);
+}
+
+// Reduces an event to what a world's hash covers, or returns false if that is nothing. What is left
+// out follows from the bodies, and comes unasked, so it would move hashes that are stored.
+bool event_reduce_for_hash(Event *event);

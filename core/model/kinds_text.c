@@ -38,6 +38,33 @@ static bool show_name(const Property *property, double value, const Showing *sho
 
 const Kind KIND_NAME = {"name", STORE_ATOM, MIX_NEVER, read_name, NULL};
 
+static bool read_keys(const Property *property, const Value *value, const Path *path,
+                      Reading *reading, double *out) {
+    enum { KEYS_MAX = 16 };
+    if (value->type == VALUE_STRING) {
+        return read_name(property, value, path, reading, out);
+    }
+    if (value->type != VALUE_LIST || value->count == 0 || value->count > KEYS_MAX) {
+        return reading_expected(reading, path, "a key's name, or a list of 1 to 16", value);
+    }
+    Buffer names = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < value->count; i++) {
+        const Value *name = &value->items[i];
+        ok = read_name(property, name, PATH_INDEX(path, i), reading, out);
+        if (ok) {
+            buffer_add(&names, name->string, name->count);
+            buffer_add(&names, "", i + 1 < value->count);
+        }
+    }
+    ok = ok && (names.failed ? errors_no_memory(reading->errors)
+                             : reading_intern(reading, names.bytes, names.size, out));
+    buffer_free(&names);
+    return ok;
+}
+
+const Kind KIND_KEYS = {"keys", STORE_ATOM, MIX_NEVER, read_keys, NULL};
+
 static Symbol symbol_of(const Reading *reading, Atom name) {
     return reading->symbol ? reading->symbol(reading, name)
                            : document_named(reading->document, name)->symbol;

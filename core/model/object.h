@@ -91,6 +91,8 @@ struct ObjectType {
 
     void (*play)(Self self, Atom animation); // 0 stops.
     Atom (*playing)(Self self);
+    // Emits one burst. Without a `count` it is as large as any other.
+    bool (*explode)(Self self, double count, Error *err);
     bool (*solids)(Self self, Solids *out); // False if nothing of it collides.
     // `at` is in the object's own space, and `layer` may be NULL. Adds its steps to `*work`.
     bool (*tile_at)(Self self, Point at, const char *layer, TileFacts *out, int64_t *work,

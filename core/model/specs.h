@@ -117,6 +117,7 @@ typedef enum Verb {
     DO_TWEEN,
     DO_STOP_TWEEN,
     DO_SET_TILE,
+    DO_EXPLODE,
     DO_GO_TO_SCENE,
     DO_PAUSE,
     DO_RESUME,
@@ -140,6 +141,7 @@ typedef struct Command {
         const ObjectSpec *object;
         TweenSpec tween;
         TileChange tile;
+        double count; // For `explode`; may be NO_VALUE.
     };
 } Command;
 

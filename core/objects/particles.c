@@ -3,6 +3,7 @@
 #include "core/objects/texture.h"
 #include "core/objects/types.h"
 #include "core/objects/varying.h"
+#include "core/sim/world/directory.h"
 
 #define LARGEST 1e9           // Of any value, so that sums of them stay finite.
 #define SHORTEST_INTERVAL 0.1 // In ms, between bursts.
@@ -40,6 +41,8 @@ typedef struct Emitter {
     double wait;    // In ms, until the next burst.
     uint32_t draws; // How many seeds it has drawn.
     bool emitting;
+    Atom follow;
+    Point followed; // Where `follow` was last seen, in the world; NO_VALUE until it is.
 } Emitter;
 
 typedef struct Particle {
@@ -145,10 +148,44 @@ static int64_t *population(World *world) {
     return &world->particles;
 }
 
-static bool emit_burst(Self self, const Recipe *recipe, uint32_t burst_seed, Error *err) {
-    const Rect zone = ((Emitter *)self_own(self))->zone;
+static void watch_followed(Self self) {
+    Emitter *emitter = self_own(self);
+    Self followed = world_find_id(self.scene->world, emitter->follow);
+    if (followed.object) {
+        Point at = object_world_position(followed);
+        store_finite(&emitter->followed.x, at.x);
+        store_finite(&emitter->followed.y, at.y);
+    }
+}
+
+static bool set_follow(Self self, double value, Error *err) {
+    (void)err;
+    Emitter *emitter = self_own(self);
+    emitter->follow = (Atom)value;
+    emitter->followed = (Point){NO_VALUE, NO_VALUE};
+    watch_followed(self);
+    return true;
+}
+
+// Where new particles start, in the emitter's own space.
+static Rect zone_of(Self self) {
+    const Emitter *emitter = self_own(self);
+    Rect zone = emitter->zone;
+    if (isnan(emitter->followed.x)) {
+        return zone;
+    }
+    Affine to_world = object_world_transform(self), to_own;
+    Point at =
+        affine_invert(&to_world, &to_own) ? affine_apply(&to_own, emitter->followed) : (Point){0};
+    store_finite(&zone.x, zone.x + at.x);
+    store_finite(&zone.y, zone.y + at.y);
+    return zone;
+}
+
+static bool emit_burst(Self self, const Recipe *recipe, double quantity, Error *err) {
+    const Rect zone = zone_of(self);
     int64_t *alive = population(self.scene->world);
-    double wanted = floor(trait_at(recipe, TRAIT_QUANTITY, burst_seed, 0) + 0.5);
+    double wanted = floor(quantity + 0.5);
     double room = maths_max((double)(world_limits(self.scene->world)->particles - *alive), 0);
     size_t count = (size_t)maths_clamp(wanted, 0, room);
     Particle *fresh = count ? array_extend(&self.object->items, sizeof *fresh, count) : NULL;
@@ -176,7 +213,7 @@ static bool emit_due(Self self, const Recipe *recipe, Error *err) {
     for (unsigned bursts = 1; emitter->wait < TIME_SLACK; bursts++) {
         uint32_t seed = next_seed(self);
         double interval = trait_at(recipe, TRAIT_FREQUENCY, seed, 0);
-        if (!emit_burst(self, recipe, seed, err) ||
+        if (!emit_burst(self, recipe, trait_at(recipe, TRAIT_QUANTITY, seed, 0), err) ||
             (bursts % BURSTS_PER_POLL == 0 && !halt_check(self.scene->world->halt, err))) {
             return false;
         }
@@ -204,11 +241,20 @@ static bool particles_step(Self self, Error *err) {
     }
     *alive -= items->count - kept;
     items->count = kept;
+    watch_followed(self);
     if (!emitter->emitting) {
         emitter->wait = 0;
         return true;
     }
     return emit_due(self, &recipe, err);
+}
+
+static bool particles_explode(Self self, double count, Error *err) {
+    Recipe recipe;
+    recipe_of(self, &recipe);
+    watch_followed(self);
+    double quantity = isnan(count) ? trait_at(&recipe, TRAIT_QUANTITY, next_seed(self), 0) : count;
+    return emit_burst(self, &recipe, quantity, err);
 }
 
 static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
@@ -257,6 +303,9 @@ TRAITS(X)
         {FIELD(Emitter, traits[TRAIT_##trait].spread, name "Spread", KIND_ATOM),     \
          .flags = PROPERTY_INTERNAL},
 #define ZONE(member) FIELD(Emitter, zone.member, "emitZone." #member, KIND_NUMBER), .max = LARGEST
+#define FOLLOWED(member, name)                                               \
+    FIELD(Emitter, followed.member, name, KIND_NUMBER), .initial = NO_VALUE, \
+                                                        .flags = PROPERTY_INTERNAL
 
 static const Property EMITTER_PROPERTIES[] = {
     TEXTURED_PROPERTIES,
@@ -267,7 +316,11 @@ static const Property EMITTER_PROPERTIES[] = {
     {ZONE(height)},
     {FIELD(Emitter, wait, "wait", KIND_NUMBER), .max = 2 * LARGEST, .flags = PROPERTY_INTERNAL},
     {FIELD(Emitter, draws, "draws", KIND_UINT32), .flags = PROPERTY_INTERNAL},
-    TRAITS(TRAIT_ROWS){0},
+    TRAITS(TRAIT_ROWS) // Each of its rows ends with a comma.
+    {FIELD(Emitter, follow, "follow", KIND_ID), .set = set_follow},
+    {FOLLOWED(x, "followedX")},
+    {FOLLOWED(y, "followedY")},
+    {0},
 };
 
 static const Property PARTICLE_PROPERTIES[] = {
@@ -288,4 +341,5 @@ const ObjectType PARTICLES_TYPE = {
     .origin = 0.5,
     .step = particles_step,
     .draw = particles_draw,
+    .explode = particles_explode,
 };

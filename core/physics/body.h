@@ -4,7 +4,7 @@
 #include "core/physics/box.h"
 
 typedef struct Body {
-    bool enable, is_static, immovable, pushable, direct_control;
+    bool enable, is_static, immovable, pushable, direct_control, one_way;
     bool allow_gravity, use_damping, collide_tiles, collide_world_bounds;
     bool blocked[SIDE_COUNT], touching[SIDE_COUNT];
     double velocity[AXIS_COUNT], acceleration[AXIS_COUNT], gravity[AXIS_COUNT];

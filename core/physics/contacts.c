@@ -26,11 +26,25 @@ static unsigned see(uint64_t *slots, int bits, const Contact *contact, unsigned 
     return marks;
 }
 
+static bool are_the_same(const Touch *touches, const Contact *before, size_t count) {
+    size_t i = 0;
+    while (i < count && !memcmp(&touches[i].contact, &before[i], sizeof *before)) {
+        i++;
+    }
+    return i == count;
+}
+
 bool contacts_settle(Contacts *contacts, const Contact *before, size_t before_count) {
-    size_t count = contacts->now.count;
-    Contact *now = contacts->now.items;
-    contacts->begun.count = 0;
-    if (!count || (count == before_count && !memcmp(now, before, count * sizeof *now))) {
+    size_t count = contacts->touches.count;
+    const Touch *touches = contacts->touches.items;
+    contacts->now.count = contacts->begun.count = contacts->ended.count = 0;
+    if (!ARRAY_RESERVE(&contacts->now, count)) {
+        return false;
+    }
+    if (count == before_count && are_the_same(touches, before, count)) {
+        for (; contacts->now.count < count; contacts->now.count++) {
+            contacts->now.items[contacts->now.count] = before[contacts->now.count];
+        }
         return true;
     }
     int bits = 65 - __builtin_clzll(count + before_count); // Less than half full.
@@ -42,21 +56,29 @@ bool contacts_settle(Contacts *contacts, const Contact *before, size_t before_co
     for (size_t i = 0; i < before_count; i++) {
         see(slots, bits, &before[i], SEEN_BEFORE);
     }
-    contacts->now.count = 0;
     for (size_t i = 0; i < count; i++) {
-        unsigned marks = see(slots, bits, &now[i], SEEN_NOW);
+        unsigned marks = see(slots, bits, &touches[i].contact, SEEN_NOW);
         if (!marks) {
-            contacts->begun.items[contacts->begun.count++] = now[i];
+            contacts->begun.items[contacts->begun.count++] = touches[i];
         }
         if (!(marks & SEEN_NOW)) {
-            now[contacts->now.count++] = now[i];
+            contacts->now.items[contacts->now.count++] = touches[i].contact;
+        }
+    }
+    for (size_t i = 0; i < before_count; i++) {
+        if (before[i].kind == CONTACT_OVERLAP &&
+            !(see(slots, bits, &before[i], SEEN_NOW) & SEEN_NOW) &&
+            !ARRAY_PUSH(&contacts->ended, before[i])) {
+            return false;
         }
     }
     return true;
 }
 
 void contacts_free(Contacts *contacts) {
+    ARRAY_FREE(&contacts->touches);
     ARRAY_FREE(&contacts->now);
+    ARRAY_FREE(&contacts->ended);
     ARRAY_FREE(&contacts->begun);
     ARRAY_FREE(&contacts->seen);
 }

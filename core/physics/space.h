@@ -26,6 +26,7 @@ typedef struct Mover {
     uint32_t slot;            // In the pair table, or NO_SLOT.
     uint32_t entry;           // In the broad phase of the pairing at hand.
     bool is_round;
+    bool is_one_way; // Immovable, and stops only what comes down on its top.
     bool is_static;  // A copy of the body's, so that most passes need not read the body.
     bool is_present; // Enabled, and with a finite box.
 } Mover;
@@ -88,8 +89,8 @@ static inline void mover_shift(Mover *mover, int axis, double distance) {
     mover->moved[axis] += distance;
 }
 
-static inline void space_note(Space *space, Contact contact) {
-    if (!ARRAY_PUSH(&space->contacts.now, contact)) {
+static inline void space_note(Space *space, Touch touch) {
+    if (!ARRAY_PUSH(&space->contacts.touches, touch)) {
         effort_no_memory(&space->effort);
     }
 }

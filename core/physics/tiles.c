@@ -64,6 +64,10 @@ void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is
     }
 }
 
+static bool stops(Cell cell, bool counts_one_way) {
+    return cell == CELL_SOLID || (cell == CELL_ONE_WAY && counts_one_way);
+}
+
 // The first column or row of `range`, going toward `side`, that holds a solid cell; or -1.
 static int first_solid_line(const Tiles *tiles, const CellRange *range, Side side,
                             bool counts_one_way, Effort *effort) {
@@ -76,7 +80,7 @@ static int first_solid_line(const Tiles *tiles, const CellRange *range, Side sid
         int line = side_sign(side) > 0 ? range->first[axis] + i : range->last[axis] - i;
         for (int j = range->first[across]; j <= range->last[across]; j++) {
             Cell cell = axis == AXIS_X ? tiles_cell(tiles, line, j) : tiles_cell(tiles, j, line);
-            if (cell == CELL_SOLID || (cell == CELL_ONE_WAY && counts_one_way)) {
+            if (stops(cell, counts_one_way)) {
                 return line;
             }
             if (!effort_spend(effort, 1)) {
@@ -93,7 +97,28 @@ static double gap_to_line(const Tiles *tiles, const Box *box, Side side, int lin
                                : box->min[axis] - tiles_edge(tiles, axis, line + 1);
 }
 
-double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance, Effort *effort) {
+// `cell` comes with the column or row that has stopped the box, and gets the other of the two.
+static void find_middlemost(const Tiles *tiles, const CellRange *range, const Box *box, Side side,
+                            int cell[AXIS_COUNT]) {
+    int across = !side_axis(side), first = range->first[across], last = range->last[across];
+    double middle = box_centre(box, across), least = INFINITY;
+    int at[AXIS_COUNT] = {cell[AXIS_X], cell[AXIS_Y]};
+    cell[across] = first;
+    for (at[across] = first; first < last && at[across] <= last; at[across]++) {
+        double apart =
+            fabs(tiles_edge(tiles, across, at[across]) + tiles->size[across] / 2 - middle);
+        if (apart > least) {
+            break;
+        }
+        if (stops(tiles_cell(tiles, at[AXIS_X], at[AXIS_Y]), side == SIDE_DOWN)) {
+            least = apart;
+            cell[across] = at[across];
+        }
+    }
+}
+
+double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
+                 int cell[AXIS_COUNT], Effort *effort) {
     int axis = side_axis(side), last = tiles->count[axis] - 1;
     double sign = side_sign(side);
     double front = (sign > 0 ? box->max[axis] : box->min[axis]) - sign * SLACK;
@@ -107,7 +132,12 @@ double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
     range.first[axis] = maths_max_int(sign > 0 ? from + 1 : to, 0);
     range.last[axis] = maths_min_int(sign > 0 ? to : from - 1, last);
     int line = first_solid_line(tiles, &range, side, side == SIDE_DOWN, effort);
-    return line < 0 ? INFINITY : gap_to_line(tiles, box, side, line);
+    if (line < 0) {
+        return INFINITY;
+    }
+    cell[axis] = line;
+    find_middlemost(tiles, &range, box, side, cell);
+    return gap_to_line(tiles, box, side, line);
 }
 
 double tiles_depth(const Tiles *tiles, const Box *box, Side side, Effort *effort) {

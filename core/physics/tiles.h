@@ -45,7 +45,9 @@ Box tiles_box(const Tiles *tiles, const CellRange *range);
 CellRange tiles_under(const Tiles *tiles, const Box *box);
 // A conservative test of many boxes: leaves `is_clear` true only for those surely on free cells.
 void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear);
-// The gap to the nearest cell that stops a move of `distance` toward `side`, or INFINITY.
-double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance, Effort *effort);
+// The gap to the nearest cell that stops a move of `distance` toward `side`, or INFINITY. Of
+// several such cells, `cell` gets the one nearest to the box's middle.
+double tiles_gap(const Tiles *tiles, const Box *box, Side side, double distance,
+                 int cell[AXIS_COUNT], Effort *effort);
 // How far toward `side` the box must go to leave the solid cells that it is in; 0 if it is in none.
 double tiles_depth(const Tiles *tiles, const Box *box, Side side, Effort *effort);

@@ -12,6 +12,7 @@
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/check.h"
+#include "core/sim/world/journal.h"
 #include "core/sim/world/tables.h"
 
 // Steps 1 to 4: everything that moves.
@@ -21,6 +22,7 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
         return false;
     }
     controllers_steer(world, scene);
+    journal_reset(world); // From here to the rules, objects change without a note.
     if (!rates_step(world, scene, err) || !tweens_step(world, scene, err) ||
         !bodies_step(world, scene, err)) {
         return false;
@@ -46,6 +48,8 @@ static const Command *next_command(const World *world) {
 // Ends a step or a command, whether or not that has succeeded.
 static bool clean_up(World *world, bool ok, Error *err) {
     world->halt = NULL;
+    // No cache outlasts a step, so the work that queries count is the same in a restored world.
+    journal_reset(world);
     if (!ok || !world_check_memory(world, err) || !world_collect_atoms(world, err)) {
         return false;
     }
@@ -57,6 +61,7 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
     world->halt = halt;
     // Each command has an allowance of its own, so that a restored world agrees with the original.
     world->work = world->quiet_until = 0;
+    journal_reset(world);
     return clean_up(world, command_run(world, command, NULL, err) && rules_hear(world, err), err);
 }
 

@@ -164,7 +164,30 @@ static Outcome outcome_of(const Encounter *encounter, const Mover *body, const M
     return meeting.is_on_rim ? OUTCOME_GLANCES : OUTCOME_CUTS;
 }
 
+// A one-way barrier has only its top, and meets any body as a box.
+static Encounter encounter_on_ledge(const Course *body, const Course *ledge) {
+    Encounter encounter = {.start = fit_of(&body->end.box, false, &ledge->end.box, false)};
+    Fit *start = &encounter.start;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        encounter.move[axis] = body->travel[axis] - ledge->travel[axis];
+        start->apart[axis] += encounter.move[axis];
+    }
+    encounter.impact = fit_impact(start, encounter.move);
+    if (encounter.impact.time < INFINITY && encounter.impact.normal[AXIS_Y] > 0 &&
+        start->apart[AXIS_Y] - start->half[AXIS_Y] >= -2 * TOUCH_DEPTH) {
+        bool is_in = box_overlaps(&body->end.box, &ledge->end.box);
+        bool falls_far = fit_goes_deeper(start, encounter.move, box_radius(&body->end.box) / 2);
+        encounter.outcome = is_in                              ? OUTCOME_STOPPED
+                            : falls_far || crosses(&encounter) ? OUTCOME_THROUGH
+                                                               : OUTCOME_NONE;
+    }
+    return encounter;
+}
+
 static Encounter encounter_of(const Course *body, const Course *barrier) {
+    if (barrier->end.is_one_way) {
+        return encounter_on_ledge(body, barrier);
+    }
     Encounter encounter = {.start = fit_between(&body->end, &barrier->end)};
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         encounter.move[axis] = body->travel[axis] - barrier->travel[axis];
@@ -209,7 +232,9 @@ static bool find_stop(Space *space, const Course *course, const double landing[A
 // Whether a barrier from the last call of barriers_in will stop the mover along `normal`.
 static bool is_held(const Space *space, const Mover *mover, const double normal[AXIS_COUNT]) {
     ARRAY_EACH(index, &space->near_barriers) {
-        Meeting meeting = meeting_of(mover, &space->barriers.items[*index].end);
+        const Mover *barrier = &space->barriers.items[*index].end;
+        Meeting meeting = barrier->is_one_way ? meeting_on_ledge(space, mover, barrier)
+                                              : meeting_of(mover, barrier);
         if (meeting.depth > SLACK && dot(meeting.normal, normal) == 1) {
             return true;
         }
@@ -292,6 +317,13 @@ double barriers_limit_push(Space *space, const Mover *mover, int axis, double di
     const Indices *near = barriers_in(space, mover, &path);
     ARRAY_EACH(index, near) {
         const Mover *barrier = &space->movers.items[space->barriers.items[*index].end.slot];
+        if (barrier->is_one_way) {
+            // A body that was pushed into a ledge would fall through it in the next tick.
+            if (side == SIDE_DOWN && mover_was_above(space, mover, barrier)) {
+                room = maths_clamp(box_gap(&mover->box, side, &barrier->box), 0, room);
+            }
+            continue;
+        }
         Fit fit = fit_between(mover, barrier);
         double gap = box_gap(&mover->box, side, &barrier->box) + fit_setback(&fit, axis);
         Meeting meeting = meeting_of(mover, barrier);

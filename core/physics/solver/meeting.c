@@ -63,6 +63,21 @@ Meeting meeting_of(const Mover *a, const Mover *b) {
                                       : on_face(a, b, side_of_impact(a, b));
 }
 
+bool mover_was_above(const Space *space, const Mover *mover, const Mover *ledge) {
+    double gap = box_gap(&mover->before, SIDE_DOWN, &ledge->before);
+    if (space->drifts.count) {
+        const Shift *drifts = space->drifts.items;
+        gap += drifts[mover->slot].by[AXIS_Y] - drifts[ledge->slot].by[AXIS_Y];
+    }
+    return gap >= -2 * TOUCH_DEPTH;
+}
+
+Meeting meeting_on_ledge(const Space *space, const Mover *a, const Mover *b) {
+    bool lands = box_overlaps(&a->box, &b->box) &&
+                 (a->is_one_way ? mover_was_above(space, b, a) : mover_was_above(space, a, b));
+    return lands ? on_face(a, b, a->is_one_way ? SIDE_UP : SIDE_DOWN) : (Meeting){0};
+}
+
 static bool circle_overlaps_box(const Box *circle, const Box *box) {
     double apart[AXIS_COUNT];
     for (int axis = 0; axis < AXIS_COUNT; axis++) {

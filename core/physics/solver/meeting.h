@@ -14,6 +14,10 @@ typedef struct Meeting {
 } Meeting;
 
 Meeting meeting_of(const Mover *a, const Mover *b);
+// One of the two is one-way. Both count as boxes, and meet only if the other has come from above.
+Meeting meeting_on_ledge(const Space *space, const Mover *a, const Mover *b);
+// Whether the mover's feet were at or above the ledge's top when the tick began.
+bool mover_was_above(const Space *space, const Mover *mover, const Mover *ledge);
 // By their true shapes, where box_overlaps would take a circle for its box.
 bool shapes_overlap(const Mover *a, const Mover *b);
 

@@ -98,12 +98,13 @@ static bool count_ahead(Pairing *pairing, const Mover *from) {
 
 static void meet(const Pairing *pairing, Mover *a, Mover *b) {
     Space *space = pairing->space;
+    Side side = SIDE_UP;
     if (!pairing->collides) {
         if (shapes_overlap(a, b)) {
-            space_note(space, (Contact){a->id, b->id, CONTACT_OVERLAP, 0});
+            space_note(space, (Touch){.contact = {a->id, b->id, CONTACT_OVERLAP, 0}});
         }
-    } else if (separate(space, a, b)) {
-        space_note(space, (Contact){a->id, b->id, CONTACT_COLLIDE, 0});
+    } else if (separate(space, a, b, &side)) {
+        space_note(space, (Touch){{a->id, b->id, CONTACT_COLLIDE, 0}, .side = side});
         broad_move(&space->rivals, b->entry, &b->box);
         if (a->entry != NO_ENTRY) {
             broad_move(&space->rivals, a->entry, &a->box);

@@ -192,14 +192,15 @@ static bool circles_just_meet(const Mover *a, const Mover *b, const Meeting *mee
            speed_along(a->body, meeting->normal) - speed_along(b->body, meeting->normal) > SLACK;
 }
 
-bool separate(Space *space, Mover *a, Mover *b) {
-    bool are_circles = a->is_round && b->is_round;
+bool separate(Space *space, Mover *a, Mover *b, Side *side) {
+    bool has_ledge = a->is_one_way || b->is_one_way;
+    bool are_circles = a->is_round && b->is_round && !has_ledge;
     // The sweep has handled static bodies already, except for a circle against a static circle.
     if ((body_is_immovable(a->body) && body_is_immovable(b->body)) ||
         (!are_circles && (a->body->is_static || b->body->is_static))) {
         return false;
     }
-    Meeting meeting = meeting_of(a, b);
+    Meeting meeting = has_ledge ? meeting_on_ledge(space, a, b) : meeting_of(a, b);
     if (!(meeting.depth > SLACK)) {
         if (!are_circles || !circles_just_meet(a, b, &meeting)) {
             return false;
@@ -210,6 +211,7 @@ bool separate(Space *space, Mover *a, Mover *b) {
     if (!rank_colliders(colliders, a, b, &meeting)) {
         return false;
     }
+    *side = colliders[0].side;
     back_off(space, colliders, &meeting);
     if (are_circles && !is_standoff(colliders)) {
         collide_circles(colliders, meeting.normal);

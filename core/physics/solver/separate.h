@@ -4,4 +4,5 @@
 #include "core/physics/space.h"
 
 // Pushes the bodies apart, and sets their velocities and flags. False if they do not collide.
-bool separate(Space *space, Mover *a, Mover *b);
+// If they collide, `*side` is where `a` has met `b`.
+bool separate(Space *space, Mover *a, Mover *b, Side *side);

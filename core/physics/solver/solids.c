@@ -7,7 +7,7 @@
 // A solid that a sweep would run into, were nothing nearer.
 typedef struct Obstacle {
     double gap;
-    Contact contact;
+    Touch touch;
     SweepStop stop;
 } Obstacle;
 
@@ -42,7 +42,20 @@ void solids_gather(Space *space) {
     }
 }
 
-static const Indices *statics_in(Space *space, const Mover *mover, const Box *region, bool by_rim) {
+// Which static bodies a search is for.
+typedef enum Sought {
+    SOUGHT_RIMS,   // The circles that a round mover meets.
+    SOUGHT_FACES,  // The others, but for one-way bodies.
+    SOUGHT_FLOORS, // The others, with one-way bodies.
+} Sought;
+
+static bool is_sought(const Mover *mover, const Mover *solid, Sought sought) {
+    return solid->is_one_way ? sought == SOUGHT_FLOORS
+                             : (mover->is_round && solid->is_round) == (sought == SOUGHT_RIMS);
+}
+
+static const Indices *statics_in(Space *space, const Mover *mover, const Box *region,
+                                 Sought sought) {
     Indices *found = &space->near_statics;
     found->count = 0;
     if (!solids_has_statics(space, mover)) {
@@ -52,7 +65,7 @@ static const Indices *statics_in(Space *space, const Mover *mover, const Box *re
     uint32_t count = 0;
     ARRAY_EACH(entry, found) {
         uint32_t slot = space->statics.entries.items[*entry].id;
-        if ((mover->is_round && space->movers.items[slot].is_round) == by_rim &&
+        if (is_sought(mover, &space->movers.items[slot], sought) &&
             pair_table_meeting(&space->pair_table, mover->slot, slot, 0) < space->collider_sides) {
             found->items[count++] = slot;
         }
@@ -67,7 +80,7 @@ const Indices *solids_statics_along(Space *space, const Mover *mover, const doub
     Box path = mover->box;
     box_stretch(&path, AXIS_X, move[AXIS_X]);
     box_stretch(&path, AXIS_Y, move[AXIS_Y]);
-    return statics_in(space, mover, &path, by_rim);
+    return statics_in(space, mover, &path, by_rim ? SOUGHT_RIMS : SOUGHT_FACES);
 }
 
 static uint32_t grid_count(const Space *space, const Mover *mover) {
@@ -80,7 +93,7 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
         depth = maths_max(depth, tiles_depth(&space->grids.items[i], box, side, &space->effort));
     }
-    const Indices *statics = statics_in(space, mover, box, false);
+    const Indices *statics = statics_in(space, mover, box, SOUGHT_FACES);
     ARRAY_EACH(slot, statics) {
         const Mover *solid = &space->movers.items[*slot];
         double gap = box_gap(box, side_opposite(side), &solid->box);
@@ -153,17 +166,18 @@ static void consider(Space *space, double distance, Obstacle obstacle) {
     }
 }
 
-Contact solids_contact(const Space *space, const Mover *mover, const Mover *solid) {
+Touch solids_touch(const Space *space, const Mover *mover, const Mover *solid, Side side) {
     bool is_second = pair_table_meeting(&space->pair_table, mover->slot, solid->slot, 0) % 2;
     const Mover *a = is_second ? solid : mover, *b = is_second ? mover : solid;
-    return (Contact){a->id, b->id, CONTACT_COLLIDE, 0};
+    return (Touch){{a->id, b->id, CONTACT_COLLIDE, 0},
+                   .side = is_second ? side_opposite(side) : side};
 }
 
 static void consider_static(Space *space, const Mover *mover, Side side, double distance,
                             const Mover *solid) {
     double gap = box_gap(&mover->box, side, &solid->box);
     SweepStop stop = STOP_SQUARE;
-    if (mover->is_round || solid->is_round) {
+    if ((mover->is_round || solid->is_round) && !solid->is_one_way) {
         double normal[AXIS_COUNT];
         Fit fit = fit_between(mover, solid);
         double setback = fit_setback(&fit, side_axis(side));
@@ -176,7 +190,7 @@ static void consider_static(Space *space, const Mover *mover, Side side, double 
         }
     }
     if (gap >= -SLACK) {
-        consider(space, distance, (Obstacle){gap, solids_contact(space, mover, solid), stop});
+        consider(space, distance, (Obstacle){gap, solids_touch(space, mover, solid, side), stop});
     }
 }
 
@@ -185,20 +199,22 @@ static void find_obstacles(Space *space, const Mover *mover, Side side, double d
     space->obstacles.count = 0;
     for (uint32_t i = 0; i < grid_count(space, mover); i++) {
         const Tiles *tiles = &space->grids.items[i];
-        double gap = tiles_gap(tiles, box, side, distance, &space->effort);
-        consider(space, distance,
-                 (Obstacle){gap, {mover->id, tiles->id, CONTACT_TILES, side}, STOP_SQUARE});
+        Touch touch = {{mover->id, tiles->id, CONTACT_TILES, side}, .side = side};
+        double gap = tiles_gap(tiles, box, side, distance, touch.cell, &space->effort);
+        consider(space, distance, (Obstacle){gap, touch, STOP_SQUARE});
     }
     Box path = *box;
     box_stretch(&path, side_axis(side), side_sign(side) * distance);
-    const Indices *statics = statics_in(space, mover, &path, false);
+    const Indices *statics =
+        statics_in(space, mover, &path, side == SIDE_DOWN ? SOUGHT_FLOORS : SOUGHT_FACES);
     ARRAY_EACH(slot, statics) {
         consider_static(space, mover, side, distance, &space->movers.items[*slot]);
     }
     if (mover->body->collide_world_bounds) {
         double gap = maths_max(box_room(box, side, &space->bounds), -SLACK);
-        consider(space, distance,
-                 (Obstacle){gap, {mover->id, NOBODY, CONTACT_EDGE, side}, STOP_SQUARE});
+        consider(
+            space, distance,
+            (Obstacle){gap, {{mover->id, NOBODY, CONTACT_EDGE, side}, .side = side}, STOP_SQUARE});
     }
 }
 
@@ -229,8 +245,8 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
     mover->body->blocked[side] = true;
     ARRAY_EACH(obstacle, &space->obstacles) {
         if (obstacle->gap - nearest < SLACK) {
-            mover->body->touching[side] |= obstacle->contact.kind == CONTACT_COLLIDE;
-            space_note(space, obstacle->contact);
+            mover->body->touching[side] |= obstacle->touch.contact.kind == CONTACT_COLLIDE;
+            space_note(space, obstacle->touch);
         }
     }
     return true;

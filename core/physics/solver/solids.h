@@ -28,11 +28,11 @@ void solids_run(Space *space, Mover *mover, int axis, double distance);
 // Cuts `move` down to what a sweep along x and then y would leave of it, and moves nothing. Returns
 // the greater of the two axes' results.
 SweepStop solids_dry_run(Space *space, const Mover *mover, double move[AXIS_COUNT]);
-// The contact of a mover with a static body that it collides with.
-Contact solids_contact(const Space *space, const Mover *mover, const Mover *solid);
+// The contact of that side of a mover with a static body that it collides with.
+Touch solids_touch(const Space *space, const Mover *mover, const Mover *solid, Side side);
 
 // The slots, in order, of the static bodies near `move` that the mover collides with. With `by_rim`
-// these are the circles that a round mover meets, and without it all the others. Valid until the
-// next call.
+// these are the circles that a round mover meets, and without it all the others but one-way bodies.
+// Valid until the next call.
 const Indices *solids_statics_along(Space *space, const Mover *mover, const double move[AXIS_COUNT],
                                     bool by_rim);

@@ -10,7 +10,7 @@
 #include <assert.h>
 
 void space_begin(Space *space) {
-    space->contacts.now.count = 0;
+    space->contacts.touches.count = 0;
     solids_gather(space);
     ARRAY_EACH(rider, &space->riders) {
         rider->carried[AXIS_X] = rider->carried[AXIS_Y] = 0;
@@ -98,10 +98,10 @@ Shift space_predict(Space *space, const Mover *mover) {
     ghost.body = &body;
     ghost.moved[AXIS_X] = ghost.moved[AXIS_Y] = 0;
     if (mover->is_present && !mover->is_static) {
-        uint32_t contacts = space->contacts.now.count;
+        uint32_t contacts = space->contacts.touches.count;
         int64_t pairs = space->effort.pairs;
         space_move(space, (Mover *[]){&ghost}, 1);
-        space->contacts.now.count = contacts;
+        space->contacts.touches.count = contacts;
         space->effort.pairs = pairs;
     }
     return (Shift){{ghost.moved[AXIS_X], ghost.moved[AXIS_Y]}};

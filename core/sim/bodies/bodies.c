@@ -208,6 +208,7 @@ static inline void load_mover(BodyCursor *cursor, BodyState *state, uint32_t slo
     mover->slot = slot;
     mover->is_round = state->radius > 0;
     mover->is_static = body->is_static;
+    mover->is_one_way = body->one_way && body_is_immovable(body);
     mover->moved[AXIS_X] = mover->moved[AXIS_Y] = 0;
     memset(body->blocked, 0, sizeof body->blocked);
     memset(body->touching, 0, sizeof body->touching);
@@ -275,7 +276,16 @@ static void move_batch(BodyCursor *cursor, Space *space) {
     }
 }
 
-static bool raise_events(World *world, Scene *scene, const Contacts *contacts, Error *err) {
+// The cell of a contact with tiles, as its tilemap numbers it.
+static Point cell_of(const Space *space, const Touch *touch) {
+    uint32_t at = 0;
+    LOWER_BOUND(at, space->grids.count, i, space->grids.items[i].id < touch->contact.b)
+    const TileSource *source = space->grids.items[at].context;
+    return (Point){source->first[AXIS_X] + touch->cell[AXIS_X] * source->step[AXIS_X],
+                   source->first[AXIS_Y] + touch->cell[AXIS_Y] * source->step[AXIS_Y]};
+}
+
+static bool raise_events(World *world, Scene *scene, const Space *space, Error *err) {
     static const EventType TYPES[] = {
         [CONTACT_COLLIDE] = EVENT_COLLIDE,
         [CONTACT_OVERLAP] = EVENT_OVERLAP,
@@ -283,12 +293,26 @@ static bool raise_events(World *world, Scene *scene, const Contacts *contacts, E
         [CONTACT_EDGE] = EVENT_WORLD_BOUNDS,
     };
     static const Atom SIDES[] = {ATOM_UP, ATOM_DOWN, ATOM_LEFT, ATOM_RIGHT};
-    ARRAY_EACH(contact, &contacts->begun) {
+    uint32_t index = (uint32_t)(scene - world->scenes);
+    // Ends come first, so that a body which goes from one zone to the next is last heard entering.
+    ARRAY_EACH(contact, &space->contacts.ended) {
+        if (!world_raise(world, (Event){EVENT_OVERLAP_END, index, contact->a, .b = contact->b},
+                         err)) {
+            return false;
+        }
+    }
+    ARRAY_EACH(touch, &space->contacts.begun) {
+        const Contact *contact = &touch->contact;
+        Point cell = contact->kind == CONTACT_TILES     ? cell_of(space, touch)
+                     : contact->kind == CONTACT_COLLIDE ? (Point){NO_VALUE, NO_VALUE}
+                                                        : (Point){0};
         Event event = {.type = TYPES[contact->kind],
-                       .scene = (uint32_t)(scene - world->scenes),
+                       .scene = index,
                        .a = contact->a,
                        .b = contact->b,
-                       .name = contact->kind == CONTACT_EDGE ? SIDES[contact->side] : 0};
+                       .name = contact->kind == CONTACT_OVERLAP ? 0 : SIDES[touch->side],
+                       .x = cell.x,
+                       .y = cell.y};
         if (!world_raise(world, event, err)) {
             return false;
         }
@@ -318,5 +342,5 @@ bool bodies_step(World *world, Scene *scene, Error *err) {
     }
     store_paired_movers(scene, space);
     return (ARRAY_ASSIGN(&scene->contacts, &space->contacts.now) || error_no_memory(err)) &&
-           raise_events(world, scene, &space->contacts, err);
+           raise_events(world, scene, space, err);
 }

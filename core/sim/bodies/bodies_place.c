@@ -24,12 +24,6 @@ void move_in_parent(Self self, const double moved[AXIS_COUNT]) {
     }
 }
 
-Affine place_own_space(Self self) {
-    Affine parent = object_parent_transform(self),
-           own = object_flipped(self, object_transform(self));
-    return affine_multiply(&parent, &own);
-}
-
 static Cell cell_of_source(const void *context, int column, int row) {
     const TileSource *source = context;
     return (Cell)source->solids.at(source->self,
@@ -43,7 +37,7 @@ bool place_tiles(Self self, TileSource *source, Tiles *tiles) {
     if (!self.object->type->solids(self, &source->solids)) {
         return false;
     }
-    Affine to_world = place_own_space(self);
+    Affine to_world = object_world_transform(self);
     affine_shift(&to_world, solids->corner.x, solids->corner.y);
     const int start[AXIS_COUNT] = {solids->extent.x, solids->extent.y};
     const double zero[AXIS_COUNT] = {to_world.e, to_world.f};

@@ -11,7 +11,6 @@ typedef struct TileSource {
     int first[AXIS_COUNT], step[AXIS_COUNT]; // From the grid's cells to the object's.
 } TileSource;
 
-Affine place_own_space(Self self); // From the object's own space to the world.
 // False if nothing of the object collides.
 bool place_tiles(Self self, TileSource *source, Tiles *tiles);
 

@@ -9,7 +9,18 @@ typedef struct Behaviour {
 } Behaviour;
 
 static KeyState key_for(const World *world, const Controller *controller, ControllerAction action) {
-    return player_key(world, controller->player, controller->keys[action]);
+    size_t size = 0;
+    const char *names = atoms_bytes(&world->atoms, controller->keys[action], &size);
+    if (strlen(names) == size) {
+        return player_key(world, controller->player, controller->keys[action]);
+    }
+    KeyState any = {0};
+    for (size_t at = 0; at < size; at += strlen(names + at) + 1) {
+        Atom name = atoms_find_string(&world->atoms, names + at);
+        KeyState key = player_key(world, controller->player, name);
+        any = (KeyState){any.held || key.held, any.pressed || key.pressed};
+    }
+    return any;
 }
 
 // -1, 0 or 1.
@@ -99,7 +110,13 @@ static const Behaviour TYPES[] = {
 void controllers_steer(World *world, Scene *scene) {
     ARRAY_EACH(controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);
-        TYPES[controller->type].steer(world, controller, &self_body(self)->body);
+        if (controller->enable) {
+            TYPES[controller->type].steer(world, controller, &self_body(self)->body);
+        } else {
+            // A jump that was allowed or asked for before must not happen when it takes over again.
+            controller->since_ground = controller->since_press = NO_VALUE;
+            controller->heading = ACTION_IDLE;
+        }
     }
 }
 
@@ -107,6 +124,9 @@ void controllers_animate(Scene *scene) {
     ARRAY_EACH(controller, &scene->controllers) {
         Self self = scene_self(scene, controller->object);
         const ObjectType *type = self.object->type;
+        if (!controller->enable) {
+            continue;
+        }
         ControllerAction pose =
             TYPES[controller->type].pose(controller, &self_body(self)->body, self.object);
         Atom animation = controller->animations[pose];

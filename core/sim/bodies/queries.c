@@ -101,7 +101,7 @@ bool query_tile(Self self, Point at, const char *layer, TileFacts *out, int64_t 
     if (!type->tile_at) {
         return error_set(err, ERROR_VALUE, "expected a tilemap, got a %s", type->name);
     }
-    Affine to_world = place_own_space(self), to_own;
+    Affine to_world = object_world_transform(self), to_own;
     Point own = affine_invert(&to_world, &to_own) ? affine_apply(&to_own, at) : (Point){NAN, NAN};
     return type->tile_at(self, own, layer, out, work, err);
 }

@@ -5,6 +5,7 @@
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
+#include "core/sim/world/journal.h"
 
 enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
 
@@ -61,6 +62,7 @@ static bool destroy_one(Call *call, Self self) {
 
 static bool play_one(Call *call, Self self) {
     if (self.object->type->play) {
+        journal_note(self);
         self.object->type->play(self, call->command->name);
     }
     return true;
@@ -85,6 +87,11 @@ static bool set_tile_of_one(Call *call, Self self) {
     Error unfit;
     return !type->set_tile || !type->check_tile(self, change, &call->world->atoms, &unfit) ||
            type->set_tile(self, change, call->err);
+}
+
+static bool explode_one(Call *call, Self self) {
+    const ObjectType *type = self.object->type;
+    return !type->explode || type->explode(self, call->command->count, call->err);
 }
 
 static bool run_go_to_scene(Call *call) {
@@ -121,6 +128,7 @@ static const struct {
     [DO_TWEEN] = {.once = run_tween},
     [DO_STOP_TWEEN] = {.once = run_stop_tween},
     [DO_SET_TILE] = {.each = set_tile_of_one},
+    [DO_EXPLODE] = {.each = explode_one},
     [DO_GO_TO_SCENE] = {.once = run_go_to_scene},
     [DO_PAUSE] = {.once = run_pause},
     [DO_RESUME] = {.once = run_pause},

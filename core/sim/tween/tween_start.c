@@ -2,6 +2,7 @@
 #include "core/sim/tween/tween.h"
 
 #include "core/sim/world/directory.h"
+#include "core/sim/world/journal.h"
 
 enum { TRACKS_PER_TWEEN = 8 }; // On average: what the limit on tweens allows for.
 
@@ -121,6 +122,9 @@ static bool launch(World *world, Scene *scene, bool may_end, Error *err) {
     Tween *tween = &scene->tweens.items[scene->tweens.count - 1];
     tween->last = scene->tracks.count;
     tween_begin_link(scene, tween, tween->first, 0);
+    for (uint32_t i = tween->first; i < tween->last; i++) {
+        journal_note(scene_self(scene, scene->tracks.items[i].object));
+    }
     bool ended = false;
     if (!tween_update(world, scene, tween, may_end ? &ended : NULL, err)) {
         return false;

@@ -88,6 +88,18 @@ bool world_has_group(World *world, Atom group) {
     return first && !world_self(world, first->handle).object->dead;
 }
 
+bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out) {
+    Entry *entries = world->directory.entries.items;
+    const Entry *entry =
+        *place ? next_entry(world, &entries[*place - 1].next) : first_entry(world, group);
+    if (!entry || world_self(world, entry->handle).object->dead) {
+        return false;
+    }
+    *place = (uint32_t)(entry - entries) + 1;
+    *out = entry->handle;
+    return true;
+}
+
 static bool offer(World *world, Handle handle, uint32_t mark, Handles *out) {
     Object *object = handle.object == NO_INDEX ? NULL : world_self(world, handle).object;
     if (!object || object->dead || object->mark == mark) {

@@ -9,6 +9,9 @@ bool world_find(World *world, Target target, const Event *event, Handles *out);
 // The living object with that id. Its `object` is NULL if there is none.
 Self world_find_id(World *world, Atom id);
 bool world_has_group(World *world, Atom group); // With a living member.
+// Walks over a group's living members in order of creation within each scene. `*place` starts at 0
+// and stays valid, as members come and go, until the next sweep. False while there are no more.
+bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out);
 // Whether `target` names the object, living or dead, by its id or a group.
 bool target_includes(Target target, Self self);
 

@@ -64,29 +64,54 @@ static bool is_plainly_default(const Property *field, const char *row) {
     }
 }
 
+enum { BLOCK = 64 }; // Rows.
+
 // Goes down each column of a block of rows, which keeps the branches predictable and the block in
 // the cache. Every term has its row and column in it, so their sum loses no order.
-static void hash_rows(void *user, const Schema *schema, void *rows, size_t count) {
-    enum { BLOCK = 64 };
-    Hasher *hasher = user;
-    uint64_t sum = count;
-    for (size_t first = 0; first < count; first += BLOCK) {
-        size_t end = count - first > BLOCK ? first + BLOCK : count;
-        uint64_t column = 0;
-        for (const Property *field = schema->properties; field->name; field++) {
-            column++;
-            bool counts = !(field->flags & (PROPERTY_DERIVED | PROPERTY_HEADER));
-            for (size_t i = first; counts && i < end; i++) {
-                const char *row = (const char *)rows + i * schema->size;
-                if (is_plainly_default(field, row)) {
-                    continue;
-                }
-                uint64_t bits = field_bits(hasher, field, row);
-                if (bits != default_bits(hasher, field)) {
-                    sum += hash_mix((column << 32 | i) * 0x9E3779B97F4A7C15U, bits);
-                }
+static uint64_t sum_block(Hasher *hasher, const Schema *schema, const char *rows, size_t first,
+                          size_t count) {
+    uint64_t sum = count, column = 0;
+    for (const Property *field = schema->properties; field->name; field++) {
+        column++;
+        bool counts = !(field->flags & (PROPERTY_DERIVED | PROPERTY_HEADER));
+        for (size_t i = 0; counts && i < count; i++) {
+            const char *row = rows + i * schema->size;
+            if (is_plainly_default(field, row)) {
+                continue;
+            }
+            uint64_t bits = field_bits(hasher, field, row);
+            if (bits != default_bits(hasher, field)) {
+                sum += hash_mix((column << 32 | (first + i)) * 0x9E3779B97F4A7C15U, bits);
             }
         }
+    }
+    return sum;
+}
+
+static void hash_events(Hasher *hasher, const Event *events, size_t count) {
+    uint64_t sum = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Event event = events[i];
+        if (event_reduce_for_hash(&event)) {
+            sum += sum_block(hasher, &EVENT_SCHEMA, (const char *)&event, kept++, 1);
+        }
+    }
+    if (kept) {
+        hasher->hash = hash_mix(hasher->hash, sum);
+    }
+}
+
+static void hash_rows(void *user, const Schema *schema, void *rows, size_t count) {
+    Hasher *hasher = user;
+    if (schema == &EVENT_SCHEMA) {
+        hash_events(hasher, rows, count);
+        return;
+    }
+    uint64_t sum = 0;
+    for (size_t first = 0; first < count; first += BLOCK) {
+        sum += sum_block(hasher, schema, (const char *)rows + first * schema->size, first,
+                         count - first > BLOCK ? BLOCK : count - first);
     }
     // Like an empty table, a world whose scalars are at their defaults adds nothing.
     if (schema != &WORLD_SCHEMA || sum != count) {

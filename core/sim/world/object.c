@@ -1,6 +1,7 @@
 #include "core/sim/world/object.h"
 
 #include "core/base/maths.h"
+#include "core/sim/world/journal.h"
 #include "core/sim/world/scene.h"
 
 static double get_angle(Self self) {
@@ -155,6 +156,7 @@ double property_get(const Property *property, Self self) {
 }
 
 bool property_set(const Property *property, Self self, double value, Error *err) {
+    journal_note(self);
     if (property->set) {
         return property->set(self, value, err);
     }
@@ -233,6 +235,12 @@ Affine object_flipped(Self self, Affine transform) {
         transform = affine_multiply(&transform, &mirror);
     }
     return transform;
+}
+
+Affine object_world_transform(Self self) {
+    Affine parent = object_parent_transform(self);
+    Affine own = object_flipped(self, object_transform(self));
+    return affine_multiply(&parent, &own);
 }
 
 Point object_world_position(Self self) {

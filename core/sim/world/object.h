@@ -31,4 +31,5 @@ Affine object_transform(Self self);
 Affine object_flipped(Self self, Affine transform); // Adds the object's flips.
 // From the space that the object's `x` and `y` are in, to the world.
 Affine object_parent_transform(Self self);
-Point object_world_position(Self self); // Its `x` and `y`, in the world.
+Affine object_world_transform(Self self); // From its own space to the world, with its flips.
+Point object_world_position(Self self);   // Its `x` and `y`, in the world.

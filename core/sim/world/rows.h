@@ -56,6 +56,7 @@ typedef enum ControllerType { CONTROLLER_PLATFORMER, CONTROLLER_TOP_DOWN } Contr
 typedef struct Controller {
     uint32_t object;
     uint32_t type; // A ControllerType.
+    bool enable;
     Atom player;
     Atom keys[ACTION_JUMP + 1], animations[ACTION_COUNT];
 

@@ -84,6 +84,7 @@ static const Property BODY_PROPERTIES[] = {
     {FLAG(touching[SIDE_RIGHT], "touching.right")},
     {NUMBER(last[AXIS_X], "lastX"), .flags = PROPERTY_INTERNAL},
     {NUMBER(last[AXIS_Y], "lastY"), .flags = PROPERTY_INTERNAL},
+    {SWITCH(one_way, "oneWay")},
     {0},
 };
 

@@ -16,7 +16,7 @@ const char *controller_variant(Self self) {
 
 #define ROW(member, name, kind) \
     FIELD(Controller, member, "controller." name, kind), .part = PART_CONTROLLER
-#define KEY(action, name, key) ROW(keys[action], "keys." name, KIND_NAME), .initial = (key)
+#define KEY(action, name, key) ROW(keys[action], "keys." name, KIND_KEYS), .initial = (key)
 #define ANIMATION(action, name) \
     ROW(animations[action], "animations." name, KIND_ANIMATION), .flags = PROPERTY_UNLISTED
 #define AMOUNT(member, name, type) ROW(member, name, KIND_NUMBER), .max = DBL_MAX, .variant = (type)
@@ -54,6 +54,8 @@ static const Property CONTROLLER_PROPERTIES[] = {
     {ANIMATION(ACTION_DOWN, "down"), .variant = TOP_DOWN},
     {AMOUNT(speed, "speed", TOP_DOWN), .initial = 200},
     {MEMORY(heading, "heading", KIND_UINT32), .initial = ACTION_IDLE},
+
+    {ROW(enable, "enable", KIND_BOOL), .initial = true},
     {0},
 };
 

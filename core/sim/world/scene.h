@@ -47,6 +47,13 @@ typedef struct Directory {
     ARRAY(struct Entry) entries;
 } Directory;
 
+// The objects that have changed lately: core/sim/world/journal.h.
+typedef struct Journal {
+    uint64_t edition;
+    bool is_open, is_last_unread;
+    Handles changed;
+} Journal;
+
 // Memory that one part of the simulation makes on first use, and keeps from tick to tick. No result
 // depends on what it holds.
 typedef struct Workspace {
@@ -91,7 +98,8 @@ struct World {
     const Rule *last_rule;       // The latest to fire, which is blamed for an endless cascade.
     Arena scratch;               // Reset by whoever uses it.
     ARRAY(RuleListener) listeners; // Of the event that the rules are hearing.
-    Workspace physics, viewer;
+    Journal journal;
+    Workspace physics, queries, conditions, viewer;
 };
 
 static inline Scene *world_scene(const World *world) {

@@ -1,4 +1,5 @@
 #include "core/sim/world/tables.h"
+#include "core/sim/world/journal.h"
 
 static const Property MEMBERSHIP_FIELDS[] = {
     {FIELD(Membership, object, "object", KIND_OBJECT)},
@@ -98,6 +99,7 @@ Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
     object->body = object->controller = NO_INDEX;
     schema_initialise(&type->own, self_own(self));
     world->revision++;
+    journal_note(self);
     return self;
 }
 

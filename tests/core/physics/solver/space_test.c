@@ -247,9 +247,9 @@ Test(space, bodies_that_push_and_carry_each_other_never_end_inside_a_solid) {
         for (int tick = 0; tick < 100; tick++) {
             kick_some(&level, &rng);
             move_all(&level);
-            size_t with_solids = level.space.contacts.now.count;
+            size_t with_solids = level.space.contacts.touches.count;
             cr_assert(space_finish(&level.space, NULL, 0));
-            contacts += level.space.contacts.now.count - with_solids;
+            contacts += level.space.contacts.touches.count - with_solids;
             for (int i = STATICS; i < BODIES; i++) {
                 cr_assert(is_free_by_shape(&level, &level.space.movers.items[i]),
                           "seed %d, tick %d, body %d", (int)seed, tick, i);
@@ -267,7 +267,7 @@ static void separate_every_pair(Level *level) {
         for (int b = 0; b < BODIES; b++) {
             bool has_had_its_turn = b <= a && first[b] && second[a];
             if (first[a] && second[b] && !has_had_its_turn) {
-                separate(&level->space, &movers[a], &movers[b]);
+                separate(&level->space, &movers[a], &movers[b], &(Side){0});
             }
         }
     }
