@@ -1,6 +1,7 @@
 #include "api/schema/tables.h"
 
 #include "api/json/write.h"
+#include "core/model/ink.h"
 #include "core/model/specs.h"
 #include "core/sim/world/object.h"
 
@@ -34,7 +35,7 @@ static void write_row(Buffer *out, const Engine *engine, const char *key, const 
         write_bound(out, "default", row->flags & PROPERTY_DERIVED ? NO_VALUE : row->initial);
     } else if (row->kind == &KIND_BOOL) {
         json_member_bool(out, "default", row->initial != 0);
-    } else if (row->kind == &KIND_COLOR) {
+    } else if (row->kind == &KIND_COLOR || (row->kind == &KIND_INK && !isnan(row->initial))) {
         json_member_string(out, "default", color_format((Color)row->initial).text);
     } else if (row->choices) {
         json_member_strings(out, "examples", row->choices);

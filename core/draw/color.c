@@ -1,6 +1,7 @@
 #include "core/draw/color.h"
 
 #include "core/base/maths.h"
+#include "core/draw/css.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,6 +56,37 @@ static bool parse_channels(const char *at, Color *color) {
     return count >= 3 && !at[1];
 }
 
+// One of the numbers after the hue, from 0 to 1. Without a "%" it is measured in `whole`.
+static bool take_share(const char **at, double whole, double *share) {
+    css_take_sign(at, ',');
+    if (!css_take_number(at, share)) {
+        return false;
+    }
+    *share = maths_clamp(*share / (css_take_sign(at, '%') ? 100 : whole), 0, 1);
+    return true;
+}
+
+// The inside of "hsl(120, 100%, 50%)" or "hsl(0.3turn 100% 50% / 0.5)", up to the end of the text.
+static bool parse_hsl(const char *at, Color *color) {
+    double hue, saturation, lightness, alpha = 1;
+    if (!(css_take_angle(&at, &hue) || css_take_number(&at, &hue)) ||
+        !take_share(&at, 100, &saturation) || !take_share(&at, 100, &lightness)) {
+        return false;
+    }
+    bool has_alpha = css_take_sign(&at, '/') || css_take_sign(&at, ',');
+    if ((has_alpha && !take_share(&at, 1, &alpha)) || !css_take_sign(&at, ')') || *at) {
+        return false;
+    }
+    double reach = saturation * maths_min(lightness, 1 - lightness);
+    *color = nearest_channel(alpha * 255) << 24;
+    for (int i = 0; i < 3; i++) {
+        double hours = fmod(fmod(hue, 360) / 30 + 24 - 4 * i, 12); // From the channel's own hue.
+        double level = lightness - reach * maths_clamp(maths_min(hours - 3, 9 - hours), -1, 1);
+        *color |= nearest_channel(level * 255) << (8 * i);
+    }
+    return true;
+}
+
 bool color_parse(const char *text, Color *color) {
     if (text[0] == '#') {
         return parse_hex(text + 1, color);
@@ -64,6 +96,9 @@ bool color_parse(const char *text, Color *color) {
     }
     if (strncasecmp(text, "rgb(", 4) == 0 || strncasecmp(text, "rgba(", 5) == 0) {
         return parse_channels(strchr(text, '(') + 1, color);
+    }
+    if (strncasecmp(text, "hsl(", 4) == 0 || strncasecmp(text, "hsla(", 5) == 0) {
+        return parse_hsl(strchr(text, '(') + 1, color);
     }
     return color_from_name(text, color);
 }

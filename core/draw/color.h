@@ -49,7 +49,7 @@ static inline Pixel color_premultiply(Color color) {
 // From `a` at 0 to `b` at 1, channel by channel, rounded to nearest and clamped.
 Color color_mix(Color a, Color b, double share);
 
-// Reads "#rgb", "#rrggbb", "#rrggbbaa", "0xrrggbb", "rgb(...)", "rgba(...)" or a CSS name.
+// Reads "#rgb", "#rrggbb", "#rrggbbaa", "0xrrggbb", "rgb[a](...)", "hsl[a](...)" or a CSS name.
 bool color_parse(const char *text, Color *color);
 bool color_from_name(const char *name, Color *color); // A CSS name alone, in any case.
 

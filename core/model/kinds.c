@@ -2,6 +2,7 @@
 #include "core/model/document.h"
 
 #include "core/base/memory.h"
+#include "core/draw/gradient/gradient.h"
 #include "core/model/data.h"
 
 static bool read_number(const Property *property, const Value *value, const Path *path,
@@ -57,6 +58,10 @@ static bool read_color(const Property *property, const Value *value, const Path 
     if (value->type == VALUE_NUMBER && value->number >= 0 && value->number <= 0xFFFFFF &&
         value->number == floor(value->number)) {
         color = color_from_rgb((uint32_t)value->number);
+    } else if (value->type == VALUE_STRING && gradient_is_meant(value->string)) {
+        return errors_add(reading->errors, ERROR_VALUE, path,
+                          "expected one colour: a gradient cannot be tweened or tested, and only a "
+                          "shape, a text's \"color\" and a \"background\" can have one");
     } else if (value->type != VALUE_STRING || !color_parse(value->string, &color)) {
         return reading_expected(
             reading, path, "a colour such as \"#rrggbb\", \"rgb(0, 128, 255)\" or \"teal\"", value);

@@ -89,6 +89,8 @@ struct ObjectType {
     // `paint` maps the object's own space to the view.
     bool (*draw)(Self self, Canvas *canvas, const Paint *paint, Error *err);
 
+    // Adds the line, in the object's own space, that a tween's `path` moves its targets along.
+    void (*trace)(Self self, Outline *out);
     void (*play)(Self self, Atom animation); // 0 stops.
     Atom (*playing)(Self self);
     // Emits one burst. Without a `count` it is as large as any other.

@@ -4,6 +4,7 @@ double property_load(const Property *property, const void *record) {
     const char *member = (const char *)record + property->offset;
     switch (property->kind->storage) {
     case STORE_DOUBLE:
+    case STORE_INK:
         return *(const double *)member;
     case STORE_BOOL:
         return *(const bool *)member;
@@ -20,6 +21,7 @@ void property_store(const Property *property, void *record, double value) {
     char *member = (char *)record + property->offset;
     switch (property->kind->storage) {
     case STORE_DOUBLE:
+    case STORE_INK:
         *(double *)member = value;
         break;
     case STORE_BOOL:

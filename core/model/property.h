@@ -39,6 +39,7 @@ typedef enum Storage {
     STORE_ATOM,     // Atom.
     STORE_OBJECT,   // uint32_t: an index into the scene's objects, or NO_INDEX.
     STORE_PROPERTY, // const Property *, of the object that the row belongs to; or NULL.
+    STORE_INK,      // double: a Color, or the negative of an Atom. See ink.h.
 } Storage;
 
 // What a kind needs in order to read a value. The document's assets and animations are complete.

@@ -274,9 +274,9 @@ static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error 
         double rotation = maths_radians(trait_at(&recipe, TRAIT_ROTATE, seed, progress));
         Affine place = affine_place(particle->x, particle->y, rotation, scale, scale);
         affine_shift(&place, -frame.size.width / 2, -frame.size.height / 2);
-        Paint own = *paint;
+        Paint own = frame_paint(&frame, paint);
         own.transform = affine_multiply(&paint->transform, &place);
-        if (own.nearest) {
+        if (paint->nearest) {
             snap_to_grain(&own.transform, draw_list_layout(canvas->list)->grain);
         }
         own.alpha *= maths_clamp(trait_at(&recipe, TRAIT_ALPHA, seed, progress), 0, 1);

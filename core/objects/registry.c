@@ -9,10 +9,12 @@
 #include "core/text/fonts/font.h"
 
 static const ObjectType *const BUILT_IN[] = {
-    &SPRITE_TYPE,  &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE,
-    &ELLIPSE_TYPE, &CIRCLE_TYPE,      &POLYGON_TYPE,   &LINE_TYPE,
-    &TILEMAP_TYPE, &TEXT_TYPE,        &PARTICLES_TYPE,
+    &SPRITE_TYPE,    &TILE_SPRITE_TYPE, &CONTAINER_TYPE, &RECTANGLE_TYPE, &ELLIPSE_TYPE,
+    &CIRCLE_TYPE,    &POLYGON_TYPE,     &LINE_TYPE,      &TILEMAP_TYPE,   &TEXT_TYPE,
+    &PARTICLES_TYPE, &ARC_TYPE,         &PATH_TYPE,      &NINESLICE_TYPE,
 };
+// A plugin may have had the name of a type that came after these, and takes that type's place.
+enum { RESERVED_TYPES = 11 };
 
 // Takes `font`, which may be NULL after a failure.
 static bool add_font(Engine *engine, Font *font, Error *err) {
@@ -47,8 +49,8 @@ void engine_destroy(Engine *engine) {
     if (!engine) {
         return;
     }
-    for (uint32_t i = COUNT_OF(BUILT_IN); i < engine->type_count; i++) {
-        mem_free((ObjectType *)engine->types[i]);
+    for (uint32_t i = 0; i < engine->type_count; i++) {
+        mem_free(engine->types[i]->generator ? (ObjectType *)engine->types[i] : NULL);
     }
     text_cache_destroy(engine->texts);
     ARRAY_EACH(font, &engine->fonts) {
@@ -73,11 +75,17 @@ bool engine_add_texture(Engine *engine, const FlipbookTexture *texture, uint64_t
     if (!type) {
         return false;
     }
-    if (engine_find_type(engine, type->name) || strcmp(type->name, CAMERA_TYPE.name) == 0) {
+    const ObjectType *namesake = engine_find_type(engine, type->name);
+    uint32_t place = engine->type_count;
+    for (uint32_t i = RESERVED_TYPES; i < COUNT_OF(BUILT_IN); i++) {
+        place = namesake == BUILT_IN[i] ? i : place;
+    }
+    if ((namesake && place == engine->type_count) || strcmp(type->name, CAMERA_TYPE.name) == 0) {
         mem_free(type);
         return error_set(err, ERROR_VALUE, "there is already a type \"%s\"", texture->name);
     }
-    engine->types[engine->type_count++] = type;
+    engine->types[place] = type;
+    engine->type_count += place == engine->type_count;
     engine->key = hash_mix(engine->key, key);
     return true;
 }

@@ -1,50 +1,18 @@
 // Rectangles, ellipses, circles, polygons and lines. They differ only in their outline.
+#include "core/base/maths.h"
+#include "core/objects/shape.h"
 #include "core/objects/types.h"
 
-#include "core/base/maths.h"
-#include "core/sim/world/scene.h"
-
 typedef struct Shape {
-    double stroke; // A Color, or NO_VALUE.
-    double line_width;
+    Shaped shaped;
     Size size;
     double radius;
-    Color fill;
     Atom points;
 } Shape;
 
-#define STROKE_PROPERTIES                                                                 \
-    {FIELD(Shape, stroke, "strokeColor", KIND_OPTIONAL_COLOR), .initial = NO_VALUE}, {    \
-        FIELD(Shape, line_width, "lineWidth", KIND_NUMBER), .initial = 1, .max = INFINITY \
-    }
-#define FILL_PROPERTY FIELD(Shape, fill, "fillColor", KIND_COLOR), .initial = COLOR_WHITE
 #define LENGTH(member, name, initial_) \
     FIELD(Shape, member, name, KIND_NUMBER), .initial = (initial_), .max = INFINITY
 #define POINTS_PROPERTY FIELD(Shape, points, "points", KIND_POINTS), .flags = PROPERTY_REQUIRED
-
-// The canvas's scratch outline, emptied, and cut as finely as this paint needs.
-static Outline *begin_outline(Canvas *canvas, const Paint *paint) {
-    const Affine *m = &paint->transform;
-    outline_clear(canvas->shape);
-    canvas->shape->detail =
-        canvas->detail * sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
-    return canvas->shape;
-}
-
-static bool paint_outline(const Shape *shape, Canvas *canvas, const Paint *paint, bool is_filled) {
-    if (is_filled) {
-        draw_outline(canvas->list, paint, canvas->shape, shape->fill);
-    }
-    // A line is nothing but its stroke, so without a colour for that it takes the fill's.
-    double stroke = isnan(shape->stroke) && !is_filled ? shape->fill : shape->stroke;
-    if (!isnan(stroke) && shape->line_width > 0) {
-        outline_clear(canvas->edge);
-        canvas->edge->detail = canvas->shape->detail;
-        outline_stroke(canvas->shape, shape->line_width, JOIN_MITRE, canvas->edge);
-        draw_outline(canvas->list, paint, canvas->edge, (Color)stroke);
-    }
-    return true;
-}
 
 static Size measure_box(Self self) {
     return ((const Shape *)self_own(self))->size;
@@ -53,16 +21,15 @@ static Size measure_box(Self self) {
 static bool draw_rectangle(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     const Shape *shape = self_own(self);
-    outline_rectangle(begin_outline(canvas, paint), object_box(self), shape->radius);
-    return paint_outline(shape, canvas, paint, true);
+    outline_rectangle(canvas_begin_outline(canvas, paint), object_box(self), shape->radius);
+    return shape_paint(self, canvas, paint, true);
 }
 
 static const Property RECTANGLE_PROPERTIES[] = {
     {LENGTH(size.width, "width", 128)},
     {LENGTH(size.height, "height", 128)},
     {LENGTH(radius, "radius", 0)},
-    {FILL_PROPERTY},
-    STROKE_PROPERTIES,
+    SHAPED_PROPERTIES,
     {0},
 };
 
@@ -74,15 +41,14 @@ const ObjectType RECTANGLE_TYPE = {.name = "rectangle",
 
 static bool draw_ellipse(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
-    outline_ellipse(begin_outline(canvas, paint), object_box(self));
-    return paint_outline(self_own(self), canvas, paint, true);
+    outline_ellipse(canvas_begin_outline(canvas, paint), object_box(self));
+    return shape_paint(self, canvas, paint, true);
 }
 
 static const Property ELLIPSE_PROPERTIES[] = {
     {LENGTH(size.width, "width", 128)},
     {LENGTH(size.height, "height", 128)},
-    {FILL_PROPERTY},
-    STROKE_PROPERTIES,
+    SHAPED_PROPERTIES,
     {0},
 };
 
@@ -99,8 +65,7 @@ static Size measure_circle(Self self) {
 
 static const Property CIRCLE_PROPERTIES[] = {
     {LENGTH(radius, "radius", 128)},
-    {FILL_PROPERTY},
-    STROKE_PROPERTIES,
+    SHAPED_PROPERTIES,
     {0},
 };
 
@@ -142,7 +107,7 @@ static bool draw_points(Self self, Canvas *canvas, const Paint *paint, Error *er
     (void)err;
     size_t count;
     const Point *points = points_of(self, &count);
-    Outline *outline = begin_outline(canvas, paint);
+    Outline *outline = canvas_begin_outline(canvas, paint);
     for (size_t i = 0; i < count; i++) {
         (i ? outline_line : outline_move)(outline, points[i]);
     }
@@ -150,11 +115,10 @@ static bool draw_points(Self self, Canvas *canvas, const Paint *paint, Error *er
     if (is_closed && count) {
         outline_close(outline);
     }
-    return paint_outline(self_own(self), canvas, paint, is_closed);
+    return shape_paint(self, canvas, paint, is_closed);
 }
 
-static const Property POINTS_PROPERTIES[] = {
-    {POINTS_PROPERTY}, {FILL_PROPERTY}, STROKE_PROPERTIES, {0}};
+static const Property POINTS_PROPERTIES[] = {{POINTS_PROPERTY}, SHAPED_PROPERTIES, {0}};
 
 const ObjectType POLYGON_TYPE = {.name = "polygon",
                                  .own = {sizeof(Shape), POINTS_PROPERTIES},

@@ -1,12 +1,17 @@
 // A frame of a texture, which an animation may change.
+#include "core/base/maths.h"
+#include "core/objects/fitting.h"
 #include "core/objects/texture.h"
 #include "core/objects/types.h"
+
+#include <float.h>
 
 typedef struct Sprite {
     Textured textured;
     int64_t started; // On its scene's clock.
     Atom animation;
     bool finished;
+    Fitting fitting;
 } Sprite;
 
 // Two atlases, or two sprites in one atlas, may each have a tag of the same name. A sprite plays
@@ -95,14 +100,58 @@ static bool check(Self self, const char **key, Error *err) {
     return error_set(err, ERROR_KEY, "a sprite needs a \"texture\", or an animation to \"play\"");
 }
 
+static Size measure(Self self) {
+    const Fitting *fitting = &((const Sprite *)self_own(self))->fitting;
+    return fitting->box.width > 0 ? fitting->box : textured_size(self);
+}
+
+// A sprite that is fitted holds on to the box that it has now, whatever frames it goes on to show.
+static bool set_fit(Self self, double fit, Error *err) {
+    (void)err;
+    Fitting *fitting = &((Sprite *)self_own(self))->fitting;
+    Size box = measure(self), frame = textured_size(self);
+    if (fit == IMAGE_FILL && fitting->box.width > 0 && frame.width > 0 && frame.height > 0) {
+        self.object->scale_x =
+            maths_clamp(self.object->scale_x * (box.width / frame.width), -DBL_MAX, DBL_MAX);
+        self.object->scale_y =
+            maths_clamp(self.object->scale_y * (box.height / frame.height), -DBL_MAX, DBL_MAX);
+    }
+    fitting->fit = (uint32_t)fit;
+    fitting->box = fit == IMAGE_FILL ? (Size){0} : box;
+    return true;
+}
+
+static double get_crop_width(Self self) {
+    double width = ((const Sprite *)self_own(self))->fitting.crop.width;
+    return width == UNCROPPED ? textured_size(self).width : width;
+}
+
+static double get_crop_height(Self self) {
+    double height = ((const Sprite *)self_own(self))->fitting.crop.height;
+    return height == UNCROPPED ? textured_size(self).height : height;
+}
+
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame;
-    if (textured_frame(self, canvas, &frame)) {
+    if (!textured_frame(self, canvas, &frame)) {
+        return true;
+    }
+    const Fitting *fitting = &((const Sprite *)self_own(self))->fitting;
+    if (fitting_is_plain(fitting) && !frame.filter) {
         draw_quad(canvas->list, paint, &frame.quad);
+    } else {
+        Point scale = {fabs(self.object->scale_x), fabs(self.object->scale_y)};
+        fitting_draw(fitting, &frame, scale, canvas, frame_paint(&frame, paint));
     }
     return true;
 }
+
+static const char *const FITS[] = {
+    [IMAGE_FILL] = "fill", [IMAGE_COVER] = "cover", [IMAGE_CONTAIN] = "contain", NULL};
+
+#define FITTING(member, name, flags_) \
+    FIELD(Sprite, fitting.member, name, KIND_NUMBER), .flags = (flags_)
 
 static const Property PROPERTIES[] = {
     TEXTURED_PROPERTIES_WITH(0),
@@ -115,6 +164,17 @@ static const Property PROPERTIES[] = {
     {FIELD(Sprite, animation, "animation", KIND_ANIMATION), .flags = PROPERTY_READ_ONLY},
     {FIELD(Sprite, started, "started", KIND_INT64), .flags = PROPERTY_INTERNAL},
     {FIELD(Sprite, finished, "finished", KIND_BOOL), .flags = PROPERTY_INTERNAL},
+    {FIELD(Sprite, fitting.fit, "fit", KIND_CHOICE), .choices = FITS, .phase = PHASE_SIZE,
+     .set = set_fit},
+    {FITTING(box.width, "boxWidth", PROPERTY_INTERNAL), .max = INT32_MAX},
+    {FITTING(box.height, "boxHeight", PROPERTY_INTERNAL), .max = INT32_MAX},
+    {FITTING(corner_radius, "cornerRadius", PROPERTY_UNLISTED), .max = INFINITY},
+    {FITTING(crop.x, "crop.x", PROPERTY_UNLISTED)},
+    {FITTING(crop.y, "crop.y", PROPERTY_UNLISTED)},
+    {FITTING(crop.width, "crop.width", PROPERTY_UNLISTED), .initial = UNCROPPED, .max = INFINITY,
+     .get = get_crop_width},
+    {FITTING(crop.height, "crop.height", PROPERTY_UNLISTED), .initial = UNCROPPED, .max = INFINITY,
+     .get = get_crop_height},
     {0},
 };
 
@@ -125,7 +185,7 @@ const ObjectType SPRITE_TYPE = {
     .origin = 0.5,
     .has_unsigned_size = true,
     .check = check,
-    .measure = textured_size,
+    .measure = measure,
     .step = step,
     .next_event = next_event,
     .draw = draw,

@@ -3,6 +3,7 @@
 #include "core/base/maths.h"
 #include "core/base/text/suggest.h"
 #include "core/objects/generated.h"
+#include "core/objects/types.h"
 #include "core/sim/world/directory.h"
 
 // A frame that a document names must exist, while one that a tween or a sum arrives at is clamped.
@@ -83,7 +84,7 @@ void textured_show(Self self, Atom texture, uint32_t frame) {
     const Frame *listed =
         sheet && sheet->frames ? &sheet->frames[frame_within(sheet, frame)] : NULL;
     // Only a type that is drawn as its frame has that frame's pivot.
-    bool pivoted = listed && listed->has_pivot && object->type->measure == textured_size;
+    bool pivoted = listed && listed->has_pivot && object->type == &SPRITE_TYPE;
     if (pivoted || object->pivoted) {
         Point origin =
             pivoted ? listed->pivot : (Point){object->type->origin, object->type->origin};
@@ -146,6 +147,7 @@ bool textured_frame(Self self, Canvas *canvas, Frame *out) {
     const Sheet *sheet = sheet_of(self);
     if (sheet) {
         *out = current_frame(self, sheet);
+        out->filter = (uint8_t)sheet->filter;
         return true;
     }
     Self source = generator_of(self);

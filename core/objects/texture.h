@@ -38,3 +38,10 @@ bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *fram
 Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
 // The frame to draw; a generated texture is named in the canvas's list. False if it is gone.
 bool textured_frame(Self self, Canvas *canvas, Frame *out);
+
+// `paint`, with the filter of the frame's asset.
+static inline Paint frame_paint(const Frame *frame, const Paint *paint) {
+    Paint own = *paint;
+    own.nearest = frame->filter ? frame->filter == FILTER_NEAREST : own.nearest;
+    return own;
+}

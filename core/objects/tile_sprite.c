@@ -29,7 +29,8 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     Frame frame;
     if (textured_frame(self, canvas, &frame)) {
         Point phase = {-fmod(position.x, frame.size.width), -fmod(position.y, frame.size.height)};
-        draw_pattern(canvas->list, paint, &frame.quad, frame.size, phase,
+        Paint own = frame_paint(&frame, paint);
+        draw_pattern(canvas->list, &own, &frame.quad, frame.size, phase,
                      (Rect){0, 0, size.width, size.height});
     }
     return true;

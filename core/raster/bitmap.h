@@ -65,6 +65,7 @@ typedef struct BitmapCache {
 // A generated texture is at hand only as far as one band needs it.
 static inline bool style_can_cache(const DrawStyle *style) {
     return (style->kind == STYLE_UPRIGHT || style->kind == STYLE_OUTLINE ||
+            style->kind == STYLE_GRADIENT || style->kind == STYLE_CLIPPED ||
             style->kind == STYLE_GROUP) &&
            !style->generated && style_is_small(style);
 }

@@ -45,8 +45,8 @@ static bool gather_style(Gathering *gathering, const DrawStyle *style) {
     if (style->kind == STYLE_FILL) {
         return color_set_add(&gathering->set, style->tint);
     }
-    return style->nearest && style->image && style->image->flat_colors &&
-           gather_image(gathering, style->image, style->tint);
+    return style->kind != STYLE_CLIPPED && style->nearest && style->image &&
+           style->image->flat_colors && gather_image(gathering, style->image, style->tint);
 }
 
 static bool is_looked_up(const DrawStyle *style) {

@@ -71,7 +71,7 @@ static int add_edge(uint32_t *cells, int pitch, const PaintJob *job, Edge edge) 
     return work;
 }
 
-void paint_outline(Painter *painter, const PaintJob *job) {
+void outline_sweep(Painter *painter, const PaintJob *job) {
     const DrawStyle *style = job->style;
     const Edge *edges = painter->list->edges.items + style->first_edge;
     int pitch = whole_blocks(job->part.width) * BLOCK;
@@ -80,10 +80,14 @@ void paint_outline(Painter *painter, const PaintJob *job) {
             break; // Shading still has to clear the cells.
         }
     }
+}
+
+void paint_outline(Painter *painter, const PaintJob *job) {
+    outline_sweep(painter, job);
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
-        painter->kernels->blend->shade(painter->row, job->part.width, painter->cells + row * pitch,
-                                       style->tint);
+        painter->kernels->blend->shade(painter->row, job->part.width,
+                                       outline_cells(painter, job, row), job->style->tint);
         job_put(painter, job, painter->row, row_range(row, 1));
     }
 }

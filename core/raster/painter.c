@@ -29,10 +29,9 @@ static void paint_fill(Painter *painter, const PaintJob *job) {
 
 void paint_job(Painter *painter, const PaintJob *job) {
     static void (*const PAINT[])(Painter *, const PaintJob *) = {
-        [STYLE_FILL] = paint_fill,
-        [STYLE_UPRIGHT] = paint_upright,
-        [STYLE_OUTLINE] = paint_outline,
-        [STYLE_GROUP] = paint_group,
+        [STYLE_FILL] = paint_fill,       [STYLE_UPRIGHT] = paint_upright,
+        [STYLE_OUTLINE] = paint_outline, [STYLE_GRADIENT] = paint_gradient,
+        [STYLE_CLIPPED] = paint_clipped, [STYLE_GROUP] = paint_group,
     };
     PAINT[job->style->kind](painter, job);
 }

@@ -11,6 +11,7 @@ typedef struct Painter {
     _Alignas(64) Pixel row[BUCKET_WIDTH]; // What is about to be blended.
     Pixel stretched[3][BUCKET_WIDTH];     // Rows of texels, scaled along the row.
     int32_t offsets[2][BUCKET_WIDTH];     // Of the two texels that each column mixes.
+    float positions[BUCKET_WIDTH];        // On a gradient.
     uint8_t weights[BUCKET_WIDTH], indices[BUCKET_WIDTH];
     // Changes of coverage from one pixel to the next. All 0 between uses.
     uint32_t cells[BUCKET_PIXELS];
@@ -73,7 +74,20 @@ void paint_background(Painter *painter, void *to, size_t stride, int width, RowS
 void paint_job(Painter *painter, const PaintJob *job);
 void paint_upright(Painter *painter, const PaintJob *job);
 void paint_outline(Painter *painter, const PaintJob *job);
+void paint_gradient(Painter *painter, const PaintJob *job);
+void paint_clipped(Painter *painter, const PaintJob *job);
 void paint_group(Painter *painter, const PaintJob *job);
+
+// Adds the style's edges to the cells of the job's rows, each of which must then be shaded.
+void outline_sweep(Painter *painter, const PaintJob *job);
+
+static inline uint32_t *outline_cells(Painter *painter, const PaintJob *job, int row) {
+    return painter->cells + row * whole_blocks(job->part.width) * BLOCK;
+}
+
+// Replaces each Place by its sample. `box` is the style's, in the bucket.
+void sample_places(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
+                   int count);
 
 // Whether scatter_sample gives this style the same pixels as paint_job does.
 static inline bool style_can_scatter(const DrawStyle *style) {

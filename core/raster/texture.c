@@ -1,10 +1,5 @@
 #include "core/raster/texture.h"
 
-// No sum of a few of these times a pixel's place overflows.
-static float to_float(double value) {
-    return (float)maths_clamp(value, -1e30, 1e30);
-}
-
 static Axis make_axis(int count, int period, bool nearest, double per_x, double per_y,
                       double base) {
     double unit = nearest ? 1 : WEIGHT_ONE, bias = nearest ? 0 : CENTRE_BIAS;

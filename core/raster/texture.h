@@ -19,6 +19,11 @@ static inline TexelView texture_of(const Painter *painter, const DrawStyle *styl
     return (TexelView){all.pixels, origin, all.area.width, all.opaque};
 }
 
+// No sum of a few of these times a pixel's place overflows.
+static inline float to_float(double value) {
+    return (float)maths_clamp(value, -1e30, 1e30);
+}
+
 // Taking this from a coordinate in weights measures it from the first texel's centre, and makes
 // rounding down round to nearest.
 #define CENTRE_BIAS ((WEIGHT_ONE - 1) / 2.0)

@@ -75,8 +75,7 @@ static void sample_quad(const Painter *painter, const DrawStyle *style, IntRect 
     (style->nearest ? turn->nearest : turn->bilinear)(items, count, &sampler);
 }
 
-// Replaces each Place by its sample.
-static void sample(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
+void sample_places(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
                    int count) {
     if (style->finish & FINISH_AVERAGED) {
         sample_shrunk(painter, style, box, items, count);
@@ -119,7 +118,7 @@ static void sample_smoothly(Painter *painter, const DrawStyle *style, IntRect bo
     for (int i = 0; i < count; i += BUCKET_WIDTH) {
         int batch = maths_min_int(count - i, BUCKET_WIDTH);
         memcpy(painter->row, items + i, (size_t)whole_blocks(batch) * BLOCK * sizeof *items);
-        sample(painter, style, box, items + i, batch);
+        sample_places(painter, style, box, items + i, batch);
         painter->kernels->turn->smooth(items + i, batch, painter->row, fringe);
     }
 }
@@ -149,7 +148,7 @@ void scatter_sample(Painter *painter, const DrawStyle *style, IntRect box, IntRe
     if (is_smooth) {
         sample_smoothly(painter, style, box, &fringe, out->pixels, out->pixel_count);
     } else {
-        sample(painter, style, box, out->pixels, out->pixel_count);
+        sample_places(painter, style, box, out->pixels, out->pixel_count);
     }
     painter_tint(painter, style, out->pixels, out->pixel_count);
 }

@@ -25,6 +25,8 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->ops);
     ARRAY_FREE(&list->styles);
     ARRAY_FREE(&list->edges);
+    ARRAY_FREE(&list->ramps);
+    ARRAY_FREE(&list->ramp_pieces);
     ARRAY_FREE(&list->members);
     ARRAY_FREE(&list->cached_quads);
     ARRAY_FREE(&list->seams);
@@ -47,6 +49,8 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->styles.count = 0;
     list->smooth_count = 0;
     list->edges.count = 0;
+    list->ramps.count = 0;
+    list->ramp_pieces.count = 0;
     list->members.count = 0;
     list->cached_quads.count = 0;
     memset(list->recent_quads, 0, sizeof list->recent_quads);

@@ -34,6 +34,8 @@ static bool has_opaque_source(DrawList *list, const DrawStyle *style) {
 static bool is_solid(DrawList *list, const DrawStyle *style) {
     return style_hides_if_opaque(style) &&
            (style->kind == STYLE_FILL ||
+            (style->kind == STYLE_GRADIENT && !style->edge_count &&
+             list->ramps.items[style->ramp].opaque) ||
             (style->kind == STYLE_UPRIGHT && style->image && has_opaque_source(list, style)));
 }
 

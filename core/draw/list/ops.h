@@ -9,6 +9,7 @@
 #include "core/base/arena.h"
 #include "core/base/maths.h"
 #include "core/draw/draw_list.h"
+#include "core/draw/gradient/ramp.h"
 #include "core/draw/missing.h"
 
 enum {
@@ -19,11 +20,13 @@ enum {
 };
 
 typedef enum StyleKind {
-    STYLE_FILL,    // Its whole box, in one colour.
-    STYLE_UPRIGHT, // Its whole box, from texels whose rows and columns run along the canvas's.
-    STYLE_TURNED,  // The pixels between its `slabs`, from texels.
-    STYLE_OUTLINE, // What its edges enclose, in one colour.
-    STYLE_GROUP,   // Its members, laid on one another first.
+    STYLE_FILL,     // Its whole box, in one colour.
+    STYLE_UPRIGHT,  // Its whole box, from texels whose rows and columns run along the canvas's.
+    STYLE_TURNED,   // The pixels between its `slabs`, from texels.
+    STYLE_OUTLINE,  // What its edges enclose, in one colour.
+    STYLE_GROUP,    // Its members, laid on one another first.
+    STYLE_GRADIENT, // What its edges enclose, or without any its whole box, from a ramp.
+    STYLE_CLIPPED,  // What its edges enclose, from texels.
 } StyleKind;
 
 enum {
@@ -45,7 +48,7 @@ typedef struct Edge {
 
 typedef struct DrawStyle {
     // From a pixel's column and row in the box to the point that it samples, in texels from the top
-    // left of `source`.
+    // left of `source`; or to a ramp's (u, v).
     Affine to_texel;
     uint64_t content; // The key of the texture, or of the edges.
     IntRect source;
@@ -62,7 +65,8 @@ typedef struct DrawStyle {
     GeneratedId generated;
     uint32_t first_edge, edge_count; // A group counts its members' edges.
     uint32_t first_member, member_count;
-    bool solid; // Known to hide all that is behind its box.
+    uint32_t ramp; // An index into the list's.
+    bool solid;    // Known to hide all that is behind its box.
 } DrawStyle;
 
 typedef struct DrawOp {
@@ -117,6 +121,8 @@ struct DrawList {
     ARRAY(DrawOp) ops;
     ARRAY(DrawStyle) styles;
     ARRAY(Edge) edges;
+    ARRAY(Ramp) ramps;
+    RampPieces ramp_pieces;
     ARRAY(DrawOp) members; // Of groups, where each group was first put.
     ARRAY(Strip) strips;
     ARRAY(DrawOp) binned;  // The same again, strip after strip.
@@ -127,6 +133,7 @@ struct DrawList {
     uint32_t recent_styles[1 << RECENT_BITS]; // Indices, perhaps stale.
     uint16_t recent_quads[1 << RECENT_BITS];  // Indices plus 1, or 0.
     uint32_t recent_levels[1 << RECENT_BITS]; // Indices into `kept`, perhaps stale.
+    uint32_t recent_ramps[1 << RECENT_BITS];  // Indices, perhaps stale.
     Rim recent_rims[1 << RECENT_BITS];
     int64_t scan_budget; // Texels that may still be read to learn that a style is solid.
 
@@ -174,6 +181,11 @@ IntRect group_box(const DrawList *list, const DrawStyle *group);
 uint64_t style_hash(const DrawStyle *style); // What its `key` is to be.
 // Sets `style->key`, and adds an op that draws it at `box`. Returns whether the style is new.
 bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box);
+
+// Adds the outline's edges, and makes `style`, whose tint is set, a STYLE_OUTLINE or a STYLE_FILL
+// of them at `box`. False if nothing of it shows.
+bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, DrawStyle *style,
+                   IntRect *box);
 
 static inline size_t recent_slot(uint64_t hint) {
     return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);

@@ -102,27 +102,33 @@ static bool fills_box(const Edge *edges, uint32_t count, IntRect box) {
            abs(edges[1].x0 - edges[0].x0) == box.width * EDGE_ONE;
 }
 
-void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Color color) {
+bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, DrawStyle *style,
+                   IntRect *box) {
     list->failed |= outline->failed;
     Clipper clipper = {.list = list,
                        .to_canvas = affine_multiply(&list->layout.to_canvas, &paint->transform)};
-    DrawStyle style = {.tint = paint_color(paint, color),
-                       .blend = (uint8_t)paint->blend,
-                       .first_edge = list->edges.count};
-    if (!style.tint || list->failed || !find_box(&clipper, outline)) {
-        return;
+    if (!style->tint || list->failed || !find_box(&clipper, outline)) {
+        return false;
     }
+    style->first_edge = list->edges.count;
     add_contours(&clipper, outline);
-    style.edge_count = list->edges.count - style.first_edge;
-    if (!style.edge_count) {
-        return;
+    style->edge_count = list->edges.count - style->first_edge;
+    if (!style->edge_count) {
+        return false;
     }
-    const Edge *edges = list->edges.items + style.first_edge;
-    style.kind = fills_box(edges, style.edge_count, clipper.box) ? STYLE_FILL : STYLE_OUTLINE;
-    style.content = hash_bytes(edges, style.edge_count * sizeof *edges);
-    style.width = clipper.box.width;
-    style.height = clipper.box.height;
-    if (!ops_add_style(list, &style, clipper.box)) {
+    const Edge *edges = list->edges.items + style->first_edge;
+    style->kind = fills_box(edges, style->edge_count, clipper.box) ? STYLE_FILL : STYLE_OUTLINE;
+    style->content = hash_bytes(edges, style->edge_count * sizeof *edges);
+    style->width = clipper.box.width;
+    style->height = clipper.box.height;
+    *box = clipper.box;
+    return true;
+}
+
+void draw_outline(DrawList *list, const Paint *paint, const Outline *outline, Color color) {
+    DrawStyle style = {.tint = paint_color(paint, color), .blend = (uint8_t)paint->blend};
+    IntRect box;
+    if (ops_add_edges(list, paint, outline, &style, &box) && !ops_add_style(list, &style, box)) {
         list->edges.count = style.first_edge;
     }
 }

@@ -1,6 +1,9 @@
 // Makes styles of quads and patterns.
 #include "core/draw/list/sampling.h"
 
+#include "core/base/hash.h"
+#include "core/draw/ink.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -103,6 +106,15 @@ static bool find_slab(const AxisMap *map, double per_x, double per_y, double bas
     return isfinite(from + to + slab->slope);
 }
 
+// A style's `to_texel`. `back` is from the canvas to the space of `u` and `v`.
+static Affine box_to_texel(Affine back, IntRect box, const AxisMap *u, const AxisMap *v) {
+    affine_shift(&back, box.x + 0.5, box.y + 0.5);
+    back.e -= u->zero;
+    back.f -= v->zero;
+    Affine density = {.a = u->texels / u->length, .d = v->texels / v->length};
+    return affine_multiply(&density, &back);
+}
+
 // `m` is from the space of `u` and `v`, which lie along the texture's x and y, to the canvas.
 static void add_turned(DrawList *list, const Sampling *sampling, Affine m, AxisMap u, AxisMap v) {
     Rect bounds = affine_bounds(&m, (Rect){u.from, v.from, u.to - u.from, v.to - v.from});
@@ -119,20 +131,34 @@ static void add_turned(DrawList *list, const Sampling *sampling, Affine m, AxisM
         !find_slab(&v, back.b, back.d, back.f, &style.slabs[1])) {
         return;
     }
-    affine_shift(&back, box.x + 0.5, box.y + 0.5);
-    back.e -= u.zero;
-    back.f -= v.zero;
-    Affine density = {.a = u.texels / u.length, .d = v.texels / v.length};
-    style.to_texel = affine_multiply(&density, &back);
+    style.to_texel = box_to_texel(back, box, &u, &v);
     if (affine_is_finite(&style.to_texel)) {
         list->smooth_count += (style.finish & FINISH_SMOOTH) != 0;
         ops_add_style(list, &style, box);
     }
 }
 
-// `u` and `v` lie along the x and y of the paint's own space.
-static void add_texture(DrawList *list, const Paint *paint, const Quad *quad, AxisMap u,
-                        AxisMap v) {
+// As add_turned, but the edges are those of `clip`, which is in the paint's own space.
+static void add_clipped(DrawList *list, const Sampling *sampling, Affine m, AxisMap u, AxisMap v,
+                        const Outline *clip) {
+    DrawStyle style = start_style(sampling, STYLE_CLIPPED, (IntRect){0}, 0, 0);
+    IntRect box;
+    Affine back;
+    if (!affine_invert(&m, &back) || !ops_add_edges(list, sampling->paint, clip, &style, &box)) {
+        return;
+    }
+    style.kind = STYLE_CLIPPED;
+    style.content = hash_mix(style.content, sampling->content);
+    style.finish &= (uint8_t)~FINISH_SMOOTH;
+    style.to_texel = box_to_texel(back, box, &u, &v);
+    if (!affine_is_finite(&style.to_texel) || !ops_add_style(list, &style, box)) {
+        list->edges.count = style.first_edge;
+    }
+}
+
+// `u` and `v` lie along the x and y of the paint's own space. `clip` may be NULL.
+static void add_texture(DrawList *list, const Paint *paint, const Quad *quad, AxisMap u, AxisMap v,
+                        const Outline *clip) {
     Sampling sampling = {paint,
                          quad->image,
                          quad->generated,
@@ -155,7 +181,9 @@ static void add_texture(DrawList *list, const Paint *paint, const Quad *quad, Ax
     if (!sampling_choose(list, &sampling, &m, &u, &v)) {
         return;
     }
-    if (sampling.finish || !is_upright(&m)) {
+    if (clip) {
+        add_clipped(list, &sampling, m, u, v, clip);
+    } else if (sampling.finish || !is_upright(&m)) {
         add_turned(list, &sampling, m, u, v);
     } else if (m.b == 0 && m.c == 0) {
         add_upright(list, &sampling, &m, u, v, false);
@@ -231,7 +259,7 @@ void draw_quad(DrawList *list, const Paint *paint, const Quad *quad) {
         return;
     }
     uint32_t count = list->ops.count;
-    add_texture(list, paint, quad, map_across(quad), map_down(quad));
+    add_texture(list, paint, quad, map_across(quad), map_down(quad), NULL);
     if (!is_straight || list->failed || list->ops.count == count ||
         list->styles.items[list->ops.items[count].style].kind != STYLE_UPRIGHT ||
         !box_is_small(list->ops.items[count].box)) {
@@ -250,6 +278,25 @@ void draw_pattern(DrawList *list, const Paint *paint, const Quad *quad, Size per
     if (period.width > 0 && period.height > 0 && quad->box.width != 0 && quad->box.height != 0) {
         add_texture(list, paint, quad,
                     map_repeated(map_across(quad), period.width, phase.x, area.x, area.width),
-                    map_repeated(map_down(quad), period.height, phase.y, area.y, area.height));
+                    map_repeated(map_down(quad), period.height, phase.y, area.y, area.height),
+                    NULL);
+    }
+}
+
+void draw_quad_clipped(DrawList *list, const Paint *paint, const Quad *quad, const Outline *clip) {
+    add_texture(list, paint, quad, map_across(quad), map_down(quad), clip);
+}
+
+static AxisMap map_within(AxisMap map, double from, double length) {
+    map.from = maths_max(map.from, from);
+    map.to = maths_min(map.to, from + length);
+    return map;
+}
+
+void draw_quad_part(DrawList *list, const Paint *paint, const Quad *quad, Rect window) {
+    AxisMap u = map_within(map_across(quad), window.x, window.width);
+    AxisMap v = map_within(map_down(quad), window.y, window.height);
+    if (u.from < u.to && v.from < v.to) {
+        add_texture(list, paint, quad, u, v, NULL);
     }
 }

@@ -30,10 +30,18 @@ void outline_close(Outline *outline);
 void outline_rectangle(Outline *outline, Rect rect, double radius);
 void outline_ellipse(Outline *outline, Rect box);
 
-typedef enum Join { JOIN_MITRE, JOIN_ROUND } Join;
-// Adds to `out` the area of a stroke centred on `outline`, with butt ends. A mitre that is
-// longer than ten widths is bevelled.
-void outline_stroke(const Outline *outline, double width, Join join, Outline *out);
+// Cuts an outline of one convex contour to `rect`. Overwrites `scratch`.
+void outline_clip(Outline *outline, Rect rect, Outline *scratch);
+
+typedef enum Join { JOIN_MITRE, JOIN_ROUND, JOIN_BEVEL } Join;
+typedef enum Cap { CAP_BUTT, CAP_ROUND, CAP_SQUARE } Cap;
+// Adds to `out` the area of a stroke centred on `outline`. A mitre that is longer than ten widths
+// is bevelled. As in SVG, a contour that goes nowhere is its two caps.
+void outline_stroke_capped(const Outline *outline, double width, Join join, Cap cap, Outline *out);
+
+static inline void outline_stroke(const Outline *outline, double width, Join join, Outline *out) {
+    outline_stroke_capped(outline, width, join, CAP_BUTT, out);
+}
 
 void outline_clear(Outline *outline); // Keeps the storage.
 void outline_free(Outline *outline);

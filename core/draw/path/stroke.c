@@ -17,6 +17,7 @@ typedef struct Pen {
     Outline *out;
     double reach; // Half the width.
     Join join;
+    Cap cap;
     bool down; // Whether a contour of `out` is under way.
     ARRAY(Segment) segments;
 } Pen;
@@ -59,6 +60,18 @@ static void trace_join(Pen *pen, const Segment *in, const Segment *out) {
     pen_to(pen, at, after);
 }
 
+// From the left side of the segment's end, round to its right side.
+static void trace_cap(Pen *pen, const Segment *last) {
+    Point left = left_of(pen, last), ahead = {-left.y, left.x};
+    pen_to(pen, last->to, left);
+    if (pen->cap == CAP_ROUND) {
+        outline_arc(pen->out, last->to, left, (Point){-left.x, -left.y}, MATHS_PI, 1);
+    } else if (pen->cap == CAP_SQUARE) {
+        pen_to(pen, last->to, (Point){ahead.x + left.x, ahead.y + left.y});
+        pen_to(pen, last->to, (Point){ahead.x - left.x, ahead.y - left.y});
+    }
+}
+
 static void trace_left_side(Pen *pen, bool closed) {
     const Segment *first = pen->segments.items, *last = first + pen->segments.count - 1;
     if (!closed) {
@@ -71,7 +84,7 @@ static void trace_left_side(Pen *pen, bool closed) {
         trace_join(pen, last, first);
         pen_lift(pen);
     } else {
-        pen_to(pen, last->to, left_of(pen, last));
+        trace_cap(pen, last);
     }
 }
 
@@ -93,18 +106,21 @@ static bool find_segments(Pen *pen, const Point *points, size_t count, bool clos
     return pen->segments.count > 0 && !pen->out->failed;
 }
 
-void outline_stroke(const Outline *outline, double width, Join join, Outline *out) {
+void outline_stroke_capped(const Outline *outline, double width, Join join, Cap cap, Outline *out) {
     out->failed |= outline->failed;
     if (!(width > 0) || out->failed) {
         return;
     }
-    Pen pen = {.out = out, .reach = width / 2, .join = join};
+    Pen pen = {.out = out, .reach = width / 2, .join = join, .cap = cap};
     uint32_t start = 0;
     ARRAY_EACH(contour, &outline->contours) {
         for (int backwards = 0; backwards < 2; backwards++) {
             if (find_segments(&pen, outline->points.items + start, contour->end - start,
                               contour->closed, backwards)) {
                 trace_left_side(&pen, contour->closed);
+            } else if (cap != CAP_BUTT && contour->end - start + contour->closed > 1) {
+                Point dot = outline->points.items[start];
+                trace_cap(&pen, &(Segment){dot, dot, {backwards ? -1 : 1, 0}, 0});
             }
         }
         if (pen.down) {

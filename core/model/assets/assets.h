@@ -10,16 +10,21 @@
 typedef struct Font Font;
 typedef struct TileMap TileMap;
 
+// How a picture is sampled, in place of what `pixelArt` says.
+typedef enum SheetFilter { FILTER_UNSET, FILTER_LINEAR, FILTER_NEAREST } SheetFilter;
+
 typedef struct Frame {
     const char *name; // NULL in a sheet whose frames only have numbers.
     Size size;        // Untrimmed.
     Quad quad;        // Its box is where the trimmed picture lies within `size`.
     bool has_pivot;
+    uint8_t filter;  // Its sheet's, in a frame that is about to be drawn.
     Point pivot;     // As a share of `size`.
-    double duration; // In ms, for Aseprite's frames.
+    double duration; // In ms, for the frames of Aseprite and of animated images.
 } Frame;
 
-// An animation that an atlas has named: a tag of Aseprite's, or a list of Pixi's.
+// An animation that an atlas has named: a tag of Aseprite's, or a list of Pixi's; or that of an
+// animated image.
 typedef struct Tag {
     const char *name;
     const char *fault; // Why the tag cannot be played; NULL if it can, and so has a frame.
@@ -38,6 +43,7 @@ typedef struct Sheet {
     Atoms frame_names;    // Of listed frames: atom n names frame n - 1.
     const Tag *tags;
     uint32_t tag_count;
+    SheetFilter filter;
 
     const Image *image; // The grid's.
     int frame_width, frame_height, margin, spacing, columns;

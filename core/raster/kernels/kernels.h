@@ -204,11 +204,28 @@ typedef struct TurnKernels {
                 const Pixel *pixels); // Over.
 } TurnKernels;
 
+// Gradients
+
+// A ramp's (u, v) along a row: at column x, u is u_per_x * x + u.
+typedef struct RampRow {
+    int left; // The first column that is asked for.
+    float u, v, u_per_x, v_per_x;
+} RampRow;
+
+typedef struct RampKernels {
+    void (*positions)(float *out, int count, const Ramp *ramp, const RampRow *row); // All finite.
+    // `at` is what the same group's `positions` made.
+    void (*colors)(Pixel *out, int count, const float *at, const RampPiece *pieces,
+                   int piece_count);
+    void (*modulate)(Pixel *pixels, int count, const Pixel *by); // color_multiply, one by one.
+} RampKernels;
+
 typedef struct Kernels {
     const BlendKernels *blend;
     const ScaleKernels *scale;
     const CoverKernels *cover;
     const TurnKernels *turn;
+    const RampKernels *ramp;
 } Kernels;
 
 // `level` is at most cpu_best_level.
@@ -218,3 +235,4 @@ extern const BlendKernels BLEND_SCALAR, BLEND_AVX2, BLEND_AVX512;
 extern const ScaleKernels SCALE_SCALAR, SCALE_AVX2, SCALE_AVX512;
 extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512;
 extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512;
+extern const RampKernels RAMP_SCALAR, RAMP_AVX2, RAMP_AVX512;

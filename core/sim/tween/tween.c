@@ -5,6 +5,9 @@
 __attribute__((cold)) static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
     double current = property_get(track->property, self);
+    if (track->property->kind->storage == STORE_INK && current < 0) {
+        current = NO_VALUE; // A gradient is nothing that a colour can be mixed with.
+    }
     double start =
         isnan(motion->from) ? current : operator_apply(motion->from_op, current, motion->from);
     double end = operator_apply(motion->to_op, start, motion->to);

@@ -3,6 +3,7 @@
 #include "core/sim/world/tables.h"
 
 #include "core/base/hash.h"
+#include "core/model/ink.h"
 
 typedef struct Hasher {
     const Atoms *atoms;
@@ -32,6 +33,10 @@ static uint64_t field_bits(Hasher *hasher, const Property *field, const char *ro
     switch (field->kind->storage) {
     case STORE_DOUBLE:
         return number_bits(*(const double *)member);
+    case STORE_INK: {
+        double ink = *(const double *)member;
+        return ink < 0 ? atoms_hash(hasher->atoms, ink_gradient(ink)) : number_bits(ink);
+    }
     case STORE_ATOM:
         return atoms_hash(hasher->atoms, *(const Atom *)member);
     case STORE_PROPERTY: {
@@ -53,6 +58,7 @@ static bool is_plainly_default(const Property *field, const char *row) {
     const void *member = row + field->offset;
     switch (field->kind->storage) {
     case STORE_DOUBLE:
+    case STORE_INK:
         return *(const double *)member == field->initial;
     case STORE_BOOL:
         return *(const bool *)member == (field->initial != 0);

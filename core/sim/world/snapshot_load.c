@@ -82,6 +82,9 @@ static bool is_possible(const Loader *loader, const Property *field, double numb
     default:
         break;
     }
+    if (field->kind->storage == STORE_INK && number < 0) {
+        return is_index(-number, loader->atoms.count);
+    }
     if (field->kind->mixing == MIX_COLOR) {
         return isnan(number) || is_index(number, 0x1p32);
     }
@@ -114,6 +117,9 @@ static bool load_field(Loader *loader, const Property *field, const Value *value
                                                   : NO_VALUE;
     if (value->type >= VALUE_LIST || !is_possible(loader, field, number)) {
         return snapshot_damaged(loader->err, field->name);
+    }
+    if (field->kind->storage == STORE_INK && number < 0) {
+        number = -(double)loader->atoms.items[(size_t)-number];
     }
     property_store(field, row,
                    field->kind->storage == STORE_ATOM ? loader->atoms.items[(size_t)number]

@@ -93,7 +93,9 @@ static void put_fields(Saver *saver, const Schema *schema, const void *row) {
             continue;
         }
         double number = property_is_stored(field) ? property_load(field, row) : field->initial;
-        if (!is_same(number, field->initial) || (field->flags & PROPERTY_HEADER)) {
+        if (storage == STORE_INK && number < 0) {
+            put(saver, field->name, value_number(-save_atom(saver, (Atom)-number).number));
+        } else if (!is_same(number, field->initial) || (field->flags & PROPERTY_HEADER)) {
             put(saver, field->name,
                 storage == STORE_ATOM   ? save_atom(saver, (Atom)number)
                 : storage == STORE_BOOL ? value_bool(number != 0)

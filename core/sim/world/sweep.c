@@ -85,22 +85,31 @@ typedef struct Move {
     bool failed;
 } Move;
 
+static Atom move_atom(Move *move, Atom atom) {
+    if (atom < move->first) {
+        return atom;
+    }
+    Atom *moved = &move->moved[atom - move->first];
+    if (!*moved) {
+        size_t size;
+        const void *bytes = atoms_bytes(move->from, atom, &size);
+        move->failed |= !(*moved = atoms_add(&move->to, bytes, size));
+    }
+    return *moved;
+}
+
 static void move_atoms(void *user, const Schema *schema, void *rows, size_t count) {
-    Move *move = user;
     for (const Property *field = schema->properties; field->name; field++) {
-        for (size_t i = 0;
-             field->kind->storage == STORE_ATOM && property_is_stored(field) && i < count; i++) {
-            Atom *atom = (Atom *)((char *)rows + i * schema->size + field->offset);
-            if (*atom < move->first) {
-                continue;
+        Storage storage = field->kind->storage;
+        bool has_atoms =
+            (storage == STORE_ATOM || storage == STORE_INK) && property_is_stored(field);
+        for (size_t i = 0; has_atoms && i < count; i++) {
+            void *member = (char *)rows + i * schema->size + field->offset;
+            if (storage == STORE_ATOM) {
+                *(Atom *)member = move_atom(user, *(Atom *)member);
+            } else if (*(double *)member < 0) {
+                *(double *)member = -(double)move_atom(user, (Atom) - *(double *)member);
             }
-            Atom *moved = &move->moved[*atom - move->first];
-            if (!*moved) {
-                size_t size;
-                const void *bytes = atoms_bytes(move->from, *atom, &size);
-                move->failed |= !(*moved = atoms_add(&move->to, bytes, size));
-            }
-            *atom = *moved;
         }
     }
 }

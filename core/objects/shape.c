@@ -1,0 +1,40 @@
+#include "core/objects/shape.h"
+
+#include "core/base/maths.h"
+
+const char *const LINE_CAPS[] = {
+    [CAP_BUTT] = "butt", [CAP_ROUND] = "round", [CAP_SQUARE] = "square", NULL};
+const char *const LINE_JOINS[] = {
+    [JOIN_MITRE] = "miter", [JOIN_ROUND] = "round", [JOIN_BEVEL] = "bevel", NULL};
+
+Outline *canvas_begin_outline(Canvas *canvas, const Paint *paint) {
+    const Affine *m = &paint->transform;
+    outline_clear(canvas->shape);
+    canvas->shape->detail =
+        canvas->detail * sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
+    return canvas->shape;
+}
+
+static void fill_with(Self self, Canvas *canvas, const Paint *paint, const Outline *outline,
+                      double value) {
+    Rect box = ink_gradient(value) ? object_box(self) : (Rect){0};
+    Ink ink = ink_of(&self.scene->world->atoms, value, box);
+    draw_inked(canvas->list, paint, outline, &ink);
+}
+
+bool shape_paint(Self self, Canvas *canvas, const Paint *paint, bool is_filled) {
+    const Shaped *shaped = self_own(self);
+    if (is_filled) {
+        fill_with(self, canvas, paint, canvas->shape, shaped->fill);
+    }
+    // A line is nothing but its stroke, so without a colour for that it takes the fill's.
+    double stroke = isnan(shaped->stroke) && !is_filled ? shaped->fill : shaped->stroke;
+    if (!isnan(stroke) && shaped->line_width > 0) {
+        outline_clear(canvas->edge);
+        canvas->edge->detail = canvas->shape->detail;
+        outline_stroke_capped(canvas->shape, shaped->line_width, (Join)shaped->join,
+                              (Cap)shaped->cap, canvas->edge);
+        fill_with(self, canvas, paint, canvas->edge, stroke);
+    }
+    return true;
+}
