@@ -213,16 +213,17 @@ static void declare_scenes(Reader *reader, const Value *tree, Document *document
 
 static void read_scenes(Reader *reader, const Value *tree, Document *document) {
     const Value *scenes = value_get(tree, "scenes");
-    double background = COLOR_BLACK;
+    SceneSpec shared = {.background = COLOR_BLACK};
     Atom start = 0;
-    member_read(reader, tree, NULL, "background", &KIND_COLOR, &background);
+    scene_read_background(reader, tree, NULL, &shared);
     if (member_atom(reader, tree, NULL, "start", &KIND_SCENE, &start) && start) {
         document->start =
             (uint32_t)(document_named(document, start)->scene - document->scenes.items);
     }
     const Member *member = scenes ? scenes->members : NULL;
     ARRAY_EACH(scene, &document->scenes) {
-        scene->background = (Color)background;
+        scene->background = shared.background;
+        scene->gradient = shared.gradient;
         if (member) {
             while (!reading_is_entry(member)) {
                 member++;

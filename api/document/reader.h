@@ -77,6 +77,8 @@ const Value *member_required(Reader *reader, const Value *map, const Path *path,
 // One for each of the other files. Most take a NULL value as the default.
 
 void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path);
+// Leaves `out` as it is if `map` has no background.
+void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out);
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out);
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out);
 // A command is `timed` unless it is a rule's.

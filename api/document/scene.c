@@ -2,6 +2,8 @@
 #include "api/document/changes.h"
 
 #include "api/document/targets.h"
+#include "core/draw/gradient/gradient.h"
+#include "core/model/ink.h"
 #include "core/sim/logic/listeners.h"
 
 static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out,
@@ -57,10 +59,21 @@ static void read_physics(Reader *reader, const Value *physics, const Path *path,
                out->overlaps.count);
 }
 
+void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out) {
+    double ink = NO_VALUE;
+    if (!member_read(reader, map, path, "background", &KIND_INK, &ink) || isnan(ink)) {
+        return;
+    }
+    Ink read = ink_of(reader->reading.atoms, ink, (Rect){0});
+    CssGradient gradient;
+    bool is_opaque = read.gradient && gradient_parse(read.gradient, &gradient, &(Error){0}) &&
+                     gradient_is_opaque(&gradient);
+    out->background = is_opaque ? gradient.stops[0].color : read.color;
+    out->gradient = ink_gradient(ink);
+}
+
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out) {
-    double background = out->background;
-    member_read(reader, scene, path, "background", &KIND_COLOR, &background);
-    out->background = (Color)background;
+    scene_read_background(reader, scene, path, out);
 
     const Value *objects = value_get(scene, "objects");
     READER_LIST(reader, objects, PATH_KEY(path, "objects"), &out->objects);

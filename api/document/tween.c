@@ -173,13 +173,68 @@ static bool read_property(Reader *reader, const Subjects *subjects, Timing timin
            selection_read(reader, subjects, member->key, path, USE_TWEEN, read_track, &entry);
 }
 
+static bool names_a_path(const Reader *reader, const Value *id) {
+    const Reading *reading = &reader->reading;
+    const Engine *engine = reading->document->engine;
+    Atom name = value_is(id, VALUE_STRING) ? atoms_find_string(reading->atoms, id->string) : 0;
+    Symbol symbol = reading->symbol ? reading->symbol(reading, name)
+                                    : document_named(reading->document, name)->symbol;
+    for (uint32_t i = 0; symbol.is_id && i < engine->type_count; i++) {
+        if ((symbol.types >> i & 1) && engine->types[i]->trace) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A plugin's texture may have a property of either name, which is then tweened as any other.
+static bool is_guide_key(const Reader *reader, const Subjects *subjects, const Value *map,
+                         const char *key) {
+    return (strcmp(key, "path") == 0 || strcmp(key, "rotateToPath") == 0) &&
+           (!subjects_have(reader, subjects, key) || names_a_path(reader, value_get(map, "path")));
+}
+
+static bool add_guided_track(Reader *reader, const Selector *selector, const void *motion) {
+    return add_track(reader, (TrackSpec){*selector, *(const Motion *)motion});
+}
+
+// Reads `path` and `rotateToPath`, of which `map` has at least one.
+static bool read_guide(Reader *reader, const Value *map, const Path *path, const Subjects *subjects,
+                       Timing timing) {
+    const Path *place = PATH_KEY(path, "path");
+    const Value *id = value_get(map, "path");
+    Motion motion;
+    if (!member_flag(reader, map, path, "rotateToPath", &timing.motion.turns)) {
+        return false;
+    }
+    if (!id) {
+        return !timing.motion.turns || member_required(reader, map, path, "path");
+    }
+    if (!member_atom(reader, map, path, "path", &KIND_ID, &timing.motion.guide)) {
+        return false;
+    }
+    if (!names_a_path(reader, id)) {
+        return reading_expected(&reader->reading, place, "the id of an object of type \"path\"",
+                                id);
+    }
+    return settle(reader, &timing, path, &motion) &&
+           selection_read(reader, subjects, "x", place, USE_TWEEN, add_guided_track, &motion);
+}
+
 static bool read_tracks(Reader *reader, const Value *map, const Path *path, Subjects subjects,
                         LinkSpec *out) {
     Timing timing = {{.duration = 1000, .from = NO_VALUE}, {NO_VALUE, NO_VALUE}};
     bool ok = read_timing(reader, map, path, &timing);
     reader->tracks.count = 0;
+    bool is_guided = false;
     for (uint32_t i = 0; i < map->count && reader_may_go_on(reader); i++) {
-        ok &= reading_is_among(subjects.other_keys, map->members[i].key) ||
+        const char *key = map->members[i].key;
+        if (is_guide_key(reader, &subjects, map, key)) {
+            ok &= is_guided || read_guide(reader, map, path, &subjects, timing);
+            is_guided = true;
+            continue;
+        }
+        ok &= reading_is_among(subjects.other_keys, key) ||
               read_property(reader, &subjects, timing, path, &map->members[i], path);
     }
     const Value *props = value_get(map, "props");

@@ -1,5 +1,6 @@
 #include "api/files/assets_read.h"
 
+#include "api/files/animated.h"
 #include "api/files/atlas.h"
 #include "api/files/foreign.h"
 #include "api/tiled/map.h"
@@ -14,7 +15,8 @@
 typedef struct Request {
     Loader *loader;
     const struct AssetType *type;
-    const char *src, *image;
+    const char *name, *src, *image;
+    SheetFilter filter;
     Sheet grid; // For a sprite sheet.
     File file;
     Asset asset;
@@ -43,6 +45,22 @@ static bool load_grid(Request *request, Error *err) {
         return loader_blame(&request->file, err);
     }
     request->asset.sheet = arena_copy(&loader->assets->arena, &grid, sizeof grid);
+    return request->asset.sheet || error_no_memory(err);
+}
+
+static bool load_animated(Request *request, Error *err) {
+    request->asset.sheet = animated_read(request->loader, &request->file, request->name, err);
+    return request->asset.sheet;
+}
+
+// Two assets may share what was made of one file, so the filter goes on a copy of the sheet.
+static bool apply_filter(Request *request, Error *err) {
+    if (!request->filter) {
+        return true;
+    }
+    Sheet sheet = *request->asset.sheet;
+    sheet.filter = request->filter;
+    request->asset.sheet = arena_copy(&request->loader->assets->arena, &sheet, sizeof sheet);
     return request->asset.sheet || error_no_memory(err);
 }
 
@@ -132,19 +150,20 @@ static bool load_by_content(Request *request, Error *err) {
 }
 
 static const char *const PLAIN_KEYS[] = {"type", "src", NULL};
-static const char *const ATLAS_KEYS[] = {"type", "src", "image", NULL};
+static const char *const IMAGE_KEYS[] = {"type", "src", "filter", NULL};
+static const char *const ATLAS_KEYS[] = {"type", "src", "image", "filter", NULL};
 static const char *const SHEET_KEYS[] = {"type",   "src",     "frameWidth", "frameHeight",
-                                         "margin", "spacing", NULL};
+                                         "margin", "spacing", "filter",     NULL};
 
 static const AssetType BY_CONTENT = {.load = load_by_content};
 static const AssetType TYPES[] = {
-    {"image", PLAIN_KEYS, load_grid},  {"spritesheet", SHEET_KEYS, load_grid},
-    {"atlas", ATLAS_KEYS, load_atlas}, {"tiled", PLAIN_KEYS, load_map},
-    {"font", PLAIN_KEYS, load_font},
+    {"image", IMAGE_KEYS, load_grid},       {"animated", IMAGE_KEYS, load_animated},
+    {"spritesheet", SHEET_KEYS, load_grid}, {"atlas", ATLAS_KEYS, load_atlas},
+    {"tiled", PLAIN_KEYS, load_map},        {"font", PLAIN_KEYS, load_font},
 };
 
 static const AssetType *read_type(const Value *asset, const Path *path, Reading *reading) {
-    static const char EXPECTED[] = "image, spritesheet, atlas, tiled or font";
+    static const char EXPECTED[] = "image, animated, spritesheet, atlas, tiled or font";
     const Value *type = value_get(asset, "type");
     if (!type) {
         errors_add(reading->errors, ERROR_KEY, path, "an asset needs a \"type\": %s", EXPECTED);
@@ -190,6 +209,17 @@ static bool read_grid(const Value *asset, const Path *path, Reading *reading, Sh
     return fine;
 }
 
+static bool read_filter(const Value *asset, const Path *path, Reading *reading, SheetFilter *out) {
+    static const char *const FILTERS[] = {"linear", "nearest", NULL};
+    const Value *value = value_get(asset, "filter");
+    double index = 0;
+    if (value && !reading_choice(reading, value, PATH_KEY(path, "filter"), FILTERS, &index)) {
+        return false;
+    }
+    *out = value ? (SheetFilter)(FILTER_LINEAR + (int)index) : FILTER_UNSET;
+    return true;
+}
+
 static bool read_request(const Value *asset, const Path *path, Errors *errors, Request *request) {
     Reading *reading = &(Reading){.errors = errors};
     if (asset->type == VALUE_STRING) {
@@ -211,6 +241,7 @@ static bool read_request(const Value *asset, const Path *path, Errors *errors, R
                 require(asset, "src", path, reading) &&
                 (!is_sheet || require(asset, "frameWidth", path, reading));
     fine &= read_src(asset, "src", path, reading, &request->src);
+    fine &= read_filter(asset, path, reading, &request->filter);
     fine &= read_src(asset, "image", path, reading, &request->image);
     return (!is_sheet || read_grid(asset, path, reading, &request->grid)) && fine;
 }
@@ -218,14 +249,14 @@ static bool read_request(const Value *asset, const Path *path, Errors *errors, R
 // After a failure that is not the file's own, such as a limit, `exhausted` skips the other files.
 static Asset read_asset(Loader *loader, const Value *value, const Path *path, bool *exhausted,
                         Errors *errors) {
-    Request request = {.loader = loader};
+    Request request = {.loader = loader, .name = path->key};
     Error err = {0};
     if (!read_request(value, path, errors, &request) || *exhausted) {
         return (Asset){0};
     }
     bool is_found = loader_check(loader, 0, &err) &&
                     files_open(loader->files, NULL, request.src, &request.file, &err);
-    if (!is_found || !request.type->load(&request, &err)) {
+    if (!is_found || !request.type->load(&request, &err) || !apply_filter(&request, &err)) {
         *exhausted = err.code != ERROR_FILE;
         // A path that leads nowhere is the fault of `src`, and a broken file that of the asset.
         bool is_src = !is_found && value->type == VALUE_MAP;

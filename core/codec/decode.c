@@ -62,7 +62,7 @@ bool decoding_damaged(Decoding *decoding, const char *why) {
                      why);
 }
 
-static void premultiply(Image *image, Color transparent) {
+void decoded_premultiply(Image *image, Color transparent) {
     size_t count = (size_t)image->width * (size_t)image->height;
     for (size_t i = 0; i < count; i++) {
         Color color = image->pixels[i];
@@ -105,7 +105,7 @@ bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc,
     if (!run_reader(bytes, size, desc, image, err)) {
         return false;
     }
-    premultiply(image, desc->transparent);
+    decoded_premultiply(image, desc->transparent);
     return image_seal(image) || error_no_memory(err);
 }
 

@@ -32,6 +32,9 @@ bool decoding_take(Decoding *decoding, void *out, size_t count);
 bool decoding_cut_off(Decoding *decoding);
 bool decoding_damaged(Decoding *decoding, const char *why);
 
+// Makes Pixels of the image's Colors. `transparent` is as in a DecodeDesc.
+void decoded_premultiply(Image *image, Color transparent);
+
 bool decode_png(Decoding *decoding);
 bool decode_jpeg(Decoding *decoding);
 bool decode_webp(Decoding *decoding);

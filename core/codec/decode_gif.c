@@ -1,6 +1,8 @@
-#include "core/codec/decode_format.h"
+#include "core/base/maths.h"
+#include "core/codec/animated/reel.h"
 
 #include <gif_lib.h>
+#include <string.h>
 
 typedef struct Pass {
     int first_row, step;
@@ -19,84 +21,199 @@ static bool fail(Decoding *decoding, int code) {
     return decoding_damaged(decoding, why ? why : "it is damaged");
 }
 
-// Skips an extension, but for the index that it makes transparent.
-static bool read_extension(GifFileType *gif, int *transparent) {
+// A file that is read frame by frame.
+typedef struct Gif {
+    Decoding *decoding;
+    GifFileType *file;
+    GraphicsControlBlock control; // Of the frame at hand.
+    uint32_t plays;               // 0 for ever.
+} Gif;
+
+static bool gif_open(Gif *gif, Decoding *decoding) {
+    int code = 0;
+    decoding->at = 0;
+    *gif = (Gif){.decoding = decoding, .file = DGifOpen(decoding, on_read, &code), .plays = 1};
+    return gif->file || fail(decoding, code);
+}
+
+static void gif_close(Gif *gif) {
+    DGifCloseFile(gif->file, &(int){0});
+}
+
+// Skips an extension, but for a frame's control block and Netscape's count of repeats.
+static bool read_extension(Gif *gif) {
     int code = 0;
     GifByteType *block = NULL;
-    if (!DGifGetExtension(gif, &code, &block)) {
+    if (!DGifGetExtension(gif->file, &code, &block)) {
         return false;
     }
-    GraphicsControlBlock control;
-    if (block && code == GRAPHICS_EXT_FUNC_CODE &&
-        DGifExtensionToGCB(block[0], block + 1, &control)) {
-        *transparent = control.TransparentColor;
+    if (block && code == GRAPHICS_EXT_FUNC_CODE) {
+        DGifExtensionToGCB(block[0], block + 1, &gif->control);
     }
+    bool is_loop =
+        block && code == APPLICATION_EXT_FUNC_CODE && block[0] == 11 &&
+        (memcmp(block + 1, "NETSCAPE2.0", 11) == 0 || memcmp(block + 1, "ANIMEXTS1.0", 11) == 0);
     while (block) {
-        if (!DGifGetExtensionNext(gif, &block)) {
+        if (!DGifGetExtensionNext(gif->file, &block)) {
             return false;
         }
-    }
-    return true;
-}
-
-static bool read_frame(Decoding *decoding, GifFileType *gif, int transparent) {
-    const GifImageDesc *frame = &gif->Image;
-    const ColorMapObject *map = frame->ColorMap ? frame->ColorMap : gif->SColorMap;
-    if (!map || !frame->Width || !frame->Height) {
-        return decoding_damaged(decoding, map ? "its first frame is empty" : "it has no palette");
-    }
-    Color palette[256] = {0};
-    for (int i = 0; i < map->ColorCount && i < 256; i++) {
-        GifColorType color = map->Colors[i];
-        palette[i] = i == transparent ? 0 : color_rgba(color.Red, color.Green, color.Blue, 255);
-    }
-    // As in a browser, the screen grows to hold a first frame that overhangs it.
-    int right = frame->Left + frame->Width, bottom = frame->Top + frame->Height;
-    if (!decoding_sized(decoding, (size_t)(right > gif->SWidth ? right : gif->SWidth),
-                        (size_t)(bottom > gif->SHeight ? bottom : gif->SHeight)) ||
-        !decoding_reserve(decoding, (size_t)frame->Width)) {
-        return false;
-    }
-    GifPixelType *indices = decoding->scratch;
-    for (const Pass *pass = frame->Interlace ? INTERLACED : IN_ORDER; pass->step; pass++) {
-        for (int y = frame->Top + pass->first_row; y < bottom; y += pass->step) {
-            if (!halt_check(decoding->desc->halt, decoding->err) ||
-                !DGifGetLine(gif, indices, frame->Width)) {
-                return fail(decoding, gif->Error);
-            }
-            Color *row = decoding->image->pixels + (size_t)y * decoding->image->width + frame->Left;
-            for (int x = 0; x < frame->Width; x++) {
-                row[x] = palette[indices[x]];
-            }
+        if (is_loop && block && block[0] >= 3 && block[1] == 1) {
+            uint32_t repeats = block[2] | (uint32_t)block[3] << 8;
+            gif->plays = repeats ? repeats + 1 : 0;
         }
     }
     return true;
 }
 
-static bool read_first_frame(Decoding *decoding, GifFileType *gif) {
-    int transparent = NO_TRANSPARENT_COLOR;
-    GifRecordType type = UNDEFINED_RECORD_TYPE;
-    while (DGifGetRecordType(gif, &type)) {
+// Reads up to the next frame's pixels. False at the end, and after a failure, which is then in the
+// decoding. Once there is a frame, the file may end without its trailer, or with other bytes.
+static bool next_frame(Gif *gif, bool is_first) {
+    Decoding *decoding = gif->decoding;
+    gif->control = (GraphicsControlBlock){.TransparentColor = NO_TRANSPARENT_COLOR};
+    for (GifRecordType type;;) {
+        if (!is_first &&
+            (decoding->at == decoding->size ||
+             (decoding->bytes[decoding->at] != ',' && decoding->bytes[decoding->at] != '!'))) {
+            return false;
+        }
+        if (!DGifGetRecordType(gif->file, &type)) {
+            break;
+        }
         if (type == TERMINATE_RECORD_TYPE) {
             return decoding_damaged(decoding, "it has no frame");
         }
-        if (type == IMAGE_DESC_RECORD_TYPE && DGifGetImageDesc(gif)) {
-            return read_frame(decoding, gif, transparent);
+        if (type == IMAGE_DESC_RECORD_TYPE && DGifGetImageHeader(gif->file)) {
+            return true;
         }
-        if (type != EXTENSION_RECORD_TYPE || !read_extension(gif, &transparent)) {
+        if (type != EXTENSION_RECORD_TYPE || !read_extension(gif)) {
             break;
         }
     }
-    return fail(decoding, gif->Error);
+    return fail(decoding, gif->file->Error);
+}
+
+static bool check_frame(const Gif *gif) {
+    const GifImageDesc *frame = &gif->file->Image;
+    if (!frame->ColorMap && !gif->file->SColorMap) {
+        return decoding_damaged(gif->decoding, "it has no palette");
+    }
+    return (frame->Width && frame->Height) || decoding_damaged(gif->decoding, "a frame is empty");
+}
+
+// As in a browser, the screen grows to hold a first frame that overhangs it.
+static IntRect screen_of(const GifFileType *file) {
+    return (IntRect){0, 0, maths_max_int(file->Image.Left + file->Image.Width, file->SWidth),
+                     maths_max_int(file->Image.Top + file->Image.Height, file->SHeight)};
+}
+
+// The decoding's scratch has a byte for each column.
+static bool read_pixels(const Gif *gif, Color *out, size_t stride) {
+    Decoding *decoding = gif->decoding;
+    const GifImageDesc *frame = &gif->file->Image;
+    const ColorMapObject *map = frame->ColorMap ? frame->ColorMap : gif->file->SColorMap;
+    Color palette[256] = {0};
+    for (int i = 0; i < map->ColorCount && i < 256; i++) {
+        GifColorType color = map->Colors[i];
+        palette[i] = i == gif->control.TransparentColor
+                         ? 0
+                         : color_rgba(color.Red, color.Green, color.Blue, 255);
+    }
+    GifPixelType *indices = decoding->scratch;
+    for (const Pass *pass = frame->Interlace ? INTERLACED : IN_ORDER; pass->step; pass++) {
+        for (int y = pass->first_row; y < frame->Height; y += pass->step) {
+            if (!halt_check(decoding->desc->halt, decoding->err) ||
+                !DGifGetLine(gif->file, indices, frame->Width)) {
+                return fail(decoding, gif->file->Error);
+            }
+            for (int x = 0; x < frame->Width; x++) {
+                out[(size_t)y * stride + (size_t)x] = palette[indices[x]];
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_first_frame(Gif *gif) {
+    Decoding *decoding = gif->decoding;
+    if (!next_frame(gif, true) || !check_frame(gif)) {
+        return false;
+    }
+    const GifImageDesc *frame = &gif->file->Image;
+    IntRect screen = screen_of(gif->file);
+    size_t stride = (size_t)screen.width;
+    return decoding_sized(decoding, stride, (size_t)screen.height) &&
+           decoding_reserve(decoding, (size_t)frame->Width) &&
+           read_pixels(gif, decoding->image->pixels + (size_t)frame->Top * stride + frame->Left,
+                       stride);
 }
 
 bool decode_gif(Decoding *decoding) {
-    int code = 0;
-    GifFileType *gif = DGifOpen(decoding, on_read, &code);
-    if (!gif) {
-        return fail(decoding, code);
+    Gif gif;
+    if (!gif_open(&gif, decoding)) {
+        return false;
     }
-    bool decoded = read_first_frame(decoding, gif);
-    DGifCloseFile(gif, &code);
+    bool decoded = read_first_frame(&gif);
+    gif_close(&gif);
     return decoded;
+}
+
+// Goes through the file without inflating it, and begins the reel.
+static bool survey(Gif *gif, Reel *reel) {
+    Decoding *decoding = gif->decoding;
+    IntRect screen = {0};
+    size_t count = 0;
+    double patch_bytes = 0; // Later frames may overhang the screen by any amount.
+    for (; next_frame(gif, count == 0) && check_frame(gif); count++) {
+        screen = count ? screen : screen_of(gif->file);
+        patch_bytes += (double)gif->file->Image.Width * gif->file->Image.Height * sizeof(Pixel);
+        GifByteType *block;
+        do {
+            if (!DGifGetCodeNext(gif->file, &block)) {
+                return fail(decoding, gif->file->Error);
+            }
+        } while (block);
+    }
+    reel->out->plays = gif->plays;
+    return !decoding->err->code &&
+           reel_begin(reel, (size_t)screen.width, (size_t)screen.height, count) &&
+           LIMIT_CHECK(decoding->desc->limits, decoded_bytes, patch_bytes, decoding->err) &&
+           decoding_reserve(decoding, UINT16_MAX);
+}
+
+// As in a browser, a disposed frame leaves clear pixels, whatever the file's background colour.
+static bool add_to_reel(const Gif *gif, Reel *reel) {
+    const GifImageDesc *frame = &gif->file->Image;
+    int mode = gif->control.DisposalMode;
+    PatchControl control = {frame->Left, frame->Top, gif->control.DelayTime * 10.0,
+                            mode == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
+                            : mode == DISPOSE_PREVIOUS || mode == 4
+                                ? DISPOSAL_RESTORE // Some old encoders wrote 4.
+                                : DISPOSAL_KEEP,
+                            false};
+    Image *patch = image_create(frame->Width, frame->Height);
+    bool ok = patch ? read_pixels(gif, patch->pixels, (size_t)frame->Width) &&
+                          reel_add(reel, patch, &control)
+                    : error_no_memory(gif->decoding->err);
+    image_release(patch);
+    return ok;
+}
+
+static bool read_all_frames(Gif *gif, Reel *reel) {
+    while (next_frame(gif, reel->out->frames.count == 0) && add_to_reel(gif, reel)) {
+    }
+    return !gif->decoding->err->code;
+}
+
+static bool read_through(Reel *reel, bool (*read)(Gif *, Reel *)) {
+    Gif gif;
+    if (!gif_open(&gif, &reel->decoding)) {
+        return false;
+    }
+    bool ok = read(&gif, reel);
+    gif_close(&gif);
+    return ok;
+}
+
+bool reel_read_gif(Reel *reel) {
+    return read_through(reel, survey) && read_through(reel, read_all_frames);
 }

@@ -1,7 +1,16 @@
-#include "core/codec/decode_format.h"
+#include "core/codec/animated/reel.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
+
+static bool apply_profile(Decoding *decoding, const WebPDemuxer *demuxer) {
+    WebPChunkIterator profile;
+    if (WebPDemuxGetChunk(demuxer, "ICCP", 1, &profile)) {
+        decoding_apply_profile(decoding, profile.chunk.bytes, profile.chunk.size, SAMPLES_RGBA);
+        WebPDemuxReleaseChunkIterator(&profile);
+    }
+    return !decoding->err->code;
+}
 
 // To the demuxer a still picture is an animation of one frame, which it has checked to lie within
 // the canvas. Chromium does not turn a WebP by its EXIF data.
@@ -24,26 +33,75 @@ static bool read_first_frame(Decoding *decoding, const WebPDemuxer *demuxer) {
     if (!decoded) {
         return decoding_damaged(decoding, "its pixel data is damaged");
     }
-    WebPChunkIterator profile;
-    if (WebPDemuxGetChunk(demuxer, "ICCP", 1, &profile)) {
-        decoding_apply_profile(decoding, profile.chunk.bytes, profile.chunk.size, SAMPLES_RGBA);
-        WebPDemuxReleaseChunkIterator(&profile);
-    }
-    return !decoding->err->code;
+    return apply_profile(decoding, demuxer);
 }
 
-bool decode_webp(Decoding *decoding) {
+// NULL after a failure.
+static WebPDemuxer *open_file(Decoding *decoding) {
     WebPDemuxState state = WEBP_DEMUX_PARSE_ERROR;
     WebPData data = {.bytes = decoding->bytes, .size = decoding->size};
     WebPDemuxer *demuxer = WebPDemuxPartial(&data, &state);
-    bool decoded = false;
     if (demuxer && state == WEBP_DEMUX_DONE) {
-        decoded = read_first_frame(decoding, demuxer);
-    } else if (state == WEBP_DEMUX_PARSE_ERROR) {
+        return demuxer;
+    }
+    if (state == WEBP_DEMUX_PARSE_ERROR) {
         decoding_damaged(decoding, "its chunks are damaged");
     } else {
         decoding_cut_off(decoding);
     }
     WebPDemuxDelete(demuxer);
+    return NULL;
+}
+
+bool decode_webp(Decoding *decoding) {
+    WebPDemuxer *demuxer = open_file(decoding);
+    bool decoded = demuxer && read_first_frame(decoding, demuxer);
+    WebPDemuxDelete(demuxer);
     return decoded;
+}
+
+// As in a browser, a disposed frame leaves clear pixels, whatever the file's background colour.
+static bool add_to_reel(Reel *reel, const WebPDemuxer *demuxer, const WebPIterator *frame) {
+    Decoding decoding = reel->decoding;
+    Image *patch = decoding.image = image_create(frame->width, frame->height);
+    if (!patch) {
+        return error_no_memory(decoding.err);
+    }
+    PatchControl control = {frame->x_offset, frame->y_offset, frame->duration,
+                            frame->dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
+                                                                                 : DISPOSAL_KEEP,
+                            frame->blend_method == WEBP_MUX_NO_BLEND};
+    size_t stride = (size_t)patch->width * sizeof(Color);
+    bool ok =
+        WebPDecodeRGBAInto(frame->fragment.bytes, frame->fragment.size, (uint8_t *)patch->pixels,
+                           stride * (size_t)patch->height, (int)stride)
+            ? apply_profile(&decoding, demuxer)
+            : decoding_damaged(&decoding, "its pixel data is damaged");
+    decoded_premultiply(patch, 0);
+    ok = ok && reel_add(reel, patch, &control);
+    image_release(patch);
+    return ok;
+}
+
+static bool read_all_frames(Reel *reel, const WebPDemuxer *demuxer) {
+    size_t width = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
+    size_t height = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
+    reel->out->plays = WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT);
+    bool ok = reel_begin(reel, width, height, WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT)) &&
+              decoding_reserve(&reel->decoding, width * height * sizeof(Color));
+    WebPIterator frame = {0};
+    for (bool has_more = ok && WebPDemuxGetFrame(demuxer, 1, &frame); has_more;) {
+        ok = add_to_reel(reel, demuxer, &frame);
+        has_more = ok && WebPDemuxNextFrame(&frame);
+    }
+    WebPDemuxReleaseIterator(&frame);
+    return ok;
+}
+
+bool reel_read_webp(Reel *reel) {
+    WebPDemuxer *demuxer = open_file(&reel->decoding);
+    bool ok = demuxer &&
+              (WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT) < 2 || read_all_frames(reel, demuxer));
+    WebPDemuxDelete(demuxer);
+    return ok;
 }

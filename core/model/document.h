@@ -35,7 +35,8 @@ typedef struct PhysicsSpec {
 
 typedef struct SceneSpec {
     Atom name;
-    Color background;
+    Color background; // With a gradient: what lies around the view.
+    Atom gradient;    // The CSS of a background that is one; or 0.
     ObjectSpec camera;
     LIST(ObjectSpec) objects;
     LIST(TweenSpec) tweens;

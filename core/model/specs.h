@@ -64,7 +64,10 @@ typedef struct Motion {
     Ease ease;
     Atom path; // Of double[], in place of `from` and `to`.
     uint32_t interpolation, from_op, to_op;
-    bool yoyo, flip_x, flip_y;
+    // The id of a path object. The track, which is of `x`, then moves the target along that, and
+    // `path` holds the route once it runs.
+    Atom guide;
+    bool yoyo, flip_x, flip_y, turns;
 } Motion;
 
 typedef struct TrackSpec {

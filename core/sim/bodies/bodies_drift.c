@@ -28,7 +28,8 @@ static bool track_will_leap(const Scene *scene, const Track *track) {
     int64_t ticks = scene->clock - tween->started;
     double now = document_time(scene->world->document, ticks);
     double before = document_time(scene->world->document, ticks - 1);
-    bool starts_elsewhere = !isnan(motion->from) || motion->path || motion->duration == 0;
+    bool starts_elsewhere =
+        !isnan(motion->from) || motion->path || motion->guide || motion->duration == 0;
     if (now - motion_slack(now) > tween->end && (tween->to < tween->last || tween->loop != 0)) {
         const Track *next =
             &scene->tracks.items[tween->to < tween->last ? tween->to : tween->first];

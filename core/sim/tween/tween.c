@@ -1,6 +1,7 @@
 #include "core/sim/tween/tween.h"
 
 #include "core/model/motion.h"
+#include "core/sim/tween/route.h"
 
 __attribute__((cold)) static void read_ends(Track *track, Self self) {
     const Motion *motion = &track->motion;
@@ -23,6 +24,10 @@ static double number_between(const Track *track, double share) {
 
 __attribute__((noinline)) static bool write_value(const Track *track, Self self, double share,
                                                   Error *err) {
+    if (track->motion.guide) {
+        route_place(self, track->motion.path, share, track->motion.turns);
+        return true;
+    }
     size_t count = 0;
     const double *path = NULL;
     if (track->motion.path) {
@@ -62,9 +67,13 @@ static inline bool track_update(Track *track, Self self, double link_begin, doub
     if (!track->running) {
         track->running = true;
         read_ends(track, self);
+        if (motion->guide && !route_make(self, motion->guide, &track->motion.path, err)) {
+            return false;
+        }
     }
     double share = ease_apply(&motion->ease, motion_progress(motion, pose));
-    double *slot = motion->path ? NULL : property_slot(track->property, self.object);
+    double *slot =
+        motion->path | motion->guide ? NULL : property_slot(track->property, self.object);
     if (!slot) {
         return write_value(track, self, share, err);
     }

@@ -1,5 +1,6 @@
 #include "core/sim/view/background.h"
 
+#include "core/draw/ink.h"
 #include "core/model/assets/tile_map.h"
 #include "core/sim/world/scene.h"
 
@@ -24,14 +25,33 @@ static Color color_of_map(Self self) {
     return asset && asset->map ? asset->map->background : COLOR_CLEAR;
 }
 
-Color background_color(Background background, Scene *scene) {
+// False if the scene's own background holds.
+static bool find_override(Background background, Scene *scene, Color *color) {
     for (uint32_t i = 0; background.source == BACKGROUND_MAP && i < scene->objects.count; i++) {
-        Color color = color_of_map(scene_self(scene, i));
-        if (color != COLOR_CLEAR) {
-            return color;
+        if ((*color = color_of_map(scene_self(scene, i))) != COLOR_CLEAR) {
+            return true;
         }
     }
-    return background.source == BACKGROUND_COLOR ? background.color : scene->spec->background;
+    *color = background.color;
+    return background.source == BACKGROUND_COLOR;
+}
+
+Color background_color(Background background, Scene *scene) {
+    Color color;
+    return find_override(background, scene, &color) ? color : scene->spec->background;
+}
+
+void background_draw_gradient(Background background, Scene *scene, Canvas *canvas) {
+    if (!scene->spec->gradient || find_override(background, scene, &(Color){0})) {
+        return;
+    }
+    Ink ink = {.gradient = atoms_string(&scene->world->atoms, scene->spec->gradient),
+               .box = {0, 0, canvas->view.width, canvas->view.height}};
+    outline_clear(canvas->shape);
+    outline_rectangle(canvas->shape, ink.box, 0);
+    draw_inked(canvas->list,
+               &(Paint){.transform = AFFINE_IDENTITY, .tint = COLOR_WHITE, .alpha = 1},
+               canvas->shape, &ink);
 }
 
 bool background_is_translucent(Background background, const Document *document) {

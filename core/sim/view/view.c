@@ -117,6 +117,7 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
         return false;
     }
     draw_list_begin(list, &layout, background_color(view->background, scene));
+    background_draw_gradient(view->background, scene, &drawing.canvas);
     if (!world_walk(world, &drawing.walk)) {
         return false;
     }

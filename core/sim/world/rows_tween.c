@@ -59,6 +59,8 @@ static const Property TRACK_FIELDS[] = {
     {FIELD(Track, motion.yoyo, "yoyo", KIND_BOOL)},
     {FIELD(Track, motion.flip_x, "flipX", KIND_BOOL)},
     {FIELD(Track, motion.flip_y, "flipY", KIND_BOOL)},
+    {FIELD(Track, motion.guide, "guide", KIND_ATOM)},
+    {FIELD(Track, motion.turns, "rotateToPath", KIND_BOOL)},
     {0},
 };
 
