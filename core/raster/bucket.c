@@ -87,7 +87,8 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
         bool narrow = !solid && part.width <= SCATTER_WIDTH && style_can_scatter(style);
         if (step->rows && (narrow || style->kind == STYLE_TURNED)) {
             plan_scatter(bucket, step, part);
-        } else if (step->rows && bucket->crowded && !solid && style_hides_if_opaque(style)) {
+        } else if (step->rows && bucket->crowded && !solid && style->kind != STYLE_STAMPS &&
+                   style_hides_if_opaque(style)) {
             step->bitmap =
                 bitmap_make(painter, &bucket->early, style,
                             int_rect_move(part, -step->box.x, -step->box.y), step->rows >> part.y);

@@ -13,7 +13,7 @@ typedef struct Painter {
     int32_t offsets[2][BUCKET_WIDTH];     // Of the two texels that each column mixes.
     float positions[BUCKET_WIDTH];        // On a gradient.
     uint8_t weights[BUCKET_WIDTH], indices[BUCKET_WIDTH];
-    // Changes of coverage from one pixel to the next. All 0 between uses.
+    // Changes of coverage from one pixel to the next, or bytes of it. All 0 between uses.
     uint32_t cells[BUCKET_PIXELS];
     Pixel sheet[BUCKET_PIXELS]; // A group, before it is blended.
     Spans spans;
@@ -76,6 +76,7 @@ void paint_upright(Painter *painter, const PaintJob *job);
 void paint_outline(Painter *painter, const PaintJob *job);
 void paint_gradient(Painter *painter, const PaintJob *job);
 void paint_clipped(Painter *painter, const PaintJob *job);
+void paint_stamps(Painter *painter, const PaintJob *job);
 void paint_group(Painter *painter, const PaintJob *job);
 
 // Adds the style's edges to the cells of the job's rows, each of which must then be shaded.

@@ -3,8 +3,8 @@
 #include "core/base/maths.h"
 #include "core/draw/group.h"
 #include "core/text/fonts/face.h"
-#include "core/text/fonts/glyph.h"
 #include "core/text/layout/cluster.h"
+#include "core/text/stencils.h"
 
 #include <math.h>
 
@@ -21,6 +21,10 @@ typedef struct Painter {
     DrawList *list;
     Rect near_view; // In the text's box: a glyph whose pen is outside it cannot be seen.
     GlyphStyle style;
+    bool has_strike; // Whether the glyphs are small enough for stencils.
+    Strike strike;
+    Affine to_phases; // From the text's box to fractions of the canvas's pixels.
+    StampRun *stamps; // Waiting to be drawn.
 } Painter;
 
 // Adds a glyph's outline to what is waiting to be drawn.
@@ -50,6 +54,9 @@ static void flush(const Painter *painter, Color color) {
     if (gathered->points.count > 0 || gathered->failed) {
         draw_outline(painter->list, painter->paint, gathered, color);
         outline_clear(gathered);
+    }
+    if (painter->stamps->count > 0) {
+        draw_stamp_run(painter->list, painter->paint, painter->stamps, color);
     }
 }
 
@@ -116,6 +123,31 @@ static bool report_blank(const Painter *painter, const Font *font, const PlacedG
     return true;
 }
 
+// Stamps a glyph if it has a stencil, and then sets `*is_done`.
+static bool add_stamp(const Painter *painter, Coat coat, const Font *font,
+                      const PlacedGlyph *placed, Point pen, bool *is_done, Error *err) {
+    // The offset makes a place positive, so that a cast rounds it down.
+    enum { OFFSET = 1 << 26, PHASE = STENCIL_PHASES - 1 };
+    Point at = affine_apply(&painter->to_phases, pen);
+    if (!(fabs(at.x) < OFFSET && fabs(at.y) < OFFSET)) {
+        return true;
+    }
+    int x = (int)(at.x + (OFFSET + 0.5)) - OFFSET, y = (int)(at.y + (OFFSET + 0.5)) - OFFSET;
+    StencilDesc desc = {font, placed->id, x & PHASE, y & PHASE, coat.add == add_edge};
+    const Stencil *stencil = NULL;
+    if (!strike_find(&painter->strike, &desc, painter->cache, painter->list, &stencil, err)) {
+        return false;
+    }
+    if (stencil && stencil->pitch) {
+        stamp_run_add(painter->list, painter->stamps, stencil, x >> STENCIL_PHASE_BITS,
+                      y >> STENCIL_PHASE_BITS);
+    }
+    // A glyph that should not be blank is looked into.
+    *is_done =
+        stencil && (stencil->pitch || placed->code == ' ' || !cluster_is_visible(placed->code));
+    return true;
+}
+
 static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *placed, Point start,
                       Error *err) {
     const Rect *near = &painter->near_view;
@@ -125,6 +157,14 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
         return true;
     }
     const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
+    bool is_done = false;
+    if (painter->has_strike && !font->has_colors &&
+        !add_stamp(painter, coat, font, placed, pen, &is_done, err)) {
+        return false;
+    }
+    if (is_done) {
+        return true;
+    }
     Glyph *glyph = glyph_get(painter->cache, font, placed->id, painter->style, err);
     if (!glyph) {
         return false;
@@ -138,7 +178,7 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
     return ok;
 }
 
-// One outline a line, so that a band of the picture looks only at the lines that cross it.
+// One op a line, so that a band of the picture looks only at the lines that cross it.
 static bool draw_coat(const Painter *painter, const TextBlock *block, Coat coat, Error *err) {
     outline_clear(painter->ink->scratch);
     ARRAY_EACH(line, &block->lines) {
@@ -183,7 +223,7 @@ static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *
     return ok;
 }
 
-// Fills in `near_view` and `style`. False if nothing of the text could be seen.
+// Fills in what follows from the transform. False if nothing of the text could be seen.
 static bool painter_aim(Painter *painter) {
     const Affine *m = &painter->paint->transform;
     const TextDesc *desc = painter->desc;
@@ -201,12 +241,23 @@ static bool painter_aim(Painter *painter) {
     double scale = sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
     painter->style = (GlyphStyle){desc->font_size * scale * painter->ink->detail,
                                   desc->stroke_thickness / desc->font_size};
+
+    Affine to_canvas = affine_multiply(&layout->to_canvas, m);
+    Affine em = affine_multiply(&to_canvas, &(Affine){.a = desc->font_size, .d = desc->font_size});
+    painter->has_strike = strike_begin(&painter->strike, &em, painter->style);
+    painter->to_phases =
+        affine_multiply(&(Affine){.a = STENCIL_PHASES, .d = STENCIL_PHASES}, &to_canvas);
     return true;
 }
 
 bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
                DrawList *list, Error *err) {
-    Painter painter = {.cache = cache, .desc = desc, .ink = ink, .paint = paint, .list = list};
+    Painter painter = {.cache = cache,
+                       .desc = desc,
+                       .ink = ink,
+                       .paint = paint,
+                       .list = list,
+                       .stamps = &(StampRun){0}};
     if (!painter_aim(&painter)) {
         return true;
     }

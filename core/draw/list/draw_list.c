@@ -22,6 +22,9 @@ void draw_list_destroy(DrawList *list) {
         return;
     }
     release_images(list);
+    stamps_clear(list);
+    ARRAY_FREE(&list->stamps);
+    ARRAY_FREE(&list->stencils);
     ARRAY_FREE(&list->ops);
     ARRAY_FREE(&list->styles);
     ARRAY_FREE(&list->edges);
@@ -41,6 +44,7 @@ void draw_list_destroy(DrawList *list) {
 
 void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     release_images(list);
+    stamps_clear(list);
     arena_reset(&list->params);
     list->layout = *layout;
     list->background = color_premultiply(background);

@@ -11,6 +11,7 @@
 #include "core/draw/draw_list.h"
 #include "core/draw/gradient/ramp.h"
 #include "core/draw/missing.h"
+#include "core/draw/stencil.h"
 
 enum {
     STRIP_ROWS = 64, // Ops are binned by strips of the canvas.
@@ -27,6 +28,7 @@ typedef enum StyleKind {
     STYLE_GROUP,    // Its members, laid on one another first.
     STYLE_GRADIENT, // What its edges enclose, or without any its whole box, from a ramp.
     STYLE_CLIPPED,  // What its edges enclose, from texels.
+    STYLE_STAMPS, // What its stamps cover, in one colour.
 } StyleKind;
 
 enum {
@@ -46,6 +48,12 @@ typedef struct Edge {
     int32_t x0, y0, x1, y1;
 } Edge;
 
+// A stencil, with its top left measured from its style's.
+typedef struct Stamp {
+    const Stencil *stencil;
+    int x, y;
+} Stamp;
+
 typedef struct DrawStyle {
     // From a pixel's column and row in the box to the point that it samples, in texels from the top
     // left of `source`; or to a ramp's (u, v).
@@ -64,6 +72,7 @@ typedef struct DrawStyle {
     const Image *image;
     GeneratedId generated;
     uint32_t first_edge, edge_count; // A group counts its members' edges.
+    uint32_t first_stamp, stamp_count;
     uint32_t first_member, member_count;
     uint32_t ramp; // An index into the list's.
     bool solid;    // Known to hide all that is behind its box.
@@ -141,6 +150,11 @@ struct DrawList {
     ARRAY(GeneratedId) generated_slots; // A hash table.
     Arena params;
 
+    ARRAY(Stamp) stamps;
+    ARRAY(Stencil *) stencils;
+    size_t stencil_bytes;
+    uint16_t recent_stencils[8192]; // Indices by key, perhaps stale or cut short.
+
     ARRAY(Image *) kept;
     Missing missing;
 };
@@ -193,6 +207,7 @@ static inline size_t recent_slot(uint64_t hint) {
 
 // Makes the edges at which turned styles meet sharp. False when memory runs out.
 bool seams_close(DrawList *list);
+void stamps_clear(DrawList *list); // Also releases the stencils.
 // Sorts the ops into strips. False when memory runs out.
 bool ops_bin(DrawList *list);
 

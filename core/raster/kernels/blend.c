@@ -93,5 +93,16 @@ static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
     }
 }
 
+static void stencil(const Blit *wanted, Pixel color) {
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *restrict to = (Pixel *)blit.to + row * blit.to_stride;
+        const uint8_t *restrict from = (const uint8_t *)blit.from + row * blit.from_stride;
+        for (int x = 0; x < blit.width; x++) {
+            to[x] = pixel_over(pixel_fade(color, from[x]), to[x]);
+        }
+    }
+}
+
 const BlendKernels BLEND_SCALAR = {
-    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade};
+    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade, stencil};

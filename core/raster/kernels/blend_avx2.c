@@ -60,5 +60,23 @@ static inline Vector last_lane(Vector lanes) {
     return _mm256_permutevar8x32_epi32(lanes, splat(LANES - 1));
 }
 
+static void stencil(const Blit *wanted, Pixel color) {
+    int last = wanted->width - LANES;
+    if (last < 0) {
+        BLEND_SCALAR.stencil(wanted, color);
+        return;
+    }
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *to = (Pixel *)blit.to + row * blit.to_stride;
+        const uint8_t *from = (const uint8_t *)blit.from + row * blit.from_stride;
+        Vector tail = vector_stencil(splat(color), from + last, load(to + last));
+        for (int x = 0; x < last; x += LANES) {
+            store(to + x, vector_stencil(splat(color), from + x, load(to + x)));
+        }
+        store(to + last, tail);
+    }
+}
+
 const BlendKernels BLEND_AVX2 = {
-    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade};
+    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade, stencil};

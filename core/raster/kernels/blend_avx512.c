@@ -42,5 +42,20 @@ static inline Vector last_lane(Vector lanes) {
     return _mm512_permutexvar_epi32(splat(LANES - 1), lanes);
 }
 
+static void stencil(const Blit *wanted, Pixel color) {
+    int last = (wanted->width - 1) & -LANES;
+    __mmask16 tail = (__mmask16)first_lanes(wanted->width - last);
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *to = (Pixel *)blit.to + row * blit.to_stride;
+        const uint8_t *from = (const uint8_t *)blit.from + row * blit.from_stride;
+        for (int x = 0; x < last; x += LANES) {
+            store(to + x, vector_stencil(splat(color), from + x, load(to + x)));
+        }
+        Vector under = _mm512_maskz_loadu_epi32(tail, to + last);
+        _mm512_mask_storeu_epi32(to + last, tail, vector_stencil(splat(color), from + last, under));
+    }
+}
+
 const BlendKernels BLEND_AVX512 = {
-    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade};
+    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade, stencil};

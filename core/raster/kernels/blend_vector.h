@@ -29,6 +29,12 @@ static inline Vector vector_copy(Vector source, Vector under) {
     return source;
 }
 
+// `color` over `under`, faded by a byte of coverage for each lane.
+static inline Vector vector_stencil(Vector color, const uint8_t *coverage, Vector under) {
+    Vector share = shuffle_bytes(widen(coverage), 0x8004800480008000, 0x800C800C80088008);
+    return vector_over(times(color, share, share), under);
+}
+
 static void normal(const Blit *blit) {
     each_vector(*blit, vector_over);
 }

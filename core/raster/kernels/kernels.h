@@ -55,6 +55,9 @@ typedef struct BlendKernels {
     // The running sum of `cells` is each pixel's signed coverage. Writes `color` faded by that, and
     // leaves the cells 0.
     void (*shade)(Pixel *out, int count, uint32_t *cells, Pixel color);
+    // Lays `color` over the rows, faded by the coverage in `from`: a byte for each pixel, up to the
+    // end of the last block.
+    void (*stencil)(const Blit *blit, Pixel color);
 } BlendKernels;
 
 // Scaling

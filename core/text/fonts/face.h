@@ -24,6 +24,7 @@ struct Font {
     double units;           // In an em.
     double ascent, descent; // In ems, both positive.
     bool is_emoji;          // It has coloured emoji, and no letters.
+    bool has_colors;        // Some glyphs are colour bitmaps, or have layers.
     bool has_layers;        // Some glyphs are several coloured outlines.
     bool has_svg;           // Some glyphs have SVG pictures, which are not drawn.
     GlyphReader *reader;

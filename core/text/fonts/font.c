@@ -154,6 +154,7 @@ static void measure(Font *font) {
     hb_font_get_h_extents(font->shaper, &extents);
     font->ascent = maths_clamp(extents.ascender / font->units, 0.5, 4);
     font->descent = maths_clamp(-extents.descender / font->units, 0, 4);
+    font->has_colors = font->has_layers || has_bitmaps(font->reader->face);
     font->is_emoji = FT_HAS_COLOR(font->reader->face) && !font_has(font, 'a');
 }
 

@@ -90,6 +90,16 @@ KERNEL_TEST(shade) {
     forget_slack(out->items, count);
 }
 
+KERNEL_TEST(stencil) {
+    Pixel bytes[ROOM];
+    fill_random(rng, bytes, ROOM);
+    Blit blit = {out->items + between(rng, 0, 15), bytes, .to_stride = ROOM};
+    blit.from_stride = rng_below(rng, 5);
+    blit.width = between(rng, 1, LONGEST);
+    blit.rows = rng_next(rng);
+    kernels->blend->stencil(&blit, random_pixel(rng));
+}
+
 KERNEL_TEST(pick) {
     int count = between(rng, 1, LONGEST), length = between(rng, 1, 60);
     Pixel *texels = malloc(length * sizeof *texels); // Exactly, for the sanitizer.
