@@ -28,7 +28,7 @@ typedef enum StyleKind {
     STYLE_GROUP,    // Its members, laid on one another first.
     STYLE_GRADIENT, // What its edges enclose, or without any its whole box, from a ramp.
     STYLE_CLIPPED,  // What its edges enclose, from texels.
-    STYLE_STAMPS, // What its stamps cover, in one colour.
+    STYLE_STAMPS,   // What its stamps cover, in one colour.
 } StyleKind;
 
 enum {
