@@ -1,40 +1,39 @@
 #include "api/files/animated.h"
 
+#include "core/base/memory.h"
 #include "core/codec/animated/animated.h"
 
-// For loader_recall. As a colour it is not opaque, so no image is remembered by it.
+// For loader_decode. As a colour it is not opaque, so no image is remembered by it.
 enum { USE_ANIMATED = 0x616E696D };
 
 static void release_frames(void *animated) {
     animated_free(animated);
+    mem_free(animated);
 }
 
-static const AnimatedImage *decode(Loader *loader, const File *file, const Node *node) {
-    const AnimatedImage *known = loader_recall(loader, file, USE_ANIMATED);
-    AnimatedImage *animated = known ? NULL : loader_alloc(loader, node, 1, sizeof *animated);
-    if (!animated) {
-        return known;
-    }
-    Assets *assets = loader->assets;
+static bool decode(const Loader *loader, Blob *bytes, Decoded *out, Error *err) {
+    const Assets *assets = loader->assets;
     DecodeDesc desc = {loader->limits, assets->decoded_bytes + assets->arena.bytes, loader->halt,
                        0};
-    if (!animated_decode(file->bytes->bytes, file->bytes->size, &desc, animated, node->err)) {
-        return NULL;
+    AnimatedImage *animated = MEM_NEW(AnimatedImage);
+    if (!animated) {
+        return error_no_memory(err);
     }
-    if (!assets_own(assets, animated, release_frames)) {
-        error_no_memory(node->err);
-        return NULL;
+    if (!animated_decode(bytes->bytes, bytes->size, &desc, animated, err)) {
+        mem_free(animated);
+        return false;
     }
     const Image *first = animated->frames.items[0].image;
-    assets->decoded_bytes +=
-        animated->frames.count * ((size_t)first->width * (size_t)first->height * sizeof(Pixel) +
-                                  ANIMATED_FRAME_OVERHEAD / 2);
-    return loader_remember(loader, file, USE_ANIMATED, animated, node->err) ? animated : NULL;
+    size_t frame_bytes =
+        (size_t)first->width * (size_t)first->height * sizeof(Pixel) + ANIMATED_FRAME_OVERHEAD / 2;
+    *out = (Decoded){
+        .thing = animated, .release = release_frames, .size = animated->frames.count * frame_bytes};
+    return true;
 }
 
 const Sheet *animated_read(Loader *loader, const File *file, const char *name, Error *err) {
     const Node *node = &(Node){.err = err};
-    const AnimatedImage *animated = decode(loader, file, node);
+    const AnimatedImage *animated = loader_decode(loader, file, USE_ANIMATED, decode, err);
     uint32_t count = animated ? animated->frames.count : 0;
     Frame *frames = loader_alloc(loader, node, count, sizeof *frames);
     uint32_t *order = loader_alloc(loader, node, count, sizeof *order);

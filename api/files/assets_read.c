@@ -64,26 +64,9 @@ static bool apply_filter(Request *request, Error *err) {
     return request->asset.sheet || error_no_memory(err);
 }
 
-static void close_font(void *font) {
-    font_close(font);
-}
-
 static bool load_font(Request *request, Error *err) {
-    Loader *loader = request->loader;
-    Blob *plain =
-        font_file_unpack(request->file.bytes, loader->limits, loader->assets->decoded_bytes, err);
-    size_t size = plain ? plain->size : 0;
-    Font *font = plain && loader_check(loader, size, err) ? font_open(plain, err) : NULL;
-    blob_release(plain);
-    if (!font) {
-        return loader_blame(&request->file, err);
-    }
-    if (!assets_own(loader->assets, font, close_font)) {
-        return error_no_memory(err);
-    }
-    loader->assets->decoded_bytes += size;
-    request->asset.font = font;
-    return true;
+    request->asset.font = loader_font(request->loader, &request->file, err);
+    return request->asset.font;
 }
 
 // Reads an atlas or a map, or whichever of those that are allowed the file turns out to be.

@@ -97,6 +97,10 @@ void files_destroy(Files *files) {
     mem_free(files);
 }
 
+FileCache *files_cache(const Files *files) {
+    return files->desc.cache;
+}
+
 const File *files_used(const Files *files, size_t *count) {
     *count = files->used.count;
     return files->used.items;

@@ -7,6 +7,7 @@
 #include "core/base/values/value.h"
 
 typedef struct Files Files;
+typedef struct FileCache FileCache; // See file_cache.h.
 
 typedef struct File {
     const char *path;
@@ -29,10 +30,13 @@ typedef struct FilesDesc {
     // Returns one reference to an uploaded asset; ERROR_NOT_FOUND if there is none.
     Blob *(*fetch)(void *user, const char *id, Error *err);
     void *user;
+    FileCache *cache; // Shares what is decoded from the files.
 } FilesDesc;
 
 Files *files_create(const FilesDesc *desc, const Limits *limits); // NULL when memory runs out.
 void files_destroy(Files *files);                                 // Accepts NULL.
+
+FileCache *files_cache(const Files *files); // Or NULL.
 
 // What has been read from a part, the folder or an upload, each once: by its resolved path, or its
 // "sha256:" id. Given as `parts` of a document of the same name, these find the very same files.

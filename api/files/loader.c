@@ -2,12 +2,17 @@
 
 #include "core/base/hash.h"
 #include "core/codec/decode.h"
+#include "core/text/fonts/font.h"
+
+// The use of an image is its transparent colour, which has 32 bits.
+static const uint64_t USE_AS_FONT = UINT64_MAX;
 
 typedef struct Pending {
     File file;
     Color transparent;
     Image *image;
     uint32_t asset;
+    CachedFile *cached; // Or NULL.
 } Pending;
 
 void loader_free(Loader *loader) {
@@ -83,13 +88,106 @@ bool loader_blame(const File *file, Error *err) {
     return file->path && error_in_file(err, file->path);
 }
 
+static void release_file(void *file) {
+    cached_file_release(file);
+}
+
+// Has the assets hold the file in the cache. `cached` is NULL if there is no cache.
+static bool hold_file(Loader *loader, const File *file, CachedFile **cached, Error *err) {
+    FileCache *cache = files_cache(loader->files);
+    *cached = cache ? file_cache_add(cache, file->bytes, NULL) : NULL;
+    return !cache || (*cached && assets_own(loader->assets, *cached, release_file)) ||
+           error_no_memory(err);
+}
+
+// Notes that the cache has what `decoded_bytes` counts already.
+static bool note_shared(Loader *loader, const CachedFile *cached, const Decoded *decoded) {
+    size_t bytes = cached_file_bytes(cached)->size + (decoded->is_a_view ? 0 : decoded->size);
+    loader->assets->shared_bytes += decoded->size;
+    return ARRAY_PUSH(&loader->assets->shared, (SharedPart){decoded->thing, bytes});
+}
+
+// Takes up what another document has decoded. It counts against the limit just the same.
+static const void *reuse(Loader *loader, const CachedFile *cached, const Decoded *decoded,
+                         const File *file, Error *err) {
+    if (!loader_check(loader, decoded->size, err)) {
+        return NULL;
+    }
+    loader->assets->decoded_bytes += decoded->size;
+    bool ok = note_shared(loader, cached, decoded) || error_no_memory(err);
+    return ok && loader_remember(loader, file, decoded->use, decoded->thing, err) ? decoded->thing
+                                                                                  : NULL;
+}
+
+// Gives the thing to the cache, or else to the assets. False when memory runs out.
+static bool share(Loader *loader, CachedFile *cached, const Decoded *decoded) {
+    return cached && cached_file_offer(cached, decoded)
+               ? note_shared(loader, cached, decoded)
+               : assets_own(loader->assets, decoded->thing, decoded->release);
+}
+
+const void *loader_decode(Loader *loader, const File *file, uint64_t use, Decoder *decode,
+                          Error *err) {
+    const void *known = loader_recall(loader, file, use);
+    CachedFile *cached;
+    if (known || !hold_file(loader, file, &cached, err)) {
+        return known;
+    }
+    Decoded decoded = cached ? cached_file_recall(cached, use) : (Decoded){0};
+    if (decoded.thing) {
+        return reuse(loader, cached, &decoded, file, err);
+    }
+    if (!decode(loader, cached ? cached_file_bytes(cached) : file->bytes, &decoded, err)) {
+        return NULL;
+    }
+    decoded.use = use;
+    loader->assets->decoded_bytes += decoded.size;
+    bool ok = share(loader, cached, &decoded) || error_no_memory(err);
+    return ok && loader_remember(loader, file, use, decoded.thing, err) ? decoded.thing : NULL;
+}
+
+static void close_font(void *font) {
+    font_close(font);
+}
+
+static bool decode_font(const Loader *loader, Blob *bytes, Decoded *out, Error *err) {
+    Blob *plain = font_file_unpack(bytes, loader->limits, loader->assets->decoded_bytes, err);
+    size_t size = plain ? plain->size : 0;
+    Font *font = plain && loader_check(loader, size, err) ? font_open(plain, err) : NULL;
+    *out =
+        (Decoded){.thing = font, .release = close_font, .size = size, .is_a_view = plain == bytes};
+    blob_release(plain);
+    return font;
+}
+
+const Font *loader_font(Loader *loader, const File *file, Error *err) {
+    const Font *font = loader_decode(loader, file, USE_AS_FONT, decode_font, err);
+    if (!font) {
+        loader_blame(file, err);
+    }
+    return font;
+}
+
+static size_t image_bytes(const Image *image) {
+    return (size_t)image->width * (size_t)image->height * sizeof(Pixel);
+}
+
 static void release_image(void *image) {
     image_release(image);
 }
 
 const Image *loader_image(Loader *loader, const File *file, Color transparent, Error *err) {
     const Image *known = loader_recall(loader, file, transparent);
-    if (known) {
+    CachedFile *cached;
+    if (known || !hold_file(loader, file, &cached, err)) {
+        return known;
+    }
+    Decoded decoded = cached ? cached_file_recall(cached, transparent) : (Decoded){0};
+    if (decoded.thing) {
+        known = reuse(loader, cached, &decoded, file, err);
+        if (!known) {
+            loader_blame(file, err);
+        }
         return known;
     }
     DecodeDesc desc = {loader->limits, bytes_spent(loader), loader->halt, transparent};
@@ -98,13 +196,13 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
         loader_blame(file, err);
         return NULL;
     }
-    Pending pending = {*file, transparent, image, loader->assets->list.count};
+    Pending pending = {*file, transparent, image, loader->assets->list.count, cached};
     if (!assets_own(loader->assets, image, release_image) ||
         !ARRAY_PUSH(&loader->pending, pending)) {
         error_no_memory(err);
         return NULL;
     }
-    loader->assets->decoded_bytes += (size_t)image->width * (size_t)image->height * sizeof(Pixel);
+    loader->assets->decoded_bytes += image_bytes(image);
     return loader_remember(loader, file, transparent, image, err) ? image : NULL;
 }
 
@@ -130,6 +228,12 @@ void loader_finish(Loader *loader, Errors *errors) {
         DecodeDesc desc = {loader->limits, 0, loader->halt, pending->transparent};
         Error err;
         if (image_decode_finish(blob->bytes, blob->size, &desc, pending->image, &err)) {
+            Decoded decoded = {pending->transparent, image_retain(pending->image), release_image,
+                               .size = image_bytes(pending->image)};
+            if (!share(loader, pending->cached, &decoded)) {
+                errors_no_memory(errors);
+                return;
+            }
             continue;
         }
         const char *name = loader->assets->list.items[pending->asset].name;

@@ -1,7 +1,7 @@
 // What the readers of one document's assets share. All that they make lives in `assets`.
 #pragma once
 
-#include "api/files/files.h"
+#include "api/files/file_cache.h"
 #include "api/files/node.h"
 #include "core/base/halt.h"
 #include "core/model/assets/assets.h"
@@ -38,6 +38,15 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
 // The same for the file that the text at `src` names, from `holder`.
 const Image *loader_image_at(Loader *loader, const File *holder, const Node *src,
                              Color transparent);
+
+// Fills in all of `out` but its use. What it makes must need nothing of the loader's assets.
+typedef bool Decoder(const Loader *loader, Blob *bytes, Decoded *out, Error *err);
+// What `decode` makes of the file. It is called only if no document at hand has had that made of
+// the same bytes, for the same `use`.
+const void *loader_decode(Loader *loader, const File *file, uint64_t use, Decoder *decode,
+                          Error *err);
+// The regular instance of a font. A failure is blamed on the file.
+const Font *loader_font(Loader *loader, const File *file, Error *err);
 
 // Decodes the images, now that they are known to fit the limits together. A failure is reported at
 // the first asset that uses the file.

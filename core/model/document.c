@@ -42,10 +42,8 @@ void document_release(Document *document) {
 }
 
 size_t document_weight(const Document *document) {
-    const Assets *assets = document->assets;
     return sizeof *document + document->arena.bytes + atoms_weight(&document->atoms) +
-           document->named.capacity * sizeof(Named) +
-           (assets ? assets->decoded_bytes + assets->arena.bytes : 0);
+           document->named.capacity * sizeof(Named);
 }
 
 Named *document_declare(Document *document, Atom atom) {

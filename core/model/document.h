@@ -92,7 +92,7 @@ typedef enum Namespace {
 Document *document_create(const Engine *engine);
 Document *document_retain(const Document *document);
 void document_release(Document *document);        // Accepts NULL.
-size_t document_weight(const Document *document); // Bytes held, assets included.
+size_t document_weight(const Document *document); // Bytes held, but for its assets.
 
 // Never NULL: an atom that names nothing gives all zeroes.
 static inline const Named *document_named(const Document *document, Atom atom) {

@@ -1,13 +1,14 @@
 #include "server/documents/library.h"
 
+#include "api/files/file_cache.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/render/pool.h"
+#include "server/base/pools.h"
 
 #include <pthread.h>
 #include <stdio.h>
 
-enum { DOCUMENTS_MAX = 256, CONFIRMATIONS = 256, CONFIRMATION_MS = 1000 };
+enum { CONFIRMATIONS = 256, CONFIRMATION_MS = 1000, IDLE_FILE_BYTES_MAX = 64 << 20 };
 
 typedef struct Confirmation {
     StoreId id;
@@ -19,112 +20,60 @@ struct Library {
     const Engine *engine;
     Store *store;
     const char *folder;
-    size_t max_bytes;
+    Shelf shelf;
+    FileCache *files;
 
-    pthread_mutex_t lock; // Over the rest. Nothing is read or freed under it.
-    Lru documents;
+    pthread_mutex_t lock; // Over the rest.
     Confirmation confirmations[CONFIRMATIONS];
     uint64_t deletions;
 };
 
 Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes) {
+    size_t idle_bytes = max_bytes / 2 < IDLE_FILE_BYTES_MAX ? max_bytes / 2 : IDLE_FILE_BYTES_MAX;
     Library *library = mem_alloc(sizeof(Library));
-    if (library) {
-        *library =
-            (Library){.engine = engine, .store = store, .folder = folder, .max_bytes = max_bytes};
-        pthread_mutex_init(&library->lock, NULL);
+    FileCache *files = library ? file_cache_create(idle_bytes) : NULL;
+    if (!files) {
+        mem_free(library);
+        return NULL;
     }
+    *library = (Library){.engine = engine, .store = store, .folder = folder, .files = files};
+    shelf_open(&library->shelf, max_bytes);
+    pthread_mutex_init(&library->lock, NULL);
     return library;
 }
 
 void library_destroy(Library *library) {
     if (library) {
-        library_shed(library);
-        lru_free(&library->documents);
+        shelf_close(&library->shelf);
+        file_cache_destroy(library->files);
         pthread_mutex_destroy(&library->lock);
         mem_free(library);
     }
 }
 
-void cached_document_release(CachedDocument *cached) {
-    if (cached && atomic_fetch_sub(&cached->references, 1) == 1) {
-        checkpoints_destroy(cached->checkpoints);
-        document_release(cached->document);
-        mem_free(cached);
-    }
-}
-
-// Called with the lock, which it gives up.
-static void trim_and_unlock(Library *library, size_t max_bytes) {
-    Lru *documents = &library->documents;
-    for (;;) {
-        LruEntry *entry =
-            lru_evict(documents, documents->stats.count > DOCUMENTS_MAX ? 0 : max_bytes);
-        pthread_mutex_unlock(&library->lock);
-        if (!entry) {
-            return;
-        }
-        cached_document_release(CONTAINER_OF(entry, CachedDocument, entry));
-        pthread_mutex_lock(&library->lock);
-    }
-}
-
 void library_shed(Library *library) {
-    pthread_mutex_lock(&library->lock);
-    trim_and_unlock(library, 0);
+    shelf_shed(&library->shelf);
+    file_cache_shed(library->files);
 }
 
 void library_reweigh(Library *library, CachedDocument *cached) {
-    size_t bytes = cached->document_bytes + checkpoints_weight(cached->checkpoints);
-    pthread_mutex_lock(&library->lock);
-    lru_resize(&library->documents, &cached->entry, bytes);
-    trim_and_unlock(library, library->max_bytes);
+    shelf_reweigh(&library->shelf, cached);
 }
 
 LruStats library_stats(Library *library) {
-    pthread_mutex_lock(&library->lock);
-    LruStats stats = library->documents.stats;
-    pthread_mutex_unlock(&library->lock);
-    return stats;
+    return shelf_stats(&library->shelf);
 }
 
-static CachedDocument *find(Library *library, Digest key, bool counts) {
-    pthread_mutex_lock(&library->lock);
-    LruEntry *entry = lru_find(&library->documents, key);
-    CachedDocument *cached = entry ? CONTAINER_OF(entry, CachedDocument, entry) : NULL;
+FileCache *library_files(Library *library) {
+    return library->files;
+}
+
+static CachedDocument *find_and_count(Library *library, Digest key) {
+    CachedDocument *cached = shelf_find(&library->shelf, key);
     if (cached) {
-        atomic_fetch_add(&cached->references, 1);
-        library->documents.stats.hits += counts;
+        shelf_count(&library->shelf, true);
     }
-    pthread_mutex_unlock(&library->lock);
     return cached;
-}
-
-static CachedDocument *cached_document_create(const Document *document, Digest key) {
-    CachedDocument *cached = mem_alloc(sizeof(CachedDocument));
-    Checkpoints *checkpoints = cached ? checkpoints_create(document) : NULL;
-    if (!checkpoints) {
-        mem_free(cached);
-        return NULL;
-    }
-    size_t bytes = sizeof(CachedDocument) + document_weight(document);
-    *cached = (CachedDocument){.document = document_retain(document),
-                               .checkpoints = checkpoints,
-                               .entry = {.key = key, .bytes = bytes},
-                               .references = 1,
-                               .document_bytes = bytes};
-    return cached;
-}
-
-// Caches a document, unless another thread was first or it is larger than the whole cache.
-static void keep(Library *library, CachedDocument *cached) {
-    pthread_mutex_lock(&library->lock);
-    if (cached->entry.bytes <= library->max_bytes &&
-        !lru_find(&library->documents, cached->entry.key) &&
-        lru_add(&library->documents, &cached->entry)) {
-        atomic_fetch_add(&cached->references, 1);
-    }
-    trim_and_unlock(library, library->max_bytes);
 }
 
 static void digest_value(Digester *text, const Value *value) {
@@ -166,8 +115,24 @@ static Digest shared_assets_key(Digester text) {
     return digester_end(&text);
 }
 
-static Blob *fetch_asset(void *store, const char *id, Error *err) {
-    return store_get(store, STORE_ASSET, id, err);
+// For a file that is known to be there, such as a stored document's own.
+static Blob *fetch_known_asset(void *user, const char *id, Error *err) {
+    Library *library = user;
+    CachedFile *file = file_cache_find(library->files, id);
+    Blob *bytes = file ? NULL : store_get(library->store, STORE_ASSET, id, err);
+    if (bytes && !(file = file_cache_add(library->files, bytes, id))) {
+        error_no_memory(err);
+    }
+    blob_release(bytes);
+    bytes = file ? blob_retain(cached_file_bytes(file)) : NULL;
+    cached_file_release(file);
+    return bytes;
+}
+
+// The cache may have a file that has left the store, or was never in it.
+static Blob *fetch_asset(void *user, const char *id, Error *err) {
+    Library *library = user;
+    return store_use_asset(library->store, id, err) ? fetch_known_asset(user, id, err) : NULL;
 }
 
 Files *library_open_files(Library *library, const Upload *upload) {
@@ -176,8 +141,15 @@ Files *library_open_files(Library *library, const Upload *upload) {
         .part_count = upload ? upload->parts.count : 0,
         .folder = library->folder,
         .fetch = fetch_asset,
-        .user = library->store,
+        .user = library,
+        .cache = library->files,
     };
+    return files_create(&desc, &library->engine->limits);
+}
+
+// A stored document stands alone, so nothing that it names is looked for in the folder.
+static Files *open_stored_files(Library *library) {
+    FilesDesc desc = {.fetch = fetch_known_asset, .user = library, .cache = library->files};
     return files_create(&desc, &library->engine->limits);
 }
 
@@ -196,35 +168,60 @@ static bool uses_only_parts(const Files *files, const Upload *upload) {
     return found == count;
 }
 
-static void keep_and_share_assets(Library *library, CachedDocument *cached, Digester text,
-                                  bool shares_assets) {
-    keep(library, cached);
-    CachedDocument *shared =
-        shares_assets ? cached_document_create(cached->document, shared_assets_key(text)) : NULL;
-    if (shared) {
-        keep(library, shared);
-        cached_document_release(shared);
-    }
+// What a document is read from.
+typedef struct Origin {
+    Digester digester; // Has digested all that it is made of.
+    Blob *text;
+    const Upload *upload;     // NULL for a stored document.
+    CachedDocument *relative; // An earlier reading, whose assets will do; or NULL.
+} Origin;
+
+static CachedDocument *find_relative(Library *library, Digester text) {
+    CachedDocument *relative = shelf_find(&library->shelf, key_with(text, (Overrides){0}));
+    return relative ? relative : shelf_find(&library->shelf, shared_assets_key(text));
 }
 
-// `text` has digested all that the document is made of. `upload` is NULL for a stored one.
-static CachedDocument *read_and_keep(Library *library, Digester text, DocumentDesc desc,
-                                     const Upload *upload, Errors *errors) {
-    Overrides overrides = {desc.overrides, desc.override_count};
-    CachedDocument *relative = find(library, key_with(text, (Overrides){0}), false);
-    relative = relative ? relative : find(library, shared_assets_key(text), false);
+static void keep_original(Library *library, const Origin *origin, CachedDocument *cached) {
+    bool keeps_text = !origin->upload && origin->text->size <= SMALL_DOCUMENT_BYTES;
+    cached->text = keeps_text ? blob_retain(origin->text) : NULL;
+    shelf_put(&library->shelf, cached);
+}
+
+static void keep_variant(Library *library, const Origin *origin, CachedDocument *cached) {
+    cached->is_variant = true;
+    cached->original =
+        origin->relative ? origin->relative->entry.key : shared_assets_key(origin->digester);
+    CachedDocument *original =
+        origin->relative ? NULL : cached_document_create(cached->document, cached->original);
+    if (original) {
+        keep_original(library, origin, original);
+        cached_document_release(original);
+    }
+    shelf_put(&library->shelf, cached);
+}
+
+static CachedDocument *read_and_keep(Library *library, const Origin *origin, Overrides overrides,
+                                     const Halt *halt, Errors *errors) {
+    const Upload *upload = origin->upload;
     World *world = NULL;
-    desc.assets = relative ? relative->document->assets : NULL;
-    desc.world = &world;
-    desc.files = library_open_files(library, upload);
+    DocumentDesc desc = {
+        .text = origin->text->bytes,
+        .size = origin->text->size,
+        .name = upload ? upload->name : NULL,
+        .files = upload ? library_open_files(library, upload) : open_stored_files(library),
+        .overrides = overrides.items,
+        .override_count = overrides.count,
+        .assets = origin->relative ? origin->relative->document->assets : NULL,
+        .halt = halt,
+        .world = &world,
+    };
     Document *document = desc.files ? document_read(library->engine, &desc, errors) : NULL;
     CachedDocument *cached =
-        document ? cached_document_create(document, key_with(text, overrides)) : NULL;
+        document ? cached_document_create(document, key_with(origin->digester, overrides)) : NULL;
     if (cached) {
         checkpoints_give(cached->checkpoints, world);
-        cached->entry.bytes += checkpoints_weight(cached->checkpoints);
         if (!upload || uses_only_parts(desc.files, upload)) {
-            keep_and_share_assets(library, cached, text, !relative && overrides.count);
+            (overrides.count ? keep_variant : keep_original)(library, origin, cached);
         }
     } else if (document || !desc.files) {
         world_destroy(world);
@@ -232,10 +229,7 @@ static CachedDocument *read_and_keep(Library *library, Digester text, DocumentDe
     }
     document_release(document);
     files_destroy(desc.files);
-    cached_document_release(relative);
-    pthread_mutex_lock(&library->lock);
-    library->documents.stats.misses++;
-    pthread_mutex_unlock(&library->lock);
+    shelf_count(&library->shelf, false);
     return cached;
 }
 
@@ -247,14 +241,14 @@ static Digester digest_stored(const char *id) {
 }
 
 CachedDocument *library_find(Library *library, const char *id, Overrides overrides) {
-    return find(library, key_with(digest_stored(id), overrides), true);
+    return find_and_count(library, key_with(digest_stored(id), overrides));
 }
 
 void library_adopt(Library *library, const char *id, const Document *document) {
     CachedDocument *cached =
         cached_document_create(document, key_with(digest_stored(id), (Overrides){0}));
     if (cached) {
-        keep(library, cached);
+        shelf_put(&library->shelf, cached);
         cached_document_release(cached);
     }
 }
@@ -270,18 +264,16 @@ CachedDocument *library_load_small(Library *library, const char *id, Overrides o
     if (cached) {
         return cached;
     }
-    Blob *text = library_fetch_text(library, id, errors);
-    if (!text || text->size > max_bytes) {
-        blob_release(text);
-        return NULL;
+    Origin origin = {.digester = digest_stored(id)};
+    origin.relative = find_relative(library, origin.digester);
+    origin.text = origin.relative && origin.relative->text
+                      ? blob_retain(origin.relative->text)
+                      : library_fetch_text(library, id, errors);
+    if (origin.text && origin.text->size <= max_bytes) {
+        cached = read_and_keep(library, &origin, overrides, halt, errors);
     }
-    DocumentDesc desc = {.text = text->bytes,
-                         .size = text->size,
-                         .overrides = overrides.items,
-                         .override_count = overrides.count,
-                         .halt = halt};
-    cached = read_and_keep(library, digest_stored(id), desc, NULL, errors);
-    blob_release(text);
+    blob_release(origin.text);
+    cached_document_release(origin.relative);
     return cached;
 }
 
@@ -296,14 +288,13 @@ CachedDocument *library_read(Library *library, const Upload *upload, Overrides o
         digester_add_string(&text, part->path);
         digester_add(&text, part->bytes->bytes, part->bytes->size);
     }
-    CachedDocument *cached = find(library, key_with(text, overrides), true);
-    DocumentDesc desc = {.text = upload->text->bytes,
-                         .size = upload->text->size,
-                         .name = upload->name,
-                         .overrides = overrides.items,
-                         .override_count = overrides.count,
-                         .halt = halt};
-    return cached ? cached : read_and_keep(library, text, desc, upload, errors);
+    CachedDocument *cached = find_and_count(library, key_with(text, overrides));
+    if (!cached) {
+        Origin origin = {text, upload->text, upload, find_relative(library, text)};
+        cached = read_and_keep(library, &origin, overrides, halt, errors);
+        cached_document_release(origin.relative);
+    }
+    return cached;
 }
 
 Blob *library_fetch_text(Library *library, const char *id, Errors *errors) {

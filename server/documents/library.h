@@ -2,23 +2,11 @@
 #pragma once
 
 #include "api/document/read.h"
-#include "api/run/checkpoints.h"
-#include "server/base/digest.h"
+#include "server/documents/shelf.h"
 #include "server/documents/upload.h"
 #include "server/store/store.h"
 
 typedef struct Library Library;
-
-// A document as read with certain overrides, and the worlds that have been made from it.
-typedef struct CachedDocument {
-    Document *document;
-    Checkpoints *checkpoints;
-
-    // The library's own.
-    LruEntry entry;
-    atomic_uint references;
-    size_t document_bytes;
-} CachedDocument;
 
 typedef struct Overrides {
     const Override *items;
@@ -27,9 +15,10 @@ typedef struct Overrides {
 
 // Borrows `engine`, `store` and `folder`, which may be NULL. NULL when memory runs out.
 Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes);
-void library_destroy(Library *library); // Accepts NULL.
+void library_destroy(Library *library); // After all its documents have gone. Accepts NULL.
 void library_shed(Library *library);    // Forgets all that it can, when memory is short.
 LruStats library_stats(Library *library);
+FileCache *library_files(Library *library); // Its documents' decoded files.
 
 // The next four return one reference. Only the first is for the I/O thread.
 
@@ -47,7 +36,6 @@ CachedDocument *library_read(Library *library, const Upload *upload, Overrides o
 // Keeps a document that has just been stored under `id`, so that it need not be read back.
 void library_adopt(Library *library, const char *id, const Document *document);
 
-void cached_document_release(CachedDocument *cached); // Accepts NULL.
 // Counts its checkpoints again, after they have changed.
 void library_reweigh(Library *library, CachedDocument *cached);
 

@@ -1,4 +1,5 @@
 // GET /metrics: what the daemon does, in Prometheus's text format.
+#include "api/files/file_cache.h"
 #include "core/base/memory.h"
 #include "core/base/system/cpu.h"
 #include "core/base/system/version.h"
@@ -34,22 +35,28 @@ static void write_load(const Request *request, Buffer *out) {
 }
 
 static void write_caches(const MetricsContext *uses, Buffer *out) {
-    LruStats frames = uses->outputs->frames.finished.stats,
-             documents = library_stats(uses->library);
+    static const char *const LABELS[] = {"cache=\"frames\"", "cache=\"documents\"",
+                                         "cache=\"files\""};
+    LruStats frames = uses->outputs->frames.finished.stats;
+    LruStats documents = library_stats(uses->library);
+    LruStats files = file_cache_stats(library_files(uses->library));
+#define OF_EACH(member) \
+    { frames.member, documents.member, files.member }
     const struct {
         const char *name, *type, *help;
-        uint64_t frames, documents;
+        uint64_t values[COUNT_OF(LABELS)];
     } rows[] = {
-        {"cache_hits_total", "counter", "Finds in a cache.", frames.hits, documents.hits},
-        {"cache_misses_total", "counter", "Misses of a cache.", frames.misses, documents.misses},
-        {"cache_entries", "gauge", "Entries in a cache.", frames.count, documents.count},
-        {"cache_bytes", "gauge", "Memory that a cache holds.", frames.bytes, documents.bytes},
+        {"cache_hits_total", "counter", "Finds in a cache.", OF_EACH(hits)},
+        {"cache_misses_total", "counter", "Misses of a cache.", OF_EACH(misses)},
+        {"cache_entries", "gauge", "Entries in a cache.", OF_EACH(count)},
+        {"cache_bytes", "gauge", "Memory that a cache holds.", OF_EACH(bytes)},
     };
+#undef OF_EACH
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         metrics_write_head(out, rows[i].name, rows[i].type, rows[i].help);
-        metrics_write_sample(out, rows[i].name, "", "cache=\"frames\"", (double)rows[i].frames);
-        metrics_write_sample(out, rows[i].name, "", "cache=\"documents\"",
-                             (double)rows[i].documents);
+        for (size_t k = 0; k < COUNT_OF(LABELS); k++) {
+            metrics_write_sample(out, rows[i].name, "", LABELS[k], (double)rows[i].values[k]);
+        }
     }
 }
 

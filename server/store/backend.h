@@ -5,7 +5,9 @@
 
 typedef struct Backend {
     void (*close)(Store *store);
-    bool (*put_asset)(Store *store, const StoreItem *asset, Error *err);
+    // A `ttl_ms` of 0 is for good.
+    bool (*put_asset)(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
+    bool (*use_asset)(Store *store, const char *id, Error *err);
     bool (*put_document)(Store *store, const StoreDocument *document, Error *err);
     // With a NULL `out` it only looks whether the item is there.
     bool (*get)(Store *store, StoreKind kind, const char *id, Blob **out, Error *err);

@@ -78,9 +78,14 @@ static Arg arg_kind(StoreKind kind) {
     return arg_text(STORE_KIND_NAMES[kind]);
 }
 
-static bool put_asset(Store *store, const StoreItem *asset, Error *err) {
-    return ask_with_items(store, "put", ARGS(arg_kind(STORE_ASSET)),
+static bool put_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err) {
+    return ask_with_items(store, ttl_ms ? "lend" : "put",
+                          ARGS(ttl_ms ? arg_number(ttl_ms) : arg_kind(STORE_ASSET)),
                           &(StoreDocument){.text = *asset}, err);
+}
+
+static bool use_asset(Store *store, const char *id, Error *err) {
+    return succeeded(ask(store, "use", ARGS(arg_text(id)), err));
 }
 
 static bool put_document(Store *store, const StoreDocument *document, Error *err) {
@@ -313,6 +318,7 @@ static void close_store(Store *store) {
 static const Backend REDIS_BACKEND = {
     .close = close_store,
     .put_asset = put_asset,
+    .use_asset = use_asset,
     .put_document = put_document,
     .get = get,
     .delete_item = delete_item,

@@ -3,7 +3,8 @@
 -- not undo what a script has done. Format 1 has these keys, each after "flipbook:".
 --
 --   format, bytes            the format, and the size of what is held
---   asset:ID, document:ID    hash of bytes, size, users
+--   asset:ID, document:ID    hash of bytes, size, users; and ttl, for an asset that was given one
+--   asset-expiry             assets that are kept for a time, scored by when that is up
 --   files:ID                 set of the assets that a document uses
 --   list:KIND                sorted set of the ids that are listed
 --   session:ID               hash of document, settings, durable, realtime, owner, token, seq, tick,
@@ -89,12 +90,24 @@ end
 local function collect(kind, id, fewer)
   if call('HINCRBY', key(kind, id), 'users', 0 - fewer) > 0 then return end
   if call('ZSCORE', key('list', kind), id) then return end
+  if kind == 'asset' and call('ZSCORE', key('asset-expiry'), id) then return end
   charge(0 - call('HGET', key(kind, id), 'size'))
   call('UNLINK', key(kind, id))
   if kind == 'document' then
     for _, asset in ipairs(call('SMEMBERS', key('files', id))) do collect('asset', asset, 1) end
     call('UNLINK', key('files', id))
   end
+end
+
+-- Returns whether the asset still has time left. If not, nothing is kept for that reason any more.
+local function check_expiry(id)
+  local expires = call('ZSCORE', key('asset-expiry'), id)
+  if not expires then return false end
+  if tonumber(expires) > now() then return true end
+  even_if_full()
+  call('ZREM', key('asset-expiry'), id)
+  if exists('asset', id) then collect('asset', id, 0) end
+  return false
 end
 
 -- Sessions --
@@ -160,6 +173,8 @@ local function reap()
   end
   local expired = call('ZRANGEBYSCORE', key('expiry'), '-inf', now(), 'LIMIT', 0, REAPED_AT_ONCE)
   for _, id in ipairs(expired) do find_session(id) end
+  expired = call('ZRANGEBYSCORE', key('asset-expiry'), '-inf', now(), 'LIMIT', 0, 4 * REAPED_AT_ONCE)
+  for _, id in ipairs(expired) do check_expiry(id) end
 end
 
 -- Operations --
@@ -194,14 +209,38 @@ function operations.put(kind, id)
   return call('ZADD', key('list', kind), 0, id)
 end
 
+function operations.lend(ttl, id)
+  local refused = refuse_items('asset', 4, 0)
+  if refused then return refused end
+  add_items('asset', 4)
+  local expires, longest = tonumber(call('ZSCORE', key('asset-expiry'), id) or 0), ttl
+  if expires > now() then longest = math.max(ttl, call('HGET', key('asset', id), 'ttl') or 0) end
+  call('HSET', key('asset', id), 'ttl', longest)
+  call('ZADD', key('asset-expiry'), math.max(expires, now() + ttl), id)
+  return 1
+end
+
+function operations.use(id)
+  local is_lent = check_expiry(id)
+  if not exists('asset', id) then return refusal('missing', 'asset', id) end
+  if is_lent then
+    even_if_full()
+    call('ZADD', key('asset-expiry'), now() + (call('HGET', key('asset', id), 'ttl') or 0), id)
+  end
+  return 1
+end
+
 function operations.get(kind, id, field)
+  if kind == 'asset' then check_expiry(id) end
   return call('HGET', key(kind, id), field) or refusal('missing', kind, id)
 end
 
 function operations.delete(kind, id)
+  if kind == 'asset' then check_expiry(id) end
   local users = call('HGET', key(kind, id), 'users')
   if users ~= '0' then return refusal(users and 'in-use' or 'missing', kind, id) end
   call('ZREM', key('list', kind), id)
+  if kind == 'asset' then call('ZREM', key('asset-expiry'), id) end
   collect(kind, id, 0)
   return 1
 end

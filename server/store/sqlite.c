@@ -33,6 +33,13 @@ static const char SCHEMA[] =
     "    DELETE FROM records WHERE session = old.number;"
     "    DELETE FROM snapshots WHERE session = old.number; END;";
 
+// An expiry keeps an asset that is not listed, until it passes. Any store of format 1 may be given
+// this table: a release that does not know it only keeps those assets for longer.
+static const char EXPIRIES[] =
+    "CREATE TABLE IF NOT EXISTS expiries (asset TEXT PRIMARY KEY, ttl INTEGER, expires INTEGER)"
+    "    WITHOUT ROWID;"
+    "CREATE INDEX IF NOT EXISTS expiries_by_time ON expiries (expires);";
+
 // Every commit reaches the kernel, so it survives the process; sql_begin says which also wait for
 // the disk. A deletion must work on a full disk, so it neither overwrites the pages that it frees
 // (which is Debian's default) nor uses a temporary file.
@@ -146,6 +153,7 @@ static bool adopt(Sql *sql, Error *err) {
     } else if (sql_number(sql, "PRAGMA user_version", NULL, 0) > STORE_FORMAT) {
         sql_refuse(sql, REFUSE_FORMAT, STORE_ASSET, "");
     }
+    sql_script(sql, EXPIRIES);
     if (!sql_end(sql)) {
         return false;
     }
@@ -213,6 +221,7 @@ static void close_store(Store *store) {
 static const Backend SQLITE_BACKEND = {
     .close = close_store,
     .put_asset = sqlite_put_asset,
+    .use_asset = sqlite_use_asset,
     .put_document = sqlite_put_document,
     .get = sqlite_get,
     .delete_item = sqlite_delete_item,

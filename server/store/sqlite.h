@@ -48,7 +48,9 @@ enum { DELETION_BYTES_PER_FILE = 4 * DATABASE_PAGE_BYTES };
 // sqlite_items.c
 void sqlite_add_document(Sql *sql, const StoreDocument *document, bool listed);
 void sqlite_collect_document(Sql *sql, const char *id); // Deletes it if nothing keeps it.
-bool sqlite_put_asset(Store *store, const StoreItem *asset, Error *err);
+bool sqlite_put_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
+bool sqlite_use_asset(Store *store, const char *id, Error *err);
+bool sqlite_reap_assets(Store *store, Error *err); // Deletes some whose time is up.
 bool sqlite_put_document(Store *store, const StoreDocument *document, Error *err);
 bool sqlite_get(Store *store, StoreKind kind, const char *id, Blob **out, Error *err);
 bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err);

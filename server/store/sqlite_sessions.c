@@ -291,5 +291,5 @@ bool sqlite_orphans(Store *store, StorePage *page, Error *err) {
     for (size_t i = 0; good && i < count; i++) {
         good = delete_in_pieces(store, gone[i], err);
     }
-    return good;
+    return good && sqlite_reap_assets(store, err);
 }

@@ -91,7 +91,15 @@ bool store_is_disk_full(const Store *store) {
 }
 
 bool store_put_asset(Store *store, const StoreItem *asset, Error *err) {
-    return store->backend->put_asset(store, asset, err);
+    return store->backend->put_asset(store, asset, 0, err);
+}
+
+bool store_lend_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err) {
+    return store->backend->put_asset(store, asset, ttl_ms, err);
+}
+
+bool store_use_asset(Store *store, const char *id, Error *err) {
+    return store->backend->use_asset(store, id, err);
 }
 
 bool store_put_document(Store *store, const StoreDocument *document, Error *err) {

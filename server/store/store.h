@@ -46,6 +46,10 @@ typedef struct StoreDocument {
 } StoreDocument;
 
 bool store_put_asset(Store *store, const StoreItem *asset, Error *err);
+// The asset goes once `ttl_ms` have passed without a store_use_asset, unless a document uses it or
+// it was ever put for good. Of two such times the longer counts.
+bool store_lend_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
+bool store_use_asset(Store *store, const char *id, Error *err); // Or ERROR_NOT_FOUND.
 bool store_put_document(Store *store, const StoreDocument *document, Error *err);
 
 // These three serve assets and documents, and fail with ERROR_NOT_FOUND if there is no such thing.

@@ -60,6 +60,7 @@ void assets_release(Assets *assets) {
         owned->release(owned->thing);
     }
     ARRAY_FREE(&assets->owned);
+    ARRAY_FREE(&assets->shared);
     ARRAY_FREE(&assets->list);
     arena_free(&assets->arena);
     mem_free(assets);

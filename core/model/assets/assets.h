@@ -82,11 +82,19 @@ static inline bool asset_is_unread(const Asset *asset) {
 
 enum { MEMOS_MAX = 8 };
 
+// Something decoded that other documents' assets may hold too.
+typedef struct SharedPart {
+    const void *thing;
+    size_t bytes; // With the file that it was made from.
+} SharedPart;
+
 typedef struct Assets {
     atomic_uint references;
     ARRAY(Asset) list; // In the order written.
     Arena arena;
     size_t decoded_bytes;
+    size_t shared_bytes; // Of `decoded_bytes`, those in `shared`.
+    ARRAY(SharedPart) shared;
     ARRAY(struct Owned) owned;
     struct Memo *_Atomic memos[MEMOS_MAX];
 } Assets;

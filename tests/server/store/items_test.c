@@ -1,6 +1,7 @@
 #include "tests/server/store/stores.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static bool put_asset(Store *store, const char *id, const char *text, Error *err) {
     StoreItem asset = item_of(id, text);
@@ -103,4 +104,42 @@ STORE_TEST(a_full_store_refuses_evicts_nothing_and_has_room_again_after_a_deleti
 
     cr_assert(store_delete(store, STORE_ASSET, "first", err));
     cr_expect(put_asset(store, "second", large, err), "%s", err->message);
+}
+
+static bool lend(Store *store, const char *id, int64_t ttl_ms, Error *err) {
+    StoreItem asset = item_of(id, "x");
+    return store_lend_asset(store, &asset, ttl_ms, err);
+}
+
+static bool reap(Store *store, Error *err) {
+    StoreId ids[1];
+    return store_orphans(store, &(StorePage){.ids = ids, .capacity = 1}, err);
+}
+
+STORE_TEST(an_asset_goes_when_its_time_is_up_unless_something_keeps_it_longer) {
+    enum { BRIEF_MS = 1, LONG_MS = 1000000 };
+    cr_assert(lend(store, "brief", BRIEF_MS, err) && lend(store, "long", LONG_MS, err));
+    cr_assert(lend(store, "long", BRIEF_MS, err) && store_use_asset(store, "long", err));
+    cr_assert(put_asset(store, "first", "x", err) && lend(store, "first", BRIEF_MS, err));
+    cr_assert(lend(store, "later", BRIEF_MS, err) && put_asset(store, "later", "x", err));
+    cr_assert(put_document(store, "d", item_of("held", "x"), item_of("long", NULL), err));
+    cr_assert(lend(store, "held", BRIEF_MS, err));
+    usleep(5000);
+
+    EXPECT_REFUSED(store_use_asset(store, "brief", err), ERROR_NOT_FOUND);
+    cr_assert(reap(store, err));
+    expect_blob(store_get(store, STORE_ASSET, "held", err), "x");
+    cr_assert(store_delete(store, STORE_DOCUMENT, "d", err));
+    EXPECT_REFUSED(store_has(store, STORE_ASSET, "held", err), ERROR_NOT_FOUND);
+    cr_expect(store_use_asset(store, "first", err) && store_use_asset(store, "later", err));
+    cr_expect(store_delete(store, STORE_ASSET, "long", err));
+    EXPECT_REFUSED(store_has(store, STORE_ASSET, "long", err), ERROR_NOT_FOUND);
+}
+
+STORE_TEST(an_asset_whose_time_is_up_gives_its_room_back) {
+    static const char LARGE[SMALL_STORE_BYTES * 2 / 3];
+    cr_assert(store_lend_asset(store, &(StoreItem){"a", LARGE, sizeof LARGE}, 1, err));
+    usleep(5000);
+    cr_assert(reap(store, err));
+    cr_expect(store_put_asset(store, &(StoreItem){"b", LARGE, sizeof LARGE}, err));
 }
