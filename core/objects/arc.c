@@ -33,13 +33,11 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     if (sweep == 0) {
         return true;
     }
-    Outline *outline = canvas_begin_outline(canvas, paint);
+    Outline *outline = shape_begin_curves(self, canvas, paint);
     if (sweep == 360) {
         outline_ellipse(outline, object_box(self));
         return shape_paint(self, canvas, paint, true);
     }
-    // A stroke ends square to the last chord, which must be short for a wide one to end true.
-    outline->detail *= maths_clamp(arc->shaped.line_width, 1, 64);
     Point centre = {arc->radius, arc->radius};
     Point from = spoke(arc, 0), middle = spoke(arc, sweep / 2), to = spoke(arc, sweep);
     outline_move(outline, (Point){centre.x + from.x, centre.y + from.y});

@@ -65,7 +65,7 @@ static void trace(Self self, Outline *out) {
 }
 
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
-    trace(self, canvas_begin_outline(canvas, paint));
+    trace(self, shape_begin_curves(self, canvas, paint));
     return shape_paint(self, canvas, paint, true) && halt_check(canvas->halt, err);
 }
 

@@ -15,6 +15,13 @@ Outline *canvas_begin_outline(Canvas *canvas, const Paint *paint) {
     return canvas->shape;
 }
 
+Outline *shape_begin_curves(Self self, Canvas *canvas, const Paint *paint) {
+    const Shaped *shaped = self_own(self);
+    Outline *outline = canvas_begin_outline(canvas, paint);
+    outline->detail *= isnan(shaped->stroke) ? 1 : maths_clamp(shaped->line_width, 1, 64);
+    return outline;
+}
+
 static void fill_with(Self self, Canvas *canvas, const Paint *paint, const Outline *outline,
                       double value) {
     Rect box = ink_gradient(value) ? object_box(self) : (Rect){0};

@@ -24,5 +24,8 @@ extern const char *const LINE_CAPS[], *const LINE_JOINS[];
 
 // The canvas's `shape`, emptied, and cut as finely as this paint needs.
 Outline *canvas_begin_outline(Canvas *canvas, const Paint *paint);
+// The same for curves that have ends or corners. A stroke is square to the last chord there, which
+// must be shorter for a wide one to end true.
+Outline *shape_begin_curves(Self self, Canvas *canvas, const Paint *paint);
 // Fills and strokes the canvas's `shape`. Returns true, for a type's `draw` to return.
 bool shape_paint(Self self, Canvas *canvas, const Paint *paint, bool is_filled);

@@ -1,5 +1,5 @@
-// The input is an image file.
-#include "core/codec/decode.h"
+// The input is an image file, which is read as a still one and as an animated one.
+#include "core/codec/animated/animated.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -11,5 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     }
     image_release(image);
+
+    AnimatedImage animated;
+    err = (Error){0};
+    bool ok = animated_decode(data, size, &(DecodeDesc){.limits = &fuzz_engine()->limits},
+                              &animated, &err);
+    insist(ok == !err.code && ok == (animated.frames.count > 0), "there are frames, or an error");
+    animated_free(&animated);
     return 0;
 }

@@ -7,7 +7,11 @@
 static const double LEAST_LENGTH = 0x1p-20; // In pixels. CSS takes a length of 0 as a tiny one.
 static const double LEAST_PIECE = 0x1p-20;  // Of positions. A shorter piece is a hard stop.
 static const double FARTHEST_STOP = 1e6;
-enum { HINT_PIECES = 8 }; // On each side of a hint.
+// A hint's curve is cut where Chromium cuts it: at so many thirteenths of its longer side, and at
+// thirds of the shorter. Here -1 is the longer side's end, 0 the hint, and 1 the shorter side's
+// end.
+static const double HINT_CUTS[] = {-6 / 13.0, -5 / 13.0, -4 / 13.0, -3 / 13.0, -2 / 13.0,
+                                   -1 / 13.0, 0,         1 / 3.0,   2 / 3.0};
 
 static double resolve(CssLength length, double whole) {
     return length.share * whole + length.pixels;
@@ -144,9 +148,9 @@ static void add_hinted(Builder *builder, double hint, Knot to) {
         return;
     }
     double power = maths_log(0.5) / maths_log(middle);
-    for (int i = 1; i < 2 * HINT_PIECES; i++) {
-        double step = (double)i / HINT_PIECES;
-        double share = i < HINT_PIECES ? middle * step : middle + (1 - middle) * (step - 1);
+    for (size_t i = 0; i < COUNT_OF(HINT_CUTS); i++) {
+        double cut = middle > 0.5 ? HINT_CUTS[i] : -HINT_CUTS[COUNT_OF(HINT_CUTS) - 1 - i];
+        double share = middle + cut * (cut < 0 ? middle : 1 - middle);
         double weight = maths_clamp(maths_pow(share, power), 0, 1);
         Knot knot = {.position = from.position + length * share};
         for (int k = 0; k < 4; k++) {

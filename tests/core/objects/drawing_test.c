@@ -146,3 +146,47 @@ Test(animation, a_yoyo_does_not_double_its_ends_and_a_delay_keeps_the_frame) {
     EXPECT_AT(world, 14, "a.frame", "24", "a.animation", "null");
     world_destroy(world);
 }
+
+Test(drawing, a_gradient_lies_over_the_box_and_flips_with_it) {
+    EXPECT_PICTURE("{'prefab': 'dot', 'x': 1, 'width': 4, 'fillColor': 'linear-gradient(90deg, red "
+                   "25%, blue 0)'},"
+                   "{'type': 'line', 'points': [[2, 1.5], [6, 1.5]], 'flipX': true,"
+                   " 'strokeColor': 'linear-gradient(90deg, red 25%, lime 0)'}",
+                   ".rbbb./..gggr");
+}
+
+Test(drawing, a_gradient_background_stays_with_the_view_unless_the_request_replaces_it) {
+    const char *json = SCENE("'background': 'linear-gradient(to left, red 2px, blue 0)',"
+                             "'camera': {'scrollX': 1}, 'objects': [{'prefab': 'dot', 'x': 1}]");
+    expect_view(json, (ViewDesc){0}, "wbbbrr/bbbbrr");
+    expect_view(json, (ViewDesc){.background = {BACKGROUND_COLOR, COLOR_BLACK}}, "w...../......");
+}
+
+Test(drawing, a_crop_moves_nothing_and_is_of_the_frame_before_it_is_flipped) {
+    EXPECT_PICTURE("{'prefab': 'strip', 'scaleX': 2, 'crop': {'x': 1}},"
+                   "{'prefab': 'strip', 'y': 1, 'flipX': true, 'crop': {'width': 1}}",
+                   "..ggbb/..r...");
+}
+
+Test(drawing, cover_cuts_the_frame_and_contain_centres_it) {
+    EXPECT_PICTURE("{'prefab': 'strip', 'fit': 'cover', 'displayWidth': 1},"
+                   "{'prefab': 'strip', 'y': 1, 'displayWidth': 5, 'fit': 'contain'}",
+                   "g...../.rgb..");
+}
+
+Test(drawing, a_nineslice_stretches_only_its_middle) {
+    EXPECT_PICTURE("{'type': 'nineslice', 'texture': 'rgb', 'origin': 0, 'width': 6, 'leftWidth': "
+                   "1, 'rightWidth': 1},"
+                   "{'type': 'nineslice', 'texture': 'rgb', 'origin': 0, 'y': 1, 'width': 5, "
+                   "'leftWidth': 2, 'rightWidth': 1}",
+                   "rggggb/rgggb.");
+}
+
+Test(drawing, an_arc_goes_clockwise_from_the_right_and_one_of_no_angle_is_nothing) {
+    EXPECT_PICTURE(
+        "{'type': 'arc', 'x': 3, 'y': 1, 'radius': 9, 'pie': true, 'endAngle': 90},"
+        "{'type': 'arc', 'x': 3, 'y': 1, 'radius': 9, 'pie': true, 'startAngle': 180, 'endAngle': "
+        "-90, 'fillColor': 'red'},"
+        "{'type': 'arc', 'radius': 1, 'endAngle': 0, 'strokeColor': 'blue', 'lineCap': 'round'}",
+        "rrr.../...www");
+}

@@ -236,3 +236,34 @@ KERNEL_TEST(turned_sampling) {
     forget_slack(out->items, count);
     image_release(image);
 }
+
+KERNEL_TEST(ramp_colors) {
+    static const char *const GRADIENTS[] = {
+        "linear-gradient(70deg, red -10%, #0f08 30% 31%, 40%, transparent 60%, blue 0, gold)",
+        "repeating-linear-gradient(red 3%, #00f3 7%)",
+        "radial-gradient(at 20% 70%, white, #f004 50%, navy 0)",
+        "repeating-conic-gradient(from 10deg, red, lime 10%, #0000 25%)",
+        "conic-gradient(red, blue)",
+    };
+    CssGradient gradient;
+    RampPieces pieces = {0};
+    Ramp ramp;
+    cr_assert(
+        gradient_parse(GRADIENTS[rng_below(rng, COUNT_OF(GRADIENTS))], &gradient, &(Error){0}));
+    cr_assert(ramp_make(&gradient, (Size){SIDE, SIDE}, &pieces, &ramp));
+    float numbers[4], positions[ROOM];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        float wild = rng_below(rng, 2) ? 0 : 1e30F;
+        numbers[i] = rng_below(rng, 8) ? (float)((rng_unit(rng) - 0.5) * (i < 2 ? 2 : 0.1)) : wild;
+    }
+    RampRow row = {between(rng, 0, 9), numbers[0], numbers[1], numbers[2], numbers[3]};
+    int count = between(rng, 1, LONGEST);
+    Pixel by[ROOM];
+    fill_random(rng, by, COUNT_OF(by));
+    kernels->ramp->positions(positions, count, &ramp, &row);
+    kernels->ramp->colors(out->items, count, positions, pieces.items, (int)pieces.count);
+    memcpy(out->items + ROOM, out->items, (size_t)count * sizeof(Pixel));
+    kernels->ramp->modulate(out->items, count, by);
+    forget_slack(out->items, count);
+    ARRAY_FREE(&pieces);
+}

@@ -72,13 +72,23 @@ static Paint random_paint(const Layout *layout, const Props *props, Rng *rng) {
     return paint;
 }
 
-static void add_shape(DrawList *list, const Paint *paint, const Props *props, Rng *rng) {
+static void add_shape(DrawList *list, const Paint *paint, const Quad *quad, const Props *props,
+                      Rng *rng) {
     Outline outline = {.detail = perhaps_wild(props, rng, 1)}, stroke = {0};
     Rect rect = {-10, -8, perhaps_wild(props, rng, 24), 18};
     outline_rectangle(&outline, rect, one_in(rng, 2) ? 0 : 7);
     outline_stroke(&outline, perhaps_wild(props, rng, 3), JOIN_MITRE, &stroke);
     const Outline *shown = one_in(rng, 3) ? &stroke : &outline;
-    draw_outline(list, paint, shown, one_in(rng, 3) ? 0x9020C040 : 0xFFE01080);
+    static const char *const GRADIENTS[] = {
+        "linear-gradient(to right, red, blue)", "linear-gradient(red, blue)",
+        "radial-gradient(gold, transparent)", "conic-gradient(red 30%, #0f08 0, blue)"};
+    Ink ink = {one_in(rng, 3) ? 0x9020C040 : 0xFFE01080, .box = rect};
+    ink.gradient = one_in(rng, 2) ? GRADIENTS[rng_below(rng, COUNT_OF(GRADIENTS))] : NULL;
+    if (one_in(rng, 4)) {
+        draw_quad_clipped(list, paint, quad, shown);
+    } else {
+        draw_inked(list, paint, shown, &ink);
+    }
     outline_free(&outline);
     outline_free(&stroke);
 }
@@ -98,7 +108,7 @@ Blend scene_add(DrawList *list, const Props *props, uint64_t seed, bool plain) {
         quad.image = props->images[rng_below(&rng, 5) % 4 % 3];
     }
     if (!props->flat && one_in(&rng, 5)) {
-        add_shape(list, &paint, props, &rng);
+        add_shape(list, &paint, &quad, props, &rng);
     } else if (one_in(&rng, 8)) {
         Size period = {perhaps_wild(props, &rng, one_in(&rng, 2) ? 26 : 30), 37};
         Point phase = {perhaps_wild(props, &rng, 5), -70};
