@@ -1,6 +1,7 @@
 // Whole frames of 1280 x 720: the list is built, and every band is keyed and drawn.
 #include "core/base/hash.h"
 #include "core/base/maths.h"
+#include "core/draw/ink.h"
 #include "core/raster/raster.h"
 #include "tests/bench/micro/micro.h"
 
@@ -145,6 +146,38 @@ SCENE(pattern, 1) {
 
 SCENE(pattern_turned, 1) {
     add_pattern(scene, 0.2);
+}
+
+static void add_gradient(Scene *scene, const char *css, double radius) {
+    Ink ink = {.gradient = css, .box = {0, 0, WIDTH, HEIGHT}};
+    Outline outline = {0};
+    outline_rectangle(&outline, ink.box, radius);
+    draw_inked(scene->list, &scene->paint, &outline, &ink);
+    outline_free(&outline);
+}
+
+SCENE(gradient_linear, 1) {
+    add_gradient(scene, "linear-gradient(60deg, #1b1464, #c2185b 70%, gold)", 0);
+}
+
+SCENE(gradient_rounded, 1) {
+    add_gradient(scene, "linear-gradient(60deg, #1b1464, #c2185b 70%, gold)", 24);
+}
+
+SCENE(gradient_radial, 1) {
+    add_gradient(scene, "radial-gradient(white, navy)", 0);
+}
+
+SCENE(gradient_conic, 1) {
+    add_gradient(scene, "conic-gradient(red, blue, red)", 0);
+}
+
+SCENE(round_avatar, 1) {
+    Quad quad = {scene->wall, .source = {0, 0, 16, 16}, .box = {40, 40, 200, 200}};
+    Outline outline = {0};
+    outline_ellipse(&outline, quad.box);
+    draw_quad_clipped(scene->list, &scene->paint, &quad, &outline);
+    outline_free(&outline);
 }
 
 SCENE(circles_2000, 1) {

@@ -4,6 +4,8 @@
 #include "core/sim/world/tables.h"
 #include "tests/support/expect.h"
 
+#include <stdio.h>
+
 #define SHAPE(more) "{'objects': [{'id': 'a', 'type': 'rectangle', " more "}]}"
 #define PATH(data) "{'objects': [{'id': 'a', 'type': 'path', 'd': '" data "'}]}"
 #define SET_FILL(css) "[{'do': 'set', 'target': 'a', 'props': {'fillColor': '" css "'}}]"
@@ -42,8 +44,8 @@ Test(paint, a_gradient_counts_by_its_text_and_outlives_the_collection_of_others)
     World *direct = world_of(SHAPE("'x': 0")), *winding = world_of(SHAPE("'x': 0"));
     uint64_t plain = world_hash(direct);
     for (int i = 0; i < 600; i++) {
-        char commands[160];
-        snprintf(commands, sizeof commands, SET_FILL("linear-gradient(%ddeg, red, blue)"), i);
+        char commands[4096];
+        snprintf(commands, sizeof commands, SET_FILL("linear-gradient(%3000ddeg, red, blue)"), i);
         run_commands(winding, commands);
     }
     run_commands(winding, SET_FILL("conic-gradient(red, blue)"));
@@ -87,10 +89,10 @@ Test(paint, wrong_path_data_is_refused_with_its_place) {
 Test(paint, a_tween_follows_a_path_at_even_speed_and_jumps_between_its_parts) {
     World *world = world_of(RIDE("'x': 100, 'scale': 2, 'd': 'M0 0h10v25M50 50h-15'",
                                  "'path': 'p', 'rotateToPath': true"));
-    EXPECT_AT(world, 1, "a.x", "110", "a.y", "0", "a.angle", "0");
-    EXPECT_AT(world, 5, "a.x", "120", "a.y", "30", "a.angle", "90");
+    EXPECT_AT(world, 1, "a.x", "110", "a.y", "0", "a.rotation", "0");
+    EXPECT_AT(world, 5, "a.x", "120", "a.y", "30", "a.rotation", "1.5707963268");
     run_commands(world, "[{'do': 'destroy', 'target': 'p'}]");
-    EXPECT_AT(world, 8, "a.x", "190", "a.y", "100", "a.angle", "180");
+    EXPECT_AT(world, 8, "a.x", "190", "a.y", "100", "a.rotation", "3.1415926536");
     EXPECT_AT(world, 20, "a.x", "170", "a.y", "100");
     world_destroy(world);
 }
@@ -108,13 +110,13 @@ Test(paint, a_tween_keeps_to_a_curve_under_its_ease) {
 Test(paint, a_tweens_path_must_be_a_path) {
     expect_error(refusal(RIDE("'d': ''", "'path': 'a'"), 0), "/objects/0/tweens/0/path",
                  "type \"path\"");
-    expect_error(refusal(RIDE("'d': ''", "'rotateToPath': true"), 0), "/objects/0/tweens/0",
+    expect_error(refusal(RIDE("'d': ''", "'rotateToPath': true"), 0), "/objects/0/tweens/0/path",
                  "path");
 }
 
 Test(paint, a_fitted_image_keeps_its_box_when_its_texture_changes) {
     World *world =
-        world_of("{'assets': {'one': 'art/sky.png', 'two': 'art/character.png'}, 'objects': ["
+        world_of("{'assets': {'one': 'art/tileset.png', 'two': 'art/character.png'}, 'objects': ["
                  "{'id': 'a', 'type': 'image', 'texture': 'one', 'fit': 'cover', 'displayWidth': "
                  "90, 'displayHeight': 70}]}");
     run_commands(world, "[{'do': 'set', 'target': 'a', 'props': {'texture': 'two'}}]");

@@ -1,5 +1,7 @@
 #include "tests/core/raster/scenes.h"
 
+#include "core/draw/ink.h"
+
 #include <math.h>
 
 Props props_create(void) {
