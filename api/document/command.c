@@ -73,8 +73,12 @@ static bool read_input(Reader *reader, WrittenCommand *written, Command *out) {
 }
 
 static bool read_set(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = read_target(reader, written, "target", true, out);
+    bool has_target = value_get(written->map, "target");
+    bool ok = !has_target || read_target(reader, written, "target", true, out);
     const Value *props = member_required(reader, written->map, written->path, "props");
+    if (props && !has_target) {
+        return world_changes_read(reader, props, PATH_KEY(written->path, "props"), &out->changes);
+    }
     return props &&
            changes_read_plain(reader, (Subjects){.known = written->known}, props,
                               PATH_KEY(written->path, "props"), USE_SET, &out->changes) &&
@@ -162,8 +166,25 @@ static bool read_go_to_scene(Reader *reader, WrittenCommand *written, Command *o
            member_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
 }
 
+// A player's name, or a list of them. It is kept as a list.
+static bool read_receivers(Reader *reader, const Value *to, const Path *path, Atom *out) {
+    Value list = to->type == VALUE_LIST ? *to : (Value){VALUE_LIST, 1, .items = (Value *)to};
+    double atom = 0;
+    bool ok = true;
+    for (uint32_t i = 0; i < list.count && reader_may_go_on(reader); i++) {
+        ok &= KIND_NAME.read(NULL, &list.items[i],
+                             to->type == VALUE_LIST ? PATH_INDEX(path, i) : path, &reader->reading,
+                             &atom);
+    }
+    ok = ok && KIND_DATA.read(NULL, &list, path, &reader->reading, &atom);
+    *out = (Atom)atom;
+    return ok;
+}
+
 static bool read_emit(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = member_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
+    const Value *to = value_get(written->map, "to");
+    ok &= !to || read_receivers(reader, to, PATH_KEY(written->path, "to"), &out->to);
     return member_required(reader, written->map, written->path, "name") &&
            member_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
 }
@@ -192,7 +213,7 @@ static const struct {
     [DO_PAUSE] = {"pause", NULL, KEYS(NULL)},
     [DO_RESUME] = {"resume", NULL, KEYS(NULL)},
     [DO_TOGGLE_PAUSE] = {"togglePause", NULL, KEYS(NULL)},
-    [DO_EMIT] = {"emit", read_emit, KEYS("name", "data")},
+    [DO_EMIT] = {"emit", read_emit, KEYS("name", "data", "to")},
 };
 
 static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb *out) {

@@ -112,7 +112,8 @@ void command_check_note_command(Reader *reader, const Command *command, bool nee
     if (command->verb == DO_PLAY) {
         add_texture_changes(reader, command->target, texture_of_animation(reader, command->name));
     }
-    for (uint32_t i = 0; command->verb == DO_SET && i < command->changes.assignments.count; i++) {
+    bool sets_objects = command->verb == DO_SET && command->target.count;
+    for (uint32_t i = 0; sets_objects && i < command->changes.assignments.count; i++) {
         const Assignment *each = &command->changes.assignments.items[i];
         const Kind *kind = each->selector.property->kind;
         add_texture_changes(reader, command->target, texture_of(reader, each));

@@ -2,6 +2,8 @@
 
 #include "api/document/changes.h"
 #include "api/json/parse.h"
+#include "core/base/text/suggest.h"
+#include "core/model/data.h"
 
 #include <stdlib.h>
 
@@ -193,7 +195,64 @@ static bool is_structure(const char *name) {
     return length == 0;
 }
 
+static bool refuse_data_member(const Override *override, const Value *data, Error *err) {
+    Suggestion suggestion = {.wrong = override->key};
+    for (uint32_t i = 0; value_is(data, VALUE_MAP) && i < data->count; i++) {
+        suggestion_offer(&suggestion, data->members[i].key);
+    }
+    Value key = value_string(override->key);
+    return error_set(err, override->text ? ERROR_PARAMETER : ERROR_REFERENCE,
+                     "the document's data has no member %s%s", value_show(&key).text,
+                     suggestion_hint(&suggestion, "\"", "\"").text);
+}
+
+static bool edit_data(const Override *override, const Limits *limits, Value *tree, Arena *arena,
+                      Error *err) {
+    const Value *data = value_get(tree, "data");
+    Value *member = data ? (Value *)data_member(data, override->key) : NULL;
+    if (!member) {
+        return refuse_data_member(override, data, err);
+    }
+    if (!override->text) {
+        return value_copy(override->value, arena, member) || error_no_memory(err);
+    }
+    if (member->type == VALUE_STRING) {
+        *member = value_string(override->text);
+        return true;
+    }
+    Error fault;
+    if (json_parse(override->text, strlen(override->text), limits, arena, member, &fault)) {
+        return true;
+    }
+    *err = fault;
+    return fault.code == ERROR_SYNTAX &&
+           error_set(err, ERROR_PARAMETER, "data.%s: expected JSON, since it is no string: %s",
+                     override->key, fault.message);
+}
+
+// A seed means the same in a request as in a document, where a negative one is a number.
+static bool edit_seed(const char *text, Value *tree, Arena *arena, Error *err) {
+    bool is_negative = text[0] == '-' && text[1] && !text[1 + strspn(text + 1, "0123456789")];
+    Value seed = is_negative ? value_number(fmax(strtod(text, NULL), -0x1p63)) : value_string(text);
+    return value_put(tree, "seed", seed, arena) || error_no_memory(err);
+}
+
+static void override_world(Reader *reader, const Override *override, Value *tree, Arena *arena) {
+    const Limits *limits = &reader->reading.document->engine->limits;
+    Error err;
+    if (override->kind == OVERRIDE_SEED ? !edit_seed(override->text, tree, arena, &err)
+                                        : !edit_data(override, limits, tree, arena, &err)) {
+        err.override = override->text ? 0 : (size_t)(override - reader->overrides) + 1;
+        errors_push(reader->reading.errors, &err);
+        reader->has_given_up = true;
+    }
+}
+
 void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
+    if (override->kind != OVERRIDE_PROPERTY) {
+        override_world(reader, override, tree, arena);
+        return;
+    }
     size_t length = strcspn(override->key, ".");
     Edit edit = {.places = reader->overridden,
                  .document = reader->reading.document,

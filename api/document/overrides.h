@@ -1,4 +1,4 @@
-// `set.ID.PROPERTY`: edits a document's tree before it is read.
+// `set.ID.PROPERTY`, `data.NAME` and `seed`: edits a document's tree before it is read.
 #pragma once
 
 #include "api/document/read.h"

@@ -10,10 +10,9 @@
 #include "api/json/write.h"
 #include "api/tiled/document.h"
 #include "api/tiled/world.h"
-#include "core/base/hash.h"
+#include "core/model/seed.h"
 #include "core/sim/step.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { DOCUMENT_VERSION = 1 };
@@ -22,10 +21,9 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version",  "width",      "height",  "background",
-    "tickRate", "pixelArt",   "seed",    "assets",
-    "files",    "animations", "prefabs", "scenes",
-    "start",    "timeline",   "engine",  SCENE_KEYS_BUT_BACKGROUND,
+    "version", "width",    "height", "background", "tickRate", "pixelArt",
+    "seed",    "assets",   "files",  "animations", "prefabs",  "scenes",
+    "start",   "timeline", "engine", "data",       "names",    SCENE_KEYS_BUT_BACKGROUND,
     NULL,
 };
 
@@ -82,21 +80,6 @@ static bool is_readable(Reader *reader, const Value *tree) {
                        version, DOCUMENT_VERSION));
 }
 
-// A string carries the seeds that a double cannot; one that is no number is hashed.
-static void read_seed(Reader *reader, const Value *tree, Document *document) {
-    const Value *seed = value_get(tree, "seed");
-    double number = 0;
-    if (value_is(seed, VALUE_STRING)) {
-        errno = 0;
-        document->seed = strtoull(seed->string, NULL, 10);
-        if (errno || seed->string[strspn(seed->string, "0123456789")]) {
-            document->seed = hash_bytes(seed->string, seed->count);
-        }
-    } else if (member_whole(reader, tree, NULL, "seed", -0x1p53, 0x1p53, &number)) {
-        document->seed = (uint64_t)(int64_t)number;
-    }
-}
-
 // A view may be far larger than any image, as a map's is: the image limits are for each output.
 static void read_view_side(Reader *reader, const Value *tree, const char *key, int *side) {
     const int most = 1 << 30;
@@ -115,7 +98,14 @@ static void read_settings(Reader *reader, const Value *tree, Document *document)
     read_view_side(reader, tree, "height", &document->height);
     member_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
     member_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
-    read_seed(reader, tree, document);
+}
+
+// These two are read once the overrides have been written in.
+static void read_seed_and_data(Reader *reader, const Value *tree, Document *document) {
+    const Value *seed = value_get(tree, "seed");
+    document->has_seed =
+        seed && seed_read(&reader->reading, seed, PATH_KEY(NULL, "seed"), &document->seed);
+    world_data_read(reader, value_get(tree, "data"), PATH_KEY(NULL, "data"), document);
 }
 
 static Named *declare(Reader *reader, Document *document, const char *name) {
@@ -269,6 +259,8 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
     if (!reader_may_go_on(reader) || !objects_visit(tree, symbols_declare, reader)) {
         return;
     }
+    names_declare(reader, value_get(tree, "names"), PATH_KEY(NULL, "names"));
+    read_seed_and_data(reader, tree, document);
     declare_scenes(reader, tree, document);
     animations_read(reader, document, value_get(tree, "animations"), PATH_KEY(NULL, "animations"));
     for (uint32_t i = 0; i < document->prefabs.count && reader_may_go_on(reader); i++) {
@@ -318,6 +310,7 @@ static bool read_into(Document *document, const DocumentDesc *desc, Overridden *
     Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
                      .arena = &document->arena,
                      .halt = desc->halt,
+                     .overrides = desc->overrides,
                      .overridden = overridden};
     size_t reported = errors->reported, listed = errors->count;
     Arena scratch = {0};

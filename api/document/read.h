@@ -4,11 +4,15 @@
 #include "api/files/files.h"
 #include "core/sim/world/world.h"
 
-// `set.hero.body.mass=2` has the key "hero.body.mass" and the text "2".
+typedef enum OverrideKind { OVERRIDE_PROPERTY, OVERRIDE_DATA, OVERRIDE_SEED } OverrideKind;
+
+// `set.hero.body.mass=2` has the key "hero.body.mass" and the text "2"; `data.title=Hi` has the key
+// "title", and `seed=7` an empty one.
 typedef struct Override {
     const char *key;
     const char *text;   // Read as the property's type; or NULL, and then:
-    const Value *value; // From a session's `set`.
+    const Value *value; // From a session's `set` or `data`.
+    OverrideKind kind;
 } Override;
 
 // All of it is borrowed, for the call alone.

@@ -17,6 +17,7 @@ typedef struct Reader {
     Reading reading; // First, so that a callback can cast its Reading to the Reader.
     Arena *arena;    // Of all that it makes.
     const Halt *halt;
+    const struct Override *overrides;
     Overridden *overridden; // Gathers the places that overrides write to.
 
     World *live;     // When it reads a session's commands: their world,
@@ -79,6 +80,8 @@ const Value *member_required(Reader *reader, const Value *map, const Path *path,
 void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path);
 // Leaves `out` as it is if `map` has no background.
 void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out);
+void world_data_read(Reader *reader, const Value *data, const Path *path, Document *document);
+bool world_changes_read(Reader *reader, const Value *props, const Path *path, Changes *out);
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out);
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out);
 // A command is `timed` unless it is a rule's.

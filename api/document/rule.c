@@ -14,18 +14,20 @@ static bool read_event_type(Reader *reader, const Value *name, const Path *path,
     }
     Suggestion suggestion = {.wrong = name->string};
     for (*out = 0; *out < EVENT_TYPE_COUNT; ++*out) {
-        if (strcmp(EVENT_INFO[*out].name, name->string) == 0) {
+        if (*out != EVENT_LOG && strcmp(EVENT_INFO[*out].name, name->string) == 0) {
             return true;
         }
     }
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
-        suggestion_offer(&suggestion, EVENT_INFO[type].name);
+        if (type != EVENT_LOG) {
+            suggestion_offer(&suggestion, EVENT_INFO[type].name);
+        }
     }
     return reading_unknown(&reader->reading, ERROR_VALUE, path, "event", name->string,
                            suggestion.best);
 }
 
-enum { FILTERS_MAX = 11 };
+enum { FILTERS_MAX = 12 };
 
 // Returns the place after the last.
 static const char **list_filters(EventType on, const char **next) {
@@ -45,6 +47,7 @@ static const char **list_filters(EventType on, const char **next) {
         {info->has_data, "data"},
         {on == EVENT_TIMER, "after"},
         {on == EVENT_TIMER, "every"},
+        {on >= EVENT_TIMER, "each"},
     };
     for (size_t i = 0; i < FILTERS_MAX; i++) {
         if (FILTERS[i].is_there) {
@@ -81,10 +84,12 @@ static bool read_name_filter(Reader *reader, const Value *rule, const Path *path
 }
 
 static bool read_filters(Reader *reader, const Value *rule, const Path *path, Rule *out) {
-    const Value *a = value_get(rule, "a"), *b = value_get(rule, "b");
+    out->has_each = out->on >= EVENT_TIMER && value_get(rule, "each");
+    const char *a_key = out->has_each ? "each" : "a";
+    const Value *a = value_get(rule, a_key), *b = value_get(rule, "b");
     Symbol known;
     out->x = out->y = out->after = out->every = NO_VALUE;
-    bool ok = !a || target_read(reader, a, PATH_KEY(path, "a"), false, &out->a, &known);
+    bool ok = !a || target_read(reader, a, PATH_KEY(path, a_key), false, &out->a, &known);
     ok &= !b || target_read(reader, b, PATH_KEY(path, "b"), false, &out->b, &known);
     ok &= read_name_filter(reader, rule, path, out);
     ok &= member_atom(reader, rule, path, "player", &KIND_NAME, &out->player);

@@ -99,6 +99,7 @@ void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec 
     for (uint32_t i = 0; i < out->rules.count && reader_may_go_on(reader); i++) {
         rule_read(reader, &rules->items[i], PATH_INDEX(PATH_KEY(path, "rules"), i),
                   &out->rules.items[i]);
+        out->has_tick_rules |= out->rules.items[i].on == EVENT_TICK;
     }
     if (!listeners_list(out, reader->arena)) {
         errors_no_memory(reader->reading.errors);

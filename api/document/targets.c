@@ -22,6 +22,7 @@ static bool names_something(const Symbol *symbol) {
 static void merge(Symbol *into, Symbol more) {
     into->is_late = names_something(into) ? into->is_late : more.is_late;
     into->types |= more.types;
+    into->is_listed |= more.is_listed;
     into->is_id |= more.is_id;
     into->is_group |= more.is_group;
     into->has_body |= more.has_body;
@@ -162,7 +163,7 @@ bool name_read(Reader *reader, const Value *name, const Path *path, bool is_id, 
     }
     // In a session a name may pass from one use to the other, and its replay must still be read.
     Symbol symbol = symbols_find(&reader->reading, *out);
-    if (symbol.is_id && symbol.is_group && (reader->live || !symbol.is_late)) {
+    if (symbol.is_id && symbol.is_group && !symbol.is_listed && (reader->live || !symbol.is_late)) {
         return errors_add(reader->reading.errors, ERROR_REFERENCE, path,
                           "%s is also the name of %s", value_show(name).text,
                           is_id ? "a group" : "an object");
@@ -170,10 +171,26 @@ bool name_read(Reader *reader, const Value *name, const Path *path, bool is_id, 
     return true;
 }
 
+void names_declare(Reader *reader, const Value *names, const Path *path) {
+    if (names && names->type != VALUE_LIST) {
+        reading_expected(&reader->reading, path, "a list of ids and groups", names);
+        return;
+    }
+    Symbol symbol = SYMBOL_ANYTHING;
+    symbol.is_group = symbol.is_listed = true;
+    for (uint32_t i = 0; names && i < names->count && reader_may_go_on(reader); i++) {
+        Atom name;
+        if (name_read(reader, &names->items[i], PATH_INDEX(path, i), true, &name)) {
+            declare(reader, &names->items[i], symbol);
+        }
+    }
+}
+
 // $a or $b: whatever the rule's own filter lets through.
 static bool read_event_object(Reader *reader, Atom name, const Path *path, Symbol *known) {
     const Rule *rule = reader->rule;
-    if (!rule || !(name == ATOM_A ? EVENT_INFO[rule->on].has_a : EVENT_INFO[rule->on].has_b)) {
+    if (!rule || !(name == ATOM_A ? EVENT_INFO[rule->on].has_a || rule->has_each
+                                  : EVENT_INFO[rule->on].has_b)) {
         return errors_add(reader->reading.errors, ERROR_REFERENCE, path,
                           "\"%s\" can only be used in a rule whose event has that object",
                           name == ATOM_A ? "$a" : "$b");

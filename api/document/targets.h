@@ -9,6 +9,8 @@ extern const Symbol SYMBOL_ANYTHING;
 // Notes the id and groups of an object as written, before anything is read that may name them.
 // An ObjectVisitor whose `user` is the Reader.
 bool symbols_declare(void *reader, Value *object, const Path *path, bool is_late);
+// Notes the document's `names`, which may be NULL.
+void names_declare(Reader *reader, const Value *names, const Path *path);
 Symbol symbols_find(const Reading *reading, Atom name); // For Reading's `symbol`.
 
 // Such as "_12": which object that will be is not known until it is made.

@@ -8,6 +8,7 @@
 #include "core/base/hash.h"
 #include "core/base/invariants.h"
 #include "core/base/memory.h"
+#include "core/model/seed.h"
 #include "core/sim/step.h"
 #include "core/sim/world/snapshot.h"
 
@@ -597,8 +598,10 @@ static bool take_saved(History *history, const Value *saved, Error *err) {
 
 History *history_load(const Document *document, const Value *saved, int64_t window, Error *err) {
     const Value *snapshot = value_get(saved, "world");
-    World *world =
-        snapshot ? world_load(document, snapshot, err) : world_create(document, NULL, err);
+    uint64_t seed =
+        value_get(saved, "seed") ? seed_parse(field_text(saved, "seed")) : document->seed;
+    World *world = snapshot ? world_load(document, snapshot, err)
+                            : world_create_seeded(document, seed, NULL, err);
     History *history = world ? history_create(world, window, err) : NULL;
     if (history && !take_saved(history, saved, err)) {
         history_destroy(history);

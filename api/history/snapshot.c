@@ -3,6 +3,7 @@
 #include "api/json/fields.h"
 #include "core/base/system/version.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <zstd.h>
 
@@ -45,22 +46,45 @@ static bool unpack_tree(const Blob *stored, Arena *arena, Value *tree, Error *er
     return is_read;
 }
 
+static Blob *pack(Value saved, const LogSummary *summary, Arena *arena, Error *err) {
+    Value tree = {.type = VALUE_MAP};
+    Buffer out = {0};
+    buffer_printf(&out, "%s%d\n", HEADING, ENGINE_NUMBER);
+    out.failed |= !value_put(&tree, "history", saved, arena) ||
+                  (summary && !summary_save(summary, arena, &tree));
+    add_tree(&out, &tree);
+    Blob *packed = blob_from_buffer(&out);
+    if (!packed) {
+        error_no_memory(err);
+    }
+    return packed;
+}
+
 Blob *snapshot_pack(const History *history, const LogSummary *summary, Error *err) {
     Arena arena = {0};
-    Value tree = {.type = VALUE_MAP}, saved = {.type = VALUE_MAP};
-    Blob *packed = NULL;
-    if (!history || history_save(history, &arena, &saved, err)) {
-        Buffer out = {0};
-        buffer_printf(&out, "%s%d\n", HEADING, ENGINE_NUMBER);
-        out.failed |= !value_put(&tree, "history", saved, &arena) ||
-                      (summary && !summary_save(summary, &arena, &tree));
-        add_tree(&out, &tree);
-        if (!(packed = blob_from_buffer(&out))) {
-            error_no_memory(err);
-        }
-    }
+    Value saved = {.type = VALUE_MAP};
+    bool is_saved = !history || history_save(history, &arena, &saved, err);
+    Blob *packed = is_saved ? pack(saved, summary, &arena, err) : NULL;
     arena_free(&arena);
     return packed;
+}
+
+Blob *snapshot_pack_start(SeedText seed, Error *err) {
+    Arena arena = {0};
+    Member member = {"seed", value_string(seed.text)};
+    Blob *packed = pack((Value){VALUE_MAP, *seed.text != 0, .members = &member}, NULL, &arena, err);
+    arena_free(&arena);
+    return packed;
+}
+
+bool snapshot_start_seed(const Blob *packed, SeedText *out, Error *err) {
+    Arena arena = {0};
+    Value tree;
+    bool ok = unpack_tree(packed, &arena, &tree, err);
+    snprintf(out->text, sizeof out->text, "%s",
+             ok ? field_text(value_get(&tree, "history"), "seed") : "");
+    arena_free(&arena);
+    return ok;
 }
 
 int64_t snapshot_engine(const Blob *packed) {

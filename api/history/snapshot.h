@@ -6,9 +6,14 @@
 
 #include "api/history/summary.h"
 #include "core/base/blob.h"
+#include "core/model/seed.h"
 
 // Without a history and a summary, it stands for the document at tick 0.
 Blob *snapshot_pack(const History *history, const LogSummary *summary, Error *err);
+
+// The document at tick 0, with a seed in place of its own unless `seed` is "".
+Blob *snapshot_pack_start(SeedText seed, Error *err);
+bool snapshot_start_seed(const Blob *packed, SeedText *out, Error *err); // Gives that `seed` back.
 
 int64_t snapshot_engine(const Blob *packed); // The number of the engine that wrote it.
 

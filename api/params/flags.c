@@ -245,9 +245,12 @@ void flags_print_params(const FlagsDesc *desc, FILE *out) {
         [PARAM_FORMAT] = " NAME", [PARAM_TEXT] = " ID",
         [PARAM_NAMES] = " A,B",   [PARAM_OVERRIDE] = "ID.PROPERTY VALUE",
     };
+    static const char *const OVERRIDES[] = {
+        [OVERRIDE_DATA] = "NAME VALUE", [OVERRIDE_SEED] = " SEED"};
     for (const ParamInfo *param = PARAM_INFO; param->name; param++) {
         if (param->uses & desc->param_uses) {
-            int column = fprintf(out, "  --%s%s", param->name, VALUES[param->kind]);
+            const char *value = param->override ? OVERRIDES[param->override] : VALUES[param->kind];
+            int column = fprintf(out, "  --%s%s", param->name, value);
             for (int i = 0; param->choices && param->choices[i]; i++) {
                 column += fprintf(out, "%s%s", i ? "|" : "", param->choices[i]);
             }

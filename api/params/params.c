@@ -41,7 +41,7 @@ StateFilter params_filter(const Params *params) {
         .field_count = params->fields.count,
         .hides_players = params->players == PLAYERS_OWN,
         .player = params->player,
-        .guards_hash = params->sig != NULL,
+        .is_signed = params->sig != NULL,
     };
 }
 
@@ -106,11 +106,14 @@ static void write_value(Buffer *out, const Params *params, const ParamInfo *info
         break;
     }
     case PARAM_OVERRIDE:
-        buffer_add(out, &params->override_count, sizeof params->override_count);
         for (size_t i = 0; i < params->override_count; i++) {
-            write_text(out, params->overrides[i].key);
-            write_text(out, params->overrides[i].text);
+            if (params->overrides[i].kind == info->override) {
+                buffer_add_char(out, true);
+                write_text(out, params->overrides[i].key);
+                write_text(out, params->overrides[i].text);
+            }
         }
+        buffer_add_char(out, false);
         break;
     }
 }
@@ -119,7 +122,7 @@ void params_write_key(const Params *params, Buffer *out) {
     unsigned uses = params->uses & ~(unsigned)USE_LINK;
     buffer_add(out, &uses, sizeof uses);
     if (uses & (USE_STATE | USE_STATES)) {
-        buffer_add_char(out, (char)params_filter(params).guards_hash);
+        buffer_add_char(out, (char)params_filter(params).is_signed);
     }
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->uses & uses) {

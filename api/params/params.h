@@ -17,7 +17,7 @@ typedef enum ParamUse {
     USE_SOCKET = 1 << 5,
     USE_LIST = 1 << 6,
     USE_REPLAY = 1 << 7,
-    USE_DOCUMENT = 1 << 8, // `set.*`
+    USE_DOCUMENT = 1 << 8, // `set.*`, `data.*` and `seed`
     USE_LINK = 1 << 9,     // `expires` and `sig`
 } ParamUse;
 
@@ -73,7 +73,7 @@ typedef enum ParamKind {
     PARAM_FORMAT, // One of FORMAT_INFO: those of the output, or for a step those of a frame.
     PARAM_TEXT,
     PARAM_NAMES,    // A comma list.
-    PARAM_OVERRIDE, // `name` is only the beginning: "set.".
+    PARAM_OVERRIDE, // A `name` that ends with a dot, as "set." does, is only the beginning.
 } ParamKind;
 
 typedef struct ParamInfo {
@@ -83,10 +83,15 @@ typedef struct ParamInfo {
     size_t offset;              // In Params.
     double min, max;            // Of a number, both included.
     const char *const *choices; // Ends with NULL. The first is the default, unless `help` says.
+    OverrideKind override;      // Of a PARAM_OVERRIDE.
     const char *help;           // One line, without a full stop.
 } ParamInfo;
 
 extern const ParamInfo PARAM_INFO[]; // Ends at the row with no name.
+
+static inline bool param_is_prefix(const ParamInfo *info) {
+    return info->name[strlen(info->name) - 1] == '.';
+}
 
 const ParamInfo *param_find(const char *name); // Or NULL. Any "set.…" finds that row.
 

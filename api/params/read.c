@@ -98,17 +98,19 @@ static bool read_names(const char *text, Arena *arena, Names *out, Error *err) {
 }
 
 // `most` is how many overrides there can be in all.
-static bool read_override(Params *params, const char *key, const char *text, size_t most,
-                          Error *err) {
+static bool read_override(Params *params, const ParamInfo *info, const char *key, const char *text,
+                          size_t most, Error *err) {
     for (size_t i = 0; i < params->override_count; i++) {
-        if (strcmp(params->overrides[i].key, key) == 0) {
-            return error_set(err, ERROR_PARAMETER, "set.%s is given twice", key);
+        if (params->overrides[i].kind == info->override &&
+            strcmp(params->overrides[i].key, key) == 0) {
+            return error_set(err, ERROR_PARAMETER, "%s%s is given twice", info->name, key);
         }
     }
     if (!params->overrides && !(params->overrides = ARENA_NEW(&params->arena, Override, most))) {
         return error_no_memory(err);
     }
     Override *override = &params->overrides[params->override_count++];
+    override->kind = info->override;
     return read_text(key, &params->arena, &override->key, err) &&
            read_text(text, &params->arena, &override->text, err);
 }
@@ -134,7 +136,8 @@ static bool read_value(Params *params, const ParamInfo *info, const Argument *ar
     case PARAM_OVERRIDE:
         break;
     }
-    return read_override(params, argument->name + strlen(info->name), text, argument_count, err);
+    return read_override(params, info, argument->name + strlen(info->name), text, argument_count,
+                         err);
 }
 
 static bool refuse_unknown(const char *name, unsigned uses, Error *err) {

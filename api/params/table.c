@@ -87,6 +87,10 @@ const ParamInfo PARAM_INFO[] = {
              "closing"},
     {"set.", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides),
      .help = "set.ID.PROPERTY overrides a value of the document, as in set.julia.cRe=-0.8"},
+    {"data.", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides), .override = OVERRIDE_DATA,
+     .help = "data.NAME replaces a member of the document's data: text for a string, else JSON"},
+    {"seed", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides), .override = OVERRIDE_SEED,
+     .help = "A seed in place of the document's"},
 
     {"frame", PARAM_FORMAT, USE_STEP, AT(frame),
      .help = "Adds a picture in this format to the state"},
@@ -106,8 +110,7 @@ const ParamInfo PARAM_INFO[] = {
 
 const ParamInfo *param_find(const char *name) {
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
-        bool is_prefix = info->kind == PARAM_OVERRIDE;
-        if (strncmp(name, info->name, strlen(info->name) + !is_prefix) == 0) {
+        if (strncmp(name, info->name, strlen(info->name) + !param_is_prefix(info)) == 0) {
             return info;
         }
     }

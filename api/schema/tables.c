@@ -201,7 +201,9 @@ void schema_write_tables(const Engine *engine, Buffer *out) {
     json_member_object(out, "eventName");
     json_member_list(out, "enum");
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
-        json_item_string(out, EVENT_INFO[type].name);
+        if (type != EVENT_LOG) {
+            json_item_string(out, EVENT_INFO[type].name);
+        }
     }
     json_end_list(out);
     json_end_objects(out, 2);

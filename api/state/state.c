@@ -7,6 +7,7 @@
 #include "core/base/text/suggest.h"
 #include "core/model/data.h"
 #include "core/sim/world/directory.h"
+#include "core/sim/world/world_data.h"
 
 #include <inttypes.h>
 
@@ -129,7 +130,37 @@ static bool shows_player(const StateWriter *writer, const World *world, Atom nam
            (filter->player && strcmp(filter->player, atoms_string(&world->atoms, name)) == 0);
 }
 
-static bool is_of_interest(const StateWriter *writer, World *world, const Event *event) {
+static bool is_withheld(StateWriter *writer, const World *world, const Event *event) {
+    if (!writer->filter.is_signed || !event->to) {
+        return writer->filter.is_signed && event->type == EVENT_LOG;
+    }
+    Value to = {0};
+    arena_reset(&writer->scratch);
+    writer->events.failed |= !data_open(&world->atoms, event->to, &writer->scratch, &to);
+    for (uint32_t i = 0; !writer->events.failed && writer->filter.player && i < to.count; i++) {
+        if (value_is(&to.items[i], VALUE_STRING) &&
+            strcmp(to.items[i].string, writer->filter.player) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_packed(StateWriter *writer, const World *world, const char *key, Atom packed,
+                         Buffer *out) {
+    Value value;
+    arena_reset(&writer->scratch);
+    if (packed && data_open(&world->atoms, packed, &writer->scratch, &value)) {
+        json_member_value(out, key, &value);
+    } else if (packed) {
+        out->failed = true;
+    }
+}
+
+static bool is_of_interest(StateWriter *writer, World *world, const Event *event) {
+    if (is_withheld(writer, world, event)) {
+        return false;
+    }
     if (EVENT_INFO[event->type].has_player && !shows_player(writer, world, event->player)) {
         return false;
     }
@@ -165,16 +196,8 @@ static void write_event(StateWriter *writer, World *world, const Event *event) {
         json_member_number(out, "y", event->y);
     }
     write_atom(out, world, "player", event->player);
-    if (event->data) {
-        Value data;
-        arena_reset(&writer->scratch);
-        json_write_key(out, "data");
-        if (data_open(&world->atoms, event->data, &writer->scratch, &data)) {
-            json_write_value(out, &data);
-        } else {
-            out->failed = true;
-        }
-    }
+    write_packed(writer, world, "data", event->data, out);
+    write_packed(writer, world, "to", event->to, out);
     json_end_object(out);
 }
 
@@ -310,13 +333,51 @@ static void write_players(const StateWriter *writer, const World *world, Buffer 
     json_end_object(out);
 }
 
-static bool shows_hash(const StateWriter *writer, const World *world) {
+// Whether a field is that member of `data`, or may lie within it.
+static bool is_named_member(const void *user, const char *key) {
+    const StateFilter *filter = user;
+    for (size_t i = 0; i < filter->field_count; i++) {
+        const char *field = filter->fields[i];
+        if (property_is_within(field, "data") &&
+            (strcmp(field + strlen("data."), key) == 0 ||
+             property_is_within(field + strlen("data."), key))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_data(StateWriter *writer, const World *world, Buffer *out) {
+    const StateFilter *filter = &writer->filter;
+    bool is_whole = filter->field_count == 0, is_partial = false;
+    for (size_t i = 0; i < filter->field_count; i++) {
+        is_whole |= strcmp(filter->fields[i], "data") == 0;
+        is_partial |= property_is_within(filter->fields[i], "data");
+    }
+    if (!(is_whole || is_partial) || !(world->document->has_data || world->data.count)) {
+        return;
+    }
+    Value data;
+    arena_reset(&writer->scratch);
+    if (world_data_open(world, is_whole ? NULL : is_named_member, filter, &writer->scratch,
+                        &data) &&
+        (is_whole || members_keep(&data, "data", filter, &writer->scratch))) {
+        json_member_value(out, "data", &data);
+    } else {
+        out->failed = true;
+    }
+}
+
+static bool shows_hash(StateWriter *writer, const World *world) {
     const StateFilter *filter = &writer->filter;
     bool is_whole = !filter->object_count && !filter->field_count;
-    for (uint32_t i = 0; filter->guards_hash && is_whole && i < world->players.count; i++) {
+    for (uint32_t i = 0; filter->is_signed && is_whole && i < world->players.count; i++) {
         is_whole = shows_player(writer, world, world->players.items[i].name);
     }
-    return is_whole || !filter->guards_hash;
+    for (uint32_t i = 0; filter->is_signed && is_whole && i < world->events.count; i++) {
+        is_whole = !is_withheld(writer, world, &world->events.items[i]);
+    }
+    return is_whole || !filter->is_signed;
 }
 
 void state_write_members(StateWriter *writer, World *world, Buffer *out) {
@@ -331,6 +392,7 @@ void state_write_members(StateWriter *writer, World *world, Buffer *out) {
     }
     json_member_object(out, "camera");
     write_properties(writer, scene_self(scene, scene->camera), out);
+    write_data(writer, world, out);
     write_objects(writer, world, out);
     write_players(writer, world, out);
 

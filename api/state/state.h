@@ -13,8 +13,10 @@ typedef struct StateFilter {
     size_t field_count;
     bool hides_players; // Their entries and input events, but for those of `player`.
     const char *player; // Or NULL.
-    // A state that leaves anything out has no hash, against which the rest could be guessed.
-    bool guards_hash;
+    // For a signed link. A state that leaves anything out then has no hash, against which the rest
+    // could be guessed.
+    // It also lacks `log` events, and the `emit` events that are for other players.
+    bool is_signed;
 } StateFilter;
 
 // Copies the filter. A field that no type has is an ERROR_PARAMETER.

@@ -42,6 +42,7 @@ typedef struct SceneSpec {
     LIST(TweenSpec) tweens;
     LIST(Rule) rules;
     LIST(RuleListener) listeners;
+    bool has_tick_rules;
     PhysicsSpec physics;
 } SceneSpec;
 
@@ -49,7 +50,8 @@ typedef struct SceneSpec {
 typedef struct Symbol {
     uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
     bool is_id, is_group, has_body, has_controller;
-    bool is_late; // The name first appears in the timeline.
+    bool is_late;   // The name first appears in the timeline.
+    bool is_listed; // In `names`, so it may turn out to be an id or a group, of any type.
 } Symbol;
 
 // What one atom names, in each namespace.
@@ -68,7 +70,9 @@ struct Document {
     double tick_rate;
     bool pixel_art;
     bool translucent; // Whether any scene's background is not opaque.
-    uint64_t seed;
+    uint64_t seed;    // A session may give its world another.
+    bool has_seed, has_data;
+    LIST(DataMember) data; // Sorted by the bytes of the keys.
     LIST(SceneSpec) scenes;
     uint32_t start;
     LIST(Command) timeline; // By tick, then as written.

@@ -15,7 +15,9 @@ const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
     [EVENT_SCENE_ENTER] = {"sceneenter", .name_key = "scene"},
     [EVENT_EMIT] = {"emit", "name", .has_data = true},
     [EVENT_OVERLAP_END] = {"overlapend", .has_a = true, .has_b = true},
+    [EVENT_LOG] = {"log", .name_key = "text"},
     [EVENT_TIMER] = {.name = "timer"},
+    [EVENT_TICK] = {.name = "tick"},
 };
 
 static const Property EVENT_FIELDS[] = {
@@ -28,6 +30,7 @@ static const Property EVENT_FIELDS[] = {
     {FIELD(Event, data, "data", KIND_DATA)},
     {FIELD(Event, x, "x", KIND_NUMBER)},
     {FIELD(Event, y, "y", KIND_NUMBER)},
+    {FIELD(Event, to, "to", KIND_DATA)},
     {0},
 };
 

@@ -18,7 +18,9 @@ typedef enum EventType {
     EVENT_SCENE_ENTER,
     EVENT_EMIT,
     EVENT_OVERLAP_END,
-    EVENT_TIMER, // Only a rule's trigger: it is never recorded.
+    EVENT_LOG,   // A script's `print`. No rule hears it.
+    EVENT_TIMER, // From here on, only rules' triggers: they are never recorded.
+    EVENT_TICK,
     EVENT_TYPE_COUNT,
 } EventType;
 
@@ -37,6 +39,7 @@ typedef struct Event {
     uint32_t scene; // Where `a` and `b` are.
     uint32_t a, b;  // Indices of objects, for the types that have them; `a` may be NO_INDEX.
     Atom name, player, data;
+    Atom to; // A packed list of the players whose signed links get the event; 0 for all.
     double x, y;
 } Event;
 

@@ -35,6 +35,12 @@ typedef struct Assignment {
     const char *pointer; // Its JSON pointer, if applying it can fail.
 } Assignment;
 
+// A member of the world's `data`.
+typedef struct DataMember {
+    Atom key;
+    Atom value; // A packed Value.
+} DataMember;
+
 typedef struct RateSpec {
     Selector selector;
     double per_second;
@@ -134,9 +140,10 @@ typedef struct Command {
     uint32_t order; // Its place in the timeline as written.
     int64_t tick;
     const char *pointer;
-    Target target; // For `spawn`, the parent.
+    Target target; // For `spawn`, the parent. A `set` without one is of the world's `data`.
     Atom name;     // Of the animation, tween, scene or event.
     Atom data;
+    Atom to; // For `emit`: a packed list of players' names, or 0 for everyone.
     bool restart;
     union {
         InputSpec input;
@@ -165,6 +172,7 @@ typedef struct Rule {
     double x, y;
     double after, every;
     bool once;
+    bool has_each; // `a` is no filter: the rule runs for each of its members.
     const char *pointer;
     LIST(Condition) conditions;
     LIST(Command) commands;

@@ -54,8 +54,7 @@ Frame generated_frame(Self self, Canvas *canvas) {
         values[i] = value_of(self, &type->own.properties[SIZE_ROWS + i]);
     }
     Size size = measure(self);
-    FlipbookParams params = {(int)size.width, (int)size.height, self.scene->world->document->seed,
-                             values};
+    FlipbookParams params = {(int)size.width, (int)size.height, self.scene->world->seed, values};
     return (Frame){
         .size = size,
         .quad = {.generated = draw_list_generate(canvas->list, type->generator, &params),

@@ -128,8 +128,7 @@ static bool advance(const Recipe *recipe, Particle *particle, double dt) {
 // Ids are unique, so no two emitters draw the same seeds, and adding one changes no other.
 static uint32_t next_seed(Self self) {
     uint64_t id = atoms_hash(&self.scene->world->atoms, self.object->id);
-    Rng rng = {hash_mix(self.scene->world->document->seed, id),
-               ((Emitter *)self_own(self))->draws++};
+    Rng rng = {hash_mix(self.scene->world->seed, id), ((Emitter *)self_own(self))->draws++};
     return (uint32_t)(rng_next(&rng) >> 32);
 }
 

@@ -15,6 +15,21 @@
 #include "core/sim/world/journal.h"
 #include "core/sim/world/tables.h"
 
+// What the `tick` rules have destroyed stays in the tables until the next tick, and must not move.
+static bool still_the_dead(World *world, Scene *scene, Error *err) {
+    for (uint32_t i = 0; scene->dead_count && i < scene->objects.count; i++) {
+        Self self = scene_self(scene, i);
+        if (self.object->dead && self.object->body != NO_INDEX) {
+            self_body(self)->body.enable = false;
+        }
+        if (self.object->dead && scene->tracks.count && !tweens_stop_object(self)) {
+            return error_no_memory(err);
+        }
+    }
+    tweens_drop_stopped(world);
+    return true;
+}
+
 // Steps 1 to 4: everything that moves.
 static bool move_scene(World *world, Scene *scene, Error *err) {
     scene->clock++;
@@ -22,6 +37,19 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
         return false;
     }
     controllers_steer(world, scene);
+    if (scene->spec->has_tick_rules) {
+        uint32_t camera = scene->camera;
+        bodies_suspend(world, scene);
+        if (!rules_tick(world, err)) {
+            return false;
+        }
+        if (scene != world_scene(world) || camera != scene->camera) {
+            return true; // A rule has left the scene, or restarted it.
+        }
+        if (!still_the_dead(world, scene, err) || !bodies_resume(world, scene, err)) {
+            return false;
+        }
+    }
     journal_reset(world); // From here to the rules, objects change without a note.
     if (!rates_step(world, scene, err) || !tweens_step(world, scene, err) ||
         !bodies_step(world, scene, err)) {
@@ -30,7 +58,7 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
     controllers_animate(scene);
     ARRAY_EACH(index, &scene->steppers) {
         Self self = scene_self(scene, *index);
-        if (!self.object->type->step(self, err)) {
+        if (!self.object->dead && !self.object->type->step(self, err)) {
             return false;
         }
     }
@@ -66,9 +94,9 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
 }
 
 // Steps 5 and 6: the rules, then the timeline. `ok` is whether the tick has succeeded so far.
-static bool conclude(World *world, bool ok, Error *err) {
+static bool conclude(World *world, bool ok, bool is_paused, Error *err) {
     const Halt *halt = world->halt;
-    ok = ok && (world->paused || rules_step(world, err));
+    ok = ok && (is_paused || rules_step(world, err));
     for (const Command *due; ok && (due = next_command(world)) && due->tick <= world->tick;) {
         world->next_command++;
         ok = world_command(world, due, halt, err);
@@ -77,16 +105,23 @@ static bool conclude(World *world, bool ok, Error *err) {
 }
 
 World *world_create(const Document *document, const Halt *halt, Error *err) {
+    return world_create_seeded(document, document->seed, halt, err);
+}
+
+World *world_create_seeded(const Document *document, uint64_t seed, const Halt *halt, Error *err) {
     World *world = world_create_empty(document, document->scenes.count, err);
     if (!world) {
         return NULL;
     }
     world->halt = halt;
     world->current = document->start;
+    world->seed = seed;
     Event enter = {.type = EVENT_SCENE_ENTER, .name = world_scene(world)->spec->name};
-    bool ok = world_raise(world, enter, err) && scenes_build(world, err);
+    Array data = {document->data.items, document->data.count, document->data.count};
+    bool ok = (array_assign(&world->data.any, &data, sizeof(DataMember)) || error_no_memory(err)) &&
+              world_raise(world, enter, err) && scenes_build(world, err);
     world->atoms_kept = atoms_weight(&world->atoms);
-    if (!conclude(world, ok, err)) {
+    if (!conclude(world, ok, false, err)) {
         world_destroy(world);
         return NULL;
     }
@@ -98,10 +133,10 @@ bool world_step(World *world, const Halt *halt, Error *err) {
     world->tick++;
     world->work = world->heard = world->events.count = 0;
     tweens_drop_stopped(world);
-    bool ok =
-        world_sweep(world, err) && (world->paused || move_scene(world, world_scene(world), err));
+    bool is_paused = world->paused;
+    bool ok = world_sweep(world, err) && (is_paused || move_scene(world, world_scene(world), err));
     input_consume(world);
-    return conclude(world, ok, err);
+    return conclude(world, ok, is_paused, err);
 }
 
 static int64_t sooner(int64_t a, int64_t b) {
@@ -110,8 +145,8 @@ static int64_t sooner(int64_t a, int64_t b) {
 
 // How many of the coming ticks are functions of the scene's clock alone, and raise no event.
 static int64_t quiet_ticks(World *world, Scene *scene) {
-    if (scene->bodies.count || scene->dead_count || !rates_binds_are_steady(scene) ||
-        !camera_is_steady(scene)) {
+    if (scene->bodies.count || scene->dead_count || scene->spec->has_tick_rules ||
+        !rates_binds_are_steady(scene) || !camera_is_steady(scene)) {
         return 0;
     }
     int64_t next = sooner(rules_next_timer(scene), tweens_next_event(world, scene));

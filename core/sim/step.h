@@ -7,6 +7,8 @@
 
 // The world at tick 0. Retains the document.
 World *world_create(const Document *document, const Halt *halt, Error *err);
+// The same, as if the document had this `seed`.
+World *world_create_seeded(const Document *document, uint64_t seed, const Halt *halt, Error *err);
 
 bool world_step(World *world, const Halt *halt, Error *err);
 // Steps once, or leaps as far toward `tick` as gives the very same result and misses no event.

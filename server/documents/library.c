@@ -97,6 +97,7 @@ static void digest_value(Digester *text, const Value *value) {
 static Digest key_with(Digester text, Overrides overrides) {
     for (size_t i = 0; i < overrides.count; i++) {
         const Override *override = &overrides.items[i];
+        digester_add(&text, &override->kind, sizeof override->kind);
         digester_add_string(&text, override->key);
         digester_add_string(&text, override->text ? "text" : "value");
         if (override->text) {

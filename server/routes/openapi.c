@@ -53,15 +53,20 @@ static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
         [PARAM_CHOICE] = "string", [PARAM_FORMAT] = "string",   [PARAM_TEXT] = "string",
         [PARAM_NAMES] = "array",   [PARAM_OVERRIDE] = "object",
     };
+    bool is_spread = param_is_prefix(info);
     json_item_object(out);
     json_member_string(out, "in", "query");
-    json_member_string(out, "name", info->kind == PARAM_OVERRIDE ? "overrides" : info->name);
+    json_member_string(out, "name",
+                       !is_spread                        ? info->name
+                       : info->override == OVERRIDE_DATA ? "data"
+                                                         : "overrides");
     json_member_string(out, "description", info->help);
     if (info->kind == PARAM_NAMES) {
         json_member_bool(out, "explode", false);
     }
     json_member_object(out, "schema");
-    json_member_string(out, "type", TYPES[info->kind]);
+    json_member_string(out, "type",
+                       TYPES[info->override == OVERRIDE_SEED ? PARAM_TEXT : info->kind]);
     if (info->kind == PARAM_NUMBER || info->kind == PARAM_WHOLE) {
         json_member_number(out, "minimum", info->min);
         json_member_number(out, "maximum", info->max);
@@ -69,8 +74,9 @@ static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
         write_choices(out, info, uses);
     } else if (info->kind == PARAM_NAMES) {
         write_pair(out, "items", "type", "string", "");
-    } else if (info->kind == PARAM_OVERRIDE) {
-        write_pair(out, "propertyNames", "pattern", "^set\\.", "");
+    } else if (is_spread) {
+        write_pair(out, "propertyNames", "pattern",
+                   info->override == OVERRIDE_DATA ? "^data" : "^set", "\\.");
     }
     json_end_objects(out, 2);
 }

@@ -74,7 +74,7 @@ static bool store_session(CreateJob *job, Error *err) {
     snprintf(stored->document.text, sizeof stored->document.text, "%s", job->document.text.id);
     int64_t most = uses->engine->limits.sessions;
     const char *id = job->id.text;
-    StoreSnapshot first = {.bytes = snapshot_pack(NULL, NULL, err)};
+    StoreSnapshot first = {.bytes = snapshot_pack_start(job->creation.seed, err)};
     bool done =
         ((first.bytes && stored->settings) || error_no_memory(err)) &&
         (job->creation.parent
@@ -172,6 +172,7 @@ static void make_fork(Task *task) {
         return;
     }
     creation->settings.set = parent->settings.set;
+    creation->settings.data = parent->settings.data;
     job->document.text.id = parent->document_id.text;
     job->fork = (Fork){job->sessions->uses.store,
                        session_recording(parent),
@@ -203,17 +204,23 @@ static void find_parent(CreateJob *job) {
     sessions_call(job->sessions, job->creation.parent, &job->parent_look);
 }
 
-// The reader's pointers begin at the document. In a stored one, only `set` can be at fault.
-static void place_errors(Errors *errors, const Errors *found, const Value *set, bool is_inline) {
+// The reader's pointers begin at the document. In a stored one, only `set` or `data` can be at
+// fault.
+static void place_errors(Errors *errors, const Errors *found, const Settings *settings,
+                         bool is_inline) {
+    const Value *set = &settings->set;
     for (size_t i = 0; i < found->count; i++) {
         Error error = *errors_at(found, i);
         if (error.override) {
-            const char *key = set->members[error.override - 1].key;
-            errors_push_at(errors, PATH_KEY(PATH_KEY(NULL, "set"), key), &error);
+            size_t at = error.override - 1;
+            bool is_set = at < set->count;
+            const char *key =
+                (is_set ? set->members[at] : settings->data.members[at - set->count]).key;
+            errors_push_at(errors, PATH_KEY(PATH_KEY(NULL, is_set ? "set" : "data"), key), &error);
             continue;
         }
         if (error.has_pointer ? !is_inline : error.code == ERROR_REFERENCE) {
-            errors_push_at(errors, PATH_KEY(NULL, "set"), &error);
+            errors_push_at(errors, PATH_KEY(NULL, set->count ? "set" : "data"), &error);
             continue;
         }
         if (error.has_pointer) {
@@ -245,7 +252,7 @@ static Document *read_document(CreateJob *job, Errors *errors) {
         cached = library_load_small(library, given->string, overrides, most, halt, errors);
     } else if (library_pack(library, desc, NULL, &job->packed, errors)) {
         job->document = job->packed.stored;
-        settings->set.count = 0; // It has been written in.
+        settings->set.count = settings->data.count = 0; // They have been written in.
         cached = library_find(library, job->document.text.id, (Overrides){0});
         arena_free(&job->arena);
         if (job->packed.text.size >= LARGE_DOCUMENT_BYTES) {
@@ -262,18 +269,20 @@ static Document *read_document(CreateJob *job, Errors *errors) {
 static World *first_world(CreateJob *job, const Document *document, Error *err) {
     World *world = job->packed.world;
     job->packed.world = NULL;
-    if (world && world_document(world) == document) {
+    SeedText *chosen = &job->creation.seed;
+    uint64_t seed = *chosen->text ? seed_parse(chosen->text) : document->seed;
+    if (world && world_document(world) == document && seed == document->seed) {
         return world;
     }
     world_destroy(world);
-    return world_create(document, job->halt, err);
+    return world_create_seeded(document, seed, job->halt, err);
 }
 
 static bool begin_history(CreateJob *job) {
     Errors found = {0};
     bool is_inline = job->creation.document->type == VALUE_MAP;
     Document *document = read_document(job, &found);
-    place_errors(&job->errors, &found, &job->creation.settings.set, is_inline);
+    place_errors(&job->errors, &found, &job->creation.settings, is_inline);
     errors_free(&found);
     if (!document) {
         return false;

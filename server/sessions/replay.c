@@ -97,26 +97,33 @@ static bool write_log(Buffer *out, const Call *call, double end, Error *err) {
     return good;
 }
 
-// The engine that began the session, since a replay runs from the beginning.
-static bool write_engine(Buffer *out, Session *session, Error *err) {
+// The engine that began the session, since a replay runs from the beginning; and the session's own
+// seed, if it has one.
+static bool write_start(Buffer *out, Session *session, SeedText *seed, Error *err) {
     StoreSnapshot first;
     if (!session_log_snapshot(session->log, (Position){0}, &first, err)) {
         return false;
     }
     json_member_number(out, "engine", (double)snapshot_engine(first.bytes));
+    bool ok = snapshot_start_seed(first.bytes, seed, err);
+    if (*seed->text) {
+        json_member_string(out, "seed", seed->text);
+    }
     blob_release(first.bytes);
-    return true;
+    return ok;
 }
 
 static bool write_replay(Buffer *out, const Value *document, const Call *call, double end,
                          Error *err) {
     json_begin_object(out);
-    if (!write_engine(out, call->session, err)) {
+    SeedText seed;
+    if (!write_start(out, call->session, &seed, err)) {
         return false;
     }
     for (uint32_t i = 0; document->type == VALUE_MAP && i < document->count; i++) {
         const Member *member = &document->members[i];
-        if (strcmp(member->key, "timeline") != 0 && strcmp(member->key, "engine") != 0) {
+        if (strcmp(member->key, "timeline") != 0 && strcmp(member->key, "engine") != 0 &&
+            !(*seed.text && strcmp(member->key, "seed") == 0)) {
             json_member_value(out, member->key, &member->value);
         }
     }
@@ -131,11 +138,11 @@ static bool write_replay(Buffer *out, const Value *document, const Call *call, d
     return written;
 }
 
-// The document's text, with the session's `set` written in.
+// The document's text, with the session's `set` and `data` written in.
 static Blob *document_text(const Call *call, Arena *arena, Errors *errors) {
     const Session *session = call->session;
     const SessionsDesc *uses = &session->sessions->uses;
-    if (!session->settings.set.count) {
+    if (!session->settings.set.count && !session->settings.data.count) {
         return library_fetch_text(uses->library, session->document_id.text, errors);
     }
     PackedDocument packed = {0};

@@ -3,8 +3,8 @@
 #include "api/json/fields.h"
 #include "server/store/leases.h"
 
-static const char *const CREATION_KEYS[] = {"document", "id",      "clock", "tick", "set",
-                                            "rollback", "durable", "ttl",   "fork", NULL};
+static const char *const CREATION_KEYS[] = {"document", "id",  "clock", "tick", "set",  "rollback",
+                                            "durable",  "ttl", "fork",  "data", "seed", NULL};
 static const char *const FORK_KEYS[] = {"session", "tick", NULL};
 static const char ID_ALPHABET[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
@@ -12,7 +12,7 @@ static const char ID_ALPHABET[] =
 static const int64_t HOUR_MS = 3600000, TTL_MAX_MS = 100LL * 365 * 24 * HOUR_MS;
 
 static void read_fork(Creation *creation, const Value *body, Errors *errors) {
-    static const char *const INHERITED[] = {"document", "tick", "set"};
+    static const char *const INHERITED[] = {"document", "tick", "set", "data", "seed"};
     for (size_t i = 0; i < COUNT_OF(INHERITED); i++) {
         if (value_get(body, INHERITED[i])) {
             errors_add(errors, ERROR_KEY, PATH_KEY(NULL, INHERITED[i]),
@@ -32,6 +32,11 @@ static void read_fork(Creation *creation, const Value *body, Errors *errors) {
 
 static void read_origin(Creation *creation, const Value *body, Errors *errors) {
     fields_whole(body, NULL, "tick", 0, &creation->tick, errors);
+    const Value *seed = value_get(body, "seed");
+    uint64_t number;
+    if (seed && seed_read(&(Reading){.errors = errors}, seed, PATH_KEY(NULL, "seed"), &number)) {
+        creation->seed = seed_format(number);
+    }
     creation->document = value_get(body, "document") ? value_find(body, "document") : NULL;
     if (!creation->document) {
         errors_add(errors, ERROR_KEY, NULL, "\"document\" is missing");
@@ -68,6 +73,11 @@ static void read_settings(Settings *settings, const Value *body, const Limits *l
         fields_refuse(body, "set", "an object such as {\"hero.x\": 5}", errors);
     }
     settings->set = set ? *set : (Value){.type = VALUE_MAP};
+    const Value *data = value_get(body, "data");
+    if (data && data->type != VALUE_MAP) {
+        fields_refuse(body, "data", "an object such as {\"title\": \"Hello\"}", errors);
+    }
+    settings->data = data ? *data : (Value){.type = VALUE_MAP};
 
     Error err;
     if (fields_whole(body, NULL, "rollback", 0, &settings->rollback_ms, errors) &&
@@ -92,11 +102,11 @@ bool creation_read(Creation *creation, const Value *body, const Limits *limits, 
 }
 
 Blob *settings_pack(const Settings *settings) {
-    return fields_pack(&VALUE_MAP_OF({"realtime", value_whole(settings->is_realtime)},
-                                     {"durable", value_whole(settings->is_durable)},
-                                     {"rollback", value_whole(settings->rollback_ms)},
-                                     {"ttl", value_whole(settings->ttl_ms)}, {"set", settings->set},
-                                     {"birth", value_whole(settings->birth)}));
+    return fields_pack(&VALUE_MAP_OF(
+        {"realtime", value_whole(settings->is_realtime)},
+        {"durable", value_whole(settings->is_durable)},
+        {"rollback", value_whole(settings->rollback_ms)}, {"ttl", value_whole(settings->ttl_ms)},
+        {"set", settings->set}, {"birth", value_whole(settings->birth)}, {"data", settings->data}));
 }
 
 bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error *err) {
@@ -104,23 +114,28 @@ bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error
     if (!fields_unpack(packed, arena, &tree, err)) {
         return false;
     }
-    const Value *set = value_get(&tree, "set");
+    const Value *set = value_get(&tree, "set"), *data = value_get(&tree, "data");
     *settings = (Settings){.is_realtime = field_number(&tree, "realtime"),
                            .is_durable = field_number(&tree, "durable"),
                            .rollback_ms = field_number(&tree, "rollback"),
                            .ttl_ms = field_number(&tree, "ttl"),
                            .set = value_is(set, VALUE_MAP) ? *set : (Value){.type = VALUE_MAP},
+                           .data = value_is(data, VALUE_MAP) ? *data : (Value){.type = VALUE_MAP},
                            .birth = field_number(&tree, "birth")};
     return true;
 }
 
 bool settings_overrides(const Settings *settings, Arena *arena, Overrides *out) {
-    Override *overrides = ARENA_NEW(arena, Override, settings->set.count);
-    for (uint32_t i = 0; overrides && i < settings->set.count; i++) {
-        const Member *member = &settings->set.members[i];
-        overrides[i] = (Override){.key = member->key, .value = &member->value};
+    uint32_t sets = settings->set.count, count = sets + settings->data.count;
+    Override *overrides = ARENA_NEW(arena, Override, count);
+    for (uint32_t i = 0; overrides && i < count; i++) {
+        const Member *member =
+            i < sets ? &settings->set.members[i] : &settings->data.members[i - sets];
+        overrides[i] = (Override){.key = member->key,
+                                  .value = &member->value,
+                                  .kind = i < sets ? OVERRIDE_PROPERTY : OVERRIDE_DATA};
     }
-    *out = (Overrides){overrides, settings->set.count};
+    *out = (Overrides){overrides, count};
     return overrides != NULL;
 }
 

@@ -133,13 +133,27 @@ static bool gather_tiles(World *world, Scene *scene) {
     }
     ARRAY_EACH(object, &scene->tilemaps) {
         uint32_t next = space->grids.count;
-        space->grids.count += place_tiles(scene_self(scene, *object), &physics->sources.items[next],
+        space->grids.count += !scene->objects.items[*object].dead &&
+                              place_tiles(scene_self(scene, *object), &physics->sources.items[next],
                                           &space->grids.items[next]);
     }
     return true;
 }
 
 bool bodies_begin(World *world, Scene *scene, Error *err) {
+    if (physics_of(world)) {
+        physics_of(world)->drift.starts.count = 0;
+    }
+    return bodies_resume(world, scene, err);
+}
+
+void bodies_suspend(World *world, Scene *scene) {
+    if (physics_of(world)) {
+        drift_suspend(&physics_of(world)->drift, scene);
+    }
+}
+
+bool bodies_resume(World *world, Scene *scene, Error *err) {
     if (!scene->bodies.count) {
         return true;
     }

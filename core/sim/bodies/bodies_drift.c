@@ -64,7 +64,16 @@ static bool find_leaps(Drift *drift, Scene *scene) {
     return true;
 }
 
+void drift_suspend(Drift *drift, Scene *scene) {
+    for (uint32_t i = 0; i < drift->starts.count; i++) {
+        Point now = object_world_position(scene_self(scene, scene->bodies.items[i].object));
+        drift->starts.items[i].x -= now.x;
+        drift->starts.items[i].y -= now.y;
+    }
+}
+
 bool drift_begin(Drift *drift, Scene *scene) {
+    uint32_t offsets = drift->starts.count;
     drift->starts.count = 0;
     if (!can_drift(scene)) {
         return true;
@@ -73,8 +82,9 @@ bool drift_begin(Drift *drift, Scene *scene) {
         return false;
     }
     ARRAY_EACH(state, &scene->bodies) {
-        drift->starts.items[drift->starts.count++] =
-            object_world_position(scene_self(scene, state->object));
+        Point now = object_world_position(scene_self(scene, state->object));
+        Point *start = &drift->starts.items[drift->starts.count++];
+        *start = drift->starts.count <= offsets ? (Point){now.x + start->x, now.y + start->y} : now;
     }
     return true;
 }

@@ -11,7 +11,10 @@ typedef struct Drift {
     ARRAY(bool) leaps;   // By object: a tween makes it jump, which is not motion.
 } Drift;
 
-// Both return false when memory runs out.
+// Turns `starts` into offsets from where the bodies are now.
+void drift_suspend(Drift *drift, Scene *scene);
+// Notes where the bodies start, with any offsets that `starts` holds. This and drift_measure return
+// false when memory runs out.
 bool drift_begin(Drift *drift, Scene *scene);
 // Fills in the space's `drifts`, for the slots of its pair table.
 bool drift_measure(Drift *drift, Scene *scene, Space *space);

@@ -6,6 +6,7 @@
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/journal.h"
+#include "core/sim/world/world_data.h"
 
 enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
 
@@ -26,6 +27,15 @@ static bool set_one(Call *call, Self self) {
         return false;
     }
     camera_acquire(call->world, self.scene);
+    return true;
+}
+
+static bool set_world_data(Call *call) {
+    ARRAY_EACH(assignment, &call->command->changes.assignments) {
+        if (!world_data_set(call->world, assignment->member, (Atom)assignment->value)) {
+            return error_no_memory(call->err);
+        }
+    }
     return true;
 }
 
@@ -111,17 +121,20 @@ static bool run_pause(Call *call) {
 }
 
 static bool run_emit(Call *call) {
-    Event event = {.type = EVENT_EMIT, .name = call->command->name, .data = call->command->data};
+    Event event = {.type = EVENT_EMIT,
+                   .name = call->command->name,
+                   .data = call->command->data,
+                   .to = call->command->to};
     return world_raise(call->world, event, call->err);
 }
 
-// A verb acts once, or on each of its targets.
+// A verb acts once, or on each of its targets. One that can do both acts once if it names none.
 static const struct {
     bool (*once)(Call *call);
     bool (*each)(Call *call, Self self);
 } ACTIONS[VERB_COUNT] = {
     [DO_INPUT] = {.once = run_input},
-    [DO_SET] = {.each = set_one},
+    [DO_SET] = {.once = set_world_data, .each = set_one},
     [DO_SPAWN] = {.once = run_spawn},
     [DO_DESTROY] = {.each = destroy_one},
     [DO_PLAY] = {.each = play_one},
@@ -140,7 +153,7 @@ bool command_run(World *world, const Command *command, const Event *event, Error
     Call call = {.world = world, .command = command, .event = event, .err = err};
     bool ok = world_find(world, command->target, event, &call.targets) || error_no_memory(err);
     world->work += call.targets.count / TARGETS_PER_COMMAND;
-    if (ACTIONS[command->verb].once) {
+    if (ACTIONS[command->verb].once && !(ACTIONS[command->verb].each && command->target.count)) {
         ok = ok && ACTIONS[command->verb].once(&call);
     } else {
         for (uint32_t i = 0; ok && i < call.targets.count; i++) {

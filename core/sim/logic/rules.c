@@ -40,6 +40,37 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
     return true;
 }
 
+// Fires a rule whose trigger is the clock: once, or for each member that is still alive at its
+// turn.
+static bool fire_by_clock(World *world, Scene *scene, uint32_t index, Error *err) {
+    const Rule *rule = &scene->spec->rules.items[index];
+    Event event = {rule->on, world->current, .a = NO_INDEX, .b = NO_INDEX};
+    if (!rule->has_each) {
+        return fire(world, scene, index, &event, err);
+    }
+    Handles members = {0};
+    bool ok = world_find_here(world, rule->a, &members) || error_no_memory(err);
+    for (uint32_t i = 0; ok && i < members.count && scene == world_scene(world); i++) {
+        event.a = members.items[i].object;
+        ok = scene->objects.items[event.a].dead || fire(world, scene, index, &event, err);
+    }
+    ARRAY_FREE(&members);
+    return ok;
+}
+
+bool rules_tick(World *world, Error *err) {
+    Scene *scene = world_scene(world);
+    uint32_t camera = scene->camera; // A restart makes another.
+    for (uint32_t i = 0;
+         i < scene->rules.count && scene == world_scene(world) && camera == scene->camera; i++) {
+        if (scene->spec->rules.items[i].on == EVENT_TICK && !scene->rules.items[i].spent &&
+            !fire_by_clock(world, scene, i, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool passes_object(World *world, const Event *event, Target filter, uint32_t object) {
     if (object == NO_INDEX) {
         return filter.count == 0;
@@ -145,7 +176,7 @@ static bool fire_timers(World *world, Scene *scene, Error *err) {
         } else {
             state->next_tick = next_due(world->document, rule->every, scene->clock);
         }
-        if (!fire(world, scene, i, NULL, err)) {
+        if (!fire_by_clock(world, scene, i, err)) {
             return false;
         }
     }

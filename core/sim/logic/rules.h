@@ -4,6 +4,7 @@
 #include "core/sim/world/scene.h"
 
 bool rules_reset(World *world, Scene *scene, Error *err); // For a scene whose clock is at 0.
+bool rules_tick(World *world, Error *err);                // The `tick` rules, in step 1.
 // Step 5 of a tick: the events so far, the timers that are due, and all that those set off.
 bool rules_step(World *world, Error *err);
 // The events that have not been heard, and all that they set off.

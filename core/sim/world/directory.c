@@ -145,6 +145,22 @@ bool world_find(World *world, Target target, const Event *event, Handles *out) {
     return true;
 }
 
+bool world_find_here(World *world, Target target, Handles *out) {
+    uint32_t kept = out->count = 0;
+    bool ok = world_find(world, target, NULL, out), is_sorted = true;
+    ARRAY_EACH(member, out) {
+        if (member->scene == world->current) {
+            is_sorted &= !kept || out->items[kept - 1].object < member->object;
+            out->items[kept++] = *member;
+        }
+    }
+    out->count = kept;
+    if (!is_sorted) {
+        ARRAY_SORT(out, compare_handles);
+    }
+    return ok;
+}
+
 bool target_includes(Target target, Self self) {
     uint32_t object = self_handle(self).object, count = self.scene->memberships.count;
     const Membership *rows = self.scene->memberships.items;

@@ -6,6 +6,8 @@
 // Appends the living members of `target` to `out`, each once: name by name, and for one name in
 // order of scene and creation. `event` gives $a and $b, and may be NULL. False if memory runs out.
 bool world_find(World *world, Target target, const Event *event, Handles *out);
+// Replaces `out` by the living members in the current scene, in order of creation.
+bool world_find_here(World *world, Target target, Handles *out);
 // The living object with that id. Its `object` is NULL if there is none.
 Self world_find_id(World *world, Atom id);
 bool world_has_group(World *world, Atom group); // With a living member.

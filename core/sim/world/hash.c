@@ -129,7 +129,7 @@ uint64_t world_hash(const World *world) {
     Hasher hasher = {.atoms = &world->atoms};
     // Stored hashes fix this beginning, which covers the PROPERTY_HEADER rows.
     uint64_t hash =
-        hash_mix(hash_mix(world->document->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
+        hash_mix(hash_mix(world->seed, (uint64_t)world->tick), (uint64_t)world->numbered);
     hash = hash_mix(hash, (uint64_t)world->current << 1 | world->paused);
     for (uint32_t i = 0; i < world->scene_count; i++) {
         hash = hash_mix(hash, (uint64_t)world->scenes[i].clock);

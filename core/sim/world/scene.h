@@ -67,6 +67,7 @@ struct World {
     int64_t numbered; // How many objects have been given an id such as "_1".
     bool paused;
     uint32_t current; // The index of the scene that is running.
+    uint64_t seed;    // The document's, unless a session has its own.
     // Derived scalars.
     uint32_t next_command; // An index into the timeline.
     uint32_t heard;        // How many of `events` have been offered to the rules.
@@ -77,8 +78,9 @@ struct World {
     Scene *scenes; // The first member that is not a scalar.
     ARRAY(Player) players;
     ARRAY(Key) keys;
-    ARRAY(Event) events; // Of this tick.
-    Atoms atoms;         // Their parent is the document's pool.
+    ARRAY(Event) events;    // Of this tick.
+    ARRAY(DataMember) data; // Sorted by the bytes of the keys.
+    Atoms atoms;            // Their parent is the document's pool.
 
     // Derived.
     Document *document;

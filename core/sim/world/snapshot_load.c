@@ -1,6 +1,7 @@
 // Reads what snapshot_save.c writes, and checks each field by itself.
 #include "core/sim/world/snapshot.h"
 
+#include "core/model/seed.h"
 #include "core/sim/world/check.h"
 #include "core/sim/world/tables.h"
 
@@ -215,6 +216,8 @@ static bool load_world(Loader *loader, const Value *snapshot) {
     }
     world->current = (uint32_t)(current - document->scenes.items);
     loader->scene = world_scene(world);
+    const Value *seed = value_get(snapshot, "seed");
+    world->seed = value_is(seed, VALUE_STRING) ? seed_parse(seed->string) : world->seed;
     bool ok = load_atoms(loader, value_get(snapshot, "atoms")) &&
               load_fields(loader, &WORLD_SCHEMA, snapshot, world);
     for (uint32_t i = 0; ok && i < world->scene_count; i++) {

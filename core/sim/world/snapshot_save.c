@@ -8,6 +8,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text/utf8.h"
+#include "core/model/seed.h"
 #include "core/sim/world/tables.h"
 
 #include <inttypes.h>
@@ -163,6 +164,12 @@ bool world_save(const World *world, Arena *arena, Value *out, Error *err) {
     put(&saver, "version", value_number(SNAPSHOT_VERSION));
     put(&saver, "scene", value_string(atoms_string(names, world_scene(world)->spec->name)));
     put_fields(&saver, &WORLD_SCHEMA, world);
+    if (world->seed != world->document->seed) {
+        SeedText seed = seed_format(world->seed);
+        const char *kept = arena_string(arena, seed.text, strlen(seed.text));
+        saver.failed |= !kept;
+        put(&saver, "seed", value_string(kept ? kept : ""));
+    }
     put(&saver, "scenes", scenes);
     put_tables(&saver, WORLD_TABLES, world);
     Value atoms = open_list(&saver, saver.atoms.count);

@@ -1,5 +1,7 @@
 #include "core/sim/world/tables.h"
+
 #include "core/sim/world/journal.h"
+#include "core/sim/world/world_data.h"
 
 static const Property MEMBERSHIP_FIELDS[] = {
     {FIELD(Membership, object, "object", KIND_OBJECT)},
@@ -33,7 +35,8 @@ const Table SCENE_TABLES[] = {
 
 #define HEADER(member, kind) FIELD(World, member, #member, kind), .flags = PROPERTY_HEADER
 
-// `current` has no row, because a snapshot gives the scene by its name.
+// `current` has no row, because a snapshot gives the scene by its name; nor has `seed`, which no
+// double holds.
 static const Property WORLD_FIELDS[] = {
     {HEADER(tick, KIND_INT64), .max = TICK_NEVER},
     {HEADER(paused, KIND_BOOL)},
@@ -47,6 +50,7 @@ const Table WORLD_TABLES[] = {
     {"players", offsetof(World, players), &PLAYER_SCHEMA},
     {"keys", offsetof(World, keys), &KEY_SCHEMA},
     {"events", offsetof(World, events), &EVENT_SCHEMA},
+    {"data", offsetof(World, data), &DATA_MEMBER_SCHEMA},
     {0},
 };
 

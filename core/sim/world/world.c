@@ -16,6 +16,7 @@ World *world_create_empty(const Document *document, uint32_t scene_count, Error 
     }
     schema_initialise(&WORLD_SCHEMA, world);
     world->document = document_retain(document);
+    world->seed = document->seed;
     world->atoms.parent = &document->atoms;
     world->scenes = scenes;
     world->scene_count = scene_count;
