@@ -4,6 +4,7 @@
 #include "api/json/parse.h"
 #include "core/base/text/suggest.h"
 #include "core/model/data.h"
+#include "core/objects/types.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ typedef struct Edit {
 
 static bool is_textual(const Kind *kind) {
     return kind == &KIND_TEXT || kind == &KIND_NAME || kind == &KIND_ID || kind == &KIND_TEXTURE ||
-           kind == &KIND_ANIMATION || kind == &KIND_CHOICE;
+           kind == &KIND_ANIMATION || kind == &KIND_CHOICE || kind == &KIND_CENTRE;
 }
 
 // Text that is not what the property takes stays a string, for the reader to refuse in its words.

@@ -1,1 +1,1 @@
-flipbook_module(objects USES flipbook_sim flipbook_text)
+flipbook_module(objects USES flipbook_sim flipbook_text PACKAGES gmp)

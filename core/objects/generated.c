@@ -8,7 +8,8 @@ enum { PROPERTIES_MAX = 64 };
 enum { SIZE_ROWS = 2 };
 
 typedef struct GeneratedType {
-    ObjectType type;
+    ObjectType type; // First, so that it can be cast to its GeneratedType.
+    GeneratedFit *fit;
     Property rows[SIZE_ROWS + PROPERTIES_MAX + 1];
 } GeneratedType;
 
@@ -47,7 +48,18 @@ static FlipbookValue value_of(Self self, const Property *row) {
                                           : (FlipbookValue){.number = value, .given = true};
 }
 
-Frame generated_frame(Self self, Canvas *canvas) {
+const Property *generated_row(const ObjectType *type, int index) {
+    return &type->own.properties[SIZE_ROWS + index];
+}
+
+// How many of the canvas's pixels the sides of a box cover.
+static Size shown_size(Size size, const Canvas *canvas, const Paint *paint) {
+    Affine m = affine_multiply(&draw_list_layout(canvas->list)->to_canvas, &paint->transform);
+    return (Size){size.width * sqrt(m.a * m.a + m.b * m.b),
+                  size.height * sqrt(m.c * m.c + m.d * m.d)};
+}
+
+Frame generated_frame(Self self, Canvas *canvas, const Paint *paint) {
     const ObjectType *type = self.object->type;
     FlipbookValue values[PROPERTIES_MAX];
     for (size_t i = 0; type->own.properties[SIZE_ROWS + i].name; i++) {
@@ -55,6 +67,10 @@ Frame generated_frame(Self self, Canvas *canvas) {
     }
     Size size = measure(self);
     FlipbookParams params = {(int)size.width, (int)size.height, self.scene->world->seed, values};
+    GeneratedFit *fit = ((const GeneratedType *)type)->fit;
+    if (fit) {
+        fit(self, shown_size(size, canvas, paint), &params, values);
+    }
     return (Frame){
         .size = size,
         .quad = {.generated = draw_list_generate(canvas->list, type->generator, &params),
@@ -65,7 +81,7 @@ Frame generated_frame(Self self, Canvas *canvas) {
 
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
-    Frame frame = generated_frame(self, canvas);
+    Frame frame = generated_frame(self, canvas, paint);
     draw_quad(canvas->list, paint, &frame.quad);
     return true;
 }
@@ -163,11 +179,19 @@ ObjectType *generated_type_create(const FlipbookTexture *texture, Error *err) {
                   "a texture needs a plain `name` and `fill`, and has `palette` only with `index`");
         return NULL;
     }
+    Property *rows;
+    return generated_type_extend(texture, NULL, &rows, err);
+}
+
+ObjectType *generated_type_extend(const FlipbookTexture *texture, GeneratedFit *fit,
+                                  Property **rows, Error *err) {
     GeneratedType *made = MEM_NEW(GeneratedType);
     if (!made) {
         error_no_memory(err);
         return NULL;
     }
+    made->fit = fit;
+    *rows = made->rows + SIZE_ROWS;
     made->rows[0] = (Property)SIDE(width, set_width);
     made->rows[1] = (Property)SIDE(height, set_height);
     made->type = (ObjectType){.name = texture->name,

@@ -91,7 +91,7 @@ static void draw_slice(Canvas *canvas, const Paint *paint, Quad quad, Slice x, S
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame;
-    if (!textured_frame(self, canvas, &frame) || int_rect_is_empty(frame.quad.source)) {
+    if (!textured_frame(self, canvas, paint, &frame) || int_rect_is_empty(frame.quad.source)) {
         return true;
     }
     const NineSlice *nine = self_own(self);

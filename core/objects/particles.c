@@ -259,7 +259,7 @@ static bool particles_explode(Self self, double count, Error *err) {
 static bool particles_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame;
-    if (!self.object->items.count || !textured_frame(self, canvas, &frame)) {
+    if (!self.object->items.count || !textured_frame(self, canvas, paint, &frame)) {
         return true;
     }
     Recipe recipe;

@@ -26,6 +26,27 @@ static bool add_font(Engine *engine, Font *font, Error *err) {
     return true;
 }
 
+// Takes `type`, which may be NULL after a failure.
+static bool add_type(Engine *engine, ObjectType *type, uint64_t key, Error *err) {
+    if (!type) {
+        return false;
+    }
+    const ObjectType *namesake = engine_find_type(engine, type->name);
+    uint32_t place = engine->type_count;
+    for (uint32_t i = RESERVED_TYPES; i < COUNT_OF(BUILT_IN); i++) {
+        place = namesake == BUILT_IN[i] ? i : place;
+    }
+    if ((namesake && place == engine->type_count) || strcmp(type->name, CAMERA_TYPE.name) == 0) {
+        error_set(err, ERROR_VALUE, "there is already a type \"%s\"", type->name);
+        mem_free(type);
+        return false;
+    }
+    engine->types[place] = type;
+    engine->type_count += place == engine->type_count;
+    engine->key = hash_mix(engine->key, key);
+    return true;
+}
+
 Engine *engine_create(const Limits *limits, Error *err) {
     Engine *engine = MEM_NEW(Engine);
     if (!engine) {
@@ -37,7 +58,7 @@ Engine *engine_create(const Limits *limits, Error *err) {
     engine->texts = text_cache_create(TEXT_CACHE_BYTES);
     if (!(engine->texts || error_no_memory(err)) ||
         !add_font(engine, font_open_built_in(err), err) ||
-        !engine_add_texture(engine, &FRACTAL_TEXTURE, 0, err) ||
+        !add_type(engine, fractal_type_create(err), 0, err) ||
         !engine_add_texture(engine, &NOISE_TEXTURE, 0, err)) {
         engine_destroy(engine);
         return NULL;
@@ -71,21 +92,5 @@ bool engine_add_texture(Engine *engine, const FlipbookTexture *texture, uint64_t
     if (engine->type_count == TYPES_MAX) {
         return error_set(err, ERROR_VALUE, "there can be no more than %d object types", TYPES_MAX);
     }
-    ObjectType *type = generated_type_create(texture, err);
-    if (!type) {
-        return false;
-    }
-    const ObjectType *namesake = engine_find_type(engine, type->name);
-    uint32_t place = engine->type_count;
-    for (uint32_t i = RESERVED_TYPES; i < COUNT_OF(BUILT_IN); i++) {
-        place = namesake == BUILT_IN[i] ? i : place;
-    }
-    if ((namesake && place == engine->type_count) || strcmp(type->name, CAMERA_TYPE.name) == 0) {
-        mem_free(type);
-        return error_set(err, ERROR_VALUE, "there is already a type \"%s\"", texture->name);
-    }
-    engine->types[place] = type;
-    engine->type_count += place == engine->type_count;
-    engine->key = hash_mix(engine->key, key);
-    return true;
+    return add_type(engine, generated_type_create(texture, err), key, err);
 }

@@ -134,7 +134,7 @@ static double get_crop_height(Self self) {
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Frame frame;
-    if (!textured_frame(self, canvas, &frame)) {
+    if (!textured_frame(self, canvas, paint, &frame)) {
         return true;
     }
     const Fitting *fitting = &((const Sprite *)self_own(self))->fitting;

@@ -143,7 +143,7 @@ Size textured_size(Self self) {
     return source.object ? object_size(source) : (Size){0};
 }
 
-bool textured_frame(Self self, Canvas *canvas, Frame *out) {
+bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out) {
     const Sheet *sheet = sheet_of(self);
     if (sheet) {
         *out = current_frame(self, sheet);
@@ -152,7 +152,7 @@ bool textured_frame(Self self, Canvas *canvas, Frame *out) {
     }
     Self source = generator_of(self);
     if (source.object) {
-        *out = generated_frame(source, canvas);
+        *out = generated_frame(source, canvas, paint);
     }
     return source.object;
 }

@@ -36,8 +36,9 @@ bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *fram
                       Error *err);
 
 Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
-// The frame to draw; a generated texture is named in the canvas's list. False if it is gone.
-bool textured_frame(Self self, Canvas *canvas, Frame *out);
+// The frame to draw with `paint`; a generated texture is named in the canvas's list. False if it is
+// gone.
+bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out);
 
 // `paint`, with the filter of the frame's asset.
 static inline Paint frame_paint(const Frame *frame, const Paint *paint) {

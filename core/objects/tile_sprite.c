@@ -27,7 +27,7 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     Point position = ((const TileSprite *)self_own(self))->position;
     Size size = measure(self);
     Frame frame;
-    if (textured_frame(self, canvas, &frame)) {
+    if (textured_frame(self, canvas, paint, &frame)) {
         Point phase = {-fmod(position.x, frame.size.width), -fmod(position.y, frame.size.height)};
         Paint own = frame_paint(&frame, paint);
         draw_pattern(canvas->list, &own, &frame.quad, frame.size, phase,

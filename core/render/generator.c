@@ -1,7 +1,10 @@
 #include "core/render/generator.h"
 
+#include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
+
+#include <string.h>
 
 enum {
     PALETTE_CAPACITY = 4096,
@@ -12,7 +15,15 @@ enum {
     PIECE_NS_MOST = 13000000,
     PIECE_PIXELS_MOST = 1 << 16,
     PIECE_COLUMNS = 256,
+    PIECE_BYTES_MOST = PIECE_PIXELS_MOST * sizeof(uint16_t),
+    DEAR_PIXEL_NS = 1000, // Measures that may take this long are kept the first time.
 };
+
+// A piece's indices, or its measures.
+typedef union PieceRoom {
+    uint16_t indices[PIECE_PIXELS_MOST];
+    uint32_t words[PIECE_BYTES_MOST / sizeof(uint32_t)];
+} PieceRoom;
 
 // Returns whether they were all opaque.
 static bool premultiply(Color *colors, size_t count) {
@@ -27,14 +38,31 @@ static bool premultiply(Color *colors, size_t count) {
     return opaque;
 }
 
-bool generator_init(Generator *generator, const Generated *generated) {
+static bool begin_stages(Generator *generator, IntRect seen) {
+    StagedJob *job = generator->job = generator->stages->begin(&generator->generated->params);
+    if (!job) {
+        return false;
+    }
+    generator->piece_pixels =
+        maths_min_int(generator->piece_pixels, (int)(PIECE_BYTES_MOST / job->pixel_bytes));
+    generator->keeps_measures = reuse_is_worth_keeping(
+        generator->reuse, job->measures_key, (size_t)seen.width * seen.height * job->pixel_bytes);
+    return true;
+}
+
+bool generator_init(Generator *generator, const Generated *generated, IntRect seen, Reuse *reuse) {
     const FlipbookTexture *texture = generated->texture;
     double cost = texture->cost ? maths_max(texture->cost(&generated->params), 1) : DEFAULT_COST_NS;
     double pixels = maths_max(PIECE_NS / cost, maths_min(PIECE_NS_MOST / cost, PIECE_PIXELS_LEAST));
     *generator = (Generator){.generated = generated,
                              .cost_ns = cost,
-                             .piece_pixels = (int)maths_clamp(pixels, 1, PIECE_PIXELS_MOST)};
-    if (!texture->palette || !texture->index) {
+                             .piece_pixels = (int)maths_clamp(pixels, 1, PIECE_PIXELS_MOST),
+                             .stages = texture_stages(texture),
+                             .reuse = reuse};
+    if (generator->stages && !begin_stages(generator, seen)) {
+        return false;
+    }
+    if (!texture->palette || !(texture->index || generator->stages)) {
         return true;
     }
     Color colors[PALETTE_CAPACITY];
@@ -48,7 +76,30 @@ bool generator_init(Generator *generator, const Generated *generated) {
     return generator->palette != NULL;
 }
 
+Progress generator_prepare(Generator *generator) {
+    StagedJob *job = generator->job;
+    if (!job || !job->basis_key) {
+        return PROGRESS_DONE;
+    }
+    uint64_t note;
+    if (!(generator->basis = reuse_get(generator->reuse, job->basis_key, &note))) {
+        Progress progress = generator->stages->extend_basis(job, &generator->partial_basis);
+        if (progress != PROGRESS_DONE) {
+            return progress;
+        }
+        if (!(generator->basis = blob_from_buffer(&generator->partial_basis))) {
+            return PROGRESS_FAILED;
+        }
+        reuse_put_regular(generator->reuse, job->basis_key, generator->basis, 0);
+    }
+    generator->stages->use_basis(job, generator->basis);
+    return PROGRESS_DONE;
+}
+
 void generator_free(Generator *generator) {
+    mem_free(generator->job);
+    buffer_free(&generator->partial_basis);
+    blob_release(generator->basis);
     mem_free(generator->palette);
 }
 
@@ -82,6 +133,37 @@ static FlipbookArea piece_of(const Generator *generator, IntRect area, size_t pi
                           maths_min_int(tiling.height, area.height - y), (size_t)width};
 }
 
+// Takes the measures from an earlier frame if it can.
+static void measure(const Generator *generator, const FlipbookArea *part, PieceRoom *room) {
+    const StagedJob *job = generator->job;
+    if (!generator->keeps_measures && generator->cost_ns < DEAR_PIXEL_NS) {
+        generator->stages->measure(job, part, room);
+        return;
+    }
+    IntRect area = {part->x, part->y, part->width, part->height};
+    uint64_t key = hash_mix(job->measures_key, hash_bytes(&area, sizeof area)), note;
+    size_t size = (size_t)area.width * area.height * job->pixel_bytes;
+    Blob *kept = reuse_get(generator->reuse, key, &note);
+    if (kept) {
+        memcpy(room, kept->bytes, size);
+    } else {
+        generator->stages->measure(job, part, room);
+        if ((kept = blob_copy(room, size))) {
+            (generator->keeps_measures ? reuse_put_regular : reuse_put)(generator->reuse, key, kept,
+                                                                        0);
+        }
+    }
+    blob_release(kept);
+}
+
+static void make_indices(const Generator *generator, const FlipbookArea *part, PieceRoom *room) {
+    if (generator->stages) {
+        measure(generator, part, room);
+    } else {
+        generator->generated->texture->index(&generator->generated->params, part, room->indices);
+    }
+}
+
 // A plugin's slip must not become a read out of bounds. Signed, as every CPU has that minimum.
 static uint16_t checked(uint16_t index, size_t count) {
     int16_t value = (int16_t)(index & INT16_MAX), last = (int16_t)(count - 1);
@@ -106,18 +188,24 @@ bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixe
     const Generated *generated = generator->generated;
     size_t offset;
     FlipbookArea part = piece_of(generator, area, piece, &offset);
+    PieceRoom room;
     out += offset;
     if (!generator->palette) {
         part.stride = (size_t)area.width;
-        generated->texture->fill(&generated->params, &part, out);
+        if (generator->stages) {
+            measure(generator, &part, &room);
+            generator->stages->shade(generator->job, &part, &room, out);
+        } else {
+            generated->texture->fill(&generated->params, &part, out);
+        }
         bool opaque = true;
         for (int y = 0; y < part.height; y++, out += area.width) {
             opaque &= premultiply(out, (size_t)part.width);
         }
         return opaque;
     }
-    uint16_t indices[PIECE_PIXELS_MOST], *row = indices;
-    generated->texture->index(&generated->params, &part, indices);
+    make_indices(generator, &part, &room);
+    uint16_t *row = room.indices;
     const Pixel *palette = generator->palette;
     size_t count = generator->palette_count, width = (size_t)part.width;
     for (int y = 0; y < part.height; y++, row += width, out += area.width) {
@@ -132,8 +220,9 @@ bool generator_fill(const Generator *generator, IntRect area, size_t piece, Pixe
 void generator_index(const Generator *generator, IntRect area, size_t piece, uint8_t *out) {
     size_t offset;
     FlipbookArea part = piece_of(generator, area, piece, &offset);
-    uint16_t indices[PIECE_PIXELS_MOST], *row = indices;
-    generator->generated->texture->index(&generator->generated->params, &part, indices);
+    PieceRoom room;
+    make_indices(generator, &part, &room);
+    const uint16_t *row = room.indices;
     size_t count = generator->palette_count, width = (size_t)part.width;
     out += offset;
     for (int y = 0; y < part.height; y++, row += width, out += area.width) {

@@ -69,15 +69,20 @@ static size_t prepare_begin(FrameJob *frame) {
 }
 
 static Progress prepare_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
-    (void)scratch;
     FrameTexture *texture = &frame->textures[unit];
     Generator *generator = &texture->generator;
     size_t count;
     if (!texture->seen.width) {
         return PROGRESS_DONE;
     }
-    if (!generator_init(generator, &draw_list_generated(frame->list, &count)[unit])) {
+    if (!scratch->cursor.has_begun &&
+        !generator_init(generator, &draw_list_generated(frame->list, &count)[unit], texture->seen,
+                        frame->reuse)) {
         return progress_no_memory(err);
+    }
+    Progress prepared = generator_prepare(generator);
+    if (prepared != PROGRESS_DONE) {
+        return prepared == PROGRESS_MORE ? prepared : progress_no_memory(err);
     }
     if (frame->encoding.format == PICTURE_PNG && generator->has_opaque_palette &&
         generator->palette_count <= PALETTE_MOST && is_whole_picture(frame, unit)) {

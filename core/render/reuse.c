@@ -141,3 +141,16 @@ void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
 void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
     put(reuse, key, blob, note, NULL);
 }
+
+void reuse_put_regular(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
+    put(reuse, key, blob, note, &reuse->regulars);
+}
+
+bool reuse_is_worth_keeping(Reuse *reuse, uint64_t key, size_t bytes) {
+    pthread_mutex_lock(&reuse->lock);
+    uint64_t *last_put = &reuse->last_put[key % reuse->slot_count];
+    bool is_repeated = *last_put == key;
+    *last_put = key;
+    pthread_mutex_unlock(&reuse->lock);
+    return is_repeated && bytes <= reuse->regulars.most_bytes;
+}

@@ -21,3 +21,8 @@ void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
 // The same, but only the second time. For what is large and cheap: its memory is better given back
 // while it is still in the CPU's cache.
 void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
+// The same as reuse_put, for what is known to be wanted again: it is no newcomer.
+void reuse_put_regular(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
+// For a whole that is kept in parts. Notes `key`, and tells whether it was noted a short while ago,
+// and there is room for all its `bytes`.
+bool reuse_is_worth_keeping(Reuse *reuse, uint64_t key, size_t bytes);

@@ -1,6 +1,7 @@
 #include "tests/support/canvas.h"
 
 #include "core/raster/raster.h"
+#include "tests/support/textures.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static Texels generate(const Generated *request, IntRect area) {
     }
     Pixel *pixels = calloc(count, sizeof *pixels), all = COLOR_WHITE;
     FlipbookArea part = {area.x, area.y, area.width, area.height, (size_t)area.width};
-    request->texture->fill(&request->params, &part, pixels);
+    texture_make(request->texture, &request->params, &part, pixels, NULL);
     for (size_t i = 0; i < count; i++) {
         pixels[i] = color_premultiply(pixels[i]);
         all &= pixels[i];

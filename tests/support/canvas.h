@@ -10,7 +10,7 @@
 DrawList *canvas_begin(int width, int height, Color background);
 
 // The whole output of a list that has been ended, drawn in bands of `band_rows`. Generated textures
-// are made with their `fill`, and only as far as each band asks.
+// are made as colours, and only as far as each band asks.
 Image *canvas_draw(const DrawList *list, int band_rows);
 // Ends the list, draws it and destroys it.
 Image *canvas_finish(DrawList *list);

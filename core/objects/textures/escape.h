@@ -49,5 +49,9 @@ void escape_grid(CpuLevel level, const EscapeGrid *grid, EscapeResult *result);
 // Copies counts into 16 bits, lowering any above `most`.
 void escape_shorten(CpuLevel level, const uint32_t *counts, int count, uint32_t most,
                     uint16_t *out);
+typedef struct Shading Shading;
+// Colours up to SHADING_POINTS points, as `shade` in shading.h does.
+void escape_shade(CpuLevel level, const Shading *shading, const uint32_t *counts,
+                  const uint32_t *sizes, int count, uint32_t *colors);
 // Roughly what one step of one point takes when all lanes are busy.
 double escape_step_ns(CpuLevel level);

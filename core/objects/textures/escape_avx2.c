@@ -67,7 +67,7 @@ KERNEL_PART void step(Octet *o, const EscapeGrid *grid, EscapeVariant variant) {
         size[i] = xx + yy;
     }
     __m256i sizes = (__m256i)_mm256_shuffle_ps((__m256)size[0], (__m256)size[1], 0xDD);
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         o->sizes = _mm256_blendv_epi8(o->sizes, sizes, o->live);
     }
     // A NaN may pass this signed comparison, but it comes only after an infinity, which fails it.
@@ -115,7 +115,7 @@ KERNEL_PART Octet from_grid(const EscapeGrid *grid, int column, int row, EscapeV
 KERNEL_PART size_t end_first_round(const Octet *o, int at, Lanes *lanes, size_t count,
                                    EscapeResult *result, EscapeVariant variant) {
     _mm256_store_si256((__m256i *)(result->counts + at), reorder(o->steps));
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         _mm256_store_si256((__m256i *)(result->sizes + at), reorder(o->sizes));
     }
     if (_mm256_testz_si256(o->live, o->live)) {
@@ -167,7 +167,7 @@ KERNEL_PART size_t end_round(const Octet *o, size_t at, Lanes *lanes, size_t cou
                              EscapeVariant variant) {
     __m256i tags = _mm256_load_si256((const __m256i *)(lanes->tags + at));
     pack_words(lanes->escaped_tags + (at - count), tags | reorder(o->steps), ~live_mask(o));
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         pack_words(lanes->escaped_sizes + (at - count), reorder(o->sizes), ~live_mask(o));
     }
     return keep_live(o, tags, lanes, count, variant);
@@ -176,7 +176,7 @@ KERNEL_PART size_t end_round(const Octet *o, size_t at, Lanes *lanes, size_t cou
 KERNEL_PART void advance_as(const EscapeGrid *shared_grid, uint32_t steps, Lanes *lanes,
                             EscapeVariant variant) {
     const EscapeGrid grid = *shared_grid;
-    size_t count = 0, end = (lanes->live + ESCAPE_GROUP - 1) / ESCAPE_GROUP * ESCAPE_GROUP;
+    size_t count = 0, end = lanes->live;
     for (size_t at = 0; at < end; at += 16) {
         Octet a = from_lanes(&grid, lanes, at, variant);
         Octet b = from_lanes(&grid, lanes, at + 8, variant);
@@ -188,7 +188,6 @@ KERNEL_PART void advance_as(const EscapeGrid *shared_grid, uint32_t steps, Lanes
         count = end_round(&b, at + 8, lanes, count, variant);
     }
     lanes->live = count;
-    lanes->escaped = end - count;
 }
 
 ESCAPE_DEFINE_KERNELS(ESCAPE_AVX2)

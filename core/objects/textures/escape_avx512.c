@@ -42,7 +42,7 @@ KERNEL_PART void step(Points *p, Rule rule, EscapeVariant variant) {
     }
     __m512i odd = _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
     __m512i sizes = _mm512_permutex2var_epi32((__m512i)size[0], odd, (__m512i)size[1]);
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         p->sizes = (Words)_mm512_mask_mov_epi32((__m512i)p->sizes, p->live, sizes);
     }
     p->live = _mm512_mask_cmplt_epu32_mask(p->live, sizes, rule.bound);
@@ -90,7 +90,7 @@ KERNEL_PART Points from_grid(const EscapeGrid *grid, int column, int row, Escape
 KERNEL_PART size_t end_first_round(const Points *p, __mmask16 live, int at, Lanes *lanes,
                                    size_t count, EscapeResult *result, EscapeVariant variant) {
     _mm512_store_si512(result->counts + at, (__m512i)p->steps);
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         _mm512_store_si512(result->sizes + at, (__m512i)p->sizes);
     }
     if (!live) {
@@ -142,7 +142,7 @@ KERNEL_PART size_t end_round(const Points *p, __mmask16 live, size_t at, Lanes *
     __m512i tags = _mm512_load_si512(lanes->tags + at);
     _mm512_storeu_si512(lanes->escaped_tags + (at - count),
                         _mm512_maskz_compress_epi32(gone, tags | (__m512i)p->steps));
-    if (variant == VARIANT_GENERAL) {
+    if (variant_has_sizes(variant)) {
         _mm512_storeu_si512(lanes->escaped_sizes + (at - count),
                             _mm512_maskz_compress_epi32(gone, (__m512i)p->sizes));
     }
@@ -178,10 +178,8 @@ KERNEL_PART void advance_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes
     }
     if (at < end) {
         count = advance_sets(&own, steps, lanes, at, count, ESCAPE_GROUP / 16, variant);
-        at += ESCAPE_GROUP;
     }
     lanes->live = count;
-    lanes->escaped = at - count;
 }
 
 ESCAPE_DEFINE_KERNELS(ESCAPE_AVX512)

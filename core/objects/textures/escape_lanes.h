@@ -5,7 +5,7 @@
 // packed together again.
 #pragma once
 
-#include "core/objects/textures/escape.h"
+#include "core/objects/textures/shading.h"
 
 #include <stddef.h>
 
@@ -13,8 +13,13 @@
 typedef enum EscapeVariant {
     VARIANT_JULIA,      // One constant for all lanes.
     VARIANT_MANDELBROT, // A constant in each lane.
-    VARIANT_GENERAL,    // The same, with folding, sizes, and no fused step.
+    VARIANT_SMOOTH,     // The same, with sizes.
+    VARIANT_GENERAL,    // The same, with folding, and no fused step.
 } EscapeVariant;
+
+static inline bool variant_has_sizes(EscapeVariant variant) {
+    return variant >= VARIANT_SMOOTH;
+}
 
 // Kernels read and write whole groups, so there is room for one more.
 enum { LANES_ROOM = ESCAPE_POINTS + ESCAPE_GROUP, TAG_SHIFT = 16 };
@@ -25,7 +30,7 @@ typedef struct Lanes {
     double y[LANES_ROOM], c_re[LANES_ROOM], c_im[LANES_ROOM];
     uint32_t tags[LANES_ROOM];
     uint32_t escaped_tags[LANES_ROOM], escaped_sizes[LANES_ROOM]; // In the last round.
-    size_t live, escaped;
+    size_t live;
     EscapeVariant variant;
 } Lanes;
 
@@ -36,15 +41,33 @@ typedef struct EscapeKernels {
     // A further round. The lanes are padded to a whole group with points that escape at once.
     void (*advance)(const EscapeGrid *grid, uint32_t steps, Lanes *lanes);
     void (*shorten)(const uint32_t *counts, int count, uint32_t most, uint16_t *out);
+    void (*shade)(const Shading *shading, const uint32_t *counts, const uint32_t *sizes, int count,
+                  Color *out);
+    // Marks the constants that lie well inside the Mandelbrot set, and returns how many do.
+    size_t (*find_inside)(const double *c_re, const double *c_im, size_t count, int64_t *is_inside);
 } EscapeKernels;
 
-extern const EscapeKernels ESCAPE_AVX2, ESCAPE_AVX512;
+extern const EscapeKernels ESCAPE_AVX2, ESCAPE_AVX512, ESCAPE_NEON;
 
 // The compiler makes vectors of this, for each instruction set.
 static inline void shorten(const uint32_t *counts, int count, uint32_t most, uint16_t *out) {
     for (int i = 0; i < count; i++) {
         out[i] = (uint16_t)(counts[i] < most ? counts[i] : most);
     }
+}
+
+// In the cardioid and the first bulb, an orbit is drawn to a cycle. The margin leaves out the rim,
+// where that pull is so weak that rounding might overcome it.
+static inline size_t find_inside(const double *c_re, const double *c_im, size_t count,
+                                 int64_t *restrict is_inside) {
+    const double margin = 0x1p-24;
+    int64_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        double x = c_re[i] - 0.25, yy = c_im[i] * c_im[i], q = x * x + yy, u = c_re[i] + 1;
+        is_inside[i] = maths_min(q * (q + x) - yy / 4, u * u + yy - 1 / 16.0) < -margin ? 1 : 0;
+        found += is_inside[i];
+    }
+    return (size_t)found;
 }
 
 #define KERNEL_PART static inline __attribute__((always_inline))
@@ -58,10 +81,11 @@ static inline void shorten(const uint32_t *counts, int count, uint32_t most, uin
     static void advance(const EscapeGrid *grid, uint32_t steps, Lanes *lanes) { \
         FOR_VARIANT(lanes->variant, advance_as, grid, steps, lanes);            \
     }                                                                           \
-    const EscapeKernels name = {begin, advance, shorten};
+    const EscapeKernels name = {begin, advance, shorten, shade, find_inside};
 
 // Calls `function` with the variant as a constant.
 #define FOR_VARIANT(variant, function, ...)                                        \
     ((variant) == VARIANT_JULIA        ? function(__VA_ARGS__, VARIANT_JULIA)      \
      : (variant) == VARIANT_MANDELBROT ? function(__VA_ARGS__, VARIANT_MANDELBROT) \
+     : (variant) == VARIANT_SMOOTH     ? function(__VA_ARGS__, VARIANT_SMOOTH)     \
                                        : function(__VA_ARGS__, VARIANT_GENERAL))

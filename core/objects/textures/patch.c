@@ -10,14 +10,19 @@ void patch_iterate(const EscapePatch *patch, PatchRow *take, void *user) {
     EscapeResult result;
     EscapeGrid grid = patch->formula;
     grid.xs = xs;
-    grid.width = (patch->xs.count + ESCAPE_GROUP - 1) / ESCAPE_GROUP * ESCAPE_GROUP;
+    int group = patch->perturbation ? 1 : ESCAPE_GROUP;
+    grid.width = (patch->xs.count + group - 1) / group * group;
     for (int j = 0; j < grid.width; j++) {
         xs[j] = j < patch->xs.count ? patch->xs.at[j] : ESCAPE_PADDING;
     }
     for (int top = 0; grid.width && top < patch->ys.count; top += grid.height) {
         grid.ys = patch->ys.at + top;
         grid.height = maths_min_int(ESCAPE_POINTS / grid.width, patch->ys.count - top);
-        escape_grid(cpu_level(), &grid, &result);
+        if (patch->perturbation) {
+            perturb_grid(cpu_level(), patch->perturbation, &grid, &result);
+        } else {
+            escape_grid(cpu_level(), &grid, &result);
+        }
         for (int i = 0, at = 0; i < grid.height; i++, at += grid.width) {
             take(user, top + i, result.counts + at, result.sizes + at);
         }

@@ -1,7 +1,7 @@
 // Escape-time iteration for a patch of a picture, in as many grids as it takes.
 #pragma once
 
-#include "core/objects/textures/escape.h"
+#include "core/objects/textures/perturb.h"
 
 enum { PATCH_SIDE = 256 }; // At most.
 
@@ -12,7 +12,8 @@ typedef struct PatchLines {
 } PatchLines;
 
 typedef struct EscapePatch {
-    EscapeGrid formula; // Without points.
+    EscapeGrid formula;               // Without points.
+    const Perturbation *perturbation; // If the lines are offsets from a reference; else NULL.
     PatchLines xs, ys;
 } EscapePatch;
 
@@ -21,5 +22,5 @@ typedef void PatchRow(void *user, int row, const uint32_t *counts, const uint32_
 void patch_iterate(const EscapePatch *patch, PatchRow *take, void *user);
 
 // Writes each point's count, or `most` if that is lower. Of two points that mirror each other
-// exactly, only one is iterated.
+// exactly, only one is iterated. Not for perturbation.
 void patch_count(const EscapePatch *patch, uint32_t most, uint16_t *out, size_t stride);

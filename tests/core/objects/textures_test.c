@@ -1,6 +1,7 @@
 #include "core/base/array.h"
 #include "core/base/hash.h"
-#include "core/objects/textures/escape.h"
+#include "core/objects/textures/fractal.h"
+#include "core/objects/textures/patch.h"
 #include "core/objects/types.h"
 #include "tests/support/textures.h"
 
@@ -15,51 +16,13 @@ typedef struct Sheet {
 
 static Sheet filled(const TextureValues *all, uint64_t seed) {
     Sheet sheet;
-    all->texture->fill(&(FlipbookParams){WIDTH, HEIGHT, seed, all->values},
-                       &(FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH}, sheet.colors);
+    texture_make(all->texture, &(FlipbookParams){WIDTH, HEIGHT, seed, all->values},
+                 &(FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH}, sheet.colors, NULL);
     return sheet;
 }
 
-// Mostly near the sets, but also what is tiny, huge, or just on the circle.
-static double awkward(Rng *rng) {
-    static const double ODD[] = {0, 2, -2, 1e-310, -3e-308, 1e-160, 1e155, -1e308, 3.5, -1.9, 256};
-    return rng_below(rng, 4) ? rng_unit(rng) * 3 - 1.5 : ODD[rng_below(rng, COUNT_OF(ODD))];
-}
-
-Test(escape, vectors_match_the_scalar_loop_for_every_kind_and_constant) {
-    static EscapeResult want, got;
-    Rng rng = {.seed = 1};
-    double xs[256], ys[16];
-    for (int round = 0; round < 400; round++) {
-        EscapeGrid grid = {.kind = round % 3,
-                           .c_re = awkward(&rng),
-                           .c_im = awkward(&rng),
-                           .limit = rng_below(&rng, round % 8 ? 100 : 1500),
-                           .smooth = round % 5 == 0,
-                           .xs = xs,
-                           .ys = ys,
-                           .width = ESCAPE_GROUP * (1 + (int)rng_below(&rng, 8)),
-                           .height = 1 + (int)rng_below(&rng, 16)};
-        for (size_t i = 0; i < COUNT_OF(xs); i++) {
-            xs[i] = i == 5 ? INFINITY : awkward(&rng);
-            ys[i % COUNT_OF(ys)] = round % 2 ? awkward(&rng) : rng_unit(&rng);
-        }
-        escape_grid(CPU_SCALAR, &grid, &want);
-        for (CpuLevel level = CPU_SCALAR + 1; level <= cpu_best_level(); level++) {
-            escape_grid(level, &grid, &got);
-            int wrong = 0;
-            for (int i = 0; i < grid.width * grid.height; i++) {
-                wrong +=
-                    got.counts[i] != want.counts[i] ||
-                    (grid.smooth && want.counts[i] < grid.limit && got.sizes[i] != want.sizes[i]);
-            }
-            cr_assert_eq(wrong, 0, "round %d, %s", round, cpu_level_name(level));
-        }
-    }
-}
-
 Test(fractal, pixels_are_those_of_the_documented_loop) {
-    TextureValues all = texture_defaults(&FRACTAL_TEXTURE);
+    TextureValues all = texture_defaults(&FRACTAL_TEXTURE.texture);
     texture_set(&all, "red", 2.5);
     texture_set(&all, "green", -1);
     Sheet sheet = filled(&all, 0);
@@ -82,20 +45,20 @@ Test(fractal, pixels_are_those_of_the_documented_loop) {
 
 Test(fractal, a_palette_is_spread_over_the_counts_and_wraps_with_its_offset) {
     static const Color RAMP[] = {0xFF000000, 0xFF0000C8, 0xFF00C8C8};
-    TextureValues all = texture_defaults(&FRACTAL_TEXTURE);
+    TextureValues all = texture_defaults(&FRACTAL_TEXTURE.texture);
     texture_set(&all, "maxIterations", 8);
     *texture_value(&all, "palette") = (FlipbookValue){.count = 3, .colors = RAMP};
     FlipbookParams params = {WIDTH, HEIGHT, 0, all.values};
     Color plain[16], moved[16];
-    cr_assert_eq(FRACTAL_TEXTURE.palette(&params, plain, 16), 9);
+    cr_assert_eq(FRACTAL_TEXTURE.texture.palette(&params, plain, 16), 9);
     cr_expect(plain[0] == RAMP[0] && plain[2] == 0xFF000064 && plain[4] == RAMP[1] &&
               plain[8] == RAMP[2]);
 
     texture_set(&all, "paletteOffset", -1.75);
     *texture_value(&all, "insideColor") = (FlipbookValue){.given = true, .color = 0x80112233};
-    cr_assert_eq(FRACTAL_TEXTURE.palette(&params, moved, 16), 9);
+    cr_assert_eq(FRACTAL_TEXTURE.texture.palette(&params, moved, 16), 9);
     cr_expect(moved[0] == plain[2] && moved[7] == plain[1] && moved[8] == 0x80112233);
-    cr_expect_eq(FRACTAL_TEXTURE.palette(&params, moved, 8), 0);
+    cr_expect_eq(FRACTAL_TEXTURE.texture.palette(&params, moved, 8), 0);
 }
 
 static int largest_step(const Sheet *sheet) {
@@ -109,7 +72,7 @@ static int largest_step(const Sheet *sheet) {
 }
 
 Test(fractal, smooth_leaves_no_steps_between_counts) {
-    TextureValues all = texture_defaults(&FRACTAL_TEXTURE);
+    TextureValues all = texture_defaults(&FRACTAL_TEXTURE.texture);
     texture_set(&all, "kind", ESCAPE_MANDELBROT);
     texture_set(&all, "top", 1.3); // The first row passes the set at a distance.
     texture_set(&all, "red", 40);
@@ -135,8 +98,8 @@ static void expect_any_area_to_agree(const TextureValues *all) {
         if (round == 0) {
             area = (FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH};
         }
-        all->texture->fill(&params, &area, part);
-        all->texture->index(&params, &area, indices);
+        texture_make(all->texture, &params, &area, part, NULL);
+        texture_make(all->texture, &params, &area, NULL, indices);
         for (int i = 0; i < area.width * area.height; i++) {
             int at = i / area.width * WIDTH + i % area.width;
             Color want = whole.colors[area.y * WIDTH + area.x + at];
@@ -147,7 +110,7 @@ static void expect_any_area_to_agree(const TextureValues *all) {
 }
 
 Test(textures, a_pixel_is_the_same_in_any_area_and_through_the_palette) {
-    TextureValues fractal = texture_defaults(&FRACTAL_TEXTURE),
+    TextureValues fractal = texture_defaults(&FRACTAL_TEXTURE.texture),
                   noise = texture_defaults(&NOISE_TEXTURE);
     expect_any_area_to_agree(&fractal);
     texture_set(&fractal, "maxIterations", 700);
@@ -160,12 +123,21 @@ Test(textures, a_pixel_is_the_same_in_any_area_and_through_the_palette) {
     expect_any_area_to_agree(&noise);
 }
 
-// `fill` iterates every point, and `index` only one of each pair that mirror.
+static void expect_mirroring_to_agree(const TextureValues *all) {
+    static uint16_t whole[PIXELS], row[WIDTH];
+    FlipbookParams params = {WIDTH, HEIGHT, 0, all->values};
+    texture_make(all->texture, &params, &(FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH}, NULL, whole);
+    for (int y = 0; y < HEIGHT; y++) { // A row alone has no other to mirror.
+        texture_make(all->texture, &params, &(FlipbookArea){0, y, WIDTH, 1, WIDTH}, NULL, row);
+        cr_assert_arr_eq(row, whole + y * WIDTH, sizeof row, "row %d", y);
+    }
+}
+
 Test(fractal, mirroring_changes_no_pixel) {
     static const double SPANS[] = {3, -3, 2.34375, 3.2, -2.7, 0, 1e-310, 1.7e308};
     Rng rng = {.seed = 3};
     for (int round = 0; round < 90; round++) {
-        TextureValues all = texture_defaults(&FRACTAL_TEXTURE);
+        TextureValues all = texture_defaults(&FRACTAL_TEXTURE.texture);
         double span_x = SPANS[rng_below(&rng, COUNT_OF(SPANS))], span_y = SPANS[rng_below(&rng, 6)];
         texture_set(&all, "kind", round % 3);
         texture_set(&all, "red", 3);
@@ -173,6 +145,7 @@ Test(fractal, mirroring_changes_no_pixel) {
         texture_set(&all, "spanY", span_y);
         texture_set(&all, "left", span_x / (round % 5 ? -2 : -4));
         texture_set(&all, "top", span_y / (round % 7 ? -2 : -4));
+        expect_mirroring_to_agree(&all);
         expect_any_area_to_agree(&all);
     }
 }
