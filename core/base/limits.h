@@ -23,6 +23,8 @@
     X(pairs, "max-pairs", 10000000, 1 << 30, "candidate pairs in a tick")                       \
     X(rule_generations, "max-rule-generations", 64, 1 << 20, "generations of rules in a tick")  \
     X(rule_commands, "max-rule-commands", 1000000, 1 << 30, "commands run by rules in a tick")  \
+    X(script_steps, "max-script-steps", 10000000, 1LL << 40, "steps of Lua in a tick")          \
+    X(script_mb, "max-script-mb", 32, 1 << 16, "MiB of memory for Lua in a tick")               \
     X(seek_seconds, "max-seek-seconds", 86400, 1 << 30, "seconds into a document")              \
     X(range_items, "max-range-items", 250000, 1 << 30, "items in a fast range")                 \
     X(work_ms, "max-work-ms", 30000, 1 << 30, "ms of work on one frame, state or step")         \

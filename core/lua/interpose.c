@@ -1,0 +1,297 @@
+// Where Lua has no hook for what the sandbox needs, the linker provides one. This file is all that
+// depends on the insides of Lua 5.4, and tests/core/lua checks the effect of each part.
+//
+// CMakeLists.txt has two lists. Calls between Lua's own files reach the __wrap_ functions, and
+// Lua's calls of the C library reach the interposed_ ones.
+#include "core/base/maths.h"
+#include "core/lua/internal.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Static_assert(LUA_VERSION_NUM == 504, "this file knows the insides of Lua 5.4 only");
+
+// Link-time optimisation must keep these, though it sees no call of them.
+#define INTERPOSED __attribute__((used))
+
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names.
+
+enum {
+    OPCODE_MASK = 0x7F,
+    OP_SETUPVAL = 10,
+    OPERAND_B_SHIFT = 16,
+    TM_MODE = 3,
+    TAG_MASK = 0x0F,
+    SHORT_STRING_MAX = 40,
+};
+
+typedef struct LuaValue {
+    void *payload;
+    uint8_t tag;
+} LuaValue;
+
+// The beginnings of global_State and lua_State, from lstate.h.
+typedef struct LuaGlobals {
+    lua_Alloc allocate;
+    void *allocator_data;
+    size_t collector[4], strings[2];
+    LuaValue registry, nil;
+    unsigned seed;
+} LuaGlobals;
+
+typedef struct LuaThread {
+    void *header[2], *top;
+    LuaGlobals *globals;
+} LuaThread;
+
+int __real_luaG_traceexec(lua_State *lua, const uint32_t *instruction);
+void __real_luaS_init(lua_State *lua);
+void *__real_luaS_new(lua_State *lua, const char *text);
+void *luaS_newlstr(lua_State *lua, const char *text, size_t size);
+const LuaValue *luaH_getint(void *table, lua_Integer key);
+const LuaValue *__real_luaT_gettm(void *metatable, int event, void *name);
+void __real_luaT_getvarargs(lua_State *lua, void *call, void *where, int wanted);
+size_t __real_luaO_str2num(const char *text, LuaValue *out);
+_Noreturn void __real_luaD_throw(lua_State *lua, int status);
+const char *__real_luaL_tolstring(lua_State *lua, int index, size_t *size);
+
+// For work inside one instruction. The next instruction sees whether it was too much.
+static void add_steps(size_t steps) {
+    if (running_sandbox) {
+        running_sandbox->meter.steps += (int64_t)steps;
+    }
+}
+
+// Steps
+
+static void on_instruction(lua_State *lua, lua_Debug *frame) {
+    meter_spend(lua, 0);
+    int upvalue = sandbox_of(lua)->assigned_upvalue;
+    if (upvalue) {
+        constants_check_upvalue(lua, frame, upvalue);
+    }
+}
+
+void interpose_count_steps(lua_State *lua) {
+    lua_sethook(lua, on_instruction, LUA_MASKCOUNT, 1);
+}
+
+// The interpreter calls this before every instruction, since a hook is set. Only the few that need
+// on_instruction go on to Lua's machinery for hooks.
+INTERPOSED int __wrap_luaG_traceexec(lua_State *lua, const uint32_t *instruction) {
+    Sandbox *sandbox = sandbox_of(lua);
+    bool assigns = (*instruction & OPCODE_MASK) == OP_SETUPVAL;
+    if (++sandbox->meter.steps < sandbox->meter.checkpoint && !assigns) {
+        return 1;
+    }
+    sandbox->assigned_upvalue = assigns ? (uint8_t)(*instruction >> OPERAND_B_SHIFT) + 1 : 0;
+    return __real_luaG_traceexec(lua, instruction);
+}
+
+INTERPOSED void __wrap_luaT_getvarargs(lua_State *lua, void *call, void *where, int wanted) {
+    __real_luaT_getvarargs(lua, call, where, wanted);
+    if (wanted == LUA_MULTRET) {
+        add_steps((size_t)lua_gettop(lua) / 4);
+    }
+}
+
+INTERPOSED size_t __wrap_luaO_str2num(const char *text, LuaValue *out) {
+    add_steps(8 + strlen(text) / 4);
+    return __real_luaO_str2num(text, out);
+}
+
+INTERPOSED int interposed_memcmp(const void *a, const void *b, size_t size) {
+    if (size >= 1024) {
+        add_steps(size / 128);
+    }
+    return memcmp(a, b, size);
+}
+
+// Lua calls no message handler when memory is refused, so this is the last sight of the line.
+INTERPOSED _Noreturn void __wrap_luaD_throw(lua_State *lua, int status) {
+    if (status == LUA_ERRMEM && running_sandbox && running_sandbox->lua == lua) {
+        meter_settle(lua);
+    }
+    __real_luaD_throw(lua, status);
+}
+
+// Tables and strings
+
+// Lua seeds its hash of strings from the clock and from addresses. The hash decides when a table
+// grows, and so how much memory a script needs.
+INTERPOSED void __wrap_luaS_init(lua_State *lua) {
+    LuaGlobals *globals = ((LuaThread *)lua)->globals;
+    if (globals->allocate != lua_getallocf(lua, NULL)) {
+        abort(); // This is not the Lua that the structs above describe.
+    }
+    globals->seed = 0x9E3779B9;
+    __real_luaS_init(lua);
+}
+
+// Lua caches C strings by their addresses, and a miss makes another copy of a long one.
+INTERPOSED void *__wrap_luaS_new(lua_State *lua, const char *text) {
+    size_t size = strlen(text);
+    return size > SHORT_STRING_MAX ? luaS_newlstr(lua, text, size) : __real_luaS_new(lua, text);
+}
+
+static bool has_item(void *table, lua_Unsigned key) {
+    return key <= LUA_MAXINTEGER &&
+           (luaH_getint(table, (lua_Integer)key)->tag & TAG_MASK) != LUA_TNIL;
+}
+
+// `#`. Which border Lua finds in a table with holes hangs on how the table grew. The one that this
+// finds hangs only on what is in it.
+INTERPOSED lua_Unsigned __wrap_luaH_getn(void *table) {
+    lua_Unsigned present = 0, absent = 1;
+    while (has_item(table, absent)) {
+        present = absent;
+        absent *= 2;
+    }
+    if (present) {
+        add_steps((size_t)(64 - __builtin_clzll(present)) / 2);
+    }
+    while (absent - present > 1) {
+        lua_Unsigned middle = present + (absent - present) / 2;
+        *(has_item(table, middle) ? &present : &absent) = middle;
+    }
+    return present;
+}
+
+// No table is weak, even if __mode is put in its metatable after setmetatable has looked.
+INTERPOSED const LuaValue *__wrap_luaT_gettm(void *metatable, int event, void *name) {
+    return event == TM_MODE ? NULL : __real_luaT_gettm(metatable, event, name);
+}
+
+// `<` on strings goes by their bytes in any locale.
+INTERPOSED int interposed_strcoll(const char *a, const char *b) {
+    size_t same = 0;
+    while (a[same] && a[same] == b[same]) {
+        same++;
+    }
+    add_steps(1 + same / 8);
+    return (uint8_t)a[same] - (uint8_t)b[same];
+}
+
+// Text
+
+const char *sandbox_push_text(lua_State *lua, int index, size_t *size) {
+    int type = lua_type(lua, index);
+    if (type != LUA_TLIGHTUSERDATA && type < LUA_TTABLE) {
+        return __real_luaL_tolstring(lua, index, size);
+    }
+    if (luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+        lua_pop(lua, 1);
+        return __real_luaL_tolstring(lua, index, size);
+    }
+    const SandboxType *ours = sandbox_type_at(lua, index);
+    lua_pushstring(lua, ours ? ours->name : lua_typename(lua, type));
+    return lua_tolstring(lua, -1, size);
+}
+
+INTERPOSED const char *__wrap_luaL_tolstring(lua_State *lua, int index, size_t *size) {
+    return sandbox_push_text(lua, index, size);
+}
+
+// Lua prints one value at a time. The sign of a NaN differs between processors, so it is dropped.
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+static int print_value(char *out, size_t room, const char *format, va_list arguments) {
+    int size;
+    if (format[0] == '%' && strchr("aAeEfFgG", format[strlen(format) - 1])) {
+        double number = va_arg(arguments, double);
+        size = snprintf(out, room, format, isnan(number) ? fabs(number) : number);
+        add_steps(40 + 2 * (size_t)size);
+    } else {
+        size = vsnprintf(out, room, format, arguments);
+        add_steps(12);
+    }
+    return size;
+}
+
+INTERPOSED int interposed_snprintf(char *out, size_t room, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size = print_value(out, room, format, arguments);
+    va_end(arguments);
+    return size;
+}
+
+// What _FORTIFY_SOURCE makes of snprintf.
+INTERPOSED int interposed___snprintf_chk(char *out, size_t room, int flag, size_t known_room,
+                                         const char *format, ...) {
+    (void)flag;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = print_value(out, room < known_room ? room : known_room, format, arguments);
+    va_end(arguments);
+    return size;
+}
+
+// Arithmetic: `math`, and `^` both at run time and where the compiler folds constants.
+
+enum { FUNCTION_STEPS = 4 };
+
+static double charged(double result) {
+    add_steps(FUNCTION_STEPS);
+    return result;
+}
+
+INTERPOSED double interposed_pow(double base, double exponent) {
+    return charged(maths_pow(base, exponent));
+}
+
+INTERPOSED double interposed_sin(double x) {
+    return charged(maths_sin(x));
+}
+
+INTERPOSED double interposed_cos(double x) {
+    return charged(maths_cos(x));
+}
+
+INTERPOSED double interposed_tan(double x) {
+    return charged(maths_sin(x) / maths_cos(x));
+}
+
+INTERPOSED double interposed_asin(double x) {
+    return charged(maths_atan2(x, sqrt((1 - x) * (1 + x))));
+}
+
+INTERPOSED double interposed_acos(double x) {
+    return charged(maths_atan2(sqrt((1 - x) * (1 + x)), x));
+}
+
+INTERPOSED double interposed_atan2(double y, double x) {
+    return charged(maths_atan2(y, x));
+}
+
+INTERPOSED double interposed_exp(double x) {
+    return charged(maths_exp(x));
+}
+
+INTERPOSED double interposed_log(double x) {
+    return charged(maths_log(x));
+}
+
+// Exact at the base's powers, where people take its floor to count digits.
+static double logarithm(double x, double base) {
+    double result = maths_log(x) / maths_log(base), whole = floor(result + 0.5);
+    return charged(isfinite(whole) && maths_pow(base, whole) == x ? whole : result);
+}
+
+INTERPOSED double interposed_log2(double x) {
+    return logarithm(x, 2);
+}
+
+INTERPOSED double interposed_log10(double x) {
+    return logarithm(x, 10);
+}
+
+// Exact everywhere, but it takes a turn for each bit between the two exponents.
+INTERPOSED double interposed_fmod(double x, double y) {
+    if (isnormal(x) && isfinite(y) && y != 0 && fabs(x) > fabs(y)) {
+        add_steps((size_t)(ilogb(x) - ilogb(y)) / 4);
+    }
+    return fmod(x, y);
+}
+
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
