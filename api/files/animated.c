@@ -3,8 +3,8 @@
 #include "core/base/memory.h"
 #include "core/codec/animated/animated.h"
 
-// For loader_decode. As a colour it is not opaque, so no image is remembered by it.
-enum { USE_ANIMATED = 0x616E696D };
+// For loader_decode. The use of a still image has 32 bits.
+static const uint64_t USE_AS_ANIMATED = 1ULL << 62;
 
 static void release_frames(void *animated) {
     animated_free(animated);
@@ -24,6 +24,7 @@ static bool decode(const Loader *loader, Blob *bytes, Decoded *out, Error *err) 
         return false;
     }
     const Image *first = animated->frames.items[0].image;
+    // The other half of the overhead leaves room for the sheet, which is counted as it is made.
     size_t frame_bytes =
         (size_t)first->width * (size_t)first->height * sizeof(Pixel) + ANIMATED_FRAME_OVERHEAD / 2;
     *out = (Decoded){
@@ -33,7 +34,7 @@ static bool decode(const Loader *loader, Blob *bytes, Decoded *out, Error *err) 
 
 const Sheet *animated_read(Loader *loader, const File *file, const char *name, Error *err) {
     const Node *node = &(Node){.err = err};
-    const AnimatedImage *animated = loader_decode(loader, file, USE_ANIMATED, decode, err);
+    const AnimatedImage *animated = loader_decode(loader, file, USE_AS_ANIMATED, decode, err);
     uint32_t count = animated ? animated->frames.count : 0;
     Frame *frames = loader_alloc(loader, node, count, sizeof *frames);
     uint32_t *order = loader_alloc(loader, node, count, sizeof *order);

@@ -40,11 +40,12 @@ static void write_chunk(Buffer *out, const char *type, const uint8_t *data, size
 
 // False at the end of the file, or of what there is of it.
 static bool next_chunk(Decoding *decoding, Chunk *chunk) {
-    const uint8_t *start = decoding->bytes + decoding->at;
-    size_t left = decoding->size - decoding->at;
-    if (left < FRAMING || read_32(start) > left - FRAMING) {
+    size_t framed = decoding->at + FRAMING;
+    if (framed > decoding->size ||
+        read_32(decoding->bytes + decoding->at) > decoding->size - framed) {
         return false;
     }
+    const uint8_t *start = decoding->bytes + decoding->at;
     *chunk = (Chunk){start, start + 8, read_32(start)};
     decoding->at += FRAMING + chunk->size;
     return true;
