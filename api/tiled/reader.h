@@ -37,3 +37,7 @@ TileRange tiled_read_range(Loader *loader, const File *file, const Node *node);
 // cells.c and objects.c.
 void tiled_read_cells(MapReader *reader, const Node *node, MapLayer *layer);
 void tiled_read_objects(MapReader *reader, const Node *node, MapLayer *layer);
+
+// shapes.c. `node` is a tile of `set`, whose id and picture have been read.
+void tiled_read_shapes(Loader *loader, const File *file, const Node *node, TileSet *set,
+                       Tile *tile);

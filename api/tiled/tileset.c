@@ -137,6 +137,7 @@ static void read_tiles(SetReader *reader, const Node *node) {
         tile->class_name = tiled_read_class(loader, &item, "");
         tile->properties = tiled_read_properties(loader, &properties);
         read_animation(loader, &item, tile);
+        tiled_read_shapes(loader, reader->file, &item, reader->set, tile);
     }
     sort_tiles(reader, &list);
     read_old_properties(reader, &old);

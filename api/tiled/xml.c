@@ -35,6 +35,7 @@ static const Element ELEMENTS[] = {
     {"frame", "animation", ROLE_ITEM, .key = "animation"},
     {"image", NULL, ROLE_MEMBER, .key = "image"},
     {"layer", NULL, ROLE_ITEM, .key = "layers", .type = "tilelayer"},
+    {"objectgroup", "tile", ROLE_MEMBER, .key = "objectgroup"},
     {"objectgroup", NULL, ROLE_ITEM, .key = "layers", .type = "objectgroup"},
     {"imagelayer", NULL, ROLE_ITEM, .key = "layers", .type = "imagelayer"},
     {"group", NULL, ROLE_ITEM, .key = "layers", .type = "group"},

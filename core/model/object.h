@@ -42,13 +42,26 @@ typedef struct Canvas {
 
 typedef enum Solidity { TILE_FREE, TILE_SOLID, TILE_ONE_WAY } Solidity;
 
+// What a cell holds is a Solidity for the whole of it, and so many bits above that the Solidity of
+// its tiles that collide by their own shapes.
+enum { SHAPES_SHIFT = 2, SOLIDITY_MASK = (1 << SHAPES_SHIFT) - 1 };
+
+// `place` leads from the shape's points to pixels from the top left of cell (0, 0).
+struct TileShape;
+typedef void ShapeVisitor(void *user, const struct TileShape *shape, const Affine *place,
+                          Solidity solidity);
+
 // The cells of an object that bodies collide with.
 typedef struct Solids {
     Size cell;            // Before scaling.
     Point corner;         // The top left of cell (0, 0), in the object's own space.
     IntRect extent;       // In cells. Everything outside it is free.
-    const uint8_t *dense; // A Solidity for each cell of `extent`, by rows; NULL to use `at`.
-    Solidity (*at)(Self self, int column, int row);
+    const uint8_t *dense; // What each cell of `extent` holds, by rows; NULL to use `at`.
+    uint8_t (*at)(Self self, int column, int row);
+    // NULL if no tile collides by its shapes. They reach at most `overhang` pixels out of their
+    // cell.
+    void (*shapes)(Self self, int column, int row, ShapeVisitor *visit, void *user);
+    double overhang;
 } Solids;
 
 // A `setTile` command.

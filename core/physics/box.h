@@ -87,6 +87,11 @@ static inline void box_stretch(Box *box, int axis, double distance) {
     box->max[axis] = maths_max(box->max[axis], box->max[axis] + distance);
 }
 
+static inline Box box_grown(const Box *box, double margin) {
+    return (Box){{box->min[AXIS_X] - margin, box->min[AXIS_Y] - margin},
+                 {box->max[AXIS_X] + margin, box->max[AXIS_Y] + margin}};
+}
+
 // The radius of the largest circle within the box.
 static inline double box_radius(const Box *box) {
     return maths_min(box_size(box, AXIS_X), box_size(box, AXIS_Y)) / 2;

@@ -1,5 +1,11 @@
 #include "core/physics/ray.h"
 
+enum { STEPS_PER_WORK = 4 }; // Of an Effort, in a unit of a query's work.
+
+static double cross(const double a[AXIS_COUNT], const double b[AXIS_COUNT]) {
+    return a[AXIS_X] * b[AXIS_Y] - a[AXIS_Y] * b[AXIS_X];
+}
+
 // The shares of the move between which the ray's line is in a box.
 typedef struct Passage {
     double enters, leaves;
@@ -41,8 +47,7 @@ double ray_enters_circle(const Ray *ray, const Box *box) {
                                        box_centre(box, AXIS_Y) - ray->from[AXIS_Y]};
     double length = length_of(ray->move), radius = box_radius(box);
     double ahead = dot(centre, ray->move) / length;
-    double aside =
-        fabs(centre[AXIS_X] * ray->move[AXIS_Y] - centre[AXIS_Y] * ray->move[AXIS_X]) / length;
+    double aside = fabs(cross(centre, ray->move)) / length;
     if (!(aside < radius)) {
         return INFINITY;
     }
@@ -51,21 +56,49 @@ double ray_enters_circle(const Ray *ray, const Box *box) {
     return maths_max(time, ray_reaches_box(ray, box));
 }
 
-// The cells that the ray passes between two shares of its move, and those that touch them.
-static CellRange cells_between(const Ray *ray, const Tiles *tiles, double begin, double end) {
+// An edge is entered from its outside alone, unless it belongs to a polyline.
+static double ray_enters_edge(const Ray *ray, const Piece *edge) {
+    double along[AXIS_COUNT], apart[AXIS_COUNT];
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        along[axis] = edge->to[axis] - edge->from[axis];
+        apart[axis] = edge->from[axis] - ray->from[axis];
+    }
+    double inward = cross(along, ray->move), share = cross(ray->move, apart) / inward;
+    bool meets = fabs(share - 0.5) <= 0.5 + SLACK / length_of(along);
+    return meets && (inward > 0 || !edge->has_inside) ? within_move(cross(along, apart) / inward)
+                                                      : INFINITY;
+}
+
+typedef struct Cast {
+    const Ray *ray;
+    double time; // Of the first hit so far.
+} Cast;
+
+static void cast_at_piece(void *user, const Piece *piece) {
+    Cast *cast = user;
+    if (!piece->is_one_way) {
+        double time = piece->kind == PIECE_BOX ? ray_enters_box(cast->ray, &piece->box)
+                                               : ray_enters_edge(cast->ray, piece);
+        cast->time = maths_min(cast->time, time);
+    }
+}
+
+// What the ray passes between two shares of its move, with enough to spare for what touches that.
+static Box region_between(const Ray *ray, double begin, double end) {
     Box box;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double first = ray->from[axis] + ray->move[axis] * begin;
-        double last = ray->from[axis] + ray->move[axis] * end;
-        box.min[axis] = maths_min(first, last) - 2 * SLACK;
-        box.max[axis] = maths_max(first, last) + 2 * SLACK;
+        box.min[axis] = box.max[axis] = ray->from[axis] + ray->move[axis] * begin;
+        box_stretch(&box, axis, ray->move[axis] * (end - begin));
     }
-    return tiles_under(tiles, &box);
+    return box_grown(&box, 2 * SLACK);
 }
 
 double ray_enters_tiles(const Ray *ray, const Tiles *tiles, int64_t *work) {
+    if (*work >= RAY_ABANDONED) {
+        return INFINITY;
+    }
     CellRange all = {{0, 0}, {tiles->count[AXIS_X] - 1, tiles->count[AXIS_Y] - 1}};
-    Box bounds = tiles_box(tiles, &all);
+    Box grid = tiles_box(tiles, &all), bounds = box_grown(&grid, tiles->overhang);
     Passage passage = passage_through(ray, &bounds);
     double begin = maths_max(passage.enters, 0), end = maths_min(passage.leaves, 1);
     if (!(begin <= end)) {
@@ -76,19 +109,18 @@ double ray_enters_tiles(const Ray *ray, const Tiles *tiles, int64_t *work) {
                              fabs(ray->move[AXIS_Y]) * tiles->per_pixel[AXIS_Y]);
     double most = (double)tiles->count[AXIS_X] + tiles->count[AXIS_Y];
     int64_t legs = (int64_t)maths_clamp(cells * (end - begin), 0, most) + 1;
-    double best = INFINITY, leg = (end - begin) / (double)legs;
-    for (int64_t i = 0; i < legs && begin + leg * (double)i <= best; i++) {
-        double from = begin + leg * (double)i;
-        CellRange range = cells_between(ray, tiles, from, from + leg);
-        for (int row = range.first[AXIS_Y]; row <= range.last[AXIS_Y]; row++) {
-            for (int column = range.first[AXIS_X]; column <= range.last[AXIS_X]; column++) {
-                ++*work;
-                if (tiles_cell(tiles, column, row) == CELL_SOLID) {
-                    Box box = tiles_box(tiles, &(CellRange){{column, row}, {column, row}});
-                    best = maths_min(best, ray_enters_box(ray, &box));
-                }
-            }
+    double leg = (end - begin) / (double)legs;
+    int64_t most_work = *work + RAY_WORK_MAX;
+    Cast cast = {ray, INFINITY};
+    for (int64_t i = 0; i < legs && begin + leg * (double)i <= cast.time; i++) {
+        if (*work > most_work) {
+            *work += RAY_ABANDONED;
+            return INFINITY;
         }
+        Box region = region_between(ray, begin + leg * (double)i, begin + leg * (double)(i + 1));
+        tiles_visit_cells(tiles, &region, cast_at_piece, &cast, NULL);
+        *work +=
+            2 + tiles_visit_shapes(tiles, &region, cast_at_piece, &cast, NULL) / STEPS_PER_WORK;
     }
-    return best;
+    return cast.time;
 }

@@ -4,6 +4,9 @@
 
 #include "core/physics/tiles.h"
 
+#define RAY_WORK_MAX ((int64_t)1 << 22)
+#define RAY_ABANDONED ((int64_t)1 << 52)
+
 typedef struct Ray {
     double from[AXIS_COUNT], move[AXIS_COUNT];
 } Ray;
@@ -15,5 +18,6 @@ double ray_enters_box(const Ray *ray, const Box *box);
 double ray_enters_circle(const Ray *ray, const Box *box);
 // No later than the ray enters anything within the box: 0 if it starts there.
 double ray_reaches_box(const Ray *ray, const Box *box);
-// One-way cells let a ray through. Adds the cells that it has looked at to `*work`.
+// One-way cells let a ray through. Adds its work to `*work`. An infinite map may be a billion cells
+// across, so a ray that takes more than RAY_WORK_MAX is given up, at a cost that no limit allows.
 double ray_enters_tiles(const Ray *ray, const Tiles *tiles, int64_t *work);

@@ -21,6 +21,67 @@ CellRange tiles_under(const Tiles *tiles, const Box *box) {
     return range;
 }
 
+// Passes on the pieces that touch a region.
+typedef struct Sieve {
+    Box region;
+    PieceVisitor *visit;
+    void *user;
+    int64_t steps;
+} Sieve;
+
+static void sift(void *user, const Piece *piece) {
+    enum { STEPS_PER_PIECE = 8 };
+    Sieve *sieve = user;
+    sieve->steps += STEPS_PER_PIECE;
+    if (box_overlaps(&sieve->region, &piece->box)) {
+        sieve->visit(sieve->user, piece);
+    }
+}
+
+int64_t tiles_visit_shapes(const Tiles *tiles, const Box *region, PieceVisitor *visit, void *user,
+                           Effort *effort) {
+    if (!tiles->shapes) {
+        return 0;
+    }
+    Sieve sieve = {box_grown(region, 4 * SLACK), visit, user, 0};
+    Box near = box_grown(&sieve.region, tiles->overhang);
+    CellRange range = tiles_under(tiles, &near);
+    for (int row = range.first[AXIS_Y]; row <= range.last[AXIS_Y]; row++) {
+        for (int column = range.first[AXIS_X]; column <= range.last[AXIS_X]; column++) {
+            int64_t before = sieve.steps++;
+            if (tiles_byte(tiles, column, row) > CELL_MASK) {
+                tiles->shapes(tiles->context, (Piece){.grid = tiles->id, .cell = {column, row}},
+                              sift, &sieve);
+            }
+            if (effort && !effort_spend(effort, sieve.steps - before)) {
+                return sieve.steps;
+            }
+        }
+    }
+    return sieve.steps;
+}
+
+void tiles_visit_cells(const Tiles *tiles, const Box *region, PieceVisitor *visit, void *user,
+                       Effort *effort) {
+    CellRange range = tiles_under(tiles, region);
+    for (int row = range.first[AXIS_Y]; row <= range.last[AXIS_Y]; row++) {
+        for (int column = range.first[AXIS_X]; column <= range.last[AXIS_X]; column++) {
+            if (effort && !effort_spend(effort, 1)) {
+                return;
+            }
+            Cell cell = tiles_cell(tiles, column, row);
+            if (cell != CELL_FREE) {
+                visit(user,
+                      &(Piece){.kind = PIECE_BOX,
+                               .is_one_way = cell == CELL_ONE_WAY,
+                               .box = tiles_box(tiles, &(CellRange){{column, row}, {column, row}}),
+                               .grid = tiles->id,
+                               .cell = {column, row}});
+            }
+        }
+    }
+}
+
 // Whether the cells are all free. Also false if there are too many to test quickly.
 static bool all_are_free(const Tiles *tiles, const ptrdiff_t columns[2], const ptrdiff_t rows[2]) {
     enum { MOST_LINES = 6 };
@@ -30,13 +91,14 @@ static bool all_are_free(const Tiles *tiles, const ptrdiff_t columns[2], const p
     unsigned cells = CELL_FREE;
     for (ptrdiff_t row = rows[0]; row <= rows[1]; row++) {
         for (ptrdiff_t column = columns[0]; column <= columns[1]; column++) {
-            cells |= tiles_cell(tiles, (int)column, (int)row);
+            cells |= tiles_byte(tiles, (int)column, (int)row);
         }
     }
     return cells == CELL_FREE;
 }
 
-static inline bool is_surely_clear(const Tiles *tiles, const Box *box) {
+__attribute__((always_inline)) static inline bool is_surely_clear(const Tiles *tiles,
+                                                                  const Box *box) {
     double left = (box->min[AXIS_X] + SLACK - tiles->corner[AXIS_X]) * tiles->per_pixel[AXIS_X];
     double right = (box->max[AXIS_X] - SLACK - tiles->corner[AXIS_X]) * tiles->per_pixel[AXIS_X];
     double top = (box->min[AXIS_Y] + SLACK - tiles->corner[AXIS_Y]) * tiles->per_pixel[AXIS_Y];
@@ -59,6 +121,14 @@ static inline bool is_surely_clear(const Tiles *tiles, const Box *box) {
 
 void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear) {
     const Tiles own = *tiles; // The stores below cannot touch a copy, so it stays in registers.
+    if (own.shapes) {
+        // Feet that rest on a slope's very end touch its cell from outside.
+        for (size_t i = 0; i < count; i++) {
+            Box near = box_grown(&boxes[i], own.overhang + 4 * SLACK);
+            is_clear[i] &= is_surely_clear(&own, &near);
+        }
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         is_clear[i] &= is_surely_clear(&own, &boxes[i]);
     }

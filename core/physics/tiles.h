@@ -3,8 +3,12 @@
 
 #include "core/physics/box.h"
 #include "core/physics/effort.h"
+#include "core/physics/piece.h"
 
 typedef enum Cell { CELL_FREE, CELL_SOLID, CELL_ONE_WAY } Cell;
+
+// A cell's byte holds its Cell. Any bit above those says that it has shapes of its own besides.
+enum { CELL_MASK = 3 };
 
 // Columns count to the right and rows downward, from 0. All that lies outside is free.
 typedef struct Tiles {
@@ -13,9 +17,12 @@ typedef struct Tiles {
     double size[AXIS_COUNT];   // Of a cell; more than 0.
     double per_pixel[AXIS_COUNT];
     int count[AXIS_COUNT];
-    const uint8_t *dense; // The Cell at (0, 0), from which `stride` leads on; NULL to use `at`.
+    const uint8_t *dense; // The byte of (0, 0), from which `stride` leads on; NULL to use `at`.
     ptrdiff_t stride[AXIS_COUNT];
-    Cell (*at)(const void *context, int column, int row);
+    uint8_t (*at)(const void *context, int column, int row);
+    // Visits the pieces of a cell's shapes, each made from `blank`. NULL if no cell has any.
+    void (*shapes)(const void *context, Piece blank, PieceVisitor *visit, void *user);
+    double overhang; // The most that shapes reach out of their cell.
     const void *context;
 } Tiles;
 
@@ -36,13 +43,24 @@ static inline double tiles_edge(const Tiles *tiles, int axis, int line) {
 }
 
 // The cell must be within the grid.
-static inline Cell tiles_cell(const Tiles *tiles, int column, int row) {
+static inline uint8_t tiles_byte(const Tiles *tiles, int column, int row) {
     return tiles->dense ? tiles->dense[column * tiles->stride[AXIS_X] + row * tiles->stride[AXIS_Y]]
                         : tiles->at(tiles->context, column, row);
 }
 
+static inline Cell tiles_cell(const Tiles *tiles, int column, int row) {
+    return (Cell)(tiles_byte(tiles, column, row) & CELL_MASK);
+}
+
 Box tiles_box(const Tiles *tiles, const CellRange *range);
 CellRange tiles_under(const Tiles *tiles, const Box *box);
+// These two stop early if `effort` fails. It may be NULL for a region of a few cells.
+// Visits the pieces of tiles' own shapes that touch `region`. Returns its work, in Effort's steps.
+int64_t tiles_visit_shapes(const Tiles *tiles, const Box *region, PieceVisitor *visit, void *user,
+                           Effort *effort);
+// Visits the cells in `region` that collide as a whole, each as a box.
+void tiles_visit_cells(const Tiles *tiles, const Box *region, PieceVisitor *visit, void *user,
+                       Effort *effort);
 // A conservative test of many boxes: leaves `is_clear` true only for those surely on free cells.
 void tiles_rule_out(const Tiles *tiles, const Box *boxes, size_t count, bool *is_clear);
 // The gap to the nearest cell that stops a move of `distance` toward `side`, or INFINITY. Of

@@ -90,7 +90,7 @@ Test(state, a_controller_shows_only_what_its_type_has) {
     World *world =
         world_of("{'objects': [{'id': 'a', 'type': 'circle', 'controller': {'type': 'topDown'}},"
                  " {'id': 'b', 'type': 'circle', 'controller': {'type': 'platformer'}}]}");
-    EXPECT_AT(world, 0, "a.controller", "{'speed':200,'enable':true}", "b.controller.speed", "absent",
-              "b.controller.maxSpeed", "300");
+    EXPECT_AT(world, 0, "a.controller", "{'speed':200,'enable':true}", "b.controller.speed",
+              "absent", "b.controller.maxSpeed", "300");
     world_destroy(world);
 }

@@ -162,6 +162,22 @@ Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, TileCel
     return lay_on_side(map, box, slot, cell);
 }
 
+Affine tile_transform_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell) {
+    Rect box = tile_box_in_cell(map, set, size, cell);
+    double width = cell & CELL_FLIP_X ? -box.width : box.width;
+    double height = cell & CELL_FLIP_Y ? -box.height : box.height;
+    Point start = {box.x + (cell & CELL_FLIP_X ? box.width : 0),
+                   box.y + (cell & CELL_FLIP_Y ? box.height : 0)};
+    return cell & CELL_DIAGONAL ? (Affine){.b = height / size.width,
+                                           .c = width / size.height,
+                                           .e = start.x,
+                                           .f = start.y}
+                                : (Affine){.a = width / size.width,
+                                           .d = height / size.height,
+                                           .e = start.x,
+                                           .f = start.y};
+}
+
 Rect rect_union(Rect a, Rect b) {
     double x = maths_min(a.x, b.x), y = maths_min(a.y, b.y);
     return (Rect){x, y, maths_max(a.x + a.width, b.x + b.width) - x,

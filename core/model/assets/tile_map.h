@@ -22,12 +22,31 @@ typedef struct TileStep {
     double end;    // In ms from the start of the loop; infinite for a step that is never left.
 } TileStep;
 
+typedef enum MapShape {
+    SHAPE_RECTANGLE,
+    SHAPE_ELLIPSE,
+    SHAPE_POINT,
+    SHAPE_POLYGON,
+    SHAPE_POLYLINE,
+    SHAPE_TEXT,
+    SHAPE_TILE,
+} MapShape;
+
+// A shape from the collision editor, in the pixels of its tile's picture.
+typedef struct TileShape {
+    MapShape form; // A polygon, a polyline, or an upright rectangle by two opposite corners.
+    const Point *points;
+    uint32_t count; // At least 2.
+} TileShape;
+
 // A tile that has more to it than a place in its set's sheet.
 typedef struct Tile {
     uint32_t id;
     Quad quad; // Its own picture, if `image` is set.
     const TileStep *steps;
     uint32_t step_count;
+    const TileShape *shapes;
+    uint32_t shape_count;
     const char *class_name;
     Value properties;
 } Tile;
@@ -38,9 +57,10 @@ typedef struct TileSet {
     uint32_t tile_count;
     Point offset;
     bool has_alignment;
-    Point alignment;   // Where a tile object's anchor is, as a share of its size.
-    bool fills_cell;   // In a tile layer its tiles are stretched to the map's cell.
-    bool keeps_aspect; // A stretched tile keeps its shape, and is centred.
+    Point alignment;        // Where a tile object's anchor is, as a share of its size.
+    bool fills_cell;        // In a tile layer its tiles are stretched to the map's cell.
+    bool keeps_aspect;      // A stretched tile keeps its shape, and is centred.
+    double shapes_overhang; // The most that a shape reaches out of its tile, as a share of that.
 } TileSet;
 
 // A set as one map numbers it.
@@ -66,16 +86,6 @@ typedef struct TileGrid {
     const TileChunk *chunks;
     uint32_t count;
 } TileGrid;
-
-typedef enum MapShape {
-    SHAPE_RECTANGLE,
-    SHAPE_ELLIPSE,
-    SHAPE_POINT,
-    SHAPE_POLYGON,
-    SHAPE_POLYLINE,
-    SHAPE_TEXT,
-    SHAPE_TILE,
-} MapShape;
 
 typedef struct MapText {
     const char *text;
@@ -187,6 +197,8 @@ bool tile_map_is_shifted(const TileMap *map, int index); // Whether that row or 
 
 // Where a tile of that size lies, from its cell's anchor and before any turn.
 Rect tile_box_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell);
+// From the pixels of such a tile's picture to its cell's anchor, on an orthogonal map.
+Affine tile_transform_in_cell(const TileMap *map, const TileSet *set, Size size, TileCell cell);
 // `reach`, grown to hold such a tile however it is flipped or turned.
 Rect tile_reach_with(const TileMap *map, Rect reach, const TileSet *set, Size size);
 // Where a tile of that size lies when it is stretched into `slot`, its set's offset included.

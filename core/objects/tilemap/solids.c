@@ -6,6 +6,9 @@
 // An infinite map gets a table of all its cells only if that is about the size of its chunks.
 enum { TABLE_SLACK = 1 << 16 };
 
+// Shapes are looked for within so many cells of a body.
+enum { OVERHANG_CELLS_MAX = 32 };
+
 // What `solid` or `oneWay` asks of the tiles of one layer.
 typedef struct Test {
     const Pick *pick; // NULL if no tile of the layer can pass.
@@ -67,9 +70,27 @@ static Solidity judge(const Level *level, const LayerTests *tests, TileCell cell
     return passes(level, &tests->solid, cell) ? TILE_SOLID : TILE_FREE;
 }
 
+static const Tile *shaped_tile(const Level *level, TileCell cell, TileRef *tile) {
+    *tile = level->own->shapes ? tile_map_find(level->map, cell) : (TileRef){0};
+    const Tile *details = tile->set ? tile_details(*tile) : NULL;
+    return details && details->shape_count ? details : NULL;
+}
+
+// What a tile adds to its cell.
+static uint8_t content_of(const Level *level, const LayerTests *tests, TileCell cell) {
+    Solidity solidity = judge(level, tests, cell);
+    bool is_shaped = solidity != TILE_FREE && shaped_tile(level, cell, &(TileRef){0});
+    return (uint8_t)(is_shaped ? solidity << SHAPES_SHIFT : solidity);
+}
+
 // Of two things in one cell, the one that stops more wins.
 static Solidity firmer(Solidity a, Solidity b) {
     return a == TILE_SOLID || b == TILE_FREE ? a : b;
+}
+
+static uint8_t merged(uint8_t a, uint8_t b) {
+    return (uint8_t)(firmer(a & SOLIDITY_MASK, b & SOLIDITY_MASK) |
+                     firmer(a >> SHAPES_SHIFT, b >> SHAPES_SHIFT) << SHAPES_SHIFT);
 }
 
 static size_t area_of(IntRect cells) {
@@ -85,18 +106,18 @@ static size_t index_in(IntRect extent, int column, int row) {
 static void fill_layer(const Level *level, const TileGrid *grid, const LayerTests *tests,
                        uint8_t *table) {
     TileCell last = 0;
-    Solidity solidity = TILE_FREE;
+    uint8_t content = TILE_FREE;
     for (const TileChunk *chunk = grid->chunks; chunk != grid->chunks + grid->count; chunk++) {
         const TileCell *cell = chunk->cells;
         for (int y = 0; y < grid->height; y++) {
             for (int x = 0; x < grid->width; x++, cell++) {
                 if (*cell != last) {
                     last = *cell;
-                    solidity = judge(level, tests, last);
+                    content = content_of(level, tests, last);
                 }
                 size_t at = index_in(level->map->extent, chunk->column + x, chunk->row + y);
-                if (at != SIZE_MAX) {
-                    table[at] = (uint8_t)firmer(table[at], solidity);
+                if (content && at != SIZE_MAX) {
+                    table[at] = merged(table[at], content);
                 }
             }
         }
@@ -135,7 +156,7 @@ static const uint8_t *unedited_table(Self self, const Level *level) {
         return NULL;
     }
     const Atom inputs[] = {own->map, own->layers, own->solid, own->one_way};
-    uint64_t key = 0;
+    uint64_t key = own->shapes;
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         key = hash_mix(key, atoms_hash(level->atoms, inputs[i]));
     }
@@ -143,7 +164,7 @@ static const uint8_t *unedited_table(Self self, const Level *level) {
                        level);
 }
 
-static Solidity solidity_at(Self self, int column, int row) {
+static uint8_t content_at(Self self, int column, int row) {
     Level level;
     if (!level_open(self, &level)) {
         return TILE_FREE;
@@ -159,17 +180,58 @@ static Solidity solidity_at(Self self, int column, int row) {
     }
     const Edit *edit = edited ? edits_find(level.edits, column, row, EDIT_COLLISION) : NULL;
     if (edit) {
-        return edit->value <= TILE_ONE_WAY ? edit->value : TILE_FREE;
+        return edit->value <= TILE_ONE_WAY ? (uint8_t)edit->value : TILE_FREE;
     }
-    Solidity solidity = level.collision && at != SIZE_MAX ? level.collision[at] : TILE_FREE;
+    uint8_t content = level.collision && at != SIZE_MAX ? level.collision[at] : TILE_FREE;
     for (uint32_t i = 0; i < map->layer_count; i++) {
         LayerTests tests;
         if (tests_for(&level, &map->layers[i], &tests)) {
             TileCell cell = level_cell(&level, i, column, row);
-            solidity = firmer(solidity, judge(&level, &tests, cell));
+            content = merged(content, content_of(&level, &tests, cell));
         }
     }
-    return solidity;
+    return content;
+}
+
+static void visit_shapes(Self self, int column, int row, ShapeVisitor *visit, void *user) {
+    Level level;
+    if (!level_open(self, &level)) {
+        return;
+    }
+    const TileMap *map = level.map;
+    Point anchor = tile_map_anchor(map, column, row);
+    for (uint32_t i = 0; i < map->layer_count; i++) {
+        LayerTests tests;
+        TileCell cell =
+            tests_for(&level, &map->layers[i], &tests) ? level_cell(&level, i, column, row) : 0;
+        Solidity solidity = judge(&level, &tests, cell);
+        TileRef tile;
+        Frame frame;
+        const Tile *details = solidity == TILE_FREE ? NULL : shaped_tile(&level, cell, &tile);
+        if (details && tile_picture(tile, &frame)) {
+            Affine place = tile_transform_in_cell(map, tile.set, frame.size, cell);
+            place.e += anchor.x;
+            place.f += anchor.y;
+            for (uint32_t k = 0; k < details->shape_count; k++) {
+                visit(user, &details->shapes[k], &place, solidity);
+            }
+        }
+    }
+}
+
+// The most that any tile's shapes can reach out of its cell.
+static double overhang_of(const TileMap *map) {
+    Rect reach = map->reach;
+    double share = 0;
+    for (uint32_t i = 0; i < map->range_count; i++) {
+        share = maths_max(share, map->ranges[i].set->shapes_overhang);
+    }
+    double across = maths_max(-reach.x, reach.x + reach.width - map->tile_width);
+    double down = maths_max(-reach.y - map->tile_height, reach.y + reach.height);
+    double all =
+        maths_max(maths_max(across, down), 0) + share * maths_max(reach.width, reach.height);
+    return maths_min(all,
+                     (double)OVERHANG_CELLS_MAX * maths_min_int(map->tile_width, map->tile_height));
 }
 
 static IntRect edited_extent(const Level *level) {
@@ -212,7 +274,9 @@ bool tilemap_solids(Self self, Solids *out) {
         .corner = common_offset(&level),
         .extent = edited_extent(&level),
         .dense = level.edits->count ? NULL : unedited_table(self, &level),
-        .at = solidity_at,
+        .at = content_at,
+        .shapes = level.own->shapes ? visit_shapes : NULL,
+        .overhang = level.own->shapes ? overhang_of(level.map) : 0,
     };
     return true;
 }
@@ -224,7 +288,9 @@ Solidity tilemap_solidity_at(Self self, Point at) {
         return TILE_FREE;
     }
     Point corner = common_offset(&level);
-    return tile_map_cell_at(level.map, (Point){at.x - corner.x, at.y - corner.y}, &column, &row)
-               ? solidity_at(self, column, row)
-               : TILE_FREE;
+    if (!tile_map_cell_at(level.map, (Point){at.x - corner.x, at.y - corner.y}, &column, &row)) {
+        return TILE_FREE;
+    }
+    uint8_t content = content_at(self, column, row);
+    return firmer(content & SOLIDITY_MASK, content >> SHAPES_SHIFT);
 }

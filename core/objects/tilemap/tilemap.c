@@ -16,6 +16,7 @@ static const Property PROPERTIES[] = {
     {FIELD(Tilemap, edited_top, "editedTop", KIND_WHOLE), .flags = PROPERTY_INTERNAL},
     {FIELD(Tilemap, edited_right, "editedRight", KIND_WHOLE), .flags = PROPERTY_INTERNAL},
     {FIELD(Tilemap, edited_bottom, "editedBottom", KIND_WHOLE), .flags = PROPERTY_INTERNAL},
+    {FIELD(Tilemap, shapes, "shapes", KIND_BOOL), .flags = PROPERTY_FIXED | PROPERTY_UNLISTED},
     {0},
 };
 

@@ -7,7 +7,7 @@
 
 typedef struct Tilemap {
     Atom map, texture, layers, spawn, solid, one_way;
-    bool parallax;
+    bool parallax, shapes;
     // Bounds the cells that edits have added to an infinite map; right and bottom are excluded.
     double edited_left, edited_top, edited_right, edited_bottom;
 } Tilemap;

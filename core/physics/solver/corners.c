@@ -90,7 +90,7 @@ bool corners_pass(Space *space, Mover *mover, double move[AXIS_COUNT]) {
             return true;
         }
         if (impact.is_on_rim) {
-            space_note(space, solids_touch(space, mover, solid, side_facing(impact.normal)));
+            space_note(space, obstacles_touch(space, mover, solid, side_facing(impact.normal)));
             glance(space, mover, impact.normal, move);
             // Without this, a slow body between two corners would rock for ever.
             if (glances && body_is_slow(mover->body, &space->forces)) {

@@ -17,14 +17,9 @@ static bool takes_part(const Pairing *pairing, const Mover *mover) {
     return mover->is_present && (!pairing->collides || !mover->is_static || mover->is_round);
 }
 
-static Box grown(const Box *box, double margin) {
-    return (Box){{box->min[AXIS_X] - margin, box->min[AXIS_Y] - margin},
-                 {box->max[AXIS_X] + margin, box->max[AXIS_Y] + margin}};
-}
-
 // What a rival's box must overlap for the two to meet. Circles meet already when they are flush.
 static Box reach_of(const Mover *mover) {
-    return grown(&mover->box, mover->is_round ? 3 * SLACK : 0);
+    return box_grown(&mover->box, mover->is_round ? 3 * SLACK : 0);
 }
 
 // Puts the rivals, which are the bodies of the pairing's second side, in the broad phase. False if
@@ -142,7 +137,7 @@ static void meet_all(const Pairing *pairing, Mover *mover) {
             margin = maths_max(margin, -box_room(&reach, side, &region));
         }
         margin *= 2;
-        region = grown(&reach, margin);
+        region = box_grown(&reach, margin);
         find_rivals(pairing, mover, region, next);
     }
 }

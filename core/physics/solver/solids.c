@@ -1,15 +1,9 @@
 #include "core/physics/solver/solids.h"
 
 #include "core/physics/solver/meeting.h"
+#include "core/physics/solver/slopes.h"
 
 #define LONGEST_ESCAPE 16.0
-
-// A solid that a sweep would run into, were nothing nearer.
-typedef struct Obstacle {
-    double gap;
-    Touch touch;
-    SweepStop stop;
-} Obstacle;
 
 void solids_gather(Space *space) {
     enum { SEARCHES_PER_MOVE = 3 };
@@ -42,58 +36,45 @@ void solids_gather(Space *space) {
     }
 }
 
-// Which static bodies a search is for.
-typedef enum Sought {
-    SOUGHT_RIMS,   // The circles that a round mover meets.
-    SOUGHT_FACES,  // The others, but for one-way bodies.
-    SOUGHT_FLOORS, // The others, with one-way bodies.
-} Sought;
-
-static bool is_sought(const Mover *mover, const Mover *solid, Sought sought) {
-    return solid->is_one_way ? sought == SOUGHT_FLOORS
-                             : (mover->is_round && solid->is_round) == (sought == SOUGHT_RIMS);
-}
-
-static const Indices *statics_in(Space *space, const Mover *mover, const Box *region,
-                                 Sought sought) {
-    Indices *found = &space->near_statics;
-    found->count = 0;
-    if (!solids_has_statics(space, mover)) {
-        return found;
-    }
-    broad_search(&space->statics, region, found, &space->effort);
-    uint32_t count = 0;
-    ARRAY_EACH(entry, found) {
-        uint32_t slot = space->statics.entries.items[*entry].id;
-        if (is_sought(mover, &space->movers.items[slot], sought) &&
-            pair_table_meeting(&space->pair_table, mover->slot, slot, 0) < space->collider_sides) {
-            found->items[count++] = slot;
-        }
-    }
-    found->count = effort_spend_pairs(&space->effort, count) ? count : 0;
-    indices_sort(found->items, found->count);
-    return found;
-}
-
 const Indices *solids_statics_along(Space *space, const Mover *mover, const double move[AXIS_COUNT],
                                     bool by_rim) {
     Box path = mover->box;
     box_stretch(&path, AXIS_X, move[AXIS_X]);
     box_stretch(&path, AXIS_Y, move[AXIS_Y]);
-    return statics_in(space, mover, &path, by_rim ? SOUGHT_RIMS : SOUGHT_FACES);
+    return obstacles_statics_in(space, mover, &path, by_rim ? SOUGHT_RIMS : SOUGHT_FACES);
 }
 
-static uint32_t grid_count(const Space *space, const Mover *mover) {
-    return mover->body->collide_tiles ? space->grids.count : 0;
-}
+// The deepest that a box is in the rectangles of tiles' shapes, toward one side.
+typedef struct Sounding {
+    const Box *box;
+    Side side;
+    double depth;
+} Sounding;
 
-// How far toward `side` the mover must go from `box` to leave the tiles and static bodies there.
-static double depth_at(Space *space, const Mover *mover, const Box *box, Side side) {
-    double depth = 0;
-    for (uint32_t i = 0; i < grid_count(space, mover); i++) {
-        depth = maths_max(depth, tiles_depth(&space->grids.items[i], box, side, &space->effort));
+static void sound_piece(void *user, const Piece *piece) {
+    Sounding *sounding = user;
+    if (piece->kind == PIECE_BOX && !piece->is_one_way &&
+        box_overlaps(sounding->box, &piece->box)) {
+        double gap = box_gap(sounding->box, side_opposite(sounding->side), &piece->box);
+        sounding->depth = maths_max(sounding->depth, -gap);
     }
-    const Indices *statics = statics_in(space, mover, box, SOUGHT_FACES);
+}
+
+static double depth_in_tiles(Space *space, const Mover *mover, const Box *box, Side side) {
+    Sounding sounding = {box, side, 0};
+    for (uint32_t i = 0; i < obstacles_grid_count(space, mover); i++) {
+        const Tiles *tiles = &space->grids.items[i];
+        sounding.depth = maths_max(sounding.depth, tiles_depth(tiles, box, side, &space->effort));
+        if (tiles->shapes) {
+            tiles_visit_shapes(tiles, box, sound_piece, &sounding, &space->effort);
+        }
+    }
+    return sounding.depth;
+}
+
+static double depth_in_statics(Space *space, const Mover *mover, const Box *box, Side side) {
+    double depth = 0;
+    const Indices *statics = obstacles_statics_in(space, mover, box, SOUGHT_FACES);
     ARRAY_EACH(slot, statics) {
         const Mover *solid = &space->movers.items[*slot];
         double gap = box_gap(box, side_opposite(side), &solid->box);
@@ -103,6 +84,28 @@ static double depth_at(Space *space, const Mover *mover, const Box *box, Side si
             gap = fit_depth(&fit, normal) > SLACK ? gap + fit_setback(&fit, side_axis(side)) : 0;
         }
         depth = maths_max(depth, -gap);
+    }
+    return depth;
+}
+
+// How far toward `side` the mover must go from `box` to leave the tiles and static bodies there.
+static double depth_at(Space *space, const Mover *mover, const Box *box, Side side) {
+    double depth = maths_max(depth_in_tiles(space, mover, box, side),
+                             depth_in_statics(space, mover, box, side));
+    if (depth < SLACK || !slopes_apply(space, mover)) {
+        return depth;
+    }
+    Box halves[2];
+    slopes_halve(space, box, halves);
+    depth = mover->is_round ? depth_in_statics(space, mover, box, side) : 0;
+    for (int i = 0; i < 2; i++) {
+        double own =
+            maths_max(depth_in_tiles(space, mover, &halves[i], side),
+                      mover->is_round ? 0 : depth_in_statics(space, mover, &halves[i], side));
+        if (own >= SLACK) {
+            depth = maths_max(depth,
+                              own + maths_max(box_room(&halves[i], side_opposite(side), box), 0));
+        }
     }
     return depth;
 }
@@ -142,6 +145,9 @@ void solids_escape(Space *space, Mover *mover) {
     if (mover->body->collide_world_bounds) {
         return_to_world(space, mover);
     }
+    if (slopes_apply(space, mover)) {
+        slopes_surface(space, mover, maths_max(LONGEST_ESCAPE, box_size(&mover->box, AXIS_Y)));
+    }
     if (depth_at(space, mover, &mover->box, SIDE_UP) < SLACK) {
         return;
     }
@@ -159,71 +165,13 @@ void solids_escape(Space *space, Mover *mover) {
     }
 }
 
-static void consider(Space *space, double distance, Obstacle obstacle) {
-    // Arriving flush is not yet a hit.
-    if (distance - obstacle.gap > SLACK && !ARRAY_PUSH(&space->obstacles, obstacle)) {
-        effort_no_memory(&space->effort);
-    }
-}
-
-Touch solids_touch(const Space *space, const Mover *mover, const Mover *solid, Side side) {
-    bool is_second = pair_table_meeting(&space->pair_table, mover->slot, solid->slot, 0) % 2;
-    const Mover *a = is_second ? solid : mover, *b = is_second ? mover : solid;
-    return (Touch){{a->id, b->id, CONTACT_COLLIDE, 0},
-                   .side = is_second ? side_opposite(side) : side};
-}
-
-static void consider_static(Space *space, const Mover *mover, Side side, double distance,
-                            const Mover *solid) {
-    double gap = box_gap(&mover->box, side, &solid->box);
-    SweepStop stop = STOP_SQUARE;
-    if ((mover->is_round || solid->is_round) && !solid->is_one_way) {
-        double normal[AXIS_COUNT];
-        Fit fit = fit_between(mover, solid);
-        double setback = fit_setback(&fit, side_axis(side));
-        gap += setback;
-        stop = setback > 0 ? STOP_CORNER : STOP_FACE;
-        // On a slant, an overlap that counts as none is longer along an axis.
-        if (setback > 0 && gap < 0 && fit_depth(&fit, normal) <= 2 * SLACK &&
-            normal[side_axis(side)] * side_sign(side) > 0) {
-            gap = 0;
-        }
-    }
-    if (gap >= -SLACK) {
-        consider(space, distance, (Obstacle){gap, solids_touch(space, mover, solid, side), stop});
-    }
-}
-
 static void find_obstacles(Space *space, const Mover *mover, Side side, double distance) {
-    const Box *box = &mover->box;
+    if (side_axis(side) == AXIS_Y && slopes_apply(space, mover)) {
+        (side == SIDE_DOWN ? slopes_find_below : slopes_find_above)(space, mover, distance);
+        return;
+    }
     space->obstacles.count = 0;
-    for (uint32_t i = 0; i < grid_count(space, mover); i++) {
-        const Tiles *tiles = &space->grids.items[i];
-        Touch touch = {{mover->id, tiles->id, CONTACT_TILES, side}, .side = side};
-        double gap = tiles_gap(tiles, box, side, distance, touch.cell, &space->effort);
-        consider(space, distance, (Obstacle){gap, touch, STOP_SQUARE});
-    }
-    Box path = *box;
-    box_stretch(&path, side_axis(side), side_sign(side) * distance);
-    const Indices *statics =
-        statics_in(space, mover, &path, side == SIDE_DOWN ? SOUGHT_FLOORS : SOUGHT_FACES);
-    ARRAY_EACH(slot, statics) {
-        consider_static(space, mover, side, distance, &space->movers.items[*slot]);
-    }
-    if (mover->body->collide_world_bounds) {
-        double gap = maths_max(box_room(box, side, &space->bounds), -SLACK);
-        consider(
-            space, distance,
-            (Obstacle){gap, {{mover->id, NOBODY, CONTACT_EDGE, side}, .side = side}, STOP_SQUARE});
-    }
-}
-
-static double nearest_gap(const Space *space) {
-    double nearest = INFINITY;
-    ARRAY_EACH(obstacle, &space->obstacles) {
-        nearest = maths_min(nearest, obstacle->gap);
-    }
-    return nearest;
+    obstacles_add(space, mover, &mover->box, side, distance);
 }
 
 bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
@@ -232,14 +180,21 @@ bool solids_sweep(Space *space, Mover *mover, int axis, double distance) {
         return false;
     }
     Side side = side_toward(axis, distance);
-    find_obstacles(space, mover, side, fabs(distance));
+    bool walks = axis == AXIS_X && slopes_apply(space, mover);
+    if (walks) {
+        slopes_walk(space, mover, distance);
+    } else {
+        find_obstacles(space, mover, side, fabs(distance));
+    }
     if (!space->obstacles.count) {
-        mover_shift(mover, axis, distance);
+        if (!walks) {
+            mover_shift(mover, axis, distance);
+        }
         return false;
     }
-    double nearest = nearest_gap(space);
+    double nearest = obstacles_nearest(space);
     // A body that is flush but for rounding stays exactly where it is.
-    if (nearest > SLACK) {
+    if (nearest > SLACK && !walks) {
         mover_shift(mover, axis, side_sign(side) * nearest);
     }
     mover->body->blocked[side] = true;
@@ -273,9 +228,17 @@ SweepStop solids_dry_run(Space *space, const Mover *mover, double move[AXIS_COUN
     Mover ghost = *mover;
     SweepStop latest = STOP_SQUARE;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        if (move[axis] != 0 && isfinite(move[axis])) {
+        if (move[axis] == 0 || !isfinite(move[axis])) {
+            continue;
+        }
+        if (axis == AXIS_X && slopes_apply(space, mover)) {
+            slopes_walk(space, &ghost, move[axis]);
+            latest = stop_at(space, obstacles_nearest(space));
+            move[axis] =
+                space->obstacles.count ? ghost.box.min[axis] - mover->box.min[axis] : move[axis];
+        } else {
             find_obstacles(space, &ghost, side_toward(axis, move[axis]), fabs(move[axis]));
-            double nearest = nearest_gap(space);
+            double nearest = obstacles_nearest(space);
             SweepStop stop = stop_at(space, nearest);
             latest = stop > latest ? stop : latest;
             move[axis] = copysign(maths_clamp(nearest, 0, fabs(move[axis])), move[axis]);

@@ -11,6 +11,10 @@
 
 void space_begin(Space *space) {
     space->contacts.touches.count = 0;
+    space->has_shapes = false;
+    ARRAY_EACH(tiles, &space->grids) {
+        space->has_shapes |= tiles->shapes != NULL;
+    }
     solids_gather(space);
     ARRAY_EACH(rider, &space->riders) {
         rider->carried[AXIS_X] = rider->carried[AXIS_Y] = 0;
@@ -132,6 +136,7 @@ void space_free(Space *space) {
     ARRAY_FREE(&space->near_statics);
     ARRAY_FREE(&space->near_rivals);
     ARRAY_FREE(&space->obstacles);
+    ARRAY_FREE(&space->pieces);
     ARRAY_FREE(&space->drifts);
     broad_free(&space->barrier_paths);
     ARRAY_FREE(&space->near_barriers);

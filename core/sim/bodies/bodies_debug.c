@@ -50,12 +50,27 @@ static void draw_cell(Canvas *canvas, const Box *box, Cell cell) {
     stroke_shape(canvas, cell == CELL_SOLID ? SOLID_COLOR : ONE_WAY_COLOR);
 }
 
+static void draw_piece(void *user, const Piece *piece) {
+    Canvas *canvas = user;
+    if (piece->kind == PIECE_BOX) {
+        draw_cell(canvas, &piece->box, piece->is_one_way ? CELL_ONE_WAY : CELL_SOLID);
+        return;
+    }
+    Outline *shape = begin_shape(canvas);
+    outline_move(shape, (Point){piece->from[AXIS_X], piece->from[AXIS_Y]});
+    outline_line(shape, (Point){piece->to[AXIS_X], piece->to[AXIS_Y]});
+    stroke_shape(canvas, piece->is_one_way ? ONE_WAY_COLOR : SOLID_COLOR);
+}
+
 static void draw_tiles(Canvas *canvas, const Tiles *tiles, const Box *seen) {
     CellRange range = tiles_under(tiles, seen);
     int64_t step[AXIS_COUNT];
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double cells = ceil(LEAST_CELL_PIXELS * tiles->per_pixel[axis] / zoom_of(canvas));
         step[axis] = (int64_t)maths_clamp(cells, 1, tiles->count[axis]);
+    }
+    if (step[AXIS_X] == 1 && step[AXIS_Y] == 1) {
+        tiles_visit_shapes(tiles, seen, draw_piece, canvas, NULL);
     }
     for (int64_t row = range.first[AXIS_Y]; row <= range.last[AXIS_Y]; row += step[AXIS_Y]) {
         for (int64_t column = range.first[AXIS_X]; column <= range.last[AXIS_X];

@@ -8,6 +8,7 @@
 typedef struct TileSource {
     Self self;
     Solids solids;
+    Affine to_world;                         // From the top left of the object's cell (0, 0).
     int first[AXIS_COUNT], step[AXIS_COUNT]; // From the grid's cells to the object's.
 } TileSource;
 

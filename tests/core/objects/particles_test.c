@@ -166,3 +166,30 @@ Test(particles, state_shows_each_value_in_the_form_that_it_was_given) {
     cr_expect_str_eq(json_at(world, "e.gravityY"), "3");
     world_destroy(world);
 }
+
+#define AT_TICK(tick, command) "{'tick': " #tick ", " command "},"
+#define MOVE_DOT(tick, x) \
+    AT_TICK(tick, "'do': 'set', 'target': 'dot', 'props': {'x': " #x ", 'y': 40}")
+
+Test(particles, new_ones_start_at_what_the_emitter_follows_and_old_ones_stay) {
+    expect_lit(shot_after("'follow': 'dot', 'scale': 2",
+                          "'timeline': [" MOVE_DOT(0, 10) MOVE_DOT(1, 50) "]", 2),
+               (IntRect){8, 38, 44, 4});
+}
+
+Test(particles, explode_emits_one_burst_where_the_followed_was_last) {
+    World *world = emitter_world(
+        "'follow': 'ship', 'emitting': false, 'quantity': 3",
+        "'timeline': [" AT_TICK(
+            0, "'do': 'spawn', 'object': {'id': 'ship', 'type': 'container', 'x': 40, 'y': 9}")
+            AT_TICK(2, "'do': 'destroy', 'target': 'ship'")
+                AT_TICK(2, "'do': 'explode', 'target': 'e', 'count': 20")
+                    AT_TICK(4, "'do': 'explode', 'target': 'e'") "]");
+    cr_expect_eq(alive_at(world, 1, "e"), 0);
+    cr_expect_eq(alive_at(world, 3, "e"), 20);
+    cr_expect_eq(alive_at(world, 5, "e"), 23);
+    expect_lit(picture_of(world, &(ViewDesc){0}), (IntRect){39, 8, 2, 2});
+    cr_expect_str_eq(refusal_of_commands(world, "[{'do': 'explode', 'target': 'dot'}]").pointer,
+                     "/0/target");
+    world_destroy(world);
+}

@@ -28,7 +28,7 @@ typedef struct Level {
     bool in_side[4][BODIES];
 } Level;
 
-static Cell cell_by_call(const void *context, int column, int row) {
+static uint8_t cell_by_call(const void *context, int column, int row) {
     return ((const Level *)context)->cells[row][column];
 }
 
@@ -331,7 +331,7 @@ Test(space, a_body_in_a_solid_takes_the_shortest_way_out_that_is_at_most_16_px) 
     cr_expect_gt(freed, 100);
 }
 
-static Cell never_solid(const void *context, int column, int row) {
+static uint8_t never_solid(const void *context, int column, int row) {
     (void)context, (void)column, (void)row;
     return CELL_FREE;
 }

@@ -121,3 +121,26 @@ Test(controller, top_down_is_as_fast_diagonally_and_shows_sideways_first) {
     cr_expect_not(value_of(world, "hero.flipX"));
     world_destroy(world);
 }
+
+Test(controller, any_key_of_a_list_will_do) {
+    cr_expect_eq(jumps_of(level(PLATFORMER "'keys': {'jump': ['Space', 'KeyW']}", 0,
+                                TAP(2, "KeyW") TAP(30, "ArrowUp") TAP(40, "Space"))),
+                 AT(3) | AT(41));
+    cr_expect_str_eq(refusal("{'objects': [{'type': 'circle', 'controller': {'type': 'topDown', "
+                             "'keys': {'up': ['KeyW', 1]}}}]}",
+                             0)
+                         .pointer,
+                     "/objects/0/controller/keys/up/1");
+}
+
+Test(controller, one_that_is_disabled_leaves_the_body_alone) {
+    World *world = level(PLATFORMER "'enable': false", 0, HOLD(0, "ArrowUp") HOLD(0, "ArrowRight"));
+    run_commands(world, "[{'do': 'set', 'target': 'hero', 'props': {'body.velocityX': -600}}]");
+    step_to(world, 10);
+    cr_expect_float_eq(value_of(world, "hero.x"), -100, 1e-9);
+    cr_expect(value_of(world, "hero.y") == 0 && !value_of(world, "hero.flipX"));
+    run_commands(world, "[{'do': 'set', 'target': 'hero', 'props': {'controller.enable': true}}]");
+    step_to(world, 11);
+    cr_expect_lt(value_of(world, "hero.y"), 0);
+    world_destroy(world);
+}
