@@ -1,6 +1,6 @@
 #include "core/physics/piece.h"
 
-void piece_shape(Piece *piece, bool is_edge) {
+void piece_shape(TilePiece *piece, bool is_edge) {
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         piece->box.min[axis] = maths_min(piece->from[axis], piece->to[axis]);
         piece->box.max[axis] = maths_max(piece->from[axis], piece->to[axis]);
@@ -12,19 +12,19 @@ void piece_shape(Piece *piece, bool is_edge) {
 }
 
 // Where an edge is on the other axis, when it is at `position` on `axis`.
-static double edge_at(const Piece *edge, int axis, double position) {
+static double edge_at(const TilePiece *edge, int axis, double position) {
     double along = maths_clamp(position, edge->box.min[axis], edge->box.max[axis]);
     double slope = (edge->to[!axis] - edge->from[!axis]) / (edge->to[axis] - edge->from[axis]);
     return edge->from[!axis] + (along - edge->from[axis]) * slope;
 }
 
-double piece_height(const Piece *piece, double x) {
+double piece_height(const TilePiece *piece, double x) {
     return piece->kind == PIECE_BOX || box_size(&piece->box, AXIS_X) == 0
                ? piece->box.min[AXIS_Y]
                : edge_at(piece, AXIS_X, x);
 }
 
-double piece_gap(const Piece *piece, const Box *box, Side side) {
+double piece_gap(const TilePiece *piece, const Box *box, Side side) {
     int axis = side_axis(side), across = !axis;
     Box ahead = piece->box;
     if (piece->kind == PIECE_FLOOR || (piece->is_one_way && side != SIDE_DOWN) ||

@@ -14,7 +14,7 @@ typedef enum PieceKind {
     PIECE_WALL,  // Any other edge, a ceiling too. It meets a body's whole box.
 } PieceKind;
 
-typedef struct Piece {
+typedef struct TilePiece {
     PieceKind kind;
     bool is_one_way;
     bool has_inside;                         // It is no part of a polyline.
@@ -22,13 +22,13 @@ typedef struct Piece {
     Box box;
     uint32_t grid; // Its Tiles' id.
     int cell[AXIS_COUNT];
-} Piece;
+} TilePiece;
 
-typedef void PieceVisitor(void *user, const Piece *piece);
+typedef void PieceVisitor(void *user, const TilePiece *piece);
 
 // Sets `box` from `from` and `to`, and for an edge also `kind`.
-void piece_shape(Piece *piece, bool is_edge);
+void piece_shape(TilePiece *piece, bool is_edge);
 // The y of a floor, or of a box's top, at the x of the piece that is nearest to `x`.
-double piece_height(const Piece *piece, double x);
+double piece_height(const TilePiece *piece, double x);
 // How far `box` can move toward `side` until a box or a wall stops it; INFINITY if it is not ahead.
-double piece_gap(const Piece *piece, const Box *box, Side side);
+double piece_gap(const TilePiece *piece, const Box *box, Side side);

@@ -57,7 +57,7 @@ double ray_enters_circle(const Ray *ray, const Box *box) {
 }
 
 // An edge is entered from its outside alone, unless it belongs to a polyline.
-static double ray_enters_edge(const Ray *ray, const Piece *edge) {
+static double ray_enters_edge(const Ray *ray, const TilePiece *edge) {
     double along[AXIS_COUNT], apart[AXIS_COUNT];
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         along[axis] = edge->to[axis] - edge->from[axis];
@@ -74,7 +74,7 @@ typedef struct Cast {
     double time; // Of the first hit so far.
 } Cast;
 
-static void cast_at_piece(void *user, const Piece *piece) {
+static void cast_at_piece(void *user, const TilePiece *piece) {
     Cast *cast = user;
     if (!piece->is_one_way) {
         double time = piece->kind == PIECE_BOX ? ray_enters_box(cast->ray, &piece->box)

@@ -61,7 +61,7 @@ typedef struct Space {
     Indices near_statics, near_rivals, near_barriers;
     ARRAY(struct Course) barriers; // One for each entry of `barrier_paths`.
     ARRAY(struct Obstacle) obstacles;
-    ARRAY(Piece) pieces;     // Of the ground near one body.
+    ARRAY(TilePiece) pieces; // Of the ground near one body.
     bool has_shapes;         // In any of `grids`.
     bool has_static_circles; // Among `statics`.
 } Space;

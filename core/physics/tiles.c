@@ -29,7 +29,7 @@ typedef struct Sieve {
     int64_t steps;
 } Sieve;
 
-static void sift(void *user, const Piece *piece) {
+static void sift(void *user, const TilePiece *piece) {
     enum { STEPS_PER_PIECE = 8 };
     Sieve *sieve = user;
     sieve->steps += STEPS_PER_PIECE;
@@ -50,7 +50,7 @@ int64_t tiles_visit_shapes(const Tiles *tiles, const Box *region, PieceVisitor *
         for (int column = range.first[AXIS_X]; column <= range.last[AXIS_X]; column++) {
             int64_t before = sieve.steps++;
             if (tiles_byte(tiles, column, row) > CELL_MASK) {
-                tiles->shapes(tiles->context, (Piece){.grid = tiles->id, .cell = {column, row}},
+                tiles->shapes(tiles->context, (TilePiece){.grid = tiles->id, .cell = {column, row}},
                               sift, &sieve);
             }
             if (effort && !effort_spend(effort, sieve.steps - before)) {
@@ -71,12 +71,12 @@ void tiles_visit_cells(const Tiles *tiles, const Box *region, PieceVisitor *visi
             }
             Cell cell = tiles_cell(tiles, column, row);
             if (cell != CELL_FREE) {
-                visit(user,
-                      &(Piece){.kind = PIECE_BOX,
-                               .is_one_way = cell == CELL_ONE_WAY,
-                               .box = tiles_box(tiles, &(CellRange){{column, row}, {column, row}}),
-                               .grid = tiles->id,
-                               .cell = {column, row}});
+                visit(user, &(TilePiece){
+                                .kind = PIECE_BOX,
+                                .is_one_way = cell == CELL_ONE_WAY,
+                                .box = tiles_box(tiles, &(CellRange){{column, row}, {column, row}}),
+                                .grid = tiles->id,
+                                .cell = {column, row}});
             }
         }
     }

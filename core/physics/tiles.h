@@ -21,7 +21,7 @@ typedef struct Tiles {
     ptrdiff_t stride[AXIS_COUNT];
     uint8_t (*at)(const void *context, int column, int row);
     // Visits the pieces of a cell's shapes, each made from `blank`. NULL if no cell has any.
-    void (*shapes)(const void *context, Piece blank, PieceVisitor *visit, void *user);
+    void (*shapes)(const void *context, TilePiece blank, PieceVisitor *visit, void *user);
     double overhang; // The most that shapes reach out of their cell.
     const void *context;
 } Tiles;

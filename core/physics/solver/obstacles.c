@@ -64,7 +64,7 @@ static void consider_static(Space *space, const Mover *mover, const Box *box, Si
     }
 }
 
-void obstacles_add_piece(Space *space, const Mover *mover, const Piece *piece, Side side,
+void obstacles_add_piece(Space *space, const Mover *mover, const TilePiece *piece, Side side,
                          double gap, double distance) {
     Touch touch = {{mover->id, piece->grid, CONTACT_TILES, side},
                    side,
@@ -80,7 +80,7 @@ typedef struct Sweep {
     double distance;
 } Sweep;
 
-static void consider_piece(void *user, const Piece *piece) {
+static void consider_piece(void *user, const TilePiece *piece) {
     const Sweep *sweep = user;
     obstacles_add_piece(sweep->space, sweep->mover, piece, sweep->side,
                         piece_gap(piece, sweep->part, sweep->side), sweep->distance);

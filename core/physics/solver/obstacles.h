@@ -46,7 +46,7 @@ Touch obstacles_touch(const Space *space, const Mover *mover, const Mover *solid
 // For `part`, which is the mover's box, or as much of it as is clear of a slope.
 void obstacles_add(Space *space, const Mover *mover, const Box *part, Side side, double distance);
 // For one piece of a tile, which is `gap` ahead.
-void obstacles_add_piece(Space *space, const Mover *mover, const Piece *piece, Side side,
+void obstacles_add_piece(Space *space, const Mover *mover, const TilePiece *piece, Side side,
                          double gap, double distance);
 
 // The least gap among the space's `obstacles`, or INFINITY.

@@ -8,7 +8,7 @@
 // The shortest reach that a body is given, so that even a point gets along.
 #define LEAST_REACH 1.0
 
-static void keep_piece(void *user, const Piece *piece) {
+static void keep_piece(void *user, const TilePiece *piece) {
     Space *space = user;
     enum { PAIRS_PER_PIECE = 64 }; // Each stride looks at every piece.
     if (effort_allows_pairs(&space->effort, (int64_t)space->pieces.count * PAIRS_PER_PIECE) &&
@@ -45,7 +45,7 @@ static Box around_feet(const Box *box) {
                  {box->max[AXIS_X] + JOIN, feet + climb}};
 }
 
-static bool spans(const Piece *piece, double x, double slack) {
+static bool spans(const TilePiece *piece, double x, double slack) {
     return x >= piece->box.min[AXIS_X] - slack && x <= piece->box.max[AXIS_X] + slack;
 }
 
@@ -157,7 +157,7 @@ void slopes_find_above(Space *space, const Mover *mover, double distance) {
 
 void slopes_surface(Space *space, Mover *mover, double most) {
     Foot foot = foot_of(&mover->box, 0);
-    const Piece *above = NULL;
+    const TilePiece *above = NULL;
     double least = most + SLACK;
     if (!gather(space, &(Box){{foot.x - JOIN, foot.y - most}, {foot.x + JOIN, foot.y}})) {
         return;
@@ -184,12 +184,12 @@ void slopes_find_below(Space *space, const Mover *mover, double distance) {
     const Box *box = &mover->box;
     Box region = around_feet(box);
     Foot foot = foot_of(box, 0);
-    const Piece *ground = NULL;
+    const TilePiece *ground = NULL;
     double level = INFINITY;
     box_stretch(&region, AXIS_Y, distance);
     bool has_floor = gather(space, &region);
     for (uint32_t i = 0; has_floor && i < space->pieces.count; i++) {
-        const Piece *piece = &space->pieces.items[i];
+        const TilePiece *piece = &space->pieces.items[i];
         double y = piece_height(piece, foot.x);
         if (piece->kind != PIECE_WALL && spans(piece, foot.x, SLACK) && y >= foot.y - 8 * SLACK &&
             y < level) {

@@ -51,7 +51,7 @@ typedef struct Sounding {
     double depth;
 } Sounding;
 
-static void sound_piece(void *user, const Piece *piece) {
+static void sound_piece(void *user, const TilePiece *piece) {
     Sounding *sounding = user;
     if (piece->kind == PIECE_BOX && !piece->is_one_way &&
         box_overlaps(sounding->box, &piece->box)) {

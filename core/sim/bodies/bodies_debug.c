@@ -50,7 +50,7 @@ static void draw_cell(Canvas *canvas, const Box *box, Cell cell) {
     stroke_shape(canvas, cell == CELL_SOLID ? SOLID_COLOR : ONE_WAY_COLOR);
 }
 
-static void draw_piece(void *user, const Piece *piece) {
+static void draw_piece(void *user, const TilePiece *piece) {
     Canvas *canvas = user;
     if (piece->kind == PIECE_BOX) {
         draw_cell(canvas, &piece->box, piece->is_one_way ? CELL_ONE_WAY : CELL_SOLID);

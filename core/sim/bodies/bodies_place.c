@@ -36,7 +36,7 @@ static uint8_t cell_of_source(const void *context, int column, int row) {
 // Cuts a cell's shapes into pieces.
 typedef struct Cutter {
     const TileSource *source;
-    Piece piece;
+    TilePiece piece;
     PieceVisitor *visit;
     void *user;
 } Cutter;
@@ -52,7 +52,7 @@ static bool runs_clockwise(const TileShape *shape, const Affine *place) {
 
 static void cut_shape(void *user, const TileShape *shape, const Affine *place, Solidity solidity) {
     Cutter *cutter = user;
-    Piece *piece = &cutter->piece;
+    TilePiece *piece = &cutter->piece;
     Affine to_world = affine_multiply(&cutter->source->to_world, place);
     bool is_polygon = shape->form == SHAPE_POLYGON;
     bool is_reversed = is_polygon && !runs_clockwise(shape, &to_world);
@@ -72,7 +72,8 @@ static void cut_shape(void *user, const TileShape *shape, const Affine *place, S
     }
 }
 
-static void shapes_of_source(const void *context, Piece blank, PieceVisitor *visit, void *user) {
+static void shapes_of_source(const void *context, TilePiece blank, PieceVisitor *visit,
+                             void *user) {
     const TileSource *source = context;
     source->solids.shapes(source->self,
                           source->first[AXIS_X] + blank.cell[AXIS_X] * source->step[AXIS_X],

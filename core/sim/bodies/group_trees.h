@@ -6,10 +6,10 @@
 #include "core/sim/bodies/bodies_place.h"
 
 // What the boxes in a tree are.
-typedef enum Footprint { FOOTPRINT_POSITION, FOOTPRINT_BODY, FOOTPRINT_COUNT } Footprint;
+typedef enum FootprintKind { FOOTPRINT_POSITION, FOOTPRINT_BODY, FOOTPRINT_COUNT } FootprintKind;
 
 // False if the object has none: it is dead, has no enabled body, or is nowhere finite.
-static inline bool footprint_of(Self self, Footprint footprint, Box *box) {
+static inline bool footprint_of(Self self, FootprintKind footprint, Box *box) {
     const Object *object = self.object;
     if (object->dead) {
         return false;
@@ -27,7 +27,7 @@ static inline bool footprint_of(Self self, Footprint footprint, Box *box) {
 typedef struct GroupKey {
     Scene *scene;
     Atom group;
-    Footprint footprint;
+    FootprintKind footprint;
 } GroupKey;
 
 // These return false when memory runs out.

@@ -10,7 +10,7 @@
 // One query in progress.
 typedef struct Search {
     Scene *scene;
-    Footprint footprint;
+    FootprintKind footprint;
     uint32_t asker; // An object that is never found, or NO_INDEX.
     Box box;        // The asker's footprint.
     Ray ray;
@@ -50,7 +50,7 @@ search_target(Search *search, Target target, TreeBound *bound, TreeVisit *visit,
     }
 }
 
-static Search search_in(Scene *scene, Footprint footprint, uint32_t asker) {
+static Search search_in(Scene *scene, FootprintKind footprint, uint32_t asker) {
     return (Search){scene, footprint, asker, .best = {INFINITY, NO_INDEX}};
 }
 
