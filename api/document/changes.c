@@ -153,7 +153,9 @@ static bool read_given(Reader *reader, const WrittenProperty *given) {
     }
     Group group = {reader, given,
                    .is_group = strcmp(given->name, "body") == 0 && subjects->type != &CAMERA_TYPE};
-    if (!group.is_group && !subjects_have(reader, subjects, given->name)) {
+    // A plugin may have a "shadow" of its own, but that is never a map.
+    bool is_shadow = given->value->type == VALUE_MAP && strcmp(given->name, "shadow") == 0;
+    if (!group.is_group && (is_shadow || !subjects_have(reader, subjects, given->name))) {
         subjects_each_row(reader, subjects, offer_to_group, &group);
     }
     return group.is_group ? read_group(reader, given)

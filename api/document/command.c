@@ -160,8 +160,51 @@ static bool read_explode(Reader *reader, WrittenCommand *written, Command *out) 
            ok;
 }
 
+static bool read_transition(Reader *reader, const Value *map, const Path *path,
+                            TransitionSpec *out) {
+    static const char *const KEYS[] = {"type", "duration", "side", NULL};
+    if (!reading_keys(&reader->reading, map, path, KEYS)) {
+        return false;
+    }
+    const Value *type = member_required(reader, map, path, "type"), *side = value_get(map, "side");
+    double type_index = 0, side_index = SLIDE_RIGHT, duration = 1000;
+    bool ok = type && reading_choice(&reader->reading, type, PATH_KEY(path, "type"),
+                                     TRANSITION_TYPES, &type_index);
+    if (ok && side && type_index != TRANSITION_SLIDE) {
+        ok = errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, "side"),
+                        "only a slide has a \"side\"");
+    }
+    ok &= !side ||
+          reading_choice(&reader->reading, side, PATH_KEY(path, "side"), SLIDE_SIDES, &side_index);
+    ok &= member_number(reader, map, path, "duration", 0, TIME_MAX, &duration);
+    *out = (TransitionSpec){duration, (TransitionType)type_index, (SlideSide)side_index};
+    return ok;
+}
+
+// The defaults are Phaser's. The verb's list of keys has refused those that are another's.
+static bool read_camera_effect(Reader *reader, WrittenCommand *written, Command *out) {
+    const Value *map = written->map;
+    const Path *path = written->path;
+    CameraEffectSpec *effect = &out->effect;
+    *effect = (CameraEffectSpec){.duration = out->verb == DO_SHAKE   ? 100
+                                             : out->verb == DO_FLASH ? 250
+                                                                     : 1000,
+                                 .intensity = 0.05,
+                                 .is_out = true};
+    double color = out->verb == DO_FLASH ? COLOR_WHITE : COLOR_BLACK;
+    bool ok = member_number(reader, map, path, "duration", 0, TIME_MAX, &effect->duration);
+    ok &= member_number(reader, map, path, "intensity", 0, 1, &effect->intensity);
+    ok &= member_read(reader, map, path, "color", &KIND_COLOR, &color);
+    effect->color = (Color)color;
+    return member_flag(reader, map, path, "out", &effect->is_out) && ok;
+}
+
 static bool read_go_to_scene(Reader *reader, WrittenCommand *written, Command *out) {
     bool ok = member_flag(reader, written->map, written->path, "restart", &out->restart);
+    const Value *transition = value_get(written->map, "transition");
+    out->transition = (TransitionSpec){0};
+    ok &= !transition || read_transition(reader, transition, PATH_KEY(written->path, "transition"),
+                                         &out->transition);
     return member_required(reader, written->map, written->path, "scene") &&
            member_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
 }
@@ -209,7 +252,10 @@ static const struct {
     [DO_SET_TILE] = {"setTile", read_set_tile,
                      KEYS("target", "column", "row", "tile", "collision", "layer")},
     [DO_EXPLODE] = {"explode", read_explode, KEYS("target", "count")},
-    [DO_GO_TO_SCENE] = {"goToScene", read_go_to_scene, KEYS("scene", "restart")},
+    [DO_GO_TO_SCENE] = {"goToScene", read_go_to_scene, KEYS("scene", "restart", "transition")},
+    [DO_SHAKE] = {"shake", read_camera_effect, KEYS("duration", "intensity")},
+    [DO_FLASH] = {"flash", read_camera_effect, KEYS("duration", "color")},
+    [DO_FADE] = {"fade", read_camera_effect, KEYS("duration", "color", "out")},
     [DO_PAUSE] = {"pause", NULL, KEYS(NULL)},
     [DO_RESUME] = {"resume", NULL, KEYS(NULL)},
     [DO_TOGGLE_PAUSE] = {"togglePause", NULL, KEYS(NULL)},

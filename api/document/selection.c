@@ -29,12 +29,23 @@ static bool has_part(const Subjects *subjects, const Property *row) {
                                   : row->part != PART_CONTROLLER || subjects->known.has_controller;
 }
 
+// Whether a type has a row of its own in place of this one, as a plugin's may.
+static bool is_overridden(const Engine *engine, const Property *row) {
+    for (uint32_t i = 0; row->part == PART_EFFECTS && i < engine->type_count; i++) {
+        if (type_find_property(engine->types[i], row->name) != row) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void select_rows(const Reader *reader, const Subjects *subjects, const char *name,
                         Selection *out) {
     out->count = 0;
     // A row that all types share is found once, through a type with none of its own.
     static const ObjectType BARE;
     const Property *shared = subjects->type ? NULL : type_find_property(&BARE, name);
+    shared = shared && is_overridden(reader->reading.document->engine, shared) ? NULL : shared;
     if (shared) {
         out->is_known[0] = (subjects->known.types & ALL_TYPES) && has_part(subjects, shared);
         out->selectors[out->count++] = (Selector){NULL, shared};

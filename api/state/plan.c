@@ -14,7 +14,8 @@ bool plan_field_means(const ObjectType *type, const char *field, const Property 
         return strcmp(row->name, named->parts[0]) == 0 || strcmp(row->name, named->parts[1]) == 0;
     }
     return named == row || (row->kind == &KIND_DATA && property_is_within(field, row->name)) ||
-           (property_is_within(row->name, field) && !(row->flags & PROPERTY_UNLISTED));
+           (!named && property_is_within(row->name, field) &&
+            (row->part == PART_EFFECTS || !(row->flags & PROPERTY_UNLISTED)));
 }
 
 typedef struct PlanDesc {

@@ -30,6 +30,7 @@ typedef struct Paint {
 enum { ORIENT_FLIP_X = 1, ORIENT_FLIP_Y = 2, ORIENT_TRANSPOSE = 4 };
 
 typedef uint32_t GeneratedId; // From draw_list_generate; 0 is none.
+typedef uint32_t LayerId;     // Of a group that has become a layer; 0 is none.
 
 // Texels stretched over a box. It covers the pixels whose centres it contains, so boxes that share
 // an edge leave no seam. When it is turned and not `nearest`, the edges that it shares with no
@@ -53,7 +54,11 @@ bool draw_list_end(DrawList *list, Error *err);
 bool draw_list_is_covered(const DrawList *list);
 const Layout *draw_list_layout(const DrawList *list);
 Pixel draw_list_background(const DrawList *list);
+// The part of the view's plane in which drawing can show: the view, or more in a blur or a shadow.
+Rect draw_list_seen(const DrawList *list);
 
+// Lays a colour over the whole canvas. The paint's transform is not used.
+void draw_wash(DrawList *list, const Paint *paint, Color color);
 void draw_quad(DrawList *list, const Paint *paint, const Quad *quad);
 // Fills `area` with a cell of size `period`, repeated both ways; one copy has its corner at
 // `phase`. The quad's box is its place within the cell, and the rest of the cell is clear.

@@ -23,7 +23,7 @@ struct Object {
 
     // Derived, so neither saved nor hashed.
     uint32_t own; // Where its type's struct is in the scene's pool.
-    uint32_t body, controller;
+    uint32_t body, controller, effects;
     uint32_t first_child, last_child, next_sibling;
     uint32_t mark;
 };

@@ -78,6 +78,7 @@ typedef enum Part {
     PART_OBJECT,
     PART_BODY,
     PART_CONTROLLER,
+    PART_EFFECTS,
 } Part;
 
 typedef enum PropertyFlags {

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+const char *const TRANSITION_TYPES[] = {"crossfade", "slide", NULL};
+const char *const SLIDE_SIDES[] = {"right", "left", "up", "down", NULL};
+
 double operator_apply(Operator op, double current, double operand) {
     switch (op) {
     case OP_ADD:

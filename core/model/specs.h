@@ -117,6 +117,26 @@ typedef struct InputSpec {
     bool has_pointer, release;
 } InputSpec;
 
+// A `shake`, `flash` or `fade` command.
+typedef struct CameraEffectSpec {
+    double duration, intensity;
+    Color color;
+    bool is_out;
+} CameraEffectSpec;
+
+typedef enum TransitionType { TRANSITION_CROSSFADE, TRANSITION_SLIDE } TransitionType;
+// The side from which a scene slides in.
+typedef enum SlideSide { SLIDE_RIGHT, SLIDE_LEFT, SLIDE_UP, SLIDE_DOWN } SlideSide;
+
+// The names of both, each ending with NULL.
+extern const char *const TRANSITION_TYPES[], *const SLIDE_SIDES[];
+
+typedef struct TransitionSpec {
+    double duration; // 0 for none.
+    TransitionType type;
+    SlideSide side;
+} TransitionSpec;
+
 typedef enum Verb {
     DO_INPUT,
     DO_SET,
@@ -132,6 +152,9 @@ typedef enum Verb {
     DO_RESUME,
     DO_TOGGLE_PAUSE,
     DO_EMIT,
+    DO_SHAKE,
+    DO_FLASH,
+    DO_FADE,
     VERB_COUNT,
 } Verb;
 
@@ -151,6 +174,8 @@ typedef struct Command {
         const ObjectSpec *object;
         TweenSpec tween;
         TileChange tile;
+        CameraEffectSpec effect;
+        TransitionSpec transition;
         double count; // For `explode`; may be NO_VALUE.
     };
 } Command;

@@ -124,7 +124,9 @@ static bool is_free_name(const ObjectType *type, const char *name) {
             return false;
         }
     }
-    return is_plain_name(name) && !type_find_property(type, name);
+    // A plugin may be older than the effects, so its own names win over theirs.
+    const Property *taken = type_find_property(type, name);
+    return is_plain_name(name) && (!taken || taken->part == PART_EFFECTS);
 }
 
 static bool has_sound_default(const FlipbookProperty *declared) {

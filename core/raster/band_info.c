@@ -8,6 +8,7 @@
 // Visits the ops that meet a band, strip by strip.
 typedef struct OpIterator {
     const DrawList *list;
+    const Bins *bins;
     Band rest;     // Rows of the canvas that are still to come.
     IntRect strip; // The band's share of the strip in hand.
     const DrawOp *next, *end;
@@ -18,8 +19,8 @@ typedef struct OpIterator {
 } OpIterator;
 
 static OpIterator walk_begin(const DrawList *list, Band band) {
-    return (OpIterator){list, band_on_canvas(&list->layout, band_placed(&list->layout, band)),
-                        .next = NULL};
+    Band rows = band.layer ? band : band_on_canvas(&list->layout, band_placed(&list->layout, band));
+    return (OpIterator){list, band_bins(list, band), rows, .next = NULL};
 }
 
 static inline bool walk_on(OpIterator *walk) {
@@ -30,8 +31,10 @@ static inline bool walk_on(OpIterator *walk) {
                 return false;
             }
             Band rows = band_take_strip(&walk->rest);
-            const Strip *strip = &list->strips.items[rows.top / STRIP_ROWS];
-            walk->strip = (IntRect){0, rows.top, list->layout.canvas.width, rows.height};
+            const Strip *strip =
+                &list->strips.items[walk->bins->first_strip + rows.top / STRIP_ROWS];
+            IntRect area = walk->bins->area;
+            walk->strip = (IntRect){area.x, area.y + rows.top, area.width, rows.height};
             walk->next = list->binned.items + strip->first;
             walk->end = walk->next + strip->count;
         }
@@ -53,6 +56,14 @@ void raster_add_needs(const DrawList *list, Band band, IntRect *areas) {
         if (walk.style->generated) {
             IntRect *area = &areas[walk.style->generated - 1];
             *area = int_rect_unite(*area, texels_read(walk.style, walk.op, walk.part));
+        }
+    }
+}
+
+void raster_add_layers(const DrawList *list, Band band, bool *is_shown) {
+    for (OpIterator walk = walk_begin(list, band); walk_on(&walk);) {
+        if (walk.style->layer) {
+            is_shown[walk.style->layer - 1] = true;
         }
     }
 }
@@ -112,7 +123,7 @@ static void find_sole(const DrawList *list, Band band, const DrawOp *op, BandInf
 }
 
 BandInfo raster_band_info(const DrawList *list, Band band) {
-    BandInfo info = {.key = frame_key(list, band)};
+    BandInfo info = {.key = band.layer ? 0 : frame_key(list, band)};
     const Layout *layout = &list->layout;
     OpIterator walk = walk_begin(list, band);
     int band_top = walk.rest.top, left = layout->canvas.width, right = 0;
@@ -127,12 +138,12 @@ BandInfo raster_band_info(const DrawList *list, Band band) {
         first = first ? first : walk.op;
         several |= memcmp(walk.op, first, sizeof *first) != 0;
     }
-    if (first) {
+    if (first && !band.layer) {
         int from = layout->canvas.width, to = layout->place.width;
         info.left = layout->place.x + left * to / from;
         info.right = layout->place.x + (right * to + from - 1) / from;
     }
-    if (first && !several) {
+    if (first && !several && !band.layer) {
         find_sole(list, band, first, &info);
     }
     return info;

@@ -62,12 +62,13 @@ typedef struct BitmapCache {
     bool full;
 } BitmapCache;
 
-// A generated texture is at hand only as far as one band needs it.
+// A generated texture is at hand only as far as one band needs it, and a mask acts where it is
+// clear.
 static inline bool style_can_cache(const DrawStyle *style) {
     return (style->kind == STYLE_UPRIGHT || style->kind == STYLE_OUTLINE ||
             style->kind == STYLE_GRADIENT || style->kind == STYLE_CLIPPED ||
             style->kind == STYLE_GROUP) &&
-           !style->generated && style_is_small(style);
+           !style->generated && style->blend != BLEND_MASK && style_is_small(style);
 }
 
 // The bitmap of the whole of `style`, or NULL if it is not worth one, or not yet.

@@ -207,22 +207,23 @@ static void draw_bucket(Bucket *bucket, const Strip *strip) {
 
 bool bucket_draw_rows(RasterScratch *scratch, int top, int height, void *to, size_t stride) {
     Painter *painter = &scratch->painter;
-    const Strip *strip = &painter->list->strips.items[top / STRIP_ROWS];
+    const Strip *strip =
+        &painter->list->strips.items[painter->bins->first_strip + top / STRIP_ROWS];
     if (!ARRAY_RESERVE(&scratch->steps, strip->count)) {
         return error_no_memory(painter->err);
     }
-    int canvas_width = painter->list->layout.canvas.width;
-    for (int left = 0; left < canvas_width; left += BUCKET_WIDTH) {
-        int width = canvas_width - left < BUCKET_WIDTH ? canvas_width - left : BUCKET_WIDTH;
+    IntRect whole = painter->bins->area;
+    for (int left = 0; left < whole.width; left += BUCKET_WIDTH) {
+        int width = whole.width - left < BUCKET_WIDTH ? whole.width - left : BUCKET_WIDTH;
         Bucket bucket = {
             .scratch = scratch,
             .kernels = painter->kernels,
-            .frame = {left, top - top % STRIP_ROWS, width, STRIP_ROWS},
+            .frame = {whole.x + left, whole.y + top - top % STRIP_ROWS, width, STRIP_ROWS},
             .area = {0, top % STRIP_ROWS, width, height},
             .to = painter_advance(painter, to, (size_t)left),
             .stride = stride,
             .early = {scratch->early, scratch->early + EARLY_BYTES},
-            .crowded = strip->area >= (uint64_t)CROWDED_DEPTH * canvas_width * STRIP_ROWS,
+            .crowded = strip->area >= (uint64_t)CROWDED_DEPTH * whole.width * STRIP_ROWS,
         };
         draw_bucket(&bucket, strip);
         if (!painter_spend(painter, width * height)) {

@@ -31,5 +31,5 @@ typedef struct RasterScratch {
     ARRAY(PaintStep) steps;
 } RasterScratch;
 
-// Draws the canvas's rows from `top`, which lie in one strip, at its whole width.
+// Draws rows of the painter's bins, at their whole width. The rows lie in one strip.
 bool bucket_draw_rows(RasterScratch *scratch, int top, int height, void *to, size_t stride);

@@ -18,7 +18,7 @@ void paint_background(Painter *painter, void *to, size_t stride, int width, RowS
         }
         return;
     }
-    painter->kernels->blend->fill(painter->row, width, painter->list->background);
+    painter->kernels->blend->fill(painter->row, width, painter->background);
     painter->kernels->blend->blit[OP_COPY](&(Blit){to, painter->row, stride, 0, width, rows});
 }
 

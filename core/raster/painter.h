@@ -20,7 +20,10 @@ typedef struct Painter {
 
     const Kernels *kernels;
     const DrawList *list;
+    const Bins *bins; // What is being drawn: the list's own, or a layer's.
+    Pixel background;
     const Texels *generated;
+    Pixel *const *layers;
     const Indexing *indexing;
     const Halt *halt;
     Error *err;

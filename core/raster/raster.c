@@ -88,12 +88,18 @@ bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err) {
     Painter *painter = &raster->scratch.painter;
     painter->kernels = kernels_for(cpu_level());
     painter->list = desc->list;
+    painter->bins = band_bins(desc->list, desc->band);
+    painter->background = desc->band.layer ? COLOR_CLEAR : desc->list->background;
     painter->generated = desc->generated;
+    painter->layers = desc->layers;
     painter->indexing = desc->indexing;
     painter->halt = desc->halt;
     painter->err = err;
     painter->credit = 0;
     painter->halted = false;
+    if (desc->band.layer) {
+        return draw_direct(raster, desc->band, desc->pixels, desc->stride);
+    }
 
     const Layout *layout = &desc->list->layout;
     Band placed = band_placed(layout, desc->band);

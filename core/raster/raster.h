@@ -8,9 +8,11 @@
 #include "core/base/halt.h"
 #include "core/raster/indexing.h"
 
-// Rows of the output, at its whole width. They lie inside it, and there is at least one.
+// Rows of the output or of a layer, at its whole width. They lie inside it, and there is at least
+// one.
 typedef struct Band {
     int top, height;
+    LayerId layer; // 0 for the output.
 } Band;
 
 // What can be told about a band without drawing it.
@@ -26,6 +28,7 @@ typedef struct BandInfo {
     IntRect sole_area;
 } BandInfo;
 
+// For a layer's band, only `cost_ns` and `generated` are told.
 BandInfo raster_band_info(const DrawList *list, Band band);
 
 // Whether every pixel of the output is sure to be opaque.
@@ -34,6 +37,9 @@ bool raster_is_opaque(const DrawList *list);
 // Grows `areas[id - 1]` to hold each texel that the band reads of the generated texture `id`. There
 // is an area for each of draw_list_generated; one of zero width is empty.
 void raster_add_needs(const DrawList *list, Band band, IntRect *areas);
+
+// Sets `is_shown[id - 1]` for each layer that the band reads.
+void raster_add_layers(const DrawList *list, Band band, bool *is_shown);
 
 // Part of a generated texture, premultiplied.
 typedef struct Texels {
@@ -59,6 +65,9 @@ typedef struct RasterDesc {
     size_t stride;    // Pixels from one row to the next.
     const Halt *halt; // May be NULL. Polled about every millisecond.
     const Indexing *indexing; // NULL, or prepared for this list.
+    // By id - 1, the finished pixels of at least the layers that the band reads
+    // (core/raster/layer.h).
+    Pixel *const *layers;
 } RasterDesc;
 
 // Writes every pixel of the band, reduced by area if the layout asks for that. Fails if it is

@@ -12,6 +12,9 @@ typedef struct TexelView {
 } TexelView;
 
 static inline TexelView texture_of(const Painter *painter, const DrawStyle *style) {
+    if (style->layer) {
+        return (TexelView){painter->layers[style->layer - 1], 0, style->source.width, false};
+    }
     const Image *image = style->image;
     Texels all = image ? (Texels){image->pixels, {0, 0, image->width, image->height}, image->opaque}
                        : painter->generated[style->generated - 1];

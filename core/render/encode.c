@@ -79,6 +79,24 @@ static bool recall(const FrameJob *frame, FrameBand *band) {
     return band->encoded != NULL;
 }
 
+static bool is_known_truecolor(const FrameJob *frame) {
+    bool is_truecolor = frame->encoding.format != PICTURE_PNG;
+    for (size_t i = 0; i < frame->band_count && !is_truecolor; i++) {
+        uint64_t note;
+        Blob *colors = reuse_get(frame->reuse, palette_scan_key(&frame->bands[i]), &note);
+        is_truecolor = colors && !colors->size;
+        blob_release(colors);
+    }
+    return is_truecolor;
+}
+
+void encode_recall_early(FrameJob *frame) {
+    frame->is_truecolor = !is_best(frame) && is_known_truecolor(frame);
+    for (size_t i = 0; i < frame->band_count && frame->is_truecolor; i++) {
+        recall(frame, &frame->bands[i]);
+    }
+}
+
 static Blob *encode_rows(const FrameJob *frame, WorkerScratch *scratch, FrameBand *band,
                          const void *pixels) {
     if (frame->encoding.format == PICTURE_RGBA) {
@@ -207,7 +225,7 @@ static Progress encode_step(FrameJob *frame, WorkerScratch *scratch, size_t unit
     return obtained == PROGRESS_DONE ? encode(frame, scratch, band, rows, err) : obtained;
 }
 
-const Stage STAGE_ENCODE = {encode_begin, encode_step};
+const Stage STAGE_ENCODE = {.begin = encode_begin, .step = encode_step};
 
 static size_t best_begin(FrameJob *frame) {
     return is_best(frame);
@@ -248,7 +266,7 @@ static Progress best_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, 
                                                             : progress_no_memory(err);
 }
 
-const Stage STAGE_BEST = {best_begin, best_step};
+const Stage STAGE_BEST = {.begin = best_begin, .step = best_step};
 
 static size_t assemble_begin(FrameJob *frame) {
     return !is_best(frame);
@@ -270,4 +288,4 @@ static Progress assemble_step(FrameJob *frame, WorkerScratch *scratch, size_t un
     return ok ? PROGRESS_DONE : progress_no_memory(err);
 }
 
-const Stage STAGE_ASSEMBLE = {assemble_begin, assemble_step};
+const Stage STAGE_ASSEMBLE = {.begin = assemble_begin, .step = assemble_step};

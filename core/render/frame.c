@@ -30,13 +30,14 @@ bool frame_init(FrameJob *frame, const RenderDesc *desc, Reuse *reuse) {
     draw_list_generated(desc->list, &textures);
     frame->bands = mem_zeroed(bands, sizeof(FrameBand));
     frame->textures = mem_zeroed(textures, sizeof(FrameTexture));
-    if (!frame->bands || !frame->textures) {
+    if (!frame->bands || !frame->textures || !frame_layers_init(&frame->layers, desc->list)) {
         return false;
     }
     frame->texture_count = textures;
     for (int top = 0; top < frame->height; top += rows) {
         int left = frame->height - top;
-        frame->bands[frame->band_count++].rows = (Band){top, left < rows ? left : rows};
+        frame->bands[frame->band_count++].rows =
+            (Band){.top = top, .height = left < rows ? left : rows};
     }
     return true;
 }
@@ -53,6 +54,7 @@ void frame_free(FrameJob *frame) {
     }
     mem_free(frame->bands);
     mem_free(frame->textures);
+    frame_layers_free(&frame->layers);
     png_best_destroy(frame->best);
     rope_free(&frame->file);
     pthread_mutex_destroy(&frame->palette_lock);

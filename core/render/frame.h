@@ -40,6 +40,28 @@ typedef struct FrameTexture {
     atomic_size_t pieces_left;
 } FrameTexture;
 
+typedef struct FrameLayer {
+    Blob *blob; // Its pixels, if it is needed.
+    atomic_size_t units_left;
+} FrameLayer;
+
+// A unit of STAGE_MAKE_LAYERS: a band of a layer, or if that has no rows, the columns from `left`.
+typedef struct LayerUnit {
+    int round;
+    int left;
+    FrameBand band;
+} LayerUnit;
+
+typedef struct FrameLayers {
+    size_t count;
+    // By id - 1.
+    FrameLayer *each;
+    Pixel **pixels;
+    bool *is_needed;
+    ARRAY(LayerUnit) units;        // By round.
+    size_t round_first, round_end; // The units of the round that is under way.
+} FrameLayers;
+
 typedef struct FrameJob {
     const DrawList *list;
     Encoding encoding;
@@ -51,6 +73,7 @@ typedef struct FrameJob {
     size_t band_count;
     FrameTexture *textures;
     size_t texture_count;
+    FrameLayers layers;
     // If the picture is just this texture, its indices go straight into the PNG.
     const Generator *sole;
     bool is_flat; // It is drawn straight to indices, by `indexing`.
@@ -70,6 +93,7 @@ typedef struct UnitCursor {
     bool has_begun;        // Whether a step has been taken.
     size_t texture, piece; // What to generate next.
     int drawn_rows;
+    size_t layer; // How many have been looked at.
     // For a unit that goes through every band.
     size_t band;
     int written_rows;
@@ -96,12 +120,16 @@ typedef struct Stage {
     // Returns the number of units. No other thread is at work on the frame.
     size_t (*begin)(FrameJob *frame);
     Progress (*step)(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err);
+    bool repeats; // It is begun again and again, until it has no units.
 } Stage;
 
 // In their order.
-extern const Stage STAGE_MEASURE, STAGE_PREPARE, STAGE_GENERATE; // plan.c
-extern const Stage STAGE_PALETTE_SCAN;                           // palette_scan.c
-extern const Stage STAGE_ENCODE, STAGE_BEST, STAGE_ASSEMBLE;     // encode.c
+extern const Stage STAGE_MEASURE;                            // plan.c
+extern const Stage STAGE_RECALL_LAYERS;                      // layers.c
+extern const Stage STAGE_PREPARE, STAGE_GENERATE;            // plan.c
+extern const Stage STAGE_MAKE_LAYERS;                        // layers.c
+extern const Stage STAGE_PALETTE_SCAN;                       // palette_scan.c
+extern const Stage STAGE_ENCODE, STAGE_BEST, STAGE_ASSEMBLE; // encode.c
 
 // What a key in `reuse` stands for.
 typedef enum Product {
@@ -109,7 +137,8 @@ typedef enum Product {
     PRODUCT_COLORS,
     PRODUCT_PNG,
     PRODUCT_JPEG,
-    PRODUCT_RGBA
+    PRODUCT_RGBA,
+    PRODUCT_LAYER,
 } Product;
 
 static inline Progress progress_no_memory(Error *err) {
@@ -132,6 +161,14 @@ void worker_scratch_destroy(WorkerScratch *scratch);
 bool worker_scratch_find_needs(WorkerScratch *scratch, const FrameJob *frame,
                                const FrameBand *band);
 
+// plan.c
+// Fills in the band, and notes what it needs of the textures. False when memory runs out.
+bool plan_measure_band(FrameJob *frame, WorkerScratch *scratch, FrameBand *band);
+
+// layers.c. The first is false when memory runs out; call the second either way.
+bool frame_layers_init(FrameLayers *layers, const DrawList *list);
+void frame_layers_free(FrameLayers *layers);
+
 // paint.c. Each is called until it is done, and then leaves the band in `scratch`.
 Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                       Pixel **pixels, Error *err);
@@ -139,6 +176,9 @@ Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *ba
                     uint8_t **indices, Error *err);
 Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                     uint8_t **indices, Error *err);
+// This one leaves the band in `out`, whose rows are `width` long.
+Progress paint_layer(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, Pixel *out,
+                     int width, Error *err);
 // Earlier frames' texels for an area of a texture: one reference, or NULL with `opaque` true.
 Blob *texels_recall(FrameJob *frame, const FrameTexture *texture, IntRect area, bool *opaque);
 void texels_remember(FrameJob *frame, const FrameTexture *texture, IntRect area, Blob *texels,
@@ -150,6 +190,8 @@ uint64_t palette_scan_key(const FrameBand *band);
 // encode.c
 // Whether an earlier frame has left the band's bytes, or at least the colours that lead to them.
 bool encode_looks_familiar(const FrameJob *frame, const FrameBand *band);
+// Takes the bands that earlier frames have encoded, if this one is known not to fit a palette.
+void encode_recall_early(FrameJob *frame);
 // For a frame that is known not to fit a palette. Changes `pixels`.
 Progress encode_truecolor(FrameJob *frame, WorkerScratch *scratch, FrameBand *band, Pixel *pixels,
                           Error *err);

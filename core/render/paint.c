@@ -72,6 +72,9 @@ static Progress supply(FrameJob *frame, WorkerScratch *scratch, Error *err) {
 
 static Progress supply_all(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                            Error *err) {
+    if (!band->info.generated) {
+        return PROGRESS_DONE;
+    }
     if (!scratch->texels.count && !(worker_scratch_find_needs(scratch, frame, band) &&
                                     ARRAY_EXTEND(&scratch->texels, frame->texture_count))) {
         return progress_no_memory(err);
@@ -91,12 +94,12 @@ static Band next_rows(const FrameBand *band, int drawn) {
     for (double ns = band->info.cost_ns; ns > DRAW_STEP_NS && rows > 1; ns /= 2) {
         rows = (rows + 1) / 2;
     }
-    return (Band){band->rows.top + drawn, rows < left ? rows : left};
+    return (Band){band->rows.top + drawn, rows < left ? rows : left, band->rows.layer};
 }
 
 // `out` is NULL if memory ran out.
 static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
-                          Error *err) {
+                          int width, Error *err) {
     if (!out || !(scratch->raster || (scratch->raster = raster_create()))) {
         return progress_no_memory(err);
     }
@@ -105,11 +108,11 @@ static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBa
         .list = frame->list,
         .band = next_rows(band, *drawn),
         .generated = scratch->texels.items,
-        .pixels =
-            (char *)out + (size_t)*drawn * frame->width * (frame->is_flat ? 1 : sizeof(Pixel)),
-        .stride = (size_t)frame->width,
+        .pixels = (char *)out + (size_t)*drawn * width * (frame->is_flat ? 1 : sizeof(Pixel)),
+        .stride = (size_t)width,
         .halt = frame->halt,
         .indexing = frame->is_flat ? &frame->indexing : NULL,
+        .layers = frame->layers.pixels,
     };
     if (!raster_draw(scratch->raster, &desc, err)) {
         return PROGRESS_FAILED;
@@ -124,19 +127,24 @@ static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBa
 
 Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                       Pixel **pixels, Error *err) {
-    Progress supplied =
-        band->info.generated ? supply_all(frame, scratch, band, err) : PROGRESS_DONE;
+    Progress supplied = supply_all(frame, scratch, band, err);
     if (supplied != PROGRESS_DONE) {
         return supplied;
     }
     *pixels = scratch_reserve(&scratch->pixels, band_pixels(frame, band) * sizeof(Pixel));
-    return draw_more(frame, scratch, band, *pixels, err);
+    return draw_more(frame, scratch, band, *pixels, frame->width, err);
+}
+
+Progress paint_layer(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, Pixel *out,
+                     int width, Error *err) {
+    Progress supplied = supply_all(frame, scratch, band, err);
+    return supplied == PROGRESS_DONE ? draw_more(frame, scratch, band, out, width, err) : supplied;
 }
 
 Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                     uint8_t **indices, Error *err) {
     *indices = scratch_reserve(&scratch->indices, band_pixels(frame, band));
-    return draw_more(frame, scratch, band, *indices, err);
+    return draw_more(frame, scratch, band, *indices, frame->width, err);
 }
 
 Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,

@@ -18,6 +18,9 @@ static bool is_small(const FrameJob *frame) {
 }
 
 static size_t palette_scan_begin(FrameJob *frame) {
+    if (frame->is_truecolor) {
+        return 0;
+    }
     if (frame->sole) {
         frame->palette.count = frame->sole->palette_count;
         memcpy(frame->palette.colors, frame->sole->palette, frame->palette.count * sizeof(Pixel));
@@ -105,4 +108,4 @@ static Progress palette_scan_step(FrameJob *frame, WorkerScratch *scratch, size_
     return may_encode ? encode_truecolor(frame, scratch, band, pixels, err) : PROGRESS_DONE;
 }
 
-const Stage STAGE_PALETTE_SCAN = {palette_scan_begin, palette_scan_step};
+const Stage STAGE_PALETTE_SCAN = {.begin = palette_scan_begin, .step = palette_scan_step};

@@ -25,28 +25,34 @@ static size_t measure_begin(FrameJob *frame) {
     return 1;
 }
 
-static Progress measure_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
-    (void)unit;
-    FrameBand *band = &frame->bands[scratch->cursor.band++];
+bool plan_measure_band(FrameJob *frame, WorkerScratch *scratch, FrameBand *band) {
     band->info = raster_band_info(frame->list, band->rows);
     if (!worker_scratch_find_needs(scratch, frame, band)) {
-        return progress_no_memory(err);
+        return false;
     }
     double texels = 0;
     ARRAY_EACH(need, &scratch->needs) {
         texels += pixels_in(*need);
     }
     band->smooth = texels * SMOOTH_SHARE >= (double)band_pixels(frame, band);
-    bool is_new = scratch->needs.count && !encode_looks_familiar(frame, band);
+    bool is_new = scratch->needs.count && (band->rows.layer || !encode_looks_familiar(frame, band));
     for (size_t i = 0; i < scratch->needs.count; i++) {
         FrameTexture *texture = &frame->textures[i];
         texture->seen = enclose(texture->seen, scratch->needs.items[i]);
         texture->asked_pixels += is_new ? pixels_in(scratch->needs.items[i]) : 0;
     }
+    return true;
+}
+
+static Progress measure_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
+    (void)unit;
+    if (!plan_measure_band(frame, scratch, &frame->bands[scratch->cursor.band++])) {
+        return progress_no_memory(err);
+    }
     return scratch->cursor.band < frame->band_count ? PROGRESS_MORE : PROGRESS_DONE;
 }
 
-const Stage STAGE_MEASURE = {measure_begin, measure_step};
+const Stage STAGE_MEASURE = {.begin = measure_begin, .step = measure_step};
 
 static bool is_whole_picture(const FrameJob *frame, size_t texture) {
     for (size_t i = 0; i < frame->band_count; i++) {
@@ -84,8 +90,9 @@ static Progress prepare_step(FrameJob *frame, WorkerScratch *scratch, size_t uni
     if (prepared != PROGRESS_DONE) {
         return prepared == PROGRESS_MORE ? prepared : progress_no_memory(err);
     }
-    if (frame->encoding.format == PICTURE_PNG && generator->has_opaque_palette &&
-        generator->palette_count <= PALETTE_MOST && is_whole_picture(frame, unit)) {
+    if (frame->encoding.format == PICTURE_PNG && !frame->is_truecolor &&
+        generator->has_opaque_palette && generator->palette_count <= PALETTE_MOST &&
+        is_whole_picture(frame, unit)) {
         frame->sole = generator;
     } else if (is_worth_sharing(texture)) {
         bool opaque;
@@ -101,7 +108,7 @@ static Progress prepare_step(FrameJob *frame, WorkerScratch *scratch, size_t uni
     return PROGRESS_DONE;
 }
 
-const Stage STAGE_PREPARE = {prepare_begin, prepare_step};
+const Stage STAGE_PREPARE = {.begin = prepare_begin, .step = prepare_step};
 
 static size_t generate_begin(FrameJob *frame) {
     size_t pieces = 0;
@@ -135,4 +142,4 @@ static Progress generate_step(FrameJob *frame, WorkerScratch *scratch, size_t un
     return PROGRESS_DONE;
 }
 
-const Stage STAGE_GENERATE = {generate_begin, generate_step};
+const Stage STAGE_GENERATE = {.begin = generate_begin, .step = generate_step};

@@ -13,9 +13,9 @@ enum {
     BULK_AFTER_NS = 25000000, // A job that has had this much lets others go first.
 };
 
-static const Stage *const STAGES[] = {&STAGE_MEASURE,      &STAGE_PREPARE, &STAGE_GENERATE,
-                                      &STAGE_PALETTE_SCAN, &STAGE_ENCODE,  &STAGE_BEST,
-                                      &STAGE_ASSEMBLE};
+static const Stage *const STAGES[] = {&STAGE_MEASURE,  &STAGE_RECALL_LAYERS, &STAGE_PREPARE,
+                                      &STAGE_GENERATE, &STAGE_MAKE_LAYERS,   &STAGE_PALETTE_SCAN,
+                                      &STAGE_ENCODE,   &STAGE_BEST,          &STAGE_ASSEMBLE};
 
 struct Renderer {
     Pool *pool;
@@ -134,7 +134,8 @@ static void call_for_help(RenderJob *job) {
 static bool claim_unit(RenderJob *job, Runner *runner) {
     while (!job->has_failed && job->next_unit == job->unit_count &&
            job->active == runner->is_active && job->stage + 1 < COUNT_OF(STAGES)) {
-        job->unit_count = STAGES[++job->stage]->begin(&job->frame);
+        job->stage += !(STAGES[job->stage]->repeats && job->unit_count);
+        job->unit_count = STAGES[job->stage]->begin(&job->frame);
         job->next_unit = 0;
     }
     if (job->has_failed || job->next_unit == job->unit_count) {

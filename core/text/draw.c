@@ -231,8 +231,7 @@ static bool painter_aim(Painter *painter) {
     if (desc->font_size <= 0 || !affine_invert(m, &inverse)) {
         return false;
     }
-    const Layout *layout = draw_list_layout(painter->list);
-    Rect view = affine_bounds(&inverse, (Rect){0, 0, layout->view_width, layout->view_height});
+    Rect view = affine_bounds(&inverse, draw_list_seen(painter->list));
     double across = REACH_ACROSS * desc->font_size + desc->stroke_thickness;
     double down = REACH_UP_AND_DOWN * desc->font_size + desc->stroke_thickness;
     painter->near_view =
@@ -242,7 +241,7 @@ static bool painter_aim(Painter *painter) {
     painter->style = (GlyphStyle){desc->font_size * scale * painter->ink->detail,
                                   desc->stroke_thickness / desc->font_size};
 
-    Affine to_canvas = affine_multiply(&layout->to_canvas, m);
+    Affine to_canvas = affine_multiply(&draw_list_layout(painter->list)->to_canvas, m);
     Affine em = affine_multiply(&to_canvas, &(Affine){.a = desc->font_size, .d = desc->font_size});
     painter->has_strike = strike_begin(&painter->strike, &em, painter->style);
     painter->to_phases =

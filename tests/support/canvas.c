@@ -1,6 +1,6 @@
 #include "tests/support/canvas.h"
 
-#include "core/raster/raster.h"
+#include "core/raster/layer.h"
 #include "tests/support/textures.h"
 
 #include <criterion/criterion.h>
@@ -31,7 +31,8 @@ static Texels generate(const Generated *request, IntRect area) {
     return (Texels){pixels, area, all >= COLOR_BLACK};
 }
 
-static void draw_band(Raster *raster, const DrawList *list, Band band, Image *image) {
+static void draw_band(Raster *raster, const DrawList *list, Band band, Pixel *pixels, int width,
+                      Pixel *const *layers) {
     size_t count;
     const Generated *requests = draw_list_generated(list, &count);
     IntRect *areas = calloc(count + 1, sizeof *areas);
@@ -40,8 +41,8 @@ static void draw_band(Raster *raster, const DrawList *list, Band band, Image *im
     for (size_t i = 0; i < count; i++) {
         texels[i] = generate(&requests[i], areas[i]);
     }
-    size_t stride = (size_t)image->width;
-    RasterDesc desc = {list, band, texels, image->pixels + band.top * stride, stride, NULL, NULL};
+    size_t stride = (size_t)width;
+    RasterDesc desc = {list, band, texels, pixels + band.top * stride, stride, .layers = layers};
     Error err;
     if (!raster_draw(raster, &desc, &err)) {
         cr_assert_fail("%s", err.message);
@@ -53,16 +54,39 @@ static void draw_band(Raster *raster, const DrawList *list, Band band, Image *im
     free(areas);
 }
 
+// Each layer is made in one piece. The list of them ends with NULL.
+static Pixel **make_layers(Raster *raster, const DrawList *list) {
+    Pixel **layers = calloc(layer_count(list) + 1, sizeof(Pixel *));
+    Scratch scratch = {0};
+    for (LayerId id = 1; id <= layer_count(list); id++) {
+        LayerInfo info = layer_info(list, id);
+        Band whole = {0, info.height, id};
+        Pixel *pixels = layers[id - 1] = calloc((size_t)info.width * info.height, sizeof(Pixel));
+        draw_band(raster, list, whole, pixels, info.width, layers);
+        cr_assert(layer_filter_rows(list, whole, pixels, &scratch));
+        cr_assert(!info.has_columns ||
+                  layer_filter_columns(list, id, 0, info.width, pixels, &scratch));
+    }
+    scratch_free(&scratch);
+    return layers;
+}
+
 Image *canvas_draw(const DrawList *list, int band_rows) {
     const Layout *layout = draw_list_layout(list);
     Image *image = image_create(layout->width, layout->height);
     // A pixel that is left out should show.
     memset(image->pixels, 0x5A, (size_t)image->width * image->height * sizeof(Pixel));
     Raster *raster = raster_create();
+    Pixel **layers = make_layers(raster, list);
     for (int top = 0; top < image->height; top += band_rows) {
         int rest = image->height - top;
-        draw_band(raster, list, (Band){top, rest < band_rows ? rest : band_rows}, image);
+        draw_band(raster, list, (Band){top, rest < band_rows ? rest : band_rows, 0}, image->pixels,
+                  image->width, layers);
     }
+    for (Pixel **layer = layers; *layer; layer++) {
+        free(*layer);
+    }
+    free(layers);
     raster_destroy(raster);
     image_seal(image);
     return image;

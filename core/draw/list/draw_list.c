@@ -31,6 +31,7 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->ramps);
     ARRAY_FREE(&list->ramp_pieces);
     ARRAY_FREE(&list->members);
+    ARRAY_FREE(&list->layers);
     ARRAY_FREE(&list->cached_quads);
     ARRAY_FREE(&list->seams);
     ARRAY_FREE(&list->strips);
@@ -47,6 +48,7 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     stamps_clear(list);
     arena_reset(&list->params);
     list->layout = *layout;
+    list->seen = (Rect){0, 0, layout->view_width, layout->view_height};
     list->background = color_premultiply(background);
     list->failed = false;
     list->ops.count = 0;
@@ -56,6 +58,12 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->ramps.count = 0;
     list->ramp_pieces.count = 0;
     list->members.count = 0;
+    list->layers.count = 0;
+    list->layer_pixels = 0;
+    memset(list->recent_layers, 0, sizeof list->recent_layers);
+    list->first_open_style = 0;
+    list->strips.count = 0;
+    list->binned.count = 0;
     list->cached_quads.count = 0;
     memset(list->recent_quads, 0, sizeof list->recent_quads);
     list->generated.count = 0;
@@ -65,7 +73,9 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
 }
 
 bool draw_list_end(DrawList *list, Error *err) {
-    list->failed = list->failed || !seams_close(list) || !ops_bin(list);
+    list->bins.area = list->layout.canvas;
+    list->failed =
+        list->failed || !seams_close(list, 0, list->ops.count) || !ops_bin(list, 0, &list->bins);
     return !list->failed || error_no_memory(err);
 }
 
@@ -85,6 +95,22 @@ const Layout *draw_list_layout(const DrawList *list) {
 
 Pixel draw_list_background(const DrawList *list) {
     return list->background;
+}
+
+Rect draw_list_seen(const DrawList *list) {
+    return list->seen;
+}
+
+void draw_wash(DrawList *list, const Paint *paint, Color color) {
+    IntRect canvas = list->layout.canvas;
+    DrawStyle style = {.kind = STYLE_FILL,
+                       .width = canvas.width,
+                       .height = canvas.height,
+                       .tint = paint_color(paint, color),
+                       .blend = (uint8_t)paint->blend};
+    if (style.tint && !list->failed) {
+        ops_add_style(list, &style, canvas);
+    }
 }
 
 void draw_list_keep(DrawList *list, Image *image) {

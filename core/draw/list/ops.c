@@ -2,8 +2,6 @@
 
 #include "core/base/hash.h"
 
-#include <string.h>
-
 _Static_assert(offsetof(DrawStyle, slabs) == offsetof(DrawStyle, finish) + sizeof(uint8_t) &&
                    offsetof(DrawStyle, key) == 144,
                "the hashed part of a style has no padding");
@@ -47,7 +45,9 @@ uint64_t style_hash(const DrawStyle *style) {
 bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box) {
     style->key = style_hash(style);
     uint32_t *recent = &list->recent_styles[recent_slot(style->key)];
-    bool is_new = *recent >= list->styles.count || list->styles.items[*recent].key != style->key;
+    bool is_new = *recent >= list->styles.count || list->styles.items[*recent].key != style->key ||
+                  ((style->finish & FINISH_SMOOTH) && *recent < list->first_open_style) ||
+                  list->styles.items[*recent].layer != style->layer;
     if (is_new) {
         style->solid = is_solid(list, style);
         *recent = list->styles.count;
@@ -57,20 +57,27 @@ bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box) {
     return is_new;
 }
 
+// The part of an op's box that is in `area`, from the area's top left. Its height is 0 if none is.
+static IntRect part_in(const DrawOp *op, IntRect area) {
+    IntRect part = int_rect_intersect(op->box, area);
+    return int_rect_is_empty(part) ? (IntRect){0} : int_rect_move(part, -area.x, -area.y);
+}
+
 // Counts the ops of each strip, from the front until one hides the rest.
-static void count_ops(DrawList *list) {
-    IntRect canvas = list->layout.canvas;
-    uint32_t open = list->strips.count;
-    for (uint32_t i = list->ops.count; open && i-- > 0;) {
+static void count_ops(DrawList *list, uint32_t first_op, const Bins *bins) {
+    IntRect area = {0, 0, bins->area.width, bins->area.height};
+    Strip *strips = list->strips.items + bins->first_strip;
+    uint32_t open = list->strips.count - bins->first_strip;
+    for (uint32_t i = list->ops.count; open && i-- > first_op;) {
         const DrawOp *op = &list->ops.items[i];
-        IntRect box = int_rect_intersect(op->box, canvas);
-        bool is_wall = box.width == canvas.width && list->styles.items[op->style].solid;
+        IntRect box = part_in(op, bins->area);
+        bool is_wall = box.width == area.width && list->styles.items[op->style].solid;
         for (int top = box.y & -STRIP_ROWS; top < box.y + box.height; top += STRIP_ROWS) {
-            Strip *strip = &list->strips.items[top / STRIP_ROWS];
+            Strip *strip = &strips[top / STRIP_ROWS];
             if (strip->floored) {
                 continue;
             }
-            IntRect whole = int_rect_intersect((IntRect){0, top, canvas.width, STRIP_ROWS}, canvas);
+            IntRect whole = int_rect_intersect((IntRect){0, top, area.width, STRIP_ROWS}, area);
             int rows = int_rect_intersect(box, whole).height;
             strip->count++;
             strip->area += (uint64_t)box.width * (uint64_t)rows;
@@ -83,18 +90,21 @@ static void count_ops(DrawList *list) {
     }
 }
 
-bool ops_bin(DrawList *list) {
-    size_t strip_count = ((size_t)list->layout.canvas.height + STRIP_ROWS - 1) / STRIP_ROWS;
-    list->strips.count = 0;
-    if (!ARRAY_EXTEND(&list->strips, strip_count)) {
+bool ops_bin(DrawList *list, uint32_t first_op, Bins *bins) {
+    size_t strip_count = ((size_t)bins->area.height + STRIP_ROWS - 1) / STRIP_ROWS;
+    bins->first_strip = list->strips.count;
+    Strip *strips = ARRAY_EXTEND(&list->strips, strip_count);
+    if (!strips) {
         return false;
     }
-    memset(list->strips.items, 0, strip_count * sizeof(Strip));
-    count_ops(list);
+    for (size_t i = 0; i < strip_count; i++) {
+        strips[i] = (Strip){.floor = first_op};
+    }
+    count_ops(list, first_op, bins);
 
-    size_t total = 0;
+    size_t total = list->binned.count;
     uint32_t lowest = UINT32_MAX;
-    ARRAY_EACH(strip, &list->strips) {
+    for (Strip *strip = strips; strip < strips + strip_count; strip++) {
         strip->first = (uint32_t)total;
         total += strip->count;
         strip->count = 0;
@@ -103,10 +113,12 @@ bool ops_bin(DrawList *list) {
     if (total >= UINT32_MAX || !ARRAY_RESERVE(&list->binned, total + 1)) {
         return false;
     }
+    list->binned.count = (uint32_t)total;
+    IntRect area = bins->area;
     for (uint32_t i = lowest; i < list->ops.count; i++) {
-        IntRect box = int_rect_intersect(list->ops.items[i].box, list->layout.canvas);
+        IntRect box = part_in(&list->ops.items[i], area);
         for (int at = box.y / STRIP_ROWS; at * STRIP_ROWS < box.y + box.height; at++) {
-            Strip *strip = &list->strips.items[at];
+            Strip *strip = &strips[at];
             if (i >= strip->floor) {
                 list->binned.items[strip->first + strip->count++] = list->ops.items[i];
             }

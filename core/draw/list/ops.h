@@ -10,6 +10,7 @@
 #include "core/base/maths.h"
 #include "core/draw/draw_list.h"
 #include "core/draw/gradient/ramp.h"
+#include "core/draw/list/blur.h"
 #include "core/draw/missing.h"
 #include "core/draw/stencil.h"
 
@@ -18,7 +19,11 @@ enum {
     // A style is cut off this far outside the canvas, so a smaller one is the same wherever it is.
     STYLE_MARGIN = 192,
     EDGE_ONE = 4096, // A pixel, in the units of an Edge.
+    LAYER_ID_BITS = 24,
 };
+
+// The blends that apply a mask: they multiply by the source's alpha, or by what that leaves of 1.
+enum { BLEND_MASK = BLEND_SCREEN + 1, BLEND_ERASE };
 
 typedef enum StyleKind {
     STYLE_FILL,     // Its whole box, in one colour.
@@ -74,8 +79,9 @@ typedef struct DrawStyle {
     uint32_t first_edge, edge_count; // A group counts its members' edges.
     uint32_t first_stamp, stamp_count;
     uint32_t first_member, member_count;
-    uint32_t ramp; // An index into the list's.
-    bool solid;    // Known to hide all that is behind its box.
+    uint32_t ramp;                 // An index into the list's.
+    bool solid;                    // Known to hide all that is behind its box.
+    LayerId layer : LAYER_ID_BITS; // In place of `image`.
 } DrawStyle;
 
 typedef struct DrawOp {
@@ -90,6 +96,22 @@ typedef struct Strip {
     bool floored;          // Whether there is such an op.
     uint64_t area;         // Of their boxes within the strip, summed.
 } Strip;
+
+// Ops that are sorted into strips, to be drawn on an area of the canvas.
+typedef struct Bins {
+    IntRect area; // The first strip starts at its top.
+    uint32_t first_strip;
+} Bins;
+
+// A group that is made into a texture. Its ops and area are on the canvas that it had while open.
+typedef struct DrawLayer {
+    uint64_t key; // A hash of all that shapes its pixels.
+    Bins bins;
+    BoxFilter blur[2]; // Along its rows, and down its columns. With either, its sides are whole
+                       // BLUR_LINES.
+    bool is_silhouette;
+    int level; // 0, or one more than the highest of the layers that it shows.
+} DrawLayer;
 
 typedef struct Corners {
     Point from, to;
@@ -123,7 +145,8 @@ typedef struct Seam {
 enum { RECENT_BITS = 9 };
 
 struct DrawList {
-    Layout layout;
+    Layout layout; // While a group is open, this and `seen` are the group's.
+    Rect seen;
     Pixel background;
     bool failed;
 
@@ -133,7 +156,12 @@ struct DrawList {
     ARRAY(Ramp) ramps;
     RampPieces ramp_pieces;
     ARRAY(DrawOp) members; // Of groups, where each group was first put.
-    ARRAY(Strip) strips;
+    ARRAY(DrawLayer) layers;
+    double layer_pixels;
+    // Closing seams changes styles, so those that are smooth are not shared across a group's ends.
+    uint32_t first_open_style;
+    Bins bins;             // Of `ops`.
+    ARRAY(Strip) strips;   // The layers', and then those of `ops`.
     ARRAY(DrawOp) binned;  // The same again, strip after strip.
     uint32_t smooth_count; // At least the ops that have FINISH_SMOOTH.
     ARRAY(Seam) seams;     // A hash table.
@@ -143,6 +171,7 @@ struct DrawList {
     uint16_t recent_quads[1 << RECENT_BITS];  // Indices plus 1, or 0.
     uint32_t recent_levels[1 << RECENT_BITS]; // Indices into `kept`, perhaps stale.
     uint32_t recent_ramps[1 << RECENT_BITS];  // Indices, perhaps stale.
+    uint32_t recent_layers[1 << RECENT_BITS]; // Indices.
     Rim recent_rims[1 << RECENT_BITS];
     int64_t scan_budget; // Texels that may still be read to learn that a style is solid.
 
@@ -205,11 +234,11 @@ static inline size_t recent_slot(uint64_t hint) {
     return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);
 }
 
-// Makes the edges at which turned styles meet sharp. False when memory runs out.
-bool seams_close(DrawList *list);
 void stamps_clear(DrawList *list); // Also releases the stencils.
-// Sorts the ops into strips. False when memory runs out.
-bool ops_bin(DrawList *list);
+// Makes the edges sharp at which the turned styles of these ops meet. False when memory runs out.
+bool seams_close(DrawList *list, uint32_t first_op, uint32_t end_op);
+// Sorts the ops from `first_op` on into new strips of the bins' area. False when memory runs out.
+bool ops_bin(DrawList *list, uint32_t first_op, Bins *bins);
 
 // `color` under a paint's tint and alpha.
 static inline Pixel paint_color(const Paint *paint, Color color) {

@@ -89,26 +89,33 @@ static void sharpen_edges(DrawList *list, DrawStyle *style, IntRect box) {
     }
 }
 
-static void visit_smooth_styles(DrawList *list, void (*visit)(DrawList *, DrawStyle *, IntRect)) {
-    ARRAY_EACH(op, &list->ops) {
+// Returns how many there are. `visit` may be NULL.
+static size_t visit_smooth_styles(DrawList *list, uint32_t first_op, uint32_t end_op,
+                                  void (*visit)(DrawList *, DrawStyle *, IntRect)) {
+    size_t count = 0;
+    for (uint32_t i = first_op; i < end_op; i++) {
+        const DrawOp *op = &list->ops.items[i];
         DrawStyle *style = &list->styles.items[op->style];
-        if (style->finish & FINISH_SMOOTH) {
+        count += (style->finish & FINISH_SMOOTH) != 0;
+        if (visit && (style->finish & FINISH_SMOOTH)) {
             visit(list, style, op->box);
         }
     }
+    return count;
 }
 
-bool seams_close(DrawList *list) {
-    if (list->smooth_count < 2) {
+bool seams_close(DrawList *list, uint32_t first_op, uint32_t end_op) {
+    size_t count = list->smooth_count < 2 ? 0 : visit_smooth_styles(list, first_op, end_op, NULL);
+    if (count < 2) {
         return true;
     }
-    size_t slots = (size_t)list->smooth_count * (EDGES + EDGES / 2);
+    size_t slots = count * (EDGES + EDGES / 2);
     list->seams.count = 0;
     if (!ARRAY_EXTEND(&list->seams, slots)) {
         return false;
     }
     memset(list->seams.items, 0, slots * sizeof(Seam));
-    visit_smooth_styles(list, note_edges);
-    visit_smooth_styles(list, sharpen_edges);
+    visit_smooth_styles(list, first_op, end_op, note_edges);
+    visit_smooth_styles(list, first_op, end_op, sharpen_edges);
     return true;
 }

@@ -204,7 +204,8 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
         return true;
     }
     // With a pixel of the view to spare on each side, by which a layer may be moved.
-    Rect view = {-1, -1, canvas->view.width + 2, canvas->view.height + 2};
+    Rect seen = draw_list_seen(canvas->list);
+    Rect view = {seen.x - 1, seen.y - 1, seen.width + 2, seen.height + 2};
     const Brush whole = {
         .level = &level,
         .canvas = canvas,

@@ -28,6 +28,14 @@ static inline Pixel pixel_screen(Pixel source, Pixel under) {
     return source + color_multiply(under, ~source);
 }
 
+static inline Pixel pixel_mask(Pixel source, Pixel under) {
+    return pixel_fade(under, source >> 24);
+}
+
+static inline Pixel pixel_erase(Pixel source, Pixel under) {
+    return pixel_mask(~source, under);
+}
+
 static inline void each_pixel(Blit blit, Pixel (*blend)(Pixel, Pixel)) {
     while (blit.rows) {
         size_t row = (size_t)row_take(&blit.rows);
@@ -53,6 +61,14 @@ static void multiply(const Blit *blit) {
 
 static void screen(const Blit *blit) {
     each_pixel(*blit, pixel_screen);
+}
+
+static void mask(const Blit *blit) {
+    each_pixel(*blit, pixel_mask);
+}
+
+static void erase(const Blit *blit) {
+    each_pixel(*blit, pixel_erase);
 }
 
 static void copy(const Blit *blit) {
@@ -104,5 +120,15 @@ static void stencil(const Blit *wanted, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_SCALAR = {
-    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade, stencil};
+static void whiten(Pixel *pixels, int count) {
+    for (int i = 0; i < count; i++) {
+        pixels[i] = (pixels[i] >> 24) * 0x01010101;
+    }
+}
+
+const BlendKernels BLEND_SCALAR = {{normal, add, multiply, screen, mask, erase, copy, lay_indices},
+                                   fill,
+                                   tint,
+                                   shade,
+                                   stencil,
+                                   whiten};

@@ -57,5 +57,9 @@ static void stencil(const Blit *wanted, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_AVX512 = {
-    {normal, add, multiply, screen, copy, lay_indices}, fill, tint, shade, stencil};
+const BlendKernels BLEND_AVX512 = {{normal, add, multiply, screen, mask, erase, copy, lay_indices},
+                                   fill,
+                                   tint,
+                                   shade,
+                                   stencil,
+                                   whiten};

@@ -24,6 +24,19 @@ static inline Vector vector_screen(Vector source, Vector under) {
     return V(add_epi32)(source, times(under, evens(~source), odds(~source)));
 }
 
+static inline Vector vector_mask(Vector source, Vector under) {
+    return times(under, alphas(source), alphas(source));
+}
+
+static inline Vector vector_erase(Vector source, Vector under) {
+    return vector_mask(~source, under);
+}
+
+static inline Vector vector_whiten(Vector source, Vector under) {
+    (void)under;
+    return shuffle_bytes(source, 0x0707070703030303, 0x0F0F0F0F0B0B0B0B);
+}
+
 static inline Vector vector_copy(Vector source, Vector under) {
     (void)under;
     return source;
@@ -49,6 +62,18 @@ static void multiply(const Blit *blit) {
 
 static void screen(const Blit *blit) {
     each_vector(*blit, vector_screen);
+}
+
+static void mask(const Blit *blit) {
+    each_vector(*blit, vector_mask);
+}
+
+static void erase(const Blit *blit) {
+    each_vector(*blit, vector_erase);
+}
+
+static void whiten(Pixel *pixels, int count) {
+    each_vector((Blit){pixels, pixels, .width = count, .rows = 1}, vector_whiten);
 }
 
 static void copy(const Blit *blit) {

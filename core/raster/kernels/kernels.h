@@ -33,9 +33,9 @@ static inline int row_take(RowSet *rows) {
 
 // Blending
 
-// The Blends come first; a clear pixel changes nothing under any of them. OP_INDEX works on indices
-// into a palette, a byte each, and copies all but 0.
-typedef enum BlendOp { OP_COPY = BLEND_SCREEN + 1, OP_INDEX, OP_COUNT } BlendOp;
+// The Blends come first; a clear pixel changes nothing under any of them. BLEND_MASK and
+// BLEND_ERASE follow. OP_INDEX works on indices into a palette, a byte each, and copies all but 0.
+typedef enum BlendOp { OP_COPY = BLEND_ERASE + 1, OP_INDEX, OP_COUNT } BlendOp;
 
 // Rows of exactly `width` pixels, to be laid on others.
 typedef struct Blit {
@@ -58,7 +58,33 @@ typedef struct BlendKernels {
     // Lays `color` over the rows, faded by the coverage in `from`: a byte for each pixel, up to the
     // end of the last block.
     void (*stencil)(const Blit *blit, Pixel color);
+    void (*whiten)(Pixel *pixels, int count); // Exactly `count`. They keep their alphas.
 } BlendKernels;
+
+// Blurring
+
+enum { BLUR_CHANNELS = 4 * BLUR_LINES };
+
+// One pixel of each of BLUR_LINES lines. Each channel is 256 times what a Pixel has.
+typedef struct BlurCell {
+    _Alignas(64) uint32_t channels[BLUR_CHANNELS];
+} BlurCell;
+
+// BLUR_LINES rows, or columns, of a picture.
+typedef struct BlurLines {
+    Pixel *pixels;
+    size_t along, across; // From a pixel to the next in its line, and to the one in the next line.
+    int length;
+} BlurLines;
+
+// These touch exactly the pixels and cells that are named.
+typedef struct BlurKernels {
+    void (*spread)(BlurCell *out, const BlurLines *lines);
+    // One pass, in place: each of `count` cells becomes the weighted mean of the 2 * radius + 3
+    // that begin with it.
+    void (*box)(BlurCell *cells, int count, BoxFilter filter);
+    void (*gather)(const BlurLines *lines, const BlurCell *cells);
+} BlurKernels;
 
 // Scaling
 
@@ -228,6 +254,7 @@ typedef struct Kernels {
     const ScaleKernels *scale;
     const CoverKernels *cover;
     const TurnKernels *turn;
+    const BlurKernels *blur;
     const RampKernels *ramp;
 } Kernels;
 
@@ -238,4 +265,5 @@ extern const BlendKernels BLEND_SCALAR, BLEND_AVX2, BLEND_AVX512;
 extern const ScaleKernels SCALE_SCALAR, SCALE_AVX2, SCALE_AVX512;
 extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512;
 extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512;
+extern const BlurKernels BLUR_SCALAR, BLUR_AVX2, BLUR_AVX512;
 extern const RampKernels RAMP_SCALAR, RAMP_AVX2, RAMP_AVX512;

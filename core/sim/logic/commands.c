@@ -4,6 +4,7 @@
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
+#include "core/sim/view/camera_effects.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/journal.h"
 #include "core/sim/world/world_data.h"
@@ -108,10 +109,24 @@ static bool run_go_to_scene(Call *call) {
     World *world = call->world;
     const Document *document = world->document;
     const SceneSpec *spec = document_named(document, call->command->name)->scene;
+    const Scene *from = world_scene(world);
     world->current = (uint32_t)(spec - document->scenes.items);
     world->paused = false;
-    return (!call->command->restart || scene_restart(world, call->err)) &&
-           world_raise(world, (Event){.type = EVENT_SCENE_ENTER, .name = spec->name}, call->err);
+    if (call->command->restart && !scene_restart(world, call->err)) {
+        return false;
+    }
+    if (call->command->restart || from != world_scene(world)) {
+        camera_begin_transition(world_scene(world), from, &call->command->transition);
+    }
+    return world_raise(world, (Event){.type = EVENT_SCENE_ENTER, .name = spec->name}, call->err);
+}
+
+static bool run_camera_effect(Call *call) {
+    Verb verb = call->command->verb;
+    (verb == DO_SHAKE   ? camera_shake
+     : verb == DO_FLASH ? camera_flash
+                        : camera_fade)(world_scene(call->world), &call->command->effect);
+    return true;
 }
 
 static bool run_pause(Call *call) {
@@ -147,6 +162,9 @@ static const struct {
     [DO_RESUME] = {.once = run_pause},
     [DO_TOGGLE_PAUSE] = {.once = run_pause},
     [DO_EMIT] = {.once = run_emit},
+    [DO_SHAKE] = {.once = run_camera_effect},
+    [DO_FLASH] = {.once = run_camera_effect},
+    [DO_FADE] = {.once = run_camera_effect},
 };
 
 bool command_run(World *world, const Command *command, const Event *event, Error *err) {

@@ -31,7 +31,8 @@ static bool test_object(Walk *walk, Self self, const Paint *paint) {
 
 bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
     Picking picking = {
-        .walk = {.camera = *scene_camera(world_scene(world)),
+        .walk = {.scene = world_scene(world),
+                 .camera = *scene_camera(world_scene(world)),
                  .hidden = world_new_mark(world),
                  .visit = test_object,
                  .err = err},
@@ -39,7 +40,7 @@ bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
         .found = NO_INDEX,
     };
     picking.walk.camera.scroll = camera_scroll(&picking.walk.camera, world->document);
-    bool ok = world_viewer(world, err) && world_walk(world, &picking.walk);
+    bool ok = scene_viewer(world_scene(world), err) && world_walk(&picking.walk);
     *object = picking.found;
     return ok;
 }

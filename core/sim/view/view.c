@@ -1,61 +1,67 @@
 #include "core/sim/view/view.h"
 
 #include "core/base/maths.h"
+#include "core/draw/group.h"
 #include "core/sim/bodies/bodies.h"
-#include "core/sim/view/viewer.h"
+#include "core/sim/view/camera_effects.h"
+#include "core/sim/view/drawing.h"
 #include "core/sim/world/directory.h"
 
-typedef struct Drawing {
-    Walk walk;
-    Canvas canvas;
-    uint32_t drawn;
-    uint32_t occluder; // The index of a layer that hides all those before it.
-} Drawing;
+// One frame that is being drawn.
+typedef struct Shot {
+    const ViewDesc *view;
+    Layout layout;
+    DrawList *list;
+    uint32_t hidden; // The mark of the objects that the view hides.
+    Error *err;
+} Shot;
 
-static bool draw_object(Walk *walk, Self self, const Paint *paint) {
-    Drawing *drawing = (Drawing *)walk;
-    const ObjectType *type = self.object->type;
-    if (!type->draw || !(paint->alpha > 0)) {
-        return true;
-    }
-    return type->draw(self, &drawing->canvas, paint, walk->err) &&
-           (++drawing->drawn % 32 || halt_check(drawing->canvas.halt, walk->err));
-}
+// A walk that looks for an object which covers the view.
+typedef struct Probe {
+    Drawing drawing;
+    uint32_t occluder; // The index of a root that hides all those before it.
+} Probe;
 
 // Draws only objects as large as the view, to find one that covers the view.
 static bool try_as_occluder(Walk *walk, Self self, const Paint *paint) {
-    Drawing *drawing = (Drawing *)walk;
+    Probe *probe = (Probe *)walk;
+    const Canvas *canvas = &probe->drawing.canvas;
     Rect box = affine_bounds(&paint->transform, object_box(self));
-    if (box.width < drawing->canvas.view.width || box.height < drawing->canvas.view.height ||
-        self.object->type->item.size || draw_list_is_covered(drawing->canvas.list)) {
+    if (box.width < canvas->view.width || box.height < canvas->view.height ||
+        self.object->type->item.size || draw_list_is_covered(canvas->list)) {
         return true;
     }
-    bool ok = draw_object(walk, self, paint);
-    drawing->occluder = draw_list_is_covered(drawing->canvas.list) ? walk->layer : 0;
+    bool ok = drawing_visit(walk, self, paint);
+    probe->occluder = draw_list_is_covered(canvas->list) ? walk->root : 0;
     return ok;
 }
 
-// Occlusion culling: starts the walk at a layer that covers the view, such as a menu or a fade.
-static bool skip_occluded(World *world, Drawing *drawing, const Layout *layout) {
+static bool pass_over_group(Walk *walk, Self self, const Placing *placing) {
+    return effects_need_group(self_effects(self)) || walk_contents(walk, self, placing);
+}
+
+// Occlusion culling: starts the walk at a root that covers the view, such as a menu or a fade.
+static bool skip_occluded(Drawing *drawing, const Layout *layout) {
     enum { CROWD = 256, FOREMOST = 32 };
-    const Viewer *viewer = world->viewer.data;
-    uint32_t count = viewer->layers.count;
+    const Viewer *viewer = drawing->walk.scene->world->viewer.data;
+    uint32_t count = viewer->roots.count;
     if (count < CROWD) {
         return true;
     }
-    Drawing probe = *drawing;
-    probe.walk.visit = try_as_occluder;
-    probe.walk.layer = count - FOREMOST;
+    Probe probe = {.drawing = *drawing};
+    probe.drawing.walk.visit = try_as_occluder;
+    probe.drawing.walk.compose = pass_over_group;
+    probe.drawing.walk.root = count - FOREMOST;
     draw_list_begin(drawing->canvas.list, layout, COLOR_CLEAR);
-    bool ok = world_walk(world, &probe.walk);
-    drawing->walk.layer = probe.occluder;
+    bool ok = world_walk(&probe.drawing.walk);
+    drawing->walk.root = probe.occluder;
     return ok;
 }
 
 // The scene's camera with the request's changes. A requested scroll may leave the camera's bounds.
-static Camera view_camera(World *world, const ViewDesc *view) {
+static Camera view_camera(Scene *scene, const ViewDesc *view) {
+    World *world = scene->world;
     const Document *document = world->document;
-    Scene *scene = world_scene(world);
     Camera camera = *scene_camera(scene);
     camera.zoom = view->has_zoom ? view->zoom : camera.zoom;
     Point aim;
@@ -84,45 +90,134 @@ static bool mark_hidden(World *world, const ViewDesc *view, uint32_t *mark) {
     return ok;
 }
 
-bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) {
-    const Document *document = world->document;
-    Scene *scene = world_scene(world);
-    Viewer *viewer = world_viewer(world, err);
-    // Zooming out of pixel art asks for an overview, which skipping texels would not give.
-    LayoutDesc size = view->size;
-    size.grain = document->pixel_art && view->has_zoom ? view->zoom : 0;
-    Layout layout;
-    if (!viewer || !layout_resolve(&size, document->width, document->height, world_limits(world),
-                                   &layout, err)) {
+static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
+    const Document *document = scene->world->document;
+    Viewer *viewer = scene_viewer(scene, shot->err);
+    if (!viewer) {
         return false;
     }
-    Camera camera = view_camera(world, view);
-    Drawing drawing = {
-        .walk = {.camera = camera, .grain = layout.grain, .visit = draw_object, .err = err},
-        .canvas = {.list = list,
+    Camera camera = view_camera(scene, shot->view);
+    Point shake = camera_shake_offset(scene, &camera);
+    *drawing = (Drawing){
+        .walk = {.scene = scene,
+                 .camera = camera,
+                 .shake = shake,
+                 .grain = shot->layout.grain,
+                 .hidden = shot->hidden,
+                 .visit = drawing_visit,
+                 .compose = drawing_compose,
+                 .err = shot->err},
+        .canvas = {.list = shot->list,
                    .view = {document->width, document->height},
                    .centre = {camera.scroll.x + document->width / 2.0,
                               camera.scroll.y + document->height / 2.0},
-                   .camera = camera_transform(&camera, document),
-                   .detail = maths_max(layout.to_canvas.a, layout.to_canvas.d),
+                   .camera = camera_transform(&camera, shake, document),
+                   .detail = maths_max(shot->layout.to_canvas.a, shot->layout.to_canvas.d),
                    .shape = &viewer->shape,
                    .edge = &viewer->edge,
-                   .debug = view->debug,
-                   .halt = view->halt},
+                   .debug = shot->view->debug,
+                   .halt = shot->view->halt},
     };
-    if (!mark_hidden(world, view, &drawing.walk.hidden)) {
-        return error_no_memory(err);
-    }
-    if (!skip_occluded(world, &drawing, &layout)) {
-        return false;
-    }
-    draw_list_begin(list, &layout, background_color(view->background, scene));
-    background_draw_gradient(view->background, scene, &drawing.canvas);
-    if (!world_walk(world, &drawing.walk)) {
+    return true;
+}
+
+// All that goes over the scene's background colour.
+static bool draw_scene(Drawing *drawing, const ViewDesc *view) {
+    Scene *scene = drawing->walk.scene;
+    background_draw_gradient(view->background, scene, &drawing->canvas);
+    if (!world_walk(&drawing->walk)) {
         return false;
     }
     if (view->debug) {
-        bodies_draw_debug(scene, &drawing.canvas);
+        bodies_draw_debug(scene, &drawing->canvas);
     }
-    return draw_list_end(list, err);
+    camera_draw_effects(scene, drawing->canvas.list);
+    return true;
+}
+
+static bool draw_alone(const Shot *shot, Scene *scene) {
+    Drawing drawing;
+    if (!drawing_begin(&drawing, shot, scene) || !skip_occluded(&drawing, &shot->layout)) {
+        return false;
+    }
+    draw_list_begin(shot->list, &shot->layout, background_color(shot->view->background, scene));
+    return draw_scene(&drawing, shot->view) && drawing_check_layers(&drawing);
+}
+
+// One of the two scenes of a transition.
+typedef struct Plate {
+    Scene *scene;
+    bool is_gone; // It has been restarted, and only its background is left to show.
+    Point slide;  // In widths and heights of the canvas.
+    Paint paint;
+} Plate;
+
+static bool draw_plate(const Shot *shot, const Plate *plate) {
+    Drawing drawing;
+    if (!drawing_begin(&drawing, shot, plate->scene)) {
+        return false;
+    }
+    Background background = shot->view->background;
+    DrawGroup group =
+        draw_group_begin_with(shot->list, &(GroupDesc){.slide = plate->slide, .has_objects = true});
+    draw_wash(shot->list, &(Paint){.tint = COLOR_WHITE, .alpha = 1},
+              background_color(background, plate->scene));
+    if (plate->is_gone) {
+        background_draw_gradient(background, plate->scene, &drawing.canvas);
+    }
+    bool ok = plate->is_gone || draw_scene(&drawing, shot->view);
+    draw_group_end(shot->list, group, &plate->paint);
+    return ok && drawing_check_layers(&drawing);
+}
+
+static bool draw_transition(const Shot *shot, Scene *from, Scene *to, double progress) {
+    static const Point TOWARD[] = {[SLIDE_RIGHT] = {1, 0},
+                                   [SLIDE_LEFT] = {-1, 0},
+                                   [SLIDE_UP] = {0, -1},
+                                   [SLIDE_DOWN] = {0, 1}};
+    const Camera *camera = scene_camera(to);
+    Color before = background_color(shot->view->background, from);
+    Color after = background_color(shot->view->background, to);
+    bool is_opaque = (before & after) >= COLOR_BLACK;
+    Plate old = {from, from == to, .paint = {.tint = COLOR_WHITE, .alpha = 1}};
+    Plate new = {to, .paint = old.paint};
+    if (camera->transition_type == TRANSITION_SLIDE) {
+        // With few bits the sums are exact, and both scenes round to the same edge.
+        double share = floor(progress * 0x1p24) * 0x1p-24;
+        Point side = TOWARD[camera->transition_side];
+        old.slide = (Point){-share * side.x, -share * side.y};
+        new.slide = (Point){(1 - share) * side.x, (1 - share) * side.y};
+    } else {
+        // Where a scene is clear, the other must still fade: so their shares are added.
+        old.paint.alpha = is_opaque ? 1 : 1 - progress;
+        new.paint.alpha = progress;
+        new.paint.blend = is_opaque ? BLEND_NORMAL : BLEND_ADD;
+    }
+    draw_list_begin(shot->list, &shot->layout,
+                    is_opaque ? color_mix(before, after, progress) : COLOR_CLEAR);
+    return draw_plate(shot, &old) && draw_plate(shot, &new);
+}
+
+bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) {
+    const Document *document = world->document;
+    // Zooming out of pixel art asks for an overview, which skipping texels would not give.
+    LayoutDesc size = view->size;
+    size.grain = document->pixel_art && view->has_zoom ? view->zoom : 0;
+    Shot shot = {view, .list = list, .err = err};
+    if (!layout_resolve(&size, document->width, document->height, world_limits(world), &shot.layout,
+                        err)) {
+        return false;
+    }
+    if (!mark_hidden(world, view, &shot.hidden)) {
+        return error_no_memory(err);
+    }
+    Scene *scene = world_scene(world);
+    const Camera *camera = scene_camera(scene);
+    const SceneSpec *from = document_named(document, camera->transition_from)->scene;
+    double progress = camera_effect_progress(scene, camera->transition);
+    bool ok =
+        from && progress < 1
+            ? draw_transition(&shot, &world->scenes[from - document->scenes.items], scene, progress)
+            : draw_alone(&shot, scene);
+    return ok && draw_list_end(list, err);
 }

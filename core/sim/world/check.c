@@ -59,6 +59,11 @@ static bool are_tables_sound(const Scene *scene) {
             return false;
         }
     }
+    ARRAY_EACH(effects, &scene->effects) {
+        if (effects->object >= end) {
+            return false;
+        }
+    }
     return scene->rules.count == scene->spec->rules.count &&
            are_owned_in_order(&scene->memberships.any, sizeof(Membership), end, false) &&
            are_owned_in_order(&scene->bodies.any, sizeof(BodyState), end, true) &&
@@ -83,6 +88,9 @@ static bool are_parts_sound(Scene *scene) {
     }
     ARRAY_EACH(bind, &scene->binds) {
         ok &= can_move(scene, bind->object, bind->property, false);
+    }
+    for (uint32_t i = 0; i < scene->effects.count; i++) { // No object has two rows.
+        ok &= scene->objects.items[scene->effects.items[i].object].effects == i;
     }
     ARRAY_EACH(object, &scene->objects) {
         ok &= object->controller == NO_INDEX || object->body != NO_INDEX;

@@ -114,6 +114,7 @@ size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MA
         tables[count++] = OBJECT_PROPERTIES;
         tables[count++] = BODY_SCHEMA.properties;
         tables[count++] = CONTROLLER_SCHEMA.properties;
+        tables[count++] = EFFECTS_SCHEMA.properties;
     }
     return count;
 }
@@ -146,12 +147,21 @@ static void *record_of(const Property *property, Self self) {
         return self_body(self);
     case PART_CONTROLLER:
         return &self.scene->controllers.items[self.object->controller];
+    case PART_EFFECTS:
+        return self_effects(self);
     default:
         return self_own(self);
     }
 }
 
+static bool lacks_record(const Property *property, Self self) {
+    return property->part == PART_EFFECTS && self.object->effects == NO_INDEX;
+}
+
 double property_get(const Property *property, Self self) {
+    if (lacks_record(property, self)) {
+        return property->initial;
+    }
     return property->get ? property->get(self) : property_load(property, record_of(property, self));
 }
 
@@ -159,6 +169,14 @@ bool property_set(const Property *property, Self self, double value, Error *err)
     journal_note(self);
     if (property->set) {
         return property->set(self, value, err);
+    }
+    if (lacks_record(property, self)) {
+        if (value == property->initial) {
+            return true;
+        }
+        if (!effects_add(self)) {
+            return error_no_memory(err);
+        }
     }
     property_store(property, record_of(property, self), value);
     return true;

@@ -7,10 +7,10 @@ extern const Schema OBJECT_SCHEMA;
 extern const ObjectType CAMERA_TYPE; // Has none of the common properties.
 
 // Finds a row that documents may name, by its name or alias: the type's own, a common one, or a
-// body's or controller's. NULL if there is none.
+// body's, controller's or effect's. NULL if there is none.
 const Property *type_find_property(const ObjectType *type, const char *name);
 // The tables that type_find_property searches, in order. Returns how many there are.
-enum { TYPE_TABLES_MAX = 4 };
+enum { TYPE_TABLES_MAX = 5 };
 size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MAX]);
 
 bool selector_applies(const Selector *selector, Self self);

@@ -74,6 +74,31 @@ typedef struct Controller {
 
 const char *controller_variant(Self self); // The name of the object's controller type, or NULL.
 
+// An object's mask, shadow, blur and the like. The table is in no order.
+typedef struct Effects {
+    uint32_t object;
+    Atom mask;
+    Point shadow_offset;
+    double shadow_blur, blur;
+    Color shadow_color;
+    bool inverts_mask, flatten, ignores_camera;
+} Effects;
+
+// Gives an object that has no Effects the defaults. False when memory runs out.
+bool effects_add(Self self);
+
+// As on the canvas, a shadow needs a blur or an offset.
+static inline bool effects_have_shadow(const Effects *effects) {
+    return color_channel(effects->shadow_color, 3) &&
+           (effects->shadow_blur > 0 || effects->shadow_offset.x != 0 ||
+            effects->shadow_offset.y != 0);
+}
+
+// Whether the object is drawn by itself first, and then faded and blended as one thing.
+static inline bool effects_need_group(const Effects *effects) {
+    return effects->flatten || effects->mask || effects->blur > 0 || effects_have_shadow(effects);
+}
+
 // One entry of an object's `rates`. The table is sorted by object.
 typedef struct Rate {
     uint32_t object;
@@ -128,6 +153,12 @@ typedef struct RuleState {
     int64_t next_tick; // When a timer is next due, on the scene's clock.
 } RuleState;
 
+// When a shake, flash, fade or transition runs.
+typedef struct CameraEffect {
+    int64_t started; // On the scene's clock.
+    double duration;
+} CameraEffect;
+
 // The own struct of CAMERA_TYPE. A camera is an object, so commands and tweens can target it.
 typedef struct Camera {
     Point scroll; // As last set. The view shows camera_scroll, which is kept within the bounds.
@@ -138,6 +169,13 @@ typedef struct Camera {
     double lerp;
     Atom follow;
     bool has_found; // The camera has found the object named by `follow`, and has jumped to it.
+
+    CameraEffect shake, flash, fade, transition;
+    double shake_intensity;
+    Color flash_color, fade_color;
+    bool fades_out;
+    uint32_t transition_type, transition_side; // A TransitionType and a SlideSide.
+    Atom transition_from;                      // The name of the scene that was left for this one.
 } Camera;
 
 Point camera_scroll(const Camera *camera, const Document *document);
@@ -157,6 +195,6 @@ typedef struct Key {
 } Key;
 
 // A Contact's `a` and `b` are indices of objects. Its table is in no order.
-extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA;
+extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA, EFFECTS_SCHEMA;
 extern const Schema RATE_SCHEMA, BIND_SCHEMA, TWEEN_SCHEMA, TRACK_SCHEMA, TWEEN_STOP_SCHEMA;
 extern const Schema PLAYER_SCHEMA, KEY_SCHEMA;

@@ -36,6 +36,9 @@ static bool set_follow(Self self, double id, Error *err) {
 
 #define QUIET(member, name) FIELD(Camera, member, name, KIND_NUMBER), .flags = PROPERTY_UNLISTED
 #define EXTENT(member, name) QUIET(member, name), .initial = NO_VALUE, .max = INFINITY
+#define INTERNAL(member, name, kind) FIELD(Camera, member, name, kind), .flags = PROPERTY_INTERNAL
+#define STARTED(effect) INTERNAL(effect.started, #effect "Started", KIND_INT64), .max = TICK_NEVER
+#define DURATION(effect) INTERNAL(effect.duration, #effect "Duration", KIND_NUMBER), .max = INFINITY
 
 static const Property CAMERA_PROPERTIES[] = {
     {FIELD(Camera, scroll.x, "scrollX", KIND_NUMBER), .get = get_scroll_x},
@@ -53,6 +56,21 @@ static const Property CAMERA_PROPERTIES[] = {
     {EXTENT(deadzone.width, "deadzone.width")},
     {EXTENT(deadzone.height, "deadzone.height")},
     {FIELD(Camera, has_found, "hasFound", KIND_BOOL), .flags = PROPERTY_INTERNAL},
+    {STARTED(shake)},
+    {DURATION(shake)},
+    {INTERNAL(shake_intensity, "shakeIntensity", KIND_NUMBER), .max = 1},
+    {STARTED(flash)},
+    {DURATION(flash)},
+    {INTERNAL(flash_color, "flashColor", KIND_COLOR)},
+    {STARTED(fade)},
+    {DURATION(fade)},
+    {INTERNAL(fade_color, "fadeColor", KIND_COLOR)},
+    {INTERNAL(fades_out, "fadesOut", KIND_BOOL)},
+    {STARTED(transition)},
+    {DURATION(transition)},
+    {INTERNAL(transition_type, "transitionType", KIND_CHOICE), .choices = TRANSITION_TYPES},
+    {INTERNAL(transition_side, "transitionSide", KIND_CHOICE), .choices = SLIDE_SIDES},
+    {INTERNAL(transition_from, "transitionFrom", KIND_ATOM)},
     {0},
 };
 

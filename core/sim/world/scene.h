@@ -18,6 +18,7 @@ struct Scene {
     ARRAY(Membership) memberships;
     ARRAY(BodyState) bodies; // In order of creation, as are the controllers.
     ARRAY(Controller) controllers;
+    ARRAY(Effects) effects;
     ARRAY(Contact) contacts;
     ARRAY(Rate) rates;
     ARRAY(Bind) binds;
@@ -128,6 +129,11 @@ static inline void *self_own(Self self) {
 
 static inline BodyState *self_body(Self self) {
     return &self.scene->bodies.items[self.object->body];
+}
+
+// For an object whose `effects` is not NO_INDEX.
+static inline Effects *self_effects(Self self) {
+    return &self.scene->effects.items[self.object->effects];
 }
 
 static inline Camera *scene_camera(Scene *scene) {

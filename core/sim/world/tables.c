@@ -30,6 +30,7 @@ const Table SCENE_TABLES[] = {
     {"tracks", offsetof(Scene, tracks), &TRACK_SCHEMA},
     {"rules", offsetof(Scene, rules), &RULE_STATE_SCHEMA},
     {"stops", offsetof(Scene, stops), &TWEEN_STOP_SCHEMA},
+    {"effects", offsetof(Scene, effects), &EFFECTS_SCHEMA},
     {0},
 };
 
@@ -100,7 +101,7 @@ Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
     object->type = type;
     object->own = own;
     object->origin_x = object->origin_y = type->origin;
-    object->body = object->controller = NO_INDEX;
+    object->body = object->controller = object->effects = NO_INDEX;
     schema_initialise(&type->own, self_own(self));
     world->revision++;
     journal_note(self);
@@ -126,7 +127,7 @@ bool scene_relist(World *world, Scene *scene) {
     scene->steppers.count = scene->tilemaps.count = scene->item_owners.count = scene->dead_count =
         0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
-        objects[i].body = objects[i].controller = NO_INDEX;
+        objects[i].body = objects[i].controller = objects[i].effects = NO_INDEX;
         scene->dead_count += objects[i].dead;
         if (!scene_list_object(scene, i)) {
             return false;
@@ -137,6 +138,9 @@ bool scene_relist(World *world, Scene *scene) {
     }
     for (uint32_t i = 0; i < scene->controllers.count; i++) {
         objects[scene->controllers.items[i].object].controller = i;
+    }
+    for (uint32_t i = 0; i < scene->effects.count; i++) {
+        objects[scene->effects.items[i].object].effects = i;
     }
     tweens_tidy(world, scene);
     world->revision++;

@@ -196,7 +196,7 @@ Test(document, a_word_of_phasers_or_a_files_name_gets_pointed_advice) {
         {"{'tweens': [{'targets': 'camera', 'zoom': 2, 'ease': 'Bonce'}]}", "/tweens/0/ease",
          "\"Bounce\""},
         {"{'objects': [{'type': 'triangle'}]}", "/objects/0/type", "use `polygon`"},
-        {"{'objects': [{'type': 'circle', 'mask': 1}]}", "/objects/0/mask", "no masks"},
+        {"{'objects': [{'type': 'circle', 'postFX': 1}]}", "/objects/0/postFX", "`blur`"},
         {"{'objects': [{'type': 'text', 'fill': 1}]}", "/objects/0/fill", "use `color`"},
         {"{'objects': [{'type': 'circle', 'body': {'bounce': 1}}]}", "/objects/0/body/bounce",
          "`bounceX` and `bounceY`"},

@@ -64,10 +64,10 @@ static void time_frames(Micro *micro, void (*fill)(Scene *), double scale) {
         fill(&scene);
         ok = draw_list_end(scene.list, &err);
         for (int top = 0; ok && top < layout.height; top += BAND_ROWS) {
-            Band band = {top, layout.height - top < BAND_ROWS ? layout.height - top : BAND_ROWS};
+            Band band = {top, layout.height - top < BAND_ROWS ? layout.height - top : BAND_ROWS, 0};
             raster_band_info(scene.list, band);
-            ok = raster_draw(
-                raster, &(RasterDesc){scene.list, band, NULL, pixels, WIDTH, NULL, NULL}, &err);
+            ok = raster_draw(raster, &(RasterDesc){scene.list, band, NULL, pixels, .stride = WIDTH},
+                             &err);
         }
     }
     if (!ok) {

@@ -31,8 +31,8 @@ static void expect_same_picture(Raster *raster, const DrawList *list) {
     Image *want = canvas_draw(list, 64);
     size_t size = (size_t)want->width * want->height, at = 0;
     uint8_t *indices = memset(malloc(size), 0xFF, size);
-    RasterDesc desc = {list, {0, want->height}, NULL, indices, (size_t)want->width,
-                       NULL, &indexing};
+    RasterDesc desc = {list,    {0, want->height, 0}, NULL,
+                       indices, (size_t)want->width,  .indexing = &indexing};
     Error err;
     cr_assert(raster_draw(raster, &desc, &err));
     while (at < size && indices[at] < indexing.count &&
@@ -74,7 +74,7 @@ Test(indexing, indices_stand_for_the_very_pixels_that_would_be_drawn) {
             indexed++;
         }
         static Pixel row[500];
-        cr_assert(raster_draw(raster, &(RasterDesc){list, {140, 1}, .pixels = row}, &err));
+        cr_assert(raster_draw(raster, &(RasterDesc){list, {140, 1, 0}, .pixels = row}, &err));
     }
     cr_expect_geq(indexed, 15);
     draw_list_destroy(list);

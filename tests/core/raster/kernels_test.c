@@ -80,6 +80,22 @@ KERNEL_TEST(fill_and_tint) {
     forget_slack(out->items + ROOM, count);
 }
 
+KERNEL_TEST(whiten) {
+    kernels->blend->whiten(out->items + 3, between(rng, 1, LONGEST));
+}
+
+KERNEL_TEST(blurring) {
+    BoxFilter filter = blur_plan(0.1 + 23 * rng_unit(rng)).filter;
+    int length = between(rng, 1, STRIP_ROWS), box = 2 * (int)filter.radius + 3;
+    BlurLines lines = rng_below(rng, 2) ? (BlurLines){out->items + 1, 1, ROOM, length}
+                                        : (BlurLines){out->items + 1, ROOM, 1, length};
+    BlurCell cells[2 * STRIP_ROWS] = {0};
+    kernels->blur->spread(cells + box / 2, &lines);
+    kernels->blur->box(cells, length, filter);
+    kernels->blur->gather(&lines, cells);
+    out->result = hash_bytes(cells, sizeof cells);
+}
+
 KERNEL_TEST(shade) {
     int count = between(rng, 1, LONGEST);
     uint32_t *cells = memset(out->items + ROOM, 0, ROOM * sizeof *cells);

@@ -241,7 +241,7 @@ Test(raster, bands_with_equal_keys_have_equal_pixels) {
         DrawList *list = add_scene(begin_sized(SIZES[i / 5], 200, 150, i % 5 == 4), 9, 3);
         Image *picture = canvas_draw(ended(add_scene(list, (uint64_t)i, 1)), 64);
         for (int top = 0; top + ROWS <= picture->height; top += ROWS, count++) {
-            keys[count] = raster_band_info(list, (Band){top, ROWS}).key;
+            keys[count] = raster_band_info(list, (Band){top, ROWS, 0}).key;
             pixels[count] = hash_bytes(picture->pixels + top * picture->width,
                                        picture->width * sizeof(Pixel) * ROWS);
             for (int earlier = 0; earlier < count; earlier++) {
@@ -262,8 +262,8 @@ Test(raster, what_lies_behind_an_opaque_frame_is_in_neither_the_key_nor_the_need
     DrawList *alone = canvas_begin(300, 128, COLOR_BLACK);
     draw_quad(crowd, &PLAIN_PAINT, &wall);
     draw_quad(alone, &PLAIN_PAINT, &wall);
-    BandInfo info = raster_band_info(ended(crowd), (Band){64, 64});
-    cr_expect_eq(info.key, raster_band_info(ended(alone), (Band){64, 64}).key);
+    BandInfo info = raster_band_info(ended(crowd), (Band){64, 64, 0});
+    cr_expect_eq(info.key, raster_band_info(ended(alone), (Band){64, 64, 0}).key);
     cr_expect_not(info.generated);
     draw_list_destroy(crowd);
     draw_list_destroy(alone);
@@ -274,11 +274,11 @@ Test(raster, band_info_finds_the_touched_columns_and_a_sole_unscaled_texture) {
     GeneratedId id = speckles(list, 120, 150, 255);
     draw_quad(list, &PLAIN_PAINT, &(Quad){NULL, id, {0, 0, 120, 150}, 0, {-5, -10, 120, 150}});
     add_rectangle(list, PLAIN_PAINT, (Rect){20, 100, 10, 100}, COLOR_WHITE);
-    BandInfo top = raster_band_info(ended(list), (Band){0, 80});
+    BandInfo top = raster_band_info(ended(list), (Band){0, 80, 0});
     cr_expect_eq(top.sole, id);
     cr_expect_arr_eq(&top.sole_area, (&(IntRect){5, 10, 100, 80}), sizeof(IntRect));
-    cr_expect_eq(raster_band_info(list, (Band){64, 64}).sole, 0);
-    BandInfo bottom = raster_band_info(list, (Band){150, 50});
+    cr_expect_eq(raster_band_info(list, (Band){64, 64, 0}).sole, 0);
+    BandInfo bottom = raster_band_info(list, (Band){150, 50, 0});
     cr_expect(!bottom.generated && bottom.left == 20 && bottom.right == 30);
     cr_expect_lt(bottom.cost_ns, top.cost_ns);
     draw_list_destroy(list);
@@ -291,7 +291,7 @@ Test(raster, a_cancelled_band_stops_and_leaves_the_scratch_fit_for_the_next) {
     Halt halt = {0};
     halt_cancel(&halt);
     Raster *raster = raster_create();
-    RasterDesc desc = {list, {0, 64}, NULL, got->pixels, 100, &halt, NULL};
+    RasterDesc desc = {list, {0, 64, 0}, NULL, got->pixels, 100, .halt = &halt};
     Error err;
     cr_expect_not(raster_draw(raster, &desc, &err));
     cr_expect_eq(err.code, ERROR_CANCELLED);
@@ -319,8 +319,8 @@ Test(raster, every_failed_allocation_is_an_error_and_leaks_nothing) {
             draw_list_begin(list, &layout, COLOR_BLACK);
             drawn =
                 draw_list_end(add_scene(list, 11, 40), &err) &&
-                raster_draw(raster, &(RasterDesc){list, {0, 30}, generated, pixels, 30, NULL, NULL},
-                            &err);
+                raster_draw(raster,
+                            &(RasterDesc){list, {0, 30, 0}, generated, pixels, .stride = 30}, &err);
             cr_assert(drawn || err.code == ERROR_MEMORY);
         }
         spared = mem_fail_after(-1);
