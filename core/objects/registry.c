@@ -71,7 +71,9 @@ void engine_destroy(Engine *engine) {
         return;
     }
     for (uint32_t i = 0; i < engine->type_count; i++) {
-        mem_free(engine->types[i]->generator ? (ObjectType *)engine->types[i] : NULL);
+        if (i >= COUNT_OF(BUILT_IN) || engine->types[i] != BUILT_IN[i]) {
+            mem_free((ObjectType *)engine->types[i]);
+        }
     }
     text_cache_destroy(engine->texts);
     ARRAY_EACH(font, &engine->fonts) {
