@@ -6,7 +6,7 @@
 #include "api/state/state.h"
 #include "core/sim/view/view.h"
 
-// Where a parameter is allowed. A caller names exactly one of the first eight, or none, and may
+// Where a parameter is allowed. A caller names exactly one of the first nine, or none, and may
 // add the last two.
 typedef enum ParamUse {
     USE_FRAME = 1 << 0,
@@ -17,8 +17,9 @@ typedef enum ParamUse {
     USE_SOCKET = 1 << 5,
     USE_LIST = 1 << 6,
     USE_REPLAY = 1 << 7,
-    USE_DOCUMENT = 1 << 8, // `set.*`, `data.*` and `seed`
-    USE_LINK = 1 << 9,     // `expires` and `sig`
+    USE_CREATION = 1 << 8,
+    USE_DOCUMENT = 1 << 9, // `set.*`, `data.*` and `seed`
+    USE_LINK = 1 << 10,    // `expires` and `sig`
 } ParamUse;
 
 typedef enum Pace { PACE_FAST, PACE_REALTIME } Pace;

@@ -75,9 +75,9 @@ const ParamInfo PARAM_INFO[] = {
     {"debug", PARAM_BOOL, PICTURES, AT(debug),
      .help = "Outlines bodies, solid tiles and Tiled shapes"},
 
-    {"objects", PARAM_NAMES, STATES, AT(objects),
+    {"objects", PARAM_NAMES, STATES | USE_CREATION, AT(objects),
      .help = "Ids and groups to report, with their events; by default all"},
-    {"fields", PARAM_NAMES, STATES, AT(fields),
+    {"fields", PARAM_NAMES, STATES | USE_CREATION, AT(fields),
      .help = "Properties to report, such as x,y,body.velocityX,data.hp; by default all"},
     {"players", PARAM_CHOICE, STATES & ~USE_STEP, AT(players), .choices = PLAYERS,
      .help = "Whose keys, pointers and input events to report; by default all, or own for a signed "

@@ -37,6 +37,7 @@
     X(player_sockets, "max-player-sockets", 8, 1 << 20, "sockets of a player")                  \
     X(player_bytes, "max-player-bytes", 8 << 10, 1 << 30, "bytes in a player's message")        \
     X(key_name_bytes, "max-key-name-bytes", 64, 1 << 20, "bytes in the name of a player's key") \
+    X(batch_steps, "max-batch-steps", 1024, 1 << 20, "steps in one request")                    \
     X(input_ahead_ms, "max-input-ahead-ms", 10000, 1 << 30,                                     \
       "ms by which a player's input is early")                                                  \
     X(waiting_inputs, "max-waiting-inputs", 1024, 1 << 24, "waiting inputs of a player")

@@ -50,21 +50,23 @@ static void send_call(Task *task) {
     }
 }
 
+static Call call_for(Request *request, CallKind kind, void (*done)(Call *call)) {
+    return (Call){.kind = kind,
+                  .done = done,
+                  .halt = &request->halt,
+                  .params = &request->params,
+                  .arguments = request->arguments,
+                  .argument_count = request->argument_count};
+}
+
 static void ask(Request *request, CallKind kind, void (*done)(Call *call)) {
     SessionRequest *asked = MEM_NEW(SessionRequest);
     if (!asked) {
         reply_no_memory(request);
         return;
     }
-    *asked = (SessionRequest){{.kind = kind,
-                               .done = done,
-                               .halt = &request->halt,
-                               .params = &request->params,
-                               .arguments = request->arguments,
-                               .argument_count = request->argument_count},
-                              request,
-                              clock_ns(),
-                              {.run = send_call}};
+    *asked =
+        (SessionRequest){call_for(request, kind, done), request, clock_ns(), {.run = send_call}};
     if (kind == CALL_STEP && request_body_is_gzipped(request)) {
         pool_submit(context_of(request)->pools->blocking, &asked->task, LANE_STEP);
     } else {
@@ -84,8 +86,8 @@ static void on_created(void *request, const char *id, Buffer *answer, const Erro
 void sessions_post(Request *request) {
     Error err;
     if (request_body(request, &err)) {
-        session_create(context_of(request)->sessions, request_take_body(request), &request->halt,
-                       on_created, request);
+        session_create(context_of(request)->sessions, request_take_body(request), &request->params,
+                       &request->halt, on_created, request);
     } else {
         reply_error(request, &err);
     }
@@ -139,6 +141,25 @@ void sessions_step(Request *request) {
         loop_stay_awake(request->loop, QUICK_STEP_NS);
     }
     ask(request, CALL_STEP, on_stepped);
+}
+
+static void on_steps_done(void *request, Buffer *answer, const Errors *errors) {
+    if (errors) {
+        reply_errors(request, errors);
+    } else {
+        reply_json(request, 200, answer);
+    }
+}
+
+void sessions_steps(Request *request) {
+    Error err;
+    const Blob *body = request_body(request, &err);
+    if (body) {
+        sessions_call_steps(context_of(request)->sessions, body, call_for(request, CALL_STEP, NULL),
+                            on_steps_done, request);
+    } else {
+        reply_error(request, &err);
+    }
 }
 
 static void write_replay(Task *task) {

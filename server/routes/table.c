@@ -32,6 +32,8 @@ const Route ROUTES[] = {
 
     {"POST", "/v1/sessions/{id}/step", sessions_step, CONTEXT_SESSIONS, USE_STEP,
      .queue = QUEUE_STEPS, .takes_body = true},
+    {"POST", "/v1/steps", sessions_steps, CONTEXT_SESSIONS, USE_STEP, .thread = ON_READER_POOL,
+     .queue = QUEUE_STEPS, .takes_body = true},
     OUTPUTS("GET", "/v1/sessions/{id}", USE_LINK, .source = &SOURCE_SESSION),
     {"GET", "/v1/sessions/{id}/socket", sessions_socket, CONTEXT_SESSIONS,
      .uses = USE_SOCKET | USE_LINK},
@@ -39,7 +41,7 @@ const Route ROUTES[] = {
      .queue = QUEUE_WORK},
     {"GET", "/v1/sessions/{id}", sessions_get, CONTEXT_SESSIONS, .is_vital = true},
     {"DELETE", "/v1/sessions/{id}", sessions_delete, CONTEXT_SESSIONS, .is_vital = true},
-    {"POST", "/v1/sessions", sessions_post, CONTEXT_SESSIONS, READING},
+    {"POST", "/v1/sessions", sessions_post, CONTEXT_SESSIONS, USE_CREATION, READING},
     {"GET", "/v1/sessions", sessions_list, CONTEXT_STORE, USE_LIST, BLOCKING},
 
     {"GET", "/", playground_get, .is_public = true},

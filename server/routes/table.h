@@ -45,7 +45,7 @@ Handler assets_post, assets_get, assets_delete, documents_get, documents_list, s
 Handler documents_post, documents_delete, documents_check;
 // sessions.c and socket.c, with CONTEXT_SESSIONS.
 Handler sessions_post, sessions_get, sessions_delete, sessions_step, sessions_replay;
-Handler sessions_socket;
+Handler sessions_steps, sessions_socket;
 // openapi.c, with CONTEXT_ENGINE.
 Handler openapi_get, schema_get;
 

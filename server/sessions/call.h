@@ -34,10 +34,11 @@ typedef struct Call {
     const Params *params;            // For a step that is not from a socket: its query,
     const Argument *arguments;       // and that as it was written.
     size_t argument_count;
-    int64_t socket;      // For a call from a socket: its random id,
-    const char *player;  // and its player, if it has one.
-    LogWatcher *watcher; // For a look: it is added to the session's log, unless the look fails.
-    NewSession *created; // For an adoption, or NULL.
+    int64_t socket;       // For a call from a socket: its random id,
+    const char *player;   // and its player, if it has one.
+    LogWatcher *watcher;  // For a look: it is added to the session's log, unless the look fails.
+    NewSession *created;  // For an adoption, or NULL.
+    Journal *expected_by; // For a step of a batch, until it has run: see journal_expect.
 
     // The outcome.
     Errors errors;
@@ -73,6 +74,13 @@ Calls calls_take(Calls *calls);
 
 static inline NodeId call_origin(const Call *call) {
     return call->message ? call->message->from : 0;
+}
+
+// For journal_arrive, which may then follow when the call is no more.
+static inline Journal *call_take_expectation(Call *call) {
+    Journal *journal = call->expected_by;
+    call->expected_by = NULL;
+    return journal;
 }
 
 void call_finish(Call *call); // Renders its picture, if it has one, and calls `done`.

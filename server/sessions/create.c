@@ -16,6 +16,7 @@ enum { RANDOM_ID_BYTES = 16, LARGE_DOCUMENT_BYTES = 512 << 10 };
 typedef struct CreateJob {
     Task task;
     Sessions *sessions;
+    const Params *params;
     Halt *halt;
     SessionCreated *done;
     void *user;
@@ -90,7 +91,8 @@ static bool store_session(CreateJob *job, Error *err) {
 }
 
 static bool write_answer(CreateJob *job, Error *err) {
-    StateWriter *writer = state_writer_create(job->sessions->uses.engine, &(StateFilter){0}, err);
+    StateFilter filter = params_filter(job->params);
+    StateWriter *writer = state_writer_create(job->sessions->uses.engine, &filter, err);
     if (!writer) {
         return false;
     }
@@ -342,7 +344,8 @@ static bool read_body(CreateJob *job, const Blob *text) {
            (choose_id(job, &err) || errors_push(&job->errors, &err));
 }
 
-void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *done, void *user) {
+void session_create(Sessions *sessions, Blob *body, const Params *params, Halt *halt,
+                    SessionCreated *done, void *user) {
     CreateJob *job = MEM_NEW(CreateJob);
     if (!job) {
         Errors errors = {0};
@@ -351,8 +354,12 @@ void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *
         done(user, "", NULL, &errors);
         return;
     }
-    *job = (CreateJob){
-        .task.run = begin, .sessions = sessions, .halt = halt, .done = done, .user = user};
+    *job = (CreateJob){.task.run = begin,
+                       .sessions = sessions,
+                       .params = params,
+                       .halt = halt,
+                       .done = done,
+                       .user = user};
     halt_allow_ms(halt, sessions->uses.engine->limits.work_ms);
     bool is_read = read_body(job, body);
     blob_release(body);

@@ -32,6 +32,13 @@ void sessions_write_metrics(Sessions *sessions, Buffer *out);
 void sessions_call(Sessions *sessions, const char *id, Call *call);
 void call_clear(Call *call); // Frees the outcome.
 
+// Called on any thread. Without `errors`, it may take what is in `answer`.
+typedef void StepsDone(void *user, Buffer *answer, const Errors *errors);
+// Reads `body`, the JSON of POST /v1/steps, on the calling thread. Each step is a copy of `model`
+// with a body of its own.
+void sessions_call_steps(Sessions *sessions, const Blob *body, Call model, StepsDone *done,
+                         void *user);
+
 SessionLog *session_log(const Session *session);
 
 // These three are for the session of a call that has succeeded.
@@ -45,5 +52,7 @@ bool session_write_replay(const Call *look, double end, Buffer *out, Errors *err
 
 // Called on any thread. Without `errors`, it may take what is in `answer`.
 typedef void SessionCreated(void *user, const char *id, Buffer *answer, const Errors *errors);
-// Takes `body`, the JSON of POST /v1/sessions, and reads it on the calling thread.
-void session_create(Sessions *sessions, Blob *body, Halt *halt, SessionCreated *done, void *user);
+// Takes `body`, the JSON of POST /v1/sessions, and reads it on the calling thread. The borrowed
+// `params` say what the answer shows of the state.
+void session_create(Sessions *sessions, Blob *body, const Params *params, Halt *halt,
+                    SessionCreated *done, void *user);

@@ -45,15 +45,18 @@ static void read_origin(Creation *creation, const Value *body, Errors *errors) {
     }
 }
 
+bool session_id_check(const Value *map, const char *key, Errors *errors) {
+    const char *id = field_text(map, key);
+    size_t length = strlen(id);
+    // A client would take "." and ".." out of a URL's path.
+    return (length <= SESSION_ID_MAX && strspn(id, ID_ALPHABET) == length &&
+            strspn(id, ".") < length) ||
+           fields_refuse(map, key, "1 to 64 ASCII letters, digits and \"-_.:\"", errors);
+}
+
 static void read_id(Creation *creation, const Value *body, Errors *errors) {
-    if (value_get(body, "id")) {
-        const char *id = creation->id = field_text(body, "id");
-        size_t length = strlen(id);
-        // A client would take "." and ".." out of a URL's path.
-        if (length > SESSION_ID_MAX || strspn(id, ID_ALPHABET) < length ||
-            strspn(id, ".") == length) {
-            fields_refuse(body, "id", "1 to 64 ASCII letters, digits and \"-_.:\"", errors);
-        }
+    if (value_get(body, "id") && session_id_check(body, "id", errors)) {
+        creation->id = field_text(body, "id");
     }
 }
 

@@ -22,6 +22,7 @@ typedef struct Creation {
 } Creation;
 
 bool creation_read(Creation *creation, const Value *body, const Limits *limits, Errors *errors);
+bool session_id_check(const Value *map, const char *key, Errors *errors); // That member must exist.
 
 Blob *settings_pack(const Settings *settings); // NULL when memory runs out.
 bool settings_unpack(Settings *settings, const Blob *packed, Arena *arena, Error *err);

@@ -1,4 +1,4 @@
-// node tests/bench/sessions.mjs [step] [fleeting] [busy] [crowd] [clock] [--seconds N]
+// node tests/bench/sessions.mjs [step] [fleeting] [batch] [busy] [crowd] [clock] [--seconds N]
 //
 // Measures durable sessions of a platformer with four players, on a daemon of its own with an SQLite
 // file. Exits with 1 if a figure misses its mark. Needs wrk, and a machine that does nothing else.
@@ -139,6 +139,23 @@ const BENCHMARKS = {
     const { median, rate } = await timeSteps(daemon, { durable: false });
     report('a step that is not durable, median', median, 'ms', median < 0.3, 'under 0.3');
     report("  the daemon's CPU time for each", ((cpuSeconds(daemon) - before) / (rate * SECONDS)) * 1000, 'ms');
+  },
+
+  async batch(daemon) {
+    const settings = { document: await storeGame(daemon), durable: false };
+    const steps = [];
+    while (steps.length < 256) {
+      const { id } = await daemon.json('/v1/sessions', settings);
+      steps.push({ session: id, commands: [{ do: 'input', player: 'p1', keys: { ArrowUp: true } }] });
+    }
+    const [before, end] = [cpuSeconds(daemon), performance.now() + SECONDS * 1000];
+    let count = 0;
+    for (; performance.now() < end; count += steps.length) {
+      const failed = (await daemon.json('/v1/steps', { steps })).results.find((result) => result.error);
+      if (failed) throw new Error(failed.error.detail);
+    }
+    const each = ((cpuSeconds(daemon) - before) / count) * 1e6;
+    report('CPU time for each of 256 steps in a batch', each, 'µs', each < 40, 'under 40');
   },
 
   busy: (daemon) =>

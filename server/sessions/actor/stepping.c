@@ -158,7 +158,9 @@ static void commit(Stepping *stepping, Blob *record) {
     history_keep(session->own.history);
     session->sessions->steps++;
     session->sessions->rollbacks += step_first_tick(step) < step->from;
+    Journal *expecting = call_take_expectation(stepping->call);
     storage_commit(session, step, record, stepping->call);
+    journal_arrive(expecting);
     clock_retry(session, step->may_drop);
 }
 

@@ -6,9 +6,10 @@
 #include "server/base/worker.h"
 
 enum {
-    BATCH_MAX = 256,
     IDLE_BATCH_MAX = 32, // Of writes that nobody waits for, so that they hold up no step for long.
+    BATCH_MAX = 256 + IDLE_BATCH_MAX,
     IDLE_GATHER_MS = 100,
+    EXPECT_NS = 10 * MS_NS,
 };
 
 struct Journal {
@@ -18,6 +19,8 @@ struct Journal {
         JournalClient *first, *last;
     } queues[2]; // By urgency, under the worker's lock.
     int64_t idle_due_ns;
+    atomic_size_t expected;
+    int64_t expected_ns; // When journal_expect was last called.
 };
 
 bool journal_enqueue(Journal *journal, JournalClient *client, Urgency urgency) {
@@ -38,6 +41,28 @@ bool journal_enqueue(Journal *journal, JournalClient *client, Urgency urgency) {
         worker_wake(&journal->worker);
     }
     return is_new;
+}
+
+void journal_expect(Journal *journal, size_t count) {
+    worker_lock(&journal->worker);
+    journal->expected += count;
+    journal->expected_ns = clock_ns();
+    worker_unlock(&journal->worker);
+}
+
+void journal_arrive(Journal *journal) {
+    if (journal && atomic_fetch_sub(&journal->expected, 1) == 1) {
+        worker_lock(&journal->worker); // The thread is then either waiting, or has yet to look.
+        worker_unlock(&journal->worker);
+        worker_wake(&journal->worker);
+    }
+}
+
+static void await_expected(Journal *journal) {
+    int64_t due_ns = journal->expected_ns + EXPECT_NS;
+    while (journal->queues[URGENCY_NOW].first && journal->expected && clock_ns() < due_ns) {
+        worker_wait(&journal->worker, due_ns);
+    }
 }
 
 static void commit(Store *store, JournalClient **clients, size_t count) {
@@ -72,6 +97,7 @@ static void write_batches(Worker *worker) {
     JournalClient *clients[BATCH_MAX];
     worker_lock(worker);
     for (;;) {
+        await_expected(journal);
         size_t count = dequeue(journal, URGENCY_NOW, clients, BATCH_MAX - IDLE_BATCH_MAX);
         bool has_idle = journal->queues[URGENCY_IDLE].first;
         if (has_idle && (worker->is_stopping || clock_ns() >= journal->idle_due_ns)) {

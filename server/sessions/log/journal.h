@@ -26,3 +26,7 @@ Journal *journal_create(Store *store, Error *err);
 void journal_destroy(Journal *journal); // Writes what is queued first. Accepts NULL.
 // From any thread. False if the client is queued with that urgency already.
 bool journal_enqueue(Journal *journal, JournalClient *client, Urgency urgency);
+// So many writes are about to come, and should share a transaction. The journal waits up to 10 ms
+// until each has been queued or called off, which journal_arrive reports. That accepts NULL.
+void journal_expect(Journal *journal, size_t count);
+void journal_arrive(Journal *journal);

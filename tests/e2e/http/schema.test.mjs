@@ -81,6 +81,7 @@ test('every operation of the OpenAPI description answers as described', async (t
   const session = await call('post', '/v1/sessions', { body: { document: document.id } });
   const commands = [{ do: 'input', keys: { a: true }, pointer: { x: 1, y: 2, down: true } }];
   await call('post', '/v1/sessions/{id}/step', { id: session.id, query: 'frame=png', body: { commands, ticks: 3 } });
+  await call('post', '/v1/steps', { body: { steps: [{ session: session.id, commands }, { session: 'missing' }] } });
   for (const [method, source, more] of [
     ['post', '/v1', { body: BOX }], ['get', '/v1/documents/{id}', document], ['get', '/v1/sessions/{id}', { id: session.id }],
   ]) {

@@ -55,6 +55,9 @@ test('each durable change is synced before it is acknowledged, and steps that ar
     await Promise.all(ids.map(changes.create));
     const shared = await syncsOf(() => Promise.all(ids.map((n) => daemon.json(`/v1/sessions/s${n}/step`, PAID))));
     assert.ok(shared < ids.length * COUNT, `${shared} syncs`);
+    const steps = ids.map((n) => ({ session: `s${n}`, ...PAID }));
+    const batched = await syncsOf(() => daemon.json('/v1/steps', { steps }));
+    assert.ok(batched >= COUNT && batched < 2 * COUNT, `${batched} syncs`);
   }));
 
 for (const [what, flags, durable] of [
