@@ -120,10 +120,14 @@ ErrorText error_text(const Error *err) {
     if (err->file.column) {
         snprintf(place, sizeof place, "line %d, column %d: ", err->file.line, err->file.column);
     }
+    const char *separator = *err->file.path ? ": " : "";
+    if (err->file.is_lua && err->file.line) {
+        separator = *err->file.path ? ":" : "line ";
+        snprintf(place, sizeof place, "%d: ", err->file.line);
+    }
     Error joined;
     ErrorText text;
-    error_set(&joined, err->code, "%s%s%s%s", err->file.path, *err->file.path ? ": " : "", place,
-              err->message);
+    error_set(&joined, err->code, "%s%s%s%s", err->file.path, separator, place, err->message);
     memcpy(text.text, joined.message, sizeof text.text);
     return text;
 }
@@ -146,7 +150,7 @@ bool error_prefix(Error *err, const char *format, ...) {
     va_end(arguments);
     error_set(&joined, err->code, "%s%s", joined.message, error_text(err).text);
     memcpy(err->message, joined.message, sizeof err->message);
-    if (*err->file.path || err->file.column) {
+    if (*err->file.path || err->file.column || err->file.is_lua) {
         err->file = (FilePlace){0};
     }
     return false;

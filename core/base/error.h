@@ -62,6 +62,7 @@ Pointer path_pointer(const Path *path);
 typedef struct FilePlace {
     char path[256];   // "" if the file has no name, as in a data: URI.
     int line, column; // From 1; or 0 if not known.
+    bool is_lua;      // It is then told as Lua tells it: "game.lua:3".
 } FilePlace;
 
 // Facts are fields, and `message` has only the cause. api/problem makes a sentence of them all.

@@ -34,7 +34,7 @@ static void read_trace(lua_State *lua, Trace *trace) {
 
 // A chunk's name is "@FILE", or "=POINTER" for text that stands in the document.
 static void set_place(Error *error, const char *chunk_name, int line) {
-    error->file = (FilePlace){.line = line};
+    error->file = (FilePlace){.line = line, .is_lua = true};
     if (chunk_name[0] == '@') {
         snprintf(error->file.path, sizeof error->file.path, "%s", chunk_name + 1);
     }
