@@ -250,6 +250,9 @@ static void override_world(Reader *reader, const Override *override, Value *tree
 }
 
 void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
+    if (override->kind == OVERRIDE_ASSET) {
+        return;
+    }
     if (override->kind != OVERRIDE_PROPERTY) {
         override_world(reader, override, tree, arena);
         return;
@@ -288,6 +291,36 @@ void override_apply(Reader *reader, const Override *override, Value *tree, Arena
         errors_push(reader->reading.errors, &err);
         reader->has_given_up = true;
     }
+}
+
+static bool replace_file(const Override *override, Value *assets, Arena *arena, Error *err) {
+    Value *asset = value_is(assets, VALUE_MAP) ? value_find(assets, override->key) : NULL;
+    if (value_is(asset, VALUE_MAP)) {
+        return value_put(asset, "src", value_string(override->text), arena) || error_no_memory(err);
+    }
+    if (asset) {
+        *asset = value_string(override->text);
+        return true;
+    }
+    Suggestion suggestion = {.wrong = override->key};
+    for (uint32_t i = 0; value_is(assets, VALUE_MAP) && i < assets->count; i++) {
+        suggestion_offer(&suggestion, assets->members[i].key);
+    }
+    Value key = value_string(override->key);
+    return error_set(err, ERROR_PARAMETER, "the document has no asset %s to replace%s",
+                     value_show(&key).text, suggestion_hint(&suggestion, "\"", "\"").text);
+}
+
+bool overrides_replace_files(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *arena) {
+    for (size_t i = 0; i < desc->override_count; i++) {
+        const Override *override = &desc->overrides[i];
+        Error err;
+        if (override->kind == OVERRIDE_ASSET &&
+            !replace_file(override, value_find(tree, "assets"), arena, &err)) {
+            return errors_push(reader->reading.errors, &err);
+        }
+    }
+    return true;
 }
 
 void overrides_blame(const Overridden *places, const Override *overrides, Errors *errors) {

@@ -252,7 +252,8 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
                       Document *document) {
     reading_keys(&reader->reading, tree, NULL, KEYS);
     read_settings(reader, tree, document);
-    if (!declare_assets(reader, desc, tree, document)) {
+    if (!overrides_replace_files(reader, desc, tree, scratch) ||
+        !declare_assets(reader, desc, tree, document)) {
         return;
     }
     read_overrides_and_prefabs(reader, desc, tree, scratch, document);

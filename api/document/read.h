@@ -4,10 +4,16 @@
 #include "api/files/files.h"
 #include "core/sim/world/world.h"
 
-typedef enum OverrideKind { OVERRIDE_PROPERTY, OVERRIDE_DATA, OVERRIDE_SEED } OverrideKind;
+typedef enum OverrideKind {
+    OVERRIDE_PROPERTY,
+    OVERRIDE_DATA,
+    OVERRIDE_SEED,
+    OVERRIDE_ASSET
+} OverrideKind;
 
 // `set.hero.body.mass=2` has the key "hero.body.mass" and the text "2"; `data.title=Hi` has the key
-// "title", and `seed=7` an empty one.
+// "title", and `seed=7` an empty one. `assets.avatar=ID` has the key "avatar", and a text that is a
+// `src`.
 typedef struct Override {
     const char *key;
     const char *text;   // Read as the property's type; or NULL, and then:

@@ -45,6 +45,12 @@ static bool is_id(const char *src) {
     return strncmp(src, ID_PREFIX, strlen(ID_PREFIX)) == 0;
 }
 
+bool asset_id_is_valid(const char *text) {
+    size_t digits = BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE);
+    const char *hex = is_id(text) ? text + strlen(ID_PREFIX) : "";
+    return strspn(hex, "0123456789abcdef") == digits && !hex[digits];
+}
+
 static bool has_id(const Blob *blob, const char *id) {
     return strcmp(asset_id_of(blob->bytes, blob->size).text, id) == 0;
 }
@@ -202,9 +208,7 @@ static Blob *use(Files *files, const char *path, Blob *blob, Error *err) {
 }
 
 static Blob *open_id(Files *files, const char *id, Error *err) {
-    const char *hex = id + strlen(ID_PREFIX);
-    size_t digits = BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE);
-    if (strspn(hex, "0123456789abcdef") != digits || hex[digits]) {
+    if (!asset_id_is_valid(id)) {
         error_set(err, ERROR_FILE, "an id is \"sha256:\" and 64 hex digits in lower case");
         return NULL;
     }

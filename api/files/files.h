@@ -19,6 +19,7 @@ typedef struct AssetId {
 } AssetId;
 
 AssetId asset_id_of(const void *bytes, size_t size);
+bool asset_id_is_valid(const char *text);
 
 // All of it is borrowed, and may be zero.
 typedef struct FilesDesc {

@@ -246,7 +246,7 @@ void flags_print_params(const FlagsDesc *desc, FILE *out) {
         [PARAM_NAMES] = " A,B",   [PARAM_OVERRIDE] = "ID.PROPERTY VALUE",
     };
     static const char *const OVERRIDES[] = {
-        [OVERRIDE_DATA] = "NAME VALUE", [OVERRIDE_SEED] = " SEED"};
+        [OVERRIDE_DATA] = "NAME VALUE", [OVERRIDE_ASSET] = "NAME FILE", [OVERRIDE_SEED] = " SEED"};
     for (const ParamInfo *param = PARAM_INFO; param->name; param++) {
         if (param->uses & desc->param_uses) {
             const char *value = param->override ? OVERRIDES[param->override] : VALUES[param->kind];

@@ -6,8 +6,7 @@
 #include "api/state/state.h"
 #include "core/sim/view/view.h"
 
-// Where a parameter is allowed. A caller names exactly one of the first nine, or none, and may
-// add the last two.
+// Where a parameter is allowed. A caller names at most one of these, and may add the last two.
 typedef enum ParamUse {
     USE_FRAME = 1 << 0,
     USE_FRAMES = 1 << 1,
@@ -18,8 +17,9 @@ typedef enum ParamUse {
     USE_LIST = 1 << 6,
     USE_REPLAY = 1 << 7,
     USE_CREATION = 1 << 8,
-    USE_DOCUMENT = 1 << 9, // `set.*`, `data.*` and `seed`
-    USE_LINK = 1 << 10,    // `expires` and `sig`
+    USE_UPLOAD = 1 << 9,
+    USE_DOCUMENT = 1 << 10, // `set.*`, `data.*`, `assets.*` and `seed`
+    USE_LINK = 1 << 11,     // `expires`, `public` and `sig`
 } ParamUse;
 
 typedef enum Pace { PACE_FAST, PACE_REALTIME } Pace;
@@ -60,7 +60,8 @@ typedef struct Params {
     const char *player;
     double limit;
     const char *after;
-    double expires;
+    double ttl, expires;
+    bool is_public;
     const char *sig;
 
     Arena arena;

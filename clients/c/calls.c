@@ -3,6 +3,7 @@
 
 #include <cJSON.h>
 #include <nettle/hmac.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -10,8 +11,9 @@
 bool fb_request_output(FlipbookClient *client, const FlipbookSource *source, const char *output,
                        const char *const *params, FbRequest *request) {
     const char *id = source->document_id ? source->document_id : source->session_id;
-    *request = (FbRequest){.method = id ? "GET" : "POST", .body = id ? NULL : source};
-    if (!!source->document.bytes + !!source->document_id + !!source->session_id != 1) {
+    bool has_body = source->document.bytes;
+    *request = (FbRequest){.method = has_body ? "POST" : "GET", .body = has_body ? source : NULL};
+    if ((has_body || source->document_id) == !!source->session_id) {
         return fb_fail(client, "bad-call", "give one of a document, its id, and a session's id");
     }
     fb_text_add_string(&request->target, "/v1");
@@ -73,7 +75,8 @@ static FlipbookData *id_in(FlipbookClient *client, FlipbookData *answer) {
 }
 
 static bool need_posted(FlipbookClient *client, const FlipbookSource *source) {
-    return source->document.bytes || fb_fail(client, "bad-call", "this needs the document itself");
+    return (source->document.bytes && !source->document_id) ||
+           fb_fail(client, "bad-call", "this needs the document itself");
 }
 
 static bool need_stored(FlipbookClient *client, const FlipbookSource *source) {
@@ -113,6 +116,14 @@ FlipbookData *flipbook_store(FlipbookClient *client, const FlipbookSource *sourc
 FlipbookData *flipbook_upload(FlipbookClient *client, const void *bytes, size_t size) {
     const FlipbookSource body = {.document = {.bytes = bytes, .size = size}};
     return id_in(client, output_of(client, &body, "assets", NULL));
+}
+
+FlipbookData *flipbook_upload_for(FlipbookClient *client, const void *bytes, size_t size,
+                                  int64_t ttl_ms) {
+    const FlipbookSource body = {.document = {.bytes = bytes, .size = size}};
+    char ttl[24];
+    snprintf(ttl, sizeof ttl, "%lld", (long long)ttl_ms);
+    return id_in(client, output_of(client, &body, "assets", FLIPBOOK_PARAMS("ttl", ttl)));
 }
 
 FlipbookData *flipbook_start(FlipbookClient *client, const char *session) {

@@ -53,9 +53,11 @@ static bool set_body(FbTransfer *transfer, const FlipbookSource *body) {
                                  document->size ? document->bytes : "");
     }
     transfer->form = curl_mime_init(transfer->easy);
-    bool ok = transfer->form && add_part(transfer->form, "document", document);
+    bool ok = transfer->form &&
+              add_part(transfer->form, body->document_id ? "values" : "document", document);
     for (size_t i = 0; ok && i < body->file_count; i++) {
-        ok = add_part(transfer->form, "file", &body->files[i]);
+        const FlipbookFile *file = &body->files[i];
+        ok = add_part(transfer->form, body->document_id && file->name ? file->name : "file", file);
     }
     return ok && !curl_easy_setopt(transfer->easy, CURLOPT_MIMEPOST, transfer->form);
 }

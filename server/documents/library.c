@@ -94,6 +94,14 @@ static void digest_value(Digester *text, const Value *value) {
     }
 }
 
+bool overrides_replace_assets(Overrides overrides) {
+    bool replaces = false;
+    for (size_t i = 0; i < overrides.count; i++) {
+        replaces |= overrides.items[i].kind == OVERRIDE_ASSET;
+    }
+    return replaces;
+}
+
 static Digest key_with(Digester text, Overrides overrides) {
     for (size_t i = 0; i < overrides.count; i++) {
         const Override *override = &overrides.items[i];
@@ -204,6 +212,9 @@ static void keep_variant(Library *library, const Origin *origin, CachedDocument 
 static CachedDocument *read_and_keep(Library *library, const Origin *origin, Overrides overrides,
                                      const Halt *halt, Errors *errors) {
     const Upload *upload = origin->upload;
+    // With an asset replaced it is read anew each time, from the file cache: on the shelf, each
+    // request's picture would stay in memory for as long as its document.
+    bool is_one_off = overrides_replace_assets(overrides);
     World *world = NULL;
     DocumentDesc desc = {
         .text = origin->text->bytes,
@@ -212,7 +223,7 @@ static CachedDocument *read_and_keep(Library *library, const Origin *origin, Ove
         .files = upload ? library_open_files(library, upload) : open_stored_files(library),
         .overrides = overrides.items,
         .override_count = overrides.count,
-        .assets = origin->relative ? origin->relative->document->assets : NULL,
+        .assets = origin->relative && !is_one_off ? origin->relative->document->assets : NULL,
         .halt = halt,
         .world = &world,
     };
@@ -221,7 +232,7 @@ static CachedDocument *read_and_keep(Library *library, const Origin *origin, Ove
         document ? cached_document_create(document, key_with(origin->digester, overrides)) : NULL;
     if (cached) {
         checkpoints_give(cached->checkpoints, world);
-        if (!upload || uses_only_parts(desc.files, upload)) {
+        if (!is_one_off && (!upload || uses_only_parts(desc.files, upload))) {
             (overrides.count ? keep_variant : keep_original)(library, origin, cached);
         }
     } else if (document || !desc.files) {
@@ -270,7 +281,13 @@ CachedDocument *library_load_small(Library *library, const char *id, Overrides o
     origin.text = origin.relative && origin.relative->text
                       ? blob_retain(origin.relative->text)
                       : library_fetch_text(library, id, errors);
-    if (origin.text && origin.text->size <= max_bytes) {
+    bool may_read = origin.text && origin.text->size <= max_bytes;
+    if (may_read && !origin.relative && overrides_replace_assets(overrides)) {
+        // The document as it is goes on the shelf, where it holds the files that all requests use.
+        origin.relative = read_and_keep(library, &origin, (Overrides){0}, halt, errors);
+        may_read = origin.relative;
+    }
+    if (may_read) {
         cached = read_and_keep(library, &origin, overrides, halt, errors);
     }
     blob_release(origin.text);
@@ -339,6 +356,29 @@ bool library_check_stored(Library *library, const char *id, Error *err) {
     pthread_mutex_lock(&library->lock);
     *confirmation_of(library, id) = confirmation;
     pthread_mutex_unlock(&library->lock);
+    return true;
+}
+
+bool library_use_replacements(Library *library, Overrides overrides, Error *err) {
+    for (size_t i = 0; i < overrides.count; i++) {
+        const Override *override = &overrides.items[i];
+        if (override->kind != OVERRIDE_ASSET) {
+            continue;
+        }
+        if (!asset_id_is_valid(override->text)) {
+            Value text = value_string(override->text);
+            return error_set(err, ERROR_PARAMETER,
+                             "assets.%s: expected the sha256: id of an uploaded asset, got %s",
+                             override->key, value_show(&text).text);
+        }
+        if (!store_use_asset(library->store, override->text, err)) {
+            return err->code == ERROR_NOT_FOUND &&
+                   error_set(
+                       err, ERROR_FILE,
+                       "assets.%s: no asset with this id has been uploaded, or its ttl has passed",
+                       override->key);
+        }
+    }
     return true;
 }
 

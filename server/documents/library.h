@@ -13,6 +13,8 @@ typedef struct Overrides {
     size_t count;
 } Overrides;
 
+bool overrides_replace_assets(Overrides overrides);
+
 // Borrows `engine`, `store` and `folder`, which may be NULL. NULL when memory runs out.
 Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes);
 void library_destroy(Library *library); // After all its documents have gone. Accepts NULL.
@@ -70,3 +72,6 @@ void packed_document_free(PackedDocument *packed);
 bool library_knows_stored(Library *library, const char *id);
 bool library_check_stored(Library *library, const char *id, Error *err); // Not for the I/O thread.
 bool library_delete(Library *library, const char *id, Error *err);       // Not for the I/O thread.
+// Sees that the assets which `overrides` name are in the store, and counts this as a use of each.
+// library_load takes that on trust. Not for the I/O thread.
+bool library_use_replacements(Library *library, Overrides overrides, Error *err);

@@ -104,21 +104,23 @@ static bool read_part(Upload *upload, Span part, const Limits *limits, Error *er
         return error_set(err, ERROR_REQUEST, "a part's headers have no end");
     }
     Span disposition = find_disposition(head), field = find_attribute(disposition, "name");
-    Span file = find_attribute(disposition, "filename"), name = span_size(file) ? file : field;
+    Span file = find_attribute(disposition, "filename"),
+         name = span_size(file) && !upload->holds_values ? file : field;
     if (!span_size(name) || memchr(name.start, '\0', span_size(name)) ||
         utf8_valid_size(name.start, span_size(name)) != span_size(name)) {
         return error_set(err, ERROR_REQUEST, "a part has no name, or one that is not UTF-8");
     }
-    bool is_document = span_size(field) == strlen("document") && span_starts(field, "document");
-    if (is_document && upload->text) {
-        return error_set(err, ERROR_REQUEST, "there are two parts named \"document\"");
+    const char *text_field = upload->holds_values ? "values" : "document";
+    bool is_text = span_size(field) == strlen(text_field) && span_starts(field, text_field);
+    if (is_text && upload->text) {
+        return error_set(err, ERROR_REQUEST, "there are two parts named \"%s\"", text_field);
     }
     const char *path = copy_name(name, &upload->arena);
     Blob *bytes = path ? blob_copy(head.end + 4, (size_t)(part.end - head.end - 4)) : NULL;
     if (!bytes) {
         return error_no_memory(err);
     }
-    if (!is_document) {
+    if (!is_text) {
         return add_file(upload, path, bytes, limits, err);
     }
     upload->text = bytes;
@@ -146,12 +148,12 @@ static bool read_parts(Upload *upload, Span body, Span boundary, const Limits *l
         }
         rest.start = next + size;
     }
-    return upload->text || error_set(err, ERROR_REQUEST, "there is no part named \"document\"");
+    return upload->text || upload->holds_values ||
+           error_set(err, ERROR_REQUEST, "there is no part named \"document\"");
 }
 
-bool upload_read(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
-                 Error *err) {
-    *upload = (Upload){0};
+static bool read_body(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
+                      Error *err) {
     const char *text = content_type ? content_type : "", *bytes = (const char *)body->bytes;
     Span type = {text, text + strlen(text)};
     Span boundary = find_attribute(type, "boundary");
@@ -162,6 +164,18 @@ bool upload_read(Upload *upload, Blob *body, const char *content_type, const Lim
         return true;
     }
     return read_parts(upload, (Span){bytes, bytes + body->size}, boundary, limits, err);
+}
+
+bool upload_read(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
+                 Error *err) {
+    *upload = (Upload){0};
+    return read_body(upload, body, content_type, limits, err);
+}
+
+bool upload_read_values(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
+                        Error *err) {
+    *upload = (Upload){.holds_values = true};
+    return read_body(upload, body, content_type, limits, err);
 }
 
 void upload_free(Upload *upload) {

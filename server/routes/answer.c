@@ -34,7 +34,8 @@ void answer_confirm_source(Request *request, void (*then)(Request *request)) {
 static Freshness find_freshness(const Request *request) {
     const Params *params = &request->params;
     // What a realtime stream holds depends on its reader, and a resumed one on a header.
-    if (!request->route->source->confirm || params->pace == PACE_REALTIME ||
+    if (!request->route->source->confirm || request->route->takes_body ||
+        params->pace == PACE_REALTIME ||
         (params->format == FORMAT_SSE && request_header(request, "Last-Event-ID"))) {
         return (Freshness){0};
     }
@@ -56,6 +57,8 @@ static Freshness find_freshness(const Request *request) {
     Freshness freshness = {
         .is_cacheable = true,
         .wants_render = control && strcasestr(control, "no-cache"),
+        // Only a signed link holds its own right to be read, so only that may be in a shared cache.
+        .is_public = request->is_signed && params->is_public,
         .key = digester_end(&digester),
         .max_age_s = (int)maths_clamp(lasts_s, 0, MAX_AGE_S),
     };
@@ -69,8 +72,8 @@ static void add_cache_headers(Request *request, const Freshness *freshness, bool
     }
     // Weak, because the same pixels compress to other bytes on another kind of CPU.
     reply_header(request, "ETag", "W/%s", tag_of(freshness).text);
-    reply_header(request, "Cache-Control", "%smax-age=%d", outputs->is_private ? "private, " : "",
-                 freshness->max_age_s);
+    const char *scope = freshness->is_public ? "public, " : outputs->is_private ? "private, " : "";
+    reply_header(request, "Cache-Control", "%smax-age=%d", scope, freshness->max_age_s);
     reply_header(request, "Flipbook-Cache", is_hit ? "hit" : "miss");
     outputs->frames.finished.stats.hits += is_hit;
     outputs->frames.finished.stats.misses += !is_hit;

@@ -10,6 +10,7 @@ typedef struct Freshness {
     bool wants_render; // The request says `Cache-Control: no-cache`.
     Digest key;
     int max_age_s;
+    bool is_public; // A CDN may keep it, although the server has a token.
 } Freshness;
 
 // Calls `then`, once a source that can be cached is known to exist; or else answers the request.

@@ -53,13 +53,17 @@ static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
         [PARAM_CHOICE] = "string", [PARAM_FORMAT] = "string",   [PARAM_TEXT] = "string",
         [PARAM_NAMES] = "array",   [PARAM_OVERRIDE] = "object",
     };
+    static const struct {
+        const char *name, *pattern;
+    } SPREAD[] = {
+        [OVERRIDE_PROPERTY] = {"overrides", "^set\\."},
+        [OVERRIDE_DATA] = {"data", "^data\\."},
+        [OVERRIDE_ASSET] = {"assets", "^assets\\."},
+    };
     bool is_spread = param_is_prefix(info);
     json_item_object(out);
     json_member_string(out, "in", "query");
-    json_member_string(out, "name",
-                       !is_spread                        ? info->name
-                       : info->override == OVERRIDE_DATA ? "data"
-                                                         : "overrides");
+    json_member_string(out, "name", is_spread ? SPREAD[info->override].name : info->name);
     json_member_string(out, "description", info->help);
     if (info->kind == PARAM_NAMES) {
         json_member_bool(out, "explode", false);
@@ -75,8 +79,7 @@ static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
     } else if (info->kind == PARAM_NAMES) {
         write_pair(out, "items", "type", "string", "");
     } else if (is_spread) {
-        write_pair(out, "propertyNames", "pattern",
-                   info->override == OVERRIDE_DATA ? "^data" : "^set", "\\.");
+        write_pair(out, "propertyNames", "pattern", SPREAD[info->override].pattern, "");
     }
     json_end_objects(out, 2);
 }
@@ -103,14 +106,19 @@ static void write_responses(Buffer *out, const Route *route, const Value *about)
     json_end_objects(out, 3);
 }
 
+static bool takes_values(const Route *route) {
+    return route->source && route->takes_body && strstr(route->path, "{id}");
+}
+
 // An output is named for its source and itself, as in "documentFrame".
 static void write_id(Buffer *out, const Route *route, const Value *about) {
     const char *output = strrchr(route->path, '/') + 1, *source = route->path + strlen("/v1/");
     if (!route->source || source == output) {
         json_member_string(out, "operationId", route->source ? output : text_of(about, "id"));
     } else {
-        json_member_format(out, "operationId", "%.*s%c%s", (int)strcspn(source, "/") - 1, source,
-                           toupper((unsigned char)*output), output + 1);
+        json_member_format(out, "operationId", "%.*s%c%s%s", (int)strcspn(source, "/") - 1, source,
+                           toupper((unsigned char)*output), output + 1,
+                           takes_values(route) ? "WithValues" : "");
     }
 }
 
@@ -142,7 +150,9 @@ static void write_operation(Buffer *out, const Route *route, const Value *about)
     json_end_list(out);
     if (route->takes_body) {
         write_pair(out, "requestBody", "$ref", "#/components/requestBodies/",
-                   route->source ? "Document" : text_of(about, "body"));
+                   takes_values(route) ? "Values"
+                   : route->source     ? "Document"
+                                       : text_of(about, "body"));
     }
     write_responses(out, route, about);
     json_end_object(out);

@@ -58,8 +58,11 @@ void assets_post(Request *request) {
     bool is_plain = !coding || !strcasestr(coding, "gzip") || request_body(request, &err);
     Blob *body = is_plain ? request_take_body(request) : NULL;
     AssetId id = body ? asset_id_of(body->bytes, body->size) : (AssetId){0};
-    bool is_stored = body && store_put_asset(request->context,
-                                             &(StoreItem){id.text, body->bytes, body->size}, &err);
+    StoreItem asset = {id.text, body ? body->bytes : NULL, body ? body->size : 0};
+    double ttl_ms = request->params.ttl;
+    bool is_stored =
+        body && (isnan(ttl_ms) ? store_put_asset(request->context, &asset, &err)
+                               : store_lend_asset(request->context, &asset, (int64_t)ttl_ms, &err));
     blob_release(body);
     if (is_stored) {
         answer_created(request, id.text);

@@ -18,10 +18,12 @@
 const Route ROUTES[] = {
     // These name no queue, because an answer from the cache needs no place in one.
     OUTPUTS("GET", "/v1/documents/{id}", USE_DOCUMENT | USE_LINK, .source = &SOURCE_STORED),
+    OUTPUTS("POST", "/v1/documents/{id}", USE_DOCUMENT, .source = &SOURCE_STORED,
+            .queue = QUEUE_WORK, .takes_body = true),
     OUTPUTS("POST", "/v1", USE_DOCUMENT, .source = &SOURCE_POSTED, .queue = QUEUE_WORK,
             .takes_body = true),
 
-    {"POST", "/v1/assets", assets_post, CONTEXT_STORE, BLOCKING, .takes_body = true},
+    {"POST", "/v1/assets", assets_post, CONTEXT_STORE, USE_UPLOAD, BLOCKING, .takes_body = true},
     {"GET", "/v1/assets/{id}", assets_get, CONTEXT_STORE, BLOCKING},
     {"DELETE", "/v1/assets/{id}", assets_delete, CONTEXT_STORE, VITAL_BLOCKING},
     {"POST", "/v1/documents", documents_post, CONTEXT_LIBRARY, USE_DOCUMENT, READING},

@@ -1,10 +1,10 @@
 import {parseAnswer} from './error.js';
-import {Inline, Session, Stored, toBlob} from './sources.js';
+import {Inline, Session, StoredDocument, toBlob} from './sources.js';
 import {Transport} from './transport.js';
 import type {Content, Options, SessionOptions} from './types.js';
 
 export {FlipbookError} from './error.js';
-export type {Inline, Session, Source, Stored} from './sources.js';
+export type {Inline, Session, Source, Stored, StoredDocument} from './sources.js';
 export type * from './types.js';
 
 /** A client for one Flipbook server. */
@@ -27,8 +27,8 @@ export class Flipbook {
     return new Inline(this.#transport, '/v1', form);
   }
 
-  document(id: string): Stored {
-    return new Stored(this.#transport, 'documents', id);
+  document(id: string): StoredDocument {
+    return new StoredDocument(this.#transport, 'documents', id);
   }
 
   session(id: string): Session {
@@ -40,9 +40,9 @@ export class Flipbook {
     return this.session(await this.#create('/v1/sessions', options, true));
   }
 
-  /** Stores an asset, and returns its id. */
-  upload(content: Content): Promise<string> {
-    return this.#create('/v1/assets', content, false);
+  /** Stores an asset, and returns its id. With a `ttl`, it goes after that many ms without use. */
+  upload(content: Content, {ttl}: {ttl?: number} = {}): Promise<string> {
+    return this.#create(`/v1/assets${ttl === undefined ? '' : `?ttl=${Math.ceil(ttl)}`}`, content, false);
   }
 
   async #create(target: string, content: Content, once: boolean): Promise<string> {

@@ -3,7 +3,7 @@ import {FlipbookError, parseAnswer} from './error.js';
 import {randomKey, sign} from './secrets.js';
 import {pictures, states, toPicture} from './streams.js';
 import type {Request, Transport} from './transport.js';
-import type {Content, MovieFormat, Params, Picture, State, Step} from './types.js';
+import type {Content, MovieFormat, Params, Picture, State, Step, Values} from './types.js';
 
 // As seconds this is the year 5138, and as milliseconds 1973.
 const EXPIRES_IN_MS = 1e11;
@@ -20,7 +20,7 @@ export function toBlob(content: Content): Blob {
   return new Blob([isRaw ? content : JSON.stringify(content)]);
 }
 
-export abstract class Source {
+export class Source {
   readonly #path: string;
   readonly #body?: BodyInit;
   // Not a property, which printing the source would show with its secrets.
@@ -85,9 +85,9 @@ export class Inline extends Source {
     await this.json(this.request('check'));
   }
 
-  async store(): Promise<Stored> {
+  async store(): Promise<StoredDocument> {
     const {id} = await this.json<{id: string}>(this.request('documents'));
-    return new Stored(this.transport, 'documents', id);
+    return new StoredDocument(this.transport, 'documents', id);
   }
 }
 
@@ -117,6 +117,16 @@ export class Stored extends Source {
 
   async delete(): Promise<void> {
     await this.transport.call({...this.request(''), method: 'DELETE', once: true});
+  }
+}
+
+export class StoredDocument extends Stored {
+  /** The document with other values, which are sent with each request. Nothing is stored. */
+  fill({assets = {}, ...values}: Values): Source {
+    const form = new FormData();
+    form.append('values', toBlob(values));
+    for (const [name, content] of Object.entries(assets)) form.append(name, toBlob(content));
+    return new Source(this.transport, this.request('').target, form);
   }
 }
 

@@ -17,6 +17,16 @@ export type Params = Record<string, string | number | boolean | readonly string[
 /** A file's text or bytes, or an object that is sent as JSON. */
 export type Content = string | Uint8Array | Blob | object;
 
+/** What one request replaces in a stored document. */
+export interface Values {
+  /** Members of the document's `data`. */
+  data?: Record<string, unknown>;
+  /** Properties, each named as `ID.PROPERTY`. */
+  set?: Record<string, unknown>;
+  /** The files of assets, by the assets' names. */
+  assets?: Record<string, Content>;
+}
+
 export type MovieFormat = 'gif' | 'apng' | 'webp' | 'mp4' | 'webm';
 
 export interface Picture {

@@ -1,7 +1,16 @@
 """A client for the Flipbook render service."""
 
-from ._client import Flipbook, Inline, Session, Source, Stored
+from ._client import Flipbook, Inline, Session, Source, Stored, StoredDocument
 from ._streams import Picture
 from ._transport import FlipbookError
 
-__all__ = ["Flipbook", "FlipbookError", "Inline", "Picture", "Session", "Source", "Stored"]
+__all__ = [
+    "Flipbook",
+    "FlipbookError",
+    "Inline",
+    "Picture",
+    "Session",
+    "Source",
+    "Stored",
+    "StoredDocument",
+]

@@ -39,15 +39,19 @@ def _to_text(value: Param) -> str:
     return str(value)
 
 
-def _form(parts: Sequence[tuple[str, str, Content]]) -> Request:
+def _quote(name: str) -> str:
+    return name.translate({ord('"'): "%22", ord("\r"): "%0D", ord("\n"): "%0A"})
+
+
+def _form(parts: Sequence[tuple[str, str, Content]], target: str = "/v1") -> Request:
     boundary = secrets.token_hex(16)
     body = bytearray()
     for field, name, content in parts:
-        quoted = name.translate({ord('"'): "%22", ord("\r"): "%0D", ord("\n"): "%0A"})
-        disposition = f'Content-Disposition: form-data; name="{field}"; filename="{quoted}"'
+        names = f'name="{_quote(field)}"; filename="{_quote(name)}"'
+        disposition = f"Content-Disposition: form-data; {names}"
         body += f"--{boundary}\r\n{disposition}\r\n\r\n".encode() + _to_bytes(content) + b"\r\n"
     body += f"--{boundary}--\r\n".encode()
-    return Request("POST", "/v1", bytes(body), f"multipart/form-data; boundary={boundary}")
+    return Request("POST", target, bytes(body), f"multipart/form-data; boundary={boundary}")
 
 
 class Source:
@@ -98,8 +102,8 @@ class Inline(Source):
         """Raises the problem if the document is not valid."""
         self._json(self._request("check", {}))
 
-    def store(self) -> Stored:
-        return Stored(
+    def store(self) -> StoredDocument:
+        return StoredDocument(
             self._transport, "documents", self._json(self._request("documents", {}))["id"]
         )
 
@@ -128,6 +132,25 @@ class Stored(Source):
 
     def delete(self) -> None:
         self._transport.call(replace(self._base, method="DELETE", once=True))
+
+
+class StoredDocument(Stored):
+    def fill(
+        self,
+        *,
+        data: Mapping[str, Any] | None = None,
+        set: Mapping[str, Any] | None = None,
+        assets: Mapping[str, Content] | None = None,
+    ) -> Source:
+        """The document with other values, which are sent with each request. Nothing is stored.
+
+        `data` has members of its data, `set` properties named as "ID.PROPERTY", and `assets` the
+        files of assets by the assets' names.
+        """
+        values = {"data": dict(data or {}), "set": dict(set or {})}
+        parts = [(name, name, content) for name, content in (assets or {}).items()]
+        form = _form([("values", "values", values), *parts], self._base.target)
+        return Source(self._transport, form)
 
 
 class Session(Stored):
@@ -194,8 +217,8 @@ class Flipbook:
         parts = [("file", path, content) for path, content in (files or {}).items()]
         return Inline(self._transport, _form([("document", name or "document", document), *parts]))
 
-    def document(self, id: str) -> Stored:
-        return Stored(self._transport, "documents", id)
+    def document(self, id: str) -> StoredDocument:
+        return StoredDocument(self._transport, "documents", id)
 
     def session(self, id: str) -> Session:
         return Session(self._transport, "sessions", id)
@@ -205,9 +228,10 @@ class Flipbook:
         body = _to_bytes({"document": document, **options})
         return self.session(self._create(Request("POST", "/v1/sessions", body, once=True)))
 
-    def upload(self, content: Content) -> str:
-        """Stores an asset, and returns its id."""
-        return self._create(Request("POST", "/v1/assets", _to_bytes(content)))
+    def upload(self, content: Content, *, ttl: int | None = None) -> str:
+        """Stores an asset, and returns its id. It goes after `ttl` ms without use, if given."""
+        query = "" if ttl is None else "?" + urlencode({"ttl": ttl})
+        return self._create(Request("POST", f"/v1/assets{query}", _to_bytes(content)))
 
     def _create(self, request: Request) -> str:
         return str(parse_answer(self._transport.call(request)[1])["id"])

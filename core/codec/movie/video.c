@@ -36,7 +36,8 @@ typedef struct Codec {
 
 // A CRF of 0 would select H.264's lossless profile, which browsers and phones do not play.
 static const Codec H264 = {
-    .arguments = "-c:v libx264 -preset veryfast -profile:v high -movflags +faststart -f mp4",
+    .arguments = "-c:v libx264 -preset veryfast -profile:v high -x264-params cpu-independent=1 "
+                 "-movflags +faststart -f mp4",
     .worst_crf = 51,
     .best_crf = 11,
 };

@@ -92,8 +92,9 @@ const RULES = [
 ];
 
 async function checkTour(drive, daemon) {
-  const [frame, invalid, asset, state, png0, png1, raw0, raw1, gif, link, step1, step3, state0, state1, replay, socket,
-    inMs, gone] = await drive(daemon.url, 60_000, 'tour', JSON.stringify(DOCUMENT), IMAGE);
+  const [frame, invalid, asset, state, png0, png1, raw0, raw1, gif, filled, broken, badTtl, link,
+    step1, step3, state0, state1, replay, socket, inMs, gone] =
+    await drive(daemon.url, 60_000, 'tour', JSON.stringify(DOCUMENT), IMAGE);
   const image = readFileSync(IMAGE);
   const document = {...DOCUMENT, assets: {balloon: `data:;base64,${image.toString('base64')}`}};
   const headers = {Authorization: 'Bearer token'};
@@ -108,6 +109,9 @@ async function checkTour(drive, daemon) {
   assert.deepEqual([png0, png1].map(({hex, tick}) => [hex.slice(0, 8), tick]), [['89504e47', 0], ['89504e47', 1]]);
   assert.deepEqual([raw0, raw1], [await expected('format=rgba', -1), await expected('format=rgba&tick=1', -1)]);
   assert.equal(gif, await hexOf('frames.gif?to=200'));
+  assert.deepEqual(filled, await expected('format=webp&set.box.x=9', 0));
+  assert.deepEqual([broken.code, broken.problem.errors[0].pointer], ['bad-file', '/assets/balloon']);
+  assert.match(badTtl.problem.detail, /^ttl: /);
   assert.deepEqual([step1.tick, step3.tick, step3.objects.box.y], [1, 3, 0.1 + 0.2]);
   assert.deepEqual([state0.tick, state1.tick, replay.timeline.length], [0, 1, 1]);
   assert.deepEqual([inMs.status, inMs.code], [0, 'bad-parameter']);

@@ -95,6 +95,14 @@ static void tour(const char *document, const char *image_path) {
     show_each(flipbook_frames(client, &stored, FLIPBOOK_PARAMS("toTick", "2", "format", "rgba")),
               AS_PICTURE);
     show(flipbook_movie(client, &stored, "gif", FLIPBOOK_PARAMS("from", "0", "to", "200")), AS_HEX);
+    const char *values = "{\"set\": {\"box.x\": 9}}";
+    FlipbookFile balloon = {"balloon", image.bytes, image.size};
+    const FlipbookSource filled = {
+        {NULL, values, strlen(values)}, &balloon, 1, .document_id = id->bytes};
+    show(flipbook_frame(client, &filled, FLIPBOOK_PARAMS("format", "webp")), AS_PICTURE);
+    balloon = (FlipbookFile){"balloon", "no picture", 10};
+    show(flipbook_frame(client, &filled, NULL), AS_PICTURE);
+    show(flipbook_upload_for(client, "brief", 5, -1), AS_STRING);
     show(flipbook_link(client, &stored, "frame", FLIPBOOK_PARAMS("_note", "it's ü & co")),
          AS_STRING);
     tour_session(id->bytes);

@@ -45,6 +45,9 @@ def tour():
     show_pictures(stored.frames(toTick=2))
     show_pictures(stored.frames(toTick=2, format="rgba"))
     show(stored.movie("gif", from_=0, to=200).hex())
+    show_pictures([stored.fill(set={"box.x": 9}, assets={"balloon": image}).frame(format="webp")])
+    show_failure(stored.fill(assets={"balloon": "no picture"}).frame)
+    show_failure(lambda: flipbook.upload("brief", ttl=-1))
     show(stored.link("frame", _note="it's ü & co"))
 
     session = flipbook.start(stored.id)

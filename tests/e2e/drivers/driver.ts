@@ -35,6 +35,9 @@ async function tour() {
   await showEach(stored.frames({toTick: 2}), showPicture);
   await showEach(stored.frames({toTick: 2, format: 'rgba'}), showPicture);
   show(hex(await stored.movie('gif', {from: 0, to: 200})));
+  showPicture(await stored.fill({set: {'box.x': 9}, assets: {balloon: readFileSync(image)}}).frame({format: 'webp'}));
+  await showFailure(() => stored.fill({assets: {balloon: 'no picture'}}).frame());
+  await showFailure(() => flipbook.upload('brief', {ttl: -1}));
   show(await stored.link('frame', {_note: "it's ü & co"}));
 
   const session = await flipbook.start({document: stored.id});

@@ -84,6 +84,7 @@ test('every operation of the OpenAPI description answers as described', async (t
   await call('post', '/v1/steps', { body: { steps: [{ session: session.id, commands }, { session: 'missing' }] } });
   for (const [method, source, more] of [
     ['post', '/v1', { body: BOX }], ['get', '/v1/documents/{id}', document], ['get', '/v1/sessions/{id}', { id: session.id }],
+    ['post', '/v1/documents/{id}', { id: document.id, body: {} }],
   ]) {
     for (const output of ['frame', 'frames', 'state', 'states']) {
       const { parameters } = api.paths[`${source}/${output}`][method];

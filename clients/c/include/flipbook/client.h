@@ -49,6 +49,10 @@ typedef struct FlipbookFile {
 } FlipbookFile;
 
 // Where outputs come from: set one of `document.bytes`, `document_id` and `session_id`.
+//
+// To give a stored document other values for one request, set both `document_id` and `document`,
+// which then holds JSON such as {"data": {}, "set": {}}. Each of `files` replaces the asset of its
+// name. Nothing is stored.
 typedef struct FlipbookSource {
     FlipbookFile document; // Sent with the request. Its name may be NULL.
     const FlipbookFile *files;
@@ -92,6 +96,9 @@ bool flipbook_check(FlipbookClient *client, const FlipbookSource *source);
 FlipbookData *flipbook_store(FlipbookClient *client, const FlipbookSource *source);
 // Stores an asset, and returns its id.
 FlipbookData *flipbook_upload(FlipbookClient *client, const void *bytes, size_t size);
+// The same for an asset that goes after `ttl_ms` without use.
+FlipbookData *flipbook_upload_for(FlipbookClient *client, const void *bytes, size_t size,
+                                  int64_t ttl_ms);
 
 // Makes a session from JSON such as {"document": "ID", "clock": "realtime"}, and returns its id.
 FlipbookData *flipbook_start(FlipbookClient *client, const char *session);
