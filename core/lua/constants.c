@@ -163,7 +163,8 @@ static void search_table(lua_State *lua, int table, const char *name) {
     }
     if (lua_getmetatable(lua, table)) {
         constants_check_metatable(lua, -1);
-        note(lua, -1,
+        int metatable = lua_gettop(lua);
+        note(lua, metatable,
              strlen(name) > NAME_BYTES_MAX ? name : lua_pushfstring(lua, "getmetatable(%s)", name));
     }
 }

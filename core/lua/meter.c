@@ -7,7 +7,7 @@ enum {
     STEPS_BETWEEN_CHECKS = 8192, // Of the Halt, which reads the clock.
     OBJECT_STEPS = 4,
     STRING_BYTES_PER_STEP = 32,
-    COLLECTED_BYTES_PER_STEP = 32,
+    COLLECTED_BYTES_PER_STEP = 64,
     LONG_STRING_BYTES = 128,
 };
 
