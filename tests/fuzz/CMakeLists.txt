@@ -1,7 +1,7 @@
 # Each NAME_fuzz.c becomes the program fuzz_NAME, whose inputs are in corpus/NAME. With FLIPBOOK_FUZZ
 # it is a libFuzzer program; without, it only replays the files that it is given.
 add_library(fuzz_support STATIC fuzz.c)
-target_link_libraries(fuzz_support PUBLIC test_exercise)
+target_link_libraries(fuzz_support PUBLIC test_exercise flipbook_lua)
 
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
 foreach(source IN LISTS targets)
