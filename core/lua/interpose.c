@@ -80,7 +80,10 @@ void interpose_count_steps(lua_State *lua) {
 // The interpreter calls this before every instruction, since a hook is set. Only the few that need
 // on_instruction go on to Lua's machinery for hooks.
 INTERPOSED int __wrap_luaG_traceexec(lua_State *lua, const uint32_t *instruction) {
-    Sandbox *sandbox = sandbox_of(lua);
+    Sandbox *sandbox = running_sandbox;
+    if (!sandbox) { // A plain Lua state, which the tests compare with.
+        return __real_luaG_traceexec(lua, instruction);
+    }
     bool assigns = (*instruction & OPCODE_MASK) == OP_SETUPVAL;
     if (++sandbox->meter.steps < sandbox->meter.checkpoint && !assigns) {
         return 1;

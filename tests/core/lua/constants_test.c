@@ -46,6 +46,7 @@ Test(constants, no_script_keeps_state_outside_the_world) {
         {"getmetatable(origin).__index = nil", "'Point.__index'"},
         {"getmetatable(Point.new(1)).count = 1", "'Point.count'"},
         {"selfish.me.x = 1", "'selfish.x'"},
+        {"getmetatable(selfish).x = 1", "'getmetatable(selfish).x'"},
         {"return cache.x", "'cache.x'"},
         {"forward.x = 1", "'forward.x'"},
         {"by_key().x = 1", ".x'"},
