@@ -21,6 +21,7 @@ enum {
     OPCODE_MASK = 0x7F,
     OP_SETUPVAL = 10,
     OPERAND_B_SHIFT = 16,
+    TM_NEWINDEX = 1,
     TM_MODE = 3,
     TAG_MASK = 0x0F,
     SHORT_STRING_MAX = 40,
@@ -161,8 +162,10 @@ INTERPOSED lua_Unsigned __wrap_luaH_getn(void *table) {
     return present;
 }
 
-// No table is weak, even if __mode is put in its metatable after setmetatable has looked.
+// No table is weak, even if __mode is put in its metatable after setmetatable has looked. One
+// instruction may follow 2,000 links of __index or __newindex, so each is a step.
 INTERPOSED const LuaValue *__wrap_luaT_gettm(void *metatable, int event, void *name) {
+    add_steps(event <= TM_NEWINDEX);
     return event == TM_MODE ? NULL : __real_luaT_gettm(metatable, event, name);
 }
 

@@ -12,6 +12,8 @@ static void expect_limit(const char *chunk, const char *limit) {
 Test(script_limits, endless_work_runs_out_of_steps) {
     static const char *const CHUNKS[] = {
         "while true do end",
+        "local t = {} for i = 1, 1000 do t = setmetatable({}, {__index = t}) end "
+        "for i = 1, 2000 do local _ = t.x end",
         "::again:: goto again",
         "local function f() return f() end f()",
         "while true do pcall(function() while true do end end) end",
