@@ -61,9 +61,7 @@ static void select_middle(TreeSeed *seeds, int64_t count, int64_t middle, int ax
     }
 }
 
-// Halves the seeds' extent, which takes one pass; or else their number. Returns how many come
-// first.
-static uint32_t divide(TreeNode *node, TreeSeed *seeds, uint32_t count) {
+static Box extent_of(const TreeSeed *seeds, uint32_t count) {
     Box extent = NOWHERE;
     for (uint32_t i = 0; i < count; i++) {
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
@@ -71,25 +69,38 @@ static uint32_t divide(TreeNode *node, TreeSeed *seeds, uint32_t count) {
             extent.max[axis] = maths_max(extent.max[axis], seeds[i].centre[axis]);
         }
     }
-    int axis = node->axis = box_size(&extent, AXIS_Y) > box_size(&extent, AXIS_X);
-    double split = node->split = box_centre(&extent, axis);
+    return extent;
+}
+
+static int longer_axis(const Box *box) {
+    return box_size(box, AXIS_Y) > box_size(box, AXIS_X);
+}
+
+// Halves `region`, which holds the seeds, in one pass. If that leaves them lopsided, shrinks it to
+// fit and halves their number. Returns how many come first.
+static uint32_t divide(TreeNode *node, TreeSeed *seeds, uint32_t count, Box *region) {
+    int axis = node->axis = longer_axis(region);
+    double split = node->split = box_centre(region, axis);
     uint32_t before = 0;
     for (uint32_t i = 0; i < count; i++) {
         TreeSeed seed = seeds[i];
+        bool is_before = seeds[i].centre[axis] < split;
         seeds[i] = seeds[before];
         seeds[before] = seed;
-        before += seed.centre[axis] < split;
+        before += is_before;
     }
     if (is_lopsided(before, count - before)) {
+        *region = extent_of(seeds, count);
         before = count / 2;
-        select_middle(seeds, count, before, axis);
-        node->split = seeds[before].centre[axis];
+        node->axis = longer_axis(region);
+        select_middle(seeds, count, before, node->axis);
+        node->split = seeds[before].centre[node->axis];
     }
     return before;
 }
 
 // There is room for the nodes.
-static void grow(Tree *tree, uint32_t index, TreeSeed *seeds, uint32_t count) {
+static void grow(Tree *tree, uint32_t index, TreeSeed *seeds, uint32_t count, Box region) {
     TreeNode *node = &tree->nodes.items[index];
     node->count = count;
     node->children = count > TREE_LEAF_ITEMS ? tree->nodes.count : 0;
@@ -97,9 +108,11 @@ static void grow(Tree *tree, uint32_t index, TreeSeed *seeds, uint32_t count) {
         tree->nodes.count += 2;
         tree->nodes.items[node->children].parent = index;
         tree->nodes.items[node->children + 1].parent = index;
-        uint32_t before = divide(node, seeds, count);
-        grow(tree, node->children, seeds, before);
-        grow(tree, node->children + 1, seeds + before, count - before);
+        uint32_t before = divide(node, seeds, count, &region);
+        Box second = region;
+        region.max[node->axis] = second.min[node->axis] = node->split;
+        grow(tree, node->children, seeds, before, region);
+        grow(tree, node->children + 1, seeds + before, count - before, second);
     }
     for (uint32_t i = 0; !node->children && i < count; i++) {
         node->items[i] = seeds[i].item;
@@ -129,7 +142,8 @@ static bool grow_seeds(Tree *tree, uint32_t index) {
     if (!ARRAY_RESERVE(&tree->nodes, (size_t)tree->nodes.count + tree->seeds.count)) {
         return false;
     }
-    grow(tree, index, tree->seeds.items, tree->seeds.count);
+    grow(tree, index, tree->seeds.items, tree->seeds.count,
+         extent_of(tree->seeds.items, tree->seeds.count));
     return true;
 }
 
@@ -218,13 +232,17 @@ bool tree_append(Tree *tree, uint32_t id, const Box *box) {
            (!is_built || !box || put_in(tree, tree->items.count - 1));
 }
 
-uint32_t tree_find(const Tree *tree, uint32_t id) {
+uint32_t tree_find(Tree *tree, uint32_t id) {
     const TreeItem *items = tree->items.items;
     uint32_t at = 0, count = tree->items.count;
+    if (tree->found + 1 < count && items[tree->found + 1].id == id) {
+        return ++tree->found;
+    }
     // Without a branch on the comparison, which could not be predicted.
     for (; count > 1; count -= count / 2) {
         at += items[at + count / 2].id <= id ? count / 2 : 0;
     }
+    tree->found = at;
     return count && items[at].id == id ? at : NO_ITEM;
 }
 

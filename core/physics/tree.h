@@ -6,6 +6,8 @@
 #include "core/base/array.h"
 #include "core/physics/box.h"
 
+#include <float.h>
+
 #define NO_ITEM UINT32_MAX
 
 enum { TREE_LEAF_ITEMS = 8, TREE_DEPTH_MAX = 128 };
@@ -35,6 +37,7 @@ typedef struct Tree {
     ARRAY(TreeItem) items; // By id.
     ARRAY(TreeNode) nodes; // The root is the first.
     ARRAY(struct TreeSeed) seeds;
+    uint32_t found; // The latest result of tree_find, whose successor is mostly asked for next.
 } Tree;
 
 // Clear, append, build; then append, move and search at will. A box is finite, or NULL for an item
@@ -43,7 +46,7 @@ void tree_clear(Tree *tree);
 bool tree_append(Tree *tree, uint32_t id, const Box *box); // `id` is above all that it has.
 bool tree_build(Tree *tree);
 bool tree_move(Tree *tree, uint32_t item, const Box *box);
-uint32_t tree_find(const Tree *tree, uint32_t id); // The index of its item, or NO_ITEM.
+uint32_t tree_find(Tree *tree, uint32_t id); // The index of its item, or NO_ITEM.
 void tree_free(Tree *tree);
 
 // A search for the item with the lowest score, and of equal ones the lowest id.
@@ -68,21 +71,33 @@ static inline void tree_offer(TreeBest *best, double score, uint32_t id) {
 }
 
 // Visits the items that could improve on `best`. Returns how many nodes and items it has looked at.
-// It is inline so that `bound` and `visit` are too.
-__attribute__((always_inline)) static inline int64_t tree_search(const Tree *tree,
-                                                                 const TreeBest *best,
-                                                                 TreeBound *bound, TreeVisit *visit,
-                                                                 void *user) {
+// It is inline so that `bound` and `visit` are too. `from` is NULL, unless all items are points and
+// their scores are their squared distances from it.
+__attribute__((always_inline)) static inline int64_t
+tree_search(const Tree *tree, const double *from, const TreeBest *best, TreeBound *bound,
+            TreeVisit *visit, void *user) {
     struct {
         const TreeNode *node;
         double bound;
     } stack[TREE_DEPTH_MAX];
-    int64_t steps = 0;
-    stack[0].node = tree->nodes.items;
-    stack[0].bound = 0;
-    for (int top = 0; top >= 0; top--) {
-        const TreeNode *node = stack[top].node;
-        double least = stack[top].bound;
+    const TreeNode *node = tree->nodes.items;
+    int top = 0;
+    // The splits alone lead to the leaf around a point, far more quickly than the boxes do.
+    for (; from && node->children; top++) {
+        double beyond = from[node->axis] - node->split;
+        stack[top].node = &tree->nodes.items[node->children + !(beyond > 0)];
+        stack[top].bound = maths_min(beyond * beyond, DBL_MAX);
+        node = &tree->nodes.items[node->children + (beyond > 0)];
+    }
+    stack[top].node = node;
+    stack[top].bound = 0;
+    int64_t steps = top;
+    for (; top >= 0; top--) {
+        if (stack[top].bound > best->score || !stack[top].node->count) {
+            continue;
+        }
+        node = stack[top].node;
+        double least = bound(user, &node->box);
         while (node->children && tree_would_improve(best, least, node->least_id)) {
             const TreeNode *pair = &tree->nodes.items[node->children];
             const double bounds[] = {pair[0].count ? bound(user, &pair[0].box) : INFINITY,

@@ -34,7 +34,8 @@ search_target(Search *search, Target target, TreeBound *bound, TreeVisit *visit,
         const Tree *tree = NULL;
         search->failed |= !group_tree(key, &tree, work);
         if (tree) {
-            *work += 1 + tree_search(tree, &search->best, bound, visit, search);
+            const double *from = search->footprint == FOOTPRINT_POSITION ? search->box.min : NULL;
+            *work += 1 + tree_search(tree, from, &search->best, bound, visit, search);
             continue;
         }
         uint32_t members = 0;
