@@ -37,8 +37,8 @@ static bool set_follow(Self self, double id, Error *err) {
 #define QUIET(member, name) FIELD(Camera, member, name, KIND_NUMBER), .flags = PROPERTY_UNLISTED
 #define EXTENT(member, name) QUIET(member, name), .initial = NO_VALUE, .max = INFINITY
 #define INTERNAL(member, name, kind) FIELD(Camera, member, name, kind), .flags = PROPERTY_INTERNAL
-#define STARTED(effect) INTERNAL(effect.started, #effect "Started", KIND_INT64), .max = TICK_NEVER
-#define DURATION(effect) INTERNAL(effect.duration, #effect "Duration", KIND_NUMBER), .max = INFINITY
+#define STARTED(member, name) INTERNAL(member, name, KIND_INT64), .max = TICK_NEVER
+#define DURATION(member, name) INTERNAL(member, name, KIND_NUMBER), .max = INFINITY
 
 static const Property CAMERA_PROPERTIES[] = {
     {FIELD(Camera, scroll.x, "scrollX", KIND_NUMBER), .get = get_scroll_x},
@@ -56,18 +56,18 @@ static const Property CAMERA_PROPERTIES[] = {
     {EXTENT(deadzone.width, "deadzone.width")},
     {EXTENT(deadzone.height, "deadzone.height")},
     {FIELD(Camera, has_found, "hasFound", KIND_BOOL), .flags = PROPERTY_INTERNAL},
-    {STARTED(shake)},
-    {DURATION(shake)},
+    {STARTED(shake.started, "shakeStarted")},
+    {DURATION(shake.duration, "shakeDuration")},
     {INTERNAL(shake_intensity, "shakeIntensity", KIND_NUMBER), .max = 1},
-    {STARTED(flash)},
-    {DURATION(flash)},
+    {STARTED(flash.started, "flashStarted")},
+    {DURATION(flash.duration, "flashDuration")},
     {INTERNAL(flash_color, "flashColor", KIND_COLOR)},
-    {STARTED(fade)},
-    {DURATION(fade)},
+    {STARTED(fade.started, "fadeStarted")},
+    {DURATION(fade.duration, "fadeDuration")},
     {INTERNAL(fade_color, "fadeColor", KIND_COLOR)},
     {INTERNAL(fades_out, "fadesOut", KIND_BOOL)},
-    {STARTED(transition)},
-    {DURATION(transition)},
+    {STARTED(transition.started, "transitionStarted")},
+    {DURATION(transition.duration, "transitionDuration")},
     {INTERNAL(transition_type, "transitionType", KIND_CHOICE), .choices = TRANSITION_TYPES},
     {INTERNAL(transition_side, "transitionSide", KIND_CHOICE), .choices = SLIDE_SIDES},
     {INTERNAL(transition_from, "transitionFrom", KIND_ATOM)},
