@@ -155,7 +155,10 @@ static bool read_given(Reader *reader, const WrittenProperty *given) {
                    .is_group = strcmp(given->name, "body") == 0 && subjects->type != &CAMERA_TYPE};
     // A plugin may have a "shadow" of its own, but that is never a map.
     bool is_shadow = given->value->type == VALUE_MAP && strcmp(given->name, "shadow") == 0;
-    if (!group.is_group && (is_shadow || !subjects_have(reader, subjects, given->name))) {
+    // "padding" is a group as a map, and a shorthand as a number.
+    bool is_padding = given->value->type == VALUE_MAP && strcmp(given->name, "padding") == 0;
+    if (!group.is_group &&
+        (is_shadow || is_padding || !subjects_have(reader, subjects, given->name))) {
         subjects_each_row(reader, subjects, offer_to_group, &group);
     }
     return group.is_group ? read_group(reader, given)

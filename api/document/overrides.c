@@ -58,11 +58,26 @@ static const Property *find_row(const Engine *engine, const ObjectType *type, co
     return row;
 }
 
+// Writes out a shorthand whose parts are nested in it: "padding": 8 is {"x": 8, "y": 8}.
+static bool spread(const Edit *edit, const char *key, const Value *number, Value *map) {
+    const Property *row = find_row(edit->document->engine, NULL, key);
+    for (size_t i = 0; row && i < COUNT_OF(row->parts); i++) {
+        if (row->parts[i] && property_is_within(row->parts[i], key) &&
+            !value_put(map, row->parts[i] + strlen(key) + 1, *number, edit->arena)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // The member `key` of `map`, made a map of the object's own. Only `body` and `controller` merge
 // with the prefab's, so any other starts as a copy of what is `inherited`.
 static Value *own_map(const Edit *edit, Value *map, const char *key, const Value *inherited) {
     if (!value_is(value_find(map, key), VALUE_MAP)) {
         Value fresh = {.type = VALUE_MAP};
+        if (value_is(inherited, VALUE_NUMBER) && !spread(edit, key, inherited, &fresh)) {
+            return NULL;
+        }
         bool merges = strcmp(key, "body") == 0 || strcmp(key, "controller") == 0;
         if ((value_is(inherited, VALUE_MAP) && !merges &&
              !value_copy(inherited, edit->arena, &fresh)) ||

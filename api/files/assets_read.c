@@ -2,6 +2,7 @@
 
 #include "api/files/animated.h"
 #include "api/files/atlas.h"
+#include "api/files/bmfont.h"
 #include "api/files/foreign.h"
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
@@ -64,7 +65,21 @@ static bool apply_filter(Request *request, Error *err) {
     return request->asset.sheet || error_no_memory(err);
 }
 
+static void close_font(void *font) {
+    font_close(font);
+}
+
+static bool load_bitmap_font(Request *request, Error *err) {
+    const BitmapFont *bitmap = bmfont_read(request->loader, &request->file, err);
+    Font *font = bitmap ? font_open_bitmap(bitmap, err) : NULL;
+    request->asset.font = font;
+    return font && (assets_own(request->loader->assets, font, close_font) || error_no_memory(err));
+}
+
 static bool load_font(Request *request, Error *err) {
+    if (bmfont_is_known_format(request->file.bytes->bytes, request->file.bytes->size)) {
+        return load_bitmap_font(request, err);
+    }
     request->asset.font = loader_font(request->loader, &request->file, err);
     return request->asset.font;
 }
@@ -112,6 +127,9 @@ static bool load_map(Request *request, Error *err) {
 
 static bool load_by_content(Request *request, Error *err) {
     const Blob *blob = request->file.bytes;
+    if (bmfont_is_known_format(blob->bytes, blob->size)) { // Its binary form begins as a BMP does.
+        return load_bitmap_font(request, err);
+    }
     if (image_is_known_format(blob->bytes, blob->size)) {
         return load_grid(request, err);
     }

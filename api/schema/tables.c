@@ -43,6 +43,11 @@ static void write_row(Buffer *out, const Engine *engine, const char *key, const 
     json_end_object(out);
 }
 
+// The shorthand's own definition then covers the group.
+static bool follows_shorthand(const Property *row) {
+    return row[-1].parts[0] && strcmp(row[-1].parts[0], row->name) == 0;
+}
+
 // Adds the rows whose names go on from the first `depth` bytes of `group`, nested at their dots.
 static void write_rows(Buffer *out, const Engine *engine, const Property *rows, const char *group,
                        size_t depth) {
@@ -60,7 +65,7 @@ static void write_rows(Buffer *out, const Engine *engine, const Property *rows, 
             if (row->alias) {
                 write_row(out, engine, row->alias + depth, row);
             }
-        } else if (first == row) {
+        } else if (first == row && !(row > rows && follows_shorthand(row))) {
             char key[64];
             snprintf(key, sizeof key, "%.*s", (int)(end - depth), row->name + depth);
             json_member_object(out, key);

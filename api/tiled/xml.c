@@ -55,6 +55,15 @@ static const Element ELEMENTS[] = {
     {"item", "property", ROLE_ITEM, .key = "value", .text = "text"},
     {"item", "item", ROLE_ITEM, .key = "value", .text = "text"},
     {"SubTexture", "TextureAtlas", ROLE_ITEM, .key = "SubTexture"},
+    {"info", "font", ROLE_ITEM, .key = "info"},
+    {"common", "font", ROLE_ITEM, .key = "common"},
+    {"distanceField", "font", ROLE_ITEM, .key = "distanceField"},
+    {"pages", "font", .role = ROLE_MERGED},
+    {"page", "pages", ROLE_ITEM, .key = "page"},
+    {"chars", "font", .role = ROLE_MERGED},
+    {"char", "chars", ROLE_ITEM, .key = "char"},
+    {"kernings", "font", .role = ROLE_MERGED},
+    {"kerning", "kernings", ROLE_ITEM, .key = "kerning"},
 };
 
 // An element that has begun and not ended. Its arrays are used again by its later siblings.

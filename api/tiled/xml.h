@@ -1,5 +1,5 @@
-// Tiled's XML, in the shape of its JSON, and Starling's. Attributes stay text, and each element
-// notes its line.
+// Tiled's XML, in the shape of its JSON, and Starling's and BMFont's. Attributes stay text, and
+// each element notes its line.
 #pragma once
 
 #include "core/base/limits.h"

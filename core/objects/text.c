@@ -1,14 +1,22 @@
+#include "core/base/maths.h"
 #include "core/base/text/suggest.h"
+#include "core/model/ink.h"
 #include "core/objects/types.h"
 #include "core/sim/world/scene.h"
 #include "core/text/draw.h"
 
+#include <stdlib.h>
+#include <strings.h>
+
 typedef struct Text {
     Atom text;
     Atom family; // Names of font assets, each followed by a NUL.
-    Color color, stroke;
     uint32_t align;
+    bool has_own_size;                // See set_font_size.
+    double color, stroke, background; // As KIND_INK has them.
+    double weight, style;             // NO_VALUE unless they are given.
     double font_size, wrap_width, max_width, line_spacing, stroke_thickness;
+    double letter_spacing, max_lines, min_font_size, padding_x, padding_y, corner_radius;
 } Text;
 
 static const Asset *find_asset(const Document *document, const char *name) {
@@ -67,22 +75,63 @@ static bool read_family(const Property *property, const Value *value, const Path
 
 static const Kind KIND_FAMILY = {.name = "fontFamily", .storage = STORE_ATOM, .read = read_family};
 
-static const char *const ALIGNS[] = {
-    [ALIGN_LEFT] = "left", [ALIGN_CENTER] = "center", [ALIGN_RIGHT] = "right", NULL};
+static bool read_weight(const Property *property, const Value *value, const Path *path,
+                        Reading *reading, double *out) {
+    if (value->type == VALUE_NUMBER) {
+        return KIND_NUMBER.read(property, value, path, reading, out);
+    }
+    const char *word = value->type == VALUE_STRING ? value->string : "";
+    if (*word && !word[strspn(word, "0123456789")]) {
+        Value number = value_number(strtod(word, NULL));
+        return KIND_NUMBER.read(property, &number, path, reading, out);
+    }
+    *out = strcasecmp(word, "bold") == 0 ? WEIGHT_BOLD : WEIGHT_NORMAL;
+    return *out == WEIGHT_BOLD || strcasecmp(word, "normal") == 0 ||
+           reading_expected(reading, path, "a number from 1 to 1000, \"normal\" or \"bold\"",
+                            value);
+}
 
-static const Property TEXT_PROPERTIES[] = {
-    {FIELD(Text, text, "text", KIND_TEXT)},
-    {FIELD(Text, family, "fontFamily", KIND_FAMILY)},
-    {FIELD(Text, font_size, "fontSize", KIND_NUMBER), .initial = 16, .max = 16384},
-    {FIELD(Text, color, "color", KIND_COLOR), .initial = COLOR_WHITE},
-    {FIELD(Text, align, "align", KIND_CHOICE), .choices = ALIGNS},
-    {FIELD(Text, wrap_width, "wordWrapWidth", KIND_NUMBER), .max = 1e9},
-    {FIELD(Text, max_width, "maxWidth", KIND_NUMBER), .max = 1e9},
-    {FIELD(Text, line_spacing, "lineSpacing", KIND_NUMBER), .min = -16384, .max = 16384},
-    {FIELD(Text, stroke, "stroke", KIND_COLOR), .initial = COLOR_WHITE},
-    {FIELD(Text, stroke_thickness, "strokeThickness", KIND_NUMBER), .max = 1024},
-    {0},
-};
+static bool show_weight(const Property *property, double value, const Showing *showing,
+                        Value *out) {
+    return KIND_NUMBER.show(property, value, showing, out);
+}
+
+static const Kind KIND_WEIGHT = {"fontWeight", STORE_DOUBLE, MIX_NUMBER, read_weight, show_weight};
+
+enum { STYLE_NORMAL, STYLE_ITALIC };
+static const char *const STYLES[] = {[STYLE_NORMAL] = "normal", [STYLE_ITALIC] = "italic", NULL};
+
+static bool read_style(const Property *property, const Value *value, const Path *path,
+                       Reading *reading, double *out) {
+    (void)property;
+    if (value->type == VALUE_STRING && strcasestr(value->string, "bold")) { // As in Phaser.
+        return errors_add(
+            reading->errors, ERROR_VALUE, path,
+            "a style is \"normal\" or \"italic\"; for bold, use \"fontWeight\": \"bold\"");
+    }
+    return reading_choice(reading, value, path, STYLES, out);
+}
+
+static bool show_style(const Property *property, double value, const Showing *showing, Value *out) {
+    (void)property, (void)showing;
+    *out = value_string(STYLES[value == STYLE_ITALIC]);
+    return true;
+}
+
+static const Kind KIND_STYLE = {"fontStyle", STORE_DOUBLE, MIX_NEVER, read_style, show_style};
+
+static bool read_padding(const Property *property, const Value *value, const Path *path,
+                         Reading *reading, double *out) {
+    return KIND_NUMBER.read(property, value, path, reading, out);
+}
+
+// A number, under a name by which the schema also allows {x, y}.
+static const Kind KIND_PADDING = {"padding", STORE_DOUBLE, MIX_NUMBER, read_padding, NULL};
+
+static double get_weight(Self self) {
+    const Text *text = self_own(self);
+    return isnan(text->weight) ? WEIGHT_NORMAL : text->weight;
+}
 
 static FontStack fonts_of(Self self) {
     const Document *document = self.scene->world->document;
@@ -98,21 +147,92 @@ static FontStack fonts_of(Self self) {
             fonts.family[fonts.family_count++] = asset->font;
         }
     }
+    const Text *text = self_own(self);
+    if (!isnan(text->weight) || !isnan(text->style)) {
+        uint32_t weight = (uint32_t)(maths_clamp(get_weight(self), 1, 1000) + 0.5);
+        font_stack_set_style(&fonts, (FontStyle){weight, text->style == STYLE_ITALIC});
+    }
     return fonts;
 }
+
+enum { DEFAULT_SIZE = 16 };
+
+// A bitmap font has a size of its own, which holds unless the text gives one.
+static double size_in(const Text *text, const FontStack *fonts) {
+    double own = font_own_size(font_stack_at(fonts, 0));
+    return own > 0 && text->font_size == DEFAULT_SIZE && !text->has_own_size ? own
+                                                                             : text->font_size;
+}
+
+static double get_font_size(Self self) {
+    FontStack fonts = fonts_of(self);
+    return size_in(self_own(self), &fonts);
+}
+
+// A size that is given but equals the default is noted only in a document with a bitmap font, so
+// that it leaves the hash of any other alone.
+static bool set_font_size(Self self, double value, Error *err) {
+    (void)err;
+    Text *text = self_own(self);
+    const Assets *assets = self.scene->world->document->assets;
+    text->font_size = value;
+    text->has_own_size = false;
+    for (uint32_t i = 0; value == DEFAULT_SIZE && i < assets->list.count; i++) {
+        const Font *font = assets->list.items[i].font;
+        text->has_own_size |= font && font_own_size(font) > 0;
+    }
+    return true;
+}
+
+static const char *const ALIGNS[] = {
+    [ALIGN_LEFT] = "left", [ALIGN_CENTER] = "center", [ALIGN_RIGHT] = "right", NULL};
+
+static const Property TEXT_PROPERTIES[] = {
+    {FIELD(Text, text, "text", KIND_TEXT)},
+    {FIELD(Text, family, "fontFamily", KIND_FAMILY)},
+    {FIELD(Text, font_size, "fontSize", KIND_NUMBER), .initial = DEFAULT_SIZE, .max = 16384,
+     .get = get_font_size, .set = set_font_size},
+    {FIELD(Text, color, "color", KIND_INK), .initial = COLOR_WHITE},
+    {FIELD(Text, align, "align", KIND_CHOICE), .choices = ALIGNS},
+    {FIELD(Text, wrap_width, "wordWrapWidth", KIND_NUMBER), .max = 1e9},
+    {FIELD(Text, max_width, "maxWidth", KIND_NUMBER), .max = 1e9},
+    {FIELD(Text, line_spacing, "lineSpacing", KIND_NUMBER), .min = -16384, .max = 16384},
+    {FIELD(Text, stroke, "stroke", KIND_INK), .initial = COLOR_WHITE},
+    {FIELD(Text, stroke_thickness, "strokeThickness", KIND_NUMBER), .max = 1024},
+    {FIELD(Text, has_own_size, "ownFontSize", KIND_BOOL), .flags = PROPERTY_INTERNAL},
+    {FIELD(Text, weight, "fontWeight", KIND_WEIGHT), .initial = NO_VALUE, .min = 1, .max = 1000,
+     .get = get_weight},
+    {FIELD(Text, style, "fontStyle", KIND_STYLE), .initial = NO_VALUE},
+    {FIELD(Text, letter_spacing, "letterSpacing", KIND_NUMBER), .min = -16384, .max = 16384},
+    {FIELD(Text, max_lines, "maxLines", KIND_WHOLE), .max = 1e9},
+    {FIELD(Text, min_font_size, "minFontSize", KIND_NUMBER), .max = 16384},
+    {FIELD(Text, background, "backgroundColor", KIND_INK), .initial = COLOR_CLEAR},
+    {.name = "padding",
+     .kind = &KIND_PADDING,
+     .flags = PROPERTY_DERIVED | PROPERTY_UNLISTED,
+     .parts = {"padding.x", "padding.y"}},
+    {FIELD(Text, padding_x, "padding.x", KIND_NUMBER), .max = 16384},
+    {FIELD(Text, padding_y, "padding.y", KIND_NUMBER), .max = 16384},
+    {FIELD(Text, corner_radius, "cornerRadius", KIND_NUMBER), .max = 1e9},
+    {0},
+};
 
 static TextDesc describe(Self self) {
     const Text *text = self_own(self);
     TextDesc desc = {
         .hash = atoms_hash(&self.scene->world->atoms, text->text),
         .fonts = fonts_of(self),
-        .font_size = text->font_size,
+        .min_font_size = text->min_font_size,
+        .max_lines = text->max_lines,
+        .letter_spacing = text->letter_spacing,
+        .padding = {text->padding_x, text->padding_y},
         .wrap_width = text->wrap_width,
         .max_width = text->max_width,
         .line_spacing = text->line_spacing,
         .stroke_thickness = text->stroke_thickness,
         .align = (TextAlign)text->align,
     };
+    desc.font_size = size_in(text, &desc.fonts);
     desc.text = atoms_bytes(&self.scene->world->atoms, text->text, &desc.size);
     return desc;
 }
@@ -136,7 +256,16 @@ static Size text_measure(Self self) {
 static bool text_paint(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     const Text *text = self_own(self);
     TextDesc desc = describe(self);
-    TextInk ink = {text->color, text->stroke, canvas->detail, canvas->shape, canvas->halt};
+    const Atoms *atoms = &self.scene->world->atoms;
+    TextInk ink = {
+        .fill = ink_of(atoms, text->color, (Rect){0}),
+        .stroke = ink_of(atoms, text->stroke, (Rect){0}),
+        .background = ink_of(atoms, text->background, (Rect){0}),
+        .corner_radius = text->corner_radius,
+        .detail = canvas->detail,
+        .scratch = canvas->shape,
+        .halt = canvas->halt,
+    };
     return text_draw(cache_of(self), &desc, &ink, paint, canvas->list, err);
 }
 

@@ -20,6 +20,7 @@ typedef struct Painter {
     const Paint *paint;
     DrawList *list;
     Rect near_view; // In the text's box: a glyph whose pen is outside it cannot be seen.
+    double detail;  // Canvas pixels in a unit of the box.
     GlyphStyle style;
     bool has_strike; // Whether the glyphs are small enough for stencils.
     Strike strike;
@@ -49,21 +50,26 @@ static void gather(const Painter *painter, const Outline *outline, Point pen) {
     }
 }
 
-static void flush(const Painter *painter, Color color) {
+// What a glyph with colours of its own is multiplied by. It takes no gradient.
+static Color fill_color(const Painter *painter) {
+    return painter->ink->fill.gradient ? COLOR_WHITE : painter->ink->fill.color;
+}
+
+static void flush(const Painter *painter, const Ink *ink) {
     Outline *gathered = painter->ink->scratch;
     if (gathered->points.count > 0 || gathered->failed) {
-        draw_outline(painter->list, painter->paint, gathered, color);
+        draw_inked(painter->list, painter->paint, gathered, ink);
         outline_clear(gathered);
     }
     if (painter->stamps->count > 0) {
-        draw_stamp_run(painter->list, painter->paint, painter->stamps, color);
+        draw_stamp_run(painter->list, painter->paint, painter->stamps, ink->color);
     }
 }
 
 static void draw_bitmap(const Painter *painter, const Glyph *glyph, Point pen) {
     double size = painter->desc->font_size;
     Paint paint = *painter->paint;
-    paint.alpha *= color_channel(painter->ink->fill, 3) / 255.0;
+    paint.alpha *= color_channel(fill_color(painter), 3) / 255.0;
     paint.nearest = false;
     Quad quad = {
         .image = glyph->image,
@@ -75,18 +81,30 @@ static void draw_bitmap(const Painter *painter, const Glyph *glyph, Point pen) {
     draw_quad(painter->list, &paint, &quad);
 }
 
+static void draw_bitmap_char(const Painter *painter, const Font *font, uint32_t id, Point pen) {
+    double scale = painter->desc->font_size / font->units;
+    Affine place = {scale, 0, -font_slant(font, painter->style.font) * scale, scale, pen.x, pen.y};
+    Paint paint = *painter->paint;
+    paint.transform = affine_multiply(&paint.transform, &place);
+    paint.tint = color_multiply(paint.tint, fill_color(painter));
+    Quad quads[GLYPH_QUADS_MAX];
+    for (int i = 0, count = bitmap_font_quads(font->bitmap, id, quads); i < count; i++) {
+        draw_quad(painter->list, &paint, &quads[i]);
+    }
+}
+
 static void add_fill(const Painter *painter, const Glyph *glyph, Point pen) {
-    Color fill = painter->ink->fill;
     if (glyph->image) {
         draw_bitmap(painter, glyph, pen);
     }
     ARRAY_EACH(layer, &glyph->layers) {
         if (layer->has_color) {
-            flush(painter, fill);
+            flush(painter, &painter->ink->fill);
         }
         gather(painter, &layer->outline, pen);
         if (layer->has_color) {
-            flush(painter, color_multiply(layer->color, fill | ~COLOR_BLACK));
+            flush(painter, &(Ink){.color = color_multiply(layer->color,
+                                                          fill_color(painter) | ~COLOR_BLACK)});
         }
     }
 }
@@ -98,7 +116,7 @@ static void add_edge(const Painter *painter, const Glyph *glyph, Point pen) {
 // The stroke of every glyph, or the fill.
 typedef struct Coat {
     void (*add)(const Painter *painter, const Glyph *glyph, Point pen);
-    Color color;
+    const Ink *ink;
 } Coat;
 
 // A glyph without ink is an error if it is an SVG picture, and else earns a warning, unless it is
@@ -157,8 +175,14 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
         return true;
     }
     const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
+    if (font->bitmap && placed->id) {
+        if (coat.add == add_fill) {
+            draw_bitmap_char(painter, font, placed->id, pen);
+        }
+        return true;
+    }
     bool is_done = false;
-    if (painter->has_strike && !font->has_colors &&
+    if (painter->has_strike && !coat.ink->gradient && !font->has_colors &&
         !add_stamp(painter, coat, font, placed, pen, &is_done, err)) {
         return false;
     }
@@ -173,7 +197,7 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
     coat.add(painter, glyph, pen);
     cached_release(&glyph->cached);
     if (painter->ink->scratch->points.count > GATHERED_MAX) {
-        flush(painter, coat.color);
+        flush(painter, coat.ink);
     }
     return ok;
 }
@@ -188,16 +212,35 @@ static bool draw_coat(const Painter *painter, const TextBlock *block, Coat coat,
                 return false;
             }
         }
-        flush(painter, coat.color);
+        flush(painter, coat.ink);
     }
     return true;
 }
 
+static bool has_background(const Painter *painter) {
+    return painter->ink->background.gradient ||
+           color_channel(painter->ink->background.color, 3) > 0;
+}
+
+static void draw_background(const Painter *painter) {
+    const TextInk *ink = painter->ink;
+    outline_clear(ink->scratch);
+    ink->scratch->detail = painter->detail;
+    outline_rectangle(ink->scratch, ink->background.box, ink->corner_radius);
+    flush(painter, &ink->background);
+}
+
 // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
 static bool draw_coats(const Painter *painter, const TextBlock *block, Error *err) {
+    if (has_background(painter)) {
+        draw_background(painter);
+    }
+    if (painter->desc->font_size <= 0) {
+        return true;
+    }
     return (painter->desc->stroke_thickness == 0 ||
-            draw_coat(painter, block, (Coat){add_edge, painter->ink->stroke}, err)) &&
-           draw_coat(painter, block, (Coat){add_fill, painter->ink->fill}, err);
+            draw_coat(painter, block, (Coat){add_edge, &painter->ink->stroke}, err)) &&
+           draw_coat(painter, block, (Coat){add_fill, &painter->ink->fill}, err);
 }
 
 // Whether one coat or layer would show through another, if each were faded or blended by itself.
@@ -206,7 +249,7 @@ static bool needs_group(const Painter *painter, const TextBlock *block) {
     if (paint->alpha >= 1 && paint->tint >= COLOR_BLACK && paint->blend == BLEND_NORMAL) {
         return false;
     }
-    bool overlaps = painter->desc->stroke_thickness > 0;
+    bool overlaps = painter->desc->stroke_thickness > 0 || has_background(painter);
     for (uint32_t i = 0; i < block->glyphs.count && !overlaps; i++) {
         overlaps = font_stack_at(&painter->desc->fonts, block->glyphs.items[i].font)->has_layers;
     }
@@ -215,8 +258,10 @@ static bool needs_group(const Painter *painter, const TextBlock *block) {
 
 static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *err) {
     Painter unfaded = *painter;
-    unfaded.paint =
-        &(Paint){.transform = painter->paint->transform, .tint = COLOR_WHITE, .alpha = 1};
+    unfaded.paint = &(Paint){.transform = painter->paint->transform,
+                             .tint = COLOR_WHITE,
+                             .alpha = 1,
+                             .nearest = painter->paint->nearest};
     DrawGroup group = draw_group_begin(painter->list);
     bool ok = draw_coats(&unfaded, block, err);
     draw_group_end(painter->list, group, painter->paint);
@@ -228,7 +273,7 @@ static bool painter_aim(Painter *painter) {
     const Affine *m = &painter->paint->transform;
     const TextDesc *desc = painter->desc;
     Affine inverse;
-    if (desc->font_size <= 0 || !affine_invert(m, &inverse)) {
+    if (!affine_invert(m, &inverse)) {
         return false;
     }
     Rect view = affine_bounds(&inverse, draw_list_seen(painter->list));
@@ -238,8 +283,12 @@ static bool painter_aim(Painter *painter) {
         (Rect){view.x - across, view.y - down, view.width + 2 * across, view.height + 2 * down};
 
     double scale = sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
+    painter->detail = scale * painter->ink->detail;
+    if (desc->font_size <= 0) {
+        return true;
+    }
     painter->style = (GlyphStyle){desc->font_size * scale * painter->ink->detail,
-                                  desc->stroke_thickness / desc->font_size};
+                                  desc->stroke_thickness / desc->font_size, desc->fonts.style};
 
     Affine to_canvas = affine_multiply(&draw_list_layout(painter->list)->to_canvas, m);
     Affine em = affine_multiply(&to_canvas, &(Affine){.a = desc->font_size, .d = desc->font_size});
@@ -249,26 +298,30 @@ static bool painter_aim(Painter *painter) {
     return true;
 }
 
-bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
-               DrawList *list, Error *err) {
-    Painter painter = {.cache = cache,
-                       .desc = desc,
-                       .ink = ink,
-                       .paint = paint,
-                       .list = list,
-                       .stamps = &(StampRun){0}};
-    if (!painter_aim(&painter)) {
+static bool draw_block(Painter *painter, const TextBlock *block, Error *err) {
+    if (!painter_aim(painter)) {
         return true;
     }
+    for (uint32_t i = 0; i < block->missing.count; i++) {
+        draw_list_note_missing(painter->list, block->missing.code_points[i]);
+    }
+    return needs_group(painter, block) ? draw_grouped(painter, block, err)
+                                       : draw_coats(painter, block, err);
+}
+
+bool text_draw(TextCache *cache, const TextDesc *desc, const TextInk *ink, const Paint *paint,
+               DrawList *list, Error *err) {
     TextBlock *block = text_block_get(cache, desc);
     if (!block) {
         return error_no_memory(err);
     }
-    for (uint32_t i = 0; i < block->missing.count; i++) {
-        draw_list_note_missing(list, block->missing.code_points[i]);
-    }
-    bool ok = needs_group(&painter, block) ? draw_grouped(&painter, block, err)
-                                           : draw_coats(&painter, block, err);
+    TextDesc fitted = *desc;
+    fitted.font_size = block->font_size;
+    TextInk boxed = *ink;
+    boxed.fill.box = boxed.stroke.box = boxed.background.box =
+        (Rect){0, 0, block->size.width, block->size.height};
+    Painter painter = {cache, &fitted, &boxed, paint, list, .stamps = &(StampRun){0}};
+    bool ok = draw_block(&painter, block, err);
     cached_release(&block->cached);
     return ok;
 }

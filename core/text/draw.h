@@ -1,15 +1,17 @@
-// Puts a text into a draw list, as unhinted outlines and colour bitmaps.
+// Puts a text into a draw list, as unhinted outlines, their stencils, and bitmaps.
 #pragma once
 
 #include "core/base/halt.h"
-#include "core/draw/draw_list.h"
+#include "core/draw/ink.h"
 #include "core/text/layout/block.h"
 
 typedef struct TextInk {
-    Color fill, stroke;
+    Ink fill, stroke; // Their boxes are not used: a gradient lies over the text's.
     double detail;    // Canvas pixels per view pixel.
     Outline *scratch; // Overwritten.
     const Halt *halt; // May be NULL.
+    Ink background;
+    double corner_radius;
 } TextInk;
 
 // `paint` maps the text's box to the view. Characters that no font has, or whose glyph is blank,

@@ -1,5 +1,5 @@
 // Draws Tiled's text objects. Unlike a `text` object, one of these is aligned in a box and cut off
-// at its edges, and may be bold, italic or underlined whatever its font.
+// at its edges, and may be underlined or struck out.
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/draw/group.h"
@@ -7,10 +7,7 @@
 #include "core/text/fonts/glyph.h"
 #include "core/text/layout/block.h"
 
-// In ems. The first three make the built-in font look like its bold and oblique cuts.
-#define BOLD_WIDENING 1.13
-#define BOLD_STROKE 0.06
-#define ITALIC_SLANT 0.2
+// In ems.
 #define RULE_THICKNESS 0.05
 #define UNDERLINE_DEPTH 0.07
 #define STRIKEOUT_HEIGHT 0.31
@@ -25,7 +22,6 @@ typedef struct Label {
     Color ink;   // Opaque: the text's own alpha is in the paint.
     TextDesc desc;
     GlyphStyle style;
-    double widening;
 } Label;
 
 // Adds a side of a contour, with what lies outside the box pressed onto its edges, which leaves the
@@ -91,15 +87,13 @@ static bool draw_glyph(const Label *label, const PlacedGlyph *placed, Point star
     if (!glyph) {
         return false;
     }
-    Affine to_box = {.a = text->font_size * label->widening,
-                     .c = text->italic ? -ITALIC_SLANT * text->font_size : 0,
+    Affine to_box = {.a = text->font_size,
                      .d = text->font_size,
-                     .e = start.x + placed->pen.x * label->widening,
+                     .e = start.x + placed->pen.x,
                      .f = start.y + placed->pen.y};
     if (glyph->image) {
         draw_bitmap(label, glyph, &to_box);
     }
-    draw_clipped(label, &glyph->edge, &to_box, label->ink);
     ARRAY_EACH(layer, &glyph->layers) {
         draw_clipped(label, &layer->outline, &to_box, layer->has_color ? layer->color : label->ink);
     }
@@ -121,7 +115,7 @@ static void draw_rule(const Label *label, Point start, double width, double dept
 
 static bool draw_line(const Label *label, const TextBlock *block, const TextLine *line) {
     const MapText *text = label->text;
-    double width = line->width * label->widening, reach = 2 * text->font_size;
+    double width = line->width, reach = 2 * text->font_size;
     double height = block->size.height + label->desc.line_spacing;
     Point start = {(label->box.width - width) * text->align.x,
                    floor((label->box.height - height) * text->align.y + 0.5) + line->start.y};
@@ -145,21 +139,26 @@ static bool draw_line(const Label *label, const TextBlock *block, const TextLine
     return true;
 }
 
-// A font asset whose name is the text's family comes before the fonts that every text has.
+// A font asset whose name is the text's family comes before the fonts that every text has. Tiled
+// knows no bitmap fonts.
 static FontStack fonts_for(const Document *document, const MapText *text) {
     const Asset *asset =
         document_named(document, atoms_find_string(&document->atoms, text->family))->asset;
-    const Font *own = asset ? asset->font : NULL;
-    return (FontStack){.family = {own},
+    const Font *own = asset && asset->font && font_own_size(asset->font) == 0 ? asset->font : NULL;
+    FontStack fonts = {.family = {own},
                        .family_count = own != NULL,
                        .fallbacks = document->engine->fonts.items,
                        .fallback_count = document->engine->fonts.count};
+    if (text->bold || text->italic) {
+        font_stack_set_style(&fonts,
+                             (FontStyle){text->bold ? WEIGHT_BOLD : WEIGHT_NORMAL, text->italic});
+    }
+    return fonts;
 }
 
 static Label label_of(const Brush *brush, const MapObject *object, Affine place) {
     const MapText *text = object->text;
-    Label label = {brush, text, object->size, brush->paint,
-                   .widening = text->bold ? BOLD_WIDENING : 1};
+    Label label = {brush, text, object->size, .paint = brush->paint};
     place.e += brush->layer->offset.x;
     place.f += brush->layer->offset.y;
     label.paint.transform = affine_multiply(&brush->paint.transform, &place);
@@ -174,12 +173,12 @@ static Label label_of(const Brush *brush, const MapObject *object, Affine place)
         .hash = text->hash,
         .fonts = fonts_for(brush->level->document, text),
         .font_size = text->font_size,
-        .wrap_width = text->wraps ? object->size.width / label.widening : 0,
+        .wrap_width = text->wraps ? object->size.width : 0,
     };
     const Affine *m = &label.paint.transform;
     double scale = sqrt(maths_max(m->a * m->a + m->b * m->b, m->c * m->c + m->d * m->d));
-    label.style =
-        (GlyphStyle){text->font_size * scale * brush->canvas->detail, text->bold ? BOLD_STROKE : 0};
+    label.style = (GlyphStyle){text->font_size * scale * brush->canvas->detail,
+                               .font = label.desc.fonts.style};
     return label;
 }
 
@@ -204,7 +203,7 @@ static bool space_lines(TextCache *cache, TextDesc *desc) {
     return true;
 }
 
-// Strokes and rules overlap the letters, so a text that is not opaque fades as one thing.
+// Rules overlap the letters, so a text that is not opaque fades as one thing.
 static bool draw_block(Label label, const TextBlock *block) {
     DrawList *list = label.brush->canvas->list;
     Paint whole = label.paint;

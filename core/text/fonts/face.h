@@ -2,10 +2,10 @@
 // glyphs. Both work in the font's own whole units, so neither rounds differently on another CPU.
 #pragma once
 
-#include "core/text/fonts/font.h"
+#include "core/text/fonts/bitmap_font.h"
 #include "core/text/fonts/freetype.h"
 
-#include <hb.h>
+#include <hb-ot.h>
 #include <pthread.h>
 
 // FreeType's half, which only the holder of `lock` may use.
@@ -13,6 +13,7 @@ typedef struct GlyphReader {
     pthread_mutex_t lock;
     FreeType freetype;
     FT_Face face;
+    FontStyle style; // The instance that a variable face is set to, if any.
 } GlyphReader;
 
 struct Font {
@@ -20,7 +21,11 @@ struct Font {
     const uint8_t *bytes;
     size_t size;
     uint64_t key;
-    hb_font_t *shaper;
+    hb_font_t *shaper;         // Of the regular instance.
+    const BitmapFont *bitmap;  // In place of `file`, `reader`, `ascent` and `descent`; or NULL.
+    Font *bold;                // The built-in font owns its bold.
+    double lightest, heaviest; // Of its weights.
+    bool has_upright, has_italic, is_variable;
     double units;           // In an em.
     double ascent, descent; // In ems, both positive.
     bool is_emoji;          // It has coloured emoji, and no letters.
@@ -29,6 +34,18 @@ struct Font {
     bool has_svg;           // Some glyphs have SVG pictures, which are not drawn.
     GlyphReader *reader;
 };
+
+// Fills in the weights and italics of a font that is being opened.
+void font_describe_styles(Font *font);
+// Lower is nearer, by CSS's rules for matching a face.
+double font_distance(const Font *font, FontStyle style);
+// A reference to the instance that is nearest to `style`; NULL when memory runs out.
+hb_font_t *font_shaper(const Font *font, FontStyle style);
+// Sets the reader, whose lock is held, to that instance.
+FT_Error font_select_instance(const Font *font, FontStyle style);
+// What the font lacks of a style is imitated, as in a browser.
+bool font_imitates_bold(const Font *font, FontStyle style);
+double font_slant(const Font *font, FontStyle style); // To the right, for each unit of height.
 
 bool font_has_svg_for(const Font *font, uint32_t glyph_id);
 // What to do about a font whose glyphs are SVG pictures, to end an error's message.

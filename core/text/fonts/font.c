@@ -4,12 +4,7 @@
 #include "core/base/system/embedded.h"
 #include "core/text/fonts/face.h"
 
-#include FT_MULTIPLE_MASTERS_H
-#include <hb-ot.h>
-
 extern const EmbeddedFile BUILT_IN_FONTS[];
-
-enum { AXES_MAX = 64, FIXED_ONE = 1 << 16 };
 
 // How many of its characters are tried before a font is taken to have only SVG pictures.
 enum { SVG_TRIES = 256 };
@@ -65,55 +60,9 @@ static bool shaper_open(Font *font, Error *err) {
     return has_glyphs || error_set(err, ERROR_FILE, "the font is damaged: it has no glyphs");
 }
 
-// Where a browser puts this axis for the style.
-static double place_on_axis(const hb_ot_var_axis_info_t *axis, FontStyle style) {
-    switch (axis->tag) {
-    case HB_OT_TAG_VAR_AXIS_WEIGHT:
-        return style.weight;
-    case HB_OT_TAG_VAR_AXIS_WIDTH:
-        return 100;
-    case HB_OT_TAG_VAR_AXIS_ITALIC:
-        return style.is_italic;
-    case HB_OT_TAG_VAR_AXIS_SLANT:
-        return style.is_italic ? -14 : 0;
-    default:
-        return axis->default_value;
-    }
-}
-
-static bool has_table(const Font *font, const char *tag) {
-    hb_blob_t *table =
-        hb_face_reference_table(hb_font_get_face(font->shaper), hb_tag_from_string(tag, -1));
-    bool is_there = hb_blob_get_length(table) > 0;
-    hb_blob_destroy(table);
-    return is_there;
-}
-
-// Sets both halves of a variable font to one instance, and keys the font by it.
-static bool choose_instance(Font *font, FontStyle style, Error *err) {
-    hb_ot_var_axis_info_t axes[AXES_MAX];
-    unsigned count = AXES_MAX;
-    hb_ot_var_get_axis_infos(hb_font_get_face(font->shaper), 0, &count, axes);
-    hb_variation_t variations[AXES_MAX];
-    FT_Fixed places[AXES_MAX];
-    bool is_default = true;
-    for (unsigned i = 0; i < count; i++) {
-        const hb_ot_var_axis_info_t *axis = &axes[i];
-        double place = maths_clamp(place_on_axis(axis, style), axis->min_value, axis->max_value);
-        is_default = is_default && place == axis->default_value;
-        variations[i] = (hb_variation_t){axis->tag, (float)place};
-        places[i] = (FT_Fixed)(place * FIXED_ONE);
-    }
-    if (is_default || !FT_HAS_MULTIPLE_MASTERS(font->reader->face)) {
-        return true;
-    }
-    font->key = hash_mix(font->key, hash_bytes(variations, count * sizeof *variations));
-    // Without either table the advances do not vary, but Debian 12's HarfBuzz would make them 0.
-    if (has_table(font, "HVAR") || has_table(font, "glyf")) {
-        hb_font_set_variations(font->shaper, variations, count);
-    }
-    return reader_check(font->reader,
-                        FT_Set_Var_Design_Coordinates(font->reader->face, count, places), err);
+static bool choose_regular(Font *font, Error *err) {
+    font_describe_styles(font);
+    return reader_check(font->reader, font_select_instance(font, FONT_UNSTYLED), err);
 }
 
 // Whether a glyph has an outline, layers or a bitmap.
@@ -159,8 +108,7 @@ static void measure(Font *font) {
 }
 
 // `bytes` belong to `file`, or else to the program.
-static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, FontStyle style,
-                        Error *err) {
+static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, Error *err) {
     if (!font_file_check(bytes, size, err)) {
         return NULL;
     }
@@ -174,7 +122,7 @@ static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, FontStyle
     font->bytes = bytes;
     font->size = size;
     font->key = hash_bytes(bytes, size);
-    if (!reader_open(font, err) || !shaper_open(font, err) || !choose_instance(font, style, err) ||
+    if (!reader_open(font, err) || !shaper_open(font, err) || !choose_regular(font, err) ||
         !check_glyphs(font, err)) {
         font_close(font);
         return NULL;
@@ -185,27 +133,36 @@ static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, FontStyle
 }
 
 Font *font_open(Blob *file, Error *err) {
-    return open_bytes(file, file->bytes, file->size, FONT_REGULAR, err);
+    return open_bytes(file, file->bytes, file->size, err);
 }
 
 Font *font_open_built_in(Error *err) {
-    return open_bytes(NULL, BUILT_IN_FONTS[0].bytes, BUILT_IN_FONTS[0].size, FONT_REGULAR, err);
-}
-
-Font *font_open_instance(const Font *font, FontStyle style, Error *err) {
-    return open_bytes(font->file, font->bytes, font->size, style, err);
+    Font *font = open_bytes(NULL, BUILT_IN_FONTS[0].bytes, BUILT_IN_FONTS[0].size, err);
+    if (!font ||
+        !(font->bold = open_bytes(NULL, BUILT_IN_FONTS[1].bytes, BUILT_IN_FONTS[1].size, err))) {
+        font_close(font);
+        return NULL;
+    }
+    return font;
 }
 
 void font_close(Font *font) {
     if (!font) {
         return;
     }
+    font_close(font->bold);
     hb_font_destroy(font->shaper);
-    freetype_stop(&font->reader->freetype);
-    pthread_mutex_destroy(&font->reader->lock);
-    mem_free(font->reader);
+    if (font->reader) {
+        freetype_stop(&font->reader->freetype);
+        pthread_mutex_destroy(&font->reader->lock);
+        mem_free(font->reader);
+    }
     blob_release(font->file);
     mem_free(font);
+}
+
+double font_own_size(const Font *font) {
+    return font->bitmap ? font->bitmap->size : 0;
 }
 
 uint64_t font_key(const Font *font) {

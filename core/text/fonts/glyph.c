@@ -6,19 +6,21 @@
 #include "core/text/fonts/face.h"
 
 #include FT_OUTLINE_H
-#include <hb-ot.h>
 #include <math.h>
 
 enum { LAYERS_MAX = 256, TEXT_COLOR_INDEX = 0xFFFF };
 
+enum { EMBOLDENING = 24 }; // An imitated bold is thicker by an em divided by this.
+
 // Follows FreeType around an outline.
 typedef struct Pen {
     Outline *outline;
-    double scale;
+    double scale, slant;
 } Pen;
 
 static Point pen_point(const Pen *pen, const FT_Vector *at) {
-    return (Point){(double)at->x * pen->scale, (double)-at->y * pen->scale};
+    return (Point){((double)at->x + (double)at->y * pen->slant) * pen->scale,
+                   (double)-at->y * pen->scale};
 }
 
 static void close_contour(Outline *outline) {
@@ -66,7 +68,7 @@ static void reverse_contours(Outline *outline) {
     }
 }
 
-static FT_Error read_outline(const Font *font, uint32_t id, Outline *outline) {
+static FT_Error read_outline(const Font *font, uint32_t id, FontStyle style, Outline *outline) {
     // In half units, so that the points which TrueType implies between two others are exact.
     static const FT_Outline_Funcs FUNCS = {pen_move, pen_line, pen_quadratic, pen_cubic, 1, 0};
     FT_Face face = font->reader->face;
@@ -75,7 +77,12 @@ static FT_Error read_outline(const Font *font, uint32_t id, Outline *outline) {
         return failure;
     }
     FT_Outline *source = &face->glyph->outline;
-    failure = FT_Outline_Decompose(source, &FUNCS, &(Pen){outline, 0.5 / font->units});
+    if (font_imitates_bold(font, style)) {
+        // An outline without area cannot be thickened, and stays as it is.
+        (void)FT_Outline_Embolden(source, (FT_Pos)font->units / EMBOLDENING);
+    }
+    Pen pen = {outline, 0.5 / font->units, font_slant(font, style)};
+    failure = FT_Outline_Decompose(source, &FUNCS, &pen);
     close_contour(outline);
     // Glyphs are filled together, and would cancel out where two of opposite winding overlap.
     if (FT_Outline_Get_Orientation(source) == FT_ORIENTATION_POSTSCRIPT && !outline->failed) {
@@ -98,7 +105,7 @@ static void add_missing_box(Outline *outline) {
     add_ring(outline, MISSING_GLYPH_ADVANCE - 2 * wall, 2 * wall, -0.75 + wall, -wall);
 }
 
-static FT_Error read_layers(const Font *font, uint32_t id, double detail, Glyph *glyph) {
+static FT_Error read_layers(const Font *font, uint32_t id, GlyphStyle style, Glyph *glyph) {
     hb_face_t *face = hb_font_get_face(font->shaper);
     hb_ot_color_layer_t parts[LAYERS_MAX];
     unsigned count = LAYERS_MAX;
@@ -108,7 +115,7 @@ static FT_Error read_layers(const Font *font, uint32_t id, double detail, Glyph 
     }
     FT_Error failure = 0;
     for (unsigned i = 0; i < count && !failure; i++) {
-        GlyphLayer layer = {.outline.detail = detail};
+        GlyphLayer layer = {.outline.detail = style.detail};
         hb_color_t color = 0;
         unsigned found = 1;
         hb_ot_color_palette_get_colors(face, 0, parts[i].color_index, &found, &color);
@@ -122,7 +129,7 @@ static FT_Error read_layers(const Font *font, uint32_t id, double detail, Glyph 
         if (id == 0) {
             add_missing_box(outline);
         } else if (FT_IS_SCALABLE(font->reader->face)) {
-            failure = read_outline(font, parts[i].glyph, outline);
+            failure = read_outline(font, parts[i].glyph, style.font, outline);
         }
         failure = outline->failed ? FT_Err_Out_Of_Memory : failure;
     }
@@ -174,7 +181,7 @@ static FT_Error take_bitmap(FT_Face face, double detail, Glyph *glyph) {
     return image_seal(image) ? 0 : FT_Err_Out_Of_Memory;
 }
 
-static FT_Error read_glyph(const Font *font, uint32_t id, double detail, Glyph *glyph) {
+static FT_Error read_glyph(const Font *font, uint32_t id, GlyphStyle style, Glyph *glyph) {
     FT_Face face = font->reader->face;
     // A font of bitmaps may have none for a space, so a glyph that does not load is no error.
     bool has_bitmap = id != 0 && FT_HAS_COLOR(face) && FT_HAS_FIXED_SIZES(face) &&
@@ -182,7 +189,8 @@ static FT_Error read_glyph(const Font *font, uint32_t id, double detail, Glyph *
                       face->glyph->format == FT_GLYPH_FORMAT_BITMAP &&
                       face->glyph->bitmap.pixel_mode == FT_PIXEL_MODE_BGRA &&
                       face->glyph->bitmap.width > 0 && face->glyph->bitmap.rows > 0;
-    return has_bitmap ? take_bitmap(face, detail, glyph) : read_layers(font, id, detail, glyph);
+    return has_bitmap ? take_bitmap(face, style.detail, glyph)
+                      : read_layers(font, id, style, glyph);
 }
 
 static size_t outline_weight(const Outline *outline) {
@@ -212,12 +220,19 @@ static void glyph_destroy(Cached *cached) {
 
 static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *glyph, Error *err) {
     GlyphReader *reader = font->reader;
-    pthread_mutex_lock(&reader->lock);
-    reader->freetype.starved = false;
-    FT_Error failure = read_glyph(font, id, style.detail, glyph);
-    bool starved = reader->freetype.starved || failure == FT_Err_Out_Of_Memory;
-    pthread_mutex_unlock(&reader->lock);
-
+    FT_Error failure = 0;
+    bool starved = false;
+    if (reader) {
+        pthread_mutex_lock(&reader->lock);
+        reader->freetype.starved = false;
+        failure = font_select_instance(font, style.font);
+        failure = failure ? failure : read_glyph(font, id, style, glyph);
+        starved = reader->freetype.starved;
+        pthread_mutex_unlock(&reader->lock);
+    } else {
+        failure = read_layers(font, 0, style, glyph);
+    }
+    starved |= failure == FT_Err_Out_Of_Memory;
     if (failure && !starved) {
         return error_set(err, ERROR_FILE, "glyph %u of a font is damaged (FreeType error %d)", id,
                          failure);

@@ -25,7 +25,9 @@ typedef struct Glyph {
 typedef struct GlyphStyle {
     double detail; // Canvas pixels in an em.
     double stroke; // Its thickness, or 0.
+    FontStyle font;
 } GlyphStyle;
 
-// Returns a reference for cached_release. Fails if the font's data for this glyph are damaged.
+// Returns a reference for cached_release. Fails if the font's data for this glyph are damaged. Of
+// a bitmap font, only glyph 0 may be asked for.
 Glyph *glyph_get(TextCache *cache, const Font *font, uint32_t id, GlyphStyle style, Error *err);

@@ -7,15 +7,21 @@
 #include "core/text/layout/shape.h"
 
 #include <math.h>
+#include <string.h>
 
 // Letters change their width at a cut, so the first guess at what fits may be a little long.
 enum { CUT_TRIES = 8 };
 
 typedef struct Setter {
-    const TextDesc *desc;
+    TextDesc *desc; // With the font size that is being tried.
     TextBlock *block;
     Paragraph paragraph;
     Shaper shaper;
+    bool is_measured; // The paragraph's characters have their advances.
+    size_t next;      // Where the following paragraph begins.
+    size_t ink_end;   // Only blanks and line ends come after this.
+    bool is_trial;    // Stop at the first cut, and leave it unmade.
+    bool is_cut, is_done;
 } Setter;
 
 static uint32_t without_trailing_spaces(const Paragraph *paragraph, uint32_t from, uint32_t to) {
@@ -75,6 +81,12 @@ static bool place(Setter *setter, uint32_t from, uint32_t to, TextLine *line) {
     return ok;
 }
 
+static bool measure(Setter *setter) {
+    bool ok = setter->is_measured || shaper_measure(&setter->shaper, &setter->paragraph);
+    setter->is_measured = true;
+    return ok;
+}
+
 // Makes `line` the longest start of `from`..`to` that fits `width` with an ellipsis after it.
 static bool place_cut(Setter *setter, uint32_t from, uint32_t to, double width, TextLine *line) {
     Paragraph *paragraph = &setter->paragraph;
@@ -98,36 +110,65 @@ static bool place_cut(Setter *setter, uint32_t from, uint32_t to, double width, 
     }
 }
 
+// Whether more than blanks would be lost if the text ended before character `index`.
+static bool has_more(const Setter *setter, uint32_t index) {
+    const Paragraph *paragraph = &setter->paragraph;
+    return setter->next < setter->ink_end ||
+           without_trailing_spaces(paragraph, index, paragraph->codes.count) > index;
+}
+
+// Makes room for an ellipsis at `index`, which may be just past the paragraph's end.
+static bool reach(Paragraph *paragraph, uint32_t index) {
+    return index < paragraph->codes.count || (ARRAY_PUSH(&paragraph->codes, ' ') &&
+                                              ARRAY_PUSH(&paragraph->characters, (Character){0}));
+}
+
 static bool add_line(Setter *setter, uint32_t from, uint32_t to) {
     const TextDesc *desc = setter->desc;
+    Paragraph *paragraph = &setter->paragraph;
     TextBlock *block = setter->block;
     TextLine line = {.first = block->glyphs.count};
     uint32_t missing_before = block->missing.count;
-    double room = floor(desc->max_width) - desc->stroke_thickness;
-    bool ok = place(setter, from, to, &line);
-    if (ok && desc->max_width > 0 && line.width > room) {
-        to = without_trailing_spaces(&setter->paragraph, from, to);
-        ok = place(setter, from, to, &line);
-        if (ok && line.width > room && to > from) {
-            block->missing.count = missing_before; // What is cut off needs no warning.
-            ok = place_cut(setter, from, to, room, &line);
+    uint32_t trimmed = without_trailing_spaces(paragraph, from, to);
+    double room = desc->max_width > 0
+                      ? floor(desc->max_width) - desc->stroke_thickness - 2 * desc->padding.x
+                      : INFINITY;
+    setter->is_done = desc->max_lines > 0 && block->lines.count + 1 >= desc->max_lines;
+    bool is_clamped = setter->is_done && has_more(setter, to);
+    if (!is_clamped &&
+        (!place(setter, from, to, &line) ||
+         (line.width > room && trimmed < to && !place(setter, from, trimmed, &line)))) {
+        return false;
+    }
+    if (is_clamped || (line.width > room && trimmed > from)) {
+        setter->is_cut = true;
+        if (setter->is_trial) {
+            setter->is_done = true;
+            return true;
+        }
+        block->missing.count = missing_before; // What is cut off needs no warning.
+        room = is_clamped && desc->wrap_width > 0 ? maths_min(room, desc->wrap_width) : room;
+        // A clamped line may keep all its characters, so the ellipsis starts after them.
+        if (!measure(setter) || (is_clamped && !reach(paragraph, trimmed)) ||
+            !place_cut(setter, from, trimmed + is_clamped, room, &line)) {
+            return false;
         }
     }
-    return ok && ARRAY_PUSH(&block->lines, line);
+    return ARRAY_PUSH(&block->lines, line);
 }
 
 static bool add_paragraph(Setter *setter) {
     const TextDesc *desc = setter->desc;
     Paragraph *paragraph = &setter->paragraph;
     uint32_t count = paragraph->codes.count;
-    if ((desc->wrap_width > 0 || desc->max_width > 0) &&
-        !shaper_measure(&setter->shaper, paragraph)) {
-        return false;
-    }
+    setter->is_measured = false;
     if (desc->wrap_width == 0 || count == 0) {
         return add_line(setter, 0, count);
     }
-    for (uint32_t from = 0, next = 0; from < count; from = next) {
+    if (!measure(setter)) {
+        return false;
+    }
+    for (uint32_t from = 0, next = 0; from < count && !setter->is_done; from = next) {
         next = wrap_point(paragraph, from, desc->wrap_width);
         if (!add_line(setter, from, without_trailing_spaces(paragraph, from, next))) {
             return false;
@@ -143,36 +184,94 @@ static void arrange_lines(TextBlock *block, const TextDesc *desc) {
         [ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
     const Font *font = font_stack_at(&desc->fonts, 0);
     double ascent = ceil(font->ascent * desc->font_size);
-    double height = ascent + ceil(font->descent * desc->font_size) + desc->stroke_thickness;
+    double height = ascent + ceil(font->descent * desc->font_size);
+    if (font->bitmap) {
+        ascent = font->bitmap->base * desc->font_size / font->units;
+        height = font->bitmap->line_height * desc->font_size / font->units;
+    }
+    height += desc->stroke_thickness;
     double widest = 0, top = 0, inset = desc->stroke_thickness / 2;
     ARRAY_EACH(line, &block->lines) {
         widest = maths_max(widest, line->width);
     }
     ARRAY_EACH(line, &block->lines) {
-        line->start.x = inset + (widest - line->width) * SHARE_BEFORE[desc->align];
-        line->start.y = top + inset + ascent;
+        line->start.x =
+            desc->padding.x + inset + (widest - line->width) * SHARE_BEFORE[desc->align];
+        line->start.y = desc->padding.y + top + inset + ascent;
         top += height + desc->line_spacing;
     }
-    block->size =
-        (Size){ceil(widest + desc->stroke_thickness), maths_max(ceil(top - desc->line_spacing), 0)};
+    block->size = (Size){ceil(widest + desc->stroke_thickness) + 2 * desc->padding.x,
+                         maths_max(ceil(top - desc->line_spacing), 0) + 2 * desc->padding.y};
+    block->font_size = desc->font_size;
 }
 
-static bool set_text(TextBlock *block, const TextDesc *desc) {
-    Setter setter = {.desc = desc, .block = block, .shaper.desc = desc};
-    bool ok = true;
-    for (size_t at = 0; ok && at <= desc->size;) {
-        ok = paragraph_read(&setter.paragraph, desc->text, desc->size, &at, &desc->fonts) &&
-             add_paragraph(&setter);
+// Fills the block afresh.
+static bool set_lines(Setter *setter, double font_size, bool is_trial) {
+    TextDesc *desc = setter->desc;
+    TextBlock *block = setter->block;
+    desc->font_size = font_size;
+    block->lines.count = block->glyphs.count = block->missing.count = 0;
+    setter->is_trial = is_trial;
+    setter->is_cut = setter->is_done = false;
+    for (setter->next = 0; setter->next <= desc->size && !setter->is_done;) {
+        if (!paragraph_read(&setter->paragraph, desc->text, desc->size, &setter->next,
+                            &desc->fonts) ||
+            !add_paragraph(setter)) {
+            return false;
+        }
     }
+    return true;
+}
+
+// Sets the text at its own size if that cuts nothing; else at the largest whole size that cuts
+// nothing, found by halving; else at the least that is allowed.
+static bool set_fitted(Setter *setter) {
+    double size = setter->desc->font_size, least = setter->desc->min_font_size;
+    bool may_shrink = least > 0 && least < size;
+    if (!set_lines(setter, size, may_shrink)) {
+        return false;
+    }
+    if (!may_shrink || !setter->is_cut) {
+        return true;
+    }
+    double low = floor(least), high = ceil(size);
+    while (high - low > 1) {
+        double middle = floor((low + high) / 2);
+        if (!set_lines(setter, middle, true)) {
+            return false;
+        }
+        *(setter->is_cut ? &high : &low) = middle;
+    }
+    return !setter->is_cut || set_lines(setter, maths_max(low, least), false);
+}
+
+static bool set_text(TextBlock *block, TextDesc desc) {
+    Setter setter = {.desc = &desc, .block = block, .shaper.desc = &desc, .ink_end = desc.size};
+    while (setter.ink_end > 0 && strchr(" \t\r\n", desc.text[setter.ink_end - 1])) {
+        setter.ink_end--;
+    }
+    bool ok = set_fitted(&setter);
     paragraph_free(&setter.paragraph);
     shaper_free(&setter.shaper);
-    arrange_lines(block, desc);
+    arrange_lines(block, &desc);
     return ok;
 }
 
 static uint64_t key_of(const TextDesc *desc) {
-    const double numbers[] = {desc->font_size,    desc->wrap_width,       desc->max_width,
-                              desc->line_spacing, desc->stroke_thickness, desc->align};
+    const double numbers[] = {desc->font_size,
+                              desc->wrap_width,
+                              desc->max_width,
+                              desc->line_spacing,
+                              desc->stroke_thickness,
+                              desc->align,
+                              desc->min_font_size,
+                              desc->max_lines,
+                              desc->letter_spacing,
+                              desc->padding.x,
+                              desc->padding.y,
+                              desc->fonts.style.weight,
+                              desc->fonts.style.is_italic,
+                              desc->fonts.family_count};
     uint64_t key = hash_mix(desc->hash, hash_bytes(numbers, sizeof numbers));
     for (uint32_t i = 0; i < font_stack_count(&desc->fonts); i++) {
         key = hash_mix(key, font_stack_at(&desc->fonts, i)->key);
@@ -198,7 +297,7 @@ TextBlock *text_block_get(TextCache *cache, const TextDesc *desc) {
         return NULL;
     }
     block->cached = (Cached){.entry.key = {{key}}, .references = 1, .destroy = block_destroy};
-    if (!set_text(block, desc)) {
+    if (!set_text(block, *desc)) {
         cached_release(&block->cached);
         return NULL;
     }

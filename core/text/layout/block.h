@@ -14,8 +14,10 @@ typedef struct TextDesc {
     uint64_t hash; // hash_bytes of the text, which its owner is likely to have at hand.
     FontStack fonts;
     double font_size;
-    double wrap_width, max_width; // 0 for none.
-    double line_spacing, stroke_thickness;
+    double wrap_width, max_width;    // 0 for none.
+    double min_font_size, max_lines; // Likewise.
+    double letter_spacing, line_spacing, stroke_thickness;
+    Point padding;
     TextAlign align;
 } TextDesc;
 
@@ -35,6 +37,7 @@ typedef struct TextLine {
 typedef struct TextBlock {
     Cached cached;
     Size size;
+    double font_size; // Below the one asked for, if the text has shrunk to fit.
     ARRAY(TextLine) lines;
     ARRAY(PlacedGlyph) glyphs;
     Missing missing;

@@ -107,7 +107,12 @@ uint32_t cluster_font(const uint32_t *codes, uint32_t length, const FontStack *f
     bool emoji = is_emoji(codes, length);
     uint32_t best = 0;
     int best_rank = NOTHING;
-    for (uint32_t i = 0; i < font_stack_count(fonts) && best_rank != WHOLE_AND_FITTING; i++) {
+    for (uint32_t i = 0; i < font_stack_count(fonts); i++) {
+        // A family is in the order of its style already, and the fallbacks are not.
+        bool may_be_nearer = fonts->style.weight && best > fonts->family_count;
+        if (best_rank == WHOLE_AND_FITTING && !may_be_nearer) {
+            break;
+        }
         const Font *font = font_stack_at(fonts, i);
         int rank = NOTHING;
         if (has_whole(font, codes, length)) {
@@ -115,7 +120,9 @@ uint32_t cluster_font(const uint32_t *codes, uint32_t length, const FontStack *f
         } else if (font_has(font, codes[0])) {
             rank = BASE_ONLY;
         }
-        if (rank > best_rank) {
+        if (rank > best_rank || (rank == best_rank && may_be_nearer &&
+                                 font_distance(font, fonts->style) <
+                                     font_distance(font_stack_at(fonts, best), fonts->style))) {
             best = i;
             best_rank = rank;
         }

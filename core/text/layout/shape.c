@@ -57,14 +57,39 @@ typedef struct Shaped {
     const hb_glyph_info_t *glyphs; // Each `cluster` is an index into the run's line.
     const hb_glyph_position_t *positions;
     unsigned count;
-    double scale; // Pixels in a font unit.
+    double scale;          // Pixels in a font unit.
+    const Character *line; // Its first character.
+    double spacing;        // Pixels added to each cluster.
 } Shaped;
+
+// Letters that are joined take no letter spacing, as CSS has it.
+static bool is_cursive(hb_script_t script) {
+    return script == HB_SCRIPT_ARABIC || script == HB_SCRIPT_SYRIAC || script == HB_SCRIPT_NKO ||
+           script == HB_SCRIPT_MONGOLIAN || script == HB_SCRIPT_MANDAIC ||
+           script == HB_SCRIPT_PHAGS_PA || script == HB_SCRIPT_HANIFI_ROHINGYA;
+}
+
+static bool use_font(Shaper *shaper, const Font *font) {
+    if (shaper->font != font) {
+        hb_font_destroy(shaper->instance);
+        shaper->font = font;
+        shaper->instance = font_shaper(font, shaper->desc->fonts.style);
+    }
+    return shaper->instance != NULL;
+}
 
 // `line` is the context, which decides how letters at the run's ends are joined.
 static bool shape_run(Shaper *shaper, const Paragraph *paragraph, TextRun line, TextRun run,
                       Shaped *out) {
+    static const hb_feature_t NO_LIGATURES[] = {
+        {HB_TAG('l', 'i', 'g', 'a'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
+        {HB_TAG('c', 'l', 'i', 'g'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
+    };
     const Character *first = &paragraph->characters.items[run.from];
     const Font *font = font_stack_at(&shaper->desc->fonts, first->font);
+    if (!use_font(shaper, font)) {
+        return false;
+    }
     shaper->buffer = shaper->buffer ? shaper->buffer : hb_buffer_create();
     hb_buffer_t *buffer = shaper->buffer;
 
@@ -76,7 +101,10 @@ static bool shape_run(Shaper *shaper, const Paragraph *paragraph, TextRun line, 
     hb_buffer_set_direction(buffer, run.level & 1 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_buffer_add_utf32(buffer, paragraph->codes.items + line.from, (int)(line.to - line.from),
                         run.from - line.from, (int)(run.to - run.from));
-    hb_shape(font->shaper, buffer, NULL, 0);
+    out->line = &paragraph->characters.items[line.from];
+    out->spacing = is_cursive(first->script) ? 0 : shaper->desc->letter_spacing;
+    hb_shape(shaper->instance, buffer, NO_LIGATURES,
+             out->spacing != 0 ? COUNT_OF(NO_LIGATURES) : 0);
 
     out->glyphs = hb_buffer_get_glyph_infos(buffer, &out->count);
     out->positions = hb_buffer_get_glyph_positions(buffer, NULL);
@@ -84,10 +112,23 @@ static bool shape_run(Shaper *shaper, const Paragraph *paragraph, TextRun line, 
     return hb_buffer_allocation_successful(buffer);
 }
 
+static uint32_t cluster_of(const Shaped *shaped, unsigned index) {
+    uint32_t at = shaped->glyphs[index].cluster;
+    while (at > 0 && !shaped->line[at].begins_cluster) {
+        at--;
+    }
+    return at;
+}
+
+// Spacing follows the rightmost glyph of a cluster, so that accents stay on their letters.
 static double advance_of(const Shaper *shaper, const Shaped *shaped, unsigned index) {
-    return shaped->glyphs[index].codepoint == 0
-               ? MISSING_GLYPH_ADVANCE * shaper->desc->font_size
-               : shaped->positions[index].x_advance * shaped->scale;
+    double advance = shaped->glyphs[index].codepoint == 0
+                         ? MISSING_GLYPH_ADVANCE * shaper->desc->font_size
+                         : shaped->positions[index].x_advance * shaped->scale;
+    bool is_spaced =
+        shaped->spacing != 0 &&
+        (index + 1 == shaped->count || cluster_of(shaped, index) != cluster_of(shaped, index + 1));
+    return is_spaced ? advance + shaped->spacing : advance;
 }
 
 bool shaper_measure(Shaper *shaper, Paragraph *paragraph) {
@@ -142,5 +183,6 @@ bool shaper_place(Shaper *shaper, const Paragraph *paragraph, uint32_t from, uin
 
 void shaper_free(Shaper *shaper) {
     hb_buffer_destroy(shaper->buffer);
+    hb_font_destroy(shaper->instance);
     ARRAY_FREE(&shaper->runs);
 }

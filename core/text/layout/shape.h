@@ -15,6 +15,8 @@ typedef struct Shaper {
     const TextDesc *desc;
     hb_buffer_t *buffer;
     ARRAY(TextRun) runs;
+    const Font *font;    // The last that was used,
+    hb_font_t *instance; // and a reference to its instance for the text.
 } Shaper;
 
 // These return false when memory runs out.

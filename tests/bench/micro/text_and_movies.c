@@ -24,7 +24,7 @@ static void time_text(Micro *micro, size_t size, size_t cache_bytes) {
                      .wrap_width = WIDTH,
                      .fonts = {.fallbacks = &font, .fallback_count = 1}};
     Paint paint = {.transform = AFFINE_IDENTITY, .tint = COLOR_WHITE, .alpha = 1};
-    TextInk ink = {.fill = COLOR_WHITE, .detail = 1, .scratch = &scratch};
+    TextInk ink = {.fill.color = COLOR_WHITE, .detail = 1, .scratch = &scratch};
     while (micro_again(micro, (double)text.size)) {
         if (cache_bytes == 0) {
             cached_release(&text_block_get(cache, &desc)->cached);

@@ -25,8 +25,10 @@ static Shot shoot(const char *text, TextDesc desc, Affine transform) {
     Outline scratch = {0};
     Paint paint = {.transform = transform, .tint = COLOR_WHITE, .alpha = 1};
     desc = describe(text, desc);
-    cr_assert(text_draw(cache, &desc, &(TextInk){COLOR_WHITE, BLUE, 1, &scratch, NULL}, &paint,
-                        list, &err));
+    cr_assert(
+        text_draw(cache, &desc,
+                  &(TextInk){{.color = COLOR_WHITE}, {.color = BLUE}, 1, &scratch, .halt = NULL},
+                  &paint, list, &err));
     size_t count;
     const uint32_t *missing = draw_list_missing(list, &count);
     shot.first_missing = count ? missing[0] : 0;
@@ -74,6 +76,20 @@ Test(draw, scaled_text_is_as_sharp_as_large_text) {
     cr_expect_leq(largest_difference(&large, &scaled), 2);
 }
 
+Test(draw, small_text_is_the_same_whatever_is_remembered) {
+    const TextDesc desc = {.font_size = 17.5, .stroke_thickness = 2};
+    const Affine place = {0.96, 0.28, -0.28, 0.96, 10.3, 20.6};
+    for (int i = 0; i < 20; i++) { // Places and sizes that round to the same stencils, or nearly.
+        shoot("Waffle", desc, (Affine){0.96 + i * 1e-4, 0.28, -0.28, 0.96, i * 0.07, i * 0.11});
+    }
+    Shot warm = shoot("Waffle", desc, place);
+    text_cache_destroy(cache);
+    cache = text_cache_create(0);
+    Shot cold = shoot("Waffle", desc, place);
+    cr_expect_gt(count_of(&cold, COLOR_WHITE), 20);
+    cr_expect_arr_eq(warm.pixels, cold.pixels, sizeof cold.pixels);
+}
+
 Test(draw, the_visible_part_of_a_huge_text_is_drawn) {
     Buffer text = {0};
     for (int i = 0; i < 5000; i++) {
@@ -115,8 +131,9 @@ Test(draw, a_glyph_that_is_only_svg_is_an_error_that_names_its_character) {
     DrawList *list = canvas_begin(SIDE, SIDE, COLOR_CLEAR);
     Outline scratch = {0};
     Error err = {0};
-    cr_expect_not(text_draw(cache, &desc, &(TextInk){RED, BLUE, 1, &scratch, NULL}, &PLAIN_PAINT,
-                            list, &err));
+    cr_expect_not(text_draw(cache, &desc,
+                            &(TextInk){{.color = RED}, {.color = BLUE}, 1, &scratch, .halt = NULL},
+                            &PLAIN_PAINT, list, &err));
     cr_expect(err.code == ERROR_FILE && strstr(err.message, "U+0042 is only an SVG"), "%s",
               err.message);
     outline_free(&scratch);
@@ -158,8 +175,9 @@ Test(draw, a_long_text_stops_when_its_work_is_cancelled) {
     Halt halt = {0};
     Error err = {0};
     halt_cancel(&halt);
-    cr_expect_not(text_draw(cache, &desc, &(TextInk){RED, BLUE, 1, &scratch, &halt}, &PLAIN_PAINT,
-                            list, &err));
+    cr_expect_not(text_draw(cache, &desc,
+                            &(TextInk){{.color = RED}, {.color = BLUE}, 1, &scratch, .halt = &halt},
+                            &PLAIN_PAINT, list, &err));
     cr_expect_eq(err.code, ERROR_CANCELLED);
     outline_free(&scratch);
     draw_list_destroy(list);
@@ -173,8 +191,9 @@ static Image *picture(const TextDesc *desc, Paint paint, Color background) {
     Outline scratch = {0};
     Error err;
     for (int i = 0; i < 6; i++, paint.transform.e += 400) {
-        cr_assert(
-            text_draw(cache, desc, &(TextInk){RED, BLUE, 1, &scratch, NULL}, &paint, list, &err));
+        cr_assert(text_draw(cache, desc,
+                            &(TextInk){{.color = RED}, {.color = BLUE}, 1, &scratch, .halt = NULL},
+                            &paint, list, &err));
     }
     outline_free(&scratch);
     return canvas_finish(list);

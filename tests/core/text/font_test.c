@@ -42,12 +42,13 @@ Test(font, a_font_whose_glyphs_are_only_svg_is_refused_by_name) {
 }
 
 // How far to the right the outline of a character reaches, and its advance.
-static Point extent_of(const Font *font, const char *character) {
+static Point styled_extent_of(const Font *font, FontStyle style, const char *character) {
     Error err;
     TextDesc desc = describe(character, (TextDesc){0});
-    desc.fonts = (FontStack){.family = {font}, .family_count = 1};
+    desc.fonts = (FontStack){.family = {font}, .family_count = 1, .style = style};
     TextBlock *block = text_block_get(cache, &desc);
-    Glyph *glyph = glyph_get(cache, font, block->glyphs.items[0].id, (GlyphStyle){16, 0}, &err);
+    Glyph *glyph =
+        glyph_get(cache, font, block->glyphs.items[0].id, (GlyphStyle){16, 0, style}, &err);
     cr_assert(glyph, "%s", err.message);
     Point extent = {0, block->lines.items[0].width};
     ARRAY_EACH(point, &glyph->layers.items[0].outline.points) {
@@ -56,6 +57,10 @@ static Point extent_of(const Font *font, const char *character) {
     cached_release(&glyph->cached);
     cached_release(&block->cached);
     return extent;
+}
+
+static Point extent_of(const Font *font, const char *character) {
+    return styled_extent_of(font, FONT_UNSTYLED, character);
 }
 
 Test(font, a_variable_font_opens_at_weight_400_whatever_its_default) {
@@ -69,13 +74,11 @@ Test(font, a_variable_font_opens_at_weight_400_whatever_its_default) {
     memcpy(weight, axis, sizeof axis);
     add_family(file);
 
-    Error err;
-    Font *black = font_open_instance(stack.family[0], (FontStyle){.weight = 1000}, &err);
-    Point regular = extent_of(stack.family[0], "l"), want = extent_of(black, "l");
+    Point want = styled_extent_of(stack.family[0], (FontStyle){.weight = 1000}, "l");
+    Point regular = extent_of(stack.family[0], "l");
     Point got = extent_of(stack.family[1], "l");
     cr_expect(want.x > regular.x && want.y > regular.y);
     cr_expect(got.x == want.x && got.y == want.y);
-    font_close(black);
 }
 
 // Its posts are 40 units thick at its default weight of 100, and 280 at 700. Its advances are 500.
@@ -148,7 +151,8 @@ Test(font, a_damaged_glyph_is_an_error) {
     memset(outlines, 0x7F, size);
     add_family(file);
     Error err = {0};
-    cr_expect_null(glyph_get(cache, stack.family[0], glyph_of("A"), (GlyphStyle){16, 0}, &err));
+    cr_expect_null(
+        glyph_get(cache, stack.family[0], glyph_of("A"), (GlyphStyle){.detail = 16}, &err));
     cr_expect(err.code == ERROR_FILE && strstr(err.message, "damaged"), "%s", err.message);
 }
 
@@ -161,7 +165,8 @@ static bool use_font(Blob *file, const char *text, Error *err) {
     TextBlock *block = font ? text_block_get(own, &desc) : NULL;
     bool ok = block || (own && !font ? false : error_no_memory(err));
     for (uint32_t i = 0; ok && block && i < block->glyphs.count; i++) {
-        Glyph *glyph = glyph_get(own, font, block->glyphs.items[i].id, (GlyphStyle){16, 0.1}, err);
+        Glyph *glyph =
+            glyph_get(own, font, block->glyphs.items[i].id, (GlyphStyle){16, .stroke = 0.1}, err);
         if ((ok = glyph != NULL)) {
             cached_release(&glyph->cached);
         }
