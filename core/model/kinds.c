@@ -60,8 +60,8 @@ static bool read_color(const Property *property, const Value *value, const Path 
         color = color_from_rgb((uint32_t)value->number);
     } else if (value->type == VALUE_STRING && gradient_is_meant(value->string)) {
         return errors_add(reading->errors, ERROR_VALUE, path,
-                          "expected one colour: a gradient cannot be tweened or tested, and only a "
-                          "shape, a text's \"color\" and a \"background\" can have one");
+                          "expected one colour: a gradient cannot be tweened or tested, and only "
+                          "shapes, texts and backgrounds can have one");
     } else if (value->type != VALUE_STRING || !color_parse(value->string, &color)) {
         return reading_expected(
             reading, path, "a colour such as \"#rrggbb\", \"rgb(0, 128, 255)\" or \"teal\"", value);
