@@ -98,7 +98,7 @@ static bool box_of(Self self, Box *box) {
 // Compares each query with what a look at every object gives.
 static void check_queries(World *world, Self self, Target target, Point from, Point to) {
     Ray ray = {{from.x, from.y}, {to.x - from.x, to.y - from.y}};
-    QueryHit nearest, hit;
+    QueryHit nearest = {0}, hit = {0};
     Handles found = {0};
     int64_t work = 0;
     bool ok = query_nearest(self, target, &nearest, &work) &&
