@@ -70,7 +70,9 @@ const SandboxType *sandbox_type_at(lua_State *lua, int index); // NULL unless a 
 // meter.c
 void meter_start(Sandbox *sandbox, const SandboxRun *run);
 void *meter_allocate(void *owner, void *cell, size_t old_size, size_t size); // A lua_Alloc.
-void meter_check(lua_State *lua);                                            // Raises at a limit.
+// The same where Lua would not collect garbage after a refusal: it collects first.
+void *meter_allocate_buffer(void *owner, void *cell, size_t old_size, size_t size);
+void meter_check(lua_State *lua); // Raises at a limit.
 // Aborts the run, without raising, if memory was refused or the steps are spent.
 void meter_settle(lua_State *lua);
 

@@ -47,6 +47,7 @@ typedef struct LuaThread {
 } LuaThread;
 
 int __real_luaG_traceexec(lua_State *lua, const uint32_t *instruction);
+lua_Alloc __real_lua_getallocf(lua_State *lua, void **data);
 void __real_luaS_init(lua_State *lua);
 void *__real_luaS_new(lua_State *lua, const char *text);
 void *luaS_newlstr(lua_State *lua, const char *text, size_t size);
@@ -120,13 +121,19 @@ INTERPOSED _Noreturn void __wrap_luaD_throw(lua_State *lua, int status) {
     __real_luaD_throw(lua, status);
 }
 
+// A luaL_Buffer calls the allocator itself, and gives up without collecting garbage.
+INTERPOSED lua_Alloc __wrap_lua_getallocf(lua_State *lua, void **data) {
+    lua_Alloc allocate = __real_lua_getallocf(lua, data);
+    return allocate == meter_allocate ? meter_allocate_buffer : allocate;
+}
+
 // Tables and strings
 
 // Lua seeds its hash of strings from the clock and from addresses. The hash decides when a table
 // grows, and so how much memory a script needs.
 INTERPOSED void __wrap_luaS_init(lua_State *lua) {
     LuaGlobals *globals = ((LuaThread *)lua)->globals;
-    if (globals->allocate != lua_getallocf(lua, NULL)) {
+    if (globals->allocate != __real_lua_getallocf(lua, NULL)) {
         abort(); // This is not the Lua that the structs above describe.
     }
     globals->seed = 0x9E3779B9;

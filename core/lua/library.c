@@ -312,8 +312,8 @@ static int math_random(lua_State *lua) {
     } else if (wants_all_bits) {
         lua_pushinteger(lua, (lua_Integer)roll);
     } else {
-        uint64_t offset = dice_scale(dice, roll, (uint64_t)high - (uint64_t)low);
-        lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+        uint64_t result = (uint64_t)low + dice_scale(dice, roll, (uint64_t)high - (uint64_t)low);
+        lua_pushinteger(lua, (lua_Integer)result);
     }
     return 1;
 }

@@ -22,17 +22,25 @@ void meter_start(Sandbox *sandbox, const SandboxRun *run) {
     };
 }
 
+static bool fits(const Meter *meter, size_t more) {
+    return more <= meter->byte_limit && meter->bytes <= meter->byte_limit - more;
+}
+
+static void note_collection(Meter *meter) {
+    meter->grace = meter->byte_limit / 8;
+    meter->steps += (int64_t)(meter->bytes / COLLECTED_BYTES_PER_STEP);
+}
+
 // The limit is on live bytes, so garbage is collected before it is enforced. A script that lives
 // just under it would be collected at every allocation, but for the grace of an eighth.
 static bool may_grow(Meter *meter, size_t more) {
     if (meter->verdict > MEMORY_COLLECTING) {
         return false;
     }
-    if (more <= meter->byte_limit && meter->bytes <= meter->byte_limit - more) {
+    if (fits(meter, more)) {
         if (meter->verdict == MEMORY_COLLECTING) {
             meter->verdict = MEMORY_FINE;
-            meter->grace = meter->byte_limit / 8;
-            meter->steps += (int64_t)(meter->bytes / COLLECTED_BYTES_PER_STEP);
+            note_collection(meter);
         }
     } else if (meter->verdict == MEMORY_COLLECTING || more > meter->grace) {
         meter->verdict = meter->verdict == MEMORY_FINE ? MEMORY_COLLECTING : MEMORY_OVER_LIMIT;
@@ -69,6 +77,21 @@ void *meter_allocate(void *owner, void *cell, size_t old_size, size_t size) {
     meter->bytes += size - old_size;
     meter->steps += steps_to_make(type, size);
     return moved;
+}
+
+void *meter_allocate_buffer(void *owner, void *cell, size_t old_size, size_t size) {
+    Sandbox *sandbox = owner;
+    Meter *meter = &sandbox->meter;
+    size_t more = size > old_size ? size - old_size : 0;
+    if (more > meter->grace && !fits(meter, more)) {
+        meter->grace = SIZE_MAX; // The collector allocates too, to shrink the stack.
+        lua_gc(sandbox->lua, LUA_GCCOLLECT);
+        meter->grace = 0;
+        if (fits(meter, more)) {
+            note_collection(meter);
+        }
+    }
+    return meter_allocate(owner, cell, old_size, size);
 }
 
 void meter_settle(lua_State *lua) {

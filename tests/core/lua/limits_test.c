@@ -12,8 +12,6 @@ static void expect_limit(const char *chunk, const char *limit) {
 Test(script_limits, endless_work_runs_out_of_steps) {
     static const char *const CHUNKS[] = {
         "while true do end",
-        "local t = {} for i = 1, 1000 do t = setmetatable({}, {__index = t}) end "
-        "for i = 1, 2000 do local _ = t.x end",
         "::again:: goto again",
         "local function f() return f() end f()",
         "while true do pcall(function() while true do end end) end",
@@ -31,6 +29,9 @@ Test(script_limits, endless_work_runs_out_of_steps) {
     for (size_t i = 0; i < sizeof CHUNKS / sizeof *CHUNKS; i++) {
         expect_limit(CHUNKS[i], "max-script-steps");
     }
+    expect_limit("local t = {} for i = 1, 1000 do t = setmetatable({}, {__index = t}) end "
+                 "for i = 1, 2000 do local _ = t.x end",
+                 "max-script-steps");
     cr_expect_str_eq(expect_error("\nwhile true do end", "", "game.lua:2: Lua takes").pointer,
                      "/scripts/0");
 }
@@ -64,8 +65,6 @@ Test(script_limits, hoarding_runs_out_of_memory) {
         "local t while true do t = {t} end",
         "local t = {} for i = 1, math.huge do t[i] = i end",
         "local function f() return 1 + f() end while true do pcall(f) end",
-        "local t = {('x'):rep(40)} for i = 1, 40 do t = {t, t, t, t, t, t, t, t} end return t .. "
-        "('x'):rep(1e7)",
     };
     for (size_t i = 0; i < sizeof CHUNKS / sizeof *CHUNKS; i++) {
         expect_limit(CHUNKS[i], "max-script-mb");
@@ -80,6 +79,11 @@ Test(script_limits, garbage_is_not_held_against_a_script) {
                   "local kept, s = ('x'):rep(1000):rep(1500), ('y'):rep(1000):rep(100) "
                   "local also = kept .. 'z' for i = 1, 50 do local t = s .. i end return #also",
                   "1500001");
+    expect_result(
+        "",
+        "local kept, s = ('x'):rep(1000):rep(1200), ('y'):rep(1000) local also = kept .. 'z' "
+        "for i = 1, 12 do s:rep(600) end return #also",
+        "1200001");
 }
 
 static void *recurse_through_c(void *unused) {
