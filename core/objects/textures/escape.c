@@ -4,6 +4,7 @@
 
 enum {
     FIRST_STEPS = 12,
+    FIRST_SMOOTH_STEPS = 20, // Its larger circle takes a few more steps to leave.
     LEAST_STEPS = 12,
     MOST_STEPS = 1020,
     // From CYCLES_FROM steps on, rounds last a multiple of the commonest periods, so an orbit that
@@ -104,6 +105,37 @@ static void retire(Lanes *lanes, const int64_t *is_inside, uint32_t limit, Escap
     }
 }
 
+// A level line crosses each part of the set once, so a group of a row is inside if its two
+// outermost points are inside one part.
+static void settle_groups(const EscapeKernels *kernels, const EscapeGrid *grid, Lanes *lanes,
+                          EscapeResult *result) {
+    enum { ENDS = 2 * ESCAPE_POINTS / ESCAPE_GROUP };
+    double c_re[ENDS] = {0}, c_im[ENDS] = {0};
+    int64_t parts[ENDS];
+    size_t across = (size_t)grid->width / ESCAPE_GROUP, groups = across * grid->height;
+    for (size_t column = 0; column < across; column++) {
+        const double *xs = grid->xs + column * ESCAPE_GROUP;
+        double low = xs[0], high = xs[0];
+        for (int i = 1; i < ESCAPE_GROUP; i++) {
+            low = isnan(xs[i]) || xs[i] < low ? xs[i] : low;
+            high = maths_max(high, xs[i]);
+        }
+        for (size_t row = 0, group = column; group < groups; row++, group += across) {
+            c_re[2 * group] = low;
+            c_re[2 * group + 1] = high;
+            c_im[2 * group] = c_im[2 * group + 1] = grid->ys[row];
+        }
+    }
+    kernels->find_inside(c_re, c_im, 2 * groups, parts);
+    for (size_t group = 0; group < groups; group++) {
+        lanes->is_settled[group] = parts[2 * group] & parts[2 * group + 1];
+        for (size_t i = 0; lanes->is_settled[group] && i < ESCAPE_GROUP; i++) {
+            result->counts[group * ESCAPE_GROUP + i] = grid->limit;
+            result->sizes[group * ESCAPE_GROUP + i] = 0;
+        }
+    }
+}
+
 // Where each point of the grid was after the last round.
 typedef struct Trail {
     double x[ESCAPE_POINTS], y[ESCAPE_POINTS];
@@ -130,10 +162,15 @@ static void escape_in_rounds(const EscapeKernels *kernels, const EscapeGrid *gri
     lanes.variant = choose_variant(grid);
     trail.has_begun = false;
     bool takes_shortcuts = grid->limit <= SHORTCUTS_LIMIT_MOST;
-    uint32_t done = at_most(FIRST_STEPS, grid->limit);
+    bool knows_inside = takes_shortcuts && grid->kind == ESCAPE_MANDELBROT;
+    memset(lanes.is_settled, 0, sizeof lanes.is_settled);
+    if (knows_inside) {
+        settle_groups(kernels, grid, &lanes, result);
+    }
+    uint32_t done = at_most(grid->smooth ? FIRST_SMOOTH_STEPS : FIRST_STEPS, grid->limit);
     kernels->begin(grid, done, &lanes, result);
-    if (takes_shortcuts && grid->kind == ESCAPE_MANDELBROT &&
-        kernels->find_inside(lanes.c_re, lanes.c_im, lanes.live, is_inside)) {
+    if (knows_inside) {
+        kernels->find_inside(lanes.c_re, lanes.c_im, lanes.live, is_inside);
         retire(&lanes, is_inside, grid->limit, result);
     }
     while (lanes.live && done < grid->limit) {

@@ -132,6 +132,9 @@ KERNEL_PART void begin_as(const EscapeGrid *shared_grid, uint32_t steps, Lanes *
     size_t count = 0;
     for (int row = 0, at = 0; row < grid.height; row++) {
         for (int column = 0; column < grid.width; column += 16, at += 16) {
+            if (is_settled(lanes, at, variant)) {
+                continue;
+            }
             Octet a = from_grid(&grid, column, row, variant);
             Octet b = from_grid(&grid, column + 8, row, variant);
             for (uint32_t n = 0; n < steps && _mm256_movemask_epi8(a.live | b.live); n++) {

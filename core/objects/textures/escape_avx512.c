@@ -108,6 +108,9 @@ KERNEL_PART void begin_as(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,
     size_t count = 0;
     for (int row = 0, at = 0; row < own.height; row++) {
         for (int column = 0; column < own.width; column += 32, at += 32) {
+            if (is_settled(lanes, at, variant)) {
+                continue;
+            }
             Points a = from_grid(&own, column, row, variant);
             Points b = from_grid(&own, column + 16, row, variant);
             uint32_t left = steps;

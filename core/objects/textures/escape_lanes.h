@@ -32,6 +32,7 @@ typedef struct Lanes {
     uint32_t escaped_tags[LANES_ROOM], escaped_sizes[LANES_ROOM]; // In the last round.
     size_t live;
     EscapeVariant variant;
+    bool is_settled[ESCAPE_POINTS / ESCAPE_GROUP]; // Groups of the grid that `begin` leaves out.
 } Lanes;
 
 // `steps` is at least 1.
@@ -43,8 +44,8 @@ typedef struct EscapeKernels {
     void (*shorten)(const uint32_t *counts, int count, uint32_t most, uint16_t *out);
     void (*shade)(const Shading *shading, const uint32_t *counts, const uint32_t *sizes, int count,
                   Color *out);
-    // Marks the constants that lie well inside the Mandelbrot set, and returns how many do.
-    size_t (*find_inside)(const double *c_re, const double *c_im, size_t count, int64_t *is_inside);
+    // Gives each constant a bit for the part of the Mandelbrot set that it is well inside, or 0.
+    void (*find_inside)(const double *c_re, const double *c_im, size_t count, int64_t *parts);
 } EscapeKernels;
 
 extern const EscapeKernels ESCAPE_AVX2, ESCAPE_AVX512, ESCAPE_NEON;
@@ -56,21 +57,31 @@ static inline void shorten(const uint32_t *counts, int count, uint32_t most, uin
     }
 }
 
-// In the cardioid and the first bulb, an orbit is drawn to a cycle. The margin leaves out the rim,
-// where that pull is so weak that rounding might overcome it.
-static inline size_t find_inside(const double *c_re, const double *c_im, size_t count,
-                                 int64_t *restrict is_inside) {
-    const double margin = 0x1p-24;
-    int64_t found = 0;
+static inline bool is_in_disc(double x, double y, double centre_x, double centre_y, double radius) {
+    return (x - centre_x) * (x - centre_x) + (y - centre_y) * (y - centre_y) < radius * radius;
+}
+
+// In the cardioid and the bulbs, an orbit is drawn to a cycle. Their rims are left out, where that
+// pull is so weak that rounding might overcome it. Only the first bulb is round: the next largest
+// are stood for by discs within them.
+static inline void find_inside(const double *c_re, const double *c_im, size_t count,
+                               int64_t *restrict parts) {
     for (size_t i = 0; i < count; i++) {
-        double x = c_re[i] - 0.25, yy = c_im[i] * c_im[i], q = x * x + yy, u = c_re[i] + 1;
-        is_inside[i] = maths_min(q * (q + x) - yy / 4, u * u + yy - 1 / 16.0) < -margin ? 1 : 0;
-        found += is_inside[i];
+        double x = c_re[i], y = fabs(c_im[i]), u = x - 0.25, q = u * u + y * y;
+        parts[i] = (q * (q + u) - y * y / 4 < -0x1p-24 ? 1 : 0) |
+                   (is_in_disc(x, y, -1, 0, 0.25 - 0x1p-20) ? 2 : 0) |
+                   (is_in_disc(x, y, -0.1249, 0.744, 0.092) ? 4 : 0) |
+                   (is_in_disc(x, y, -1.309, 0, 0.058) ? 8 : 0) |
+                   (is_in_disc(x, y, 0.2811, 0.5311, 0.043) ? 16 : 0) |
+                   (is_in_disc(x, y, -0.5047, 0.5627, 0.038) ? 32 : 0);
     }
-    return (size_t)found;
 }
 
 #define KERNEL_PART static inline __attribute__((always_inline))
+
+KERNEL_PART bool is_settled(const Lanes *lanes, int at, EscapeVariant variant) {
+    return variant != VARIANT_JULIA && lanes->is_settled[at / ESCAPE_GROUP];
+}
 
 // Defines the table `name` from begin_as and advance_as, which also take the variant.
 #define ESCAPE_DEFINE_KERNELS(name)                                             \

@@ -80,6 +80,9 @@ KERNEL_PART void begin_as(const EscapeGrid *shared_grid, uint32_t steps, Lanes *
     size_t count = 0;
     for (int row = 0, at = 0; row < grid.height; row++) {
         for (int column = 0; column < grid.width; column += 8, at += 8) {
+            if (is_settled(lanes, at, variant)) {
+                continue;
+            }
             Quartet a = from_grid(&grid, column, row, variant);
             Quartet b = from_grid(&grid, column + 4, row, variant);
             for (uint32_t n = 0; n < steps && vmaxvq_u32(a.live | b.live); n++) {

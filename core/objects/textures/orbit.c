@@ -83,11 +83,11 @@ static void step(OrbitTracer *tracer) {
     tracer->step++;
 }
 
-// A difference below a quarter of the longer coordinate leaves the point further from 0 than from
-// the reference, and adds less than 7 times itself to the squared size.
+// A difference below a sixth of the longer coordinate leaves the point over twice as far from 0 as
+// from the reference, and adds less than 7 times itself to the squared size.
 static OrbitPoint point_at(double x, double y) {
     double longer = maths_max(fabs(x), fabs(y)), room = 4 - 0x1p-40 - (x * x + y * y);
-    return (OrbitPoint){x, y, maths_min(longer / 4, room / 8)};
+    return (OrbitPoint){x, y, maths_min(longer / 6, room / 8)};
 }
 
 static bool ends_path(const OrbitDesc *desc, OrbitPoint point, size_t step) {

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { LEAST_STEPS = 32, MOST_STEPS = 1024 };
+enum { LEAST_STEPS = 32, MOST_STEPS = 256 };
 
 static double scale_of(const EscapeGrid *grid) {
     return grid->kind == ESCAPE_JULIA ? PERTURB_JULIA_SCALE : 1;
@@ -53,7 +53,7 @@ static void perturb_scalar(const Perturbation *from, const EscapeGrid *grid, Esc
             if (!(size < bound)) {
                 break;
             }
-            if (fabs(x) + fabs(y) < fabs(dx) + fabs(dy)) {
+            if (fabs(x) + fabs(y) < 2 * (fabs(dx) + fabs(dy))) {
                 point = from->orbit;
                 d.x = x * scale;
                 d.y = y * scale;

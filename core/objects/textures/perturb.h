@@ -1,9 +1,10 @@
 // Escape-time iteration past the precision of doubles, by perturbation.
 //
 // A point z is held as its difference d from a reference orbit's Z, and a step takes d to
-// (Z + z) d + dc, where dc is the difference of their constants. When z comes nearer to 0 than to
-// Z, d would lose z's digits. So the point is rebased: it follows the orbit of 0 from its start,
-// with d = z.
+// (Z + z) d + dc, where dc is the difference of their constants. When z is smaller than d, that
+// would lose z's digits. So the point is rebased: it follows the orbit of 0 from its start, with d
+// = z. That is done as soon as z is smaller than 2 d, so that all points are rebased together where
+// Z is nearly 0, and a vector's lanes stay at one place in the orbit.
 #pragma once
 
 #include "core/objects/textures/escape.h"

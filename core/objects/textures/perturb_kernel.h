@@ -66,31 +66,35 @@ KERNEL_PART uint32_t step_calmly(Block *b, const OrbitPoint *orbit, uint32_t mos
 }
 
 // Tests the points, counts those that are still inside, and moves them all. Those that have escaped
-// are rebased in every step, so that they never run off the orbit. Returns the lanes that were not.
-KERNEL_PART Longs step(Block *b, size_t i, const OrbitPoint *orbit, double bound, bool julia) {
+// are rebased in every step, so that they never run off the orbit.
+KERNEL_PART void step(Block *b, size_t i, const OrbitPoint *orbit, double bound, bool julia) {
     Doubles ref_x, ref_y, dx = unscaled(b->dx[i], julia), dy = unscaled(b->dy[i], julia);
     gather((const char *)orbit, b->at[i], &ref_x, &ref_y);
     Doubles x = ref_x + dx, y = ref_y + dy, size = x * x + y * y;
     b->sizes[i] = choose(b->live[i], size, b->sizes[i]);
     b->live[i] &= (Longs)(size < bound);
     b->lasted[i] -= b->live[i];
-    Longs stays = b->live[i] & (Longs)(absolute(x) + absolute(y) >= absolute(dx) + absolute(dy));
+    Longs stays =
+        b->live[i] & (Longs)(absolute(x) + absolute(y) >= 2 * (absolute(dx) + absolute(dy)));
     b->dx[i] = choose(stays, b->dx[i], julia ? x * PERTURB_JULIA_SCALE : x);
     b->dy[i] = choose(stays, b->dy[i], julia ? y * PERTURB_JULIA_SCALE : y);
     b->at[i] = (b->at[i] & stays) + (int64_t)sizeof *orbit;
     move(b, i, (Doubles)((Longs)ref_x & stays) + x, (Doubles)((Longs)ref_y & stays) + y, julia);
-    return stays;
+}
+
+KERNEL_PART bool is_together(const Block *b) {
+    Longs apart = {0};
+    EACH_VECTOR(i) {
+        apart |= (Longs)(b->at[i] != b->at[0][0]) | ~b->live[i];
+    }
+    return !any_set(apart);
 }
 
 KERNEL_PART void advance_block(Block *b, const OrbitPoint *orbit, double bound, uint32_t steps,
                                bool julia) {
-    Longs apart = {0};
-    EACH_VECTOR(i) {
-        apart |= (Longs)(b->at[i] != b->at[0][0]);
-    }
-    while (steps && !any_set(apart) && (steps -= step_calmly(b, orbit, steps, julia))) {
+    while (steps && is_together(b) && (steps -= step_calmly(b, orbit, steps, julia))) {
         EACH_VECTOR(i) {
-            apart |= ~step(b, i, orbit, bound, julia);
+            step(b, i, orbit, bound, julia);
         }
         steps--;
     }

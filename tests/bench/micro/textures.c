@@ -106,6 +106,25 @@ MICRO(fractal_smooth, "pixel") {
     time_fractal(micro, ESCAPE_JULIA, true);
 }
 
+// All of the set, in pieces of the size that a 1280 × 720 frame is made in.
+MICRO(fractal_smooth_mandelbrot, "pixel") {
+    enum { WIDTH = 1280, HEIGHT = 720, COLUMNS = 256, ROWS = 16 };
+    static FlipbookColor colors[COLUMNS * ROWS];
+    TextureValues all = texture_defaults(&FRACTAL_TEXTURE.texture);
+    texture_set(&all, "kind", ESCAPE_MANDELBROT);
+    texture_set(&all, "smooth", true);
+    texture_set(&all, "maxIterations", 1000);
+    texture_set(&all, "left", -2.2);
+    while (micro_again(micro, WIDTH * HEIGHT)) {
+        for (int y = 0; y < HEIGHT; y += ROWS) {
+            for (int x = 0; x < WIDTH; x += COLUMNS) {
+                texture_make(all.texture, &(FlipbookParams){WIDTH, HEIGHT, 0, all.values},
+                             &(FlipbookArea){x, y, COLUMNS, ROWS, COLUMNS}, colors, NULL);
+            }
+        }
+    }
+}
+
 MICRO(noise, "pixel") {
     TextureValues all = texture_defaults(&NOISE_TEXTURE);
     time_texture(micro, &all, true);
