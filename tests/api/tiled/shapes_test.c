@@ -313,3 +313,37 @@ Test(tile_shapes, json_maps_have_shapes_and_properties_too) {
     cr_expect(strstr(err.message, "\"vines\""));
     world_destroy(world);
 }
+
+Test(tile_shapes, no_jumble_of_shapes_lets_a_body_into_a_whole_tile) {
+    enum { SIDE = 12 };
+    Rng rng = {.seed = 2};
+    for (int round = 0; round < 60; round++) {
+        char rows[SIDE * (SIDE + 1)] = {0};
+        for (int i = 0; i + 1 < (int)sizeof rows; i++) {
+            int column = i % (SIDE + 1), row = i / (SIDE + 1);
+            bool is_border = column % (SIDE - 1) == 0 || row % (SIDE - 1) == 0;
+            const char *letters = column == SIDE                  ? " "
+                                  : is_border                     ? "#"
+                                  : row < 3 || rng_below(&rng, 3) ? "."
+                                                                  : "##/>/>abABv_ds";
+            rows[i] = letters[rng_below(&rng, (uint32_t)strlen(letters))];
+        }
+        World *world = level_of(rows, HERO(96, 40, ""), "");
+        const Object *hero = hero_of(world).object;
+        Body *body = body_of(world);
+        double speed = 0;
+        for (int tick = 0; tick < 300; tick++) {
+            speed = rng_below(&rng, 15) ? speed : (rng_unit(&rng) - 0.5) * (round % 2 ? 6000 : 600);
+            body->velocity[AXIS_X] = speed;
+            body->velocity[AXIS_Y] -= body->blocked[SIDE_DOWN] && !rng_below(&rng, 10) ? 500 : 0;
+            step(world);
+            for (int up = 0; up < 3; up++) {
+                int cell =
+                    (int)((hero->y - 0.01 - 9.99 * up) / 16) * (SIDE + 1) + (int)(hero->x / 16);
+                cr_assert(rows[cell] != '#', "round %d, tick %d: at %g, %g in %s", round, tick,
+                          hero->x, hero->y, rows);
+            }
+        }
+        world_destroy(world);
+    }
+}
