@@ -22,6 +22,9 @@ static Texels generate(const Generated *request, IntRect area) {
         return (Texels){0};
     }
     Pixel *pixels = calloc(count, sizeof *pixels), all = COLOR_WHITE;
+    if (!pixels) {
+        abort();
+    }
     FlipbookArea part = {area.x, area.y, area.width, area.height, (size_t)area.width};
     texture_make(request->texture, &request->params, &part, pixels, NULL);
     for (size_t i = 0; i < count; i++) {

@@ -46,8 +46,7 @@ bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box) {
     style->key = style_hash(style);
     uint32_t *recent = &list->recent_styles[recent_slot(style->key)];
     bool is_new = *recent >= list->styles.count || list->styles.items[*recent].key != style->key ||
-                  ((style->finish & FINISH_SMOOTH) && *recent < list->first_open_style) ||
-                  list->styles.items[*recent].layer != style->layer;
+                  ((style->finish & FINISH_SMOOTH) && *recent < list->first_open_style);
     if (is_new) {
         style->solid = is_solid(list, style);
         *recent = list->styles.count;
@@ -57,31 +56,33 @@ bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box) {
     return is_new;
 }
 
-// The part of an op's box that is in `area`, from the area's top left. Its height is 0 if none is.
-static IntRect part_in(const DrawOp *op, IntRect area) {
-    IntRect part = int_rect_intersect(op->box, area);
-    return int_rect_is_empty(part) ? (IntRect){0} : int_rect_move(part, -area.x, -area.y);
+// The part of an op's box that is in `area`, with its rows counted from the area's top. It has no
+// rows if it is empty, as it can be in a layer that a mask has cut.
+static inline IntRect part_in(const DrawOp *op, const IntRect *area) {
+    IntRect part = int_rect_intersect(op->box, *area);
+    part.y -= area->y;
+    return int_rect_is_empty(part) ? (IntRect){0} : part;
 }
 
 // Counts the ops of each strip, from the front until one hides the rest.
 static void count_ops(DrawList *list, uint32_t first_op, const Bins *bins) {
-    IntRect area = {0, 0, bins->area.width, bins->area.height};
+    IntRect area = bins->area;
     Strip *strips = list->strips.items + bins->first_strip;
     uint32_t open = list->strips.count - bins->first_strip;
     for (uint32_t i = list->ops.count; open && i-- > first_op;) {
         const DrawOp *op = &list->ops.items[i];
-        IntRect box = part_in(op, bins->area);
+        IntRect box = part_in(op, &area);
         bool is_wall = box.width == area.width && list->styles.items[op->style].solid;
         for (int top = box.y & -STRIP_ROWS; top < box.y + box.height; top += STRIP_ROWS) {
             Strip *strip = &strips[top / STRIP_ROWS];
             if (strip->floored) {
                 continue;
             }
-            IntRect whole = int_rect_intersect((IntRect){0, top, area.width, STRIP_ROWS}, area);
-            int rows = int_rect_intersect(box, whole).height;
+            int bottom = maths_min_int(top + STRIP_ROWS, area.height);
+            int rows = maths_min_int(box.y + box.height, bottom) - maths_max_int(box.y, top);
             strip->count++;
             strip->area += (uint64_t)box.width * (uint64_t)rows;
-            if (is_wall && rows == whole.height) {
+            if (is_wall && rows == bottom - top) {
                 strip->floored = true;
                 strip->floor = i;
                 open--;
@@ -116,7 +117,7 @@ bool ops_bin(DrawList *list, uint32_t first_op, Bins *bins) {
     list->binned.count = (uint32_t)total;
     IntRect area = bins->area;
     for (uint32_t i = lowest; i < list->ops.count; i++) {
-        IntRect box = part_in(&list->ops.items[i], area);
+        IntRect box = part_in(&list->ops.items[i], &area);
         for (int at = box.y / STRIP_ROWS; at * STRIP_ROWS < box.y + box.height; at++) {
             Strip *strip = &strips[at];
             if (i >= strip->floor) {

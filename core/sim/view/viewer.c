@@ -77,7 +77,7 @@ static Placing scene_placing(const Walk *walk) {
 }
 
 // Changes what is handed down to the object into its own placing.
-static inline void place(Self self, Placing *own) {
+__attribute__((always_inline)) static inline void place(Self self, Placing *own) {
     static const Affine NO_LENS = {.a = 1, .d = 1};
     const Object *object = self.object;
     own->scroll.x *= object->scroll_factor_x;
@@ -96,11 +96,31 @@ static inline void place(Self self, Placing *own) {
         object->parent == NO_INDEX ? placed : affine_multiply(&own->paint.transform, &placed);
 }
 
+// This and `place` are inlined by force: as calls they slow the listing of a crowd.
+__attribute__((always_inline)) static inline bool visit_placed(Walk *walk, Self self,
+                                                               const Placing *placing) {
+    Paint paint = placing->paint;
+    Affine scrolled = paint.transform;
+    scrolled.e -= placing->scroll.x;
+    scrolled.f -= placing->scroll.y;
+    paint.transform = affine_multiply(placing->lens, &scrolled);
+    if (paint.nearest) {
+        snap_to_grain(&paint.transform, walk->grain);
+    }
+    if (self.object->flip_x || self.object->flip_y) {
+        paint.transform = object_flipped(self, paint.transform);
+    }
+    return walk->visit(walk, self, &paint);
+}
+
 static bool walk_object(Walk *walk, Self self, const Placing *above) {
     Placing own = *above;
     place(self, &own);
-    return self.object->effects != NO_INDEX && walk->compose ? walk->compose(walk, self, &own)
-                                                             : walk_contents(walk, self, &own);
+    if (self.object->effects != NO_INDEX && walk->compose) {
+        return walk->compose(walk, self, &own);
+    }
+    return self.object->first_child == NO_INDEX ? visit_placed(walk, self, &own)
+                                                : walk_contents(walk, self, &own);
 }
 
 // The one place that decides which objects a walk leaves out, with their children.
@@ -111,26 +131,11 @@ static inline bool walk_if_shown(Walk *walk, uint32_t index, const Placing *abov
 }
 
 bool walk_contents(Walk *walk, Self self, const Placing *placing) {
-    const Object *object = self.object;
-    Paint paint = placing->paint;
-    Affine scrolled = paint.transform;
-    scrolled.e -= placing->scroll.x;
-    scrolled.f -= placing->scroll.y;
-    paint.transform = affine_multiply(placing->lens, &scrolled);
-    if (paint.nearest) {
-        snap_to_grain(&paint.transform, walk->grain);
-    }
-    if (object->flip_x || object->flip_y) {
-        paint.transform = object_flipped(self, paint.transform);
-    }
-    bool ok = walk->visit(walk, self, &paint);
-    if (object->first_child == NO_INDEX) {
-        return ok;
-    }
+    bool ok = visit_placed(walk, self, placing);
     Placing below = *placing;
-    below.paint.transform = object_flipped(self, below.paint.transform);
+    below.paint.transform = object_flipped(self, placing->paint.transform);
     below.depth++;
-    for (uint32_t child = object->first_child; ok && child != NO_INDEX;
+    for (uint32_t child = self.object->first_child; ok && child != NO_INDEX;
          child = self.scene->objects.items[child].next_sibling) {
         ok = walk_if_shown(walk, child, &below);
     }
