@@ -37,6 +37,9 @@ static bool open_engine(Server *server, Error *err) {
                          .plugins = config->plugins.items,
                          .plugin_count = config->plugins.count};
     server->engine = engine_set_up(&setup, err);
+    if (server->engine) {
+        server->engine->refuses_scripts = config->is_public && !config->has_public_scripts;
+    }
     return server->engine;
 }
 

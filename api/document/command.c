@@ -232,6 +232,17 @@ static bool read_emit(Reader *reader, WrittenCommand *written, Command *out) {
            member_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
 }
 
+static bool read_call(Reader *reader, WrittenCommand *written, Command *out) {
+    const Value *args = value_get(written->map, "args");
+    bool ok = function_name_read(reader, written->map, written->path, &out->name);
+    return (args && args->type != VALUE_LIST
+                ? reading_expected(&reader->reading, PATH_KEY(written->path, "args"), "a list",
+                                   args)
+                : member_atom(reader, written->map, written->path, "args", &KIND_DATA,
+                              &out->data)) &&
+           ok;
+}
+
 // The keys that only a timed command has come first, so that a rule's can start after them.
 #define KEYS(...) \
     { "at", "tick", "do", __VA_ARGS__ }
@@ -260,6 +271,7 @@ static const struct {
     [DO_RESUME] = {"resume", NULL, KEYS(NULL)},
     [DO_TOGGLE_PAUSE] = {"togglePause", NULL, KEYS(NULL)},
     [DO_EMIT] = {"emit", read_emit, KEYS("name", "data", "to")},
+    [DO_CALL] = {"call", read_call, KEYS("name", "args")},
 };
 
 static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb *out) {

@@ -2,6 +2,8 @@
 
 #include "api/document/layers.h"
 #include "api/document/targets.h"
+#include "api/json/fields.h"
+#include "core/sim/logic/commands.h"
 #include "core/sim/step.h"
 #include "core/sim/world/directory.h"
 
@@ -104,6 +106,35 @@ bool live_run(World *world, const Value *command, const Path *path, bool schedul
     reader_finish(&reader);
     arena_free(&arena);
     return ok;
+}
+
+Obeying live_obey(World *world, const Value *command, Error *err) {
+    Arena arena = {0};
+    Errors errors = {0};
+    // A target may be a group that has no member yet, but a texture must be there.
+    Reader reader = {.reading = {world->document, &world->atoms, &errors, world_symbol, world},
+                     .arena = &arena,
+                     .halt = world->halt,
+                     .live = world,
+                     .is_lenient = true};
+    Command read = {0};
+    Obeying outcome = COMMAND_REFUSED;
+    if (command_read(&reader, command, NULL, false, &read) && !errors.count) {
+        outcome = command_run(world, &read, NULL, err) ? COMMAND_DONE : COMMAND_FAILED;
+    } else {
+        *err = errors.first;
+    }
+    // The command is in no document, so its pointer can only be a part of the message.
+    if (outcome != COMMAND_DONE && err->has_pointer) {
+        const char *verb = field_text(command, "do");
+        error_prefix(err, "%s%s%s: ", verb, *err->pointer ? " at " : "", err->pointer);
+        err->has_pointer = false;
+        *err->pointer = '\0';
+    }
+    errors_free(&errors);
+    reader_finish(&reader);
+    arena_free(&arena);
+    return outcome;
 }
 
 bool live_knows_target(World *world, const char *name) {

@@ -1,6 +1,7 @@
 // Commands for a world that is already running, as a session gets them.
 #pragma once
 
+#include "core/sim/script/program.h"
 #include "core/sim/world/world.h"
 
 // A session's other commands, as lists.
@@ -23,6 +24,8 @@ int64_t live_tick(const Document *document, const Value *command);
 // After a failure the world can only be assigned to or destroyed.
 bool live_run(World *world, const Value *command, const Path *path, bool scheduled,
               const Halt *halt, Errors *errors);
+
+CommandRunner live_obey; // For the commands that scripts give.
 
 // Whether `name` is an id or a group, in the document or the world: for checking parameters.
 bool live_knows_target(World *world, const char *name);

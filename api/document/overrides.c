@@ -22,6 +22,7 @@ typedef struct Edit {
     bool is_shared; // The id is a prefab's, which also makes objects with other ids.
     bool is_placed; // A map spawns the object.
     bool is_done;
+    bool is_lua; // The value would be a bound expression.
 } Edit;
 
 static bool is_textual(const Kind *kind) {
@@ -95,6 +96,19 @@ static void remove_rival(Value *map, const char *name) {
     }
 }
 
+static bool is_expression(const Value *value) {
+    return value->type == VALUE_STRING || value->type == VALUE_LIST;
+}
+
+static bool binds_expression(const char *name, const Value *value) {
+    bool is_lua = property_is_within(name, "bind") && is_expression(value);
+    for (uint32_t i = 0; value->type == VALUE_MAP && strcmp(name, "bind") == 0 && i < value->count;
+         i++) {
+        is_lua |= reading_is_entry(&value->members[i]) && is_expression(&value->members[i].value);
+    }
+    return is_lua;
+}
+
 static bool edit_object(Edit *edit, Value *object, const Path *path, const Layers *layers,
                         const ObjectType *type) {
     const Property *row = find_row(edit->document->engine, type, edit->name);
@@ -122,6 +136,7 @@ static bool edit_object(Edit *edit, Value *object, const Path *path, const Layer
     if (!interpret(edit, row ? row->kind : NULL, value_get(map, name), &value)) {
         return false;
     }
+    edit->is_lua |= binds_expression(edit->name, &value);
     // The new value goes last, and the keys that would refine it are removed, so that it wins.
     value_remove(map, name);
     if (row) {
@@ -290,6 +305,9 @@ void override_apply(Reader *reader, const Override *override, Value *tree, Arena
                      ? edit_camera(&edit, tree)
                      : objects_visit(tree, survey, &edit) && objects_visit(tree, visit, &edit))) {
         error_no_memory(&err);
+    } else if (edit.is_lua) {
+        error_set(&err, code, "cannot set %s: only the document itself may hold Lua",
+                  value_show(&key).text);
     } else if (edit.is_placed && (strcmp(edit.name, "x") == 0 || strcmp(edit.name, "y") == 0)) {
         error_set(&err, code, "cannot set %s: the map that spawns it says where it is",
                   value_show(&key).text);

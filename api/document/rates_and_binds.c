@@ -5,6 +5,7 @@
 typedef struct Entry {
     Array *specs;
     size_t spec_size;
+    Use use;
     union {
         Selector selector; // Each kind of spec begins with it.
         RateSpec rate;
@@ -24,6 +25,10 @@ static bool read_bind(Reader *reader, const Value *value, const Path *path, Entr
     static const char *const SOURCES[] = {"pointer.x", "pointer.y", NULL};
     Reading *reading = &reader->reading;
     BindSpec *bind = &entry->bind;
+    if (value->type == VALUE_STRING || value->type == VALUE_LIST) {
+        entry->use = USE_EXPRESSION;
+        return chunk_read(reader, value, path, true, &bind->code);
+    }
     bool ok = reading_keys(reading, value, path, KEYS);
     if (value->type != VALUE_MAP) {
         return false;
@@ -69,11 +74,10 @@ static bool read_entries(Reader *reader, const Subjects *subjects, const Layers 
          i++) {
         const Member *member = &map->members[i];
         const Path *place = PATH_KEY(&path, member->key);
-        Entry entry = {.specs = &specs, .spec_size = spec_size};
+        Entry entry = {.specs = &specs, .spec_size = spec_size, .use = USE_RATE_OR_BIND};
         if (reading_is_entry(member)) {
             ok &= read(reader, &member->value, place, &entry);
-            ok &= selection_read(reader, &plain, member->key, place, USE_RATE_OR_BIND, add_spec,
-                                 &entry);
+            ok &= selection_read(reader, &plain, member->key, place, entry.use, add_spec, &entry);
         }
     }
     ok &= reader_keep(reader, &specs, spec_size, items, count);

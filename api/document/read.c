@@ -21,9 +21,25 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version", "width",    "height", "background", "tickRate", "pixelArt",
-    "seed",    "assets",   "files",  "animations", "prefabs",  "scenes",
-    "start",   "timeline", "engine", "data",       "names",    SCENE_KEYS_BUT_BACKGROUND,
+    "version",
+    "width",
+    "height",
+    "background",
+    "tickRate",
+    "pixelArt",
+    "seed",
+    "assets",
+    "files",
+    "animations",
+    "prefabs",
+    "scenes",
+    "start",
+    "timeline",
+    "engine",
+    "data",
+    "names",
+    "scripts",
+    SCENE_KEYS_BUT_BACKGROUND,
     NULL,
 };
 
@@ -281,6 +297,7 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
         if (!reader->is_lenient) {
             command_check_run(reader);
         }
+        program_read(reader, document);
     }
 }
 

@@ -6,6 +6,8 @@ void reader_finish(Reader *reader) {
     ARRAY_FREE(&reader->spawned);
     ARRAY_FREE(&reader->assignments);
     ARRAY_FREE(&reader->tracks);
+    ARRAY_FREE(&reader->chunks);
+    ARRAY_FREE(&reader->functions);
     ARRAY_FREE(&reader->id_users);
 }
 

@@ -4,6 +4,7 @@
 
 #include "api/document/command_check.h"
 #include "core/sim/logic/lifecycle.h"
+#include "core/sim/script/program.h"
 
 #define ALL_TYPES (UINT64_MAX >> 1)
 #define CAMERA_BIT (UINT64_C(1) << TYPES_MAX)
@@ -12,6 +13,12 @@
 typedef ARRAY(Symbol) Symbols; // By atom; atoms past its end have none.
 
 typedef ARRAY(struct OverriddenPlace) Overridden;
+
+// The function that a `call` names, which is looked for once the scripts have run.
+typedef struct NamedFunction {
+    Atom name;
+    const char *pointer;
+} NamedFunction;
 
 typedef struct Reader {
     Reading reading; // First, so that a callback can cast its Reading to the Reader.
@@ -33,6 +40,8 @@ typedef struct Reader {
     CommandCheck command_check;
     ARRAY(Assignment) assignments; // Scratch for the object or tween that is being read.
     ARRAY(TrackSpec) tracks;
+    ARRAY(Chunk) chunks;
+    ARRAY(NamedFunction) functions;
     ARRAY(uint32_t) id_users; // By atom: the last `tree` that has that id.
     uint32_t tree; // Numbers the scope of ids: one for the scenes, one per spawn or prefab.
     uint32_t trees;
@@ -79,6 +88,10 @@ const Value *member_required(Reader *reader, const Value *map, const Path *path,
 
 void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path);
 // Leaves `out` as it is if `map` has no background.
+// Reads Lua text, and gives the atom by which a world knows it.
+bool chunk_read(Reader *reader, const Value *text, const Path *path, bool is_expression, Atom *out);
+bool function_name_read(Reader *reader, const Value *command, const Path *path, Atom *out);
+void program_read(Reader *reader, Document *document); // Last of all.
 void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out);
 void world_data_read(Reader *reader, const Value *data, const Path *path, Document *document);
 bool world_changes_read(Reader *reader, const Value *props, const Path *path, Changes *out);

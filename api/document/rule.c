@@ -59,8 +59,8 @@ static const char **list_filters(EventType on, const char **next) {
 
 // `on` is NULL if it is not known: perhaps it is "on" that is misspelt.
 static bool check_keys(Reader *reader, const Value *rule, const Path *path, const EventType *on) {
-    const char *keys[5 + EVENT_TYPE_COUNT * FILTERS_MAX] = {"on", "if", "once", "commands"};
-    const char **next = keys + 4;
+    const char *keys[6 + EVENT_TYPE_COUNT * FILTERS_MAX] = {"on", "if", "once", "commands", "run"};
+    const char **next = keys + 5;
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++) {
         next = !on || type == *on ? list_filters(type, next) : next;
     }
@@ -211,12 +211,18 @@ bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out) {
     }
     ok &= member_flag(reader, rule, path, "once", &out->once);
 
-    const Value *conditions = value_get(rule, "if"),
-                *commands = member_required(reader, rule, path, "commands");
+    const Value *conditions = value_get(rule, "if"), *run = value_get(rule, "run"),
+                *commands = run ? value_get(rule, "commands")
+                                : member_required(reader, rule, path, "commands");
     const Path *place = PATH_KEY(path, "commands");
     reader->rule = out;
-    ok &= !conditions || read_conditions(reader, conditions, PATH_KEY(path, "if"), out);
-    ok &= commands && READER_LIST(reader, commands, place, &out->commands);
+    if (value_is(conditions, VALUE_STRING) || value_is(conditions, VALUE_LIST)) {
+        ok &= chunk_read(reader, conditions, PATH_KEY(path, "if"), true, &out->test);
+    } else {
+        ok &= !conditions || read_conditions(reader, conditions, PATH_KEY(path, "if"), out);
+    }
+    ok &= !run || chunk_read(reader, run, PATH_KEY(path, "run"), false, &out->run);
+    ok &= (commands || run) && READER_LIST(reader, commands, place, &out->commands);
     for (uint32_t i = 0; commands && i < out->commands.count && reader_may_go_on(reader); i++) {
         ok &= command_read(reader, &commands->items[i], PATH_INDEX(place, i), false,
                            &out->commands.items[i]);

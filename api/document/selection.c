@@ -144,6 +144,9 @@ static const char *objection_to(const Property *row, Use use) {
     if (use != USE_MAKE && (row->flags & PROPERTY_FIXED)) {
         return "can only be given when the object is made";
     }
+    if (use == USE_EXPRESSION && row->kind == &KIND_DATA) {
+        return "cannot be bound: write it in a rule's `run`";
+    }
     if (use == USE_TWEEN && row->kind->mixing == MIX_NEVER) {
         return "cannot be tweened: it is no number or colour";
     }

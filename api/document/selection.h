@@ -17,7 +17,7 @@ static inline Subjects subjects_of(const ObjectSpec *spec) {
         NULL};
 }
 
-typedef enum Use { USE_MAKE, USE_SET, USE_TWEEN, USE_RATE_OR_BIND, USE_TEST } Use;
+typedef enum Use { USE_MAKE, USE_SET, USE_TWEEN, USE_RATE_OR_BIND, USE_EXPRESSION, USE_TEST } Use;
 
 // Each row is given to this in turn, until it has been tried for every type that has the name.
 typedef bool SelectorReader(Reader *reader, const Selector *selector, const void *user);

@@ -4,6 +4,7 @@
 #include "api/files/atlas.h"
 #include "api/files/bmfont.h"
 #include "api/files/foreign.h"
+#include "api/files/scripts_read.h"
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
 #include "core/codec/decode.h"
@@ -307,7 +308,8 @@ Assets *assets_read(const Value *document, const char *name, Files *files, const
     if (has_memory) {
         // A wrong entry of `files` would be reported again, as missing, by each asset that uses it.
         bool declared = files_begin(loader.files, name, value_get(document, "files"), errors);
-        has_memory = read_all(&loader, value_get(document, "assets"), !declared, errors);
+        has_memory = read_all(&loader, value_get(document, "assets"), !declared, errors) &&
+                     (!declared || scripts_read(&loader, value_get(document, "scripts"), errors));
     }
     loader_free(&loader);
     files_destroy(none);

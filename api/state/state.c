@@ -7,6 +7,7 @@
 #include "core/base/text/suggest.h"
 #include "core/model/data.h"
 #include "core/sim/world/directory.h"
+#include "core/sim/world/event_show.h"
 #include "core/sim/world/world_data.h"
 
 #include <inttypes.h>
@@ -146,17 +147,6 @@ static bool is_withheld(StateWriter *writer, const World *world, const Event *ev
     return true;
 }
 
-static void write_packed(StateWriter *writer, const World *world, const char *key, Atom packed,
-                         Buffer *out) {
-    Value value;
-    arena_reset(&writer->scratch);
-    if (packed && data_open(&world->atoms, packed, &writer->scratch, &value)) {
-        json_member_value(out, key, &value);
-    } else if (packed) {
-        out->failed = true;
-    }
-}
-
 static bool is_of_interest(StateWriter *writer, World *world, const Event *event) {
     if (is_withheld(writer, world, event)) {
         return false;
@@ -178,27 +168,15 @@ static bool is_of_interest(StateWriter *writer, World *world, const Event *event
 }
 
 static void write_event(StateWriter *writer, World *world, const Event *event) {
-    const EventInfo *info = &EVENT_INFO[event->type];
-    const Object *objects = world->scenes[event->scene].objects.items;
-    Buffer *out = &writer->events;
-    json_item_object(out);
-    json_member_string(out, "type", info->name);
-    json_member_number(out, "tick", (double)world->tick);
-    write_atom(out, world, "a", event->a == NO_INDEX ? 0 : objects[event->a].id);
-    write_atom(out, world, "b", event->b == NO_INDEX ? 0 : objects[event->b].id);
-    write_atom(out, world, info->name_key, info->name_key ? event->name : 0);
-    if (event_has_cell(event)) {
-        json_member_number(out, "column", event->x);
-        json_member_number(out, "row", event->y);
+    Member members[EVENT_MEMBERS_MAX];
+    Value shown;
+    arena_reset(&writer->scratch);
+    if (event_show(world, event, members, &writer->scratch, &shown)) {
+        json_write_comma(&writer->events);
+        json_write_value(&writer->events, &shown);
+    } else {
+        writer->events.failed = true;
     }
-    if (info->has_point) {
-        json_member_number(out, "x", event->x);
-        json_member_number(out, "y", event->y);
-    }
-    write_atom(out, world, "player", event->player);
-    write_packed(writer, world, "data", event->data, out);
-    write_packed(writer, world, "to", event->to, out);
-    json_end_object(out);
 }
 
 void state_writer_collect(StateWriter *writer, World *world) {

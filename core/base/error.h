@@ -68,13 +68,14 @@ typedef struct FilePlace {
 // Facts are fields, and `message` has only the cause. api/problem makes a sentence of them all.
 typedef struct Error {
     ErrorCode code;
-    int line, column;  // From 1, for bad syntax in the request's own text; else 0.
-    bool has_pointer;  // Whether the error lies in a document or a step's body.
-    char pointer[256]; // RFC 6901, such as "/objects/3/radius"; "" is the whole document.
-    size_t override;   // From 1: the override that wrote the value at `pointer`. Else 0.
-    FilePlace file;    // Where the cause lies, if that is in a file which `pointer` leads to.
-    const char *limit; // The name of the limit that was reached, which is static; or NULL.
-    char message[384]; // UTF-8. May quote users' text, so escape it wherever it goes.
+    int line, column;    // From 1, for bad syntax in the request's own text; else 0.
+    bool has_pointer;    // Whether the error lies in a document or a step's body.
+    char pointer[256];   // RFC 6901, such as "/objects/3/radius"; "" is the whole document.
+    size_t override;     // From 1: the override that wrote the value at `pointer`. Else 0.
+    FilePlace file;      // Where the cause lies, if that is in a file which `pointer` leads to.
+    const char *limit;   // The name of the limit that was reached, which is static; or NULL.
+    bool is_from_script; // It arose in Lua, and so may quote what signed links must not see.
+    char message[384];   // UTF-8. May quote users' text, so escape it wherever it goes.
 } Error;
 
 // The arguments of a format may point into `err` itself.

@@ -17,6 +17,15 @@ bool data_open(const Atoms *atoms, Atom data, Arena *scratch, Value *out) {
     return !data || value_unpack(bytes, size, scratch, out);
 }
 
+bool data_is_null(const Atoms *atoms, Atom data) {
+    size_t size;
+    const void *bytes = atoms_bytes(atoms, data, &size);
+    Value value = {.type = VALUE_NULL};
+    // What is packed in one byte needs no arena.
+    return !data ||
+           (size == 1 && value_unpack(bytes, size, NULL, &value) && value.type == VALUE_NULL);
+}
+
 // The object that the part of `name` before its first dot names, if there is one.
 static Value *nested_map(const Value *data, const char *name) {
     size_t length = strcspn(name, ".");

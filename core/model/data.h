@@ -7,6 +7,7 @@
 Atom data_intern(Atoms *atoms, const Value *value); // 0 when memory runs out.
 // Unpacks into `scratch`; no atom reads as null. False when memory runs out.
 bool data_open(const Atoms *atoms, Atom data, Arena *scratch, Value *out);
+bool data_is_null(const Atoms *atoms, Atom data);
 
 // A `name` with dots reaches into nested objects, unless there is a key spelled just so.
 const Value *data_member(const Value *data, const char *name); // Or NULL.

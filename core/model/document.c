@@ -33,6 +33,9 @@ Document *document_retain(const Document *document) {
 
 void document_release(Document *document) {
     if (document && atomic_fetch_sub(&document->references, 1) == 1) {
+        if (document->program) {
+            document->destroy_program(document->program);
+        }
         assets_release(document->assets);
         atoms_free(&document->atoms);
         ARRAY_FREE(&document->named);

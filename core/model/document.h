@@ -61,7 +61,10 @@ typedef struct Named {
     const SceneSpec *scene;
     const Value *prefab;
     Symbol symbol;
+    uint32_t chunk; // From 1, if the atom is a piece of Lua.
 } Named;
+
+typedef struct Program Program;
 
 struct Document {
     atomic_uint references;
@@ -79,6 +82,8 @@ struct Document {
 
     Value prefabs; // As written, for commands that come later. A map.
     Assets *assets;
+    Program *program; // Its Lua; NULL if it has none.
+    void (*destroy_program)(Program *program);
     Atoms atoms;
     ARRAY(Named) named; // By atom. Atoms past its end name nothing.
     Arena arena;

@@ -11,6 +11,7 @@ enum { TYPES_MAX = 63 }; // So that a set of types, the camera's too, fits 64 bi
 
 typedef struct Engine {
     Limits limits;
+    bool refuses_scripts; // Documents that have Lua.
     const ObjectType *types[TYPES_MAX];
     uint32_t type_count;
     ARRAY(Font *) fonts;     // The built-in one, then the server's.

@@ -175,3 +175,8 @@ static bool read_scene(const Property *property, const Value *value, const Path 
 }
 
 const Kind KIND_SCENE = {"scene", STORE_ATOM, MIX_NEVER, read_scene, NULL};
+
+bool kind_is_names(const Kind *kind) {
+    return kind == &KIND_NAME || kind == &KIND_KEYS || kind == &KIND_ID || kind == &KIND_TEXTURE ||
+           kind == &KIND_SCENE;
+}

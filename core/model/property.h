@@ -49,6 +49,7 @@ typedef struct Reading {
     Errors *errors;
     // What an id or group is known to name. NULL: ask the document.
     struct Symbol (*symbol)(const struct Reading *reading, Atom name);
+    World *world; // For a `symbol` that looks in a running world.
 } Reading;
 
 // What a kind needs in order to show a value of an object.
@@ -143,6 +144,9 @@ extern const Kind KIND_SCENE;          // Atom: a scene's name.
 extern const Kind KIND_DATA;           // Atom of a packed Value.
 // For fields that are only saved.
 extern const Kind KIND_UINT32, KIND_INT64, KIND_ATOM, KIND_OBJECT, KIND_PROPERTY;
+
+// Whether its atom is a name; or several, with NULs between them.
+bool kind_is_names(const Kind *kind);
 
 // Plain access to the member in `record`, the struct that the row describes.
 double property_load(const Property *property, const void *record);

@@ -48,6 +48,7 @@ typedef struct RateSpec {
 
 typedef struct BindSpec {
     Selector selector;
+    Atom code; // Of an expression; or 0, and then it follows a pointer:
     Atom player;
     bool vertical;
     double low, high;
@@ -155,6 +156,7 @@ typedef enum Verb {
     DO_SHAKE,
     DO_FLASH,
     DO_FADE,
+    DO_CALL,
     VERB_COUNT,
 } Verb;
 
@@ -164,9 +166,9 @@ typedef struct Command {
     int64_t tick;
     const char *pointer;
     Target target; // For `spawn`, the parent. A `set` without one is of the world's `data`.
-    Atom name;     // Of the animation, tween, scene or event.
-    Atom data;
-    Atom to; // For `emit`: a packed list of players' names, or 0 for everyone.
+    Atom name;     // Of the animation, tween, scene, event or function.
+    Atom data;     // For `call`, its arguments.
+    Atom to;       // For `emit`: a packed list of players' names, or 0 for everyone.
     bool restart;
     union {
         InputSpec input;
@@ -201,6 +203,7 @@ typedef struct Rule {
     const char *pointer;
     LIST(Condition) conditions;
     LIST(Command) commands;
+    Atom test, run; // Lua for `if` and `run`, or 0. See core/sim/script/program.h.
 } Rule;
 
 typedef enum Filter { FILTER_NONE, FILTER_NAME, FILTER_PLAYER, FILTER_A, FILTER_B } Filter;

@@ -1,1 +1,1 @@
-flipbook_module(sim USES flipbook_physics flipbook_model)
+flipbook_module(sim USES flipbook_physics flipbook_model flipbook_lua)

@@ -8,6 +8,7 @@
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/logic/rules.h"
+#include "core/sim/script/script.h"
 #include "core/sim/tween/rates_binds.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
@@ -73,6 +74,15 @@ static const Command *next_command(const World *world) {
                : NULL;
 }
 
+// Follows the rules, in step 5 and after each command.
+static bool evaluate_binds(World *world, bool ok, Error *err) {
+    if (world->document->program) {
+        ok = ok && script_binds_step(world, err);
+        script_end(world);
+    }
+    return ok;
+}
+
 // Ends a step or a command, whether or not that has succeeded.
 static bool clean_up(World *world, bool ok, Error *err) {
     world->halt = NULL;
@@ -90,13 +100,14 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
     // Each command has an allowance of its own, so that a restored world agrees with the original.
     world->work = world->quiet_until = 0;
     journal_reset(world);
-    return clean_up(world, command_run(world, command, NULL, err) && rules_hear(world, err), err);
+    bool ok = command_run(world, command, NULL, err) && rules_hear(world, err);
+    return clean_up(world, evaluate_binds(world, ok, err), err);
 }
 
 // Steps 5 and 6: the rules, then the timeline. `ok` is whether the tick has succeeded so far.
 static bool conclude(World *world, bool ok, bool is_paused, Error *err) {
     const Halt *halt = world->halt;
-    ok = ok && (is_paused || rules_step(world, err));
+    ok = evaluate_binds(world, ok && (is_paused || rules_step(world, err)), err);
     for (const Command *due; ok && (due = next_command(world)) && due->tick <= world->tick;) {
         world->next_command++;
         ok = world_command(world, due, halt, err);
@@ -162,6 +173,9 @@ bool world_step_toward(World *world, int64_t tick, const Halt *halt, Error *err)
     const Command *due = next_command(world);
     Scene *scene = world_scene(world);
     int64_t ticks = sooner(tick, due ? due->tick - 1 : tick) - world->tick;
+    if (scene->expressions.count) {
+        ticks = 1; // An expression may read the tick, and its own property, even in a pause.
+    }
     if (ticks > 1 && !world->paused) {
         if (world->quiet_until <= world->tick) {
             world->quiet_until = world->tick + quiet_ticks(world, scene);

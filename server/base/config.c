@@ -39,6 +39,8 @@ static const Flag FLAGS[] = {
      .help = "pages of this origin may call; '*' for any *"},
     {"public", NULL, FLAG_SWITCH, AT(is_public),
      .help = "serve other machines although there is no token"},
+    {"public-scripts", NULL, FLAG_SWITCH, AT(has_public_scripts),
+     .help = "with --public, run documents that have Lua all the same"},
     {"max-queue", "N", FLAG_WHOLE, AT(max_queue),
      "requests waiting or in work, before 429 (96 a thread)", .min = 1, .max = 1 << 20},
     {"max-queue-ms", "N", FLAG_WHOLE, AT(max_queue_ms),

@@ -13,7 +13,7 @@ typedef struct Config {
     int64_t cache_mb, memory_mb, store_mb;
     int64_t max_queue, max_queue_ms, max_connections, max_videos, drain_ms;
     Texts tokens, signing_keys, cors, fonts, plugins;
-    bool is_public, is_quiet, is_store_relaxed;
+    bool is_public, has_public_scripts, is_quiet, is_store_relaxed;
     const char *isa, *ffmpeg;
     Limits limits;
 

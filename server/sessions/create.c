@@ -280,6 +280,22 @@ static World *first_world(CreateJob *job, const Document *document, Error *err) 
     return world_create_seeded(document, seed, job->halt, err);
 }
 
+static bool fill_randomly(void *bytes, size_t size, Error *err) {
+    return getrandom(bytes, size, 0) == (ssize_t)size ||
+           error_set(err, ERROR_INTERNAL, "the system has no random numbers to give");
+}
+
+// Without this, every session of a game would roll the same dice.
+static bool choose_seed(CreateJob *job, const Document *document, Error *err) {
+    uint64_t seed = 0;
+    if (*job->creation.seed.text || !document->program || document->has_seed) {
+        return true;
+    }
+    bool ok = fill_randomly(&seed, sizeof seed, err);
+    job->creation.seed = seed_format(seed);
+    return ok;
+}
+
 static bool begin_history(CreateJob *job) {
     Errors found = {0};
     bool is_inline = job->creation.document->type == VALUE_MAP;
@@ -294,7 +310,7 @@ static bool begin_history(CreateJob *job) {
     if (!LIMIT_CHECK(&document->engine->limits, seek_seconds, seconds, &err)) {
         errors_push_at(&job->errors, PATH_KEY(NULL, "tick"), &err);
     } else {
-        World *world = first_world(job, document, &err);
+        World *world = choose_seed(job, document, &err) ? first_world(job, document, &err) : NULL;
         int64_t window = settings_window(&job->creation.settings, document);
         if (!world || !(job->created.history = history_create(world, window, &err))) {
             errors_push(&job->errors, &err);
@@ -323,8 +339,8 @@ static bool choose_id(CreateJob *job, Error *err) {
         return true;
     }
     uint8_t bytes[RANDOM_ID_BYTES];
-    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) {
-        return error_set(err, ERROR_INTERNAL, "the system has no random numbers to give");
+    if (!fill_randomly(bytes, sizeof bytes, err)) {
+        return false;
     }
     for (size_t i = 0; i < sizeof bytes; i++) {
         snprintf(job->id.text + 2 * i, 3, "%02x", bytes[i]);

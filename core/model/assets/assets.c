@@ -62,6 +62,7 @@ void assets_release(Assets *assets) {
     ARRAY_FREE(&assets->owned);
     ARRAY_FREE(&assets->shared);
     ARRAY_FREE(&assets->list);
+    ARRAY_FREE(&assets->scripts);
     arena_free(&assets->arena);
     mem_free(assets);
 }

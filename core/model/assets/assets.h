@@ -80,6 +80,14 @@ static inline bool asset_is_unread(const Asset *asset) {
     return !asset->sheet && !asset->map && !asset->font;
 }
 
+// One of a document's `scripts`.
+typedef struct ScriptText {
+    const char *text;
+    size_t size;
+    const char *file; // As the document names it; NULL if the text stands in the document.
+    const char *pointer;
+} ScriptText;
+
 enum { MEMOS_MAX = 8 };
 
 // Something decoded that other documents' assets may hold too.
@@ -91,6 +99,7 @@ typedef struct SharedPart {
 typedef struct Assets {
     atomic_uint references;
     ARRAY(Asset) list; // In the order written.
+    ARRAY(ScriptText) scripts;
     Arena arena;
     size_t decoded_bytes;
     size_t shared_bytes; // Of `decoded_bytes`, those in `shared`.

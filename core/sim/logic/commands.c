@@ -2,6 +2,7 @@
 
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
+#include "core/sim/script/script.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/view/camera_effects.h"
@@ -143,6 +144,10 @@ static bool run_emit(Call *call) {
     return world_raise(call->world, event, call->err);
 }
 
+static bool run_call(Call *call) {
+    return script_call(call->world, call->command->name, call->command->data, call->err);
+}
+
 // A verb acts once, or on each of its targets. One that can do both acts once if it names none.
 static const struct {
     bool (*once)(Call *call);
@@ -165,6 +170,7 @@ static const struct {
     [DO_SHAKE] = {.once = run_camera_effect},
     [DO_FLASH] = {.once = run_camera_effect},
     [DO_FADE] = {.once = run_camera_effect},
+    [DO_CALL] = {.once = run_call},
 };
 
 bool command_run(World *world, const Command *command, const Event *event, Error *err) {

@@ -249,7 +249,7 @@ bool scene_restart(World *world, Error *err) {
         object_destroy(scene_self(scene, i));
     }
     world->live_tracks -= scene->tracks.count;
-    scene->tracks.count = scene->stops.count = 0;
+    scene->tracks.count = scene->stops.count = scene->delays.count = 0;
     tweens_tidy(world, scene);
     return make_scenes(world, world->current, world->current + 1, err);
 }

@@ -3,6 +3,7 @@
 #include "core/model/data.h"
 #include "core/sim/logic/commands.h"
 #include "core/sim/logic/listeners.h"
+#include "core/sim/script/script.h"
 #include "core/sim/world/directory.h"
 
 bool rules_reset(World *world, Scene *scene, Error *err) {
@@ -20,11 +21,15 @@ bool rules_reset(World *world, Scene *scene, Error *err) {
     return true;
 }
 
+// What the rule's `run` writes to `data` is left for script_settle.
 static bool fire(World *world, Scene *scene, uint32_t index, const Event *event, Error *err) {
     const Rule *rule = &scene->spec->rules.items[index];
     bool hold;
     if (!conditions_hold(world, rule, event, &hold)) {
         return error_no_memory(err);
+    }
+    if (rule->test && !script_test(world, rule->test, event, &hold, err)) {
+        return false;
     }
     if (!hold) {
         return rule->conditions.count == 0 || halt_check(world->halt, err);
@@ -37,7 +42,7 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
             return error_place(err, rule->pointer);
         }
     }
-    return true;
+    return !rule->run || script_run(world, rule->run, event, err);
 }
 
 // Fires a rule whose trigger is the clock: once, or for each member that is still alive at its
@@ -46,16 +51,19 @@ static bool fire_by_clock(World *world, Scene *scene, uint32_t index, Error *err
     const Rule *rule = &scene->spec->rules.items[index];
     Event event = {rule->on, world->current, .a = NO_INDEX, .b = NO_INDEX};
     if (!rule->has_each) {
-        return fire(world, scene, index, &event, err);
+        return fire(world, scene, index, &event, err) && script_settle(world, err);
     }
+    // Commands and conditions look at the world's copy of `data`.
+    bool settles_often = rule->commands.count || rule->conditions.count;
     Handles members = {0};
     bool ok = world_find_here(world, rule->a, &members) || error_no_memory(err);
     for (uint32_t i = 0; ok && i < members.count && scene == world_scene(world); i++) {
         event.a = members.items[i].object;
-        ok = scene->objects.items[event.a].dead || fire(world, scene, index, &event, err);
+        ok = scene->objects.items[event.a].dead || (fire(world, scene, index, &event, err) &&
+                                                    (!settles_often || script_settle(world, err)));
     }
     ARRAY_FREE(&members);
-    return ok;
+    return ok && script_settle(world, err);
 }
 
 bool rules_tick(World *world, Error *err) {
@@ -120,7 +128,8 @@ static bool hear_one(World *world, Event event, Error *err) {
             !passes_data(world, rule, &event, &passes)) {
             return error_no_memory(err);
         }
-        if (passes && !fire(world, scene, listener->rule, &event, err)) {
+        if (passes &&
+            !(fire(world, scene, listener->rule, &event, err) && script_settle(world, err))) {
             return false;
         }
     }
@@ -185,11 +194,13 @@ static bool fire_timers(World *world, Scene *scene, Error *err) {
 
 bool rules_step(World *world, Error *err) {
     Scene *scene = world_scene(world);
-    return hear_generation(world, err) && fire_timers(world, scene, err) && rules_hear(world, err);
+    return hear_generation(world, err) && fire_timers(world, scene, err) &&
+           (!scene->delays.count || script_delays_step(world, scene, err)) &&
+           rules_hear(world, err);
 }
 
 int64_t rules_next_timer(const Scene *scene) {
-    int64_t next = TICK_NEVER;
+    int64_t next = script_next_delay(scene);
     for (uint32_t i = 0; i < scene->rules.count; i++) {
         const RuleState *state = &scene->rules.items[i];
         if (scene->spec->rules.items[i].on == EVENT_TIMER && !state->spent &&

@@ -28,11 +28,11 @@ static bool replace_rates(Self self, const Changes *changes) {
 static bool replace_binds(Self self, const Changes *changes) {
     uint32_t object = self_handle(self).object, count = 0, at;
     ARRAY_EACH(spec, &changes->binds) {
-        count += selector_applies(&spec->selector, self);
+        count += !spec->code && selector_applies(&spec->selector, self);
     }
     bool ok = make_room(&self.scene->binds.any, sizeof(Bind), object, count, &at);
     ARRAY_EACH(spec, &changes->binds) {
-        if (ok && selector_applies(&spec->selector, self)) {
+        if (ok && !spec->code && selector_applies(&spec->selector, self)) {
             self.scene->binds.items[at++] = (Bind){object,    spec->player, spec->selector.property,
                                                    spec->low, spec->high,   spec->vertical};
         }
@@ -40,9 +40,25 @@ static bool replace_binds(Self self, const Changes *changes) {
     return ok;
 }
 
+static bool replace_expressions(Self self, const Changes *changes) {
+    uint32_t object = self_handle(self).object, count = 0, at;
+    ARRAY_EACH(spec, &changes->binds) {
+        count += spec->code && selector_applies(&spec->selector, self);
+    }
+    bool ok = make_room(&self.scene->expressions.any, sizeof(BoundRow), object, count, &at);
+    ARRAY_EACH(spec, &changes->binds) {
+        if (ok && spec->code && selector_applies(&spec->selector, self)) {
+            self.scene->expressions.items[at++] =
+                (BoundRow){object, spec->code, spec->selector.property};
+        }
+    }
+    return ok;
+}
+
 bool rates_binds_replace(Self self, const Changes *changes, Error *err) {
     return ((!changes->replaces_rates || replace_rates(self, changes)) &&
-            (!changes->replaces_binds || replace_binds(self, changes))) ||
+            (!changes->replaces_binds ||
+             (replace_binds(self, changes) && replace_expressions(self, changes)))) ||
            error_no_memory(err);
 }
 

@@ -54,6 +54,11 @@ static bool are_tables_sound(const Scene *scene) {
             return false;
         }
     }
+    ARRAY_EACH(row, &scene->delay_objects) {
+        if (row->object >= end) {
+            return false;
+        }
+    }
     ARRAY_EACH(contact, &scene->contacts) {
         if (contact->a >= end) {
             return false;
@@ -68,6 +73,7 @@ static bool are_tables_sound(const Scene *scene) {
            are_owned_in_order(&scene->memberships.any, sizeof(Membership), end, false) &&
            are_owned_in_order(&scene->bodies.any, sizeof(BodyState), end, true) &&
            are_owned_in_order(&scene->controllers.any, sizeof(Controller), end, true) &&
+           are_owned_in_order(&scene->expressions.any, sizeof(BoundRow), end, false) &&
            are_owned_in_order(&scene->rates.any, sizeof(Rate), end, false) &&
            are_owned_in_order(&scene->binds.any, sizeof(Bind), end, false);
 }
@@ -92,6 +98,14 @@ static bool are_parts_sound(Scene *scene) {
     for (uint32_t i = 0; i < scene->effects.count; i++) { // No object has two rows.
         ok &= scene->objects.items[scene->effects.items[i].object].effects == i;
     }
+    const Document *document = scene->world->document;
+    ARRAY_EACH(bound, &scene->expressions) {
+        const Property *row = bound->property;
+        ok &= row && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED)) &&
+              property_applies(row, scene_self(scene, bound->object)) &&
+              document_named(document, bound->code)->chunk;
+    }
+    ok &= document->program || !scene->delays.count;
     ARRAY_EACH(object, &scene->objects) {
         ok &= object->controller == NO_INDEX || object->body != NO_INDEX;
     }

@@ -65,6 +65,17 @@ Self world_find_id(World *world, Atom id) {
     return world_self(world, holder);
 }
 
+Symbol world_symbol(const Reading *reading, Atom name) {
+    const Engine *engine = reading->document->engine;
+    Symbol symbol = document_named(reading->document, name)->symbol;
+    const Object *holder = world_find_id(reading->world, name).object;
+    for (uint32_t i = 0; holder && i < engine->type_count; i++) {
+        symbol.types |= (uint64_t)(engine->types[i] == holder->type) << i;
+    }
+    symbol.is_id |= holder != NULL;
+    return symbol;
+}
+
 // Unlinks the dead that `*link` leads to, so that a tick which destroys many passes each only once.
 // The last entry stays, for the next to be linked to.
 static Entry *next_entry(World *world, uint32_t *link) {

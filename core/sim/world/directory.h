@@ -17,6 +17,9 @@ bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out);
 // Whether `target` names the object, living or dead, by its id or a group.
 bool target_includes(Target target, Self self);
 
+// A Reading's `symbol`: what its document says of the name, and the object that has it as its id.
+Symbol world_symbol(const Reading *reading, Atom name);
+
 // The index of a player, or NO_INDEX.
 uint32_t directory_player(const Directory *directory, Atom name);
 

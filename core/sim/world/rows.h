@@ -116,6 +116,33 @@ typedef struct Bind {
     bool vertical;
 } Bind;
 
+// An entry of an object's `bind` that is an expression. The table is sorted by object.
+typedef struct BoundRow {
+    uint32_t object;
+    Atom code;
+    const Property *property;
+} BoundRow;
+
+// A call that a script's `after` has put off. The table is sorted by number.
+typedef struct Delay {
+    int64_t number; // Counts the delays of the whole world.
+    int64_t due;    // On the scene's clock.
+    Atom name;
+    Atom arguments;   // A packed list, with null where an object goes.
+    uint32_t objects; // How many DelayObject rows it was made with.
+} Delay;
+
+// An argument of a Delay of any scene, in the table of the object's own. It is sorted by delay.
+typedef struct DelayObject {
+    uint32_t object, place;
+    int64_t delay;
+} DelayObject;
+
+// A piece of the state of `math.random`. The table is empty until the first roll.
+typedef struct DiceBits {
+    uint32_t bits;
+} DiceBits;
+
 // A running chain of tweens; a plain tween is a chain of one link. Times are ms since `started`.
 typedef struct Tween {
     int64_t started;   // On the scene's clock.
@@ -197,4 +224,5 @@ typedef struct Key {
 // A Contact's `a` and `b` are indices of objects. Its table is in no order.
 extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA, EFFECTS_SCHEMA;
 extern const Schema RATE_SCHEMA, BIND_SCHEMA, TWEEN_SCHEMA, TRACK_SCHEMA, TWEEN_STOP_SCHEMA;
+extern const Schema BOUND_SCHEMA, DELAY_SCHEMA, DELAY_OBJECT_SCHEMA, DICE_SCHEMA;
 extern const Schema PLAYER_SCHEMA, KEY_SCHEMA;

@@ -26,6 +26,9 @@ struct Scene {
     ARRAY(Track) tracks;
     ARRAY(TweenStop) stops;
     ARRAY(RuleState) rules; // One for each rule of the scene's spec.
+    ARRAY(BoundRow) expressions;
+    ARRAY(Delay) delays;
+    ARRAY(DelayObject) delay_objects;
 
     // Derived from the tables, so neither saved nor hashed.
     World *world;
@@ -66,6 +69,7 @@ struct World {
     // The scalars, which are copied as one block. WORLD_SCHEMA lists those to hash and save.
     int64_t tick;
     int64_t numbered; // How many objects have been given an id such as "_1".
+    int64_t delays_made;
     bool paused;
     uint32_t current; // The index of the scene that is running.
     uint64_t seed;    // The document's, unless a session has its own.
@@ -81,7 +85,8 @@ struct World {
     ARRAY(Key) keys;
     ARRAY(Event) events;    // Of this tick.
     ARRAY(DataMember) data; // Sorted by the bytes of the keys.
-    Atoms atoms;            // Their parent is the document's pool.
+    ARRAY(DiceBits) dice;
+    Atoms atoms; // Their parent is the document's pool.
 
     // Derived.
     Document *document;
@@ -102,7 +107,7 @@ struct World {
     Arena scratch;               // Reset by whoever uses it.
     ARRAY(RuleListener) listeners; // Of the event that the rules are hearing.
     Journal journal;
-    Workspace physics, queries, conditions, viewer;
+    Workspace physics, script, queries, conditions, viewer;
 };
 
 static inline Scene *world_scene(const World *world) {

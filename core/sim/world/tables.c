@@ -31,6 +31,9 @@ const Table SCENE_TABLES[] = {
     {"rules", offsetof(Scene, rules), &RULE_STATE_SCHEMA},
     {"stops", offsetof(Scene, stops), &TWEEN_STOP_SCHEMA},
     {"effects", offsetof(Scene, effects), &EFFECTS_SCHEMA},
+    {"expressions", offsetof(Scene, expressions), &BOUND_SCHEMA},
+    {"delays", offsetof(Scene, delays), &DELAY_SCHEMA},
+    {"delayObjects", offsetof(Scene, delay_objects), &DELAY_OBJECT_SCHEMA},
     {0},
 };
 
@@ -42,6 +45,7 @@ static const Property WORLD_FIELDS[] = {
     {HEADER(tick, KIND_INT64), .max = TICK_NEVER},
     {HEADER(paused, KIND_BOOL)},
     {HEADER(numbered, KIND_INT64), .max = TICK_NEVER},
+    {FIELD(World, delays_made, "delaysMade", KIND_INT64), .max = TICK_NEVER},
     {0},
 };
 
@@ -52,6 +56,7 @@ const Table WORLD_TABLES[] = {
     {"keys", offsetof(World, keys), &KEY_SCHEMA},
     {"events", offsetof(World, events), &EVENT_SCHEMA},
     {"data", offsetof(World, data), &DATA_MEMBER_SCHEMA},
+    {"dice", offsetof(World, dice), &DICE_SCHEMA},
     {0},
 };
 

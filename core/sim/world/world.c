@@ -61,6 +61,7 @@ void world_destroy(World *world) {
     ARRAY_FREE(&world->listeners);
     ARRAY_FREE(&world->journal.changed);
     free_workspace(&world->physics);
+    free_workspace(&world->script);
     free_workspace(&world->queries);
     free_workspace(&world->conditions);
     free_workspace(&world->viewer);

@@ -1,0 +1,214 @@
+// The life of a run, and the chunks of rules and binds.
+#include "core/sim/script/run.h"
+
+#include "core/base/memory.h"
+#include "core/sim/script/script.h"
+#include "core/sim/world/event_show.h"
+
+enum { DICE_HALVES = 2 * COUNT_OF(((Dice *)0)->words) };
+
+Run *run_of(lua_State *lua) {
+    Run *run = sandbox_context(lua);
+    if (!run) {
+        luaL_error(lua, "there is no world while the scripts load: do this in a function that a "
+                        "rule calls");
+    }
+    return run;
+}
+
+Run *run_to_change(lua_State *lua) {
+    Run *run = run_of(lua);
+    if (run->is_read_only) {
+        luaL_error(lua, "an `if` or a bound expression cannot change the world or roll dice: do "
+                        "that in a `run`");
+    }
+    return run;
+}
+
+void run_need(lua_State *lua, bool has_memory) {
+    if (!has_memory) {
+        Error err;
+        error_no_memory(&err);
+        sandbox_abort(lua, &err);
+    }
+}
+
+Atom run_find_name(lua_State *lua, int index) {
+    size_t size;
+    const char *name = lua_tolstring(lua, index, &size);
+    sandbox_charge(lua, 2 + (int64_t)size / 32);
+    return strlen(name) == size ? atoms_find_string(&run_of(lua)->world->atoms, name) : 0;
+}
+
+Dice *run_dice(lua_State *lua) {
+    Run *run = run_to_change(lua);
+    World *world = run->world;
+    if (!run->has_rolled && world->dice.count == DICE_HALVES) {
+        for (size_t i = 0; i < COUNT_OF(run->dice.words); i++) {
+            run->dice.words[i] =
+                (uint64_t)world->dice.items[2 * i].bits << 32 | world->dice.items[2 * i + 1].bits;
+        }
+    } else if (!run->has_rolled) {
+        run_need(lua, array_splice(&world->dice.any, sizeof(DiceBits), 0, world->dice.count,
+                                   DICE_HALVES));
+        run->dice = dice_from_seed((int64_t)world->seed);
+    }
+    run->has_rolled = true;
+    return &run->dice;
+}
+
+static void run_destroy(void *data) {
+    Run *run = data;
+    ARRAY_FREE(&run->roots);
+    ARRAY_FREE(&run->changed);
+    ARRAY_FREE(&run->names);
+    ARRAY_FREE(&run->found);
+    mem_free(run);
+}
+
+static Run *run_begin(World *world, Error *err) {
+    if (!world->script.data) {
+        world->script = (Workspace){MEM_NEW(Run), run_destroy};
+    }
+    Run *run = world->script.data;
+    if (!run) {
+        error_no_memory(err);
+        return NULL;
+    }
+    if (!run->sandbox) {
+        if (!(run->sandbox = sandbox_take(world->document->program->pool, err))) {
+            return NULL;
+        }
+        run->world = world;
+        sandbox_begin(run->sandbox, &(SandboxRun){.context = run, .halt = world->halt});
+    }
+    return run;
+}
+
+void script_end(World *world) {
+    Run *run = world->script.data;
+    if (!run || !run->sandbox) {
+        return;
+    }
+    for (size_t i = 0; run->has_rolled && i < DICE_HALVES; i++) {
+        world->dice.items[i].bits = (uint32_t)(run->dice.words[i / 2] >> (i % 2 ? 0 : 32));
+    }
+    sandbox_end(run->sandbox);
+    sandbox_give_back(world->document->program->pool, run->sandbox);
+    run->sandbox = NULL;
+    run->has_rolled = run->has_players = false;
+    run->roots.count = run->changed.count = 0;
+    arena_free(&run->opened);
+    arena_free(&run->scratch);
+}
+
+static bool protect(Run *run, SandboxWork *work, void *argument, Error *err) {
+    run->depth++;
+    bool ok = sandbox_protect(run->sandbox, work, argument, err);
+    run->depth--;
+    if (ok) {
+        return true;
+    }
+    err->is_from_script = true;
+    return error_place(err, run->depth ? NULL : run->pointer);
+}
+
+bool run_enter(World *world, SandboxWork *work, void *argument, bool is_read_only,
+               const char *pointer, Error *err) {
+    Run *run = run_begin(world, err);
+    if (!run) {
+        return false;
+    }
+    run->is_read_only = is_read_only;
+    run->pointer = run->depth ? run->pointer : pointer;
+    return protect(run, work, argument, err);
+}
+
+static void settle(lua_State *lua, void *unused) {
+    (void)unused;
+    data_settle(lua);
+}
+
+bool script_settle(World *world, Error *err) {
+    Run *run = world->script.data;
+    if (!run) {
+        return true;
+    }
+    run->has_players = false;
+    // A `call` that a script has given is a part of that script's rule.
+    return !run->changed.count || run->depth || protect(run, settle, NULL, err);
+}
+
+typedef struct ChunkCall {
+    uint32_t chunk;
+    const Event *event;    // For a rule.
+    const BoundRow *bound; // For a bind.
+    bool result;
+} ChunkCall;
+
+static void push_event(lua_State *lua, const Event *event) {
+    Run *run = run_of(lua);
+    Member members[EVENT_MEMBERS_MAX];
+    Value shown;
+    arena_reset(&run->scratch);
+    run_need(lua, event_show(run->world, event, members, &run->scratch, &shown));
+    sandbox_push_value(lua, &shown);
+}
+
+static void call_for_rule(lua_State *lua, void *argument) {
+    ChunkCall *call = argument;
+    const Event *event = call->event;
+    sandbox_push_chunk(lua, call->chunk);
+    object_push(lua, (Handle){event->scene, event->a});
+    object_push(lua, (Handle){event->scene, event->b});
+    bool names_event = run_of(lua)->world->document->program->names_event[call->chunk];
+    if (names_event) {
+        push_event(lua, event);
+    }
+    lua_call(lua, 2 + names_event, 1);
+    call->result = lua_toboolean(lua, -1);
+}
+
+static void call_for_bind(lua_State *lua, void *argument) {
+    const ChunkCall *call = argument;
+    World *world = run_of(lua)->world;
+    Handle handle = {world->current, call->bound->object};
+    sandbox_push_chunk(lua, call->chunk);
+    object_push(lua, handle);
+    lua_call(lua, 1, 1);
+    object_write(lua, world_self(world, handle), call->bound->property, lua_gettop(lua), true);
+}
+
+static bool call_chunk(World *world, Atom code, ChunkCall *call, Error *err) {
+    call->chunk = document_named(world->document, code)->chunk - 1;
+    const SandboxSource *source = &world->document->program->chunks[call->chunk];
+    return run_enter(world, call->bound ? call_for_bind : call_for_rule, call,
+                     source->is_expression, source->pointer, err);
+}
+
+bool script_test(World *world, Atom code, const Event *event, bool *holds, Error *err) {
+    Run *run = world->script.data;
+    const char *writer = run && run->changed.count ? run->pointer : NULL;
+    ChunkCall call = {.event = event};
+    bool ok = call_chunk(world, code, &call, err);
+    if (writer) {
+        run->pointer = writer;
+    }
+    *holds = call.result;
+    return ok;
+}
+
+bool script_run(World *world, Atom code, const Event *event, Error *err) {
+    return call_chunk(world, code, &(ChunkCall){.event = event}, err);
+}
+
+bool script_binds_step(World *world, Error *err) {
+    Scene *scene = world_scene(world);
+    ARRAY_EACH(bound, &scene->expressions) {
+        if (!scene->objects.items[bound->object].dead &&
+            !call_chunk(world, bound->code, &(ChunkCall){.bound = bound}, err)) {
+            return false;
+        }
+    }
+    return true;
+}

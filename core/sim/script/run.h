@@ -1,0 +1,134 @@
+// What the files of this folder share: one tick's or command's use of a sandbox.
+// Whatever takes a lua_State may raise a Lua error, so all storage belongs to the Run.
+#pragma once
+
+#include "core/lua/values.h"
+#include "core/sim/script/program.h"
+#include "core/sim/world/scene.h"
+
+struct Program {
+    SandboxPool *pool;
+    const SandboxSource *chunks; // By a Named's `chunk`, less one.
+    const bool *names_event;     // By chunk: whether its text has the word "event".
+    CommandRunner *obey;
+};
+
+// The kinds of userdata.
+enum { LUA_OBJECT, LUA_PART, LUA_JSON, LUA_WORLD_DATA, LUA_OBJECTS, LUA_TYPE_COUNT };
+
+// Places in Lua's registry.
+enum {
+    REGISTRY_HANDLES = LUA_RIDX_LAST + 8, // From an object's place to its one userdata.
+    REGISTRY_ROOTS,                       // From a DataRoot's number to its value.
+    REGISTRY_MEMBERS, // From a key of the world's `data` to a DataRoot's number.
+    REGISTRY_WORLD_DATA,
+    REGISTRY_OBJECTS,
+    REGISTRY_PLAYERS,
+};
+
+// An object, or a part of one such as its `body`.
+typedef struct ObjectRef {
+    Handle handle;
+    const Property *within; // For a part: a row whose name begins with the part's, and a dot.
+    uint32_t prefix;        // The length of that beginning; 0 for the object itself.
+    uint32_t root;          // The number of the DataRoot of its `data`; or 0.
+} ObjectRef;
+
+typedef enum Meaning {
+    MEANS_ROW,
+    MEANS_PART,
+    MEANS_ID,
+    MEANS_TYPE,
+    MEANS_ALIVE,
+    MEANS_NOTHING
+} Meaning;
+
+// A cached answer to what a key means in an object or a part.
+typedef struct KeyMeaning {
+    const ObjectType *type;
+    const Property *within, *row;
+    char key[22];
+    uint8_t prefix, meaning;
+} KeyMeaning;
+
+enum { KEY_MEANINGS = 128 };
+
+// An object's `data`, or a member of the world's, which a script has opened. Numbered from 1.
+typedef struct DataRoot {
+    Handle owner;
+    const char *key; // For a member of the world's; else NULL.
+    Atom packed;     // What the world had when it was opened.
+    bool is_changed;
+    bool is_closed; // It has been copied to the world, so its tables lead nowhere now.
+} DataRoot;
+
+typedef struct Run {
+    World *world;
+    Sandbox *sandbox; // NULL between runs.
+    bool is_read_only;
+    uint32_t depth;      // Of calls into Lua.
+    const char *pointer; // Of what last ran, for the errors that only show when `data` is copied.
+
+    Dice dice;
+    bool has_rolled;
+    bool has_players; // REGISTRY_PLAYERS is up to date.
+
+    ARRAY(DataRoot) roots;
+    ARRAY(uint32_t) changed; // The numbers of the roots that are to be copied to the world.
+    // Of the value that json_from_lua is copying.
+    const char *copy_name;
+    int copy_depth;
+    bool copy_takes_objects;
+
+    Arena opened;  // Lasts for the run.
+    Arena scratch; // Lasts for one function that Lua calls.
+    ARRAY(Atom) names;
+    Handles found;
+    KeyMeaning meanings[KEY_MEANINGS];
+} Run;
+
+// run.c
+
+// These raise while the scripts load; the second also in an `if` or a bound expression.
+Run *run_of(lua_State *lua);
+Run *run_to_change(lua_State *lua);
+void run_need(lua_State *lua, bool has_memory); // Raises if memory has run out.
+Atom run_find_name(lua_State *lua, int index);  // Of a string; 0 if the world has no such name.
+// Runs `work` in the world's sandbox. An error is placed at `pointer`, unless that is NULL.
+bool run_enter(World *world, SandboxWork *work, void *argument, bool is_read_only,
+               const char *pointer, Error *err);
+Dice *run_dice(lua_State *lua);
+
+// objects.c
+
+extern const SandboxType OBJECT_TYPE, PART_TYPE;
+void object_push(lua_State *lua, Handle handle);   // Nil if its `object` is NO_INDEX.
+Self object_check(lua_State *lua, int argument);   // A living one.
+Value object_as_target(lua_State *lua, Self self); // In the run's `scratch`.
+// Writes the value at `index`. With `only_changes`, one that the object has already is skipped.
+void object_write(lua_State *lua, Self self, const Property *row, int index, bool only_changes);
+
+// data.c
+
+extern const SandboxType JSON_TYPE, WORLD_DATA_TYPE;
+void json_push_constant(lua_State *lua, const Value *value); // Borrowed for the run.
+void data_push_own(lua_State *lua, ObjectRef *object);
+void data_replace_own(lua_State *lua, ObjectRef *object, int index);
+void data_settle(lua_State *lua);
+// Copies the value at `index` to the run's `scratch`. Objects are refused, or else become ids.
+Value json_from_lua(lua_State *lua, int index, const char *name, bool takes_objects);
+
+// globals.c
+
+extern const SandboxType OBJECTS_TYPE;
+void globals_prepare(lua_State *lua);
+int global_get(lua_State *lua);
+
+// functions.c
+
+extern const luaL_Reg SCRIPT_FUNCTIONS[];
+void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t count);
+
+// calls.c
+
+int call_after(lua_State *lua);

@@ -1,0 +1,41 @@
+#include "core/sim/world/event_show.h"
+
+#include "core/model/data.h"
+
+static void add(Value *map, const char *key, Value value) {
+    map->members[map->count++] = (Member){key, value};
+}
+
+static void add_name(Value *map, const World *world, const char *key, Atom name) {
+    if (key && name) {
+        add(map, key, value_string(atoms_string(&world->atoms, name)));
+    }
+}
+
+static bool add_packed(Value *map, const World *world, const char *key, Atom packed,
+                       Arena *scratch) {
+    if (!packed) {
+        return true;
+    }
+    add(map, key, (Value){0});
+    return data_open(&world->atoms, packed, scratch, &map->members[map->count - 1].value);
+}
+
+bool event_show(const World *world, const Event *event, Member members[EVENT_MEMBERS_MAX],
+                Arena *scratch, Value *out) {
+    const EventInfo *info = &EVENT_INFO[event->type];
+    const Object *objects = world->scenes[event->scene].objects.items;
+    *out = (Value){VALUE_MAP, .members = members};
+    add(out, "type", value_string(info->name));
+    add(out, "tick", value_number((double)world->tick));
+    add_name(out, world, "a", event->a == NO_INDEX ? 0 : objects[event->a].id);
+    add_name(out, world, "b", event->b == NO_INDEX ? 0 : objects[event->b].id);
+    add_name(out, world, info->name_key, event->name);
+    if (event_has_cell(event) || info->has_point) {
+        add(out, info->has_point ? "x" : "column", value_number(event->x));
+        add(out, info->has_point ? "y" : "row", value_number(event->y));
+    }
+    add_name(out, world, "player", event->player);
+    return add_packed(out, world, "data", event->data, scratch) &&
+           add_packed(out, world, "to", event->to, scratch);
+}
