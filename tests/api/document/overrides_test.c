@@ -29,17 +29,17 @@ static World *read_with(const Override *overrides, size_t count, Buffer *standal
 Test(overrides, text_is_read_as_the_type_of_the_property_and_is_written_into_the_document) {
     Value seven = value_number(7);
     const Override OVERRIDES[] = {
-        {"julia.cRe", "-.8", NULL},
-        {"julia.kind", "mandelbrot", NULL},
-        {"julia.palette", "[\"red\", 255]", NULL},
-        {"title.text", "123", NULL},
-        {"title.visible", "false", NULL},
-        {"title.color", "#f00", NULL},
-        {"hero.body.mass", "2", NULL},
-        {"hero.scale", "0.5", NULL},
-        {"hero.data.name", "42", NULL},
-        {"hero.data.n", "42", NULL},
-        {"hero.rates.x", "60", NULL},
+        {"julia.cRe", "-.8", NULL, OVERRIDE_PROPERTY},
+        {"julia.kind", "mandelbrot", NULL, OVERRIDE_PROPERTY},
+        {"julia.palette", "[\"red\", 255]", NULL, OVERRIDE_PROPERTY},
+        {"title.text", "123", NULL, OVERRIDE_PROPERTY},
+        {"title.visible", "false", NULL, OVERRIDE_PROPERTY},
+        {"title.color", "#f00", NULL, OVERRIDE_PROPERTY},
+        {"hero.body.mass", "2", NULL, OVERRIDE_PROPERTY},
+        {"hero.scale", "0.5", NULL, OVERRIDE_PROPERTY},
+        {"hero.data.name", "42", NULL, OVERRIDE_PROPERTY},
+        {"hero.data.n", "42", NULL, OVERRIDE_PROPERTY},
+        {"hero.rates.x", "60", NULL, OVERRIDE_PROPERTY},
         {"camera.zoom", "2", NULL},
         {"hero.y", .value = &seven},
     };
