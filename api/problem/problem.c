@@ -28,7 +28,12 @@ ErrorText problem_detail(const Error *error) {
     return detail;
 }
 
-static void write_place(Buffer *out, const Error *error) {
+static ErrorText detail_for(const Error *error, bool is_signed) {
+    return is_signed && error->is_from_script ? (ErrorText){"a script has failed"}
+                                              : problem_detail(error);
+}
+
+static void write_place(Buffer *out, const Error *error, bool is_signed) {
     json_item_object(out);
     if (error->has_pointer) {
         json_member_string(out, "pointer", error->pointer);
@@ -37,17 +42,21 @@ static void write_place(Buffer *out, const Error *error) {
         json_member_number(out, "line", error->line);
         json_member_number(out, "column", error->column);
     }
-    json_member_string(out, "detail", problem_detail(error).text);
+    json_member_string(out, "detail", detail_for(error, is_signed).text);
     json_end_object(out);
 }
 
 void problem_write(Buffer *out, const Errors *errors) {
+    problem_write_for(out, errors, false);
+}
+
+void problem_write_for(Buffer *out, const Errors *errors, bool is_signed) {
     const Error *first = &errors->first;
     json_begin_object(out);
     json_member_format(out, "type", "urn:flipbook:problem:%s", error_code_name(first->code));
     json_member_string(out, "title", error_code_title(first->code));
     json_member_number(out, "status", problem_status(first->code));
-    json_member_string(out, "detail", problem_detail(first).text);
+    json_member_string(out, "detail", detail_for(first, is_signed).text);
     json_member_string(out, "code", error_code_name(first->code));
     size_t listed = 0;
     for (size_t i = 0; i < errors->count; i++) {
@@ -56,7 +65,7 @@ void problem_write(Buffer *out, const Errors *errors) {
             if (!listed++) {
                 json_member_list(out, "errors");
             }
-            write_place(out, error);
+            write_place(out, error, is_signed);
         }
     }
     if (listed) {

@@ -14,4 +14,6 @@ ErrorText problem_detail(const Error *error);
 // Appends a JSON object. The first error gives the code and the detail, and those that have a
 // place are listed in `errors`. There is at least one.
 void problem_write(Buffer *out, const Errors *errors);
+// The same. If `is_signed`, an error in Lua has only its code and its pointer.
+void problem_write_for(Buffer *out, const Errors *errors, bool is_signed);
 void problem_write_error(Buffer *out, const Error *error);

@@ -16,7 +16,11 @@ Progress playhead_advance(Playhead *playhead, int64_t tick, StateWriter *events,
         if (events) {
             state_writer_collect(events, world);
         }
-        if (!world_step_toward(world, tick, halt, err)) {
+        bool ok = world_step_toward(world, tick, halt, err);
+        if (playhead->on_step && (ok || err->code != ERROR_MEMORY)) {
+            playhead->on_step(world);
+        }
+        if (!ok) {
             world_destroy(world);
             playhead->world = NULL;
             return PROGRESS_FAILED;

@@ -5,11 +5,13 @@
 #include "api/state/state.h"
 #include "core/base/progress.h"
 
-// The caller sets `checkpoints`, `world` or both, and leaves the rest zero.
+// The caller sets `checkpoints`, `world` or both, may set `on_step`, and leaves the rest zero.
 typedef struct Playhead {
     Checkpoints *checkpoints; // Borrowed. Gives the first world, and keeps some of a long seek's.
     World *world;             // Owned. A step that fails destroys it.
     int64_t work_ns;          // Of the seek under way. Saving a checkpoint sets it back to 0.
+    void (*on_step)(
+        const World *world); // Sees each tick's events, a failed one's too. May be NULL.
 } Playhead;
 
 // PROGRESS_MORE until the world is at `tick`. `events`, unless NULL, collects those on the way.

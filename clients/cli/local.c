@@ -4,6 +4,7 @@
 #include "api/run/producer.h"
 #include "core/base/memory.h"
 #include "core/base/system/child.h"
+#include "core/sim/world/scene.h"
 
 #include <semaphore.h>
 #include <time.h>
@@ -23,6 +24,14 @@ typedef struct LocalRun {
     // Up to this tick, the limit on work is for REPLAY_STRIDE ticks, and not for a whole seek.
     int64_t replay_end;
 } LocalRun;
+
+static void print_logs(const World *world) {
+    ARRAY_EACH(event, &world->events) {
+        if (event->type == EVENT_LOG) {
+            terminal_print(world->tick, atoms_string(&world->atoms, event->name));
+        }
+    }
+}
 
 // Goes all the way to `tick`, since this thread has nothing else to do.
 static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
@@ -167,7 +176,8 @@ bool local_run(SourceFile *source, Output *output, Error *err) {
     int64_t work_ms = options->limits.work_ms;
     LocalRun run = {
         .producer = {.params = &options->params, .work_ms = work_ms, .advance = advance},
-        .playhead = {.world = source->world},
+        .playhead = {.world = source->world,
+                     .on_step = source->document->program ? print_logs : NULL},
         .output = output,
         .replay_end = work_ms == LIMITS_DEFAULT.work_ms ? source_last_tick(source) : 0,
     };
@@ -177,6 +187,7 @@ bool local_run(SourceFile *source, Output *output, Error *err) {
         return false;
     }
     output->total = producer->range.count == RANGE_ENDLESS ? 0 : producer->range.count;
+    print_logs(source->world);
     sem_init(&run.encoded, 0, 0);
     bool ok = (options->action == ACTION_RENDER ? open_pictures
                                                 : open_states)(&run, source->document, err);

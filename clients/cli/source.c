@@ -73,6 +73,13 @@ void source_report(const SourceFile *source, const Limits *limits, const Errors 
         if (error.has_pointer && is_json) {
             json_map_locate(&map, &error);
         }
+        if (error.file.is_lua && *error.file.path) {
+            // The script's path starts at the document's folder. An editor needs it from here.
+            const char *slash = strrchr(source->path, '/');
+            terminal_say("%.*s%s", slash ? (int)(slash + 1 - source->path) : 0, source->path,
+                         problem_detail(&error).text);
+            continue;
+        }
         if (!is_json && error.file.line && !*error.file.path) {
             // The document is a map in XML, and the file without a name is that map.
             error.line = error.file.line;

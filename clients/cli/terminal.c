@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, FIRST_AFTER_NS = 300000000, AGAIN_AFTER_NS = 100000000 };
@@ -25,6 +26,20 @@ void terminal_say(const char *format, ...) {
         }
     }
     fprintf(stderr, "%s\n", line);
+}
+
+void terminal_print(int64_t tick, const char *text) {
+    do {
+        char line[4096];
+        size_t length = strcspn(text, "\n");
+        snprintf(line, sizeof line, "%.*s", (int)length, text);
+        for (char *tab = line; (tab = strchr(tab, '\t'));) {
+            *tab = ' ';
+        }
+        fputs(isatty(STDERR_FILENO) ? WIPE_LINE : "", stderr);
+        terminal_say("tick %" PRId64 ": %s", tick, line);
+        text += length + (text[length] != '\0');
+    } while (*text);
 }
 
 void progress_show(ProgressBar *bar, int64_t done, int64_t total, const char *unit) {

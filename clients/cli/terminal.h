@@ -7,6 +7,8 @@
 
 // Prints one line. Control characters, which a document may hold, are shown and not obeyed.
 void terminal_say(const char *format, ...) PRINTF_LIKE(1);
+// What a script has printed: a line for each of its lines, with spaces for its tabs.
+void terminal_print(int64_t tick, const char *text);
 
 // Zero is a bar for work that has not begun.
 typedef struct ProgressBar {

@@ -82,6 +82,7 @@ bool message_put_errors(Message *message, const Errors *errors, Arena *arena) {
             {"code", value_string(error_code_name(error->code))},
             {"line", value_whole(error->line)}, {"column", value_whole(error->column)},
             {"pointer", error->has_pointer ? value_string(error->pointer) : (Value){0}},
+            {"script", value_whole(error->is_from_script)},
             {"message", value_string(detail ? detail : "")});
         if (!detail ||
             !(map->members = arena_copy(arena, map->members, map->count * sizeof(Member)))) {
@@ -97,7 +98,8 @@ void message_get_errors(const Message *message, Errors *errors) {
         Error error = {.code = error_code_named(field_text(map, "code"), ERROR_INTERNAL),
                        .line = (int)field_number(map, "line"),
                        .column = (int)field_number(map, "column"),
-                       .has_pointer = value_get(map, "pointer")};
+                       .has_pointer = value_get(map, "pointer"),
+                       .is_from_script = field_number(map, "script")};
         snprintf(error.pointer, sizeof error.pointer, "%s", field_text(map, "pointer"));
         snprintf(error.message, sizeof error.message, "%s", field_text(map, "message"));
         errors_push(errors, &error);

@@ -117,7 +117,7 @@ void reply_errors(Request *request, const Errors *errors) {
     Buffer body = {0};
     mem_reserve_begin();
     buffer_add_string(&body, is_retry ? RETRY_STREAM ": " : "");
-    problem_write(&body, errors);
+    problem_write_for(&body, errors, request->is_signed);
     buffer_add_char(&body, '\n');
     mem_reserve_end();
     reply_buffer(request, status,

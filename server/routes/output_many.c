@@ -106,7 +106,7 @@ static void send_error_record(Series *series, const Errors *errors) {
     buffer_add_string(&record, series->framing->error_head);
     json_begin_object(&record);
     json_write_key(&record, "error");
-    problem_write(&record, errors);
+    problem_write_for(&record, errors, series->request->is_signed);
     json_end_object(&record);
     buffer_add_string(&record, series->framing->tail);
     stream_write_buffer(series->request, &record);

@@ -22,7 +22,7 @@ typedef struct Socket {
     Feed *feed;       // Until it has ended.
     StoreId id;
     char *player; // Or NULL.
-    bool only_watches;
+    bool only_watches, is_signed;
     bool is_connected, is_stopping;
     Errors ending; // Why the feed ended, if it failed.
     Buffer out;
@@ -58,7 +58,7 @@ static void send_message(Socket *socket) {
 static void send_error(Socket *socket, const Errors *errors, const Buffer *key) {
     begin_message(socket, "error", key);
     json_write_key(&socket->out, "error");
-    problem_write(&socket->out, errors);
+    problem_write_for(&socket->out, errors, socket->is_signed);
     send_message(socket);
 }
 
@@ -283,6 +283,7 @@ static void start(Socket *socket, Request *request) {
                  .request = request,
                  .player = player ? mem_copy_string(player) : NULL,
                  .only_watches = only_watches(request),
+                 .is_signed = request->is_signed,
                  .number = store_random_id(),
                  .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);

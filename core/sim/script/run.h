@@ -16,11 +16,11 @@ struct Program {
 // The kinds of userdata.
 enum { LUA_OBJECT, LUA_PART, LUA_JSON, LUA_WORLD_DATA, LUA_OBJECTS, LUA_TYPE_COUNT };
 
-// Places in Lua's registry.
+// Places in Lua's registry, well above those that luaL_ref hands out.
 enum {
-    REGISTRY_HANDLES = LUA_RIDX_LAST + 8, // From an object's place to its one userdata.
-    REGISTRY_ROOTS,                       // From a DataRoot's number to its value.
-    REGISTRY_MEMBERS, // From a key of the world's `data` to a DataRoot's number.
+    REGISTRY_HANDLES = 1 << 20, // From an object's place to its one userdata.
+    REGISTRY_ROOTS,             // From a DataRoot's number to its value.
+    REGISTRY_MEMBERS,           // From a key of the world's `data` to a DataRoot's number.
     REGISTRY_WORLD_DATA,
     REGISTRY_OBJECTS,
     REGISTRY_PLAYERS,
