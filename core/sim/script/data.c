@@ -4,6 +4,7 @@
 #include "core/sim/script/run.h"
 
 #include "core/model/data.h"
+#include "core/sim/world/journal.h"
 #include "core/sim/world/world_data.h"
 
 #include <stdio.h>
@@ -400,7 +401,9 @@ static void settle_root(lua_State *lua, Run *run, uint32_t number) {
     run_need(lua, (packed || value.type == VALUE_NULL) &&
                       (!root.key || world_data_put(world, root.key, packed)));
     if (!root.key) {
-        world_self(world, root.owner).object->data = packed;
+        Self owner = world_self(world, root.owner);
+        owner.object->data = packed;
+        journal_note(owner);
     }
 }
 
