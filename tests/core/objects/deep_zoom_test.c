@@ -65,7 +65,7 @@ static TextureValues values_for(const Dive *dive) {
 
 static void expect_exact_counts(const Dive *dive, const TextureValues *all, int first_column,
                                 int first_row) {
-    uint16_t counts[PIXELS];
+    uint16_t counts[PIXELS] = {0};
     texture_make(all->texture, &(FlipbookParams){WIDTH, HEIGHT, 0, all->values},
                  &(FlipbookArea){0, 0, WIDTH, HEIGHT, WIDTH}, NULL, counts);
     int wrong = 0, changes = 0;
