@@ -40,7 +40,7 @@ Test(overrides, text_is_read_as_the_type_of_the_property_and_is_written_into_the
         {"hero.data.name", "42", NULL, OVERRIDE_PROPERTY},
         {"hero.data.n", "42", NULL, OVERRIDE_PROPERTY},
         {"hero.rates.x", "60", NULL, OVERRIDE_PROPERTY},
-        {"camera.zoom", "2", NULL},
+        {"camera.zoom", "2", NULL, OVERRIDE_PROPERTY},
         {"hero.y", .value = &seven},
     };
     Buffer standalone = {0};
@@ -68,7 +68,7 @@ Test(overrides, a_wrong_one_is_named) {
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Error err;
-        cr_assert_null(read_with(&(Override){CASES[i][0], CASES[i][1], NULL}, 1, NULL, &err));
+        cr_assert_null(read_with(&(Override){CASES[i][0], .text = CASES[i][1]}, 1, NULL, &err));
         expect_error(err, CASES[i][2], CASES[i][3]);
     }
 }
