@@ -158,6 +158,10 @@ void property_range(const Property *property, const Limits *limits, double *min,
 
 // Whether `name` is nested in `group`, as "body.mass" is in "body".
 bool property_is_within(const char *name, const char *group);
+// Whether the row is a shorthand for rows that are nested in it, as "padding" is.
+static inline bool property_stands_for_group(const Property *row) {
+    return row->parts[0] && property_is_within(row->parts[0], row->name);
+}
 
 // For kinds' `read` functions. Each reports at `path`, and returns false, when something is wrong.
 bool reading_expected(Reading *reading, const Path *path, const char *expected, const Value *got);

@@ -1,6 +1,7 @@
 // The server's descriptions of itself.
 #include "api/json/parse.h"
 #include "api/json/write.h"
+#include "api/schema/lua_definitions.h"
 #include "api/schema/schema.h"
 #include "core/base/system/embedded.h"
 #include "core/base/system/version.h"
@@ -221,4 +222,10 @@ void schema_get(Request *request) {
     Buffer out = {0};
     schema_write(request->context, &out);
     reply_buffer(request, 200, "application/schema+json", &out);
+}
+
+void lua_definitions_get(Request *request) {
+    Buffer out = {0};
+    lua_definitions_write(request->context, &out);
+    reply_buffer(request, 200, "text/plain; charset=utf-8", &out);
 }

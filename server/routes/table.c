@@ -54,5 +54,6 @@ const Route ROUTES[] = {
     {"GET", "/v1/info", service_info, .context = CONTEXT_NONE},
     {"GET", "/v1/openapi.json", openapi_get, CONTEXT_ENGINE, BLOCKING},
     {"GET", "/v1/schema.json", schema_get, CONTEXT_ENGINE, BLOCKING},
+    {"GET", "/v1/flipbook.lua", lua_definitions_get, CONTEXT_ENGINE, BLOCKING},
     {0},
 };

@@ -47,7 +47,7 @@ Handler documents_post, documents_delete, documents_check;
 Handler sessions_post, sessions_get, sessions_delete, sessions_step, sessions_replay;
 Handler sessions_steps, sessions_socket;
 // openapi.c, with CONTEXT_ENGINE.
-Handler openapi_get, schema_get;
+Handler openapi_get, schema_get, lua_definitions_get;
 
 Handler service_health, service_info; // service.c
 Handler service_readiness;            // service.c, with CONTEXT_STORE.

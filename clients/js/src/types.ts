@@ -62,6 +62,8 @@ export interface State {
   /** Left out of what a signed link gets, if that narrows the state. */
   hash: string;
   camera: {scrollX: number; scrollY: number; zoom: number; rotation: number};
+  /** The world's own JSON, if the document has `data` or Lua. */
+  data?: Record<string, unknown>;
   objects: Record<string, ObjectState>;
   players: Record<string, {seq?: number; keys: string[]}>;
   events: {type: string; tick: number; [field: string]: unknown}[];
@@ -84,6 +86,10 @@ export interface SessionOptions {
   clock?: 'manual' | 'realtime';
   tick?: number;
   set?: Record<string, unknown>;
+  /** Replaces these members of the document's `data`. */
+  data?: Record<string, unknown>;
+  /** Default: the document's, or a random one if that has Lua and no `seed`. */
+  seed?: number | string;
   rollback?: number;
   durable?: boolean;
   ttl?: number;

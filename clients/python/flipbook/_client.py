@@ -224,7 +224,11 @@ class Flipbook:
         return Session(self._transport, "sessions", id)
 
     def start(self, document: str | Mapping[str, Any], **options: Any) -> Session:
-        """Makes a session from a document or its id, with options such as clock="realtime"."""
+        """Makes a session from a document or its id, with options such as clock="realtime".
+
+        `data` replaces members of the document's data. Without a `seed`, here or in the document,
+        a session that has Lua gets a random one.
+        """
         body = _to_bytes({"document": document, **options})
         return self.session(self._create(Request("POST", "/v1/sessions", body, once=True)))
 

@@ -112,7 +112,8 @@ static int do_command(lua_State *lua) {
     json_from_lua(lua, 1, "the command's name", false);
     Value fields = json_from_lua(lua, 2, "the command", true);
     luaL_argexpected(lua,
-                     fields.type == VALUE_MAP || (!fields.count && lua_type(lua, 2) != LUA_TNUMBER),
+                     fields.type == VALUE_MAP || fields.type == VALUE_NULL ||
+                         (fields.type == VALUE_LIST && !fields.count),
                      2, "table of fields");
     if (run->changed.count && names_data(value_get(&fields, "props"))) {
         // The `set` must see what the script has written. Settling reuses the scratch.

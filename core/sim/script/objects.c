@@ -92,7 +92,8 @@ static Meaning look_up(const ObjectType *type, const ObjectRef *ref, const char 
             return (Meaning)(MEANS_ID + i);
         }
     }
-    if ((*row = type_find_property(type, ref->prefix ? full_name(ref, key).text : key))) {
+    *row = type_find_property(type, ref->prefix ? full_name(ref, key).text : key);
+    if (*row && !property_stands_for_group(*row)) {
         return MEANS_ROW;
     }
     return (*row = find_row(type, ref, is_within_key, (void *)key)) ? MEANS_PART : MEANS_NOTHING;
@@ -201,7 +202,7 @@ static int object_index(lua_State *lua) {
     const Property *row = NULL;
     Meaning meaning = meaning_of(lua, run, self.object->type, ref, &row);
     sandbox_charge(lua, ACCESS_STEPS);
-    if (meaning != MEANS_ID && meaning != MEANS_ALIVE && meaning != MEANS_TYPE) {
+    if (meaning != MEANS_ID && meaning != MEANS_ALIVE) {
         check_alive(lua, self);
     }
     switch (meaning) {
