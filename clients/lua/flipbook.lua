@@ -186,7 +186,6 @@ function tileAt(tilemap, x, y, layer) end
 ---@field origin number
 ---@field originX number
 ---@field originY number
----@field padding any Of text.
 ---@field padding Object.padding
 ---@field palette any Of fractal, noise.
 ---@field paletteOffset number Of fractal.
