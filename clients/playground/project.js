@@ -17,10 +17,10 @@ export const entries = new Map();
 
 /** @type {(path: string, blob: Blob, isOwn: boolean) => Promise<Entry>} */
 async function toEntry(path, blob, isOwn) {
-  const name = path.slice(path.lastIndexOf('/') + 1);
+  const name = path.replace(/^examples\//, '');
   const bytes = new Uint8Array(await blob.arrayBuffer());
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  const isText = /\.(jsonc?|xml|t[ms]?[xj])$/i.test(name);
+  const isText = /\.(jsonc?|lua|xml|t[ms]?[xj])$/i.test(name);
   // As a textarea would give it back.
   const text = isText ? new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n') : '';
   // A copy, since a File can no longer be read once it has changed on disk.
@@ -36,9 +36,10 @@ function isDocument(name, text) {
 }
 
 export async function loadExamples() {
-  const paths = (await (await request('playground/examples.txt')).text()).trim().split('\n');
+  const paths = (await (await request('playground/tree.txt')).text()).split('\n')
+    .filter((path) => path.startsWith('examples/'));
   const load = async (/** @type {string} */ path) =>
-    toEntry(`examples/${path}`, await (await request(`playground/${path.split('/').at(-1)}`)).blob(), false);
+    toEntry(path, await (await request(`playground/${path.replaceAll('/', ':')}`)).blob(), false);
   for (const entry of await Promise.all(paths.map(load))) entries.set(entry.name, entry);
 }
 
@@ -56,7 +57,7 @@ export async function addFiles(files, openText) {
 }
 
 /** @type {(entry: Entry) => (text: string) => boolean} */
-const mentions = ({name}) => (text) => ['"', '/', '\\'].some((before) => text.includes(`${before}${name}"`));
+const mentions = ({name}) => (text) => ['"', '/', '\\'].some((before) => text.includes(`${before}${name.split('/').at(-1)}"`));
 
 /** A document as it stands in the editor. */
 export class Project {

@@ -1,14 +1,19 @@
-# flipbook_embed(TARGET SYMBOL FILE...)
+# flipbook_embed(TARGET SYMBOL [BASE FOLDER] FILE...)
 #
 # Builds files into TARGET as `const EmbeddedFile SYMBOL[]`, in the order given and ending at the
 # row with no name (see core/base/system/embedded.h). A relative path counts from the current folder.
+# A row has the file's name alone, or with BASE its path from that folder.
 function(flipbook_embed target symbol)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" BASE "")
     set(blocks "")
     set(rows "")
     set(paths "")
-    foreach(file IN LISTS ARGN)
+    foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
         get_filename_component(path ${file} ABSOLUTE)
         get_filename_component(name ${file} NAME)
+        if(arg_BASE)
+            file(RELATIVE_PATH name ${arg_BASE} ${path})
+        endif()
         list(LENGTH paths index)
         list(APPEND paths ${path})
         file(SIZE ${path} size)

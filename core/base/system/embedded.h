@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 typedef struct EmbeddedFile {
-    const char *name;     // Without its folder.
+    const char *name;     // Without its folder, unless flipbook_embed was given a BASE.
     const uint8_t *bytes; // Followed by a NUL.
     size_t size;
 } EmbeddedFile;
