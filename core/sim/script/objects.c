@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { NAME_BYTES = 128, ACCESS_STEPS = 2, READING_STEPS = 20 };
+enum { NAME_BYTES = 128, READING_STEPS = 20 };
 
 void object_push(lua_State *lua, Handle handle) {
     if (handle.object == NO_INDEX) {
@@ -99,22 +99,29 @@ static Meaning look_up(const ObjectType *type, const ObjectRef *ref, const char 
     return (*row = find_row(type, ref, is_within_key, (void *)key)) ? MEANS_PART : MEANS_NOTHING;
 }
 
+// Keys are mostly a letter or a word, for which this is quicker than a call of strcmp.
+static inline bool is_same_key(const char *a, const char *b) {
+    for (; *a && *a == *b; a++, b++) {
+    }
+    return *a == *b;
+}
+
 // What the key at index 2 means.
 static Meaning meaning_of(lua_State *lua, Run *run, const ObjectType *type, const ObjectRef *ref,
                           const Property **row) {
     size_t size;
-    if (lua_type(lua, 2) != LUA_TSTRING) {
-        luaL_error(lua, "an object's keys are the names of its properties, not a %s",
-                   luaL_typename(lua, 2));
-    }
     const char *key = lua_tolstring(lua, 2, &size);
+    if (!key) {
+        return luaL_error(lua, "an object's keys are the names of its properties, not a %s",
+                          luaL_typename(lua, 2));
+    }
     if (size == 0 || size >= sizeof run->meanings->key) {
         return look_up(type, ref, key, row);
     }
     size_t hash = (uintptr_t)type / 16 * 5 + size * 31 + (size_t)key[0] * 7 + (size_t)key[size - 1];
     KeyMeaning *cached = &run->meanings[hash % KEY_MEANINGS];
     if (cached->type != type || cached->within != ref->within || cached->prefix != ref->prefix ||
-        memcmp(cached->key, key, size + 1) != 0) {
+        !is_same_key(cached->key, key)) {
         *cached = (KeyMeaning){type, ref->within, .prefix = (uint8_t)ref->prefix};
         cached->meaning = (uint8_t)look_up(type, ref, key, &cached->row);
         memcpy(cached->key, key, size + 1);
@@ -201,7 +208,6 @@ static int object_index(lua_State *lua) {
     Self self = world_self(run->world, ref->handle);
     const Property *row = NULL;
     Meaning meaning = meaning_of(lua, run, self.object->type, ref, &row);
-    sandbox_charge(lua, ACCESS_STEPS);
     if (meaning != MEANS_ID && meaning != MEANS_ALIVE) {
         check_alive(lua, self);
     }
@@ -303,7 +309,6 @@ static int object_newindex(lua_State *lua) {
     Self self = world_self(run->world, ref->handle);
     const Property *row = NULL;
     Meaning meaning = meaning_of(lua, run, self.object->type, ref, &row);
-    sandbox_charge(lua, ACCESS_STEPS);
     check_alive(lua, self);
     if (meaning == MEANS_ROW && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
         check_part(lua, self, row);

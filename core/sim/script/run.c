@@ -7,22 +7,15 @@
 
 enum { DICE_HALVES = 2 * COUNT_OF(((Dice *)0)->words) };
 
-Run *run_of(lua_State *lua) {
-    Run *run = sandbox_context(lua);
-    if (!run) {
-        luaL_error(lua, "there is no world while the scripts load: do this in a function that a "
-                        "rule calls");
-    }
-    return run;
-}
-
-Run *run_to_change(lua_State *lua) {
-    Run *run = run_of(lua);
-    if (run->is_read_only) {
-        luaL_error(lua, "an `if` or a bound expression cannot change the world or roll dice: do "
-                        "that in a `run`");
-    }
-    return run;
+void run_refuse(lua_State *lua) {
+    Error err;
+    error_set(
+        &err, ERROR_VALUE, "%s",
+        sandbox_context(lua)
+            ? "an `if` or a bound expression cannot change the world or roll dice: do that in a "
+              "`run`"
+            : "there is no world while the scripts load: do this in a function that a rule calls");
+    sandbox_raise(lua, &err);
 }
 
 void run_need(lua_State *lua, bool has_memory) {

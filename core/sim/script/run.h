@@ -89,9 +89,26 @@ typedef struct Run {
 
 // run.c
 
-// These raise while the scripts load; the second also in an `if` or a bound expression.
-Run *run_of(lua_State *lua);
-Run *run_to_change(lua_State *lua);
+_Noreturn void run_refuse(lua_State *lua); // For the two below.
+
+// Raises while the scripts load.
+static inline Run *run_of(lua_State *lua) {
+    Run *run = sandbox_context(lua);
+    if (!run) {
+        run_refuse(lua);
+    }
+    return run;
+}
+
+// Also raises in an `if` or a bound expression.
+static inline Run *run_to_change(lua_State *lua) {
+    Run *run = run_of(lua);
+    if (run->is_read_only) {
+        run_refuse(lua);
+    }
+    return run;
+}
+
 void run_need(lua_State *lua, bool has_memory); // Raises if memory has run out.
 Atom run_find_name(lua_State *lua, int index);  // Of a string; 0 if the world has no such name.
 // Runs `work` in the world's sandbox. An error is placed at `pointer`, unless that is NULL.
