@@ -25,7 +25,7 @@ static void time_ticks(Micro *micro, Buffer *document) {
 static void time_chasers(Micro *micro, int count, const char *function) {
     Rng rng = {.seed = 1};
     Buffer text = {0};
-    buffer_add_string(
+    buffer_printf(
         &text,
         "{\"scripts\": [{\"code\": [\"local SPEED = 80\", \"function chase(foe)\","
         "\"local prey = nearest(foe, 'tanks')\", \"if not prey then return end\","
