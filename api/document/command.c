@@ -33,43 +33,13 @@ static bool read_able_target(Reader *reader, WrittenCommand *written, const char
                             value_get(written->map, key));
 }
 
-static bool read_keys(Reader *reader, const Value *keys, const Path *path, InputSpec *out) {
-    bool ok = reading_map(&reader->reading, keys, path);
-    if (keys->type != VALUE_MAP ||
-        !(out->keys.items = reader_alloc(reader, keys->count, sizeof(KeyChange)))) {
-        return false;
-    }
-    for (uint32_t i = 0; i < keys->count; i++) {
-        const Member *member = &keys->members[i];
-        double down = 0;
-        if (reading_is_entry(member)) {
-            Value name = value_string(member->key);
-            double key = 0;
-            ok &= KIND_NAME.read(NULL, &name, PATH_KEY(path, member->key), &reader->reading, &key);
-            ok &= KIND_BOOL.read(NULL, &member->value, PATH_KEY(path, member->key),
-                                 &reader->reading, &down);
-            out->keys.items[out->keys.count++] = (KeyChange){(Atom)key, down != 0};
-        }
-    }
-    return ok;
+static bool read_input(Reader *reader, WrittenCommand *written, Command *out) {
+    return input_read(reader, written->map, written->path, &out->input);
 }
 
-static bool read_input(Reader *reader, WrittenCommand *written, Command *out) {
-    static const char *const POINTER_KEYS[] = {"x", "y", "down", NULL};
-    const Value *map = written->map, *keys = value_get(map, "keys"),
-                *pointer = value_get(map, "pointer");
-    const Path *path = written->path, *pointer_path = PATH_KEY(path, "pointer");
-    InputSpec *input = &out->input;
-    *input = (InputSpec){ATOM_DEFAULT,  .seq = NO_VALUE,  .x = NO_VALUE,
-                         .y = NO_VALUE, .down = NO_VALUE, .has_pointer = pointer != NULL};
-    bool ok = member_atom(reader, map, path, "player", &KIND_NAME, &input->player);
-    ok &= member_read(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
-    ok &= member_flag(reader, map, path, "release", &input->release);
-    ok &= !keys || read_keys(reader, keys, PATH_KEY(path, "keys"), input);
-    ok &= !pointer || reading_keys(&reader->reading, pointer, pointer_path, POINTER_KEYS);
-    ok &= member_read(reader, pointer, pointer_path, "x", &KIND_NUMBER, &input->x);
-    ok &= member_read(reader, pointer, pointer_path, "y", &KIND_NUMBER, &input->y);
-    return member_read(reader, pointer, pointer_path, "down", &KIND_BOOL, &input->down) && ok;
+static bool read_player(Reader *reader, WrittenCommand *written, Command *out) {
+    out->name = ATOM_DEFAULT;
+    return member_atom(reader, written->map, written->path, "player", &KIND_NAME, &out->name);
 }
 
 static bool read_set(Reader *reader, WrittenCommand *written, Command *out) {
@@ -251,9 +221,10 @@ static const struct {
     const char *name;
     bool (*read)(Reader *reader, WrittenCommand *written,
                  Command *out); // NULL if it has no fields.
-    const char *keys[10];
+    const char *keys[11];
 } VERBS[VERB_COUNT] = {
-    [DO_INPUT] = {"input", read_input, KEYS("keys", "pointer", "player", "seq", "release")},
+    [DO_INPUT] = {"input", read_input,
+                  KEYS("keys", "pointer", "player", "seq", "release", "axes", "message")},
     [DO_SET] = {"set", read_set, KEYS("target", "props")},
     [DO_SPAWN] = {"spawn", read_spawn, KEYS("object", "parent")},
     [DO_DESTROY] = {"destroy", read_destroy, KEYS("target")},
@@ -272,6 +243,9 @@ static const struct {
     [DO_TOGGLE_PAUSE] = {"togglePause", NULL, KEYS(NULL)},
     [DO_EMIT] = {"emit", read_emit, KEYS("name", "data", "to")},
     [DO_CALL] = {"call", read_call, KEYS("name", "args")},
+    [DO_JOIN] = {"join", read_player, KEYS("player")},
+    [DO_DISCONNECT] = {"disconnect", read_player, KEYS("player")},
+    [DO_LEAVE] = {"leave", read_player, KEYS("player")},
 };
 
 static bool read_verb(Reader *reader, const Value *name, const Path *path, Verb *out) {

@@ -21,25 +21,10 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version",
-    "width",
-    "height",
-    "background",
-    "tickRate",
-    "pixelArt",
-    "seed",
-    "assets",
-    "files",
-    "animations",
-    "prefabs",
-    "scenes",
-    "start",
-    "timeline",
-    "engine",
-    "data",
-    "names",
-    "scripts",
-    SCENE_KEYS_BUT_BACKGROUND,
+    "version",  "width",  "height",  "background", "tickRate",
+    "pixelArt", "seed",   "assets",  "files",      "animations",
+    "prefabs",  "scenes", "start",   "timeline",   "engine",
+    "data",     "names",  "scripts", "presence",   SCENE_KEYS_BUT_BACKGROUND,
     NULL,
 };
 
@@ -114,6 +99,7 @@ static void read_settings(Reader *reader, const Value *tree, Document *document)
     read_view_side(reader, tree, "height", &document->height);
     member_number(reader, tree, NULL, "tickRate", 1, 1000, &document->tick_rate);
     member_flag(reader, tree, NULL, "pixelArt", &document->pixel_art);
+    presence_read(reader, value_get(tree, "presence"), PATH_KEY(NULL, "presence"), document);
 }
 
 // These two are read once the overrides have been written in.

@@ -29,6 +29,9 @@ typedef struct Entry {
     uint64_t player; // For an input, the hash of its player's name; else 0.
     uint32_t index;  // In the list that it came in.
     bool is_new, is_strict;
+    bool is_leave;
+    bool is_withdrawn; // It is passed over, until history_keep removes it or history_undo restores
+                       // it.
 } Entry;
 
 // A point in the history: at `tick`, after the entries before `next`. An entry is always put behind
@@ -57,6 +60,7 @@ struct History {
     ARRAY(Entry) entries; // By tick, then as added.
     uint32_t first_new;   // No entry before this one is new.
     uint32_t new_count;
+    bool has_withdrawn;
     ARRAY(Checkpoint) checkpoints; // In order, and never empty.
     SharedWorld *spare;            // Of a forgotten checkpoint, for the next to be copied into.
     Entry culprit;                 // Its command is NULL if there is none.
@@ -64,11 +68,15 @@ struct History {
     Arena scratch;
 };
 
-const char *input_owner(const Value *command) {
-    if (strcmp(field_text(command, "do"), "input") != 0) {
+const char *command_player(const Value *command, const char *verb) {
+    if (strcmp(field_text(command, "do"), verb) != 0) {
         return NULL;
     }
     return value_get(command, "player") ? field_text(command, "player") : "default";
+}
+
+const char *input_owner(const Value *command) {
+    return command_player(command, "input");
 }
 
 size_t input_weight(size_t bytes) {
@@ -137,6 +145,7 @@ History *history_copy(const History *history, Error *err) {
     copy->is_stale = history->is_stale;
     copy->rewound.tick = -1;
     copy->window = history->window;
+    copy->has_withdrawn = history->has_withdrawn;
     ARRAY_EACH(entry, &history->entries) {
         blob_retain(entry->command);
         copy->entries.items[copy->entries.count++] = *entry;
@@ -233,6 +242,7 @@ static bool make_entries(const History *history, const Value *commands, int64_t 
         value_pack(&commands->items[i], &packed);
         out[i] = (Entry){.tick = (int64_t)due->number, .index = i, .is_new = true};
         out[i].player = hash_player(input_owner(&commands->items[i]));
+        out[i].is_leave = command_player(&commands->items[i], "leave");
         out[i].is_strict = out[i].tick == strict_tick;
         out[i].command = packed.failed ? NULL : blob_copy(packed.bytes, packed.size);
         made = out[i].command || error_no_memory(err);
@@ -316,6 +326,9 @@ static bool run_entry(History *history, StateWriter *events, const Halt *halt, E
         history->rewound.tick = -1;
     }
     const Entry *entry = &history->entries.items[history->at.next++];
+    if (entry->is_withdrawn) {
+        return true;
+    }
     Value command;
     arena_reset(&history->scratch);
     if (!value_unpack(entry->command->bytes, entry->command->size, &history->scratch, &command)) {
@@ -431,7 +444,25 @@ static void forget(History *history) {
     history->rewound.next -= covered;
 }
 
+static void remove_withdrawn(History *history) {
+    for (uint32_t i = history->has_withdrawn ? history->entries.count : 0; i--;) {
+        if (history->entries.items[i].is_withdrawn) {
+            history->new_count -= history->entries.items[i].is_new;
+            blob_release(history->entries.items[i].command);
+            array_splice(&history->entries.any, sizeof(Entry), i, 1, 0);
+            history->first_new -= i < history->first_new;
+            history->at.next -= i < history->at.next;
+            history->rewound.next -= i < history->rewound.next;
+            ARRAY_EACH(checkpoint, &history->checkpoints) {
+                checkpoint->at.next -= i < checkpoint->at.next;
+            }
+        }
+    }
+    history->has_withdrawn = false;
+}
+
 void history_keep(History *history) {
+    remove_withdrawn(history);
     for (uint32_t i = history->first_new; history->new_count; i++) {
         Entry *entry = &history->entries.items[i];
         history->new_count -= entry->is_new;
@@ -449,7 +480,9 @@ void history_keep(History *history) {
 
 void history_undo(History *history) {
     uint32_t kept = 0;
+    history->has_withdrawn = false;
     ARRAY_EACH(entry, &history->entries) {
+        entry->is_withdrawn = false;
         if (entry->is_new) {
             blob_release(entry->command);
         } else {
@@ -480,20 +513,19 @@ static uint32_t first_entry_after(const History *history, int64_t tick) {
     return low;
 }
 
-static void drop_entry(History *history, int64_t tick, const Buffer *packed) {
+static void withdraw_entry(History *history, int64_t tick, const Buffer *packed) {
     uint32_t end = first_entry_after(history, tick);
     for (uint32_t i = first_entry_after(history, tick - 1); i < end; i++) {
-        Blob *command = history->entries.items[i].command;
-        if (command->size == packed->size && !memcmp(command->bytes, packed->bytes, packed->size)) {
-            blob_release(command);
-            array_splice(&history->entries.any, sizeof(Entry), i, 1, 0);
-            history->first_new -= i < history->first_new;
+        Entry *entry = &history->entries.items[i];
+        if (!entry->is_withdrawn && entry->command->size == packed->size &&
+            !memcmp(entry->command->bytes, packed->bytes, packed->size)) {
+            history->has_withdrawn = entry->is_withdrawn = true;
             return;
         }
     }
 }
 
-bool history_drop(History *history, const Value *commands, Error *err) {
+bool history_withdraw(History *history, const Value *commands, Error *err) {
     Buffer packed = {0};
     // The first round only grows the buffer, so that the second cannot fail half way.
     for (int round = 0; round < 2; round++) {
@@ -501,14 +533,30 @@ bool history_drop(History *history, const Value *commands, Error *err) {
             buffer_clear(&packed);
             value_pack(&commands->items[i], &packed);
             if (round) {
-                drop_entry(history, field_number(&commands->items[i], "tick"), &packed);
+                withdraw_entry(history, field_number(&commands->items[i], "tick"), &packed);
             }
         }
     }
     history->culprit.command = NULL;
-    bool dropped = !packed.failed || error_no_memory(err);
+    bool withdrawn = !packed.failed || error_no_memory(err);
     buffer_free(&packed);
-    return dropped;
+    return withdrawn;
+}
+
+bool history_drop(History *history, const Value *commands, Error *err) {
+    bool withdrawn = history_withdraw(history, commands, err);
+    remove_withdrawn(history);
+    return withdrawn;
+}
+
+int64_t history_after_leaves(const History *history, int64_t tick, int64_t now) {
+    for (uint32_t i = first_entry_after(history, now);
+         i-- && history->entries.items[i].tick > tick;) {
+        if (history->entries.items[i].is_leave) {
+            return history->entries.items[i].tick;
+        }
+    }
+    return tick;
 }
 
 const Blob *history_culprit(const History *history, int64_t tick) {

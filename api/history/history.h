@@ -42,6 +42,10 @@ void history_undo(History *history);
 
 // Takes away the first command that equals each of the list. None may have run in a kept advance.
 bool history_drop(History *history, const Value *commands, Error *err);
+// The same, for an advance that may yet be undone: history_undo brings them back.
+bool history_withdraw(History *history, const Value *commands, Error *err);
+// The tick of the last `leave` after `tick` and up to `now`; or else `tick`.
+int64_t history_after_leaves(const History *history, int64_t tick, int64_t now);
 // The command in which the last advance failed, if it had been kept for a tick after `tick`.
 const Blob *history_culprit(const History *history, int64_t tick);
 
@@ -62,6 +66,8 @@ bool history_save(const History *history, Arena *arena, Value *out, Error *err);
 // A tree that has no "world" stands for the document at tick 0.
 History *history_load(const Document *document, const Value *saved, int64_t window, Error *err);
 
+// The command's player; NULL unless it has that verb.
+const char *command_player(const Value *command, const char *verb);
 const char *input_owner(const Value *command); // Its player; NULL unless it is an `input`.
 // What a player's message or input counts as against their limits: 1, and more if it is large.
 size_t input_weight(size_t bytes);

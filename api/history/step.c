@@ -7,6 +7,7 @@
 #include "core/base/hash.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char *const STEP_KEYS[] = {"commands", "ticks", "key", "drop", NULL};
 static const Path COMMANDS = {.key = "commands"};
@@ -143,8 +144,7 @@ static bool stamp(Value *command, int64_t tick, Arena *arena) {
     return true;
 }
 
-static bool check_key_names(const Value *keys, const Path *path, const Limits *limits,
-                            Errors *errors) {
+static bool check_names(const Value *keys, const Path *path, const Limits *limits, Errors *errors) {
     Error err;
     for (uint32_t i = 0; keys && i < keys->count; i++) {
         if (!LIMIT_CHECK(limits, key_name_bytes, strlen(keys->members[i].key), &err)) {
@@ -167,7 +167,8 @@ static bool check_player(const Step *step, const History *history, const Documen
         const Path *path = PATH_INDEX(&COMMANDS, i);
         int64_t ahead = field_number(input, "tick") - step->from;
         double ahead_ms = floor((double)ahead * 1000 / document->tick_rate);
-        good = check_key_names(value_get(input, "keys"), PATH_KEY(path, "keys"), limits, errors) &&
+        good = check_names(value_get(input, "keys"), PATH_KEY(path, "keys"), limits, errors) &&
+               check_names(value_get(input, "axes"), PATH_KEY(path, "axes"), limits, errors) &&
                (LIMIT_CHECK(limits, input_ahead_ms, ahead_ms, &err) ||
                 errors_push_at(errors, path, &err));
         if (ahead > 0) {
@@ -185,10 +186,74 @@ static bool check_player(const Step *step, const History *history, const Documen
 // The tick at which a checked command runs.
 static int64_t place(const Step *step, const Value *command, int64_t named, int64_t window,
                      int64_t barrier) {
-    if (named < 0 || named < step->from - (input_owner(command) ? window : 0)) {
+    // With a back-dated message, a player could act on what they have seen since.
+    bool may_be_late = input_owner(command) && !value_get(command, "message");
+    if (named < 0 || named < step->from - (may_be_late ? window : 0)) {
         return step->from;
     }
     return named > barrier ? named : barrier;
+}
+
+static bool is_input_of(const Value *command, const char *player) {
+    const char *owner = input_owner(command);
+    return owner && strcmp(owner, player) == 0;
+}
+
+// Whether an earlier `leave` of the step has dropped the inputs of `player` that wait for `tick`.
+static bool has_left_by(const Step *step, uint32_t end, const char *player, int64_t tick) {
+    for (uint32_t i = 0; i < end; i++) {
+        const char *leaver = command_player(&step->commands.items[i], "leave");
+        if (leaver && strcmp(leaver, player) == 0 &&
+            field_number(&step->commands.items[i], "tick") < tick) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int compare_ticks(const void *left, const void *right) {
+    return COMPARE(field_number(left, "tick"), field_number(right, "tick"));
+}
+
+bool step_drop_for_leave(Step *step, uint32_t index, const History *history, Arena *arena,
+                         Error *err) {
+    const Value *leave = &step->commands.items[index];
+    const char *player = command_player(leave, "leave");
+    int64_t tick = field_number(leave, "tick");
+    Value waiting;
+    if (!history_waiting_inputs(history, tick, player)) {
+        return true;
+    }
+    if (!history_waiting(history, tick, player, arena, &waiting, err)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < waiting.count; i++) {
+        if (!has_left_by(step, index, player, field_number(&waiting.items[i], "tick")) &&
+            !value_append(&step->dropped, waiting.items[i], arena)) {
+            return error_no_memory(err);
+        }
+    }
+    if (step->dropped.count) {
+        qsort(step->dropped.items, step->dropped.count, sizeof(Value), compare_ticks);
+    }
+    return true;
+}
+
+// Empties the inputs that a later `leave` of the same step drops. They keep their places in the
+// list, which the pointers of errors count.
+static bool empty_inputs_after(Step *step, uint32_t index, Arena *arena) {
+    const char *player = command_player(&step->commands.items[index], "leave");
+    int64_t tick = field_number(&step->commands.items[index], "tick");
+    for (Value *command = step->commands.items; command < step->commands.items + index; command++) {
+        if (field_number(command, "tick") > tick && is_input_of(command, player)) {
+            Value empty = VALUE_MAP_OF({"tick", value_whole(tick)}, {"do", value_string("input")},
+                                       {"player", value_string(player)});
+            if (!value_copy(&empty, arena, command)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
@@ -198,15 +263,28 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
     }
     int64_t barrier = step_is_barrier(step) ? step->from : terms->barrier;
     barrier = barrier > history_first_tick(history) ? barrier : history_first_tick(history);
+    int64_t last_input = 0; // The latest tick of the inputs so far.
     for (uint32_t i = 0; i < step->commands.count; i++) {
         Value *command = &step->commands.items[i];
         int64_t named = live_tick(terms->document, command),
                 tick = place(step, command, named, terms->window, barrier);
+        tick = history_after_leaves(history, tick, step->from);
         if (named >= 0 && tick != named && tick > step->applied_at) {
             step->applied_at = tick;
         }
         if (!stamp(command, tick, arena)) {
             return errors_no_memory(errors);
+        }
+        last_input = input_owner(command) && tick > last_input ? tick : last_input;
+        if (command_player(command, "leave")) {
+            Error err;
+            barrier = tick == step->from ? tick : barrier;
+            if (last_input > tick && !empty_inputs_after(step, i, arena)) {
+                return errors_no_memory(errors);
+            }
+            if (!step_drop_for_leave(step, i, history, arena, &err)) {
+                return errors_push(errors, &err);
+            }
         }
     }
     return !step->player || check_player(step, history, terms->document, errors);
@@ -231,6 +309,13 @@ bool step_is_barrier(const Step *step) {
         }
     }
     return false;
+}
+
+bool step_add(Step *step, const char *verb, const char *player, Arena *arena) {
+    Value command = VALUE_MAP_OF({"tick", value_whole(step->from)}, {"do", value_string(verb)},
+                                 {"player", value_string(player)}),
+          kept;
+    return value_copy(&command, arena, &kept) && value_append(&step->commands, kept, arena);
 }
 
 int64_t step_first_tick(const Step *step) {

@@ -10,7 +10,7 @@ typedef struct Step {
     Value commands;     // A list. Once scheduled, each has the `tick` at which it runs.
     Value dropped;      // A list of commands that were waiting, and will now never run.
     int64_t applied_at; // Where a command runs that named a tick too far back; else -1.
-    const char *player; // Whose socket it came by, or NULL.
+    const char *player; // Whose socket it came by, or whose sockets it speaks of; or NULL.
     int64_t socket;     // Which of that player's.
     bool is_release;    // The server lets go of all that this player holds.
     bool may_drop;      // It asks that a waiting command which breaks its tick be dropped.
@@ -40,6 +40,13 @@ bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *are
 // Checks the commands against the history's world, which is at `from`, and gives each its tick.
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
                    Errors *errors);
+
+// Adds to `dropped` the inputs that wait for ticks after the `leave` which is the step's command
+// `index`.
+bool step_drop_for_leave(Step *step, uint32_t index, const History *history, Arena *arena,
+                         Error *err);
+// Appends a `join`, `disconnect` or `leave` for now. False when memory runs out.
+bool step_add(Step *step, const char *verb, const char *player, Arena *arena);
 
 int64_t step_first_tick(const Step *step); // At which a command of it runs; or INT64_MAX.
 // Whether a command names an object by its number, such as "_1". Late input could give that number

@@ -6,7 +6,7 @@
 enum {
     SERVER_KEYS = 1024,
     PLAYER_KEYS = 256,
-    HOLDS_MAX = 257,    // As many keys as a world lets a player hold, and the button.
+    HOLDS_MAX = 321,    // As many keys and axes as a world lets a player hold, and the button.
     SENDERS_KEPT = 256, // Beyond this many, one who has left makes room for one who comes.
 };
 
@@ -22,37 +22,62 @@ static void drop_holds(Sender *sender) {
 }
 
 // Without the memory for a hold, its key is let go only when the player's last socket closes.
-static void add_hold(Sender *sender, const char *key, int64_t socket, int64_t tick) {
-    Hold hold = {key ? mem_copy_string(key) : NULL, socket, tick};
+static void add_hold(Sender *sender, const char *key, bool is_axis, int64_t socket, int64_t tick) {
+    Hold hold = {key ? mem_copy_string(key) : NULL, is_axis, socket, tick};
     if (sender->holds.count == HOLDS_MAX || (key && !hold.key) ||
         !ARRAY_PUSH(&sender->holds, hold)) {
         mem_free(hold.key);
     }
 }
 
-static void note_key(Sender *sender, const char *key, const Value *down, int64_t socket,
-                     int64_t tick) {
-    for (uint32_t i = value_is(down, VALUE_BOOL) ? sender->holds.count : 0; i--;) {
+// `state` is whether a key is down, or an axis's number.
+static void note_hold(Sender *sender, const char *key, const Value *state, int64_t socket,
+                      int64_t tick) {
+    bool is_axis = value_is(state, VALUE_NUMBER);
+    if (!is_axis && !value_is(state, VALUE_BOOL)) {
+        return;
+    }
+    for (uint32_t i = sender->holds.count; i--;) {
         const char *held = sender->holds.items[i].key;
-        if (held && key ? strcmp(held, key) == 0 : held == key) {
+        if (sender->holds.items[i].is_axis == is_axis &&
+            (held && key ? strcmp(held, key) == 0 : held == key)) {
             drop_hold(sender, i);
         }
     }
-    if (value_is(down, VALUE_BOOL) && down->flag) {
-        add_hold(sender, key, socket, tick);
+    if (is_axis ? state->number != 0 : state->flag) {
+        add_hold(sender, key, is_axis, socket, tick);
     }
 }
 
 static void note_input(Sender *sender, const Step *step, const Value *input) {
-    const Value *keys = value_get(input, "keys"), *release = value_get(input, "release");
+    const Value *keys = value_get(input, "keys"), *axes = value_get(input, "axes"),
+                *release = value_get(input, "release");
     int64_t tick = field_number(input, "tick");
     if (value_is(release, VALUE_BOOL) && release->flag && tick <= step->from) {
         drop_holds(sender);
     }
     for (uint32_t i = 0; value_is(keys, VALUE_MAP) && i < keys->count; i++) {
-        note_key(sender, keys->members[i].key, &keys->members[i].value, step->socket, tick);
+        note_hold(sender, keys->members[i].key, &keys->members[i].value, step->socket, tick);
     }
-    note_key(sender, NULL, value_get(value_get(input, "pointer"), "down"), step->socket, tick);
+    for (uint32_t i = 0; value_is(axes, VALUE_MAP) && i < axes->count; i++) {
+        note_hold(sender, axes->members[i].key, &axes->members[i].value, step->socket, tick);
+    }
+    note_hold(sender, NULL, value_get(value_get(input, "pointer"), "down"), step->socket, tick);
+}
+
+void sender_forget_input(Sender *sender) {
+    drop_holds(sender);
+    sender->input = INPUT_RELEASED;
+}
+
+static void note_presence(Sender *sender, const Value *command) {
+    sender->presence = command_player(command, "join")    ? PRESENCE_CONNECTED
+                       : command_player(command, "leave") ? PRESENCE_ABSENT
+                                                          : PRESENCE_LINGERING;
+    sender->alone_ns = 0;
+    if (sender->presence == PRESENCE_ABSENT) {
+        sender_forget_input(sender);
+    }
 }
 
 static void sender_free(Sender *sender) {
@@ -83,7 +108,8 @@ static Sender *find_sender(const LogSummary *summary, const char *player) {
 static Sender *longest_gone(const LogSummary *summary) {
     Sender *found = NULL;
     ARRAY_EACH(sender, &summary->senders) {
-        if (sender->input != INPUT_HELD && (!found || sender->last_seq < found->last_seq)) {
+        if (sender->input != INPUT_HELD && sender->presence == PRESENCE_ABSENT &&
+            (!found || sender->last_seq < found->last_seq)) {
             found = sender;
         }
     }
@@ -127,6 +153,10 @@ void summary_note(LogSummary *summary, const Step *step, int64_t seq) {
     if (step_is_barrier(step)) {
         summary->barrier = step->from;
     }
+    if (sender && step->commands.count && !input_owner(step->commands.items)) {
+        note_presence(sender, step->commands.items);
+        return;
+    }
     for (uint32_t i = 0; sender && i < step->commands.count; i++) {
         note_input(sender, step, &step->commands.items[i]);
     }
@@ -138,12 +168,16 @@ void summary_note(LogSummary *summary, const Step *step, int64_t seq) {
     }
 }
 
-// A flat list of key or null, socket, tick.
+// A flat list of key or null, socket, tick. An axis has its name in a list.
 static bool save_holds(const Sender *sender, Arena *arena, Value *out) {
     *out = (Value){.type = VALUE_LIST, .items = ARENA_NEW(arena, Value, 3 * sender->holds.count)};
     for (uint32_t i = 0; out->items && i < sender->holds.count; i++) {
         const Hold *hold = &sender->holds.items[i];
-        out->items[out->count++] = hold->key ? value_string(hold->key) : (Value){0};
+        Value name = hold->key ? value_string(hold->key) : (Value){0}, axis = {.type = VALUE_LIST};
+        if (hold->is_axis && !value_append(&axis, name, arena)) {
+            return false;
+        }
+        out->items[out->count++] = hold->is_axis ? axis : name;
         out->items[out->count++] = value_whole(hold->socket);
         out->items[out->count++] = value_whole(hold->tick);
     }
@@ -153,8 +187,10 @@ static bool save_holds(const Sender *sender, Arena *arena, Value *out) {
 static void load_holds(Sender *sender, Value list) {
     for (uint32_t i = 0; i + 2 < list.count; i += 3) {
         const Value *hold = &list.items[i];
-        add_hold(sender, hold->type == VALUE_STRING ? hold->string : NULL, value_to_whole(hold + 1),
-                 value_to_whole(hold + 2));
+        bool is_axis = hold->type == VALUE_LIST && hold->count;
+        const Value *name = is_axis ? hold->items : hold;
+        add_hold(sender, name->type == VALUE_STRING ? name->string : NULL, is_axis,
+                 value_to_whole(hold + 1), value_to_whole(hold + 2));
     }
 }
 
@@ -165,6 +201,7 @@ static bool save_sender(const Sender *sender, Arena *arena, Value *out) {
            save_holds(sender, arena, &holds) && value_put(out, "holds", holds, arena) &&
            value_put(out, "name", value_string(sender->name), arena) &&
            value_put(out, "input", value_whole(sender->input), arena) &&
+           value_put(out, "presence", value_whole(sender->presence), arena) &&
            value_put(out, "seq", value_whole(sender->last_seq), arena);
 }
 
@@ -194,6 +231,7 @@ bool summary_load(LogSummary *summary, const Value *map) {
         loaded = sender && keys_load(&sender->keys, &keys);
         if (loaded) {
             sender->input = (InputState)field_number(saved, "input");
+            sender->presence = (Presence)field_number(saved, "presence");
             sender->last_seq = field_number(saved, "seq");
             load_holds(sender, field_list(saved, "holds"));
         }

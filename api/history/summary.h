@@ -12,9 +12,13 @@ typedef enum InputState {
     INPUT_RELEASING, // They have left, but some of their inputs and a last release are waiting.
 } InputState;
 
-// A key or button that a socket has pressed, and that nothing has let go of.
+// What the server has last logged of a player's sockets. These numbers are stored too.
+typedef enum Presence { PRESENCE_ABSENT, PRESENCE_CONNECTED, PRESENCE_LINGERING } Presence;
+
+// A key, button or axis that a socket has pressed, and that nothing has let go of.
 typedef struct Hold {
     char *key; // NULL for the pointer's button.
+    bool is_axis;
     int64_t socket, tick;
 } Hold;
 
@@ -23,6 +27,7 @@ typedef struct Sender {
     char *name;
     Keys keys;
     InputState input;
+    Presence presence;
     int64_t last_seq; // Of their latest record.
     ARRAY(Hold) holds;
 
@@ -30,6 +35,7 @@ typedef struct Sender {
     bool has_sent;    // A step of theirs has come.
     double allowance; // Messages that they may send at once, as of
     int64_t allowance_ns;
+    int64_t alone_ns; // Since when they have been lingering; 0 until that is noticed.
 } Sender;
 
 // Zero is empty.
@@ -43,6 +49,7 @@ void summary_free(LogSummary *summary);
 
 // Finds or adds one, which may move the others. NULL when memory runs out.
 Sender *summary_sender(LogSummary *summary, const char *player);
+void sender_forget_input(Sender *sender); // For one whom the world no longer has.
 // The number of the record that has the same key as `step`, or 0.
 int64_t summary_find_key(const LogSummary *summary, const Step *step);
 

@@ -9,10 +9,14 @@
 ---@field x number
 ---@field y number
 ---@field down boolean
+---@field worldX number?
+---@field worldY number?
 
 ---@class Player
 ---@field keys table<string, true> The keys that are held, or were tapped since the last tick.
 ---@field pointer Pointer?
+---@field axes table<string, number?>
+---@field connected boolean
 
 ---@class RayHit
 ---@field x number

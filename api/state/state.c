@@ -8,6 +8,7 @@
 #include "core/model/data.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/event_show.h"
+#include "core/sim/world/players.h"
 #include "core/sim/world/world_data.h"
 
 #include <inttypes.h>
@@ -151,7 +152,9 @@ static bool is_of_interest(StateWriter *writer, World *world, const Event *event
     if (is_withheld(writer, world, event)) {
         return false;
     }
-    if (EVENT_INFO[event->type].has_player && !shows_player(writer, world, event->player)) {
+    bool is_input = EVENT_INFO[event->type].has_player && event->type != EVENT_JOIN &&
+                    event->type != EVENT_LEAVE;
+    if (is_input && !shows_player(writer, world, event->player)) {
         return false;
     }
     const uint32_t objects[] = {event->a, event->b};
@@ -282,6 +285,17 @@ static void write_objects(StateWriter *writer, World *world, Buffer *out) {
     json_end_object(out);
 }
 
+static void write_axes(const World *world, uint32_t player, Buffer *out) {
+    PlayerAxes axes = player_axes(world, player);
+    if (axes.count) {
+        json_member_object(out, "axes");
+        ARRAY_EACH(axis, &axes) {
+            json_member_number(out, atoms_string(&world->atoms, axis->name), axis->value);
+        }
+        json_end_object(out);
+    }
+}
+
 static void write_players(const StateWriter *writer, const World *world, Buffer *out) {
     const Key *keys = world->keys.items;
     json_member_object(out, "players");
@@ -299,11 +313,19 @@ static void write_players(const StateWriter *writer, const World *world, Buffer 
             }
         }
         json_end_list(out);
+        write_axes(world, i, out);
+        if (player->has_joined) {
+            json_member_bool(out, "connected", player->is_connected);
+        }
         if (!isnan(player->x)) {
             json_member_object(out, "pointer");
             json_member_number(out, "x", player->x);
             json_member_number(out, "y", player->y);
             json_member_bool(out, "down", player->down);
+            if (!isnan(player->world_x)) {
+                json_member_number(out, "worldX", player->world_x);
+                json_member_number(out, "worldY", player->world_y);
+            }
             json_end_object(out);
         }
         json_end_object(out);

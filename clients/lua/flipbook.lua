@@ -9,10 +9,14 @@
 ---@field x number
 ---@field y number
 ---@field down boolean
+---@field worldX number?
+---@field worldY number?
 
 ---@class Player
 ---@field keys table<string, true> The keys that are held, or were tapped since the last tick.
 ---@field pointer Pointer?
+---@field axes table<string, number?>
+---@field connected boolean
 
 ---@class RayHit
 ---@field x number
@@ -186,6 +190,7 @@ function tileAt(tilemap, x, y, layer) end
 ---@field origin number
 ---@field originX number
 ---@field originY number
+---@field owner string
 ---@field padding Object.padding
 ---@field palette any Of fractal, noise.
 ---@field paletteOffset number Of fractal.

@@ -75,6 +75,8 @@ struct Document {
     bool translucent; // Whether any scene's background is not opaque.
     uint64_t seed;    // A session may give its world another.
     bool has_seed, has_data;
+    bool has_presence; // A session logs `join`, `disconnect` and `leave` for its players' sockets,
+    double linger;     // the last of them after so many ms without one.
     LIST(DataMember) data; // Sorted by the bytes of the keys.
     LIST(SceneSpec) scenes;
     uint32_t start;

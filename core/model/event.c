@@ -16,6 +16,9 @@ const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
     [EVENT_EMIT] = {"emit", "name", .has_data = true},
     [EVENT_OVERLAP_END] = {"overlapend", .has_a = true, .has_b = true},
     [EVENT_LOG] = {"log", .name_key = "text"},
+    [EVENT_JOIN] = {"join", .has_player = true},
+    [EVENT_LEAVE] = {"leave", .has_player = true},
+    [EVENT_MESSAGE] = {"message", .has_player = true, .has_data = true},
     [EVENT_TIMER] = {.name = "timer"},
     [EVENT_TICK] = {.name = "tick"},
 };

@@ -18,7 +18,10 @@ typedef enum EventType {
     EVENT_SCENE_ENTER,
     EVENT_EMIT,
     EVENT_OVERLAP_END,
-    EVENT_LOG,   // A script's `print`. No rule hears it.
+    EVENT_LOG, // A script's `print`. No rule hears it.
+    EVENT_JOIN,
+    EVENT_LEAVE,
+    EVENT_MESSAGE,
     EVENT_TIMER, // From here on, only rules' triggers: they are never recorded.
     EVENT_TICK,
     EVENT_TYPE_COUNT,

@@ -37,6 +37,7 @@ static bool show_name(const Property *property, double value, const Showing *sho
 }
 
 const Kind KIND_NAME = {"name", STORE_ATOM, MIX_NEVER, read_name, NULL};
+const Kind KIND_PLAYER = {"name", STORE_ATOM, MIX_NEVER, read_name, show_name};
 
 static bool read_keys(const Property *property, const Value *value, const Path *path,
                       Reading *reading, double *out) {
@@ -178,5 +179,5 @@ const Kind KIND_SCENE = {"scene", STORE_ATOM, MIX_NEVER, read_scene, NULL};
 
 bool kind_is_names(const Kind *kind) {
     return kind == &KIND_NAME || kind == &KIND_KEYS || kind == &KIND_ID || kind == &KIND_TEXTURE ||
-           kind == &KIND_SCENE;
+           kind == &KIND_SCENE || kind == &KIND_PLAYER;
 }

@@ -18,6 +18,7 @@ struct Object {
     bool pivoted;                    // Flips mirror about the origin, not within the box.
     bool dead; // Destroyed, but kept until the next tick, since events may name it.
     Atom id, data;
+    Atom owner; // A player; 0 for its controller's, if it has one.
     uint32_t parent;
     Array items; // Rows of its type's `item` schema: particles, or changed tiles.
 

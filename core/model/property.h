@@ -136,6 +136,7 @@ extern const Kind KIND_PALETTE;        // Atom of Color[].
 extern const Kind KIND_POINTS;         // Atom of Point[].
 extern const Kind KIND_TEXT;           // Atom; within the limit on a text, and shown in state.
 extern const Kind KIND_NAME;           // Atom of any string but "".
+extern const Kind KIND_PLAYER;         // The same, and shown in state.
 extern const Kind KIND_KEYS;           // Atom: names of keys, with a NUL between each two.
 extern const Kind KIND_ID;             // Atom: an object's id.
 extern const Kind KIND_TEXTURE;        // Atom: a picture asset, or a generated texture's id.

@@ -111,10 +111,17 @@ typedef struct KeyChange {
     bool down;
 } KeyChange;
 
+typedef struct AxisChange {
+    Atom axis;
+    double value;
+} AxisChange;
+
 typedef struct InputSpec {
     Atom player;
     LIST(KeyChange) keys;
-    double seq, x, y, down; // Each may be NO_VALUE.
+    LIST(AxisChange) axes;
+    double seq, x, y, world_x, world_y, down; // Each may be NO_VALUE.
+    Atom message;                             // A packed Value, or 0.
     bool has_pointer, release;
 } InputSpec;
 
@@ -157,6 +164,9 @@ typedef enum Verb {
     DO_FLASH,
     DO_FADE,
     DO_CALL,
+    DO_JOIN,
+    DO_DISCONNECT,
+    DO_LEAVE,
     VERB_COUNT,
 } Verb;
 
@@ -166,7 +176,7 @@ typedef struct Command {
     int64_t tick;
     const char *pointer;
     Target target; // For `spawn`, the parent. A `set` without one is of the world's `data`.
-    Atom name;     // Of the animation, tween, scene, event or function.
+    Atom name;     // Of the animation, tween, scene, event, function or player.
     Atom data;     // For `call`, its arguments.
     Atom to;       // For `emit`: a packed list of players' names, or 0 for everyone.
     bool restart;

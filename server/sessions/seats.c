@@ -22,7 +22,7 @@ bool seats_add(Seats *seats, Seat seat) {
 
 static void remove_at(Seats *seats, uint32_t index) {
     seats->all.items[index] = seats->all.items[--seats->all.count];
-    seats->has_lost_one = true;
+    seats->has_changed = true;
 }
 
 void seats_remove(Seats *seats, int64_t socket) {
@@ -74,6 +74,7 @@ void seats_replace_node(Seats *seats, NodeId node, const Value *saved) {
         return;
     }
     seats_remove_node(seats, node);
+    seats->has_changed |= saved->count > 0;
     for (uint32_t i = 0; i + 1 < saved->count; i += 2) {
         seats->all.items[seats->all.count++] =
             (Seat){value_to_whole(&saved->items[i]), value_to_whole(&saved->items[i + 1]), node};

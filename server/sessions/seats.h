@@ -14,7 +14,7 @@ typedef struct Seat {
 // Zero is empty.
 typedef struct Seats {
     ARRAY(Seat) all;
-    bool has_lost_one; // Since the owner last looked.
+    bool has_changed; // One has gone, or a node has reported its own, since the owner last looked.
 } Seats;
 
 int64_t seat_player(const char *name); // A hash, below 2^53.

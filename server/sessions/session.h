@@ -65,6 +65,7 @@ typedef struct Ownership {
     ARRAY(struct Follower *) followers;
 
     int64_t review_ns;      // When players_review must look again; 0 if it need not.
+    int64_t leave_ns;       // When the next lingering player leaves; 0 if none lingers.
     int64_t seats_known_ns; // By then every other node will have reported its sockets.
     int64_t used_ns;        // When a call or a reader last used the session,
     int64_t used_here_ns;   // and when a client of this node did.

@@ -24,6 +24,13 @@ static bool run_input(Call *call) {
     return input_apply(call->world, &call->command->input, call->err);
 }
 
+static bool run_presence(Call *call) {
+    Verb verb = call->command->verb;
+    return (verb == DO_JOIN    ? input_join
+            : verb == DO_LEAVE ? input_leave
+                               : input_disconnect)(call->world, call->command->name, call->err);
+}
+
 static bool set_one(Call *call, Self self) {
     if (!object_change(self, &call->command->changes, call->err)) {
         return false;
@@ -171,6 +178,9 @@ static const struct {
     [DO_FLASH] = {.once = run_camera_effect},
     [DO_FADE] = {.once = run_camera_effect},
     [DO_CALL] = {.once = run_call},
+    [DO_JOIN] = {.once = run_presence},
+    [DO_DISCONNECT] = {.once = run_presence},
+    [DO_LEAVE] = {.once = run_presence},
 };
 
 bool command_run(World *world, const Command *command, const Event *event, Error *err) {

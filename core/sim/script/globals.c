@@ -60,18 +60,29 @@ static const char *name_of(lua_State *lua, Atom atom) {
 static Value show_player(lua_State *lua, const World *world, uint32_t index) {
     const Player *player = &world->players.items[index];
     uint32_t first = player_first_key(world, index), end = player_first_key(world, index + 1);
-    Value shown = open_map(lua, 2), keys = open_map(lua, end - first);
+    Value shown = open_map(lua, 4), keys = open_map(lua, end - first);
     for (const Key *key = world->keys.items + first; first++ < end; key++) {
         if (key->down || key->pressed) {
             add(&keys, name_of(lua, key->name), value_bool(true));
         }
     }
     add(&shown, "keys", keys);
+    PlayerAxes rows = player_axes(world, index);
+    Value axes = open_map(lua, rows.count);
+    ARRAY_EACH(axis, &rows) {
+        add(&axes, name_of(lua, axis->name), value_number(axis->value));
+    }
+    add(&shown, "axes", axes);
+    add(&shown, "connected", value_bool(player->is_connected));
     if (!isnan(player->x)) {
-        Value pointer = open_map(lua, 3);
+        Value pointer = open_map(lua, 5);
         add(&pointer, "x", value_number(player->x));
         add(&pointer, "y", value_number(player->y));
         add(&pointer, "down", value_bool(player->down));
+        if (!isnan(player->world_x)) {
+            add(&pointer, "worldX", value_number(player->world_x));
+            add(&pointer, "worldY", value_number(player->world_y));
+        }
         add(&shown, "pointer", pointer);
     }
     return shown;

@@ -29,7 +29,16 @@ static bool test_object(Walk *walk, Self self, const Paint *paint) {
     return true;
 }
 
-bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
+static void scroll_to_meet(Camera *camera, const Document *document, Point point, Point in_world) {
+    camera->scroll = (Point){0};
+    Affine lens = camera_transform(camera, (Point){0}, document), inverse;
+    if (affine_invert(&lens, &inverse)) {
+        Point unscrolled = affine_apply(&inverse, point);
+        camera->scroll = (Point){in_world.x - unscrolled.x, in_world.y - unscrolled.y};
+    }
+}
+
+bool world_pick(World *world, Point point, const Point *in_world, uint32_t *object, Error *err) {
     Picking picking = {
         .walk = {.scene = world_scene(world),
                  .camera = *scene_camera(world_scene(world)),
@@ -40,6 +49,9 @@ bool world_pick(World *world, Point point, uint32_t *object, Error *err) {
         .found = NO_INDEX,
     };
     picking.walk.camera.scroll = camera_scroll(&picking.walk.camera, world->document);
+    if (in_world) {
+        scroll_to_meet(&picking.walk.camera, world->document, point, *in_world);
+    }
     bool ok = scene_viewer(world_scene(world), err) && world_walk(&picking.walk);
     *object = picking.found;
     return ok;

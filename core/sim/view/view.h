@@ -21,4 +21,5 @@ typedef struct ViewDesc {
 bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err);
 
 // The topmost visible, interactive object of the current scene at a point of the view, or NO_INDEX.
-bool world_pick(World *world, Point point, uint32_t *object, Error *err);
+// With `in_world`, the camera is taken to be scrolled so that `point` lies over that.
+bool world_pick(World *world, Point point, const Point *in_world, uint32_t *object, Error *err);

@@ -142,7 +142,8 @@ static bool are_world_tables_sound(const World *world) {
             return false;
         }
     }
-    return are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false);
+    return are_owned_in_order(&world->keys.any, sizeof(Key), world->players.count, false) &&
+           are_owned_in_order(&world->axes.any, sizeof(PlayerAxis), world->players.count, false);
 }
 
 bool snapshot_settle(World *world, Error *err) {

@@ -61,6 +61,17 @@ static bool set_display_height(Self self, double height, Error *err) {
     return true;
 }
 
+Atom object_owner(Self self) {
+    const Object *object = self.object;
+    return object->owner || object->controller == NO_INDEX
+               ? object->owner
+               : self.scene->controllers.items[object->controller].player;
+}
+
+static double get_owner(Self self) {
+    return object_owner(self);
+}
+
 static const char *const BLENDS[] = {"normal", "add", "multiply", "screen", NULL};
 
 #define COMMON(member, name_, kind_) FIELD(Object, member, name_, kind_), .part = PART_OBJECT
@@ -100,6 +111,7 @@ static const Property OBJECT_PROPERTIES[] = {
     {COMMON(own_origin_y, "ownOriginY", KIND_BOOL), .flags = PROPERTY_INTERNAL},
     {COMMON(pivoted, "pivoted", KIND_BOOL), .flags = PROPERTY_INTERNAL},
     {COMMON(dead, "dead", KIND_BOOL), .flags = PROPERTY_INTERNAL},
+    {COMMON(owner, "owner", KIND_PLAYER), .get = get_owner},
     {0},
 };
 

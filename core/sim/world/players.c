@@ -8,6 +8,10 @@ static const Property PLAYER_FIELDS[] = {
     {FIELD(Player, x, "x", KIND_NUMBER), .initial = NO_VALUE},
     {FIELD(Player, y, "y", KIND_NUMBER), .initial = NO_VALUE},
     {FIELD(Player, down, "down", KIND_BOOL)},
+    {FIELD(Player, world_x, "worldX", KIND_NUMBER), .initial = NO_VALUE},
+    {FIELD(Player, world_y, "worldY", KIND_NUMBER), .initial = NO_VALUE},
+    {FIELD(Player, has_joined, "joined", KIND_BOOL)},
+    {FIELD(Player, is_connected, "connected", KIND_BOOL)},
     {0},
 };
 
@@ -19,12 +23,61 @@ static const Property KEY_FIELDS[] = {
     {0},
 };
 
+static const Property AXIS_FIELDS[] = {
+    {FIELD(PlayerAxis, player, "player", KIND_UINT32)},
+    {FIELD(PlayerAxis, name, "name", KIND_ATOM)},
+    {FIELD(PlayerAxis, value, "value", KIND_NUMBER), .min = -1, .max = 1},
+    {0},
+};
+
+const Schema PLAYER_AXIS_SCHEMA = {sizeof(PlayerAxis), AXIS_FIELDS};
 const Schema PLAYER_SCHEMA = {sizeof(Player), PLAYER_FIELDS};
 const Schema KEY_SCHEMA = {sizeof(Key), KEY_FIELDS};
 
 const Player *player_find(const World *world, Atom name) {
     uint32_t index = directory_player(&world->directory, name);
     return index == NO_INDEX ? NULL : &world->players.items[index];
+}
+
+uint32_t player_enter(World *world, Atom name) {
+    uint32_t index = directory_player(&world->directory, name);
+    if (index != NO_INDEX) {
+        return index;
+    }
+    if (!ARRAY_RESERVE(&world->players, world->players.count + 1) ||
+        !directory_add_player(&world->directory, name, world->players.count)) {
+        return NO_INDEX;
+    }
+    Player *player = &world->players.items[world->players.count];
+    schema_initialise(&PLAYER_SCHEMA, player);
+    player->name = name;
+    return world->players.count++;
+}
+
+// Takes the player's rows out of a table that is sorted by player, and renumbers the later ones.
+static void remove_rows(Array *rows, size_t row_size, uint32_t player) {
+    uint32_t first = rows_lower_bound(rows, row_size, player);
+    array_splice(rows, row_size, first, rows_lower_bound(rows, row_size, player + 1) - first, 0);
+    for (uint32_t i = first; i < rows->count; i++) {
+        --*(uint32_t *)((char *)rows->items + i * row_size);
+    }
+}
+
+// Nothing here needs memory: the rows only shrink, and every name has its listing.
+void player_remove(World *world, uint32_t player) {
+    remove_rows(&world->keys.any, sizeof(Key), player);
+    remove_rows(&world->axes.any, sizeof(PlayerAxis), player);
+    directory_add_player(&world->directory, world->players.items[player].name, NO_INDEX);
+    array_splice(&world->players.any, sizeof(Player), player, 1, 0);
+    for (uint32_t i = player; i < world->players.count; i++) {
+        directory_add_player(&world->directory, world->players.items[i].name, i);
+    }
+}
+
+PlayerAxes player_axes(const World *world, uint32_t player) {
+    uint32_t first = rows_lower_bound(&world->axes.any, sizeof(PlayerAxis), player),
+             end = rows_lower_bound(&world->axes.any, sizeof(PlayerAxis), player + 1);
+    return (PlayerAxes){first < end ? world->axes.items + first : NULL, end - first};
 }
 
 uint32_t player_first_key(const World *world, uint32_t player) {

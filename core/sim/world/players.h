@@ -1,4 +1,4 @@
-// Looks up players and their keys, which belong to the world and not to a scene.
+// Players, with their keys and axes, which belong to the world and not to a scene.
 #pragma once
 
 #include "core/sim/world/scene.h"
@@ -10,6 +10,13 @@ typedef struct KeyState {
 
 KeyState player_key(const World *world, Atom player, Atom key);
 const Player *player_find(const World *world, Atom name); // Or NULL.
+
+// The index of the player, who is added if they are new. NO_INDEX when memory runs out.
+uint32_t player_enter(World *world, Atom name);
+void player_remove(World *world, uint32_t player); // Later players move up by one.
+
+typedef LIST(PlayerAxis) PlayerAxes;
+PlayerAxes player_axes(const World *world, uint32_t player);
 
 // These take a player's index, and deal in indices into the world's `keys`.
 uint32_t player_first_key(const World *world, uint32_t player);

@@ -209,9 +209,11 @@ Point camera_scroll(const Camera *camera, const Document *document);
 
 typedef struct Player {
     Atom name;
-    double seq;  // NO_VALUE until the player sends one.
-    double x, y; // Of the pointer; NO_VALUE until the player sends one.
+    double seq;              // NO_VALUE until the player sends one.
+    double x, y;             // Of the pointer; NO_VALUE until the player sends one.
+    double world_x, world_y; // Where that points in the world; NO_VALUE unless it was given.
     bool down;
+    bool has_joined, is_connected;
 } Player;
 
 // A key that is down, or that went down since the last tick. The table is sorted by player.
@@ -221,8 +223,15 @@ typedef struct Key {
     bool down, pressed;
 } Key;
 
+// A stick or a trigger, within ±1. The table is sorted by player.
+typedef struct PlayerAxis {
+    uint32_t player;
+    Atom name;
+    double value;
+} PlayerAxis;
+
 // A Contact's `a` and `b` are indices of objects. Its table is in no order.
 extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA, EFFECTS_SCHEMA;
 extern const Schema RATE_SCHEMA, BIND_SCHEMA, TWEEN_SCHEMA, TRACK_SCHEMA, TWEEN_STOP_SCHEMA;
 extern const Schema BOUND_SCHEMA, DELAY_SCHEMA, DELAY_OBJECT_SCHEMA, DICE_SCHEMA;
-extern const Schema PLAYER_SCHEMA, KEY_SCHEMA;
+extern const Schema PLAYER_SCHEMA, KEY_SCHEMA, PLAYER_AXIS_SCHEMA;

@@ -83,6 +83,7 @@ struct World {
     Scene *scenes; // The first member that is not a scalar.
     ARRAY(Player) players;
     ARRAY(Key) keys;
+    ARRAY(PlayerAxis) axes;
     ARRAY(Event) events;    // Of this tick.
     ARRAY(DataMember) data; // Sorted by the bytes of the keys.
     ARRAY(DiceBits) dice;

@@ -57,6 +57,7 @@ const Table WORLD_TABLES[] = {
     {"events", offsetof(World, events), &EVENT_SCHEMA},
     {"data", offsetof(World, data), &DATA_MEMBER_SCHEMA},
     {"dice", offsetof(World, dice), &DICE_SCHEMA},
+    {"axes", offsetof(World, axes), &PLAYER_AXIS_SCHEMA},
     {0},
 };
 

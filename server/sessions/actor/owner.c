@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "server/sessions/actor/clock.h"
 #include "server/sessions/actor/players.h"
+#include "server/sessions/actor/presence.h"
 #include "server/sessions/actor/stepping.h"
 #include "server/sessions/actor/storage.h"
 #include "server/sessions/followers.h"
@@ -107,7 +108,8 @@ Progress owner_serve(Session *session, Call *call) {
     session_log_extend(session->log, session->settings.ttl_ms);
     // A follower reads the session from the store, so loading must first have upgraded it there.
     bool follows = call->message && call->message->follows;
-    bool needs_world = call->kind == CALL_STEP || call->watcher || follows;
+    bool needs_world =
+        call->kind == CALL_STEP || call->kind == CALL_SEAT || call->watcher || follows;
     if (needs_world && storage_load(session, &call->errors) == PROGRESS_BLOCKED) {
         return PROGRESS_BLOCKED;
     }
@@ -132,6 +134,7 @@ static bool is_idle(const Session *session) {
     bool is_memory_short = mem_used() > mem_budget() / 4 * 3;
     int64_t now = clock_ns();
     return !session->settings.is_realtime && now >= session->retry_ns &&
+           (is_memory_short || !presence_is_pending(session)) &&
            now - session->own.used_ns > (is_memory_short ? SECOND_NS : IDLE_NS);
 }
 

@@ -2,6 +2,8 @@
 
 #include "api/json/fields.h"
 #include "core/base/maths.h"
+#include "core/sim/world/players.h"
+#include "server/sessions/actor/presence.h"
 #include "server/sessions/actor/storage.h"
 
 static Seat seat_of(const Call *call) {
@@ -16,6 +18,10 @@ bool players_seat(Session *session, const Call *call, Error *err) {
     bool is_seated = is_allowed && (seats_add(&session->seats, seat) || error_no_memory(err));
     if (!is_allowed) {
         err->code = ERROR_BUSY;
+    }
+    if (is_seated && !presence_welcome(session, call->player, err)) {
+        seats_remove(&session->seats, seat.socket);
+        return false;
     }
     return is_seated;
 }
@@ -75,9 +81,10 @@ static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
         }
         Step step = step_at(session->own.at.tick);
         step.player = sender->name; // So logging the step drops the hold.
-        Value up = VALUE_MAP_OF({hold->key ? hold->key : "down", value_bool(false)});
-        if (!add_input(&step, sender->name, hold->tick, hold->key ? "keys" : "pointer", up,
-                       arena) ||
+        Value up = VALUE_MAP_OF(
+            {hold->key ? hold->key : "down", hold->is_axis ? value_number(0) : value_bool(false)});
+        const char *member = hold->is_axis ? "axes" : hold->key ? "keys" : "pointer";
+        if (!add_input(&step, sender->name, hold->tick, member, up, arena) ||
             !storage_record(session, &step, &(Error){0})) {
             return false;
         }
@@ -85,11 +92,32 @@ static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
     return true;
 }
 
+// Whether the player has left the world for good, so that a release would bring their entry back.
+static bool has_left(Session *session, const char *player) {
+    Ownership *own = &session->own;
+    Errors errors = {0};
+    bool has_arrived = history_seek(own->history, own->at.tick, NULL, &errors);
+    errors_free(&errors);
+    const World *world = history_world(own->history);
+    return has_arrived && !player_find(world, atoms_find_string(&world->atoms, player)) &&
+           !history_waiting_inputs(own->history, own->at.tick, player);
+}
+
 // Returns whether nothing is left to do for this player.
 static bool review(Session *session, Sender *sender, Arena *arena) {
+    bool has_presence = session->document->has_presence;
+    if (sender->input != INPUT_HELD && !has_presence) {
+        return true;
+    }
     bool is_seated = seats_count_player(&session->seats, seat_player(sender->name)) > 0;
     bool is_known = sender->has_sent || clock_ns() >= session->own.seats_known_ns;
-    return is_known && (is_seated ? release_orphans : release_all)(session, sender, arena);
+    if (is_known && sender->input == INPUT_HELD && has_left(session, sender->name)) {
+        sender_forget_input(sender);
+    }
+    return is_known &&
+           (sender->input != INPUT_HELD ||
+            (is_seated ? release_orphans : release_all)(session, sender, arena)) &&
+           (!has_presence || presence_review(session, sender, is_seated));
 }
 
 void players_review(Session *session) {
@@ -97,15 +125,17 @@ void players_review(Session *session) {
     if (store_is_disk_full(session->sessions->uses.store)) {
         return; // A record that cannot be stored would keep the session from being read.
     }
-    bool is_due = session->seats.has_lost_one || (own->review_ns && clock_ns() >= own->review_ns);
-    session->seats.has_lost_one = false;
+    bool is_due = session->seats.has_changed || (own->review_ns && clock_ns() >= own->review_ns) ||
+                  (own->leave_ns && clock_ns() >= own->leave_ns);
+    session->seats.has_changed = false;
     if (!is_due) {
         return;
     }
     Arena arena = {0};
     bool is_settled = true;
+    own->leave_ns = 0;
     ARRAY_EACH(sender, &own->summary.senders) {
-        is_settled &= sender->input != INPUT_HELD || review(session, sender, &arena);
+        is_settled &= review(session, sender, &arena);
     }
     own->review_ns = is_settled ? 0 : clock_ns() + SECOND_NS / 4;
     arena_free(&arena);

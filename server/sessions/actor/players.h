@@ -10,5 +10,6 @@ bool players_seat(Session *session, const Call *call, Error *err);
 bool players_admit(Session *session, const Call *call, Error *err);
 // Before a player's step is scheduled: clears away what their last visit has left.
 bool players_prepare(Session *session, const Step *step, Error *err);
-// Logs a release of whatever is held by sockets that have gone. Cheap if none has.
+// Logs a release of whatever is held by sockets that have gone, and their presence. Cheap if none
+// has.
 void players_review(Session *session);

@@ -18,7 +18,15 @@ static bool post(Session *session, Message *message) {
 static bool follow(Session *session) {
     Arena arena = {0};
     Message message = {.follows = true};
-    bool sent = seats_save(&session->seats, &arena, &message.seats) && post(session, &message);
+    // The owner may have seated a socket whose answer is still on its way, and must keep that one.
+    Seats seats = {0};
+    bool sent = ARRAY_ASSIGN(&seats.all, &session->seats.all);
+    for (const Call *call = session->proxy.sent.first; sent && call; call = call->next) {
+        sent = call->kind != CALL_SEAT ||
+               seats_add(&seats, (Seat){seat_player(call->player), call->socket, 0});
+    }
+    sent = sent && seats_save(&seats, &arena, &message.seats) && post(session, &message);
+    ARRAY_FREE(&seats.all);
     arena_free(&arena);
     return sent;
 }

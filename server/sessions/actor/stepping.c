@@ -126,6 +126,7 @@ static Progress schedule(Stepping *stepping) {
         (stepping->repeated || stepping->dropped ||
          step_schedule(step, stepping->history, &stepping->terms, &stepping->arena, errors)) &&
         !(listen_for_events(stepping, &err) &&
+          history_withdraw(stepping->history, &step->dropped, &err) &&
           history_add(stepping->history, &step->commands, step->from, &err))) {
         errors_push(errors, &err);
     }

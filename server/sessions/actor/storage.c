@@ -140,14 +140,16 @@ bool storage_record(Session *session, const Step *step, Error *err) {
     halt_allow_ms(&halt, session_limits(session)->work_ms);
     Errors errors = {0};
     Blob *record;
-    bool applied = storage_prepare(session, step, &record, err) &&
-                   history_drop(history, &step->dropped, err) &&
-                   history_add(history, &step->commands, -1, err) &&
-                   (!step->commands.count || history_seek(history, step->to, &halt, &errors));
+    bool applied =
+        storage_prepare(session, step, &record, err) &&
+        (step->commands.count ? history_withdraw : history_drop)(history, &step->dropped, err) &&
+        history_add(history, &step->commands, -1, err) &&
+        (!step->commands.count || history_seek(history, step->to, &halt, &errors));
     if (applied) {
         storage_commit(session, step, record, NULL);
     } else {
         *err = errors.count ? errors.first : *err;
+        history_undo(history);
         blob_release(record);
     }
     errors_free(&errors);

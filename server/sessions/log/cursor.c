@@ -77,8 +77,9 @@ static bool take_record(Cursor *cursor, Error *err) {
     bool is_forgotten = back_to < history_first_tick(cursor->history);
     if (step.dropped.count) {
         // Dropped commands come in order of their ticks, and the first must not have run.
-        back_to = field_number(step.dropped.items, "tick") - 1;
-        is_forgotten = back_to < world_tick(history_world(cursor->history));
+        int64_t before = field_number(step.dropped.items, "tick") - 1;
+        is_forgotten |= before < world_tick(history_world(cursor->history));
+        back_to = before < back_to ? before : back_to;
     }
     if (is_forgotten && !cursor->is_returning) {
         restart_from_snapshot(cursor, back_to);

@@ -3,6 +3,7 @@
 #include "api/history/snapshot.h"
 #include "api/json/fields.h"
 #include "core/base/system/version.h"
+#include "core/sim/world/scene.h"
 #include "server/sessions/log/cursor.h"
 #include "server/sessions/log/upgrade.h"
 
@@ -83,11 +84,44 @@ static bool copy_step(void *user, Step *step, Error *err) {
            flush(copy, err);
 }
 
+// No socket is open to a fork. So each player who has joined is disconnected, and noted as
+// lingering in `summary`.
+static bool disconnect_players(Copy *copy, LogSummary *summary, Error *err) {
+    const World *world = history_world(copy->history);
+    Step step = step_at(copy->fork->at.tick);
+    Arena arena = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && world->document->has_presence && i < world->players.count; i++) {
+        const Player *player = &world->players.items[i];
+        const char *name = atoms_string(&world->atoms, player->name);
+        Sender *sender = player->has_joined ? summary_sender(summary, name) : NULL;
+        if (sender) {
+            sender->presence = PRESENCE_LINGERING;
+        }
+        ok = (sender || !player->has_joined) &&
+             (!player->is_connected || step_add(&step, "disconnect", name, &arena));
+    }
+    ok = (ok && (!step.commands.count || rope_append(&copy->page, step_pack(&step)))) ||
+         error_no_memory(err);
+    Errors errors = {0};
+    if (ok && step.commands.count) {
+        ok = history_add(copy->history, &step.commands, -1, err) &&
+             history_seek(copy->history, step.to, copy->fork->halt, &errors);
+        *err = errors.count ? errors.first : *err;
+    }
+    errors_free(&errors);
+    arena_free(&arena);
+    return ok;
+}
+
 static bool copy_log(Copy *copy, StoreSession *stored, bool is_upgraded, Error *err) {
     const Fork *fork = copy->fork;
     StoreWrite *write = &copy->write;
+    LogSummary summary = {0};
     bool copied = log_each_step(fork->parent.log, fork->at.seq, fork->halt, copy_step, copy, err) &&
-                  (write->snapshot.bytes = snapshot_pack(copy->history, NULL, err));
+                  disconnect_players(copy, &summary, err) &&
+                  (write->snapshot.bytes = snapshot_pack(copy->history, &summary, err));
+    summary_free(&summary);
     if (copied) {
         stored->position = (Position){write->position.seq + copy->page.pieces.count, fork->at.tick};
         write->snapshot.number = is_upgraded ? snapshot_number_after_upgrade(0) : 1;

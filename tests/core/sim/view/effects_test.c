@@ -114,7 +114,7 @@ Test(effects, an_object_that_ignores_the_camera_is_drawn_and_picked_in_the_view)
     World *world = world_of(json);
     uint32_t found;
     Error err;
-    cr_assert(world_pick(world, (Point){11, 21}, &found, &err));
+    cr_assert(world_pick(world, (Point){11, 21}, NULL, &found, &err));
     cr_expect_eq(found, self_handle(object_named(world, "a")).object);
     world_destroy(world);
 }
