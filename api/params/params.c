@@ -51,7 +51,8 @@ const FormatInfo *params_format(const Params *params) {
 
 Encoding params_encoding(const Params *params) {
     PictureFormat picture = params_format(params)->picture;
-    return (Encoding){picture, params->compression, (int)or_zero(params->quality)};
+    return (Encoding){picture, params->compression, (int)or_zero(params->quality),
+                      params->draws_afresh};
 }
 
 static bool check_targets(const char *parameter, const char *const *names, size_t count,

@@ -64,6 +64,10 @@ typedef struct Params {
     bool is_public;
     const char *sig;
 
+    // These two come from a request's Cache-Control. They change what an answer costs, not what it
+    // is.
+    bool skips_cache, draws_afresh;
+
     Arena arena;
 } Params;
 

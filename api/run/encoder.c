@@ -66,6 +66,8 @@ static void on_rendered(void *user, Picture *picture, const Error *err) {
         item->picture = *picture;
         item->timing.render_ns += picture->render_ns;
         item->timing.encode_ns = picture->encode_ns;
+        item->timing.bands = picture->bands;
+        item->timing.reused_bands = picture->reused_bands;
     }
     item->done(item);
 }

@@ -76,7 +76,8 @@ static bool recall(const FrameJob *frame, FrameBand *band) {
     uint64_t note = 0;
     band->encoded = reuse_get(frame->reuse, bytes_key(frame, band, frame->palette_key), &note);
     band->sum = (PngSum){(uint32_t)note, (uint32_t)(note >> 32)};
-    return band->encoded != NULL;
+    band->is_reused = band->encoded != NULL;
+    return band->is_reused;
 }
 
 static bool is_known_truecolor(const FrameJob *frame) {

@@ -26,6 +26,7 @@ typedef struct FrameBand {
     Blob *indices; // Into `colors`, if the palette scan drew the band and the picture is small.
     Blob *encoded;
     PngSum sum;
+    bool is_reused; // `encoded` was remembered.
 } FrameBand;
 
 // A generated texture that the list names.

@@ -20,6 +20,7 @@ static const Stage *const STAGES[] = {&STAGE_MEASURE,  &STAGE_RECALL_LAYERS, &ST
 struct Renderer {
     Pool *pool;
     Reuse *reuse;
+    Reuse *no_reuse; // Has no room. It serves the frames that are made afresh.
     pthread_mutex_t lock;
     WorkerScratch *idle;
     int idle_count;
@@ -52,12 +53,15 @@ typedef struct RenderJob {
 
 Renderer *renderer_create(Pool *pool, size_t reuse_bytes) {
     Renderer *renderer = MEM_NEW(Renderer);
-    if (!renderer || !(renderer->reuse = reuse_create(reuse_bytes))) {
-        mem_free(renderer);
+    if (!renderer) {
         return NULL;
     }
     renderer->pool = pool;
     pthread_mutex_init(&renderer->lock, NULL);
+    if (!(renderer->reuse = reuse_create(reuse_bytes)) || !(renderer->no_reuse = reuse_create(0))) {
+        renderer_destroy(renderer);
+        return NULL;
+    }
     return renderer;
 }
 
@@ -70,6 +74,7 @@ void renderer_destroy(Renderer *renderer) {
         worker_scratch_destroy(scratch);
     }
     reuse_destroy(renderer->reuse);
+    reuse_destroy(renderer->no_reuse);
     pthread_mutex_destroy(&renderer->lock);
     mem_free(renderer);
 }
@@ -151,7 +156,11 @@ static void deliver(RenderJob *job) {
     Picture picture = {.width = job->frame.width,
                        .height = job->frame.height,
                        .render_ns = job->work_ns - job->encode_ns,
-                       .encode_ns = job->encode_ns};
+                       .encode_ns = job->encode_ns,
+                       .bands = (int)job->frame.band_count};
+    for (int i = 0; i < picture.bands; i++) {
+        picture.reused_bands += job->frame.bands[i].is_reused;
+    }
     if (!job->has_failed) {
         picture.bytes = job->frame.file;
         job->frame.file = (Rope){0};
@@ -255,7 +264,8 @@ static void run(Task *task) {
 void render_start(Renderer *renderer, const RenderDesc *desc) {
     int threads = pool_threads(renderer->pool);
     RenderJob *job = mem_zeroed(1, sizeof *job + (size_t)threads * sizeof(Runner));
-    if (!job || !frame_init(&job->frame, desc, renderer->reuse)) {
+    Reuse *reuse = desc->encoding.afresh ? renderer->no_reuse : renderer->reuse;
+    if (!job || !frame_init(&job->frame, desc, reuse)) {
         if (job) {
             frame_free(&job->frame);
             mem_free(job);

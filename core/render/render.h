@@ -15,12 +15,14 @@ typedef struct Encoding {
     PictureFormat format;
     bool best;   // PNG: smaller and slower.
     int quality; // JPEG: 1 to 100; 0 for the default.
+    bool afresh; // Takes nothing that other frames have made, and leaves them nothing.
 } Encoding;
 
 typedef struct Picture {
     Rope bytes; // For PICTURE_RGBA, rows that are not premultiplied; each piece holds whole rows.
     int width, height;
     int64_t render_ns, encode_ns; // Summed over threads.
+    int bands, reused_bands;
 } Picture;
 
 typedef struct RenderDesc {

@@ -10,7 +10,7 @@
 
 static const char EXPOSED_HEADERS[] =
     "ETag, Location, Retry-After, Server-Timing, X-Request-Id, Flipbook-Tick, Flipbook-Width, "
-    "Flipbook-Height, Flipbook-Cache, Flipbook-Warning";
+    "Flipbook-Height, Flipbook-Cache, Flipbook-Reused, Flipbook-Warning";
 static const char ALLOWED_HEADERS[] = "Authorization, Cache-Control, Content-Encoding, "
                                       "Content-Type, If-None-Match, Last-Event-ID, X-Request-Id";
 
@@ -111,6 +111,15 @@ static bool check_route(Exchange *exchange, const Match *match) {
     return true;
 }
 
+static void read_cache_control(Request *request) {
+    const char *control = request_header(request, "Cache-Control");
+    // Browsers say no-cache in every WebSocket handshake, and mean nothing by it.
+    if (control && strcasestr(control, "no-cache") && !(request->route->uses & USE_SOCKET)) {
+        request->params.skips_cache = true;
+        request->params.draws_afresh = !strcasestr(control, "reuse");
+    }
+}
+
 static bool check_params(Exchange *exchange, const char *ending) {
     Request *request = &exchange->request;
     Query query = {0};
@@ -126,6 +135,7 @@ static bool check_params(Exchange *exchange, const char *ending) {
     } else if ((double)time(NULL) >= request->params.expires) {
         reply_problem(request, ERROR_FORBIDDEN, "the link has expired");
     }
+    read_cache_control(request);
     request->arguments = query.arguments;
     request->argument_count = query.count;
     return !exchange->is_answered;

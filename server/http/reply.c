@@ -40,6 +40,10 @@ void reply_timing(Request *request, const Timing *timing) {
                  ", encode;dur=" MS_FORMAT,
                  MS_PARTS(timing->queue_ns), MS_PARTS(timing->simulate_ns),
                  MS_PARTS(timing->render_ns), MS_PARTS(timing->encode_ns));
+    if (timing->bands) {
+        reply_header(request, "Flipbook-Reused", "%" PRId64 "/%" PRId64, timing->reused_bands,
+                     timing->bands);
+    }
 }
 
 static void arrive(Task *task) {

@@ -10,6 +10,8 @@ static void write_part_head(Buffer *out, const Item *item) {
                   "\r\nContent-Type: image/png\r\nContent-Length: %zu\r\nFlipbook-Tick: %" PRId64
                   "\r\nFlipbook-Width: %d\r\nFlipbook-Height: %d\r\n",
                   item->picture.bytes.size, item->tick, item->picture.width, item->picture.height);
+    buffer_printf(out, "Flipbook-Reused: %d/%d\r\n", item->picture.reused_bands,
+                  item->picture.bands);
     if (item->warning.glyphs.count) {
         buffer_printf(out, "Flipbook-Warning: %s\r\n", warning_text(&item->warning).text);
     }

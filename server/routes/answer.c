@@ -52,11 +52,10 @@ static Freshness find_freshness(const Request *request) {
     bool has_key = !key.failed;
     buffer_free(&key);
 
-    const char *control = request_header(request, "Cache-Control");
     double lasts_s = isnan(params->expires) ? MAX_AGE_S : params->expires - (double)time(NULL);
     Freshness freshness = {
         .is_cacheable = true,
-        .wants_render = control && strcasestr(control, "no-cache"),
+        .wants_render = params->skips_cache,
         // Only a signed link holds its own right to be read, so only that may be in a shared cache.
         .is_public = request->is_signed && params->is_public,
         .key = digester_end(&digester),

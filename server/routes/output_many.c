@@ -246,6 +246,8 @@ static bool put(Sink *sink, Item *item) {
     series->timing.simulate_ns += item->timing.simulate_ns;
     series->timing.render_ns += item->timing.render_ns;
     series->timing.encode_ns += item->timing.encode_ns;
+    series->timing.bands += item->timing.bands;
+    series->timing.reused_bands += item->timing.reused_bands;
     warning_merge(&series->answer.warning, &item->warning);
     if (!series->movie) {
         add_item(series, item);

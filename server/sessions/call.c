@@ -67,6 +67,8 @@ static void on_encoded(Item *item) {
         rope_free(&picture->bytes);
         call->timing.render_ns = picture->render_ns;
         call->timing.encode_ns = picture->encode_ns;
+        call->timing.bands = picture->bands;
+        call->timing.reused_bands = picture->reused_bands;
     }
     json_end_object(out);
     call->done(call);

@@ -110,6 +110,22 @@ describe('stored things', () => {
     assert.equal(await cacheOf(`${path}/frame?tick=3&set.square.y=1`), 'miss');
   });
 
+  test('no-cache draws every band again, unless it allows reuse', async () => {
+    const path = await daemon.store({ width: 64, height: 192, objects: [{ type: 'circle', radius: 90 }] });
+    const ask = (output, control) => daemon.fetch(path + output, { headers: { 'Cache-Control': control } });
+    const reusedOf = async (output, control) => (await ask(output, control)).headers.get('flipbook-reused');
+    assert.equal(await reusedOf('/frame', 'no-cache'), '0/3');
+    assert.equal(await reusedOf('/frame', 'no-cache, reuse'), '0/3');
+    assert.equal(await reusedOf('/frame', 'no-cache, reuse'), '3/3');
+    assert.equal(await reusedOf('/frame', 'no-cache'), '0/3');
+    assert.equal(await reusedOf('/frames.gif?toTick=4&every=2', 'no-cache'), '0/6');
+    assert.equal(await reusedOf('/state', 'no-cache'), null);
+    for (const [control, reused] of [['no-cache', '0/3'], ['no-cache, reuse', '3/3']]) {
+      const parts = await (await ask('/frames?toTick=2', control)).text();
+      assert.deepEqual(parts.match(/(?<=Flipbook-Reused: )\S+/g), [reused, reused]);
+    }
+  });
+
   test('If-None-Match is answered without rendering', async () => {
     const path = await daemon.store(DEAR_FRAME);
     const { headers } = await daemon.fetch(`${path}/frames?toTick=2`, { method: 'HEAD' });
