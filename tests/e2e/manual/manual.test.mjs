@@ -29,6 +29,7 @@ const RUNNERS = {
   python: ['snippet.py', '/usr/bin/python3 snippet.py'],
   c: ['snippet.c', 'cc -Wall -Werror snippet.c $(pkg-config --cflags --libs flipbook) -o snippet && ./snippet'],
   json: ['examples/snippet.json', 'flipbook check examples/snippet.json'],
+  lua: ['snippet.lua', `echo '{"scripts": ["snippet.lua"]}' > lua.json && flipbook check lua.json`],
 };
 
 function snippetsOf(page) {
