@@ -10,12 +10,14 @@
 enum { NUMBER_MAX = 48 };
 
 static char *put_whole(char *at, uint64_t whole) {
-    char digits[20];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + whole % 10);
-    } while (whole /= 10);
-    return mempcpy(at, digits + first, sizeof digits - first);
+    char *end = at + 1;
+    for (uint64_t rest = whole; rest >= 10; rest /= 10) {
+        end++;
+    }
+    for (char *digit = end; digit > at; whole /= 10) {
+        *--digit = (char)('0' + whole % 10);
+    }
+    return end;
 }
 
 // Steele and White's free-format method: digits are produced until they lie nearer to this double
@@ -71,7 +73,57 @@ void json_write_number(Buffer *out, double number) {
     out->size += (size_t)(at - start);
 }
 
+// Halves round away from zero.
+static void write_rounded(Buffer *out, double number, int decimals) {
+    static const double POWERS[JSON_DECIMALS_MAX + 1] = {
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    double scaled = fabs(number) * POWERS[decimals];
+    char *start = buffer_room(out, NUMBER_MAX), *at = start;
+    if (!start || !(scaled < 0x1p52)) { // A double has no finer digits to lose.
+        json_write_number(out, number);
+        return;
+    }
+    uint64_t units = (uint64_t)scaled;
+    units += scaled - (double)units >= 0.5;
+    if (number < 0 && units) {
+        *at++ = '-';
+    }
+    for (; decimals && units % 10 == 0; decimals--) {
+        units /= 10;
+    }
+    char fraction[JSON_DECIMALS_MAX] = "";
+    for (int i = decimals; i--; units /= 10) {
+        fraction[i] = (char)('0' + units % 10);
+    }
+    at = put_whole(at, units);
+    *at = '.';
+    memcpy(at + 1, fraction, sizeof fraction);
+    out->size += (size_t)(at - start) + (size_t)(decimals ? 1 + decimals : 0);
+}
+
+// Copies a short text of plain ASCII, as nearly all keys and names are. False for any other.
+static bool write_simple_string(Buffer *out, const char *text) {
+    enum { SIMPLE_MAX = 46 };
+    char *at = buffer_room(out, SIMPLE_MAX + 2);
+    for (size_t i = 0; at && i <= SIMPLE_MAX; i++) {
+        uint8_t byte = (uint8_t)text[i];
+        if (!byte) {
+            at[0] = at[i + 1] = '"';
+            out->size += i + 2;
+            return true;
+        }
+        if (byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\') {
+            break;
+        }
+        at[i + 1] = (char)byte;
+    }
+    return false;
+}
+
 void json_write_string(Buffer *out, const char *text) {
+    if (write_simple_string(out, text)) {
+        return;
+    }
     size_t size = strlen(text), written = 0;
     buffer_add_char(out, '"');
     for (size_t at = 0; at < size;) {
@@ -94,12 +146,6 @@ void json_write_string(Buffer *out, const char *text) {
     buffer_add_char(out, '"');
 }
 
-void json_write_comma(Buffer *out) {
-    if (out->size && out->bytes[out->size - 1] != '{' && out->bytes[out->size - 1] != '[') {
-        buffer_add_char(out, ',');
-    }
-}
-
 void json_write_key(Buffer *out, const char *key) {
     json_write_comma(out);
     json_write_string(out, key);
@@ -107,6 +153,10 @@ void json_write_key(Buffer *out, const char *key) {
 }
 
 void json_write_value(Buffer *out, const Value *value) {
+    json_write_styled(out, value, (JsonStyle){0});
+}
+
+void json_write_styled(Buffer *out, const Value *value, JsonStyle style) {
     switch (value->type) {
     case VALUE_NULL:
         buffer_add_string(out, "null");
@@ -115,24 +165,31 @@ void json_write_value(Buffer *out, const Value *value) {
         buffer_add_string(out, value->flag ? "true" : "false");
         break;
     case VALUE_NUMBER:
-        json_write_number(out, value->number);
+        if (style.is_rounded) {
+            write_rounded(out, value->number, style.decimals);
+        } else {
+            json_write_number(out, value->number);
+        }
         break;
     case VALUE_STRING:
         json_write_string(out, value->string);
         break;
     case VALUE_LIST:
+        style.omits_nulls = false;
         buffer_add_char(out, '[');
         for (uint32_t i = 0; i < value->count; i++) {
             json_write_comma(out);
-            json_write_value(out, &value->items[i]);
+            json_write_styled(out, &value->items[i], style);
         }
         buffer_add_char(out, ']');
         break;
     case VALUE_MAP:
         buffer_add_char(out, '{');
         for (uint32_t i = 0; i < value->count; i++) {
-            json_write_key(out, value->members[i].key);
-            json_write_value(out, &value->members[i].value);
+            if (!style.omits_nulls || value->members[i].value.type != VALUE_NULL) {
+                json_write_key(out, value->members[i].key);
+                json_write_styled(out, &value->members[i].value, style);
+            }
         }
         buffer_add_char(out, '}');
         break;
@@ -186,12 +243,6 @@ void json_item_object(Buffer *out) {
 void json_member_objects(Buffer *out, const char *const *keys) {
     for (; *keys; keys++) {
         json_member_object(out, *keys);
-    }
-}
-
-void json_end_objects(Buffer *out, int count) {
-    while (count--) {
-        json_end_object(out);
     }
 }
 

@@ -9,6 +9,18 @@ void json_write_number(Buffer *out, double number);
 void json_write_string(Buffer *out, const char *text);
 void json_write_value(Buffer *out, const Value *value);
 
+enum { JSON_DECIMALS_MAX = 15 };
+
+// Zero is how json_write_value writes.
+typedef struct JsonStyle {
+    bool is_rounded; // Numbers have at most so many `decimals`.
+    uint8_t decimals;
+    // Members that are null are left out, as a merge patch cannot hold them. Lists keep theirs.
+    bool omits_nulls;
+} JsonStyle;
+
+void json_write_styled(Buffer *out, const Value *value, JsonStyle style);
+
 // An object or a list is begun, filled and ended. The writer puts in the commas.
 static inline void json_begin_object(Buffer *out) {
     buffer_add_char(out, '{');
@@ -26,8 +38,14 @@ static inline void json_end_list(Buffer *out) {
     buffer_add_char(out, ']');
 }
 
-void json_write_comma(Buffer *out);                // Comes before each item of a list,
-void json_write_key(Buffer *out, const char *key); // and this before each member of an object.
+// Comes before each item of a list.
+static inline void json_write_comma(Buffer *out) {
+    if (out->size && out->bytes[out->size - 1] != '{' && out->bytes[out->size - 1] != '[') {
+        buffer_add_char(out, ',');
+    }
+}
+
+void json_write_key(Buffer *out, const char *key); // Comes before each member of an object.
 
 // A key with its value.
 void json_member_number(Buffer *out, const char *key, double number);
@@ -44,7 +62,13 @@ void json_item_object(Buffer *out);
 #define JSON_MEMBER_OBJECTS(out, ...) \
     json_member_objects(out, (const char *const[]){__VA_ARGS__, NULL})
 void json_member_objects(Buffer *out, const char *const *keys);
-void json_end_objects(Buffer *out, int count);
+
+static inline void json_end_objects(Buffer *out, int count) {
+    while (count--) {
+        json_end_object(out);
+    }
+}
+
 void json_end_line(Buffer *out); // Ends the outermost object, and its line.
 
 void json_item_string(Buffer *out, const char *text);

@@ -42,6 +42,9 @@ StateFilter params_filter(const Params *params) {
         .hides_players = params->players == PLAYERS_OWN,
         .player = params->player,
         .is_signed = params->sig != NULL,
+        .style = {.is_rounded = !isnan(params->precision),
+                  .decimals = (uint8_t)or_zero(params->precision),
+                  .omits_nulls = params->delta},
     };
 }
 
@@ -122,7 +125,7 @@ static void write_value(Buffer *out, const Params *params, const ParamInfo *info
 void params_write_key(const Params *params, Buffer *out) {
     unsigned uses = params->uses & ~(unsigned)USE_LINK;
     buffer_add(out, &uses, sizeof uses);
-    if (uses & (USE_STATE | USE_STATES)) {
+    if (uses & (USE_STATE | USE_STATES | USE_SOCKET)) {
         buffer_add_char(out, (char)params_filter(params).is_signed);
     }
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {

@@ -52,6 +52,8 @@ typedef struct Params {
 
     Names objects, fields;
     int players; // A Players, with the default filled in.
+    double precision;
+    bool delta;
     Override *overrides;
     size_t override_count;
 

@@ -85,6 +85,10 @@ const ParamInfo PARAM_INFO[] = {
     {"player", PARAM_TEXT, STATES & ~USE_STEP, AT(player),
      .help = "The reader's own player; a socket takes only their input, and releases their keys on "
              "closing"},
+    {"precision", PARAM_WHOLE, STATES | USE_CREATION, AT(precision), 0, JSON_DECIMALS_MAX,
+     .help = "Rounds the numbers of a state to this many decimals; by default they are exact"},
+    {"delta", PARAM_BOOL, USE_STATES | USE_SOCKET, AT(delta),
+     .help = "Makes each state after the first a JSON Merge Patch on the one before"},
     {"set.", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides),
      .help = "set.ID.PROPERTY overrides a value of the document, as in set.julia.cRe=-0.8"},
     {"data.", PARAM_OVERRIDE, USE_DOCUMENT, AT(overrides), .override = OVERRIDE_DATA,

@@ -109,6 +109,7 @@ bool item_check(const Item *item, Error *err) {
 
 void item_clear(Item *item) {
     blob_release(item->state);
+    blob_release(item->deflated);
     rope_free(&item->picture.bytes);
     draw_list_destroy(item->list);
     mem_free(item->error);

@@ -13,8 +13,10 @@ typedef struct Encoder Encoder;
 // What an output holds of one tick. Zero is empty.
 typedef struct Item {
     int64_t tick;
-    Blob *state;     // A whole JSON object, with `rewoundTo` where that is due; or NULL.
-    Picture picture; // Empty unless pictures are wanted.
+    Blob *state;         // A JSON object, whole or a delta; or NULL.
+    Blob *deflated;      // The state as it is sent, compressed; or NULL.
+    bool needs_previous; // `deflated` can only be sent right behind the state before.
+    Picture picture;     // Empty unless pictures are wanted.
     Warning warning;
     Timing timing;
 

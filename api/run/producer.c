@@ -1,6 +1,5 @@
 #include "api/run/producer.h"
 
-#include "api/json/write.h"
 #include "core/base/memory.h"
 
 enum { BACKLOG_BYTES_MAX = 8 << 20 };
@@ -24,6 +23,8 @@ void producer_close(Producer *producer) {
         item_clear(&producer->slots[i].item);
     }
     mem_free(producer->slots);
+    written_state_release(producer->state);
+    written_state_release(producer->last);
     state_writer_destroy(producer->writer);
 }
 
@@ -70,24 +71,30 @@ static Progress seek_last_events(Producer *producer, int64_t *tick) {
     if (progress != PROGRESS_DONE) {
         return progress;
     }
+    if (producer->state) {
+        return producer->state->events.list.count || producer->rewound_to >= 0 ? PROGRESS_DONE
+                                                                               : PROGRESS_ENDED;
+    }
     state_writer_collect(producer->writer, producer->world);
     bool has_news = state_writer_backlog(producer->writer) || producer->rewound_to >= 0;
     return has_news ? PROGRESS_DONE : PROGRESS_ENDED;
 }
 
 static bool write_state(Producer *producer, Item *item) {
-    Buffer out = {0};
-    buffer_room(&out, producer->state_bytes); // Spares it growing step by step.
-    json_begin_object(&out);
-    state_write_members(producer->writer, producer->world, &out);
-    if (producer->rewound_to >= 0) {
-        json_write_key(&out, "rewoundTo");
-        json_write_number(&out, (double)producer->rewound_to);
-        producer->rewound_to = -1;
+    WrittenState *state = producer->state
+                              ? producer->state
+                              : written_state_create(producer->writer, producer->world,
+                                                     producer->rewound_to, &(uint64_t){0});
+    producer->state = NULL;
+    if (!state) {
+        return error_no_memory(&producer->error);
     }
-    json_end_object(&out);
-    producer->state_bytes = out.size;
-    item->state = blob_from_buffer(&out);
+    producer->rewound_to = -1;
+    item->state = producer->params->delta && producer->last
+                      ? written_state_delta(state, producer->last)
+                      : blob_retain(state->text);
+    written_state_release(producer->last);
+    producer->last = state;
     return item->state || error_no_memory(&producer->error);
 }
 
@@ -100,6 +107,11 @@ Slot *producer_make(Producer *producer, int64_t now_ns) {
         progress = seek_last_events(producer, &tick);
     }
     if (progress == PROGRESS_DONE && producer->writer && !write_state(producer, &slot->item)) {
+        progress = PROGRESS_FAILED;
+    }
+    if (progress == PROGRESS_DONE && producer->compress &&
+        !producer->compress(producer, &slot->item)) {
+        error_no_memory(&producer->error);
         progress = PROGRESS_FAILED;
     }
     int64_t simulated_ns = clock_ns();

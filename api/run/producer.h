@@ -6,6 +6,7 @@
 
 #include "api/params/range.h"
 #include "api/run/encoder.h"
+#include "api/state/written.h"
 #include "core/base/progress.h"
 
 typedef struct Slot {
@@ -27,12 +28,16 @@ typedef struct Producer {
     Encoder *encoder;    // NULL if no pictures are.
     // Moves toward `tick` within `halt`, as playhead_advance does, and sets the second group.
     Progress (*advance)(struct Producer *producer, int64_t tick, StateWriter *events);
+    // Optional: compresses the item's state, which is `last`. False when memory runs out.
+    bool (*compress)(struct Producer *producer, Item *item);
     bool is_resumed;      // An earlier stream has had the events up to `resume_tick`,
     bool is_resumed_back; // and also later ones, which a rollback has made void.
     int64_t resume_tick;
     int64_t next; // The item of the range to make next. The owner may skip ahead.
 
     World *world;
+    WrittenState
+        *state; // Owned. If it is set, the tick's state is written already, and there is no world.
     int64_t rewound_to; // Where a rollback went back to, for the next state to report; or -1.
     int64_t end_tick;   // With PROGRESS_ENDED: the last that there is.
 
@@ -43,7 +48,7 @@ typedef struct Producer {
     Progress progress;  // Of the last producer_make.
     Error error;        // With PROGRESS_FAILED.
     Timing timing;      // Of the item under way.
-    size_t state_bytes; // Of the last state.
+    WrittenState *last; // The latest state, on which the next delta builds.
     bool has_started, is_seeking;
     bool has_source_ended; // Before an item of the range.
 } Producer;

@@ -3,8 +3,6 @@
 #include "api/json/write.h"
 #include "core/sim/world/object.h"
 
-#include <stdio.h>
-
 bool plan_field_means(const ObjectType *type, const char *field, const Property *row) {
     const Property *named = type_find_property(type, field);
     if (!row->kind->show || (row->flags & PROPERTY_INTERNAL) || row->parts[0]) {
@@ -61,21 +59,34 @@ static bool nests_before(const char *a, const char *b) {
     return order ? order < 0 : length_a < length_b;
 }
 
-// Closes the objects that only `from` is in, and opens those that only `to` is in.
-static void write_transition(const char *from, const char *to, Buffer *out) {
+// Has the step close the objects that only `from` is in, and open those that only `to` is in.
+static bool plan_transition(const char *from, const char *to, Buffer *text, Arena *arena,
+                            PlanStep *step) {
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
         shared = from[i] == '.' ? i + 1 : shared;
     }
     for (const char *dot = from + shared; (dot = strchr(dot, '.')); dot++) {
-        json_end_object(out);
+        step->closed++;
     }
-    char keys[128], *rest = keys;
-    snprintf(keys, sizeof keys, "%s", to + shared);
+    char keys[128] = "", *rest = keys;
+    strncat(keys, to + shared, sizeof keys - 1);
+    buffer_clear(text);
     while (rest && *rest) {
         const char *key = strsep(&rest, ".");
-        (rest ? json_member_object : json_write_key)(out, key);
+        step->opening_size = (uint16_t)text->size;
+        (rest ? json_member_object : json_write_key)(text, key);
     }
+    step->opening = arena_string(arena, buffer_string(text), text->size);
+    step->key = step->opening ? step->opening + step->opening_size : NULL;
+    step->key_size = (uint16_t)(text->size - step->opening_size);
+    return step->opening && !text->failed;
+}
+
+static bool is_plain(const Property *row) {
+    return row &&
+           (row->kind == &KIND_NUMBER || row->kind == &KIND_WHOLE || row->kind == &KIND_BOOL ||
+            row->kind == &KIND_COLOR || row->kind == &KIND_OPTIONAL_COLOR);
 }
 
 static bool add_table(const PlanDesc *desc, const Property *rows, Arena *arena, Plan *plan) {
@@ -94,16 +105,13 @@ static bool add_table(const PlanDesc *desc, const Property *rows, Arena *arena, 
     Buffer text = {0};
     bool ok = true;
     for (size_t i = 0; ok && count && i <= count; i++) {
-        // A digit stands for the value before, so that the writer puts in the comma after it.
-        buffer_clear(&text);
-        buffer_add_string(&text, i ? "0" : "");
-        size_t start = text.size;
-        write_transition(i ? steps[i - 1].property->name : "",
-                         i < count ? steps[i].property->name : "", &text);
-        steps[i] = (PlanStep){steps[i].property,
-                              arena_string(arena, buffer_string(&text) + start, text.size - start),
-                              text.size - start, i == 0, is_partial(desc, steps[i].property)};
-        ok = steps[i].text && !text.failed;
+        const Property *row = steps[i].property;
+        steps[i] = (PlanStep){.property = row,
+                              .table_steps = (uint16_t)(i ? 0 : count + 1),
+                              .is_partial = is_partial(desc, row),
+                              .is_plain = is_plain(row)};
+        ok = plan_transition(i ? steps[i - 1].property->name : "", row ? row->name : "", &text,
+                             arena, &steps[i]);
         plan->count++;
     }
     buffer_free(&text);

@@ -3,12 +3,25 @@
 
 #include "api/state/state.h"
 
+// What a step wrote last. Most properties have one value in object after object, and tick after
+// tick.
+typedef struct LastMember {
+    double number;
+    size_t size; // 0 for none.
+    char text[32];
+} LastMember;
+
+// For `},"touching":{"up":`, `closed` is 1, `opening` is `"touching":{`, and `key` is `"up":`.
 typedef struct PlanStep {
     const Property *property; // NULL for a step that only closes objects.
-    const char *text;         // Written first, such as `},"touching":{"up":`.
-    size_t size;
-    bool is_first;   // Of its table, which is left out whole if the object lacks that part.
+    const char *opening, *key;
+    uint16_t closed, opening_size, key_size;
+    // In the first step of a table, how many it has. All are left out if the object lacks that
+    // part.
+    uint16_t table_steps;
     bool is_partial; // Users' own data, of which `fields` names only members.
+    bool is_plain;   // What it shows depends on the property's number alone.
+    LastMember last;
 } PlanStep;
 
 typedef LIST(PlanStep) Plan;

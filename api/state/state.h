@@ -1,11 +1,12 @@
 // Writes a world's state as JSON. One thread at a time may use a writer.
 #pragma once
 
+#include "api/json/write.h"
 #include "core/sim/world/world.h"
 
 typedef struct StateWriter StateWriter;
 
-// The parameters `objects`, `fields`, `players` and `player`. Zero is everything.
+// The parameters `objects`, `fields`, `players`, `player` and `precision`. Zero is everything.
 typedef struct StateFilter {
     const char *const *objects;
     size_t object_count;
@@ -17,6 +18,7 @@ typedef struct StateFilter {
     // could be guessed.
     // It also lacks `log` events, and the `emit` events that are for other players.
     bool is_signed;
+    JsonStyle style;
 } StateFilter;
 
 // Copies the filter. A field that no type has is an ERROR_PARAMETER.
@@ -26,6 +28,9 @@ void state_writer_destroy(StateWriter *writer); // Accepts NULL.
 // Keeps the events of the world's tick that it has not yet had, for the next state. Call it before
 // every step: a step forgets the events of the tick before.
 void state_writer_collect(StateWriter *writer, World *world);
+// Has state_writer_collect and state_writer_rewind pass on to `next`, which may be NULL. So one
+// simulation serves many writers.
+void state_writer_chain(StateWriter *writer, StateWriter *next);
 // Counts the events that the world has now as had, without keeping them.
 void state_writer_skip(StateWriter *writer, const World *world);
 // Drops the kept events after `tick`, and counts all up to it as had but the world's from

@@ -135,7 +135,7 @@ static bool read_texture(const Property *property, const Value *value, const Pat
     return refuse_name(reading, value, path, "texture", NAMES_PICTURE);
 }
 
-const Kind KIND_TEXTURE = {"texture", STORE_ATOM, MIX_NEVER, read_texture, NULL};
+const Kind KIND_TEXTURE = {"texture", STORE_ATOM, MIX_NEVER, read_texture, show_name};
 
 // An atlas that could not be read has been reported already, and might have had any tag.
 static bool may_lack_tags(const Document *document) {

@@ -21,6 +21,8 @@ const char *controller_variant(Self self) {
     ROW(animations[action], "animations." name, KIND_ANIMATION), .flags = PROPERTY_UNLISTED
 #define AMOUNT(member, name, type) ROW(member, name, KIND_NUMBER), .max = DBL_MAX, .variant = (type)
 #define MEMORY(member, name, kind) ROW(member, name, kind), .flags = PROPERTY_INTERNAL
+#define COUNTER(member, name) \
+    ROW(member, name, KIND_NUMBER), .flags = PROPERTY_READ_ONLY, .variant = PLATFORMER
 
 static const Property CONTROLLER_PROPERTIES[] = {
     {MEMORY(object, "object", KIND_OBJECT)},
@@ -42,9 +44,9 @@ static const Property CONTROLLER_PROPERTIES[] = {
     {ROW(air_jumps, "airJumps", KIND_WHOLE), .min = -1, .max = INT32_MAX, .variant = PLATFORMER},
     {AMOUNT(coyote_time, "coyoteTime", PLATFORMER)},
     {AMOUNT(jump_buffer, "jumpBuffer", PLATFORMER)},
-    {MEMORY(air_jumps_spent, "airJumpsSpent", KIND_NUMBER)},
-    {MEMORY(since_ground, "sinceGround", KIND_NUMBER), .initial = NO_VALUE},
-    {MEMORY(since_press, "sincePress", KIND_NUMBER), .initial = NO_VALUE},
+    {COUNTER(air_jumps_spent, "airJumpsSpent")},
+    {COUNTER(since_ground, "sinceGround"), .initial = NO_VALUE},
+    {COUNTER(since_press, "sincePress"), .initial = NO_VALUE},
 
     {KEY(ACTION_UP, "up", ATOM_ARROW_UP), .variant = TOP_DOWN},
     {KEY(ACTION_DOWN, "down", ATOM_ARROW_DOWN), .variant = TOP_DOWN},
