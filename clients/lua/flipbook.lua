@@ -133,6 +133,7 @@ function tileAt(tilemap, x, y, layer) end
 ---@field cRe number Of fractal.
 ---@field centerIm any Of fractal.
 ---@field centerRe any Of fractal.
+---@field changes any Of tilemap. Read-only.
 ---@field color Color Of text.
 ---@field controller Object.controller
 ---@field cornerRadius number Of sprite, text.
@@ -294,6 +295,7 @@ function tileAt(tilemap, x, y, layer) end
 ---@class Object.controller
 ---@field acceleration number
 ---@field airJumps number
+---@field airJumpsSpent number Read-only.
 ---@field animations Object.controller.animations
 ---@field coyoteTime number
 ---@field enable boolean
@@ -303,6 +305,8 @@ function tileAt(tilemap, x, y, layer) end
 ---@field keys Object.controller.keys
 ---@field maxSpeed number
 ---@field player string
+---@field sinceGround number Read-only.
+---@field sincePress number Read-only.
 ---@field speed number
 ---@field type "platformer"|"topDown" Read-only.
 

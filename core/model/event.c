@@ -19,6 +19,7 @@ const EventInfo EVENT_INFO[EVENT_TYPE_COUNT] = {
     [EVENT_JOIN] = {"join", .has_player = true},
     [EVENT_LEAVE] = {"leave", .has_player = true},
     [EVENT_MESSAGE] = {"message", .has_player = true, .has_data = true},
+    [EVENT_TILE_CHANGE] = {"tilechange", "layer", .has_a = true, .has_cell = true},
     [EVENT_TIMER] = {.name = "timer"},
     [EVENT_TICK] = {.name = "tick"},
 };
@@ -44,5 +45,5 @@ bool event_reduce_for_hash(Event *event) {
         event->name = 0;
         event->x = event->y = 0;
     }
-    return event->type != EVENT_OVERLAP_END;
+    return event->type != EVENT_OVERLAP_END && event->type != EVENT_TILE_CHANGE;
 }

@@ -22,7 +22,8 @@ typedef enum EventType {
     EVENT_JOIN,
     EVENT_LEAVE,
     EVENT_MESSAGE,
-    EVENT_TIMER, // From here on, only rules' triggers: they are never recorded.
+    EVENT_TILE_CHANGE, // Its `data` has the `tile` and `collision` that `setTile` gave.
+    EVENT_TIMER,       // From here on, only rules' triggers: they are never recorded.
     EVENT_TICK,
     EVENT_TYPE_COUNT,
 } EventType;
@@ -50,9 +51,11 @@ extern const Schema EVENT_SCHEMA;
 
 // A collision from a snapshot that is older than `side` has no cell either.
 static inline bool event_has_cell(const Event *event) {
-    return EVENT_INFO[event->type].has_cell && event->name && !isnan(event->x);
+    return EVENT_INFO[event->type].has_cell && (event->name || event->type != EVENT_COLLIDE) &&
+           !isnan(event->x);
 }
 
 // Reduces an event to what a world's hash covers, or returns false if that is nothing. What is left
-// out follows from the bodies, and comes unasked, so it would move hashes that are stored.
+// out follows from the bodies and tiles, and comes unasked, so it would move hashes that are
+// stored.
 bool event_reduce_for_hash(Event *event);

@@ -25,7 +25,7 @@ int edit_row(const Edit *edit) {
     return (int)(edit->row - CELL_FARTHEST);
 }
 
-static bool is_before(const Edit *a, const Edit *b) {
+bool edit_is_before(const Edit *a, const Edit *b) {
     if (a->row != b->row) {
         return a->row < b->row;
     }
@@ -43,7 +43,7 @@ EditRun edits_run(const Array *edits, int which) {
 
 Edit *edit_run_seek(EditRun run, Edit key) {
     uint32_t at = 0;
-    LOWER_BOUND(at, (uint32_t)(run.end - run.begin), i, is_before(&run.begin[i], &key))
+    LOWER_BOUND(at, (uint32_t)(run.end - run.begin), i, edit_is_before(&run.begin[i], &key))
     return at ? run.begin + at : run.begin; // An empty run may be NULL.
 }
 
@@ -52,7 +52,7 @@ static Edit *find_between(const Array *edits, Edit first, Edit last) {
     for (int which = 0; which < EDIT_RUNS; which++) {
         EditRun run = edits_run(edits, which);
         Edit *edit = edit_run_seek(run, first);
-        if (edit != run.end && !is_before(&last, edit)) {
+        if (edit != run.end && !edit_is_before(&last, edit)) {
             return edit;
         }
     }
@@ -73,7 +73,7 @@ static void merge_runs(Edit *all, size_t count) {
     size_t old = count - SHORT_RUN;
     memcpy(recent, all + old, sizeof recent);
     for (size_t left = SHORT_RUN; left;) {
-        bool from_old = old && is_before(&recent[left - 1], &all[old - 1]);
+        bool from_old = old && edit_is_before(&recent[left - 1], &all[old - 1]);
         all[--count] = from_old ? all[--old] : recent[--left];
     }
 }
@@ -98,7 +98,7 @@ bool edits_are_sorted(const Array *edits) {
         EditRun run = edits_run(edits, which);
         for (const Edit *edit = run.begin; edit != run.end; edit++) {
             if (edit->row >= 2U * CELL_FARTHEST || edit->column >= 2U * CELL_FARTHEST ||
-                (edit != run.begin && !is_before(edit - 1, edit))) {
+                (edit != run.begin && !edit_is_before(edit - 1, edit))) {
                 return false;
             }
         }

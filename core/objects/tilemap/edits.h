@@ -28,6 +28,7 @@ extern const Property EDIT_PROPERTIES[];
 Edit edit_at(int column, int row, uint32_t layer, uint32_t value);
 int edit_column(const Edit *edit);
 int edit_row(const Edit *edit);
+bool edit_is_before(const Edit *a, const Edit *b);
 
 EditRun edits_run(const Array *edits, int which);
 Edit *edit_run_seek(EditRun run, Edit key); // The first that does not come before `key`.

@@ -4,6 +4,10 @@
 #include "core/base/text/suggest.h"
 #include "core/objects/types.h"
 
+static double count_edits(Self self) {
+    return self.object->items.count;
+}
+
 static const Property PROPERTIES[] = {
     {FIELD(Tilemap, map, "map", KIND_TILE_MAP), .flags = PROPERTY_REQUIRED | PROPERTY_FIXED},
     {FIELD(Tilemap, texture, "texture", KIND_TEXTURE), .flags = PROPERTY_FIXED},
@@ -17,6 +21,10 @@ static const Property PROPERTIES[] = {
     {FIELD(Tilemap, edited_right, "editedRight", KIND_WHOLE), .flags = PROPERTY_INTERNAL},
     {FIELD(Tilemap, edited_bottom, "editedBottom", KIND_WHOLE), .flags = PROPERTY_INTERNAL},
     {FIELD(Tilemap, shapes, "shapes", KIND_BOOL), .flags = PROPERTY_FIXED | PROPERTY_UNLISTED},
+    {.name = "changes",
+     .kind = &KIND_TILE_CHANGES,
+     .flags = PROPERTY_DERIVED | PROPERTY_READ_ONLY | PROPERTY_UNLISTED,
+     .get = count_edits},
     {0},
 };
 

@@ -39,6 +39,8 @@ bool layer_is_named(const MapLayer *layer, const char *name); // Itself, or one 
 // What a tile layer holds in a cell, with its edits.
 TileCell level_cell(const Level *level, uint32_t layer, int column, int row);
 
+extern const Kind KIND_TILE_CHANGES; // Only shown, and from the object rather than a value.
+
 bool tilemap_solids(Self self, Solids *out);
 Solidity tilemap_solidity_at(Self self, Point at); // `at` is in its own space.
 bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err);

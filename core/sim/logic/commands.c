@@ -1,5 +1,6 @@
 #include "core/sim/logic/commands.h"
 
+#include "core/model/data.h"
 #include "core/sim/logic/input.h"
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/script/script.h"
@@ -100,12 +101,33 @@ static bool run_stop_tween(Call *call) {
     return ok || error_no_memory(call->err);
 }
 
+static bool raise_tile_change(Call *call, Self self) {
+    const TileChange *change = &call->command->tile;
+    Member members[2];
+    Value given = {VALUE_MAP, .members = members};
+    if (!isnan(change->tile)) {
+        members[given.count++] = (Member){"tile", value_number(change->tile)};
+    }
+    if (!isnan(change->collision)) {
+        members[given.count++] = (Member){"collision", value_number(change->collision)};
+    }
+    Handle map = self_handle(self);
+    Event event = {EVENT_TILE_CHANGE,
+                   map.scene,
+                   map.object,
+                   .name = change->layer,
+                   .data = data_intern(&call->world->atoms, &given),
+                   .x = change->column,
+                   .y = change->row};
+    return event.data ? world_raise(call->world, event, call->err) : error_no_memory(call->err);
+}
+
 static bool set_tile_of_one(Call *call, Self self) {
     const ObjectType *type = self.object->type;
     const TileChange *change = &call->command->tile;
     Error unfit;
     return !type->set_tile || !type->check_tile(self, change, &call->world->atoms, &unfit) ||
-           type->set_tile(self, change, call->err);
+           (type->set_tile(self, change, call->err) && raise_tile_change(call, self));
 }
 
 static bool explode_one(Call *call, Self self) {

@@ -21,6 +21,18 @@ static bool add_packed(Value *map, const World *world, const char *key, Atom pac
     return data_open(&world->atoms, packed, scratch, &map->members[map->count - 1].value);
 }
 
+static bool add_members(Value *map, const World *world, Atom packed, Arena *scratch) {
+    Value more;
+    if (!data_open(&world->atoms, packed, scratch, &more)) {
+        return false;
+    }
+    for (uint32_t i = 0; more.type == VALUE_MAP && i < more.count && map->count < EVENT_MEMBERS_MAX;
+         i++) {
+        add(map, more.members[i].key, more.members[i].value);
+    }
+    return true;
+}
+
 bool event_show(const World *world, const Event *event, Member members[EVENT_MEMBERS_MAX],
                 Arena *scratch, Value *out) {
     const EventInfo *info = &EVENT_INFO[event->type];
@@ -36,6 +48,9 @@ bool event_show(const World *world, const Event *event, Member members[EVENT_MEM
         add(out, info->has_point ? "y" : "row", value_number(event->y));
     }
     add_name(out, world, "player", event->player);
+    if (event->type == EVENT_TILE_CHANGE) {
+        return add_members(out, world, event->data, scratch);
+    }
     return add_packed(out, world, "data", event->data, scratch) &&
            add_packed(out, world, "to", event->to, scratch);
 }
