@@ -226,6 +226,22 @@ static bool is_structure(const char *name) {
     return length == 0;
 }
 
+static bool offer_id(void *suggestion, Value *object, const Path *path, bool is_late) {
+    (void)path;
+    (void)is_late;
+    const Value *id = value_get(object, "id");
+    if (value_is(id, VALUE_STRING)) {
+        suggestion_offer(suggestion, id->string);
+    }
+    return true;
+}
+
+static SuggestionHint nearest_id(Value *tree, const char *wrong) {
+    Suggestion suggestion = {.wrong = wrong};
+    objects_visit(tree, offer_id, &suggestion);
+    return suggestion_hint(&suggestion, "\"", "\"");
+}
+
 static bool refuse_data_member(const Override *override, const Value *data, Error *err) {
     Suggestion suggestion = {.wrong = override->key};
     for (uint32_t i = 0; value_is(data, VALUE_MAP) && i < data->count; i++) {
@@ -257,8 +273,9 @@ static bool edit_data(const Override *override, const Limits *limits, Value *tre
     }
     *err = fault;
     return fault.code == ERROR_SYNTAX &&
-           error_set(err, ERROR_PARAMETER, "data.%s: expected JSON, since it is no string: %s",
-                     override->key, fault.message);
+           error_set(err, ERROR_PARAMETER,
+                     "data.%s is not a string in the document, so it takes JSON: %s", override->key,
+                     fault.message);
 }
 
 // A seed means the same in a request as in a document, where a negative one is a number.
@@ -317,8 +334,8 @@ void override_apply(Reader *reader, const Override *override, Value *tree, Arena
                   value_show(&key).text);
     } else if (!edit.is_done) {
         Value id = value_string(edit.id);
-        error_set(&err, code, "cannot set %s: no object has the id %s", value_show(&key).text,
-                  value_show(&id).text);
+        error_set(&err, code, "cannot set %s: no object has the id %s%s", value_show(&key).text,
+                  value_show(&id).text, nearest_id(tree, edit.id).text);
     }
     if (err.code || !halt_check(reader->halt, &err)) {
         errors_push(reader->reading.errors, &err);

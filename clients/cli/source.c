@@ -46,6 +46,7 @@ bool source_read(SourceFile *source, const Engine *engine, const Override *overr
         .halt = &halt,
         .world = &source->world,
     };
+    source->overrides = overrides;
     source->document = document_read(engine, &desc, errors);
     return source->document != NULL;
 }
@@ -70,6 +71,12 @@ void source_report(const SourceFile *source, const Limits *limits, const Errors 
         source->text && json_map_read(&map, source->text->bytes, source->text->size, limits);
     for (size_t i = 0; i < errors->count; i++) {
         Error error = *errors_at(errors, i);
+        if (error.override && source->overrides[error.override - 1].kind == OVERRIDE_PROPERTY) {
+            // The value came from a flag, so the document's line would not show it.
+            terminal_say("flipbook: --set.%s: %s", source->overrides[error.override - 1].key,
+                         problem_detail(&error).text);
+            continue;
+        }
         if (error.has_pointer && is_json) {
             json_map_locate(&map, &error);
         }

@@ -8,7 +8,9 @@ typedef struct SourceFile {
     const char *name; // Without its folder; NULL for standard input.
     char *folder;
     Blob *text;
-    Files *files; // files_used gives those that the document names.
+    Files *files;
+    const Override *overrides; // Borrowed: those that it was read with. // files_used gives those
+                               // that the document names.
     Document *document;
     World *world; // At tick 0.
 } SourceFile;
