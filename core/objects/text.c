@@ -185,7 +185,8 @@ static bool set_font_size(Self self, double value, Error *err) {
 }
 
 static const char *const ALIGNS[] = {
-    [ALIGN_LEFT] = "left", [ALIGN_CENTER] = "center", [ALIGN_RIGHT] = "right", NULL};
+    [ALIGN_LEFT] = "left",   [ALIGN_CENTER] = "center", [ALIGN_RIGHT] = "right",
+    [ALIGN_START] = "start", [ALIGN_END] = "end",       NULL};
 
 static const Property TEXT_PROPERTIES[] = {
     {FIELD(Text, text, "text", KIND_TEXT)},

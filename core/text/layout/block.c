@@ -127,7 +127,7 @@ static bool add_line(Setter *setter, uint32_t from, uint32_t to) {
     const TextDesc *desc = setter->desc;
     Paragraph *paragraph = &setter->paragraph;
     TextBlock *block = setter->block;
-    TextLine line = {.first = block->glyphs.count};
+    TextLine line = {.first = block->glyphs.count, .is_right_to_left = paragraph->level & 1};
     uint32_t missing_before = block->missing.count;
     uint32_t trimmed = without_trailing_spaces(paragraph, from, to);
     double room = desc->max_width > 0
@@ -180,8 +180,12 @@ static bool add_paragraph(Setter *setter) {
 // As in Phaser, the box is as wide as the longest line, and a stroke adds to each line's size.
 // The measures are whole pixels, which keeps unhinted letters crisp along their baseline.
 static void arrange_lines(TextBlock *block, const TextDesc *desc) {
-    static const double SHARE_BEFORE[] = {
-        [ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
+    // The share of a line's spare width that is on its left, by the paragraph's direction.
+    static const double SHARE_BEFORE[][2] = {[ALIGN_LEFT] = {0, 0},
+                                             [ALIGN_CENTER] = {0.5, 0.5},
+                                             [ALIGN_RIGHT] = {1, 1},
+                                             [ALIGN_START] = {0, 1},
+                                             [ALIGN_END] = {1, 0}};
     const Font *font = font_stack_at(&desc->fonts, 0);
     double ascent = ceil(font->ascent * desc->font_size);
     double height = ascent + ceil(font->descent * desc->font_size);
@@ -195,8 +199,8 @@ static void arrange_lines(TextBlock *block, const TextDesc *desc) {
         widest = maths_max(widest, line->width);
     }
     ARRAY_EACH(line, &block->lines) {
-        line->start.x =
-            desc->padding.x + inset + (widest - line->width) * SHARE_BEFORE[desc->align];
+        line->start.x = desc->padding.x + inset +
+                        (widest - line->width) * SHARE_BEFORE[desc->align][line->is_right_to_left];
         line->start.y = desc->padding.y + top + inset + ascent;
         top += height + desc->line_spacing;
     }

@@ -6,7 +6,7 @@
 #include "core/text/cache.h"
 #include "core/text/fonts/font.h"
 
-typedef enum TextAlign { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } TextAlign;
+typedef enum TextAlign { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT, ALIGN_START, ALIGN_END } TextAlign;
 
 typedef struct TextDesc {
     const char *text; // UTF-8.
@@ -31,6 +31,7 @@ typedef struct TextLine {
     uint32_t first, end; // Its glyphs, from left to right.
     Point start;         // Of its baseline.
     double width;
+    bool is_right_to_left; // Its paragraph is.
 } TextLine;
 
 // Never changes once it is returned.

@@ -57,6 +57,16 @@ Test(block, pairs_are_kerned) {
     cr_expect_lt(width_of("AV"), width_of("A") + width_of("V"));
 }
 
+Test(block, start_and_end_follow_each_paragraphs_direction) {
+    const char *text = "a long line\ni\n\u05D0";
+    const TextLine *start = set(text, (TextDesc){.align = ALIGN_START})->lines.items;
+    cr_expect_eq(start[1].start.x, 0);
+    cr_expect_eq(start[2].start.x, start[0].width - start[2].width);
+    const TextLine *end = set(text, (TextDesc){.align = ALIGN_END})->lines.items;
+    cr_expect_eq(end[1].start.x, end[0].width - end[1].width);
+    cr_expect_eq(end[2].start.x, 0);
+}
+
 Test(block, short_lines_are_aligned_within_the_longest) {
     double spare = width_of("wide") - width_of("i");
     cr_expect_eq(set("wide\ni", PLAIN)->lines.items[1].start.x, 0);
