@@ -32,8 +32,8 @@ function publish(name, text) {
   console.log(`${text}\n`);
 }
 
-function race(isa) {
-  const script = join(PROJECT, 'tests/bench/race/race.mjs');
+function race(folder, isa) {
+  const script = join(PROJECT, 'tests/bench', folder, 'race.mjs');
   const { stdout } = spawnSync(process.execPath, [script, '--json', '--seconds', options.seconds ?? '4', '--flipbookd', binary('flipbookd')],
     { env: { ...process.env, FLIPBOOK_ISA: isa }, stdio: ['ignore', 'pipe', 'inherit'] });
   const outcome = JSON.parse(stdout), failed = outcome.results.find(({ error }) => error);
@@ -51,6 +51,13 @@ function publishRace(isa, { machine, results, connections, seconds }, narrower) 
       return [code(workload), ...both('cpuMs'), `**${times(ratios.cpuMs)}**`, times(narrower?.results[i].ratios.cpuMs),
         ...both('perSecond'), ...(unit === 'frame' ? both('bytes', 1000) : ['', '']), ...both('peakRssMiB')];
     })));
+}
+
+function publishEveryday({ results }, narrower) {
+  publish('everyday', table(
+    ['workload', 'CPU ms', 'Skia', 'less CPU', 'with `avx2`', 'kB', 'Skia'],
+    results.map(({ workload, flipbook, peer, ratios }, i) => [code(workload), number(flipbook.cpuMs), number(peer.cpuMs),
+      `**${times(ratios.cpuMs)}**`, times(narrower?.results[i].ratios.cpuMs), number(flipbook.bytes / 1000), number(peer.bytes / 1000)])));
 }
 
 /** The microbenchmarks' figures at the best instruction set, by name. */
@@ -99,8 +106,9 @@ function rewriteChart(series, races) {
 
 const { isa } = await withDaemon([], (daemon) => daemon.json('/v1/info'));
 if (!options.scaling) {
-  const series = isa === 'avx512' ? [isa, 'avx2'] : [isa], races = series.map(race);
+  const series = isa === 'avx512' ? [isa, 'avx2'] : [isa], races = series.map((level) => race('race', level));
   publishRace(isa, ...races);
+  publishEveryday(...series.map((level) => race('race/everyday', level)));
   await publishFloors(races[0].results);
   if (options.write) rewriteChart(series, races);
 }

@@ -57,11 +57,12 @@ class Server {
   }
 
   request(route, body) {
-    const options = body ? { method: 'POST', body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } } : {};
+    const isJson = body && !(body instanceof FormData || body instanceof Buffer);
+    const options = body && { method: 'POST', ...(isJson ? { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } } : { body }) };
     return fetch(`http://127.0.0.1:${this.port}${route}`, { ...options, signal: AbortSignal.timeout(START_MS) });
   }
 
-  /** GETs, or with a body POSTs; returns the answer's bytes. */
+  /** GETs, or POSTs a body, which is a form, bytes or a value for JSON; returns the answer's bytes. */
   async ask(route, body, status = 200) {
     const response = await this.request(route, body), bytes = Buffer.from(await response.arrayBuffer());
     if (response.status !== status) throw new Error(`${this.name} answered ${route} with ${response.status}: ${bytes.subarray(0, 400)}`);
