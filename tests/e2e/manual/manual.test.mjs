@@ -52,7 +52,7 @@ for (const page of PAGES) {
       assert.ok(existsSync(file), path);
       assert.ok(!anchor || anchorsOf(readFileSync(file, 'utf8')).includes(anchor), `${path}#${anchor}`);
     }
-    await withDaemon(['--assets', join(PROJECT, 'examples')], async (daemon) => {
+    await withDaemon(['--assets', join(PROJECT, 'examples'), '--signing-key', 'secret'], async (daemon) => {
       for (const { language, code } of snippets) {
         const [name, command] = RUNNERS[language];
         writeFileSync(join(folder, name), code.replace(/(localhost|127\.0\.0\.1):8080/g, `localhost:${daemon.port}`));
