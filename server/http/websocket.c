@@ -1,5 +1,7 @@
 #include "server/http/websocket.h"
 
+#include "core/base/text/utf8.h"
+
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -92,11 +94,36 @@ static ssize_t write_bytes(wslay_event_context_ptr context, const uint8_t *bytes
     return sent >= 0 ? sent : refuse(socket, errno == EAGAIN || errno == EINTR);
 }
 
+// The other side has agreed to compress each message by itself, so nothing is kept between them.
+static void take_deflated(WebSocket *socket, const struct wslay_event_on_msg_recv_arg *message) {
+    Buffer plain = {0};
+    Error err;
+    if (!deflate_read_message(message->msg, message->msg_length,
+                              (size_t)socket->limits->message_bytes, &plain, &err)) {
+        websocket_close(socket, err.code == ERROR_TOO_LARGE ? CLOSE_TOO_LARGE
+                                : err.code == ERROR_MEMORY  ? CLOSE_FAILURE
+                                                            : CLOSE_BAD_DATA);
+    } else if (message->opcode == WSLAY_TEXT_FRAME &&
+               utf8_valid_size(plain.bytes, plain.size) != plain.size) {
+        websocket_close(socket, CLOSE_BAD_DATA);
+    } else {
+        // It counts as read, so that small messages that inflate get no longer a turn.
+        socket->may_read -= plain.size < socket->may_read ? plain.size : socket->may_read;
+        socket->on_message(socket, plain.bytes, plain.size);
+    }
+    buffer_free(&plain);
+}
+
 static void take_message(wslay_event_context_ptr context,
                          const struct wslay_event_on_msg_recv_arg *message, void *user) {
     (void)context;
     WebSocket *socket = user;
-    if (!wslay_is_ctrl_frame(message->opcode) && !socket->is_closing) {
+    if (wslay_is_ctrl_frame(message->opcode) || socket->is_closing) {
+        return;
+    }
+    if (wslay_get_rsv1(message->rsv)) {
+        take_deflated(socket, message);
+    } else {
         socket->on_message(socket, message->msg, message->msg_length);
     }
 }
@@ -184,10 +211,12 @@ static void start_keepalive(WebSocket *socket) {
     }
 }
 
-static void queue(WebSocket *socket, uint8_t opcode, const void *bytes, size_t size) {
+static void queue(WebSocket *socket, uint8_t opcode, uint8_t reserved, const void *bytes,
+                  size_t size) {
     if (!socket->is_closing) {
         struct wslay_event_msg message = {opcode, bytes, size};
-        socket->is_broken |= wslay_event_queue_msg(socket->context, &message) == WSLAY_ERR_NOMEM;
+        socket->is_broken |=
+            wslay_event_queue_msg_ex(socket->context, &message, reserved) == WSLAY_ERR_NOMEM;
         flush_soon(socket);
     }
 }
@@ -200,7 +229,7 @@ static void on_keepalive(Timer *timer) {
         shut(socket);
         return;
     }
-    queue(socket, WSLAY_PING, NULL, 0);
+    queue(socket, WSLAY_PING, WSLAY_RSV_NONE, NULL, 0);
     start_keepalive(socket);
 }
 
@@ -215,6 +244,10 @@ bool websocket_init(WebSocket *socket, const Request *request, Error *err) {
     if (wslay_event_context_server_init(&socket->context, &CALLBACKS, socket) != 0) {
         socket->context = NULL;
         return error_no_memory(err);
+    }
+    socket->deflate = negotiate_deflate(request_header(request, "Sec-WebSocket-Extensions"));
+    if (socket->deflate.is_agreed) {
+        wslay_event_config_set_allowed_rsv_bits(socket->context, WSLAY_RSV1_BIT);
     }
     wslay_event_config_set_max_recv_msg_length(socket->context,
                                                (uint64_t)socket->limits->message_bytes);
@@ -257,6 +290,12 @@ void websocket_accept(WebSocket *socket, Request *request) {
     base64_encode_raw(proof, sizeof digest, digest);
     reply_header(request, "Upgrade", "websocket");
     reply_header(request, "Sec-WebSocket-Accept", "%s", proof);
+    if (socket->deflate.is_agreed) {
+        reply_header(request, "Sec-WebSocket-Extensions",
+                     "permessage-deflate; client_no_context_takeover%s%s",
+                     socket->deflate.is_alone ? "; server_no_context_takeover" : "",
+                     socket->deflate.names_window ? "; server_max_window_bits=15" : "");
+    }
     reply_upgrade(request, upgraded, socket);
 }
 
@@ -269,14 +308,19 @@ void websocket_send_text(WebSocket *socket, const Buffer *text) {
     if (text->failed) {
         drop(socket);
     } else {
-        queue(socket, WSLAY_TEXT_FRAME, text->bytes, text->size);
+        queue(socket, WSLAY_TEXT_FRAME, WSLAY_RSV_NONE, text->bytes, text->size);
     }
+}
+
+void websocket_send_deflated(WebSocket *socket, const Deflated *text) {
+    enum { IMPLIED_BYTES = 4 }; // The 00 00 FF FF that ends every message.
+    queue(socket, WSLAY_TEXT_FRAME, WSLAY_RSV1_BIT, text->bytes, text->size - IMPLIED_BYTES);
 }
 
 void websocket_send_binary(WebSocket *socket, const Rope *bytes) {
     Blob *whole = rope_flatten(bytes);
     if (whole) {
-        queue(socket, WSLAY_BINARY_FRAME, whole->bytes, whole->size);
+        queue(socket, WSLAY_BINARY_FRAME, WSLAY_RSV_NONE, whole->bytes, whole->size);
     } else {
         drop(socket);
     }

@@ -8,6 +8,8 @@ static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
     Progress progress = source->type->advance(source, tick, events, &producer->error);
     producer->rewound_to = source->rewound_to;
     producer->world = source->world;
+    producer->state = source->state;
+    source->state = NULL;
     producer->end_tick = progress == PROGRESS_ENDED ? source->type->latest(source) : 0;
     // In a session any name may be of an object that has yet to be spawned, or has gone.
     bool checks = progress == PROGRESS_DONE && !producer->has_started && !source->type->latest;
@@ -16,10 +18,16 @@ static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
                : progress;
 }
 
+static bool compress_item(Producer *producer, Item *item) {
+    return compressor_run(&CONTAINER_OF(producer, Batch, producer)->compressor, item,
+                          producer->last);
+}
+
 bool batch_open(Batch *batch, int slot_count, Error *err) {
     batch->producer.params = batch->source->params;
     batch->producer.work_ms = batch->outputs->engine->limits.work_ms;
     batch->producer.advance = advance;
+    batch->producer.compress = batch->compressor.wrap ? compress_item : NULL;
     return producer_open(&batch->producer, slot_count, err);
 }
 

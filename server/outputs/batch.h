@@ -16,6 +16,7 @@ typedef struct Batch {
     void (*on_end)(Task *task), (*on_picture)(Task *task);
 
     Producer producer;
+    Compressor compressor;
     int64_t last_item, made_limit; // A batch goes no further than this item, nor makes more in all.
     Task task;
     int64_t queued_ns; // When it was last submitted.

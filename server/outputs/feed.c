@@ -188,6 +188,7 @@ static void finish(Feed *feed) {
     LIST_REMOVE(feed, link);
     outputs->feed_count--;
     producer_close(producer);
+    compressor_free(&feed->batch.compressor);
     errors_free(&feed->errors);
     params_free(&feed->params);
     feed->is_dead = true;
@@ -366,6 +367,15 @@ static bool open_slots(Feed *feed, Error *err) {
     return batch_open(&feed->batch, (int)count, err);
 }
 
+// A reader who runs by its own clock, behind the session, is at ticks of its own.
+static bool offer_to_share(Feed *feed, Error *err) {
+    Producer *producer = &feed->batch.producer;
+    Source *source = feed->batch.source;
+    bool is_delayed = feed->pacer.is_clocked && feed->params.pace == PACE_REALTIME;
+    return !source->type->share || producer->encoder || is_single(feed) || is_delayed ||
+           source->type->share(source, &producer->range) || error_no_memory(err);
+}
+
 static bool prepare(Feed *feed, Error *err) {
     Producer *producer = &feed->batch.producer;
     Sink *sink = feed->sink;
@@ -376,7 +386,8 @@ static bool prepare(Feed *feed, Error *err) {
         !(producer->writer = state_writer_create(feed->outputs->engine, &filter, err))) {
         return false;
     }
-    return choose_range(feed, err) && open_slots(feed, err) &&
+    feed->batch.compressor = (Compressor){.wrap = sink->wrap, .is_alone = sink->deflates_alone};
+    return choose_range(feed, err) && open_slots(feed, err) && offer_to_share(feed, err) &&
            (!sink->begin || sink->begin(sink, feed->batch.source->document, &producer->range, err));
 }
 

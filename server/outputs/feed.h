@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/params/range.h"
+#include "server/outputs/compressor.h"
 #include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
@@ -25,6 +26,9 @@ typedef struct Sink {
     // there is none and the session is over or a signed link has expired. After feed_stop it is
     // ERROR_CANCELLED, and for an endless feed when the server drains, ERROR_UNAVAILABLE.
     void (*end)(struct Sink *sink, const Errors *errors);
+    // To have states come `deflated` too: the first two members of a Compressor.
+    StateWrapper *wrap;
+    bool deflates_alone;
 } Sink;
 
 // Takes the request's `params`, leaving them empty, and keeps nothing else of it. An earlier stream

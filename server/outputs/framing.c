@@ -22,6 +22,18 @@ static void write_event_head(Buffer *out, const Item *item) {
     buffer_printf(out, "id: %" PRId64 "\ndata: ", item->tick);
 }
 
+static void wrap_line(Buffer *out, int64_t tick, const Blob *state) {
+    (void)tick;
+    buffer_add(out, state->bytes, state->size);
+    buffer_add_char(out, '\n');
+}
+
+static void wrap_event(Buffer *out, int64_t tick, const Blob *state) {
+    write_event_head(out, &(Item){.tick = tick});
+    buffer_add(out, state->bytes, state->size);
+    buffer_add_string(out, "\n\n");
+}
+
 const Framing FRAMINGS[FORMAT_COUNT] = {
     // A part is known to be whole by the boundary behind it, so that is sent with it.
     [FORMAT_MULTIPART] = {.media_type = "multipart/x-mixed-replace; boundary=" BOUNDARY,
@@ -29,8 +41,9 @@ const Framing FRAMINGS[FORMAT_COUNT] = {
                           .write_head = write_part_head,
                           .tail = "\r\n--" BOUNDARY,
                           .closing = "--\r\n"},
-    [FORMAT_NDJSON] = {.tail = "\n", .heartbeat = "\n", .error_head = ""},
-    [FORMAT_SSE] = {.write_head = write_event_head,
+    [FORMAT_NDJSON] = {.wrap = wrap_line, .tail = "\n", .heartbeat = "\n", .error_head = ""},
+    [FORMAT_SSE] = {.wrap = wrap_event,
+                    .write_head = write_event_head,
                     .tail = "\n\n",
                     .heartbeat = ":\n\n",
                     .error_head = "data: "},

@@ -8,7 +8,8 @@ typedef struct Framing {
     const char *media_type; // In place of the format's plain one.
     const char *opening, *closing;
     void (*write_head)(Buffer *out, const Item *item);
-    const char *tail; // Of each item.
+    const char *tail;   // Of each item.
+    StateWrapper *wrap; // Writes a state with that head and tail.
     const char *heartbeat;
     const char *error_head; // Before the JSON that ends a failed stream; NULL if there is none.
 } Framing;

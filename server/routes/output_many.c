@@ -4,6 +4,8 @@
 #include "api/json/write.h"
 #include "api/problem/problem.h"
 #include "core/base/memory.h"
+#include "server/http/gzip.h"
+#include "server/http/negotiate.h"
 #include "server/http/stream.h"
 #include "server/outputs/framing.h"
 #include "server/outputs/movie_job.h"
@@ -19,6 +21,9 @@ enum {
     HELD_MS_MAX = 10000, // Well within the patience of proxies.
     MOVIE_BACKLOG_MAX = 2,
 };
+
+_Static_assert((int)HEARTBEAT_MS > (int)COMPRESSOR_PAUSE_MS,
+               "a state after a heartbeat stands alone");
 
 typedef struct Series {
     Sink sink;
@@ -37,6 +42,8 @@ typedef struct Series {
     // gets the same part again.
     bool repeats_parts;
     Rope repeat;
+    GzipWriter gzip;     // If the sink has `wrap`.
+    bool is_interrupted; // Something other than a state was the last to go into `gzip`.
     MovieJob *movie;
     Error failure; // Of its own, which the feed does not know.
 } Series;
@@ -54,9 +61,33 @@ static void add_buffer(Series *series, Buffer *buffer) {
     }
 }
 
+// Replaces `text` by what the stream must be sent for it.
+static Buffer *encode(Series *series, Buffer *text) {
+    if (series->sink.wrap) {
+        Buffer bytes = {0};
+        gzip_add_plain(&series->gzip, text, &bytes);
+        series->is_interrupted = true;
+        buffer_free(text);
+        *text = bytes;
+    }
+    return text;
+}
+
 static void add_text(Series *series, const char *text) {
-    if (text && !rope_append(&series->answer.bytes, blob_copy(text, strlen(text)))) {
-        error_no_memory(&series->failure);
+    if (text) {
+        Buffer bytes = {0};
+        buffer_add_string(&bytes, text);
+        add_buffer(series, encode(series, &bytes));
+    }
+}
+
+static void describe(Series *series) {
+    answer_describe(series->request, &series->freshness, &series->answer, false);
+    if (series->framing->wrap) {
+        reply_header(series->request, "Vary", "Accept-Encoding");
+    }
+    if (series->sink.wrap) {
+        reply_header(series->request, "Content-Encoding", "gzip");
     }
 }
 
@@ -64,7 +95,7 @@ static void send_text(Series *series, const char *text) {
     if (text) {
         Buffer bytes = {0};
         buffer_add_string(&bytes, text);
-        stream_write_buffer(series->request, &bytes);
+        stream_write_buffer(series->request, encode(series, &bytes));
     }
 }
 
@@ -89,9 +120,14 @@ static void flush(Series *series) {
     }
     if (!series->has_begun) {
         series->has_begun = true;
-        answer_describe(request, &series->freshness, &series->answer, false);
+        describe(series);
         reply_timing(request, &series->timing);
         stream_begin(request, media_type(series), series->is_realtime, on_room);
+        if (series->sink.wrap) {
+            Buffer header = {0};
+            gzip_begin(&header);
+            stream_write_buffer(request, &header);
+        }
         send_text(series, series->framing->opening);
     }
     stream_write(request, &series->answer.bytes);
@@ -109,7 +145,7 @@ static void send_error_record(Series *series, const Errors *errors) {
     problem_write_for(&record, errors, series->request->is_signed);
     json_end_object(&record);
     buffer_add_string(&record, series->framing->tail);
-    stream_write_buffer(series->request, &record);
+    stream_write_buffer(series->request, encode(series, &record));
 }
 
 static void end_stream(Series *series, const Errors *errors) {
@@ -118,13 +154,18 @@ static void end_stream(Series *series, const Errors *errors) {
     } else if (!errors) {
         send_text(series, series->framing->closing);
     }
+    if (series->sink.wrap && !errors) {
+        Buffer trailer = {0};
+        gzip_end(&series->gzip, &trailer);
+        stream_write_buffer(series->request, &trailer);
+    }
     stream_end(series->request, errors ? errors->first.code : ERROR_NONE);
 }
 
 static void answer_whole(Series *series, const Errors *errors) {
     Request *request = series->request;
     if (series->is_head_ready) {
-        answer_describe(request, &series->freshness, &series->answer, false);
+        describe(series);
         stream_answer_head(request, media_type(series));
     } else if (errors) {
         reply_errors(request, errors);
@@ -240,6 +281,18 @@ static void add_item(Series *series, const Item *item) {
     }
 }
 
+static void add_deflated_item(Series *series, const Item *item) {
+    Buffer bytes = {0};
+    if (item->needs_previous && series->is_interrupted) {
+        series->sink.wrap(&bytes, item->tick, item->state);
+        encode(series, &bytes);
+    } else {
+        gzip_add_deflated(&series->gzip, deflated_of(item->deflated), &bytes);
+    }
+    series->is_interrupted = false;
+    add_buffer(series, &bytes);
+}
+
 static bool put(Sink *sink, Item *item) {
     Series *series = CONTAINER_OF(sink, Series, sink);
     series->timing.queue_ns += item->timing.queue_ns;
@@ -250,7 +303,7 @@ static bool put(Sink *sink, Item *item) {
     series->timing.reused_bands += item->timing.reused_bands;
     warning_merge(&series->answer.warning, &item->warning);
     if (!series->movie) {
-        add_item(series, item);
+        (item->deflated ? add_deflated_item : add_item)(series, item);
         flush(series);
     } else if (!movie_job_add(series->movie, &item->picture.bytes)) {
         error_no_memory(&series->failure);
@@ -319,6 +372,9 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .repeats_parts = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&
                          strstr(accept, "image/*"),
     };
+    if (negotiate_gzip(request_header(request, "Accept-Encoding"))) {
+        series->sink.wrap = series->framing->wrap;
+    }
     series->feed =
         feed_start(series->outputs, request, request->route->source, &series->sink, after_tick);
     if (!series->feed) {

@@ -231,12 +231,23 @@ static bool on_begin(Sink *sink, const Document *document, const Range *range, E
     return true;
 }
 
+static void wrap_state(Buffer *out, int64_t tick, const Blob *state) {
+    (void)tick;
+    json_begin_object(out);
+    json_member_string(out, "type", "state");
+    json_write_members_of(out, state->bytes, state->size);
+    json_end_object(out);
+}
+
 static bool on_item(Sink *sink, Item *item) {
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
-    begin_message(socket, "state", NULL);
-    json_write_members_of(&socket->out, item->state->bytes, item->state->size);
-    json_end_object(&socket->out);
-    websocket_send_text(&socket->web, &socket->out);
+    if (item->deflated) {
+        websocket_send_deflated(&socket->web, deflated_of(item->deflated));
+    } else {
+        buffer_clear(&socket->out);
+        wrap_state(&socket->out, item->tick, item->state);
+        websocket_send_text(&socket->web, &socket->out);
+    }
     if (item->picture.bytes.size) {
         websocket_send_binary(&socket->web, &item->picture.bytes);
     }
@@ -260,6 +271,8 @@ static void on_end(Sink *sink, const Errors *errors) {
 // Answers the request if that fails.
 static void open_feed(Socket *socket) {
     Request *request = socket->request;
+    socket->sink.wrap = socket->web.deflate.is_agreed ? wrap_state : NULL;
+    socket->sink.deflates_alone = socket->web.deflate.is_alone;
     if ((socket->feed =
              feed_start(socket->uses->outputs, request, &SOURCE_SESSION, &socket->sink, -1))) {
         request->on_gone = on_gone;

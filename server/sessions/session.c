@@ -151,6 +151,10 @@ SessionLog *session_log(const Session *session) {
     return session->log;
 }
 
+struct Broadcast **session_broadcast(Session *session) {
+    return &session->broadcast;
+}
+
 Recording session_recording(const Session *session) {
     return (Recording){session->log, session->document,
                        settings_window(&session->settings, session->document)};

@@ -99,6 +99,7 @@ struct Session {
     Mailbox mailbox;
     Session *next_in_bucket, *next_due; // These and `place` are the table's.
     uint32_t place;
+    struct Broadcast *broadcast; // Its readers', on the I/O thread.
 
     // Set once, by the actor, before it finishes a call that needs them.
     StoreId document_id;
@@ -122,8 +123,6 @@ struct Session {
 };
 
 Session *session_new(Sessions *sessions, const char *id); // One reference, or NULL.
-Session *session_retain(Session *session);
-void session_release(Session *session); // Accepts NULL.
 
 // From any thread.
 bool session_post(Session *session, Call *call); // If true, session_submit must follow.

@@ -39,7 +39,11 @@ typedef void StepsDone(void *user, Buffer *answer, const Errors *errors);
 void sessions_call_steps(Sessions *sessions, const Blob *body, Call model, StepsDone *done,
                          void *user);
 
+Session *session_retain(Session *session);
+void session_release(Session *session); // Accepts NULL.
 SessionLog *session_log(const Session *session);
+// Where its readers on this node keep what they share. For the I/O thread.
+struct Broadcast **session_broadcast(Session *session);
 
 // These three are for the session of a call that has succeeded.
 

@@ -4,6 +4,8 @@
 // A feed makes one call at a time: `open`, then `advance` and `latest` as it needs, then `close`.
 #pragma once
 
+#include "api/params/range.h"
+#include "api/state/written.h"
 #include "core/base/progress.h"
 #include "server/http/request.h"
 
@@ -37,6 +39,9 @@ typedef struct SourceType {
 
     // The rest is optional.
 
+    // On the I/O thread, after `opened`: the feed wants only states, at the ticks of `range`, which
+    // it lends. So `advance` may give a `state` that other feeds share. False when memory runs out.
+    bool (*share)(Source *source, const Range *range);
     // On the pool: the last tick has been had, so others may use the world from now on.
     void (*finish)(Source *source);
     // For a source whose id stands for its content, so that its outputs can be cached. On the I/O
@@ -59,10 +64,18 @@ struct Source {
     // The source sets these.
     const Document *document; // By `opened`, unless that fails. Borrowed until `close`.
     World *world;             // After PROGRESS_DONE, the feed's alone until its next call.
+    WrittenState *state;      // Or that, in its place, with all of `events`. The feed takes it.
     // When ticks that `world` had passed were simulated again, `advance` has called
     // state_writer_rewind, and sets this to the earliest tick that it went back to. The feed
     // reports it, and sets it to -1 again.
     int64_t rewound_to;
 };
+
+// Adds a rollback to `tick` to one that is still to be reported. Either may be -1. It is no news to
+// a reader whose last state, at `told_tick`, was no later.
+static inline int64_t earlier_rewind(int64_t rewound_to, int64_t tick, int64_t told_tick) {
+    return tick >= 0 && tick < told_tick && (rewound_to < 0 || tick < rewound_to) ? tick
+                                                                                  : rewound_to;
+}
 
 extern const SourceType SOURCE_POSTED, SOURCE_STORED, SOURCE_SESSION;

@@ -11,6 +11,15 @@ void cursor_free(Cursor *cursor) {
     arena_free(&cursor->scratch);
 }
 
+bool cursor_copy(Cursor *to, const Cursor *from, Error *err) {
+    *to = *from;
+    to->page = (Rope){0};
+    to->page_at = 0;
+    to->scratch = (Arena){0};
+    to->history = history_copy(from->history, err);
+    return to->history != NULL;
+}
+
 static bool fetch_snapshot(Cursor *cursor, Position goal, Error *err) {
     const Recording *recording = &cursor->recording;
     StoreSnapshot *snapshot = &cursor->snapshot;

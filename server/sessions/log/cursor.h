@@ -38,6 +38,8 @@ static inline Cursor cursor_begin(Recording recording) {
 }
 
 void cursor_free(Cursor *cursor);
+// `from` has arrived, and has no summary. On failure `to` has no history.
+bool cursor_copy(Cursor *to, const Cursor *from, Error *err);
 
 // Works for about a millisecond toward `goal.tick`, heeding no record past `goal.seq`.
 // PROGRESS_BLOCKED asks for cursor_fetch, with the same goal. If the goal or a new record lies in
