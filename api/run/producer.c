@@ -106,6 +106,7 @@ Slot *producer_make(Producer *producer, int64_t now_ns) {
     if (progress == PROGRESS_ENDED && producer->writer && producer->made) {
         progress = seek_last_events(producer, &tick);
     }
+    slot->item.tick = tick;
     if (progress == PROGRESS_DONE && producer->writer && !write_state(producer, &slot->item)) {
         progress = PROGRESS_FAILED;
     }
@@ -129,7 +130,6 @@ Slot *producer_make(Producer *producer, int64_t now_ns) {
         return NULL;
     }
     slot->producer = producer;
-    slot->item.tick = tick;
     slot->item.timing = producer->timing;
     producer->timing = (Timing){0};
     producer->made++;

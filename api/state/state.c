@@ -82,13 +82,18 @@ StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter
     return writer;
 }
 
+void state_writer_reset(StateWriter *writer) {
+    ARRAY_FREE(&writer->found);
+    arena_free(&writer->scratch);
+    kept_events_free(&writer->events);
+    writer->had_tick = -1;
+}
+
 void state_writer_destroy(StateWriter *writer) {
     if (writer) {
+        state_writer_reset(writer);
         ARRAY_FREE(&writer->plans);
-        ARRAY_FREE(&writer->found);
         arena_free(&writer->arena);
-        arena_free(&writer->scratch);
-        kept_events_free(&writer->events);
         mem_free(writer);
     }
 }

@@ -25,6 +25,9 @@ typedef struct StateFilter {
 StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter, Error *err);
 void state_writer_destroy(StateWriter *writer); // Accepts NULL.
 
+// Forgets its events and frees what it has grown, for use with another world.
+void state_writer_reset(StateWriter *writer);
+
 // Keeps the events of the world's tick that it has not yet had, for the next state. Call it before
 // every step: a step forgets the events of the tick before.
 void state_writer_collect(StateWriter *writer, World *world);

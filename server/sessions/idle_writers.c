@@ -41,7 +41,8 @@ bool idle_writers_take(IdleWriters *idle, const Engine *engine, const Params *pa
     }
     StateFilter filter = params_filter(params);
     *out = (KeyedWriter){.key = key};
-    if (key.failed ? error_no_memory(err) : (out->writer = state_writer_create(engine, &filter, err)) != NULL) {
+    if (key.failed ? error_no_memory(err)
+                   : (out->writer = state_writer_create(engine, &filter, err)) != NULL) {
         return true;
     }
     destroy(out);

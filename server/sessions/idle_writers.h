@@ -1,5 +1,5 @@
-// The state writers that steps have finished with. Making one costs more than a small step does, and
-// most steps come with one of a few queries. Thread-safe.
+// The state writers that steps have finished with. Making one costs more than a small step does,
+// and most steps come with one of a few queries. Thread-safe.
 #pragma once
 
 #include "api/params/params.h"

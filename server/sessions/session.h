@@ -5,6 +5,7 @@
 #include "api/history/summary.h"
 #include "server/base/prometheus.h"
 #include "server/cluster/relay.h"
+#include "server/sessions/idle_writers.h"
 #include "server/sessions/seats.h"
 #include "server/sessions/sessions.h"
 #include "server/sessions/settings.h"
@@ -19,6 +20,7 @@ struct Sessions {
     Journal *journal;
     ClusterNode *node;
     Relay *relay; // NULL unless the store is shared.
+    IdleWriters writers;
     atomic_bool is_draining, is_stopping;
 
     _Atomic int64_t alive; // Sessions that have not been freed, in the table or not.

@@ -12,14 +12,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     buffer_add(&text, data, size);
     negotiate_gzip(buffer_string(&text));
     negotiate_deflate(buffer_string(&text));
-    insist(!deflate_read_message(data, size, MESSAGE_BYTES, &plain, &err) || plain.size <= MESSAGE_BYTES,
+    insist(!deflate_read_message(data, size, MESSAGE_BYTES, &plain, &err) ||
+               plain.size <= MESSAGE_BYTES,
            "a message keeps to its limit");
 
     Blob *piece = size ? deflate_piece(&text, 0) : NULL;
     if (piece) {
         const Deflated *deflated = deflated_of(piece);
         buffer_clear(&plain);
-        insist(deflate_read_message(deflated->bytes, deflated->size - IMPLIED_BYTES, size, &plain, &err) &&
+        insist(deflate_read_message(deflated->bytes, deflated->size - IMPLIED_BYTES, size, &plain,
+                                    &err) &&
                    plain.size == size && memcmp(plain.bytes, data, size) == 0,
                "a piece inflates to its text");
     }

@@ -15,6 +15,7 @@ Sessions *sessions_create(const SessionsDesc *desc, Error *err) {
         return NULL;
     }
     sessions->uses = *desc;
+    idle_writers_init(&sessions->writers);
     sessions->run = actor_run;
     Store *store = desc->store;
     bool started =
@@ -55,6 +56,7 @@ void sessions_destroy(Sessions *sessions) {
     journal_destroy(sessions->journal);
     node_destroy(sessions->node);
     table_destroy(sessions->table);
+    idle_writers_free(&sessions->writers);
     mem_free(sessions);
 }
 

@@ -28,9 +28,9 @@ typedef struct Stepping {
     StepTerms terms;
     Step step;
     Arena arena;
-    History *history;    // The session's, or the cursor's.
-    StateWriter *events; // NULL for a socket, whose stream has them.
-    int64_t repeated;    // The number of the record with the same key, or 0.
+    History *history;   // The session's, or the cursor's.
+    KeyedWriter events; // Zero for a socket, whose stream has them.
+    int64_t repeated;   // The number of the record with the same key, or 0.
     Cursor cursor;
     uint32_t dropped; // Waiting commands that broke their ticks.
 } Stepping;
@@ -96,18 +96,19 @@ static bool listen_for_events(Stepping *stepping, Error *err) {
     if (stepping->call->socket) {
         return true;
     }
-    StateFilter filter = params_filter(stepping->call->params);
-    stepping->events = state_writer_create(stepping->session->document->engine, &filter, err);
-    if (stepping->events) {
-        state_writer_skip(stepping->events, history_world(stepping->history));
+    Session *session = stepping->session;
+    if (!idle_writers_take(&session->sessions->writers, session->document->engine,
+                           stepping->call->params, &stepping->events, err)) {
+        return false;
     }
-    return stepping->events != NULL;
+    state_writer_skip(stepping->events.writer, history_world(stepping->history));
+    return true;
 }
 
 static Progress advance(Stepping *stepping, int64_t tick, StepStage next) {
     Call *call = stepping->call;
-    if (history_advance(stepping->history, tick, stepping->events, call->halt, &call->errors) ==
-        PROGRESS_MORE) {
+    if (history_advance(stepping->history, tick, stepping->events.writer, call->halt,
+                        &call->errors) == PROGRESS_MORE) {
         return PROGRESS_MORE;
     }
     stepping->stage = next;
@@ -144,7 +145,7 @@ static bool write_answer(Stepping *stepping, Error *err) {
             !encoder_draw(encoder, &call->picture, world, call->params, call->halt, err)) {
             return false;
         }
-        state_write_members(stepping->events, world, &call->members);
+        state_write_members(stepping->events.writer, world, &call->members);
     }
     step_write_notes(&stepping->step, &call->members);
     if (stepping->dropped) {
@@ -188,7 +189,7 @@ static void conclude(Stepping *stepping) {
         commit(stepping, record);
     }
     session->own.stepping = NULL;
-    state_writer_destroy(stepping->events);
+    idle_writers_give(&session->sessions->writers, &stepping->events);
     cursor_free(&stepping->cursor);
     arena_free(&stepping->arena);
     mem_free(stepping);
@@ -232,8 +233,7 @@ static Progress run_commands(Stepping *stepping) {
     }
     errors_free(&call->errors);
     call->errors = (Errors){0};
-    state_writer_destroy(stepping->events);
-    stepping->events = NULL;
+    idle_writers_give(&session->sessions->writers, &stepping->events);
     stepping->dropped += dropped;
     stepping->stage = STAGE_SCHEDULE;
     return PROGRESS_MORE;

@@ -164,7 +164,7 @@ test('precision rounds every number, and what rounds away is not sent', async ()
   assert.deepEqual(second, { tick: 1, delta: true, time: 16.7, hash: second.hash, events: [] });
   assert.deepEqual(third.objects, { a: { x: 1.1 } });
   assert.equal((await daemon.json('/v1/state?tick=1&precision=0', document)).time, 17);
-  await expectProblem(await daemon.fetch('/v1/state?precision=16', { body: document }), 400, 'parameter');
+  await expectProblem(await daemon.fetch('/v1/state?precision=16', { body: document }), 400, 'bad-parameter');
 });
 
 test('a gzipped stream can be read up to each state, and is a whole file at its end', async () => {
@@ -216,7 +216,7 @@ test('a state has enough to draw a world', async () => {
   const map = { width: 2, height: 2, tiles: [[0, 0], [0, 0]] };
   const setTile = { do: 'setTile', target: 'level', tick: 1 };
   const document = {
-    assets: { dot: { type: 'spritesheet', frameWidth: 1, frameHeight: 1, url: DOT } },
+    assets: { dot: { src: DOT, frameWidth: 1, frameHeight: 1 } },
     objects: [
       { id: 'level', type: 'tilemap', texture: 'dot', map },
       { id: 'box', type: 'container', children: [{ id: 'kid', type: 'image', texture: 'dot', group: ['a', 'b'] }] },
