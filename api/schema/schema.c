@@ -5,63 +5,137 @@
 #include "api/schema/tables.h"
 #include "core/base/system/embedded.h"
 
-extern const EmbeddedFile DOCUMENT_SCHEMA[];
+#include <stdio.h>
+
+extern const EmbeddedFile DOCUMENT_SCHEMA[], SCHEMA_MEANINGS[];
 
 static const char DEFINITIONS[] = "#/$defs/";
 
-static void write_schema(Buffer *out, const Value *schema, const char *base, bool is_test);
+// Where in the schema the copy has got to.
+typedef struct Place {
+    const char *base;      // What references to definitions begin with.
+    const Value *meanings; // All of meanings.json.
+    const char *holder;    // The key, definition, type or command that is being described.
+    bool is_test;          // Within an "if", which stays exact.
+} Place;
 
-// A key that is not required may be null, which means its default.
-static void write_optional(Buffer *out, const Value *schema, const char *base) {
-    if (schema->type != VALUE_MAP) {
-        write_schema(out, schema, base, false);
-        return;
+static void write_schema(Buffer *out, const Value *schema, Place place, const char *meaning);
+
+// Follows keys, which end at NULL, through nested maps. Returns NULL if one is missing.
+static const Value *find_nested(const Value *value, const char *const *keys) {
+    for (; value && *keys; keys++) {
+        value = value->type == VALUE_MAP ? value_find(value, *keys) : NULL;
     }
-    json_begin_object(out);
-    json_member_list(out, "anyOf");
-    write_schema(out, schema, base, false);
-    json_item_object(out);
-    json_member_string(out, "type", "null");
-    json_end_object(out);
-    json_end_list(out);
-    json_end_object(out);
+    return value;
+}
+#define FIND_NESTED(value, ...) find_nested(value, (const char *const[]){__VA_ARGS__, NULL})
+
+// In a key such as "body.mass", the holder is the part before the last dot.
+static const char *meaning_of(Place place, const char *key) {
+    char holder[64];
+    const char *dot = strrchr(key, '.');
+    if (dot) {
+        const char *start = dot;
+        while (start > key && start[-1] != '.') {
+            start--;
+        }
+        snprintf(holder, sizeof holder, "%.*s", (int)(dot - start), start);
+        key = dot + 1;
+    }
+    const Value *meaning = FIND_NESTED(place.meanings, dot ? holder : place.holder, key);
+    meaning = meaning ? meaning : FIND_NESTED(place.meanings, "*", key);
+    return meaning ? meaning->string : NULL;
 }
 
-static void write_keyword(Buffer *out, const Member *keyword, const char *base, bool is_test) {
-    const Value *value = &keyword->value;
-    if (strcmp(keyword->key, "$ref") == 0) {
-        json_member_format(out, "$ref", "%s%s", base, value->string + strlen(DEFINITIONS));
+// A key that is not required may be null, which means its default.
+static void write_optional(Buffer *out, const Value *schema, Place place, const char *meaning) {
+    if (schema->type == VALUE_MAP) {
+        json_begin_object(out);
+        json_member_list(out, "anyOf");
+        write_schema(out, schema, place, meaning);
+        json_item_object(out);
+        json_member_string(out, "type", "null");
+        json_end_object(out);
+        json_end_list(out);
+        json_end_object(out);
+    } else if (meaning && schema->type == VALUE_BOOL && schema->flag) {
+        json_begin_object(out);
+        json_member_string(out, "description", meaning);
+        json_end_object(out);
+    } else {
+        json_write_value(out, schema);
+    }
+}
+
+// An "enum" has no room for descriptions, so its values are listed again with theirs.
+static void write_described_values(Buffer *out, const Value *values, Place place) {
+    const Value *meanings = FIND_NESTED(place.meanings, place.holder);
+    if (!meanings || meanings->members[0].key[0] != '=') {
         return;
     }
+    json_member_list(out, "anyOf");
+    for (uint32_t i = 0; i < values->count; i++) {
+        char key[64];
+        snprintf(key, sizeof key, "=%s", values->items[i].string);
+        const Value *meaning = value_find(meanings, key);
+        json_item_object(out);
+        json_member_string(out, "const", values->items[i].string);
+        if (meaning) {
+            json_member_string(out, "description", meaning->string);
+        }
+        json_end_object(out);
+    }
+    json_end_list(out);
+}
+
+static void write_keyword(Buffer *out, const Member *keyword, Place place) {
+    const Value *value = &keyword->value;
+    if (strcmp(keyword->key, "$ref") == 0) {
+        json_member_format(out, "$ref", "%s%s", place.base, value->string + strlen(DEFINITIONS));
+        return;
+    }
+    if (!place.is_test && strcmp(keyword->key, "enum") == 0) {
+        write_described_values(out, value, place);
+    }
     json_write_key(out, keyword->key);
-    if (!is_test && strcmp(keyword->key, "additionalProperties") == 0) {
-        write_optional(out, value, base);
-    } else if (!is_test && strcmp(keyword->key, "properties") == 0) {
+    if (!place.is_test && strcmp(keyword->key, "additionalProperties") == 0) {
+        write_optional(out, value, place, NULL);
+    } else if (!place.is_test && strcmp(keyword->key, "properties") == 0) {
         json_begin_object(out);
         for (uint32_t i = 0; i < value->count; i++) {
-            json_write_key(out, value->members[i].key);
-            write_optional(out, &value->members[i].value, base);
+            const Member *member = &value->members[i];
+            Place inner = place;
+            inner.holder = member->key;
+            json_write_key(out, member->key);
+            write_optional(out, &member->value, inner, meaning_of(place, member->key));
         }
         json_end_object(out);
     } else {
-        write_schema(out, value, base, is_test || strcmp(keyword->key, "if") == 0);
+        place.is_test |= strcmp(keyword->key, "if") == 0;
+        write_schema(out, value, place, NULL);
     }
 }
 
-// Copies a schema, adding what holds everywhere in a document: nulls and free keys. The test of an
-// "if" stays exact.
-static void write_schema(Buffer *out, const Value *schema, const char *base, bool is_test) {
+// Copies a schema, adding what holds everywhere in a document: nulls and free keys. `meaning`,
+// which may be NULL, is its description unless it has one.
+static void write_schema(Buffer *out, const Value *schema, Place place, const char *meaning) {
     if (schema->type == VALUE_LIST) {
         json_begin_list(out);
         for (uint32_t i = 0; i < schema->count; i++) {
             json_write_comma(out);
-            write_schema(out, &schema->items[i], base, is_test);
+            write_schema(out, &schema->items[i], place, NULL);
         }
         json_end_list(out);
     } else if (schema->type == VALUE_MAP) {
+        const Value *types = FIND_NESTED(schema, "if", "properties", "type", "enum");
+        const Value *verb = FIND_NESTED(schema, "properties", "do", "const");
+        place.holder = types ? types->items[0].string : verb ? verb->string : place.holder;
         json_begin_object(out);
+        if (meaning && !value_find(schema, "description")) {
+            json_member_string(out, "description", meaning);
+        }
         for (uint32_t i = 0; i < schema->count; i++) {
-            write_keyword(out, &schema->members[i], base, is_test);
+            write_keyword(out, &schema->members[i], place);
         }
         if ((value_find(schema, "additionalProperties") ||
              value_find(schema, "unevaluatedProperties")) &&
@@ -76,25 +150,32 @@ static void write_schema(Buffer *out, const Value *schema, const char *base, boo
     }
 }
 
-static void write_members(Buffer *out, const Value *definitions, const char *base) {
+static void write_members(Buffer *out, const Value *definitions, Place place) {
     for (uint32_t i = 0; i < definitions->count; i++) {
-        json_write_key(out, definitions->members[i].key);
-        write_schema(out, &definitions->members[i].value, base, false);
+        place.holder = definitions->members[i].key;
+        json_write_key(out, place.holder);
+        write_schema(out, &definitions->members[i].value, place, NULL);
     }
+}
+
+static bool parse_embedded(const EmbeddedFile *file, Arena *arena, Value *value) {
+    Error err;
+    return json_parse(file->bytes, file->size, &LIMITS_DEFAULT, arena, value, &err);
 }
 
 void schema_write_definitions(const Engine *engine, const char *base, Buffer *out) {
     Arena arena = {0};
     Buffer text = {0};
-    Value written, generated;
+    Value written, generated, meanings;
     Error err;
     schema_write_tables(engine, &text);
     if (!text.failed &&
         json_parse(text.bytes, text.size, &LIMITS_DEFAULT, &arena, &generated, &err) &&
-        json_parse(DOCUMENT_SCHEMA->bytes, DOCUMENT_SCHEMA->size, &LIMITS_DEFAULT, &arena, &written,
-                   &err)) {
-        write_members(out, &written, base);
-        write_members(out, &generated, base);
+        parse_embedded(DOCUMENT_SCHEMA, &arena, &written) &&
+        parse_embedded(SCHEMA_MEANINGS, &arena, &meanings)) {
+        Place place = {.base = base, .meanings = &meanings};
+        write_members(out, &written, place);
+        write_members(out, &generated, place);
     } else {
         out->failed = true;
     }
