@@ -15,9 +15,11 @@ export function byId(id, Type) {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
@@ -42,4 +44,14 @@ export function coalesced(work) {
       running = false;
     }
   };
+}
+
+/** @type {(ms: number) => Promise<void>} */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @type {(blob: Blob, name: string) => void} */
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make('a', {href, download: name}).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,20 +1,25 @@
-// A state as rows that fold open. Rows are kept between states, so that they stay open.
+// A state as rows that fold open, and what the scripts have printed.
 import {byId, make} from './dom.js';
 
+/** @typedef {import('./streams.js').State} State */
+
 const MOST_OBJECTS = 200;
+const MOST_PRINTS = 500;
+const REFRESH_MS = 200; // Nobody reads 60 states a second.
 
 const container = byId('rows', HTMLElement);
 const filter = byId('filter', HTMLInputElement);
-/** @type {Map<string, HTMLDetailsElement>} */
+const output = byId('prints', HTMLElement);
+/** @type {Map<string, HTMLDetailsElement>} Rows are kept between states, so that they stay open. */
 let rows = new Map();
-/** @type {{objects?: Record<string, object>, [key: string]: unknown}} */
+/** @type {Partial<State>} */
 let shown = {};
+/** @type {import('./streams.js').WorldEvent[]} */
+let prints = [];
+let arePrintsNew = false;
+let timer = 0;
 
-/**
- * @param {unknown} value
- * @param {string} path
- * @returns {string[]} Such as "body.velocityX 300".
- */
+/** @type {(value: unknown, path?: string) => string[]} Such as "body.velocityX 300". */
 function flatten(value, path = '') {
   if (value && typeof value === 'object' && Object.keys(value).length > 0) {
     return Object.entries(value).flatMap(([key, member]) => flatten(member, path ? `${path}.${key}` : key));
@@ -22,25 +27,55 @@ function flatten(value, path = '') {
   return [`${path} ${typeof value === 'number' ? Number(value.toPrecision(6)) : JSON.stringify(value)}`];
 }
 
-/** @param {typeof shown} state */
-export function showState(state) {
-  const {objects = {}, ...world} = (shown = state);
+/** @type {(element: Element, text: string) => void} Leaves the same text alone, and so the user's selection. */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function drawRows() {
+  const {objects = {}, ...world} = shown;
   const matches = Object.entries(objects).filter(([id]) => id.includes(filter.value));
   /** @type {[string, object][]} Brackets keep these names apart from any id. */
   const entries = [['(world)', world], ...matches.slice(0, MOST_OBJECTS)];
   if (matches.length > MOST_OBJECTS) entries.push(['(more)', {objects: matches.length - MOST_OBJECTS}]);
 
+  const ids = new Set(entries.map(([id]) => id));
+  for (const [id, row] of rows) if (!ids.has(id)) row.remove();
   rows = new Map(entries.map(([id, value], i) => {
-    const row = rows.get(id) ??
-      make('details', {}, make('summary', {}, make('b', {}, id), make('span', {})), make('pre', {}));
+    const row = rows.get(id) ?? make('details', {}, make('summary', {}, make('b', {}, id), make('span', {})), make('pre', {}));
     const lines = flatten(value);
     const [brief, whole] = row.querySelectorAll('span, pre');
-    brief.textContent = lines.slice(0, 5).join(', ');
-    whole.textContent = lines.join('\n');
+    setText(brief, lines.slice(0, 5).join(', '));
+    setText(whole, lines.join('\n'));
     if (container.children[i] !== row) container.insertBefore(row, container.children[i]);
     return [id, row];
   }));
-  while (container.childElementCount > rows.size) container.lastElementChild?.remove();
 }
 
-filter.oninput = () => showState(shown);
+function drawPrints() {
+  const isAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 30;
+  output.replaceChildren(...prints.map(({tick, text = ''}) => make('li', {}, make('b', {}, String(tick)), make('span', {}, text))));
+  byId('output', HTMLElement).hidden = prints.length === 0;
+  if (isAtEnd) output.scrollTop = output.scrollHeight;
+}
+
+/** @param {State} state Its `log` events are added to the prints. */
+export function showState(state) {
+  const logs = state.events.filter(({type}) => type === 'log');
+  prints = [...prints, ...logs].slice(-MOST_PRINTS);
+  arePrintsNew ||= logs.length > 0;
+  shown = state;
+  timer ||= setTimeout(() => {
+    drawRows();
+    if (arePrintsNew) drawPrints();
+    [timer, arePrintsNew] = [0, false];
+  }, REFRESH_MS);
+}
+
+/** @param {number} tick What was printed at it or later will be printed again. */
+export function forgetPrintsFrom(tick) {
+  prints = prints.filter((print) => print.tick < tick);
+  arePrintsNew = true;
+}
+
+filter.oninput = drawRows;

@@ -1,102 +1,141 @@
-// A realtime session of the open document, played with the keyboard and the pointer.
-import {frames, Problem, request, token} from './api.js';
-import {byId} from './dom.js';
+// A realtime session of a scene. It uses streams and steps, since a browser cannot put a token on a WebSocket.
+import {Problem, request, requestJson} from './api.js';
+import {listen, wantsOf} from './controls.js';
+import {coalesced, sleep} from './dom.js';
+import {followFrames, followStates} from './streams.js';
 
 /**
- * @typedef {object} Screen
- * @property {(frame: import('./api.js').Frame) => void} frame
- * @property {(state: {tick: number}) => void} state
- * @property {(error: unknown) => void} ended With the reason, if there is one.
- *
- * @typedef {(path: string, screen: Screen, signal: AbortSignal) => (step: string) => void} Link
+ * @typedef {import('./scene.js').Scene} Scene
+ * @typedef {import('./streams.js').State} State
+ * @typedef {{player: string, view: string}} Seat `view` is the parameters that choose one, each after an `&`.
+ * @typedef {{frame: (picture: import('./screen.js').Picture) => void, state: (state: State) => void,
+ *   refused: (problem: unknown) => void}} Listener
  */
 
-/** @type {Link} */
-function linkBySocket(path, screen, signal) {
-  const socket = new WebSocket(new URL(`${path}/socket?frames=true`, location.href).href.replace(/^http/, 'ws'));
-  const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
-  signal.addEventListener('abort', () => socket.close());
-  socket.addEventListener('close', () => screen.ended(new Error('The session has ended.')), {signal});
-  socket.addEventListener('message', ({data}) => {
-    if (data instanceof Blob) return screen.frame({blob: data});
-    const {type, ...message} = JSON.parse(data);
-    if (type === 'state') screen.state(message);
-    if (type === 'error') screen.ended(new Problem(message.error));
-  }, {signal});
-  return (step) => opened.then(() => socket.send(step));
+const STALL_MS = 500;
+
+/** @type {(scene: Scene, camera: import('./streams.js').Camera, pointer: {x: number, y: number}) => object} */
+function pointInWorld({value}, {scrollX, scrollY, zoom, rotation}, {x, y}) {
+  const [centreX, centreY] = [(value.width ?? 800) / 2, (value.height ?? 600) / 2];
+  const [dx, dy] = [(x - centreX) / zoom, (y - centreY) / zoom];
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  return {worldX: scrollX + centreX + dx * cos + dy * sin, worldY: scrollY + centreY - dx * sin + dy * cos};
 }
 
-/** @type {Link} A browser cannot put a token on a WebSocket, so with one this takes its place. */
-function linkByRequests(path, screen, signal) {
-  (async () => {
-    for await (const frame of frames(await request(`${path}/frames`, {signal}))) screen.frame(frame);
-  })().catch((error) => error).then(screen.ended);
-  (async () => {
-    while (!signal.aborted) {
-      screen.state(await (await request(`${path}/state`, {signal})).json());
-      await new Promise((resolve) => setTimeout(resolve, 100));
+export class Session {
+  /** @type {Set<string>} */
+  #joined = new Set();
+  /** @type {object[]} Commands that wait for the step before them to be answered. */
+  #queue = [];
+  /** @type {State | undefined} The newest state that was shown. */
+  #state;
+  /** @type {(problem: unknown) => void} */
+  #refused = () => undefined;
+
+  /**
+   * @param {Scene} scene
+   * @param {string} id
+   * @param {AbortSignal} life Aborting it deletes the session.
+   */
+  constructor(scene, id, life) {
+    this.scene = scene;
+    this.life = life;
+    this.path = `v1/sessions/${id}`;
+    // If this fails, the session's ttl ends it.
+    const end = () => request(this.path, {method: 'DELETE', keepalive: true, signal: AbortSignal.timeout(5000)}).catch(() => undefined);
+    if (life.aborted) end();
+    life.addEventListener('abort', end);
+    window.addEventListener('pagehide', end, {signal: life});
+  }
+
+  /** @type {(scene: Scene, life: AbortSignal) => Promise<Session>} */
+  static async create(scene, life) {
+    // The session's own complaints would point into the copy that it is sent, and not at the text.
+    await request('v1/check', {body: scene.body, signal: life});
+    if (!scene.value || scene.value.tilesets) {
+      throw new Problem({detail: 'A Tiled map alone takes no input. To play it, put it in a scene document.'});
     }
-  })().catch(screen.ended);
-  /** @type {Promise<unknown>} One at a time, or a key's release could overtake its press. */
-  let sent = Promise.resolve();
-  return (body) => (sent = sent.then(() => request(`${path}/step`, {body, signal})).catch(screen.ended));
-}
-
-/**
- * @param {(input: object) => void} send
- * @param {AbortSignal} signal
- */
-function listen(send, signal) {
-  const canvas = byId('canvas', HTMLCanvasElement);
-  for (const type of /** @type {const} */ (['keydown', 'keyup'])) {
-    canvas.addEventListener(type, (event) => {
-      const isBrowsers = event.ctrlKey || event.metaKey || /^(Tab|F\d+)$/.test(event.code);
-      if (!event.code || (isBrowsers && type === 'keydown')) return;
-      event.preventDefault();
-      if (!event.repeat) send({keys: {[event.code]: type === 'keydown'}});
-    }, {signal});
+    const document = scene.standalone();
+    // Recorded players would fight the real one.
+    document.timeline = document.timeline?.filter((/** @type {{do: string}} */ command) =>
+      command.do !== 'input' && !(document.presence && ['join', 'disconnect', 'leave'].includes(command.do)));
+    const body = JSON.stringify({document, clock: 'realtime', durable: false, ttl: 600_000});
+    return new Session(scene, (await requestJson('v1/sessions?fields=x', {body})).id, life);
   }
-  canvas.addEventListener('blur', () => send({release: true}), {signal});
 
-  for (const type of /** @type {const} */ (['pointerdown', 'pointermove', 'pointerup', 'pointercancel'])) {
-    canvas.addEventListener(type, (event) => {
-      if (type === 'pointerdown') canvas.setPointerCapture(event.pointerId);
-      // The picture is centred in the element, as large as fits.
-      const box = canvas.getBoundingClientRect();
-      const scale = Math.min(box.width / canvas.width, box.height / canvas.height);
-      const x = (event.clientX - box.left - box.width / 2) / scale + canvas.width / 2;
-      const y = (event.clientY - box.top - box.height / 2) / scale + canvas.height / 2;
-      send({pointer: {x, y, down: event.buttons > 0}});
-    }, {signal});
-    byId('pad', HTMLElement).addEventListener(type, (event) => {
-      const key = event.target instanceof HTMLElement && event.target.dataset.key;
-      event.preventDefault(); // The picture keeps the focus.
-      if (key && type !== 'pointermove') send({keys: {[key]: type === 'pointerdown'}});
-    }, {signal});
-  }
-  canvas.focus({preventScroll: true});
-}
+  // One step is under way at a time, or a key's release could overtake its press.
+  #flush = coalesced(async () => {
+    const body = JSON.stringify({commands: this.#queue.splice(0), key: `${performance.now()}/${Math.random()}`});
+    await requestJson(`${this.path}/step?fields=x`, {body, signal: this.life}).catch((error) => {
+      if (error.status === 422) this.#refused(error); // The streams tell of any other failure.
+    });
+  });
 
-/**
- * Plays until `signal` is aborted, which ends the session.
- * @param {import('./project.js').Project} project
- * @param {Screen} screen
- * @param {AbortSignal} signal
- */
-export async function playLive(project, screen, signal) {
-  if (!project.value || project.value.tilesets) {
-    throw new Error('Live play needs a scene document that can be read. A Tiled map alone takes no input.');
+  /** @param {object} command */
+  #send(command) {
+    this.#queue.push(command);
+    this.#flush();
   }
-  const document = await project.standalone();
-  // Recorded keys would fight the player's.
-  document.timeline = document.timeline?.filter((/** @type {{do: string}} */ command) => command.do !== 'input');
-  const body = JSON.stringify({document, clock: 'realtime', durable: false, ttl: 60_000});
-  const path = `v1/sessions/${(await (await request('v1/sessions', {body})).json()).id}`;
-  // If this fails, the session's ttl ends it.
-  const end = () => request(path, {method: 'DELETE', keepalive: true}).catch(() => undefined);
-  if (signal.aborted) return void end();
-  const send = (token() ? linkByRequests : linkBySocket)(path, screen, signal);
-  signal.addEventListener('abort', end);
-  window.addEventListener('pagehide', end, {signal});
-  listen((input) => send(JSON.stringify({commands: [{do: 'input', ...input}]})), signal);
+
+  /** The scene with all the input so far, which draws the same frames without the session. */
+  async replay() {
+    const {timeline, seed, engine} = await requestJson(`${this.path}/replay`);
+    return this.scene.with({timeline, seed, engine});
+  }
+
+  /** @type {(isStalled: () => boolean, signal: AbortSignal) => Promise<void>} A tick that fails only stalls the streams, so this asks why. */
+  async #watch(isStalled, signal) {
+    for (;;) {
+      await sleep(STALL_MS);
+      signal.throwIfAborted();
+      const {error} = isStalled() ? await requestJson(this.path, {signal}) : {error: undefined};
+      if (error && error.status !== 429) throw new Problem(error);
+    }
+  }
+
+  /**
+   * Plays as one player until `signal` is aborted. Those who played before stay in the game.
+   * @type {(seat: Seat, listener: Listener, signal: AbortSignal) => Promise<void>}
+   */
+  async play({player, view}, listener, signal) {
+    const {scene} = this;
+    const send = (/** @type {object} */ input) => this.#send({do: 'input', player, ...input});
+    this.#refused = listener.refused;
+    if (scene.value.presence && !this.#joined.has(player)) this.#send({do: 'join', player});
+    this.#joined.add(player);
+
+    const aimsInWorld = /\bworld[XY]\b/.test(scene.source);
+    /** @type {{x: number, y: number, down: boolean} | undefined} */
+    let pointer;
+    /** @param {NonNullable<typeof pointer>} next */
+    const point = (next) => {
+      const last = Object(this.#queue.at(-1));
+      if (last.isMove && next.down === pointer?.down) this.#queue.pop();
+      const camera = aimsInWorld && this.#state?.camera;
+      const command = {do: 'input', player, pointer: {...next, ...camera && pointInWorld(scene, camera, next)}};
+      // A press or a release keeps its place, but a move gives way to the next.
+      this.#send(Object.defineProperty(command, 'isMove', {value: next.down === pointer?.down}));
+      pointer = next;
+    };
+    listen(wantsOf(scene), send, point, signal);
+    signal.addEventListener('abort', () => this.life.aborted || send({release: true}));
+
+    let shownAt = performance.now();
+    const replay = () => this.replay();
+    const fps = Math.min(aimsInWorld ? 30 : 10, scene.tickRate);
+    await Promise.race([
+      followFrames((rate) => `${this.path}/frames?fps=${rate}${view}`, {tickRate: scene.tickRate, signal}, (frame) => {
+        shownAt = performance.now();
+        listener.frame({...frame, scene, view, replay});
+      }),
+      // The first stream starts at tick 0, for what was printed before it opened.
+      followStates(() => `${this.path}/states?fps=${fps}${this.#state ? '' : '&fromTick=0'}${view}`, {signal}, (state) => {
+        const hasMoved = JSON.stringify(state.camera) !== JSON.stringify(this.#state?.camera);
+        this.#state = state;
+        if (aimsInWorld && hasMoved && pointer) point(pointer);
+        listener.state(state);
+      }),
+      this.#watch(() => performance.now() - shownAt > STALL_MS, signal),
+    ]);
+  }
 }

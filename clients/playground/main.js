@@ -1,125 +1,174 @@
-// Joins the parts: which document is open, its files, and what can be taken away.
-import {request} from './api.js';
+// Joins the parts, and draws the menu of projects, the tabs of files and the list of mistakes.
+import {join, readDrop, readFile, receive} from './adding.js';
+import {loadDefinitions} from './completion.js';
+import {ask, notify, notifyFailure} from './dialogs.js';
 import {byId, make} from './dom.js';
-import {setText, textarea} from './editor.js';
-import {addFiles, entries, loadExamples, Project} from './project.js';
-import {currentTick, endTick, show, showError} from './viewer.js';
+import {markMistakes, onTyping, select, showFile, shownFile} from './editor.js';
+import {EXAMPLES, loadExampleFile} from './examples.js';
+import './exports.js';
+import {baseName, freeName, isPristine, isText, normalize} from './files.js';
+import {Scene} from './scene.js';
+import {onMistakes, showAnother, showEdit} from './viewer.js';
+import {borrowNamedFiles, change, create, deleteProject, names, open, project, start, type} from './workspace.js';
 
-const examples = byId('examples', HTMLSelectElement);
+/** @typedef {import('./files.js').ProjectFile} ProjectFile */
+
+const TYPING_MS = 250;
+const NEW_DOCUMENT = `{
+  "width": 640, "height": 400, "background": "#1b2340",
+  "objects": [
+    {"id": "ball", "type": "circle", "x": 120, "y": 200, "radius": 40, "fillColor": "gold"}
+  ],
+  "tweens": [
+    {"targets": "ball", "x": 520, "ease": "Sine.easeInOut", "yoyo": true, "repeat": -1}
+  ]
+}
+`;
+
+const menu = byId('projects', HTMLSelectElement);
 const picker = byId('picker', HTMLInputElement);
-const reset = byId('reset', HTMLButtonElement);
-
-/** @type {import('./project.js').Entry} */
-let opened;
-/** @type {Project} */
-let project;
+/** @type {Set<ProjectFile | undefined>} The files that have a mistake. */
+let faulty = new Set();
 let typing = 0;
-/** @type {Map<string, string>} Edited texts by name, which outlast a reload. */
-const drafts = new Map(JSON.parse(sessionStorage.getItem('drafts') ?? '[]'));
 
-function keepDraft() {
-  reset.hidden = textarea.value === opened.text;
-  if (reset.hidden) drafts.delete(opened.name);
-  else drafts.set(opened.name, textarea.value);
-  try {
-    sessionStorage.setItem('drafts', JSON.stringify([...drafts]));
-  } catch {
-    sessionStorage.removeItem('drafts'); // Too large. Older ones must not come back instead.
+function drawMenu() {
+  const own = [...names].sort(([, a], [, b]) => a.localeCompare(b)).map(([id, name]) => new Option(name, id));
+  menu.replaceChildren(
+    ...own.length > 0 ? [make('optgroup', {label: 'Your projects'}, ...own)] : [],
+    make('optgroup', {label: 'Examples'}, ...EXAMPLES.map((path) => new Option(path, path))));
+  menu.value = project.id ?? project.name;
+  for (const id of ['rename', 'delete']) byId(id, HTMLButtonElement).disabled = !project.id;
+}
+
+function drawTabs() {
+  byId('tabs', HTMLElement).replaceChildren(...project.files.map((file) => make('button', {
+    title: file.path,
+    role: 'tab',
+    ariaSelected: String(file === shownFile),
+    className: faulty.has(file) ? 'faulty' : '',
+    onclick: () => openFile(file),
+  }, baseName(file.path))));
+  byId('revert', HTMLElement).hidden = !shownFile.isExample || isPristine(shownFile);
+  byId('remove', HTMLElement).hidden = shownFile === project.files[0] || Boolean(shownFile.isExample);
+}
+
+/** @param {ProjectFile} file */
+function openFile(file) {
+  showFile(file, file === project.files[0]);
+  drawTabs();
+}
+
+/** @param {import('./api.js').Mistake[]} mistakes */
+function drawMistakes(mistakes) {
+  const list = byId('errors', HTMLElement);
+  if (mistakes.length === 0 && list.childElementCount === 0) return;
+  const spots = markMistakes(mistakes, project.files);
+  faulty = new Set(spots.map((spot) => spot?.file));
+  list.replaceChildren(...mistakes.map(({detail}, i) => {
+    const spot = spots[i];
+    if (!spot) return make('li', {}, make('button', {}, detail));
+    const onclick = () => {
+      openFile(spot.file);
+      select(spot);
+    };
+    const place = make('b', {}, `${baseName(spot.file.path)}:${spot.from.line + 1}`);
+    return make('li', {}, make('button', {onclick}, place, detail.replace(/^\S+:\d+: /, '')));
+  }));
+  drawTabs();
+}
+
+async function showChanges() {
+  await borrowNamedFiles().catch(notifyFailure);
+  showEdit(new Scene(project.files));
+}
+
+/** @param {import('./workspace.js').News} news */
+function hear(news) {
+  if (news !== 'typed') drawMenu();
+  if (news === 'listed') return;
+  clearTimeout(typing);
+  if (news === 'typed') {
+    byId('revert', HTMLElement).hidden = !shownFile.isExample;
+    typing = setTimeout(showChanges, TYPING_MS);
+    return;
   }
+  openFile(project.files.includes(shownFile) ? shownFile : project.files[0]);
+  if (news === 'opened') showAnother(new Scene(project.files));
+  if (project.id) typing = setTimeout(news === 'opened' ? borrowNamedFiles : showChanges);
 }
 
-/** @param {import('./project.js').Entry} file */
-function fileChip({name, isOwn}) {
-  const onclick = () => {
-    entries.delete(name);
-    refresh(false);
-  };
-  return make('li', {}, name, isOwn ? make('button', {onclick, ariaLabel: `Remove ${name}`}, '×') : '');
-}
-
-/** @param {boolean} isAnother */
-function refresh(isAnother) {
-  clearTimeout(typing);
-  keepDraft();
-  project = new Project(opened, textarea.value);
-  const names = [...entries.values()].filter((entry) => entry.isDocument).map(({name}) => name);
-  examples.replaceChildren(...names.map((name) => new Option(name, name, false, name === opened.name)));
-  byId('files', HTMLElement).replaceChildren(...project.files.map(fileChip));
-  show(project, isAnother);
-}
-
-/** @param {string} name */
-function open(name) {
-  const entry = entries.get(name);
-  if (!entry) return;
-  opened = entry;
-  byId('name', HTMLElement).textContent = name;
-  history.replaceState(null, '', `#${new URLSearchParams({open: name})}`);
-  setText(drafts.get(name) ?? entry.text);
-  refresh(true);
-}
-
-/** @param {FileList | null | undefined} files */
-async function add(files) {
-  const {added, document} = await addFiles([...(files ?? [])], textarea.value);
-  for (const {name} of added) drafts.delete(name);
-  if (document || entries.get(opened.name) !== opened) open((document ?? opened).name);
-  else refresh(false);
-}
-
-/** @type {(ending: string, path: () => string) => void} */
-function offerDownload(ending, path) {
-  const button = byId(ending, HTMLButtonElement);
-  button.onclick = async () => {
-    const download = project.name.replace(/(\.\w+)?$/, `.${ending}`);
-    button.disabled = true;
-    try {
-      const href = URL.createObjectURL(await (await request(path(), {body: project.body})).blob());
-      make('a', {href, download}).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch (error) {
-      showError(error);
-    }
-    button.disabled = false;
-  };
-}
-
-async function copyCurl() {
-  const shell = byId('shell', HTMLTextAreaElement);
-  shell.value = project.curl(`v1/frame?tick=${currentTick()}`);
-  // There is no clipboard on a page that came over plain HTTP from another machine.
-  const isCopied = await navigator.clipboard?.writeText(shell.value).then(() => true, () => false);
-  byId('copied', HTMLElement).textContent = isCopied ? 'Copied to the clipboard' : 'Copy this command';
-  byId('command', HTMLDialogElement).showModal();
-  shell.setSelectionRange(0, isCopied ? 0 : shell.value.length);
-  shell.scrollTop = 0;
-}
-
-await loadExamples().catch(showError);
-const wanted = new URLSearchParams(location.hash.slice(1)).get('open') ?? '';
-open(entries.has(wanted) ? wanted : 'julia.json');
-
-examples.onchange = () => open(examples.value);
-textarea.oninput = () => {
-  clearTimeout(typing);
-  keepDraft();
-  typing = setTimeout(refresh, 250, false);
+/** @type {Record<string, () => unknown>} What each button does, by its id. */
+const ACTIONS = {
+  'new': () => create('untitled', [{path: 'scene.json', text: NEW_DOCUMENT}]),
+  'open': () => picker.click(),
+  'add': () => picker.click(),
+  'delete': deleteProject,
+  async 'rename'() {
+    const name = await ask('The name of the project', project.name);
+    if (!name || name === project.name) return;
+    change(`Renamed ${project.name}.`, (renamed) => {
+      const old = renamed.name;
+      renamed.name = name;
+      return () => (renamed.name = old);
+    });
+  },
+  async 'new-script'() {
+    const isTaken = (/** @type {string} */ name) => project.files.some(({path}) => baseName(path) === baseName(name));
+    const name = normalize(await ask('The name of the script', freeName('game.lua', isTaken)) ?? '');
+    if (!name) return;
+    const path = isText(name) ? name : `${name}.lua`;
+    if (isTaken(path)) return notify(`The project has a ${baseName(path)} already.`);
+    openFile((await join([{path, text: ''}]))[0]);
+  },
+  async 'revert'() {
+    const file = shownFile;
+    const original = await loadExampleFile(file.path);
+    if (!project.files.includes(file)) return;
+    change(`Reverted ${baseName(file.path)} to the example's.`, () => {
+      const {text, bytes} = file;
+      Object.assign(file, original);
+      return () => Object.assign(file, {text, bytes});
+    });
+  },
+  'remove'() {
+    const file = shownFile;
+    change(`Removed ${baseName(file.path)}.`, (owner) => {
+      const at = owner.files.indexOf(file);
+      owner.files.splice(at, 1);
+      return () => owner.files.splice(at, 0, file);
+    });
+  },
 };
-reset.onclick = () => {
-  setText(opened.text);
-  refresh(false);
-};
-offerDownload('png', () => `v1/frame?tick=${currentTick()}`);
-offerDownload('gif', () => `v1/frames.gif?toTick=${endTick()}`);
-byId('curl', HTMLButtonElement).onclick = copyCurl;
 
-byId('add', HTMLButtonElement).onclick = () => picker.click();
-picker.onchange = () => add(picker.files).catch(showError).finally(() => (picker.value = ''));
-for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) {
-  document.addEventListener(type, (event) => {
+onMistakes(drawMistakes);
+onTyping(type);
+await start(hear);
+loadDefinitions().catch(() => undefined); // Without the token. The editor asks again.
+byId('editor', HTMLElement).addEventListener('focusin', () => loadDefinitions().catch(() => undefined), {once: true});
+
+for (const [id, action] of Object.entries(ACTIONS)) {
+  byId(id, HTMLElement).onclick = () => Promise.resolve(action()).catch(notifyFailure);
+}
+menu.onchange = () => open(menu.value).catch(notifyFailure);
+picker.onchange = () => Promise.all([...picker.files ?? []].map((file) => readFile(file)))
+  .then(receive).catch(notifyFailure).finally(() => (picker.value = ''));
+
+for (const name of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) {
+  document.addEventListener(name, (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    document.body.classList.toggle('dropping', type === 'dragover');
-    if (type === 'drop') add(event.dataTransfer.files).catch(showError);
-  });
+    document.body.classList.toggle('dropping', name === 'dragover');
+    if (name === 'drop') readDrop(event.dataTransfer).then(receive).catch(notifyFailure);
+  }, {capture: true});
 }
+// A menu closes at any click but the one that opens it.
+document.addEventListener('click', ({target}) => {
+  for (const details of document.querySelectorAll('details.menu')) {
+    if (!details.firstElementChild?.contains(/** @type {Node} */ (target))) details.removeAttribute('open');
+  }
+});
+document.addEventListener('keydown', (event) => {
+  if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  notify('Each change is kept in this browser as you make it. Project › Download gives you the files.');
+});

@@ -1,161 +1,248 @@
-// Shows a project: one tick of it, its timeline playing, or a live session.
-import {frames, Problem, request} from './api.js';
-import {byId, coalesced} from './dom.js';
-import {showMistakes} from './editor.js';
-import {showState} from './inspector.js';
-import {playLive} from './live.js';
+// Shows a scene: one tick of it, its timeline playing, or a live session.
+// Only the user changes the mode. A mistake leaves the last good scene running, or waits for the next edit.
+import {Problem, request, requestJson, requestWhole} from './api.js';
+import {wantsOf} from './controls.js';
+import {ask, notify} from './dialogs.js';
+import {byId, coalesced, sleep} from './dom.js';
+import {freeName} from './files.js';
+import {forgetPrintsFrom, showState} from './inspector.js';
+import {Session} from './live.js';
+import {setWaiting, showPicture, showStale} from './screen.js';
+import {followFrames, followStates, statesOf} from './streams.js';
 
-const canvas = byId('canvas', HTMLCanvasElement);
+/**
+ * @typedef {import('./scene.js').Scene} Scene
+ * @typedef {'still' | 'play' | 'live'} Mode
+ */
+
+const ADD_PLAYER = ''; // No player has an empty name.
+
 const timeline = byId('timeline', HTMLInputElement);
 const length = byId('length', HTMLSelectElement);
-const status = byId('status', HTMLElement);
-const view = byId('view', HTMLElement);
+const players = byId('players', HTMLSelectElement);
+const views = byId('views', HTMLSelectElement);
+const panel = byId('view', HTMLElement);
 const buttons = {play: byId('play', HTMLButtonElement), live: byId('live', HTMLButtonElement)};
 
-/** @typedef {'still' | 'play' | 'live'} Mode */
 /** @type {Mode} */
 let mode = 'still';
-/** @type {import('./project.js').Project} */
-let project;
+/** @type {Scene} What is shown. */
+let scene;
+/** @type {Scene} The newest text, which in Play and Live is shown only if it has no mistake. */
+let edited;
+/** @type {Promise<Session> | undefined} */
+let session;
+let sessionLife = new AbortController();
 let activity = new AbortController();
-/** @type {import('./api.js').Frame} */
-let newestFrame;
-let stateShownAt = 0;
+/** @type {string[]} The players that the user has added. */
+let guests = [];
+let player = '';
+/** @type {(mistakes: import('./api.js').Mistake[]) => void} */
+let report;
 
-export const currentTick = () => timeline.valueAsNumber;
-export const endTick = () => Number(timeline.max);
+export const lengthInTicks = () => Number(timeline.max);
+const viewQuery = () => views.value ? `&${new URLSearchParams({view: views.value, player})}` : '';
 
 /** @param {unknown} error */
-export function showError(error) {
-  const detail = error instanceof TypeError ? 'The server cannot be reached.' : Object(error).message;
-  showMistakes(error instanceof Problem ? error.mistakes : [{detail}]);
-}
+const reportError = (error) => report(error instanceof Problem ? error.mistakes : [{detail: Object(error).message}]);
 
 /** @param {number} tick */
 function showPosition(tick) {
-  byId('position', HTMLOutputElement).value = `${(tick / project.tickRate).toFixed(2)} s`;
+  byId('position', HTMLOutputElement).value = `${(tick / scene.tickRate).toFixed(2)} s`;
 }
 
-/** Whether the inspector, which nobody reads at 60 states a second, is due another. */
-function isStateDue() {
-  if (performance.now() - stateShownAt < 200) return false;
-  stateShownAt = performance.now();
-  return true;
+/** Fills the menus of players and views. */
+function showSeats() {
+  const {value} = scene;
+  if (!value) return;
+  const recorded = [value.timeline].flat().map((command) => command?.player).filter((name) => typeof name === 'string');
+  const known = value.presence ? [...mode === 'live' ? [] : recorded, 'you'] : [...wantsOf(scene).players, ...recorded];
+  const names = [...new Set([...known.length > 0 ? known : ['default'], ...guests])];
+  if (!names.includes(player)) [player] = names;
+  players.replaceChildren(...names.map((name) => new Option(`Player: ${name}`, name, false, name === player)));
+  if (mode === 'live') players.add(new Option('Add a player…', ADD_PLAYER));
+
+  const viewNames = Object.keys(value.views ?? {});
+  const chosen = views.value;
+  views.replaceChildren(new Option('View: everything', ''), ...viewNames.map((name) => new Option(`View: ${name}`, name, false, name === chosen)));
+  views.hidden = viewNames.length === 0;
+  players.hidden = mode === 'live' ? names.length === 1 && !value.presence && views.hidden : !views.value;
 }
 
-const draw = coalesced(async () => {
-  const {blob} = newestFrame;
-  const bitmap = await createImageBitmap(blob);
-  const {width, height} = bitmap;
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-  canvas.getContext('2d')?.clearRect(0, 0, width, height);
-  canvas.getContext('2d')?.drawImage(bitmap, 0, 0);
-  bitmap.close();
-  canvas.classList.toggle('crisp', project.value?.pixelArt === true && canvas.clientWidth * devicePixelRatio > width);
-  view.style.setProperty('--shape', `${width} / ${height}`);
-  view.classList.remove('stale');
-  status.textContent = `${width} × ${height}, ${(blob.size / 1000).toFixed(1)} kB${newestFrame.note ?? ''}`;
-});
+/** @type {(signal: AbortSignal) => Promise<void>} */
+async function showStill(signal) {
+  const [tick, view, shown] = [timeline.valueAsNumber, viewQuery(), scene];
+  const options = {body: shown.body, signal};
+  const {blob, headers} = await requestWhole(`v1/frame?tick=${tick}${view}`, options);
+  const spent = [...(headers.get('Server-Timing') ?? '').matchAll(/dur=([\d.]+)/g)].reduce((sum, [, ms]) => sum + Number(ms), 0);
+  const missing = headers.get('Flipbook-Warning');
+  showPicture({blob, tick, scene: shown, view, note: `${spent.toFixed(1)} ms${missing ? ` · ${missing}` : ''}`});
+  report([]);
+  if (tick !== timeline.valueAsNumber) return; // The timeline is being dragged.
 
-/** @param {import('./api.js').Frame} frame */
-function showFrame(frame) {
-  newestFrame = frame;
-  draw();
-}
-
-/** Runs `work`, and shows its failure unless the viewer has moved on. */
-const guarded = (/** @type {(signal: AbortSignal) => Promise<void>} */ work) => async () => {
-  const {signal} = activity;
-  await work(signal).catch((error) => fail(error, signal));
-};
-
-const fetchState = coalesced(guarded(async (signal) => {
-  showState(await (await request(`v1/state?tick=${currentTick()}`, {body: project.body, signal})).json());
-}));
-
-const fetchStill = coalesced(guarded(async (signal) => {
-  if (mode !== 'still') return;
-  const tick = currentTick();
-  const response = await request(`v1/frame?tick=${tick}`, {body: project.body, signal});
-  const timing = (response.headers.get('Server-Timing') ?? '')
-    .replace(/;dur=([\d.]+)/g, (_, ms) => ` ${Number(ms).toFixed(1)}`);
-  const notes = [`tick ${tick}`, timing && `${timing} ms`, response.headers.get('Flipbook-Warning')].filter(Boolean);
-  showFrame({blob: await response.blob(), note: notes.map((note) => ` · ${note}`).join('')});
-  showMistakes([]);
-  fetchState();
-}));
-
-const play = guarded(async (signal) => {
-  for (let from = currentTick() % endTick(); ; from = 0) {
-    const query = `fromTick=${from}&toTick=${endTick()}&fps=${Math.min(60, project.tickRate)}&pace=realtime`;
-    const response = await request(`v1/frames?${query}`, {body: project.body, signal});
-    showMistakes([]);
-    for await (const frame of frames(response)) {
-      signal.throwIfAborted();
-      timeline.value = String(frame.tick);
-      showPosition(currentTick());
-      showFrame(frame);
-      if (isStateDue()) fetchState();
-    }
+  // A lone state has only its own tick's events. The second of two has all since the first.
+  const states = [];
+  if (tick > 0 && /\bprint\b/.test(shown.source)) {
+    const response = await request(`v1/states?toTick=${tick + 1}&every=${tick}${view}`, options);
+    for await (const state of statesOf(response)) states.push(state);
+  } else {
+    states.push(await requestJson(`v1/state?tick=${tick}${view}`, options));
   }
+  forgetPrintsFrom(0);
+  states.forEach(showState);
+}
+
+/** @type {(signal: AbortSignal) => Promise<void>} */
+async function play(signal) {
+  const [view, end, shown] = [viewQuery(), lengthInTicks(), scene];
+  const {body, tickRate} = shown;
+  for (let from = timeline.valueAsNumber % end; ; from = 0) {
+    let [nextFrame, nextState] = [from, from];
+    /** @type {(output: string, tick: number, fps: number) => string | undefined} */
+    const path = (output, tick, fps) => tick < end ? `v1/${output}?fromTick=${tick}&toTick=${end}&fps=${fps}&pace=realtime${view}` : undefined;
+    forgetPrintsFrom(from);
+    await Promise.all([
+      followFrames((fps, lateTicks) => path('frames', nextFrame += lateTicks, fps), {body, tickRate, signal}, (frame) => {
+        nextFrame = frame.tick + 1;
+        timeline.value = String(frame.tick);
+        showPosition(frame.tick);
+        showPicture({...frame, scene: shown, view});
+      }),
+      followStates(() => path('states', Math.max(nextState, nextFrame - Math.ceil(tickRate)), Math.min(5, tickRate)), {body, signal}, (state) => {
+        nextState = state.tick + 1;
+        showState(state);
+      }),
+    ]);
+  }
+}
+
+/** @type {(signal: AbortSignal) => Promise<void>} */
+async function playLive(signal) {
+  if (!session) forgetPrintsFrom(0);
+  const running = await (session ??= Session.create(scene, sessionLife.signal));
+  signal.throwIfAborted();
+  await running.play({player, view: viewQuery()}, {
+    frame(picture) {
+      showPosition(picture.tick);
+      showPicture(picture);
+    },
+    state: showState,
+    refused: reportError,
+  }, signal).catch((error) => {
+    if (error.status !== 404 && error.status !== 410) throw error;
+  });
+  await sleep(200);
+  signal.throwIfAborted();
+  notify('The server has lost the session, so the game starts again.');
+  restart();
+}
+
+/** @type {(work: (signal: AbortSignal) => Promise<void>) => Promise<void>} Shows a failure, unless the viewer has moved on. */
+async function attempt(work) {
+  const {signal} = activity;
+  setWaiting(true);
+  try {
+    await work(signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    activity.abort();
+    activity = new AbortController();
+    showStale();
+    reportError(error);
+  }
+}
+
+const fetchStill = coalesced(async () => {
+  if (mode === 'still') await attempt(showStill);
 });
 
-const live = guarded(async (signal) => {
-  // The session's own complaints would point into the copy that it is sent, and not at the text.
-  await request('v1/check', {body: project.body, signal});
-  showMistakes([]);
-  await playLive(project, {
-    frame: showFrame,
-    state(state) {
-      showPosition(state.tick);
-      if (isStateDue()) showState(state);
-    },
-    ended: (error) => fail(error ?? new Error('The session has ended.'), signal),
-  }, signal);
-});
+/** Shows the scene as the controls now stand. A session goes on. */
+function resume() {
+  activity.abort();
+  activity = new AbortController();
+  showSeats();
+  timeline.max = String(Math.round(Number(length.value) * scene.tickRate));
+  showPosition(timeline.valueAsNumber);
+  if (mode === 'still') fetchStill();
+  else attempt(mode === 'play' ? play : playLive);
+}
+
+function restart() {
+  sessionLife.abort();
+  [session, sessionLife] = [undefined, new AbortController()];
+  resume();
+}
 
 /** @param {Mode} next */
 function enter(next) {
-  activity.abort();
-  activity = new AbortController();
-  mode = next;
+  [mode, scene] = [next, edited];
   for (const [name, button] of Object.entries(buttons)) button.ariaPressed = String(mode === name);
   buttons.play.textContent = mode === 'play' ? 'Pause' : 'Play';
   buttons.live.textContent = mode === 'live' ? 'Stop' : 'Live';
-  view.classList.toggle('live', mode === 'live');
+  panel.classList.toggle('live', mode === 'live');
+  report([]);
+  restart();
 }
 
-/** @type {(error: unknown, signal: AbortSignal) => void} */
-function fail(error, signal) {
-  if (signal.aborted) return;
-  enter('still');
-  view.classList.add('stale');
-  showError(error);
+/** @param {Scene} next Another project's. */
+export function showAnother(next) {
+  [edited, guests, player, timeline.value, views.value] = [next, [], '', '0', ''];
+  forgetPrintsFrom(0);
+  enter(mode === 'play' ? 'play' : 'still');
 }
 
-/** @param {Mode} next */
-function start(next) {
-  enter(next);
-  timeline.max = String(Math.round(Number(length.value) * project.tickRate));
-  showPosition(currentTick());
-  ({still: fetchStill, play, live})[mode]();
+/** @param {Scene} next An edit of the scene that is shown. */
+export async function showEdit(next) {
+  edited = next;
+  try {
+    if (mode !== 'still') await request('v1/check', {body: next.body});
+  } catch (error) {
+    if (next === edited) reportError(error);
+    return;
+  }
+  if (next !== edited) return;
+  scene = next;
+  if (mode !== 'still') report([]);
+  restart();
 }
 
-/**
- * @param {import('./project.js').Project} next
- * @param {boolean} isAnother It is not an edit of the one that is shown.
- */
-export function show(next, isAnother) {
-  project = next;
-  if (isAnother) timeline.value = '0';
-  start(mode === 'play' ? 'play' : 'still');
+/** @param {typeof report} listener */
+export function onMistakes(listener) {
+  report = listener;
 }
 
-buttons.play.onclick = () => start(mode === 'play' ? 'still' : 'play');
-buttons.live.onclick = () => start(mode === 'live' ? 'still' : 'live');
-length.onchange = () => start(mode);
+function focusPicture() {
+  if (mode === 'live') byId('canvas', HTMLElement).focus({preventScroll: true});
+}
+
+buttons.play.onclick = () => enter(mode === 'play' ? 'still' : 'play');
+buttons.live.onclick = () => {
+  // A game with views is meant to be played through one.
+  if (mode !== 'live' && !views.value && views.length > 1) views.selectedIndex = 1;
+  enter(mode === 'live' ? 'still' : 'live');
+  panel.scrollIntoView({block: 'nearest'});
+  focusPicture();
+};
+byId('again', HTMLElement).onclick = () => {
+  enter('live');
+  focusPicture();
+};
+length.onchange = resume;
+views.onchange = () => {
+  resume();
+  focusPicture();
+};
+players.onchange = async () => {
+  const isTaken = (/** @type {string} */ name) => [...players.options].some(({value}) => value === name);
+  const name = players.value === ADD_PLAYER ? await ask('The name of the player', freeName('guest', isTaken)) : players.value;
+  if (name && !isTaken(name)) guests.push(name);
+  player = name || player;
+  resume();
+  focusPicture();
+};
 timeline.oninput = () => {
-  if (mode !== 'still') enter('still');
-  showPosition(currentTick());
+  if (mode !== 'still') return enter('still');
+  showPosition(timeline.valueAsNumber);
   fetchStill();
 };
+byId('rows', HTMLElement).onclick = (event) => event.detail > 0 && getSelection()?.isCollapsed && focusPicture();

@@ -11,11 +11,11 @@ function findChromium() {
   return found;
 }
 
-/** Starts a browser. The caller closes it. */
-export function launchBrowser() {
+/** Starts a browser, with more `flags` if any. The caller closes it. */
+export function launchBrowser(flags = []) {
   return chromium.launch({
     executablePath: findChromium(),
-    args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
+    args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', ...flags],
   });
 }
 
