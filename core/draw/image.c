@@ -62,6 +62,28 @@ static bool find_flat_colors(const Image *image, ColorSet *set) {
     return true;
 }
 
+static uint8_t row_kind(const Pixel *row, int width) {
+    enum { STEP = 64 };
+    Pixel all = COLOR_WHITE, any = COLOR_CLEAR;
+    for (int x = 0; x < width && (all >= COLOR_BLACK || !any);) {
+        for (int end = width - x < STEP ? width : x + STEP; x < end; x++) {
+            all &= row[x];
+            any |= row[x];
+        }
+    }
+    return all >= COLOR_BLACK ? ROW_OPAQUE : any ? 0 : ROW_CLEAR;
+}
+
+// False when memory runs out.
+static bool find_row_kinds(Image *image) {
+    mem_free(image->row_kinds);
+    image->row_kinds = image->opaque ? NULL : mem_zeroed((size_t)image->height, 1);
+    for (int y = 0; image->row_kinds && y < image->height; y++) {
+        image->row_kinds[y] = row_kind(image->pixels + (size_t)y * image->width, image->width);
+    }
+    return image->opaque || image->row_kinds;
+}
+
 bool image_seal(Image *image) {
     size_t bytes = (size_t)image->width * (size_t)image->height * sizeof(Pixel);
     IntRect whole = {0, 0, image->width, image->height};
@@ -71,7 +93,7 @@ bool image_seal(Image *image) {
     bool is_flat = find_flat_colors(image, &set);
     mem_free(image->flat_colors);
     image->flat_colors = is_flat ? mem_copy(&set, sizeof set) : NULL;
-    return !is_flat || image->flat_colors;
+    return (!is_flat || image->flat_colors) && find_row_kinds(image);
 }
 
 Image *image_retain(Image *image) {
@@ -83,6 +105,7 @@ void image_release(Image *image) {
     if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
         mipmap_destroy(image->mipmap);
         mem_free(image->flat_colors);
+        mem_free(image->row_kinds);
         mem_free(image->pixels);
         mem_free(image);
     }

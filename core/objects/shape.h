@@ -27,5 +27,7 @@ Outline *canvas_begin_outline(Canvas *canvas, const Paint *paint);
 // The same for curves that have ends or corners. A stroke is square to the last chord there, which
 // must be shorter for a wide one to end true.
 Outline *shape_begin_curves(Self self, Canvas *canvas, const Paint *paint);
+// Fills and strokes the object's box, with corners of this radius, if that needs no outline.
+bool shape_paint_rounded(Self self, Canvas *canvas, const Paint *paint, double radius);
 // Fills and strokes the canvas's `shape`. Returns true, for a type's `draw` to return.
 bool shape_paint(Self self, Canvas *canvas, const Paint *paint, bool is_filled);

@@ -21,6 +21,9 @@ static Size measure_box(Self self) {
 static bool draw_rectangle(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     const Shape *shape = self_own(self);
+    if (shape_paint_rounded(self, canvas, paint, shape->radius)) {
+        return true;
+    }
     outline_rectangle(canvas_begin_outline(canvas, paint), object_box(self), shape->radius);
     return shape_paint(self, canvas, paint, true);
 }
@@ -41,7 +44,11 @@ const ObjectType RECTANGLE_TYPE = {.name = "rectangle",
 
 static bool draw_ellipse(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
-    outline_ellipse(canvas_begin_outline(canvas, paint), object_box(self));
+    Rect box = object_box(self);
+    if (box.width == box.height && shape_paint_rounded(self, canvas, paint, box.width / 2)) {
+        return true;
+    }
+    outline_ellipse(canvas_begin_outline(canvas, paint), box);
     return shape_paint(self, canvas, paint, true);
 }
 

@@ -98,8 +98,9 @@ static uint64_t op_key(const OpIterator *walk, int band_top) {
 
 static int64_t guess_cost_ns(const DrawStyle *style, IntRect part) {
     static const int PIXELS_PER_16_NS[] = {
-        [STYLE_FILL] = 128,    [STYLE_UPRIGHT] = 64, [STYLE_TURNED] = 16, [STYLE_OUTLINE] = 64,
-        [STYLE_GRADIENT] = 32, [STYLE_CLIPPED] = 12, [STYLE_GROUP] = 24,  [STYLE_STAMPS] = 32};
+        [STYLE_FILL] = 128,   [STYLE_UPRIGHT] = 64,  [STYLE_TURNED] = 16,
+        [STYLE_OUTLINE] = 64, [STYLE_GRADIENT] = 32, [STYLE_CLIPPED] = 12,
+        [STYLE_GROUP] = 24,   [STYLE_STAMPS] = 32,   [STYLE_ROUNDED] = 32};
     enum { OP_NS = 20, EDGE_NS = 10, AVERAGED_NS = 60 };
     if (style->finish & FINISH_AVERAGED) {
         return OP_NS + (int64_t)AVERAGED_NS * part.width * part.height;

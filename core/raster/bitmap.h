@@ -67,7 +67,7 @@ typedef struct BitmapCache {
 static inline bool style_can_cache(const DrawStyle *style) {
     return (style->kind == STYLE_UPRIGHT || style->kind == STYLE_OUTLINE ||
             style->kind == STYLE_GRADIENT || style->kind == STYLE_CLIPPED ||
-            style->kind == STYLE_GROUP) &&
+            style->kind == STYLE_GROUP || style->kind == STYLE_ROUNDED) &&
            !style->generated && style->blend != BLEND_MASK && style_is_small(style);
 }
 

@@ -32,6 +32,16 @@ static RowSet meet_cover(const Bucket *bucket, IntRect part, bool solid) {
                                                     part.x + part.width, solid ? rows : 0);
 }
 
+// As meet_cover, for a wide image whose clear rows need no painting, and whose opaque ones hide.
+static RowSet meet_cover_by_rows(const Bucket *bucket, const PaintStep *step, IntRect part) {
+    RowKinds kinds =
+        upright_row_kinds(step->style, int_rect_move(part, -step->box.x, -step->box.y));
+    RowSet hides = style_hides_if_opaque(step->style) ? kinds.opaque << part.y : 0;
+    return rows_of(part) & ~(kinds.clear << part.y) &
+           bucket->kernels->cover->rectangle(&bucket->scratch->cover, part.x, part.x + part.width,
+                                             hides);
+}
+
 // All that lies outside the area counts as covered.
 static void open_cover(const Bucket *bucket) {
     IntRect area = bucket->area;
@@ -83,12 +93,15 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
     step->bitmap = bitmap_cache_find(&bucket->scratch->bitmaps, painter, style);
     if (!step->bitmap) {
         bool solid = is_solid(bucket, style);
-        step->rows = meet_cover(bucket, part, solid);
-        bool narrow = !solid && part.width <= SCATTER_WIDTH && style_can_scatter(style);
+        bool by_rows = !solid && style_has_row_kinds(style, part) && style->blend != BLEND_MASK;
+        step->rows =
+            by_rows ? meet_cover_by_rows(bucket, step, part) : meet_cover(bucket, part, solid);
+        bool may_hide = bucket->crowded && !solid && !style->sparse && style_hides_if_opaque(style);
+        bool narrow = !solid && part.width <= SCATTER_WIDTH && style_can_scatter(style) &&
+                      (may_hide || !style_can_stretch(style));
         if (step->rows && (narrow || style->kind == STYLE_TURNED)) {
             plan_scatter(bucket, step, part);
-        } else if (step->rows && bucket->crowded && !solid && style->kind != STYLE_STAMPS &&
-                   style_hides_if_opaque(style)) {
+        } else if (step->rows && may_hide && !by_rows) {
             step->bitmap =
                 bitmap_make(painter, &bucket->early, style,
                             int_rect_move(part, -step->box.x, -step->box.y), step->rows >> part.y);

@@ -21,19 +21,24 @@ static int add_edge(uint32_t *cells, int pitch, const PaintJob *job, Edge edge) 
     double start = (double)edge.x0 / EDGE_ONE;
     double slope = (double)(edge.x1 - edge.x0) / (edge.y1 - edge.y0) / EDGE_ONE;
     double from = start + slope * (top - edge.y0);
-    int work = 0;
-    while (top < end) {
-        int row = top / EDGE_ONE, bottom = (row + 1) * EDGE_ONE < end ? (row + 1) * EDGE_ONE : end;
+    int left = job->part.x, right = left + job->part.width, row = top / EDGE_ONE - job->part.y;
+    int work = WORK_PER_ROW * ((end - top) / EDGE_ONE + 1) + 8 * (int)fabs(slope * (end - top));
+    bool is_steep = fabs(slope) * EDGE_ONE < 1;
+    const double least = left, most = right - 2;
+    for (RowSet rows = job->rows >> row; top < end; rows >>= 1, row++) {
+        int bottom = maths_min_int((top | (EDGE_ONE - 1)) + 1, end), rise = sign * (bottom - top);
         double to = start + slope * (bottom - edge.y0);
         double low = maths_min(from, to), high = maths_max(from, to);
-        row -= job->part.y;
-        if (job->rows >> row & 1) {
-            sweep_piece(cells + row * pitch, job->part.x, job->part.x + job->part.width, low, high,
-                        sign * (bottom - top));
-        }
-        work += WORK_PER_ROW + 8 * (int)(high - low);
         from = to;
         top = bottom;
+        if (!(rows & 1)) {
+            continue;
+        }
+        if (is_steep && high - low >= 0x1p-20 && low >= least && low < most) {
+            sweep_steep_piece(cells + row * pitch, left, low, high, rise);
+        } else {
+            sweep_piece(cells + row * pitch, left, right, low, high, rise);
+        }
     }
     return work;
 }
@@ -51,6 +56,13 @@ void outline_sweep(Painter *painter, const PaintJob *job) {
 
 void paint_outline(Painter *painter, const PaintJob *job) {
     outline_sweep(painter, job);
+    if (job->op == (BlendOp)BLEND_NORMAL) {
+        size_t pitch = (size_t)whole_blocks(job->part.width) * BLOCK;
+        painter->kernels->blend->shade_over(
+            &(Blit){job->to, painter->cells, job->stride, pitch, job->part.width, job->rows},
+            job->style->tint);
+        return;
+    }
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
         painter->kernels->blend->shade(painter->row, job->part.width,

@@ -32,7 +32,7 @@ void paint_job(Painter *painter, const PaintJob *job) {
         [STYLE_FILL] = paint_fill,       [STYLE_UPRIGHT] = paint_upright,
         [STYLE_OUTLINE] = paint_outline, [STYLE_GRADIENT] = paint_gradient,
         [STYLE_CLIPPED] = paint_clipped, [STYLE_GROUP] = paint_group,
-        [STYLE_STAMPS] = paint_stamps,
+        [STYLE_STAMPS] = paint_stamps,   [STYLE_ROUNDED] = paint_rounded,
     };
     PAINT[job->style->kind](painter, job);
 }

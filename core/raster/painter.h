@@ -4,6 +4,8 @@
 #include "core/raster/kernels/kernels.h"
 #include "core/raster/raster.h"
 
+#include <math.h>
+
 enum { BUCKET_PIXELS = BUCKET_WIDTH * STRIP_ROWS, BUCKET_RUNS = BUCKET_BLOCKS * STRIP_ROWS };
 
 // One thread's tools. Zero it, then set `kernels`.
@@ -77,6 +79,7 @@ void paint_background(Painter *painter, void *to, size_t stride, int width, RowS
 void paint_job(Painter *painter, const PaintJob *job);
 void paint_upright(Painter *painter, const PaintJob *job);
 void paint_outline(Painter *painter, const PaintJob *job);
+void paint_rounded(Painter *painter, const PaintJob *job);
 void paint_gradient(Painter *painter, const PaintJob *job);
 void paint_clipped(Painter *painter, const PaintJob *job);
 void paint_stamps(Painter *painter, const PaintJob *job);
@@ -98,6 +101,26 @@ static inline bool style_can_scatter(const DrawStyle *style) {
     return style->kind == STYLE_UPRIGHT && !style->nearest && !style->period_x &&
            !style_is_crossed(style);
 }
+
+// Whether the `stretch` kernel can sample and blend this style.
+static inline bool style_can_stretch(const DrawStyle *style) {
+    return style_can_scatter(style) && fabs(style->to_texel.a) <= 2 &&
+           fabs(style->to_texel.d) <= 2 &&
+           (style->blend == BLEND_NORMAL || style->blend == BLEND_ADD);
+}
+
+// The rows of a part that are known to show only clear texels, and only opaque ones.
+typedef struct RowKinds {
+    RowSet clear, opaque;
+} RowKinds;
+
+// Whether they can be told, and `part` is wide enough for that to pay.
+static inline bool style_has_row_kinds(const DrawStyle *style, IntRect part) {
+    return part.width >= STYLE_MARGIN && style->kind == STYLE_UPRIGHT && style->image &&
+           style->image->row_kinds && !style->period_y && !style_is_crossed(style);
+}
+
+RowKinds upright_row_kinds(const DrawStyle *style, IntRect part); // `part` is as a job's.
 
 // The pixels of a style that show in a bucket, sampled. It is the only way to paint a turned one.
 typedef struct Scatter {

@@ -145,7 +145,95 @@ static void paint_unscaled(Painter *painter, const PaintJob *job, TexelView text
     }
 }
 
+// Gives the stretch these rows of the job, and the lines that they sample.
+static void choose_rows(StretchedRows *stretch, int32_t *places, const PaintJob *job, Gradient v,
+                        RowSet rows) {
+    int first = __builtin_ctzll(rows), last = STRIP_ROWS - 1 - __builtin_clzll(rows);
+    int ends[] = {gradient_clamped(&v, 0, job->part.y + first),
+                  gradient_clamped(&v, 0, job->part.y + last)};
+    int least = maths_min_int(ends[0], ends[1]) & -WEIGHT_ONE, weights = 0;
+    // Whole blocks, so that compilers turn it into vector code.
+    for (int block = first & -BLOCK; block <= last; block += BLOCK) {
+        for (int i = 0; i < BLOCK; i++) {
+            places[block + i] = gradient_clamped(&v, 0, job->part.y + block + i) - least;
+            weights |= places[block + i];
+        }
+    }
+    stretch->rows = rows;
+    stretch->origin += least / WEIGHT_ONE * stretch->stride;
+    stretch->line_count =
+        (maths_max_int(ends[0], ends[1]) - least + WEIGHT_ONE - 1) / WEIGHT_ONE + 1;
+    stretch->is_aligned = !(weights & (WEIGHT_ONE - 1));
+}
+
+// Samples, tints and blends in one kernel. False if that cannot do this job.
+static bool paint_at_once(const Painter *painter, const PaintJob *job, TexelView texture) {
+    // The kernel goes down columns, and a CPU reads ahead along only so many rows.
+    enum { WIDE = 256, WIDE_ROWS = 8 };
+    const DrawStyle *style = job->style;
+    if (!style_can_stretch(style) || (job->op != OP_COPY && job->op != (BlendOp)style->blend)) {
+        return false;
+    }
+    Axis u = axis_u(style);
+    Tap first = axis_tap(&u, job->part.x, 0);
+    Tap last = axis_tap(&u, job->part.x + job->part.width - 1, 0);
+    int last_texel = maths_max_int(first.second, last.second);
+    if (last_texel - maths_min_int(first.first, last.first) + 1 < STRETCH_WINDOW) {
+        return false;
+    }
+    Gradient v = axis_v(style).gradient;
+    int32_t places[STRIP_ROWS];
+    for (RowSet rest = job->rows; rest;) {
+        StretchedRows stretch = {.to = job->to,
+                                 .to_stride = job->stride,
+                                 .places = places,
+                                 .texels = texture.texels,
+                                 .origin = texture.origin,
+                                 .stride = texture.stride,
+                                 .left = job->part.x,
+                                 .width = job->part.width,
+                                 .u = u.gradient,
+                                 .last_texel = last_texel,
+                                 .tint = style->tint,
+                                 .op = job->op};
+        RowSet rows =
+            stretch.width > WIDE ? rest & row_range(__builtin_ctzll(rest), WIDE_ROWS) : rest;
+        choose_rows(&stretch, places, job, v, rows);
+        painter->kernels->scale->stretch(&stretch);
+        rest &= ~rows;
+    }
+    return true;
+}
+
+static void paint_rows(Painter *painter, const PaintJob *job, TexelView texture) {
+    if (job->rows && !paint_at_once(painter, job, texture)) {
+        (style_is_unscaled(job->style) ? paint_unscaled : paint_scaled)(painter, job, texture);
+    }
+}
+
 void paint_upright(Painter *painter, const PaintJob *job) {
     TexelView texture = texture_of(painter, job->style);
-    (style_is_unscaled(job->style) ? paint_unscaled : paint_scaled)(painter, job, texture);
+    PaintJob blended = *job;
+    if (job->op == (BlendOp)BLEND_NORMAL && style_has_row_kinds(job->style, job->part) &&
+        style_hides_if_opaque(job->style)) {
+        PaintJob copied = *job;
+        copied.op = OP_COPY;
+        copied.rows &= upright_row_kinds(job->style, job->part).opaque;
+        blended.rows &= ~copied.rows;
+        paint_rows(painter, &copied, texture);
+    }
+    paint_rows(painter, &blended, texture);
+}
+
+RowKinds upright_row_kinds(const DrawStyle *style, IntRect part) {
+    RowKinds kinds = {0};
+    const uint8_t *lines = style->image->row_kinds + style->source.y;
+    Axis v = axis_v(style);
+    for (int row = 0; row < part.height; row++) {
+        Tap tap = axis_tap(&v, 0, part.y + row);
+        unsigned both = lines[tap.first] & lines[tap.second];
+        kinds.clear |= (RowSet)(both == ROW_CLEAR) << row;
+        kinds.opaque |= (RowSet)(both == ROW_OPAQUE) << row;
+    }
+    return kinds;
 }

@@ -34,6 +34,7 @@ typedef enum StyleKind {
     STYLE_GRADIENT, // What its edges enclose, or without any its whole box, from a ramp.
     STYLE_CLIPPED,  // What its edges enclose, from texels.
     STYLE_STAMPS,   // What its stamps cover, in one colour.
+    STYLE_ROUNDED,  // A circle or a rounded box, in its colour and under its stroke.
 } StyleKind;
 
 enum {
@@ -53,6 +54,16 @@ typedef struct Edge {
     int32_t x0, y0, x1, y1;
 } Edge;
 
+enum { ROUNDED_ONE = 256 }; // A pixel, in the units of a Rounded.
+
+// All that lies within some distance of a rectangle, its core. A circle's core is a point.
+typedef struct Rounded {
+    float core_x, core_y; // Half its sides.
+    // The distances at which coverage has fallen to 0: for the stroke's two edges and the fill's.
+    int32_t inner, middle, outer;
+    Pixel stroke;
+} Rounded;
+
 // A stencil, with its top left measured from its style's.
 typedef struct Stamp {
     const Stencil *stencil;
@@ -61,7 +72,7 @@ typedef struct Stamp {
 
 typedef struct DrawStyle {
     // From a pixel's column and row in the box to the point that it samples, in texels from the top
-    // left of `source`; or to a ramp's (u, v).
+    // left of `source`; or to a ramp's (u, v); or to its place from the centre of a Rounded.
     Affine to_texel;
     uint64_t content; // The key of the texture, or of the edges.
     IntRect source;
@@ -71,7 +82,10 @@ typedef struct DrawStyle {
     uint8_t kind, blend;    // StyleKind and Blend.
     bool nearest;
     uint8_t finish; // FINISH_ bits, for STYLE_TURNED.
-    Slab slabs[2];
+    union {
+        Slab slabs[2];
+        Rounded rounded; // Hashed into `content`.
+    };
 
     uint64_t key; // A hash of all the above. What follows does not tell styles apart.
     const Image *image;
@@ -79,8 +93,10 @@ typedef struct DrawStyle {
     uint32_t first_edge, edge_count; // A group counts its members' edges.
     uint32_t first_stamp, stamp_count;
     uint32_t first_member, member_count;
-    uint32_t ramp;                 // An index into the list's.
-    bool solid;                    // Known to hide all that is behind its box.
+    uint32_t ramp;  // An index into the list's.
+    bool solid : 1; // Known to hide all that is behind its box.
+    bool
+        sparse : 1; // Known to cover little of its box, so that what it hides is not worth finding.
     LayerId layer : LAYER_ID_BITS; // In place of `image`.
 } DrawStyle;
 

@@ -102,6 +102,15 @@ static bool fills_box(const Edge *edges, uint32_t count, IntRect box) {
            abs(edges[1].x0 - edges[0].x0) == box.width * EDGE_ONE;
 }
 
+// Whether the edges enclose less than a third of the box, as a stroke's mostly do.
+static bool is_sparse(const Edge *edges, uint32_t count, IntRect box) {
+    double area = 0;
+    for (const Edge *edge = edges; edge < edges + count; edge++) {
+        area += ((double)edge->x0 + edge->x1) / 2 * (edge->y1 - edge->y0);
+    }
+    return 3 * fabs(area) < (double)box.width * box.height * EDGE_ONE * EDGE_ONE;
+}
+
 bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, DrawStyle *style,
                    IntRect *box) {
     list->failed |= outline->failed;
@@ -118,6 +127,7 @@ bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, D
     }
     const Edge *edges = list->edges.items + style->first_edge;
     style->kind = fills_box(edges, style->edge_count, clipper.box) ? STYLE_FILL : STYLE_OUTLINE;
+    style->sparse = is_sparse(edges, style->edge_count, clipper.box);
     style->content = hash_bytes(edges, style->edge_count * sizeof *edges);
     style->width = clipper.box.width;
     style->height = clipper.box.height;

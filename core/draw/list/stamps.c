@@ -57,6 +57,7 @@ void stamp_run_add(DrawList *list, StampRun *run, const Stencil *stencil, int x,
 void draw_stamp_run(DrawList *list, const Paint *paint, StampRun *run, Color color) {
     IntRect box = run->box;
     DrawStyle style = {.kind = STYLE_STAMPS,
+                       .sparse = true,
                        .width = box.width,
                        .height = box.height,
                        .tint = paint_color(paint, color),

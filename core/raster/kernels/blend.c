@@ -5,15 +5,6 @@ static inline Pixel pixel_copy(Pixel source, Pixel under) {
     return source;
 }
 
-static inline Pixel pixel_add(Pixel source, Pixel under) {
-    Pixel result = 0;
-    for (int i = 0; i < 4; i++) {
-        unsigned sum = color_channel(source, i) + color_channel(under, i);
-        result |= (sum < 255 ? sum : 255) << (8 * i);
-    }
-    return result;
-}
-
 static inline Pixel pixel_multiply(Pixel source, Pixel under) {
     Pixel result = 0;
     for (int i = 0; i < 4; i++) {
@@ -98,14 +89,31 @@ static void tint(Pixel *pixels, int count, Pixel by) {
     }
 }
 
+static inline Pixel shaded(Pixel color, uint32_t sum) {
+    uint32_t coverage = (int32_t)sum < 0 ? -sum : sum;
+    coverage = coverage < FULL_COVERAGE ? coverage : FULL_COVERAGE;
+    return pixel_fade(color, (coverage * 255 + FULL_COVERAGE / 2) / FULL_COVERAGE);
+}
+
 static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
     uint32_t sum = 0;
     for (int i = 0; i < count; i++) {
         sum += cells[i];
         cells[i] = 0;
-        uint32_t coverage = (int32_t)sum < 0 ? -sum : sum;
-        coverage = coverage < FULL_COVERAGE ? coverage : FULL_COVERAGE;
-        out[i] = pixel_fade(color, (coverage * 255 + FULL_COVERAGE / 2) / FULL_COVERAGE);
+        out[i] = shaded(color, sum);
+    }
+}
+
+static void shade_over(const Blit *wanted, Pixel color) {
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *to = (Pixel *)blit.to + row * blit.to_stride;
+        uint32_t *cells = (uint32_t *)blit.from + row * blit.from_stride, sum = 0;
+        for (int x = 0; x < blit.width; x++) {
+            sum += cells[x];
+            cells[x] = 0;
+            to[x] = pixel_over(shaded(color, sum), to[x]);
+        }
     }
 }
 
@@ -130,5 +138,6 @@ const BlendKernels BLEND_SCALAR = {{normal, add, multiply, screen, mask, erase, 
                                    fill,
                                    tint,
                                    shade,
+                                   shade_over,
                                    stencil,
                                    whiten};

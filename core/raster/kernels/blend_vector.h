@@ -44,8 +44,7 @@ static inline Vector vector_copy(Vector source, Vector under) {
 
 // `color` over `under`, faded by a byte of coverage for each lane.
 static inline Vector vector_stencil(Vector color, const uint8_t *coverage, Vector under) {
-    Vector share = shuffle_bytes(widen(coverage), 0x8004800480008000, 0x800C800C80088008);
-    return vector_over(times(color, share, share), under);
+    return vector_over(vector_fade(color, widen(coverage)), under);
 }
 
 static void normal(const Blit *blit) {
@@ -92,17 +91,58 @@ static void tint(Pixel *pixels, int count, Pixel by) {
     }
 }
 
+static inline Vector shaded(Vector color, Vector sums) {
+    Vector coverage = V(min_epu32)(V(abs_epi32)(sums), splat(FULL_COVERAGE));
+    // Times 255 and rounded, the alpha is the third byte.
+    Vector scaled = V(sub_epi32)(V(slli_epi32)(coverage, 8), coverage);
+    Vector alpha = shuffle_bytes(V(add_epi32)(scaled, splat(FULL_COVERAGE / 2)), 0x8006800680028002,
+                                 0x800E800E800A800A);
+    return times(color, alpha, alpha);
+}
+
+// Shades a vector of cells and clears them. `carry` is the sum of all before them, in every lane.
+static inline Vector shade_cells(Vector color, uint32_t *cells, Vector *carry) {
+    Vector sums = running_sums(load(cells)), pixels = shaded(color, V(add_epi32)(sums, *carry));
+    store(cells, splat(0));
+    *carry = V(add_epi32)(*carry, last_lane(sums));
+    return pixels;
+}
+
 static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
     Vector carry = splat(0);
     for (int i = 0; i < count; i += LANES) {
-        Vector sums = running_sums(load(cells + i));
-        store(cells + i, splat(0));
-        Vector coverage =
-            V(min_epu32)(V(abs_epi32)(V(add_epi32)(sums, carry)), splat(FULL_COVERAGE));
-        carry = V(add_epi32)(carry, last_lane(sums));
-        // Times 255 and rounded, the alpha is the third byte.
-        Vector scaled = V(sub_epi32)(V(slli_epi32)(coverage, 8), coverage);
-        Vector alpha = alphas(V(slli_epi32)(V(add_epi32)(scaled, splat(FULL_COVERAGE / 2)), 8));
-        store(out + i, times(splat(color), alpha, alpha));
+        store(out + i, shade_cells(splat(color), cells + i, &carry));
+    }
+}
+
+static inline bool is_zero(Vector lanes) {
+    return !lanes_greater(V(min_epu32)(lanes, splat(1)), splat(0));
+}
+
+// Lays one colour from column `x` for as long as whole vectors of cells are 0. Returns the column
+// at which that ends.
+static inline int lay_even_run(Pixel *to, const uint32_t *cells, int x, int width, Vector source) {
+    bool is_clear = is_zero(source);
+    for (; x + LANES <= width && is_zero(load(cells + x)); x += LANES) {
+        if (!is_clear) {
+            lay_over(to + x, LANES, source);
+        }
+    }
+    return x;
+}
+
+static void shade_over(const Blit *wanted, Pixel color) {
+    enum { WIDE = 96 }; // In narrower rows, looking for runs costs more than it saves.
+    for (Blit blit = *wanted; blit.rows;) {
+        size_t row = (size_t)row_take(&blit.rows);
+        Pixel *to = (Pixel *)blit.to + row * blit.to_stride;
+        uint32_t *cells = (uint32_t *)blit.from + row * blit.from_stride;
+        Vector carry = splat(0);
+        for (int x = 0; x < blit.width; x += LANES) {
+            if (blit.width >= WIDE && is_zero(load(cells + x))) {
+                x = lay_even_run(to, cells, x, blit.width - 1, shaded(splat(color), carry));
+            }
+            lay_over(to + x, blit.width - x, shade_cells(splat(color), cells + x, &carry));
+        }
     }
 }

@@ -3,10 +3,13 @@
 
 #include "core/raster/kernels/vector.h"
 
+typedef Pixel CellPixels __attribute__((vector_size(BLUR_CHANNELS)));
+
 enum { CELL_VECTORS = BLUR_CHANNELS / LANES };
 
-// The instruction set's own: a cell's channels, rounded to bytes.
-static inline __m128i narrow_cell(const BlurCell *cell);
+// These are the instruction set's own.
+static inline Vector widen_part(CellPixels pixels, int part); // The channels of a part of a cell.
+static inline CellPixels narrow_cell(const BlurCell *cell);   // Its channels, rounded to bytes.
 
 static inline Vector cell_part(const BlurCell *cell, int part) {
     return load(cell->channels + part * LANES);
@@ -20,12 +23,14 @@ static void spread(BlurCell *out, const BlurLines *wanted) {
     BlurLines lines = *wanted;
     for (int i = 0; i < lines.length; i++, lines.pixels += lines.along) {
         const Pixel *p = lines.pixels;
-        __m128i pixels = lines.across == 1
-                             ? _mm_loadu_si128((const __m128i *)p)
-                             : _mm_setr_epi32((int)p[0], (int)p[lines.across],
-                                              (int)p[2 * lines.across], (int)p[3 * lines.across]);
-        for (int part = 0; part < CELL_VECTORS; part++, pixels = _mm_srli_si128(pixels, 8)) {
-            store(out[i].channels + part * LANES, V(slli_epi32)(V(cvtepu8_epi32)(pixels), 8));
+        CellPixels pixels;
+        if (lines.across == 1) {
+            memcpy(&pixels, p, sizeof pixels);
+        } else {
+            pixels = (CellPixels){p[0], p[lines.across], p[2 * lines.across], p[3 * lines.across]};
+        }
+        for (int part = 0; part < CELL_VECTORS; part++) {
+            store(out[i].channels + part * LANES, V(slli_epi32)(widen_part(pixels, part), 8));
         }
     }
 }
@@ -53,14 +58,14 @@ static void box(BlurCell *cells, int count, BoxFilter filter) {
 static void gather(const BlurLines *wanted, const BlurCell *cells) {
     BlurLines lines = *wanted;
     for (int i = 0; i < lines.length; i++, lines.pixels += lines.along) {
-        __m128i pixels = narrow_cell(&cells[i]);
+        CellPixels pixels = narrow_cell(&cells[i]);
         if (lines.across == 1) {
-            _mm_storeu_si128((__m128i *)lines.pixels, pixels);
+            memcpy(lines.pixels, &pixels, sizeof pixels);
         } else {
-            lines.pixels[0] = (Pixel)_mm_cvtsi128_si32(pixels);
-            lines.pixels[lines.across] = (Pixel)_mm_extract_epi32(pixels, 1);
-            lines.pixels[2 * lines.across] = (Pixel)_mm_extract_epi32(pixels, 2);
-            lines.pixels[3 * lines.across] = (Pixel)_mm_extract_epi32(pixels, 3);
+            lines.pixels[0] = pixels[0];
+            lines.pixels[lines.across] = pixels[1];
+            lines.pixels[2 * lines.across] = pixels[2];
+            lines.pixels[3 * lines.across] = pixels[3];
         }
     }
 }

@@ -24,8 +24,7 @@ static void mark(const Marks *row, const Pixel *pixels, int count) {
 }
 
 static inline Vector shifted(const uint16_t *marks, ptrdiff_t pitch, int shift) {
-    return V(sll_epi16)(load(marks), _mm_cvtsi32_si128(shift)) |
-           V(srl_epi16)(load(marks - pitch), _mm_cvtsi32_si128(BLOCK - shift));
+    return words_left(load(marks), shift) | words_right(load(marks - pitch), BLOCK - shift);
 }
 
 static RowSet occlude(Cover *cover, const Occluder *occluder) {

@@ -55,6 +55,8 @@ typedef struct BlendKernels {
     // The running sum of `cells` is each pixel's signed coverage. Writes `color` faded by that, and
     // leaves the cells 0.
     void (*shade)(Pixel *out, int count, uint32_t *cells, Pixel color);
+    // Lays what `shade` makes over the rows. `from` is their cells, which it too leaves 0.
+    void (*shade_over)(const Blit *blit, Pixel color);
     // Lays `color` over the rows, faded by the coverage in `from`: a byte for each pixel, up to the
     // end of the last block.
     void (*stencil)(const Blit *blit, Pixel color);
@@ -90,6 +92,45 @@ typedef struct BlurKernels {
 
 enum { WEIGHT_BITS = 7, WEIGHT_ONE = 1 << WEIGHT_BITS };
 
+// One texel coordinate, as a function of a pixel's place in its style's box.
+typedef struct Gradient {
+    float per_x, per_y, base, most;
+} Gradient;
+
+static inline float gradient_at(const Gradient *gradient, int x, int y) {
+    return gradient->per_x * (float)x + gradient->per_y * (float)y + gradient->base;
+}
+
+// Cut to 0..most, and rounded down.
+static inline int gradient_clamped(const Gradient *gradient, int x, int y) {
+    float at = gradient_at(gradient, x, y);
+    at = at > 0 ? at : 0;
+    return (int)(at < gradient->most ? at : gradient->most);
+}
+
+enum { STRETCH_WINDOW = 4, STRETCH_LINES = 2 * STRIP_ROWS + 2 };
+
+// Rows of exactly `width` pixels that are sampled bilinearly from upright texels, and tinted.
+typedef struct StretchedRows {
+    Pixel *to;
+    size_t to_stride;
+    RowSet rows;
+    // For each row, where it samples: WEIGHT_ONE is a line, and 0 the first's centre. None is
+    // beyond the last's.
+    const int32_t *places;
+    const Pixel *texels; // Texel (u, v) is texels[origin + v * stride + u].
+    int origin, stride;
+    int line_count;  // At most STRETCH_LINES.
+    bool is_aligned; // Whether every place is a line's centre.
+    int left, width; // In the style's box.
+    Gradient u;      // As a Sampler's. It moves by at most two texels a pixel, and not with y.
+    // The last texel of a line that may be read. So may all back to the first that is sampled, and
+    // at least STRETCH_WINDOW.
+    int last_texel;
+    Pixel tint;
+    BlendOp op; // BLEND_NORMAL, BLEND_ADD or OP_COPY.
+} StretchedRows;
+
 // Reduces a line of `from` pixels to `to`. In units that make the line `from * to` long, a pixel is
 // `to` long before and `from` long after, so the weights are whole numbers.
 typedef struct Shrink {
@@ -107,7 +148,25 @@ typedef struct ScaleKernels {
     void (*accumulate)(uint32_t *sums, int count, const Pixel *pixels, int weight);
     // Averages those sums, of weights `total` each, by area. Writes exactly `shrink.to` pixels.
     void (*average)(Pixel *out, const uint32_t *sums, Shrink shrink, int total);
+    void (*stretch)(const StretchedRows *stretch);
 } ScaleKernels;
+
+// Rounded boxes
+
+// Rows of exactly `width` pixels of a STYLE_ROUNDED.
+typedef struct RoundedRows {
+    Pixel *to;
+    size_t stride;
+    int left, top, width; // In the style's box.
+    RowSet rows;
+    Gradient u, v; // From the box's centre, in the units of a Rounded. `most` is half of its core.
+    Rounded shape;
+    Pixel fill;
+} RoundedRows;
+
+typedef struct RoundedKernels {
+    void (*lay)(const RoundedRows *rows); // Over.
+} RoundedKernels;
 
 // Hiding
 
@@ -169,22 +228,6 @@ static inline unsigned run_row(PixelRun run) {
 
 static inline unsigned run_block(PixelRun run) {
     return (run >> RUN_SHIFT) % BUCKET_BLOCKS;
-}
-
-// One texel coordinate, as a function of a pixel's place in its style's box.
-typedef struct Gradient {
-    float per_x, per_y, base, most;
-} Gradient;
-
-static inline float gradient_at(const Gradient *gradient, int x, int y) {
-    return gradient->per_x * (float)x + gradient->per_y * (float)y + gradient->base;
-}
-
-// Cut to 0..most, and rounded down.
-static inline int gradient_clamped(const Gradient *gradient, int x, int y) {
-    float at = gradient_at(gradient, x, y);
-    at = at > 0 ? at : 0;
-    return (int)(at < gradient->most ? at : gradient->most);
 }
 
 typedef struct Sampler {
@@ -256,14 +299,16 @@ typedef struct Kernels {
     const TurnKernels *turn;
     const BlurKernels *blur;
     const RampKernels *ramp;
+    const RoundedKernels *rounded;
 } Kernels;
 
 // `level` is at most cpu_best_level.
 const Kernels *kernels_for(CpuLevel level);
 
-extern const BlendKernels BLEND_SCALAR, BLEND_AVX2, BLEND_AVX512;
-extern const ScaleKernels SCALE_SCALAR, SCALE_AVX2, SCALE_AVX512;
-extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512;
-extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512;
-extern const BlurKernels BLUR_SCALAR, BLUR_AVX2, BLUR_AVX512;
-extern const RampKernels RAMP_SCALAR, RAMP_AVX2, RAMP_AVX512;
+extern const BlendKernels BLEND_SCALAR, BLEND_AVX2, BLEND_AVX512, BLEND_NEON;
+extern const ScaleKernels SCALE_SCALAR, SCALE_AVX2, SCALE_AVX512, SCALE_NEON;
+extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512, COVER_NEON;
+extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512, TURN_NEON;
+extern const BlurKernels BLUR_SCALAR, BLUR_AVX2, BLUR_AVX512, BLUR_NEON;
+extern const RampKernels RAMP_SCALAR, RAMP_AVX2, RAMP_AVX512, RAMP_NEON;
+extern const RoundedKernels ROUNDED_SCALAR, ROUNDED_AVX2, ROUNDED_AVX512, ROUNDED_NEON;

@@ -31,3 +31,12 @@ static inline Pixel pixel_mix(Pixel a, Pixel b, unsigned weight) {
     return even_channels((even + 0x00400040) >> WEIGHT_BITS) |
            even_channels((odd + 0x00400040) >> WEIGHT_BITS) << 8;
 }
+
+static inline Pixel pixel_add(Pixel source, Pixel under) {
+    Pixel result = 0;
+    for (int i = 0; i < 4; i++) {
+        unsigned sum = color_channel(source, i) + color_channel(under, i);
+        result |= (sum < 255 ? sum : 255) << (8 * i);
+    }
+    return result;
+}

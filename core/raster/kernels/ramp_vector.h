@@ -10,14 +10,6 @@ static inline Floats floors(Floats values);
 static inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise);
 static inline unsigned lanes_less(Floats a, Floats b); // A bit for each lane.
 
-static inline Floats all(float value) {
-    return V(set1_ps)(value);
-}
-
-static inline Floats magnitudes(Floats values) {
-    return (Floats)((Vector)values & splat(INT32_MAX));
-}
-
 static inline Floats turns_of(Floats u, Floats v) {
     Floats across = magnitudes(u), down = magnitudes(v);
     Floats ratio = V(min_ps)(across, down) / V(max_ps)(V(max_ps)(across, down), all(LEAST_RADIUS));

@@ -52,4 +52,29 @@ static void average(Pixel *out, const uint32_t *sums, Shrink shrink, int total) 
     }
 }
 
-const ScaleKernels SCALE_SCALAR = {pick, mix, mix_evenly, accumulate, average};
+static inline Pixel sample_line(const Pixel *texels, int origin, int fine) {
+    unsigned weight = fine & (WEIGHT_ONE - 1);
+    const Pixel *line = texels + (origin + (fine >> WEIGHT_BITS));
+    return pixel_mix(line[0], line[weight != 0], weight);
+}
+
+static void stretch(const StretchedRows *s) {
+    for (int x = 0; x < s->width; x++) {
+        int fine = gradient_clamped(&s->u, s->left + x, 0);
+        Pixel lines[STRETCH_LINES];
+        for (int i = 0; i < s->line_count; i++) {
+            lines[i] = sample_line(s->texels, s->origin + i * s->stride, fine);
+        }
+        for (RowSet rows = s->rows; rows;) {
+            int row = row_take(&rows);
+            Pixel *to = s->to + (size_t)row * s->to_stride + x;
+            Pixel source = sample_line(lines, 0, s->places[row]);
+            source = s->tint == COLOR_WHITE ? source : color_multiply(source, s->tint);
+            *to = s->op == OP_COPY              ? source
+                  : s->op == (BlendOp)BLEND_ADD ? pixel_add(source, *to)
+                                                : pixel_over(source, *to);
+        }
+    }
+}
+
+const ScaleKernels SCALE_SCALAR = {pick, mix, mix_evenly, accumulate, average, stretch};

@@ -11,8 +11,7 @@ static inline Vector load_pairs(const Pixel *texels, const uint32_t *offsets);
 
 static inline void bump_columns(int32_t *out, Doubles columns, int x, int left, int right) {
     columns = V(min_pd)(V(max_pd)(columns, V(set1_pd)(x + left)), V(set1_pd)(x + right));
-    __auto_type whole = V(cvttpd_epi32)(columns - (double)x);
-    memcpy(out, &whole, sizeof whole);
+    store_truncated(out, columns - (double)x);
 }
 
 static void spans(Spans *out, const Slab *slabs, int x, int y, int left, int right) {

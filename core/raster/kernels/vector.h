@@ -1,26 +1,16 @@
 // Pixel arithmetic on the widest vectors that the including file is built for.
 //
-// What AVX2 and AVX-512 do alike is written once, here and in each group's GROUP_vector.h. The file
-// of an instruction set adds the steps that it does in its own way.
+// What AVX2, AVX-512 and NEON do alike is written once, here and in each group's GROUP_vector.h.
+// An architecture's lanes.h supplies the types and the single steps, and the file of an instruction
+// set adds the longer steps that it does in its own way.
 #pragma once
 
 #include "core/raster/kernels/kernels.h"
 
-#include <immintrin.h>
-#include <string.h>
-
-#ifdef __AVX512F__
-typedef __m512i Vector;
-typedef __m512 Floats;
-typedef __m512d Doubles;
-#define V(intrinsic) _mm512_##intrinsic
-#define BROADCAST_128 _mm512_broadcast_i32x4
+#ifdef __aarch64__
+#include "core/raster/kernels/neon/lanes.h"
 #else
-typedef __m256i Vector;
-typedef __m256 Floats;
-typedef __m256d Doubles;
-#define V(intrinsic) _mm256_##intrinsic
-#define BROADCAST_128 _mm256_broadcastsi128_si256
+#include "core/raster/kernels/avx/lanes.h"
 #endif
 
 enum { LANES = sizeof(Vector) / sizeof(Pixel) };
@@ -39,21 +29,13 @@ static inline Vector splat(uint32_t value) {
     return V(set1_epi32)((int)value);
 }
 
-// A byte for each lane.
-static inline Vector widen(const void *bytes) {
-    __m128i narrow = {0};
-    memcpy(&narrow, bytes, LANES);
-    return V(cvtepu8_epi32)(narrow);
-}
-
 static inline Vector lane_numbers(void) {
     return widen((const uint8_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
 }
 
 // Rearranges the bytes of every four pixels. An index of 128 gives 0.
 static inline Vector shuffle_bytes(Vector pixels, uint64_t first_half, uint64_t second_half) {
-    __m128i order = _mm_set_epi64x((long long)second_half, (long long)first_half);
-    return V(shuffle_epi8)(pixels, BROADCAST_128(order));
+    return V(shuffle_epi8)(pixels, repeat_halves(first_half, second_half));
 }
 
 // Channels are multiplied in 16 bits, red and blue apart from green and alpha.
@@ -73,15 +55,18 @@ static inline Vector alphas(Vector pixels) {
 
 // Pixels from their channels times 255, rounded as color_scale does.
 static inline Vector join(Vector even, Vector odd) {
-    const Vector half = V(set1_epi16)(128), reciprocal = V(set1_epi16)(257);
-    even = V(mulhi_epu16)(V(add_epi16)(even, half), reciprocal);
-    odd = V(mulhi_epu16)(V(add_epi16)(odd, half), reciprocal);
-    return even | V(slli_epi16)(odd, 8);
+    return words_by_255(even) | V(slli_epi16)(words_by_255(odd), 8);
 }
 
 static inline Vector times(Vector pixels, Vector even_factors, Vector odd_factors) {
     return join(V(mullo_epi16)(evens(pixels), even_factors),
                 V(mullo_epi16)(odds(pixels), odd_factors));
+}
+
+// pixel_fade, by an alpha from 0 to 255 in each lane.
+static inline Vector vector_fade(Vector pixels, Vector alpha) {
+    Vector twice = shuffle_bytes(alpha, 0x8004800480008000, 0x800C800C80088008);
+    return times(pixels, twice, twice);
 }
 
 static inline Vector vector_over(Vector source, Vector under) {
@@ -115,20 +100,23 @@ static inline Vector vector_mix(Vector a, Vector b, Vector pairs) {
     return mix_paired(V(unpacklo_epi8)(a, b), V(unpackhi_epi8)(a, b), pairs);
 }
 
-// A bit for each lane: whether `a` is greater than `b`, both signed.
-static inline unsigned lanes_greater(Vector a, Vector b) {
-#ifdef __AVX512F__
-    return _mm512_cmpgt_epi32_mask(a, b);
-#else
-    return (unsigned)_mm256_movemask_ps((__m256)_mm256_cmpgt_epi32(a, b));
-#endif
-}
-
 static inline unsigned lanes_opaque(Vector pixels) {
     return lanes_greater(V(srli_epi32)(pixels, 24), splat(254));
 }
 
-// Of the first `count` lanes, which is not negative and may be more than there are.
-static inline unsigned first_lanes(int count) {
-    return _bzhi_u32(~0U, count < LANES ? (unsigned)count : LANES);
+static inline Floats all(float value) {
+    return V(set1_ps)(value);
+}
+
+static inline Floats magnitudes(Floats values) {
+    return (Floats)((Vector)values & splat(INT32_MAX));
+}
+
+// Lays `source` over the pixels at `to`, or over the first `count` if those are fewer than LANES.
+static inline void lay_over(Pixel *to, int count, Vector source) {
+    if (count >= LANES) {
+        store(to, vector_over(source, load(to)));
+    } else {
+        store_first(to, count, vector_over(source, load_first(to, count)));
+    }
 }

@@ -3,6 +3,7 @@
 #include "tests/support/canvas.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST = 100, ROOM = LONGEST + 2 * BLOCK, ROUNDS = 600, SIDE = 40, RUNS = 8 * STRIP_ROWS };
@@ -106,6 +107,39 @@ KERNEL_TEST(shade) {
     forget_slack(out->items, count);
 }
 
+KERNEL_TEST(shade_over) {
+    uint32_t *cells = memset(out->items + STRIP_ROWS * ROOM, 0, 8 * ROOM * sizeof *cells);
+    Blit blit = {out->items + between(rng, 0, 15), cells, ROOM, ROOM, .rows = rng_below(rng, 256)};
+    blit.width = between(rng, rng_below(rng, 2) ? 1 : LONGEST - 4, LONGEST);
+    for (int i = 0; i < 20; i++) { // Few, so that there are long runs of one coverage.
+        int at = between(rng, 0, 7) * ROOM;
+        at += between(rng, 0, blit.width - 1);
+        cells[at] = (uint32_t)between(rng, -FULL_COVERAGE, FULL_COVERAGE);
+    }
+    kernels->blend->shade_over(&blit, random_pixel(rng));
+}
+
+KERNEL_TEST(rounded) {
+    float angle = (float)rng_unit(rng) * 7, across = ROUNDED_ONE * cosf(angle),
+          down = ROUNDED_ONE * sinf(angle);
+    RoundedRows rows = {out->items + between(rng, 0, 15), ROOM,
+                        .u = {.per_x = across, .per_y = down},
+                        .v = {.per_x = -down, .per_y = across}};
+    rows.left = between(rng, -60, 0);
+    rows.top = between(rng, -60, 0);
+    rows.width = between(rng, 1, LONGEST);
+    rows.rows = rng_next(rng);
+    rows.u.base = (float)rng_unit(rng) * ROUNDED_ONE;
+    rows.u.most = (float)rng_unit(rng) * 20 * ROUNDED_ONE;
+    rows.v.most = rng_below(rng, 2) ? 0 : 9.3F * ROUNDED_ONE;
+    rows.shape.inner = between(rng, 2 * ROUNDED_ONE, 50 * ROUNDED_ONE);
+    rows.shape.middle = rows.shape.inner + between(rng, 0, 3 * ROUNDED_ONE);
+    rows.shape.outer = 2 * rows.shape.middle - rows.shape.inner;
+    rows.shape.stroke = random_pixel(rng);
+    rows.fill = random_pixel(rng);
+    kernels->rounded->lay(&rows);
+}
+
 KERNEL_TEST(stencil) {
     Pixel bytes[ROOM];
     fill_random(rng, bytes, ROOM);
@@ -143,6 +177,53 @@ KERNEL_TEST(mixing) {
     kernels->scale->mix_evenly(out->items + ROOM, count, a, b, weights[0]);
     forget_slack(out->items, count);
     forget_slack(out->items + ROOM, count);
+}
+
+KERNEL_TEST(stretch) {
+    static const BlendOp OPS[] = {OP_COPY, (BlendOp)BLEND_ADD, (BlendOp)BLEND_NORMAL};
+    int32_t places[STRIP_ROWS];
+    StretchedRows s = {out->items + between(rng, 0, 15), ROOM, .places = places};
+    s.rows = rng_next(rng);
+    s.stride = between(rng, STRETCH_WINDOW, 2 * LONGEST);
+    s.line_count = between(rng, 1, 5);
+    s.is_aligned = rng_below(rng, 2);
+    for (int i = 0; i < STRIP_ROWS; i++) {
+        places[i] =
+            between(rng, 0, (s.line_count - 1) * WEIGHT_ONE) & (s.is_aligned ? -WEIGHT_ONE : -1);
+    }
+    s.left = between(rng, 0, 9);
+    s.width = between(rng, 1, LONGEST);
+    s.last_texel = s.stride - 1;
+    s.u.most = (float)(s.last_texel * WEIGHT_ONE);
+    s.u.per_x = (float)(maths_clamp(rng_unit(rng) * 5 - 2.5, -2, 2) * WEIGHT_ONE);
+    s.u.base = (float)rng_unit(rng) * s.u.most;
+    s.tint = rng_below(rng, 2) ? COLOR_WHITE : random_pixel(rng);
+    s.op = OPS[rng_below(rng, COUNT_OF(OPS))];
+    size_t count = (size_t)s.stride * (size_t)s.line_count;
+    Pixel *texels = malloc(count * sizeof *texels); // Exactly, for the sanitizer.
+    fill_random(rng, texels, count);
+    s.texels = texels;
+    kernels->scale->stretch(&s);
+    free(texels);
+}
+
+Test(kernels, stretching_tints_every_channel_by_every_factor_exactly) {
+    Pixel greys[256], got[256];
+    for (Pixel i = 0; i < 256; i++) {
+        greys[i] = i * 0x01010101;
+    }
+    for (CpuLevel level = CPU_SCALAR; level <= cpu_best_level(); level++) {
+        for (int factor = 0; factor < 256; factor++) {
+            kernels_for(level)->scale->stretch(&(StretchedRows){
+                got, .rows = 1, .places = (int32_t[]){0}, .texels = greys, .line_count = 1,
+                .width = 256, .u = {.per_x = WEIGHT_ONE, .most = 255 * WEIGHT_ONE},
+                .last_texel = 255, .tint = greys[factor], .op = OP_COPY});
+            for (int i = 0; i < 256; i++) {
+                cr_assert(got[i] == color_multiply(greys[i], greys[factor]), "%s, %d by %d",
+                          cpu_level_name(level), i, factor);
+            }
+        }
+    }
 }
 
 KERNEL_TEST(area_reduction) {

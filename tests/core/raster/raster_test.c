@@ -117,6 +117,39 @@ Test(raster, leaving_out_what_is_hidden_changes_no_pixel) {
     check_against_painting_all(BUCKET_WIDTH + 70, 20, 4, 300);
 }
 
+// Wide pictures whose rows are clear at the top, mixed in the middle, and opaque at the bottom.
+static uint64_t hills_key(const Image *hills, uint64_t seed) {
+    Rng rng = {.seed = seed};
+    DrawList *list = add_scene(canvas_begin(300, 150, 0x80402010), seed, 30);
+    for (int i = 0; i < 4; i++) {
+        Paint paint = PLAIN_PAINT;
+        paint.blend = rng_below(&rng, 3) ? BLEND_NORMAL : (Blend)rng_below(&rng, 4);
+        paint.alpha = rng_below(&rng, 4) ? 1 : 0.5;
+        paint.nearest = !rng_below(&rng, 3);
+        Quad quad = {hills, .source = {5, 3, 250, 55}, .orient = rng_below(&rng, 4)};
+        quad.box = (Rect){20.3 * i, 30 * i - 10, 250, rng_below(&rng, 2) ? 55 : 80.7};
+        draw_quad(list, &paint, &quad);
+    }
+    return picture_key(canvas_finish(list));
+}
+
+Test(raster, knowing_which_rows_of_an_image_are_clear_or_opaque_changes_no_pixel) {
+    enum { WIDTH = 260, THIRD = 20 * WIDTH };
+    Image *hills = random_image(&(Rng){.seed = 3}, WIDTH, 60, false);
+    for (int i = 0; i < THIRD; i++) {
+        hills->pixels[i] = COLOR_CLEAR;
+        hills->pixels[2 * THIRD + i] |= COLOR_BLACK;
+    }
+    cr_assert(image_seal(hills));
+    cr_assert(hills->row_kinds[19] == ROW_CLEAR && !hills->row_kinds[20] && !hills->row_kinds[39] &&
+              hills->row_kinds[40] == ROW_OPAQUE);
+    Image unknown = {.width = WIDTH, .height = 60, .pixels = hills->pixels, .key = hills->key};
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        cr_assert_eq(hills_key(hills, seed), hills_key(&unknown, seed), "seed %d", (int)seed);
+    }
+    image_release(hills);
+}
+
 Test(raster, what_does_not_fit_the_first_pass_is_sampled_in_the_second) {
     Paint paint = PLAIN_PAINT;
     paint.alpha = 0.2;

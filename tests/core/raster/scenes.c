@@ -1,6 +1,7 @@
 #include "tests/core/raster/scenes.h"
 
 #include "core/draw/ink.h"
+#include "core/draw/rounded.h"
 
 #include <math.h>
 
@@ -75,7 +76,7 @@ static Paint random_paint(const Layout *layout, const Props *props, Rng *rng) {
 }
 
 static void add_shape(DrawList *list, const Paint *paint, const Quad *quad, const Props *props,
-                      Rng *rng) {
+                      bool is_normal, Rng *rng) {
     Outline outline = {.detail = perhaps_wild(props, rng, 1)}, stroke = {0};
     Rect rect = {-10, -8, perhaps_wild(props, rng, 24), 18};
     outline_rectangle(&outline, rect, one_in(rng, 2) ? 0 : 7);
@@ -86,7 +87,13 @@ static void add_shape(DrawList *list, const Paint *paint, const Quad *quad, cons
         "radial-gradient(gold, transparent)", "conic-gradient(red 30%, #0f08 0, blue)"};
     Ink ink = {one_in(rng, 3) ? 0x9020C040 : 0xFFE01080, .box = rect};
     ink.gradient = one_in(rng, 2) ? GRADIENTS[rng_below(rng, COUNT_OF(GRADIENTS))] : NULL;
-    if (one_in(rng, 4)) {
+    if (one_in(rng, 3)) {
+        RoundedBox box = {rect, perhaps_wild(props, rng, 7), .fill = ink.color,
+                          .stroke = 0xC0F0F020};
+        // Only under the normal blend are a fill and a stroke one thing.
+        box.line_width = is_normal ? perhaps_wild(props, rng, 3) : 0;
+        draw_rounded(list, paint, &box);
+    } else if (one_in(rng, 4)) {
         draw_quad_clipped(list, paint, quad, shown);
     } else {
         draw_inked(list, paint, shown, &ink);
@@ -110,7 +117,7 @@ Blend scene_add(DrawList *list, const Props *props, uint64_t seed, bool plain) {
         quad.image = props->images[rng_below(&rng, 5) % 4 % 3];
     }
     if (!props->flat && one_in(&rng, 5)) {
-        add_shape(list, &paint, &quad, props, &rng);
+        add_shape(list, &paint, &quad, props, blend == BLEND_NORMAL, &rng);
     } else if (one_in(&rng, 8)) {
         Size period = {perhaps_wild(props, &rng, one_in(&rng, 2) ? 26 : 30), 37};
         Point phase = {perhaps_wild(props, &rng, 5), -70};

@@ -1,3 +1,4 @@
+#include "core/raster/kernels/avx/average.h"
 #include "core/raster/kernels/scale_vector.h"
 
 // When a picture is enlarged, a vector's texels lie in one window, and need no gather.
@@ -18,4 +19,4 @@ static void pick(Pixel *out, int count, const Pixel *texels, int length, const i
     }
 }
 
-const ScaleKernels SCALE_AVX512 = {pick, mix, mix_evenly, accumulate, average};
+const ScaleKernels SCALE_AVX512 = {pick, mix, mix_evenly, accumulate, average, stretch};

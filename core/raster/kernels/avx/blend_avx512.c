@@ -61,5 +61,6 @@ const BlendKernels BLEND_AVX512 = {{normal, add, multiply, screen, mask, erase, 
                                    fill,
                                    tint,
                                    shade,
+                                   shade_over,
                                    stencil,
                                    whiten};

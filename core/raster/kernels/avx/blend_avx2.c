@@ -82,5 +82,6 @@ const BlendKernels BLEND_AVX2 = {{normal, add, multiply, screen, mask, erase, co
                                  fill,
                                  tint,
                                  shade,
+                                 shade_over,
                                  stencil,
                                  whiten};

@@ -1,0 +1,3 @@
+#include "core/raster/kernels/rounded_vector.h"
+
+const RoundedKernels ROUNDED_AVX512 = {lay};
