@@ -77,11 +77,12 @@ static uint8_t row_kind(const Pixel *row, int width) {
 // False when memory runs out.
 static bool find_row_kinds(Image *image) {
     mem_free(image->row_kinds);
-    image->row_kinds = image->opaque ? NULL : mem_zeroed((size_t)image->height, 1);
+    bool is_wanted = !image->opaque && image->width >= ROW_KINDS_WIDTH;
+    image->row_kinds = is_wanted ? mem_zeroed((size_t)image->height, 1) : NULL;
     for (int y = 0; image->row_kinds && y < image->height; y++) {
         image->row_kinds[y] = row_kind(image->pixels + (size_t)y * image->width, image->width);
     }
-    return image->opaque || image->row_kinds;
+    return !is_wanted || image->row_kinds;
 }
 
 bool image_seal(Image *image) {

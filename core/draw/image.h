@@ -9,6 +9,7 @@
 typedef struct Mipmap Mipmap;
 
 enum { ROW_CLEAR = 1, ROW_OPAQUE = 2 }; // All its pixels are.
+enum { ROW_KINDS_WIDTH = 192 };         // In narrower rows, knowing that gains little.
 
 typedef struct Image {
     atomic_uint references;
@@ -16,7 +17,7 @@ typedef struct Image {
     Pixel *pixels; // Row after row, without padding.
     uint64_t key;  // A hash of the size and pixels.
     bool opaque;
-    uint8_t *row_kinds;    // ROW_CLEAR, ROW_OPAQUE or 0 for each row; NULL if the image is opaque.
+    uint8_t *row_kinds;    // ROW_CLEAR, ROW_OPAQUE or 0 for each row; NULL if opaque or narrow.
     ColorSet *flat_colors; // Its opaque colours, if they are few and all else is clear; or NULL.
     Mipmap *mipmap;        // Belongs to mipmap.c, which changes it even in a sealed image.
 } Image;

@@ -116,7 +116,7 @@ typedef struct RowKinds {
 
 // Whether they can be told, and `part` is wide enough for that to pay.
 static inline bool style_has_row_kinds(const DrawStyle *style, IntRect part) {
-    return part.width >= STYLE_MARGIN && style->kind == STYLE_UPRIGHT && style->image &&
+    return part.width >= ROW_KINDS_WIDTH && style->kind == STYLE_UPRIGHT && style->image &&
            style->image->row_kinds && !style->period_y && !style_is_crossed(style);
 }
 

@@ -19,14 +19,14 @@ static int tests_passed;
     }                                                                     \
     static void suite##_##name(void)
 
-#define cr_assert(condition, ...)                           \
-    do {                                                    \
-        if (!(condition)) {                                 \
-            fprintf(stderr, "%s:%d: ", __FILE__, __LINE__); \
-            fprintf(stderr, __VA_ARGS__);                   \
-            fputc('\n', stderr);                            \
-            exit(1);                                        \
-        }                                                   \
+#define cr_assert(condition, ...)                          \
+    do {                                                   \
+        if (!(condition)) {                                \
+            fprintf(stderr, "%s:%d:", __FILE__, __LINE__); \
+            fprintf(stderr, " " __VA_ARGS__);              \
+            fputc('\n', stderr);                           \
+            exit(1);                                       \
+        }                                                  \
     } while (0)
 #define cr_assert_eq(a, b, ...) cr_assert((a) == (b), __VA_ARGS__)
 #define cr_assert_arr_eq(a, b, size, ...) cr_assert(memcmp(a, b, size) == 0, __VA_ARGS__)
