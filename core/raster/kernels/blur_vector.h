@@ -3,7 +3,7 @@
 
 #include "core/raster/kernels/vector.h"
 
-typedef Pixel CellPixels __attribute__((vector_size(BLUR_CHANNELS)));
+typedef __attribute__((vector_size(BLUR_CHANNELS))) Pixel CellPixels; // A pixel of each line.
 
 enum { CELL_VECTORS = BLUR_CHANNELS / LANES };
 

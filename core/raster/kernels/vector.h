@@ -1,7 +1,7 @@
 // Pixel arithmetic on the widest vectors that the including file is built for.
 //
 // What AVX2, AVX-512 and NEON do alike is written once, here and in each group's GROUP_vector.h.
-// An architecture's lanes.h supplies the types and the single steps, and the file of an instruction
+// An architecture's lanes.h supplies the single steps, and the file of an instruction
 // set adds the longer steps that it does in its own way.
 #pragma once
 

@@ -1,24 +1,11 @@
-// The vectors of AVX2 or AVX-512, whichever the including file is built for, and the single steps
-// that core/raster/kernels/vector.h builds on. V(name) is the intrinsic at that width.
+// The single steps that core/raster/kernels/vector.h builds on, for AVX2 or AVX-512: whichever the
+// including file is built for.
 #pragma once
 
-#include <immintrin.h>
+#include "core/raster/kernels/vector_types.h"
+
 #include <stdint.h>
 #include <string.h>
-
-#ifdef __AVX512F__
-typedef __m512i Vector;
-typedef __m512 Floats;
-typedef __m512d Doubles;
-#define V(intrinsic) _mm512_##intrinsic
-#define BROADCAST_128 _mm512_broadcast_i32x4
-#else
-typedef __m256i Vector;
-typedef __m256 Floats;
-typedef __m256d Doubles;
-#define V(intrinsic) _mm256_##intrinsic
-#define BROADCAST_128 _mm256_broadcastsi128_si256
-#endif
 
 // A byte for each lane.
 static inline Vector widen(const void *bytes) {

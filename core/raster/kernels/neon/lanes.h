@@ -1,15 +1,11 @@
-// NEON's vectors, and the single steps that core/raster/kernels/vector.h builds on. V(name) does
-// what the SSE intrinsic of that name does, for the values that the kernels give it.
+// The single steps that core/raster/kernels/vector.h builds on, for NEON. V(name) does what the SSE
+// intrinsic of that name does, for the values that the kernels give it.
 #pragma once
 
-#include <arm_neon.h>
+#include "core/raster/kernels/vector_types.h"
+
 #include <stdint.h>
 #include <string.h>
-
-typedef uint32x4_t Vector;
-typedef float32x4_t Floats;
-typedef float64x2_t Doubles;
-#define V(intrinsic) neon_##intrinsic
 
 // A step that is one instruction on two vectors of this type.
 #define NEON_STEP(name, Type, instruction)                 \
