@@ -3,7 +3,8 @@
 
 #include "core/raster/kernels/vector.h"
 
-typedef __attribute__((vector_size(BLUR_CHANNELS))) Pixel CellPixels; // A pixel of each line.
+#define CELL_SIZED __attribute__((vector_size(BLUR_CHANNELS)))
+typedef Pixel CELL_SIZED CellPixels; // A pixel of each line.
 
 enum { CELL_VECTORS = BLUR_CHANNELS / LANES };
 
