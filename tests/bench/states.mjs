@@ -1,0 +1,104 @@
+// node tests/bench/states.mjs [bytes] [spectators] [players] [--seconds N]
+//
+// Measures streams of a session's states, on a daemon of its own. Exits with 1 if a figure misses its
+// mark. `bytes` needs `npm ci --prefix tests/bench/colyseus`.
+import { once } from 'node:events';
+import { readFileSync, readdirSync } from 'node:fs';
+import { get } from 'node:http';
+import { parseArgs } from 'node:util';
+import { collect, records, withDaemon } from '../e2e/support/daemon.mjs';
+
+/** @typedef {Awaited<ReturnType<typeof import('../e2e/support/daemon.mjs').startDaemon>>} Daemon */
+
+const { values, positionals } = parseArgs({
+  options: { seconds: { type: 'string', default: '5' } },
+  allowPositionals: true,
+});
+const TICKS = Number(values.seconds) * 60;
+
+function report(/** @type {string} */ what, /** @type {number} */ value, unit = '', most = Infinity) {
+  const verdict = most < Infinity ? `(at most ${most.toFixed(1)}: ${value <= most ? 'met' : 'MISSED'})` : '';
+  console.log(`${what.padEnd(52)} ${value.toFixed(2).padStart(10)} ${unit.padEnd(5)} ${verdict}`);
+  if (!(value <= most)) process.exitCode = 1;
+}
+
+/** The CPU time of all its threads, and of the main one, which does the I/O. */
+function cpuMs(/** @type {Daemon} */ { child: { pid } }) {
+  const of = (/** @type {string} */ thread) => parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')) / 1e6;
+  return { all: readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + of(thread), 0), io: of(pid) };
+}
+
+/** Opens a gzipped stream. `bytes` is how many it has had when it ends. */
+async function watch(/** @type {Daemon} */ daemon, /** @type {string} */ path) {
+  const [reply] = await once(get(daemon.url + path, { headers: { 'accept-encoding': 'gzip' } }), 'response');
+  if (reply.statusCode !== 200) throw new Error(`${path}: ${reply.statusCode}`);
+  let bytes = 0;
+  reply.on('data', (/** @type {Buffer} */ chunk) => (bytes += chunk.length));
+  return { reply, bytes: once(reply, 'end').then(() => bytes) };
+}
+
+/** Eight things that move, and 200 more at this share of their speed. */
+const things = (/** @type {number} */ speed) =>
+  Array.from({ length: 208 }, (_, i) => ({
+    ...{ type: 'rectangle', width: 9, height: 9, x: 20 + i * 3.7, y: 20 + ((i * 53) % 560), data: { hp: 10 } },
+    body: {
+      velocityX: (i < 8 ? 1 : speed) * (40.3 + ((i * 37) % 160)),
+      velocityY: (i < 8 ? 1 : speed) * (-91.7 + ((i * 53) % 200)),
+      ...{ bounceX: 1, bounceY: 1, collideWorldBounds: true },
+    },
+  }));
+
+/** 2,000 bodies that collide, in 64 groups. */
+const CROWD = {
+  physics: { colliders: [['all', 'all']], bounds: { x: 0, y: 0, width: 1900, height: 1900 } },
+  objects: Array.from({ length: 2000 }, (_, i) => ({
+    ...{ type: 'circle', radius: 5, group: ['all', `g${i % 64}`], x: 20 + (i % 45) * 40, y: 20 + Math.floor(i / 45) * 40 },
+    body: { velocityX: ((i * 37) % 200) - 100, velocityY: ((i * 53) % 200) - 100, collideWorldBounds: true },
+  })),
+};
+
+/** The ms of CPU for each tick of CROWD, with a reader of every tick for each query. */
+async function timeReaders(/** @type {Daemon} */ daemon, /** @type {string[]} */ queries) {
+  const path = `/v1/sessions/${(await daemon.json('/v1/sessions', { document: CROWD, durable: false })).id}`;
+  const readers = [];
+  for (const query of queries) {
+    readers.push(await watch(daemon, `${path}/states?fields=x,y&delta=true&precision=1&toTick=${TICKS + 1}&${query}`));
+  }
+  const before = cpuMs(daemon);
+  for (let tick = 0; tick < TICKS; tick++) {
+    const arrivals = readers.map(({ reply }) => once(reply, 'data'));
+    await Promise.all([daemon.json(`${path}/step?objects=_1&fields=x`, {}), ...arrivals]);
+  }
+  const after = cpuMs(daemon);
+  await daemon.fetch(path, { method: 'DELETE' });
+  return { all: (after.all - before.all) / TICKS, io: (after.io - before.io) / TICKS };
+}
+
+/** @type {Record<string, (daemon: Daemon) => Promise<void>>} */
+const BENCHMARKS = {
+  async bytes(daemon) {
+    const { colyseusBytes } = await import('./colyseus/encode.mjs');
+    for (const [what, speed, most] of [['moving', 1, 40], ['still', 0, 2.5]]) {
+      const path = `${await daemon.store({ objects: things(speed) })}/states?fields=x,y,data.hp&fps=20&to=10000&precision=1`;
+      report(`200 ${what} things, 20 states a second`, (await (await watch(daemon, `${path}&delta=true`)).bytes) / 1e4, 'kB/s', most);
+      report("  Colyseus's encoder", colyseusBytes(await collect(records(await daemon.fetch(path)))) / 1e4, 'kB/s');
+    }
+  },
+
+  async spectators(daemon) {
+    const one = await timeReaders(daemon, ['objects=g0']);
+    const many = await timeReaders(daemon, Array(500).fill('objects=g0'));
+    report('a tick of 2,000 bodies with one spectator', one.all, 'ms');
+    report('  with 500, on the I/O thread, which sends', many.io, 'ms');
+    report('  with 500, on all other threads', many.all - many.io, 'ms', 2 * one.all);
+  },
+
+  async players(daemon) {
+    const { all } = await timeReaders(daemon, Array.from({ length: 64 }, (_, i) => `objects=g${i},g${(i + 1) % 64},g${(i + 2) % 64}`));
+    report('a tick of 2,000 bodies, 64 readers of 94 each', all, 'ms', 2000 / 60);
+  },
+};
+
+for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
+  await withDaemon(['--quiet'], BENCHMARKS[name]);
+}
