@@ -55,7 +55,8 @@ static Progress seek(Producer *producer, int64_t tick) {
         progress = producer->advance(producer, tick, producer->writer);
     }
     producer->is_seeking = progress == PROGRESS_MORE;
-    if (producer->is_seeking && producer->writer && producer->params->pace == PACE_REALTIME &&
+    if ((progress == PROGRESS_MORE || progress == PROGRESS_BLOCKED) && producer->writer &&
+        producer->params->pace == PACE_REALTIME &&
         state_writer_backlog(producer->writer) > BACKLOG_BYTES_MAX) {
         error_set(err, ERROR_LIMIT, "the reader is too far behind to be given every event");
         return PROGRESS_FAILED;

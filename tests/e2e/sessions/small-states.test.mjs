@@ -216,7 +216,7 @@ test('a state has enough to draw a world', async () => {
   const map = { width: 2, height: 2, tiles: [[0, 0], [0, 0]] };
   const setTile = { do: 'setTile', target: 'level', tick: 1 };
   const document = {
-    assets: { dot: { src: DOT, frameWidth: 1, frameHeight: 1 } },
+    assets: { dot: { type: 'spritesheet', src: DOT, frameWidth: 1, frameHeight: 1 } },
     objects: [
       { id: 'level', type: 'tilemap', texture: 'dot', map },
       { id: 'box', type: 'container', children: [{ id: 'kid', type: 'image', texture: 'dot', group: ['a', 'b'] }] },
