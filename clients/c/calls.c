@@ -150,6 +150,26 @@ static bool add_key(const char *step, FbText *out, bool *has_key) {
     return adds;
 }
 
+// Writes `step`, with a key if it can have one. Without a key the request is unsafe to repeat.
+static void add_step(const char *step, FbText *out, FbRequest *request) {
+    bool has_key;
+    if (!add_key(step, out, &has_key)) {
+        fb_text_add_string(out, step);
+        request->once |= !has_key;
+    }
+}
+
+// Frees `text`.
+static FlipbookData *post(FlipbookClient *client, FbRequest request, FbText *text) {
+    const FlipbookSource body = {.document = {.bytes = text->bytes, .size = text->size}};
+    request.method = "POST";
+    request.body = &body;
+    request.target.failed |= text->failed;
+    FlipbookData *answer = call(client, &request);
+    free(text->bytes);
+    return answer;
+}
+
 FlipbookData *flipbook_step(FlipbookClient *client, const char *session_id, const char *step,
                             const char *const *params) {
     FbRequest request;
@@ -157,20 +177,24 @@ FlipbookData *flipbook_step(FlipbookClient *client, const char *session_id, cons
                            &request)) {
         return NULL;
     }
-    step = step ? step : "{}";
     FbText text = {0};
-    bool has_key;
-    if (!add_key(step, &text, &has_key)) {
-        fb_text_add_string(&text, step);
-        request.once = !has_key;
+    add_step(step ? step : "{}", &text, &request);
+    return post(client, request, &text);
+}
+
+FlipbookData *flipbook_steps(FlipbookClient *client, const char *const *steps, size_t count,
+                             const char *const *params) {
+    FbRequest request = {0};
+    fb_text_add_string(&request.target, "/v1/steps");
+    fb_text_add_params(&request.target, params);
+    FbText text = {0};
+    fb_text_add_string(&text, "{\"steps\":[");
+    for (size_t i = 0; i < count; i++) {
+        fb_text_add_string(&text, i ? "," : "");
+        add_step(steps[i], &text, &request);
     }
-    const FlipbookSource body = {.document = {.bytes = text.bytes, .size = text.size}};
-    request.method = "POST";
-    request.body = &body;
-    request.target.failed |= text.failed;
-    FlipbookData *state = call(client, &request);
-    free(text.bytes);
-    return state;
+    fb_text_add_string(&text, "]}");
+    return post(client, request, &text);
 }
 
 FlipbookData *flipbook_replay(FlipbookClient *client, const char *session_id) {

@@ -3,6 +3,7 @@
 
 #include <cJSON.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +43,7 @@ void flipbook_close(FlipbookClient *client) {
     free(client->url);
     free(client->token);
     free(client->signing_key);
-    free(client->problem);
+    fb_error_clear(client);
     free(client);
 }
 
@@ -52,7 +53,8 @@ const FlipbookError *flipbook_error(const FlipbookClient *client) {
 
 void fb_error_clear(FlipbookClient *client) {
     free(client->problem);
-    client->problem = NULL;
+    free(client->message);
+    client->problem = client->message = NULL;
     client->error = (FlipbookError){0};
 }
 
@@ -63,12 +65,38 @@ bool fb_fail(FlipbookClient *client, const char *code, const char *format, ...) 
     va_start(arguments, format);
     vsnprintf(client->detail, sizeof client->detail, format, arguments);
     va_end(arguments);
-    client->error = (FlipbookError){.code = client->code, .detail = client->detail};
+    client->error =
+        (FlipbookError){.code = client->code, .detail = client->detail, .message = client->detail};
     return false;
 }
 
 bool fb_fail_memory(FlipbookClient *client) {
     return fb_fail(client, "no-memory", "out of memory");
+}
+
+// Each of a problem's errors, after the place that it is about. NULL if it has none.
+static char *message_of(const cJSON *problem) {
+    FbText out = {0};
+    const cJSON *error, *errors = cJSON_GetObjectItemCaseSensitive(problem, "errors");
+    cJSON_ArrayForEach(error, errors) {
+        const cJSON *line = cJSON_GetObjectItemCaseSensitive(error, "line");
+        const cJSON *column = cJSON_GetObjectItemCaseSensitive(error, "column");
+        const char *detail =
+            cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error, "detail"));
+        const char *pointer =
+            cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error, "pointer"));
+        char position[64] = "";
+        if (line && column) {
+            snprintf(position, sizeof position, "line %d, column %d: ", line->valueint,
+                     column->valueint);
+        }
+        fb_text_add_string(&out, out.size ? "; " : "");
+        fb_text_add_string(&out, pointer ? pointer : "");
+        fb_text_add_string(&out, pointer && *pointer ? ": " : "");
+        fb_text_add_string(&out, position);
+        fb_text_add_string(&out, detail ? detail : "");
+    }
+    return out.bytes;
 }
 
 bool fb_fail_problem(FlipbookClient *client, long status, const char *json, size_t size) {
@@ -79,6 +107,8 @@ bool fb_fail_problem(FlipbookClient *client, long status, const char *json, size
     if (code) {
         fb_fail(client, code, "%s", detail ? detail : code);
         client->error.problem = client->problem = strndup(json, size);
+        client->message = message_of(problem);
+        client->error.message = client->message ? client->message : client->detail;
     } else {
         fb_fail(client, "bad-answer", "%s answered %ld without a problem", client->url, status);
     }

@@ -20,6 +20,10 @@ void fb_text_add_hex(FbText *text, const uint8_t *bytes, size_t size);
 void fb_text_add_params(FbText *url, const char *const *params);
 void fb_text_drop(FbText *text, size_t size); // From the front.
 
+// Makes `state` the whole state for a stream's next record, which may be a delta on it. False if
+// the record is a broken delta or has no state before it; `state` is then empty.
+bool fb_delta_apply(FbText *state, const char *bytes, size_t size);
+
 struct FlipbookClient {
     char *url, *token, *signing_key;
     long timeout_ms;
@@ -27,7 +31,7 @@ struct FlipbookClient {
     CURLM *multi; // Keeps the connection between calls.
     FlipbookError error;
     char code[64], detail[1024];
-    char *problem;
+    char *problem, *message;
 };
 
 void fb_error_clear(FlipbookClient *client);

@@ -21,6 +21,8 @@ struct FlipbookStream {
     size_t read;    // How much of the received bytes has been handed out.
     size_t scanned; // How much of the rest is known to hold no line end.
     int64_t width, height;
+    bool has_deltas;
+    FbText state; // With deltas, the last whole one.
 };
 
 static bool find_line(const FlipbookStream *stream, const char *bytes, size_t size, Item *item) {
@@ -97,6 +99,9 @@ static FlipbookStream *stream_open(FlipbookClient *client, const FlipbookSource 
         fb_fail_memory(client);
         return NULL;
     }
+    for (const char *const *pair = params; pair && pair[0] && pair[1]; pair += 2) {
+        stream->has_deltas |= strcmp(pair[0], "delta") == 0;
+    }
     FbRequest request;
     if (fb_request_output(client, source, output, params, &request)) {
         request.streams = true;
@@ -131,9 +136,22 @@ static FlipbookData *take(FlipbookStream *stream, const Item *item) {
         fb_fail_problem(client, 0, problem, end ? (size_t)(end - problem) : 0);
         return NULL;
     }
+    size_t size = item->size;
+    if (stream->find == find_line && stream->has_deltas) {
+        if (!fb_delta_apply(&stream->state, bytes, size)) {
+            fb_fail(client, "bad-answer", "a delta does not apply to the state before it");
+            return NULL;
+        }
+        if (stream->state.failed) {
+            fb_fail_memory(client);
+            return NULL;
+        }
+        bytes = stream->state.bytes;
+        size = stream->state.size;
+    }
     const char *warning =
         *item->warning ? item->warning : fb_transfer_header(&stream->transfer, "Flipbook-Warning");
-    FlipbookData *data = fb_data(client, bytes, item->size, warning);
+    FlipbookData *data = fb_data(client, bytes, size, warning);
     if (data) {
         data->tick = item->tick;
         data->width = (int)item->width;
@@ -186,6 +204,7 @@ void flipbook_stream_close(FlipbookStream *stream) {
     if (stream) {
         fb_transfer_end(&stream->transfer);
         curl_multi_cleanup(stream->multi);
+        free(stream->state.bytes);
         free(stream);
     }
 }

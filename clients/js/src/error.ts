@@ -2,7 +2,7 @@ import type {Problem} from './types.js';
 
 export class FlipbookError extends Error {
   override readonly name = 'FlipbookError';
-  /** The server's code, or `network`, `timeout`, `cut-stream` or `bad-answer`. */
+  /** The server's code, or `network`, `timeout`, `cut-stream`, `bad-answer` or `closed`. */
   readonly code: string;
   /** The problem's HTTP status; 0 if the server did not give one. */
   readonly status: number;
@@ -18,9 +18,15 @@ export class FlipbookError extends Error {
   }
 }
 
+/** Each of a problem's errors, after the place that it is about. */
+function messageOf({detail, errors = []}: Problem): string {
+  return errors.map(({pointer, line, column, detail}) =>
+    [pointer, line && `line ${line}, column ${column}`, detail].filter(Boolean).join(': ')).join('; ') || detail;
+}
+
 /** @internal */
 export function problemError(problem: Problem): FlipbookError {
-  return new FlipbookError(problem.code, problem.detail, {status: problem.status, problem});
+  return new FlipbookError(problem.code, messageOf(problem), {status: problem.status, problem});
 }
 
 /** @internal */

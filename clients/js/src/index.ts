@@ -1,9 +1,12 @@
-import {parseAnswer} from './error.js';
-import {Inline, Session, StoredDocument, toBlob} from './sources.js';
+import {type FlipbookError, parseAnswer, problemError} from './error.js';
+import type {State} from './schema.js';
+import {Inline, Session, StoredDocument, toBlob, toQuery, withKey} from './sources.js';
 import {Transport} from './transport.js';
-import type {Content, Options, SessionOptions} from './types.js';
+import type {Content, Options, Params, Problem, SessionOptions, SessionStep} from './types.js';
 
 export {FlipbookError} from './error.js';
+export {applyDelta} from './json.js';
+export type * from './schema.js';
 export type {Inline, Session, Source, Stored, StoredDocument} from './sources.js';
 export type * from './types.js';
 
@@ -38,6 +41,14 @@ export class Flipbook {
   /** Makes a session. */
   async start(options: SessionOptions): Promise<Session> {
     return this.session(await this.#create('/v1/sessions', options, true));
+  }
+
+  /** Steps many sessions in one request. Each result is that step's state, or its error. */
+  async steps(steps: readonly SessionStep[], params?: Params): Promise<(State | FlipbookError)[]> {
+    const body = toBlob({steps: await Promise.all(steps.map(withKey))});
+    const {bytes} = await this.#transport.call({method: 'POST', target: `/v1/steps${toQuery(params)}`, body});
+    const {results} = parseAnswer<{results: (State & {error?: Problem})[]}>(bytes);
+    return results.map((result) => (result.error ? problemError(result.error) : result));
   }
 
   /** Stores an asset, and returns its id. With a `ttl`, it goes after that many ms without use. */

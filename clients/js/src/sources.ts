@@ -1,9 +1,11 @@
 // The three sources, which have the same outputs.
 import {FlipbookError, parseAnswer} from './error.js';
+import {stringify} from './json.js';
+import type {Document, State} from './schema.js';
 import {randomKey, sign} from './secrets.js';
 import {pictures, states, toPicture} from './streams.js';
 import type {Request, Transport} from './transport.js';
-import type {Content, MovieFormat, Params, Picture, State, Step, Values} from './types.js';
+import type {Content, MovieFormat, Params, Picture, Step, Values} from './types.js';
 
 // As seconds this is the year 5138, and as milliseconds 1973.
 const EXPIRES_IN_MS = 1e11;
@@ -13,11 +15,27 @@ function escape(text: string): string {
   return encodeURIComponent(text).replace(/[!'()*]/g, (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
+/** @internal With its `?`, unless it is empty. */
+export function toQuery(params: Params = {}): string {
+  const pairs = Object.entries(params).filter(([, value]) => value !== undefined).map(([name, value]) => {
+    if (typeof value === 'number' && !Number.isFinite(value)) {
+      throw new FlipbookError('bad-parameter', `${name}: expected a finite number, got ${value}`);
+    }
+    return `${escape(name)}=${escape(String(value))}`;
+  });
+  return pairs.length ? `?${pairs.join('&')}` : '';
+}
+
+/** @internal */
+export async function withKey<T extends Step>(step: T): Promise<T> {
+  return {...step, key: step.key ?? (await randomKey())};
+}
+
 /** @internal */
 export function toBlob(content: Content): Blob {
   if (content instanceof Blob) return content;
   const isRaw = typeof content === 'string' || content instanceof ArrayBuffer || ArrayBuffer.isView(content);
-  return new Blob([isRaw ? content : JSON.stringify(content)]);
+  return new Blob([isRaw ? content : stringify(content)]);
 }
 
 export class Source {
@@ -40,11 +58,7 @@ export class Source {
 
   /** @internal */
   protected request(output: string, params: Params = {}, signal?: AbortSignal): Request {
-    const query = Object.entries(params)
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => `${escape(name)}=${escape(String(value))}`)
-      .join('&');
-    const target = `${this.#path}${output && `/${escape(output)}`}${query && `?${query}`}`;
+    const target = `${this.#path}${output && `/${escape(output)}`}${toQuery(params)}`;
     return {method: this.#body ? 'POST' : 'GET', target, body: this.#body, signal};
   }
 
@@ -58,7 +72,7 @@ export class Source {
     return toPicture(bytes, headers);
   }
 
-  state(params?: Params, signal?: AbortSignal): Promise<State> {
+  async state(params?: Params, signal?: AbortSignal): Promise<State> {
     return this.json(this.request('state', params, signal));
   }
 
@@ -72,7 +86,7 @@ export class Source {
     return this.#transport.stream(this.request('frames', params, signal), pictures);
   }
 
-  /** It connects when the first item is asked for. */
+  /** Whole states, also with `delta: true`. It connects when the first item is asked for. */
   states(params?: Params, signal?: AbortSignal): AsyncGenerator<State, void, void> {
     return this.#transport.stream(this.request('states', params, signal), states);
   }
@@ -133,12 +147,12 @@ export class StoredDocument extends Stored {
 export class Session extends Stored {
   /** Applies the commands, then the ticks: by default, one tick. */
   async step(step: Step = {}, params?: Params): Promise<State> {
-    const body = JSON.stringify({...step, key: step.key ?? (await randomKey())});
+    const body = stringify(await withKey(step));
     return this.json({...this.request('step', params), method: 'POST', body});
   }
 
   /** A document that reproduces the session. */
-  replay(): Promise<Record<string, unknown>> {
+  replay(): Promise<Document & Record<string, unknown>> {
     return this.json(this.request('replay'));
   }
 }

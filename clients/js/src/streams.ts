@@ -1,6 +1,8 @@
 // Cuts a stream's bytes into items.
 import {FlipbookError, parseAnswer, problemError} from './error.js';
-import type {Picture, Problem, State} from './types.js';
+import {applyDelta} from './json.js';
+import type {State} from './schema.js';
+import type {Picture, Problem} from './types.js';
 
 type Read = () => Promise<Uint8Array | undefined>;
 
@@ -98,11 +100,12 @@ export async function* pictures(headers: Headers, read: Read): AsyncGenerator<Pi
 
 export async function* states(headers: Headers, read: Read): AsyncGenerator<State> {
   if (!headers.get('Content-Type')?.includes('ndjson')) throw unreadable(headers);
+  let state: State | undefined;
   for (const reader = new Reader(read); !(await reader.atEnd()); ) {
     const line = await reader.line();
     if (line.length <= 2) continue; // A heartbeat.
     const record = parseAnswer<State & {error?: Problem}>(line);
     if (record.error) throw problemError(record.error);
-    yield record;
+    yield (state = applyDelta(state, record));
   }
 }

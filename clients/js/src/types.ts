@@ -1,3 +1,5 @@
+import type {Command, Document} from './schema.js';
+
 export interface Options {
   /** Default: `http://localhost:8080`. */
   url?: string;
@@ -38,50 +40,22 @@ export interface Picture {
   warning?: string;
 }
 
-export interface Sides {
-  up: boolean;
-  down: boolean;
-  left: boolean;
-  right: boolean;
-}
-
-/** Which properties an object has depends on its type, and on the parameter `fields`. */
-export interface ObjectState {
-  type?: string;
-  x?: number;
-  y?: number;
-  body?: {velocityX?: number; velocityY?: number; blocked?: Sides; [property: string]: unknown};
-  [property: string]: unknown;
-}
-
-export interface State {
-  tick: number;
-  time: number;
-  scene: string;
-  paused: boolean;
-  /** Left out of what a signed link gets, if that narrows the state. */
-  hash: string;
-  camera: {scrollX: number; scrollY: number; zoom: number; rotation: number};
-  /** The world's own JSON, if the document has `data` or Lua. */
-  data?: Record<string, unknown>;
-  objects: Record<string, ObjectState>;
-  players: Record<string, {seq?: number; keys: string[]}>;
-  events: {type: string; tick: number; [field: string]: unknown}[];
-  rewoundTo?: number;
-  picture?: {format: string; width: number; height: number; base64: string};
-  [key: string]: unknown;
-}
-
 export interface Step {
-  commands?: readonly {do: string; [field: string]: unknown}[];
+  /** To have one checked, write `satisfies Command`. */
+  commands?: readonly (Command | {do: string; [field: string]: unknown})[];
   ticks?: number;
   /** Default: a random one, so that the step applies once however often it is sent. */
   key?: string;
 }
 
+export interface SessionStep extends Step {
+  /** The session's id. */
+  session: string;
+}
+
 export interface SessionOptions {
   /** A stored document's id, or a document. */
-  document: string | object;
+  document: string | Document | object;
   id?: string;
   clock?: 'manual' | 'realtime';
   tick?: number;

@@ -1,6 +1,7 @@
 """A client for the Flipbook render service."""
 
 from ._client import Flipbook, Inline, Session, Source, Stored, StoredDocument
+from ._json import apply_delta
 from ._streams import Picture
 from ._transport import FlipbookError
 
@@ -13,4 +14,5 @@ __all__ = [
     "Source",
     "Stored",
     "StoredDocument",
+    "apply_delta",
 ]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import hmac
-import json
+import math
 import secrets
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from urllib.parse import quote, urlencode
 
-from . import _streams
+from . import _json, _streams
 from ._streams import Picture
-from ._transport import FlipbookError, Request, Transport, parse_answer
+from ._transport import FlipbookError, Request, Transport, parse_answer, problem_error
+from .types import State
 
 # As seconds this is the year 5138, and as milliseconds 1973.
 _EXPIRES_IN_MS = 10**11
@@ -27,7 +28,7 @@ MovieFormat = Literal["gif", "apng", "webp", "mp4", "webm"]
 
 def _to_bytes(content: Content) -> bytes:
     if isinstance(content, Mapping):
-        content = json.dumps(dict(content), allow_nan=False)
+        content = _json.dumps(content)
     return content.encode() if isinstance(content, str) else content
 
 
@@ -37,6 +38,17 @@ def _to_text(value: Param) -> str:
     if isinstance(value, Sequence) and not isinstance(value, str):
         return ",".join(value)
     return str(value)
+
+
+def _query(params: Mapping[str, Param]) -> str:
+    """With its "?", unless it is empty."""
+    given = {}
+    for name, value in params.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            raise FlipbookError("bad-parameter", f"{name}: expected a finite number, got {value}")
+        if value is not None:
+            given["from" if name == "from_" else name] = _to_text(value)
+    return "?" + urlencode(given, quote_via=quote) if given else ""
 
 
 def _quote(name: str) -> str:
@@ -62,12 +74,7 @@ class Source:
         self._base = base
 
     def _request(self, output: str, params: Mapping[str, Param]) -> Request:
-        given = {
-            "from" if name == "from_" else name: _to_text(value)
-            for name, value in params.items()
-            if value is not None
-        }
-        query = "?" + urlencode(given, quote_via=quote) if given else ""
+        query = _query(params)
         return replace(self._base, target=f"{self._base.target}/{quote(output, safe='')}{query}")
 
     def _json(self, request: Request) -> dict[str, Any]:
@@ -77,8 +84,8 @@ class Source:
         headers, body = self._transport.call(self._request("frame", params))
         return _streams.to_picture(body, headers, headers)
 
-    def state(self, **params: Param) -> dict[str, Any]:
-        return self._json(self._request("state", params))
+    def state(self, **params: Param) -> State:
+        return cast(State, self._json(self._request("state", params)))
 
     def movie(self, format: MovieFormat, **params: Param) -> bytes:
         """A range as one file."""
@@ -89,8 +96,8 @@ class Source:
         with closing(self._transport.open(self._request("frames", params))) as answer:
             yield from _streams.pictures(answer.response.headers, self._transport.pieces(answer))
 
-    def states(self, **params: Param) -> Generator[dict[str, Any], None, None]:
-        """It connects when the first item is asked for."""
+    def states(self, **params: Param) -> Generator[State, None, None]:
+        """Whole states, also with delta=True. It connects when the first item is asked for."""
         with closing(self._transport.open(self._request("states", params))) as answer:
             yield from _streams.states(answer.response.headers, self._transport.pieces(answer))
 
@@ -161,7 +168,7 @@ class Session(Stored):
         ticks: int | None = None,
         key: str | None = None,
         **params: Param,
-    ) -> dict[str, Any]:
+    ) -> State:
         """Applies the commands, then the ticks: by default, one tick.
 
         The key is random by default, so that the step applies once however often it is sent.
@@ -170,7 +177,7 @@ class Session(Stored):
         if ticks is not None:
             step["ticks"] = ticks
         request = self._request("step", params)
-        return self._json(replace(request, method="POST", body=_to_bytes(step)))
+        return cast(State, self._json(replace(request, method="POST", body=_to_bytes(step))))
 
     def replay(self) -> dict[str, Any]:
         """A document that reproduces the session."""
@@ -231,6 +238,21 @@ class Flipbook:
         """
         body = _to_bytes({"document": document, **options})
         return self.session(self._create(Request("POST", "/v1/sessions", body, once=True)))
+
+    def steps(
+        self, steps: Sequence[Mapping[str, Any]], **params: Param
+    ) -> list[State | FlipbookError]:
+        """Steps many sessions in one request. Each result is that step's state, or its error.
+
+        A step has "session", an id, and may have "commands", "ticks" and "key".
+        """
+        keyed = [
+            {**step, "key": secrets.token_hex(12)} if step.get("key") is None else dict(step)
+            for step in steps
+        ]
+        request = Request("POST", f"/v1/steps{_query(params)}", _to_bytes({"steps": keyed}))
+        results = parse_answer(self._transport.call(request)[1])["results"]
+        return [problem_error(one["error"]) if "error" in one else one for one in results]
 
     def upload(self, content: Content, *, ttl: int | None = None) -> str:
         """Stores an asset, and returns its id. It goes after `ttl` ms without use, if given."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from email.message import Message
-from typing import Any
 
+from ._json import apply_delta
 from ._transport import FlipbookError, cut_stream, parse_answer, problem_error
+from .types import State
 
 
 @dataclass(frozen=True)
@@ -87,13 +88,14 @@ def pictures(headers: Message, pieces: Iterator[bytes]) -> Iterator[Picture]:
         yield replace(blank, bytes=reader.take(blank.width * blank.height * 4), tick=None)
 
 
-def states(headers: Message, pieces: Iterator[bytes]) -> Iterator[dict[str, Any]]:
+def states(headers: Message, pieces: Iterator[bytes]) -> Iterator[State]:
     if "ndjson" not in headers.get_content_type():
         raise _unreadable(headers)
     reader = _Reader(pieces)
+    state = None
     while not reader.at_end():
         if line := reader.line():  # An empty one is a heartbeat.
             record = parse_answer(line)
             if "error" in record:
                 raise problem_error(record["error"])
-            yield record
+            yield (state := apply_delta(state, record))

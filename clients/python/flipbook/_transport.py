@@ -27,7 +27,15 @@ class FlipbookError(Exception):
         self.code, self.detail, self.status, self.problem = code, detail, status, problem
 
     def __str__(self) -> str:
-        return self.detail
+        errors = (self.problem or {}).get("errors", [])
+        return "; ".join(map(_describe, errors)) or self.detail
+
+
+def _describe(error: dict[str, Any]) -> str:
+    """One of a problem's errors, after the place that it is about."""
+    position = ", ".join(f"{key} {error[key]}" for key in ("line", "column") if error.get(key))
+    parts = (error.get("pointer"), position, error.get("detail"))
+    return ": ".join(filter(None, parts))
 
 
 def parse_answer(body: bytes, status: int = 0) -> dict[str, Any]:

@@ -57,6 +57,16 @@ const dribble = (headers, text, ending) => async (response) => {
 
 const TRICKY = '\r\n\r\n--b--\r\n';
 
+/** Each record of a stream with deltas, and the whole state that it makes. */
+const DELTAS = [
+  ['{"tick":0,"objects":{"a":{"x":0.30000000000000004,"data":{"list":[1,{"k":null}],"text":"\\"},:"}},"b":{"x":2}},"events":[{"type":"spawn"}]}'],
+  ['{"delta":true,"tick":3,"rewoundTo":1,"objects":{"b":null,"__proto__":{"x":5},"a":{"data":{"list":{"k":1}}}}}',
+    '{"tick":3,"rewoundTo":1,"objects":{"a":{"x":0.30000000000000004,"data":{"list":{"k":1},"text":"\\"},:"}},"__proto__":{"x":5}},"events":[]}'],
+  ['{"tick": 4, "delta": true, "objects": {"a": {"x": null, "data": [null]}, "delta": {}}, "events": [{"to": null}]}',
+    '{"tick":4,"objects":{"a":{"data":[null]},"__proto__":{"x":5},"delta":{}},"events":[{"to":null}]}'],
+  ['{"tick":5,"objects":{},"events":[]}'],
+];
+
 /** The rule, the call, the mock's answer to each request in turn, and what the caller gets. */
 const RULES = [
   ['a refusal is tried again after its Retry-After', 'start',
@@ -70,6 +80,16 @@ const RULES = [
     [(response) => refuse(response, 422, 'bad-value')], [failure('bad-value', 422, problem(422, 'bad-value'))]],
   ['a step whose answer is lost is sent again with the same key', 'step', [hangUp, succeed], [{id: 's'}],
     ([first, second]) => assert.ok(JSON.parse(first.body).key && first.body === second.body)],
+  ['a batch whose answer is lost is sent again with the same keys', 'steps',
+    [hangUp, (response) => response.end('{"results":[{"tick":1},{"tick":2}]}')], [{results: [{tick: 1}, {tick: 2}]}],
+    ([first, second]) => {
+      assert.match(JSON.parse(first.body).steps.map(({key}) => key).join(), /^[0-9a-f]{24},own$/);
+      assert.equal(first.body, second.body);
+    }],
+  ['deltas give whole states, with exact numbers and their own events', 'deltas',
+    [dribble(NDJSON, DELTAS.map(([record]) => `${record}\n`).join(''), 'end')], DELTAS.map((row) => JSON.parse(row.at(-1)))],
+  ['a delta with no state before it is an error', 'deltas',
+    [dribble(NDJSON, '{"delta":true,"tick":1}\n', 'end')], [failure('bad-answer')]],
   ['a session that may have been made is not made again', 'start', [hangUp], [failure('network')]],
   ['an answer that ends early is fetched again', 'state',
     [dribble({'Content-Length': 99}, '{"id":', 'destroy'), succeed], [{id: 's'}]],
@@ -93,7 +113,7 @@ const RULES = [
 
 async function checkTour(drive, daemon) {
   const [frame, invalid, asset, state, png0, png1, raw0, raw1, gif, filled, broken, badTtl, link,
-    step1, step3, state0, state1, replay, socket, inMs, gone] =
+    step1, step3, state0, state1, replay, socket, inMs, batch, notANumber, message, gone] =
     await drive(daemon.url, 60_000, 'tour', JSON.stringify(DOCUMENT), IMAGE);
   const image = readFileSync(IMAGE);
   const document = {...DOCUMENT, assets: {balloon: `data:;base64,${image.toString('base64')}`}};
@@ -115,6 +135,9 @@ async function checkTour(drive, daemon) {
   assert.deepEqual([step1.tick, step3.tick, step3.objects.box.y], [1, 3, 0.1 + 0.2]);
   assert.deepEqual([state0.tick, state1.tick, replay.timeline.length], [0, 1, 1]);
   assert.deepEqual([inMs.status, inMs.code], [0, 'bad-parameter']);
+  assert.deepEqual([batch.results[0].objects.box, batch.results[1].error.code], [{x: 1.25}, 'not-found']);
+  assert.match(notANumber.code, /^bad-(value|syntax)$/);
+  assert.match(message, /^\/width: expected .* got -1; \/height: expected .* got -2$/);
   assert.deepEqual([gone.status, gone.code], [404, 'not-found']);
   // The document is deleted by now, but only a good signature gets far enough to learn that.
   assert.equal((await fetch(link)).status, 404);

@@ -1,6 +1,7 @@
 // Does what driver.ts does, with the C library.
 #include <flipbook/client.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,6 +67,17 @@ static void tour_session(const char *document_id) {
     show(flipbook_link(client, &session, "socket", NULL), AS_STRING);
     const char *const in_ms[] = {"expires", "1800000000000", NULL};
     show(flipbook_link(client, &session, "socket", in_ms), AS_STRING);
+    snprintf(body, sizeof body, "{\"session\": \"%s\", \"ticks\": 2}", id->bytes);
+    const char *const steps[] = {body, "{\"session\": \"nobody\"}"};
+    show(flipbook_steps(client, steps, 2, FLIPBOOK_PARAMS("fields", "x")), AS_JSON);
+    snprintf(body, sizeof body,
+             "{\"commands\": [{\"do\": \"set\", \"target\": \"box\", \"props\": {\"x\": %g}}]}",
+             NAN);
+    show(flipbook_step(client, id->bytes, body, NULL), AS_JSON);
+    const char *wrong = "{\"width\": -1, \"height\": -2}";
+    if (!flipbook_check(client, &(FlipbookSource){.document = {NULL, wrong, strlen(wrong)}})) {
+        printf("\"%s\"\n", flipbook_error(client)->message);
+    }
     if (flipbook_delete(client, &session) &&
         flipbook_delete(client, &(FlipbookSource){.document_id = document_id})) {
         show(flipbook_state(client, &session, NULL), AS_JSON);
@@ -122,6 +134,12 @@ int main(int argc, char **argv) {
         show(flipbook_step(client, "s", NULL, NULL), AS_JSON);
     } else if (strcmp(call, "start") == 0) {
         show(flipbook_start(client, "{\"document\": \"d\"}"), AS_STRING);
+    } else if (strcmp(call, "steps") == 0) {
+        const char *const steps[] = {"{\"session\": \"a\"}",
+                                     "{\"session\": \"b\", \"key\": \"own\"}"};
+        show(flipbook_steps(client, steps, 2, NULL), AS_JSON);
+    } else if (strcmp(call, "deltas") == 0) {
+        show_each(flipbook_states(client, &session, FLIPBOOK_PARAMS("delta", "true")), AS_JSON);
     } else if (strcmp(call, "frames") == 0) {
         show_each(flipbook_frames(client, &session, NULL), AS_PICTURE);
     } else {

@@ -1,6 +1,7 @@
 """Does what driver.ts does, with the Python library."""
 
 import json
+import math
 import sys
 from pathlib import Path
 
@@ -57,6 +58,14 @@ def tour():
     show(session.replay())
     show(session.link("socket"))
     show_failure(lambda: session.link("socket", expires=1_800_000_000_000))
+    steps = [{"session": session.id, "ticks": 2}, {"session": "nobody"}]
+    stepped, refused = flipbook.steps(steps, fields="x")
+    show({"results": [stepped, {"error": refused.problem}]})
+    show_failure(lambda: session.step([{"do": "set", "target": "box", "props": {"x": math.nan}}]))
+    try:
+        flipbook.inline({"width": -1, "height": -2}).check()
+    except FlipbookError as error:
+        show(str(error))
     session.delete()
     stored.delete()
     session.state()
@@ -69,6 +78,10 @@ CALLS = {
     "start": lambda: show(flipbook.start("d").id),
     "frames": lambda: show_pictures(flipbook.session("s").frames()),
     "states": lambda: show_each(flipbook.session("s").states()),
+    "deltas": lambda: show_each(flipbook.session("s").states(delta=True)),
+    "steps": lambda: show(
+        {"results": flipbook.steps([{"session": "a"}, {"session": "b", "key": "own"}])}
+    ),
 }
 with flipbook:
     show_failure(CALLS[call])

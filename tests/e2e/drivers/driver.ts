@@ -47,6 +47,10 @@ async function tour() {
   show(await session.replay());
   show(await session.link('socket'));
   await showFailure(() => session.link('socket', {expires: Date.now()}));
+  const results = await flipbook.steps([{session: session.id, ticks: 2}, {session: 'nobody'}], {fields: 'x'});
+  show({results: results.map((result) => (result instanceof FlipbookError ? {error: result.problem} : result))});
+  await showFailure(() => session.step({commands: [{do: 'set', target: 'box', props: {x: NaN}}]}));
+  await flipbook.inline({width: -1, height: -2}).check().catch((error) => show(error.message));
   await session.delete();
   await stored.delete();
   await session.state();
@@ -60,5 +64,7 @@ const CALLS: Record<string, () => Promise<unknown>> = {
   start: async () => show((await flipbook.start({document: 'd'})).id),
   frames: () => showEach(session.frames(), showPicture),
   states: () => showEach(session.states(), show),
+  deltas: () => showEach(session.states({delta: true}), show),
+  steps: async () => show({results: await flipbook.steps([{session: 'a'}, {session: 'b', key: 'own'}])}),
 };
 await showFailure(CALLS[call]);

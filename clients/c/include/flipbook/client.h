@@ -36,6 +36,7 @@ typedef struct FlipbookError {
     const char *code;
     const char *detail;
     const char *problem; // The server's whole problem as JSON, with its `errors`; else NULL.
+    const char *message; // For people: each of the errors after its pointer; else the detail.
 } FlipbookError;
 
 // Why the last call on the client or one of its streams failed; NULL if it did not. Valid until
@@ -85,6 +86,7 @@ FlipbookData *flipbook_movie(FlipbookClient *client, const FlipbookSource *sourc
 // One item for each picture: a PNG, or raw pixels with the parameter format=rgba.
 FlipbookStream *flipbook_frames(FlipbookClient *client, const FlipbookSource *source,
                                 const char *const *params);
+// One item for each state, which is whole also with the parameter delta=true.
 FlipbookStream *flipbook_states(FlipbookClient *client, const FlipbookSource *source,
                                 const char *const *params);
 // Waits for the next item. After NULL, flipbook_error tells a stream that was cut from its end.
@@ -106,6 +108,10 @@ FlipbookData *flipbook_start(FlipbookClient *client, const char *session);
 // is given one, so that it applies once however often it is sent. Returns the new state.
 FlipbookData *flipbook_step(FlipbookClient *client, const char *session_id, const char *step,
                             const char *const *params);
+// Steps many sessions in one request. Each of `steps` is as above, with its "session" too. Returns
+// {"results": […]}, where each result is that step's state, or {"error": PROBLEM}.
+FlipbookData *flipbook_steps(FlipbookClient *client, const char *const *steps, size_t count,
+                             const char *const *params);
 // A document that reproduces the session.
 FlipbookData *flipbook_replay(FlipbookClient *client, const char *session_id);
 
