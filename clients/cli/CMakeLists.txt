@@ -1,3 +1,5 @@
-flipbook_module(cli USES flipbook_api flipbook_client)
+find_package(wslay CONFIG REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+flipbook_module(cli USES flipbook_api flipbook_client wslay ${CSV_LIBRARY})
 add_executable(flipbook main.c)
 target_link_libraries(flipbook PRIVATE flipbook_cli)

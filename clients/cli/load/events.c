@@ -35,13 +35,24 @@ static int on_timer(CURLM *multi, long ms, void *user) {
     return 0;
 }
 
-bool events_open(LoadEvents *events, long connections) {
+void events_prepare_process(void) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
     prctl(PR_SET_TIMERSLACK, 1000L); // The usual 50 µs would be charged to the server.
+}
+
+void events_wait(int epoll, int64_t until_ns) {
+    int64_t wait_ns = until_ns - events_now_ns();
+    if (wait_ns > 0) { // epoll_wait itself counts in milliseconds.
+        ppoll(&(struct pollfd){.fd = epoll, .events = POLLIN}, 1,
+              &(struct timespec){wait_ns / 1000000000, wait_ns % 1000000000}, NULL);
+    }
+}
+
+bool events_open(LoadEvents *events, long connections) {
     *events = (LoadEvents){curl_multi_init(), epoll_create1(EPOLL_CLOEXEC), INT64_MAX};
     if (!events->multi || events->epoll < 0) {
         return false;
@@ -56,12 +67,7 @@ bool events_open(LoadEvents *events, long connections) {
 }
 
 void events_run(LoadEvents *events, int64_t until_ns) {
-    int64_t wake_ns = until_ns < events->curl_due_ns ? until_ns : events->curl_due_ns;
-    int64_t wait_ns = wake_ns - events_now_ns();
-    if (wait_ns > 0) { // epoll_wait itself counts in milliseconds.
-        ppoll(&(struct pollfd){.fd = events->epoll, .events = POLLIN}, 1,
-              &(struct timespec){wait_ns / 1000000000, wait_ns % 1000000000}, NULL);
-    }
+    events_wait(events->epoll, until_ns < events->curl_due_ns ? until_ns : events->curl_due_ns);
     int running;
     if (events_now_ns() >= events->curl_due_ns) {
         events->curl_due_ns = INT64_MAX;

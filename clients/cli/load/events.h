@@ -13,6 +13,11 @@ typedef struct LoadEvents {
 } LoadEvents;
 
 int64_t events_now_ns(void);
+// Raises the limit on open files, and makes the process's timers exact.
+void events_prepare_process(void);
+// Returns once `epoll` has something ready, by `until_ns`, or on a signal.
+void events_wait(int epoll, int64_t until_ns);
+
 // `events` must stay where it is. Call events_close either way.
 bool events_open(LoadEvents *events, long connections);
 // Lets libcurl do what it can now, or else what comes first; returns by `until_ns` or on a signal.

@@ -1,13 +1,15 @@
 #include "clients/cli/load/load.h"
 
 #include "api/problem/problem.h"
-#include "clients/cli/load/report.h"
-#include "clients/cli/load/run.h"
+#include "clients/cli/disk.h"
+#include "clients/cli/load/events.h"
+#include "clients/cli/load/players/matches.h"
+#include "clients/cli/load/report/report.h"
+#include "clients/cli/load/requests/run.h"
+#include "clients/cli/terminal.h"
 #include "core/base/memory.h"
 
 #include <errno.h>
-#include <math.h>
-#include <stdio.h>
 
 static volatile sig_atomic_t interrupted;
 
@@ -15,78 +17,116 @@ static void on_interrupt(int number) {
     interrupted = number;
 }
 
-static bool judge(const LoadPlan *plan, const Tally *tally, Buffer *why) {
-    return tally_passes(tally, plan->max_p99, plan->max_errors, why);
+// `load` is a number of matches, or else of requests a second.
+static Tally *run(LoadTarget *target, double load) {
+    return (target->plan->mode == LOAD_PLAYERS ? matches_run : requests_run)(target, load,
+                                                                             &interrupted);
 }
 
-// Doubles or halves the rate until one run has passed and one has not, then closes in to 5%.
-static void ramp(LoadTarget *target, Report *report) {
+// Returns whether it passed.
+static bool note_run(Report *report, double load, const Tally *tally) {
+    const LatencyHistogram *successes = &tally->latency[OUTCOME_SUCCESS];
+    RampRun *noted = &report->runs[report->run_count++];
+    *noted = (RampRun){.load = load,
+                       .p99_ms = histogram_ms(successes, 99),
+                       .has_p99 = histogram_supports(successes, 99),
+                       .passed = tally_passes(tally, &report->why),
+                       .blames_tester = tally_blames_tester(tally)};
+    snprintf(noted->why, sizeof noted->why, "%s", buffer_string(&report->why));
+    if (noted->passed) {
+        buffer_printf(&report->why, "%s %.2f ms", noted->has_p99 ? "p99 is" : "the slowest took",
+                      noted->p99_ms);
+    }
+    terminal_say("%9g %s: %s", round(load * 10) / 10,
+                 report->plan->mode != LOAD_PLAYERS ? "a second"
+                 : load == 1                        ? "match"
+                                                    : "matches",
+                 buffer_string(&report->why));
+    return noted->passed;
+}
+
+// Doubles or halves the load until one run has passed and one has not, then closes in to 5%.
+static void ramp(LoadTarget *target, Report *report, double load) {
     const LoadPlan *plan = report->plan;
-    double good = 0, bad = INFINITY, rate = isnan(plan->rate) ? 50 : plan->rate;
+    bool has_players = plan->mode == LOAD_PLAYERS;
+    double least = has_players ? 1 : 1 / plan->duration,
+           most = has_players ? LOAD_MATCHES_MAX : LOAD_RATE_MAX;
+    double good = 0, bad = INFINITY;
     // A server that is x% too slow falls behind by only x% of the run's length.
     if (plan->max_p99 / 1000 > plan->duration / 10) {
-        fprintf(stderr,
-                "flipbook load: in runs this short, a rate that cannot be kept up may pass: use "
-                "--duration %g or more\n",
-                plan->max_p99 / 100);
+        terminal_say(
+            "flipbook load: in runs this short, a rate that cannot be kept up may pass: use "
+            "--duration %g or more",
+            plan->max_p99 / 100);
     }
     do {
-        Tally *tally = load_run(plan, target, rate, &interrupted);
+        Tally *tally = run(target, load);
         if (!tally || (interrupted && report->tally)) {
             mem_free(tally);
             return;
         }
-        bool passed = judge(plan, tally, &report->why);
-        double p99 = histogram_ms(&tally->latency[OUTCOME_SUCCESS], 99);
-        report->runs[report->run_count++] = (RampRun){rate, p99, passed};
-        if (passed) {
-            fprintf(stderr, "%9.1f a second: p99 is %.2f ms\n", rate, p99);
-            good = rate;
-        } else {
-            fprintf(stderr, "%9.1f a second: %s\n", rate, buffer_string(&report->why));
-            bad = rate;
-        }
+        bool passed = note_run(report, load, tally);
+        *(passed ? &good : &bad) = load;
         if (passed || good == 0) {
             mem_free(report->tally);
             report->tally = tally;
         } else {
             mem_free(tally);
         }
-        rate = isinf(bad) ? 2 * good : (good + bad) / 2;
-    } while (bad > 1.05 * good && rate * plan->duration >= 1 && !interrupted &&
+        load = fmin(isinf(bad) ? 2 * good : (good + bad) / 2, most);
+        load = has_players ? floor(load) : load;
+    } while (bad > 1.05 * good && load > good && load >= least && !interrupted &&
              report->run_count < REPORT_RUNS);
 }
 
-static bool emit(void (*format)(Report *, Buffer *), Report *report, FILE *file) {
+static bool print_report(Report *report) {
     Buffer text = {0};
-    format(report, &text);
-    bool ok = !text.failed && fwrite(text.bytes, 1, text.size, file) == text.size && !fflush(file);
+    (report->plan->json ? report_json : report_text)(report, &text);
+    bool ok =
+        !text.failed && fwrite(text.bytes, 1, text.size, stdout) == text.size && !fflush(stdout);
     if (!ok) {
-        fprintf(stderr, "flipbook load: cannot write the report: %s\n", strerror(errno));
+        terminal_say("flipbook load: cannot write the report: %s", strerror(errno));
     }
     buffer_free(&text);
     return ok;
 }
 
-static bool measure(const LoadPlan *plan, LoadTarget *target, FILE *page) {
+static bool complain(const Error *err) {
+    terminal_say("flipbook load: %s", problem_detail(err).text);
+    return false;
+}
+
+static bool write_page(Report *report, AtomicFile *page) {
+    Buffer text = {0};
+    Error err;
+    report_html(report, &text);
+    bool ok = text.failed ? error_no_memory(&err)
+                          : atomic_file_write(page, text.bytes, text.size, &err) &&
+                                atomic_file_commit(page, &err);
+    buffer_free(&text);
+    return ok || complain(&err);
+}
+
+static bool measure(LoadTarget *target, AtomicFile *page) {
     // The first Ctrl-C still gives a report and deletes the sessions; a second one does not wait.
     const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 
-    Report report = {.plan = plan};
+    const LoadPlan *plan = target->plan;
+    Report report = {.plan = plan, .cast = &target->cast, .began = time(NULL)};
+    double load = plan->mode == LOAD_PLAYERS ? (double)plan->matches : plan->rate;
     if (plan->ramp) {
-        ramp(target, &report);
+        ramp(target, &report, isnan(load) ? 50 : load);
     } else {
-        report.tally = load_run(plan, target, plan->rate, &interrupted);
+        report.tally = run(target, load);
     }
     bool ok = report.tally != NULL;
     if (ok) {
-        report.passed = judge(plan, report.tally, &report.why);
-        ok = emit(plan->json ? report_json : report_text, &report, stdout) &&
-             (!page || emit(report_html, &report, page));
-    } else {
-        fprintf(stderr, "flipbook load: out of memory\n");
+        report.was_interrupted = interrupted;
+        report.passed = tally_passes(report.tally, &report.why);
+        ok = print_report(&report);
+        ok &= !plan->html || write_page(&report, page);
     }
     mem_free(report.tally);
     buffer_free(&report.why);
@@ -94,18 +134,15 @@ static bool measure(const LoadPlan *plan, LoadTarget *target, FILE *page) {
 }
 
 static bool load(const LoadPlan *plan) {
+    events_prepare_process();
     LoadTarget target;
-    bool ok = load_target_open(&target, plan);
-    // Opened before the run, so that a wrong path does not waste it.
-    FILE *page = ok && plan->html ? fopen(plan->html, "w") : NULL;
-    if (ok && plan->html && !page) {
-        fprintf(stderr, "flipbook load: %s: %s\n", plan->html, strerror(errno));
-        ok = false;
-    }
-    ok = ok && measure(plan, &target, page);
-    if (page) {
-        fclose(page);
-    }
+    AtomicFile page = {0};
+    Error err;
+    // The page is opened before the run, so that a wrong path does not waste that.
+    bool ok = load_target_open(&target, plan) &&
+              (!plan->html || atomic_file_open(&page, plan->html, &err) || complain(&err)) &&
+              measure(&target, &page);
+    atomic_file_discard(&page);
     load_target_close(&target);
     return ok;
 }
@@ -115,8 +152,8 @@ int load_main(char *const *words) {
     Error err;
     int status = 0;
     if (!load_plan_read(&plan, words, &err)) {
-        fprintf(stderr, "flipbook load: %s\nTry 'flipbook load --help'.\n",
-                problem_detail(&err).text);
+        complain(&err);
+        terminal_say("Try 'flipbook load --help'.");
         status = 2;
     } else if (plan.help) {
         load_plan_print_help(stdout);

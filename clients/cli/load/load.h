@@ -1,4 +1,4 @@
-// `flipbook load`: drives a server with one document, and reports how it held up.
+// `flipbook load`: drives a server with a document or a URL, and reports how it held up.
 #pragma once
 
 // `words` begins after "load", and ends with NULL. Returns the exit status.

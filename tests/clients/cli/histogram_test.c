@@ -1,4 +1,4 @@
-#include "clients/cli/load/histogram.h"
+#include "clients/cli/load/measure/histogram.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,40 +1,12 @@
 // Not under sanitizers: it measures latencies.
 // `flipbook load` against a mock whose behaviour is known, and then against the daemon.
 import assert from 'node:assert/strict';
-import {execFile} from 'node:child_process';
-import {readFileSync, writeFileSync} from 'node:fs';
+import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, it} from 'node:test';
-import {binary, eventually, PROJECT, scratchFolder, withDaemon} from '../support/daemon.mjs';
+import {eventually, withDaemon} from '../support/daemon.mjs';
+import {folder, load, loadMock, PNG, sendFrame, within} from '../support/load.mjs';
 import {LAST_BOUNDARY, MULTIPART, part, refuse, withMock} from '../support/mock.mjs';
-
-const PNG = readFileSync(join(PROJECT, 'examples/art/balloon.png'));
-const HEADERS = {'Flipbook-Width': 26, 'Flipbook-Height': 37, 'Server-Timing': 'queue;dur=1, render;dur=2.5'};
-const folder = scratchFolder();
-const FILE = join(folder, '<b>&.json');
-writeFileSync(join(folder, 'balloon.png'), PNG);
-writeFileSync(FILE, JSON.stringify({
-  width: 32, height: 32, assets: {balloon: 'balloon.png'}, objects: [{type: 'sprite', texture: 'balloon', rates: {x: 9}}],
-}));
-
-/** `flags` are split at spaces. The promise has the process as `child`. */
-function load(url, flags) {
-  let child;
-  const done = new Promise((resolve) => {
-    child = execFile(binary('flipbook'), ['load', FILE, '--server', url, ...flags.split(' ')], (error, stdout, stderr) =>
-      resolve({status: error ? error.code : 0, stdout, stderr, ...(stdout[0] === '{' && JSON.parse(stdout))}));
-  });
-  return Object.assign(done, {child});
-}
-
-/** `answer(response, index)` gets only the run's own requests, which the result has as `requests`. */
-function loadMock(answer, flags) {
-  const serve = (response, request, index) => index < 2 ? response.end('{"id":"d"}') : answer(response, index - 2);
-  return withMock(serve, async (url, requests) => ({...await load(url, flags), requests: requests.slice(2)}));
-}
-
-const sendFrame = (response, bytes = PNG) => response.writeHead(200, HEADERS).end(bytes);
-const within = (value, low, high) => assert.ok(value >= low && value <= high, `${value} is not in ${low}..${high}`);
 
 describe('flipbook load', {concurrency: 3}, () => {
   it('charges a 5 s stall in 10 s to every request that it held back', async () => {
@@ -68,7 +40,8 @@ describe('flipbook load', {concurrency: 3}, () => {
       .map(({url, headers}) => `${url.split('/').at(-1)} ${headers['cache-control']}`);
     const flags = '--rate 30 --duration 0.1 --connections 1 --span 2 --scale=2';
     assert.deepEqual(await asked(flags), [0, 1, 0].map((tick) => `frame?scale=2&tick=${tick} no-cache`));
-    assert.deepEqual(await asked(`${flags} --cache`), Array(3).fill('frame?scale=2 undefined'));
+    assert.deepEqual(await asked('--requests 3 --scale=2 --cache'), Array(3).fill('frame?scale=2 undefined'));
+    assert.deepEqual(await asked('--requests 1 --reuse'), ['frame?tick=0 no-cache, reuse']);
   });
 
   it('counts every request that was due, answered or not', async () => {
@@ -87,7 +60,7 @@ describe('flipbook load', {concurrency: 3}, () => {
     const slow = (response) => setTimeout(sendFrame, 50, response);
     const choosy = (response, i) => i % 2 ? refuse(response, 429, 'busy') : sendFrame(response);
     const flags = '--rate 40 --duration 0.1 --max-p99';
-    assert.match((await loadMock(slow, `${flags} 40`)).stdout, /FAILED: p99 is .* over 40 ms/);
+    assert.match((await loadMock(slow, `${flags} 40`)).stdout, /FAILED: the slowest of 4 took .* over 40 ms/);
     assert.equal((await loadMock(slow, `${flags} 20000`)).status, 0);
     assert.equal((await loadMock(choosy, `${flags} 20000`)).status, 1);
     assert.equal((await loadMock(choosy, `${flags} 20000 --max-errors 50`)).status, 0);
@@ -123,8 +96,11 @@ describe('flipbook load', {concurrency: 3}, () => {
     const CASES = {
       '--rate fast': /--rate: expected a number/, '--connections 1.5': /whole number/, '--rat 5': /nearest is --rate/,
       '--duration 2d': /seconds from 0.01/, '--timeout 61m': /to 3600, got "61m"/, '--duration 9ms': /from 0.01/,
-      '--mode movie': /expected frame, state/, '--ramp': /needs --max-p99/, '--duration': /needs a value/,
+      '--mode film': /expected frame, state/, '--ramp': /needs --max-p99/, '--duration': /needs a value/,
       '--fps 30': /fps/, '--mode stream --rate 5': /need an end/, '--mode stream --to 9 --format gif': /multipart/,
+      '--mode movie': /end/, '--header Accept': /--header: expected/, '--matches 2': /no meaning in --mode frame/,
+      '--vary set.a.text={name}': /{name} is not {n}/, '--vary colour={n}': /colour/, '--vary none.csv': /none.csv/,
+      '--ramp --max-p99 9 --requests 5': /no --requests/, '--post --file a=b': /not for --post/,
     };
     await withMock(assert.fail, async (url) => {
       for (const [flags, message] of Object.entries(CASES)) {
@@ -160,11 +136,30 @@ describe('flipbook load', {concurrency: 3}, () => {
     assert.deepEqual(await sessions(), []);
   }));
 
-  it("writes a page with plots, in which the file's name stays text", async () => {
+  it('writes a page with the verdict, a level line for a steady rate, and no percentile beyond its samples', async () => {
     const path = join(folder, 'report.html');
-    await loadMock((response) => sendFrame(response), `--rate 100 --duration 0.1 --html ${path}`);
+    const flags = `--rate 170 --duration 500ms --max-p99 20000 --scale 2 --header Key:secret --token secret --html ${path}`;
+    const {url} = await loadMock((response) => sendFrame(response), flags);
     const page = readFileSync(path, 'utf8');
-    assert.equal(page.match(/<svg/g).length, 3);
-    assert.ok(page.includes('&#60;b>&#38;.json') && !/\bnan\b/.test(page));
+    for (const text of ['PASSED: 85 of 85', url, 'scale=2', '&#60;b>&#38;.json', '>p90</text>']) assert.ok(page.includes(text), text);
+    assert.match(page, /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC/);
+    assert.doesNotMatch(page, /\bnan\b|secret|>p99<\/text>|&#9679; p99/);
+    assert.match(page, /<th>successes<td>85(<td>[\d.]+){4}(<td>&ndash;){2}<td>\d/);
+    const heights = page.split('Requests a second').at(-1).match(/[\d.]+(?=h0)/g);
+    assert.ok(heights.length >= 6);
+    assert.equal(new Set(heights).size, 1);
+  });
+
+  it('says so when it was itself held up', async () => {
+    let running;
+    const report = await withMock((response, request, i) => {
+      if (i === 3) {
+        running.child.kill('SIGSTOP');
+        setTimeout(() => running.child.kill('SIGCONT'), 400);
+      }
+      return i ? sendFrame(response) : response.end('{"id":"d"}');
+    }, (url) => running = load(url, '--rate 20 --duration 1 --json'));
+    assert.equal(report.testerLimited, true);
+    assert.match(report.verdict, /tester may have been the limit/);
   });
 });

@@ -1,14 +1,20 @@
-#include "clients/cli/load/answer.h"
+#include "clients/cli/load/requests/answer.h"
+
+#include "api/params/formats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
+enum { PROBLEM_BYTES_MAX = 16 << 10 };
+
 void answer_begin(AnswerReader *reader) {
     *reader = (AnswerReader){.tally = reader->tally,
                              .sample = reader->sample,
                              .is_stream = reader->is_stream,
+                             .problem = reader->problem,
                              .frame.bytes = reader->frame.bytes};
+    buffer_clear(&reader->problem);
 }
 
 static void begin_frame(AnswerReader *reader) {
@@ -20,6 +26,9 @@ static void begin_frame(AnswerReader *reader) {
 static void end_frame(AnswerReader *reader) {
     reader->in_frame = false;
     reader->tally->frames++;
+    reader->tally->bands += reader->bands;
+    reader->tally->reused_bands += reader->reused_bands;
+    reader->bands = reader->reused_bands = 0;
     if (reader->place) {
         buffer_free(&reader->place->bytes);
         *reader->place = reader->frame;
@@ -48,6 +57,12 @@ static bool end_line(AnswerReader *reader) {
         reader->frame.height = strtol(value, NULL, 10);
     } else if ((value = after(line, "Flipbook-Cache:"))) {
         reader->is_cache_hit = strstr(value, "hit") != NULL;
+    } else if ((value = after(line, "Flipbook-Reused:"))) {
+        char *slash;
+        reader->reused_bands = strtoull(value, &slash, 10);
+        reader->bands = *slash ? strtoull(slash + 1, NULL, 10) : 0;
+    } else if ((value = after(line, "Content-Type:"))) {
+        reader->frame.is_raw = strstr(value, FORMAT_INFO[FORMAT_RGBA].media_type) != NULL;
     } else if ((value = after(line, "Server-Timing:"))) {
         snprintf(reader->timing, sizeof reader->timing, "%s", value);
     } else if ((value = after(line, "--"))) {
@@ -68,7 +83,8 @@ void answer_header(AnswerReader *reader, const char *line, size_t size) {
         return;
     }
     reader->left = 0;
-    if (reader->status == 200 && reader->sample && !reader->is_stream) {
+    // A plain URL may answer with anything, and only Flipbook's pictures say their size.
+    if (reader->status == 200 && reader->sample && !reader->is_stream && reader->frame.width) {
         begin_frame(reader);
     }
 }
@@ -108,6 +124,8 @@ void answer_body(AnswerReader *reader, const char *bytes, size_t size, int64_t n
         }
     } else if (reader->place) {
         buffer_add(&reader->frame.bytes, bytes, size);
+    } else if (reader->status >= 400 && reader->problem.size < PROBLEM_BYTES_MAX) {
+        buffer_add(&reader->problem, bytes, size);
     }
 }
 
@@ -118,9 +136,12 @@ void answer_succeed(AnswerReader *reader) {
     if (*reader->timing) {
         tally_add_timing(reader->tally, reader->timing);
     }
+    reader->tally->bands += reader->bands; // Of a step's picture.
+    reader->tally->reused_bands += reader->reused_bands;
     reader->tally->cache_hits += reader->is_cache_hit;
 }
 
 void answer_free(AnswerReader *reader) {
     buffer_free(&reader->frame.bytes);
+    buffer_free(&reader->problem);
 }

@@ -1,7 +1,7 @@
 // Follows one answer as it arrives: its headers, and where each of its frames ends.
 #pragma once
 
-#include "clients/cli/load/sample.h"
+#include "clients/cli/load/requests/sample.h"
 
 typedef struct AnswerReader {
     // These are the caller's to set, and outlast an answer.
@@ -12,6 +12,8 @@ typedef struct AnswerReader {
     int status;
     bool is_cache_hit;
     char timing[160];
+    uint64_t bands, reused_bands;
+    Buffer problem;              // The start of the body, if the status is an error.
     uint64_t frames;             // Of a stream.
     int64_t first_ns, newest_ns; // When its first frame and its newest were whole.
     bool is_closed;              // Its closing boundary has come.

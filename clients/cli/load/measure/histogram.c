@@ -1,4 +1,4 @@
-#include "clients/cli/load/histogram.h"
+#include "clients/cli/load/measure/histogram.h"
 
 #include <math.h>
 
@@ -20,6 +20,19 @@ void histogram_add(LatencyHistogram *histogram, int64_t ns) {
     histogram->buckets[bucket_of(ns > 0 ? (uint64_t)ns / 1000 : 0)]++;
     histogram->count++;
     histogram->max_ns = ns > histogram->max_ns ? ns : histogram->max_ns;
+}
+
+void histogram_merge(LatencyHistogram *into, const LatencyHistogram *other) {
+    for (int i = 0; other->count && i < HISTOGRAM_BUCKETS; i++) {
+        into->buckets[i] += other->buckets[i];
+    }
+    into->count += other->count;
+    into->max_ns = other->max_ns > into->max_ns ? other->max_ns : into->max_ns;
+}
+
+bool histogram_supports(const LatencyHistogram *histogram, double percent) {
+    return percent == 100 ? histogram->count > 0
+                          : (double)histogram->count * (100 - percent) > 100 - 1e-6;
 }
 
 double histogram_ms(const LatencyHistogram *histogram, double percent) {

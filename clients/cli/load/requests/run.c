@@ -1,23 +1,25 @@
 // At a fixed rate, request k is due k / rate after the start, whatever became of those before it.
 // If no connection is free by then it waits, and that wait is part of its latency: a tester that
 // only timed what it had sent would see a long stall as one slow request.
-#include "clients/cli/load/run.h"
+#include "clients/cli/load/requests/run.h"
 
-#include "clients/cli/load/answer.h"
 #include "clients/cli/load/events.h"
+#include "clients/cli/load/requests/answer.h"
+#include "clients/cli/terminal.h"
 #include "core/base/memory.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <time.h>
 
-enum { SWEEP_NS = 10000000 }; // How often timeouts are looked for.
+enum {
+    SWEEP_NS = 10000000, // How often timeouts are looked for.
+    YEAR_S = 365 * 86400,
+};
 
 typedef struct Connection {
     CURL *easy;
-    const char *url;
     bool is_busy;
-    int64_t due_ns;
+    int64_t due_ns, idle_since_ns;
     AnswerReader reader;
     struct Connection *next_idle;
 } Connection;
@@ -28,15 +30,12 @@ typedef struct Run {
     Tally *tally;
     LoadEvents events;
     Sample sample;
-    struct curl_slist *headers;
     Buffer url;
-    bool walks_ticks, is_endless;
 
     Connection *connections, *first_idle, *last_idle; // Idle ones take turns.
     size_t connection_count, busy;
     int64_t start_ns, end_ns, timeout_ns;
-    uint64_t next;       // The number of the next request.
-    uint64_t slow, lost; // Successes over --max-p99; refusals and failures.
+    uint64_t next; // The number of the next request.
 } Run;
 
 static size_t on_header(char *line, size_t unit, size_t size, void *reader) {
@@ -56,37 +55,32 @@ static void make_idle(Run *run, Connection *connection) {
     run->last_idle = connection;
 }
 
-static bool connection_open(Run *run, Connection *connection, const char *url) {
+static bool connection_open(Run *run, Connection *connection) {
     const LoadPlan *plan = run->plan;
-    bool has_frames = plan->mode == LOAD_FRAME || plan->mode == LOAD_STREAM;
     CURL *easy = curl_easy_init();
-    *connection = (Connection){.easy = easy,
-                               .url = url,
-                               .reader = {.tally = run->tally,
-                                          .sample = has_frames ? &run->sample : NULL,
-                                          .is_stream = plan->mode == LOAD_STREAM}};
+    *connection =
+        (Connection){.easy = easy,
+                     .reader = {.tally = run->tally,
+                                .sample = LOAD_MODES[plan->mode].has_pictures ? &run->sample : NULL,
+                                .is_stream = plan->mode == LOAD_STREAM}};
+    if (!easy) {
+        return false;
+    }
     make_idle(run, connection);
+    load_target_prepare(run->target, easy);
     curl_easy_setopt(easy, CURLOPT_PRIVATE, connection);
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, run->headers);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, &connection->reader);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, &connection->reader);
-    curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-    if (plan->mode == LOAD_SESSION) {
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, plan->step);
-    }
-    return !curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, plan->token) &&
-           !curl_easy_setopt(easy, CURLOPT_URL, url);
+    return true;
 }
 
 static void record(Run *run, Outcome outcome, int64_t due_ns, int64_t done_ns, const char *cause) {
-    tally_add(run->tally, outcome, due_ns - run->start_ns, done_ns - due_ns, cause);
-    run->lost += outcome != OUTCOME_SUCCESS;
-    run->slow +=
-        outcome == OUTCOME_SUCCESS && (double)(done_ns - due_ns) > run->plan->max_p99 * 1e6;
+    // In a closed loop the answers set the pace, so it is they that have a place in time.
+    int64_t at_ns = isnan(run->tally->rate) ? done_ns : due_ns;
+    tally_add(run->tally, outcome, at_ns - run->start_ns, done_ns - due_ns, cause);
 }
 
 // `failure` is why the transfer did not end well, or NULL.
@@ -98,6 +92,7 @@ static void finish(Run *run, Connection *connection, const char *failure) {
         snprintf(cause, sizeof cause, "status %d", reader->status);
         bool refused = reader->status == 429 || reader->status == 503;
         record(run, refused ? OUTCOME_REFUSAL : OUTCOME_FAILURE, connection->due_ns, now_ns, cause);
+        tally_note_problem(run->tally, reader->problem.bytes, reader->problem.size);
     } else if (failure) {
         record(run, OUTCOME_FAILURE, connection->due_ns, now_ns, failure);
     } else {
@@ -107,6 +102,7 @@ static void finish(Run *run, Connection *connection, const char *failure) {
     }
     curl_multi_remove_handle(run->events.multi, connection->easy);
     make_idle(run, connection);
+    connection->idle_since_ns = now_ns;
     run->busy--;
 }
 
@@ -117,14 +113,18 @@ static void begin(Run *run, int64_t due_ns) {
     connection->is_busy = true;
     connection->due_ns = due_ns;
     answer_begin(&connection->reader);
-    if (run->walks_ticks) {
-        buffer_clear(&run->url);
-        buffer_printf(&run->url, "%s%ctick=%" PRIu64, connection->url,
-                      strchr(connection->url, '?') ? '&' : '?',
-                      run->target->ticks_asked++ % (uint64_t)run->plan->span);
-        curl_easy_setopt(connection->easy, CURLOPT_URL, buffer_string(&run->url));
+    if (!isnan(run->tally->rate)) {
+        bool has_waited = connection->idle_since_ns > due_ns;
+        run->tally->waited += has_waited;
+        histogram_add(&run->tally->lateness,
+                      events_now_ns() - (has_waited ? connection->idle_since_ns : due_ns));
     }
-    if (curl_multi_add_handle(run->events.multi, connection->easy) != CURLM_OK) {
+    buffer_clear(&run->url);
+    load_target_url(run->target, (size_t)(connection - run->connections), run->target->asked++,
+                    &run->url);
+    if (run->url.failed ||
+        curl_easy_setopt(connection->easy, CURLOPT_URL, buffer_string(&run->url)) ||
+        curl_multi_add_handle(run->events.multi, connection->easy) != CURLM_OK) {
         finish(run, connection, "the tester is out of memory");
     }
 }
@@ -132,6 +132,9 @@ static void begin(Run *run, int64_t due_ns) {
 // When the next request is due; at or after `end_ns` there is none.
 static int64_t next_due(const Run *run, int64_t now_ns) {
     double rate = run->tally->rate;
+    if (run->plan->requests && run->next == (uint64_t)run->plan->requests) {
+        return INT64_MAX;
+    }
     return isnan(rate) ? now_ns : run->start_ns + llround((double)run->next * 1e9 / rate);
 }
 
@@ -166,7 +169,7 @@ static void sweep(Run *run, int64_t now_ns) {
         int64_t silence_ns = now_ns - (reader->frames ? reader->newest_ns : connection->due_ns);
         if (connection->is_busy && silence_ns >= run->timeout_ns) {
             finish(run, connection, "timeout");
-        } else if (connection->is_busy && run->is_endless && reader->frames &&
+        } else if (connection->is_busy && run->plan->is_endless && reader->frames &&
                    now_ns >= run->end_ns) {
             if (silence_ns > run->tally->gaps.max_ns) { // A stall that lasts to the end counts too.
                 histogram_add(&run->tally->gaps, silence_ns);
@@ -176,25 +179,21 @@ static void sweep(Run *run, int64_t now_ns) {
     }
 }
 
-static bool cannot_pass(const Run *run) {
-    double hundredth = ceil(run->tally->rate * run->plan->duration) / 100;
-    return (double)run->slow > hundredth || (double)run->lost > hundredth * run->plan->max_errors;
-}
-
 static void drive(Run *run, const volatile sig_atomic_t *stop) {
     clock_t cpu = clock();
     int64_t now_ns = run->start_ns = events_now_ns(), sweep_ns = now_ns;
-    run->end_ns = now_ns + llround(run->plan->duration * 1e9);
-    while (!*stop && !(run->plan->ramp && cannot_pass(run))) {
+    run->end_ns = now_ns + llround(fmin(run->tally->duration, YEAR_S) * 1e9);
+    while (!*stop && !(run->plan->ramp && tally_cannot_pass(run->tally))) {
         if (now_ns >= sweep_ns) {
             sweep(run, now_ns);
             sweep_ns = now_ns + SWEEP_NS;
         }
         send_due(run, now_ns);
-        if (!run->busy && now_ns >= run->end_ns) {
+        int64_t due_ns = next_due(run, now_ns);
+        bool has_sent_all = due_ns == INT64_MAX && isnan(run->tally->rate);
+        if (!run->busy && (now_ns >= run->end_ns || has_sent_all)) {
             break;
         }
-        int64_t due_ns = next_due(run, now_ns);
         bool sends_next = run->first_idle && due_ns < run->end_ns && due_ns < sweep_ns;
         events_run(&run->events, sends_next ? due_ns : sweep_ns);
         collect(run);
@@ -207,19 +206,14 @@ static void drive(Run *run, const volatile sig_atomic_t *stop) {
 }
 
 static bool run_open(Run *run) {
-    const LoadTarget *target = run->target;
     size_t count = (size_t)run->plan->connections;
     if (!events_open(&run->events, (long)count) ||
         !sample_init(&run->sample, (size_t)run->plan->sample) ||
-        !(run->connections = mem_zeroed(count, sizeof(Connection))) ||
-        (!run->plan->cache &&
-         !(run->headers = curl_slist_append(NULL, "Cache-Control: no-cache")))) {
+        !(run->connections = mem_zeroed(count, sizeof(Connection)))) {
         return false;
     }
     while (run->connection_count < count) {
-        size_t i = run->connection_count++;
-        const char *url = target->urls.items[i % target->urls.count]->bytes;
-        if (!connection_open(run, &run->connections[i], url)) {
+        if (!connection_open(run, &run->connections[run->connection_count++])) {
             return false;
         }
     }
@@ -232,36 +226,28 @@ static void run_close(Run *run) {
         answer_free(&run->connections[i].reader);
     }
     events_close(&run->events);
-    const char *format = load_plan_param(run->plan, "format");
-    sample_finish(&run->sample, format && strcmp(format, "rgba") == 0, run->tally);
-    curl_slist_free_all(run->headers);
+    sample_finish(&run->sample, run->tally);
     mem_free(run->connections);
     buffer_free(&run->url);
 }
 
-Tally *load_run(const LoadPlan *plan, LoadTarget *target, double rate,
-                const volatile sig_atomic_t *stop) {
+Tally *requests_run(LoadTarget *target, double rate, const volatile sig_atomic_t *stop) {
+    const LoadPlan *plan = target->plan;
     Run run = {
         .plan = plan,
         .target = target,
-        .tally = MEM_NEW(Tally),
+        .tally = tally_create(plan, rate),
         .timeout_ns = llround(plan->timeout * 1e9),
-        // The same tick again would find its bands encoded already, even past the cache.
-        .walks_ticks = (plan->mode == LOAD_FRAME || plan->mode == LOAD_STATE) && !plan->cache &&
-                       !load_plan_param(plan, "tick") && !load_plan_param(plan, "t"),
-        .is_endless = !load_plan_param(plan, "to") && !load_plan_param(plan, "toTick"),
     };
-    if (!run.tally) {
-        return NULL;
-    }
-    run.tally->rate = rate;
-    run.tally->duration = plan->duration;
-    bool ok = run_open(&run);
+    bool ok = run.tally != NULL;
     if (ok) {
-        drive(&run, stop);
+        if ((ok = run_open(&run))) {
+            drive(&run, stop);
+        }
+        run_close(&run);
     }
-    run_close(&run);
     if (!ok) {
+        terminal_say("flipbook load: out of memory");
         mem_free(run.tally);
         return NULL;
     }
