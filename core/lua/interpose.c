@@ -25,12 +25,21 @@ enum {
     TM_MODE = 3,
     TAG_MASK = 0x0F,
     SHORT_STRING_MAX = 40,
+    CALL_DEPTH_MAX = 20000,
 };
 
 typedef struct LuaValue {
     void *payload;
     uint8_t tag;
 } LuaValue;
+
+// The beginning of Table, from lobject.h.
+typedef struct LuaTable {
+    void *next;
+    uint8_t type, marked, flags, log2_nodes;
+    unsigned array_limit;
+    void *array, *nodes;
+} LuaTable;
 
 // The beginnings of global_State and lua_State, from lstate.h.
 typedef struct LuaGlobals {
@@ -42,7 +51,10 @@ typedef struct LuaGlobals {
 } LuaGlobals;
 
 typedef struct LuaThread {
-    void *header[2], *top;
+    void *next;
+    uint8_t type, marked, status, allows_hook;
+    unsigned short call_count;
+    void *top;
     LuaGlobals *globals;
 } LuaThread;
 
@@ -50,10 +62,17 @@ int __real_luaG_traceexec(lua_State *lua, const uint32_t *instruction);
 lua_Alloc __real_lua_getallocf(lua_State *lua, void **data);
 void __real_luaS_init(lua_State *lua);
 void *__real_luaS_new(lua_State *lua, const char *text);
-void *luaS_newlstr(lua_State *lua, const char *text, size_t size);
+void *__real_luaS_newlstr(lua_State *lua, const char *text, size_t size);
+unsigned luaH_realasize(const LuaTable *table);
+int __real_luaH_next(lua_State *lua, LuaTable *table, LuaValue *key);
+void __real_luaH_finishset(lua_State *lua, LuaTable *table, void *key, void *slot, void *value);
+void __real_luaH_set(lua_State *lua, LuaTable *table, void *key, void *value);
+void __real_luaH_setint(lua_State *lua, LuaTable *table, lua_Integer key, void *value);
 const LuaValue *luaH_getint(void *table, lua_Integer key);
 const LuaValue *__real_luaT_gettm(void *metatable, int event, void *name);
 void __real_luaT_getvarargs(lua_State *lua, void *call, void *where, int wanted);
+void *__real_luaE_extendCI(lua_State *lua);
+_Noreturn void luaG_runerror(lua_State *lua, const char *format, ...);
 size_t __real_luaO_str2num(const char *text, LuaValue *out);
 _Noreturn void __real_luaD_throw(lua_State *lua, int status);
 const char *__real_luaL_tolstring(lua_State *lua, int index, size_t *size);
@@ -121,10 +140,80 @@ INTERPOSED _Noreturn void __wrap_luaD_throw(lua_State *lua, int status) {
     __real_luaD_throw(lua, status);
 }
 
+// Lua calls this when calls nest deeper than before. Its own limit lies beyond --max-script-mb, and
+// a stack that cannot grow leaves no trace of the line.
+INTERPOSED void *__wrap_luaE_extendCI(lua_State *lua) {
+    void *call = __real_luaE_extendCI(lua);
+    if (running_sandbox && ((LuaThread *)lua)->call_count == CALL_DEPTH_MAX) {
+        luaG_runerror(lua, "stack overflow: calls are nested %d deep", CALL_DEPTH_MAX);
+    }
+    return call;
+}
+
 // A luaL_Buffer calls the allocator itself, and gives up without collecting garbage.
 INTERPOSED lua_Alloc __wrap_lua_getallocf(lua_State *lua, void **data) {
     lua_Alloc allocate = __real_lua_getallocf(lua, data);
     return allocate == meter_allocate ? meter_allocate_buffer : allocate;
+}
+
+// Lua's upkeep of tables and strings
+
+enum {
+    COUNTED_SLOTS_MIN =
+        64, // A smaller table's upkeep is free, since its size may hang on addresses.
+    SCANNED_SLOTS_PER_STEP = 2,
+    MOVED_NODE_STEPS = 2,
+    INTERN_STEPS = 16,
+};
+
+// A pass over all slots of a table, the empty ones too, which also spends `node_steps` on each
+// node.
+static void count_pass(const LuaTable *table, size_t node_steps) {
+    size_t nodes = (size_t)1 << table->log2_nodes, slots = nodes + luaH_realasize(table);
+    if (slots >= COUNTED_SLOTS_MIN) {
+        add_steps(slots / SCANNED_SLOTS_PER_STEP + nodes * node_steps);
+    }
+}
+
+// A rehash leaves a table with new nodes. One whose keys come and go may need it for each new key.
+static void count_rehash(const LuaTable *table, const void *nodes_before) {
+    if (table->nodes != nodes_before) {
+        count_pass(table, MOVED_NODE_STEPS);
+    }
+}
+
+INTERPOSED void __wrap_luaH_finishset(lua_State *lua, LuaTable *table, void *key, void *slot,
+                                      void *value) {
+    const void *nodes = table->nodes;
+    __real_luaH_finishset(lua, table, key, slot, value);
+    count_rehash(table, nodes);
+}
+
+INTERPOSED void __wrap_luaH_set(lua_State *lua, LuaTable *table, void *key, void *value) {
+    const void *nodes = table->nodes;
+    __real_luaH_set(lua, table, key, value);
+    count_rehash(table, nodes);
+}
+
+INTERPOSED void __wrap_luaH_setint(lua_State *lua, LuaTable *table, lua_Integer key, void *value) {
+    const void *nodes = table->nodes;
+    __real_luaH_setint(lua, table, key, value);
+    count_rehash(table, nodes);
+}
+
+// A walk pays at its start, since a table keeps its slots when it is emptied.
+INTERPOSED int __wrap_luaH_next(lua_State *lua, LuaTable *table, LuaValue *key) {
+    if ((key->tag & TAG_MASK) == LUA_TNIL) {
+        count_pass(table, 0);
+    }
+    return __real_luaH_next(lua, table, key);
+}
+
+// A short string is looked up among all others. Whether it is found hangs on the collector's
+// timing, so it costs the same either way.
+INTERPOSED void *__wrap_luaS_newlstr(lua_State *lua, const char *text, size_t size) {
+    add_steps(INTERN_STEPS);
+    return __real_luaS_newlstr(lua, text, size);
 }
 
 // Tables and strings
@@ -143,7 +232,8 @@ INTERPOSED void __wrap_luaS_init(lua_State *lua) {
 // Lua caches C strings by their addresses, and a miss makes another copy of a long one.
 INTERPOSED void *__wrap_luaS_new(lua_State *lua, const char *text) {
     size_t size = strlen(text);
-    return size > SHORT_STRING_MAX ? luaS_newlstr(lua, text, size) : __real_luaS_new(lua, text);
+    return size > SHORT_STRING_MAX ? __real_luaS_newlstr(lua, text, size)
+                                   : __real_luaS_new(lua, text);
 }
 
 static bool has_item(void *table, lua_Unsigned key) {

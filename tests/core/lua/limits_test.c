@@ -56,6 +56,21 @@ Test(script_limits, one_instruction_or_call_on_something_big_counts_as_many) {
     }
 }
 
+Test(script_limits, the_upkeep_of_a_big_table_counts) {
+    static const char *const CHUNKS[] = {
+        "local t = {} for i = 1, 5000 do t[-4096 - i], t[-i] = true, nil end",
+        "local t = {} for i = 1, 5000 do t[-i] = nil rawset(t, -4096 - i, true) end",
+        "local t = {('x'):rep(9000):byte(1, -1)} for i = 1, 5000 do t[-4 - i], t[-i] = true, nil "
+        "end",
+        "local t = {('x'):rep(9000):byte(1, -1)} table.move({}, 1, 9000, 1, t) for i = 1, 500 do "
+        "next(t) end",
+    };
+    for (size_t i = 0; i < sizeof CHUNKS / sizeof *CHUNKS; i++) {
+        expect_limit(CHUNKS[i], "max-script-steps");
+    }
+    expect_result("", "local t = {} for i = 1, 20000 do t[-i] = i end return t[-20000]", "20000");
+}
+
 Test(script_limits, hoarding_runs_out_of_memory) {
     static const char *const CHUNKS[] = {
         "local s = 'x' while true do s = s .. s end",
@@ -64,7 +79,8 @@ Test(script_limits, hoarding_runs_out_of_memory) {
         "string.pack('c100000000', '')",
         "local t while true do t = {t} end",
         "local t = {} for i = 1, math.huge do t[i] = i end",
-        "local function f() return 1 + f() end while true do pcall(f) end",
+        "local function f() local a, b, c, d, e, g, h, i, j, k, l, m return 1 + f() end while true "
+        "do pcall(f) end",
     };
     for (size_t i = 0; i < sizeof CHUNKS / sizeof *CHUNKS; i++) {
         expect_limit(CHUNKS[i], "max-script-mb");
@@ -72,6 +88,12 @@ Test(script_limits, hoarding_runs_out_of_memory) {
     expect_error("function f()\n\nreturn ('x'):rep(1 << 30) end", "f()",
                  "game.lua:3: Lua needs more than 4 MiB");
     expect_limit("local t = {} for i = 1, 40 do t = {t, t} end json(t)", "max-script-steps");
+}
+
+Test(script_limits, endless_recursion_is_an_overflow_at_its_line) {
+    const char *script = "function f()\nreturn 1 + f() end";
+    expect_error(script, "f()", "game.lua:2: stack overflow");
+    expect_error(script, "pcall(f) pcall(f) f()", "game.lua:2: stack overflow");
 }
 
 Test(script_limits, garbage_is_not_held_against_a_script) {
@@ -125,6 +147,7 @@ Test(script_limits, a_limit_is_hit_at_the_same_step_whatever_ran_before) {
     Host fresh, used;
     cr_assert(host_open(&fresh, "", chunks) && host_open(&used, "", chunks));
     fresh.limits.script_mb = used.limits.script_mb = 1;
+    fresh.limits.script_steps = used.limits.script_steps = LIMITS_DEFAULT.script_steps;
     cr_assert_not(host_run(&fresh, 0));
     cr_expect_str_eq(fresh.err.limit, "max-script-mb");
     for (size_t i = 0; i < 3; i++) {
