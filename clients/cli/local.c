@@ -2,6 +2,7 @@
 
 #include "api/run/playhead.h"
 #include "api/run/producer.h"
+#include "clients/cli/prints.h"
 #include "core/base/memory.h"
 #include "core/base/system/child.h"
 #include "core/sim/world/scene.h"
@@ -24,14 +25,6 @@ typedef struct LocalRun {
     // Up to this tick, the limit on work is for REPLAY_STRIDE ticks, and not for a whole seek.
     int64_t replay_end;
 } LocalRun;
-
-static void print_logs(const World *world) {
-    ARRAY_EACH(event, &world->events) {
-        if (event->type == EVENT_LOG) {
-            terminal_print(world->tick, atoms_string(&world->atoms, event->name));
-        }
-    }
-}
 
 // Goes all the way to `tick`, since this thread has nothing else to do.
 static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
@@ -177,7 +170,7 @@ bool local_run(SourceFile *source, Output *output, Error *err) {
     LocalRun run = {
         .producer = {.params = &options->params, .work_ms = work_ms, .advance = advance},
         .playhead = {.world = source->world,
-                     .on_step = source->document->program ? print_logs : NULL},
+                     .on_step = source->document->program ? prints_show : NULL},
         .output = output,
         .replay_end = work_ms == LIMITS_DEFAULT.work_ms ? source_last_tick(source) : 0,
     };
@@ -187,7 +180,7 @@ bool local_run(SourceFile *source, Output *output, Error *err) {
         return false;
     }
     output->total = producer->range.count == RANGE_ENDLESS ? 0 : producer->range.count;
-    print_logs(source->world);
+    prints_show(source->world);
     sem_init(&run.encoded, 0, 0);
     bool ok = (options->action == ACTION_RENDER ? open_pictures
                                                 : open_states)(&run, source->document, err);

@@ -3,17 +3,21 @@
 #include "api/json/parse.h"
 #include "api/params/range.h"
 #include "api/problem/problem.h"
+#include "clients/cli/prints.h"
 
 #include <stdlib.h>
 
 enum { TIMEOUT_MS = 10 * 60 * 1000 }; // A movie comes in one call.
+enum { UNPROCESSABLE = 422 };         // The status of a tick that fails.
 
 typedef struct Call {
     FlipbookClient *client;
     FlipbookSource source;
     const char **params;
     Output *output;
-    Error err; // Of a failure on our side.
+    Echo echo;
+    int64_t awaited; // The last item of the range that the next answer holds.
+    Error err;       // Of a failure on our side.
 } Call;
 
 static const char *text_in(const Value *map, const char *key) {
@@ -79,6 +83,10 @@ static void read_warning(const char *header, Warning *warning) {
 
 // Frees `data`, which may be NULL after a call that failed.
 static bool put(Call *call, FlipbookData *data) {
+    const FlipbookError *failure = flipbook_error(call->client);
+    if (data || (failure && failure->status == UNPROCESSABLE)) {
+        echo_until(&call->echo, call->awaited++);
+    }
     if (!data) {
         return false;
     }
@@ -102,6 +110,7 @@ static bool fetch(Call *call) {
         return flipbook_check(call->client, &call->source);
     }
     if (format_is_movie(options->params.format)) {
+        call->awaited = call->echo.range.count;
         const char *format = FORMAT_INFO[options->params.format].name;
         return put(call, flipbook_movie(call->client, &call->source, format, call->params));
     }
@@ -156,25 +165,30 @@ static bool prepare(Call *call, const SourceFile *source, Arena *arena) {
     return true;
 }
 
-// For the progress bar, where the document could be read here too.
-static int64_t count_items(const SourceFile *source, const Params *params) {
+// The progress bar and the scripts' prints need a document that could be read here too.
+static void follow_locally(Call *call, const SourceFile *source) {
+    const Options *options = call->output->options;
     Range range;
-    Error ignored;
-    bool is_known = source->document && params->uses & (USE_FRAMES | USE_STATES) &&
-                    range_resolve(params, source->document, 0, false, &range, &ignored);
-    return is_known && range.count != RANGE_ENDLESS ? range.count : 0;
+    if (source->world && options->action != ACTION_CHECK &&
+        range_resolve(&options->params, source->document, 0, false, &range, &(Error){0})) {
+        bool has_bar =
+            options->params.uses & (USE_FRAMES | USE_STATES) && range.count != RANGE_ENDLESS;
+        call->output->total = has_bar ? range.count : 0;
+        echo_start(&call->echo, source->world, &range);
+    }
 }
 
 bool remote_run(const SourceFile *source, Output *output, Errors *errors) {
     Call call = {.output = output};
     Arena arena = {0};
-    output->total = count_items(source, &output->options->params);
+    follow_locally(&call, source);
     bool ok = prepare(&call, source, &arena) && fetch(&call);
     if (call.err.code != ERROR_NONE) {
         errors_push(errors, &call.err);
     } else if (!ok) {
         remote_errors(flipbook_error(call.client), output->options->server, errors);
     }
+    echo_stop(&call.echo);
     flipbook_close(call.client);
     arena_free(&arena);
     return ok;

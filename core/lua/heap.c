@@ -114,6 +114,7 @@ bool heap_save(Heap *heap) {
         push_block(&heap->saved, block);
     }
     forget_free_cells(heap);
+    heap->image_size = total;
     char *at = heap->image = mem_alloc(total);
     for (const HeapBlock *block = heap->saved; at && block; block = block->next) {
         at = mempcpy(at, block->bytes, block->size);
@@ -137,6 +138,10 @@ void heap_restore(Heap *heap) {
         memcpy(block->bytes, at, block->size);
         at += block->size;
     }
+}
+
+size_t heap_weight(const Heap *heap) {
+    return 2 * heap->image_size + heap->spare_count * PAGE_BYTES;
 }
 
 static void free_blocks(HeapBlock *block) {

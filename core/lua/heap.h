@@ -18,10 +18,12 @@ typedef struct Heap {
     HeapBlock *spare; // Empty pages.
     size_t spare_count;
     char *image;
+    size_t image_size;
 } Heap;
 
 // As realloc, but it must be told the old size. A `size` of 0 frees. NULL if memory runs out.
 void *heap_resize(Heap *heap, void *cell, size_t old_size, size_t size);
 bool heap_save(Heap *heap);
 void heap_restore(Heap *heap); // Frees all newer cells. The saved ones are back at their addresses.
+size_t heap_weight(const Heap *heap); // The bytes that a restored heap holds.
 void heap_free(Heap *heap);

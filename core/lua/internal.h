@@ -51,6 +51,7 @@ struct Sandbox {
     Error fault;
     Error raised; // The latest of sandbox_raise, to find its code again when its text is caught.
     Sandbox *next_idle;
+    size_t weight; // As its pool last counted it.
 };
 
 // The sandbox whose sandbox_protect this thread is in, for code that is given no lua_State.

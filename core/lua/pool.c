@@ -7,7 +7,14 @@ struct SandboxPool {
     SandboxDesc desc;
     pthread_mutex_t mutex;
     Sandbox *idle;
+    size_t weight;
 };
+
+static void reweigh(SandboxPool *pool, Sandbox *sandbox) {
+    pool->weight -= sandbox->weight;
+    sandbox->weight = sizeof *sandbox + heap_weight(&sandbox->heap);
+    pool->weight += sandbox->weight;
+}
 
 SandboxPool *sandbox_pool_create(const SandboxDesc *desc, Error *err) {
     SandboxPool *pool = MEM_NEW(SandboxPool);
@@ -21,6 +28,7 @@ SandboxPool *sandbox_pool_create(const SandboxDesc *desc, Error *err) {
         mem_free(pool);
         return NULL;
     }
+    reweigh(pool, pool->idle);
     pthread_mutex_init(&pool->mutex, NULL);
     return pool;
 }
@@ -37,6 +45,13 @@ void sandbox_pool_destroy(SandboxPool *pool) {
     mem_free(pool);
 }
 
+size_t sandbox_pool_weight(SandboxPool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    size_t weight = pool->weight;
+    pthread_mutex_unlock(&pool->mutex);
+    return weight;
+}
+
 Sandbox *sandbox_take(SandboxPool *pool, Error *err) {
     pthread_mutex_lock(&pool->mutex);
     Sandbox *sandbox = pool->idle;
@@ -49,6 +64,7 @@ Sandbox *sandbox_take(SandboxPool *pool, Error *err) {
 
 void sandbox_give_back(SandboxPool *pool, Sandbox *sandbox) {
     pthread_mutex_lock(&pool->mutex);
+    reweigh(pool, sandbox);
     sandbox->next_idle = pool->idle;
     pool->idle = sandbox;
     pthread_mutex_unlock(&pool->mutex);

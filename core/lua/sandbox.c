@@ -82,7 +82,7 @@ bool sandbox_push_function(lua_State *lua, const char *name) {
     lua_pushglobaltable(lua);
     sandbox_push_contents(lua, -1);
     lua_pushstring(lua, name);
-    bool is_defined = lua_rawget(lua, -2) == LUA_TFUNCTION && !lua_iscfunction(lua, -1);
+    bool is_defined = lua_rawget(lua, -2) == LUA_TFUNCTION;
     lua_replace(lua, top + 1);
     lua_settop(lua, top + is_defined);
     return is_defined;

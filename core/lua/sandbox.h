@@ -69,7 +69,8 @@ bool sandbox_defines(Sandbox *sandbox, const char *name);
 typedef struct SandboxPool SandboxPool;
 // Copies `desc` itself, and makes the first sandbox, so mistakes in the sources are found here.
 SandboxPool *sandbox_pool_create(const SandboxDesc *desc, Error *err);
-void sandbox_pool_destroy(SandboxPool *pool); // Accepts NULL. All must have been given back.
+void sandbox_pool_destroy(SandboxPool *pool);  // Accepts NULL. All must have been given back.
+size_t sandbox_pool_weight(SandboxPool *pool); // The bytes that its sandboxes hold between runs.
 Sandbox *sandbox_take(SandboxPool *pool, Error *err); // Makes another if none is idle.
 void sandbox_give_back(SandboxPool *pool, Sandbox *sandbox);
 
@@ -98,7 +99,8 @@ static inline void *sandbox_context(lua_State *lua) { // NULL while the scripts 
 }
 
 void sandbox_push_chunk(lua_State *lua, size_t index); // To be called with lua_call.
-// Pushes a global function that the scripts defined. If there is none, pushes nothing.
+// Pushes a global function, be it the scripts' or one of the library. If there is none, pushes
+// nothing.
 bool sandbox_push_function(lua_State *lua, const char *name);
 
 // Pushes a userdata of `desc->types[type]`, and returns its bytes, which are not cleared.

@@ -46,7 +46,8 @@ void document_release(Document *document) {
 
 size_t document_weight(const Document *document) {
     return sizeof *document + document->arena.bytes + atoms_weight(&document->atoms) +
-           document->named.capacity * sizeof(Named);
+           document->named.capacity * sizeof(Named) +
+           (document->program ? document->weigh_program(document->program) : 0);
 }
 
 Named *document_declare(Document *document, Atom atom) {

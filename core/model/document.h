@@ -86,6 +86,7 @@ struct Document {
     Assets *assets;
     Program *program; // Its Lua; NULL if it has none.
     void (*destroy_program)(Program *program);
+    size_t (*weigh_program)(const Program *program);
     Atoms atoms;
     ARRAY(Named) named; // By atom. Atoms past its end name nothing.
     Arena arena;

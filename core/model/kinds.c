@@ -103,6 +103,23 @@ static bool read_items(const Value *list, const Path *path, Reading *reading, co
     return ok;
 }
 
+typedef bool ItemShower(const void *item, const Showing *showing, Value *out);
+
+// Shows an atom of items as a list, or as null if it has none.
+static bool show_items(Atom atom, const Showing *showing, ItemShower *show_item, size_t item_size,
+                       Value *out) {
+    size_t size;
+    const char *items = atoms_bytes(showing->atoms, atom, &size);
+    uint32_t count = (uint32_t)(size / item_size);
+    *out = (Value){count ? VALUE_LIST : VALUE_NULL, count,
+                   .items = ARENA_NEW(showing->scratch, Value, count)};
+    bool ok = out->items != NULL;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = show_item(items + i * item_size, showing, &out->items[i]);
+    }
+    return ok;
+}
+
 static bool read_swatch(const Value *item, const Path *path, Reading *reading, void *out) {
     double color = 0;
     bool ok = read_color(NULL, item, path, reading, &color);
@@ -116,7 +133,17 @@ static bool read_palette(const Property *property, const Value *value, const Pat
     return read_items(value, path, reading, "a list of colours", read_swatch, sizeof(Color), out);
 }
 
-const Kind KIND_PALETTE = {"palette", STORE_ATOM, MIX_NEVER, read_palette, NULL};
+static bool show_swatch(const void *item, const Showing *showing, Value *out) {
+    return show_color(NULL, *(const Color *)item, showing, out);
+}
+
+static bool show_palette(const Property *property, double value, const Showing *showing,
+                         Value *out) {
+    (void)property;
+    return show_items((Atom)value, showing, show_swatch, sizeof(Color), out);
+}
+
+const Kind KIND_PALETTE = {"palette", STORE_ATOM, MIX_NEVER, read_palette, show_palette};
 
 static bool read_point(const Value *item, const Path *path, Reading *reading, void *out) {
     Point *point = out;
@@ -135,7 +162,20 @@ static bool read_points(const Property *property, const Value *value, const Path
     return read_items(value, path, reading, "a list of points", read_point, sizeof(Point), out);
 }
 
-const Kind KIND_POINTS = {"points", STORE_ATOM, MIX_NEVER, read_points, NULL};
+static bool show_point(const void *item, const Showing *showing, Value *out) {
+    const Point *point = item;
+    Value pair[] = {value_number(point->x), value_number(point->y)};
+    *out = (Value){VALUE_LIST, 2, .items = arena_copy(showing->scratch, pair, sizeof pair)};
+    return out->items != NULL;
+}
+
+static bool show_points(const Property *property, double value, const Showing *showing,
+                        Value *out) {
+    (void)property;
+    return show_items((Atom)value, showing, show_point, sizeof(Point), out);
+}
+
+const Kind KIND_POINTS = {"points", STORE_ATOM, MIX_NEVER, read_points, show_points};
 
 static bool read_data(const Property *property, const Value *value, const Path *path,
                       Reading *reading, double *out) {

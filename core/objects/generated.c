@@ -97,6 +97,7 @@ static Property row_for(const FlipbookProperty *declared, size_t index) {
                     .kind = KINDS[declared->kind],
                     .offset = (uint32_t)(sizeof(Size) + index * sizeof(double)),
                     .choices = declared->choices};
+    row.flags = row.kind == &KIND_PALETTE ? PROPERTY_UNLISTED : 0;
     row.initial = row.kind == &KIND_PALETTE ? 0 : declared->initial;
     if (row.kind->mixing == MIX_NUMBER) {
         row.min = declared->min;

@@ -12,7 +12,8 @@ typedef struct Shape {
 
 #define LENGTH(member, name, initial_) \
     FIELD(Shape, member, name, KIND_NUMBER), .initial = (initial_), .max = INFINITY
-#define POINTS_PROPERTY FIELD(Shape, points, "points", KIND_POINTS), .flags = PROPERTY_REQUIRED
+#define POINTS_PROPERTY \
+    FIELD(Shape, points, "points", KIND_POINTS), .flags = PROPERTY_REQUIRED | PROPERTY_UNLISTED
 
 static Size measure_box(Self self) {
     return ((const Shape *)self_own(self))->size;

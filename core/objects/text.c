@@ -73,7 +73,23 @@ static bool read_family(const Property *property, const Value *value, const Path
     return ok;
 }
 
-static const Kind KIND_FAMILY = {.name = "fontFamily", .storage = STORE_ATOM, .read = read_family};
+// A name, a list of several, or null.
+static bool show_family(const Property *property, double value, const Showing *showing,
+                        Value *out) {
+    (void)property;
+    size_t size;
+    const char *names = atoms_bytes(showing->atoms, (Atom)value, &size);
+    Value list = {.type = VALUE_LIST};
+    for (size_t at = 0; at < size; at += strlen(names + at) + 1) {
+        if (!value_append(&list, value_string(names + at), showing->scratch)) {
+            return false;
+        }
+    }
+    *out = list.count > 1 ? list : list.count ? list.items[0] : (Value){.type = VALUE_NULL};
+    return true;
+}
+
+static const Kind KIND_FAMILY = {"fontFamily", STORE_ATOM, MIX_NEVER, read_family, show_family};
 
 static bool read_weight(const Property *property, const Value *value, const Path *path,
                         Reading *reading, double *out) {
@@ -190,7 +206,7 @@ static const char *const ALIGNS[] = {
 
 static const Property TEXT_PROPERTIES[] = {
     {FIELD(Text, text, "text", KIND_TEXT)},
-    {FIELD(Text, family, "fontFamily", KIND_FAMILY)},
+    {FIELD(Text, family, "fontFamily", KIND_FAMILY), .flags = PROPERTY_UNLISTED},
     {FIELD(Text, font_size, "fontSize", KIND_NUMBER), .initial = DEFAULT_SIZE, .max = 16384,
      .get = get_font_size, .set = set_font_size},
     {FIELD(Text, color, "color", KIND_INK), .initial = COLOR_WHITE},

@@ -167,12 +167,10 @@ function drive(tank)
   end
 end
 
-function remove(object) destroy(object) end
-
 function burst(object, size)
   local blast = spawn{prefab = "blast", x = object.x, y = object.y}
   tween{targets = blast, scale = size, alpha = 0, duration = 300, ease = "Quad.easeOut"}
-  after(300, "remove", blast)
+  after(300, "destroy", blast)
   destroy(object)
 end
 

@@ -49,8 +49,9 @@ end
 
 function patrol(slime)
   local way, blocked = slime.flipX and -1 or 1, slime.body.blocked
-  local _, groundAhead = tileAt("level", slime.x + 8 * way, slime.y + 12, "ground")
-  if blocked.left or blocked.right or blocked.down and groundAhead == 0 then way = -way end
+  local _, collision, properties = tileAt("level", slime.x + 8 * way, slime.y + 12, "ground")
+  local isAtLedge = blocked.down and (collision == 0 or properties.ladder)
+  if isAtLedge or blocked.left or blocked.right then way = -way end
   slime.flipX, slime.body.velocityX = way < 0, way * SLIME_SPEED
 end
 
@@ -77,7 +78,8 @@ end
 
 function meet(hero, slime)
   if not hero.controller.enable then return end
-  if hero.body.velocityY > 0 and hero.y + FEET < slime.y + 6 then
+  local fall = hero.body.velocityY * delta / 1000
+  if fall > 0 and hero.y + FEET - fall < slime.y + 2 then -- The feet were above it a tick ago.
     stomp(hero, slime)
   else
     knockBack(hero, slime)

@@ -3,6 +3,7 @@
 #include "api/json/write.h"
 #include "core/base/hash.h"
 #include "core/codec/libraries.h"
+#include "core/lua/libraries.h"
 #include "core/text/libraries.h"
 
 #include <pthread.h>
@@ -15,6 +16,7 @@ static uint64_t key;
 static void find_libraries(void) {
     text_list_libraries(&in_use);
     codec_list_libraries(&in_use);
+    sandbox_list_libraries(&in_use);
     for (size_t i = 0; i < in_use.count; i++) {
         const char *version = in_use.items[i].version;
         key = hash_mix(key, hash_bytes(version, strlen(version)));

@@ -13,8 +13,10 @@ typedef struct FunctionCall {
     const Delay *delay; // Or NULL.
 } FunctionCall;
 
-static void push_function(lua_State *lua, const char *name) {
-    if (!sandbox_push_function(lua, name)) {
+// Only `after` may name a built-in function such as `destroy`, since a `call` can come from
+// outside.
+static void push_function(lua_State *lua, const char *name, bool may_be_built_in) {
+    if (!sandbox_push_function(lua, name) || (lua_iscfunction(lua, -1) && !may_be_built_in)) {
         luaL_error(lua, "the scripts define no global function \"%s\"", name);
     }
 }
@@ -43,7 +45,7 @@ static void call_function(lua_State *lua, void *argument) {
     const FunctionCall *call = argument;
     Run *run = run_of(lua);
     World *world = run->world;
-    push_function(lua, atoms_string(&world->atoms, call->name));
+    push_function(lua, atoms_string(&world->atoms, call->name), call->delay != NULL);
     int function = lua_gettop(lua);
     Value arguments;
     arena_reset(&run->scratch);
@@ -76,7 +78,7 @@ int call_after(lua_State *lua) {
     luaL_argexpected(lua, lua_type(lua, 2) == LUA_TSTRING, 2, "name of a global function");
     uint32_t count = (uint32_t)lua_gettop(lua) - 2;
     luaL_argcheck(lua, count <= ARGUMENTS_MAX, ARGUMENTS_MAX + 3, "too many arguments");
-    push_function(lua, lua_tostring(lua, 2));
+    push_function(lua, lua_tostring(lua, 2), true);
     sandbox_charge(lua, DELAY_STEPS);
     Error err;
     if (scene->delays.count >= world_limits(world)->tweens) {

@@ -6,6 +6,10 @@ static void program_destroy(Program *program) {
     sandbox_pool_destroy(program->pool);
 }
 
+static size_t program_weight(const Program *program) {
+    return sandbox_pool_weight(program->pool);
+}
+
 static SandboxSource *list_scripts(Document *document) {
     const Assets *assets = document->assets;
     SandboxSource *sources = ARENA_NEW(&document->arena, SandboxSource, assets->scripts.count);
@@ -66,6 +70,7 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
     }
     document->program = program;
     document->destroy_program = program_destroy;
+    document->weigh_program = program_weight;
     return true;
 }
 
@@ -82,4 +87,15 @@ bool program_check_function(const Document *document, const char *name, Error *e
     Value shown = value_string(name);
     return is_defined || error_set(err, ERROR_REFERENCE, "the scripts define no global function %s",
                                    value_show(&shown).text);
+}
+
+bool program_mentions(const Document *document, const char *text) {
+    bool is_found = false;
+    ARRAY_EACH(script, &document->assets->scripts) {
+        is_found |= memmem(script->text, script->size, text, strlen(text)) != NULL;
+    }
+    ARRAY_EACH(named, &document->named) {
+        is_found |= named->chunk && strstr(document->program->chunks[named->chunk - 1].text, text);
+    }
+    return is_found;
 }

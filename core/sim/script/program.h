@@ -29,3 +29,5 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
 
 // Whether the scripts define a global function of that name. If not, or on failure, sets `err`.
 bool program_check_function(const Document *document, const char *name, Error *err);
+// Whether any of the document's Lua has that text in it. False if it has no Lua.
+bool program_mentions(const Document *document, const char *text);

@@ -40,7 +40,7 @@ test('another version of a library shows in /v1/info, and changes the ETag', asy
     libraries: (await daemon.json('/v1/info')).libraries,
     etag: (await daemon.fetch(`${await daemon.store(PLAIN)}/frame`)).headers.get('etag'),
   }), { env })));
-  for (const name of ['freetype', 'harfbuzz', 'fribidi', 'libunibreak', 'libpng', 'libjpeg-turbo', 'libwebp', 'giflib']) {
+  for (const name of ['freetype', 'harfbuzz', 'fribidi', 'libunibreak', 'libpng', 'libjpeg-turbo', 'libwebp', 'giflib', 'lua']) {
     assert.match(usual.libraries[name], /^\d+(\.\d+)+$/, name);
   }
   assert.deepEqual(changed.libraries, { ...usual.libraries, harfbuzz: '99.0.0' });

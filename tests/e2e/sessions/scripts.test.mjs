@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
 import { test } from 'node:test';
+import { run } from '../support/cli.mjs';
 import { expectProblem, withDaemon } from '../support/daemon.mjs';
 
 const GAME = {
@@ -64,6 +65,16 @@ test('a signed link gets no log, no event for another player, and no text of an 
     assert.doesNotMatch(problem, /hidden/);
     assert.match(problem, /"pointer":"\/rules\/1\/run"/);
   }));
+
+test('the command line shows the same prints with a server, up to a tick that fails', () => withDaemon([], async (daemon) => {
+  const cases = { 'state --tick 3': 3, 'state --toTick 5 --every 2': 4, 'render --tick 2 -o -': 2, 'render --toTick 5 --every 2 --format gif -o -': 4, 'state --tick 60': 50, 'check': 0 };
+  for (const [line, count] of Object.entries(cases)) {
+    const args = [...line.split(' '), '-'];
+    const [here, there] = await Promise.all([args, [...args, '--server', daemon.url]].map((all) => run(all, { input: GAME })));
+    const prints = [here, there].map(({ stderr }) => stderr.match(/^tick \d+: rolled$/gm) ?? []);
+    assert.deepEqual([there.status, prints[1], prints[1].length], [here.status, prints[0], count], line);
+  }
+}));
 
 test('a public server runs Lua only if it is told to', async () => {
   const request = { body: GAME };

@@ -31,6 +31,18 @@ Test(script, statements_leave_these_values) {
         {"objects.p.tint = [[red]]; data.r = objects.p.tint", "/data.r", "'#ff0000'"},
         {"objects.p.blendMode = [[add]]; data.r = objects.p.blendMode", "/data.r", "'add'"},
         {"objects.t.padding = 3; data.r = objects.t.padding.x", "/data.r", "3"},
+        {"data.r = spawn{type = [[line]], points = {{1, 2}, {3.5, 4}}}.points", "/data.r",
+         "[[1,2],[3.5,4]]"},
+        {"local n = spawn{type = [[noise]]}; n.palette = {[[red]], 255}; data.r = n.palette",
+         "/data.r", "['#ff0000','#0000ff']"},
+        {"data.r = {spawn{type = [[fractal]]}.palette == nil, objects.t.fontFamily == nil}",
+         "/data.r", "[true,true]"},
+        {"spawn{type = [[noise]], id = [[n]]}; data.r = spawn{type = [[particles]], texture = "
+         "[[n]], speed = {min = 1, max = 2}}.speed.max",
+         "/data.r", "2"},
+        {"after(0, [[destroy]], objects.p); after(0, [[command]], [[set]], {target = [[g]], props "
+         "= {x = 7}})",
+         "q.x", "7"},
         {"objects.t.text = objects.q.x", "t.text", "'50'"},
         {"data.r = {objects.q.body == nil, objects.p.body.blocked.down}", "/data.r",
          "[true,false]"},
@@ -162,6 +174,13 @@ Test(script, a_delayed_call_is_not_leapt_over_and_knows_its_object_from_a_namesa
     cr_assert(world_seek(world, 1000, NULL, &(Error){0}));
     EXPECT_JSON(world, "/data", "{'q':60.5}");
     cr_expect_eq(world_scene(world)->delays.count + world_scene(world)->delay_objects.count, 0);
+    world_destroy(world);
+}
+
+Test(script, a_document_weighs_what_its_constants_hold) {
+    World *world = world_of("{'scripts': [{'code': 'BIG = string.rep([[x]], 1 << 20)'}]}");
+    cr_expect_gt(document_weight(world->document), 2 << 20, "the heap and its saved copy");
+    cr_expect_lt(document_weight(world->document), 3 << 20);
     world_destroy(world);
 }
 
