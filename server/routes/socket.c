@@ -10,6 +10,7 @@
 #include "server/sessions/sessions.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { SMALL_MESSAGE_BYTES = 16 << 10 }; // So small that reading it takes microseconds.
 
@@ -220,10 +221,34 @@ static void on_gone(void *user) {
     stop_feed(user);
 }
 
+// A browser cannot read why an upgrade was refused. So a request for none goes as far as one that
+// asks, though without a seat, and meets the same refusals.
+static bool asks_to_upgrade(const Request *request) {
+    return request_header(request, "Upgrade") != NULL;
+}
+
+// The subprotocol "flipbook.after.TICK" is a socket's Last-Event-ID: a browser can set no other
+// header. Returns the tick, or -1.
+static int64_t resumes_after(const Request *request) {
+    static const char PREFIX[] = "flipbook.after.";
+    const char *offer = request_header(request, "Sec-WebSocket-Protocol");
+    const char *tick =
+        offer && strncmp(offer, PREFIX, strlen(PREFIX)) == 0 ? offer + strlen(PREFIX) : "";
+    size_t digits = strspn(tick, "0123456789");
+    return digits > 0 && digits <= 15 && !tick[digits] ? strtoll(tick, NULL, 10) : -1;
+}
+
 static bool on_begin(Sink *sink, const Document *document, const Range *range, Error *err) {
-    (void)document, (void)range, (void)err;
+    (void)document, (void)range;
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
     Request *request = socket->request;
+    if (!websocket_check(request, err)) {
+        return false;
+    }
+    if (resumes_after(request) >= 0) {
+        reply_header(request, "Sec-WebSocket-Protocol", "%s",
+                     request_header(request, "Sec-WebSocket-Protocol"));
+    }
     request->on_gone = NULL;
     socket->request = NULL;
     socket->is_connected = true;
@@ -273,8 +298,8 @@ static void open_feed(Socket *socket) {
     Request *request = socket->request;
     socket->sink.wrap = socket->web.deflate.is_agreed ? wrap_state : NULL;
     socket->sink.deflates_alone = socket->web.deflate.is_alone;
-    if ((socket->feed =
-             feed_start(socket->uses->outputs, request, &SOURCE_SESSION, &socket->sink, -1))) {
+    if ((socket->feed = feed_start(socket->uses->outputs, request, &SOURCE_SESSION, &socket->sink,
+                                   resumes_after(request)))) {
         request->on_gone = on_gone;
         request->user = socket;
     } else {
@@ -302,7 +327,7 @@ static void start(Socket *socket, Request *request) {
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
     if (!websocket_init(&socket->web, request, &(Error){0}) || (player && !socket->player)) {
         reply_no_memory(request);
-    } else if (player) {
+    } else if (player && asks_to_upgrade(request)) {
         start_call(socket, CALL_SEAT, NULL, &(Error){0});
     } else {
         open_feed(socket);
@@ -312,7 +337,7 @@ static void start(Socket *socket, Request *request) {
 
 void sessions_socket(Request *request) {
     Error err;
-    if (!websocket_check(request, &err) ||
+    if ((asks_to_upgrade(request) && !websocket_check(request, &err)) ||
         !http_open_stream(request->http, only_watches(request), &err)) {
         reply_error(request, &err);
         return;

@@ -4,8 +4,12 @@ import {Inline, Session, StoredDocument, toBlob, toQuery, withKey} from './sourc
 import {Transport} from './transport.js';
 import type {Content, Options, Params, Problem, SessionOptions, SessionStep} from './types.js';
 
+export {connect, type Connection, type ConnectOptions, type Notices, type Status} from './connection.js';
+export type {Input, SentInput} from './controls.js';
 export {FlipbookError} from './error.js';
+export {interpolate} from './interpolate.js';
 export {applyDelta} from './json.js';
+export type {Link} from './line.js';
 export type * from './schema.js';
 export type {Inline, Session, Source, Stored, StoredDocument} from './sources.js';
 export type * from './types.js';

@@ -57,7 +57,8 @@ async function bytesOf(response: Response): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function refusal(response: Response): Promise<FlipbookError> {
+/** @internal */
+export async function refusal(response: Response): Promise<FlipbookError> {
   const {status} = response;
   const bytes = await bytesOf(response);
   return response.headers.get('Content-Type')?.includes('problem+json')

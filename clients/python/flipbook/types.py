@@ -831,7 +831,7 @@ Physics = TypedDict("Physics", {
     "$comment": "Any",
 }, total=False)
 
-EventName: TypeAlias = "Literal['collide', 'overlap', 'worldbounds', 'tweencomplete', 'animationcomplete', 'keydown', 'keyup', 'pointerdown', 'pointerup', 'spawn', 'destroy', 'sceneenter', 'emit', 'overlapend', 'join', 'leave', 'message', 'timer', 'tick']"
+EventName: TypeAlias = "Literal['collide', 'overlap', 'worldbounds', 'tweencomplete', 'animationcomplete', 'keydown', 'keyup', 'pointerdown', 'pointerup', 'spawn', 'destroy', 'sceneenter', 'emit', 'overlapend', 'join', 'leave', 'message', 'tilechange', 'timer', 'tick']"
 
 InputCommandPointer = TypedDict("InputCommandPointer", {
     "x": "float | None",

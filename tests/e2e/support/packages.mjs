@@ -1,6 +1,6 @@
 // Packs the project as its users get it, and installs that into empty folders outside the checkout.
 import {execFile} from 'node:child_process';
-import {cpSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {binary, PROJECT, scratchFolder} from './daemon.mjs';
@@ -45,6 +45,8 @@ export async function installTarball(folder) {
   const tarball = join(source, readdirSync(source).find((name) => name.endsWith('.tgz')));
   writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
   await run('npm', ['install', '--offline', '--no-audit', tarball], {cwd: folder, env});
+  // Offline, npm skips the library's optional dependency.
+  symlinkSync(join(PROJECT, 'tests/node_modules/ws'), join(folder, 'node_modules/ws'));
 }
 
 /** Installs the library from its wheel. Returns the folder to put on PYTHONPATH. */
