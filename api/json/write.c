@@ -78,8 +78,11 @@ static void write_rounded(Buffer *out, double number, int decimals) {
     static const double POWERS[JSON_DECIMALS_MAX + 1] = {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     double scaled = fabs(number) * POWERS[decimals];
+    while (decimals && scaled >= 0x1p52) { // Digits beyond these would be noise.
+        scaled = fabs(number) * POWERS[--decimals];
+    }
     char *start = buffer_room(out, NUMBER_MAX), *at = start;
-    if (!start || !(scaled < 0x1p52)) { // A double has no finer digits to lose.
+    if (!start || !(scaled < 0x1p52)) {
         json_write_number(out, number);
         return;
     }

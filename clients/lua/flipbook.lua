@@ -119,7 +119,7 @@ function tileAt(tilemap, x, y, layer) end
 ---@field id string
 ---@field type string
 ---@field alive boolean
----@field align "left"|"center"|"right" Of text.
+---@field align "left"|"center"|"right"|"start"|"end" Of text.
 ---@field alpha number
 ---@field angle number
 ---@field animation string Of sprite. Read-only.

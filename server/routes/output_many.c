@@ -17,6 +17,7 @@
 enum {
     HEARTBEAT_MS = 15000,
     REPEAT_MS = 100,
+    GUNZIP_MS = 250, // From a gzipped stream's error record to its abort.
     HELD_BYTES_MAX = 16 << 20,
     HELD_MS_MAX = 10000, // Well within the patience of proxies.
     MOVIE_BACKLOG_MAX = 2,
@@ -148,18 +149,48 @@ static void send_error_record(Series *series, const Errors *errors) {
     stream_write_buffer(series->request, encode(series, &record));
 }
 
-static void end_stream(Series *series, const Errors *errors) {
-    if (errors && series->framing->error_head) {
+static void destroy(Series *series) {
+    loop_stop_timer(series->outputs->loop, &series->idle);
+    rope_free(&series->repeat);
+    movie_job_destroy(series->movie);
+    rope_free(&series->answer.bytes);
+    mem_free(series);
+}
+
+static void abort_stream(Series *series) {
+    stream_end(series->request, series->failure.code);
+    destroy(series);
+}
+
+static void on_abort_due(Timer *timer) {
+    abort_stream(CONTAINER_OF(timer, Series, idle));
+}
+
+// Both of these destroy the series, now or later.
+static void fail_stream(Series *series, const Errors *errors) {
+    if (series->framing->error_head) {
         send_error_record(series, errors);
-    } else if (!errors) {
-        send_text(series, series->framing->closing);
     }
-    if (series->sink.wrap && !errors) {
+    series->failure.code = errors->first.code;
+    if (!series->sink.wrap || series->failure.code == ERROR_CANCELLED) {
+        abort_stream(series);
+        return;
+    }
+    // A client such as fetch() gunzips in the background, and drops that work when it is aborted.
+    series->request->on_gone = NULL;
+    series->idle.fire = on_abort_due;
+    loop_start_timer(series->outputs->loop, &series->idle, loop_after_ms(clock_ns(), GUNZIP_MS));
+}
+
+static void end_stream(Series *series) {
+    send_text(series, series->framing->closing);
+    if (series->sink.wrap) {
         Buffer trailer = {0};
         gzip_end(&series->gzip, &trailer);
         stream_write_buffer(series->request, &trailer);
     }
-    stream_end(series->request, errors ? errors->first.code : ERROR_NONE);
+    stream_end(series->request, ERROR_NONE);
+    destroy(series);
 }
 
 static void answer_whole(Series *series, const Errors *errors) {
@@ -183,16 +214,14 @@ static void finish(Series *series, const Errors *errors) {
     http_close_stream(series->request->http, series->request->is_signed);
     Errors own = {.count = 1, .reported = 1, .first = series->failure};
     errors = series->failure.code ? &own : errors;
-    if (series->has_begun) {
-        end_stream(series, errors);
-    } else {
+    if (!series->has_begun) {
         answer_whole(series, errors);
+        destroy(series);
+    } else if (errors) {
+        fail_stream(series, errors);
+    } else {
+        end_stream(series);
     }
-    loop_stop_timer(series->outputs->loop, &series->idle);
-    rope_free(&series->repeat);
-    movie_job_destroy(series->movie);
-    rope_free(&series->answer.bytes);
-    mem_free(series);
 }
 
 // Ends it if it has failed, or if the feed has ended and the movie has caught up.

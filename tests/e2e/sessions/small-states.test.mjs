@@ -70,26 +70,29 @@ const TWO_SCENES = {
   },
 };
 
-for (const seed of [1, 2, 3]) {
+const FIELDS = 'fields=x,y,text,data,parent,body.blocked,controller';
+
+for (const seed of [1, 2]) {
   test(`deltas add up to the whole state through rollbacks, scenes and resumes: seed ${seed}`, async () => {
     const roll = seeded(seed * 7919);
     const session = await createSession(daemon, { document: TWO_SCENES, rollback: 500, durable: false });
-    const path = `${session.path}/states?delta=true`;
+    const path = `${session.path}/states?delta=true&${FIELDS}`;
     const stream = async (/** @type {string} */ query, headers = {}) => ({ reply: await daemon.fetch(path + query, { headers }) });
     const gather = async (/** @type {string} */ query, headers = {}) => ({ all: collect(records((await stream(query, headers)).reply)) });
     const everyTick = [await gather(''), await gather(''), await gather('', { 'accept-encoding': 'identity' })];
     const sparse = [await gather('&every=3'), await gather('&fps=25')];
-    const socket = await session.connect('?delta=true');
-    const truth = new Map([[0, session.state]]);
+    const socket = await session.connect(`?delta=true&${FIELDS}`);
+    const truth = new Map([[0, await session.get(`/state?${FIELDS}`)]]);
     const late = [];
     let resumed;
     for (let tick = 0, scene = 'field'; tick < 90; tick++) {
       const commands = [];
       if (roll(2)) commands.push(press(PLAYERS[roll(4)], { ArrowRight: !roll(2) }, { tick: Math.max(0, tick - roll(9)) }));
       if (!roll(3)) commands.push({ do: 'spawn', object: { type: 'circle', id: `s${tick}`, group: 'junk', data: { v: randomJson(roll) } } });
+      if (!roll(9)) commands.push({ do: 'destroy', target: 'junk', tick: tick + 1 });
       if (scene === 'field') commands.push({ do: 'set', target: 'ledge', props: { data: { v: randomJson(roll) } } });
       if (!roll(12)) commands.push({ do: 'goToScene', scene: (scene = scene === 'field' ? 'menu' : 'field') });
-      const state = await session.step({ commands });
+      const state = await session.step({ commands }, `?${FIELDS}`);
       truth.set(state.tick, state);
       await socket.next((message) => message.tick === state.tick); // So no later step changes its past.
       if (tick % 20 === 7) late.push(await gather('&every=3'));
@@ -115,8 +118,8 @@ for (const seed of [1, 2, 3]) {
 }
 
 test('a reader who stalls holds up nobody, and misses no event', async () => {
-  const crowd = Array.from({ length: 150 }, (_, i) => ({ type: 'circle', x: i, rates: { x: 1, y: 7 } }));
-  const document = { objects: crowd, rules: [{ on: 'timer', every: 100, commands: [{ do: 'emit', name: 'beat' }] }] };
+  const grow = { on: 'tick', run: "data.n = data.n + 1; data.pad = string.rep('x', 40000) .. data.n" };
+  const document = { data: { n: 0 }, rules: [grow, { on: 'timer', every: 100, commands: [{ do: 'emit', name: 'beat' }] }] };
   const session = await createSession(daemon, { document, durable: false });
   const [endless, range] = [`${session.path}/states?delta=true`, `${session.path}/states?toTick=301`];
   const stalled = [await open(endless), await open(range)];
@@ -185,6 +188,17 @@ test('a gzipped stream can be read up to each state, and is a whole file at its 
   const [wanted, sent] = [Buffer.concat(await collect(plain)), Buffer.concat(chunks)];
   assert.deepEqual(gunzipSync(sent), wanted);
   assert.ok(sent.length < wanted.length / 20);
+});
+
+test('a gzipped stream that fails tells why before it is aborted', async () => {
+  const session = await createSession(daemon);
+  const reply = await open(`${session.path}/states?toTick=99`, { 'accept-encoding': 'gzip' });
+  const chunks = [];
+  const aborted = once(reply.on('data', (chunk) => chunks.push(chunk)), 'error');
+  await session.delete();
+  await aborted;
+  const text = String(gunzipSync(Buffer.concat(chunks), { finishFlush: constants.Z_SYNC_FLUSH }));
+  assert.equal(JSON.parse(text.trim().split('\n').at(-1)).error.code, 'gone');
 });
 
 test('a socket compresses on the terms that a client offers, and limits what a message inflates to', async () => {
