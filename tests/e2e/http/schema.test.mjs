@@ -17,7 +17,7 @@ test('the schema accepts what the reader accepts, and refuses misspelt keys', as
   const ajv = new Ajv({ inlineRefs: false, strictTypes: false, strictRequired: false, allowMatchingProperties: true });
   const isValid = ajv.compile(await daemon.json('/v1/schema.json'));
 
-  const names = readdirSync(EXAMPLES).filter((name) => name.endsWith('.json'));
+  const names = readdirSync(EXAMPLES, { recursive: true }).filter((name) => /^(games\/)?[^/]*\.json$/.test(name));
   assert.ok(names.includes('julia.json'));
   for (const name of names) {
     const valid = isValid(JSON.parse(readFileSync(join(EXAMPLES, name), 'utf8')));

@@ -26,7 +26,7 @@ const LETTERS = {
 
 const subjects = readdirSync(join(PROJECT, 'examples'))
   .filter((name) => name.endsWith('.json'))
-  .concat('tiled/game.json', 'tiled/level.tmx')
+  .concat('tiled/game.json', 'tiled/level.tmx', 'games/arena.json')
   .map((name) => ({ name, source: [`examples/${name}`] }))
   .concat({ name: 'text in many scripts', source: ['-', '--font', CJK_FONT, '--font', EMOJI_FONT], input: LETTERS });
 

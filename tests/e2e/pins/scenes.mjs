@@ -69,7 +69,7 @@ const EDGES = {
 
 export const SCENES = Object.fromEntries([
   ...readdirSync(join(PROJECT, 'examples')).filter((name) => name.endsWith('.json'))
-    .concat('tiled/game.json', 'tiled/level.tmx')
+    .concat('tiled/game.json', 'tiled/level.tmx', ...['stars', 'bricks', 'arena', 'hills'].map((game) => `games/${game}.json`))
     .map((name) => [name, { source: [`examples/${name}`] }]),
   ...Object.entries(EDGES).map(([name, edge]) =>
     [name, { source: ['-', '--font', CJK_FONT, '--font', EMOJI_FONT], input: { ...SMALL, ...edge } }]),
