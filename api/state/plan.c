@@ -70,7 +70,7 @@ static bool plan_transition(const char *from, const char *to, Buffer *text, Aren
         step->closed++;
     }
     char keys[128] = "", *rest = keys;
-    strncat(keys, to + shared, sizeof keys - 1);
+    memcpy(keys, to + shared, strnlen(to + shared, sizeof keys - 1));
     buffer_clear(text);
     while (rest && *rest) {
         const char *key = strsep(&rest, ".");
