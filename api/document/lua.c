@@ -23,7 +23,8 @@ bool chunk_read(Reader *reader, const Value *text, const Path *path, bool is_exp
                           "only the document itself may hold Lua: bind the expression in a prefab");
     }
     Named *named = document_declare((Document *)reading->document, *out);
-    if (!named || !ARRAY_PUSH(&reader->chunks, (Chunk){*out, is_expression})) {
+    if (!named ||
+        !ARRAY_PUSH(&reader->chunks, (Chunk){.code = *out, .is_expression = is_expression})) {
         return errors_no_memory(reading->errors);
     }
     named->chunk = reader->chunks.count;

@@ -21,10 +21,13 @@ enum { DOCUMENT_VERSION = 1 };
 
 static const char *const SCENE_KEYS[] = {"background", SCENE_KEYS_BUT_BACKGROUND, NULL};
 static const char *const KEYS[] = {
-    "version",  "width",  "height",  "background", "tickRate",
-    "pixelArt", "seed",   "assets",  "files",      "animations",
-    "prefabs",  "scenes", "start",   "timeline",   "engine",
-    "data",     "names",  "scripts", "presence",   SCENE_KEYS_BUT_BACKGROUND,
+    "version",    "width",    "height",
+    "background", "tickRate", "pixelArt",
+    "seed",       "assets",   "files",
+    "animations", "prefabs",  "scenes",
+    "start",      "timeline", "engine",
+    "data",       "names",    "scripts",
+    "presence",   "views",    SCENE_KEYS_BUT_BACKGROUND,
     NULL,
 };
 
@@ -283,6 +286,7 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
         if (!reader->is_lenient) {
             command_check_run(reader);
         }
+        views_read(reader, value_get(tree, "views"), PATH_KEY(NULL, "views"), document);
         program_read(reader, document);
     }
 }

@@ -98,6 +98,7 @@ bool world_changes_read(Reader *reader, const Value *props, const Path *path, Ch
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out);
 bool input_read(Reader *reader, const Value *command, const Path *path, InputSpec *out);
 void presence_read(Reader *reader, const Value *presence, const Path *path, Document *document);
+void views_read(Reader *reader, const Value *views, const Path *path, Document *document);
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out);
 // A command is `timed` unless it is a rule's.
 bool command_read(Reader *reader, const Value *command, const Path *path, bool timed, Command *out);

@@ -2,6 +2,7 @@
 
 #include "api/document/live.h"
 #include "api/document/targets.h"
+#include "api/history/pointing.h"
 #include "api/json/fields.h"
 #include "api/json/write.h"
 #include "core/base/hash.h"
@@ -261,6 +262,11 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
     if (step->commands.count && !check_commands(step, history, arena, errors)) {
         return false;
     }
+    Error err;
+    if (terms->view &&
+        !pointing_fill(step, history_world(history), terms->view, terms->player, arena, &err)) {
+        return errors_push(errors, &err);
+    }
     int64_t barrier = step_is_barrier(step) ? step->from : terms->barrier;
     barrier = barrier > history_first_tick(history) ? barrier : history_first_tick(history);
     int64_t last_input = 0; // The latest tick of the inputs so far.
@@ -277,7 +283,6 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
         }
         last_input = input_owner(command) && tick > last_input ? tick : last_input;
         if (command_player(command, "leave")) {
-            Error err;
             barrier = tick == step->from ? tick : barrier;
             if (last_input > tick && !empty_inputs_after(step, i, arena)) {
                 return errors_no_memory(errors);

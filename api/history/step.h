@@ -24,6 +24,7 @@ typedef struct StepTerms {
     bool is_realtime;
     const char *player; // If set, the step may hold only this player's input.
     int64_t socket;
+    const char *view; // The socket's, or NULL.
 } StepTerms;
 
 // One that has no commands, and leaves the session at `tick`.

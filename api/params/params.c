@@ -41,6 +41,7 @@ StateFilter params_filter(const Params *params) {
         .field_count = params->fields.count,
         .hides_players = params->players == PLAYERS_OWN,
         .player = params->player,
+        .view = params->view,
         .is_signed = params->sig != NULL,
         .style = {.is_rounded = !isnan(params->precision),
                   .decimals = (uint8_t)or_zero(params->precision),
@@ -70,7 +71,19 @@ static bool check_targets(const char *parameter, const char *const *names, size_
     return true;
 }
 
+bool params_check_view(const Params *params, const Document *document, Error *err) {
+    if (params->view) {
+        return document_view(document, params->view, err) != NULL;
+    }
+    return !params->sig || !document->views.count ||
+           error_set(err, ERROR_FORBIDDEN,
+                     "the document has views, so a signed link must name one with view=");
+}
+
 bool params_check_targets(const Params *params, World *world, Error *err) {
+    if (params->view) {
+        return true;
+    }
     return check_targets("camera.follow", &params->follow, params->follow != NULL, world, err) &&
            check_targets("hide", params->hide.items, params->hide.count, world, err) &&
            check_targets("objects", params->objects.items, params->objects.count, world, err);
@@ -125,9 +138,7 @@ static void write_value(Buffer *out, const Params *params, const ParamInfo *info
 void params_write_key(const Params *params, Buffer *out) {
     unsigned uses = params->uses & ~(unsigned)USE_LINK;
     buffer_add(out, &uses, sizeof uses);
-    if (uses & (USE_STATE | USE_STATES | USE_SOCKET)) {
-        buffer_add_char(out, (char)params_filter(params).is_signed);
-    }
+    buffer_add_char(out, (char)(params->sig != NULL)); // A link may be shown less, or refused.
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
         if (info->uses & uses) {
             write_value(out, params, info);

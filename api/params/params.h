@@ -59,7 +59,7 @@ typedef struct Params {
 
     int frame; // Of a step: a Format, or FORMAT_NONE.
     bool frames;
-    const char *player;
+    const char *player, *view;
     double limit;
     const char *after;
     double ttl, expires;
@@ -118,7 +118,10 @@ ViewDesc params_view(const Params *params);
 StateFilter params_filter(const Params *params);
 const FormatInfo *params_format(const Params *params); // For a step, that of its picture.
 Encoding params_encoding(const Params *params);
-// Whether the targets in `camera.follow`, `hide` and `objects` are known.
+// Whether the document has the `view`. If it has any, a signed link must name one.
+bool params_check_view(const Params *params, const Document *document, Error *err);
+// Whether the targets in `camera.follow`, `hide` and `objects` are known. With a view they are
+// not looked for, since the answer would tell of hidden objects.
 bool params_check_targets(const Params *params, World *world, Error *err);
 // Appends the values, but for `expires` and `sig`, in a form that is equal only for equal answers.
 void params_write_key(const Params *params, Buffer *out);

@@ -104,6 +104,9 @@ static bool resolve_many(const Params *params, const Document *document, int64_t
 
 bool range_resolve(const Params *params, const Document *document, int64_t now, bool is_live,
                    Range *range, Error *err) {
+    if (!params_check_view(params, document, err)) {
+        return false;
+    }
     if (params->uses & (USE_FRAME | USE_STATE)) {
         *range = (Range){
             .origin = place(params->t, params->tick, (double)now, document),

@@ -275,7 +275,7 @@ bool params_read(Params *params, unsigned uses, const Argument *arguments, size_
         params->pace = has_end || uses & (USE_FRAME | USE_STATE) ? PACE_FAST : PACE_REALTIME;
     }
     if (params->players < 0) {
-        params->players = params->sig ? PLAYERS_OWN : PLAYERS_ALL;
+        params->players = params->sig || params->view ? PLAYERS_OWN : PLAYERS_ALL;
     }
     const char *misfit = find_misfit(params, has_end);
     return !misfit || error_set(err, ERROR_PARAMETER, "%s", misfit);

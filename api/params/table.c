@@ -81,8 +81,10 @@ const ParamInfo PARAM_INFO[] = {
      .help = "Properties to report, such as x,y,body.velocityX,data.hp; by default all"},
     {"players", PARAM_CHOICE, STATES & ~USE_STEP, AT(players), .choices = PLAYERS,
      .help = "Whose keys, pointers and input events to report; by default all, or own for a signed "
-             "link"},
-    {"player", PARAM_TEXT, STATES & ~USE_STEP, AT(player),
+             "link or a view"},
+    {"view", PARAM_TEXT, STATES | PICTURES, AT(view),
+     .help = "One of the document's views, which says what states, events and pictures show"},
+    {"player", PARAM_TEXT, STATES | PICTURES, AT(player),
      .help = "The reader's own player; a socket takes only their input, and releases their keys on "
              "closing"},
     {"precision", PARAM_WHOLE, STATES | USE_CREATION, AT(precision), 0, JSON_DECIMALS_MAX,

@@ -1,6 +1,7 @@
 #include "api/run/encoder.h"
 
 #include "core/base/memory.h"
+#include "core/sim/look.h"
 
 struct Encoder {
     Renderer *renderer;
@@ -72,15 +73,26 @@ static void on_rendered(void *user, Picture *picture, const Error *err) {
     item->done(item);
 }
 
+static bool draw(World *world, const Params *params, const Halt *halt, DrawList *list, Error *err) {
+    ViewDesc desc = params_view(params);
+    desc.halt = halt;
+    if (!params->view) {
+        return world_draw(world, &desc, list, err);
+    }
+    Sight sight;
+    bool ok = sight_open(&sight, world_document(world), params->view, params->player, err) &&
+              sight_draw(&sight, world, desc, list, err);
+    sight_close(&sight);
+    return ok;
+}
+
 bool encoder_draw(Encoder *encoder, Item *item, World *world, const Params *params,
                   const Halt *halt, Error *err) {
-    ViewDesc view = params_view(params);
-    view.halt = halt;
     DrawList *list = take_list(encoder);
     if (!list) {
         return error_no_memory(err);
     }
-    if (!world_draw(world, &view, list, err)) {
+    if (!draw(world, params, halt, list, err)) {
         draw_list_destroy(list);
         return false;
     }

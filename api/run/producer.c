@@ -88,7 +88,7 @@ static bool write_state(Producer *producer, Item *item) {
                                                      producer->rewound_to, &(uint64_t){0});
     producer->state = NULL;
     if (!state) {
-        return error_no_memory(&producer->error);
+        return state_writer_explain(producer->writer, &producer->error);
     }
     producer->rewound_to = -1;
     item->state = producer->params->delta && producer->last

@@ -5,8 +5,9 @@
 #include "core/sim/world/event_show.h"
 
 bool event_is_withheld(StateWriter *writer, const World *world, const Event *event) {
-    if (!writer->filter.is_signed || !event->to) {
-        return writer->filter.is_signed && event->type == EVENT_LOG;
+    bool is_confined = writer->filter.is_signed || writer->filter.view;
+    if (!is_confined || !event->to) {
+        return is_confined && event->type == EVENT_LOG;
     }
     Value to = {0};
     arena_reset(&writer->scratch);
@@ -55,19 +56,28 @@ static void write_event(StateWriter *writer, World *world, const Event *event) {
     }
 }
 
+static void count_as_had(StateWriter *writer, const World *world) {
+    writer->had_tick = world->tick;
+    writer->had_count = world->events.count;
+}
+
 void events_collect(StateWriter *writer, World *world) {
     uint32_t first = writer->had_tick == world->tick ? writer->had_count : 0;
     if (first < world->events.count) {
         state_find_names(writer, world);
+        if (writer->filter.view && !viewing_judge_events(&writer->viewing, world, first)) {
+            return; // The next state fails.
+        }
     }
     for (uint32_t i = first; i < world->events.count; i++) {
-        if (is_of_interest(writer, world, &world->events.items[i])) {
+        if ((!writer->filter.view || writer->viewing.events.items[i]) &&
+            is_of_interest(writer, world, &world->events.items[i])) {
             writer->events.text.failed |= !ARRAY_PUSH(
                 &writer->events.list, (KeptEvent){world->tick, i, writer->events.text.size});
             write_event(writer, world, &world->events.items[i]);
         }
     }
-    state_writer_skip(writer, world);
+    count_as_had(writer, world);
 }
 
 void state_writer_chain(StateWriter *writer, StateWriter *next) {
@@ -80,12 +90,15 @@ void state_writer_collect(StateWriter *writer, World *world) {
     }
 }
 
-void state_writer_skip(StateWriter *writer, const World *world) {
-    writer->had_tick = world->tick;
-    writer->had_count = world->events.count;
+void state_writer_skip(StateWriter *writer, World *world) {
+    count_as_had(writer, world);
+    if (writer->filter.view) {
+        viewing_look(&writer->viewing, world); // This is the state before. A failure is kept.
+    }
 }
 
 static void rewind_one(StateWriter *writer, int64_t tick, uint32_t event_count) {
+    writer->viewing.has_known = false; // The reader's last state may be void.
     for (; writer->events.list.count; writer->events.list.count--) {
         const KeptEvent *last = &writer->events.list.items[writer->events.list.count - 1];
         if (last->tick < tick || (last->tick == tick && last->index < event_count)) {

@@ -6,19 +6,44 @@
 const char *const EXTRA_NAMES[EXTRA_COUNT] = {
     [EXTRA_TYPE] = "type", [EXTRA_GROUPS] = "groups", [EXTRA_PARENT] = "parent"};
 
-static Plan *plan_for(StateWriter *writer, Self self) {
+static bool is_own(const StateWriter *writer, Self self) {
+    return writer->viewing.name && sight_is_own(&writer->viewing.sight, self);
+}
+
+static Allowed allowed_of(const StateWriter *writer, Self self) {
+    if (!writer->viewing.name || self.object->type == &CAMERA_TYPE) {
+        return (Allowed){0};
+    }
+    const ViewSpec *view = writer->viewing.sight.view;
+    const FieldList *list = is_own(writer, self) ? &view->own_fields : &view->fields;
+    return (Allowed){{.fields = list->items, .field_count = list->count}, !is_own(writer, self)};
+}
+
+static TypePlan *plan_for(StateWriter *writer, Self self) {
     const ObjectType *type = self.object->type;
     const char *variant = controller_variant(self);
+    bool is_players = is_own(writer, self);
     ARRAY_EACH(each, &writer->plans) {
-        if (each->type == type && each->variant == variant) {
-            return &each->plan;
+        if (each->type == type && each->variant == variant && each->is_own == is_players) {
+            return each;
         }
     }
-    TypePlan made = {.type = type, .variant = variant};
+    TypePlan made = {.type = type, .variant = variant, .is_own = is_players};
+    Allowed allowed = allowed_of(writer, self);
+    for (int i = 0; i < EXTRA_COUNT; i++) {
+        made.shows[i] =
+            (!writer->filter.field_count || state_has_field(&writer->filter, EXTRA_NAMES[i])) &&
+            (!allowed.only.fields || state_has_field(&allowed.only, EXTRA_NAMES[i]));
+    }
     bool ok = plan_make(type, variant, type == &CAMERA_TYPE ? &(StateFilter){0} : &writer->filter,
-                        &writer->arena, &made.plan) &&
+                        &allowed, &writer->arena, &made.plan) &&
               ARRAY_PUSH(&writer->plans, made);
-    return ok ? &writer->plans.items[writer->plans.count - 1].plan : NULL;
+    return ok ? &writer->plans.items[writer->plans.count - 1] : NULL;
+}
+
+static bool narrow(StateWriter *writer, Self self, const Property *row, Value *data) {
+    Allowed allowed = allowed_of(writer, self);
+    return members_keep(data, row->name, &allowed.only, &writer->scratch);
 }
 
 static void write_member(StateWriter *writer, const PlanStep *step, Self self, double number,
@@ -26,7 +51,9 @@ static void write_member(StateWriter *writer, const PlanStep *step, Self self, d
     const Property *row = step->property;
     Showing showing = {self, &self.scene->world->atoms, &writer->scratch};
     Value value;
+    number = viewing_hides_value(&writer->viewing, row, number) ? 0 : number;
     if (!row->kind->show(row, number, &showing, &value) ||
+        (step->is_narrowed && !narrow(writer, self, row, &value)) ||
         (step->is_partial && !members_keep(&value, row->name, &writer->filter, &writer->scratch))) {
         out->failed = true;
     } else if (value.type != VALUE_NULL || !writer->filter.style.omits_nulls) {
@@ -58,12 +85,7 @@ static void write_step(StateWriter *writer, PlanStep *step, Self self, Buffer *o
     }
 }
 
-void objects_write_properties(StateWriter *writer, Self self, Buffer *out) {
-    Plan *plan = plan_for(writer, self);
-    if (!plan) {
-        out->failed = true;
-        return;
-    }
+static void write_properties(StateWriter *writer, Plan *plan, Self self, Buffer *out) {
     arena_reset(&writer->scratch);
     for (size_t i = 0; i < plan->count; i++) {
         PlanStep *step = &plan->items[i];
@@ -96,7 +118,9 @@ static void write_groups(Self self, Buffer *out) {
 
 static void write_parent(const StateWriter *writer, Self self, Buffer *out) {
     uint32_t parent = self.object->parent;
-    Atom id = parent == NO_INDEX ? 0 : self.scene->objects.items[parent].id;
+    bool is_shown = parent != NO_INDEX &&
+                    sight_shows(viewing_sight(&writer->viewing), scene_self(self.scene, parent));
+    Atom id = is_shown ? self.scene->objects.items[parent].id : 0;
     if (id) {
         json_member_string(out, "parent", atoms_string(&self.scene->world->atoms, id));
     } else if (!writer->filter.style.omits_nulls) {
@@ -105,17 +129,37 @@ static void write_parent(const StateWriter *writer, Self self, Buffer *out) {
 }
 
 static void write_object(StateWriter *writer, Self self, Buffer *out) {
+    TypePlan *plan = plan_for(writer, self);
+    if (!plan) {
+        out->failed = true;
+        return;
+    }
     json_member_object(out, atoms_string(&self.scene->world->atoms, self.object->id));
-    if (writer->shows[EXTRA_TYPE]) {
+    if (plan->shows[EXTRA_TYPE]) {
         json_member_string(out, "type", self.object->type->name);
     }
-    if (writer->shows[EXTRA_GROUPS]) {
+    if (plan->shows[EXTRA_GROUPS]) {
         write_groups(self, out);
     }
-    if (writer->shows[EXTRA_PARENT]) {
+    if (plan->shows[EXTRA_PARENT]) {
         write_parent(writer, self, out);
     }
-    objects_write_properties(writer, self, out);
+    write_properties(writer, &plan->plan, self, out);
+    json_end_object(out);
+}
+
+void objects_write_camera(StateWriter *writer, Scene *scene, Buffer *out) {
+    // A view's camera is in no scene, so it is given one of its own to be read from.
+    Camera camera = writer->viewing.name ? writer->viewing.sight.camera : *scene_camera(scene);
+    Self self = {&(Scene){.world = scene->world, .pool.items = (uint64_t *)&camera},
+                 &(Object){.type = &CAMERA_TYPE, .controller = NO_INDEX}};
+    TypePlan *plan = plan_for(writer, self);
+    if (!plan) {
+        out->failed = true;
+        return;
+    }
+    json_member_object(out, "camera");
+    write_properties(writer, &plan->plan, self, out);
     json_end_object(out);
 }
 
@@ -126,8 +170,10 @@ void objects_write(StateWriter *writer, World *world, Buffer *out) {
     out->failed |= !world_find(world, writer->objects, NULL, &writer->found);
     uint32_t mark = world->mark;
     json_member_object(out, "objects");
+    const Sight *sight = viewing_sight(&writer->viewing);
     ARRAY_EACH(object, &scene->objects) {
-        if (object->id && !object->dead && (writer->objects.count == 0 || object->mark == mark)) {
+        if (sight_shows(sight, (Self){scene, object}) && object->id && !object->dead &&
+            (writer->objects.count == 0 || object->mark == mark)) {
             write_object(writer, (Self){scene, object}, out);
         }
     }

@@ -20,24 +20,36 @@ typedef struct PlanDesc {
     const ObjectType *type;
     const char *variant;
     const StateFilter *filter;
+    const Allowed *allowed;
 } PlanDesc;
+
+static bool is_listed(const ObjectType *type, const StateFilter *filter, const Property *row) {
+    for (size_t i = 0; i < filter->field_count; i++) {
+        if (plan_field_means(type, filter->fields[i], row)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool is_wanted(const PlanDesc *desc, const Property *row) {
     const StateFilter *filter = desc->filter;
     if (row->variant && desc->variant && strcmp(row->variant, desc->variant) != 0) {
         return false;
     }
-    for (size_t i = 0; i < filter->field_count; i++) {
-        if (plan_field_means(desc->type, filter->fields[i], row)) {
-            return true;
-        }
+    const StateFilter *only = &desc->allowed->only;
+    if (only->fields ? !is_listed(desc->type, only, row)
+                     : desc->allowed->hides_data && row->kind == &KIND_DATA) {
+        return false;
     }
-    return filter->field_count == 0 && row->kind->show &&
-           !(row->flags & (PROPERTY_INTERNAL | PROPERTY_UNLISTED));
+    if (filter->field_count) {
+        return is_listed(desc->type, filter, row);
+    }
+    return only->fields ||
+           (row->kind->show && !(row->flags & (PROPERTY_INTERNAL | PROPERTY_UNLISTED)));
 }
 
-static bool is_partial(const PlanDesc *desc, const Property *row) {
-    const StateFilter *filter = desc->filter;
+static bool is_partial(const PlanDesc *desc, const StateFilter *filter, const Property *row) {
     bool is_partial = row && row->kind == &KIND_DATA && filter->field_count;
     for (size_t i = 0; is_partial && i < filter->field_count; i++) {
         const char *field = filter->fields[i];
@@ -108,7 +120,8 @@ static bool add_table(const PlanDesc *desc, const Property *rows, Arena *arena, 
         const Property *row = steps[i].property;
         steps[i] = (PlanStep){.property = row,
                               .table_steps = (uint16_t)(i ? 0 : count + 1),
-                              .is_partial = is_partial(desc, row),
+                              .is_partial = is_partial(desc, desc->filter, row),
+                              .is_narrowed = is_partial(desc, &desc->allowed->only, row),
                               .is_plain = is_plain(row)};
         ok = plan_transition(i ? steps[i - 1].property->name : "", row ? row->name : "", &text,
                              arena, &steps[i]);
@@ -118,9 +131,9 @@ static bool add_table(const PlanDesc *desc, const Property *rows, Arena *arena, 
     return ok;
 }
 
-bool plan_make(const ObjectType *type, const char *variant, const StateFilter *filter, Arena *arena,
-               Plan *out) {
-    PlanDesc desc = {type, variant, filter};
+bool plan_make(const ObjectType *type, const char *variant, const StateFilter *filter,
+               const Allowed *allowed, Arena *arena, Plan *out) {
+    PlanDesc desc = {type, variant, filter, allowed};
     const Property *tables[TYPE_TABLES_MAX];
     size_t table_count = type_tables(type, tables), most = table_count;
     for (size_t i = 0; i < table_count; i++) {

@@ -16,7 +16,7 @@ static const char *const *copy_names(Arena *arena, const char *const *names, siz
     return copy;
 }
 
-static bool check_field(const Engine *engine, const char *field, Error *err) {
+bool state_check_field(const Engine *engine, const char *field, Error *err) {
     Suggestion suggestion = {.wrong = field};
     for (int i = 0; i < EXTRA_COUNT; i++) {
         if (strcmp(field, EXTRA_NAMES[i]) == 0) {
@@ -40,11 +40,11 @@ static bool check_field(const Engine *engine, const char *field, Error *err) {
         }
     }
     Value name = value_string(field);
-    return error_set(err, ERROR_PARAMETER, "fields: state has no %s%s", value_show(&name).text,
+    return error_set(err, ERROR_PARAMETER, "state has no %s%s", value_show(&name).text,
                      suggestion_hint(&suggestion, "\"", "\"").text);
 }
 
-static bool has_field(const StateFilter *filter, const char *name) {
+bool state_has_field(const StateFilter *filter, const char *name) {
     for (size_t i = 0; i < filter->field_count; i++) {
         if (strcmp(filter->fields[i], name) == 0) {
             return true;
@@ -55,26 +55,27 @@ static bool has_field(const StateFilter *filter, const char *name) {
 
 StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter, Error *err) {
     for (size_t i = 0; i < filter->field_count; i++) {
-        if (!check_field(engine, filter->fields[i], err)) {
+        if (!state_check_field(engine, filter->fields[i], err)) {
+            error_prefix(err, "fields: ");
             return NULL;
         }
     }
     StateWriter *writer = MEM_NEW(StateWriter);
     if (writer) {
         *writer = (StateWriter){.filter = *filter, .had_tick = -1};
-        for (int i = 0; i < EXTRA_COUNT; i++) {
-            writer->shows[i] = !filter->field_count || has_field(filter, EXTRA_NAMES[i]);
-        }
         writer->filter.objects = copy_names(&writer->arena, filter->objects, filter->object_count);
         writer->filter.fields = copy_names(&writer->arena, filter->fields, filter->field_count);
         writer->filter.player =
             filter->player ? arena_string(&writer->arena, filter->player, strlen(filter->player))
                            : NULL;
+        writer->filter.view =
+            filter->view ? arena_string(&writer->arena, filter->view, strlen(filter->view)) : NULL;
+        writer->viewing = (Viewing){.name = writer->filter.view, .player = writer->filter.player};
         writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count),
                                    (uint32_t)filter->object_count};
     }
     if (!writer || !writer->filter.objects || !writer->filter.fields || !writer->objects.items ||
-        (filter->player && !writer->filter.player)) {
+        (filter->player && !writer->filter.player) || (filter->view && !writer->filter.view)) {
         state_writer_destroy(writer);
         error_no_memory(err);
         return NULL;
@@ -82,20 +83,27 @@ StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter
     return writer;
 }
 
-void state_writer_reset(StateWriter *writer) {
+bool state_writer_reset(StateWriter *writer) {
     ARRAY_FREE(&writer->found);
     arena_free(&writer->scratch);
     kept_events_free(&writer->events);
     writer->had_tick = -1;
+    return !writer->filter.view;
 }
 
 void state_writer_destroy(StateWriter *writer) {
     if (writer) {
         state_writer_reset(writer);
         ARRAY_FREE(&writer->plans);
+        viewing_free(&writer->viewing);
         arena_free(&writer->arena);
         mem_free(writer);
     }
+}
+
+bool state_writer_explain(const StateWriter *writer, Error *err) {
+    *err = writer->viewing.failure;
+    return !err->code && error_no_memory(err);
 }
 
 // Atoms are looked up anew each time: a world renumbers them, and a spawn may add one.
@@ -202,10 +210,17 @@ static void write_data(StateWriter *writer, const World *world, Buffer *out) {
     if (!(is_whole || is_partial) || !(world->document->has_data || world->data.count)) {
         return;
     }
+    const FieldList *list = filter->view ? &writer->viewing.sight.view->data : NULL;
+    if (list && !list->count) {
+        return;
+    }
+    const StateFilter *first =
+        list ? &(StateFilter){.fields = list->items, .field_count = list->count} : filter;
     Value data;
     arena_reset(&writer->scratch);
-    if (world_data_open(world, is_whole ? NULL : is_named_member, filter, &writer->scratch,
+    if (world_data_open(world, is_whole && !list ? NULL : is_named_member, first, &writer->scratch,
                         &data) &&
+        (!list || members_keep(&data, "data", first, &writer->scratch)) &&
         (is_whole || members_keep(&data, "data", filter, &writer->scratch))) {
         write_value(writer, "data", data, out);
     } else {
@@ -222,7 +237,7 @@ static bool shows_hash(StateWriter *writer, const World *world) {
     for (uint32_t i = 0; filter->is_signed && is_whole && i < world->events.count; i++) {
         is_whole = !event_is_withheld(writer, world, &world->events.items[i]);
     }
-    return is_whole || !filter->is_signed;
+    return !filter->view && (is_whole || !filter->is_signed);
 }
 
 static void write_hash(uint64_t hash, Buffer *out) {
@@ -235,6 +250,10 @@ static void write_hash(uint64_t hash, Buffer *out) {
 
 void state_write_body(StateWriter *writer, World *world, uint64_t *hash, Buffer *out) {
     Scene *scene = world_scene(world);
+    if (writer->filter.view && !viewing_look(&writer->viewing, world)) {
+        out->failed = true;
+        return;
+    }
     write_number(writer, "time", document_time(world->document, world->tick), out);
     write_atom(out, world, "scene", scene->spec->name);
     json_member_bool(out, "paused", world->paused);
@@ -242,9 +261,7 @@ void state_write_body(StateWriter *writer, World *world, uint64_t *hash, Buffer 
         *hash = *hash ? *hash : world_hash(world);
         write_hash(*hash, out);
     }
-    json_member_object(out, "camera");
-    objects_write_properties(writer, scene_self(scene, scene->camera), out);
-    json_end_object(out);
+    objects_write_camera(writer, scene, out);
     write_data(writer, world, out);
     objects_write(writer, world, out);
     write_players(writer, world, out);

@@ -3,23 +3,26 @@
 
 #include "api/json/write.h"
 #include "api/state/plan.h"
+#include "api/state/viewing.h"
 #include "api/state/written.h"
 #include "core/sim/world/scene.h"
-
-typedef struct TypePlan {
-    const ObjectType *type;
-    const char *variant;
-    Plan plan;
-} TypePlan;
 
 // The members of an object's state that are no properties.
 typedef enum Extra { EXTRA_TYPE, EXTRA_GROUPS, EXTRA_PARENT, EXTRA_COUNT } Extra;
 
 extern const char *const EXTRA_NAMES[EXTRA_COUNT];
 
+typedef struct TypePlan {
+    const ObjectType *type;
+    const char *variant;
+    bool is_own;
+    bool shows[EXTRA_COUNT];
+    Plan plan;
+} TypePlan;
+
 struct StateWriter {
     StateFilter filter;
-    bool shows[EXTRA_COUNT];
+    Viewing viewing;
     Target objects; // The filter's, in the world at hand.
     ARRAY(TypePlan) plans;
     Handles found;
@@ -36,11 +39,13 @@ struct StateWriter {
 // From `time` to `players`. `hash` is as for written_state_create.
 void state_write_body(StateWriter *writer, World *world, uint64_t *hash, Buffer *out);
 void state_find_names(StateWriter *writer, const World *world); // Sets `objects`.
+bool state_has_field(const StateFilter *filter, const char *name);
 bool state_shows_player(const StateWriter *writer, const World *world, Atom name);
 
 // objects.c
 void objects_write(StateWriter *writer, World *world, Buffer *out); // `objects`, with its key.
-void objects_write_properties(StateWriter *writer, Self self, Buffer *out);
+void objects_write_camera(StateWriter *writer, Scene *scene,
+                          Buffer *out); // `camera`, with its key.
 
 // events.c
 void events_collect(StateWriter *writer, World *world); // For this writer alone.

@@ -91,3 +91,19 @@ int64_t document_tick_at_or_after(const Document *document, double ms) {
     double ticks = ms * document->tick_rate / 1000;
     return (int64_t)maths_clamp(ceil(ticks * (1 - 0x1p-50)), 0, TICK_NEVER);
 }
+
+const ViewSpec *document_view(const Document *document, const char *name, Error *err) {
+    ARRAY_EACH(view, &document->views) {
+        if (strcmp(view->name, name) == 0) {
+            return view;
+        }
+    }
+    Suggestion suggestion = {.wrong = name};
+    ARRAY_EACH(view, &document->views) {
+        suggestion_offer(&suggestion, view->name);
+    }
+    Value shown = value_string(name);
+    error_set(err, ERROR_PARAMETER, "view: the document has no view %s%s", value_show(&shown).text,
+              suggestion_hint(&suggestion, "\"", "\"").text);
+    return NULL;
+}

@@ -46,6 +46,24 @@ typedef struct SceneSpec {
     PhysicsSpec physics;
 } SceneSpec;
 
+// Names as the parameter `fields` has them.
+typedef struct FieldList {
+    const char *const *items; // NULL if none are given, which is not an empty list.
+    size_t count;
+} FieldList;
+
+// What a reader may know of a world.
+typedef struct ViewSpec {
+    const char *name;
+    Atom test;  // Lua for `if`, or 0.
+    Target own; // Empty for the objects with a controller.
+    FieldList fields, own_fields, data;
+    Changes camera;    // On top of the scene's.
+    bool moves_camera; // It has a scroll or a `follow` of its own.
+    bool follows_own;
+    Atom follow; // An id, or 0.
+} ViewSpec;
+
 // What is known of the objects that an id or group names anywhere in a document.
 typedef struct Symbol {
     uint64_t types; // A bit for each index in the engine's types; 0 if it names nothing.
@@ -80,6 +98,8 @@ struct Document {
     LIST(DataMember) data; // Sorted by the bytes of the keys.
     LIST(SceneSpec) scenes;
     uint32_t start;
+    LIST(ViewSpec) views;
+    bool has_view_cameras;  // Some view follows an object.
     LIST(Command) timeline; // By tick, then as written.
 
     Value prefabs; // As written, for commands that come later. A map.
@@ -111,6 +131,9 @@ static inline const Named *document_named(const Document *document, Atom atom) {
     static const Named NOTHING;
     return atom < document->named.count ? &document->named.items[atom] : &NOTHING;
 }
+
+// NULL if there is none, and then `err` is an ERROR_PARAMETER.
+const ViewSpec *document_view(const Document *document, const char *name, Error *err);
 
 // The atom's entry, to fill in while the document is read. NULL when memory runs out.
 Named *document_declare(Document *document, Atom atom);

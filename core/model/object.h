@@ -38,7 +38,8 @@ typedef struct Canvas {
     double detail;         // Canvas pixels per view pixel.
     Outline *shape, *edge; // Scratch.
     bool debug;
-    const Halt *halt; // For a type that may draw very much. May be NULL.
+    const struct Sight *sight; // What the reader's view shows; NULL if they have none.
+    const Halt *halt;          // For a type that may draw very much. May be NULL.
 } Canvas;
 
 typedef enum Solidity { TILE_FREE, TILE_SOLID, TILE_ONE_WAY } Solidity;
@@ -105,6 +106,7 @@ struct ObjectType {
 
     // Adds the line, in the object's own space, that a tween's `path` moves its targets along.
     void (*trace)(Self self, Outline *out);
+    Atom (*followed)(Self self);             // The id of an object whose place it gives away, or 0.
     void (*play)(Self self, Atom animation); // 0 stops.
     Atom (*playing)(Self self);
     // Emits one burst. Without a `count` it is as large as any other.

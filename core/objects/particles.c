@@ -147,6 +147,10 @@ static int64_t *population(World *world) {
     return &world->particles;
 }
 
+static Atom followed_id(Self self) {
+    return ((const Emitter *)self_own(self))->follow;
+}
+
 static void watch_followed(Self self) {
     Emitter *emitter = self_own(self);
     Self followed = world_find_id(self.scene->world, emitter->follow);
@@ -340,5 +344,6 @@ const ObjectType PARTICLES_TYPE = {
     .origin = 0.5,
     .step = particles_step,
     .draw = particles_draw,
+    .followed = followed_id,
     .explode = particles_explode,
 };

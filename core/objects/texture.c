@@ -5,6 +5,7 @@
 #include "core/objects/generated.h"
 #include "core/objects/types.h"
 #include "core/sim/world/directory.h"
+#include "core/sim/world/sight.h"
 
 // A frame that a document names must exist, while one that a tween or a sum arrives at is clamped.
 // A named frame is read with one of these offsets, far above any index, so the setter can tell.
@@ -151,8 +152,9 @@ bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out) {
         return true;
     }
     Self source = generator_of(self);
-    if (source.object) {
+    bool is_shown = source.object && sight_shows(canvas->sight, source);
+    if (is_shown) {
         *out = generated_frame(source, canvas, paint);
     }
-    return source.object;
+    return is_shown;
 }

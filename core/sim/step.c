@@ -12,6 +12,7 @@
 #include "core/sim/tween/rates_binds.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
+#include "core/sim/view/view_camera.h"
 #include "core/sim/world/check.h"
 #include "core/sim/world/journal.h"
 #include "core/sim/world/tables.h"
@@ -140,6 +141,9 @@ World *world_create_seeded(const Document *document, uint64_t seed, const Halt *
 }
 
 bool world_step(World *world, const Halt *halt, Error *err) {
+    if (world->document->has_view_cameras && !view_cameras_remember(world)) {
+        return error_no_memory(err);
+    }
     world->halt = halt;
     world->tick++;
     world->work = world->heard = world->events.count = 0;
@@ -175,6 +179,9 @@ bool world_step_toward(World *world, int64_t tick, const Halt *halt, Error *err)
     int64_t ticks = sooner(tick, due ? due->tick - 1 : tick) - world->tick;
     if (scene->expressions.count) {
         ticks = 1; // An expression may read the tick, and its own property, even in a pause.
+    }
+    if (world->document->has_view_cameras) {
+        ticks = 1; // Such a camera moves on from where it was in the tick before.
     }
     if (ticks > 1 && !world->paused) {
         if (world->quiet_until <= world->tick) {

@@ -22,7 +22,9 @@ typedef struct Socket {
     Request *request; // Until it is answered.
     Feed *feed;       // Until it has ended.
     StoreId id;
-    char *player; // Or NULL.
+    char *player;  // Or NULL.
+    Params params; // For its steps: only the `view`,
+    Argument view; // and that as it is written.
     bool only_watches, is_signed;
     bool is_connected, is_stopping;
     Errors ending; // Why the feed ended, if it failed.
@@ -118,6 +120,9 @@ static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *r
     socket->call = (Call){.kind = kind,
                           .done = on_done,
                           .halt = &socket->halt,
+                          .params = &socket->params,
+                          .arguments = &socket->view,
+                          .argument_count = socket->params.view != NULL,
                           .player = socket->player,
                           .socket = socket->number,
                           .body = body};
@@ -161,6 +166,7 @@ static void destroy(Socket *socket) {
     buffer_free(&socket->out);
     errors_free(&socket->ending);
     mem_free(socket->player);
+    params_free(&socket->params);
     mem_free(socket);
 }
 
@@ -311,6 +317,13 @@ static bool only_watches(const Request *request) {
     return request->is_signed && !request->params.player;
 }
 
+static bool keep_view(Socket *socket, const char *view) {
+    bool is_kept = params_read(&socket->params, USE_STEP, &(Argument){"view", view}, view != NULL,
+                               NULL, &(Error){0});
+    socket->view = (Argument){"view", socket->params.view};
+    return is_kept;
+}
+
 static void start(Socket *socket, Request *request) {
     const char *player = request->params.player;
     *socket =
@@ -325,7 +338,8 @@ static void start(Socket *socket, Request *request) {
                  .number = store_random_id(),
                  .returned.run = on_returned};
     snprintf(socket->id.text, sizeof socket->id.text, "%s", request->id);
-    if (!websocket_init(&socket->web, request, &(Error){0}) || (player && !socket->player)) {
+    if (!websocket_init(&socket->web, request, &(Error){0}) || (player && !socket->player) ||
+        !keep_view(socket, request->params.view)) {
         reply_no_memory(request);
     } else if (player && asks_to_upgrade(request)) {
         start_call(socket, CALL_SEAT, NULL, &(Error){0});

@@ -31,7 +31,7 @@ typedef struct Call {
     void (*done)(struct Call *call); // On any thread. It ends with call_clear.
     Halt *halt;                      // For a look or a step.
     Blob *body;                      // For a step.
-    const Params *params;            // For a step that is not from a socket: its query,
+    const Params *params;            // For a step: its query, of which a socket's has only `view`,
     const Argument *arguments;       // and that as it was written.
     size_t argument_count;
     int64_t socket;       // For a call from a socket: its random id,

@@ -53,7 +53,10 @@ void idle_writers_give(IdleWriters *idle, KeyedWriter *keyed) {
     if (!keyed->writer) {
         return;
     }
-    state_writer_reset(keyed->writer);
+    if (!state_writer_reset(keyed->writer)) {
+        destroy(keyed);
+        return;
+    }
     pthread_mutex_lock(&idle->mutex);
     KeyedWriter oldest = idle->count == IDLE_WRITERS_MAX ? remove_at(idle, 0) : (KeyedWriter){0};
     idle->all[idle->count++] = *keyed;

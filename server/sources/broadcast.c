@@ -149,7 +149,7 @@ static void write_channel(Broadcast *broadcast, Channel *channel) {
         channel_publish(channel, queued, cursor);
     } else {
         Error err;
-        error_no_memory(&err);
+        state_writer_explain(channel->writer, &err);
         channel_fail(channel, &err);
     }
     pthread_mutex_unlock(&broadcast->mutex);

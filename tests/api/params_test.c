@@ -131,7 +131,8 @@ static bool have_one_key(const char *a, const char *b) {
 }
 
 Test(params, the_key_is_equal_only_for_equal_requests) {
-    cr_expect(have_one_key("tick=3&scale=2", "scale=2.0&_x=1&format=png&tick=3&expires=9&sig=a"));
+    cr_expect(
+        have_one_key("tick=3&scale=2&sig=b", "scale=2.0&_x=1&format=png&tick=3&expires=9&sig=a"));
     cr_expect_not(have_one_key("width=3", "height=3"));
     cr_expect_not(have_one_key("hide=ab,c", "hide=a,bc"));
     cr_expect_not(have_one_key("set.a.x=12", "set.a.x1=2"));

@@ -1,6 +1,7 @@
 #include "core/sim/bodies/bodies.h"
 
 #include "core/sim/bodies/bodies_place.h"
+#include "core/sim/world/sight.h"
 
 #define MOVING_COLOR color_rgba(255, 0, 255, 255)
 #define STATIC_COLOR color_rgba(0, 0, 255, 255)
@@ -110,14 +111,15 @@ void bodies_draw_debug(Scene *scene, Canvas *canvas) {
         Self self = scene_self(scene, *object);
         TileSource source;
         Tiles tiles;
-        if (!self.object->dead && place_tiles(self, &source, &tiles)) {
+        if (!self.object->dead && sight_shows(canvas->sight, self) &&
+            place_tiles(self, &source, &tiles)) {
             draw_tiles(canvas, &tiles, &seen);
         }
     }
     ARRAY_EACH(state, &scene->bodies) {
         Self self = scene_self(scene, state->object);
-        if (!self.object->dead && state->body.enable && place_body(&self, state, &box) &&
-            box_overlaps(&box, &seen)) {
+        if (!self.object->dead && sight_shows(canvas->sight, self) && state->body.enable &&
+            place_body(&self, state, &box) && box_overlaps(&box, &seen)) {
             draw_body(canvas, state, &box);
         }
     }

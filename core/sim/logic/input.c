@@ -1,6 +1,7 @@
 #include "core/sim/logic/input.h"
 
 #include "core/sim/view/view.h"
+#include "core/sim/view/view_camera.h"
 #include "core/sim/world/directory.h"
 #include "core/sim/world/players.h"
 
@@ -136,6 +137,7 @@ bool input_leave(World *world, Atom name, Error *err) {
         return true;
     }
     player_remove(world, index);
+    view_cameras_forget(world, name);
     return world_raise(world, (Event){.type = EVENT_LEAVE, .player = name}, err);
 }
 

@@ -254,8 +254,8 @@ static int ask_tile_at(lua_State *lua) {
 // An event's text is UTF-8 without NULs, and within the limit on a text.
 static int do_print(lua_State *lua) {
     Run *run = sandbox_context(lua);
-    if (!run) {
-        return 0; // While the scripts load, there is no world for the event.
+    if (!run || run->judged) {
+        return 0; // While the scripts load there is no world for the event, and a view adds none.
     }
     int count = lua_gettop(lua);
     lua_pushliteral(lua, "");

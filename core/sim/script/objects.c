@@ -14,7 +14,12 @@ void object_push(lua_State *lua, Handle handle) {
         lua_pushnil(lua);
         return;
     }
-    lua_Integer place = (lua_Integer)handle.object * run_of(lua)->world->scene_count + handle.scene;
+    const Run *run = run_of(lua);
+    if (run->judged && !memcmp(&run->judged->handle, &handle, sizeof handle)) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_JUDGED);
+        return;
+    }
+    lua_Integer place = (lua_Integer)handle.object * run->world->scene_count + handle.scene;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_HANDLES);
     if (lua_rawgeti(lua, -1, place + 1) == LUA_TNIL) {
         lua_pop(lua, 1);
@@ -38,7 +43,7 @@ Value object_as_target(lua_State *lua, Self self) {
 }
 
 static void check_alive(lua_State *lua, Self self) {
-    if (self.object->dead) {
+    if (self.object->dead && !run_of(lua)->judged) {
         luaL_error(lua, "\"%s\" has been destroyed, and has only `id` and `alive` now",
                    id_of(self));
     }
@@ -195,7 +200,8 @@ static void push_part(lua_State *lua, const ObjectRef *ref, const Property *row)
     ObjectRef part = {ref->handle, row, .prefix = ref->prefix + (uint32_t)lua_rawlen(lua, 2) + 1};
     const ObjectRef *last =
         lua_getiuservalue(lua, 1, 1) == LUA_TUSERDATA ? lua_touserdata(lua, -1) : NULL;
-    if (!last || last->within != part.within || last->prefix != part.prefix) {
+    if (!last || last->handle.object != part.handle.object || last->within != part.within ||
+        last->prefix != part.prefix) {
         *(ObjectRef *)sandbox_new(lua, LUA_PART, sizeof part, 0) = part;
         lua_pushvalue(lua, -1);
         lua_setiuservalue(lua, 1, 1);

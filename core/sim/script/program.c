@@ -30,11 +30,12 @@ static bool list_chunks(Document *document, const Chunk *chunks, size_t count, P
         size_t size;
         const char *pointer = atoms_bytes(&document->atoms, chunks[i].code, &size);
         const char *text = pointer + strlen(pointer) + 1;
-        sources[i] = (SandboxSource){.text = text,
-                                     .size = size - (size_t)(text - pointer),
-                                     .pointer = pointer,
-                                     .parameters = "a, b, event",
-                                     .is_expression = chunks[i].is_expression};
+        sources[i] =
+            (SandboxSource){.text = text,
+                            .size = size - (size_t)(text - pointer),
+                            .pointer = pointer,
+                            .parameters = chunks[i].is_of_view ? "a, player, own" : "a, b, event",
+                            .is_expression = chunks[i].is_expression};
         names_event[i] = strstr(text, "event");
     }
     program->chunks = sources;
@@ -71,7 +72,7 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
     document->program = program;
     document->destroy_program = program_destroy;
     document->weigh_program = program_weight;
-    return true;
+    return !document->views.count || judge_prepare(program, document, chunks, count, err);
 }
 
 bool program_check_function(const Document *document, const char *name, Error *err) {

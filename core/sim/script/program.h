@@ -10,6 +10,7 @@
 typedef struct Chunk {
     Atom code;
     bool is_expression;
+    bool is_of_view; // It sees `player` and `own`, in place of `b` and `event`.
 } Chunk;
 
 // What became of a command that a script gave.

@@ -89,6 +89,7 @@ void script_end(World *world) {
     sandbox_end(run->sandbox);
     sandbox_give_back(world->document->program->pool, run->sandbox);
     run->sandbox = NULL;
+    run->judged = NULL;
     run->has_rolled = run->has_players = false;
     run->roots.count = run->changed.count = 0;
     arena_free(&run->opened);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/lua/values.h"
+#include "core/sim/script/formula.h"
 #include "core/sim/script/program.h"
 #include "core/sim/world/scene.h"
 
@@ -10,6 +11,7 @@ struct Program {
     SandboxPool *pool;
     const SandboxSource *chunks; // By a Named's `chunk`, less one.
     const bool *names_event;     // By chunk: whether its text has the word "event".
+    const Formula *formulas;     // By chunk. Only those of views have terms.
     CommandRunner *obey;
 };
 
@@ -24,6 +26,7 @@ enum {
     REGISTRY_WORLD_DATA,
     REGISTRY_OBJECTS,
     REGISTRY_PLAYERS,
+    REGISTRY_JUDGED,
 };
 
 // An object, or a part of one such as its `body`.
@@ -66,6 +69,9 @@ typedef struct Run {
     World *world;
     Sandbox *sandbox; // NULL between runs.
     bool is_read_only;
+    // For a view's `if`, which prints nothing and may read an object that has just been destroyed.
+    // This is the userdata at REGISTRY_JUDGED, which stands for one object after another.
+    ObjectRef *judged;
     uint32_t depth;      // Of calls into Lua.
     const char *pointer; // Of what last ran, for the errors that only show when `data` is copied.
 
@@ -145,6 +151,12 @@ int global_get(lua_State *lua);
 
 extern const luaL_Reg SCRIPT_FUNCTIONS[];
 void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t count);
+
+// judge.c
+
+// Sets the `formulas` of a program that has its `pool`.
+bool judge_prepare(Program *program, Document *document, const Chunk *chunks, size_t count,
+                   Error *err);
 
 // calls.c
 

@@ -6,7 +6,7 @@
 // chunk (see program.h), and errors are placed at that chunk.
 #pragma once
 
-#include "core/sim/world/scene.h"
+#include "core/sim/world/sight.h"
 
 // A rule's `if`, which can change nothing, and its `run`. `event` gives `a`, `b` and `event`.
 bool script_test(World *world, Atom code, const Event *event, bool *holds, Error *err);
@@ -22,6 +22,10 @@ bool script_binds_step(World *world, Error *err); // The current scene's bound e
 // Makes the calls that `after` has put off until now, while the scene is the current one.
 bool script_delays_step(World *world, Scene *scene, Error *err);
 int64_t script_next_delay(const Scene *scene); // On the scene's clock.
+
+// Gives each object that is VERDICT_ASKED the verdict of the view's `if`, with `own` as given. It
+// is a whole run by itself, between ticks, and leaves the world as it was.
+bool script_judge(Sight *sight, uint32_t own, Error *err);
 
 // Ends a tick or a command, whether or not that has succeeded. The next has a new allowance.
 void script_end(World *world);

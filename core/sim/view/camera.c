@@ -32,13 +32,17 @@ static double approach(double scroll, double aim, double deadzone, double lerp) 
     return isfinite(next) ? next : scroll;
 }
 
+void camera_approach(Camera *camera, Point aim) {
+    camera->scroll.x = approach(camera->scroll.x, aim.x, camera->deadzone.width, camera->lerp);
+    camera->scroll.y = approach(camera->scroll.y, aim.y, camera->deadzone.height, camera->lerp);
+}
+
 void camera_step(World *world, Scene *scene) {
     Camera *camera = scene_camera(scene);
     Point aim;
     camera_acquire(world, scene);
     if (camera->follow && camera_aim(world, scene, camera, &aim)) {
-        camera->scroll.x = approach(camera->scroll.x, aim.x, camera->deadzone.width, camera->lerp);
-        camera->scroll.y = approach(camera->scroll.y, aim.y, camera->deadzone.height, camera->lerp);
+        camera_approach(camera, aim);
     }
     camera->scroll = camera_scroll(camera, world->document);
 }

@@ -68,14 +68,15 @@ static bool draw_blurred(Drawing *drawing, Self self, const Placing *placing) {
     return close_group(drawing, &group, &PLAIN, walk_contents(&drawing->walk, self, placing));
 }
 
-// Its `object` is NULL if there is no such object in the scene, or it would be part of itself.
+// Its `object` is NULL if there is no such object in the scene and the view, or it would be part of
+// itself.
 static Self find_mask(const Drawing *drawing, Self self) {
     Atom id = self_effects(self)->mask;
     Self mask = id ? world_find_id(self.scene->world, id) : (Self){0};
     for (const OpenMask *open = drawing->masks; open; open = open->outer) {
         mask = open->object == mask.object ? (Self){0} : mask;
     }
-    return mask.scene == self.scene ? mask : (Self){0};
+    return mask.scene == self.scene && sight_shows(drawing->walk.sight, mask) ? mask : (Self){0};
 }
 
 static bool draw_mask(Drawing *drawing, Self mask, int depth) {

@@ -58,16 +58,25 @@ static bool skip_occluded(Drawing *drawing, const Layout *layout) {
     return ok;
 }
 
-// The scene's camera with the request's changes. A requested scroll may leave the camera's bounds.
+static const Sight *sight_of(const ViewDesc *view, const Scene *scene) {
+    return !view->sight || view->sight->scene == scene ? view->sight : view->former_sight;
+}
+
+// The scene's camera, or the view's, with the request's changes. A requested scroll may leave the
+// camera's bounds.
 static Camera view_camera(Scene *scene, const ViewDesc *view) {
     World *world = scene->world;
     const Document *document = world->document;
-    Camera camera = *scene_camera(scene);
+    const Sight *sight = sight_of(view, scene);
+    Camera camera = sight ? sight->camera : *scene_camera(scene);
     camera.zoom = view->has_zoom ? view->zoom : camera.zoom;
     Point aim;
     if (view->follow) {
         camera.follow = atoms_find_string(&world->atoms, view->follow);
-        camera.scroll = camera_aim(world, scene, &camera, &aim) ? aim : camera.scroll;
+        camera.scroll = camera_aim(world, scene, &camera, &aim) &&
+                                sight_shows(sight, world_find_id(world, camera.follow))
+                            ? aim
+                            : camera.scroll;
     }
     camera.scroll = camera_scroll(&camera, document);
     camera.scroll.x = view->has_scroll_x ? view->scroll_x : camera.scroll.x;
@@ -104,6 +113,7 @@ static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
                  .shake = shake,
                  .grain = shot->layout.grain,
                  .hidden = shot->hidden,
+                 .sight = sight_of(shot->view, scene),
                  .visit = drawing_visit,
                  .compose = drawing_compose,
                  .err = shot->err},
@@ -116,6 +126,7 @@ static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
                    .shape = &viewer->shape,
                    .edge = &viewer->edge,
                    .debug = shot->view->debug,
+                   .sight = sight_of(shot->view, scene),
                    .halt = shot->view->halt},
     };
     return true;
@@ -198,6 +209,15 @@ static bool draw_transition(const Shot *shot, Scene *from, Scene *to, double pro
     return draw_plate(shot, &old) && draw_plate(shot, &new);
 }
 
+Scene *world_former_scene(World *world) {
+    Scene *scene = world_scene(world);
+    const Camera *camera = scene_camera(scene);
+    const SceneSpec *from = document_named(world->document, camera->transition_from)->scene;
+    return from && camera_effect_progress(scene, camera->transition) < 1
+               ? &world->scenes[from - world->document->scenes.items]
+               : NULL;
+}
+
 bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) {
     const Document *document = world->document;
     // Zooming out of pixel art asks for an overview, which skipping texels would not give.
@@ -211,13 +231,8 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     if (!mark_hidden(world, view, &shot.hidden)) {
         return error_no_memory(err);
     }
-    Scene *scene = world_scene(world);
-    const Camera *camera = scene_camera(scene);
-    const SceneSpec *from = document_named(document, camera->transition_from)->scene;
-    double progress = camera_effect_progress(scene, camera->transition);
-    bool ok =
-        from && progress < 1
-            ? draw_transition(&shot, &world->scenes[from - document->scenes.items], scene, progress)
-            : draw_alone(&shot, scene);
+    Scene *scene = world_scene(world), *from = world_former_scene(world);
+    double progress = camera_effect_progress(scene, scene_camera(scene)->transition);
+    bool ok = from ? draw_transition(&shot, from, scene, progress) : draw_alone(&shot, scene);
     return ok && draw_list_end(list, err);
 }

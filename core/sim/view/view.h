@@ -14,11 +14,15 @@ typedef struct ViewDesc {
     size_t hide_count;
     bool debug;
     Background background;
+    // For a reader with a view: what it shows of the scene, and of world_former_scene.
+    const struct Sight *sight, *former_sight;
     const Halt *halt; // May be NULL.
 } ViewDesc;
 
 // Fills `list` with the current scene. The list borrows from the document, but not from the world.
 bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err);
+
+Scene *world_former_scene(World *world); // The one that a transition still shows, or NULL.
 
 // The topmost visible, interactive object of the current scene at a point of the view, or NO_INDEX.
 // With `in_world`, the camera is taken to be scrolled so that `point` lies over that.

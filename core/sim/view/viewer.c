@@ -127,6 +127,7 @@ static bool walk_object(Walk *walk, Self self, const Placing *above) {
 static inline bool walk_if_shown(Walk *walk, uint32_t index, const Placing *above) {
     Self self = scene_self(walk->scene, index);
     return !self.object->visible || self.object->dead || self.object->mark == walk->hidden ||
+           (walk->sight && walk->sight->verdicts.items[index] == VERDICT_HIDDEN) ||
            walk_object(walk, self, above);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/sim/view/camera.h"
+#include "core/sim/world/sight.h"
 
 // An object without a parent.
 typedef struct Root {
@@ -28,9 +29,10 @@ typedef struct Placing {
 typedef struct Walk {
     Scene *scene;
     Camera camera;
-    Point shake;     // From camera_shake_offset.
-    double grain;    // The layout's `grain`. Zero stands for 1.
-    uint32_t hidden; // Objects with this mark are left out.
+    Point shake;        // From camera_shake_offset.
+    double grain;       // The layout's `grain`. Zero stands for 1.
+    uint32_t hidden;    // Objects with this mark are left out.
+    const Sight *sight; // If there is one, so are those that it hides.
     // Is given each object with how it is drawn. Returns false to stop the walk.
     bool (*visit)(struct Walk *walk, Self self, const Paint *paint);
     // May be NULL. Is called in place of walk_contents for an object that has Effects.

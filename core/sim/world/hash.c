@@ -110,6 +110,9 @@ static void hash_events(Hasher *hasher, const Event *events, size_t count) {
 
 static void hash_rows(void *user, const Schema *schema, void *rows, size_t count) {
     Hasher *hasher = user;
+    if (schema == &VIEW_SCROLL_SCHEMA) {
+        return;
+    }
     if (schema == &EVENT_SCHEMA) {
         hash_events(hasher, rows, count);
         return;

@@ -207,6 +207,16 @@ typedef struct Camera {
 
 Point camera_scroll(const Camera *camera, const Document *document);
 
+// Where a view's camera was at the end of a tick, the last in which it had something to follow. It
+// is saved, so that all readers agree on it, but not hashed: a view changes nothing in the world.
+typedef struct ViewScroll {
+    uint32_t object; // The scene's camera, so that a restart sweeps the row away.
+    uint32_t view;
+    Atom player; // 0 for a view that follows an id.
+    int64_t tick;
+    Point scroll;
+} ViewScroll;
+
 typedef struct Player {
     Atom name;
     double seq;              // NO_VALUE until the player sends one.
@@ -234,4 +244,4 @@ typedef struct PlayerAxis {
 extern const Schema BODY_SCHEMA, CONTACT_SCHEMA, CONTROLLER_SCHEMA, EFFECTS_SCHEMA;
 extern const Schema RATE_SCHEMA, BIND_SCHEMA, TWEEN_SCHEMA, TRACK_SCHEMA, TWEEN_STOP_SCHEMA;
 extern const Schema BOUND_SCHEMA, DELAY_SCHEMA, DELAY_OBJECT_SCHEMA, DICE_SCHEMA;
-extern const Schema PLAYER_SCHEMA, KEY_SCHEMA, PLAYER_AXIS_SCHEMA;
+extern const Schema VIEW_SCROLL_SCHEMA, PLAYER_SCHEMA, KEY_SCHEMA, PLAYER_AXIS_SCHEMA;

@@ -1,4 +1,4 @@
-// The camera's object type.
+// The camera's object type, and what a scene keeps of its views' cameras.
 #include "core/sim/world/scene.h"
 
 #include "core/base/maths.h"
@@ -75,3 +75,15 @@ static const Property CAMERA_PROPERTIES[] = {
 };
 
 const ObjectType CAMERA_TYPE = {.name = "camera", .own = {sizeof(Camera), CAMERA_PROPERTIES}};
+
+static const Property VIEW_SCROLL_FIELDS[] = {
+    {FIELD(ViewScroll, object, "object", KIND_OBJECT)},
+    {FIELD(ViewScroll, view, "view", KIND_UINT32)},
+    {FIELD(ViewScroll, player, "player", KIND_ATOM)},
+    {FIELD(ViewScroll, tick, "tick", KIND_INT64)},
+    {FIELD(ViewScroll, scroll.x, "x", KIND_NUMBER)},
+    {FIELD(ViewScroll, scroll.y, "y", KIND_NUMBER)},
+    {0},
+};
+
+const Schema VIEW_SCROLL_SCHEMA = {sizeof(ViewScroll), VIEW_SCROLL_FIELDS};

@@ -29,6 +29,7 @@ struct Scene {
     ARRAY(BoundRow) expressions;
     ARRAY(Delay) delays;
     ARRAY(DelayObject) delay_objects;
+    ARRAY(ViewScroll) view_scrolls;
 
     // Derived from the tables, so neither saved nor hashed.
     World *world;

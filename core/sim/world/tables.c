@@ -34,6 +34,7 @@ const Table SCENE_TABLES[] = {
     {"expressions", offsetof(Scene, expressions), &BOUND_SCHEMA},
     {"delays", offsetof(Scene, delays), &DELAY_SCHEMA},
     {"delayObjects", offsetof(Scene, delay_objects), &DELAY_OBJECT_SCHEMA},
+    {"viewScrolls", offsetof(Scene, view_scrolls), &VIEW_SCROLL_SCHEMA},
     {0},
 };
 

@@ -97,7 +97,8 @@ static bool listen_for_events(Stepping *stepping, Error *err) {
         return true;
     }
     Session *session = stepping->session;
-    if (!idle_writers_take(&session->sessions->writers, session->document->engine,
+    if (!params_check_view(stepping->call->params, session->document, err) ||
+        !idle_writers_take(&session->sessions->writers, session->document->engine,
                            stepping->call->params, &stepping->events, err)) {
         return false;
     }
@@ -146,6 +147,9 @@ static bool write_answer(Stepping *stepping, Error *err) {
             return false;
         }
         state_write_members(stepping->events.writer, world, &call->members);
+        if (call->members.failed) {
+            return state_writer_explain(stepping->events.writer, err);
+        }
     }
     step_write_notes(&stepping->step, &call->members);
     if (stepping->dropped) {
@@ -198,18 +202,20 @@ static void conclude(Stepping *stepping) {
 static Stepping *begin(Session *session, Call *call) {
     Stepping *stepping = MEM_NEW(Stepping);
     if (stepping) {
-        *stepping = (Stepping){.session = session,
-                               .call = call,
-                               .began_ns = clock_ns(),
-                               .terms = {.document = session->document,
-                                         .tick = session->own.at.tick,
-                                         .window = session_recording(session).window,
-                                         .is_realtime = session->settings.is_realtime,
-                                         .barrier = session->own.summary.barrier,
-                                         .player = call->player,
-                                         .socket = call->socket},
-                               .history = session->own.history,
-                               .cursor = cursor_begin(session_recording(session))};
+        *stepping =
+            (Stepping){.session = session,
+                       .call = call,
+                       .began_ns = clock_ns(),
+                       .terms = {.document = session->document,
+                                 .tick = session->own.at.tick,
+                                 .window = session_recording(session).window,
+                                 .is_realtime = session->settings.is_realtime,
+                                 .barrier = session->own.summary.barrier,
+                                 .player = call->player,
+                                 .socket = call->socket,
+                                 .view = call->socket && call->params ? call->params->view : NULL},
+                       .history = session->own.history,
+                       .cursor = cursor_begin(session_recording(session))};
         stepping->cursor.verify = upgrade_verify;
         halt_allow_ms(call->halt, session->document->engine->limits.work_ms);
     }

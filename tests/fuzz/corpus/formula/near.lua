@@ -1,0 +1,1 @@
+a.type == 'tilemap' or own and (a.x - own.x)^2 < math.max(1.5, -a.y) -- near

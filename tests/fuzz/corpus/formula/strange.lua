@@ -1,0 +1,1 @@
+not a.owner ~= player and #t[1]:f{")"} .. a.id // 2
