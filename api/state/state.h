@@ -18,7 +18,7 @@ typedef struct StateFilter {
     const char *view;   // Or NULL. The rest of the filter narrows what that allows.
     // For a signed link. A state that leaves anything out then has no hash, against which the rest
     // could be guessed.
-    // It also lacks `log` events, and the `emit` events that are for other players.
+    // Like a view, it also lacks `log` events, and the `emit` events that are for other players.
     bool is_signed;
     JsonStyle style;
 } StateFilter;

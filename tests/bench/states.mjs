@@ -1,4 +1,4 @@
-// node tests/bench/states.mjs [bytes] [spectators] [players] [--seconds N]
+// node tests/bench/states.mjs [bytes] [spectators] [players] [views] [--seconds N]
 //
 // Measures streams of a session's states, on a daemon of its own. Exits with 1 if a figure misses its
 // mark. `bytes` needs `npm ci --prefix tests/bench/colyseus`.
@@ -57,9 +57,22 @@ const CROWD = {
   })),
 };
 
-/** The ms of CPU for each tick of CROWD, with a reader of every tick for each query. */
-async function timeReaders(/** @type {Daemon} */ daemon, /** @type {string[]} */ queries) {
-  const path = `/v1/sessions/${(await daemon.json('/v1/sessions', { document: CROWD, durable: false })).id}`;
+const NEAR = 'own and math.abs(a.x - own.x) < 240 and math.abs(a.y - own.y) < 180';
+
+/** CROWD with 64 players, each of whom sees about 85 bodies: by a plain condition, or by a function. */
+const FOGGED = {
+  ...CROWD,
+  objects: CROWD.objects.map((object, i) => (i % 31 || i >= 31 * 64 ? object : { ...object, owner: `p${i / 31}` })),
+  scripts: [{ code: `function near(a, own) return ${NEAR} end` }],
+  views: {
+    plain: { if: `a.type == 'tilemap' or ${NEAR}`, own: 'all', camera: { follow: 'own' } },
+    scripted: { if: 'near(a, own)', own: 'all', camera: { follow: 'own' } },
+  },
+};
+
+/** The ms of CPU for each tick, with a reader of every tick for each query. */
+async function timeReaders(/** @type {Daemon} */ daemon, /** @type {string[]} */ queries, /** @type {object} */ document = CROWD) {
+  const path = `/v1/sessions/${(await daemon.json('/v1/sessions', { document, durable: false })).id}`;
   const readers = [];
   for (const query of queries) {
     readers.push(await watch(daemon, `${path}/states?fields=x,y&delta=true&precision=1&toTick=${TICKS + 1}&${query}`));
@@ -96,6 +109,15 @@ const BENCHMARKS = {
   async players(daemon) {
     const { all } = await timeReaders(daemon, Array.from({ length: 64 }, (_, i) => `objects=g${i},g${(i + 1) % 64},g${(i + 2) % 64}`));
     report('a tick of 2,000 bodies, 64 readers of 94 each', all, 'ms', 2000 / 60);
+  },
+
+  // One task writes all the states of a session, so its share must fit a tick on one core.
+  async views(daemon) {
+    const queries = (/** @type {string} */ view) => Array.from({ length: 64 }, (_, i) => `view=${view}&player=p${i}`);
+    const { all, io } = await timeReaders(daemon, queries('plain'), FOGGED);
+    report('a tick of 2,000 bodies, 64 players with views', all, 'ms', 2000 / 60);
+    report('  of that, not on the I/O thread', all - io, 'ms', 1000 / 60);
+    report('  with the condition in a Lua function', (await timeReaders(daemon, queries('scripted'), FOGGED)).all, 'ms');
   },
 };
 

@@ -31,7 +31,8 @@ function worldOf(shownSeed, hiddenSeed) {
     ...(secret(2) ? [thing(secret, 'secretMaybe', { owner: 'bob' })] : []),
     { id: 'secretWord', type: 'text', text: String.fromCodePoint(0x10fff0 + secret(9)) },
     { id: 'secretFire', type: 'fractal', width: 16, height: 16, cRe: secret(9) / 10 },
-    { id: 'secretMap', type: 'tilemap', x: secret(30), texture: 'tiles', map: { width: 2, height: 1, collision: [1, secret(2)] } },
+    // Beyond the world's bounds, since it would stop the bodies that are shown.
+    { id: 'secretMap', type: 'tilemap', x: 130 + secret(20), texture: 'tiles', map: { width: 2, height: 1, collision: [1, secret(2)] } },
     { id: 'secretBag', type: 'container', x: secret(50), children: [thing(secret, 'inside')] },
   ];
   const shown = [
@@ -77,7 +78,7 @@ const OUTPUTS = [
   'state?tick=5',
   'state?objects=secretMayb',
   `frames.apng?toTick=${TICKS}&fps=60`,
-  'frame.png?tick=4&debug=true',
+  'frame.png?tick=4&debug=true&camera.zoom=0.3',
   'frame.png?tick=2&camera.follow=secret0&hide=secretMaybe',
 ];
 
@@ -98,7 +99,9 @@ test('nothing outside a view is in any byte of its states, events, errors or pic
       const [one, two] = await Promise.all(worlds.map((world) => answerTo(`${output}&view=v${round % 3}&player=ann`, world)));
       assert.equal(one.status, 200, `${output}: ${one.bytes}`);
       assert.doesNotMatch(one.bytes.toString('latin1'), /secret|"inside"|neighbour|trail/i, `round ${round}, ${output}`);
-      assert.deepEqual(one, two, `round ${round}, ${output}`);
+      const at = one.bytes.findIndex((byte, i) => byte !== two.bytes[i]);
+      assert.ok(one.bytes.equals(two.bytes), `round ${round}, ${output}: ${one.bytes.subarray(Math.max(0, at - 200), at + 40)}`);
+      assert.equal(one.warning, two.warning);
     }
     const [one, two] = await Promise.all(worlds.map((world) => answerTo(OUTPUTS[5], world)));
     assert.notDeepEqual(one.bytes, two.bytes, 'without a view the worlds look different');
