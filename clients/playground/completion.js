@@ -96,7 +96,8 @@ export function explain(editor, kind) {
     name = editor.getRange(anchor, head);
     meaning = luaNames.find(({text}) => text === name)?.meaning ?? '';
   }
-  const idle = kind === 'document' ? 'Type a quote or press Ctrl+Space to see what can stand here' : '';
+  const idle = kind === 'document' ? 'Type a quote or press Ctrl+Space to see what can stand here'
+    : kind === 'lua' ? 'What print() writes appears beside the state' : '';
   byId('meaning', HTMLElement).replaceChildren(...meaning ? [make('b', {}, name), meaning] : [idle]);
   byId('more', HTMLAnchorElement).href = `playground/manual.html?docs/${page.replace(/#|$/, '.md$&')}`;
 }

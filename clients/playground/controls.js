@@ -5,7 +5,7 @@ import {isLua} from './files.js';
 import {parse} from './syntax.js';
 
 /**
- * @typedef {{keys: string[], axes: string[], takesMessages: boolean, players: string[]}} Wants
+ * @typedef {{keys: string[], axes: string[], takesMessages: boolean, takesJoins: boolean, players: string[]}} Wants
  * @typedef {(input: object) => void} Send
  */
 
@@ -27,25 +27,29 @@ export function wantsOf(scene) {
   const keys = [];
   const players = [];
   const code = scene.files.filter(({path}) => isLua(path)).map(({text = ''}) => text);
-  let [takesMessages, takesAnyKey] = [false, false];
+  const prefabs = Object.values(scene.value?.prefabs ?? {});
+  const events = new Set();
+  let takesAnyKey = false;
   for (const values = [{...scene.value, timeline: null, files: null}]; values.length > 0; ) {
     const value = values.shift();
     const {controller, on, key} = value;
     if (controller) {
       // Of an action with several keys, one is enough to touch.
       keys.push(...Object.values({...CONTROLLER_KEYS.get(controller.type), ...controller.keys}).map((names) => [names].flat()[0]));
-      players.push(controller.player ?? 'default');
+      // A prefab's player is given when it is spawned, if players join.
+      if (controller.player || !prefabs.includes(value)) players.push(controller.player ?? 'default');
     }
     if (on === 'keydown' || on === 'keyup') keys.push(key);
     takesAnyKey ||= on === 'keydown' && !key;
-    takesMessages ||= on === 'message';
+    events.add(on);
     for (const [name, member] of Object.entries(value)) {
       const texts = name === 'bind' ? Object.values(member ?? {}) : ['run', 'if', 'code'].includes(name) ? [member] : [];
       code.push(...texts.flat().filter((text) => typeof text === 'string'));
       if (member && typeof member === 'object' && name !== 'controller') values.push(member);
     }
   }
-  const lua = code.join('\n').replace(/--\[\[[^]*?\]\]|--.*/g, '');
+  const lua = code.join('\n').replace(/--\[\[[^]*?\]\]|--.*/g, '')
+    .replace(/\{\s*["'](?:Key[WASD]["'],\s*["'](Arrow\w+)|(Arrow\w+)["'],\s*["']Key[WASD])["']\s*\}/g, '"$1$2"'); // Two keys of one action.
   /** @type {(pattern: string) => string[]} */
   const found = (pattern) => Array.from(lua.matchAll(new RegExp(pattern, 'g')), (match) => match[1]);
   /** @type {(table: string) => string[]} */
@@ -54,7 +58,13 @@ export function wantsOf(scene) {
   for (const type of found('["\'](platformer|topDown)["\']')) keys.push(...Object.values(CONTROLLER_KEYS.get(type) ?? {}));
   const names = keys.filter((key) => typeof key === 'string');
   if (takesAnyKey && names.length === 0) names.push('Space');
-  return {keys: [...new Set(names)], axes: [...new Set(fieldsOf('axes'))], takesMessages, players: [...new Set(players)]};
+  return {
+    keys: [...new Set(names)],
+    axes: [...new Set(fieldsOf('axes'))],
+    players: [...new Set(players)],
+    takesMessages: events.has('message'),
+    takesJoins: events.has('join') || Boolean(scene.value?.presence),
+  };
 }
 
 /** @type {(wants: Wants, send: Send) => void} */
@@ -84,9 +94,10 @@ function buildPad({keys, axes}, send) {
     input.onpointerup = input.onpointercancel = centre;
     return make('label', {}, axis, input);
   };
-  // Arrows stand in a cross. Without them, W, A, S and D do.
-  const hasArrows = keys.some((key) => key.startsWith('Arrow'));
-  const isInCross = (/** @type {string} */ key) => (hasArrows ? /^Arrow/ : /^Key[WASD]$/).test(key);
+  // The arrows, or else W, A, S and D, stand in a cross. An up without a down is a jump, for the other thumb.
+  const [up, down, ...sides] = keys.some((key) => key.startsWith('Arrow'))
+    ? [ARROWS.up, ARROWS.down, ARROWS.left, ARROWS.right] : ['KeyW', 'KeyS', 'KeyA', 'KeyD'];
+  const isInCross = (/** @type {string} */ key) => [down, ...sides].includes(key) || (key === up && keys.includes(down));
   byId('cross', HTMLElement).replaceChildren(...keys.filter(isInCross).map(button));
   byId('others', HTMLElement).replaceChildren(...keys.filter((key) => !isInCross(key)).map(button), ...axes.map(slider));
 }

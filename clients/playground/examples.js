@@ -1,6 +1,6 @@
 // The examples that are built into the daemon. They never change: a project works on copies.
 import {requestText, requestWhole} from './api.js';
-import {fileOf, pathsNamedBy} from './files.js';
+import {fileOf, isText, pathsNamedBy} from './files.js';
 
 /** @typedef {import('./files.js').ProjectFile} ProjectFile */
 
@@ -23,7 +23,7 @@ export async function loadExampleFile(path) {
 }
 
 /**
- * Loads the examples' files that `files` name and lack, and those that these name in turn.
+ * Loads the examples' files that `files` name and lack, and those that these name in turn. Texts come first.
  * @type {(files: ProjectFile[]) => Promise<ProjectFile[]>}
  */
 export async function loadNamedFiles(files) {
@@ -31,5 +31,6 @@ export async function loadNamedFiles(files) {
     .filter((path) => isExampleFile(path) && !files.some((file) => file.path === path));
   if (missing.length === 0) return [];
   const loaded = await Promise.all(missing.map(loadExampleFile));
-  return [...loaded, ...await loadNamedFiles([...files, ...loaded])];
+  const all = [...loaded, ...await loadNamedFiles([...files, ...loaded])];
+  return all.sort((a, b) => Number(isText(b.path)) - Number(isText(a.path)));
 }

@@ -45,7 +45,7 @@ function drawRows() {
     const row = rows.get(id) ?? make('details', {}, make('summary', {}, make('b', {}, id), make('span', {})), make('pre', {}));
     const lines = flatten(value);
     const [brief, whole] = row.querySelectorAll('span, pre');
-    setText(brief, lines.slice(0, 5).join(', '));
+    setText(brief, lines.filter((line) => !/ (null|\[\]|\{\})$/.test(line)).slice(0, 6).join(', '));
     setText(whole, lines.join('\n'));
     if (container.children[i] !== row) container.insertBefore(row, container.children[i]);
     return [id, row];

@@ -58,7 +58,7 @@ export class Session {
     const document = scene.standalone();
     // Recorded players would fight the real one.
     document.timeline = document.timeline?.filter((/** @type {{do: string}} */ command) =>
-      command.do !== 'input' && !(document.presence && ['join', 'disconnect', 'leave'].includes(command.do)));
+      !['input', 'join', 'disconnect', 'leave'].includes(command.do));
     const body = JSON.stringify({document, clock: 'realtime', durable: false, ttl: 600_000});
     return new Session(scene, (await requestJson('v1/sessions?fields=x', {body})).id, life);
   }
@@ -101,7 +101,8 @@ export class Session {
     const {scene} = this;
     const send = (/** @type {object} */ input) => this.#send({do: 'input', player, ...input});
     this.#refused = listener.refused;
-    if (scene.value.presence && !this.#joined.has(player)) this.#send({do: 'join', player});
+    const wants = wantsOf(scene);
+    if (wants.takesJoins && !this.#joined.has(player)) this.#send({do: 'join', player});
     this.#joined.add(player);
 
     const aimsInWorld = /\bworld[XY]\b/.test(scene.source);
@@ -117,7 +118,7 @@ export class Session {
       this.#send(Object.defineProperty(command, 'isMove', {value: next.down === pointer?.down}));
       pointer = next;
     };
-    listen(wantsOf(scene), send, point, signal);
+    listen(wants, send, point, signal);
     signal.addEventListener('abort', () => this.life.aborted || send({release: true}));
 
     let shownAt = performance.now();

@@ -6,7 +6,7 @@ import {byId, make} from './dom.js';
 import {markMistakes, onTyping, select, showFile, shownFile} from './editor.js';
 import {EXAMPLES, loadExampleFile} from './examples.js';
 import './exports.js';
-import {baseName, freeName, isPristine, isText, normalize} from './files.js';
+import {baseName, freeName, isPristine, isText, normalize, pathsNamedBy} from './files.js';
 import {Scene} from './scene.js';
 import {onMistakes, showAnother, showEdit} from './viewer.js';
 import {borrowNamedFiles, change, create, deleteProject, names, open, project, start, type} from './workspace.js';
@@ -49,7 +49,9 @@ function drawTabs() {
     onclick: () => openFile(file),
   }, baseName(file.path))));
   byId('revert', HTMLElement).hidden = !shownFile.isExample || isPristine(shownFile);
-  byId('remove', HTMLElement).hidden = shownFile === project.files[0] || Boolean(shownFile.isExample);
+  // An example's file that is still named would come straight back.
+  const isNeeded = shownFile === project.files[0] || (shownFile.isExample && project.files.flatMap(pathsNamedBy).includes(shownFile.path));
+  byId('remove', HTMLElement).hidden = Boolean(isNeeded);
 }
 
 /** @param {ProjectFile} file */

@@ -55,8 +55,13 @@ export function showPicture(next) {
   draw();
 }
 
-/** Dims the picture, which is no longer that of the text. */
-export function showStale() {
+/** @param {boolean} isForeign Dims the picture, which is no longer that of the text; or clears another project's. */
+export function showStale(isForeign) {
   setWaiting(false);
+  if (isForeign) {
+    canvas.getContext('2d')?.clearRect(0, 0, canvas.width, canvas.height);
+    byId('status', HTMLElement).textContent = '';
+    picture = undefined;
+  }
   view.classList.add('stale');
 }

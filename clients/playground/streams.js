@@ -81,7 +81,7 @@ async function keepReading(signal, read) {
     try {
       isDone = await read(attempt.signal);
     } catch (error) {
-      if (error instanceof Problem && Number(error.status) < 500) throw error;
+      if (error instanceof Problem && error.status !== 429 && error.status !== 503) throw error;
       await sleep(200);
     } finally {
       attempt.abort();

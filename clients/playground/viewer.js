@@ -7,7 +7,7 @@ import {byId, coalesced, sleep} from './dom.js';
 import {freeName} from './files.js';
 import {forgetPrintsFrom, showState} from './inspector.js';
 import {Session} from './live.js';
-import {setWaiting, showPicture, showStale} from './screen.js';
+import {picture, setWaiting, showPicture, showStale} from './screen.js';
 import {followFrames, followStates, statesOf} from './streams.js';
 
 /**
@@ -37,6 +37,8 @@ let activity = new AbortController();
 /** @type {string[]} The players that the user has added. */
 let guests = [];
 let player = '';
+/** @type {typeof picture} What was on the screen when this project was opened. */
+let inherited;
 /** @type {(mistakes: import('./api.js').Mistake[]) => void} */
 let report;
 
@@ -56,7 +58,9 @@ function showSeats() {
   const {value} = scene;
   if (!value) return;
   const recorded = [value.timeline].flat().map((command) => command?.player).filter((name) => typeof name === 'string');
-  const known = value.presence ? [...mode === 'live' ? [] : recorded, 'you'] : [...wantsOf(scene).players, ...recorded];
+  const {players: controlled, takesJoins} = wantsOf(scene);
+  const isOpen = takesJoins && !scene.source.includes('players.default') && controlled.length === 0; // Anyone may join, under any name.
+  const known = isOpen ? [...mode === 'live' ? [] : recorded, 'you'] : [...controlled, ...recorded];
   const names = [...new Set([...known.length > 0 ? known : ['default'], ...guests])];
   if (!names.includes(player)) [player] = names;
   players.replaceChildren(...names.map((name) => new Option(`Player: ${name}`, name, false, name === player)));
@@ -66,7 +70,7 @@ function showSeats() {
   const chosen = views.value;
   views.replaceChildren(new Option('View: everything', ''), ...viewNames.map((name) => new Option(`View: ${name}`, name, false, name === chosen)));
   views.hidden = viewNames.length === 0;
-  players.hidden = mode === 'live' ? names.length === 1 && !value.presence && views.hidden : !views.value;
+  players.hidden = mode === 'live' ? names.length === 1 && !takesJoins && views.hidden : !views.value;
 }
 
 /** @type {(signal: AbortSignal) => Promise<void>} */
@@ -122,9 +126,9 @@ async function playLive(signal) {
   const running = await (session ??= Session.create(scene, sessionLife.signal));
   signal.throwIfAborted();
   await running.play({player, view: viewQuery()}, {
-    frame(picture) {
-      showPosition(picture.tick);
-      showPicture(picture);
+    frame(frame) {
+      showPosition(frame.tick);
+      showPicture(frame);
     },
     state: showState,
     refused: reportError,
@@ -147,7 +151,9 @@ async function attempt(work) {
     if (signal.aborted) return;
     activity.abort();
     activity = new AbortController();
-    showStale();
+    const isForeign = picture === inherited;
+    if (isForeign) showState({tick: 0, events: []});
+    showStale(isForeign);
     reportError(error);
   }
 }
@@ -187,6 +193,7 @@ function enter(next) {
 /** @param {Scene} next Another project's. */
 export function showAnother(next) {
   [edited, guests, player, timeline.value, views.value] = [next, [], '', '0', ''];
+  inherited = picture;
   forgetPrintsFrom(0);
   enter(mode === 'play' ? 'play' : 'still');
 }
@@ -216,11 +223,13 @@ function focusPicture() {
 }
 
 buttons.play.onclick = () => enter(mode === 'play' ? 'still' : 'play');
+// Turning a phone during a game brings the picture back into view.
+matchMedia('(orientation: landscape)').onchange = () => mode === 'live' && window.scrollTo(0, 0);
 buttons.live.onclick = () => {
   // A game with views is meant to be played through one.
   if (mode !== 'live' && !views.value && views.length > 1) views.selectedIndex = 1;
   enter(mode === 'live' ? 'still' : 'live');
-  panel.scrollIntoView({block: 'nearest'});
+  window.scrollTo(0, 0);
   focusPicture();
 };
 byId('again', HTMLElement).onclick = () => {

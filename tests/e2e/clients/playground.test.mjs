@@ -342,8 +342,7 @@ describe('the playground', () => {
     await page.setViewportSize({width: 740, height: 360});
     await page.tap('#pad [data-key=fire]');
     await waitForState(page, 'hero', 'y', (y) => y === 5);
-    const {width, height} = await page.locator('canvas').boundingBox();
-    assert.deepEqual([width, height], [740, 360]);
+    assert.deepEqual(await page.locator('canvas').boundingBox(), {x: 0, y: 0, width: 740, height: 360});
   }, PHONE));
 
   it('shows a slow answer as loading, and heals after an outage', async () => {
