@@ -117,6 +117,9 @@ function locate({detail, pointer, line, column}, files, root) {
   return {file, from: doc.posFromIndex(start), to: doc.posFromIndex(end)};
 }
 
+/** @type {(detail: string) => string} */
+export const withoutPlace = (detail) => detail.replace(/^\S+:\d+: /, '');
+
 /**
  * Marks each mistake in its file, in place of the last ones, and returns where they are.
  * @type {(mistakes: import('./api.js').Mistake[], files: ProjectFile[]) => (Spot | undefined)[]}
@@ -131,7 +134,7 @@ export function markMistakes(mistakes, files) {
       if (!spot) return undefined;
       const doc = docOf(spot.file);
       marks.push(doc.markText(spot.from, spot.to, {className: 'marked'}),
-        doc.addLineWidget(spot.to.line, make('div', {className: 'remark'}, mistake.detail)));
+        doc.addLineWidget(spot.to.line, make('div', {className: 'remark'}, withoutPlace(mistake.detail))));
       return spot;
     });
   });

@@ -123,7 +123,7 @@ export class Session {
 
     let shownAt = performance.now();
     const replay = () => this.replay();
-    const fps = Math.min(aimsInWorld ? 30 : 10, scene.tickRate);
+    const fps = Math.max(scene.stateRate, aimsInWorld ? Math.min(30, scene.tickRate) : 0);
     await Promise.race([
       followFrames((rate) => `${this.path}/frames?fps=${rate}${view}`, {tickRate: scene.tickRate, signal}, (frame) => {
         shownAt = performance.now();

@@ -3,7 +3,7 @@ import {join, readDrop, readFile, receive} from './adding.js';
 import {loadDefinitions} from './completion.js';
 import {ask, notify, notifyFailure} from './dialogs.js';
 import {byId, make} from './dom.js';
-import {markMistakes, onTyping, select, showFile, shownFile} from './editor.js';
+import {markMistakes, onTyping, select, showFile, shownFile, withoutPlace} from './editor.js';
 import {EXAMPLES, loadExampleFile} from './examples.js';
 import './exports.js';
 import {baseName, freeName, isPristine, isText, normalize, pathsNamedBy} from './files.js';
@@ -74,7 +74,7 @@ function drawMistakes(mistakes) {
       select(spot);
     };
     const place = make('b', {}, `${baseName(spot.file.path)}:${spot.from.line + 1}`);
-    return make('li', {}, make('button', {onclick}, place, detail.replace(/^\S+:\d+: /, '')));
+    return make('li', {}, make('button', {onclick}, place, withoutPlace(detail)));
   }));
   drawTabs();
 }

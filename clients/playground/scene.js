@@ -15,6 +15,9 @@ export class Scene {
     this.tickRate = Number(this.value?.tickRate) || 60;
     /** The document's text and all Lua files, end to end. */
     this.source = files.filter((file, i) => i === 0 || isLua(file.path)).map(({text}) => text).join('\n');
+    this.prints = /\bprint\b/.test(this.source);
+    /** How many states a second to follow. A tick that fails takes the prints since the last state with it. */
+    this.stateRate = Math.min(this.prints ? 60 : 10, this.tickRate);
     this.body = new FormData();
     files.forEach((file, i) => this.body.append(i === 0 ? 'document' : 'file', new Blob([bytesOf(file)]), file.path));
   }

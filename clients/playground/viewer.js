@@ -86,7 +86,7 @@ async function showStill(signal) {
 
   // A lone state has only its own tick's events. The second of two has all since the first.
   const states = [];
-  if (tick > 0 && /\bprint\b/.test(shown.source)) {
+  if (tick > 0 && shown.prints) {
     const response = await request(`v1/states?toTick=${tick + 1}&every=${tick}${view}`, options);
     for await (const state of statesOf(response)) states.push(state);
   } else {
@@ -112,7 +112,7 @@ async function play(signal) {
         showPosition(frame.tick);
         showPicture({...frame, scene: shown, view});
       }),
-      followStates(() => path('states', Math.max(nextState, nextFrame - Math.ceil(tickRate)), Math.min(5, tickRate)), {body, signal}, (state) => {
+      followStates(() => path('states', Math.max(nextState, nextFrame - Math.ceil(tickRate)), shown.stateRate), {body, signal}, (state) => {
         nextState = state.tick + 1;
         showState(state);
       }),

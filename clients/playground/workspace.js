@@ -40,6 +40,7 @@ function remember() {
   history.replaceState({id: project.id}, '');
   document.title = `${project.name} · Flipbook playground`;
   try {
+    sessionStorage.setItem('open', project.id ?? '');
     localStorage.setItem('last', project.id ?? project.files[0].path);
   } catch {
     // Then the next visit starts at the first example.
@@ -202,6 +203,9 @@ async function refresh(id) {
 /** @param {(news: News) => void} listener */
 export async function start(listener) {
   tell = listener;
+  // Chromium drops an entry's state if the address changes just as the page is reloaded.
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  if (navigation?.type === 'reload' && !history.state) history.replaceState({id: sessionStorage.getItem('open')}, '');
   await followAddress();
   onChangeElsewhere(refresh);
   window.addEventListener('popstate', followAddress);

@@ -263,6 +263,7 @@ describe('the playground', () => {
       await page.locator('#errors button', {hasText: /^game.lua:3boom/}).click();
       assert.equal(await selected(), 'if tick == 40 then error("boom") end');
     }
+    await page.locator('#prints li:last-child b', {hasText: '39'}).waitFor();
     assert.equal(await page.textContent('#prints li:first-child span'), '<b>\t1');
   }));
 
