@@ -65,7 +65,7 @@ describe('requests', {concurrency: 2}, () => {
 });
 
 const HERO = {type: 'circle', radius: 5, body: {}, controller: {type: 'topDown', keys: {left: 'KeyA'}}};
-const GAME = save('game.json', {prefabs: {hero: HERO}});
+const GAME = save('game.json', {prefabs: {hero: HERO}, views: {player: {fields: ['x', 'y']}}});
 const PLAY = '--mode players --rate 10 --duration 0.5 --json';
 
 /**
@@ -93,7 +93,7 @@ async function withDelay(url, ms, use) {
 describe('players', {concurrency: 2}, () => {
   it('sees every input in a state, whole or small, and leaves no match behind', () => withDaemon([], async (daemon) => {
     const bytes = [];
-    for (const flags of ['', ' --delta --precision 1 --compress']) {
+    for (const flags of ['', ' --delta --precision 1 --view player --compress']) {
       const report = await load(daemon.url, `${PLAY} --matches 2 --bots 2 --late 100 --rollback 2000${flags}`, GAME);
       assert.deepEqual([report.status, report.successes.count, report.errors, report.players.clients], [0, 20, {}, 4], report.stderr);
       assert.ok(report.players.rollbacks > 0 && report.players.clientPerSecond.rollbacks > 0 && report.players.tickLag.count > 0);
