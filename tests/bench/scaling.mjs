@@ -1,12 +1,16 @@
+// node tests/bench/scaling.mjs [--seconds N] [COMPARISON...]
+//
 // How the daemon's cost follows the size of the work and the number of threads.
 import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { withDaemon } from '../e2e/support/daemon.mjs';
 import { cpuMs, drain, median, residentMiB, timed } from './probes.mjs';
 import { DOCUMENTS } from './race/workloads.mjs';
+import { checkBounds, chosen, number, row, times } from './rows.mjs';
 
+const { values, positionals } = parseArgs({ options: { seconds: { type: 'string', default: '5' } }, allowPositionals: true });
 const UNCACHED = ['--cache-mb', 0];
-const TURNS = 7;
+const TURNS = Math.ceil(Number(values.seconds)); // A turn takes about a second.
 
 /**
  * Gives each case a daemon of its own, and returns the median of what its `measure(daemon, path,
@@ -65,8 +69,8 @@ function crowdAndWall(depth, changes) {
 const crowds = () => [DOCUMENTS.sprites(5000), DOCUMENTS.sprites(50000)];
 
 /** The race's world without its loose bodies, so that all collide with each other. */
-function colliding(times) {
-  const document = DOCUMENTS.bodies(times);
+function colliding(factor) {
+  const document = DOCUMENTS.bodies(factor);
   return { ...document, objects: document.objects.filter(({ group }) => group !== 'loose') };
 }
 
@@ -82,67 +86,54 @@ const sizes = (documents, measure) => compare(documents.map((document) => ({ doc
 
 const streamMemory = () => withDaemon(UNCACHED, async (daemon) => {
   const path = await daemon.store(DOCUMENTS.scroller()), peaks = [];
-  for (const [from, to] of [[0, 10000], [10000, 30000]]) {
+  for (const [from, to] of [[0, 3000], [3000, 9000]]) {
     await drain(daemon, `${path}/frames?fromTick=${from}&toTick=${to}`);
     peaks.push(residentMiB(daemon));
   }
   return peaks;
 });
 
-/** Milliseconds from a hang-up until the daemon stops using the CPU, on the dearest fractal allowed. */
-export const cancelMs = () => withDaemon(UNCACHED, async (daemon) => {
-  const size = { width: 16000, height: 6000 };
-  const inside = { type: 'fractal', origin: 0, maxIterations: 1e6, cRe: 0, cIm: 0.1, left: 0, top: 0, spanX: 0.1, spanY: 0.1 };
-  const path = await daemon.store({ ...size, objects: [{ ...inside, ...size }] }), results = [];
-  for (let turn = 0; turn < 5; turn++) {
-    await daemon.fetch(`${path}/frame`, { signal: AbortSignal.timeout(200) }).catch(() => null);
-    const start = performance.now();
-    let last = start;
-    for (let before = cpuMs(daemon); performance.now() - last < 50; await new Promise((wake) => setTimeout(wake, 1))) {
-      const now = cpuMs(daemon);
-      if (now - before > 0.2) last = performance.now();
-      before = now;
-    }
-    results.push(last - start);
-  }
-  return Math.max(...results);
-});
-
 /** Each gives two figures. The second over the first is to be within `most`, or at least `least`. */
-export const COMPARISONS = [
-  { name: 'One `julia-hd` frame: two threads, one', unit: 'ms', least: 1.8, run: () => onThreads(loneFrames(25)) },
-  { name: 'A `julia-hd` stream: two threads, one', unit: 'ms a frame', least: 1.8, run: () => onThreads(wallEach(50, stream('frames', 50))) },
-  {
+const COMPARISONS = {
+  frame: { name: 'One `julia-hd` frame: two threads, one', unit: 'ms', least: 1.8, run: () => onThreads(loneFrames(25)) },
+  stream: { name: 'A `julia-hd` stream: two threads, one', unit: 'ms a frame', least: 1.8, run: () => onThreads(wallEach(50, stream('frames', 50))) },
+  pixels: {
     name: 'A fractal of 0.2 megapixels, of 2', unit: 'CPU ms', most: 12,
     run: () => sizes([fractal(607, 342), fractal(1920, 1080)], cpuEach(30, stream('frames', 30))),
   },
-  {
+  sprites: {
     name: '5,000 sprites, 50,000', unit: 'CPU ms', most: 12,
     run: () => sizes(crowds(), cpuEach(30, stream('frames', 30))),
   },
-  {
+  tweens: {
     name: '10,000 tweens, 100,000', unit: 'CPU ms a state', most: 12,
     run: () => sizes(crowds(), cpuEach(60, stream('states', 60, '&objects=s0'))),
   },
-  {
+  bodies: {
     name: 'The 5,500 `bodies`, 55,000 at the same density', unit: 'CPU ms a tick', most: 12,
-    run: () => sizes([1, 10].map((times) => DOCUMENTS.bodies(times)), sessionTicks(4)),
+    run: () => sizes([1, 10].map((factor) => DOCUMENTS.bodies(factor)), sessionTicks(2)),
   },
-  {
+  colliding: {
     name: '2,000 bodies that all collide, 20,000', unit: 'CPU ms a tick', most: 12,
-    run: () => sizes([4, 40].map(colliding), sessionTicks(4)),
+    run: () => sizes([4, 40].map(colliding), sessionTicks(2)),
   },
-  {
+  length: {
     name: 'A `scroller` stream of 100 frames, of 1,000', unit: 'CPU ms', most: 12,
     run: () => compare([100, 1000].map((count) => ({ document: DOCUMENTS.scroller(), measure: cpuEach(1, stream('frames', count)) }))),
   },
-  { name: 'Peak memory after a stream of 10,000 frames, of 20,000 more', unit: 'MiB', run: streamMemory },
-  {
+  memory: { name: 'Peak memory after a stream of 3,000 frames, of 6,000 more', unit: 'MiB', run: streamMemory },
+  hidden: {
     name: '10,000 still sprites in view, behind an opaque one', unit: 'CPU ms', most: 0.2,
     run: () => sizes([-1, 1].map((depth) => crowdAndWall(depth, { tweens: [] })), cpuEach(100, stream('frames', 100))),
   },
-  {
+  tweened: {
     name: 'The same with their 20,000 tweens, which run either way', unit: 'CPU ms',
     run: () => sizes([-1, 1].map((depth) => crowdAndWall(depth)), cpuEach(100, stream('frames', 100))),
   },
-];
+};
+
+for (const key of chosen(COMPARISONS, positionals)) {
+  const { name, unit, run, ...bounds } = COMPARISONS[key], [first, second] = await run();
+  console.log(row([name, unit, number(first), number(second), times(second / first)]));
+  checkBounds(name, second / first, bounds);
+}

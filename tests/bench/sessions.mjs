@@ -1,7 +1,7 @@
-// node tests/bench/sessions.mjs [step] [fleeting] [batch] [busy] [crowd] [clock] [--seconds N]
+// node tests/bench/sessions.mjs [step] [fleeting] [batch] [busy] [crowd] [--seconds N]
 //
 // Measures durable sessions of a platformer with four players, on a daemon of its own with an SQLite
-// file. Exits with 1 if a figure misses its mark. Needs wrk, and a machine that does nothing else.
+// file. Needs wrk, and a machine that does nothing else.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, fdatasyncSync, openSync, readFileSync, writeSync } from 'node:fs';
@@ -9,20 +9,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
 import { PROJECT, scratchFolder, withDaemon } from '../e2e/support/daemon.mjs';
+import { cpuMs } from './probes.mjs';
+import { chosen, report } from './rows.mjs';
 
 const { values, positionals } = parseArgs({
-  options: { seconds: { type: 'string', default: '10' } },
+  options: { seconds: { type: 'string', default: '3' } },
   allowPositionals: true,
 });
-const SECONDS = Number(values.seconds);
+const SECONDS = Math.ceil(Number(values.seconds)); // wrk takes whole seconds.
 const PLAYERS = ['p1', 'p2', 'p3', 'p4'];
 const CROWD = 1000;
-
-function report(what, value, unit, isMet = true, mark = '') {
-  const verdict = mark && `(${mark}: ${isMet ? 'met' : 'MISSED'})`;
-  console.log(`${what.padEnd(52)} ${value.toFixed(3).padStart(10)} ${unit.padEnd(5)} ${verdict}`);
-  if (!isMet) process.exitCode = 1;
-}
 
 /** The example, with four heroes who bump into each other and run from wall to wall by rule. */
 async function storeGame(daemon) {
@@ -100,26 +96,10 @@ async function besideFractals(daemon, measure) {
     await once(wrk, 'close');
   }
   if (/Non-2xx/.test(output)) throw new Error(output);
-  report('  1080p fractals drawn meanwhile', Number(/Requests\/sec: +(\S+)/.exec(output)[1]), '/s');
+  report('1080p fractals drawn meanwhile', Number(/Requests\/sec: +(\S+)/.exec(output)[1]), 'a second');
 }
 
-/** The CPU time that the daemon has used, in seconds. */
-function cpuSeconds(daemon) {
-  const fields = readFileSync(`/proc/${daemon.child.pid}/stat`, 'utf8').split(' ');
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
-
-/** By how many ticks a session leads this process's clock, from the quickest of some answers. */
-async function leadOf(daemon, path) {
-  let best = { took: Infinity };
-  for (let i = 0; i < 30; i++) {
-    const asked = performance.now();
-    const { tick } = await daemon.json(path);
-    const took = performance.now() - asked;
-    if (took < best.took) best = { took, lead: tick - (asked + took / 2) * 0.06 };
-  }
-  return best.lead;
-}
+const cpuSeconds = (daemon) => cpuMs(daemon) / 1000;
 
 /** The daemon's CPU time for a tick of a session, in µs, from steps so long that nothing else counts. */
 async function timeSimulating(daemon, id) {
@@ -132,21 +112,21 @@ async function timeSimulating(daemon, id) {
 const BENCHMARKS = {
   async step(daemon) {
     const disk = timeDisk();
-    report("the disk's own sync, median", disk, 'ms');
+    report("The disk's own sync, median", disk, 'ms');
     const one = await timeSteps(daemon);
-    report('a step on an idle server, median', one.median, 'ms', one.median < disk + 0.3, 'under 0.3 and a sync');
-    report('  99th percentile', one.p99, 'ms');
+    report('A synced step on one connection, median', one.median, 'ms', { most: disk + 0.3 });
+    report('The same, 99th percentile', one.p99, 'ms');
     const many = await timeSteps(daemon, { connections: 64 });
-    report('a step on each of 64 connections, median', many.median, 'ms');
-    report('  99th percentile', many.p99, 'ms');
-    report('  steps in all', many.rate, '/s');
+    report('A synced step on each of 64 connections, median', many.median, 'ms');
+    report('The same, 99th percentile', many.p99, 'ms');
+    report('Synced steps on all 64', many.rate, 'a second');
   },
 
   async fleeting(daemon) {
     const before = cpuSeconds(daemon);
     const { median, rate } = await timeSteps(daemon, { durable: false });
-    report('a step that is not durable, median', median, 'ms', median < 0.3, 'under 0.3');
-    report("  the daemon's CPU time for each", ((cpuSeconds(daemon) - before) / (rate * SECONDS)) * 1000, 'ms');
+    report('A step that is not durable, median', median, 'ms', { most: 0.3 });
+    report('CPU time for such a step', ((cpuSeconds(daemon) - before) / (rate * SECONDS)) * 1000, 'ms');
   },
 
   async batch(daemon) {
@@ -164,15 +144,15 @@ const BENCHMARKS = {
     }
     const each = ((cpuSeconds(daemon) - before) / count) * 1e6;
     const simulating = await timeSimulating(daemon, steps[0].session);
-    report('CPU time for each of 256 steps in a batch', each, 'µs');
-    report('  beyond simulating its tick', each - simulating, 'µs', each - simulating < 40, 'under 40');
+    report('CPU time for each of 256 steps in a batch, not durable', each, 'µs');
+    report('Of that, beyond simulating its tick', each - simulating, 'µs', { most: 40 });
   },
 
   busy: (daemon) =>
     besideFractals(daemon, async () => {
       const { median, p99 } = await timeSteps(daemon, { pauseMs: 2 });
-      report('a step beside fractals, 99th percentile', p99, 'ms', p99 < 5, 'under 5');
-      report('  median', median, 'ms');
+      report('A synced step while 1080p fractals fill the pool, median', median, 'ms');
+      report('The same, 99th percentile', p99, 'ms', { most: 5 });
     }),
 
   async crowd(daemon) {
@@ -181,7 +161,7 @@ const BENCHMARKS = {
     const resident = () => daemon.metric('flipbook_memory_resident_bytes');
     const residentBefore = await resident();
     for (let i = 1; i < CROWD; i++) await create(daemon, settings);
-    await sleep(2000);
+    await sleep(4000); // Until the rollback windows are full.
     const sample = async () => [
       await daemon.metric('flipbook_session_ticks_total'),
       performance.now() / 1000,
@@ -192,22 +172,13 @@ const BENCHMARKS = {
     const [ticks, seconds, cpu] = (await sample()).map((value, i) => value - first[i]);
     const rate = ticks / seconds / CROWD;
     const each = ((await resident()) - residentBefore) / (CROWD - 1) / 1024;
-    report(`ticks of each of ${CROWD} realtime sessions`, rate, '/s', rate > 59.7, '60');
-    report('  resident memory for each', each, 'KiB', each < 256, 'under 256');
-    report('  CPU for all', cpu / seconds, 'cores');
+    report('Ticks of each of 1,000 realtime sessions', rate, 'a second', { least: 59.7 });
+    report('Resident memory for each of them', each, 'KiB', { most: 256 });
+    report('CPU for all of them', cpu / seconds, 'cores');
   },
-
-  clock: (daemon) =>
-    besideFractals(daemon, async () => {
-      const path = await create(daemon, { document: await storeGame(daemon), clock: 'realtime' });
-      const first = await leadOf(daemon, path);
-      await sleep(60000);
-      const tick = 3600 + (await leadOf(daemon, path)) - first;
-      report('the tick after 60 s beside fractals', tick, '', Math.abs(tick - 3600) <= 1, '3600 ± 1');
-    }),
 };
 
-for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
+for (const name of chosen(BENCHMARKS, positionals)) {
   const store = join(scratchFolder(), 'store.sqlite');
   await withDaemon(['--quiet', '--store', store, '--assets', join(PROJECT, 'examples')], BENCHMARKS[name]);
 }

@@ -1,26 +1,21 @@
 // node tests/bench/states.mjs [bytes] [spectators] [players] [views] [--seconds N]
 //
-// Measures streams of a session's states, on a daemon of its own. Exits with 1 if a figure misses its
-// mark. `bytes` needs `npm ci --prefix tests/bench/colyseus`.
+// Measures streams of a session's states, on a daemon of its own.
 import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
 import { get } from 'node:http';
 import { parseArgs } from 'node:util';
 import { collect, records, withDaemon } from '../e2e/support/daemon.mjs';
+import { install } from './race/servers.mjs';
+import { chosen, report } from './rows.mjs';
 
 /** @typedef {Awaited<ReturnType<typeof import('../e2e/support/daemon.mjs').startDaemon>>} Daemon */
 
 const { values, positionals } = parseArgs({
-  options: { seconds: { type: 'string', default: '5' } },
+  options: { seconds: { type: 'string', default: '3' } },
   allowPositionals: true,
 });
-const TICKS = Number(values.seconds) * 60;
-
-function report(/** @type {string} */ what, /** @type {number} */ value, unit = '', most = Infinity) {
-  const verdict = most < Infinity ? `(at most ${most.toFixed(1)}: ${value <= most ? 'met' : 'MISSED'})` : '';
-  console.log(`${what.padEnd(52)} ${value.toFixed(2).padStart(10)} ${unit.padEnd(5)} ${verdict}`);
-  if (!(value <= most)) process.exitCode = 1;
-}
+const TICKS = Math.ceil(Number(values.seconds) * 60);
 
 /** The CPU time of all its threads, and of the main one, which does the I/O. */
 function cpuMs(/** @type {Daemon} */ { child: { pid } }) {
@@ -90,37 +85,37 @@ async function timeReaders(/** @type {Daemon} */ daemon, /** @type {string[]} */
 /** @type {Record<string, (daemon: Daemon) => Promise<void>>} */
 const BENCHMARKS = {
   async bytes(daemon) {
-    const { colyseusBytes } = await import('./colyseus/encode.mjs');
-    for (const [what, speed, most] of [['moving', 1, 40], ['still', 0, 2.5]]) {
+    const { colyseusBytes } = await import(`${install('colyseus')}/encode.mjs`);
+    for (const [what, speed, most] of [['208 moving things', 1, 40], ['8 moving things and 200 still ones', 0, 2.5]]) {
       const path = `${await daemon.store({ objects: things(speed) })}/states?fields=x,y,data.hp&fps=20&to=10000&precision=1`;
-      report(`200 ${what} things, 20 states a second`, (await (await watch(daemon, `${path}&delta=true`)).bytes) / 1e4, 'kB/s', most);
-      report("  Colyseus's encoder", colyseusBytes(await collect(records(await daemon.fetch(path)))) / 1e4, 'kB/s');
+      report(`${what}, as gzipped deltas`, (await (await watch(daemon, `${path}&delta=true`)).bytes) / 1e4, 'kB/s', { most });
+      report("The same from Colyseus's encoder", colyseusBytes(await collect(records(await daemon.fetch(path)))) / 1e4, 'kB/s');
     }
   },
 
   async spectators(daemon) {
     const one = await timeReaders(daemon, ['objects=g0']);
     const many = await timeReaders(daemon, Array(500).fill('objects=g0'));
-    report('a tick of 2,000 bodies with one spectator', one.all, 'ms');
-    report('  with 500, on the I/O thread, which sends', many.io, 'ms');
-    report('  with 500, on all other threads', many.all - many.io, 'ms', 2 * one.all);
+    report('A tick with one spectator', one.all, 'ms');
+    report('A tick with 500 spectators, on the I/O thread, which sends', many.io, 'ms');
+    report('The same, on all other threads', many.all - many.io, 'ms', { most: 2 * one.all });
   },
 
   async players(daemon) {
     const { all } = await timeReaders(daemon, Array.from({ length: 64 }, (_, i) => `objects=g${i},g${(i + 1) % 64},g${(i + 2) % 64}`));
-    report('a tick of 2,000 bodies, 64 readers of 94 each', all, 'ms', 2000 / 60);
+    report('A tick with 64 readers, each of another 94 bodies', all, 'ms', { most: 2000 / 60 });
   },
 
   // One task writes all the states of a session, so its share must fit a tick on one core.
   async views(daemon) {
     const queries = (/** @type {string} */ view) => Array.from({ length: 64 }, (_, i) => `view=${view}&player=p${i}`);
     const { all, io } = await timeReaders(daemon, queries('plain'), FOGGED);
-    report('a tick of 2,000 bodies, 64 players with views', all, 'ms', 2000 / 60);
-    report('  of that, not on the I/O thread', all - io, 'ms', 1000 / 60);
-    report('  with the condition in a Lua function', (await timeReaders(daemon, queries('scripted'), FOGGED)).all, 'ms');
+    report('A tick with 64 players, whose view has a plain condition', all, 'ms', { most: 2000 / 60 });
+    report('Of that, not on the I/O thread', all - io, 'ms', { most: 1000 / 60 });
+    report('A tick with the condition in a Lua function', (await timeReaders(daemon, queries('scripted'), FOGGED)).all, 'ms');
   },
 };
 
-for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
+for (const name of chosen(BENCHMARKS, positionals)) {
   await withDaemon(['--quiet'], BENCHMARKS[name]);
 }

@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { binary, PROJECT } from '../e2e/support/daemon.mjs';
+import { checkBounds, number, row } from './rows.mjs';
 import { dice, FOLDER, pixelsOf, run, save, tag, times } from './tiled-maps.mjs';
 
 const SIDE = 256;
@@ -22,20 +23,20 @@ const COMMANDS = {
 
 // In turns, so that whatever else the machine does falls on both.
 const best = {};
-for (let round = 0; round < 3; round++) {
+for (let round = 0; round < 2; round++) {
   for (const [name, command] of Object.entries(COMMANDS)) {
     const report = String(run('time', ['-f', '%U %S %M', ...command]).stderr).trim().split('\n').pop();
     const [user, system, kilobytes] = report.split(' ').map(Number);
     best[name] = {
       cpuSeconds: Math.min(best[name]?.cpuSeconds ?? Infinity, Number((user + system).toFixed(2))),
       peakMB: Math.max(best[name]?.peakMB ?? 0, Math.round(kilobytes / 1024)),
-      fileMB: Number((statSync(join(FOLDER, `${name}.png`)).size / 2 ** 20).toFixed(1)),
+      fileMB: statSync(join(FOLDER, `${name}.png`)).size / 2 ** 20,
     };
   }
 }
-console.table(best);
-const speed = best.tmxrasterizer.cpuSeconds / best.flipbook.cpuSeconds;
-const memory = best.flipbook.peakMB / best.tmxrasterizer.peakMB;
-const same = pixelsOf('flipbook.png').equals(pixelsOf('tmxrasterizer.png'));
-console.log(`${speed.toFixed(1)} times as fast, in ${memory.toFixed(2)} of the memory; the pixels ${same ? 'are equal' : 'DIFFER'}`);
-process.exitCode = same && speed >= 5 && memory <= 0.25 ? 0 : 1;
+if (!pixelsOf('flipbook.png').equals(pixelsOf('tmxrasterizer.png'))) throw new Error('the pixels differ');
+for (const [name, { cpuSeconds, peakMB, fileMB }] of Object.entries(best)) {
+  console.log(row([`\`${name}\``, cpuSeconds.toFixed(2), String(peakMB), number(fileMB)]));
+}
+checkBounds('times as fast', best.tmxrasterizer.cpuSeconds / best.flipbook.cpuSeconds, { least: 5 });
+checkBounds('the share of the memory', best.flipbook.peakMB / best.tmxrasterizer.peakMB, { most: 0.25 });

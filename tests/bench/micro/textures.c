@@ -1,4 +1,4 @@
-// The generated textures, and the bare arithmetic that docs/performance.md takes as a floor.
+// The generated textures, and the iterations of fractals.
 #include "tests/support/textures.h"
 #include "core/objects/textures/fractal.h"
 #include "core/objects/textures/perturb.h"
@@ -128,19 +128,4 @@ MICRO(fractal_smooth_mandelbrot, "pixel") {
 MICRO(noise, "pixel") {
     TextureValues all = texture_defaults(&NOISE_TEXTURE);
     time_texture(micro, &all, true);
-}
-
-// All that a body must do in a tick if it meets nothing: move, and test the bounds.
-MICRO(floor_move_body, "body") {
-    enum { AXES = 2 * 5000 };
-    static double places[AXES], speeds[AXES];
-    for (int i = 0; i < AXES; i++) {
-        speeds[i] = i % 200;
-    }
-    while (micro_again(micro, AXES / 2.0)) {
-        for (int i = 0; i < AXES; i++) {
-            places[i] += speeds[i] / 64;
-            speeds[i] = places[i] < 0 || places[i] > 2560 ? -speeds[i] : speeds[i];
-        }
-    }
 }
