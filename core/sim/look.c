@@ -45,7 +45,7 @@ static Atom followed_by(Self self) {
     return self.object->type->followed ? self.object->type->followed(self) : 0;
 }
 
-static SightVerdict first_verdict(const Sight *sight, Self self) {
+static inline SightVerdict first_verdict(const Sight *sight, Self self) {
     return !sight->view->test || sight_is_own(sight, self) ? VERDICT_SHOWN : VERDICT_ASKED;
 }
 

@@ -13,8 +13,12 @@ static inline Term truth(bool is_true) {
 }
 
 // Lua has integers, and these agree with doubles only below 2^53.
+static inline double exact(double value) {
+    return fabs(value) < 0x1p53 ? value : NAN;
+}
+
 static inline Term number(double value) {
-    return (Term){.kind = fabs(value) < 0x1p53 ? TERM_NUMBER : TERM_UNKNOWN, .number = value};
+    return (Term){.kind = isnan(exact(value)) ? TERM_UNKNOWN : TERM_NUMBER, .number = value};
 }
 
 static Term string(const char *text) {
@@ -36,98 +40,107 @@ static inline bool are_equal(Term a, Term b) {
                                     : a.kind != TERM_OBJECT || a.object == b.object);
 }
 
-static inline Term calculate(TermKind kind, double a, double b) {
-    switch (kind) {
-    case TERM_NEGATE:
-        return number(-a);
-    case TERM_ABS:
-        return number(fabs(a));
-    case TERM_SQRT:
-        return number(sqrt(a));
-    case TERM_FLOOR:
-        return number(floor(a));
-    case TERM_LESS:
-        return truth(a < b);
-    case TERM_AT_MOST:
-        return truth(a <= b);
-    case TERM_MORE:
-        return truth(a > b);
-    case TERM_AT_LEAST:
-        return truth(a >= b);
-    case TERM_ADD:
-        return number(a + b);
-    case TERM_SUBTRACT:
-        return number(a - b);
-    case TERM_MULTIPLY:
-        return number(a * b);
-    case TERM_DIVIDE:
-        return b != 0 ? number(a / b) : UNKNOWN;
-    case TERM_POWER:
-        return b == 2 ? number(a * a) : UNKNOWN; // Lua squares so too.
-    case TERM_MIN:
-        return number(b < a ? b : a);
-    case TERM_MAX:
-        return number(b > a ? b : a);
-    default:
-        return UNKNOWN;
-    }
-}
-
-static inline Term member_of(const Evaluation *evaluation, const Term *term, Object *object) {
-    switch (term->kind) {
-    case TERM_MEMBER:
-        return number(*(const double *)((const char *)object + term->offset));
-    case TERM_TYPE:
-        return string(object->type->name);
-    case TERM_ID:
-        return name(evaluation->scene, object->id);
-    default:
-        return name(evaluation->scene, object_owner((Self){evaluation->scene, object}));
-    }
+static inline double member(const Object *object, const Term *term) {
+    return *(const double *)((const char *)object + term->offset);
 }
 
 static Term operate(const Evaluation *evaluation, const Term *term);
+static double calculate(const Evaluation *evaluation, const Term *term);
 
-// The leaves take no call.
-__attribute__((always_inline)) static inline Term evaluate(const Evaluation *evaluation,
-                                                           uint8_t index) {
+static inline Term evaluate(const Evaluation *evaluation, uint8_t index) {
     const Term *term = &evaluation->terms[index];
-    if (term->kind < TERM_A) {
-        return *term;
+    return term->kind < TERM_A ? *term : operate(evaluation, term);
+}
+
+// The value of a term that must be a number. NaN stands for any other, and for an unknown one.
+__attribute__((always_inline)) static inline double number_at(const Evaluation *evaluation,
+                                                              uint8_t index) {
+    const Term *term = &evaluation->terms[index];
+    if (term->kind == TERM_NUMBER) {
+        return term->number;
     }
-    if (term->kind >= TERM_MEMBER && term->kind <= TERM_OWNER &&
-        evaluation->terms[term->left].kind == TERM_A) {
-        return member_of(evaluation, term, evaluation->a);
+    return term->kind == TERM_MEMBER && evaluation->terms[term->left].kind == TERM_A
+               ? exact(member(evaluation->a, term))
+               : calculate(evaluation, term);
+}
+
+static double calculate(const Evaluation *evaluation, const Term *term) {
+    bool is_unary = term->kind >= TERM_NEGATE && term->kind <= TERM_FLOOR;
+    if (!is_unary && term->kind < TERM_ADD) {
+        Term value = term->kind < TERM_A ? *term : operate(evaluation, term);
+        return value.kind == TERM_NUMBER ? value.number : NAN;
     }
-    return operate(evaluation, term);
+    double a = number_at(evaluation, term->left),
+           b = is_unary ? 0 : number_at(evaluation, term->right);
+    switch (term->kind) {
+    case TERM_NEGATE:
+        return -a;
+    case TERM_ABS:
+        return fabs(a);
+    case TERM_SQRT:
+        return sqrt(a);
+    case TERM_FLOOR:
+        return floor(a);
+    case TERM_ADD:
+        return exact(a + b);
+    case TERM_SUBTRACT:
+        return exact(a - b);
+    case TERM_MULTIPLY:
+        return exact(a * b);
+    case TERM_DIVIDE:
+        return b != 0 ? exact(a / b) : NAN;
+    case TERM_POWER:
+        return b == 2 ? exact(a * a) : NAN; // Lua squares so too.
+    default:
+        return isunordered(a, b) ? NAN : (b < a) == (term->kind == TERM_MIN) ? b : a;
+    }
+}
+
+static Term compare(const Evaluation *evaluation, const Term *term) {
+    double a = number_at(evaluation, term->left), b = number_at(evaluation, term->right);
+    TermKind kind = term->kind;
+    return isunordered(a, b) ? UNKNOWN
+                             : truth(kind == TERM_LESS      ? a < b
+                                     : kind == TERM_AT_MOST ? a <= b
+                                     : kind == TERM_MORE    ? a > b
+                                                            : a >= b);
+}
+
+static Term look_up(const Evaluation *evaluation, const Term *term) {
+    Term holder = evaluate(evaluation, term->left);
+    if (holder.kind != TERM_OBJECT) {
+        return UNKNOWN;
+    }
+    Scene *scene = evaluation->scene;
+    return term->kind == TERM_MEMBER ? number(member(holder.object, term))
+           : term->kind == TERM_TYPE
+               ? string(holder.object->type->name)
+               : name(scene, term->kind == TERM_ID ? holder.object->id
+                                                   : object_owner((Self){scene, holder.object}));
 }
 
 static Term operate(const Evaluation *evaluation, const Term *term) {
     TermKind kind = term->kind;
-    if (kind == TERM_A) {
-        return (Term){.kind = TERM_OBJECT, .object = evaluation->a};
+    if (kind >= TERM_LESS && kind <= TERM_AT_LEAST) {
+        return compare(evaluation, term);
+    }
+    if (kind >= TERM_ADD || (kind >= TERM_NEGATE && kind <= TERM_FLOOR)) {
+        return number(calculate(evaluation, term));
+    }
+    if (kind <= TERM_OWNER) {
+        return kind == TERM_A ? (Term){.kind = TERM_OBJECT, .object = evaluation->a}
+                              : look_up(evaluation, term);
     }
     Term left = evaluate(evaluation, term->left);
-    if (left.kind == TERM_UNKNOWN) {
-        return left;
+    if (left.kind == TERM_UNKNOWN || kind == TERM_NOT) {
+        return left.kind == TERM_UNKNOWN ? left : truth(is_false(left));
     }
     if (kind == TERM_OR || kind == TERM_AND) {
         return is_false(left) == (kind == TERM_AND) ? left : evaluate(evaluation, term->right);
     }
-    if (kind <= TERM_OWNER) {
-        return left.kind == TERM_OBJECT ? member_of(evaluation, term, left.object) : UNKNOWN;
-    }
-    if (kind == TERM_NOT) {
-        return truth(is_false(left));
-    }
-    Term right = kind > TERM_AND ? evaluate(evaluation, term->right) : left;
-    if (kind == TERM_EQUAL || kind == TERM_UNEQUAL) {
-        return right.kind == TERM_UNKNOWN ? right
-                                          : truth(are_equal(left, right) == (kind == TERM_EQUAL));
-    }
-    return left.kind == TERM_NUMBER && right.kind == TERM_NUMBER
-               ? calculate(kind, left.number, right.number)
-               : UNKNOWN;
+    Term right = evaluate(evaluation, term->right);
+    return right.kind == TERM_UNKNOWN ? right
+                                      : truth(are_equal(left, right) == (kind == TERM_EQUAL));
 }
 
 // Works out, once for the reader, all that does not depend on `a`.

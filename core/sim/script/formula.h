@@ -53,9 +53,9 @@ typedef enum TermKind {
 
 // It is two words, so that it is returned in registers.
 typedef struct Term {
-    uint8_t kind;        // A TermKind.
+    TermKind kind;
     uint8_t left, right; // Indices of earlier terms.
-    uint32_t offset;
+    uint16_t offset;
     union {
         double number;
         const char *string;

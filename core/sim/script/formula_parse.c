@@ -47,7 +47,7 @@ static uint8_t add(FormulaParser *parser, Term term) {
 }
 
 static uint8_t add_plain(FormulaParser *parser, TermKind kind) {
-    return add(parser, (Term){.kind = (uint8_t)kind});
+    return add(parser, (Term){.kind = kind});
 }
 
 static bool is_in_word(char c) {
@@ -143,13 +143,14 @@ static uint8_t read_member(FormulaParser *parser, uint8_t object) {
                     : take(parser, "owner") ? TERM_OWNER
                                             : TERM_MEMBER;
     if (kind != TERM_MEMBER) {
-        return add(parser, (Term){.kind = (uint8_t)kind, .left = object});
+        return add(parser, (Term){.kind = kind, .left = object});
     }
     char name[32] = "";
     size_t size = skip_word(parser);
     memcpy(name, parser->at - size, size < sizeof name ? size : 0);
     const Property *row = common_number(parser->engine, name);
-    return row ? add(parser, (Term){.kind = TERM_MEMBER, .left = object, .offset = row->offset})
+    return row ? add(parser,
+                     (Term){.kind = TERM_MEMBER, .left = object, .offset = (uint16_t)row->offset})
                : add_plain(parser, TERM_UNKNOWN);
 }
 
@@ -169,7 +170,7 @@ static uint8_t read_math(FormulaParser *parser) {
         if (!take(parser, FUNCTIONS[i].call)) {
             continue;
         }
-        Term term = {.kind = (uint8_t)FUNCTIONS[i].kind, .left = read_expression(parser, 0)};
+        Term term = {.kind = FUNCTIONS[i].kind, .left = read_expression(parser, 0)};
         int arguments = 1;
         for (; take(parser, ","); arguments++) {
             term.right = read_expression(parser, 0);
@@ -219,7 +220,7 @@ static uint8_t read_operand(FormulaParser *parser) {
                                          : TERM_UNKNOWN;
     if (unary != TERM_UNKNOWN || take(parser, "#") || take(parser, "~")) {
         uint8_t operand = read_expression(parser, UNARY_PRIORITY);
-        return add(parser, (Term){.kind = (uint8_t)unary, .left = operand});
+        return add(parser, (Term){.kind = unary, .left = operand});
     }
     return next == '"' || next == '\''                   ? read_string(parser)
            : isdigit((unsigned char)next) || next == '.' ? read_number(parser)
@@ -243,8 +244,7 @@ static uint8_t read_expression(FormulaParser *parser, int limit) {
         }
         take(parser, OPERATORS[i].sign);
         uint8_t right = read_expression(parser, OPERATORS[i].right);
-        left =
-            add(parser, (Term){.kind = (uint8_t)OPERATORS[i].kind, .left = left, .right = right});
+        left = add(parser, (Term){.kind = OPERATORS[i].kind, .left = left, .right = right});
     }
 }
 

@@ -61,13 +61,6 @@ static bool set_display_height(Self self, double height, Error *err) {
     return true;
 }
 
-Atom object_owner(Self self) {
-    const Object *object = self.object;
-    return object->owner || object->controller == NO_INDEX
-               ? object->owner
-               : self.scene->controllers.items[object->controller].player;
-}
-
 static double get_owner(Self self) {
     return object_owner(self);
 }

@@ -24,8 +24,6 @@ bool property_set(const Property *property, Self self, double value, Error *err)
 // The value as state shows it, for a property whose kind has `show`. False when memory runs out.
 bool property_show(const Property *property, Self self, Arena *scratch, Value *out);
 
-Atom object_owner(Self self); // A player's name, or 0.
-
 Size object_size(Self self); // Before scaling.
 Rect object_box(Self self);  // In its own space.
 // From the object's own space to its parent's, without its flips.

@@ -143,6 +143,14 @@ static inline Effects *self_effects(Self self) {
     return &self.scene->effects.items[self.object->effects];
 }
 
+// A player's name, or 0.
+static inline Atom object_owner(Self self) {
+    const Object *object = self.object;
+    return object->owner || object->controller == NO_INDEX
+               ? object->owner
+               : self.scene->controllers.items[object->controller].player;
+}
+
 static inline Camera *scene_camera(Scene *scene) {
     return self_own(scene_self(scene, scene->camera));
 }
