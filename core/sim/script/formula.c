@@ -170,7 +170,7 @@ static void specialise(Evaluation *evaluation, const Formula *formula, const Sig
 }
 
 void formula_judge(const Formula *formula, Sight *sight, uint32_t own) {
-    Evaluation evaluation = {.scene = sight->scene};
+    Evaluation evaluation = {.scene = sight->scene, .a = sight->scene->objects.items};
     specialise(&evaluation, formula, sight, own);
     uint8_t *verdicts = sight->verdicts.items;
     for (uint32_t i = 0, end = formula->count ? sight->verdicts.count : 0; i < end; i++) {

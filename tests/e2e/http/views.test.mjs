@@ -71,6 +71,12 @@ test('a signed link must name a view, whatever is in the cache, and each player 
   assert.equal(new Set((await Promise.all(replies.map(bytesOf))).map((bytes) => bytes.toString('hex'))).size, 3);
 });
 
+test('without a view too, an emit with `to` reaches only the links of those players', async () => {
+  const stored = await daemon.store({ timeline: [{ tick: 1, do: 'emit', name: 'psst', to: 'ann' }] });
+  const counts = ['player=ann', 'player=bob', 'players=all'].map(async (query) => (await daemon.json(sign(`${stored}/state?tick=1&${query}`))).events.length);
+  assert.deepEqual(await Promise.all(counts), [1, 0, 0]);
+});
+
 test("of an error in a view's Lua, a signed link gets only the code and the pointer", async () => {
   const [stored, session] = [await daemon.store(ARENA), await createSession(daemon, { document: ARENA })];
   for (const target of [`${stored}/state`, `${stored}/frame.png`, `${session.path}/state`].map((path) => `${path}?view=broken`)) {
