@@ -79,8 +79,7 @@ Test(script_limits, hoarding_runs_out_of_memory) {
         "string.pack('c100000000', '')",
         "local t while true do t = {t} end",
         "local t = {} for i = 1, math.huge do t[i] = i end",
-        "local function f() local a, b, c, d, e, g, h, i, j, k, l, m return 1 + f() end while true "
-        "do pcall(f) end",
+        "local function f(...) return 1 + f(1, ...) end while true do pcall(f) end",
     };
     for (size_t i = 0; i < sizeof CHUNKS / sizeof *CHUNKS; i++) {
         expect_limit(CHUNKS[i], "max-script-mb");
