@@ -97,9 +97,9 @@ function buildPad({keys, axes}, send) {
   // The arrows, or else W, A, S and D, stand in a cross. An up without a down is a jump, for the other thumb.
   const [up, down, ...sides] = keys.some((key) => key.startsWith('Arrow'))
     ? [ARROWS.up, ARROWS.down, ARROWS.left, ARROWS.right] : ['KeyW', 'KeyS', 'KeyA', 'KeyD'];
-  const isInCross = (/** @type {string} */ key) => [down, ...sides].includes(key) || (key === up && keys.includes(down));
-  byId('cross', HTMLElement).replaceChildren(...keys.filter(isInCross).map(button));
-  byId('others', HTMLElement).replaceChildren(...keys.filter((key) => !isInCross(key)).map(button), ...axes.map(slider));
+  const cross = [...sides, ...keys.includes(down) ? [up, down] : []].filter((key) => keys.includes(key));
+  byId('cross', HTMLElement).replaceChildren(...cross.map(button));
+  byId('others', HTMLElement).replaceChildren(...keys.filter((key) => !cross.includes(key)).map(button), ...axes.map(slider));
 }
 
 /** @type {(keys: string[], send: Send, signal: AbortSignal) => void} */

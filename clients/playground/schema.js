@@ -23,6 +23,7 @@ const PAGES = {
   'scripting': 'scripts run names each',
   'shapes': 'rectangle ellipse circle arc polygon line path nineslice crop',
   'effects': 'mask invertMask shadow blur flatten ignoreCamera transition',
+  'multiplayer': 'presence views owner axes message',
   'text': 'text',
   'tilemaps': 'tilemap',
   'particles': 'particles',

@@ -52,8 +52,8 @@ describe('the playground', () => {
   });
   after(() => Promise.all([browser.close(), daemon.stop()]));
 
-  /** Runs `use` in a profile of its own. No page may throw, break its policy, or ask another server. */
-  async function inProfile(url, options, use) {
+  /** Opens `url` in a new profile. `faults` gathers what its pages throw, break of their policy, or ask of other servers. */
+  async function openProfile(url, options) {
     const context = await browser.newContext(options);
     const faults = [];
     context.setDefaultTimeout(60_000);
@@ -65,18 +65,32 @@ describe('the playground', () => {
       await page.goto(address);
       return page;
     };
-    try {
-      await use(await openTab(url), openTab);
-      assert.deepEqual(faults, []);
-    } finally {
-      await context.close();
-    }
+    return {context, faults, openTab, page: await openTab(url)};
   }
 
-  const visit = (use, options = DESKTOP) => () => inProfile(daemon.url, options, async (page, openTab) => {
+  async function inProfile(url, options, use) {
+    const {context, faults, openTab, page} = await openProfile(url, options);
+    await use(page, openTab).finally(() => context.close());
+    assert.deepEqual(faults, []);
+  }
+
+  const firstVisit = (use, options = DESKTOP) => () => inProfile(daemon.url, options, async (page, openTab) => {
     await shows(page, '800 × 600');
     await use(page, openTab);
   });
+
+  // A profile takes over a second to open, so the tests that don't mind earlier projects share one.
+  let shared;
+  const visit = (use) => async () => {
+    const {page, faults} = shared ?? await openProfile(daemon.url, DESKTOP);
+    shared = undefined; // Unless the test passes.
+    await shows(page, '800 × 600');
+    await use(page);
+    await page.selectOption('#projects', 'julia.json');
+    await page.waitForURL('**/#open=julia.json');
+    assert.deepEqual(faults, []);
+    shared = {page, faults};
+  };
 
   it('shows every example of the examples folder, under its own address', visit(async (page) => {
     const offered = await page.locator('#projects option').allTextContents();
@@ -95,9 +109,10 @@ describe('the playground', () => {
     await page.goto(`${daemon.url}/#open=<b>none`);
     await page.locator('#notice', {hasText: 'no example called <b>none'}).waitFor();
     await page.waitForURL(`**/#open=${offered.at(-2)}`);
+    await page.click('#dismiss');
   }));
 
-  it('keeps work over a reload and a closed tab, and undoes each file by itself', visit(async (page, openTab) => {
+  it('keeps work over a reload and a closed tab, and undoes each file by itself', firstVisit(async (page, openTab) => {
     const julia = await textOf(page);
     await openGame(page);
     await page.click('#new');
@@ -131,7 +146,7 @@ describe('the playground', () => {
     assert.equal(await textOf(other), julia);
   }));
 
-  it('makes an asset of a dropped image, and downloads a project that opens again', visit(async (page) => {
+  it('makes an asset of a dropped image, and downloads a project that opens again', firstVisit(async (page) => {
     await openGame(page);
     const [png] = onDisk({'balloon.png': art('vehicles.png')});
     await drop(page, [png]);
@@ -238,6 +253,7 @@ describe('the playground', () => {
     await manual.locator('article h1', {hasText: /shapes/i}).waitFor();
     await manual.click('nav a[href="?docs/playground.md"]');
     await eventually(() => manual.locator('article img').first().evaluate((image) => image.naturalWidth > 0));
+    await manual.close();
   }));
 
   it('marks mistakes in their file, as text, and shows what Lua prints', visit(async (page) => {
@@ -306,7 +322,37 @@ describe('the playground', () => {
     assert.deepEqual(await runCopied(text), png);
   }));
 
-  it('skips to the present when the browser falls behind', visit(async (page) => {
+  it('joins each player, looks through their view, and sends messages, axes and places in the world', visit(async (page) => {
+    await openGame(page, JSON.stringify({
+      width: 64, height: 32, presence: {}, data: {said: 0, aim: 0, lean: 0},
+      views: {mine: {if: 'false', data: ['said', 'aim', 'lean'], camera: {scrollX: 1000, zoom: 2}}},
+      rules: [
+        {on: 'join', run: 'spawn{type = "circle", id = event.player, owner = event.player, x = 1032, y = 16}'},
+        {on: 'message', run: 'data.said = event.data.card'},
+        {on: 'tick', run: 'local p = players.you; data.aim = p and p.pointer and p.pointer.worldX or 0'},
+        {on: 'tick', run: 'local p = players.you; data.lean = p and p.axes and p.axes.lean or 0'},
+      ],
+    }));
+    const ids = () => page.locator('#rows summary b').allTextContents();
+    await page.click('#live');
+    await eventually(async () => String(await ids()) === '(world),you' && (await pixel(page, 32, 16))[0] === 255);
+    await page.hover('canvas');
+    await waitForState(page, '(world)', 'data.aim', (x) => Math.abs(x - 1032) < 1);
+    await page.fill('#pad input', '-0.5');
+    await waitForState(page, '(world)', 'data.lean', (lean) => lean === -0.5);
+    await page.fill('#message', '{"card": 7}');
+    await page.keyboard.press('Enter');
+    await waitForState(page, '(world)', 'data.said', (card) => card === 7);
+    assert.deepEqual(await runCopied((await copy(page, '#curl')).text), readFileSync(await download(page, '#png')));
+
+    await page.selectOption('#players', {label: 'Add a player…'});
+    await page.keyboard.press('Enter');
+    await eventually(async () => String(await ids()) === '(world),guest');
+    await page.selectOption('#views', '');
+    await eventually(async () => String(await ids()) === '(world),you,guest');
+  }));
+
+  it('skips to the present when the browser falls behind', firstVisit(async (page) => {
     await openGame(page);
     await page.selectOption('#length', '32');
     // From here on, each piece of a stream is read late, and holds no more than a frame or two.
@@ -329,7 +375,7 @@ describe('the playground', () => {
     assert.ok(Number(new URL((await slower).url()).searchParams.get('fromTick')) > 24);
   }));
 
-  it('fits a phone either way up, with messages on the picture and the keys that Lua reads', visit(async (page) => {
+  it('fits a phone either way up, with messages on the picture and the keys that Lua reads', firstVisit(async (page) => {
     await write(page, '{"width": ?}');
     await page.locator('#stage #errors button').waitFor();
     await openGame(page, GAME.replace('"assets"', `"rules": [{"on": "keydown", "key": "KeyP", "commands": [{"do": "pause"}]},
