@@ -88,8 +88,10 @@ export class Session {
     for (;;) {
       await sleep(STALL_MS);
       signal.throwIfAborted();
-      const {error} = isStalled() ? await requestJson(this.path, {signal}) : {error: undefined};
-      if (error && error.status !== 429) throw new Problem(error);
+      if (!isStalled()) continue;
+      const {error, tick} = await requestJson(this.path, {signal});
+      const hasAllPrints = Number(this.#state?.tick) + Math.ceil(this.scene.tickRate / this.scene.stateRate) > tick;
+      if (error && error.status !== 429 && hasAllPrints) throw new Problem(error);
     }
   }
 

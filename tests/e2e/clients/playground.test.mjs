@@ -324,7 +324,7 @@ describe('the playground', () => {
 
   it('joins each player, looks through their view, and sends messages, axes and places in the world', visit(async (page) => {
     await openGame(page, JSON.stringify({
-      width: 64, height: 32, presence: {}, data: {said: 0, aim: 0, lean: 0},
+      width: 64, height: 32, presence: {linger: 0}, data: {said: 0, aim: 0, lean: 0},
       views: {mine: {if: 'false', data: ['said', 'aim', 'lean'], camera: {scrollX: 1000, zoom: 2}}},
       rules: [
         {on: 'join', run: 'spawn{type = "circle", id = event.player, owner = event.player, x = 1032, y = 16}'},
