@@ -47,7 +47,7 @@ static inline uint64_t exact_fraction(unsigned factor) {
         [11] = -1, [19] = -1, [23] = -1,  [29] = -1, [41] = -1, [43] = -1, [47] = -1, [59] = -1,
         [61] = -1, [67] = -1, [103] = -1, [152] = 1, [188] = 1, [194] = 1, [196] = 1, [208] = 1,
         [212] = 1, [214] = 1, [226] = 1,  [232] = 1, [236] = 1, [244] = 1, [255] = -1};
-    return (uint64_t)((int)(factor * 257 + 1) / 2 + NUDGES[factor]);
+    return (factor * 257 + 1) / 2 + (unsigned)NUDGES[factor];
 }
 
 static inline Vector tint_fractions(Pixel tint) {

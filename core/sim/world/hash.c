@@ -53,20 +53,31 @@ static uint64_t default_bits(const Hasher *hasher, const Property *field) {
                                               : number_bits(field->initial);
 }
 
-// Most fields are at their default, and this is the quick way to see so.
-static bool is_plainly_default(const Property *field, const char *row) {
-    const void *member = row + field->offset;
+// The first row from `i` on in which the field may differ from its default, or `count`. Most fields
+// are at their default in every row, and this is the quick way to see so.
+static size_t skip_defaults(const Property *field, const char *rows, size_t size, size_t i,
+                            size_t count) {
+    const char *column = rows + field->offset;
     switch (field->kind->storage) {
     case STORE_DOUBLE:
     case STORE_INK:
-        return *(const double *)member == field->initial;
+        while (i < count && *(const double *)(column + i * size) == field->initial) {
+            i++;
+        }
+        return i;
     case STORE_BOOL:
-        return *(const bool *)member == (field->initial != 0);
+        while (i < count && *(const bool *)(column + i * size) == (field->initial != 0)) {
+            i++;
+        }
+        return i;
     case STORE_INT64:
     case STORE_PROPERTY:
-        return false;
+        return i;
     default:
-        return *(const uint32_t *)member == field->initial;
+        while (i < count && *(const uint32_t *)(column + i * size) == field->initial) {
+            i++;
+        }
+        return i;
     }
 }
 
@@ -81,11 +92,11 @@ static uint64_t sum_block(Hasher *hasher, const Schema *schema, const char *rows
         column++;
         bool counts = !(field->flags & (PROPERTY_DERIVED | PROPERTY_HEADER));
         for (size_t i = 0; counts && i < count; i++) {
-            const char *row = rows + i * schema->size;
-            if (is_plainly_default(field, row)) {
-                continue;
+            i = skip_defaults(field, rows, schema->size, i, count);
+            if (i == count) {
+                break;
             }
-            uint64_t bits = field_bits(hasher, field, row);
+            uint64_t bits = field_bits(hasher, field, rows + i * schema->size);
             if (bits != default_bits(hasher, field)) {
                 sum += hash_mix((column << 32 | (first + i)) * 0x9E3779B97F4A7C15U, bits);
             }
