@@ -49,6 +49,13 @@ static inline Bits huffman_code(const Huffman *huffman, unsigned symbol) {
     return (Bits){huffman->codes[symbol], huffman->lengths[symbol]};
 }
 
+static inline void huffman_put_literals(BitWriter *writer, const Huffman *code, const void *bytes,
+                                        size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bits_put(writer, huffman_code(code, ((const uint8_t *)bytes)[i]));
+    }
+}
+
 // A complete code for those of the `size` symbols that have a count, none longer than `longest`.
 void huffman_build(Huffman *huffman, const uint32_t *counts, unsigned size, unsigned longest);
 

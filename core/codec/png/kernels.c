@@ -32,8 +32,8 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
     return found;
 }
 
-static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
-                           uint16_t *marks) {
+size_t png_find_changes_scalar(const uint32_t *colors, size_t count, uint32_t *changes,
+                               uint16_t *marks) {
     size_t found = 0;
     for (const uint32_t *end = colors + count; colors < end; marks++) {
         unsigned mark = 0;
@@ -48,7 +48,7 @@ static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *chang
     return found;
 }
 
-static void spread(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out) {
+void png_spread_scalar(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out) {
     for (size_t i = 0; i < count; i++) {
         changes += marks[i / 16] >> i % 16 & 1;
         out[i] = changes[-1];
@@ -93,12 +93,13 @@ const PngKernels *png_kernels(CpuLevel level) {
         .find_words = find_words,
         .sum_words = words_sum,
         .code_words = words_code,
+        .code_octets = octets_code,
         .put_words = words_put,
         .match_span = match_pixels,
         .code_colors = colors_code,
         .code_matches = matches_code,
-        .find_changes = find_changes,
-        .spread = spread,
+        .find_changes = png_find_changes_scalar,
+        .spread = png_spread_scalar,
         .look_up = png_look_up_scalar,
         .remap = png_remap_scalar,
     };
@@ -108,7 +109,7 @@ const PngKernels *png_kernels(CpuLevel level) {
         [CPU_AVX2] = &PNG_KERNELS_AVX2,
         [CPU_AVX512] = &PNG_KERNELS_AVX512,
 #elif defined(__aarch64__)
-        [CPU_NEON] = &SCALAR,
+        [CPU_NEON] = &PNG_KERNELS_NEON,
 #endif
     };
     return LEVELS[level];

@@ -3,6 +3,7 @@
 
 #include "core/base/system/cpu.h"
 #include "core/codec/png/matches.h"
+#include "core/codec/png/octets.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -34,6 +35,8 @@ typedef struct PngKernels {
     size_t (*find_words)(const uint8_t *bytes, size_t count, uint32_t *words, uint32_t *places);
     WordSums (*sum_words)(WordList words);
     void (*code_words)(const WordCodes *codes, WordList words, TopCode *out); // All have slack.
+    // `bytes` and `out` have slack.
+    void (*code_octets)(const OctetCodes *codes, const uint8_t *bytes, size_t count, TopCode *out);
     const TopCode *(*put_words)(BitWriter *writer, const TopCode *codes);
     void (*match_span)(LzMatcher *matcher, PixelSpan span);
     // `colors` and `out` have slack.
@@ -60,9 +63,13 @@ const PngKernels *png_kernels(CpuLevel level);
 
 // For the tables of the other levels, and for the ends of their rows.
 void png_pack_rgb_scalar(uint8_t *out, const uint32_t *colors, size_t count);
+size_t png_find_changes_scalar(const uint32_t *colors, size_t count, uint32_t *changes,
+                               uint16_t *marks);
+void png_spread_scalar(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out);
 size_t png_look_up_scalar(const uint32_t *slots, const uint32_t *colors, size_t count,
                           uint8_t *out);
 void png_remap_scalar(uint8_t *indices, size_t count, const uint8_t *table, size_t used);
 void png_remap_avx2(uint8_t *indices, size_t count, const uint8_t *table, size_t used);
 void png_spread_avx2(const uint8_t *changes, const uint16_t *marks, size_t count, uint8_t *out);
-extern const PngKernels PNG_KERNELS_AVX2, PNG_KERNELS_AVX512;
+WordSums png_sum_words_avx2(WordList words);
+extern const PngKernels PNG_KERNELS_AVX2, PNG_KERNELS_AVX512, PNG_KERNELS_NEON;

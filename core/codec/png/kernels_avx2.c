@@ -81,6 +81,80 @@ static size_t find_words(const uint8_t *bytes, size_t count, uint32_t *words, ui
     return found;
 }
 
+static inline __m256i low_halves(__m256i longs) {
+    return longs & _mm256_set1_epi64x(0xFFFFFFFF);
+}
+
+// Each word's bytes times their `weights`, summed.
+static inline __m256i weigh_bytes(__m256i words, int weights) {
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(words, _mm256_set1_epi32(weights)),
+                             _mm256_set1_epi16(1));
+}
+
+WordSums png_sum_words_avx2(WordList words) {
+    __m256i zero = _mm256_setzero_si256(), bytes = zero, moments = zero;
+    size_t i = 0;
+    for (; i + 8 <= words.count; i += 8) {
+        __m256i eight = load(words.values + i);
+        __m256i each = _mm256_add_epi32(
+            _mm256_mullo_epi32(weigh_bytes(eight, 0x04040404), load(words.places + i)),
+            weigh_bytes(eight, 0x03020100));
+        bytes += _mm256_sad_epu8(eight, zero);
+        moments += low_halves(each) + _mm256_srli_epi64(each, 32);
+    }
+    WordSums sums = words_sum((WordList){words.values + i, words.places + i, words.count - i});
+    for (int lane = 0; lane < 4; lane++) {
+        sums.bytes += (uint64_t)bytes[lane];
+        sums.moments += (uint64_t)moments[lane];
+    }
+    return sums;
+}
+
+// Four codes of bytes in each 64-bit lane, joined, with their first bits lowest.
+typedef struct Fours {
+    __m256i bits, counts;
+} Fours;
+
+static inline Fours join_fours(__m256i short_codes) {
+    __m256i bits = short_codes & _mm256_set1_epi16((1 << CODE_BITS_MOST) - 1);
+    __m256i counts = _mm256_srli_epi16(short_codes, CODE_BITS_MOST),
+            low = _mm256_set1_epi32(0xFFFF);
+    bits = (bits & low) | _mm256_sllv_epi32(_mm256_srli_epi32(bits, 16), counts & low);
+    counts = _mm256_madd_epi16(counts, _mm256_set1_epi16(1));
+    bits = low_halves(bits) | _mm256_sllv_epi64(_mm256_srli_epi64(bits, 32), low_halves(counts));
+    return (Fours){bits, _mm256_sad_epu8(counts, _mm256_setzero_si256())};
+}
+
+// A shuffle looks up sixteen entries, and gives zero for an index whose top bit is set.
+static inline __m256i look_up_faint(const uint8_t *table, __m256i bytes) {
+    __m256i negatives = _mm256_broadcastsi128_si256(_mm_load_si128((const __m128i *)table));
+    __m256i others = _mm256_broadcastsi128_si256(_mm_load_si128((const __m128i *)table + 1));
+    return _mm256_shuffle_epi8(others, bytes) |
+           _mm256_shuffle_epi8(negatives, bytes ^ _mm256_set1_epi8(-128));
+}
+
+static void code_octets(const OctetCodes *restrict codes, const uint8_t *bytes, size_t count,
+                        TopCode *restrict out) {
+    for (size_t i = 0; i < count; i += 4) {
+        __m256i block = load(bytes + OCTET * i);
+        if (!_mm256_testz_si256(_mm256_add_epi8(block, _mm256_set1_epi8(FAINT_MOST)),
+                                _mm256_set1_epi8(-2 * FAINT_MOST))) {
+            octets_code(codes, bytes + OCTET * i, 4, out + i);
+            continue;
+        }
+        __m256i low = look_up_faint(codes->faint_low, block);
+        __m256i high = look_up_faint(codes->faint_high, block);
+        Fours even = join_fours(_mm256_unpacklo_epi8(low, high));
+        Fours odd = join_fours(_mm256_unpackhi_epi8(low, high));
+        __m256i first = _mm256_unpacklo_epi64(even.counts, odd.counts);
+        __m256i total = first + _mm256_unpackhi_epi64(even.counts, odd.counts);
+        __m256i bits = _mm256_unpacklo_epi64(even.bits, odd.bits) |
+                       _mm256_sllv_epi64(_mm256_unpackhi_epi64(even.bits, odd.bits), first);
+        __m256i fits = _mm256_cmpgt_epi64(_mm256_set1_epi64x(TOP_BITS_MOST + 1), total);
+        store(out + i, (_mm256_sllv_epi64(bits, 64 - total) | total) & fits);
+    }
+}
+
 static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
                            uint16_t *marks) {
     size_t found = 0;
@@ -162,8 +236,9 @@ const PngKernels PNG_KERNELS_AVX2 = {
     .pack_rgb = pack_rgb,
     .paeth = paeth,
     .find_words = find_words,
-    .sum_words = words_sum,
+    .sum_words = png_sum_words_avx2,
     .code_words = words_code,
+    .code_octets = code_octets,
     .put_words = words_put,
     .match_span = match_pixels,
     .code_colors = colors_code,

@@ -130,6 +130,36 @@ static void code_words(const WordCodes *restrict codes, WordList words, TopCode 
     }
 }
 
+static void code_octets(const OctetCodes *restrict codes, const uint8_t *bytes, size_t count,
+                        TopCode *restrict out) {
+    __m512i table =
+        _mm512_cvtepu8_epi16(_mm256_load_si256((const __m256i *)codes->faint_low)) |
+        _mm512_slli_epi16(
+            _mm512_cvtepu8_epi16(_mm256_load_si256((const __m256i *)codes->faint_high)), 8);
+    __m512i evens = _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), odds = evens + 1;
+    for (size_t i = 0; i < count; i += 8) {
+        __m512i at =
+            _mm512_add_epi8(_mm512_loadu_si512(bytes + OCTET * i), _mm512_set1_epi8(FAINT_MOST));
+        Codes a = join_literals(
+            _mm512_permutexvar_epi16(_mm512_cvtepu8_epi16(_mm512_castsi512_si256(at)), table));
+        Codes b = join_literals(_mm512_permutexvar_epi16(
+            _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(at, 1)), table));
+        __m512i first = _mm512_permutex2var_epi64(a.counts, evens, b.counts);
+        __m512i total = first + _mm512_permutex2var_epi64(a.counts, odds, b.counts);
+        __m512i bits = _mm512_permutex2var_epi64(a.bits, evens, b.bits) |
+                       _mm512_sllv_epi64(_mm512_permutex2var_epi64(a.bits, odds, b.bits), first);
+        __mmask8 fits = _mm512_cmple_epu64_mask(total, _mm512_set1_epi64(TOP_BITS_MOST));
+        _mm512_storeu_si512(
+            out + i, _mm512_maskz_or_epi64(fits, _mm512_sllv_epi64(bits, 64 - total), total));
+        // Octets that are not faint are done again.
+        unsigned loud = _mm512_test_epi64_mask(at, _mm512_set1_epi8(-2 * FAINT_MOST));
+        for (; loud; loud &= loud - 1) {
+            size_t again = i + (size_t)__builtin_ctz(loud);
+            octets_code(codes, bytes + OCTET * again, 1, out + again);
+        }
+    }
+}
+
 static size_t find_changes(const uint32_t *colors, size_t count, uint32_t *changes,
                            uint16_t *marks) {
     size_t found = 0;
@@ -172,8 +202,9 @@ const PngKernels PNG_KERNELS_AVX512 = {
     .pack_rgb = pack_rgb,
     .paeth = paeth,
     .find_words = find_words,
-    .sum_words = words_sum,
+    .sum_words = png_sum_words_avx2,
     .code_words = code_words,
+    .code_octets = code_octets,
     .put_words = words_put,
     .match_span = match_pixels,
     .code_colors = code_colors,

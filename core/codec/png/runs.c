@@ -72,12 +72,6 @@ static void put_gap(BitWriter *writer, const Huffman *code, size_t gap) {
     }
 }
 
-static void put_literals(BitWriter *writer, const Huffman *code, const void *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        bits_put(writer, huffman_code(code, ((const uint8_t *)bytes)[i]));
-    }
-}
-
 static void tabulate(const Huffman *code, WordCodes *codes) {
     for (unsigned byte = 0; byte < 256; byte++) {
         Bits bits = huffman_code(code, byte);
@@ -105,7 +99,7 @@ static void put_words(BitWriter *writer, const Huffman *code, const WordList *wo
              at++) {
             size_t too_long = first + (size_t)(at - batch);
             put_gap(writer, code, gap_before(words, too_long));
-            put_literals(writer, code, words->values + too_long, 4);
+            huffman_put_literals(writer, code, words->values + too_long, 4);
         }
     }
 }
@@ -143,6 +137,6 @@ uint8_t *runs_deflate(uint8_t *bytes, size_t size, uint32_t *scratch, uint8_t *o
     block_begin(&writer, &code, &NEAREST);
     put_words(&writer, &code, &words);
     put_gap(&writer, &code, tail.gap);
-    put_literals(&writer, &code, tail.bytes, tail.size);
+    huffman_put_literals(&writer, &code, tail.bytes, tail.size);
     return block_end(&writer, &code);
 }

@@ -1,8 +1,11 @@
-// Filters and deflates rows, in one of two ways. Pictures that are pasted together from images
-// repeat themselves: they go unfiltered to repeats.c, or unless they are RGB to ISA-L. Others go
-// through Paeth's filter to runs.c.
+// Filters and deflates rows, in the way that probe.c picks. Pictures that are pasted together from
+// images repeat themselves: they go unfiltered to repeats.c, or unless they are RGB to ISA-L.
+// Others go through Paeth's filter: to literals.c if that leaves faint noise, to ISA-L if it leaves
+// rows that echo each other, and else to runs.c.
 #include "core/base/scratch.h"
 #include "core/codec/png/chunks.h"
+#include "core/codec/png/literals.h"
+#include "core/codec/png/probe.h"
 #include "core/codec/png/repeats.h"
 #include "core/codec/png/runs.h"
 
@@ -11,7 +14,7 @@
 #include <zlib.h>
 
 enum { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_PAETH = 4 };
-enum { PROBE_PIXELS = 4096, PROBE_BITS = 12, STREAM_BAND_PIXELS = 1 << 18 };
+enum { STREAM_BAND_PIXELS = 1 << 18 };
 
 struct PngCoder {
     Scratch filtered, rows, words, deflated;
@@ -35,30 +38,6 @@ void png_coder_destroy(PngCoder *coder) {
         scratch_free(&coder->deflated);
         mem_free(coder);
     }
-}
-
-// Looks at a few rows in the middle. Of the pairs of pixels that a filter would not predict, how
-// many were seen before?
-bool png_has_repeats(const PngRows *rows) {
-    if (rows->smooth || rows->kind == PNG_INDEXED) {
-        return !rows->smooth;
-    }
-    uint32_t seen[1 << PROBE_BITS] = {0};
-    int count = 2 + PROBE_PIXELS / rows->width, novel = 0, repeated = 0;
-    int first = count < rows->height ? (rows->height - count + 1) / 2 : 1;
-    for (int y = first; y < first + count && y < rows->height; y++) {
-        const Color *row = (const Color *)rows->pixels + y * rows->stride,
-                    *above = row - rows->stride;
-        for (int x = 1; x < rows->width; x++) {
-            uint64_t hash = ((uint64_t)row[x - 1] << 32 | row[x]) * 0x9E3779B97F4A7C15U;
-            uint32_t *slot = &seen[hash >> (64 - PROBE_BITS)], mark = (uint32_t)(hash >> 20);
-            bool is_novel = (row[x] != row[x - 1]) & (row[x] != above[x]);
-            novel += is_novel;
-            repeated += is_novel & (*slot == mark);
-            *slot = mark;
-        }
-    }
-    return 6 * repeated > novel;
 }
 
 static size_t row_size(const PngRows *rows) {
@@ -138,6 +117,18 @@ static uint8_t *deflate_isal(PngCoder *coder, uint8_t *bytes, size_t size, uint8
     return ok && stream->avail_out ? stream->next_out : NULL; // It stops early only if that is 0.
 }
 
+// Takes the size from `sum`, and fills in the rest of it.
+static uint8_t *deflate_filtered(PngCoder *coder, Residue residue, uint8_t *bytes, PngSum *sum,
+                                 uint8_t *out) {
+    if (residue == RESIDUE_MIXED) {
+        uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(sum->size));
+        return scratch ? runs_deflate(bytes, sum->size, scratch, out, &sum->adler) : NULL;
+    }
+    sum->adler = isal_adler32(1, bytes, sum->size);
+    return residue == RESIDUE_FAINT ? literals_deflate(bytes, sum->size, out)
+                                    : deflate_isal(coder, bytes, sum->size, out);
+}
+
 // Returns `size` bytes of blocks, none of them the last, that the coder holds; or NULL.
 static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum *sum,
                                    size_t *size) {
@@ -154,8 +145,7 @@ static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum 
         end = rows->kind == PNG_RGB ? repeats_deflate(rows, bytes, &coder->words, out)
                                     : deflate_isal(coder, bytes, count, out);
     } else {
-        uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(count));
-        end = scratch ? runs_deflate(bytes, count, scratch, out, &sum->adler) : NULL;
+        end = deflate_filtered(coder, png_residue(rows, bytes), bytes, sum, out);
     }
     *size = end ? (size_t)(end - out) : 0;
     return end ? out : NULL;

@@ -13,6 +13,7 @@ static struct {
     uint8_t indices[ROOM], table[256];
     WordList words;
     WordCodes codes;
+    OctetCodes octet_codes;
     MatchCodes match_codes;
     LzMatcher matcher;
     LzMatch matches[SPAN_PIXELS];
@@ -66,6 +67,8 @@ PNG_KERNEL(paeth, "byte", COUNT,
 PNG_KERNEL(find_words, "word", COUNT, k->find_words((uint8_t *)png.sparse, COUNT, out, png.places))
 PNG_KERNEL(sum_words, "word", png.words.count, k->sum_words(png.words))
 PNG_KERNEL(code_words, "word", png.words.count, k->code_words(&png.codes, png.words, out))
+PNG_KERNEL(code_octets, "byte", COUNT,
+           k->code_octets(&png.octet_codes, png.indices, COUNT / OCTET, out))
 PNG_KERNEL(put_words, "byte", 4 * png.words.count,
            k->put_words(&(BitWriter){.out = out}, png.coded))
 PNG_KERNEL(code_colors, "pixel", SPAN_PIXELS,

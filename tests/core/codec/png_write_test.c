@@ -2,13 +2,25 @@
 #include "core/base/system/cpu.h"
 #include "core/codec/png/best.h"
 #include "core/codec/png/huffman.h"
+#include "core/codec/png/kernels.h"
 #include "core/codec/png/palette.h"
+#include "core/codec/png/probe.h"
 #include "tests/support/pictures.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-typedef enum Look { LOOK_FLAT, LOOK_NOISE, LOOK_SPECKS, LOOK_SKEWED, LOOK_TILES, LOOK_COUNT } Look;
+typedef enum Look {
+    LOOK_FLAT,
+    LOOK_NOISE,
+    LOOK_SPECKS,
+    LOOK_SKEWED,
+    LOOK_TILES,
+    LOOK_GRAIN,
+    LOOK_DIAGONAL,
+    LOOK_GLOW,
+    LOOK_COUNT
+} Look;
 
 // Between them they have runs of every length, codes of every length, and repeats.
 static uint32_t value_at(Look look, Rng *rng, int x, int y) {
@@ -22,6 +34,12 @@ static uint32_t value_at(Look look, Rng *rng, int x, int y) {
         return rng_below(rng, 200) ? random & 0x01010101 : random;
     case LOOK_TILES:
         return (uint32_t)hash_mix(x % 11, y % 5);
+    case LOOK_GRAIN:
+        return rng_below(rng, 100) ? 0x80808080 + (random & 0x07070707) : random;
+    case LOOK_DIAGONAL:
+        return color_rgba((x + y) * 7 / 50 % 256, (x + y) / 11 % 256, (x + y) * 3 / 13 % 256, 255);
+    case LOOK_GLOW:
+        return (uint32_t)(x * x + 9 * y * y) / 3000 % 256 * 0x01010101;
     default:
         return 0;
     }
@@ -39,7 +57,8 @@ static void sample_init(Sample *s, PngKind kind, Look look, int width, int heigh
     for (int i = 0; i < 256; i++) {
         s->palette[i] = (Color)rng_next(rng) | (i > 100 ? COLOR_BLACK : 0);
     }
-    int left = (int)rng_below(rng, 1 + width / 3), right = (int)rng_below(rng, 1 + width / 3);
+    uint32_t margins = look < LOOK_GRAIN ? 1 + width / 3 : 1; // They would hide the other looks.
+    int left = (int)rng_below(rng, margins), right = (int)rng_below(rng, margins);
     s->expected = calloc((size_t)width * height, sizeof(Color));
     s->indices = calloc((size_t)width, height);
     for (int i = 0; i < width * height; i++) {
@@ -248,6 +267,42 @@ Test(png_write, repeats_are_looked_for_in_tiles_and_not_in_noise) {
         free(sample.expected);
         free(sample.indices);
     }
+}
+
+Test(png_write, grain_and_gradients_each_get_the_writer_that_suits_them) {
+    static const struct {
+        Look look;
+        Residue residue;
+        double bits_most; // For a pixel.
+    } CASES[] = {
+        {LOOK_GRAIN, RESIDUE_FAINT, 14},
+        {LOOK_DIAGONAL, RESIDUE_ECHOED, 2},
+        {LOOK_GLOW, RESIDUE_MIXED, 4},
+    };
+    enum { WIDTH = 800, HEIGHT = 64, ROW = 1 + 3 * WIDTH };
+    static uint8_t packed[2][ROW + 2 * PNG_SLACK], filtered[ROW * HEIGHT + PNG_SLACK];
+    const PngKernels *kernels = png_kernels(CPU_SCALAR);
+    PngCoder *coder = png_coder_create();
+    Rng rng = {.seed = 6};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Sample sample;
+        sample_init(&sample, PNG_RGB, CASES[i].look, WIDTH, HEIGHT, &rng);
+        sample.rows.smooth = false;
+        for (size_t y = 0; y < HEIGHT; y++) {
+            uint8_t *row = packed[y % 2] + PNG_SLACK, *above = packed[1 - y % 2] + PNG_SLACK;
+            kernels->pack_rgb(row, row_of(&sample, (int)y), WIDTH);
+            kernels->paeth(filtered + y * ROW + 1, row, above, ROW - 1, 3);
+        }
+        cr_expect_not(png_has_repeats(&sample.rows), "case %zu", i);
+        cr_expect_eq(png_residue(&sample.rows, filtered), CASES[i].residue, "case %zu", i);
+        Blob *band = png_band(coder, &sample.rows, &(PngSum){0});
+        double bits = 8.0 * (double)band->size / (WIDTH * HEIGHT);
+        cr_expect_lt(bits, CASES[i].bits_most, "case %zu: %g", i, bits);
+        blob_release(band);
+        free(sample.expected);
+        free(sample.indices);
+    }
+    png_coder_destroy(coder);
 }
 
 Test(huffman, a_code_is_complete_and_within_its_limit_for_the_worst_counts) {
