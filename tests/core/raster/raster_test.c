@@ -341,9 +341,11 @@ Test(raster, every_failed_allocation_is_an_error_and_leaks_nothing) {
     cr_assert(layout_resolve(&(LayoutDesc){.scale = 0.5}, 60, 60, &LIMITS_DEFAULT, &layout, &err));
     static Pixel pixels[30 * 30], texels[26 * 37];
     const Texels generated[] = {{texels, {0, 0, 26, 37}, false}, {texels, {0, 0, 26, 37}, false}};
+    tear_down(); // The images keep their filtered levels, so each turn has new ones.
     size_t before = mem_used();
     bool spared = false;
     for (long count = 0; !spared; count++) {
+        set_up();
         mem_fail_after(count);
         DrawList *list = draw_list_create();
         Raster *raster = raster_create();
@@ -360,8 +362,8 @@ Test(raster, every_failed_allocation_is_an_error_and_leaks_nothing) {
         cr_assert(drawn || !spared);
         raster_destroy(raster);
         draw_list_destroy(list);
-        tear_down(); // The images keep their filtered levels.
-        set_up();
+        tear_down();
         cr_assert_eq(mem_used(), before, "allocation %ld", count);
     }
+    set_up();
 }
