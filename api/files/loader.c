@@ -191,7 +191,7 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
         return known;
     }
     DecodeDesc desc = {loader->limits, bytes_spent(loader), loader->halt, transparent};
-    Image *image = image_decode_begin(file->bytes->bytes, file->bytes->size, &desc, err);
+    Image *image = image_open_begin(file->bytes, &desc, err);
     if (!image) {
         loader_blame(file, err);
         return NULL;
@@ -224,10 +224,11 @@ const Image *loader_image_at(Loader *loader, const File *holder, const Node *src
 
 void loader_finish(Loader *loader, Errors *errors) {
     ARRAY_EACH(pending, &loader->pending) {
-        const Blob *blob = pending->file.bytes;
+        // The image may keep the bytes, and then shares the cache's copy.
+        Blob *blob = pending->cached ? cached_file_bytes(pending->cached) : pending->file.bytes;
         DecodeDesc desc = {loader->limits, 0, loader->halt, pending->transparent};
         Error err;
-        if (image_decode_finish(blob->bytes, blob->size, &desc, pending->image, &err)) {
+        if (image_open_finish(blob, &desc, pending->image, &err)) {
             Decoded decoded = {pending->transparent, image_retain(pending->image), release_image,
                                .size = image_bytes(pending->image)};
             if (!share(loader, pending->cached, &decoded)) {

@@ -8,6 +8,16 @@ bool image_is_known_format(const void *bytes, size_t size) {
     return signature && signature->start[0] != '<'; // Other markup may be a map or an atlas.
 }
 
+// The greatest of JPEG's reductions that leaves enough for an avatar or a thumbnail; or 1.
+static int preview_factor(int width, int height) {
+    enum { FACTOR_MOST = 8, SIDE_LEAST = 384 };
+    int factor = FACTOR_MOST;
+    while (factor > 1 && (width < height ? width : height) < factor * SIDE_LEAST) {
+        factor /= 2;
+    }
+    return factor;
+}
+
 bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
     const DecodeDesc *desc = decoding->desc;
     double bytes = (double)width * (double)height * sizeof(Pixel);
@@ -21,7 +31,8 @@ bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
         !LIMIT_CHECK(desc->limits, decoded_bytes, bytes + desc->bytes_spent, decoding->err)) {
         return false;
     }
-    decoding->image = image_create((int)width, (int)height);
+    bool is_deferred = decoding->may_defer && preview_factor((int)width, (int)height) > 1;
+    decoding->image = (is_deferred ? image_create_bare : image_create)((int)width, (int)height);
     return !decoding->image && error_no_memory(decoding->err);
 }
 
@@ -75,34 +86,37 @@ void decoded_premultiply(Image *image, Color transparent) {
 }
 
 // Without an `image`, reads as far as the size and makes one. NULL after a failure.
-static Image *run_reader(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
-                         Error *err) {
-    const Signature *signature = signature_find(bytes, size);
+static Image *run_reader(Decoding *decoding, Error *err) {
+    const Signature *signature = signature_find(decoding->bytes, decoding->size);
     if (!signature || !signature->decode) {
-        const char *unknown = size ? "something else" : "an empty file";
+        const char *unknown = decoding->size ? "something else" : "an empty file";
         error_set(err, ERROR_FILE, "expected a PNG, JPEG, WebP, AVIF, GIF or BMP image, found %s",
                   signature ? signature->name : unknown);
         return NULL;
     }
     Error failure = {0};
-    Decoding decoding = {bytes, size, 0, signature->name, desc, &failure, image, NULL};
-    signature->decode(&decoding);
-    mem_free(decoding.scratch);
+    bool had_image = decoding->image;
+    decoding->format = signature->name;
+    decoding->err = &failure;
+    decoding->may_defer &= signature->decode == decode_jpeg;
+    signature->decode(decoding);
+    decoding->err = NULL;
+    mem_free(decoding->scratch);
     if (failure.code) {
-        image_release(image ? NULL : decoding.image);
+        image_release(had_image ? NULL : decoding->image);
         *err = failure;
         return NULL;
     }
-    return decoding.image;
+    return decoding->image;
 }
 
 Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
-    return run_reader(bytes, size, desc, NULL, err);
+    return run_reader(&(Decoding){.bytes = bytes, .size = size, .desc = desc}, err);
 }
 
 bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
                          Error *err) {
-    if (!run_reader(bytes, size, desc, image, err)) {
+    if (!run_reader(&(Decoding){.bytes = bytes, .size = size, .desc = desc, .image = image}, err)) {
         return false;
     }
     decoded_premultiply(image, desc->transparent);
@@ -117,4 +131,40 @@ Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error 
         return NULL;
     }
     return image;
+}
+
+Image *image_open_begin(const Blob *file, const DecodeDesc *desc, Error *err) {
+    return run_reader(&(Decoding){.bytes = file->bytes,
+                                  .size = file->size,
+                                  .desc = desc,
+                                  .may_defer = !desc->transparent},
+                      err);
+}
+
+// A JPEG is opaque, so its Colors are Pixels. Making the preview has shown that the file is sound.
+static bool fill_from_jpeg(const Blob *file, Image *image) {
+    Error err;
+    return run_reader(
+        &(Decoding){
+            .bytes = file->bytes, .size = file->size, .desc = &(DecodeDesc){0}, .image = image},
+        &err);
+}
+
+bool image_open_finish(Blob *file, const DecodeDesc *desc, Image *image, Error *err) {
+    if (image->pixels) {
+        return image_decode_finish(file->bytes, file->size, desc, image, err);
+    }
+    int factor = preview_factor(image->width, image->height);
+    Image *small =
+        image_create((image->width + factor - 1) / factor, (image->height + factor - 1) / factor);
+    Decoding decoding = {.bytes = file->bytes,
+                         .size = file->size,
+                         .desc = desc,
+                         .image = small,
+                         .preview = {.image = small, .factor = factor}};
+    bool ok = small ? run_reader(&decoding, err) != NULL : error_no_memory(err);
+    ok = ok &&
+         (deferred_attach(image, &decoding.preview, file, fill_from_jpeg) || error_no_memory(err));
+    image_release(small);
+    return ok;
 }

@@ -2,6 +2,7 @@
 // upright and in sRGB.
 #pragma once
 
+#include "core/base/blob.h"
 #include "core/base/halt.h"
 #include "core/base/limits.h"
 #include "core/draw/image.h"
@@ -23,3 +24,9 @@ Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error 
 Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err);
 bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
                          Error *err);
+
+// The same two steps for an image that is only to be drawn. A large JPEG is checked and decoded at
+// a fraction of its size, and the rest is deferred (core/draw/filter/deferred.h): the image then
+// retains `file`. Until the second step such an image has no pixels.
+Image *image_open_begin(const Blob *file, const DecodeDesc *desc, Error *err);
+bool image_open_finish(Blob *file, const DecodeDesc *desc, Image *image, Error *err);

@@ -4,6 +4,7 @@
 #include "core/codec/color/icc.h"
 #include "core/codec/decode.h"
 #include "core/codec/orientation.h"
+#include "core/draw/filter/deferred.h"
 
 typedef struct Decoding {
     const uint8_t *bytes;
@@ -13,6 +14,10 @@ typedef struct Decoding {
     Error *err;
     Image *image;  // A reader fills it with Colors in sRGB: not yet premultiplied.
     void *scratch; // Freed for the reader, which may thus leave by any road, longjmp included.
+    // If its `factor` is set, `image` is that much smaller than the file's, and the reader sets its
+    // leads. Only decode_jpeg is asked for this.
+    Preview preview;
+    bool may_defer; // The first call leaves a large image without pixels.
 } Decoding;
 
 // A reader calls this once it knows the size, and goes on to the pixels only if it returns true:

@@ -87,6 +87,15 @@ static bool convert_colors(Jpeg *jpeg, Samples samples) {
     return !jpeg->decoding->err->code;
 }
 
+// A preview's last column and row reach past the picture. A flip makes them the first.
+static void place_preview(const struct jpeg_decompress_struct *info, ExifOrientation orientation,
+                          Preview *preview) {
+    int right = (int)(info->output_width * info->scale_denom - info->image_width);
+    int bottom = (int)(info->output_height * info->scale_denom - info->image_height);
+    preview->lead_x = orientation.flip_x ? (orientation.transpose ? bottom : right) : 0;
+    preview->lead_y = orientation.flip_y ? (orientation.transpose ? right : bottom) : 0;
+}
+
 static bool read_pixels(Jpeg *jpeg) {
     struct jpeg_decompress_struct *info = &jpeg->info;
     Decoding *decoding = jpeg->decoding;
@@ -107,11 +116,19 @@ static bool read_pixels(Jpeg *jpeg) {
     bool inks = info->jpeg_color_space == JCS_CMYK || info->jpeg_color_space == JCS_YCCK;
     info->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
     info->dct_method = JDCT_ISLOW; // The one whose results are the same on every CPU.
+    info->scale_num = 1;
+    info->scale_denom = decoding->preview.factor ? (unsigned)decoding->preview.factor : 1;
     jpeg_start_decompress(info);
-    JSAMPROW row = decoding->scratch;
-    for (int y = 0; y < (int)height; y++) {
+    place_preview(info, orientation, &decoding->preview);
+    Image *image = decoding->image;
+    bool is_upright = !orientation.transpose && !orientation.flip_x && !orientation.flip_y;
+    for (int y = 0; y < (int)info->output_height; y++) {
+        JSAMPROW row =
+            is_upright ? (void *)(image->pixels + (size_t)y * image->width) : decoding->scratch;
         jpeg_read_scanlines(info, &row, 1);
-        orientation_place_row(orientation, decoding->image, y, decoding->scratch);
+        if (!is_upright) {
+            orientation_place_row(orientation, image, y, decoding->scratch);
+        }
     }
     bool is_grey = info->jpeg_color_space == JCS_GRAYSCALE;
     return convert_colors(jpeg, inks ? SAMPLES_CMYK : is_grey ? SAMPLES_GREY : SAMPLES_RGBA);

@@ -2,21 +2,25 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/draw/filter/deferred.h"
 #include "core/draw/filter/mipmap.h"
 
-Image *image_create(int width, int height) {
+Image *image_create_bare(int width, int height) {
     Image *image = MEM_NEW(Image);
-    if (!image) {
-        return NULL;
+    if (image) {
+        atomic_init(&image->references, 1);
+        image->width = width;
+        image->height = height;
     }
-    image->pixels = mem_zeroed((size_t)width * (size_t)height, sizeof(Pixel));
-    if (!image->pixels) {
+    return image;
+}
+
+Image *image_create(int width, int height) {
+    Image *image = image_create_bare(width, height);
+    if (image && !(image->pixels = mem_zeroed((size_t)width * (size_t)height, sizeof(Pixel)))) {
         mem_free(image);
         return NULL;
     }
-    atomic_init(&image->references, 1);
-    image->width = width;
-    image->height = height;
     return image;
 }
 
@@ -104,6 +108,7 @@ Image *image_retain(Image *image) {
 
 void image_release(Image *image) {
     if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
+        deferred_destroy(image->deferred);
         mipmap_destroy(image->mipmap);
         mem_free(image->flat_colors);
         mem_free(image->row_kinds);

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 typedef struct Mipmap Mipmap;
+typedef struct Deferred Deferred;
 
 enum { ROW_CLEAR = 1, ROW_OPAQUE = 2 }; // All its pixels are.
 enum { ROW_KINDS_WIDTH = 192 };         // In narrower rows, knowing that gains little.
@@ -20,10 +21,13 @@ typedef struct Image {
     uint8_t *row_kinds;    // ROW_CLEAR, ROW_OPAQUE or 0 for each row; NULL if opaque or narrow.
     ColorSet *flat_colors; // Its opaque colours, if they are few and all else is clear; or NULL.
     Mipmap *mipmap;        // Belongs to mipmap.c, which changes it even in a sealed image.
+    Deferred *deferred;    // If set, `pixels` may be read only after deferred_fill (deferred.h).
 } Image;
 
 // Returns one reference to a clear image, or NULL when memory runs out.
 Image *image_create(int width, int height);
+// The same without `pixels`, which its maker must supply or defer.
+Image *image_create_bare(int width, int height);
 // Works out what drawing wants to know about the pixels. False when memory runs out.
 bool image_seal(Image *image);
 Image *image_retain(Image *image);

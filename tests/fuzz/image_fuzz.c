@@ -1,5 +1,6 @@
 // The input is an image file, which is read as a still one and as an animated one.
 #include "core/codec/animated/animated.h"
+#include "core/draw/filter/deferred.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -11,6 +12,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     }
     image_release(image);
+
+    DecodeDesc desc = {.limits = &fuzz_engine()->limits};
+    Blob *file = blob_copy(data, size);
+    image = file ? image_open_begin(file, &desc, &err) : NULL;
+    if (image && image_open_finish(file, &desc, image, &err)) {
+        insist(deferred_fill(image), "a file whose preview is sound can be decoded whole");
+    }
+    image_release(image);
+    blob_release(file);
 
     AnimatedImage animated;
     err = (Error){0};

@@ -80,7 +80,12 @@ bool animated_decode(const void *bytes, size_t size, const DecodeDesc *desc, Ani
     const Signature *signature = signature_find(bytes, size);
     bool (*decode)(Decoding *) = signature ? signature->decode : NULL;
     Error failure = {0};
-    Reel reel = {{bytes, size, 0, decode ? signature->name : "", desc, &failure, NULL, NULL}, out};
+    Reel reel = {{.bytes = bytes,
+                  .size = size,
+                  .format = decode ? signature->name : "",
+                  .desc = desc,
+                  .err = &failure},
+                 out};
     *out = (AnimatedImage){0};
     bool ok = decode == decode_gif    ? reel_read_gif(&reel)
               : decode == decode_webp ? reel_read_webp(&reel)

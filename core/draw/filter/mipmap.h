@@ -1,9 +1,10 @@
 // Filtered copies of an image's frames, for showing them at less than half their size.
 //
 // A level is made from one frame alone, so nothing bleeds in from its sheet, and straight from the
-// image, so its pixels do not depend on which other levels exist. Each axis is reduced by itself.
-// There are four levels to each halving, and each has a texel and a half for a pixel: one bilinear
-// sample is enough, and the step from one level to the next does not show.
+// image or its preview (deferred.h), so its pixels do not depend on which other levels exist. Each
+// axis is reduced by itself. There are four levels to each halving, and each has a texel and a half
+// for a pixel: one bilinear sample is enough, and the step from one level to the next does not
+// show.
 #pragma once
 
 #include "core/draw/image.h"

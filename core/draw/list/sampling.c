@@ -1,6 +1,7 @@
 #include "core/draw/list/sampling.h"
 
 #include "core/base/hash.h"
+#include "core/draw/filter/deferred.h"
 #include "core/draw/filter/footprint.h"
 #include "core/draw/filter/mipmap.h"
 
@@ -92,6 +93,10 @@ bool sampling_choose(DrawList *list, Sampling *sampling, const Affine *m, AxisMa
         } else if (!use_level(list, sampling, m, (Point){sqrt(squares.x), sqrt(squares.y)}, u, v)) {
             return false;
         }
+    }
+    if (sampling->image && sampling->image->deferred && !deferred_fill(sampling->image)) {
+        list->failed = true;
+        return false;
     }
     if (!is_upright(m) && !sampling->nearest && !sampling->paint->interlocks &&
         !has_clear_rim(list, sampling, u)) {

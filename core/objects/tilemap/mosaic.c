@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/maths.h"
 #include "core/base/memory.h"
+#include "core/draw/filter/deferred.h"
 #include "core/objects/tilemap/draw_cells.h"
 
 enum {
@@ -140,6 +141,9 @@ static bool cut_tile(Mosaics *set, Mosaic *mosaic) {
     Picture picture;
     if (!picture_of(&tile, &picture)) {
         return true;
+    }
+    if (!deferred_fill(picture.quad.image)) {
+        return error_no_memory(set->brush->err);
     }
     IntRect source = picture.quad.source;
     bool is_crossed = picture.quad.orient & ORIENT_TRANSPOSE;
