@@ -6,7 +6,8 @@ static void pack_rgb(uint8_t *out, const uint32_t *colors, size_t count) {
     size_t i = 0;
     for (; i + 16 <= count; i += 16) {
         uint8x16x4_t channels = vld4q_u8((const uint8_t *)(colors + i));
-        vst3q_u8(out + 3 * i, (uint8x16x3_t){{channels.val[0], channels.val[1], channels.val[2]}});
+        uint8x16x3_t kept = {{channels.val[0], channels.val[1], channels.val[2]}};
+        vst3q_u8(out + 3 * i, kept);
     }
     png_pack_rgb_scalar(out + 3 * i, colors + i, count - i);
 }

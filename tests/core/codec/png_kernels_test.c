@@ -8,7 +8,8 @@
 enum { LONGEST = 150, ROOM = 8 * LONGEST + 2 * PNG_SLACK };
 
 #define SCALAR png_kernels(CPU_SCALAR)
-#define EACH_LEVEL_AND_COUNT(level, count)                                    \
+// Declares `level` and `count`.
+#define FOR_EACH_LEVEL_AND_COUNT                                              \
     for (CpuLevel level = CPU_SCALAR + 1; level <= cpu_best_level(); level++) \
         for (size_t count = 0; count <= LONGEST; count++)
 
@@ -26,7 +27,7 @@ static void fill(void *bytes, size_t size, unsigned reach, unsigned rarity) {
 }
 
 Test(png_kernels, packing_matches_scalar) {
-    EACH_LEVEL_AND_COUNT(level, count) {
+    FOR_EACH_LEVEL_AND_COUNT {
         uint32_t colors[LONGEST];
         uint8_t want[ROOM], got[ROOM];
         fill(colors, sizeof colors, 0, 1);
@@ -56,7 +57,7 @@ Test(png_kernels, paeth_matches_scalar_for_all_three_neighbours) {
 }
 
 Test(png_kernels, paeth_matches_scalar_at_every_length_and_step) {
-    EACH_LEVEL_AND_COUNT(level, count) {
+    FOR_EACH_LEVEL_AND_COUNT {
         uint8_t row[ROOM], above[ROOM], want[ROOM], got[ROOM];
         size_t step = 1 + count % 4;
         fill(row, ROOM, 3, 4);
@@ -68,7 +69,7 @@ Test(png_kernels, paeth_matches_scalar_at_every_length_and_step) {
 }
 
 Test(png_kernels, finding_and_summing_words_match_scalar) {
-    EACH_LEVEL_AND_COUNT(level, count) {
+    FOR_EACH_LEVEL_AND_COUNT {
         const PngKernels *kernels = png_kernels(level);
         uint8_t bytes[ROOM] = {0};
         uint32_t words[2][ROOM], places[2][ROOM];
@@ -100,7 +101,7 @@ static void make_codes(OctetCodes *codes, unsigned longest) {
 }
 
 Test(png_kernels, coding_octets_matches_scalar_whether_they_are_faint_and_fit_or_not) {
-    EACH_LEVEL_AND_COUNT(level, count) {
+    FOR_EACH_LEVEL_AND_COUNT {
         OctetCodes codes;
         uint8_t bytes[ROOM];
         TopCode want[ROOM], got[ROOM];
@@ -127,7 +128,7 @@ static void match(CpuLevel level, PixelSpan span, Matched *out) {
 
 Test(png_kernels, matches_of_every_length_are_those_of_scalar) {
     static Matched want, got;
-    EACH_LEVEL_AND_COUNT(level, count) {
+    FOR_EACH_LEVEL_AND_COUNT {
         enum { PERIOD = 200, PIXELS = 2 * PERIOD };
         uint32_t colors[PIXELS];
         uint8_t bytes[3 * PIXELS + 2 * PNG_SLACK] = {0};
