@@ -1,4 +1,4 @@
-// A state as rows that fold open, and what the scripts have printed.
+// A state as rows that fold open, and what the scene has printed and emitted.
 import {byId, make} from './dom.js';
 
 /** @typedef {import('./streams.js').State} State */
@@ -54,14 +54,15 @@ function drawRows() {
 
 function drawPrints() {
   const isAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 30;
-  output.replaceChildren(...prints.map(({tick, text = ''}) => make('li', {}, make('b', {}, String(tick)), make('span', {}, text))));
+  output.replaceChildren(...prints.map(({type, tick, text, name, data}) => make('li', {className: type},
+    make('b', {}, String(tick)), make('span', {}, text ?? `${name} ${JSON.stringify(data ?? undefined) ?? ''}`))));
   byId('output', HTMLElement).hidden = prints.length === 0;
   if (isAtEnd) output.scrollTop = output.scrollHeight;
 }
 
-/** @param {State} state Its `log` events are added to the prints. */
+/** @param {State} state Its `log` and `emit` events are added to the prints. */
 export function showState(state) {
-  const logs = state.events.filter(({type}) => type === 'log');
+  const logs = state.events.filter(({type}) => type === 'log' || type === 'emit');
   prints = [...prints, ...logs].slice(-MOST_PRINTS);
   arePrintsNew ||= logs.length > 0;
   shown = state;

@@ -15,7 +15,7 @@ export class Scene {
     this.tickRate = Number(this.value?.tickRate) || 60;
     /** The document's text and all Lua files, end to end. */
     this.source = files.filter((file, i) => i === 0 || isLua(file.path)).map(({text}) => text).join('\n');
-    this.prints = /\bprint\b/.test(this.source);
+    this.prints = /\b(print|emit)\b/.test(this.source);
     /** How many states a second to follow. A tick that fails takes the prints since the last state with it. */
     this.stateRate = Math.min(this.prints ? 60 : 10, this.tickRate);
     this.body = new FormData();

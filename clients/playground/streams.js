@@ -4,7 +4,7 @@ import {sleep} from './dom.js';
 
 /**
  * @typedef {{blob: Blob, tick: number}} Frame
- * @typedef {{type: string, tick: number, text?: string}} WorldEvent
+ * @typedef {{type: string, tick: number, text?: string, name?: string, data?: unknown}} WorldEvent
  * @typedef {{scrollX: number, scrollY: number, zoom: number, rotation: number}} Camera
  * @typedef {{tick: number, events: WorldEvent[], camera?: Camera, objects?: Record<string, object>}} State
  */

@@ -28,8 +28,9 @@ join_codemirror(codemirror.js lib/codemirror.js
 
 file(GLOB_RECURSE tree CONFIGURE_DEPENDS RELATIVE ${root} ${root}/examples/* ${root}/docs/*)
 list(FILTER tree INCLUDE REGEX "^[-_./A-Za-z0-9]+$")
-# These two examples need more than the daemon.
-list(FILTER tree EXCLUDE REGEX "^examples/(game-server|plugin)/|^docs/man/|/node_modules/|/\\.")
+# The examples' own programs and pages are left out, and so is the document that needs a plugin.
+list(FILTER tree EXCLUDE REGEX "\\.(m?js|ts|py|html|css)$|/(package[^/]*|tsconfig)\\.json$")
+list(FILTER tree EXCLUDE REGEX "^examples/plugin/|^docs/man/|/node_modules/|/\\.")
 list(APPEND tree README.md)
 
 # The page offers each map, and each JSON file that has a scene's keys.

@@ -95,8 +95,8 @@ describe('the playground', () => {
   it('shows every example of the examples folder, under its own address', visit(async (page) => {
     const offered = await page.locator('#projects option').allTextContents();
     const documents = readdirSync(join(PROJECT, 'examples'), {recursive: true})
-      .filter((path) => /\.json$/.test(path) && !/^(game-server|plugin)\//.test(path))
-      .filter((path) => /"(objects|scenes)":/.test(readFileSync(join(PROJECT, 'examples', path), 'utf8')));
+      .filter((path) => /\.json$/.test(path) && !/^plugin\/|node_modules/.test(path))
+      .filter((path) => /"(objects|scenes|rules)":/.test(readFileSync(join(PROJECT, 'examples', path), 'utf8')));
     assert.deepEqual(documents.filter((path) => !offered.includes(path)), []);
     for (const name of offered.filter((other) => other !== 'julia.json')) {
       const answer = page.waitForResponse(/v1\/frame/);
@@ -328,7 +328,7 @@ describe('the playground', () => {
       views: {mine: {if: 'false', data: ['said', 'aim', 'lean'], camera: {scrollX: 1000, zoom: 2}}},
       rules: [
         {on: 'join', run: 'spawn{type = "circle", id = event.player, owner = event.player, x = 1032, y = 16}'},
-        {on: 'message', run: 'data.said = event.data.card'},
+        {on: 'message', run: 'data.said = event.data.card; emit("heard", {by = event.player})'},
         {on: 'tick', run: 'local p = players.you; data.aim = p and p.pointer and p.pointer.worldX or 0'},
         {on: 'tick', run: 'local p = players.you; data.lean = p and p.axes and p.axes.lean or 0'},
       ],
@@ -343,6 +343,7 @@ describe('the playground', () => {
     await page.fill('#message', '{"card": 7}');
     await page.keyboard.press('Enter');
     await waitForState(page, '(world)', 'data.said', (card) => card === 7);
+    assert.equal(await page.textContent('#prints span'), 'heard {"by":"you"}');
     assert.deepEqual(await runCopied((await copy(page, '#curl')).text), readFileSync(await download(page, '#png')));
 
     await page.selectOption('#players', {label: 'Add a player…'});
