@@ -78,7 +78,6 @@ export class Connection {
   #base?: State; // What this socket's next delta applies to.
   #heardAt = 0;
   #resumesAfter?: number;
-  #hasEnded = false; // The last socket did, and a fresh link may find the session gone.
 
   #outgoing: Outgoing[] = [];
   #flushTimer?: ReturnType<typeof setTimeout>;
@@ -94,7 +93,7 @@ export class Connection {
       opened: (url) => (this.#query = url.searchParams),
       received: (data) => this.#receive(data),
       lost: () => this.#lose(),
-      ended: (error) => this.#end(this.#hasEnded && error?.status === 404 ? undefined : error),
+      ended: (error) => this.#end(error),
     });
   }
 
@@ -241,21 +240,13 @@ export class Connection {
     return (this.#resumesAfter = after < 0 ? undefined : after);
   }
 
-  #receive(data: string | ArrayBuffer): void {
+  #receive(data: string | ArrayBuffer): boolean {
     this.#heardAt = performance.now();
-    if (typeof data !== 'string') return this.#tell('frame', new Uint8Array(data));
-    const {type, ...message} = JSON.parse(data);
-    if (type === 'state') this.#takeState(message);
+    const {type, ...message} = typeof data === 'string' ? JSON.parse(data) : {type: 'frame'};
+    if (type === 'frame') this.#tell('frame', new Uint8Array(data as ArrayBuffer));
+    else if (type === 'state') this.#takeState(message);
     else if (type === 'ack' || type === 'error') this.#takeAnswer(message);
-    else if (type === 'end') this.#takeEnd();
-  }
-
-  // The server does not say whether it is the session that is over, or only the link.
-  #takeEnd(): void {
-    const has = (name: string) => this.#query.has(name);
-    this.#hasEnded = true;
-    if (typeof this.#line.link !== 'string' && has('expires') && !has('to') && !has('toTick')) this.#line.redial();
-    else this.#end();
+    return type === 'end';
   }
 
   #takeState(record: object): void {
@@ -279,7 +270,6 @@ export class Connection {
 
   #begin(): void {
     this.#line.settle();
-    this.#hasEnded = false;
     for (const message of this.#outgoing) this.#transmit(message);
     this.#controls.repeat(); // The server let go of the keys when the last socket closed.
     this.#flush();

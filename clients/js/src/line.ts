@@ -15,7 +15,8 @@ export interface LineOwner {
   /** The tick after which the next socket is to go on, if any. */
   resumeAfter(): number | undefined;
   opened(url: URL): void;
-  received(data: string | ArrayBuffer): void;
+  /** Returns whether the message is the stream's `end`. */
+  received(data: string | ArrayBuffer): boolean;
   /** The socket has gone, and another is on its way. */
   lost(): void;
   /** No other will come. */
@@ -107,20 +108,27 @@ export class Line {
     }
   }
 
+  // A stream ends in the same way when the session, the range or the link is over. Only a link can be renewed.
+  async #isOver(url: URL): Promise<boolean> {
+    const isRange = url.searchParams.has('to') || url.searchParams.has('toTick');
+    return typeof this.link === 'string' || isRange || (await whyRefused(url))?.status === 404;
+  }
+
   #watch(socket: WebSocket, url: URL): void {
-    let wasOpen = false;
+    let wasOpen = false, hasEnded = false;
     this.#socket = socket;
     this.failure = undefined;
     this.#after(DIAL_MS, () => this.redial());
     socket.binaryType = 'arraybuffer';
     socket.onerror = () => undefined; // A close follows. Without a listener, Node would throw.
-    socket.onmessage = ({data}) => this.owner.received(data);
+    socket.onmessage = ({data}) => (hasEnded = this.owner.received(data));
     socket.onopen = () => {
       wasOpen = true;
       this.owner.opened(url);
     };
     socket.onclose = async ({code}) => {
       this.#hangUp();
+      if (hasEnded && await this.#isOver(url)) return this.owner.ended();
       const error = !wasOpen ? await whyRefused(url)
         : code === CLOSE_FAILURE ? this.failure
         : code === CLOSE_TOO_BIG ? new FlipbookError('body-too-large', 'a message was over --max-message-bytes') : undefined;

@@ -2145,6 +2145,22 @@ export interface DocumentPresence {
   $comment?: Json;
 }
 
+export interface View {
+  /** Whether the object `a` is shown to `player`, who has `own`. */
+  if?: string | string[] | null;
+  /** Lua's `own` is the oldest of these that the player owns; by default, of objects with a controller. */
+  own?: string | string[] | null;
+  /** Of others' objects; by default all but data. */
+  fields?: string[] | null;
+  /** Of the player's objects; by default all. */
+  ownFields?: string[] | null;
+  /** Members of the world's data; by default none. */
+  data?: string[] | null;
+  /** Changes to the scene's camera. `follow` may be "own". */
+  camera?: Camera | null;
+  $comment?: Json;
+}
+
 export interface AssetOptions {
   /** What the file is; by default its content tells. */
   type?: 'image' | 'animated' | 'spritesheet' | 'atlas' | 'tiled' | 'font' | null;
@@ -2225,6 +2241,8 @@ export interface Document extends SceneKeys {
   scripts?: (string | DocumentScripts)[] | null;
   /** A session logs join, disconnect and leave as its players' sockets open and close. */
   presence?: DocumentPresence | null;
+  /** What readers may know, by the name that `view=` gives. */
+  views?: {[key: string]: View | null} | null;
   /** Ids and groups that only a script or a step spawns. */
   names?: string[] | null;
   /** Images, sheets, atlases, maps and fonts, by name. */

@@ -1342,6 +1342,16 @@ DocumentPresence = TypedDict("DocumentPresence", {
     "$comment": "Any",
 }, total=False)
 
+View = TypedDict("View", {
+    "if": "str | list[str] | None",
+    "own": "str | list[str] | None",
+    "fields": "list[str] | None",
+    "ownFields": "list[str] | None",
+    "data": "list[str] | None",
+    "camera": "Camera | None",
+    "$comment": "Any",
+}, total=False)
+
 _AssetOptionsRequired = TypedDict("_AssetOptionsRequired", {
     "src": "str",
 })
@@ -1398,6 +1408,7 @@ _DocumentOptional = TypedDict("_DocumentOptional", {
     "data": "dict[str, Any] | None",
     "scripts": "list[str | DocumentScripts] | None",
     "presence": "DocumentPresence | None",
+    "views": "dict[str, View | None] | None",
     "names": "list[str] | None",
     "assets": "dict[str, Asset | None] | None",
     "files": "dict[str, str | None] | None",
