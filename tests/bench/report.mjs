@@ -20,7 +20,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
 });
 const SECONDS = options.seconds ? ['--seconds', options.seconds] : [];
-const TIMEOUT_MS = 150000 * Math.max(1, Number(options.seconds ?? 0) / 3);
+const TIMEOUT_MS = 180000 * Math.max(1, Number(options.seconds ?? 0) / 3);
 
 const { isa } = await withDaemon(['--quiet'], (daemon) => daemon.json('/v1/info'));
 const MACHINE = `${availableParallelism()} cores of an ${cpus()[0].model} with \`${isa}\` kernels`;

@@ -8,7 +8,7 @@ import { cpuMs, drain, median, residentMiB, timed } from './probes.mjs';
 import { DOCUMENTS } from './race/workloads.mjs';
 import { checkBounds, chosen, number, row, times } from './rows.mjs';
 
-const { values, positionals } = parseArgs({ options: { seconds: { type: 'string', default: '5' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({ options: { seconds: { type: 'string', default: '3' } }, allowPositionals: true });
 const UNCACHED = ['--cache-mb', 0];
 const TURNS = Math.ceil(Number(values.seconds)); // A turn takes about a second.
 

@@ -45,7 +45,7 @@ const RECIPES = {
   },
 
   async 'docs/drawing.md'(page) {
-    assert.match(await follow(page, PROJECT), /^blend_\w+ .*\d/m);
+    assert.match(await follow(page, PROJECT, (command) => `env -u FLIPBOOK_BIN ${command}`), /^blend_\w+ .*\d/m);
   },
 };
 
