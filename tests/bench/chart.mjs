@@ -15,7 +15,7 @@ export function chart(series) {
   const rows = Object.values(series).flatMap((bars, i) => bars.map((one) => ({ ...one, color: COLORS[i] }))).sort((a, b) => b.ratio - a.ratio);
   const most = 5 * Math.ceil(rows[0].ratio / 5), scale = (WIDTH - LEFT - RIGHT) / most, bottom = TOP + rows.length * ROW;
   const parts = [text(12, 24, 'Times less CPU than the peer', ' font-size="16" font-weight="bold"')];
-  Object.keys(series).forEach((name, i) => parts.push(bar(LEFT + 150 * i, 36, BAR, COLORS[i]), text(LEFT + 150 * i + 20, 48, name)));
+  Object.keys(series).forEach((name, i) => parts.push(bar(LEFT + 170 * i, 36, BAR, COLORS[i]), text(LEFT + 170 * i + 20, 48, name)));
   for (let value = 0; value <= most; value += most > 50 ? 10 : 5) {
     const at = value || 1, x = LEFT + at * scale; // The first line marks a tie.
     parts.push(`<path d="M${x.toFixed(1)} ${TOP}V${bottom}" stroke="${value ? '#e1e4e8' : '#57606a'}"/>`, text(x, bottom + 16, `${at}×`, ' text-anchor="middle"'));
