@@ -297,10 +297,10 @@ static bool take(FileEntry *entry, const char *rooted, Error *err) {
 
 static void report_missing(const Files *files, const char *rooted, Error *err) {
     Suggestion nearest = {.wrong = rooted};
-    const FileIndex *shelves[] = {&files->parts, &files->declared};
-    for (size_t s = 0; s < COUNT_OF(shelves); s++) {
-        for (uint32_t i = 0; i < shelves[s]->entries.count && i < SUGGESTIONS_MAX; i++) {
-            suggestion_offer(&nearest, atoms_string(&shelves[s]->paths, i + 1));
+    const FileIndex *indexes[] = {&files->parts, &files->declared};
+    for (size_t s = 0; s < COUNT_OF(indexes); s++) {
+        for (uint32_t i = 0; i < indexes[s]->entries.count && i < SUGGESTIONS_MAX; i++) {
+            suggestion_offer(&nearest, atoms_string(&indexes[s]->paths, i + 1));
         }
     }
     const char *places = "the request's parts or in `files`";

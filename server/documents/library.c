@@ -20,7 +20,7 @@ struct Library {
     const Engine *engine;
     Store *store;
     const char *folder;
-    Shelf shelf;
+    DocumentCache documents;
     FileCache *files;
 
     pthread_mutex_t lock; // Over the rest.
@@ -37,14 +37,14 @@ Library *library_create(const Engine *engine, Store *store, const char *folder, 
         return NULL;
     }
     *library = (Library){.engine = engine, .store = store, .folder = folder, .files = files};
-    shelf_open(&library->shelf, max_bytes);
+    document_cache_open(&library->documents, max_bytes);
     pthread_mutex_init(&library->lock, NULL);
     return library;
 }
 
 void library_destroy(Library *library) {
     if (library) {
-        shelf_close(&library->shelf);
+        document_cache_close(&library->documents);
         file_cache_destroy(library->files);
         pthread_mutex_destroy(&library->lock);
         mem_free(library);
@@ -52,16 +52,16 @@ void library_destroy(Library *library) {
 }
 
 void library_shed(Library *library) {
-    shelf_shed(&library->shelf);
+    document_cache_shed(&library->documents);
     file_cache_shed(library->files);
 }
 
 void library_reweigh(Library *library, CachedDocument *cached) {
-    shelf_reweigh(&library->shelf, cached);
+    document_cache_reweigh(&library->documents, cached);
 }
 
 LruStats library_stats(Library *library) {
-    return shelf_stats(&library->shelf);
+    return document_cache_stats(&library->documents);
 }
 
 FileCache *library_files(Library *library) {
@@ -69,9 +69,9 @@ FileCache *library_files(Library *library) {
 }
 
 static CachedDocument *find_and_count(Library *library, Digest key) {
-    CachedDocument *cached = shelf_find(&library->shelf, key);
+    CachedDocument *cached = document_cache_find(&library->documents, key);
     if (cached) {
-        shelf_count(&library->shelf, true);
+        document_cache_count(&library->documents, true);
     }
     return cached;
 }
@@ -186,14 +186,15 @@ typedef struct Origin {
 } Origin;
 
 static CachedDocument *find_relative(Library *library, Digester text) {
-    CachedDocument *relative = shelf_find(&library->shelf, key_with(text, (Overrides){0}));
-    return relative ? relative : shelf_find(&library->shelf, shared_assets_key(text));
+    CachedDocument *relative =
+        document_cache_find(&library->documents, key_with(text, (Overrides){0}));
+    return relative ? relative : document_cache_find(&library->documents, shared_assets_key(text));
 }
 
 static void keep_original(Library *library, const Origin *origin, CachedDocument *cached) {
     bool keeps_text = !origin->upload && origin->text->size <= SMALL_DOCUMENT_BYTES;
     cached->text = keeps_text ? blob_retain(origin->text) : NULL;
-    shelf_put(&library->shelf, cached);
+    document_cache_put(&library->documents, cached);
 }
 
 static void keep_variant(Library *library, const Origin *origin, CachedDocument *cached) {
@@ -206,13 +207,13 @@ static void keep_variant(Library *library, const Origin *origin, CachedDocument 
         keep_original(library, origin, original);
         cached_document_release(original);
     }
-    shelf_put(&library->shelf, cached);
+    document_cache_put(&library->documents, cached);
 }
 
 static CachedDocument *read_and_keep(Library *library, const Origin *origin, Overrides overrides,
                                      const Halt *halt, Errors *errors) {
     const Upload *upload = origin->upload;
-    // With an asset replaced it is read anew each time, from the file cache: on the shelf, each
+    // With an asset replaced it is read anew each time, from the file cache: if cached, each
     // request's picture would stay in memory for as long as its document.
     bool is_one_off = overrides_replace_assets(overrides);
     World *world = NULL;
@@ -241,7 +242,7 @@ static CachedDocument *read_and_keep(Library *library, const Origin *origin, Ove
     }
     document_release(document);
     files_destroy(desc.files);
-    shelf_count(&library->shelf, false);
+    document_cache_count(&library->documents, false);
     return cached;
 }
 
@@ -260,7 +261,7 @@ void library_adopt(Library *library, const char *id, const Document *document) {
     CachedDocument *cached =
         cached_document_create(document, key_with(digest_stored(id), (Overrides){0}));
     if (cached) {
-        shelf_put(&library->shelf, cached);
+        document_cache_put(&library->documents, cached);
         cached_document_release(cached);
     }
 }
@@ -283,7 +284,7 @@ CachedDocument *library_load_small(Library *library, const char *id, Overrides o
                       : library_fetch_text(library, id, errors);
     bool may_read = origin.text && origin.text->size <= max_bytes;
     if (may_read && !origin.relative && overrides_replace_assets(overrides)) {
-        // The document as it is goes on the shelf, where it holds the files that all requests use.
+        // The document as it is is cached, and so holds the files that all requests use.
         origin.relative = read_and_keep(library, &origin, (Overrides){0}, halt, errors);
         may_read = origin.relative;
     }

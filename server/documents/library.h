@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/document/read.h"
-#include "server/documents/shelf.h"
+#include "server/documents/document_cache.h"
 #include "server/documents/upload.h"
 #include "server/store/store.h"
 

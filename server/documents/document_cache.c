@@ -1,4 +1,4 @@
-#include "server/documents/shelf.h"
+#include "server/documents/document_cache.h"
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
@@ -51,49 +51,49 @@ static LruKey address_key(const void *thing) {
     return (LruKey){{hash_mix(0, (uintptr_t)thing), (uintptr_t)thing}};
 }
 
-static void drop_parts(Shelf *shelf, const Assets *assets, size_t count) {
+static void drop_parts(DocumentCache *cache, const Assets *assets, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        LruEntry *entry = lru_peek(&shelf->shared, address_key(part_at(assets, i).thing));
+        LruEntry *entry = lru_peek(&cache->shared, address_key(part_at(assets, i).thing));
         Shared *shared = CONTAINER_OF(entry, Shared, entry);
         if (--shared->users == 0) {
-            lru_remove(&shelf->shared, entry);
+            lru_remove(&cache->shared, entry);
             mem_free(shared);
         }
     }
 }
 
 // False when memory runs out.
-static bool add_parts(Shelf *shelf, const Assets *assets) {
+static bool add_parts(DocumentCache *cache, const Assets *assets) {
     for (size_t i = 0; i <= assets->shared.count; i++) {
         SharedPart part = part_at(assets, i);
         Shared first = {{.key = address_key(part.thing), .bytes = part.bytes}, .users = 1};
-        LruEntry *entry = lru_peek(&shelf->shared, first.entry.key);
+        LruEntry *entry = lru_peek(&cache->shared, first.entry.key);
         Shared *added =
-            !entry && lru_reserve(&shelf->shared) ? mem_copy(&first, sizeof first) : NULL;
+            !entry && lru_reserve(&cache->shared) ? mem_copy(&first, sizeof first) : NULL;
         if (entry) {
             CONTAINER_OF(entry, Shared, entry)->users++;
         } else if (added) {
-            lru_add(&shelf->shared, &added->entry);
+            lru_add(&cache->shared, &added->entry);
         } else {
-            drop_parts(shelf, assets, i);
+            drop_parts(cache, assets, i);
             return false;
         }
     }
     return true;
 }
 
-static Lru *list_of(Shelf *shelf, const CachedDocument *cached) {
-    return cached->is_variant ? &shelf->variants : &shelf->originals;
+static Lru *list_of(DocumentCache *cache, const CachedDocument *cached) {
+    return cached->is_variant ? &cache->variants : &cache->originals;
 }
 
-static size_t total_bytes(const Shelf *shelf) {
-    return shelf->originals.stats.bytes + shelf->variants.stats.bytes + shelf->shared.stats.bytes;
+static size_t total_bytes(const DocumentCache *cache) {
+    return cache->originals.stats.bytes + cache->variants.stats.bytes + cache->shared.stats.bytes;
 }
 
 // What has to go next, or NULL. An original's variants go before it does.
-static LruEntry *find_victim(const Shelf *shelf, size_t max_bytes) {
-    const Lru *originals = &shelf->originals, *variants = &shelf->variants;
-    bool is_full = total_bytes(shelf) > max_bytes;
+static LruEntry *find_victim(const DocumentCache *cache, size_t max_bytes) {
+    const Lru *originals = &cache->originals, *variants = &cache->variants;
+    bool is_full = total_bytes(cache) > max_bytes;
     if (variants->stats.count > VARIANTS_MAX ||
         (is_full && variants->stats.bytes > max_bytes / VARIANTS_SHARE)) {
         return variants->oldest;
@@ -111,93 +111,93 @@ static LruEntry *find_victim(const Shelf *shelf, size_t max_bytes) {
 }
 
 // Called with the lock, which it gives up.
-static void trim_and_unlock(Shelf *shelf, size_t max_bytes) {
-    for (LruEntry *entry; (entry = find_victim(shelf, max_bytes));) {
+static void trim_and_unlock(DocumentCache *cache, size_t max_bytes) {
+    for (LruEntry *entry; (entry = find_victim(cache, max_bytes));) {
         CachedDocument *cached = CONTAINER_OF(entry, CachedDocument, entry);
         const Assets *assets = cached->document->assets;
-        lru_remove(list_of(shelf, cached), entry);
+        lru_remove(list_of(cache, cached), entry);
         // An original counts the assets for its variants too.
-        drop_parts(shelf, assets, cached->is_variant ? 0 : assets->shared.count + 1);
-        pthread_mutex_unlock(&shelf->lock);
+        drop_parts(cache, assets, cached->is_variant ? 0 : assets->shared.count + 1);
+        pthread_mutex_unlock(&cache->lock);
         cached_document_release(cached);
-        pthread_mutex_lock(&shelf->lock);
+        pthread_mutex_lock(&cache->lock);
     }
-    pthread_mutex_unlock(&shelf->lock);
+    pthread_mutex_unlock(&cache->lock);
 }
 
-void shelf_open(Shelf *shelf, size_t max_bytes) {
-    *shelf = (Shelf){.max_bytes = max_bytes};
-    pthread_mutex_init(&shelf->lock, NULL);
+void document_cache_open(DocumentCache *cache, size_t max_bytes) {
+    *cache = (DocumentCache){.max_bytes = max_bytes};
+    pthread_mutex_init(&cache->lock, NULL);
 }
 
-void shelf_close(Shelf *shelf) {
-    shelf_shed(shelf);
-    lru_free(&shelf->originals);
-    lru_free(&shelf->variants);
-    lru_free(&shelf->shared);
-    pthread_mutex_destroy(&shelf->lock);
+void document_cache_close(DocumentCache *cache) {
+    document_cache_shed(cache);
+    lru_free(&cache->originals);
+    lru_free(&cache->variants);
+    lru_free(&cache->shared);
+    pthread_mutex_destroy(&cache->lock);
 }
 
-void shelf_shed(Shelf *shelf) {
-    pthread_mutex_lock(&shelf->lock);
-    trim_and_unlock(shelf, 0);
+void document_cache_shed(DocumentCache *cache) {
+    pthread_mutex_lock(&cache->lock);
+    trim_and_unlock(cache, 0);
 }
 
-LruStats shelf_stats(Shelf *shelf) {
-    pthread_mutex_lock(&shelf->lock);
-    LruStats stats = {shelf->originals.stats.count + shelf->variants.stats.count,
-                      total_bytes(shelf), shelf->hits, shelf->misses};
-    pthread_mutex_unlock(&shelf->lock);
+LruStats document_cache_stats(DocumentCache *cache) {
+    pthread_mutex_lock(&cache->lock);
+    LruStats stats = {cache->originals.stats.count + cache->variants.stats.count,
+                      total_bytes(cache), cache->hits, cache->misses};
+    pthread_mutex_unlock(&cache->lock);
     return stats;
 }
 
-void shelf_count(Shelf *shelf, bool is_hit) {
-    pthread_mutex_lock(&shelf->lock);
-    shelf->hits += is_hit;
-    shelf->misses += !is_hit;
-    pthread_mutex_unlock(&shelf->lock);
+void document_cache_count(DocumentCache *cache, bool is_hit) {
+    pthread_mutex_lock(&cache->lock);
+    cache->hits += is_hit;
+    cache->misses += !is_hit;
+    pthread_mutex_unlock(&cache->lock);
 }
 
-CachedDocument *shelf_find(Shelf *shelf, Digest key) {
-    pthread_mutex_lock(&shelf->lock);
-    LruEntry *entry = lru_find(&shelf->originals, key);
-    entry = entry ? entry : lru_find(&shelf->variants, key);
+CachedDocument *document_cache_find(DocumentCache *cache, Digest key) {
+    pthread_mutex_lock(&cache->lock);
+    LruEntry *entry = lru_find(&cache->originals, key);
+    entry = entry ? entry : lru_find(&cache->variants, key);
     CachedDocument *cached = entry ? CONTAINER_OF(entry, CachedDocument, entry) : NULL;
     if (cached) {
         atomic_fetch_add(&cached->references, 1);
     }
     if (cached && cached->is_variant) {
-        lru_find(&shelf->originals, cached->original);
+        lru_find(&cache->originals, cached->original);
     }
-    pthread_mutex_unlock(&shelf->lock);
+    pthread_mutex_unlock(&cache->lock);
     return cached;
 }
 
-static bool has_original(const Shelf *shelf, const CachedDocument *variant) {
-    LruEntry *entry = lru_peek(&shelf->originals, variant->original);
+static bool has_original(const DocumentCache *cache, const CachedDocument *variant) {
+    LruEntry *entry = lru_peek(&cache->originals, variant->original);
     return entry && CONTAINER_OF(entry, CachedDocument, entry)->document->assets ==
                         variant->document->assets;
 }
 
-void shelf_put(Shelf *shelf, CachedDocument *cached) {
+void document_cache_put(DocumentCache *cache, CachedDocument *cached) {
     const Assets *assets = cached->document->assets;
-    Lru *list = list_of(shelf, cached);
+    Lru *list = list_of(cache, cached);
     size_t bytes = cached->entry.bytes = own_bytes(cached);
     for (size_t i = 0; i <= assets->shared.count; i++) {
         bytes += part_at(assets, i).bytes;
     }
-    pthread_mutex_lock(&shelf->lock);
-    if (bytes <= shelf->max_bytes && !lru_peek(list, cached->entry.key) && lru_reserve(list) &&
-        (cached->is_variant ? has_original(shelf, cached) : add_parts(shelf, assets))) {
+    pthread_mutex_lock(&cache->lock);
+    if (bytes <= cache->max_bytes && !lru_peek(list, cached->entry.key) && lru_reserve(list) &&
+        (cached->is_variant ? has_original(cache, cached) : add_parts(cache, assets))) {
         lru_add(list, &cached->entry);
         atomic_fetch_add(&cached->references, 1);
     }
-    trim_and_unlock(shelf, shelf->max_bytes);
+    trim_and_unlock(cache, cache->max_bytes);
 }
 
-void shelf_reweigh(Shelf *shelf, CachedDocument *cached) {
+void document_cache_reweigh(DocumentCache *cache, CachedDocument *cached) {
     size_t bytes = own_bytes(cached);
-    pthread_mutex_lock(&shelf->lock);
-    lru_resize(list_of(shelf, cached), &cached->entry, bytes);
-    trim_and_unlock(shelf, shelf->max_bytes);
+    pthread_mutex_lock(&cache->lock);
+    lru_resize(list_of(cache, cached), &cached->entry, bytes);
+    trim_and_unlock(cache, cache->max_bytes);
 }

@@ -15,12 +15,12 @@ typedef struct CachedDocument {
     Document *document;
     Checkpoints *checkpoints;
 
-    // Set before it is put on a shelf.
+    // Set before it is put in a cache.
     Blob *text; // Owned: a stored document's, for reading its variants; or NULL.
     bool is_variant;
     Digest original; // The key of the document that it is a variant of.
 
-    // The shelf's own.
+    // The cache's own.
     LruEntry entry;
     atomic_uint references;
 } CachedDocument;
@@ -29,22 +29,23 @@ typedef struct CachedDocument {
 CachedDocument *cached_document_create(const Document *document, Digest key);
 void cached_document_release(CachedDocument *cached); // Accepts NULL.
 
-typedef struct Shelf {
+typedef struct DocumentCache {
     size_t max_bytes;
     pthread_mutex_t lock; // Over the rest. No document is read or freed under it.
     Lru originals, variants;
     Lru shared; // The assets and decoded files of those, so that each is counted once.
     uint64_t hits, misses;
-} Shelf;
+} DocumentCache;
 
-void shelf_open(Shelf *shelf, size_t max_bytes);
-void shelf_close(Shelf *shelf);
-void shelf_shed(Shelf *shelf); // Empties it.
-LruStats shelf_stats(Shelf *shelf);
-void shelf_count(Shelf *shelf, bool is_hit);
+void document_cache_open(DocumentCache *cache, size_t max_bytes);
+void document_cache_close(DocumentCache *cache);
+void document_cache_shed(DocumentCache *cache); // Empties it.
+LruStats document_cache_stats(DocumentCache *cache);
+void document_cache_count(DocumentCache *cache, bool is_hit);
 
-CachedDocument *shelf_find(Shelf *shelf, Digest key); // One reference, or NULL.
+CachedDocument *document_cache_find(DocumentCache *cache, Digest key); // One reference, or NULL.
 // Retains `cached`; but not if its key is there already, its original is not, or it is larger than
-// the shelf.
-void shelf_put(Shelf *shelf, CachedDocument *cached);
-void shelf_reweigh(Shelf *shelf, CachedDocument *cached); // After its checkpoints have changed.
+// the cache.
+void document_cache_put(DocumentCache *cache, CachedDocument *cached);
+// After its checkpoints have changed.
+void document_cache_reweigh(DocumentCache *cache, CachedDocument *cached);
