@@ -14,7 +14,7 @@
 #include "core/sim/view/camera.h"
 #include "core/sim/view/view_camera.h"
 #include "core/sim/world/check.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/tables.h"
 
 // What the `tick` rules have destroyed stays in the tables until the next tick, and must not move.
@@ -52,7 +52,7 @@ static bool move_scene(World *world, Scene *scene, Error *err) {
             return false;
         }
     }
-    journal_reset(world); // From here to the rules, objects change without a note.
+    dirty_list_reset(world); // From here to the rules, objects change without a note.
     if (!rates_step(world, scene, err) || !tweens_step(world, scene, err) ||
         !bodies_step(world, scene, err)) {
         return false;
@@ -88,7 +88,7 @@ static bool evaluate_binds(World *world, bool ok, Error *err) {
 static bool clean_up(World *world, bool ok, Error *err) {
     world->halt = NULL;
     // No cache outlasts a step, so the work that queries count is the same in a restored world.
-    journal_reset(world);
+    dirty_list_reset(world);
     if (!ok || !world_check_memory(world, err) || !world_collect_atoms(world, err)) {
         return false;
     }
@@ -100,7 +100,7 @@ bool world_command(World *world, const Command *command, const Halt *halt, Error
     world->halt = halt;
     // Each command has an allowance of its own, so that a restored world agrees with the original.
     world->work = world->quiet_until = 0;
-    journal_reset(world);
+    dirty_list_reset(world);
     bool ok = command_run(world, command, NULL, err) && rules_hear(world, err);
     return clean_up(world, evaluate_binds(world, ok, err), err);
 }

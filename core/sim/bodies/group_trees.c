@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 
 enum {
     FEW_MEMBERS = 16,    // So many are as quick to walk as to search.
@@ -12,13 +12,13 @@ enum {
 
 typedef struct GroupTree {
     GroupKey key;
-    JournalMark mark;
+    DirtyMark mark;
     uint32_t walks; // The tree is built once these are more than WALKS_PER_BUILD.
     Tree tree;
 } GroupTree;
 
 typedef struct GroupTrees {
-    uint64_t edition; // Of the journal. All trees lapse with it.
+    uint64_t edition; // Of the dirty list. All trees lapse with it.
     ARRAY(GroupTree) all;
     uint32_t used;           // The rest of `all` only keeps storage.
     ARRAY(uint32_t) by_slot; // Indices into `all`; one counts only if that tree has the slot's key.
@@ -46,8 +46,8 @@ static GroupTree *find(GroupKey key) {
         return NULL;
     }
     GroupTree *found = &trees->all.items[trees->by_slot.items[slot_of(key)]];
-    return slot_of(found->key) == slot_of(key) && journal_reaches(world, found->mark) ? found
-                                                                                      : NULL;
+    return slot_of(found->key) == slot_of(key) && dirty_list_reaches(world, found->mark) ? found
+                                                                                         : NULL;
 }
 
 static GroupTree *make(GroupKey key) {
@@ -59,7 +59,7 @@ static GroupTree *make(GroupKey key) {
     if (!trees) {
         return NULL;
     }
-    JournalMark mark = journal_mark(world);
+    DirtyMark mark = dirty_list_mark(world);
     trees->used = trees->edition == mark.edition ? trees->used : 0;
     trees->edition = mark.edition;
     size_t slots = trees->by_slot.count, slot = slot_of(key);
@@ -98,7 +98,7 @@ static bool fill(GroupTree *group, int64_t *work) {
     Handle handle;
     bool ok = true;
     tree_clear(&group->tree);
-    group->mark = journal_mark(world);
+    group->mark = dirty_list_mark(world);
     for (uint32_t place = 0; ok && world_next_member(world, group->key.group, &place, &handle);) {
         ok = &world->scenes[handle.scene] != group->key.scene || append(group, handle.object);
         *work += WORK_PER_CHANGE;
@@ -122,12 +122,12 @@ static bool refresh(GroupTree *group, uint32_t object, int64_t *work) {
     return ok;
 }
 
-// The journal lists new objects in order of creation, so they join the tree in order of their ids.
+// The dirty list has new objects in order of creation, so they join the tree in order of their ids.
 static bool catch_up(GroupTree *group, int64_t *work) {
     World *world = group->key.scene->world;
     const Tree *tree = &group->tree;
     bool ok = true;
-    for (Handle handle; ok && journal_read(world, &group->mark, &handle);) {
+    for (Handle handle; ok && dirty_list_read(world, &group->mark, &handle);) {
         Self self = world_self(world, handle);
         if (self.scene != group->key.scene) {
             continue;
@@ -152,10 +152,10 @@ bool group_tree(GroupKey key, const Tree **out, int64_t *work) {
     }
     World *world = key.scene->world;
     bool is_current = group->walks > WALKS_PER_BUILD &&
-                      world->journal.changed.count - group->mark.next <= group->tree.items.count;
+                      world->dirty.changed.count - group->mark.next <= group->tree.items.count;
     group->walks = WALKS_PER_BUILD + 1;
     if (!(is_current ? catch_up : fill)(group, work)) {
-        journal_reset(world);
+        dirty_list_reset(world);
         return false;
     }
     *out = &group->tree;

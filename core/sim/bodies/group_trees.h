@@ -1,5 +1,5 @@
 // The queries' index: a tree of the members of each large group that is searched often, kept up to
-// date from the world's journal. It is scratch, and no answer depends on whether a group has one.
+// date from the world's dirty list. It is scratch, and no answer depends on it.
 #pragma once
 
 #include "core/physics/tree.h"

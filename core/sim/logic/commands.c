@@ -8,7 +8,7 @@
 #include "core/sim/view/camera.h"
 #include "core/sim/view/camera_effects.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/world_data.h"
 
 enum { TARGETS_PER_COMMAND = 64 }; // So many count as one more against the limit on rules.
@@ -82,7 +82,7 @@ static bool destroy_one(Call *call, Self self) {
 
 static bool play_one(Call *call, Self self) {
     if (self.object->type->play) {
-        journal_note(self);
+        dirty_list_note(self);
         self.object->type->play(self, call->command->name);
     }
     return true;

@@ -4,7 +4,7 @@
 #include "core/base/memory.h"
 #include "core/model/data.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 
 static bool compare(const Value *left, Comparison comparison, const Value *right) {
     if (comparison == IS_EQ || comparison == IS_NE) {
@@ -43,7 +43,7 @@ static bool holds_for(Self self, const Condition *condition, bool *holds) {
 typedef struct GroupSearch {
     const Condition *condition;
     uint32_t place, passed; // In the walk over the group, and how many members that has passed.
-    JournalMark mark;       // Those that it has passed fail, unless they have changed since this.
+    DirtyMark mark;         // Those that it has passed fail, unless they have changed since this.
 } GroupSearch;
 
 typedef struct GroupSearches {
@@ -73,9 +73,9 @@ static GroupSearch *search_for(World *world, const Condition *condition) {
         return NULL;
     }
     GroupSearch *search = &searches->all.items[at];
-    if (!journal_reaches(world, search->mark) ||
-        world->journal.changed.count - search->mark.next > search->passed) {
-        *search = (GroupSearch){condition, .mark = journal_mark(world)};
+    if (!dirty_list_reaches(world, search->mark) ||
+        world->dirty.changed.count - search->mark.next > search->passed) {
+        *search = (GroupSearch){condition, .mark = dirty_list_mark(world)};
     }
     return search;
 }
@@ -84,7 +84,7 @@ static bool search_on(World *world, GroupSearch *search, bool *holds) {
     const Condition *condition = search->condition;
     Handle handle;
     bool ok = true;
-    for (JournalMark mark = search->mark; journal_read(world, &mark, &handle);
+    for (DirtyMark mark = search->mark; dirty_list_read(world, &mark, &handle);
          search->mark = mark) {
         Self self = world_self(world, handle);
         ok = self.object->dead || !target_includes(condition->subject, self) ||

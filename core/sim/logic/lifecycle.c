@@ -6,7 +6,7 @@
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/tables.h"
 
 #include <inttypes.h>
@@ -81,7 +81,7 @@ static bool apply(Self self, const Changes *changes, bool is_strict, Error *err)
 }
 
 bool object_change(Self self, const Changes *changes, Error *err) {
-    journal_note(self);
+    dirty_list_note(self);
     return apply(self, changes, false, err);
 }
 
@@ -275,7 +275,7 @@ void object_destroy(Self self) {
     }
     self.object->dead = true;
     self.scene->dead_count++;
-    journal_note(self);
+    dirty_list_note(self);
     self.scene->world->live_objects -= self.object->type != &CAMERA_TYPE;
     self.scene->world->revision++;
     for (uint32_t child = self.object->first_child; child != NO_INDEX;

@@ -4,7 +4,7 @@
 #include "core/sim/script/run.h"
 
 #include "core/model/data.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/world_data.h"
 
 #include <stdio.h>
@@ -403,7 +403,7 @@ static void settle_root(lua_State *lua, Run *run, uint32_t number) {
     if (!root.key) {
         Self owner = world_self(world, root.owner);
         owner.object->data = packed;
-        journal_note(owner);
+        dirty_list_note(owner);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "core/sim/script/run.h"
 
 #include "core/sim/script/script.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 
 #include <lualib.h>
 
@@ -89,7 +89,7 @@ bool script_judge(Sight *sight, uint32_t own, Error *err) {
     bool ok = run_enter(world, judge_all, &judging, true,
                         document->program->chunks[judging.chunk].pointer, err);
     script_end(world);
-    journal_reset(
-        world); // What queries have cached would change the work that the next tick counts.
+    // What queries have cached would change the work that the next tick counts.
+    dirty_list_reset(world);
     return ok;
 }

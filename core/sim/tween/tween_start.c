@@ -2,7 +2,7 @@
 #include "core/sim/tween/tween.h"
 
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 
 enum { TRACKS_PER_TWEEN = 8 }; // On average: what the limit on tweens allows for.
 
@@ -123,7 +123,7 @@ static bool launch(World *world, Scene *scene, bool may_end, Error *err) {
     tween->last = scene->tracks.count;
     tween_begin_link(scene, tween, tween->first, 0);
     for (uint32_t i = tween->first; i < tween->last; i++) {
-        journal_note(scene_self(scene, scene->tracks.items[i].object));
+        dirty_list_note(scene_self(scene, scene->tracks.items[i].object));
     }
     bool ended = false;
     if (!tween_update(world, scene, tween, may_end ? &ended : NULL, err)) {

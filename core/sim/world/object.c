@@ -1,7 +1,7 @@
 #include "core/sim/world/object.h"
 
 #include "core/base/maths.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/scene.h"
 
 static double get_angle(Self self) {
@@ -171,7 +171,7 @@ double property_get(const Property *property, Self self) {
 }
 
 bool property_set(const Property *property, Self self, double value, Error *err) {
-    journal_note(self);
+    dirty_list_note(self);
     if (property->set) {
         return property->set(self, value, err);
     }

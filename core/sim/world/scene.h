@@ -52,12 +52,12 @@ typedef struct Directory {
     ARRAY(struct Entry) entries;
 } Directory;
 
-// The objects that have changed lately: core/sim/world/journal.h.
-typedef struct Journal {
+// The objects that have changed lately: core/sim/world/dirty_list.h.
+typedef struct DirtyList {
     uint64_t edition;
     bool is_open, is_last_unread;
     Handles changed;
-} Journal;
+} DirtyList;
 
 // Memory that one part of the simulation makes on first use, and keeps from tick to tick. No result
 // depends on what it holds.
@@ -108,7 +108,7 @@ struct World {
     const Rule *last_rule;       // The latest to fire, which is blamed for an endless cascade.
     Arena scratch;               // Reset by whoever uses it.
     ARRAY(RuleListener) listeners; // Of the event that the rules are hearing.
-    Journal journal;
+    DirtyList dirty;
     Workspace physics, script, queries, conditions, viewer;
 };
 

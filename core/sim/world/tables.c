@@ -1,6 +1,6 @@
 #include "core/sim/world/tables.h"
 
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/world_data.h"
 
 static const Property MEMBERSHIP_FIELDS[] = {
@@ -111,7 +111,7 @@ Self scene_add_object(World *world, Scene *scene, const ObjectType *type) {
     object->body = object->controller = object->effects = NO_INDEX;
     schema_initialise(&type->own, self_own(self));
     world->revision++;
-    journal_note(self);
+    dirty_list_note(self);
     return self;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/sim/world/directory.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "core/sim/world/tables.h"
 
 World *world_create_empty(const Document *document, uint32_t scene_count, Error *err) {
@@ -59,7 +59,7 @@ void world_destroy(World *world) {
     directory_free(&world->directory);
     arena_free(&world->scratch);
     ARRAY_FREE(&world->listeners);
-    ARRAY_FREE(&world->journal.changed);
+    ARRAY_FREE(&world->dirty.changed);
     free_workspace(&world->physics);
     free_workspace(&world->script);
     free_workspace(&world->queries);
@@ -103,7 +103,7 @@ bool world_assign(World *to, const World *from, Error *err) {
     to->out_of_memory = false;
     to->quiet_until = 0;
     to->revision++;
-    journal_reset(to);
+    dirty_list_reset(to);
     bool ok = assign_tables(WORLD_TABLES, to, from) && atoms_assign(&to->atoms, &from->atoms) &&
               directory_assign(&to->directory, &from->directory);
     for (uint32_t i = 0; ok && i < to->scene_count; i++) {

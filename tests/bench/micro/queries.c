@@ -3,7 +3,7 @@
 #include "core/base/hash.h"
 #include "core/objects/registry.h"
 #include "core/sim/logic/rules.h"
-#include "core/sim/world/journal.h"
+#include "core/sim/world/dirty_list.h"
 #include "tests/bench/micro/micro.h"
 #include "tests/support/exercise.h"
 
@@ -38,7 +38,7 @@ static void time_chasers(Micro *micro, int count, const char *group, const char 
     double nudge = 1;
     while (micro_again(micro, count)) {
         nudge = -nudge;
-        journal_reset(world); // As each tick does.
+        dirty_list_reset(world); // As each tick does.
         for (int i = 0; i < count; i++) {
             Self self = scene_self(scene, scene->bodies.items[i].object);
             QueryHit hit;
@@ -60,7 +60,7 @@ static void time_group_test(Micro *micro, int count) {
         engine, count, "{\"on\": \"emit\", \"if\": {\"all.x\": {\"lt\": 0}}, \"commands\": []}");
     while (micro_again(micro, count)) {
         world->events.count = world->heard = 0;
-        journal_reset(world);
+        dirty_list_reset(world);
         for (int i = 0; i < count; i++) {
             insist(world_raise(world, (Event){.type = EVENT_EMIT}, &err), err.message);
         }
