@@ -1,5 +1,5 @@
 #include "core/base/maths.h"
-#include "core/codec/animated/reel.h"
+#include "core/codec/animated/compositor.h"
 
 #include <gif_lib.h>
 #include <string.h>
@@ -157,8 +157,8 @@ bool decode_gif(Decoding *decoding) {
     return decoded;
 }
 
-// Goes through the file without inflating it, and begins the reel.
-static bool survey(Gif *gif, Reel *reel) {
+// Goes through the file without inflating it, and begins the compositor.
+static bool survey(Gif *gif, Compositor *compositor) {
     Decoding *decoding = gif->decoding;
     IntRect screen = {0};
     size_t count = 0;
@@ -173,15 +173,15 @@ static bool survey(Gif *gif, Reel *reel) {
             }
         } while (block);
     }
-    reel->out->plays = gif->plays;
+    compositor->out->plays = gif->plays;
     return !decoding->err->code &&
-           reel_begin(reel, (size_t)screen.width, (size_t)screen.height, count) &&
+           compositor_begin(compositor, (size_t)screen.width, (size_t)screen.height, count) &&
            LIMIT_CHECK(decoding->desc->limits, decoded_bytes, patch_bytes, decoding->err) &&
            decoding_reserve(decoding, UINT16_MAX);
 }
 
 // As in a browser, a disposed frame leaves clear pixels, whatever the file's background colour.
-static bool add_to_reel(const Gif *gif, Reel *reel) {
+static bool add_patch(const Gif *gif, Compositor *compositor) {
     const GifImageDesc *frame = &gif->file->Image;
     int mode = gif->control.DisposalMode;
     PatchControl control = {frame->Left, frame->Top, gif->control.DelayTime * 10.0,
@@ -192,28 +192,28 @@ static bool add_to_reel(const Gif *gif, Reel *reel) {
                             false};
     Image *patch = image_create(frame->Width, frame->Height);
     bool ok = patch ? read_pixels(gif, patch->pixels, (size_t)frame->Width) &&
-                          reel_add(reel, patch, &control)
+                          compositor_add(compositor, patch, &control)
                     : error_no_memory(gif->decoding->err);
     image_release(patch);
     return ok;
 }
 
-static bool read_all_frames(Gif *gif, Reel *reel) {
-    while (next_frame(gif, reel->out->frames.count == 0) && add_to_reel(gif, reel)) {
+static bool read_all_frames(Gif *gif, Compositor *compositor) {
+    while (next_frame(gif, compositor->out->frames.count == 0) && add_patch(gif, compositor)) {
     }
     return !gif->decoding->err->code;
 }
 
-static bool read_through(Reel *reel, bool (*read)(Gif *, Reel *)) {
+static bool read_through(Compositor *compositor, bool (*read)(Gif *, Compositor *)) {
     Gif gif;
-    if (!gif_open(&gif, &reel->decoding)) {
+    if (!gif_open(&gif, &compositor->decoding)) {
         return false;
     }
-    bool ok = read(&gif, reel);
+    bool ok = read(&gif, compositor);
     gif_close(&gif);
     return ok;
 }
 
-bool reel_read_gif(Reel *reel) {
-    return read_through(reel, survey) && read_through(reel, read_all_frames);
+bool compositor_read_gif(Compositor *compositor) {
+    return read_through(compositor, survey) && read_through(compositor, read_all_frames);
 }

@@ -1,4 +1,4 @@
-#include "core/codec/animated/reel.h"
+#include "core/codec/animated/compositor.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -61,8 +61,9 @@ bool decode_webp(Decoding *decoding) {
 }
 
 // As in a browser, a disposed frame leaves clear pixels, whatever the file's background colour.
-static bool add_to_reel(Reel *reel, const WebPDemuxer *demuxer, const WebPIterator *frame) {
-    Decoding decoding = reel->decoding;
+static bool add_patch(Compositor *compositor, const WebPDemuxer *demuxer,
+                      const WebPIterator *frame) {
+    Decoding decoding = compositor->decoding;
     Image *patch = decoding.image = image_create(frame->width, frame->height);
     if (!patch) {
         return error_no_memory(decoding.err);
@@ -78,30 +79,31 @@ static bool add_to_reel(Reel *reel, const WebPDemuxer *demuxer, const WebPIterat
             ? apply_profile(&decoding, demuxer)
             : decoding_damaged(&decoding, "its pixel data is damaged");
     decoded_premultiply(patch, 0);
-    ok = ok && reel_add(reel, patch, &control);
+    ok = ok && compositor_add(compositor, patch, &control);
     image_release(patch);
     return ok;
 }
 
-static bool read_all_frames(Reel *reel, const WebPDemuxer *demuxer) {
+static bool read_all_frames(Compositor *compositor, const WebPDemuxer *demuxer) {
     size_t width = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
     size_t height = WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
-    reel->out->plays = WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT);
-    bool ok = reel_begin(reel, width, height, WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT)) &&
-              decoding_reserve(&reel->decoding, width * height * sizeof(Color));
+    compositor->out->plays = WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT);
+    bool ok =
+        compositor_begin(compositor, width, height, WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT)) &&
+        decoding_reserve(&compositor->decoding, width * height * sizeof(Color));
     WebPIterator frame = {0};
     for (bool has_more = ok && WebPDemuxGetFrame(demuxer, 1, &frame); has_more;) {
-        ok = add_to_reel(reel, demuxer, &frame);
+        ok = add_patch(compositor, demuxer, &frame);
         has_more = ok && WebPDemuxNextFrame(&frame);
     }
     WebPDemuxReleaseIterator(&frame);
     return ok;
 }
 
-bool reel_read_webp(Reel *reel) {
-    WebPDemuxer *demuxer = open_file(&reel->decoding);
-    bool ok = demuxer &&
-              (WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT) < 2 || read_all_frames(reel, demuxer));
+bool compositor_read_webp(Compositor *compositor) {
+    WebPDemuxer *demuxer = open_file(&compositor->decoding);
+    bool ok = demuxer && (WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT) < 2 ||
+                          read_all_frames(compositor, demuxer));
     WebPDemuxDelete(demuxer);
     return ok;
 }

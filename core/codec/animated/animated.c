@@ -1,5 +1,5 @@
 #include "core/base/memory.h"
-#include "core/codec/animated/reel.h"
+#include "core/codec/animated/compositor.h"
 #include "core/codec/signature.h"
 
 #include <string.h>
@@ -7,8 +7,8 @@
 // Browsers show a frame of 10 ms or less for 100 ms, and files count on that.
 enum { TOO_SHORT_MS = 10, DEFAULT_MS = 100 };
 
-bool reel_begin(Reel *reel, size_t width, size_t height, size_t frame_count) {
-    Decoding *decoding = &reel->decoding;
+bool compositor_begin(Compositor *compositor, size_t width, size_t height, size_t frame_count) {
+    Decoding *decoding = &compositor->decoding;
     const DecodeDesc *desc = decoding->desc;
     double frame_bytes = (double)width * (double)height * sizeof(Pixel) + ANIMATED_FRAME_OVERHEAD;
     double bytes = frame_bytes * (double)frame_count + (double)desc->bytes_spent;
@@ -33,19 +33,19 @@ static void lay_row(Pixel *to, const Pixel *from, int count, bool replaces) {
 }
 
 // Takes the reference to `image`.
-static bool add_frame(Reel *reel, Image *image, double duration) {
+static bool add_frame(Compositor *compositor, Image *image, double duration) {
     TimedFrame frame = {image, duration > TOO_SHORT_MS ? duration : DEFAULT_MS};
-    if (!ARRAY_PUSH(&reel->out->frames, frame)) {
+    if (!ARRAY_PUSH(&compositor->out->frames, frame)) {
         image_release(image);
-        return error_no_memory(reel->decoding.err);
+        return error_no_memory(compositor->decoding.err);
     }
     return true;
 }
 
-bool reel_add(Reel *reel, const Image *patch, const PatchControl *control) {
-    Image *under = reel->decoding.image, *frame = image_create(under->width, under->height);
+bool compositor_add(Compositor *compositor, const Image *patch, const PatchControl *control) {
+    Image *under = compositor->decoding.image, *frame = image_create(under->width, under->height);
     if (!frame) {
-        return error_no_memory(reel->decoding.err);
+        return error_no_memory(compositor->decoding.err);
     }
     size_t stride = (size_t)under->width;
     memcpy(frame->pixels, under->pixels, stride * (size_t)under->height * sizeof(Pixel));
@@ -62,16 +62,16 @@ bool reel_add(Reel *reel, const Image *patch, const PatchControl *control) {
             memset(under->pixels + at, 0, (size_t)area.width * sizeof(Pixel));
         }
     }
-    return add_frame(reel, frame, control->duration) &&
-           (image_seal(frame) || error_no_memory(reel->decoding.err)) &&
-           halt_check(reel->decoding.desc->halt, reel->decoding.err);
+    return add_frame(compositor, frame, control->duration) &&
+           (image_seal(frame) || error_no_memory(compositor->decoding.err)) &&
+           halt_check(compositor->decoding.desc->halt, compositor->decoding.err);
 }
 
-static bool read_still(Reel *reel) {
-    const Decoding *file = &reel->decoding;
+static bool read_still(Compositor *compositor) {
+    const Decoding *file = &compositor->decoding;
     Image *image = image_decode_begin(file->bytes, file->size, file->desc, file->err);
-    reel->out->plays = 1;
-    return image && add_frame(reel, image, 0) &&
+    compositor->out->plays = 1;
+    return image && add_frame(compositor, image, 0) &&
            image_decode_finish(file->bytes, file->size, file->desc, image, file->err);
 }
 
@@ -80,19 +80,19 @@ bool animated_decode(const void *bytes, size_t size, const DecodeDesc *desc, Ani
     const Signature *signature = signature_find(bytes, size);
     bool (*decode)(Decoding *) = signature ? signature->decode : NULL;
     Error failure = {0};
-    Reel reel = {{.bytes = bytes,
-                  .size = size,
-                  .format = decode ? signature->name : "",
-                  .desc = desc,
-                  .err = &failure},
-                 out};
+    Compositor compositor = {{.bytes = bytes,
+                              .size = size,
+                              .format = decode ? signature->name : "",
+                              .desc = desc,
+                              .err = &failure},
+                             out};
     *out = (AnimatedImage){0};
-    bool ok = decode == decode_gif    ? reel_read_gif(&reel)
-              : decode == decode_webp ? reel_read_webp(&reel)
-                                      : decode != decode_png || reel_read_png(&reel);
-    ok = ok && (out->frames.count || read_still(&reel));
-    image_release(reel.decoding.image);
-    mem_free(reel.decoding.scratch);
+    bool ok = decode == decode_gif    ? compositor_read_gif(&compositor)
+              : decode == decode_webp ? compositor_read_webp(&compositor)
+                                      : decode != decode_png || compositor_read_png(&compositor);
+    ok = ok && (out->frames.count || read_still(&compositor));
+    image_release(compositor.decoding.image);
+    mem_free(compositor.decoding.scratch);
     if (!ok) {
         animated_free(out);
         *err = failure;

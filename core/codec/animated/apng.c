@@ -1,6 +1,6 @@
 // Reads an animated PNG. libpng knows only still ones, so each frame is put into a file of its own.
 #include "core/base/buffer.h"
-#include "core/codec/animated/reel.h"
+#include "core/codec/animated/compositor.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -14,7 +14,7 @@ typedef struct Chunk {
 } Chunk;
 
 typedef struct Apng {
-    Reel *reel;
+    Compositor *compositor;
     uint8_t header[HEADER_SIZE];
     Buffer shared;        // The chunks that give every frame's samples their colours.
     Buffer file;          // Of the frame that is being gathered; empty before the first.
@@ -62,7 +62,7 @@ static bool is_whole(const Chunk *chunk) {
 // Reads up to the first pixels or frame. `frames_left` stays 0 unless the file is animated.
 static void read_head(Apng *apng) {
     static const char *const SHARED[] = {"PLTE", "tRNS", "gAMA", "cHRM", "sRGB", "iCCP", "cICP"};
-    Decoding *decoding = &apng->reel->decoding;
+    Decoding *decoding = &apng->compositor->decoding;
     unsigned seen = 0;
     decoding->at = SIGNATURE_SIZE;
     for (Chunk chunk; next_chunk(decoding, &chunk) && !is(&chunk, "IDAT");) {
@@ -70,7 +70,7 @@ static void read_head(Apng *apng) {
             memcpy(apng->header, chunk.data, HEADER_SIZE);
         } else if (is(&chunk, "acTL") && chunk.size == 8 && is_whole(&chunk)) {
             apng->frames_left = read_32(chunk.data);
-            apng->reel->out->plays = read_32(chunk.data + 4);
+            apng->compositor->out->plays = read_32(chunk.data + 4);
         }
         for (size_t i = 0; i < COUNT_OF(SHARED); i++) {
             if (is(&chunk, SHARED[i]) && !(seen >> i & 1)) {
@@ -82,7 +82,7 @@ static void read_head(Apng *apng) {
 }
 
 static bool end_frame(Apng *apng) {
-    Decoding *decoding = &apng->reel->decoding;
+    Decoding *decoding = &apng->compositor->decoding;
     write_chunk(&apng->file, "IEND", (const uint8_t *)"", 0);
     if (apng->file.failed || apng->shared.failed) {
         return error_no_memory(decoding->err);
@@ -91,7 +91,7 @@ static bool end_frame(Apng *apng) {
     Image *patch = image_decode_begin(file->bytes, file->size, decoding->desc, decoding->err);
     bool ok = patch &&
               image_decode_finish(file->bytes, file->size, decoding->desc, patch, decoding->err) &&
-              reel_add(apng->reel, patch, &apng->control);
+              compositor_add(apng->compositor, patch, &apng->control);
     image_release(patch);
     buffer_clear(&apng->file);
     apng->frames_left--;
@@ -99,7 +99,7 @@ static bool end_frame(Apng *apng) {
 }
 
 static bool begin_frame(Apng *apng, const Chunk *chunk) {
-    Decoding *decoding = &apng->reel->decoding;
+    Decoding *decoding = &apng->compositor->decoding;
     const uint8_t *data = chunk->data;
     if (chunk->size != CONTROL_SIZE || data[24] > DISPOSAL_RESTORE || data[25] > 1) {
         return decoding_damaged(decoding, "a frame's control chunk is wrong");
@@ -124,12 +124,12 @@ static bool begin_frame(Apng *apng, const Chunk *chunk) {
 static bool check_sequence(Apng *apng, const Chunk *chunk) {
     return (chunk->size >= SEQUENCE_SIZE && is_whole(chunk) &&
             read_32(chunk->data) == apng->sequence++) ||
-           decoding_damaged(&apng->reel->decoding, "a frame is damaged or out of order");
+           decoding_damaged(&apng->compositor->decoding, "a frame is damaged or out of order");
 }
 
 // Pixels that come before the first frame's control chunk are for readers that cannot animate.
 static bool read_frames(Apng *apng) {
-    Decoding *decoding = &apng->reel->decoding;
+    Decoding *decoding = &apng->compositor->decoding;
     decoding->at = SIGNATURE_SIZE;
     Chunk chunk;
     bool ok = true, has_ended = false;
@@ -153,12 +153,12 @@ static bool read_frames(Apng *apng) {
     return ok && (!apng->file.size || end_frame(apng));
 }
 
-bool reel_read_png(Reel *reel) {
-    Apng apng = {.reel = reel};
+bool compositor_read_png(Compositor *compositor) {
+    Apng apng = {.compositor = compositor};
     read_head(&apng);
-    bool ok = !apng.frames_left ||
-              (reel_begin(reel, read_32(apng.header), read_32(apng.header + 4), apng.frames_left) &&
-               read_frames(&apng));
+    bool ok = !apng.frames_left || (compositor_begin(compositor, read_32(apng.header),
+                                                     read_32(apng.header + 4), apng.frames_left) &&
+                                    read_frames(&apng));
     buffer_free(&apng.shared);
     buffer_free(&apng.file);
     return ok;

@@ -1,5 +1,5 @@
 // Between animated_decode and the reader of each format. A file stores a frame as a patch on what
-// the frames before it have left; a reel lays the patches on one another.
+// the frames before it have left; a compositor lays the patches on one another.
 #pragma once
 
 #include "core/codec/animated/animated.h"
@@ -15,17 +15,17 @@ typedef struct PatchControl {
     bool replaces; // Else the patch is blended over what is there.
 } PatchControl;
 
-typedef struct Reel {
+typedef struct Compositor {
     Decoding decoding; // Its `image` is what the next patch is laid on.
     AnimatedImage *out;
-} Reel;
+} Compositor;
 
 // Holds so many frames against the limits.
-bool reel_begin(Reel *reel, size_t width, size_t height, size_t frame_count);
+bool compositor_begin(Compositor *compositor, size_t width, size_t height, size_t frame_count);
 // Adds a frame. `patch` is premultiplied, and is cut off at the right and at the bottom.
-bool reel_add(Reel *reel, const Image *patch, const PatchControl *control);
+bool compositor_add(Compositor *compositor, const Image *patch, const PatchControl *control);
 
 // Each of these succeeds and adds no frame if the file is a still image.
-bool reel_read_gif(Reel *reel);
-bool reel_read_webp(Reel *reel);
-bool reel_read_png(Reel *reel);
+bool compositor_read_gif(Compositor *compositor);
+bool compositor_read_webp(Compositor *compositor);
+bool compositor_read_png(Compositor *compositor);
