@@ -6,7 +6,7 @@
 
 const Symbol SYMBOL_ANYTHING = {ALL_TYPES, .is_id = true, .has_body = true, .has_controller = true};
 
-uint64_t type_bit(const Engine *engine, const ObjectType *type) {
+static uint64_t type_bit(const Engine *engine, const ObjectType *type) {
     for (uint32_t i = 0; i < engine->type_count; i++) {
         if (engine->types[i] == type) {
             return UINT64_C(1) << i;

@@ -21,4 +21,3 @@ bool name_read(Reader *reader, const Value *name, const Path *path, bool is_id, 
 // Gives in `*known` what its members may be: a type's bit is set if one may be of that type.
 bool target_read(Reader *reader, const Value *target, const Path *path, bool takes_camera,
                  Target *out, Symbol *known);
-uint64_t type_bit(const Engine *engine, const ObjectType *type);

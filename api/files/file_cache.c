@@ -1,6 +1,5 @@
 #include "api/files/file_cache.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 
 #include <nettle/base16.h>
@@ -35,10 +34,6 @@ static bool content_key(const char *id, LruKey *key) {
     *key = (LruKey){0};
     return digits && strlen(digits) > 2 * sizeof *key &&
            base16_decode_update(&hex, &size, (uint8_t *)key, 2 * sizeof *key, digits + 1);
-}
-
-static LruKey address_key(const Blob *bytes) {
-    return (LruKey){{hash_mix(0, (uintptr_t)bytes), (uintptr_t)bytes}};
 }
 
 FileCache *file_cache_create(size_t idle_bytes_max) {
@@ -124,7 +119,7 @@ static CachedFile *insert(FileCache *cache, Blob *bytes, const AssetId *id, LruK
     if (file) {
         *file = (CachedFile){
             .by_content = {.key = key},
-            .by_address = {.key = address_key(bytes)},
+            .by_address = {.key = lru_address_key(bytes)},
             .idle = {.key = key, .bytes = sizeof(CachedFile) + bytes->size},
             .cache = cache,
             .id = *id,
@@ -139,7 +134,7 @@ static CachedFile *insert(FileCache *cache, Blob *bytes, const AssetId *id, LruK
 
 CachedFile *file_cache_add(FileCache *cache, Blob *bytes, const char *id) {
     pthread_mutex_lock(&cache->lock);
-    LruEntry *entry = lru_peek(&cache->by_address, address_key(bytes));
+    LruEntry *entry = lru_peek(&cache->by_address, lru_address_key(bytes));
     CachedFile *file = entry ? hold(FILE_OF(entry, by_address)) : NULL;
     pthread_mutex_unlock(&cache->lock);
     if (file) {

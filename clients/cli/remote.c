@@ -20,11 +20,6 @@ typedef struct Call {
     Error err;       // Of a failure on our side.
 } Call;
 
-static const char *text_in(const Value *map, const char *key) {
-    const Value *value = value_get(map, key);
-    return value_is(value, VALUE_STRING) ? value->string : NULL;
-}
-
 static int place_in(const Value *map, const char *key) {
     const Value *value = value_get(map, key);
     bool fits = value_is(value, VALUE_NUMBER) && value->number > 0 && value->number < INT32_MAX;
@@ -41,7 +36,8 @@ void remote_errors(const FlipbookError *failure, const char *server, Errors *err
     const Value *list = is_json ? value_get(&problem, "errors") : NULL;
     for (uint32_t i = 0; value_is(list, VALUE_LIST) && i < list->count; i++) {
         const Value *item = &list->items[i];
-        const char *detail = text_in(item, "detail"), *pointer = text_in(item, "pointer");
+        const char *detail = value_get_text(item, "detail"),
+                   *pointer = value_get_text(item, "pointer");
         error_set(&error, code, "%s", detail ? detail : failure->detail);
         error.has_pointer = pointer != NULL;
         snprintf(error.pointer, sizeof error.pointer, "%s", pointer ? pointer : "");

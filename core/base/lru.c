@@ -1,5 +1,6 @@
 #include "core/base/lru.h"
 
+#include "core/base/hash.h"
 #include "core/base/memory.h"
 
 #include <string.h>
@@ -42,6 +43,10 @@ bool lru_reserve(Lru *lru) {
         chain(lru, entry);
     }
     return true;
+}
+
+LruKey lru_address_key(const void *thing) {
+    return (LruKey){{hash_mix(0, (uintptr_t)thing), (uintptr_t)thing}};
 }
 
 LruEntry *lru_peek(const Lru *lru, LruKey key) {

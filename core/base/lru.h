@@ -10,6 +10,8 @@ typedef struct LruKey {
     uint64_t words[2];
 } LruKey;
 
+LruKey lru_address_key(const void *thing);
+
 // Embedded in its owner, who sets `key` and `bytes` and leaves the rest zero.
 typedef struct LruEntry {
     LruKey key;

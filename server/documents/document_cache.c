@@ -1,6 +1,5 @@
 #include "server/documents/document_cache.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/render/pool.h"
 
@@ -47,13 +46,9 @@ static SharedPart part_at(const Assets *assets, size_t index) {
                                           assets->shared_bytes};
 }
 
-static LruKey address_key(const void *thing) {
-    return (LruKey){{hash_mix(0, (uintptr_t)thing), (uintptr_t)thing}};
-}
-
 static void drop_parts(DocumentCache *cache, const Assets *assets, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        LruEntry *entry = lru_peek(&cache->shared, address_key(part_at(assets, i).thing));
+        LruEntry *entry = lru_peek(&cache->shared, lru_address_key(part_at(assets, i).thing));
         Shared *shared = CONTAINER_OF(entry, Shared, entry);
         if (--shared->users == 0) {
             lru_remove(&cache->shared, entry);
@@ -66,7 +61,7 @@ static void drop_parts(DocumentCache *cache, const Assets *assets, size_t count)
 static bool add_parts(DocumentCache *cache, const Assets *assets) {
     for (size_t i = 0; i <= assets->shared.count; i++) {
         SharedPart part = part_at(assets, i);
-        Shared first = {{.key = address_key(part.thing), .bytes = part.bytes}, .users = 1};
+        Shared first = {{.key = lru_address_key(part.thing), .bytes = part.bytes}, .users = 1};
         LruEntry *entry = lru_peek(&cache->shared, first.entry.key);
         Shared *added =
             !entry && lru_reserve(&cache->shared) ? mem_copy(&first, sizeof first) : NULL;

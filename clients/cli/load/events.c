@@ -7,12 +7,6 @@
 #include <time.h>
 #include <unistd.h>
 
-int64_t events_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static int on_socket(CURL *easy, curl_socket_t fd, int what, void *user, void *unused) {
     (void)easy, (void)unused;
     const LoadEvents *events = user;
@@ -31,7 +25,7 @@ static int on_socket(CURL *easy, curl_socket_t fd, int what, void *user, void *u
 static int on_timer(CURLM *multi, long ms, void *user) {
     (void)multi;
     LoadEvents *events = user;
-    events->curl_due_ns = ms < 0 ? INT64_MAX : events_now_ns() + (int64_t)ms * 1000000;
+    events->curl_due_ns = ms < 0 ? INT64_MAX : clock_ns() + (int64_t)ms * 1000000;
     return 0;
 }
 
@@ -45,7 +39,7 @@ void events_prepare_process(void) {
 }
 
 void events_wait(int epoll, int64_t until_ns) {
-    int64_t wait_ns = until_ns - events_now_ns();
+    int64_t wait_ns = until_ns - clock_ns();
     if (wait_ns > 0) { // epoll_wait itself counts in milliseconds.
         ppoll(&(struct pollfd){.fd = epoll, .events = POLLIN}, 1,
               &(struct timespec){wait_ns / 1000000000, wait_ns % 1000000000}, NULL);
@@ -69,7 +63,7 @@ bool events_open(LoadEvents *events, long connections) {
 void events_run(LoadEvents *events, int64_t until_ns) {
     events_wait(events->epoll, until_ns < events->curl_due_ns ? until_ns : events->curl_due_ns);
     int running;
-    if (events_now_ns() >= events->curl_due_ns) {
+    if (clock_ns() >= events->curl_due_ns) {
         events->curl_due_ns = INT64_MAX;
         curl_multi_socket_action(events->multi, CURL_SOCKET_TIMEOUT, 0, &running);
     }

@@ -1,6 +1,8 @@
 // Drives libcurl from epoll, so that a wake-up costs the same with ten connections or ten thousand,
-// and comes within microseconds of its time.
+// and comes within microseconds of its time. Times are those of clock_ns.
 #pragma once
+
+#include "core/base/halt.h"
 
 #include <curl/curl.h>
 #include <stdbool.h>
@@ -12,7 +14,6 @@ typedef struct LoadEvents {
     int64_t curl_due_ns; // INT64_MAX if libcurl has no timer.
 } LoadEvents;
 
-int64_t events_now_ns(void);
 // Raises the limit on open files, and makes the process's timers exact.
 void events_prepare_process(void);
 // Returns once `epoll` has something ready, by `until_ns`, or on a signal.

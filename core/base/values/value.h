@@ -55,6 +55,17 @@ Value *value_find(const Value *map, const char *key);
 // Like value_find, but a null counts as absent: in a document it means the default.
 const Value *value_get(const Value *map, const char *key);
 
+// The text of that member. NULL if there is none, or it is no string.
+static inline const char *value_get_text(const Value *map, const char *key) {
+    const Value *value = value_get(map, key);
+    return value_is(value, VALUE_STRING) ? value->string : NULL;
+}
+
+// Adds a member to a map that was allocated with room for it. `key` is borrowed.
+static inline void value_add(Value *map, const char *key, Value member) {
+    map->members[map->count++] = (Member){key, member};
+}
+
 // These grow a map or list in `arena`, and return false when memory runs out. `key` is borrowed.
 // Each copies the members it has: to build a long one, allocate it whole.
 bool value_put(Value *map, const char *key, Value member, Arena *arena); // Adds or replaces.

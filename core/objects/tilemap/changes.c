@@ -3,10 +3,6 @@
 
 enum { CHANGE_MEMBERS_MAX = 5 };
 
-static void add(Value *change, const char *key, Value value) {
-    change->members[change->count++] = (Member){key, value};
-}
-
 // The next edit of the two runs, in order.
 static const Edit *take_edit(EditRun runs[EDIT_RUNS]) {
     bool is_second = runs[0].begin == runs[0].end ||
@@ -38,16 +34,17 @@ static bool show_changes(const Property *property, double value, const Showing *
             last->column != edit->column) {
             Value *added = &out->items[out->count++];
             *added = (Value){VALUE_MAP, .members = members + (size_t)i * CHANGE_MEMBERS_MAX};
-            add(added, "column", value_number(edit_column(edit)));
-            add(added, "row", value_number(edit_row(edit)));
+            value_add(added, "column", value_number(edit_column(edit)));
+            value_add(added, "row", value_number(edit_row(edit)));
         }
         Value *change = &out->items[out->count - 1];
         if (edit->layer == EDIT_COLLISION) {
-            add(change, "collision", value_number(edit->value));
+            value_add(change, "collision", value_number(edit->value));
         } else {
-            add(change, "tile", value_number(edit->value ? edit->value - level.is_inline : -1.0));
+            value_add(change, "tile",
+                      value_number(edit->value ? edit->value - level.is_inline : -1.0));
             if (!level.is_inline && edit->layer < level.map->layer_count) {
-                add(change, "layer", value_string(level.map->layers[edit->layer].name));
+                value_add(change, "layer", value_string(level.map->layers[edit->layer].name));
             }
         }
         last = edit;

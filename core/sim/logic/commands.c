@@ -106,10 +106,10 @@ static bool raise_tile_change(Call *call, Self self) {
     Member members[2];
     Value given = {VALUE_MAP, .members = members};
     if (!isnan(change->tile)) {
-        members[given.count++] = (Member){"tile", value_number(change->tile)};
+        value_add(&given, "tile", value_number(change->tile));
     }
     if (!isnan(change->collision)) {
-        members[given.count++] = (Member){"collision", value_number(change->collision)};
+        value_add(&given, "collision", value_number(change->collision));
     }
     Handle map = self_handle(self);
     Event event = {EVENT_TILE_CHANGE,

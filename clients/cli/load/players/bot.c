@@ -16,7 +16,7 @@ static double number_after(const char *text, size_t size, const char *key) {
 
 // Tallies `count` pending inputs from `first` on, and forgets them.
 static void settle(Bot *bot, uint32_t first, uint32_t count, Outcome outcome, const char *cause) {
-    int64_t now_ns = events_now_ns();
+    int64_t now_ns = clock_ns();
     for (uint32_t i = first; i < first + count; i++) {
         const BotInput *input = &bot->pending.items[i];
         tally_add(bot->tally, outcome, input->at_ns, now_ns - input->due_ns, cause);
@@ -43,7 +43,7 @@ static void on_state(Bot *bot, const char *text, size_t size) {
     MatchTally *tally = &bot->tally->players;
     if (time_ms >= 0 && time_ms < 1e12) { // A delta leaves out a time that has not changed.
         bot->time_ms = time_ms;
-        int64_t start_ns = events_now_ns() - llround(time_ms * 1e6);
+        int64_t start_ns = clock_ns() - llround(time_ms * 1e6);
         *bot->match_start_ns = start_ns < *bot->match_start_ns ? start_ns : *bot->match_start_ns;
         if (bot->is_measuring) {
             histogram_add(&tally->tick_lag, start_ns - *bot->match_start_ns);

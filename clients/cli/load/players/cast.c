@@ -9,11 +9,6 @@ enum { DEFAULT_BOTS = 4, PREFAB_DEPTH_MAX = 32 };
 static const char *const ARROWS[][2] = {
     {"left", "ArrowLeft"}, {"right", "ArrowRight"}, {"up", "ArrowUp"}, {"down", "ArrowDown"}};
 
-static const char *text_in(const Value *map, const char *key) {
-    const Value *value = value_get(map, key);
-    return value_is(value, VALUE_STRING) ? value->string : NULL;
-}
-
 static double number_in(const Value *map, const char *key, double otherwise) {
     const Value *value = value_get(map, key);
     return value_is(value, VALUE_NUMBER) ? value->number : otherwise;
@@ -38,7 +33,7 @@ static const Value *inherited(const Cast *cast, const Value *object, const char 
     for (int depth = 0; object && depth <= PREFAB_DEPTH_MAX; depth++) {
         const Value *value =
             inner ? value_get(value_get(object, key), inner) : value_get(object, key);
-        const char *prefab = text_in(object, "prefab");
+        const char *prefab = value_get_text(object, "prefab");
         if (value) {
             return value;
         }
@@ -73,7 +68,7 @@ static bool add_named(Cast *cast, const Value *holder, uint32_t most) {
     }
     const Value *rules = value_get(holder, "rules");
     for (uint32_t i = 0; value_is(rules, VALUE_LIST) && i < rules->count; i++) {
-        const char *on = text_in(&rules->items[i], "on");
+        const char *on = value_get_text(&rules->items[i], "on");
         cast->hears_join |= on && strcmp(on, "join") == 0;
     }
     static const char *const PARTS[] = {"objects", "children", "scenes"};

@@ -105,7 +105,7 @@ static bool start_match(Matches *matches, size_t match) {
     LoadTarget *target = matches->target;
     LoadCalls *calls = &target->calls;
     const char *id = calls_start_session(calls, target->document_id);
-    matches->start_ns[match] = events_now_ns();
+    matches->start_ns[match] = clock_ns();
     bool ok = id || fail_setup(matches, "a match did not start", calls->status, calls->detail);
     Buffer step = {0};
     for (uint32_t player = 0; ok && player < target->cast.players.count; player++) {
@@ -131,10 +131,9 @@ static bool has_files_for(Matches *matches, size_t clients) {
 }
 
 static bool await_states(Matches *matches) {
-    int64_t deadline_ns = events_now_ns() + matches->timeout_ns;
+    int64_t deadline_ns = clock_ns() + matches->timeout_ns;
     for (const Bot *bot = matches->bots; bot < matches->bots + matches->bot_count; bot++) {
-        while (is_open(bot) && !bot->has_state && !*matches->stop &&
-               events_now_ns() < deadline_ns) {
+        while (is_open(bot) && !bot->has_state && !*matches->stop && clock_ns() < deadline_ns) {
             receive(matches, deadline_ns);
         }
         if (!bot->has_state) { // A socket's mistakes may come as its only message.
@@ -152,7 +151,7 @@ static bool await_states(Matches *matches) {
 static void send_input(Matches *matches, Bot *bot, int64_t due_ns, int64_t at_ns) {
     uint32_t key = (uint32_t)(erand48(matches->random) * bot->cast->keys.count);
     bool is_late = 100 * erand48(matches->random) < matches->target->plan->late;
-    histogram_add(&matches->tally->lateness, events_now_ns() - due_ns);
+    histogram_add(&matches->tally->lateness, clock_ns() - due_ns);
     if (!is_open(bot)) {
         tally_add(matches->tally, OUTCOME_FAILURE, at_ns, 0, "socket closed");
     } else if (!bot_send_input(bot, key, is_late, due_ns, at_ns)) {
@@ -163,7 +162,7 @@ static void send_input(Matches *matches, Bot *bot, int64_t due_ns, int64_t at_ns
 static void play(Matches *matches) {
     Tally *tally = matches->tally;
     clock_t cpu = clock();
-    int64_t start_ns = events_now_ns(), now_ns = start_ns, sweep_ns = start_ns;
+    int64_t start_ns = clock_ns(), now_ns = start_ns, sweep_ns = start_ns;
     int64_t end_ns = start_ns + llround(tally->duration * 1e9);
     double share_ns = 1e9 / tally->rate, offset = erand48(matches->random);
     uint64_t next = 0, planned = (uint64_t)ceil(tally->rate * tally->duration - 1e-6);
@@ -187,7 +186,7 @@ static void play(Matches *matches) {
         if (due_ns > now_ns || next % READY_MAX == 0) {
             receive(matches, due_ns < sweep_ns ? due_ns : sweep_ns);
         }
-        now_ns = events_now_ns();
+        now_ns = clock_ns();
     }
     tally->seconds = (double)(now_ns - start_ns) / 1e9;
     tally->cpu_seconds = (double)(clock() - cpu) / CLOCKS_PER_SEC;

@@ -102,7 +102,7 @@ static void write_handshake(const ClientSocketDesc *desc, Buffer *out) {
 }
 
 static bool wait_until(const ClientSocket *socket, short events, int64_t deadline_ns) {
-    int64_t ms = (deadline_ns - events_now_ns()) / 1000000;
+    int64_t ms = (deadline_ns - clock_ns()) / 1000000;
     return ms > 0 && poll(&(struct pollfd){.fd = socket->fd, .events = events}, 1, (int)ms) > 0;
 }
 
@@ -130,7 +130,7 @@ static bool receive_byte(ClientSocket *socket, int64_t deadline_ns) {
 }
 
 static const char *shake_hands(ClientSocket *socket, const ClientSocketDesc *desc) {
-    int64_t deadline_ns = events_now_ns() + desc->timeout_ms * 1000000;
+    int64_t deadline_ns = clock_ns() + desc->timeout_ms * 1000000;
     Buffer *text = &socket->text;
     write_handshake(desc, text);
     bool ok = send_all(socket, text, deadline_ns);

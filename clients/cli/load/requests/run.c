@@ -44,7 +44,7 @@ static size_t on_header(char *line, size_t unit, size_t size, void *reader) {
 }
 
 static size_t on_body(char *bytes, size_t unit, size_t size, void *reader) {
-    answer_body(reader, bytes, unit * size, events_now_ns());
+    answer_body(reader, bytes, unit * size, clock_ns());
     return unit * size;
 }
 
@@ -86,7 +86,7 @@ static void record(Run *run, Outcome outcome, int64_t due_ns, int64_t done_ns, c
 // `failure` is why the transfer did not end well, or NULL.
 static void finish(Run *run, Connection *connection, const char *failure) {
     AnswerReader *reader = &connection->reader;
-    int64_t now_ns = events_now_ns();
+    int64_t now_ns = clock_ns();
     if (reader->status >= 300) {
         char cause[32];
         snprintf(cause, sizeof cause, "status %d", reader->status);
@@ -117,7 +117,7 @@ static void begin(Run *run, int64_t due_ns) {
         bool has_waited = connection->idle_since_ns > due_ns;
         run->tally->waited += has_waited;
         histogram_add(&run->tally->lateness,
-                      events_now_ns() - (has_waited ? connection->idle_since_ns : due_ns));
+                      clock_ns() - (has_waited ? connection->idle_since_ns : due_ns));
     }
     buffer_clear(&run->url);
     load_target_url(run->target, (size_t)(connection - run->connections), run->target->asked++,
@@ -181,7 +181,7 @@ static void sweep(Run *run, int64_t now_ns) {
 
 static void drive(Run *run, const volatile sig_atomic_t *stop) {
     clock_t cpu = clock();
-    int64_t now_ns = run->start_ns = events_now_ns(), sweep_ns = now_ns;
+    int64_t now_ns = run->start_ns = clock_ns(), sweep_ns = now_ns;
     run->end_ns = now_ns + llround(fmin(run->tally->duration, YEAR_S) * 1e9);
     while (!*stop && !(run->plan->ramp && tally_cannot_pass(run->tally))) {
         if (now_ns >= sweep_ns) {
@@ -197,7 +197,7 @@ static void drive(Run *run, const volatile sig_atomic_t *stop) {
         bool sends_next = run->first_idle && due_ns < run->end_ns && due_ns < sweep_ns;
         events_run(&run->events, sends_next ? due_ns : sweep_ns);
         collect(run);
-        now_ns = events_now_ns();
+        now_ns = clock_ns();
     }
     run->end_ns = now_ns;
     sweep(run, now_ns);
