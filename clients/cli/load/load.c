@@ -1,6 +1,5 @@
 #include "clients/cli/load/load.h"
 
-#include "api/problem/problem.h"
 #include "clients/cli/disk.h"
 #include "clients/cli/load/events.h"
 #include "clients/cli/load/players/matches.h"
@@ -91,11 +90,6 @@ static bool print_report(Report *report) {
     return ok;
 }
 
-static bool complain(const Error *err) {
-    terminal_say("flipbook load: %s", problem_detail(err).text);
-    return false;
-}
-
 static bool write_page(Report *report, AtomicFile *page) {
     Buffer text = {0};
     Error err;
@@ -104,7 +98,7 @@ static bool write_page(Report *report, AtomicFile *page) {
                           : atomic_file_write(page, text.bytes, text.size, &err) &&
                                 atomic_file_commit(page, &err);
     buffer_free(&text);
-    return ok || complain(&err);
+    return ok || load_complain(&err);
 }
 
 static bool measure(LoadTarget *target, AtomicFile *page) {
@@ -140,7 +134,7 @@ static bool load(const LoadPlan *plan) {
     Error err;
     // The page is opened before the run, so that a wrong path does not waste that.
     bool ok = load_target_open(&target, plan) &&
-              (!plan->html || atomic_file_open(&page, plan->html, &err) || complain(&err)) &&
+              (!plan->html || atomic_file_open(&page, plan->html, &err) || load_complain(&err)) &&
               measure(&target, &page);
     atomic_file_discard(&page);
     load_target_close(&target);
@@ -152,7 +146,7 @@ int load_main(char *const *words) {
     Error err;
     int status = 0;
     if (!load_plan_read(&plan, words, &err)) {
-        complain(&err);
+        load_complain(&err);
         terminal_say("Try 'flipbook load --help'.");
         status = 2;
     } else if (plan.help) {

@@ -47,7 +47,7 @@ void load_target_url(const LoadTarget *target, size_t session, uint64_t index, B
     }
 }
 
-static bool complain(const Error *err) {
+bool load_complain(const Error *err) {
     terminal_say("flipbook load: %s", problem_detail(err).text);
     return false;
 }
@@ -79,7 +79,7 @@ static bool write_assets(const LoadPlan *plan, Buffer *form) {
         Error err;
         Blob *bytes = disk_read(path, &err);
         if (!bytes) {
-            return complain(&err);
+            return load_complain(&err);
         }
         Buffer asset = {0};
         buffer_add(&asset, *flag, strcspn(*flag, "="));
@@ -152,7 +152,7 @@ static bool open_document(LoadTarget *target) {
     Error err;
     Engine *engine = engine_create(&LIMITS_DEFAULT, &err);
     bool ok = (engine && source_open(&source, target->plan->subject, &LIMITS_DEFAULT, &err)) ||
-              complain(&err);
+              load_complain(&err);
     if (ok) {
         // Read to find its files and lines. The server judges it, and may have plugins that we
         // lack.

@@ -19,6 +19,8 @@ typedef struct LoadTarget {
 bool load_target_open(LoadTarget *target, const LoadPlan *plan);
 void load_target_close(LoadTarget *target); // Deletes the sessions.
 
+bool load_complain(const Error *err); // Prints it, and returns false.
+
 // Gives `easy` the requests' headers and body, which it borrows.
 void load_target_prepare(const LoadTarget *target, CURL *easy);
 // Appends the URL of the request `index`, from 0. Where there are sessions, it is for that one.
