@@ -118,6 +118,27 @@ class Model {
 }
 
 /**
+ * Makes each union of structs one struct, which has the keys of them all.
+ * @type {(model: (Struct | Alias)[]) => (Struct | Alias)[]}
+ */
+export function mergeUnions(model) {
+  const structs = new Map(model.flatMap((named) => ('fields' in named ? [[named.name, named]] : [])));
+  const merged = new Set();
+  return model.map((named) => {
+    const members = 'alias' in named && named.alias.is === 'union' ? named.alias.of.map((type) => structs.get(Object(type).name)) : [];
+    if (members.length === 0 || !members.every((member) => member !== undefined)) return named;
+    members.forEach(({name}) => merged.add(name));
+    const all = members.flatMap(({fields}) => fields);
+    const fields = [...new Set(all.map(({key}) => key))].map((key) => {
+      const same = all.filter((field) => field.key === key);
+      const required = same.filter((field) => field.required).length === members.length;
+      return {key, doc: '', required, type: union(same.map(({type}) => type))};
+    });
+    return {name: named.name, doc: named.doc, bases: members[0].bases, fields, isOpen: false};
+  }).filter(({name}) => !merged.has(name));
+}
+
+/**
  * @param {Schema} documentSchema As `/v1/schema.json` gives it.
  * @param {Record<string, Schema>} stateDefinitions What a state has beyond the properties of a document's objects.
  * @returns {(Struct | Alias)[]}

@@ -344,115 +344,6 @@ SpriteObjectCrop = TypedDict("SpriteObjectCrop", {
     "$comment": "Any",
 }, total=False)
 
-_SpriteObjectRequired = TypedDict("_SpriteObjectRequired", {
-    "type": "Literal['sprite', 'image']",
-})
-_SpriteObjectOptional = TypedDict("_SpriteObjectOptional", {
-    "texture": "str | None",
-    "frame": "int | str | None",
-    "play": "str | None",
-    "fit": "str | None",
-    "cornerRadius": "float | None",
-    "crop": "SpriteObjectCrop | None",
-    "$comment": "Any",
-}, total=False)
-class SpriteObject(ObjectKeys, _SpriteObjectRequired, _SpriteObjectOptional): ...
-
-_TileSpriteObjectRequired = TypedDict("_TileSpriteObjectRequired", {
-    "type": "Literal['tileSprite']",
-})
-_TileSpriteObjectOptional = TypedDict("_TileSpriteObjectOptional", {
-    "texture": "str | None",
-    "frame": "int | str | None",
-    "width": "float | None",
-    "height": "float | None",
-    "tilePositionX": "float | None",
-    "tilePositionY": "float | None",
-    "$comment": "Any",
-}, total=False)
-class TileSpriteObject(ObjectKeys, _TileSpriteObjectRequired, _TileSpriteObjectOptional): ...
-
-_ContainerObjectRequired = TypedDict("_ContainerObjectRequired", {
-    "type": "Literal['container']",
-})
-_ContainerObjectOptional = TypedDict("_ContainerObjectOptional", {
-    "$comment": "Any",
-}, total=False)
-class ContainerObject(ObjectKeys, _ContainerObjectRequired, _ContainerObjectOptional): ...
-
-_RectangleObjectRequired = TypedDict("_RectangleObjectRequired", {
-    "type": "Literal['rectangle']",
-})
-_RectangleObjectOptional = TypedDict("_RectangleObjectOptional", {
-    "width": "float | None",
-    "height": "float | None",
-    "radius": "float | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class RectangleObject(ObjectKeys, _RectangleObjectRequired, _RectangleObjectOptional): ...
-
-_EllipseObjectRequired = TypedDict("_EllipseObjectRequired", {
-    "type": "Literal['ellipse']",
-})
-_EllipseObjectOptional = TypedDict("_EllipseObjectOptional", {
-    "width": "float | None",
-    "height": "float | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class EllipseObject(ObjectKeys, _EllipseObjectRequired, _EllipseObjectOptional): ...
-
-_CircleObjectRequired = TypedDict("_CircleObjectRequired", {
-    "type": "Literal['circle']",
-})
-_CircleObjectOptional = TypedDict("_CircleObjectOptional", {
-    "radius": "float | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class CircleObject(ObjectKeys, _CircleObjectRequired, _CircleObjectOptional): ...
-
-_PolygonObjectRequired = TypedDict("_PolygonObjectRequired", {
-    "type": "Literal['polygon']",
-})
-_PolygonObjectOptional = TypedDict("_PolygonObjectOptional", {
-    "points": "list[list[float]] | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class PolygonObject(ObjectKeys, _PolygonObjectRequired, _PolygonObjectOptional): ...
-
-_LineObjectRequired = TypedDict("_LineObjectRequired", {
-    "type": "Literal['line']",
-})
-_LineObjectOptional = TypedDict("_LineObjectOptional", {
-    "points": "list[list[float]] | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class LineObject(ObjectKeys, _LineObjectRequired, _LineObjectOptional): ...
-
 TileMapOptions = TypedDict("TileMapOptions", {
     "width": "int | None",
     "height": "int | None",
@@ -470,22 +361,6 @@ TilePick = TypedDict("TilePick", {
     "$comment": "Any",
 }, total=False)
 
-_TilemapObjectRequired = TypedDict("_TilemapObjectRequired", {
-    "type": "Literal['tilemap']",
-})
-_TilemapObjectOptional = TypedDict("_TilemapObjectOptional", {
-    "map": "TileMap | None",
-    "texture": "str | None",
-    "layers": "list[str] | None",
-    "spawn": "dict[str, str | None] | None",
-    "solid": "TilePick | None",
-    "oneWay": "TilePick | None",
-    "parallax": "bool | None",
-    "shapes": "bool | None",
-    "$comment": "Any",
-}, total=False)
-class TilemapObject(ObjectKeys, _TilemapObjectRequired, _TilemapObjectOptional): ...
-
 PaddingOptions = TypedDict("PaddingOptions", {
     "x": "float | None",
     "y": "float | None",
@@ -493,32 +368,6 @@ PaddingOptions = TypedDict("PaddingOptions", {
 }, total=False)
 
 Padding: TypeAlias = "float | PaddingOptions"
-
-_TextObjectRequired = TypedDict("_TextObjectRequired", {
-    "type": "Literal['text']",
-})
-_TextObjectOptional = TypedDict("_TextObjectOptional", {
-    "text": "str | None",
-    "fontFamily": "str | list[str] | None",
-    "fontSize": "float | None",
-    "color": "str | int | None",
-    "align": "str | None",
-    "wordWrapWidth": "float | None",
-    "maxWidth": "float | None",
-    "lineSpacing": "float | None",
-    "stroke": "str | int | None",
-    "strokeThickness": "float | None",
-    "fontWeight": "float | str | None",
-    "fontStyle": "str | None",
-    "letterSpacing": "float | None",
-    "maxLines": "int | None",
-    "minFontSize": "float | None",
-    "backgroundColor": "str | int | None",
-    "padding": "Padding | None",
-    "cornerRadius": "float | None",
-    "$comment": "Any",
-}, total=False)
-class TextObject(ObjectKeys, _TextObjectRequired, _TextObjectOptional): ...
 
 ParticlesObjectEmitZone = TypedDict("ParticlesObjectEmitZone", {
     "x": "float | None",
@@ -545,142 +394,15 @@ class VaryingColorOptions(Spread): ...
 
 VaryingColor: TypeAlias = "str | int | VaryingColorOptions"
 
-_ParticlesObjectRequired = TypedDict("_ParticlesObjectRequired", {
-    "type": "Literal['particles']",
-})
-_ParticlesObjectOptional = TypedDict("_ParticlesObjectOptional", {
-    "texture": "str | None",
-    "frame": "int | str | None",
-    "emitting": "bool | None",
-    "emitZone": "ParticlesObjectEmitZone | None",
-    "frequency": "VaryingNumber | None",
-    "quantity": "VaryingNumber | None",
-    "lifespan": "VaryingNumber | None",
-    "speed": "VaryingNumber | None",
-    "speedX": "VaryingNumber | None",
-    "speedY": "VaryingNumber | None",
-    "emitAngle": "VaryingNumber | None",
-    "gravityX": "VaryingNumber | None",
-    "gravityY": "VaryingNumber | None",
-    "particleScale": "VaryingNumber | None",
-    "particleAlpha": "VaryingNumber | None",
-    "particleTint": "VaryingColor | None",
-    "particleRotate": "VaryingNumber | None",
-    "follow": "str | None",
-    "$comment": "Any",
-}, total=False)
-class ParticlesObject(ObjectKeys, _ParticlesObjectRequired, _ParticlesObjectOptional): ...
-
-_ArcObjectRequired = TypedDict("_ArcObjectRequired", {
-    "type": "Literal['arc']",
-})
-_ArcObjectOptional = TypedDict("_ArcObjectOptional", {
-    "radius": "float | None",
-    "startAngle": "float | None",
-    "endAngle": "float | None",
-    "pie": "bool | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class ArcObject(ObjectKeys, _ArcObjectRequired, _ArcObjectOptional): ...
-
-_PathObjectRequired = TypedDict("_PathObjectRequired", {
-    "type": "Literal['path']",
-})
-_PathObjectOptional = TypedDict("_PathObjectOptional", {
-    "d": "str | None",
-    "fillColor": "str | int | None",
-    "strokeColor": "str | int | None",
-    "lineWidth": "float | None",
-    "lineCap": "str | None",
-    "lineJoin": "str | None",
-    "$comment": "Any",
-}, total=False)
-class PathObject(ObjectKeys, _PathObjectRequired, _PathObjectOptional): ...
-
-_NinesliceObjectRequired = TypedDict("_NinesliceObjectRequired", {
-    "type": "Literal['nineslice']",
-})
-_NinesliceObjectOptional = TypedDict("_NinesliceObjectOptional", {
-    "texture": "str | None",
-    "frame": "int | str | None",
-    "width": "float | None",
-    "height": "float | None",
-    "leftWidth": "float | None",
-    "rightWidth": "float | None",
-    "topHeight": "float | None",
-    "bottomHeight": "float | None",
-    "$comment": "Any",
-}, total=False)
-class NinesliceObject(ObjectKeys, _NinesliceObjectRequired, _NinesliceObjectOptional): ...
-
-_FractalObjectRequired = TypedDict("_FractalObjectRequired", {
-    "type": "Literal['fractal']",
-})
-_FractalObjectOptional = TypedDict("_FractalObjectOptional", {
-    "width": "int | None",
-    "height": "int | None",
-    "left": "float | None",
-    "v1": "float | None",
-    "spanX": "float | None",
-    "v2": "float | None",
-    "top": "float | None",
-    "v3": "float | None",
-    "spanY": "float | None",
-    "v4": "float | None",
-    "cRe": "float | None",
-    "x0": "float | None",
-    "cIm": "float | None",
-    "y0": "float | None",
-    "red": "float | None",
-    "c1": "float | None",
-    "green": "float | None",
-    "c2": "float | None",
-    "blue": "float | None",
-    "c3": "float | None",
-    "maxIterations": "int | None",
-    "kind": "str | None",
-    "palette": "list[str | int] | None",
-    "paletteOffset": "float | None",
-    "insideColor": "str | int | None",
-    "smooth": "bool | None",
-    "centerRe": "float | str | None",
-    "centerIm": "float | str | None",
-    "zoomLog10": "float | None",
-    "samples": "int | None",
-    "palettePeriod": "float | None",
-    "resolution": "str | None",
-    "$comment": "Any",
-}, total=False)
-class FractalObject(ObjectKeys, _FractalObjectRequired, _FractalObjectOptional): ...
-
-_NoiseObjectRequired = TypedDict("_NoiseObjectRequired", {
-    "type": "Literal['noise']",
-})
-_NoiseObjectOptional = TypedDict("_NoiseObjectOptional", {
-    "width": "int | None",
-    "height": "int | None",
-    "frequency": "float | None",
-    "octaves": "int | None",
-    "offsetX": "float | None",
-    "offsetY": "float | None",
-    "offsetZ": "float | None",
-    "palette": "list[str | int] | None",
-    "$comment": "Any",
-}, total=False)
-class NoiseObject(ObjectKeys, _NoiseObjectRequired, _NoiseObjectOptional): ...
-
-_PrefabObjectOptional = TypedDict("_PrefabObjectOptional", {
+_GameObjectOptional = TypedDict("_GameObjectOptional", {
+    "type": "Literal['sprite', 'image', 'tileSprite', 'container', 'rectangle', 'ellipse', 'circle', 'polygon', 'line', 'tilemap', 'text', 'particles', 'arc', 'path', 'nineslice', 'fractal', 'noise']",
     "texture": "Any",
     "frame": "Any",
     "play": "Any",
     "fit": "Any",
     "cornerRadius": "Any",
     "crop": "Any",
+    "$comment": "Any",
     "width": "Any",
     "height": "Any",
     "tilePositionX": "Any",
@@ -774,11 +496,8 @@ _PrefabObjectOptional = TypedDict("_PrefabObjectOptional", {
     "offsetX": "Any",
     "offsetY": "Any",
     "offsetZ": "Any",
-    "$comment": "Any",
 }, total=False)
-class PrefabObject(ObjectKeys, _PrefabObjectOptional): ...
-
-GameObject: TypeAlias = "SpriteObject | TileSpriteObject | ContainerObject | RectangleObject | EllipseObject | CircleObject | PolygonObject | LineObject | TilemapObject | TextObject | ParticlesObject | ArcObject | PathObject | NinesliceObject | FractalObject | NoiseObject | PrefabObject"
+class GameObject(ObjectKeys, _GameObjectOptional): ...
 
 CameraBounds = TypedDict("CameraBounds", {
     "x": "float | None",
@@ -841,23 +560,6 @@ InputCommandPointer = TypedDict("InputCommandPointer", {
     "down": "bool | None",
     "$comment": "Any",
 }, total=False)
-
-_InputCommandRequired = TypedDict("_InputCommandRequired", {
-    "do": "Literal['input']",
-})
-_InputCommandOptional = TypedDict("_InputCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "keys": "dict[str, bool | None] | None",
-    "pointer": "InputCommandPointer | None",
-    "axes": "dict[str, float | None] | None",
-    "message": "Any",
-    "player": "str | None",
-    "seq": "float | None",
-    "release": "bool | None",
-    "$comment": "Any",
-}, total=False)
-class InputCommand(_InputCommandRequired, _InputCommandOptional): ...
 
 Settable = TypedDict("Settable", {
     "texture": "Any",
@@ -1075,104 +777,6 @@ _SetCommandPropsOptional = TypedDict("_SetCommandPropsOptional", {
 }, total=False)
 class SetCommandProps(Settable, Drives, _SetCommandPropsOptional): ...
 
-_SetCommandRequired = TypedDict("_SetCommandRequired", {
-    "do": "Literal['set']",
-    "props": "SetCommandProps",
-})
-_SetCommandOptional = TypedDict("_SetCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "target": "str | list[str] | None",
-    "$comment": "Any",
-}, total=False)
-class SetCommand(_SetCommandRequired, _SetCommandOptional): ...
-
-_SpawnCommandRequired = TypedDict("_SpawnCommandRequired", {
-    "do": "Literal['spawn']",
-    "object": "GameObject",
-})
-_SpawnCommandOptional = TypedDict("_SpawnCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "parent": "str | list[str] | None",
-    "$comment": "Any",
-}, total=False)
-class SpawnCommand(_SpawnCommandRequired, _SpawnCommandOptional): ...
-
-_DestroyCommandRequired = TypedDict("_DestroyCommandRequired", {
-    "do": "Literal['destroy']",
-    "target": "str | list[str]",
-})
-_DestroyCommandOptional = TypedDict("_DestroyCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "$comment": "Any",
-}, total=False)
-class DestroyCommand(_DestroyCommandRequired, _DestroyCommandOptional): ...
-
-_PlayCommandRequired = TypedDict("_PlayCommandRequired", {
-    "do": "Literal['play']",
-    "target": "str | list[str]",
-})
-_PlayCommandOptional = TypedDict("_PlayCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "animation": "str | None",
-    "$comment": "Any",
-}, total=False)
-class PlayCommand(_PlayCommandRequired, _PlayCommandOptional): ...
-
-_TweenCommandRequired = TypedDict("_TweenCommandRequired", {
-    "do": "Literal['tween']",
-    "tween": "Tween",
-})
-_TweenCommandOptional = TypedDict("_TweenCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "$comment": "Any",
-}, total=False)
-class TweenCommand(_TweenCommandRequired, _TweenCommandOptional): ...
-
-_StopTweenCommandRequired = TypedDict("_StopTweenCommandRequired", {
-    "do": "Literal['stopTween']",
-})
-_StopTweenCommandOptional = TypedDict("_StopTweenCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "id": "str | None",
-    "target": "str | list[str] | None",
-    "$comment": "Any",
-}, total=False)
-class StopTweenCommand(_StopTweenCommandRequired, _StopTweenCommandOptional): ...
-
-_SetTileCommandRequired = TypedDict("_SetTileCommandRequired", {
-    "do": "Literal['setTile']",
-    "target": "str | list[str]",
-    "column": "int",
-    "row": "int",
-})
-_SetTileCommandOptional = TypedDict("_SetTileCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "tile": "int | None",
-    "collision": "Literal[0, 1, 2] | None",
-    "layer": "str | None",
-    "$comment": "Any",
-}, total=False)
-class SetTileCommand(_SetTileCommandRequired, _SetTileCommandOptional): ...
-
-_ExplodeCommandRequired = TypedDict("_ExplodeCommandRequired", {
-    "do": "Literal['explode']",
-    "target": "str | list[str]",
-})
-_ExplodeCommandOptional = TypedDict("_ExplodeCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "count": "int | None",
-    "$comment": "Any",
-}, total=False)
-class ExplodeCommand(_ExplodeCommandRequired, _ExplodeCommandOptional): ...
-
 _GoToSceneCommandTransitionRequired = TypedDict("_GoToSceneCommandTransitionRequired", {
     "type": "Literal['crossfade', 'slide']",
 })
@@ -1183,103 +787,46 @@ _GoToSceneCommandTransitionOptional = TypedDict("_GoToSceneCommandTransitionOpti
 }, total=False)
 class GoToSceneCommandTransition(_GoToSceneCommandTransitionRequired, _GoToSceneCommandTransitionOptional): ...
 
-_GoToSceneCommandRequired = TypedDict("_GoToSceneCommandRequired", {
-    "do": "Literal['goToScene']",
-    "scene": "str",
+_CommandRequired = TypedDict("_CommandRequired", {
+    "do": "Literal['input', 'set', 'spawn', 'destroy', 'play', 'tween', 'stopTween', 'setTile', 'explode', 'goToScene', 'shake', 'flash', 'fade', 'pause', 'resume', 'togglePause', 'join', 'disconnect', 'leave', 'call', 'emit']",
 })
-_GoToSceneCommandOptional = TypedDict("_GoToSceneCommandOptional", {
+_CommandOptional = TypedDict("_CommandOptional", {
     "at": "float | None",
     "tick": "int | None",
+    "keys": "dict[str, bool | None] | None",
+    "pointer": "InputCommandPointer | None",
+    "axes": "dict[str, float | None] | None",
+    "message": "Any",
+    "player": "str | None",
+    "seq": "float | None",
+    "release": "bool | None",
+    "$comment": "Any",
+    "target": "str | list[str] | None",
+    "props": "SetCommandProps",
+    "object": "GameObject",
+    "parent": "str | list[str] | None",
+    "animation": "str | None",
+    "tween": "Tween",
+    "id": "str | None",
+    "column": "int",
+    "row": "int",
+    "tile": "int | None",
+    "collision": "Literal[0, 1, 2] | None",
+    "layer": "str | None",
+    "count": "int | None",
+    "scene": "str",
     "restart": "bool | None",
     "transition": "GoToSceneCommandTransition | None",
-    "$comment": "Any",
-}, total=False)
-class GoToSceneCommand(_GoToSceneCommandRequired, _GoToSceneCommandOptional): ...
-
-_ShakeCommandRequired = TypedDict("_ShakeCommandRequired", {
-    "do": "Literal['shake']",
-})
-_ShakeCommandOptional = TypedDict("_ShakeCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
     "duration": "float | None",
     "intensity": "float | None",
-    "$comment": "Any",
-}, total=False)
-class ShakeCommand(_ShakeCommandRequired, _ShakeCommandOptional): ...
-
-_FlashCommandRequired = TypedDict("_FlashCommandRequired", {
-    "do": "Literal['flash']",
-})
-_FlashCommandOptional = TypedDict("_FlashCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "duration": "float | None",
-    "color": "str | int | None",
-    "$comment": "Any",
-}, total=False)
-class FlashCommand(_FlashCommandRequired, _FlashCommandOptional): ...
-
-_FadeCommandRequired = TypedDict("_FadeCommandRequired", {
-    "do": "Literal['fade']",
-})
-_FadeCommandOptional = TypedDict("_FadeCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "duration": "float | None",
     "color": "str | int | None",
     "out": "bool | None",
-    "$comment": "Any",
-}, total=False)
-class FadeCommand(_FadeCommandRequired, _FadeCommandOptional): ...
-
-_PauseCommandRequired = TypedDict("_PauseCommandRequired", {
-    "do": "Literal['pause', 'resume', 'togglePause']",
-})
-_PauseCommandOptional = TypedDict("_PauseCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "$comment": "Any",
-}, total=False)
-class PauseCommand(_PauseCommandRequired, _PauseCommandOptional): ...
-
-_JoinCommandRequired = TypedDict("_JoinCommandRequired", {
-    "do": "Literal['join', 'disconnect', 'leave']",
-})
-_JoinCommandOptional = TypedDict("_JoinCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
-    "player": "str | None",
-    "$comment": "Any",
-}, total=False)
-class JoinCommand(_JoinCommandRequired, _JoinCommandOptional): ...
-
-_CallCommandRequired = TypedDict("_CallCommandRequired", {
-    "do": "Literal['call']",
     "name": "str",
-})
-_CallCommandOptional = TypedDict("_CallCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
     "args": "list[Any] | None",
-    "$comment": "Any",
-}, total=False)
-class CallCommand(_CallCommandRequired, _CallCommandOptional): ...
-
-_EmitCommandRequired = TypedDict("_EmitCommandRequired", {
-    "do": "Literal['emit']",
-    "name": "str",
-})
-_EmitCommandOptional = TypedDict("_EmitCommandOptional", {
-    "at": "float | None",
-    "tick": "int | None",
     "data": "Any",
     "to": "str | list[str] | None",
-    "$comment": "Any",
 }, total=False)
-class EmitCommand(_EmitCommandRequired, _EmitCommandOptional): ...
-
-Command: TypeAlias = "InputCommand | SetCommand | SpawnCommand | DestroyCommand | PlayCommand | TweenCommand | StopTweenCommand | SetTileCommand | ExplodeCommand | GoToSceneCommand | ShakeCommand | FlashCommand | FadeCommand | PauseCommand | JoinCommand | CallCommand | EmitCommand"
+class Command(_CommandRequired, _CommandOptional): ...
 
 RuleIf = TypedDict("RuleIf", {
     "eq": "Any",

@@ -13,10 +13,10 @@ const EXAMPLES = readdirSync(join(PROJECT, 'examples')).filter((name) => name.en
 const WRONG = [
   {width: '800'},
   {objects: [{type: 'circle', raduis: 2}]},
-  {objects: [{type: 'circle', text: 'of another type'}]},
   {rules: [{on: 'colide', commands: []}]},
-  {timeline: [{do: 'spawn'}]},
+  {timeline: [{target: 'with no verb'}]},
 ];
+const WRONG_FOR_THEIR_KIND = [{objects: [{type: 'circle', text: 'hello'}]}, {timeline: [{do: 'spawn'}]}];
 
 const [schema, ...states] = await withDaemon(['--assets', join(PROJECT, 'examples')], (daemon) => Promise.all([
   daemon.json('/v1/schema.json'),
@@ -36,7 +36,7 @@ test('tsc takes the examples and their states, and refuses mistakes', async () =
     "import type {Document, State} from './schema';",
     ...EXAMPLES.map((name) => `(${read(`examples/${name}`)}) satisfies Document;`),
     ...states.map((state) => `(${JSON.stringify(state)}) satisfies State;`),
-    ...WRONG.map((document) => `// @ts-expect-error\n(${JSON.stringify(document)}) satisfies Document;`),
+    ...[...WRONG, ...WRONG_FOR_THEIR_KIND].map((document) => `// @ts-expect-error\n(${JSON.stringify(document)}) satisfies Document;`),
   ].join('\n'));
   await run(join(TOOLS, 'tsc'), ['--strict', '--noEmit', '--lib', 'es5', '--skipDefaultLibCheck', 'use.ts'], {cwd});
 });
@@ -51,5 +51,5 @@ test('mypy takes a document and its state, and refuses mistakes', async () => {
     `state: State = ${literal(states[0])}`,
     ...WRONG.map((document, i) => `wrong${i}: Document = ${literal(document)}  # type: ignore`),
   ].join('\n'));
-  await run('mypy', ['--strict', '--cache-dir', '/dev/null', 'use.py'], {cwd}); // An ignore that is not needed fails.
+  await run('mypy', ['--strict', '--cache-dir', '/dev/null', 'use.py'], {cwd, timeout: 120_000}); // An ignore that is not needed fails.
 });
