@@ -39,8 +39,9 @@ bool live_check(World *world, const Value *commands, const Path *path, const Liv
     // The commands' names go in a pool of their own, so that refused commands leave no trace.
     Atoms atoms = {.parent = &world->atoms};
     Arena arena = {0};
-    Reader reader = {
-        .reading = {world->document, &atoms, errors, symbols_find}, .arena = &arena, .live = world};
+    Reader reader = {.reading = {world->document, &atoms, errors, symbols_find, NULL},
+                     .arena = &arena,
+                     .live = world};
     size_t reported = errors->reported;
     uint32_t count = value_is(commands, VALUE_LIST) ||
                              reading_expected(&reader.reading, path, "a list of commands", commands)
@@ -89,7 +90,7 @@ static void check_now(Reader *reader, const Command *command, const Path *path) 
 bool live_run(World *world, const Value *command, const Path *path, bool scheduled,
               const Halt *halt, Errors *errors) {
     Arena arena = {0};
-    Reader reader = {.reading = {world->document, &world->atoms, errors, symbols_find},
+    Reader reader = {.reading = {world->document, &world->atoms, errors, symbols_find, NULL},
                      .arena = &arena,
                      .halt = halt,
                      .live = world,

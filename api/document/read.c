@@ -315,7 +315,7 @@ static void blame_map(const char *name, Errors *errors, size_t first) {
 // Whether the document is right, as far as that shows without running it.
 static bool read_into(Document *document, const DocumentDesc *desc, Overridden *overridden,
                       Errors *errors) {
-    Reader reader = {.reading = {document, &document->atoms, errors, symbols_find},
+    Reader reader = {.reading = {document, &document->atoms, errors, symbols_find, NULL},
                      .arena = &document->arena,
                      .halt = desc->halt,
                      .overrides = desc->overrides,
