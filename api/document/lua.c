@@ -1,7 +1,7 @@
 // Gathers the Lua that stands in a document, and compiles it once all else has been read.
 #include "api/document/reader.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 #include "api/files/scripts_read.h"
 
 bool chunk_read(Reader *reader, const Value *text, const Path *path, bool is_expression,

@@ -2,7 +2,7 @@
 // on, so its result only says whether what it made can be used.
 #pragma once
 
-#include "api/document/command_check.h"
+#include "api/document/commands/command_check.h"
 #include "core/sim/logic/lifecycle.h"
 #include "core/sim/script/program.h"
 

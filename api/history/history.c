@@ -1,6 +1,6 @@
 #include "api/history/history.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 #include "api/history/groups.h"
 #include "api/json/fields.h"
 #include "api/run/shared_world.h"

@@ -1,6 +1,6 @@
 #include "api/history/step.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 #include "api/document/targets.h"
 #include "api/history/pointing.h"
 #include "api/json/fields.h"

@@ -1,7 +1,7 @@
 // From Params to what the engine takes.
 #include "api/params/params.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 
 #include <math.h>
 

@@ -67,24 +67,14 @@ static size_t read_csv(const Node *data, TileCell *cells, size_t count) {
     return found * sizeof(TileCell);
 }
 
-static voidpf on_zlib_alloc(voidpf user, uInt count, uInt size) {
-    (void)user;
-    return mem_alloc((size_t)count * size);
-}
-
-static void on_zlib_free(voidpf user, voidpf block) {
-    (void)user;
-    mem_free(block);
-}
-
 static size_t read_deflated(const Node *data, const Buffer *packed, TileCell *cells, size_t size) {
     enum { EITHER_HEADER = 32 };
     z_stream stream = {.next_in = (const Bytef *)packed->bytes,
                        .avail_in = (uInt)packed->size,
                        .next_out = (Bytef *)cells,
                        .avail_out = (uInt)size,
-                       .zalloc = on_zlib_alloc,
-                       .zfree = on_zlib_free};
+                       .zalloc = mem_zalloc,
+                       .zfree = mem_zfree};
     int status = inflateInit2(&stream, MAX_WBITS + EITHER_HEADER);
     if (status == Z_OK) {
         status = inflate(&stream, Z_FINISH);

@@ -117,3 +117,13 @@ void mem_reserve_end(void) {
 bool mem_fail_after(long count) {
     return atomic_exchange(&until_failure, count < 0 ? -1 : count) >= 0;
 }
+
+void *mem_zalloc(void *opaque, unsigned count, unsigned size) {
+    (void)opaque;
+    return mem_alloc((size_t)count * size);
+}
+
+void mem_zfree(void *opaque, void *block) {
+    (void)opaque;
+    mem_free(block);
+}

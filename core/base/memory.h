@@ -11,6 +11,9 @@ void *mem_resize(void *block, size_t size); // On failure `block` is left as it 
 void *mem_copy(const void *bytes, size_t size);
 char *mem_copy_string(const char *text);
 void mem_free(void *block); // Accepts NULL.
+// The two that a z_stream takes.
+void *mem_zalloc(void *opaque, unsigned count, unsigned size);
+void mem_zfree(void *opaque, void *block);
 
 #define MEM_NEW(Type) ((Type *)mem_zeroed(1, sizeof(Type)))
 

@@ -1,6 +1,7 @@
 // `pairs` and `next`, in an order that is the same everywhere: numbers, then strings by their
 // bytes, then userdata by the order of their type. Steps are charged by formula, never by what a
 // sort happened to do, because that hangs on addresses.
+#include "core/base/array.h"
 #include "core/lua/internal.h"
 
 #include <stdlib.h>
@@ -20,8 +21,6 @@ typedef struct Key {
     size_t size;       // Of the text; or which type the userdata is of.
     lua_Integer place; // In the unsorted list.
 } Key;
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static Key read_key(lua_State *lua, int index) {
     Key key = {.kind = KEY_REFUSED};

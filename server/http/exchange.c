@@ -4,7 +4,7 @@
 #include "api/json/write.h"
 #include "core/base/memory.h"
 #include "server/base/log.h"
-#include "server/http/gzip.h"
+#include "server/http/compression/gzip.h"
 #include "server/http/router.h"
 
 #include <inttypes.h>

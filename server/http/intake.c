@@ -1,7 +1,7 @@
 // Takes a request from libmicrohttpd: its head, its body, and then over to the handler.
 #include "core/base/memory.h"
+#include "server/http/compression/gzip.h"
 #include "server/http/exchange.h"
-#include "server/http/gzip.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 // For the I/O thread. No function here calls back before it returns.
 #pragma once
 
-#include "server/http/deflate.h"
-#include "server/http/negotiate.h"
+#include "server/http/compression/deflate.h"
+#include "server/http/compression/negotiate.h"
 #include "server/http/request.h"
 
 // Embedded in its owner, who sets the first three members and leaves the rest zero.

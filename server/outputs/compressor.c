@@ -1,6 +1,6 @@
 #include "server/outputs/compressor.h"
 
-#include "server/http/deflate.h"
+#include "server/http/compression/deflate.h"
 
 void compressor_free(Compressor *compressor) {
     blob_release(compressor->previous);

@@ -1,6 +1,6 @@
 // The source of a document that comes with the request.
 #include "core/base/memory.h"
-#include "server/http/gzip.h"
+#include "server/http/compression/gzip.h"
 #include "server/sources/playback.h"
 
 typedef struct Posted {

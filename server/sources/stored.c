@@ -1,7 +1,7 @@
 // The source of a stored document, which a POST may give values of its own.
 #include "core/base/memory.h"
 #include "server/documents/values.h"
-#include "server/http/gzip.h"
+#include "server/http/compression/gzip.h"
 #include "server/sources/playback.h"
 
 typedef struct Stored {

@@ -1,7 +1,7 @@
 // The input is read as the two headers that ask for compression, and as a compressed message. It is
 // also compressed, and must inflate to itself.
-#include "server/http/deflate.h"
-#include "server/http/negotiate.h"
+#include "server/http/compression/deflate.h"
+#include "server/http/compression/negotiate.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MESSAGE_BYTES = 64 << 10, IMPLIED_BYTES = 4 };

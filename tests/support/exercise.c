@@ -1,6 +1,6 @@
 #include "tests/support/exercise.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "core/sim/step.h"

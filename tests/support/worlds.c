@@ -1,6 +1,6 @@
 #include "tests/support/worlds.h"
 
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/state/state.h"

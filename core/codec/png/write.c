@@ -190,16 +190,6 @@ static bool add_fast_stream(Buffer *out, PngCoder *coder, const PngRows *rows, c
     return true;
 }
 
-static void *zlib_alloc(void *unused, unsigned count, unsigned size) {
-    (void)unused;
-    return mem_zeroed(count, size);
-}
-
-static void zlib_free(void *unused, void *block) {
-    (void)unused;
-    mem_free(block);
-}
-
 static bool drain_zlib(z_stream *stream, int flush, Buffer *out) {
     enum { ROOM = 1 << 14 };
     do {
@@ -215,7 +205,7 @@ static bool drain_zlib(z_stream *stream, int flush, Buffer *out) {
 }
 
 static bool add_best_stream(Buffer *out, PngCoder *coder, const PngRows *rows, const Halt *halt) {
-    z_stream stream = {.zalloc = zlib_alloc, .zfree = zlib_free};
+    z_stream stream = {.zalloc = mem_zalloc, .zfree = mem_zfree};
     if (deflateInit(&stream, PNG_BEST_LEVEL) != Z_OK) {
         return false;
     }

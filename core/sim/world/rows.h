@@ -1,5 +1,5 @@
 // The rows of a world's tables. Each has a Schema that lists the members to hash and save, in
-// rows_*.c. The other folders of core/sim hold what acts on these rows, and no state of their own.
+// rows/*.c. The other folders of core/sim hold what acts on these rows, and no state of their own.
 //
 // Most rows begin with the index of the object that they belong to. A row is swept away with any
 // object that one of its STORE_OBJECT members names.

@@ -1,4 +1,4 @@
-#include "api/document/live.h"
+#include "api/document/commands/live.h"
 
 #include "api/document/layers.h"
 #include "api/document/targets.h"

@@ -1,4 +1,4 @@
-#include "server/http/deflate.h"
+#include "server/http/compression/deflate.h"
 
 #include "core/base/memory.h"
 
@@ -12,18 +12,8 @@ enum {
     INFLATE_BYTES = 16 << 10,
 };
 
-static void *allocate(void *opaque, unsigned count, unsigned size) {
-    (void)opaque;
-    return mem_alloc((size_t)count * size);
-}
-
-static void release(void *opaque, void *block) {
-    (void)opaque;
-    mem_free(block);
-}
-
 z_stream deflate_new_stream(void) {
-    return (z_stream){.zalloc = allocate, .zfree = release};
+    return (z_stream){.zalloc = mem_zalloc, .zfree = mem_zfree};
 }
 
 Blob *deflate_piece(const Buffer *text, size_t start) {

@@ -1,4 +1,4 @@
-#include "server/http/gzip.h"
+#include "server/http/compression/gzip.h"
 
 enum { PIECE_BYTES = 64 << 10, GZIP_WINDOW = 16 + MAX_WBITS };
 

@@ -1,4 +1,4 @@
-#include "server/http/negotiate.h"
+#include "server/http/compression/negotiate.h"
 
 #include <string.h>
 #include <strings.h>

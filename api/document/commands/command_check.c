@@ -1,4 +1,4 @@
-#include "api/document/command_check.h"
+#include "api/document/commands/command_check.h"
 
 #include "api/document/targets.h"
 #include "core/objects/texture.h"

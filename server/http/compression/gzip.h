@@ -4,7 +4,7 @@
 #include "core/base/blob.h"
 #include "core/base/halt.h"
 #include "core/base/limits.h"
-#include "server/http/deflate.h"
+#include "server/http/compression/deflate.h"
 
 // No document, image or font starts as gzip does, so a body need not say that it is gzipped.
 bool gzip_is_marked(const Blob *body);
