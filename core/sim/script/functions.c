@@ -7,7 +7,43 @@
 
 enum { COMMAND_STEPS = 100, OBJECT_STEPS = 200, QUERY_STEPS = 3, PRINT_STEPS = 200 };
 
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 // Commands.
+
+static bool is_among(const char *key, const char *const *keys) {
+    while (*keys && strcmp(*keys, key) != 0) {
+        keys++;
+    }
+    return *keys;
+}
+
+// An empty table is a list, but under some keys, as in `body = {}`, only a map makes sense.
+// Returns whether `value` has such a one, and with `converts` makes maps of them.
+static bool find_empty_maps(Value *value, bool converts) {
+    bool found = false;
+    for (uint32_t i = 0; value->type == VALUE_LIST && i < value->count; i++) {
+        found |= find_empty_maps(&value->items[i], converts);
+    }
+    for (uint32_t i = 0; value->type == VALUE_MAP && i < value->count; i++) {
+        const char *key = value->members[i].key;
+        Value *member = &value->members[i].value;
+        if (member->type < VALUE_LIST || property_is_within(key, "data") ||
+            is_among(key, KEYS("data", "args", "message"))) {
+            continue;
+        }
+        if (member->type == VALUE_MAP || member->count) {
+            found |= find_empty_maps(member, converts);
+        } else if (is_among(key, KEYS("body", "controller", "keys", "axes", "props", "rates",
+                                      "bind", "shadow", "crop", "padding"))) {
+            found = true;
+            if (converts) {
+                member->type = VALUE_MAP;
+            }
+        }
+    }
+    return found;
+}
 
 void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t count) {
     Run *run = run_to_change(lua);
@@ -17,6 +53,11 @@ void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t cou
     command.members[0] = (Member){"do", value_string(verb)};
     for (uint32_t i = 0; i < count; i++) {
         command.members[i + 1] = fields[i];
+    }
+    if (find_empty_maps(&command, false)) {
+        // Parts of the command may be borrowed from `data`, which must stay as it is.
+        run_need(lua, value_copy(&command, &run->scratch, &command));
+        find_empty_maps(&command, true);
     }
     sandbox_charge(lua, COMMAND_STEPS);
     int64_t work = ++world->work, objects = world->live_objects;
@@ -54,8 +95,6 @@ static int give_arguments(lua_State *lua, const char *verb, const char *const *k
     }
     return 0;
 }
-
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static int push_spawned(lua_State *lua, const World *world, uint32_t events_before) {
     // No event means that the id was taken, or that the parent is gone.
