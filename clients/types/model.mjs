@@ -118,6 +118,15 @@ class Model {
 }
 
 /**
+ * The schema without nulls for defaults, and with any values in a tween and any `props`.
+ * @type {(documentSchema: Schema) => Schema}
+ */
+export function simplify(documentSchema) {
+  return JSON.parse(JSON.stringify(documentSchema), (key, value) =>
+    (key === 'props' ? {type: 'object'} : key === 'tweenValue' ? {} : value && withoutNull(value)));
+}
+
+/**
  * Makes each union of structs one struct, which has the keys of them all.
  * @type {(model: (Struct | Alias)[]) => (Struct | Alias)[]}
  */

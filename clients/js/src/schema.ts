@@ -2270,6 +2270,52 @@ export interface CameraState {
   rotation: number;
 }
 
+export interface ObjectStateControllerKeys {
+  /** A key, or a list of keys of which any will do. */
+  left?: string | string[];
+  /** A key, or a list of keys of which any will do. */
+  right?: string | string[];
+  /** A key, or a list of keys of which any will do. */
+  jump?: string | string[];
+  /** A key, or a list of keys of which any will do. */
+  up?: string | string[];
+  /** A key, or a list of keys of which any will do. */
+  down?: string | string[];
+  [key: string]: unknown;
+}
+
+export interface ObjectStateControllerAnimations {
+  idle?: string;
+  run?: string;
+  jump?: string;
+  fall?: string;
+  left?: string;
+  right?: string;
+  up?: string;
+  down?: string;
+  [key: string]: unknown;
+}
+
+export interface ObjectStateController {
+  airJumpsSpent?: number;
+  sinceGround?: number | null;
+  sincePress?: number | null;
+  type?: string;
+  player?: string | null;
+  keys?: ObjectStateControllerKeys;
+  animations?: ObjectStateControllerAnimations;
+  acceleration?: number;
+  friction?: number;
+  maxSpeed?: number;
+  jumpSpeed?: number;
+  airJumps?: number;
+  coyoteTime?: number;
+  jumpBuffer?: number;
+  speed?: number;
+  enable?: boolean;
+  [key: string]: unknown;
+}
+
 export interface Sides {
   up: boolean;
   down: boolean;
@@ -2314,49 +2360,6 @@ export interface ObjectStateBody {
   [key: string]: unknown;
 }
 
-export interface ObjectStateControllerKeys {
-  /** A key, or a list of keys of which any will do. */
-  left?: string | string[];
-  /** A key, or a list of keys of which any will do. */
-  right?: string | string[];
-  /** A key, or a list of keys of which any will do. */
-  jump?: string | string[];
-  /** A key, or a list of keys of which any will do. */
-  up?: string | string[];
-  /** A key, or a list of keys of which any will do. */
-  down?: string | string[];
-  [key: string]: unknown;
-}
-
-export interface ObjectStateControllerAnimations {
-  idle?: string;
-  run?: string;
-  jump?: string;
-  fall?: string;
-  left?: string;
-  right?: string;
-  up?: string;
-  down?: string;
-  [key: string]: unknown;
-}
-
-export interface ObjectStateController {
-  type?: string;
-  player?: string | null;
-  keys?: ObjectStateControllerKeys;
-  animations?: ObjectStateControllerAnimations;
-  acceleration?: number;
-  friction?: number;
-  maxSpeed?: number;
-  jumpSpeed?: number;
-  airJumps?: number;
-  coyoteTime?: number;
-  jumpBuffer?: number;
-  speed?: number;
-  enable?: boolean;
-  [key: string]: unknown;
-}
-
 export interface ObjectStateShadow {
   offsetX?: number;
   offsetY?: number;
@@ -2387,6 +2390,9 @@ export interface ObjectState {
   groups?: string[];
   parent?: string | null;
   animation?: string | null;
+  /** A tilemap's changed cells, with `fields=changes`. */
+  changes?: Json[];
+  controller?: ObjectStateController;
   body?: ObjectStateBody;
   x?: number;
   y?: number;
@@ -2414,7 +2420,6 @@ export interface ObjectState {
   /** Any JSON of your own. */
   data?: Json;
   owner?: string | null;
-  controller?: ObjectStateController;
   /** Letters, digits, - and _. */
   mask?: string;
   invertMask?: boolean;

@@ -134,6 +134,7 @@ async function checkTour(drive, daemon) {
   assert.match(badTtl.problem.detail, /^ttl: /);
   assert.deepEqual([step1.tick, step3.tick, step3.objects.box.y], [1, 3, 0.1 + 0.2]);
   assert.deepEqual([state0.tick, state1.tick, replay.timeline.length], [0, 1, 1]);
+  assert.deepEqual([state1.objects.box, state1.delta], [{...state0.objects.box, x: 0.25, y: 0.1 + 0.2}, undefined]);
   assert.deepEqual([inMs.status, inMs.code], [0, 'bad-parameter']);
   assert.deepEqual([batch.results[0].objects.box, batch.results[1].error.code], [{x: 1.25}, 'not-found']);
   assert.match(notANumber.code, /^bad-(value|syntax)$/);

@@ -61,7 +61,8 @@ static void tour_session(const char *document_id) {
                        " \"props\": {\"y\": 0.30000000000000004}}], \"ticks\": 2}";
     show(flipbook_step(client, id->bytes, NULL, NULL), AS_JSON);
     show(flipbook_step(client, id->bytes, step, NULL), AS_JSON);
-    show_each(flipbook_states(client, &session, FLIPBOOK_PARAMS("fromTick", "0", "toTick", "2")),
+    show_each(flipbook_states(client, &session,
+                              FLIPBOOK_PARAMS("fromTick", "0", "toTick", "2", "delta", "true")),
               AS_JSON);
     show(flipbook_replay(client, id->bytes), AS_JSON);
     show(flipbook_link(client, &session, "socket", NULL), AS_STRING);

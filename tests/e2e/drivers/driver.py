@@ -54,7 +54,7 @@ def tour():
     session = flipbook.start(stored.id)
     show(session.step())
     show(session.step([{"do": "set", "target": "box", "props": {"y": 0.1 + 0.2}}], ticks=2))
-    show_each(session.states(fromTick=0, toTick=2))
+    show_each(session.states(fromTick=0, toTick=2, delta=True))
     show(session.replay())
     show(session.link("socket"))
     show_failure(lambda: session.link("socket", expires=1_800_000_000_000))

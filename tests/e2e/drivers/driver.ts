@@ -43,7 +43,7 @@ async function tour() {
   const session = await flipbook.start({document: stored.id});
   show(await session.step());
   show(await session.step({commands: [{do: 'set', target: 'box', props: {y: 0.30000000000000004}}], ticks: 2}));
-  await showEach(session.states({fromTick: 0, toTick: 2}), show);
+  await showEach(session.states({fromTick: 0, toTick: 2, delta: true}), show);
   show(await session.replay());
   show(await session.link('socket'));
   await showFailure(() => session.link('socket', {expires: Date.now()}));
