@@ -261,7 +261,7 @@ test('the man pages have every flag that --help has', async () => {
   for (const [name, command] of pages) {
     const help = String(await output([...command, '--help'], { program: binary(name) }));
     const page = readFileSync(join(PROJECT, `docs/man/${name}.1`), 'utf8').replaceAll('\\-', '-');
-    const flags = help.match(/(?<=^ +)--(?!max-|set\.|help|version)[\w.-]+/gm);
+    const flags = help.match(/(?<=^ +)--(?!max-|help|version)[\w-]+\.?/gm);
     assert.deepEqual(flags.filter((flag) => !page.includes(flag)), [], name);
   }
 });

@@ -241,6 +241,8 @@ describe('the playground', () => {
     await hint('type').click();
     assert.match(await hint('circle').textContent(), /^circleA circle/);
     await hint('circle').click();
+    // A click takes the focus from the editor, which gets it back a moment later.
+    await page.locator('.CodeMirror :focus').waitFor({state: 'attached'});
     await page.keyboard.type(', "rad');
     assert.match(await hint('radius').textContent(), /^radius[A-Z].*Default: /);
     await page.keyboard.press('Enter');
