@@ -33,6 +33,8 @@ typedef struct Socket {
     ARRAY(Blob *) inbox;
     int64_t number; // Random. Tells it from every other socket, on any node.
     bool is_seated; // The session counts it as its player's.
+    // A seat logs a `join`, so a trial feed first meets whatever would refuse the query.
+    bool is_on_trial, has_passed;
 
     Call call;
     Halt halt;
@@ -251,6 +253,10 @@ static bool on_begin(Sink *sink, const Document *document, const Range *range, E
     if (!websocket_check(request, err)) {
         return false;
     }
+    if (socket->is_on_trial) {
+        socket->has_passed = true;
+        return error_set(err, ERROR_CANCELLED, "the trial is over");
+    }
     if (resumes_after(request) >= 0) {
         reply_header(request, "Sec-WebSocket-Protocol", "%s",
                      request_header(request, "Sec-WebSocket-Protocol"));
@@ -288,6 +294,11 @@ static bool on_item(Sink *sink, Item *item) {
 static void on_end(Sink *sink, const Errors *errors) {
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
     socket->feed = NULL;
+    if (socket->is_on_trial && socket->has_passed) {
+        socket->is_on_trial = false;
+        start_call(socket, CALL_SEAT, NULL, &(Error){0});
+        return;
+    }
     if (errors) {
         errors_push(&socket->ending, &errors->first);
     }
@@ -310,6 +321,26 @@ static void open_feed(Socket *socket) {
         request->user = socket;
     } else {
         reply_no_memory(request);
+    }
+}
+
+// A feed takes the request's parameters, so the trial gets a second reading of them.
+static void open_trial(Socket *socket) {
+    Request *request = socket->request;
+    Params kept = request->params, copy;
+    Error err;
+    if (!params_read(&copy, kept.uses, request->arguments, request->argument_count, NULL, &err)) {
+        params_free(&copy);
+        reply_error(request, &err);
+        return;
+    }
+    socket->is_on_trial = true;
+    request->params = copy;
+    open_feed(socket);
+    if (socket->feed) { // Else the request has been answered, and is not to be touched.
+        request->params = kept;
+    } else {
+        params_free(&kept);
     }
 }
 
@@ -342,7 +373,7 @@ static void start(Socket *socket, Request *request) {
         !keep_view(socket, request->params.view)) {
         reply_no_memory(request);
     } else if (player && asks_to_upgrade(request)) {
-        start_call(socket, CALL_SEAT, NULL, &(Error){0});
+        open_trial(socket);
     } else {
         open_feed(socket);
     }

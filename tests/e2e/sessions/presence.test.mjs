@@ -49,6 +49,16 @@ describe('presence', { concurrency: true, timeout: 240000 }, () => {
     await expectTrueReplay(daemon, session);
   });
 
+  test('a socket that is refused for its query has not joined', async () => {
+    const session = await createSession(daemon, { document: lobby(1e9) });
+    for (const query of ['view=none', 'frames=true&width=16000&height=16000']) {
+      await assert.rejects(session.connect(`?player=ann&${query}`), /4\d\d/);
+    }
+    assert.deepEqual(await verbsOf(session), []);
+    const first = await (await session.connect('?player=ann')).next('state');
+    assert.equal(first.players.ann.connected, true);
+  });
+
   test('lingers in real time on a manual clock, and leaves a bot alone', async () => {
     const session = await createSession(daemon, { document: lobby(100) });
     await session.step({ commands: [{ do: 'join', player: 'bot' }] });
