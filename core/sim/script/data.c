@@ -83,6 +83,14 @@ static void check_json(lua_State *lua, int index, const char *name) {
     }
 }
 
+// A whole number is an integer from the moment that it is stored, as it will be in the next rule.
+static void make_whole(lua_State *lua, int index) {
+    if (lua_type(lua, index) == LUA_TNUMBER && !lua_isinteger(lua, index)) {
+        sandbox_push_number(lua, lua_tonumber(lua, index));
+        lua_replace(lua, index);
+    }
+}
+
 static int json_index(lua_State *lua) {
     push_contents(lua, 1);
     lua_pushvalue(lua, 2);
@@ -94,6 +102,7 @@ static int json_newindex(lua_State *lua) {
     JsonTable *table = lua_touserdata(lua, 1);
     note_change(lua, run_to_change(lua), table->root);
     check_json(lua, 3, lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "data");
+    make_whole(lua, 3);
     table->is_written = true;
     push_contents(lua, 1);
     lua_pushvalue(lua, 2);
@@ -215,6 +224,7 @@ static int world_data_newindex(lua_State *lua) {
         return luaL_error(lua, "the keys of `data` itself are strings: put a list in a member");
     }
     check_json(lua, 3, lua_tostring(lua, 2));
+    make_whole(lua, 3);
     replace_root(lua, member_root(lua, false), 3);
     return 0;
 }

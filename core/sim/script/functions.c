@@ -18,22 +18,43 @@ static bool is_among(const char *key, const char *const *keys) {
     return *keys;
 }
 
-// An empty table is a list, but under some keys, as in `body = {}`, only a map makes sense.
-// Returns whether `value` has such a one, and with `converts` makes maps of them.
-static bool find_empty_maps(Value *value, bool converts) {
+static bool is_empty_list(const Value *value) {
+    return value_is(value, VALUE_LIST) && !value->count;
+}
+
+static Value number_as_text(lua_State *lua, double number) {
+    size_t size;
+    sandbox_push_number(lua, number);
+    const char *digits = sandbox_push_text(lua, lua_gettop(lua), &size);
+    const char *text = arena_string(&run_of(lua)->scratch, digits, size);
+    run_need(lua, text);
+    lua_pop(lua, 2);
+    return value_string(text);
+}
+
+// What Lua may write and a document may not: `body = {}`, where an empty table is a list but only a
+// map makes sense, and `text = 5`. Returns whether `value` has any, and with `converts` mends them.
+static bool find_idioms(lua_State *lua, Value *value, bool converts) {
     bool found = false;
     for (uint32_t i = 0; value->type == VALUE_LIST && i < value->count; i++) {
-        found |= find_empty_maps(&value->items[i], converts);
+        found |= find_idioms(lua, &value->items[i], converts);
     }
     for (uint32_t i = 0; value->type == VALUE_MAP && i < value->count; i++) {
         const char *key = value->members[i].key;
         Value *member = &value->members[i].value;
+        if (member->type == VALUE_NUMBER && strcmp(key, "text") == 0) {
+            found = true;
+            if (converts) {
+                *member = number_as_text(lua, member->number);
+            }
+        }
         if (member->type < VALUE_LIST || property_is_within(key, "data") ||
             is_among(key, KEYS("data", "args", "message"))) {
             continue;
         }
-        if (member->type == VALUE_MAP || member->count) {
-            found |= find_empty_maps(member, converts);
+        if (!is_empty_list(member)) {
+            // The keys of `axes` are the script's own names, and its numbers stay numbers.
+            found |= strcmp(key, "axes") != 0 && find_idioms(lua, member, converts);
         } else if (is_among(key, KEYS("body", "controller", "keys", "axes", "props", "rates",
                                       "bind", "shadow", "crop", "padding"))) {
             found = true;
@@ -45,6 +66,13 @@ static bool find_empty_maps(Value *value, bool converts) {
     return found;
 }
 
+// What `group` and `overlapping` give may be empty, which a document's target may not.
+static bool has_empty_target(const Value *command) {
+    const Value *tween = value_get(command, "tween");
+    return is_empty_list(value_get(command, "target")) ||
+           (value_is(tween, VALUE_MAP) && is_empty_list(value_get(tween, "targets")));
+}
+
 void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t count) {
     Run *run = run_to_change(lua);
     World *world = run->world;
@@ -54,10 +82,13 @@ void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         command.members[i + 1] = fields[i];
     }
-    if (find_empty_maps(&command, false)) {
+    if (has_empty_target(&command)) {
+        return;
+    }
+    if (find_idioms(lua, &command, false)) {
         // Parts of the command may be borrowed from `data`, which must stay as it is.
         run_need(lua, value_copy(&command, &run->scratch, &command));
-        find_empty_maps(&command, true);
+        find_idioms(lua, &command, true);
     }
     sandbox_charge(lua, COMMAND_STEPS);
     int64_t work = ++world->work, objects = world->live_objects;
@@ -87,12 +118,7 @@ static int give_arguments(lua_State *lua, const char *verb, const char *const *k
         fields[count] =
             (Member){keys[count], json_from_lua(lua, (int)count + 1, keys[count], takes_objects)};
     }
-    // What `group` and `overlapping` give may be empty, which a document's target may not.
-    bool has_no_target = strcmp(keys[0], "target") == 0 && fields[0].value.type == VALUE_LIST &&
-                         fields[0].value.count == 0;
-    if (!has_no_target) {
-        command_give(lua, verb, fields, count);
-    }
+    command_give(lua, verb, fields, count);
     return 0;
 }
 

@@ -242,14 +242,15 @@ static int object_index(lua_State *lua) {
 
 // Reads the value at `index` as a document's would be read.
 static double read_value(lua_State *lua, World *world, const Property *row, int index) {
+    // Nil is false here as in a condition: `a.visible = keys.Space` must hide the object.
+    if (row->kind == &KIND_BOOL && (lua_isboolean(lua, index) || lua_isnil(lua, index))) {
+        return lua_toboolean(lua, index);
+    }
     if (lua_isnil(lua, index)) {
         if ((row->flags & PROPERTY_REQUIRED) || row->kind == &KIND_TEXTURE) {
             luaL_error(lua, "\"%s\" cannot be nil, since it has no default", row->name);
         }
         return row->initial;
-    }
-    if (row->kind == &KIND_BOOL && lua_isboolean(lua, index)) {
-        return lua_toboolean(lua, index);
     }
     if (row->kind == &KIND_TEXT && lua_type(lua, index) == LUA_TNUMBER) {
         sandbox_push_text(lua, index, &(size_t){0});
