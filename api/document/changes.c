@@ -47,7 +47,7 @@ static bool read_value(Reader *reader, const Selector *selector, const void *use
     const WrittenProperty *given = user;
     const Property *row = selector->property;
     const Value *value = given->value;
-    Assignment assignment = {.selector = *selector, .value = row->initial};
+    Assignment assignment = {.selector = *selector, .value = property_null_value(row)};
     // "scaleX" refines "scale", whichever is written first.
     if (row->part == PART_OBJECT && strcmp(given->name, row->name) != 0 &&
         value_get(given->map, row->name)) {
@@ -97,7 +97,8 @@ static void offer_to_group(void *user, const ObjectType *type, const Property *r
     if (property_is_within(row->name, group->given->name)) {
         group->is_group = true;
         if (group->resets && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
-            add(group->reader, (Assignment){.selector = {type, row}, .value = row->initial},
+            add(group->reader,
+                (Assignment){.selector = {type, row}, .value = property_null_value(row)},
                 group->given->path);
         }
     }

@@ -8,6 +8,7 @@
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"
 #include "core/codec/decode.h"
+#include "core/model/assets/tile_map.h"
 #include "core/model/property.h"
 #include "core/text/fonts/font.h"
 
@@ -55,14 +56,21 @@ static bool load_animated(Request *request, Error *err) {
     return request->asset.sheet;
 }
 
-// Two assets may share what was made of one file, so the filter goes on a copy of the sheet.
+// Two assets may share what was made of one file, so the filter goes on a copy of the sheet or map.
 static bool apply_filter(Request *request, Error *err) {
     if (!request->filter) {
         return true;
     }
+    Arena *arena = &request->loader->assets->arena;
+    if (request->asset.map) {
+        TileMap map = *request->asset.map;
+        map.filter = request->filter;
+        request->asset.map = arena_copy(arena, &map, sizeof map);
+        return request->asset.map || error_no_memory(err);
+    }
     Sheet sheet = *request->asset.sheet;
     sheet.filter = request->filter;
-    request->asset.sheet = arena_copy(&request->loader->assets->arena, &sheet, sizeof sheet);
+    request->asset.sheet = arena_copy(arena, &sheet, sizeof sheet);
     return request->asset.sheet || error_no_memory(err);
 }
 
@@ -161,7 +169,7 @@ static const AssetType BY_CONTENT = {.load = load_by_content};
 static const AssetType TYPES[] = {
     {"image", IMAGE_KEYS, load_grid},       {"animated", IMAGE_KEYS, load_animated},
     {"spritesheet", SHEET_KEYS, load_grid}, {"atlas", ATLAS_KEYS, load_atlas},
-    {"tiled", PLAIN_KEYS, load_map},        {"font", PLAIN_KEYS, load_font},
+    {"tiled", IMAGE_KEYS, load_map},        {"font", PLAIN_KEYS, load_font},
 };
 
 static const AssetType *read_type(const Value *asset, const Path *path, Reading *reading) {

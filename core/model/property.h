@@ -91,6 +91,7 @@ typedef enum PropertyFlags {
     PROPERTY_REQUIRED = 1 << 5,
     // A scalar of the world that every snapshot has, and every hash begins with. No new row is one.
     PROPERTY_HEADER = 1 << 6,
+    PROPERTY_CLEARABLE = 1 << 7, // Its `set` tells null from the default, and gets it as NO_VALUE.
 } PropertyFlags;
 
 // Values given together are applied by phase, then in the order written.
@@ -115,6 +116,11 @@ struct Property {
     double (*get)(Self self);
     bool (*set)(Self self, double value, Error *err); // On failure nothing has changed.
 };
+
+// What a row is set to when it is given null.
+static inline double property_null_value(const Property *row) {
+    return row->flags & PROPERTY_CLEARABLE ? NO_VALUE : row->initial;
+}
 
 // The properties of one struct.
 typedef struct Schema {

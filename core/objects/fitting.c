@@ -26,6 +26,16 @@ static Rect placed(const Affine *m, Rect rect) {
                   rect.height * m->d};
 }
 
+Paint fitting_magnify(const Fitting *fitting, Size frame, Point scale, Paint paint) {
+    Rect box = {0, 0, fitting->box.width * scale.x, fitting->box.height * scale.y};
+    if (box.width > 0 && box.height > 0 && frame.width > 0 && frame.height > 0) {
+        Affine fitted = fit_frame((ImageFit)fitting->fit, frame, box);
+        paint.transform = affine_multiply(
+            &paint.transform, &(Affine){.a = fitted.a / scale.x, .d = fitted.d / scale.y});
+    }
+    return paint;
+}
+
 // It works in displayed pixels, where the frame keeps its proportions and the corners are circles.
 void fitting_draw(const Fitting *fitting, const Frame *frame, Point scale, Canvas *canvas,
                   Paint paint) {

@@ -22,5 +22,8 @@ static inline bool fitting_is_plain(const Fitting *fitting) {
 }
 
 // `scale` is the sprite's, without its signs, and is part of `paint`.
+
+// `paint`, magnified as `cover` or `contain` magnifies a frame of this size.
+Paint fitting_magnify(const Fitting *fitting, Size frame, Point scale, Paint paint);
 void fitting_draw(const Fitting *fitting, const Frame *frame, Point scale, Canvas *canvas,
                   Paint paint);

@@ -133,15 +133,21 @@ static double get_crop_height(Self self) {
 
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
+    const Fitting *fitting = &((const Sprite *)self_own(self))->fitting;
+    Point scale = {fabs(self.object->scale_x), fabs(self.object->scale_y)};
+    const Paint *shown = paint; // A generated texture may be made at the size that this gives it.
+    Paint magnified;
+    if (fitting->fit != IMAGE_FILL) {
+        magnified = fitting_magnify(fitting, textured_size(self), scale, *paint);
+        shown = &magnified;
+    }
     Frame frame;
-    if (!textured_frame(self, canvas, paint, &frame)) {
+    if (!textured_frame(self, canvas, shown, &frame)) {
         return true;
     }
-    const Fitting *fitting = &((const Sprite *)self_own(self))->fitting;
     if (fitting_is_plain(fitting) && !frame.filter) {
         draw_quad(canvas->list, paint, &frame.quad);
     } else {
-        Point scale = {fabs(self.object->scale_x), fabs(self.object->scale_y)};
         fitting_draw(fitting, &frame, scale, canvas, frame_paint(&frame, paint));
     }
     return true;

@@ -191,7 +191,7 @@ static bool set_font_size(Self self, double value, Error *err) {
     (void)err;
     Text *text = self_own(self);
     const Assets *assets = self.scene->world->document->assets;
-    text->font_size = value;
+    text->font_size = isnan(value) ? DEFAULT_SIZE : value;
     text->has_own_size = false;
     for (uint32_t i = 0; value == DEFAULT_SIZE && i < assets->list.count; i++) {
         const Font *font = assets->list.items[i].font;
@@ -208,7 +208,7 @@ static const Property TEXT_PROPERTIES[] = {
     {FIELD(Text, text, "text", KIND_TEXT)},
     {FIELD(Text, family, "fontFamily", KIND_FAMILY), .flags = PROPERTY_UNLISTED},
     {FIELD(Text, font_size, "fontSize", KIND_NUMBER), .initial = DEFAULT_SIZE, .max = 16384,
-     .get = get_font_size, .set = set_font_size},
+     .flags = PROPERTY_CLEARABLE, .get = get_font_size, .set = set_font_size},
     {FIELD(Text, color, "color", KIND_INK), .initial = COLOR_WHITE},
     {FIELD(Text, align, "align", KIND_CHOICE), .choices = ALIGNS},
     {FIELD(Text, wrap_width, "wordWrapWidth", KIND_NUMBER), .max = 1e9},

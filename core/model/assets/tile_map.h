@@ -156,7 +156,8 @@ struct TileMap {
     bool infinite;
     IntRect extent; // In cells. Of an infinite map, the blocks that hold tiles.
     Point parallax_origin;
-    Color background; // Clear if it has none.
+    Color background;   // Clear if it has none.
+    SheetFilter filter; // For all its pictures.
 
     const TileRange *ranges; // By `first`.
     uint32_t range_count;

@@ -1,4 +1,5 @@
 #include "core/base/maths.h"
+#include "core/objects/texture.h"
 #include "core/objects/tilemap/tilemap.h"
 
 #define DEBUG_COLOR 0xFF00D7FFU // Gold.
@@ -209,7 +210,7 @@ bool tilemap_draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     const Brush whole = {
         .level = &level,
         .canvas = canvas,
-        .paint = *paint,
+        .paint = frame_paint(&(Frame){.filter = (uint8_t)level.map->filter}, paint),
         .tint = paint->tint,
         .visible = affine_bounds(&from_view, view),
         .time = document_time(self.scene->world->document, self.scene->clock),

@@ -23,6 +23,7 @@ static bool wrap_inline_map(Level *level, const InlineMap *given, const Sheet *s
         .tile_width = (int)cell.width,
         .tile_height = (int)cell.height,
         .extent = {0, 0, width, height},
+        .filter = sheet->filter,
         .ranges = &level->wrapper.range,
         .range_count = 1,
         .reach = reach,

@@ -250,7 +250,7 @@ static double read_value(lua_State *lua, World *world, const Property *row, int 
         if ((row->flags & PROPERTY_REQUIRED) || row->kind == &KIND_TEXTURE) {
             luaL_error(lua, "\"%s\" cannot be nil, since it has no default", row->name);
         }
-        return row->initial;
+        return property_null_value(row);
     }
     if (row->kind == &KIND_TEXT && lua_type(lua, index) == LUA_TNUMBER) {
         sandbox_push_text(lua, index, &(size_t){0});

@@ -123,6 +123,20 @@ static bool reach(Paragraph *paragraph, uint32_t index) {
                                               ARRAY_PUSH(&paragraph->characters, (Character){0}));
 }
 
+// The width that `max_width` leaves for a line's letters.
+static double room_for_line(const TextDesc *desc) {
+    return desc->max_width > 0
+               ? floor(desc->max_width) - desc->stroke_thickness - 2 * desc->padding.x
+               : INFINITY;
+}
+
+// Padding makes lines wrap earlier, where `max_width` would else cut the end off each of them.
+static double wrap_width_of(const TextDesc *desc) {
+    return desc->padding.x > 0 && desc->wrap_width <= desc->max_width
+               ? maths_min(desc->wrap_width, room_for_line(desc))
+               : desc->wrap_width;
+}
+
 static bool add_line(Setter *setter, uint32_t from, uint32_t to) {
     const TextDesc *desc = setter->desc;
     Paragraph *paragraph = &setter->paragraph;
@@ -130,9 +144,7 @@ static bool add_line(Setter *setter, uint32_t from, uint32_t to) {
     TextLine line = {.first = block->glyphs.count, .is_right_to_left = paragraph->level & 1};
     uint32_t missing_before = block->missing.count;
     uint32_t trimmed = without_trailing_spaces(paragraph, from, to);
-    double room = desc->max_width > 0
-                      ? floor(desc->max_width) - desc->stroke_thickness - 2 * desc->padding.x
-                      : INFINITY;
+    double room = room_for_line(desc);
     setter->is_done = desc->max_lines > 0 && block->lines.count + 1 >= desc->max_lines;
     bool is_clamped = setter->is_done && has_more(setter, to);
     if (!is_clamped &&
@@ -169,7 +181,7 @@ static bool add_paragraph(Setter *setter) {
         return false;
     }
     for (uint32_t from = 0, next = 0; from < count && !setter->is_done; from = next) {
-        next = wrap_point(paragraph, from, desc->wrap_width);
+        next = wrap_point(paragraph, from, wrap_width_of(desc));
         if (!add_line(setter, from, without_trailing_spaces(paragraph, from, next))) {
             return false;
         }

@@ -42,6 +42,16 @@ test('resolution "output" gives what a larger texture would, also to a sprite', 
   assert.ok(large.equals(await fresh({ ...scene({}, 3), objects })));
 });
 
+test('resolution "output" counts what a sprite\'s fit enlarges', async () => {
+  const source = { ...scene({ ...DEEP, resolution: 'output' }).objects[0], visible: false };
+  const large = { ...scene(DEEP, 3).objects[0], visible: false };
+  for (const [fit, displayHeight] of [['cover', HEIGHT], ['contain', 5 * HEIGHT]]) {
+    const sprite = { type: 'sprite', texture: 'set', origin: 0, displayWidth: 3 * WIDTH, displayHeight, fit };
+    const [actual, expected] = await Promise.all([source, large].map((set) => fresh({ ...scene({}, 3), objects: [set, sprite] })));
+    assert.ok(actual.equals(expected), String(fit));
+  }
+});
+
 test('samples are the mean of a larger texture\'s pixels', async () => {
   const [large, small] = await Promise.all([fresh(scene(DEEP, 3)), fresh(scene({ ...DEEP, samples: 3 }))]);
   const means = small.map((_, at) => {

@@ -36,6 +36,11 @@ test('padding is a number or a pair, and counts in the size', async () => {
   assert.deepEqual((await stateOf(withText({ padding: { x: 1 } }), 'set.t.padding=2')).padding, { x: 2, y: 2 });
 });
 
+test('padding makes lines wrap earlier, and does not get them cut', async () => {
+  const text = 'i i i i i i i i i i i i i i', wrapped = await frame(withText({ text, padding: { x: 10 }, wordWrapWidth: 60 }));
+  assert.deepEqual(await frame(withText({ text, padding: { x: 10 }, wordWrapWidth: 80, maxWidth: 80 })), wrapped);
+});
+
 test('a background is a rectangle of that size behind the text', async () => {
   const boxed = withText({ padding: 4, backgroundColor: 'teal', cornerRadius: 6 }), [width, height] = await sizeOf(boxed);
   const apart = withText({ x: 4, y: 4, depth: 1 });
@@ -57,6 +62,15 @@ test('a bitmap font has its own size, advances and kerning, however its file was
   assert.deepEqual(await sizeOf(withText({ fontSize: 36 }, FNT)), [36, 40]);
   assert.deepEqual(await sizeOf(withText({ fontSize: 16 }, FNT)), [16, 18]);
   assert.deepEqual(await frame(withText({ text: 'H\nH', maxLines: 1 }, FNT)), await frame(withText({ text: 'H...' }, FNT)));
+});
+
+test('a size that is set to null goes back to the font\'s own', async () => {
+  const timeline = [{ tick: 0, do: 'set', target: 't', props: { fontSize: null } }];
+  for (const [font, size] of /** @type {[string | undefined, number][]} */ ([[FNT, 18], [undefined, 16]])) {
+    const text = withText({ fontSize: 36 }, font);
+    assert.equal((await stateOf({ ...text, timeline }, 'tick=1')).fontSize, size);
+    assert.equal((await stateOf(text, 'set.t.fontSize=null')).fontSize, size);
+  }
 });
 
 test('a bitmap font draws each character from its own page', async () => {

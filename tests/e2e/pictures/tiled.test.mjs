@@ -169,3 +169,20 @@ test('a movie with a clear background keeps it, though its document is opaque', 
     assert.deepEqual([...shown.subarray(0, 4)], [255, 0, 0, 255], format);
   }
 });
+
+test('an asset\'s filter takes the place of pixelArt, for Tiled maps and inline ones', async () => {
+  for (const [asset, map] of [
+    [{ type: 'tiled', src: LEVEL }, { map: 'a', y: -300, parallax: false }],
+    [{ type: 'spritesheet', src: join(EXAMPLES, 'art/tileset.png'), frameWidth: 16 },
+      { texture: 'a', map: { width: 2, height: 1, tiles: [0, 3] } }],
+  ]) {
+    /** @param {boolean} pixelArt @param {string} [filter] @returns {Promise<Buffer>} */
+    const draw = (pixelArt, filter) => output(['render', '-', '--format', 'rgba', '-o', '-'], {
+      input: { width: 200, height: 200, pixelArt, assets: { a: { ...asset, filter } }, objects: [{ type: 'tilemap', scale: 3, ...map }] },
+    });
+    const [sharp, smooth] = await Promise.all([draw(true), draw(false)]);
+    assert.ok(!sharp.equals(smooth));
+    assert.ok(sharp.equals(await draw(false, 'nearest')));
+    assert.ok(smooth.equals(await draw(true, 'linear')));
+  }
+});
