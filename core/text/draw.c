@@ -2,6 +2,7 @@
 
 #include "core/base/maths.h"
 #include "core/draw/group.h"
+#include "core/draw/rounded.h"
 #include "core/text/fonts/face.h"
 #include "core/text/layout/cluster.h"
 #include "core/text/stencils.h"
@@ -224,6 +225,12 @@ static bool has_background(const Painter *painter) {
 
 static void draw_background(const Painter *painter) {
     const TextInk *ink = painter->ink;
+    RoundedBox box = {ink->background.box, ink->corner_radius, 0, ink->background.color,
+                      COLOR_CLEAR};
+    if (ink->corner_radius > 0 && !ink->background.gradient &&
+        draw_rounded(painter->list, painter->paint, &box)) {
+        return;
+    }
     outline_clear(ink->scratch);
     ink->scratch->detail = painter->detail;
     outline_rectangle(ink->scratch, ink->background.box, ink->corner_radius);
