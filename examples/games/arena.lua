@@ -58,7 +58,8 @@ end
 
 function respawn(seat)
   if objects["tank" .. seat] or not nameOf(seat) or data.winner ~= "" then return end
-  local player, cell = data.seats[seat].player, nil
+  local player = data.seats[seat].player
+  local cell
   repeat cell = math.random(0, COLUMNS * ROWS - 1) until isFree(objects.walls, cell)
   local x, y = centreOf(cell)
   local tank = spawn{
