@@ -53,7 +53,7 @@ static inline Wide multiply(Wide a, Wide b) {
     return exact_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
 }
 
-static Wide divide(Wide a, Wide b) {
+static inline Wide divide(Wide a, Wide b) {
     double quotient = a.high / b.high;
     Wide rest = add(a, multiply(b, wide(-quotient)));
     return exact_sum(quotient, rest.high / b.high);
@@ -61,8 +61,9 @@ static Wide divide(Wide a, Wide b) {
 
 static inline double polynomial(double x, const double *terms, size_t count) {
     double sum = terms[count - 1];
-    for (size_t i = count - 1; i-- > 0;) {
-        sum = sum * x + terms[i];
+#pragma GCC unroll 16
+    for (size_t i = count - 1; i > 0; i--) {
+        sum = sum * x + terms[i - 1];
     }
     return sum;
 }
@@ -166,10 +167,10 @@ static Wide arctangent(double small, double large) {
     if (small / large < 0x1p-30) {
         return wide(small / large);
     }
-    int exponent;
-    large = frexp(large, &exponent); // So that no product overflows.
-    Wide ratio = divide(wide(ldexp(small, -exponent)), wide(large));
-    int eighths = (int)floor(ratio.high * 8 + 0.5);
+    // So that no product overflows or underflows. Scaling by a power of two changes no digit.
+    double scale = large > 0x1p400 ? 0x1p-700 : large < 0x1p-400 ? 0x1p700 : 1;
+    Wide ratio = divide(wide(small * scale), wide(large * scale));
+    int eighths = (int)(ratio.high * 8 + 0.5);
     double near = eighths / 8.0;
     Wide rest = divide(add(ratio, wide(-near)), add(wide(1), multiply(ratio, wide(near))));
     double square = rest.high * rest.high;

@@ -74,7 +74,7 @@ void sandbox_push_chunk(lua_State *lua, size_t index) {
     assert(index < sandbox_of(lua)->desc.chunk_count);
     push_slot(lua, SLOT_CHUNKS);
     lua_rawgeti(lua, -1, (lua_Integer)index + 1);
-    lua_remove(lua, -2);
+    lua_replace(lua, -2);
 }
 
 bool sandbox_push_function(lua_State *lua, const char *name) {

@@ -68,10 +68,13 @@ static inline double squared_distance(const void *user, const Box *box) {
     return maths_min(dot(apart, apart), DBL_MAX);
 }
 
+// The box of a position is a point.
 static inline void visit_position(void *user, uint32_t object, const Box *box) {
     Search *search = user;
+    const double *from = search->box.min, *to = box->min;
+    double apart[AXIS_COUNT] = {from[AXIS_X] - to[AXIS_X], from[AXIS_Y] - to[AXIS_Y]};
     if (object != search->asker) {
-        tree_offer(&search->best, squared_distance(search, box), object);
+        tree_offer(&search->best, maths_min(dot(apart, apart), DBL_MAX), object);
     }
 }
 
