@@ -68,7 +68,8 @@ KERNEL_PART void step(Octet *o, const EscapeGrid *grid, EscapeVariant variant) {
     }
     __m256i sizes = (__m256i)_mm256_shuffle_ps((__m256)size[0], (__m256)size[1], 0xDD);
     if (variant_has_sizes(variant)) {
-        o->sizes = _mm256_blendv_epi8(o->sizes, sizes, o->live);
+        // The size that escapes is larger than all before it, and this is quicker than a blend.
+        o->sizes = _mm256_max_epu32(o->sizes, sizes & o->live);
     }
     // A NaN may pass this signed comparison, but it comes only after an infinity, which fails it.
     o->live &= _mm256_cmpgt_epi32(_mm256_set1_epi32((int)upper_half(escape_bound(grid))), sizes);
@@ -97,12 +98,13 @@ KERNEL_PART size_t keep_live(const Octet *o, __m256i tags, Lanes *lanes, size_t 
 }
 
 KERNEL_PART Octet from_grid(const EscapeGrid *grid, int column, int row, EscapeVariant variant) {
-    Octet o = {.live = _mm256_set1_epi32(-1)};
+    Octet o = {.live = _mm256_set1_epi32(-1),
+               .steps = _mm256_set1_epi32((int)free_steps(grid, variant))};
     for (int i = 0; i < 2; i++) {
         __m256d x = _mm256_loadu_pd(grid->xs + column + 4 * i), y = _mm256_set1_pd(grid->ys[row]);
+        o.x[i] = x;
+        o.y[i] = y;
         if (variant == VARIANT_JULIA || grid->kind == ESCAPE_JULIA) {
-            o.x[i] = x;
-            o.y[i] = y;
             x = _mm256_set1_pd(grid->c_re);
             y = _mm256_set1_pd(grid->c_im);
         }
@@ -137,7 +139,8 @@ KERNEL_PART void begin_as(const EscapeGrid *shared_grid, uint32_t steps, Lanes *
             }
             Octet a = from_grid(&grid, column, row, variant);
             Octet b = from_grid(&grid, column + 8, row, variant);
-            for (uint32_t n = 0; n < steps && _mm256_movemask_epi8(a.live | b.live); n++) {
+            uint32_t n = free_steps(&grid, variant);
+            for (; n < steps && _mm256_movemask_epi8(a.live | b.live); n++) {
                 step(&a, &grid, variant);
                 step(&b, &grid, variant);
             }

@@ -83,6 +83,11 @@ KERNEL_PART bool is_settled(const Lanes *lanes, int at, EscapeVariant variant) {
     return variant != VARIANT_JULIA && lanes->is_settled[at / ESCAPE_GROUP];
 }
 
+// An orbit that starts at 0 is at its constant after one step, so a kernel may start it there.
+KERNEL_PART uint32_t free_steps(const EscapeGrid *grid, EscapeVariant variant) {
+    return variant != VARIANT_JULIA && grid->kind != ESCAPE_JULIA;
+}
+
 // Defines the table `name` from begin_as and advance_as, which also take the variant.
 #define ESCAPE_DEFINE_KERNELS(name)                                             \
     static void begin(const EscapeGrid *grid, uint32_t steps, Lanes *lanes,     \

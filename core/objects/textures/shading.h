@@ -26,8 +26,8 @@ struct Shading {
 // For x of at least 1, from the upper half of its bits: to six places, which is ample for a colour,
 // and several times as fast as maths_log.
 static inline double rough_log_2(uint32_t upper) {
-    double mantissa = 1 + (int32_t)(upper & 0xFFFFF) * 0x1p-20;
-    double t = (mantissa - 1) / (mantissa + 1), tt = t * t;
+    double fraction = (int32_t)(upper & 0xFFFFF);
+    double t = fraction / (fraction + 0x1p21), tt = t * t; // (mantissa - 1) / (mantissa + 1).
     double atanh = t * (1 + tt * (1 / 3.0 + tt * (1 / 5.0 + tt * (1 / 7.0 + tt * (1 / 9.0)))));
     return ((int32_t)(upper >> 20) - 1023) + atanh * 2.8853900817779268; // 2 / ln 2.
 }
@@ -106,9 +106,8 @@ static inline void shade_by_palette(const Shading *shading, double *restrict lev
     }
 }
 
-// `sizes` is NULL unless the colours are to be smooth.
-static inline void shade(const Shading *shading, const uint32_t *counts, const uint32_t *sizes,
-                         int count, Color *restrict out) {
+static inline void shade_run(const Shading *shading, const uint32_t *counts, const uint32_t *sizes,
+                             int count, Color *restrict out) {
     double levels[SHADING_POINTS];
     uint32_t limit = shading->limit;
     for (int i = 0; i < count; i++) {
@@ -125,5 +124,30 @@ static inline void shade(const Shading *shading, const uint32_t *counts, const u
     Color inside = shading->inside_color;
     for (int i = 0; shading->has_inside_color && i < count; i++) {
         out[i] = counts[i] >= limit ? inside : out[i];
+    }
+}
+
+static inline bool is_group_inside(const uint32_t *counts, uint32_t limit) {
+    uint32_t escaped = 0;
+    for (int i = 0; i < ESCAPE_GROUP; i++) {
+        escaped |= counts[i] < limit;
+    }
+    return !escaped;
+}
+
+// `sizes` is NULL unless the colours are to be smooth. Groups that take the inside's colour
+// throughout are filled, and the runs between them are shaded.
+static inline void shade(const Shading *shading, const uint32_t *counts, const uint32_t *sizes,
+                         int count, Color *restrict out) {
+    for (int from = 0, to; from < count; from = to + ESCAPE_GROUP) {
+        to = shading->has_inside_color ? from : count;
+        while (to + ESCAPE_GROUP <= count && !is_group_inside(counts + to, shading->limit)) {
+            to += ESCAPE_GROUP;
+        }
+        to = to + ESCAPE_GROUP <= count ? to : count;
+        shade_run(shading, counts + from, sizes ? sizes + from : NULL, to - from, out + from);
+        for (int i = 0; to < count && i < ESCAPE_GROUP; i++) {
+            out[to + i] = shading->inside_color;
+        }
     }
 }
