@@ -46,10 +46,14 @@ static inline void smooth_levels(double *restrict levels, const uint32_t *sizes,
     }
 }
 
+// Volatile, to hide the values: gcc clamps to variables with a minimum and a maximum, but to
+// constants with comparisons and blends, which take several times as long.
+static const volatile double CHANNEL_LEAST = 0, CHANNEL_MOST = 255;
+
 // Adding 2^52 leaves no room for a fraction, so the sum is rounded, half to even, and its lowest
 // bits are the result.
-static inline uint64_t channel_of(double value) {
-    double sum = maths_clamp(value, 0, 255) + 0x1p52;
+static inline uint64_t channel_of(double value, double least, double most) {
+    double sum = maths_clamp(value, least, most) + 0x1p52;
     uint64_t bits;
     memcpy(&bits, &sum, sizeof bits);
     return bits;
@@ -58,13 +62,15 @@ static inline uint64_t channel_of(double value) {
 static inline void shade_by_ramps(const Shading *shading, double *restrict levels, int count,
                                   Color *restrict out) {
     double red = shading->red, green = shading->green, blue = shading->blue;
+    double least = CHANNEL_LEAST, most = CHANNEL_MOST;
     for (int i = 0; shading->period > 0 && i < count; i++) {
         levels[i] -= floor(levels[i] / shading->period) * shading->period;
     }
     for (int i = 0; i < count; i++) {
         double n = levels[i];
-        out[i] = (Color)(channel_of(n * red) | channel_of(n * green) << 8 |
-                         channel_of(n * blue) << 16 | 0xFF000000);
+        out[i] =
+            (Color)(channel_of(n * red, least, most) | channel_of(n * green, least, most) << 8 |
+                    channel_of(n * blue, least, most) << 16 | 0xFF000000);
     }
 }
 

@@ -147,3 +147,23 @@ Test(escape, a_palette_is_mixed_as_any_other_gradient_is) {
         cr_assert_eq(color, gradient_at(PALETTE, COUNT_OF(PALETTE), n / 997.0), "count %u", n);
     }
 }
+
+Test(escape, a_row_with_runs_inside_is_shaded_as_its_points_are_alone) {
+    Shading shading = {
+        .limit = 99, .has_inside_color = true, .inside_color = 0x80123456, .red = 2, .blue = 5};
+    uint32_t counts[SHADING_POINTS], sizes[SHADING_POINTS];
+    Color alone[SHADING_POINTS];
+    for (uint32_t i = 0; i < SHADING_POINTS; i++) {
+        counts[i] = i % 110 < 70 ? shading.limit : i % 90;
+        sizes[i] = upper_half(65536.0 * (i + 1));
+        escape_shade(CPU_SCALAR, &shading, counts + i, sizes + i, 1, alone + i);
+    }
+    for (CpuLevel level = CPU_SCALAR; level <= cpu_best_level(); level++) {
+        for (int count = 1; count <= SHADING_POINTS; count++) {
+            Color row[SHADING_POINTS + 1] = {0};
+            escape_shade(level, &shading, counts, sizes, count, row);
+            cr_assert_arr_eq(row, alone, count * sizeof *row, "%d points", count);
+            cr_assert_eq(row[count], 0, "%d points", count);
+        }
+    }
+}
