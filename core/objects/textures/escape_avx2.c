@@ -67,12 +67,15 @@ KERNEL_PART void step(Octet *o, const EscapeGrid *grid, EscapeVariant variant) {
         size[i] = xx + yy;
     }
     __m256i sizes = (__m256i)_mm256_shuffle_ps((__m256)size[0], (__m256)size[1], 0xDD);
+    // A NaN may pass a signed comparison, but it comes only after an infinity, which fails it.
+    __m256i bound = _mm256_set1_epi32((int)upper_half(escape_bound(grid)));
     if (variant_has_sizes(variant)) {
-        // The size that escapes is larger than all before it, and this is quicker than a blend.
+        // The size that escapes is larger than all before it, so the largest tells who is live.
         o->sizes = _mm256_max_epu32(o->sizes, sizes & o->live);
+        o->live = _mm256_cmpgt_epi32(bound, o->sizes);
+    } else {
+        o->live &= _mm256_cmpgt_epi32(bound, sizes);
     }
-    // A NaN may pass this signed comparison, but it comes only after an infinity, which fails it.
-    o->live &= _mm256_cmpgt_epi32(_mm256_set1_epi32((int)upper_half(escape_bound(grid))), sizes);
     o->steps = _mm256_sub_epi32(o->steps, o->live);
 }
 
