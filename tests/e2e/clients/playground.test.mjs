@@ -399,9 +399,15 @@ describe('the playground', () => {
     let own = await startDaemon(['--quiet']);
     await inProfile(own.url, DESKTOP, async (page) => {
       await shows(page, '800 × 600');
-      await page.route(/v1\/frame\?/, (route) => page.locator('#loading').waitFor().then(() => route.continue()), {times: 1});
-      await openGame(page);
-      assert.ok(await page.isHidden('#loading'));
+      let release;
+      const held = new Promise((resolve) => (release = resolve));
+      await page.route(/v1\/frame\?/, (route) => held.then(() => route.continue()));
+      await write(page, GAME);
+      await page.locator('#loading').waitFor();
+      release();
+      await shows(page, '64 × 32');
+      await page.locator('#loading').waitFor({state: 'hidden'});
+      await page.unrouteAll({behavior: 'wait'});
 
       await page.click('#live');
       await waitForState(page, 'clock', 'x', (x) => x > 0);
