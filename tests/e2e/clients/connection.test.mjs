@@ -125,10 +125,9 @@ test('a link that expires is renewed', async (t) => {
   // On a busy machine the first link may expire before it is used, which takes another try.
   await eventually(() => {
     let links = 0;
-    const game = connect(() => session.link('socket', {expires: Math.floor(Date.now() / 1000) + (links++ ? 3600 : 1)}));
+    const game = connect(() => session.link('socket', {expires: Math.floor(Date.now() / 1000) + (links++ ? 3600 : 2)}));
     t.after(() => game.close());
-    game.on('error', ({status}) => assert.equal(status, 403));
-    return game.until(() => links > 1).catch(() => false);
+    return game.until(() => links > 1).catch(({message}) => assert.match(`${links}: ${message}`, /^1: .*expired/));
   });
 });
 
