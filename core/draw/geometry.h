@@ -76,3 +76,7 @@ static inline bool int_rect_is_empty(IntRect rect) {
 
 // The least rectangle that holds both. An empty one adds nothing.
 IntRect int_rect_unite(IntRect a, IntRect b);
+
+static inline Point point_between(Point a, Point b, double t) {
+    return (Point){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
+}

@@ -158,3 +158,9 @@ bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out) {
     }
     return is_shown;
 }
+
+Size textured_size_or(Self self, Size given) {
+    Size frame = textured_size(self);
+    return (Size){isnan(given.width) ? frame.width : given.width,
+                  isnan(given.height) ? frame.height : given.height};
+}

@@ -35,7 +35,8 @@ void textured_show(Self self, Atom texture, uint32_t frame);
 bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *frame, uint32_t *index,
                       Error *err);
 
-Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
+Size textured_size(Self self);                // Of the frame; 0 if its texture is gone.
+Size textured_size_or(Self self, Size given); // A side that is NO_VALUE is the frame's.
 // The frame to draw with `paint`; a generated texture is named in the canvas's list. False if it is
 // gone.
 bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out);

@@ -9,9 +9,7 @@ typedef struct TileSprite {
 } TileSprite;
 
 static Size measure(Self self) {
-    Size size = ((const TileSprite *)self_own(self))->size, frame = textured_size(self);
-    return (Size){isnan(size.width) ? frame.width : size.width,
-                  isnan(size.height) ? frame.height : size.height};
+    return textured_size_or(self, ((const TileSprite *)self_own(self))->size);
 }
 
 static double get_width(Self self) {

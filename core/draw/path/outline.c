@@ -43,12 +43,8 @@ static double second_difference(Point a, Point b, Point c) {
     return sqrt(x * x + y * y);
 }
 
-static Point between(Point a, Point b, double t) {
-    return (Point){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
-}
-
 static Point on_quadratic(Point a, Point b, Point c, double t) {
-    return between(between(a, b, t), between(b, c, t), t);
+    return point_between(point_between(a, b, t), point_between(b, c, t), t);
 }
 
 static Point last_point(const Outline *outline) {
@@ -70,8 +66,8 @@ void outline_cubic(Outline *outline, Point first, Point second, Point to) {
                                                     second_difference(first, second, to)));
     for (int i = 1; i < pieces; i++) {
         double t = (double)i / pieces;
-        outline_line(outline, between(on_quadratic(from, first, second, t),
-                                      on_quadratic(first, second, to, t), t));
+        outline_line(outline, point_between(on_quadratic(from, first, second, t),
+                                            on_quadratic(first, second, to, t), t));
     }
     outline_line(outline, to);
 }

@@ -39,18 +39,14 @@ static bool add_straight(PathParser *parser, PathVerb verb, Point to) {
     return add_step(parser, (PathStep){.verb = verb, .to = to});
 }
 
-static Point towards(Point from, Point to, double share) {
-    return (Point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
 static bool add_cubic(PathParser *parser, Point first, Point second, Point to) {
     parser->control = second;
     return add_step(parser, (PathStep){VERB_CUBIC, to, {first, second}});
 }
 
 static bool add_quadratic(PathParser *parser, Point control, Point to) {
-    bool ok = add_cubic(parser, towards(parser->pen, control, 2.0 / 3),
-                        towards(to, control, 2.0 / 3), to);
+    bool ok = add_cubic(parser, point_between(parser->pen, control, 2.0 / 3),
+                        point_between(to, control, 2.0 / 3), to);
     parser->control = control;
     return ok;
 }
@@ -75,7 +71,7 @@ static bool add_sweep(PathParser *parser, const Affine *ellipse, Point from, dou
 
 // `numbers` are the two radii, the ellipse's angle, and the flags for a large and a clockwise arc.
 static bool add_arc(PathParser *parser, const double *numbers, Point to) {
-    Point from = parser->pen, middle = towards(from, to, 0.5);
+    Point from = parser->pen, middle = point_between(from, to, 0.5);
     if (from.x == to.x && from.y == to.y) {
         return true;
     }
@@ -135,7 +131,7 @@ static bool read_numbers(PathParser *parser, const char *arguments, Point zero, 
 
 // The control point that goes on smoothly from the command before, if that is one of `curves`.
 static Point mirrored(const PathParser *parser, const char *curves) {
-    return strchr(curves, parser->previous) ? towards(parser->control, parser->pen, 2)
+    return strchr(curves, parser->previous) ? point_between(parser->control, parser->pen, 2)
                                             : parser->pen;
 }
 
