@@ -2,6 +2,7 @@
 #include "api/params/params.h"
 
 #include "api/document/commands/live.h"
+#include "core/base/halt.h"
 
 #include <math.h>
 
@@ -31,6 +32,10 @@ ViewDesc params_view(const Params *params) {
         .debug = params->debug,
         .background = background,
     };
+}
+
+double params_seconds_left(const Params *params) {
+    return params->expires - (double)clock_unix_ns() / SECOND_NS;
 }
 
 StateFilter params_filter(const Params *params) {

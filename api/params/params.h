@@ -118,6 +118,8 @@ ViewDesc params_view(const Params *params);
 StateFilter params_filter(const Params *params);
 const FormatInfo *params_format(const Params *params); // For a step, that of its picture.
 Encoding params_encoding(const Params *params);
+// Until the link expires. NaN if it never does.
+double params_seconds_left(const Params *params);
 // Whether the document has the `view`. If it has any, a signed link must name one.
 bool params_check_view(const Params *params, const Document *document, Error *err);
 // Whether the targets in `camera.follow`, `hide` and `objects` are known. With a view they are

@@ -4,10 +4,18 @@
 
 #include <time.h>
 
-int64_t clock_ns(void) {
+static int64_t read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * SECOND_NS + now.tv_nsec;
+}
+
+int64_t clock_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+int64_t clock_unix_ns(void) {
+    return read_clock(CLOCK_REALTIME);
 }
 
 void halt_cancel(Halt *halt) {

@@ -8,7 +8,8 @@
 
 enum { MS_NS = 1000000, SECOND_NS = 1000000000 };
 
-int64_t clock_ns(void); // Monotonic.
+int64_t clock_ns(void);      // Monotonic.
+int64_t clock_unix_ns(void); // Exact, unlike time(), which is up to a kernel tick behind.
 
 // Zero never halts. Any thread may cancel it, or move its deadline, while others poll it.
 typedef struct Halt {

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 
 static const char EXPOSED_HEADERS[] =
     "ETag, Location, Retry-After, Server-Timing, X-Request-Id, Flipbook-Tick, Flipbook-Width, "
@@ -132,7 +131,7 @@ static bool check_params(Exchange *exchange, const char *ending) {
         !params_read(&request->params, request->route->uses, query.arguments, query.count, ending,
                      &err)) {
         reply_error(request, &err);
-    } else if ((double)time(NULL) >= request->params.expires) {
+    } else if (params_seconds_left(&request->params) <= 0) {
         reply_problem(request, ERROR_FORBIDDEN, "the link has expired");
     }
     read_cache_control(request);

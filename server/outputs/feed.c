@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <time.h>
 
 enum {
     STATES_IN_FLIGHT = 32,
@@ -36,6 +35,7 @@ struct Feed {
     Errors open_errors; // The source's, until it has said that it is open.
     int64_t made, delivered;
     bool is_busy;                // The source is opening, or a batch is on the pool.
+    bool has_begun;              // The sink has taken its `begin`.
     bool is_spent;               // No more items will be made,
     bool is_stopped;             // nor delivered.
     bool is_full, has_been_full; // The sink has no room; or had none since the feed last caught up.
@@ -278,7 +278,9 @@ static void on_due(Timer *timer) {
 
 static void on_expiry(Timer *timer) {
     Feed *feed = CONTAINER_OF(timer, Feed, expiry);
-    if (!has_end(feed)) {
+    if (!feed->has_begun) {
+        stop_for(feed, ERROR_FORBIDDEN, "the link has expired");
+    } else if (!has_end(feed)) {
         stop(feed, NULL);
     } else {
         stop_for(feed, ERROR_FORBIDDEN, "the link has expired before the end of the range");
@@ -402,7 +404,9 @@ static void on_opened(Task *task) {
     } else if (feed->open_errors.count) {
         stop(feed, NULL);
         feed->errors = feed->open_errors;
-    } else if (!prepare(feed, &err)) {
+    } else if (prepare(feed, &err)) {
+        feed->has_begun = true;
+    } else {
         stop(feed, &err);
     }
     settle(feed);
@@ -428,14 +432,6 @@ static void stop_if_lasting(Feed *feed) {
         stop_for(feed, ERROR_UNAVAILABLE, "the server is shutting down");
         wake(feed);
     }
-}
-
-static void start_expiry(Feed *feed) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    double left_s = maths_clamp(feed->params.expires - (double)now.tv_sec, 0, 1e9);
-    loop_start_timer(feed->outputs->loop, &feed->expiry,
-                     clock_ns() + (int64_t)left_s * 1000000000 - now.tv_nsec);
 }
 
 Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sink *sink,
@@ -468,7 +464,8 @@ Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sin
     outputs->feed_count++;
     loop_hold(outputs->loop);
     if (!is_single(feed) && !isnan(feed->params.expires)) {
-        start_expiry(feed);
+        double left_s = maths_clamp(params_seconds_left(&feed->params), 0, 1e9);
+        loop_start_timer(outputs->loop, &feed->expiry, clock_ns() + (int64_t)ceil(left_s * 1e9));
     }
     *source = (Source){.type = type,
                        .env = outputs->sources,

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <time.h>
 
 enum { MAX_AGE_S = 3600 };
 
@@ -52,7 +51,7 @@ static Freshness find_freshness(const Request *request) {
     bool has_key = !key.failed;
     buffer_free(&key);
 
-    double lasts_s = isnan(params->expires) ? MAX_AGE_S : params->expires - (double)time(NULL);
+    double lasts_s = isnan(params->expires) ? MAX_AGE_S : params_seconds_left(params);
     Freshness freshness = {
         .is_cacheable = true,
         .wants_render = params->skips_cache,

@@ -9,7 +9,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 // Format 1. `kind` is a StoreKind, and `expires` is in Unix milliseconds.
@@ -122,9 +121,7 @@ static void function_alive(sqlite3_context *context, int count, sqlite3_value **
 
 static void function_now(sqlite3_context *context, int count, sqlite3_value **args) {
     (void)count, (void)args;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    sqlite3_result_int64(context, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000);
+    sqlite3_result_int64(context, clock_unix_ns() / MS_NS);
 }
 
 static bool connect_to(SqliteStore *self, Sql *sql, const char *path, Error *err) {

@@ -125,7 +125,7 @@ test('a link that expires is renewed', async (t) => {
   // On a busy machine the first link may expire before it is used, which takes another try.
   await eventually(() => {
     let links = 0;
-    const game = connect(() => session.link('socket', {expires: Math.floor(Date.now() / 1000) + (links++ ? 3600 : 2)}));
+    const game = connect(() => session.link('socket', {expires: Math.floor(Date.now() / 1000) + (links++ ? 3600 : 1)}));
     t.after(() => game.close());
     return game.until(() => links > 1).catch(({message}) => assert.match(`${links}: ${message}`, /^1: .*expired/));
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, expectProblem, startDaemon, withDaemon } from '../support/daemon.mjs';
 import { COUNT, connect, countOf, createSession, press, sessionAt } from '../support/sessions.mjs';
 
@@ -13,11 +14,12 @@ describe("a session's socket", { timeout: 240000 }, () => {
   before(async () => (daemon = await startDaemon(flags)));
   after(() => daemon.stop());
 
-  function connectSigned(session, query) {
+  function signedLink(session, query) {
     const target = `${session.path}/socket?${query}`;
-    const sig = createHmac('sha256', KEY).update(target).digest('hex');
-    return connect(`${daemon.url}${target}&sig=${sig}`, { origin: 'https://game.example' });
+    return `${daemon.url}${target}&sig=${createHmac('sha256', KEY).update(target).digest('hex')}`;
   }
+
+  const connectSigned = (session, query) => connect(signedLink(session, query), { origin: 'https://game.example' });
 
   test('it takes steps in order, answers each with its key, and sends every state', async () => {
     const session = await createSession(daemon, { rollback: 1000 });
@@ -143,6 +145,20 @@ describe("a session's socket", { timeout: 240000 }, () => {
     assert.deepEqual([key, error.status], ['try', 403]);
     await client.next('end');
     assert.equal((await session.get()).tick, 0);
+  });
+
+  test('a link that expires while its request is under way is a 403, and never taken for a session that has gone', async () => {
+    const session = await createSession(daemon), expires = Math.floor(Date.now() / 1000) + 1;
+    const link = signedLink(session, `expires=${expires}`);
+    await sleep(Math.max(0, expires * 1000 - Date.now() - 50));
+    const firstOtherStatus = async () => {
+      for (;;) {
+        const response = await fetch(link);
+        await response.arrayBuffer();
+        if (response.status !== 400) return response.status; // While the link holds, it only lacks an upgrade.
+      }
+    };
+    assert.deepEqual(await Promise.all(Array.from({ length: 8 }, firstOtherStatus)), Array(8).fill(403));
   });
 
   test('a message at the limit is read, and one over it closes the socket', async () => {
