@@ -5,6 +5,7 @@
 #include "clients/cli/prints.h"
 #include "core/base/memory.h"
 #include "core/base/system/child.h"
+#include "core/base/system/machine.h"
 #include "core/sim/world/scene.h"
 
 #include <semaphore.h>
@@ -140,7 +141,7 @@ static bool open_movie(LocalRun *run, const Document *document, int threads, Err
 static bool open_pictures(LocalRun *run, const Document *document, Error *err) {
     Producer *producer = &run->producer;
     int64_t asked = run->output->options->threads;
-    int threads = asked ? (int)asked : pool_usable_cores();
+    int threads = asked ? (int)asked : machine_cores();
     if (!(run->pool = pool_create(threads, err))) {
         return false;
     }

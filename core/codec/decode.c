@@ -110,12 +110,9 @@ static Image *run_reader(Decoding *decoding, Error *err) {
     return decoding->image;
 }
 
-Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
-    return run_reader(&(Decoding){.bytes = bytes, .size = size, .desc = desc}, err);
-}
-
-bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
-                         Error *err) {
+// Fills and seals an image that a first run of the reader has made.
+static bool finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
+                   Error *err) {
     if (!run_reader(&(Decoding){.bytes = bytes, .size = size, .desc = desc, .image = image}, err)) {
         return false;
     }
@@ -123,14 +120,17 @@ bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc,
     return image_seal(image) || error_no_memory(err);
 }
 
-Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err) {
-    const DecodeDesc desc = {.limits = limits};
-    Image *image = image_decode_begin(bytes, size, &desc, err);
-    if (image && !image_decode_finish(bytes, size, &desc, image, err)) {
+Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc, Error *err) {
+    Image *image = run_reader(&(Decoding){.bytes = bytes, .size = size, .desc = desc}, err);
+    if (image && !finish(bytes, size, desc, image, err)) {
         image_release(image);
         return NULL;
     }
     return image;
+}
+
+Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err) {
+    return image_decode_with(bytes, size, &(DecodeDesc){.limits = limits}, err);
 }
 
 Image *image_open_begin(const Blob *file, const DecodeDesc *desc, Error *err) {
@@ -152,7 +152,7 @@ static bool fill_from_jpeg(const Blob *file, Image *image) {
 
 bool image_open_finish(Blob *file, const DecodeDesc *desc, Image *image, Error *err) {
     if (image->pixels) {
-        return image_decode_finish(file->bytes, file->size, desc, image, err);
+        return finish(file->bytes, file->size, desc, image, err);
     }
     int factor = preview_factor(image->width, image->height);
     Image *small =

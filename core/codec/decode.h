@@ -19,14 +19,11 @@ bool image_is_known_format(const void *bytes, size_t size);
 // Returns one reference to a sealed image. A size over a limit is refused before it is allocated.
 Image *image_decode(const void *bytes, size_t size, const Limits *limits, Error *err);
 
-// The same in two steps, so that many files can be held against the limits before any is inflated.
-// The first reads only the header, and returns one reference to a clear image of the right size.
-Image *image_decode_begin(const void *bytes, size_t size, const DecodeDesc *desc, Error *err);
-bool image_decode_finish(const void *bytes, size_t size, const DecodeDesc *desc, Image *image,
-                         Error *err);
+Image *image_decode_with(const void *bytes, size_t size, const DecodeDesc *desc, Error *err);
 
-// The same two steps for an image that is only to be drawn. A large JPEG is checked and decoded at
-// a fraction of its size, and the rest is deferred (core/draw/filter/deferred.h): the image then
-// retains `file`. Until the second step such an image has no pixels.
+// The same in two steps, so that many files can be held against the limits before any is inflated.
+// The first reads only the header, and returns one reference to an image of the right size, which
+// is only to be drawn. A large JPEG is checked and decoded at a fraction of its size, and the rest
+// is deferred (core/draw/filter/deferred.h): the image then retains `file`.
 Image *image_open_begin(const Blob *file, const DecodeDesc *desc, Error *err);
 bool image_open_finish(Blob *file, const DecodeDesc *desc, Image *image, Error *err);

@@ -24,20 +24,23 @@ static bool fail(Decoding *decoding, int code) {
 // A file that is read frame by frame.
 typedef struct Gif {
     Decoding *decoding;
+    Compositor *compositor; // NULL if only the first frame is wanted.
     GifFileType *file;
     GraphicsControlBlock control; // Of the frame at hand.
     uint32_t plays;               // 0 for ever.
 } Gif;
 
-static bool gif_open(Gif *gif, Decoding *decoding) {
+// Opens the file from its start, for `read`.
+static bool read_through(Decoding *decoding, Compositor *compositor, bool (*read)(Gif *)) {
     int code = 0;
     decoding->at = 0;
-    *gif = (Gif){.decoding = decoding, .file = DGifOpen(decoding, on_read, &code), .plays = 1};
-    return gif->file || fail(decoding, code);
-}
-
-static void gif_close(Gif *gif) {
-    DGifCloseFile(gif->file, &(int){0});
+    Gif gif = {decoding, compositor, DGifOpen(decoding, on_read, &code), .plays = 1};
+    if (!gif.file) {
+        return fail(decoding, code);
+    }
+    bool ok = read(&gif);
+    DGifCloseFile(gif.file, &code);
+    return ok;
 }
 
 // Skips an extension, but for a frame's control block and Netscape's count of repeats.
@@ -148,17 +151,11 @@ static bool read_first_frame(Gif *gif) {
 }
 
 bool decode_gif(Decoding *decoding) {
-    Gif gif;
-    if (!gif_open(&gif, decoding)) {
-        return false;
-    }
-    bool decoded = read_first_frame(&gif);
-    gif_close(&gif);
-    return decoded;
+    return read_through(decoding, NULL, read_first_frame);
 }
 
 // Goes through the file without inflating it, and begins the compositor.
-static bool survey(Gif *gif, Compositor *compositor) {
+static bool survey(Gif *gif) {
     Decoding *decoding = gif->decoding;
     IntRect screen = {0};
     size_t count = 0;
@@ -173,15 +170,15 @@ static bool survey(Gif *gif, Compositor *compositor) {
             }
         } while (block);
     }
-    compositor->out->plays = gif->plays;
+    gif->compositor->out->plays = gif->plays;
     return !decoding->err->code &&
-           compositor_begin(compositor, (size_t)screen.width, (size_t)screen.height, count) &&
+           compositor_begin(gif->compositor, (size_t)screen.width, (size_t)screen.height, count) &&
            LIMIT_CHECK(decoding->desc->limits, decoded_bytes, patch_bytes, decoding->err) &&
            decoding_reserve(decoding, UINT16_MAX);
 }
 
 // As in a browser, a disposed frame leaves clear pixels, whatever the file's background colour.
-static bool add_patch(const Gif *gif, Compositor *compositor) {
+static bool add_patch(const Gif *gif) {
     const GifImageDesc *frame = &gif->file->Image;
     int mode = gif->control.DisposalMode;
     PatchControl control = {frame->Left, frame->Top, gif->control.DelayTime * 10.0,
@@ -192,28 +189,19 @@ static bool add_patch(const Gif *gif, Compositor *compositor) {
                             false};
     Image *patch = image_create(frame->Width, frame->Height);
     bool ok = patch ? read_pixels(gif, patch->pixels, (size_t)frame->Width) &&
-                          compositor_add(compositor, patch, &control)
+                          compositor_add(gif->compositor, patch, &control)
                     : error_no_memory(gif->decoding->err);
     image_release(patch);
     return ok;
 }
 
-static bool read_all_frames(Gif *gif, Compositor *compositor) {
-    while (next_frame(gif, compositor->out->frames.count == 0) && add_patch(gif, compositor)) {
+static bool read_all_frames(Gif *gif) {
+    while (next_frame(gif, gif->compositor->out->frames.count == 0) && add_patch(gif)) {
     }
     return !gif->decoding->err->code;
 }
 
-static bool read_through(Compositor *compositor, bool (*read)(Gif *, Compositor *)) {
-    Gif gif;
-    if (!gif_open(&gif, &compositor->decoding)) {
-        return false;
-    }
-    bool ok = read(&gif, compositor);
-    gif_close(&gif);
-    return ok;
-}
-
 bool compositor_read_gif(Compositor *compositor) {
-    return read_through(compositor, survey) && read_through(compositor, read_all_frames);
+    return read_through(&compositor->decoding, compositor, survey) &&
+           read_through(&compositor->decoding, compositor, read_all_frames);
 }

@@ -53,7 +53,6 @@ bool draw_list_end(DrawList *list, Error *err);
 // Whether what was drawn last is known to hide all that came before it.
 bool draw_list_is_covered(const DrawList *list);
 const Layout *draw_list_layout(const DrawList *list);
-Pixel draw_list_background(const DrawList *list);
 // The part of the view's plane in which drawing can show: the view, or more in a blur or a shadow.
 Rect draw_list_seen(const DrawList *list);
 

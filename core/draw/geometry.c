@@ -47,13 +47,3 @@ Rect affine_bounds(const Affine *m, Rect rect) {
         .height = fabs(across.y) + fabs(down.y),
     };
 }
-
-IntRect int_rect_unite(IntRect a, IntRect b) {
-    if (int_rect_is_empty(a) || int_rect_is_empty(b)) {
-        return int_rect_is_empty(b) ? a : b;
-    }
-    int left = a.x < b.x ? a.x : b.x, top = a.y < b.y ? a.y : b.y;
-    int right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    int bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    return (IntRect){left, top, right - left, bottom - top};
-}

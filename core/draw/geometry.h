@@ -75,7 +75,15 @@ static inline bool int_rect_is_empty(IntRect rect) {
 }
 
 // The least rectangle that holds both. An empty one adds nothing.
-IntRect int_rect_unite(IntRect a, IntRect b);
+static inline IntRect int_rect_unite(IntRect a, IntRect b) {
+    if (int_rect_is_empty(a) || int_rect_is_empty(b)) {
+        return int_rect_is_empty(b) ? a : b;
+    }
+    int left = a.x < b.x ? a.x : b.x, top = a.y < b.y ? a.y : b.y;
+    int right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+    int bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (IntRect){left, top, right - left, bottom - top};
+}
 
 static inline Point point_between(Point a, Point b, double t) {
     return (Point){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};

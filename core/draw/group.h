@@ -31,9 +31,8 @@ typedef struct DrawGroup {
 } DrawGroup;
 
 // What is drawn from here to draw_group_end is the group.
-DrawGroup draw_group_begin(DrawList *list);
-// The same, with effects. Until the group ends, the list's layout and draw_list_seen are its own.
-DrawGroup draw_group_begin_with(DrawList *list, const GroupDesc *desc);
+// Until then the list's layout and draw_list_seen are the group's own.
+DrawGroup draw_group_begin(DrawList *list, const GroupDesc *desc);
 // Whether nothing that can be seen has been drawn in the group.
 bool draw_group_is_empty(const DrawList *list, const DrawGroup *group);
 // What is drawn from here on is the group's mask. Its alpha multiplies the members; or with

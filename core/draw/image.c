@@ -109,7 +109,7 @@ Image *image_retain(Image *image) {
 void image_release(Image *image) {
     if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1) {
         deferred_destroy(image->deferred);
-        mipmap_destroy(image->mipmap);
+        mipmap_free(image);
         mem_free(image->flat_colors);
         mem_free(image->row_kinds);
         mem_free(image->pixels);

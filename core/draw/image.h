@@ -1,12 +1,12 @@
 // A decoded picture. Its maker fills it and seals it; from then on any thread may share it.
 #pragma once
 
+#include "core/base/lru.h"
 #include "core/draw/color_set.h"
 #include "core/draw/geometry.h"
 
 #include <stdatomic.h>
 
-typedef struct Mipmap Mipmap;
 typedef struct Deferred Deferred;
 
 enum { ROW_CLEAR = 1, ROW_OPAQUE = 2 }; // All its pixels are.
@@ -20,7 +20,7 @@ typedef struct Image {
     bool opaque;
     uint8_t *row_kinds;    // ROW_CLEAR, ROW_OPAQUE or 0 for each row; NULL if opaque or narrow.
     ColorSet *flat_colors; // Its opaque colours, if they are few and all else is clear; or NULL.
-    Mipmap *mipmap;        // Belongs to mipmap.c, which changes it even in a sealed image.
+    Lru mipmap;            // Belongs to mipmap.c, which changes it even in a sealed image.
     Deferred *deferred;    // If set, `pixels` may be read only after deferred_fill (deferred.h).
 } Image;
 

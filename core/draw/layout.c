@@ -2,8 +2,6 @@
 
 #include "core/base/maths.h"
 
-#include <math.h>
-
 enum {
     CANVAS_SIDE_MOST = 32767,
     // A canvas may have this many pixels, or so many for each of the output's if that is more.

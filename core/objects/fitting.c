@@ -21,11 +21,6 @@ static Affine fit_frame(ImageFit fit, Size frame, Rect box) {
                     .f = (box.height - frame.height * zoom.y) / 2};
 }
 
-static Rect placed(const Affine *m, Rect rect) {
-    return (Rect){rect.x * m->a + m->e, rect.y * m->d + m->f, rect.width * m->a,
-                  rect.height * m->d};
-}
-
 Paint fitting_magnify(const Fitting *fitting, Size frame, Point scale, Paint paint) {
     Rect box = {0, 0, fitting->box.width * scale.x, fitting->box.height * scale.y};
     if (box.width > 0 && box.height > 0 && frame.width > 0 && frame.height > 0) {
@@ -45,8 +40,8 @@ void fitting_draw(const Fitting *fitting, const Frame *frame, Point scale, Canva
     *m = (Affine){m->a / scale.x, m->b / scale.x, m->c / scale.y, m->d / scale.y, m->e, m->f};
     Affine fitted = fit_frame((ImageFit)fitting->fit, frame->size, box);
     Quad quad = frame->quad;
-    quad.box = placed(&fitted, quad.box);
-    Rect window = intersect(intersect(placed(&fitted, fitting->crop), quad.box), box);
+    quad.box = affine_bounds(&fitted, quad.box);
+    Rect window = intersect(intersect(affine_bounds(&fitted, fitting->crop), quad.box), box);
     if (!(window.width > 0 && window.height > 0)) {
         return;
     }

@@ -4,22 +4,9 @@
 #include "core/objects/types.h"
 
 typedef struct NineSlice {
-    Textured textured;
-    Size size; // Where it is NO_VALUE, the frame's.
+    Panel panel;
     double left, right, top, bottom;
 } NineSlice;
-
-static Size measure(Self self) {
-    return textured_size_or(self, ((const NineSlice *)self_own(self))->size);
-}
-
-static double get_width(Self self) {
-    return measure(self).width;
-}
-
-static double get_height(Self self) {
-    return measure(self).height;
-}
 
 // The four lines that cut one axis in three: where they are in the frame, and where in the box.
 typedef struct Cuts {
@@ -93,7 +80,7 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
         return true;
     }
     const NineSlice *nine = self_own(self);
-    Size size = measure(self);
+    Size size = panel_size(self);
     Paint own = frame_paint(&frame, paint);
     Cuts across = cut_axis(frame.size.width, size.width, nine->left, nine->right);
     Cuts down = cut_axis(frame.size.height, size.height, nine->top, nine->bottom);
@@ -112,11 +99,7 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
 #define BORDER(member, name) FIELD(NineSlice, member, name, KIND_NUMBER), .max = 1e6
 
 static const Property PROPERTIES[] = {
-    TEXTURED_PROPERTIES,
-    {FIELD(NineSlice, size.width, "width", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
-     .get = get_width},
-    {FIELD(NineSlice, size.height, "height", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
-     .get = get_height},
+    PANEL_PROPERTIES,
     {BORDER(left, "leftWidth"), .initial = 10},
     {BORDER(right, "rightWidth"), .initial = 10},
     {BORDER(top, "topHeight")},
@@ -128,6 +111,6 @@ const ObjectType NINESLICE_TYPE = {
     .name = "nineslice",
     .own = {sizeof(NineSlice), PROPERTIES},
     .origin = 0.5,
-    .measure = measure,
+    .measure = panel_size,
     .draw = draw,
 };

@@ -53,8 +53,8 @@ bool shape_paint(Self self, Canvas *canvas, const Paint *paint, bool is_filled) 
     if (!isnan(stroke) && shaped->line_width > 0) {
         outline_clear(canvas->edge);
         canvas->edge->detail = canvas->shape->detail;
-        outline_stroke_capped(canvas->shape, shaped->line_width, (Join)shaped->join,
-                              (Cap)shaped->cap, canvas->edge);
+        outline_stroke(canvas->shape, shaped->line_width, (Join)shaped->join, (Cap)shaped->cap,
+                       canvas->edge);
         fill_with(self, canvas, paint, canvas->edge, stroke);
     }
     return true;

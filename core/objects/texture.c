@@ -159,8 +159,16 @@ bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out) {
     return is_shown;
 }
 
-Size textured_size_or(Self self, Size given) {
-    Size frame = textured_size(self);
+Size panel_size(Self self) {
+    Size frame = textured_size(self), given = ((const Panel *)self_own(self))->size;
     return (Size){isnan(given.width) ? frame.width : given.width,
                   isnan(given.height) ? frame.height : given.height};
+}
+
+double panel_width(Self self) {
+    return panel_size(self).width;
+}
+
+double panel_height(Self self) {
+    return panel_size(self).height;
 }

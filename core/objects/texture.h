@@ -31,12 +31,28 @@ void textured_show(Self self, Atom texture, uint32_t frame);
 // clang-format on
 #define TEXTURED_PROPERTIES TEXTURED_PROPERTIES_WITH(PROPERTY_REQUIRED)
 
+// Begins the own struct of a type that fills a box of any size with its frame.
+typedef struct Panel {
+    Textured textured;
+    Size size; // Where it is NO_VALUE, the frame's.
+} Panel;
+
+Size panel_size(Self self);
+double panel_width(Self self);
+double panel_height(Self self);
+
+#define PANEL_SIDE(side)                                                                   \
+    {                                                                                      \
+        FIELD(Panel, size.side, #side, KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY, \
+                                                     .get = panel_##side                   \
+    }
+#define PANEL_PROPERTIES TEXTURED_PROPERTIES, PANEL_SIDE(width), PANEL_SIDE(height)
+
 // Finds the frame that a document gives by number or name. An error calls the sheet `texture`.
 bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *frame, uint32_t *index,
                       Error *err);
 
-Size textured_size(Self self);                // Of the frame; 0 if its texture is gone.
-Size textured_size_or(Self self, Size given); // A side that is NO_VALUE is the frame's.
+Size textured_size(Self self); // Of the frame; 0 if its texture is gone.
 // The frame to draw with `paint`; a generated texture is named in the canvas's list. False if it is
 // gone.
 bool textured_frame(Self self, Canvas *canvas, const Paint *paint, Frame *out);

@@ -3,27 +3,14 @@
 #include "core/objects/types.h"
 
 typedef struct TileSprite {
-    Textured textured;
-    Size size; // Where it is NO_VALUE, the frame's.
+    Panel panel;
     Point position;
 } TileSprite;
-
-static Size measure(Self self) {
-    return textured_size_or(self, ((const TileSprite *)self_own(self))->size);
-}
-
-static double get_width(Self self) {
-    return measure(self).width;
-}
-
-static double get_height(Self self) {
-    return measure(self).height;
-}
 
 static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Point position = ((const TileSprite *)self_own(self))->position;
-    Size size = measure(self);
+    Size size = panel_size(self);
     Frame frame;
     if (textured_frame(self, canvas, paint, &frame)) {
         Point phase = {-fmod(position.x, frame.size.width), -fmod(position.y, frame.size.height)};
@@ -35,11 +22,7 @@ static bool draw(Self self, Canvas *canvas, const Paint *paint, Error *err) {
 }
 
 static const Property PROPERTIES[] = {
-    TEXTURED_PROPERTIES,
-    {FIELD(TileSprite, size.width, "width", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
-     .get = get_width},
-    {FIELD(TileSprite, size.height, "height", KIND_NUMBER), .initial = NO_VALUE, .max = INFINITY,
-     .get = get_height},
+    PANEL_PROPERTIES,
     {FIELD(TileSprite, position.x, "tilePositionX", KIND_NUMBER)},
     {FIELD(TileSprite, position.y, "tilePositionY", KIND_NUMBER)},
     {0},
@@ -49,6 +32,6 @@ const ObjectType TILE_SPRITE_TYPE = {
     .name = "tileSprite",
     .own = {sizeof(TileSprite), PROPERTIES},
     .origin = 0.5,
-    .measure = measure,
+    .measure = panel_size,
     .draw = draw,
 };

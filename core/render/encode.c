@@ -83,8 +83,7 @@ static bool recall(const FrameJob *frame, FrameBand *band) {
 static bool is_known_truecolor(const FrameJob *frame) {
     bool is_truecolor = frame->encoding.format != PICTURE_PNG;
     for (size_t i = 0; i < frame->band_count && !is_truecolor; i++) {
-        uint64_t note;
-        Blob *colors = reuse_get(frame->reuse, palette_scan_key(&frame->bands[i]), &note);
+        Blob *colors = reuse_get(frame->reuse, palette_scan_key(&frame->bands[i]), NULL);
         is_truecolor = colors && !colors->size;
         blob_release(colors);
     }
@@ -124,7 +123,7 @@ static Progress encode(FrameJob *frame, WorkerScratch *scratch, FrameBand *band,
         return progress_no_memory(err);
     }
     reuse_put(frame->reuse, bytes_key(frame, band, frame->palette_key), band->encoded,
-              (uint64_t)band->sum.size << 32 | band->sum.adler);
+              (uint64_t)band->sum.size << 32 | band->sum.adler, ADMIT_AS_NEWCOMER);
     return PROGRESS_DONE;
 }
 
@@ -169,25 +168,25 @@ static Progress obtain_colors(FrameJob *frame, WorkerScratch *scratch, const Fra
 static Progress obtain_indices(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                                uint8_t **indices, Error *err) {
     size_t size = band_pixels(frame, band);
-    if (frame->sole) {
-        return paint_sole(frame, scratch, band, indices, err);
-    }
-    if (frame->is_flat) {
-        return paint_flat(frame, scratch, band, indices, err);
-    }
     if (band->indices) {
         *indices = band->indices->bytes;
         palette_remap(&frame->palette, (const Pixel *)band->colors->bytes,
                       band->colors->size / sizeof(Pixel), *indices, size);
         return PROGRESS_DONE;
     }
+    if (!(*indices = scratch_reserve(&scratch->indices, size))) {
+        return progress_no_memory(err);
+    }
+    if (frame->sole) {
+        return paint_sole(frame, scratch, band, *indices);
+    }
+    if (frame->is_flat) {
+        return paint_band(frame, scratch, band, *indices, frame->width, err);
+    }
     Pixel *pixels;
     Progress painted = paint_pixels(frame, scratch, band, &pixels, err);
     if (painted != PROGRESS_DONE) {
         return painted;
-    }
-    if (!(*indices = scratch_reserve(&scratch->indices, size))) {
-        return progress_no_memory(err);
     }
     Palette own;
     palette_index(&own, pixels, (size_t)frame->width, (size_t)band->rows.height, *indices);
@@ -228,13 +227,8 @@ static Progress encode_step(FrameJob *frame, WorkerScratch *scratch, size_t unit
 
 const Stage STAGE_ENCODE = {.begin = encode_begin, .step = encode_step};
 
-static size_t best_begin(FrameJob *frame) {
-    return is_best(frame);
-}
-
-// libpng takes the rows in order, so this stage is one unit. A row is a step.
-static Progress best_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
-    (void)unit;
+// libpng takes the rows in order. A row is a step.
+static Progress best_step(FrameJob *frame, WorkerScratch *scratch, Error *err) {
     UnitCursor *cursor = &scratch->cursor;
     const FrameBand *band = &frame->bands[cursor->band];
     if (!frame->best) {
@@ -267,14 +261,11 @@ static Progress best_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, 
                                                             : progress_no_memory(err);
 }
 
-const Stage STAGE_BEST = {.begin = best_begin, .step = best_step};
-
-static size_t assemble_begin(FrameJob *frame) {
-    return !is_best(frame);
-}
-
 static Progress assemble_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {
-    (void)scratch, (void)unit;
+    (void)unit;
+    if (is_best(frame)) {
+        return best_step(frame, scratch, err);
+    }
     bool is_png = frame->encoding.format == PICTURE_PNG;
     Color colors[PALETTE_MOST];
     PngHeader header = header_of(frame, colors);
@@ -289,4 +280,4 @@ static Progress assemble_step(FrameJob *frame, WorkerScratch *scratch, size_t un
     return ok ? PROGRESS_DONE : progress_no_memory(err);
 }
 
-const Stage STAGE_ASSEMBLE = {.begin = assemble_begin, .step = assemble_step};
+const Stage STAGE_ASSEMBLE = {.step = assemble_step};

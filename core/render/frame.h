@@ -118,19 +118,19 @@ typedef struct WorkerScratch {
 } WorkerScratch;
 
 typedef struct Stage {
-    // Returns the number of units. No other thread is at work on the frame.
+    // Returns the number of units; without it there is one. No other thread is at work meanwhile.
     size_t (*begin)(FrameJob *frame);
     Progress (*step)(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err);
     bool repeats; // It is begun again and again, until it has no units.
 } Stage;
 
 // In their order.
-extern const Stage STAGE_MEASURE;                            // plan.c
-extern const Stage STAGE_RECALL_LAYERS;                      // layers.c
-extern const Stage STAGE_PREPARE, STAGE_GENERATE;            // plan.c
-extern const Stage STAGE_MAKE_LAYERS;                        // layers.c
-extern const Stage STAGE_PALETTE_SCAN;                       // palette_scan.c
-extern const Stage STAGE_ENCODE, STAGE_BEST, STAGE_ASSEMBLE; // encode.c
+extern const Stage STAGE_MEASURE;                 // plan.c
+extern const Stage STAGE_RECALL_LAYERS;           // layers.c
+extern const Stage STAGE_PREPARE, STAGE_GENERATE; // plan.c
+extern const Stage STAGE_MAKE_LAYERS;             // layers.c
+extern const Stage STAGE_PALETTE_SCAN;            // palette_scan.c
+extern const Stage STAGE_ENCODE, STAGE_ASSEMBLE;  // encode.c
 
 // What a key in `reuse` stands for.
 typedef enum Product {
@@ -170,16 +170,14 @@ bool plan_measure_band(FrameJob *frame, WorkerScratch *scratch, FrameBand *band)
 bool frame_layers_init(FrameLayers *layers, const DrawList *list);
 void frame_layers_free(FrameLayers *layers);
 
-// paint.c. Each is called until it is done, and then leaves the band in `scratch`.
+// paint.c. Each is called until it is done.
+// `out` has rows that are `width` long: of indices if the frame `is_flat`, and else of Pixels.
+Progress paint_band(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
+                    int width, Error *err);
+// Leaves the band in `scratch`.
 Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                       Pixel **pixels, Error *err);
-Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
-                    uint8_t **indices, Error *err);
-Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
-                    uint8_t **indices, Error *err);
-// This one leaves the band in `out`, whose rows are `width` long.
-Progress paint_layer(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, Pixel *out,
-                     int width, Error *err);
+Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, uint8_t *out);
 // Earlier frames' texels for an area of a texture: one reference, or NULL with `opaque` true.
 Blob *texels_recall(FrameJob *frame, const FrameTexture *texture, IntRect area, bool *opaque);
 void texels_remember(FrameJob *frame, const FrameTexture *texture, IntRect area, Blob *texels,

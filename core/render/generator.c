@@ -81,8 +81,7 @@ Progress generator_prepare(Generator *generator) {
     if (!job || !job->basis_key) {
         return PROGRESS_DONE;
     }
-    uint64_t note;
-    if (!(generator->basis = reuse_get(generator->reuse, job->basis_key, &note))) {
+    if (!(generator->basis = reuse_get(generator->reuse, job->basis_key, NULL))) {
         Progress progress = generator->stages->extend_basis(job, &generator->partial_basis);
         if (progress != PROGRESS_DONE) {
             return progress;
@@ -90,7 +89,7 @@ Progress generator_prepare(Generator *generator) {
         if (!(generator->basis = blob_from_buffer(&generator->partial_basis))) {
             return PROGRESS_FAILED;
         }
-        reuse_put_regular(generator->reuse, job->basis_key, generator->basis, 0);
+        reuse_put(generator->reuse, job->basis_key, generator->basis, 0, ADMIT_AS_REGULAR);
     }
     generator->stages->use_basis(job, generator->basis);
     return PROGRESS_DONE;
@@ -141,16 +140,16 @@ static void measure(const Generator *generator, const FlipbookArea *part, PieceR
         return;
     }
     IntRect area = {part->x, part->y, part->width, part->height};
-    uint64_t key = hash_mix(job->measures_key, hash_bytes(&area, sizeof area)), note;
+    uint64_t key = hash_mix(job->measures_key, hash_bytes(&area, sizeof area));
     size_t size = (size_t)area.width * area.height * job->pixel_bytes;
-    Blob *kept = reuse_get(generator->reuse, key, &note);
+    Blob *kept = reuse_get(generator->reuse, key, NULL);
     if (kept) {
         memcpy(room, kept->bytes, size);
     } else {
         generator->stages->measure(job, part, room);
         if ((kept = blob_copy(room, size))) {
-            (generator->keeps_measures ? reuse_put_regular : reuse_put)(generator->reuse, key, kept,
-                                                                        0);
+            reuse_put(generator->reuse, key, kept, 0,
+                      generator->keeps_measures ? ADMIT_AS_REGULAR : ADMIT_AS_NEWCOMER);
         }
     }
     blob_release(kept);

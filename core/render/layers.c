@@ -42,8 +42,7 @@ static bool add_units(FrameJob *frame, WorkerScratch *scratch, LayerId id, const
 
 static bool recall_or_plan(FrameJob *frame, WorkerScratch *scratch, LayerId id) {
     LayerInfo info = layer_info(frame->list, id);
-    uint64_t note;
-    Blob *known = reuse_get(frame->reuse, pixels_key(&info), &note);
+    Blob *known = reuse_get(frame->reuse, pixels_key(&info), NULL);
     Blob *blob = known ? known : blob_create((size_t)info.width * info.height * sizeof(Pixel));
     frame->layers.each[id - 1].blob = blob;
     frame->layers.pixels[id - 1] = blob ? (Pixel *)blob->bytes : NULL;
@@ -106,8 +105,8 @@ static Progress round_step(FrameJob *frame, WorkerScratch *scratch, size_t index
     Pixel *pixels = frame->layers.pixels[rows.layer - 1];
     bool ok;
     if (rows.height) {
-        Progress painted = paint_layer(frame, scratch, &unit->band,
-                                       pixels + (size_t)rows.top * info.width, info.width, err);
+        Progress painted = paint_band(frame, scratch, &unit->band,
+                                      pixels + (size_t)rows.top * info.width, info.width, err);
         if (painted != PROGRESS_DONE) {
             return painted;
         }
@@ -118,8 +117,8 @@ static Progress round_step(FrameJob *frame, WorkerScratch *scratch, size_t index
                                   &scratch->pixels);
     }
     if (ok && --layer->units_left == 0) {
-        (layer->blob->size <= EAGER_BYTES ? reuse_put : reuse_put_if_repeated)(
-            frame->reuse, pixels_key(&info), layer->blob, 0);
+        reuse_put(frame->reuse, pixels_key(&info), layer->blob, 0,
+                  layer->blob->size <= EAGER_BYTES ? ADMIT_AS_NEWCOMER : ADMIT_IF_REPEATED);
     }
     return ok ? PROGRESS_DONE : progress_no_memory(err);
 }

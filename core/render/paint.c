@@ -19,8 +19,8 @@ Blob *texels_recall(FrameJob *frame, const FrameTexture *texture, IntRect area, 
 void texels_remember(FrameJob *frame, const FrameTexture *texture, IntRect area, Blob *texels,
                      bool opaque) {
     bool is_cheap = texture->generator.cost_ns <= CHEAP_TEXEL_NS;
-    (is_cheap ? reuse_put_if_repeated : reuse_put)(frame->reuse, texels_key(texture, area), texels,
-                                                   opaque);
+    reuse_put(frame->reuse, texels_key(texture, area), texels, opaque,
+              is_cheap ? ADMIT_IF_REPEATED : ADMIT_AS_NEWCOMER);
 }
 
 // Takes the caller's reference, also on failure.
@@ -97,10 +97,13 @@ static Band next_rows(const FrameBand *band, int drawn) {
     return (Band){band->rows.top + drawn, rows < left ? rows : left, band->rows.layer};
 }
 
-// `out` is NULL if memory ran out.
-static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
-                          int width, Error *err) {
-    if (!out || !(scratch->raster || (scratch->raster = raster_create()))) {
+Progress paint_band(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, void *out,
+                    int width, Error *err) {
+    Progress supplied = supply_all(frame, scratch, band, err);
+    if (supplied != PROGRESS_DONE) {
+        return supplied;
+    }
+    if (!scratch->raster && !(scratch->raster = raster_create())) {
         return progress_no_memory(err);
     }
     int *drawn = &scratch->cursor.drawn_rows;
@@ -127,33 +130,13 @@ static Progress draw_more(FrameJob *frame, WorkerScratch *scratch, const FrameBa
 
 Progress paint_pixels(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
                       Pixel **pixels, Error *err) {
-    Progress supplied = supply_all(frame, scratch, band, err);
-    if (supplied != PROGRESS_DONE) {
-        return supplied;
-    }
     *pixels = scratch_reserve(&scratch->pixels, band_pixels(frame, band) * sizeof(Pixel));
-    return draw_more(frame, scratch, band, *pixels, frame->width, err);
+    return *pixels ? paint_band(frame, scratch, band, *pixels, frame->width, err)
+                   : progress_no_memory(err);
 }
 
-Progress paint_layer(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, Pixel *out,
-                     int width, Error *err) {
-    Progress supplied = supply_all(frame, scratch, band, err);
-    return supplied == PROGRESS_DONE ? draw_more(frame, scratch, band, out, width, err) : supplied;
-}
-
-Progress paint_flat(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
-                    uint8_t **indices, Error *err) {
-    *indices = scratch_reserve(&scratch->indices, band_pixels(frame, band));
-    return draw_more(frame, scratch, band, *indices, frame->width, err);
-}
-
-Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band,
-                    uint8_t **indices, Error *err) {
-    *indices = scratch_reserve(&scratch->indices, band_pixels(frame, band));
-    if (!*indices) {
-        return progress_no_memory(err);
-    }
-    generator_index(frame->sole, band->info.sole_area, scratch->cursor.piece++, *indices);
+Progress paint_sole(FrameJob *frame, WorkerScratch *scratch, const FrameBand *band, uint8_t *out) {
+    generator_index(frame->sole, band->info.sole_area, scratch->cursor.piece++, out);
     if (scratch->cursor.piece < generator_pieces(frame->sole, band->info.sole_area)) {
         return PROGRESS_MORE;
     }

@@ -73,7 +73,7 @@ static bool count_colors(FrameJob *frame, WorkerScratch *scratch, FrameBand *ban
     if (!band->colors) {
         return false;
     }
-    reuse_put(frame->reuse, palette_scan_key(band), band->colors, 0);
+    reuse_put(frame->reuse, palette_scan_key(band), band->colors, 0, ADMIT_AS_NEWCOMER);
     add_colors(frame, band->colors);
     return true;
 }
@@ -84,11 +84,10 @@ static Progress palette_scan_step(FrameJob *frame, WorkerScratch *scratch, size_
     // colours.
     FrameBand *band = &frame->bands[(unit + frame->band_count / 2) % frame->band_count];
     if (!scratch->cursor.has_begun) {
-        uint64_t note;
         if (frame->is_truecolor) {
             return PROGRESS_DONE;
         }
-        if ((band->colors = reuse_get(frame->reuse, palette_scan_key(band), &note))) {
+        if ((band->colors = reuse_get(frame->reuse, palette_scan_key(band), NULL))) {
             add_colors(frame, band->colors);
             return PROGRESS_DONE;
         }

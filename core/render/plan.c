@@ -10,21 +10,6 @@ static double pixels_in(IntRect area) {
     return (double)area.width * area.height;
 }
 
-static IntRect enclose(IntRect a, IntRect b) {
-    if (!a.width || !b.width) {
-        return a.width ? a : b;
-    }
-    int left = a.x < b.x ? a.x : b.x, top = a.y < b.y ? a.y : b.y;
-    int right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    int bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    return (IntRect){left, top, right - left, bottom - top};
-}
-
-static size_t measure_begin(FrameJob *frame) {
-    (void)frame;
-    return 1;
-}
-
 bool plan_measure_band(FrameJob *frame, WorkerScratch *scratch, FrameBand *band) {
     band->info = raster_band_info(frame->list, band->rows);
     if (!worker_scratch_find_needs(scratch, frame, band)) {
@@ -38,7 +23,7 @@ bool plan_measure_band(FrameJob *frame, WorkerScratch *scratch, FrameBand *band)
     bool is_new = scratch->needs.count && (band->rows.layer || !encode_looks_familiar(frame, band));
     for (size_t i = 0; i < scratch->needs.count; i++) {
         FrameTexture *texture = &frame->textures[i];
-        texture->seen = enclose(texture->seen, scratch->needs.items[i]);
+        texture->seen = int_rect_unite(texture->seen, scratch->needs.items[i]);
         texture->asked_pixels += is_new ? pixels_in(scratch->needs.items[i]) : 0;
     }
     return true;
@@ -52,7 +37,7 @@ static Progress measure_step(FrameJob *frame, WorkerScratch *scratch, size_t uni
     return scratch->cursor.band < frame->band_count ? PROGRESS_MORE : PROGRESS_DONE;
 }
 
-const Stage STAGE_MEASURE = {.begin = measure_begin, .step = measure_step};
+const Stage STAGE_MEASURE = {.step = measure_step};
 
 static bool is_whole_picture(const FrameJob *frame, size_t texture) {
     for (size_t i = 0; i < frame->band_count; i++) {
@@ -119,14 +104,12 @@ static size_t generate_begin(FrameJob *frame) {
     return pieces;
 }
 
-// The last texture that starts at or before the unit.
+// The first texture that ends after the unit.
 static FrameTexture *owner_of(const FrameJob *frame, size_t unit) {
-    size_t low = 0, high = frame->texture_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(frame->textures[middle].first_piece <= unit ? &low : &high) = middle;
-    }
-    return &frame->textures[low];
+    uint32_t at = 0;
+    LOWER_BOUND(at, (uint32_t)frame->texture_count, i,
+                frame->textures[i].first_piece + frame->textures[i].pieces <= unit);
+    return &frame->textures[at];
 }
 
 static Progress generate_step(FrameJob *frame, WorkerScratch *scratch, size_t unit, Error *err) {

@@ -1,7 +1,6 @@
 #include "core/render/pool.h"
 
 #include "core/base/memory.h"
-#include "core/base/system/machine.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -154,8 +153,4 @@ bool pool_has_step_waiting(const Pool *pool) {
 
 size_t pool_waiting(const Pool *pool) {
     return atomic_load_explicit(&pool->waiting, memory_order_relaxed);
-}
-
-int pool_usable_cores(void) {
-    return machine_cores();
 }

@@ -30,4 +30,3 @@ void pool_submit(Pool *pool, Task *task, Lane lane);
 int pool_threads(const Pool *pool);
 size_t pool_waiting(const Pool *pool); // Tasks that have not started.
 bool pool_has_step_waiting(const Pool *pool);
-int pool_usable_cores(void); // By affinity and cgroup quota.

@@ -15,7 +15,7 @@ enum {
 
 static const Stage *const STAGES[] = {&STAGE_MEASURE,  &STAGE_RECALL_LAYERS, &STAGE_PREPARE,
                                       &STAGE_GENERATE, &STAGE_MAKE_LAYERS,   &STAGE_PALETTE_SCAN,
-                                      &STAGE_ENCODE,   &STAGE_BEST,          &STAGE_ASSEMBLE};
+                                      &STAGE_ENCODE,   &STAGE_ASSEMBLE};
 
 struct Renderer {
     Pool *pool;
@@ -140,7 +140,7 @@ static bool claim_unit(RenderJob *job, Runner *runner) {
     while (!job->has_failed && job->next_unit == job->unit_count &&
            job->active == runner->is_active && job->stage + 1 < COUNT_OF(STAGES)) {
         job->stage += !(STAGES[job->stage]->repeats && job->unit_count);
-        job->unit_count = STAGES[job->stage]->begin(&job->frame);
+        job->unit_count = STAGES[job->stage]->begin ? STAGES[job->stage]->begin(&job->frame) : 1;
         job->next_unit = 0;
     }
     if (job->has_failed || job->next_unit == job->unit_count) {
@@ -282,7 +282,7 @@ void render_start(Renderer *renderer, const RenderDesc *desc) {
         job->runners[i] = (Runner){.task.run = run, .job = job, .next_idle = job->idle};
         job->idle = i ? &job->runners[i] : NULL;
     }
-    job->unit_count = STAGES[0]->begin(&job->frame);
+    job->unit_count = 1; // Of STAGE_MEASURE.
     job->called = 1;
     if (desc->starts_here) {
         run(&job->runners[0].task);

@@ -102,7 +102,9 @@ Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note) {
     if (holder) {
         Entry *entry = (Entry *)lru_peek(holder, (LruKey){{key}});
         blob = blob_retain(entry->blob);
-        *note = entry->note;
+        if (note) {
+            *note = entry->note;
+        }
         lru_remove(holder, &entry->listed);
         admit(reuse, &reuse->regulars, entry);
     }
@@ -117,13 +119,21 @@ bool reuse_has(Reuse *reuse, uint64_t key) {
     return found;
 }
 
-static void put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, Segment *first_time) {
-    pthread_mutex_lock(&reuse->lock);
+// Under the lock. Returns whether the key was noted a short while ago too.
+static bool note_key(Reuse *reuse, uint64_t key) {
     uint64_t *last_put = &reuse->last_put[key % reuse->slot_count];
-    Segment *segment = *last_put == key ? &reuse->regulars : first_time;
+    bool is_repeated = *last_put == key;
     *last_put = key;
+    return is_repeated;
+}
+
+void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, ReuseAdmission admission) {
+    pthread_mutex_lock(&reuse->lock);
+    admission = note_key(reuse, key) ? ADMIT_AS_REGULAR : admission;
+    Segment *segment = admission == ADMIT_AS_REGULAR ? &reuse->regulars : &reuse->newcomers;
     size_t bytes = blob->size + ENTRY_OVERHEAD;
-    bool is_wanted = segment && bytes <= segment->most_bytes && !holder_of(reuse, key);
+    bool is_wanted =
+        admission != ADMIT_IF_REPEATED && bytes <= segment->most_bytes && !holder_of(reuse, key);
     Entry *entry = is_wanted ? mem_alloc(sizeof *entry) : NULL;
     if (entry) {
         *entry = (Entry){{.key = {{key}}, .bytes = bytes}, .note = note, .blob = blob_retain(blob)};
@@ -134,23 +144,9 @@ static void put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, Segment *
     pthread_mutex_unlock(&reuse->lock);
 }
 
-void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
-    put(reuse, key, blob, note, &reuse->newcomers);
-}
-
-void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
-    put(reuse, key, blob, note, NULL);
-}
-
-void reuse_put_regular(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note) {
-    put(reuse, key, blob, note, &reuse->regulars);
-}
-
 bool reuse_is_worth_keeping(Reuse *reuse, uint64_t key, size_t bytes) {
     pthread_mutex_lock(&reuse->lock);
-    uint64_t *last_put = &reuse->last_put[key % reuse->slot_count];
-    bool is_repeated = *last_put == key;
-    *last_put = key;
+    bool is_repeated = note_key(reuse, key);
     pthread_mutex_unlock(&reuse->lock);
     return is_repeated && bytes <= reuse->regulars.most_bytes;
 }

@@ -13,16 +13,19 @@ typedef struct Reuse Reuse;
 Reuse *reuse_create(size_t bytes); // NULL when memory runs out.
 void reuse_destroy(Reuse *reuse);  // Accepts NULL.
 
-// Returns one reference and the note that was put with it, or NULL.
+// Returns one reference, or NULL. `note` may be NULL, or receives the one that was put with it.
 Blob *reuse_get(Reuse *reuse, uint64_t key, uint64_t *note);
 bool reuse_has(Reuse *reuse, uint64_t key);
+typedef enum ReuseAdmission {
+    ADMIT_AS_NEWCOMER,
+    ADMIT_AS_REGULAR, // It is known to be wanted again.
+    // Only the second time. For what is large and cheap: its memory is better given back while it
+    // is still in the CPU's cache.
+    ADMIT_IF_REPEATED,
+} ReuseAdmission;
+
 // Takes a reference of its own, if there is room and memory.
-void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
-// The same, but only the second time. For what is large and cheap: its memory is better given back
-// while it is still in the CPU's cache.
-void reuse_put_if_repeated(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
-// The same as reuse_put, for what is known to be wanted again: it is no newcomer.
-void reuse_put_regular(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note);
+void reuse_put(Reuse *reuse, uint64_t key, Blob *blob, uint64_t note, ReuseAdmission admission);
 // For a whole that is kept in parts. Notes `key`, and tells whether it was noted a short while ago,
 // and there is room for all its `bytes`.
 bool reuse_is_worth_keeping(Reuse *reuse, uint64_t key, size_t bytes);

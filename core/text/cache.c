@@ -12,10 +12,6 @@ struct TextCache {
 
 TextCache *text_cache_create(size_t max_bytes) {
     TextCache *cache = MEM_NEW(TextCache);
-    if (cache && !lru_reserve(&cache->things)) {
-        mem_free(cache);
-        return NULL;
-    }
     if (cache) {
         pthread_mutex_init(&cache->lock, NULL);
         cache->max_bytes = max_bytes;

@@ -269,7 +269,7 @@ static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *
                              .tint = COLOR_WHITE,
                              .alpha = 1,
                              .nearest = painter->paint->nearest};
-    DrawGroup group = draw_group_begin(painter->list);
+    DrawGroup group = draw_group_begin(painter->list, &(GroupDesc){0});
     bool ok = draw_coats(&unfaded, block, err);
     draw_group_end(painter->list, group, painter->paint);
     return ok;

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         insist(isfinite(box.x + box.y + box.width + box.height), "a path's box is finite");
         Outline outline = {0}, stroke = {0};
         path_trace(steps.items, steps.count, &outline);
-        outline_stroke_capped(&outline, 3, (Join)(size % 3), (Cap)(size / 3 % 3), &stroke);
+        outline_stroke(&outline, 3, (Join)(size % 3), (Cap)(size / 3 % 3), &stroke);
         ARRAY_EACH(point, &outline.points) {
             insist(isfinite(point->x + point->y), "a path's points are finite");
         }

@@ -69,10 +69,9 @@ bool compositor_add(Compositor *compositor, const Image *patch, const PatchContr
 
 static bool read_still(Compositor *compositor) {
     const Decoding *file = &compositor->decoding;
-    Image *image = image_decode_begin(file->bytes, file->size, file->desc, file->err);
+    Image *image = image_decode_with(file->bytes, file->size, file->desc, file->err);
     compositor->out->plays = 1;
-    return image && add_frame(compositor, image, 0) &&
-           image_decode_finish(file->bytes, file->size, file->desc, image, file->err);
+    return image && add_frame(compositor, image, 0);
 }
 
 bool animated_decode(const void *bytes, size_t size, const DecodeDesc *desc, AnimatedImage *out,

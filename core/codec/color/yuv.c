@@ -1,5 +1,6 @@
 #include "core/codec/color/yuv.h"
 
+#include "core/base/array.h"
 #include "core/base/maths.h"
 #include "core/codec/color/space.h"
 
@@ -17,39 +18,32 @@ static Matrix from_luma(double red, double blue) {
 
 // From Y in 0 to 1 and chroma about 0, as ITU-T H.273 has it.
 static bool find_matrix(const avifImage *image, Matrix *to_rgb) {
-    const Primaries *primaries = primaries_numbered(image->colorPrimaries);
-    double luma[3];
-    switch (image->matrixCoefficients) {
-    case AVIF_MATRIX_COEFFICIENTS_IDENTITY:
+    // The shares of red and of blue in luma.
+    static const double SHARES[][2] = {
+        [AVIF_MATRIX_COEFFICIENTS_BT709] = {0.2126, 0.0722},
+        [AVIF_MATRIX_COEFFICIENTS_UNSPECIFIED] = {0.299, 0.114},
+        [AVIF_MATRIX_COEFFICIENTS_FCC] = {0.30, 0.11},
+        [AVIF_MATRIX_COEFFICIENTS_BT470BG] = {0.299, 0.114},
+        [AVIF_MATRIX_COEFFICIENTS_BT601] = {0.299, 0.114},
+        [AVIF_MATRIX_COEFFICIENTS_SMPTE240] = {0.212, 0.087},
+        [AVIF_MATRIX_COEFFICIENTS_BT2020_NCL] = {0.2627, 0.0593},
+    };
+    size_t kind = image->matrixCoefficients;
+    if (kind == AVIF_MATRIX_COEFFICIENTS_IDENTITY) {
         *to_rgb = (Matrix){{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}};
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_YCGCO:
+    } else if (kind == AVIF_MATRIX_COEFFICIENTS_YCGCO) {
         *to_rgb = (Matrix){{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}};
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_UNSPECIFIED:
-    case AVIF_MATRIX_COEFFICIENTS_BT470BG:
-    case AVIF_MATRIX_COEFFICIENTS_BT601:
-        *to_rgb = from_luma(0.299, 0.114);
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_BT709:
-        *to_rgb = from_luma(0.2126, 0.0722);
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_FCC:
-        *to_rgb = from_luma(0.30, 0.11);
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_SMPTE240:
-        *to_rgb = from_luma(0.212, 0.087);
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_BT2020_NCL:
-        *to_rgb = from_luma(0.2627, 0.0593);
-        return true;
-    case AVIF_MATRIX_COEFFICIENTS_CHROMA_DERIVED_NCL:
+    } else if (kind == AVIF_MATRIX_COEFFICIENTS_CHROMA_DERIVED_NCL) {
+        const Primaries *primaries = primaries_numbered(image->colorPrimaries);
+        double luma[3];
         primaries_luma(primaries ? primaries : &PRIMARIES_SRGB, luma);
         *to_rgb = from_luma(luma[0], luma[2]);
-        return true;
-    default:
+    } else if (kind < COUNT_OF(SHARES) && SHARES[kind][0] > 0) {
+        *to_rgb = from_luma(SHARES[kind][0], SHARES[kind][1]);
+    } else {
         return false;
     }
+    return true;
 }
 
 bool yuv_init(Yuv *yuv, const avifImage *image) {

@@ -1,13 +1,11 @@
 // APNG. Its colour type is fixed before the second frame is known, so it is always RGBA: that is
 // exact, and lets a frame be clear wherever the one before it shows through.
-#include "core/base/memory.h"
 #include "core/codec/movie/writer.h"
 #include "core/codec/png/write.h"
 
 enum { FIELD_MAX = 0xFFFF, DISPOSE_NONE = 0, BLEND_SOURCE = 0, BLEND_OVER = 1 };
 
 typedef struct Apng {
-    const MovieDesc *desc;
     PngCoder *coder;
     Patch pixels;
     Buffer chunk;
@@ -27,8 +25,7 @@ static void end_chunk(Apng *apng, const char *type, Buffer *out) {
     buffer_clear(&apng->chunk);
 }
 
-static void write_head(Apng *apng, Buffer *out) {
-    const MovieDesc *desc = apng->desc;
+static void write_head(Apng *apng, const MovieDesc *desc, Buffer *out) {
     png_add_header(out,
                    &(PngHeader){.kind = PNG_RGBA, .width = desc->width, .height = desc->height});
     add_number(&apng->chunk, desc->frames, 4);
@@ -57,12 +54,13 @@ static void write_control(Apng *apng, IntRect area, int64_t delay_ms, bool over,
 
 static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
     Apng *apng = self;
-    IntRect area = {0, 0, apng->desc->width, apng->desc->height};
-    if (shot->previous) {
-        area = area_or_one_pixel(still_difference(shot->previous, shot->still));
-    } else {
-        write_head(apng, out);
+    if (!shot->previous) {
+        if (!(apng->coder = png_coder_create())) {
+            return error_no_memory(err);
+        }
+        write_head(apng, shot->desc, out);
     }
+    IntRect area = area_or_one_pixel(still_difference(shot->previous, shot->still));
     bool over = shot->previous && still_is_better_laid_over(shot->still, shot->previous, area);
     if (!still_cut_out(shot->still, over ? shot->previous : NULL, area, &apng->pixels)) {
         return error_no_memory(err);
@@ -78,7 +76,7 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
                     .width = area.width,
                     .height = area.height,
                     .stride = (size_t)area.width};
-    png_add_stream(&apng->chunk, apng->coder, &rows, apng->desc->best, halt);
+    png_add_stream(&apng->chunk, apng->coder, &rows, shot->desc->best, halt);
     if (!halt_check(halt, err)) {
         return false;
     }
@@ -89,22 +87,11 @@ static bool apng_write(void *self, const Shot *shot, const Halt *halt, Buffer *o
     return true;
 }
 
-static void apng_destroy(void *self) {
+static void apng_release(void *self) {
     Apng *apng = self;
     png_coder_destroy(apng->coder);
     ARRAY_FREE(&apng->pixels);
     buffer_free(&apng->chunk);
-    mem_free(apng);
-}
-
-static void *apng_create(const MovieDesc *desc) {
-    Apng *apng = MEM_NEW(Apng);
-    if (!apng || !(apng->coder = png_coder_create())) {
-        mem_free(apng);
-        return NULL;
-    }
-    apng->desc = desc;
-    return apng;
 }
 
 const MovieWriter APNG_WRITER = {
@@ -112,7 +99,7 @@ const MovieWriter APNG_WRITER = {
     .unit_ms = 1,
     .shortest_delay = 11,
     .longest_delay = FIELD_MAX * 1000LL,
-    .create = apng_create,
+    .state_size = sizeof(Apng),
     .write = apng_write,
-    .destroy = apng_destroy,
+    .release = apng_release,
 };

@@ -1,5 +1,4 @@
 // GIF, through giflib. Each frame has a colour table of its own.
-#include "core/base/memory.h"
 #include "core/codec/movie/indexer.h"
 
 #include <gif_lib.h>
@@ -7,7 +6,6 @@
 enum { FIELD_MAX = 0xFFFF };
 
 typedef struct Gif {
-    const MovieDesc *desc;
     GifFileType *file;
     Buffer *out; // During a call; else NULL.
     Indexer indexer;
@@ -22,8 +20,10 @@ static int gif_output(GifFileType *file, const GifByteType *bytes, int size) {
 }
 
 // The extension counts the plays after the first, and a file without it plays once.
-static bool write_head(Gif *gif) {
-    const MovieDesc *desc = gif->desc;
+static bool write_head(Gif *gif, const MovieDesc *desc) {
+    if (!(gif->file = EGifOpen(gif, gif_output, NULL))) {
+        return false;
+    }
     int repeats = desc->plays > FIELD_MAX ? FIELD_MAX : desc->plays - (desc->plays > 0);
     const GifByteType loop[] = {1, (GifByteType)repeats, (GifByteType)(repeats >> 8)};
     EGifSetGifVersion(gif->file, true);
@@ -59,7 +59,8 @@ static bool write_frame_head(Gif *gif, const Indexed *frame, int64_t delay) {
 // giflib can fail only for lack of memory, since its output never does.
 static bool write_frame(Gif *gif, const Shot *shot, const Halt *halt, Error *err) {
     const Indexed *frame = &gif->indexer.frame;
-    if ((!shot->previous && !write_head(gif)) || !write_frame_head(gif, frame, shot->delay)) {
+    if ((!shot->previous && !write_head(gif, shot->desc)) ||
+        !write_frame_head(gif, frame, shot->delay)) {
         return error_no_memory(err);
     }
     int width = frame->area.width;
@@ -81,30 +82,17 @@ static bool write_frame(Gif *gif, const Shot *shot, const Halt *halt, Error *err
 static bool gif_write(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
     Gif *gif = self;
     gif->out = out;
-    bool ok = indexer_take(&gif->indexer, shot, gif->desc->transparent, halt, err) &&
-              write_frame(gif, shot, halt, err);
+    bool ok = indexer_take(&gif->indexer, shot, halt, err) && write_frame(gif, shot, halt, err);
     gif->out = NULL;
     return ok;
 }
 
-static void gif_destroy(void *self) {
+static void gif_release(void *self) {
     Gif *gif = self;
     if (gif->file) {
         EGifCloseFile(gif->file, NULL);
     }
     indexer_free(&gif->indexer);
-    mem_free(gif);
-}
-
-static void *gif_create(const MovieDesc *desc) {
-    Gif *gif = MEM_NEW(Gif);
-    if (!gif || !(gif->file = EGifOpen(gif, gif_output, NULL))) {
-        mem_free(gif);
-        return NULL;
-    }
-    gif->desc = desc;
-    gif->indexer.dithers = desc->dither;
-    return gif;
 }
 
 const MovieWriter GIF_WRITER = {
@@ -112,7 +100,7 @@ const MovieWriter GIF_WRITER = {
     .unit_ms = 10,
     .shortest_delay = 2,
     .longest_delay = FIELD_MAX,
-    .create = gif_create,
+    .state_size = sizeof(Gif),
     .write = gif_write,
-    .destroy = gif_destroy,
+    .release = gif_release,
 };

@@ -110,7 +110,7 @@ static IntRect vanishing(const Shot *shot) {
         const Color *row = shot->still->rows.items[y], *next = shot->next->rows.items[y];
         for (int x = changed.x; x < changed.x + changed.width; x++) {
             if (palette_flatten(row[x]) != COLOR_CLEAR && palette_flatten(next[x]) == COLOR_CLEAR) {
-                area = area_union(area, (IntRect){x, y, 1, 1});
+                area = int_rect_unite(area, (IntRect){x, y, 1, 1});
             }
         }
     }
@@ -233,18 +233,19 @@ static void widen_table(Indexed *frame, const Color *colors, size_t count) {
     }
 }
 
-bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Halt *halt,
-                  Error *err) {
+bool indexer_take(Indexer *indexer, const Shot *shot, const Halt *halt, Error *err) {
     Indexed *frame = &indexer->frame;
     IntRect whole = whole_of(shot->still);
+    indexer->dithers = shot->desc->dither;
     size_t pixels = (size_t)whole.width * whole.height;
     indexer->shown = indexer->shown ? indexer->shown : mem_zeroed(pixels, sizeof(Color));
     if (!indexer->shown || !ARRAY_RESERVE(&frame->indices, pixels)) {
         return error_no_memory(err);
     }
-    IntRect changed = shot->previous ? still_difference(shot->previous, shot->still) : whole;
-    IntRect to_erase = transparent && shot->next ? vanishing(shot) : (IntRect){0};
-    IntRect area = area_or_one_pixel(area_union(area_union(changed, indexer->erased), to_erase));
+    IntRect changed = still_difference(shot->previous, shot->still);
+    IntRect to_erase = shot->desc->transparent && shot->next ? vanishing(shot) : (IntRect){0};
+    IntRect area =
+        area_or_one_pixel(int_rect_unite(int_rect_unite(changed, indexer->erased), to_erase));
     frame->erases = to_erase.width > 0;
 
     // Exact changes on an approximate picture would show as patches, so that is replaced whole or
@@ -264,7 +265,7 @@ bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Ha
     }
     // Discord's re-encoder erases to white unless the first frame has a clear index, and after an
     // erasure it paints the whole picture from the one frame's table.
-    if (transparent && !shot->previous) {
+    if (shot->desc->transparent && !shot->previous) {
         widen_table(frame, &(Color){COLOR_CLEAR}, 1);
     }
     if (indexer->erased.width > 0) {

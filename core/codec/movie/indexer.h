@@ -24,7 +24,7 @@ typedef struct Loss {
 
 // Zero is ready for a movie's first frame.
 typedef struct Indexer {
-    bool dithers; // Where a palette is needed. The owner may set this before the first frame.
+    bool dithers; // Where a palette is needed.
     Indexed frame;
     Color *shown;   // The whole picture, as a reader has it.
     IntRect erased; // Since the previous frame.
@@ -36,6 +36,5 @@ typedef struct Indexer {
 } Indexer;
 
 // Fills in `indexer->frame`.
-bool indexer_take(Indexer *indexer, const Shot *shot, bool transparent, const Halt *halt,
-                  Error *err);
+bool indexer_take(Indexer *indexer, const Shot *shot, const Halt *halt, Error *err);
 void indexer_free(Indexer *indexer);

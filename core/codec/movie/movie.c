@@ -19,8 +19,7 @@ struct Movie {
 // between them, is what makes the delays add up.
 static int64_t start_of(const Movie *movie, int64_t index) {
     const MovieDesc *desc = &movie->desc;
-    double unit = movie->desc.writer->unit_ms,
-           shortest = (double)movie->desc.writer->shortest_delay;
+    double unit = desc->writer->unit_ms, shortest = (double)desc->writer->shortest_delay;
     double total = round(desc->duration_ms / unit);
     if (index == desc->frames) {
         return (int64_t)total;
@@ -48,15 +47,12 @@ Movie *movie_create(const MovieDesc *desc, Error *err) {
         return NULL;
     }
     Movie *movie = MEM_NEW(Movie);
-    if (movie) {
-        movie->desc = *desc;
-        movie->state = desc->writer->create(&movie->desc);
-    }
-    if (!movie || !movie->state) {
+    if (!movie || !(movie->state = mem_zeroed(1, desc->writer->state_size))) {
         mem_free(movie);
         error_no_memory(err);
         return NULL;
     }
+    movie->desc = *desc;
     return movie;
 }
 
@@ -64,7 +60,8 @@ void movie_destroy(Movie *movie) {
     if (!movie) {
         return;
     }
-    movie->desc.writer->destroy(movie->state);
+    movie->desc.writer->release(movie->state);
+    mem_free(movie->state);
     for (int i = 0; i < STILLS; i++) {
         still_free(&movie->stills[i]);
     }
@@ -73,6 +70,7 @@ void movie_destroy(Movie *movie) {
 
 static bool write_frame(Movie *movie, int64_t index, const Halt *halt, Buffer *out, Error *err) {
     Shot shot = {
+        .desc = &movie->desc,
         .previous = index > 0 ? &movie->stills[(index - 1) % STILLS] : NULL,
         .still = &movie->stills[index % STILLS],
         .next = index + 1 < movie->desc.frames ? &movie->stills[(index + 1) % STILLS] : NULL,

@@ -1,6 +1,7 @@
 // k-means over a histogram, with some of the centres held still.
 #include "core/codec/movie/palette.h"
 
+#include "core/base/maths.h"
 #include "core/base/memory.h"
 
 #include <stdlib.h>
@@ -132,13 +133,13 @@ static bool count_colors(Palette *palette, const Still *still, const Still *prev
 static int by_green(const void *a, const void *b) {
     const Entry *x = a, *y = b;
     int order = (int)color_channel(x->color, 1) - (int)color_channel(y->color, 1);
-    order = order ? order : (x->color > y->color) - (x->color < y->color);
+    order = order ? order : COMPARE(x->color, y->color);
     return order ? order : x->is_held - y->is_held;
 }
 
 static int heaviest_first(const void *a, const void *b) {
     int64_t x = ((const Entry *)a)->mass.count, y = ((const Entry *)b)->mass.count;
-    return x != y ? (x < y) - (x > y) : by_green(a, b);
+    return x != y ? COMPARE(y, x) : by_green(a, b);
 }
 
 static void sort_entries(Palette *palette, int (*order)(const void *, const void *)) {
@@ -148,19 +149,13 @@ static void sort_entries(Palette *palette, int (*order)(const void *, const void
 // Searches outward from the same green, until green alone is further than the best so far.
 static Entry *nearest_entry(Palette *palette, Color color) {
     const Color green = 0xFF00;
-    int low = 0;
-    for (int high = palette->count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        if ((palette->entries[middle].color & green) < (color & green)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    Entry *best = &palette->entries[low];
+    uint32_t start = 0;
+    LOWER_BOUND(start, (uint32_t)maths_max_int(palette->count - 1, 0), i,
+                (palette->entries[i].color & green) < (color & green));
+    Entry *best = &palette->entries[start];
     int32_t least = palette_distance(best->color, color);
     for (int step = -1; step <= 1; step += 2) {
-        for (int i = low + step; i >= 0 && i < palette->count; i += step) {
+        for (int i = (int)start + step; i >= 0 && i < palette->count; i += step) {
             Entry *entry = &palette->entries[i];
             if (palette_distance(entry->color & green, color & green) >= least) {
                 break;

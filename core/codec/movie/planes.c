@@ -56,8 +56,7 @@ static void read_block(const Still *still, uint32_t x, uint32_t y, Color block[4
 }
 
 void planes_update(Planes *planes, const Still *still, const Still *previous) {
-    IntRect area = previous ? still_difference(previous, still)
-                            : (IntRect){0, 0, still->width, (int)still->rows.count};
+    IntRect area = still_difference(previous, still);
     for (int y = area.y & ~1; y < area.y + area.height; y += 2) {
         for (int x = area.x & ~1; x < area.x + area.width; x += 2) {
             Color block[4], old[4];

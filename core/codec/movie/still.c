@@ -20,6 +20,9 @@ void still_free(Still *still) {
 }
 
 IntRect still_difference(const Still *a, const Still *b) {
+    if (!a) {
+        return (IntRect){0, 0, b->width, (int)b->rows.count};
+    }
     IntRect area = {0};
     for (uint32_t y = 0; y < a->rows.count; y++) {
         const Color *one = a->rows.items[y], *other = b->rows.items[y];
@@ -34,7 +37,7 @@ IntRect still_difference(const Still *a, const Still *b) {
         while (one[right - 1] == other[right - 1]) {
             right--;
         }
-        area = area_union(area, (IntRect){left, (int)y, right - left, 1});
+        area = int_rect_unite(area, (IntRect){left, (int)y, right - left, 1});
     }
     return area;
 }
@@ -74,16 +77,6 @@ bool still_cut_out(const Still *still, const Still *under, IntRect area, Patch *
         }
     }
     return to != NULL;
-}
-
-IntRect area_union(IntRect a, IntRect b) {
-    if (a.width == 0 || b.width == 0) {
-        return a.width ? a : b;
-    }
-    int left = a.x < b.x ? a.x : b.x, top = a.y < b.y ? a.y : b.y;
-    int right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    int bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    return (IntRect){left, top, right - left, bottom - top};
 }
 
 IntRect area_or_one_pixel(IntRect area) {

@@ -16,7 +16,8 @@ typedef struct Still {
 bool still_assign(Still *still, const Rope *rgba, int width);
 void still_free(Still *still);
 
-// The smallest rectangle around the pixels that differ; of zero size if none does.
+// The smallest rectangle around the pixels that differ; of zero size if none does. If `a` is NULL,
+// all of `b` does.
 IntRect still_difference(const Still *a, const Still *b);
 
 int64_t still_count_differences(const Still *a, const Still *b);
@@ -30,7 +31,5 @@ bool still_is_better_laid_over(const Still *still, const Still *previous, IntRec
 // memory runs out.
 bool still_cut_out(const Still *still, const Still *under, IntRect area, Patch *patch);
 
-// The smallest rectangle around both. One of zero width counts as nothing.
-IntRect area_union(IntRect a, IntRect b);
 // An animation needs a pixel to hang a frame's delay on, even when nothing has changed.
 IntRect area_or_one_pixel(IntRect area);

@@ -53,7 +53,7 @@ static const char COLOR_TAGS[] = "-color_range tv -colorspace bt709 -color_prima
                                  "-color_trc bt709";
 
 typedef struct Video {
-    const MovieDesc *desc;
+    const MovieDesc *desc; // NULL until the first frame, as all else is zero.
     const Codec *codec;
     Planes planes;
     Child child;
@@ -77,7 +77,11 @@ static void write_arguments(const Video *video, int threads, Buffer *out) {
     buffer_add_string(out, "-fflags +bitexact file:/proc/self/fd/1");
 }
 
-static bool start(Video *video, Error *err) {
+static bool start(Video *video, const MovieDesc *desc, Error *err) {
+    const Codec *codec = desc->writer == &MP4_WRITER ? &H264 : &VP9;
+    bool has_alpha = desc->transparent && codec->keeps_alpha;
+    *video = (Video){desc, codec, planes_describe(desc->width, desc->height, has_alpha),
+                     .child = CHILD_NONE};
     int threads = (int)maths_clamp(video->desc->threads, 1, THREADS_MAX);
     Planes *planes = &video->planes;
     size_t pixels = (size_t)planes->width * (size_t)planes->height * (planes->has_alpha ? 2 : 1);
@@ -162,7 +166,7 @@ static bool check_exit(const Video *video, Error *err) {
 
 static bool video_write(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
     Video *video = self;
-    if (!shot->previous && !start(video, err)) {
+    if (!shot->previous && !start(video, shot->desc, err)) {
         return false;
     }
     planes_update(&video->planes, shot->still, shot->previous);
@@ -194,31 +198,20 @@ static bool video_check(const MovieDesc *desc, Error *err) {
                      desc->writer->name);
 }
 
-static void video_destroy(void *self) {
+static void video_release(void *self) {
     Video *video = self;
-    child_close(&video->child);
+    if (video->desc) {
+        child_close(&video->child);
+    }
     mem_unclaim(video->process_bytes + video->file_bytes);
     mem_free(video->planes.bytes);
-    mem_free(video);
-}
-
-static void *video_create(const MovieDesc *desc) {
-    const Codec *codec = desc->writer == &MP4_WRITER ? &H264 : &VP9;
-    Video video = {
-        .desc = desc,
-        .codec = codec,
-        .planes =
-            planes_describe(desc->width, desc->height, desc->transparent && codec->keeps_alpha),
-        .child = CHILD_NONE,
-    };
-    return mem_copy(&video, sizeof video);
 }
 
 #define VIDEO_WRITER(name_)                                                                 \
     {                                                                                       \
         .name = (name_), .unit_ms = 1, .longest_delay = LONGEST_FRAME_MS, .is_video = true, \
-        .is_written_last = true, .check = video_check, .create = video_create,              \
-        .write = video_write, .destroy = video_destroy,                                     \
+        .is_written_last = true, .check = video_check, .state_size = sizeof(Video),         \
+        .write = video_write, .release = video_release,                                     \
     }
 
 const MovieWriter MP4_WRITER = VIDEO_WRITER("an MP4");

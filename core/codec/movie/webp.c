@@ -1,7 +1,6 @@
 // Animated WebP: each frame is the area that changed, encoded as a still and wrapped in an ANMF
 // chunk. libwebp's own animation encoder would merge equal frames, and encodes each several times.
 // The file begins with its own size, so it is held until it is whole.
-#include "core/base/memory.h"
 #include "core/codec/movie/writer.h"
 #include "core/codec/webp_write.h"
 
@@ -18,7 +17,6 @@ enum {
 };
 
 typedef struct Webp {
-    const MovieDesc *desc;
     Patch patch;
     Buffer still, file;
 } Webp;
@@ -64,13 +62,10 @@ static void add_frame(Webp *webp, IntRect area, int64_t delay_ms, bool over) {
 
 static bool webp_add(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err) {
     Webp *webp = self;
-    const MovieDesc *desc = webp->desc;
-    IntRect area = {0, 0, desc->width, desc->height};
-    if (shot->previous) {
-        // A frame's corner is at even coordinates.
-        area = area_or_one_pixel(still_difference(shot->previous, shot->still));
-        area = area_union(area, (IntRect){area.x & ~1, area.y & ~1, 1, 1});
-    }
+    const MovieDesc *desc = shot->desc;
+    IntRect area = area_or_one_pixel(still_difference(shot->previous, shot->still));
+    // A frame's corner is at even coordinates.
+    area = int_rect_unite(area, (IntRect){area.x & ~1, area.y & ~1, 1, 1});
     bool over = !desc->quality && shot->previous &&
                 still_is_better_laid_over(shot->still, shot->previous, area);
     if (!still_cut_out(shot->still, over ? shot->previous : NULL, area, &webp->patch)) {
@@ -96,20 +91,11 @@ static bool webp_check(const MovieDesc *desc, Error *err) {
     return webp_check_size(desc->width, desc->height, err);
 }
 
-static void webp_destroy(void *self) {
+static void webp_release(void *self) {
     Webp *webp = self;
     ARRAY_FREE(&webp->patch);
     buffer_free(&webp->still);
     buffer_free(&webp->file);
-    mem_free(webp);
-}
-
-static void *webp_create(const MovieDesc *desc) {
-    Webp *webp = MEM_NEW(Webp);
-    if (webp) {
-        webp->desc = desc;
-    }
-    return webp;
 }
 
 const MovieWriter WEBP_WRITER = {
@@ -119,7 +105,7 @@ const MovieWriter WEBP_WRITER = {
     .longest_delay = DELAY_MAX,
     .is_written_last = true,
     .check = webp_check,
-    .create = webp_create,
+    .state_size = sizeof(Webp),
     .write = webp_add,
-    .destroy = webp_destroy,
+    .release = webp_release,
 };

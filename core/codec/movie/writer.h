@@ -6,6 +6,7 @@
 
 // One frame to write, between its neighbours.
 typedef struct Shot {
+    const MovieDesc *desc;
     const Still *previous; // NULL for the first.
     const Still *still;
     const Still *next; // NULL for the last.
@@ -20,8 +21,8 @@ struct MovieWriter {
     bool is_written_last; // No byte of the file is known before the last frame.
     bool is_video;        // ffmpeg encodes it, at a constant rate and to be played once.
     bool (*check)(const MovieDesc *desc, Error *err); // For its own limits; may be NULL.
-    void *(*create)(const MovieDesc *desc);           // Borrows `desc`. NULL when memory runs out.
+    size_t state_size;                                // Of `self`, which starts as zero.
     // The first shot begins the file, and the last ends it.
     bool (*write)(void *self, const Shot *shot, const Halt *halt, Buffer *out, Error *err);
-    void (*destroy)(void *self);
+    void (*release)(void *self); // Frees what `self` holds.
 };

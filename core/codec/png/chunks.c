@@ -4,20 +4,15 @@
 #include "core/codec/png/huffman.h"
 
 #include <isa-l/crc.h>
-
-static void put_u32(uint8_t *to, uint32_t value) {
-    for (int i = 0; i < 4; i++) {
-        to[i] = (uint8_t)(value >> (24 - 8 * i));
-    }
-}
+#include <png.h>
 
 void chunk_write(uint8_t *to, const char *type, const void *data, size_t size) {
-    put_u32(to, (uint32_t)size);
+    png_save_uint_32(to, (uint32_t)size);
     memcpy(to + 4, type, 4);
     if (size) {
         memcpy(to + 8, data, size);
     }
-    put_u32(to + 8 + size, crc32_gzip_refl(0, to + 4, size + 4));
+    png_save_uint_32(to + 8 + size, crc32_gzip_refl(0, to + 4, size + 4));
 }
 
 void png_add_chunk(Buffer *out, const char *type, const void *data, size_t size) {
@@ -49,8 +44,8 @@ uint8_t png_color_type(PngKind kind) {
 
 void png_add_header(Buffer *out, const PngHeader *header) {
     uint8_t fields[13] = {[8] = 8, [9] = png_color_type(header->kind)};
-    put_u32(fields, (uint32_t)header->width);
-    put_u32(fields + 4, (uint32_t)header->height);
+    png_save_uint_32(fields, (uint32_t)header->width);
+    png_save_uint_32(fields + 4, (uint32_t)header->height);
     buffer_add_string(out, "\x89PNG\r\n\x1A\n");
     png_add_chunk(out, "IHDR", fields, sizeof fields);
     if (header->kind == PNG_INDEXED) {
@@ -67,7 +62,7 @@ Blob *png_head(const PngHeader *header) {
 
 ZlibTail zlib_tail(uint32_t adler) {
     ZlibTail tail = {{3, 0}};
-    put_u32(tail.bytes + 2, adler);
+    png_save_uint_32(tail.bytes + 2, adler);
     return tail;
 }
 

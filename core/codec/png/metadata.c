@@ -4,42 +4,49 @@
 #include "core/codec/color/space.h"
 
 #include <math.h>
+#include <png.h>
 #include <string.h>
 #include <zlib.h>
 
-typedef struct Chunk {
-    const uint8_t *data; // NULL if there is none.
-    size_t size;
-} Chunk;
-
-static uint32_t big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+bool png_next_chunk(const Decoding *decoding, size_t *at, PngChunk *chunk) {
+    size_t framed = *at + PNG_FRAMING;
+    if (framed > decoding->size ||
+        png_get_uint_32(decoding->bytes + *at) > decoding->size - framed) {
+        return false;
+    }
+    const uint8_t *start = decoding->bytes + *at;
+    *chunk = (PngChunk){start, start + 8, png_get_uint_32(start)};
+    *at = framed + chunk->size;
+    return true;
 }
 
-// The first of its type before the pixels, unless that is damaged.
-static Chunk find_chunk(const Decoding *decoding, const char *type) {
-    enum { SIGNATURE = 8, FRAMING = 12 };
-    for (size_t at = SIGNATURE, size; at + FRAMING <= decoding->size; at += FRAMING + size) {
-        const uint8_t *name = decoding->bytes + at + 4, *data = name + 4;
-        size = big_endian(decoding->bytes + at);
-        if (size > decoding->size - at - FRAMING || memcmp(name, "IDAT", 4) == 0) {
-            break;
-        }
-        if (memcmp(name, type, 4) == 0) {
-            bool is_whole = crc32_z(0, name, 4 + size) == big_endian(data + size);
-            return is_whole ? (Chunk){data, size} : (Chunk){0};
+bool chunk_is(const PngChunk *chunk, const char *type) {
+    return memcmp(chunk->start + 4, type, 4) == 0;
+}
+
+bool chunk_is_whole(const PngChunk *chunk) {
+    return crc32_z(0, chunk->start + 4, 4 + chunk->size) ==
+           png_get_uint_32(chunk->data + chunk->size);
+}
+
+// The first of its type before the pixels. Zero if there is none, or that is damaged.
+static PngChunk find_chunk(const Decoding *decoding, const char *type) {
+    size_t at = PNG_SIGNATURE_SIZE;
+    for (PngChunk chunk; png_next_chunk(decoding, &at, &chunk) && !chunk_is(&chunk, "IDAT");) {
+        if (chunk_is(&chunk, type)) {
+            return chunk_is_whole(&chunk) ? chunk : (PngChunk){0};
         }
     }
-    return (Chunk){0};
+    return (PngChunk){0};
 }
 
 ExifOrientation png_orientation(const Decoding *decoding) {
-    Chunk exif = find_chunk(decoding, "eXIf");
+    PngChunk exif = find_chunk(decoding, "eXIf");
     return orientation_from_exif(exif.data, exif.size);
 }
 
 static bool read_code_points(const Decoding *decoding, ColorSpace *space) {
-    Chunk chunk = find_chunk(decoding, "cICP");
+    PngChunk chunk = find_chunk(decoding, "cICP");
     // Only RGB of the full range is allowed.
     bool is_usable = chunk.size == 4 && chunk.data[2] == 0 && chunk.data[3] == 1;
     const Primaries *primaries = is_usable ? primaries_numbered(chunk.data[0]) : NULL;
@@ -49,7 +56,7 @@ static bool read_code_points(const Decoding *decoding, ColorSpace *space) {
 
 // The chunk holds a name, its NUL, a byte for the method, and a zlib stream.
 static bool apply_profile(Decoding *decoding, Samples samples) {
-    Chunk chunk = find_chunk(decoding, "iCCP");
+    PngChunk chunk = find_chunk(decoding, "iCCP");
     size_t skipped = chunk.data ? strnlen((const char *)chunk.data, chunk.size) + 2 : 0;
     if (skipped >= chunk.size) {
         return false;
@@ -58,7 +65,7 @@ static bool apply_profile(Decoding *decoding, Samples samples) {
     uint8_t start[4] = {0};
     uLongf size = sizeof start;
     int status = uncompress(start, &size, chunk.data + skipped, chunk.size - skipped);
-    size = big_endian(start);
+    size = png_get_uint_32(start);
     if (status != Z_BUF_ERROR || !size || size > ICC_BYTES_MAX) {
         return status == Z_MEM_ERROR && error_no_memory(decoding->err);
     }
@@ -73,12 +80,12 @@ static bool apply_profile(Decoding *decoding, Samples samples) {
     return converted;
 }
 
-static double fixed_point(Chunk chunk, size_t index) {
-    return big_endian(chunk.data + 4 * index) / 1e5;
+static double fixed_point(PngChunk chunk, size_t index) {
+    return png_get_uint_32(chunk.data + 4 * index) / 1e5;
 }
 
 static bool read_gamma(const Decoding *decoding, ColorSpace *space) {
-    Chunk gamma = find_chunk(decoding, "gAMA"), corners = find_chunk(decoding, "cHRM");
+    PngChunk gamma = find_chunk(decoding, "gAMA"), corners = find_chunk(decoding, "cHRM");
     if (gamma.size != 4 || fixed_point(gamma, 0) == 0 || find_chunk(decoding, "sRGB").data) {
         return false;
     }

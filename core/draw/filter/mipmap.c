@@ -200,23 +200,17 @@ static Image *make_level(const Image *image, const LevelDesc *desc) {
 // Remembering levels
 
 enum {
-    LEVEL_OVERHEAD = 128,   // Bytes, besides its pixels.
+    LEVEL_OVERHEAD = 256,   // Bytes, besides its pixels.
     LEAST_BYTES = 64 << 10, // Allowed to the levels of even the smallest image.
     // The levels for every scale that is the same along both axes take about five times the image.
     // With room for fewer, a frame that shows it at many sizes would make them all again.
     ALLOWED_COPIES = 6,
-    PIXELS_PER_BUCKET = 512,
 };
 
 typedef struct Kept {
-    struct Kept *next;
+    LruEntry entry; // First, so that it can be cast to its Kept.
     Image *level;
 } Kept;
-
-struct Mipmap {
-    size_t bytes, bucket_count;
-    Kept *buckets[]; // By key.
-};
 
 // Guards every image's `mipmap`. A draw list asks once for each level, and none is made under it.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -229,61 +223,41 @@ uint64_t mipmap_key(const Image *image, const LevelDesc *desc) {
     return hash_mix(image->key, hash_bytes(desc, sizeof *desc));
 }
 
-void mipmap_destroy(Mipmap *mipmap) {
-    for (size_t i = 0; mipmap && i < mipmap->bucket_count; i++) {
-        for (Kept *kept = mipmap->buckets[i], *next; kept; kept = next) {
-            next = kept->next;
-            image_release(kept->level);
-            mem_free(kept);
-        }
+static void shrink_to(Lru *mipmap, size_t bytes) {
+    for (Kept *oldest; (oldest = (Kept *)lru_evict(mipmap, bytes));) {
+        image_release(oldest->level);
+        mem_free(oldest);
     }
-    mem_free(mipmap);
 }
 
-static Image *recall(const Mipmap *mipmap, uint64_t key) {
-    const Kept *kept = mipmap ? mipmap->buckets[key % mipmap->bucket_count] : NULL;
-    while (kept && kept->level->key != key) {
-        kept = kept->next;
-    }
-    return kept ? image_retain(kept->level) : NULL;
+void mipmap_free(Image *image) {
+    shrink_to(&image->mipmap, 0);
+    lru_free(&image->mipmap);
 }
 
-// Starts afresh when the levels have outgrown their allowance. Without memory, it only forgets.
+// Does nothing if memory is short, or another thread has made the level meanwhile.
 static void remember(Image *image, Image *level) {
-    size_t bytes = pixels_of(level) * sizeof(Pixel) + LEVEL_OVERHEAD;
-    size_t allowance = ALLOWED_COPIES * pixels_of(image) * sizeof(Pixel) + LEAST_BYTES;
-    if (!image->mipmap || image->mipmap->bytes + bytes > allowance) {
-        size_t count = pixels_of(image) / PIXELS_PER_BUCKET + 1;
-        mipmap_destroy(image->mipmap);
-        image->mipmap = mem_zeroed(1, sizeof(Mipmap) + count * sizeof(Kept *));
-        if (!image->mipmap) {
-            return;
-        }
-        image->mipmap->bucket_count = count;
-    }
-    Kept *kept = MEM_NEW(Kept);
+    LruEntry entry = {{{level->key}}, .bytes = pixels_of(level) * sizeof(Pixel) + LEVEL_OVERHEAD};
+    Kept *kept =
+        lru_peek(&image->mipmap, entry.key) || !lru_reserve(&image->mipmap) ? NULL : MEM_NEW(Kept);
     if (kept) {
-        Kept **bucket = &image->mipmap->buckets[level->key % image->mipmap->bucket_count];
-        *kept = (Kept){*bucket, image_retain(level)};
-        *bucket = kept;
-        image->mipmap->bytes += bytes;
+        *kept = (Kept){entry, image_retain(level)};
+        lru_add(&image->mipmap, &kept->entry);
+        shrink_to(&image->mipmap, ALLOWED_COPIES * pixels_of(image) * sizeof(Pixel) + LEAST_BYTES);
     }
 }
 
 Image *mipmap_level(const Image *image, const LevelDesc *desc) {
-    uint64_t key = mipmap_key(image, desc);
+    LruKey key = {{mipmap_key(image, desc)}};
     pthread_mutex_lock(&lock);
-    Image *level = recall(image->mipmap, key);
+    const Kept *kept = (Kept *)lru_find(&((Image *)image)->mipmap, key);
+    Image *level = kept ? image_retain(kept->level) : NULL;
     pthread_mutex_unlock(&lock);
     if (level || !(level = make_level(image, desc))) {
         return level;
     }
     pthread_mutex_lock(&lock);
-    Image *rival = recall(image->mipmap, key); // Another thread may have made it meanwhile.
-    if (!rival) {
-        remember((Image *)image, level);
-    }
+    remember((Image *)image, level);
     pthread_mutex_unlock(&lock);
-    image_release(rival);
     return level;
 }

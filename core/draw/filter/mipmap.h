@@ -35,4 +35,4 @@ uint64_t mipmap_key(const Image *image, const LevelDesc *desc);
 // One reference to the level, or NULL when memory runs out. The image remembers its levels, up to
 // six times its own size. Thread-safe.
 Image *mipmap_level(const Image *image, const LevelDesc *desc);
-void mipmap_destroy(Mipmap *mipmap); // Accepts NULL.
+void mipmap_free(Image *image); // For image_release.

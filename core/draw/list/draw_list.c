@@ -37,7 +37,7 @@ void draw_list_destroy(DrawList *list) {
     ARRAY_FREE(&list->strips);
     ARRAY_FREE(&list->binned);
     ARRAY_FREE(&list->generated);
-    ARRAY_FREE(&list->generated_slots);
+    atoms_free(&list->generated_keys);
     ARRAY_FREE(&list->kept);
     arena_free(&list->params);
     mem_free(list);
@@ -60,14 +60,13 @@ void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
     list->members.count = 0;
     list->layers.count = 0;
     list->layer_pixels = 0;
-    memset(list->recent_layers, 0, sizeof list->recent_layers);
     list->first_open_style = 0;
     list->strips.count = 0;
     list->binned.count = 0;
     list->cached_quads.count = 0;
     memset(list->recent_quads, 0, sizeof list->recent_quads);
     list->generated.count = 0;
-    list->generated_slots.count = 0;
+    atoms_assign(&list->generated_keys, &(Atoms){0}); // Keeps the storage.
     list->scan_budget = SCAN_BUDGET;
     list->missing.count = 0;
 }
@@ -91,10 +90,6 @@ bool draw_list_is_covered(const DrawList *list) {
 
 const Layout *draw_list_layout(const DrawList *list) {
     return &list->layout;
-}
-
-Pixel draw_list_background(const DrawList *list) {
-    return list->background;
 }
 
 Rect draw_list_seen(const DrawList *list) {

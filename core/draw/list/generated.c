@@ -47,45 +47,15 @@ static bool copy_values(Arena *arena, Generated *request) {
     return values != NULL;
 }
 
-// The slot that holds `key`, or the empty one where it belongs.
-static GeneratedId *find_slot(DrawList *list, uint64_t key) {
-    for (uint64_t at = key;; at++) {
-        GeneratedId *slot = &list->generated_slots.items[at % list->generated_slots.count];
-        if (!*slot || list->generated.items[*slot - 1].key == key) {
-            return slot;
-        }
-    }
-}
-
-// Keeps the table at most half full.
-static bool reserve_slot(DrawList *list) {
-    size_t wanted = (size_t)list->generated.count + 1;
-    if (2 * wanted <= list->generated_slots.count) {
-        return true;
-    }
-    if (!array_splice(&list->generated_slots.any, sizeof(GeneratedId), 0,
-                      list->generated_slots.count, 4 * wanted)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < list->generated.count; i++) {
-        *find_slot(list, list->generated.items[i].key) = i + 1;
-    }
-    return true;
-}
-
 GeneratedId draw_list_generate(DrawList *list, const FlipbookTexture *texture,
                                const FlipbookParams *params) {
-    if (!reserve_slot(list)) {
-        list->failed = true;
-        return 0;
-    }
     Generated request = {texture, *params, request_key(texture, params)};
-    GeneratedId *slot = find_slot(list, request.key);
-    if (!*slot && copy_values(&list->params, &request) && ARRAY_PUSH(&list->generated, request)) {
-        *slot = list->generated.count;
-    }
-    list->failed |= !*slot;
-    return *slot;
+    GeneratedId id =
+        list->failed ? 0 : atoms_add(&list->generated_keys, &request.key, sizeof request.key);
+    bool is_new = id > list->generated.count;
+    list->failed = !id || (is_new && !(copy_values(&list->params, &request) &&
+                                       ARRAY_PUSH(&list->generated, request)));
+    return list->failed ? 0 : id;
 }
 
 const Generated *draw_list_generated(const DrawList *list, size_t *count) {

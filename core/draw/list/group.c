@@ -55,17 +55,13 @@ static void widen_canvas(DrawList *list, const GroupDesc *desc) {
                (Rect){-m->e / m->a, -m->f / m->d, inner.width / m->a, inner.height / m->d});
 }
 
-DrawGroup draw_group_begin_with(DrawList *list, const GroupDesc *desc) {
+DrawGroup draw_group_begin(DrawList *list, const GroupDesc *desc) {
     DrawGroup group = {*desc, list->ops.count, .outer = list->layout, .outer_seen = list->seen};
     if (desc->blur > 0 || desc->offset.x != 0 || desc->offset.y != 0) {
         widen_canvas(list, desc);
     }
     list->first_open_style = list->styles.count;
     return group;
-}
-
-DrawGroup draw_group_begin(DrawList *list) {
-    return draw_group_begin_with(list, &(GroupDesc){0});
 }
 
 bool draw_group_is_empty(const DrawList *list, const DrawGroup *group) {

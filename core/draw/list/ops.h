@@ -8,6 +8,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/maths.h"
+#include "core/base/values/atoms.h"
 #include "core/draw/draw_list.h"
 #include "core/draw/gradient/ramp.h"
 #include "core/draw/list/blur.h"
@@ -187,12 +188,12 @@ struct DrawList {
     uint16_t recent_quads[1 << RECENT_BITS];  // Indices plus 1, or 0.
     uint32_t recent_levels[1 << RECENT_BITS]; // Indices into `kept`, perhaps stale.
     uint32_t recent_ramps[1 << RECENT_BITS];  // Indices, perhaps stale.
-    uint32_t recent_layers[1 << RECENT_BITS]; // Indices.
+    uint32_t recent_layers[1 << RECENT_BITS]; // Indices, perhaps stale.
     Rim recent_rims[1 << RECENT_BITS];
     int64_t scan_budget; // Texels that may still be read to learn that a style is solid.
 
     ARRAY(Generated) generated;
-    ARRAY(GeneratedId) generated_slots; // A hash table.
+    Atoms generated_keys; // The atom of a request's key is its id.
     Arena params;
 
     ARRAY(Stamp) stamps;

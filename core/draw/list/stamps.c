@@ -47,11 +47,8 @@ void stamp_run_add(DrawList *list, StampRun *run, const Stencil *stencil, int x,
         list->failed = true;
         return;
     }
-    IntRect before = run->count++ ? run->box : box;
-    int left = maths_min_int(before.x, box.x), top = maths_min_int(before.y, box.y);
-    run->box =
-        (IntRect){left, top, maths_max_int(before.x + before.width, box.x + box.width) - left,
-                  maths_max_int(before.y + before.height, box.y + box.height) - top};
+    run->count++;
+    run->box = int_rect_unite(run->box, box);
 }
 
 void draw_stamp_run(DrawList *list, const Paint *paint, StampRun *run, Color color) {

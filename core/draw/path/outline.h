@@ -37,11 +37,7 @@ typedef enum Join { JOIN_MITRE, JOIN_ROUND, JOIN_BEVEL } Join;
 typedef enum Cap { CAP_BUTT, CAP_ROUND, CAP_SQUARE } Cap;
 // Adds to `out` the area of a stroke centred on `outline`. A mitre that is longer than ten widths
 // is bevelled. As in SVG, a contour that goes nowhere is its two caps.
-void outline_stroke_capped(const Outline *outline, double width, Join join, Cap cap, Outline *out);
-
-static inline void outline_stroke(const Outline *outline, double width, Join join, Outline *out) {
-    outline_stroke_capped(outline, width, join, CAP_BUTT, out);
-}
+void outline_stroke(const Outline *outline, double width, Join join, Cap cap, Outline *out);
 
 void outline_clear(Outline *outline); // Keeps the storage.
 void outline_free(Outline *outline);

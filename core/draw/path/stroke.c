@@ -106,7 +106,7 @@ static bool find_segments(Pen *pen, const Point *points, size_t count, bool clos
     return pen->segments.count > 0 && !pen->out->failed;
 }
 
-void outline_stroke_capped(const Outline *outline, double width, Join join, Cap cap, Outline *out) {
+void outline_stroke(const Outline *outline, double width, Join join, Cap cap, Outline *out) {
     out->failed |= outline->failed;
     if (!(width > 0) || out->failed) {
         return;

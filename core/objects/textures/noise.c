@@ -1,7 +1,7 @@
 // Seeded three-dimensional gradient noise, in 256 levels. docs/textures.md has the formulas.
 #include "core/base/hash.h"
 #include "core/base/maths.h"
-#include "core/objects/textures/gradient.h"
+#include "core/objects/textures/shading.h"
 #include "core/objects/types.h"
 
 #include <math.h>
@@ -138,11 +138,14 @@ static size_t noise_palette(const FlipbookParams *params, Color *colors, size_t 
     if (capacity < LEVELS) {
         return 0;
     }
-    for (int level = 0; level < LEVELS; level++) {
-        double place = level / (LEVELS - 1.0);
-        colors[level] = given->count ? gradient_at(given->colors, given->count, place)
-                                     : gradient_at(GREYS, 2, place);
+    uint32_t levels[LEVELS];
+    for (uint32_t level = 0; level < LEVELS; level++) {
+        levels[level] = level;
     }
+    Shading shading = {.limit = LEVELS - 1,
+                       .palette = given->count ? given->colors : GREYS,
+                       .palette_count = given->count ? given->count : COUNT_OF(GREYS)};
+    escape_shade(cpu_level(), &shading, levels, NULL, LEVELS, colors);
     return LEVELS;
 }
 

@@ -79,7 +79,7 @@ static inline Color mix_channel(Color from, Color to, uint32_t share, int shift)
     return ((start << 16) + (end - start) * share + 0x8000) >> 16 << shift;
 }
 
-// As gradient_at does for one place.
+// The palette's colours are spread evenly from 0 to 1, and mixed in 65,536ths.
 static inline void shade_by_palette(const Shading *shading, double *restrict levels, int count,
                                     Color *restrict out) {
     double limit = shading->limit, period = shading->period, offset = shading->offset;

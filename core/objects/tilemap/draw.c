@@ -162,7 +162,7 @@ static bool outline_shapes(const Brush *brush) {
         if (canvas->shape->failed) {
             return error_no_memory(brush->err);
         }
-        outline_stroke(canvas->shape, 1, JOIN_MITRE, canvas->edge);
+        outline_stroke(canvas->shape, 1, JOIN_MITRE, CAP_BUTT, canvas->edge);
         draw_outline(canvas->list, &plain, canvas->edge, DEBUG_COLOR);
     }
     return true;

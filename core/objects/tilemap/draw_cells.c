@@ -58,13 +58,9 @@ static bool gather(const TileGrid *grid, IntRect window, PlacedList *out) {
     }
 }
 
-static int compare_ints(int a, int b) {
-    return COMPARE(a, b);
-}
-
 static int compare_by_rows(const void *first, const void *second) {
     const Placed *a = first, *b = second;
-    return a->row != b->row ? compare_ints(a->row, b->row) : compare_ints(a->column, b->column);
+    return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->column, b->column);
 }
 
 // An edit replaces a cell among the first `sorted`, or is added after them.

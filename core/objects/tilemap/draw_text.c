@@ -208,7 +208,7 @@ static bool draw_block(Label label, const TextBlock *block) {
     DrawList *list = label.brush->canvas->list;
     Paint whole = label.paint;
     bool is_group = whole.alpha < 1 || whole.tint < COLOR_BLACK || whole.blend != BLEND_NORMAL;
-    DrawGroup group = is_group ? draw_group_begin(list) : (DrawGroup){0};
+    DrawGroup group = is_group ? draw_group_begin(list, &(GroupDesc){0}) : (DrawGroup){0};
     if (is_group) {
         label.paint = (Paint){.transform = whole.transform, .tint = COLOR_WHITE, .alpha = 1};
     }

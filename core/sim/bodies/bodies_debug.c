@@ -26,7 +26,7 @@ static Outline *begin_shape(Canvas *canvas) {
 static void stroke_shape(Canvas *canvas, Color color) {
     Paint paint = {.transform = canvas->camera, .tint = COLOR_WHITE, .alpha = 1};
     outline_clear(canvas->edge);
-    outline_stroke(canvas->shape, 1 / zoom_of(canvas), JOIN_MITRE, canvas->edge);
+    outline_stroke(canvas->shape, 1 / zoom_of(canvas), JOIN_MITRE, CAP_BUTT, canvas->edge);
     canvas->edge->failed |= canvas->shape->failed;
     draw_outline(canvas->list, &paint, canvas->edge, color);
 }

@@ -46,7 +46,7 @@ static void match_detail(Drawing *drawing) {
 
 static DrawGroup open_group(Drawing *drawing, GroupDesc desc) {
     desc.has_objects = true;
-    DrawGroup group = draw_group_begin_with(drawing->canvas.list, &desc);
+    DrawGroup group = draw_group_begin(drawing->canvas.list, &desc);
     match_detail(drawing);
     return group;
 }

@@ -170,7 +170,7 @@ static bool draw_plate(const Shot *shot, const Plate *plate) {
     }
     Background background = shot->view->background;
     DrawGroup group =
-        draw_group_begin_with(shot->list, &(GroupDesc){.slide = plate->slide, .has_objects = true});
+        draw_group_begin(shot->list, &(GroupDesc){.slide = plate->slide, .has_objects = true});
     draw_wash(shot->list, &(Paint){.tint = COLOR_WHITE, .alpha = 1},
               background_color(background, plate->scene));
     if (plate->is_gone) {

@@ -18,8 +18,6 @@ typedef struct GlyphReader {
 
 struct Font {
     Blob *file; // NULL for the built-in one.
-    const uint8_t *bytes;
-    size_t size;
     uint64_t key;
     hb_font_t *shaper;         // Of the regular instance.
     const BitmapFont *bitmap;  // In place of `file`, `reader`, `ascent` and `descent`; or NULL.

@@ -32,23 +32,23 @@ static bool reader_check(const GlyphReader *reader, FT_Error failure, Error *err
            error_set(err, ERROR_FILE, "the font is damaged (FreeType error %d)", failure);
 }
 
-static bool reader_open(Font *font, Error *err) {
+static bool reader_open(Font *font, const uint8_t *bytes, size_t size, Error *err) {
     GlyphReader *reader = font->reader;
     pthread_mutex_init(&reader->lock, NULL);
     if (!freetype_start(&reader->freetype, err)) {
         return false;
     }
-    FT_Error failure = FT_New_Memory_Face(reader->freetype.library, font->bytes,
-                                          (FT_Long)font->size, 0, &reader->face);
+    FT_Error failure =
+        FT_New_Memory_Face(reader->freetype.library, bytes, (FT_Long)size, 0, &reader->face);
     if (!failure && has_bitmaps(reader->face)) {
         failure = select_largest_strike(reader->face);
     }
     return reader_check(reader, failure, err);
 }
 
-static bool shaper_open(Font *font, Error *err) {
-    hb_blob_t *blob = hb_blob_create((const char *)font->bytes, (unsigned)font->size,
-                                     HB_MEMORY_MODE_READONLY, NULL, NULL);
+static bool shaper_open(Font *font, const uint8_t *bytes, size_t size, Error *err) {
+    hb_blob_t *blob =
+        hb_blob_create((const char *)bytes, (unsigned)size, HB_MEMORY_MODE_READONLY, NULL, NULL);
     hb_face_t *face = hb_face_create(blob, 0);
     font->shaper = hb_font_create(face);
     font->units = hb_face_get_upem(face);
@@ -119,11 +119,9 @@ static Font *open_bytes(Blob *file, const uint8_t *bytes, size_t size, Error *er
         return NULL;
     }
     font->file = file ? blob_retain(file) : NULL;
-    font->bytes = bytes;
-    font->size = size;
     font->key = hash_bytes(bytes, size);
-    if (!reader_open(font, err) || !shaper_open(font, err) || !choose_regular(font, err) ||
-        !check_glyphs(font, err)) {
+    if (!reader_open(font, bytes, size, err) || !shaper_open(font, bytes, size, err) ||
+        !choose_regular(font, err) || !check_glyphs(font, err)) {
         font_close(font);
         return NULL;
     }

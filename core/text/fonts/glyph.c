@@ -23,15 +23,9 @@ static Point pen_point(const Pen *pen, const FT_Vector *at) {
                    (double)-at->y * pen->scale};
 }
 
-static void close_contour(Outline *outline) {
-    if (outline->points.count > 0) {
-        outline_close(outline);
-    }
-}
-
 static int pen_move(const FT_Vector *to, void *user) {
     Pen *pen = user;
-    close_contour(pen->outline);
+    outline_close(pen->outline);
     outline_move(pen->outline, pen_point(pen, to));
     return 0;
 }
@@ -83,7 +77,7 @@ static FT_Error read_outline(const Font *font, uint32_t id, FontStyle style, Out
     }
     Pen pen = {outline, 0.5 / font->units, font_slant(font, style)};
     failure = FT_Outline_Decompose(source, &FUNCS, &pen);
-    close_contour(outline);
+    outline_close(outline);
     // Glyphs are filled together, and would cancel out where two of opposite winding overlap.
     if (FT_Outline_Get_Orientation(source) == FT_ORIENTATION_POSTSCRIPT && !outline->failed) {
         reverse_contours(outline);
@@ -242,7 +236,7 @@ static bool glyph_build(const Font *font, uint32_t id, GlyphStyle style, Glyph *
     ARRAY_EACH(layer, &glyph->layers) {
         glyph->has_ink |= layer->outline.points.count > 2;
         if (style.stroke > 0) {
-            outline_stroke(&layer->outline, style.stroke, JOIN_ROUND, &glyph->edge);
+            outline_stroke(&layer->outline, style.stroke, JOIN_ROUND, CAP_BUTT, &glyph->edge);
         }
     }
     return (!starved && !glyph->edge.failed) || error_no_memory(err);

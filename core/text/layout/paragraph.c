@@ -1,6 +1,5 @@
 #include "core/text/layout/paragraph.h"
 
-#include "core/base/memory.h"
 #include "core/base/text/utf8.h"
 #include "core/text/layout/breaks.h"
 #include "core/text/layout/cluster.h"

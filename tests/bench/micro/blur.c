@@ -18,7 +18,7 @@ static void time_blur(Micro *micro, double sigma) {
         abort();
     }
     draw_list_begin(list, &layout, COLOR_BLACK);
-    DrawGroup group = draw_group_begin_with(list, &(GroupDesc){.blur = sigma});
+    DrawGroup group = draw_group_begin(list, &(GroupDesc){.blur = sigma});
     draw_wash(list, &plain, 0xC0804020);
     draw_group_end(list, group, &plain);
     if (!draw_list_end(list, &err)) {

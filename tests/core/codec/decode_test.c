@@ -303,7 +303,7 @@ Test(decode, a_size_over_a_limit_is_refused_before_it_is_allocated) {
         Buffer file = write_png(cases[i].side, cases[i].side, PNG_COLOR_TYPE_RGBA, 8, false, NULL);
         DecodeDesc desc = {.limits = &LIMITS_DEFAULT, .bytes_spent = cases[i].spent};
         Error err = {0};
-        cr_expect_null(image_decode_begin(file.bytes, file.size, &desc, &err));
+        cr_expect_null(image_decode_with(file.bytes, file.size, &desc, &err));
         cr_expect(strstr(problem_detail(&err).text, cases[i].flag), "%s", err.message);
         buffer_free(&file);
     }

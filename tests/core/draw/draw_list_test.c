@@ -71,7 +71,7 @@ Test(draw_list, an_image_is_kept_and_a_missing_character_noted_until_the_next_fr
     draw_list_begin(list, &layout, 0x80FFFFFF);
     draw_list_missing(list, &count);
     cr_expect(count == 0 && image->references == 1);
-    cr_expect_eq(draw_list_background(list), 0x80808080);
+    cr_expect_eq(list->background, 0x80808080);
     draw_list_destroy(list);
     image_release(image);
 }

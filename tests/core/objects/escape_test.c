@@ -2,7 +2,6 @@
 // arm64.
 #include "core/base/array.h"
 #include "core/base/hash.h"
-#include "core/objects/textures/gradient.h"
 #include "core/objects/textures/perturb.h"
 #include "core/objects/textures/shading.h"
 
@@ -138,13 +137,15 @@ Test(escape, vectors_match_the_scalar_colours) {
     }
 }
 
-Test(escape, a_palette_is_mixed_as_any_other_gradient_is) {
+Test(escape, a_palette_is_spread_evenly_and_mixed_in_65536ths) {
     static const Color PALETTE[] = {0xFF102030, 0x00FFFFFF, 0x80FF0001, 0xFF00FF00};
     Shading shading = {.limit = 997, .palette = PALETTE, .palette_count = COUNT_OF(PALETTE)};
     for (uint32_t n = 0; n <= shading.limit; n++) {
         Color color;
         escape_shade(cpu_level(), &shading, &n, NULL, 1, &color);
-        cr_assert_eq(color, gradient_at(PALETTE, COUNT_OF(PALETTE), n / 997.0), "count %u", n);
+        double along = n / 997.0 * 3, share = floor((along - floor(along)) * 65536 + 0.5) / 65536;
+        cr_assert_eq(color, color_mix(PALETTE[(int)along], PALETTE[(int)ceil(along)], share),
+                     "count %u", n);
     }
 }
 

@@ -27,7 +27,7 @@ static Image *filled(Outline outline) {
 
 static Outline stroked(Outline outline, double width, Join join) {
     Outline stroke = {0};
-    outline_stroke(&outline, width, join, &stroke);
+    outline_stroke(&outline, width, join, CAP_BUTT, &stroke);
     outline_free(&outline);
     return stroke;
 }

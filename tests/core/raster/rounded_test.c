@@ -17,7 +17,7 @@ static Image *by_outline(const Paint *paint, const RoundedBox *shape) {
     DrawList *list = canvas_begin(SIDE, SIDE, 0xFF302010);
     Outline outline = {.detail = 100}, stroke = {0};
     outline_rectangle(&outline, shape->box, shape->radius);
-    outline_stroke(&outline, shape->line_width, JOIN_MITRE, &stroke);
+    outline_stroke(&outline, shape->line_width, JOIN_MITRE, CAP_BUTT, &stroke);
     draw_outline(list, paint, &outline, shape->fill);
     draw_outline(list, paint, &stroke, shape->stroke);
     outline_free(&outline);

@@ -80,7 +80,7 @@ static void add_shape(DrawList *list, const Paint *paint, const Quad *quad, cons
     Outline outline = {.detail = perhaps_wild(props, rng, 1)}, stroke = {0};
     Rect rect = {-10, -8, perhaps_wild(props, rng, 24), 18};
     outline_rectangle(&outline, rect, one_in(rng, 2) ? 0 : 7);
-    outline_stroke(&outline, perhaps_wild(props, rng, 3), JOIN_MITRE, &stroke);
+    outline_stroke(&outline, perhaps_wild(props, rng, 3), JOIN_MITRE, CAP_BUTT, &stroke);
     const Outline *shown = one_in(rng, 3) ? &stroke : &outline;
     static const char *const GRADIENTS[] = {
         "linear-gradient(to right, red, blue)", "linear-gradient(red, blue)",

@@ -148,7 +148,7 @@ Test(layers, one_that_has_not_changed_is_not_drawn_again_though_every_band_is) {
     Renderer *renderer = renderer_create(pool, 16 << 20);
     for (int frame = 0; frame < 2; frame++) {
         DrawList *list = canvas_begin(200, 200, COLOR_BLACK + (Color)frame);
-        DrawGroup group = draw_group_begin_with(list, &(GroupDesc){.blur = 4});
+        DrawGroup group = draw_group_begin(list, &(GroupDesc){.blur = 4});
         GeneratedId id =
             draw_list_generate(list, &COUNTED, &(FlipbookParams){.width = 80, .height = 80});
         draw_quad(

@@ -1,3 +1,4 @@
+#include "core/base/system/machine.h"
 #include "core/render/pool.h"
 
 #include <criterion/criterion.h>
@@ -99,5 +100,5 @@ Test(pool, needs_a_thread_and_the_machine_has_one) {
     Error err;
     cr_expect_null(pool_create(0, &err));
     cr_expect_eq(err.code, ERROR_PARAMETER);
-    cr_expect_geq(pool_usable_cores(), 1);
+    cr_expect_geq(machine_cores(), 1);
 }

@@ -9,7 +9,7 @@ enum { BOUND = 1 << 20 };
 
 static void put(Reuse *reuse, uint64_t number, size_t size) {
     Blob *blob = blob_create(size);
-    reuse_put(reuse, hash_mix(1, number), blob, number);
+    reuse_put(reuse, hash_mix(1, number), blob, number, ADMIT_AS_NEWCOMER);
     blob_release(blob);
 }
 
