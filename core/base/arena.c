@@ -53,6 +53,10 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
     return place;
 }
 
+char *arena_text(Arena *arena, const char *text) {
+    return arena_string(arena, text, strlen(text));
+}
+
 static void free_blocks(ArenaBlock *block) {
     while (block) {
         ArenaBlock *older = block->older;

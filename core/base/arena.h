@@ -13,6 +13,7 @@ typedef struct Arena {
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length); // Adds the closing NUL.
+char *arena_text(Arena *arena, const char *text);
 // Forgets everything, but keeps the newest block for the next use.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -20,6 +20,10 @@ Blob *blob_from_buffer(Buffer *buffer); // Takes its storage and empties it; NUL
 Blob *blob_retain(Blob *blob);
 void blob_release(Blob *blob); // Accepts NULL.
 
+static inline bool blob_equals(const Blob *blob, const void *bytes, size_t size) {
+    return blob->size == size && memcmp(blob->bytes, bytes, size) == 0;
+}
+
 // A file in pieces, so that parts which other files share are never copied. Zero is empty.
 typedef struct Rope {
     ARRAY(Blob *) pieces;

@@ -50,6 +50,16 @@ static inline bool value_is(const Value *value, ValueType type) {
     return value && value->type == type;
 }
 
+// These visit by pointer. NULL, or a value of another type, has nothing to visit.
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is a name being declared.
+#define VALUE_EACH_ITEM(each, list) VALUE_EACH(Value, each, list, VALUE_LIST, items)
+#define VALUE_EACH_MEMBER(each, map) VALUE_EACH(Member, each, map, VALUE_MAP, members)
+#define VALUE_EACH(Type, each, value, type, array)                   \
+    for (Type *each = value_is(value, type) ? (value)->array : NULL, \
+              *each##_end = each ? each + (value)->count : NULL;     \
+         each != each##_end; each++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 // The member of that name, null or not. NULL if there is none, or `map` is NULL or no map.
 Value *value_find(const Value *map, const char *key);
 // Like value_find, but a null counts as absent: in a document it means the default.
@@ -82,6 +92,11 @@ typedef struct Shown {
     char text[72];
 } Shown;
 Shown value_show(const Value *value);
+
+static inline Shown value_show_text(const char *text) {
+    Value value = value_string(text);
+    return value_show(&value);
+}
 
 // A compact encoding without pointers. It is stored in snapshots, so it never changes.
 void value_pack(const Value *value, Buffer *out);
