@@ -110,14 +110,13 @@ static bool create_parts(Server *server, Error *err) {
 static void fill_contexts(Server *server) {
     server->sources =
         (SourceEnv){&server->config->limits, &server->pools, server->library, server->sessions};
-    server->library_context = (LibraryContext){server->library, server->store};
     server->sessions_context =
         (SessionsContext){server->sessions, &server->outputs, &server->pools};
     server->metrics_context =
         (MetricsContext){server->store, server->library, &server->outputs, server->sessions};
     server->contexts[CONTEXT_ENGINE] = server->engine;
     server->contexts[CONTEXT_STORE] = server->store;
-    server->contexts[CONTEXT_LIBRARY] = &server->library_context;
+    server->contexts[CONTEXT_LIBRARY] = server->library;
     server->contexts[CONTEXT_OUTPUTS] = &server->outputs;
     server->contexts[CONTEXT_SESSIONS] = &server->sessions_context;
     server->contexts[CONTEXT_METRICS] = &server->metrics_context;

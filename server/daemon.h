@@ -18,7 +18,6 @@ typedef struct Server {
     struct Sessions *sessions;
 
     SourceEnv sources;
-    LibraryContext library_context;
     SessionsContext sessions_context;
     MetricsContext metrics_context;
     void *contexts[CONTEXT_COUNT];

@@ -146,13 +146,6 @@ LruStats document_cache_stats(DocumentCache *cache) {
     return stats;
 }
 
-void document_cache_count(DocumentCache *cache, bool is_hit) {
-    pthread_mutex_lock(&cache->lock);
-    cache->hits += is_hit;
-    cache->misses += !is_hit;
-    pthread_mutex_unlock(&cache->lock);
-}
-
 CachedDocument *document_cache_find(DocumentCache *cache, Digest key) {
     pthread_mutex_lock(&cache->lock);
     LruEntry *entry = lru_find(&cache->originals, key);

@@ -31,17 +31,16 @@ void cached_document_release(CachedDocument *cached); // Accepts NULL.
 
 typedef struct DocumentCache {
     size_t max_bytes;
-    pthread_mutex_t lock; // Over the rest. No document is read or freed under it.
+    _Atomic uint64_t hits, misses; // For its owner to count.
+    pthread_mutex_t lock;          // Over the rest. No document is read or freed under it.
     Lru originals, variants;
     Lru shared; // The assets and decoded files of those, so that each is counted once.
-    uint64_t hits, misses;
 } DocumentCache;
 
 void document_cache_open(DocumentCache *cache, size_t max_bytes);
 void document_cache_close(DocumentCache *cache);
 void document_cache_shed(DocumentCache *cache); // Empties it.
 LruStats document_cache_stats(DocumentCache *cache);
-void document_cache_count(DocumentCache *cache, bool is_hit);
 
 CachedDocument *document_cache_find(DocumentCache *cache, Digest key); // One reference, or NULL.
 // Retains `cached`; but not if its key is there already, its original is not, or it is larger than

@@ -1,32 +1,12 @@
 #include "server/documents/library.h"
 
-#include "api/files/file_cache.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "server/base/pools.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
-enum { CONFIRMATIONS = 256, CONFIRMATION_MS = 1000, IDLE_FILE_BYTES_MAX = 64 << 20 };
-
-typedef struct Confirmation {
-    StoreId id;
-    int64_t until_ns;
-    uint64_t deletions; // The library's count of them before the store was asked.
-} Confirmation;
-
-struct Library {
-    const Engine *engine;
-    Store *store;
-    const char *folder;
-    DocumentCache documents;
-    FileCache *files;
-
-    pthread_mutex_t lock; // Over the rest.
-    Confirmation confirmations[CONFIRMATIONS];
-    uint64_t deletions;
-};
+enum { CONFIRMATION_MS = 1000, IDLE_FILE_BYTES_MAX = 64 << 20 };
 
 Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes) {
     size_t idle_bytes = max_bytes / 2 < IDLE_FILE_BYTES_MAX ? max_bytes / 2 : IDLE_FILE_BYTES_MAX;
@@ -56,23 +36,9 @@ void library_shed(Library *library) {
     file_cache_shed(library->files);
 }
 
-void library_reweigh(Library *library, CachedDocument *cached) {
-    document_cache_reweigh(&library->documents, cached);
-}
-
-LruStats library_stats(Library *library) {
-    return document_cache_stats(&library->documents);
-}
-
-FileCache *library_files(Library *library) {
-    return library->files;
-}
-
 static CachedDocument *find_and_count(Library *library, Digest key) {
     CachedDocument *cached = document_cache_find(&library->documents, key);
-    if (cached) {
-        document_cache_count(&library->documents, true);
-    }
+    library->documents.hits += cached != NULL;
     return cached;
 }
 
@@ -242,7 +208,7 @@ static CachedDocument *read_and_keep(Library *library, const Origin *origin, Ove
     }
     document_release(document);
     files_destroy(desc.files);
-    document_cache_count(&library->documents, false);
+    library->documents.misses++;
     return cached;
 }
 
@@ -267,12 +233,7 @@ void library_adopt(Library *library, const char *id, const Document *document) {
 }
 
 CachedDocument *library_load(Library *library, const char *id, Overrides overrides,
-                             const Halt *halt, Errors *errors) {
-    return library_load_small(library, id, overrides, SIZE_MAX, halt, errors);
-}
-
-CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides,
-                                   size_t max_bytes, const Halt *halt, Errors *errors) {
+                             size_t max_bytes, const Halt *halt, Errors *errors) {
     CachedDocument *cached = library_find(library, id, overrides);
     if (cached) {
         return cached;
@@ -325,10 +286,6 @@ Blob *library_fetch_text(Library *library, const char *id, Errors *errors) {
     return text;
 }
 
-const Engine *library_engine(const Library *library) {
-    return library->engine;
-}
-
 static Confirmation *confirmation_of(Library *library, const char *id) {
     return &library->confirmations[hash_bytes(id, strlen(id)) % CONFIRMATIONS];
 }
@@ -346,10 +303,8 @@ bool library_check_stored(Library *library, const char *id, Error *err) {
     if (library_knows_stored(library, id)) {
         return true; // Another request has asked meanwhile.
     }
-    pthread_mutex_lock(&library->lock);
     Confirmation confirmation = {.until_ns = clock_ns() + CONFIRMATION_MS * INT64_C(1000000),
                                  .deletions = library->deletions};
-    pthread_mutex_unlock(&library->lock);
     if (!store_has(library->store, STORE_DOCUMENT, id, err)) {
         return false;
     }
@@ -385,8 +340,6 @@ bool library_use_replacements(Library *library, Overrides overrides, Error *err)
 
 bool library_delete(Library *library, const char *id, Error *err) {
     bool is_deleted = store_delete(library->store, STORE_DOCUMENT, id, err);
-    pthread_mutex_lock(&library->lock);
     library->deletions += is_deleted;
-    pthread_mutex_unlock(&library->lock);
     return is_deleted;
 }

@@ -2,11 +2,32 @@
 #pragma once
 
 #include "api/document/read.h"
+#include "api/files/file_cache.h"
 #include "server/documents/document_cache.h"
 #include "server/documents/upload.h"
 #include "server/store/store.h"
 
-typedef struct Library Library;
+enum { CONFIRMATIONS = 256 };
+
+// That a document was in the store.
+typedef struct Confirmation {
+    StoreId id;
+    int64_t until_ns;
+    uint64_t deletions; // The library's count of them before the store was asked.
+} Confirmation;
+
+typedef struct Library {
+    const Engine *engine;
+    Store *store;
+    const char *folder;
+    DocumentCache documents;
+    FileCache *files; // Its documents' decoded files.
+
+    // The rest is private.
+    _Atomic uint64_t deletions;
+    pthread_mutex_t lock; // Over `confirmations`.
+    Confirmation confirmations[CONFIRMATIONS];
+} Library;
 
 typedef struct Overrides {
     const Override *items;
@@ -19,30 +40,22 @@ bool overrides_replace_assets(Overrides overrides);
 Library *library_create(const Engine *engine, Store *store, const char *folder, size_t max_bytes);
 void library_destroy(Library *library); // After all its documents have gone. Accepts NULL.
 void library_shed(Library *library);    // Forgets all that it can, when memory is short.
-LruStats library_stats(Library *library);
-FileCache *library_files(Library *library); // Its documents' decoded files.
 
-// The next four return one reference. Only the first is for the I/O thread.
+// The next three return one reference. Only the first is for the I/O thread.
 
 // A stored document, if it is at hand; else NULL. It may have been deleted from the store since.
 CachedDocument *library_find(Library *library, const char *id, Overrides overrides);
-// The same, from the store if need be. NULL with `errors` on failure.
+// The same, from the store if need be. NULL with `errors` on failure, and without any if it would
+// have to read a text of more than `max_bytes`.
 CachedDocument *library_load(Library *library, const char *id, Overrides overrides,
-                             const Halt *halt, Errors *errors);
-// The same, but NULL without errors if it would have to read a text of more than `max_bytes`.
-CachedDocument *library_load_small(Library *library, const char *id, Overrides overrides,
-                                   size_t max_bytes, const Halt *halt, Errors *errors);
+                             size_t max_bytes, const Halt *halt, Errors *errors);
 CachedDocument *library_read(Library *library, const Upload *upload, Overrides overrides,
                              const Halt *halt, Errors *errors);
 
 // Keeps a document that has just been stored under `id`, so that it need not be read back.
 void library_adopt(Library *library, const char *id, const Document *document);
 
-// Counts its checkpoints again, after they have changed.
-void library_reweigh(Library *library, CachedDocument *cached);
-
 // What a document is read with. `upload` may be NULL. The last is not for the I/O thread.
-const Engine *library_engine(const Library *library);
 Files *library_open_files(Library *library, const Upload *upload); // NULL when memory runs out.
 Blob *library_fetch_text(Library *library, const char *id, Errors *errors); // One reference.
 
@@ -62,9 +75,6 @@ typedef struct PackedDocument {
 // packed_document_free either way.
 bool library_pack(Library *library, DocumentDesc desc, const Upload *upload, PackedDocument *packed,
                   Errors *errors);
-// The same for a stored document with overrides written in, which makes another document.
-bool library_repack(Library *library, const char *id, Overrides overrides, const Halt *halt,
-                    PackedDocument *packed, Errors *errors);
 void packed_document_free(PackedDocument *packed);
 
 // Whether a document is in the store. A yes is remembered for a second, or until a document is

@@ -37,25 +37,8 @@ bool library_pack(Library *library, DocumentDesc desc, const Upload *upload, Pac
     desc.files = packed->files;
     desc.standalone = &packed->text;
     desc.world = &packed->world;
-    packed->document = document_read(library_engine(library), &desc, errors);
+    packed->document = document_read(library->engine, &desc, errors);
     return packed->document && (list_contents(packed) || errors_no_memory(errors));
-}
-
-bool library_repack(Library *library, const char *id, Overrides overrides, const Halt *halt,
-                    PackedDocument *packed, Errors *errors) {
-    *packed = (PackedDocument){0};
-    Blob *text = library_fetch_text(library, id, errors);
-    if (!text) {
-        return false;
-    }
-    DocumentDesc desc = {.text = text->bytes,
-                         .size = text->size,
-                         .overrides = overrides.items,
-                         .override_count = overrides.count,
-                         .halt = halt};
-    bool is_packed = library_pack(library, desc, NULL, packed, errors);
-    blob_release(text);
-    return is_packed;
 }
 
 void packed_document_free(PackedDocument *packed) {

@@ -152,8 +152,8 @@ static bool read_parts(Upload *upload, Span body, Span boundary, const Limits *l
            error_set(err, ERROR_REQUEST, "there is no part named \"document\"");
 }
 
-static bool read_body(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
-                      Error *err) {
+bool upload_read(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
+                 Error *err) {
     const char *text = content_type ? content_type : "", *bytes = (const char *)body->bytes;
     Span type = {text, text + strlen(text)};
     Span boundary = find_attribute(type, "boundary");
@@ -164,18 +164,6 @@ static bool read_body(Upload *upload, Blob *body, const char *content_type, cons
         return true;
     }
     return read_parts(upload, (Span){bytes, bytes + body->size}, boundary, limits, err);
-}
-
-bool upload_read(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
-                 Error *err) {
-    *upload = (Upload){0};
-    return read_body(upload, body, content_type, limits, err);
-}
-
-bool upload_read_values(Upload *upload, Blob *body, const char *content_type, const Limits *limits,
-                        Error *err) {
-    *upload = (Upload){.holds_values = true};
-    return read_body(upload, body, content_type, limits, err);
 }
 
 void upload_free(Upload *upload) {

@@ -47,18 +47,17 @@ static bool add_part(Values *values, FileCache *cache, const File *part) {
 
 bool values_read(Values *values, Library *library, Overrides query, Blob *body,
                  const char *content_type, Errors *errors) {
-    const Limits *limits = &library_engine(library)->limits;
-    Upload upload;
+    const Limits *limits = &library->engine->limits;
+    Upload upload = {.holds_values = true};
     Error err;
-    bool ok =
-        upload_read_values(&upload, body, content_type, limits, &err) || errors_push(errors, &err);
+    bool ok = upload_read(&upload, body, content_type, limits, &err) || errors_push(errors, &err);
     for (size_t i = 0; ok && i < query.count; i++) {
         ok = ARRAY_PUSH(&values->overrides, query.items[i]) || errors_no_memory(errors);
     }
     ok =
         ok && (!upload.text || !upload.text->size || add_json(values, upload.text, limits, errors));
     ARRAY_EACH(part, &upload.parts) {
-        ok = ok && (add_part(values, library_files(library), part) || errors_no_memory(errors));
+        ok = ok && (add_part(values, library->files, part) || errors_no_memory(errors));
     }
     upload_free(&upload);
     return ok;

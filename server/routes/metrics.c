@@ -38,8 +38,8 @@ static void write_caches(const MetricsContext *uses, Buffer *out) {
     static const char *const LABELS[] = {"cache=\"frames\"", "cache=\"documents\"",
                                          "cache=\"files\""};
     LruStats frames = uses->outputs->frames.finished.stats;
-    LruStats documents = library_stats(uses->library);
-    LruStats files = file_cache_stats(library_files(uses->library));
+    LruStats documents = document_cache_stats(&uses->library->documents);
+    LruStats files = file_cache_stats(uses->library->files);
 #define OF_EACH(member) \
     { frames.member, documents.member, files.member }
     const struct {

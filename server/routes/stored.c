@@ -82,7 +82,6 @@ void assets_delete(Request *request) {
 
 // Reads the document in the request's body. Call packed_document_free either way.
 static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) {
-    const LibraryContext *uses = request->context;
     Error err;
     Upload upload = {0};
     *packed = (PackedDocument){0};
@@ -97,7 +96,7 @@ static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) 
                              .overrides = request->params.overrides,
                              .override_count = request->params.override_count,
                              .halt = &request->halt};
-        is_packed = library_pack(uses->library, desc, &upload, packed, errors);
+        is_packed = library_pack(request->context, desc, &upload, packed, errors);
     } else {
         errors_push(errors, &err);
     }
@@ -106,13 +105,13 @@ static bool pack_body(Request *request, PackedDocument *packed, Errors *errors) 
 }
 
 void documents_post(Request *request) {
-    const LibraryContext *uses = request->context;
+    const Library *library = request->context;
     PackedDocument packed;
     Errors errors = {0};
     Error err;
     if (!pack_body(request, &packed, &errors)) {
         reply_errors(request, &errors);
-    } else if (!store_put_document(uses->store, &packed.stored, &err)) {
+    } else if (!store_put_document(library->store, &packed.stored, &err)) {
         reply_error(request, &err);
     } else {
         answer_created(request, packed.stored.text.id);
@@ -142,9 +141,8 @@ void documents_get(Request *request) {
 }
 
 void documents_delete(Request *request) {
-    const LibraryContext *uses = request->context;
     Error err;
-    answer_deleted(request, library_delete(uses->library, request->id, &err), &err);
+    answer_deleted(request, library_delete(request->context, request->id, &err), &err);
 }
 
 static void write_page(Buffer *out, const char *key, const StorePage *page) {

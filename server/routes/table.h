@@ -10,17 +10,12 @@ typedef enum RouteContext {
     CONTEXT_NONE,
     CONTEXT_ENGINE,   // Engine
     CONTEXT_STORE,    // Store
-    CONTEXT_LIBRARY,  // LibraryContext
+    CONTEXT_LIBRARY,  // Library
     CONTEXT_OUTPUTS,  // Outputs
     CONTEXT_SESSIONS, // SessionsContext
     CONTEXT_METRICS,  // MetricsContext
     CONTEXT_COUNT,
 } RouteContext;
-
-typedef struct LibraryContext {
-    struct Library *library;
-    struct Store *store;
-} LibraryContext;
 
 typedef struct SessionsContext {
     struct Sessions *sessions;

@@ -251,7 +251,7 @@ static Document *read_document(CreateJob *job, Errors *errors) {
     } else if (given->type == VALUE_STRING) {
         job->document.text.id = given->string;
         size_t most = job->is_large ? SIZE_MAX : SMALL_DOCUMENT_BYTES;
-        cached = library_load_small(library, given->string, overrides, most, halt, errors);
+        cached = library_load(library, given->string, overrides, most, halt, errors);
     } else if (library_pack(library, desc, NULL, &job->packed, errors)) {
         job->document = job->packed.stored;
         settings->set.count = settings->data.count = 0; // They have been written in.

@@ -141,22 +141,28 @@ static bool write_replay(Buffer *out, const Value *document, const Call *call, d
 // The document's text, with the session's `set` and `data` written in.
 static Blob *document_text(const Call *call, Arena *arena, Errors *errors) {
     const Session *session = call->session;
-    const SessionsDesc *uses = &session->sessions->uses;
-    if (!session->settings.set.count && !session->settings.data.count) {
-        return library_fetch_text(uses->library, session->document_id.text, errors);
-    }
-    PackedDocument packed = {0};
-    Blob *text = NULL;
+    Library *library = session->sessions->uses.library;
     Overrides overrides;
-    if (settings_overrides(&session->settings, arena, &overrides) &&
-        library_repack(uses->library, session->document_id.text, overrides, call->halt, &packed,
-                       errors)) {
-        text = blob_copy(packed.stored.text.bytes, packed.stored.text.size);
+    Blob *stored =
+        settings_overrides(&session->settings, arena, &overrides) || errors_no_memory(errors)
+            ? library_fetch_text(library, session->document_id.text, errors)
+            : NULL;
+    if (!stored || !overrides.count) {
+        return stored;
     }
-    if (!text && !errors->count) {
+    DocumentDesc desc = {.text = stored->bytes,
+                         .size = stored->size,
+                         .overrides = overrides.items,
+                         .override_count = overrides.count,
+                         .halt = call->halt};
+    PackedDocument packed;
+    Blob *text = NULL;
+    if (library_pack(library, desc, NULL, &packed, errors) &&
+        !(text = blob_from_buffer(&packed.text))) {
         errors_no_memory(errors);
     }
     packed_document_free(&packed);
+    blob_release(stored);
     return text;
 }
 

@@ -138,8 +138,9 @@ bool session_load_document(Session *session, Errors *errors) {
     Overrides overrides;
     if (!session->document &&
         (settings_overrides(&session->settings, &arena, &overrides) || errors_no_memory(errors))) {
-        CachedDocument *cached = library_load(session->sessions->uses.library,
-                                              session->document_id.text, overrides, NULL, errors);
+        CachedDocument *cached =
+            library_load(session->sessions->uses.library, session->document_id.text, overrides,
+                         SIZE_MAX, NULL, errors);
         session->document = cached ? document_retain(cached->document) : NULL;
         cached_document_release(cached);
     }
