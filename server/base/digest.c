@@ -25,3 +25,9 @@ Digest digester_end(Digester *digester) {
     sha256_digest(digester, sizeof digest, (uint8_t *)&digest);
     return digest;
 }
+
+Digest digest_of(const char *text) {
+    Digester digester = digester_start();
+    digester_add_string(&digester, text);
+    return digester_end(&digester);
+}

@@ -13,3 +13,5 @@ Digester digester_start(void);
 void digester_add(Digester *digester, const void *bytes, size_t size);
 void digester_add_string(Digester *digester, const char *text);
 Digest digester_end(Digester *digester);
+
+Digest digest_of(const char *text);

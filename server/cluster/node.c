@@ -21,7 +21,6 @@ static const int64_t LIFELONG_MS = 1000000000000;
 struct ClusterNode {
     OrphanHandler *adopt;
     void *user;
-    atomic_bool is_draining;
     Store *store;
     Worker keeper;
     pthread_mutex_t adopting;
@@ -68,7 +67,7 @@ static bool adopt_orphans(ClusterNode *node) {
     Error ignored; // The next round tries again.
     StorePage page = {.ids = node->orphans, .capacity = COUNT_OF(node->orphans)};
     pthread_mutex_lock(&node->adopting);
-    if (!atomic_load(&node->is_draining) && store_orphans(node->store, &page, &ignored)) {
+    if (store_orphans(node->store, &page, &ignored)) {
         for (size_t i = 0; i < page.count; i++) {
             node->adopt(node->user, page.ids[i].text);
         }
@@ -112,10 +111,6 @@ bool node_start(ClusterNode *node, OrphanHandler *adopt, void *user, Error *err)
     node->adopt = adopt;
     node->user = user;
     return worker_start(&node->keeper, "lease", keep, err);
-}
-
-void node_stop_adopting(ClusterNode *node) {
-    atomic_store(&node->is_draining, true);
 }
 
 void node_finish_adopting(ClusterNode *node) {

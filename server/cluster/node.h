@@ -11,8 +11,7 @@ typedef void OrphanHandler(void *user, const char *session);
 ClusterNode *node_create(Store *store, Error *err); // Joins the store, unless that is away.
 // Starts its thread, which calls `adopt` for each realtime session that nobody runs.
 bool node_start(ClusterNode *node, OrphanHandler *adopt, void *user, Error *err);
-void node_stop_adopting(ClusterNode *node);   // A call of `adopt` may still be under way,
-void node_finish_adopting(ClusterNode *node); // and this waits for it.
+void node_finish_adopting(ClusterNode *node); // Waits for a call of `adopt` that is under way.
 void node_destroy(ClusterNode *node);         // Gives up the lease. Accepts NULL.
 
 NodeId node_id(const ClusterNode *node); // It changes when a lease has lapsed.

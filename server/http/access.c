@@ -10,12 +10,6 @@
 
 enum { SIGNATURE_DIGITS = 2 * SHA256_DIGEST_SIZE };
 
-static Digest digest_of(const char *text) {
-    Digester digester = digester_start();
-    digester_add_string(&digester, text);
-    return digester_end(&digester);
-}
-
 // Digests are compared, so the time taken tells neither a token's bytes nor its length.
 static bool has_token(const Config *config, const char *authorization) {
     if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0) {

@@ -8,8 +8,8 @@
 #include "server/http/exchange.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/epoll.h>
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -119,7 +119,7 @@ static bool start(HttpServer *http, Error *err) {
         error_prefix(err, "cannot listen on %s: ", config->listen);
         return false;
     }
-    getentropy(&http->next_request_id, sizeof http->next_request_id);
+    arc4random_buf(&http->next_request_id, sizeof http->next_request_id);
     http->max_connections = allow_connections(config->max_connections);
     http->memory_full = reply_create_memory_full();
     http->event_source_retry = reply_create_event_source_retry();

@@ -8,8 +8,9 @@
 #include "server/sessions/log/fork.h"
 #include "server/sessions/session.h"
 
+#include <nettle/base16.h>
 #include <stdio.h>
-#include <sys/random.h>
+#include <stdlib.h>
 
 enum { RANDOM_ID_BYTES = 16, LARGE_DOCUMENT_BYTES = 512 << 10 };
 
@@ -109,9 +110,8 @@ static bool write_answer(CreateJob *job, Error *err) {
 // Deletes a stored session whose creator gets an error, so that it does not hold its id.
 static void delete_unannounced(CreateJob *job) {
     const StoreSession *stored = &job->created.stored;
-    Error ignored;
     store_session_delete(job->sessions->uses.store,
-                         &(Lease){job->id.text, stored->owner, stored->token}, &ignored);
+                         &(Lease){job->id.text, stored->owner, stored->token}, &(Error){0});
 }
 
 static void store_and_adopt(Task *task) {
@@ -200,12 +200,6 @@ static void found_parent(Call *look) {
     pool_submit(job->sessions->uses.pools->large_readers, &job->task, LANE_FRAME);
 }
 
-static void find_parent(CreateJob *job) {
-    job->parent_look =
-        (Call){.kind = CALL_LOOK, .done = found_parent, .watcher = &job->parent_watcher};
-    sessions_call(job->sessions, job->creation.parent, &job->parent_look);
-}
-
 // The reader's pointers begin at the document. In a stored one, only `set` or `data` can be at
 // fault.
 static void place_errors(Errors *errors, const Errors *found, const Settings *settings,
@@ -273,27 +267,16 @@ static World *first_world(CreateJob *job, const Document *document, Error *err) 
     job->packed.world = NULL;
     SeedText *chosen = &job->creation.seed;
     uint64_t seed = *chosen->text ? seed_parse(chosen->text) : document->seed;
+    // Without this, every session of a game would roll the same dice.
+    if (!*chosen->text && document->program && !document->has_seed) {
+        arc4random_buf(&seed, sizeof seed);
+        *chosen = seed_format(seed);
+    }
     if (world && world_document(world) == document && seed == document->seed) {
         return world;
     }
     world_destroy(world);
     return world_create_seeded(document, seed, job->halt, err);
-}
-
-static bool fill_randomly(void *bytes, size_t size, Error *err) {
-    return getrandom(bytes, size, 0) == (ssize_t)size ||
-           error_set(err, ERROR_INTERNAL, "the system has no random numbers to give");
-}
-
-// Without this, every session of a game would roll the same dice.
-static bool choose_seed(CreateJob *job, const Document *document, Error *err) {
-    uint64_t seed = 0;
-    if (*job->creation.seed.text || !document->program || document->has_seed) {
-        return true;
-    }
-    bool ok = fill_randomly(&seed, sizeof seed, err);
-    job->creation.seed = seed_format(seed);
-    return ok;
 }
 
 static bool begin_history(CreateJob *job) {
@@ -310,7 +293,7 @@ static bool begin_history(CreateJob *job) {
     if (!LIMIT_CHECK(&document->engine->limits, seek_seconds, seconds, &err)) {
         errors_push_at(&job->errors, PATH_KEY(NULL, "tick"), &err);
     } else {
-        World *world = choose_seed(job, document, &err) ? first_world(job, document, &err) : NULL;
+        World *world = first_world(job, document, &err);
         int64_t window = settings_window(&job->creation.settings, document);
         if (!world || !(job->created.history = history_create(world, window, &err))) {
             errors_push(&job->errors, &err);
@@ -333,19 +316,14 @@ static void begin(Task *task) {
     }
 }
 
-static bool choose_id(CreateJob *job, Error *err) {
+static void choose_id(CreateJob *job) {
     if (job->creation.id) {
         snprintf(job->id.text, sizeof job->id.text, "%s", job->creation.id);
-        return true;
+    } else {
+        uint8_t bytes[RANDOM_ID_BYTES];
+        arc4random_buf(bytes, sizeof bytes);
+        base16_encode_update(job->id.text, sizeof bytes, bytes);
     }
-    uint8_t bytes[RANDOM_ID_BYTES];
-    if (!fill_randomly(bytes, sizeof bytes, err)) {
-        return false;
-    }
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        snprintf(job->id.text + 2 * i, 3, "%02x", bytes[i]);
-    }
-    return true;
 }
 
 static bool read_body(CreateJob *job, const Blob *text) {
@@ -356,8 +334,7 @@ static bool read_body(CreateJob *job, const Blob *text) {
         !json_parse(text->bytes, text->size, limits, &job->arena, body, &err)) {
         return errors_push(&job->errors, &err);
     }
-    return creation_read(&job->creation, body, limits, &job->errors) &&
-           (choose_id(job, &err) || errors_push(&job->errors, &err));
+    return creation_read(&job->creation, body, limits, &job->errors);
 }
 
 void session_create(Sessions *sessions, Blob *body, const Params *params, Halt *halt,
@@ -379,11 +356,14 @@ void session_create(Sessions *sessions, Blob *body, const Params *params, Halt *
     halt_allow_ms(halt, sessions->uses.engine->limits.work_ms);
     bool is_read = read_body(job, body);
     blob_release(body);
-    if (is_read && job->creation.parent) {
-        find_parent(job);
-    } else if (is_read) {
-        begin(&job->task);
-    } else {
+    choose_id(job);
+    if (!is_read) {
         finish(job);
+    } else if (job->creation.parent) {
+        job->parent_look =
+            (Call){.kind = CALL_LOOK, .done = found_parent, .watcher = &job->parent_watcher};
+        sessions_call(sessions, job->creation.parent, &job->parent_look);
+    } else {
+        begin(&job->task);
     }
 }

@@ -57,7 +57,7 @@ static void forget_before(Session *session, int64_t ns) {
         Follower *follower = session->own.followers.items[i];
         if (follower->until_ns < ns) {
             session_log_unwatch(session->log, &follower->watcher);
-            seats_remove_node(&session->seats, follower->node);
+            seats_remove(&session->seats, BY_NODE, follower->node);
             array_splice(&session->own.followers.any, sizeof(Follower *), i, 1, 0);
             mem_free(follower);
         }

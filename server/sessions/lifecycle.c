@@ -45,7 +45,7 @@ void session_check(Session *session) {
     bool owns = session->role == ROLE_OWNER || session->role == ROLE_LEAVING;
     assert(owns == (own->lease.node != 0));
     assert(owns || (!own->history && !own->followers.count));
-    assert(owns || session_log_state(session->log) == LOG_CLOSED);
+    assert(owns || session_log_status(session->log).state == LOG_CLOSED);
     assert(!own->stepping || (session->role == ROLE_OWNER && session->current));
     assert(!own->clock.is_running || (own->history && session->settings.is_realtime));
     assert(session->role == ROLE_PROXY ||
@@ -212,7 +212,7 @@ void session_review_role(Session *session) {
         return;
     }
     Sessions *sessions = session->sessions;
-    LogState state = session_log_state(session->log);
+    LogState state = session_log_status(session->log).state;
     bool has_failed_to_leave = state == LOG_OPEN && session->role == ROLE_LEAVING;
     if (state == LOG_AHEAD) {
         start_over(session);

@@ -6,12 +6,10 @@
 #include "core/base/hash.h"
 #include "server/sessions/session.h"
 
-#include <stdlib.h>
-
-// Commands that are alike, and how many of them were dropped before their tick.
+// A command that was dropped before its tick. It cancels the first logged one that is like it.
 typedef struct Dropped {
     uint64_t hash;
-    size_t count;
+    bool is_spent;
 } Dropped;
 
 typedef struct Replay {
@@ -22,51 +20,36 @@ typedef struct Replay {
 } Replay;
 
 static int compare_dropped(const void *left, const void *right) {
-    const Dropped *a = left, *b = right;
-    return (a->hash > b->hash) - (a->hash < b->hash);
+    return COMPARE(((const Dropped *)left)->hash, ((const Dropped *)right)->hash);
 }
 
-static Dropped hash_command(Replay *replay, const Value *command) {
+static uint64_t hash_command(Replay *replay, const Value *command) {
     buffer_clear(&replay->scratch);
     value_pack(command, &replay->scratch);
     replay->out->failed |= replay->scratch.failed;
-    return (Dropped){hash_bytes(replay->scratch.bytes, replay->scratch.size), 1};
+    return hash_bytes(replay->scratch.bytes, replay->scratch.size);
 }
 
 static bool note_dropped(void *user, Step *step, Error *err) {
     Replay *replay = user;
     for (uint32_t i = 0; i < step->dropped.count; i++) {
-        if (!ARRAY_PUSH(&replay->dropped, hash_command(replay, &step->dropped.items[i]))) {
+        Dropped dropped = {.hash = hash_command(replay, &step->dropped.items[i])};
+        if (!ARRAY_PUSH(&replay->dropped, dropped)) {
             return error_no_memory(err);
         }
     }
     return true;
 }
 
-static void count_dropped(Replay *replay) {
-    ARRAY_SORT(&replay->dropped, compare_dropped);
-    uint32_t kinds = 0;
-    ARRAY_EACH(each, &replay->dropped) {
-        if (kinds && replay->dropped.items[kinds - 1].hash == each->hash) {
-            replay->dropped.items[kinds - 1].count++;
-        } else {
-            replay->dropped.items[kinds++] = *each;
-        }
-    }
-    replay->dropped.count = kinds;
-}
-
 static bool was_dropped(Replay *replay, const Value *command) {
-    if (!replay->dropped.count) {
+    Dropped *all = replay->dropped.items;
+    uint32_t count = replay->dropped.count, at = 0;
+    uint64_t hash = count ? hash_command(replay, command) : 0;
+    LOWER_BOUND(at, count, i, all[i].hash < hash || (all[i].hash == hash && all[i].is_spent));
+    if (at == count || all[at].hash != hash) {
         return false;
     }
-    Dropped wanted = hash_command(replay, command);
-    Dropped *found = bsearch(&wanted, replay->dropped.items, replay->dropped.count, sizeof wanted,
-                             compare_dropped);
-    if (!found || !found->count) {
-        return false;
-    }
-    found->count--;
+    all[at].is_spent = true;
     return true;
 }
 
@@ -90,7 +73,7 @@ static bool write_log(Buffer *out, const Call *call, double end, Error *err) {
     Replay replay = {.out = out, .end = end};
     int64_t last = call->position.seq;
     bool good = log_each_step(call->session->log, last, call->halt, note_dropped, &replay, err);
-    count_dropped(&replay);
+    ARRAY_SORT(&replay.dropped, compare_dropped);
     good = good && log_each_step(call->session->log, last, call->halt, write_step, &replay, err);
     ARRAY_FREE(&replay.dropped);
     buffer_free(&replay.scratch);

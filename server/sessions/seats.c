@@ -7,54 +7,29 @@ int64_t seat_player(const char *name) {
     return (int64_t)(hash_bytes(name, strlen(name)) >> 11);
 }
 
-bool seats_have(const Seats *seats, int64_t socket) {
+static int64_t member(const Seat *seat, SeatMember by) {
+    return by == BY_PLAYER ? seat->player : by == BY_SOCKET ? seat->socket : seat->node;
+}
+
+int64_t seats_count(const Seats *seats, SeatMember by, int64_t value) {
+    int64_t count = 0;
     ARRAY_EACH(seat, &seats->all) {
-        if (seat->socket == socket) {
-            return true;
-        }
+        count += member(seat, by) == value;
     }
-    return false;
+    return count;
 }
 
 bool seats_add(Seats *seats, Seat seat) {
-    return seats_have(seats, seat.socket) || ARRAY_PUSH(&seats->all, seat);
+    return seats_count(seats, BY_SOCKET, seat.socket) || ARRAY_PUSH(&seats->all, seat);
 }
 
-static void remove_at(Seats *seats, uint32_t index) {
-    seats->all.items[index] = seats->all.items[--seats->all.count];
-    seats->has_changed = true;
-}
-
-void seats_remove(Seats *seats, int64_t socket) {
+void seats_remove(Seats *seats, SeatMember by, int64_t value) {
     for (uint32_t i = seats->all.count; i--;) {
-        if (seats->all.items[i].socket == socket) {
-            remove_at(seats, i);
+        if (member(&seats->all.items[i], by) == value) {
+            seats->all.items[i] = seats->all.items[--seats->all.count];
+            seats->has_changed = true;
         }
     }
-}
-
-void seats_remove_node(Seats *seats, NodeId node) {
-    for (uint32_t i = seats->all.count; i--;) {
-        if (seats->all.items[i].node == node) {
-            remove_at(seats, i);
-        }
-    }
-}
-
-int64_t seats_count_player(const Seats *seats, int64_t player) {
-    int64_t count = 0;
-    ARRAY_EACH(seat, &seats->all) {
-        count += seat->player == player;
-    }
-    return count;
-}
-
-int64_t seats_count_node(const Seats *seats, NodeId node) {
-    int64_t count = 0;
-    ARRAY_EACH(seat, &seats->all) {
-        count += seat->node == node;
-    }
-    return count;
 }
 
 bool seats_save(const Seats *seats, Arena *arena, Value *out) {
@@ -73,7 +48,7 @@ void seats_replace_node(Seats *seats, NodeId node, const Value *saved) {
     if (!ARRAY_RESERVE(&seats->all, seats->all.count + saved->count / 2)) {
         return;
     }
-    seats_remove_node(seats, node);
+    seats_remove(seats, BY_NODE, node);
     seats->has_changed |= saved->count > 0;
     for (uint32_t i = 0; i + 1 < saved->count; i += 2) {
         seats->all.items[seats->all.count++] =

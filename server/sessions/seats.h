@@ -20,11 +20,11 @@ typedef struct Seats {
 int64_t seat_player(const char *name); // A hash, below 2^53.
 
 bool seats_add(Seats *seats, Seat seat); // Unless it is there. False when memory runs out.
-void seats_remove(Seats *seats, int64_t socket);
-void seats_remove_node(Seats *seats, NodeId node);
-bool seats_have(const Seats *seats, int64_t socket);
-int64_t seats_count_player(const Seats *seats, int64_t player);
-int64_t seats_count_node(const Seats *seats, NodeId node);
+
+// These take the seats whose member `by` is `value`.
+typedef enum SeatMember { BY_PLAYER, BY_SOCKET, BY_NODE } SeatMember;
+int64_t seats_count(const Seats *seats, SeatMember by, int64_t value);
+void seats_remove(Seats *seats, SeatMember by, int64_t value);
 
 // This node's, as a flat list of player, socket, player, socket. False when memory runs out.
 bool seats_save(const Seats *seats, Arena *arena, Value *out);

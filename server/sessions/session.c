@@ -130,7 +130,8 @@ bool mailbox_close(Session *session, bool is_forced, Calls *left) {
 }
 
 bool session_has_readers_here(const Session *session) {
-    return seats_count_node(&session->seats, 0) || session_log_is_watched_here(session->log);
+    return seats_count(&session->seats, BY_NODE, 0) ||
+           session_log_status(session->log).local_watchers;
 }
 
 bool session_load_document(Session *session, Errors *errors) {

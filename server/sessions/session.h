@@ -99,7 +99,8 @@ struct Session {
     StoreId id;
     SessionLog *log;
     Mailbox mailbox;
-    Session *next_in_bucket, *next_due; // These and `place` are the table's.
+    LruEntry entry; // This and the next two are the table's.
+    Session *next_due;
     uint32_t place;
     struct Broadcast *broadcast; // Its readers', on the I/O thread.
 

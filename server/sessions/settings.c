@@ -54,10 +54,13 @@ bool session_id_check(const Value *map, const char *key, Errors *errors) {
            fields_refuse(map, key, "1 to 64 ASCII letters, digits and \"-_.:\"", errors);
 }
 
-static void read_id(Creation *creation, const Value *body, Errors *errors) {
-    if (value_get(body, "id") && session_id_check(body, "id", errors)) {
-        creation->id = field_text(body, "id");
+// `expected` describes the member `key`, which is an object; an empty one if it is absent.
+static Value read_map(const Value *body, const char *key, const char *expected, Errors *errors) {
+    const Value *map = value_get(body, key);
+    if (map && map->type != VALUE_MAP) {
+        fields_refuse(body, key, expected, errors);
     }
+    return map ? *map : (Value){.type = VALUE_MAP};
 }
 
 static void read_settings(Settings *settings, const Value *body, const Limits *limits,
@@ -67,20 +70,13 @@ static void read_settings(Settings *settings, const Value *body, const Limits *l
     if (!settings->is_realtime && strcmp(clock, "manual") != 0) {
         fields_refuse(body, "clock", "\"manual\" or \"realtime\"", errors);
     }
-    const Value *durable = value_get(body, "durable"), *set = value_get(body, "set");
+    const Value *durable = value_get(body, "durable");
     if (durable && durable->type != VALUE_BOOL) {
         fields_refuse(body, "durable", "true or false", errors);
     }
     settings->is_durable = !value_is(durable, VALUE_BOOL) || durable->flag;
-    if (set && set->type != VALUE_MAP) {
-        fields_refuse(body, "set", "an object such as {\"hero.x\": 5}", errors);
-    }
-    settings->set = set ? *set : (Value){.type = VALUE_MAP};
-    const Value *data = value_get(body, "data");
-    if (data && data->type != VALUE_MAP) {
-        fields_refuse(body, "data", "an object such as {\"title\": \"Hello\"}", errors);
-    }
-    settings->data = data ? *data : (Value){.type = VALUE_MAP};
+    settings->set = read_map(body, "set", "an object such as {\"hero.x\": 5}", errors);
+    settings->data = read_map(body, "data", "an object such as {\"title\": \"Hello\"}", errors);
 
     Error err;
     if (fields_whole(body, NULL, "rollback", 0, &settings->rollback_ms, errors) &&
@@ -99,7 +95,9 @@ bool creation_read(Creation *creation, const Value *body, const Limits *limits, 
         return false;
     }
     (value_get(body, "fork") ? read_fork : read_origin)(creation, body, errors);
-    read_id(creation, body, errors);
+    if (value_get(body, "id") && session_id_check(body, "id", errors)) {
+        creation->id = field_text(body, "id");
+    }
     read_settings(&creation->settings, body, limits, errors);
     return !errors->count;
 }

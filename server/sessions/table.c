@@ -1,6 +1,5 @@
 #include "server/sessions/table.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "server/base/worker.h"
 
@@ -16,38 +15,11 @@ typedef struct SessionTimer {
 } SessionTimer;
 
 struct SessionTable {
-    Worker worker; // Its lock guards the rest, and is taken before any mailbox's.
-    uint64_t seed;
-    ARRAY(Session *) buckets;
+    Worker worker;              // Its lock guards the rest, and is taken before any mailbox's.
+    Lru by_id;                  // Only as a table: nothing is evicted.
     ARRAY(SessionTimer) timers; // One for each session.
     int64_t wake_ns;
 };
-
-static Session **bucket_of(SessionTable *table, const char *id) {
-    uint64_t hash = hash_mix(table->seed, hash_bytes(id, strlen(id)));
-    return &table->buckets.items[hash % table->buckets.count];
-}
-
-static Session **find(SessionTable *table, const char *id) {
-    Session **link = bucket_of(table, id);
-    while (*link && strcmp((*link)->id.text, id) != 0) {
-        link = &(*link)->next_in_bucket;
-    }
-    return link;
-}
-
-// Without the memory to grow, the chains only get longer.
-static void grow_buckets(SessionTable *table) {
-    uint32_t count = table->buckets.count;
-    if (!array_splice(&table->buckets.any, sizeof(Session *), 0, count, 2 * count + 63)) {
-        return;
-    }
-    ARRAY_EACH(timer, &table->timers) {
-        Session **bucket = bucket_of(table, timer->session->id.text);
-        timer->session->next_in_bucket = *bucket;
-        *bucket = timer->session;
-    }
-}
 
 static void schedule(SessionTable *table, SessionTimer *timer, int64_t now) {
     double periods = floor((double)(now - timer->origin_ns) / timer->period_ns) + 1;
@@ -59,15 +31,14 @@ static void schedule(SessionTable *table, SessionTimer *timer, int64_t now) {
     }
 }
 
-static Session *add(Sessions *sessions, const char *id) {
+static Session *add(Sessions *sessions, const char *id, Digest key) {
     SessionTable *table = sessions->table;
-    if (table->timers.count >= table->buckets.count) {
-        grow_buckets(table);
-    }
-    Session *session =
-        ARRAY_RESERVE(&table->timers, table->timers.count + 1) ? session_new(sessions, id) : NULL;
+    bool has_room =
+        lru_reserve(&table->by_id) && ARRAY_RESERVE(&table->timers, table->timers.count + 1);
+    Session *session = has_room ? session_new(sessions, id) : NULL;
     if (session) {
-        *find(table, id) = session;
+        session->entry.key = key;
+        lru_add(&table->by_id, &session->entry);
         session->place = table->timers.count++;
         SessionTimer *timer = &table->timers.items[session->place];
         *timer =
@@ -85,10 +56,11 @@ void sessions_call(Sessions *sessions, const char *id, Call *call) {
         call_fail(call, &err);
         return;
     }
+    Digest key = digest_of(id);
     worker_lock(&table->worker);
-    Session *session = *find(table, id);
+    LruEntry *known = lru_peek(&table->by_id, key);
     mem_reserve_begin(); // The call may be the DELETE that makes room.
-    session = session ? session : add(sessions, id);
+    Session *session = known ? CONTAINER_OF(known, Session, entry) : add(sessions, id, key);
     mem_reserve_end();
     bool starts = session && session_post(session, call);
     worker_unlock(&table->worker);
@@ -105,8 +77,9 @@ static void adopted(Call *call) {
     mem_free(call);
 }
 
-void sessions_adopt(void *sessions, const char *id) {
-    Call *call = MEM_NEW(Call);
+void sessions_adopt(void *user, const char *id) {
+    Sessions *sessions = user;
+    Call *call = atomic_load(&sessions->is_draining) ? NULL : MEM_NEW(Call);
     if (call) {
         *call = (Call){.kind = CALL_ADOPT, .done = adopted};
         sessions_call(sessions, id, call);
@@ -128,7 +101,7 @@ bool table_remove(Session *session, bool is_forced, Calls *left) {
     worker_lock(&table->worker);
     bool is_removed = mailbox_close(session, is_forced, left);
     if (is_removed) {
-        *find(table, session->id.text) = session->next_in_bucket;
+        lru_remove(&table->by_id, &session->entry);
         SessionTimer *timer = &table->timers.items[session->place];
         *timer = table->timers.items[--table->timers.count];
         timer->session->place = session->place;
@@ -181,11 +154,7 @@ static void fire_timers(Worker *worker) {
 
 SessionTable *table_create(Error *err) {
     SessionTable *table = MEM_NEW(SessionTable);
-    if (table) {
-        table->seed = (uint64_t)store_random_id();
-        grow_buckets(table);
-    }
-    if (!((table && table->buckets.count) || error_no_memory(err)) ||
+    if (!(table || error_no_memory(err)) ||
         !worker_start(&table->worker, "session-timers", fire_timers, err)) {
         table_destroy(table);
         return NULL;
@@ -196,7 +165,7 @@ SessionTable *table_create(Error *err) {
 void table_destroy(SessionTable *table) {
     if (table) {
         worker_stop(&table->worker);
-        ARRAY_FREE(&table->buckets);
+        lru_free(&table->by_id);
         ARRAY_FREE(&table->timers);
         mem_free(table);
     }

@@ -15,4 +15,5 @@ void table_set_timer(Session *session, double period_ns, int64_t origin_ns);
 // Takes the session out, if mailbox_close agrees.
 bool table_remove(Session *session, bool is_forced, Calls *left);
 
-void sessions_adopt(void *sessions, const char *id); // A CALL_ADOPT that nobody waits for.
+// A CALL_ADOPT that nobody waits for, unless the node is draining. `user` is the Sessions.
+void sessions_adopt(void *user, const char *id);

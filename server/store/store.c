@@ -1,11 +1,7 @@
 #include "server/store/backend.h"
 
-#include "core/base/halt.h"
-#include "core/base/hash.h"
-
 #include <stdio.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 const char *const STORE_KIND_NAMES[] = {
     [STORE_ASSET] = "asset",
@@ -53,9 +49,7 @@ void store_page_add(StorePage *page, const char *id) {
 
 int64_t store_random_id(void) {
     uint64_t bits;
-    if (getrandom(&bits, sizeof bits, 0) != sizeof bits) {
-        bits = hash_mix((uint64_t)clock_ns(), (uint64_t)getpid());
-    }
+    arc4random_buf(&bits, sizeof bits);
     return (int64_t)(bits >> 11) | 1;
 }
 

@@ -42,7 +42,7 @@ static Progress serve(Session *session, Call *call) {
         if (call->kind == CALL_NEWS) {
             proxy_hear(session, call->message);
         } else {
-            seats_remove(&session->seats, call->socket);
+            seats_remove(&session->seats, BY_SOCKET, call->socket);
             session_fire_timer(session);
         }
         call_finish(call);
@@ -148,8 +148,7 @@ static void retire(Session *session) {
         call->session = NULL;
         sessions_call(sessions, session->id.text, call);
     }
-    if (session_log_status(session->log).outage == OUTAGE_STEPS_LOST &&
-        !atomic_load(&sessions->is_draining)) {
+    if (session_log_status(session->log).outage == OUTAGE_STEPS_LOST) {
         sessions_adopt(sessions, session->id.text);
     }
 }

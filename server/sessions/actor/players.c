@@ -12,15 +12,15 @@ static Seat seat_of(const Call *call) {
 
 bool players_seat(Session *session, const Call *call, Error *err) {
     Seat seat = seat_of(call);
-    seats_remove(&session->seats, seat.socket); // The call may have been sent before.
-    int64_t count = seats_count_player(&session->seats, seat.player) + 1;
+    seats_remove(&session->seats, BY_SOCKET, seat.socket); // The call may have been sent before.
+    int64_t count = seats_count(&session->seats, BY_PLAYER, seat.player) + 1;
     bool is_allowed = LIMIT_CHECK(session_limits(session), player_sockets, count, err);
     bool is_seated = is_allowed && (seats_add(&session->seats, seat) || error_no_memory(err));
     if (!is_allowed) {
         err->code = ERROR_BUSY;
     }
     if (is_seated && !presence_welcome(session, call->player, err)) {
-        seats_remove(&session->seats, seat.socket);
+        seats_remove(&session->seats, BY_SOCKET, seat.socket);
         return false;
     }
     return is_seated;
@@ -76,7 +76,7 @@ static bool release_all(Session *session, Sender *sender, Arena *arena) {
 static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
     for (uint32_t i = sender->holds.count; i--;) {
         const Hold *hold = &sender->holds.items[i];
-        if (seats_have(&session->seats, hold->socket)) {
+        if (seats_count(&session->seats, BY_SOCKET, hold->socket)) {
             continue;
         }
         Step step = step_at(session->own.at.tick);
@@ -109,7 +109,7 @@ static bool review(Session *session, Sender *sender, Arena *arena) {
     if (sender->input != INPUT_HELD && !has_presence) {
         return true;
     }
-    bool is_seated = seats_count_player(&session->seats, seat_player(sender->name)) > 0;
+    bool is_seated = seats_count(&session->seats, BY_PLAYER, seat_player(sender->name)) > 0;
     bool is_known = sender->has_sent || clock_ns() >= session->own.seats_known_ns;
     if (is_known && sender->input == INPUT_HELD && has_left(session, sender->name)) {
         sender_forget_input(sender);

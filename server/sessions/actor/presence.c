@@ -25,7 +25,7 @@ bool presence_welcome(Session *session, const char *player, Error *err) {
     if (!sender) {
         return error_no_memory(err);
     }
-    bool is_first = seats_count_player(&session->seats, seat_player(player)) == 1;
+    bool is_first = seats_count(&session->seats, BY_PLAYER, seat_player(player)) == 1;
     return (!is_first && sender->presence == PRESENCE_CONNECTED) ||
            record(session, "join", player, err);
 }

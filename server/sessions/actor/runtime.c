@@ -34,7 +34,6 @@ Sessions *sessions_create(const SessionsDesc *desc, Error *err) {
 
 void sessions_drain(Sessions *sessions) {
     atomic_store(&sessions->is_draining, true);
-    node_stop_adopting(sessions->node);
 }
 
 void sessions_destroy(Sessions *sessions) {

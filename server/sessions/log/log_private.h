@@ -23,12 +23,10 @@ struct SessionLog {
     void *user;
     LogStatus status;
     LogWatcher *watchers;
-    uint32_t local_watchers, remote_watchers;
     Tail tail;
     Verdict verdict;
 
     // The owner's.
-    LogState state;
     Lease lease;
     bool is_durable, is_realtime;
     Position head, stored;

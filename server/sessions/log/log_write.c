@@ -39,7 +39,7 @@ static LogWaiter *shut(SessionLog *log, LogState state) {
     rope_free(&log->records);
     blob_release(log->snapshot.bytes);
     log->snapshot.bytes = NULL;
-    log->state = state;
+    log->status.state = state;
     log->lease.token = log->held_seq = 0;
     return take_waiters(&log->waiters);
 }
@@ -61,13 +61,14 @@ static StoreWrite *gather(JournalClient *client) {
     SessionLog *log = CONTAINER_OF(client, SessionLog, client);
     pthread_mutex_lock(&log->mutex);
     // An urgent write takes everything along, and one commit may hold only one for a session.
-    bool writes = (log->state == LOG_OPEN || log->state == LOG_RELEASING) && !log->is_writing;
+    bool writes =
+        (log->status.state == LOG_OPEN || log->status.state == LOG_RELEASING) && !log->is_writing;
     if (writes) {
         log->is_writing = true;
         log->written_ns = clock_ns();
         log->write_expires_ns = log->expires_ns;
         log->write_waiters = log->waiters;
-        bool is_last = log->state == LOG_RELEASING, is_awaited = take_waiters(&log->waiters);
+        bool is_last = log->status.state == LOG_RELEASING, is_awaited = take_waiters(&log->waiters);
         log->write = (StoreWrite){
             .lease = log->lease,
             .position = log->head,
@@ -94,10 +95,11 @@ static void note_success(SessionLog *log) {
     log->stored = log->write.position;
     log->stored_expires_ns = log->write_expires_ns;
     log_show(log, is_held_back(log) ? log->stored : log->head);
-    int64_t kept = log->head.seq - log->stored.seq + (log->local_watchers ? RECORDS_KEPT : 0);
+    int64_t kept =
+        log->head.seq - log->stored.seq + (log->status.local_watchers ? RECORDS_KEPT : 0);
     rope_drop(&log->records,
               log->records.pieces.count > kept ? log->records.pieces.count - (uint32_t)kept : 0);
-    log->state = log->write.release ? LOG_RELEASED : log->state;
+    log->status.state = log->write.release ? LOG_RELEASED : log->status.state;
 }
 
 // Takes note of how the write ended. Returns any later waiters that must fail along with it.
@@ -111,7 +113,7 @@ static LogWaiter *note_result(SessionLog *log, bool was_awaited) {
         // Steps that are refused have changed the world in memory, so it must be read again.
         return shut(log, LOG_CLOSED);
     } else if (log->write.release) {
-        log->state = LOG_OPEN;
+        log->status.state = LOG_OPEN;
     }
     return NULL;
 }
@@ -128,16 +130,16 @@ static void settle_write(SessionLog *log, StoreWrite *write) {
     rope_free(&log->write_records);
 
     pthread_mutex_lock(&log->mutex);
-    LogState before = log->state;
+    LogState before = log->status.state;
     LogWaiter *waiters = take_waiters(&log->write_waiters);
     LogWaiter *also_failed = is_write_current(log) ? note_result(log, waiters != NULL) : NULL;
     log->is_writing = false;
     // The journal may have skipped what was appended while this write was under way.
-    if (log->waiters.first || log->state == LOG_RELEASING ||
+    if (log->waiters.first || log->status.state == LOG_RELEASING ||
         (!write->result.code && is_held_back(log))) {
         enqueue(log, URGENCY_NOW);
     }
-    if (log->state != before && log->on_state) {
+    if (log->status.state != before && log->on_state) {
         log->on_state(log->user);
     }
     pthread_mutex_unlock(&log->mutex);
@@ -163,7 +165,7 @@ Position session_log_open(SessionLog *log, const StoreSession *stored) {
     if (!log->client.gather) {
         log->client = (JournalClient){.gather = gather, .settle = settle};
     }
-    log->state = LOG_OPEN;
+    log->status.state = LOG_OPEN;
     log->lease = (Lease){log->id.text, stored->owner, stored->token};
     log->is_durable = stored->durable;
     log->is_realtime = stored->realtime;
@@ -183,13 +185,6 @@ void session_log_close(SessionLog *log) {
     LogWaiter *waiters = shut(log, LOG_CLOSED);
     pthread_mutex_unlock(&log->mutex);
     fail_for_lease(waiters);
-}
-
-LogState session_log_state(SessionLog *log) {
-    pthread_mutex_lock(&log->mutex);
-    LogState state = log->state;
-    pthread_mutex_unlock(&log->mutex);
-    return state;
 }
 
 bool session_log_has_waiters(SessionLog *log) {
@@ -216,7 +211,7 @@ static bool must_wait(const SessionLog *log, bool is_remote) {
         return true;
     }
     if (log->head.seq > log->stored.seq) {
-        return log->is_durable || is_remote || log->remote_watchers;
+        return log->is_durable || is_remote || log->status.remote_watchers;
     }
     return log->is_durable && !log->is_realtime && log->head.tick > log->stored.tick;
 }
@@ -226,7 +221,7 @@ void session_log_append(SessionLog *log, Position head, Blob *record, LogWaiter 
         waiter->next = NULL;
     }
     pthread_mutex_lock(&log->mutex);
-    if (log->state != LOG_OPEN) {
+    if (log->status.state != LOG_OPEN) {
         pthread_mutex_unlock(&log->mutex);
         blob_release(record);
         fail_for_lease(waiter);
@@ -281,8 +276,8 @@ void session_log_refresh(SessionLog *log) {
 
 void session_log_give_up(SessionLog *log) {
     pthread_mutex_lock(&log->mutex);
-    if (log->state == LOG_OPEN) {
-        log->state = LOG_RELEASING;
+    if (log->status.state == LOG_OPEN) {
+        log->status.state = LOG_RELEASING;
         enqueue(log, URGENCY_NOW);
     } else {
         log->on_state(log->user);

@@ -68,7 +68,7 @@ void session_log_watch(SessionLog *log, LogWatcher *watcher) {
     watcher->awaited = INT64_MAX;
     watcher->next = log->watchers;
     log->watchers = watcher;
-    ++*(watcher->is_remote ? &log->remote_watchers : &log->local_watchers);
+    ++*(watcher->is_remote ? &log->status.remote_watchers : &log->status.local_watchers);
     pthread_mutex_unlock(&log->mutex);
 }
 
@@ -77,18 +77,11 @@ void session_log_unwatch(SessionLog *log, LogWatcher *watcher) {
     for (LogWatcher **link = &log->watchers; *link; link = &(*link)->next) {
         if (*link == watcher) {
             *link = watcher->next;
-            --*(watcher->is_remote ? &log->remote_watchers : &log->local_watchers);
+            --*(watcher->is_remote ? &log->status.remote_watchers : &log->status.local_watchers);
             break;
         }
     }
     pthread_mutex_unlock(&log->mutex);
-}
-
-bool session_log_is_watched_here(SessionLog *log) {
-    pthread_mutex_lock(&log->mutex);
-    bool is_watched = log->local_watchers;
-    pthread_mutex_unlock(&log->mutex);
-    return is_watched;
 }
 
 bool session_log_recent(SessionLog *log, int64_t after, int64_t last, Rope *out, Error *err) {

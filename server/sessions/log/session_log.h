@@ -26,6 +26,8 @@ typedef struct LogStatus {
     Position shown; // What readers may see: nothing that a failed write could take back.
     bool has_ended;
     Outage outage;
+    LogState state;
+    uint32_t local_watchers, remote_watchers;
 } LogStatus;
 
 // Is woken when the log's status changes. Embedded in its owner, who sets the first two members.
@@ -67,7 +69,6 @@ LogStatus session_log_status(SessionLog *log);
 LogStatus session_log_await(SessionLog *log, LogWatcher *watcher, int64_t tick);
 void session_log_watch(SessionLog *log, LogWatcher *watcher);
 void session_log_unwatch(SessionLog *log, LogWatcher *watcher); // Whether it watches or not.
-bool session_log_is_watched_here(SessionLog *log);
 
 // Appends a page of the records from `after` + 1 to `last`; none unless the first is in memory.
 bool session_log_recent(SessionLog *log, int64_t after, int64_t last, Rope *out, Error *err);
@@ -91,7 +92,6 @@ void session_log_end(SessionLog *log, Outage outage);
 // Returns where the session stands. A realtime clock may have been seen beyond what was stored.
 Position session_log_open(SessionLog *log, const StoreSession *stored);
 void session_log_close(SessionLog *log); // Fails those who wait.
-LogState session_log_state(SessionLog *log);
 bool session_log_has_waiters(SessionLog *log);
 
 // Whether a step can be taken now. If so, the next session_log_append has room for its record.
