@@ -87,14 +87,13 @@ static char *find_ffmpeg(const Config *config) {
 
 static bool create_parts(Server *server, Error *err) {
     const Config *config = server->config;
-    server->outputs =
-        (Outputs){server->engine,
-                  server->loop,
-                  server->pools.compute,
-                  &server->sources,
-                  .is_private = config->tokens.count,
-                  .frames.max_bytes = (size_t)config->cache_mb << 20,
-                  .videos = {.ffmpeg = find_ffmpeg(config), .pool = server->pools.videos}};
+    server->outputs = (Outputs){server->engine,
+                                server->loop,
+                                &server->pools,
+                                &server->sources,
+                                .is_private = config->tokens.count,
+                                .ffmpeg = find_ffmpeg(config),
+                                .frames.max_bytes = (size_t)config->cache_mb << 20};
     server->library =
         library_create(server->engine, server->store, config->assets, mem_budget() / 4);
     if (!outputs_open(&server->outputs) || !server->library) {

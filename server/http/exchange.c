@@ -178,10 +178,9 @@ bool request_body_is_gzipped(const Request *request) {
 
 bool request_admit(Request *request, Queue queue) {
     Exchange *exchange = exchange_of(request);
-    if (!gate_has_room(exchange, queue)) {
-        return false;
+    if (!exchange->queue && gate_has_room(exchange, queue)) {
+        exchange->queue = queue;
+        admission_enter(&request->http->queues[queue], request->config, clock_ns());
     }
-    exchange->queue = queue;
-    admission_enter(&request->http->queues[queue], request->config, clock_ns());
-    return true;
+    return exchange->queue;
 }

@@ -33,8 +33,8 @@ const char *request_header(const Request *request, const char *name); // Or NULL
 Blob *request_body(Request *request, Error *err);
 bool request_body_is_gzipped(const Request *request); // If not, request_body is cheap.
 Blob *request_take_body(Request *request); // One reference to it as it is, in place of borrowing.
-// Takes a place in a queue, for a route that names none. If it is full, answers and returns false.
-// For the I/O thread.
+// Takes a place in a queue, unless it has one. If that is full, answers and returns false. For the
+// I/O thread.
 bool request_admit(Request *request, Queue queue);
 
 // These come before the answer. A header's value is ours, never a user's text. Without a

@@ -69,5 +69,5 @@ static void run(Task *task) {
 void batch_submit(Batch *batch, Lane lane) {
     batch->task.run = run;
     batch->queued_ns = clock_ns();
-    pool_submit(batch->outputs->pool, &batch->task, lane);
+    pool_submit(batch->outputs->pools->compute, &batch->task, lane);
 }

@@ -152,7 +152,7 @@ static void start_batch(Feed *feed) {
     Producer *producer = &feed->batch.producer;
     // A stream has its own bound on pictures in flight, and a session's picture is wanted now.
     if (feed->params.uses & USE_FRAME && !feed->batch.source->type->latest &&
-        !render_queue_enter(&feed->outputs->queue, &feed->ticket)) {
+        !render_queue_enter(&feed->outputs->pictures, &feed->ticket)) {
         return;
     }
     feed->batch.made_limit = feed->delivered + producer->slot_count;
@@ -175,7 +175,7 @@ static void destroy(Feed *feed) {
 static void finish(Feed *feed) {
     Outputs *outputs = feed->outputs;
     Producer *producer = &feed->batch.producer;
-    render_queue_leave(&outputs->queue, &feed->ticket);
+    render_queue_leave(&outputs->pictures, &feed->ticket);
     // Memory that ran out with the server to itself would run out again on a retry.
     if (feed->errors.count && feed->errors.first.code == ERROR_MEMORY && feed->is_alone) {
         error_set(&feed->errors.first, ERROR_LIMIT,
@@ -363,7 +363,7 @@ static bool open_slots(Feed *feed, Error *err) {
             return false;
         }
         count = maths_clamp(PIXELS_IN_FLIGHT / ((double)layout.width * layout.height), 1,
-                            pool_threads(feed->outputs->pool) + 1);
+                            pool_threads(feed->outputs->pools->compute) + 1);
     }
     count = maths_min(count, (double)producer->range.count);
     return batch_open(&feed->batch, (int)count, err);
@@ -434,8 +434,8 @@ static void stop_if_lasting(Feed *feed) {
     }
 }
 
-Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sink *sink,
-                 int64_t after_tick) {
+Feed *feed_start(Outputs *outputs, Request *request, Params *params, const SourceType *type,
+                 Sink *sink, int64_t after_tick) {
     Feed *feed = mem_alloc(sizeof(Feed));
     Source *source = feed ? type->create(request) : NULL;
     if (!source) {
@@ -447,7 +447,7 @@ Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sin
         .outputs = outputs,
         .sink = sink,
         .after_tick = after_tick,
-        .params = request->params,
+        .params = *params,
         .batch = {outputs, source, on_batch_end, on_picture, .queued_ns = clock_ns()},
         .ticket = {.on_pass = on_pass},
         .next_due = {.fire = on_due},
@@ -456,7 +456,7 @@ Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sin
         .is_busy = true,
         .is_alone = !other && mem_used() < mem_budget() / 2,
     };
-    request->params = (Params){0};
+    *params = (Params){0};
     if (other) {
         other->is_alone = false;
     }

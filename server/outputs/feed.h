@@ -31,11 +31,11 @@ typedef struct Sink {
     bool deflates_alone;
 } Sink;
 
-// Takes the request's `params`, leaving them empty, and keeps nothing else of it. An earlier stream
-// has had the items up to `after_tick`, unless that is -1. NULL when memory runs out, and then the
-// sink is not called.
-Feed *feed_start(Outputs *outputs, Request *request, const SourceType *type, Sink *sink,
-                 int64_t after_tick);
+// Takes `params`, leaving them empty, and keeps nothing of the request. An earlier stream has had
+// the items up to `after_tick`, unless that is -1. NULL when memory runs out, and then nothing is
+// taken and the sink is not called.
+Feed *feed_start(Outputs *outputs, Request *request, Params *params, const SourceType *type,
+                 Sink *sink, int64_t after_tick);
 const Params *feed_params(const Feed *feed);
 void feed_resume(Feed *feed);
 void feed_stop(Feed *feed); // Cancels its work. No more items are put, and `end` follows.

@@ -3,19 +3,16 @@
 #include "core/base/memory.h"
 #include "core/codec/movie/writer.h"
 
-// A video needs one of `max_videos` places, each with a thread that may wait for ffmpeg. It asks
-// when its first frame arrives, and keeps the place until its ffmpeg has been reaped.
-typedef enum Place { PLACE_NOT_NEEDED, PLACE_NOT_ASKED, PLACE_AWAITED, PLACE_HELD } Place;
-
 struct MovieJob {
     Outputs *outputs;
     MovieJobDone *done; // NULL once it is only waiting to be freed.
     void *user;
     ARRAY(Rope) waiting;
-    bool is_busy;
-    Place place;
-    TAILQ_ENTRY(MovieJob) link; // Among those that await a place.
-    Timer patience;             // For a place; or with one, for the next frame.
+    bool is_busy, is_video;
+    // A video needs one of `max_videos` places, each with a thread that may wait for ffmpeg. It
+    // asks when its first frame arrives, and keeps the place until its ffmpeg has been reaped.
+    RenderTicket place;
+    Timer patience; // For a place; or with one, for the next frame.
 
     // The pool's, while it is busy.
     Task task;
@@ -48,28 +45,17 @@ static void be_patient(MovieJob *job) {
                      loop_after_ms(clock_ns(), outputs->engine->limits.wait_ms));
 }
 
-static void ask_for_place(MovieJob *job) {
-    Videos *videos = &job->outputs->videos;
-    if (videos->running < pool_threads(videos->pool)) {
-        videos->running++;
-        job->place = PLACE_HELD;
-    } else {
-        TAILQ_INSERT_TAIL(&videos->waiting, job, link);
-        job->place = PLACE_AWAITED;
-        be_patient(job);
-    }
-}
-
 static void start_next(MovieJob *job) {
     Outputs *outputs = job->outputs;
-    if (job->place == PLACE_NOT_ASKED) {
-        ask_for_place(job);
+    if (job->is_video && !job->place.is_waiting &&
+        !render_queue_enter(&outputs->videos, &job->place)) {
+        be_patient(job);
     }
-    if (job->is_busy || job->error.code || job->place == PLACE_AWAITED) {
+    if (job->is_busy || job->error.code || job->place.is_waiting) {
         return;
     }
     if (!job->waiting.count) {
-        if (job->place == PLACE_HELD) {
+        if (job->place.has_passed) {
             be_patient(job);
         }
         return;
@@ -79,7 +65,7 @@ static void start_next(MovieJob *job) {
     array_splice(&job->waiting.any, sizeof(Rope), 0, 1, 0);
     job->is_busy = true;
     job->task.run = encode;
-    pool_submit(job->place == PLACE_HELD ? outputs->videos.pool : outputs->pool, &job->task,
+    pool_submit(job->is_video ? outputs->pools->videos : outputs->pools->compute, &job->task,
                 LANE_FRAME);
 }
 
@@ -99,10 +85,14 @@ static void on_encoded(Task *task) {
     buffer_free(&bytes);
 }
 
+static void on_place(RenderTicket *place) {
+    start_next(CONTAINER_OF(place, MovieJob, place));
+}
+
 // A session that nobody steps would otherwise keep an ffmpeg, and its place, for ever.
 static void on_patience_end(Timer *timer) {
     MovieJob *job = CONTAINER_OF(timer, MovieJob, patience);
-    if (job->place == PLACE_AWAITED) {
+    if (job->place.is_waiting) {
         error_set(&job->error, ERROR_BUSY, "too many videos are being encoded (--max-videos)");
     } else {
         LIMIT_FAIL(&job->error, wait_ms, "the video has waited too long for its next frame");
@@ -122,7 +112,8 @@ MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone
         .outputs = outputs,
         .done = done,
         .user = user,
-        .place = desc->writer->is_video ? PLACE_NOT_ASKED : PLACE_NOT_NEEDED,
+        .is_video = desc->writer->is_video,
+        .place = {.on_pass = on_place},
         .patience = {.fire = on_patience_end},
         .movie = movie_create(desc, err),
     };
@@ -134,24 +125,12 @@ MovieJob *movie_job_create(Outputs *outputs, const MovieDesc *desc, MovieJobDone
     return job;
 }
 
-static void free_job(MovieJob *job) {
+static void free_job(Task *task) {
+    MovieJob *job = CONTAINER_OF(task, MovieJob, task);
     movie_destroy(job->movie);
+    render_queue_leave(&job->outputs->videos, &job->place);
     loop_release(job->outputs->loop);
     mem_free(job);
-}
-
-static void pass_place_on(Task *task) {
-    MovieJob *job = CONTAINER_OF(task, MovieJob, task);
-    Videos *videos = &job->outputs->videos;
-    free_job(job);
-    MovieJob *next = TAILQ_FIRST(&videos->waiting);
-    if (next) {
-        TAILQ_REMOVE(&videos->waiting, next, link);
-        next->place = PLACE_HELD;
-        start_next(next);
-    } else {
-        videos->running--;
-    }
 }
 
 // Waits for ffmpeg to die, which the I/O thread must not.
@@ -159,7 +138,7 @@ static void end_video(Task *task) {
     MovieJob *job = CONTAINER_OF(task, MovieJob, task);
     movie_destroy(job->movie);
     job->movie = NULL;
-    task->run = pass_place_on;
+    task->run = free_job;
     loop_post(job->outputs->loop, task);
 }
 
@@ -179,15 +158,12 @@ void movie_job_destroy(MovieJob *job) {
     }
     ARRAY_FREE(&job->waiting);
     buffer_free(&job->bytes);
-    if (job->place == PLACE_HELD) {
+    if (job->place.has_passed) {
         job->task.run = end_video;
-        pool_submit(outputs->videos.pool, &job->task, LANE_FRAME);
+        pool_submit(outputs->pools->videos, &job->task, LANE_FRAME);
         return;
     }
-    if (job->place == PLACE_AWAITED) {
-        TAILQ_REMOVE(&outputs->videos.waiting, job, link);
-    }
-    free_job(job);
+    free_job(&job->task);
 }
 
 bool movie_job_add(MovieJob *job, Rope *rgba) {

@@ -3,31 +3,23 @@
 
 #include "api/run/encoder.h"
 #include "server/base/loop.h"
+#include "server/base/pools.h"
 #include "server/outputs/frame_cache.h"
 #include "server/outputs/render_queue.h"
 
-// The ffmpeg processes that encode MP4 and WebM.
-typedef struct Videos {
-    char *ffmpeg; // Its path, owned; or NULL.
-    Pool *pool;   // Borrowed. It has a thread for each process that may run.
-    int running;
-    TAILQ_HEAD(, MovieJob) waiting;
-} Videos;
-
-// The daemon fills in the first group, which is borrowed, `frames.max_bytes`, and the `ffmpeg` and
-// `pool` of `videos`.
+// The daemon fills in the first group, which is borrowed but for `ffmpeg`, and `frames.max_bytes`.
 typedef struct Outputs {
     const Engine *engine;
     Loop *loop;
-    Pool *pool; // Simulates, draws and encodes.
+    const Pools *pools;
     const struct SourceEnv *sources;
     bool is_private; // Requests need a token, so no shared cache may keep the answers.
+    char *ffmpeg;    // The path of the program that encodes MP4 and WebM, or NULL.
 
     Encoder *encoder;
     // The rest belongs to the I/O thread.
     FrameCache frames;
-    RenderQueue queue;
-    Videos videos;
+    RenderQueue pictures, videos;
     Lru link_starts;
     LIST_HEAD(, Feed) feeds; // All that are under way.
     int64_t feed_count;

@@ -2,14 +2,11 @@
 
 #include "core/base/halt.h"
 
-// When no picture has started for this long, those under way are huge, and one more may start.
-enum { STALL_MS = 50 };
-
 static void restart_timer(RenderQueue *queue) {
-    if (TAILQ_EMPTY(&queue->line)) {
+    if (TAILQ_EMPTY(&queue->line) || !queue->stall_ms) {
         loop_stop_timer(queue->loop, &queue->stall);
     } else {
-        loop_start_timer(queue->loop, &queue->stall, loop_after_ms(clock_ns(), STALL_MS));
+        loop_start_timer(queue->loop, &queue->stall, loop_after_ms(clock_ns(), queue->stall_ms));
     }
 }
 
@@ -29,8 +26,9 @@ static void on_stall(Timer *timer) {
     let_next_pass(CONTAINER_OF(timer, RenderQueue, stall));
 }
 
-void render_queue_init(RenderQueue *queue, Loop *loop, int width) {
-    *queue = (RenderQueue){.loop = loop, .width = width, .stall = {.fire = on_stall}};
+void render_queue_init(RenderQueue *queue, Loop *loop, int width, int stall_ms) {
+    *queue =
+        (RenderQueue){.loop = loop, .width = width, .stall_ms = stall_ms, .stall.fire = on_stall};
     TAILQ_INIT(&queue->line);
 }
 

@@ -54,7 +54,6 @@ static Freshness find_freshness(const Request *request) {
     double lasts_s = isnan(params->expires) ? MAX_AGE_S : params_seconds_left(params);
     Freshness freshness = {
         .is_cacheable = true,
-        .wants_render = params->skips_cache,
         // Only a signed link holds its own right to be read, so only that may be in a shared cache.
         .is_public = request->is_signed && params->is_public,
         .key = digester_end(&digester),
@@ -92,7 +91,7 @@ bool answer_from_cache(Request *request, Freshness *freshness) {
         return true;
     }
     const Answer *answer =
-        freshness->wants_render ? NULL : frame_cache_find(frames, freshness->key);
+        request->params.skips_cache ? NULL : frame_cache_find(frames, freshness->key);
     if (answer) {
         answer_send(request, freshness, answer, NULL);
     }

@@ -7,7 +7,6 @@
 // Whether, and for how long, the answer to a request may be kept.
 typedef struct Freshness {
     bool is_cacheable; // If not, the rest is zero.
-    bool wants_render; // The request says `Cache-Control: no-cache`.
     Digest key;
     int max_age_s;
     bool is_public; // A CDN may keep it, although the server has a token.

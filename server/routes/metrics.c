@@ -25,9 +25,9 @@ static void write_load(const Request *request, Buffer *out) {
     metrics_write_gauge(out, "queue_limit_requests", "Places in each queue.",
                         (double)request->config->max_queue);
     metrics_write_gauge(out, "pool_waiting_tasks", "Pieces of work that wait for a thread.",
-                        (double)pool_waiting(uses->outputs->pool));
+                        (double)pool_waiting(uses->outputs->pools->compute));
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
-                        pool_threads(uses->outputs->pool));
+                        pool_threads(uses->outputs->pools->compute));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
                         (double)uses->outputs->feed_count);
     metrics_write_gauge(out, "connections", "Open connections.", (double)load.connections);

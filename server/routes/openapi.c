@@ -15,11 +15,6 @@ extern const EmbeddedFile OPENAPI_PARTS[];
 static const char SCHEMAS[] = "#/components/schemas/";
 static const Value ANYTHING = {.type = VALUE_MAP};
 
-static const char *text_of(const Value *map, const char *key) {
-    const Value *text = value_get(map, key);
-    return text ? text->string : NULL;
-}
-
 static void write_members(Buffer *out, const Value *map) {
     for (uint32_t i = 0; i < map->count; i++) {
         json_member_value(out, map->members[i].key, &map->members[i].value);
@@ -86,10 +81,10 @@ static void write_parameter(Buffer *out, const ParamInfo *info, unsigned uses) {
 }
 
 static void write_responses(Buffer *out, const Route *route, const Value *about) {
-    const char *answer = text_of(about, "answer"), *media = text_of(about, "media");
+    const char *answer = value_get_text(about, "answer"), *media = value_get_text(about, "media");
     json_member_object(out, "responses");
     write_pair(out, "default", "$ref", "#/components/responses/", "Problem");
-    json_member_object(out, text_of(about, "status"));
+    json_member_object(out, value_get_text(about, "status"));
     json_member_string(out, "description", "Done");
     json_member_object(out, "content");
     if (answer) {
@@ -115,7 +110,8 @@ static bool takes_values(const Route *route) {
 static void write_id(Buffer *out, const Route *route, const Value *about) {
     const char *output = strrchr(route->path, '/') + 1, *source = route->path + strlen("/v1/");
     if (!route->source || source == output) {
-        json_member_string(out, "operationId", route->source ? output : text_of(about, "id"));
+        json_member_string(out, "operationId",
+                           route->source ? output : value_get_text(about, "id"));
     } else {
         json_member_format(out, "operationId", "%.*s%c%s%s", (int)strcspn(source, "/") - 1, source,
                            toupper((unsigned char)*output), output + 1,
@@ -130,7 +126,7 @@ static void write_operation(Buffer *out, const Route *route, const Value *about)
     }
     json_member_object(out, method);
     write_id(out, route, about);
-    json_member_string(out, "summary", text_of(about, "summary"));
+    json_member_string(out, "summary", value_get_text(about, "summary"));
     if (route->is_public) {
         json_member_value(out, "security", &(Value){.type = VALUE_LIST});
     }
@@ -153,7 +149,7 @@ static void write_operation(Buffer *out, const Route *route, const Value *about)
         write_pair(out, "requestBody", "$ref", "#/components/requestBodies/",
                    takes_values(route) ? "Values"
                    : route->source     ? "Document"
-                                       : text_of(about, "body"));
+                                       : value_get_text(about, "body"));
     }
     write_responses(out, route, about);
     json_end_object(out);

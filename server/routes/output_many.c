@@ -157,13 +157,14 @@ static void destroy(Series *series) {
     mem_free(series);
 }
 
-static void abort_stream(Series *series) {
+// With a `failure` it aborts the transfer.
+static void close_stream(Series *series) {
     stream_end(series->request, series->failure.code);
     destroy(series);
 }
 
 static void on_abort_due(Timer *timer) {
-    abort_stream(CONTAINER_OF(timer, Series, idle));
+    close_stream(CONTAINER_OF(timer, Series, idle));
 }
 
 // Both of these destroy the series, now or later.
@@ -173,7 +174,7 @@ static void fail_stream(Series *series, const Errors *errors) {
     }
     series->failure.code = errors->first.code;
     if (!series->sink.wrap || series->failure.code == ERROR_CANCELLED) {
-        abort_stream(series);
+        close_stream(series);
         return;
     }
     // A client such as fetch() gunzips in the background, and drops that work when it is aborted.
@@ -189,8 +190,7 @@ static void end_stream(Series *series) {
         gzip_end(&series->gzip, &trailer);
         stream_write_buffer(series->request, &trailer);
     }
-    stream_end(series->request, ERROR_NONE);
-    destroy(series);
+    close_stream(series);
 }
 
 static void answer_whole(Series *series, const Errors *errors) {
@@ -275,9 +275,9 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
     }
     series->answer.width = movie.width;
     series->answer.height = movie.height;
-    const Videos *videos = &series->outputs->videos;
-    movie.ffmpeg = videos->ffmpeg;
-    movie.threads = pool_threads(series->outputs->pool) / pool_threads(videos->pool);
+    const Pools *pools = series->outputs->pools;
+    movie.ffmpeg = series->outputs->ffmpeg;
+    movie.threads = pool_threads(pools->compute) / pool_threads(pools->videos);
     if (movie.writer && !movie_check(&movie, err)) {
         return false;
     }
@@ -404,8 +404,8 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
     if (negotiate_gzip(request_header(request, "Accept-Encoding"))) {
         series->sink.wrap = series->framing->wrap;
     }
-    series->feed =
-        feed_start(series->outputs, request, request->route->source, &series->sink, after_tick);
+    series->feed = feed_start(series->outputs, request, &request->params, request->route->source,
+                              &series->sink, after_tick);
     if (!series->feed) {
         mem_free(series);
         return false;
@@ -419,8 +419,7 @@ static void serve(Request *request) {
     Freshness freshness;
     int64_t after_tick;
     Error err;
-    if (answer_from_cache(request, &freshness) ||
-        (!request->route->queue && !request_admit(request, QUEUE_WORK))) {
+    if (answer_from_cache(request, &freshness) || !request_admit(request, QUEUE_WORK)) {
         return;
     }
     if (!read_last_event(request, &after_tick, &err) ||

@@ -96,7 +96,8 @@ static Job *start_job(Request *request, const Freshness *freshness) {
         .entry = {.key = freshness->key},
         .is_cacheable = freshness->is_cacheable,
     };
-    job->feed = feed_start(request->context, request, request->route->source, &job->sink, -1);
+    job->feed = feed_start(request->context, request, &request->params, request->route->source,
+                           &job->sink, -1);
     if (!job->feed) {
         mem_free(job);
         return NULL;
@@ -111,8 +112,8 @@ static void serve(Request *request) {
     }
     Lru *under_way = &answer_outputs(request)->frames.under_way;
     LruEntry *same = freshness.is_cacheable ? lru_find(under_way, freshness.key) : NULL;
-    bool is_first = !same || freshness.wants_render;
-    if (is_first && !request->route->queue && !request_admit(request, QUEUE_WORK)) {
+    bool is_first = !same || request->params.skips_cache;
+    if (is_first && !request_admit(request, QUEUE_WORK)) {
         return;
     }
     Waiter *waiter = mem_alloc(sizeof(Waiter));

@@ -26,7 +26,7 @@ typedef struct Socket {
     Params params; // For its steps: only the `view`,
     Argument view; // and that as it is written.
     bool only_watches, is_signed;
-    bool is_connected, is_stopping;
+    bool is_connected;
     Errors ending; // Why the feed ended, if it failed.
     Buffer out;
 
@@ -43,7 +43,7 @@ typedef struct Socket {
 } Socket;
 
 static void proceed(Socket *socket);
-static void open_feed(Socket *socket);
+static void open_feed(Socket *socket, Params *params);
 
 static void begin_message(Socket *socket, const char *type, const Buffer *key) {
     buffer_clear(&socket->out);
@@ -101,7 +101,7 @@ static void on_returned(Task *task) {
         reply_errors(socket->request, &call->errors);
     } else if (call->kind == CALL_SEAT) {
         socket->is_seated = true;
-        open_feed(socket);
+        open_feed(socket, &socket->request->params);
     } else if (socket->is_connected) {
         report(socket, call);
     }
@@ -172,13 +172,6 @@ static void destroy(Socket *socket) {
     mem_free(socket);
 }
 
-static void stop_feed(Socket *socket) {
-    if (socket->feed && !socket->is_stopping) {
-        socket->is_stopping = true;
-        feed_stop(socket->feed);
-    }
-}
-
 // Does whatever is next. What has been received is applied even if its sender has gone.
 static void proceed(Socket *socket) {
     if (!socket->is_calling && socket->inbox.count) {
@@ -213,8 +206,15 @@ static void on_message(WebSocket *web, const void *bytes, size_t size) {
 
 static void on_room(WebSocket *web) {
     Socket *socket = CONTAINER_OF(web, Socket, web);
-    if (socket->feed && !socket->is_stopping) {
+    if (socket->feed) {
         feed_resume(socket->feed);
+    }
+}
+
+static void stop_feed(void *user) {
+    Socket *socket = user;
+    if (socket->feed) {
+        feed_stop(socket->feed);
     }
 }
 
@@ -223,10 +223,6 @@ static void on_closed(WebSocket *web) {
     socket->is_connected = false;
     stop_feed(socket);
     proceed(socket);
-}
-
-static void on_gone(void *user) {
-    stop_feed(user);
 }
 
 // A browser cannot read why an upgrade was refused. So a request for none goes as far as one that
@@ -311,37 +307,32 @@ static void on_end(Sink *sink, const Errors *errors) {
 }
 
 // Answers the request if that fails.
-static void open_feed(Socket *socket) {
+static void open_feed(Socket *socket, Params *params) {
     Request *request = socket->request;
     socket->sink.wrap = socket->web.deflate.is_agreed ? wrap_state : NULL;
     socket->sink.deflates_alone = socket->web.deflate.is_alone;
-    if ((socket->feed = feed_start(socket->uses->outputs, request, &SOURCE_SESSION, &socket->sink,
-                                   resumes_after(request)))) {
-        request->on_gone = on_gone;
+    if ((socket->feed = feed_start(socket->uses->outputs, request, params, &SOURCE_SESSION,
+                                   &socket->sink, resumes_after(request)))) {
+        request->on_gone = stop_feed;
         request->user = socket;
     } else {
         reply_no_memory(request);
     }
 }
 
-// A feed takes the request's parameters, so the trial gets a second reading of them.
+// A feed takes its parameters, so the trial gets a second reading of them.
 static void open_trial(Socket *socket) {
     Request *request = socket->request;
-    Params kept = request->params, copy;
+    Params copy;
     Error err;
-    if (!params_read(&copy, kept.uses, request->arguments, request->argument_count, NULL, &err)) {
-        params_free(&copy);
-        reply_error(request, &err);
-        return;
-    }
     socket->is_on_trial = true;
-    request->params = copy;
-    open_feed(socket);
-    if (socket->feed) { // Else the request has been answered, and is not to be touched.
-        request->params = kept;
+    if (params_read(&copy, request->params.uses, request->arguments, request->argument_count, NULL,
+                    &err)) {
+        open_feed(socket, &copy);
     } else {
-        params_free(&kept);
+        reply_error(request, &err);
     }
+    params_free(&copy);
 }
 
 static bool only_watches(const Request *request) {
@@ -375,7 +366,7 @@ static void start(Socket *socket, Request *request) {
     } else if (player && asks_to_upgrade(request)) {
         open_trial(socket);
     } else {
-        open_feed(socket);
+        open_feed(socket, &request->params);
     }
     proceed(socket);
 }

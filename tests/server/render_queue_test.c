@@ -12,7 +12,7 @@ Test(render_queue, the_line_moves_in_order_when_one_leaves_or_none_has_for_a_whi
     Error err;
     Loop *loop = loop_create(&err);
     RenderQueue queue;
-    render_queue_init(&queue, loop, 2);
+    render_queue_init(&queue, loop, 2, 50);
     RenderTicket tickets[6];
     for (int i = 0; i < 6; i++) {
         tickets[i] = (RenderTicket){.on_pass = count_pass};
