@@ -11,13 +11,9 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 // Left alone, glibc gives each thread an arena, where what a reader has freed is of no use to the
 // pool; and after one large block it keeps up to 64 MiB of each from the system.
 static void tune_allocator(const Config *config) {
-#ifdef __GLIBC__
     mallopt(M_ARENA_MAX, (int)config->threads);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
-#else
-    (void)config;
-#endif
 }
 
 static int serve(const Config *config) {

@@ -24,11 +24,7 @@ static void free_locks(Worker *worker) {
 
 bool worker_start(Worker *worker, const char *name, void (*run)(Worker *worker), Error *err) {
     *worker = (Worker){.run = run};
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&worker->wake, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&worker->wake, NULL);
     pthread_mutex_init(&worker->mutex, NULL);
 
     // Signals are for the I/O thread, and a new thread inherits its creator's mask.
@@ -58,7 +54,7 @@ void worker_stop(Worker *worker) {
 
 void worker_wait(Worker *worker, int64_t until_ns) {
     struct timespec until = {.tv_sec = until_ns / 1000000000, .tv_nsec = until_ns % 1000000000};
-    pthread_cond_timedwait(&worker->wake, &worker->mutex, &until);
+    pthread_cond_clockwait(&worker->wake, &worker->mutex, CLOCK_MONOTONIC, &until);
 }
 
 bool worker_rest(Worker *worker, int64_t until_ns) {

@@ -50,7 +50,7 @@ Exchange *exchange_create(Connection *connection, const char *method, const char
 }
 
 // The query is left out: it holds signatures, and users' text.
-static void log_request(const Exchange *exchange, int status, int64_t ns, bool was_sent) {
+static void log_request(const Exchange *exchange, int status, int64_t ns) {
     Buffer line = {0};
     log_begin(&line, exchange->error == ERROR_INTERNAL ? "error" : "info");
     json_member_string(&line, "id", exchange->id);
@@ -63,14 +63,13 @@ static void log_request(const Exchange *exchange, int status, int64_t ns, bool w
     if (exchange->error) {
         json_member_string(&line, "code", error_code_name(exchange->error));
     }
-    if (!was_sent) {
-        json_write_key(&line, "aborted");
-        buffer_add_string(&line, "true");
+    if (!exchange->was_sent) {
+        json_member_bool(&line, "aborted", true);
     }
     log_end(&line);
 }
 
-static void report(const Exchange *exchange, bool was_sent) {
+static void report(const Exchange *exchange) {
     HttpServer *http = exchange->request.http;
     bool has_left =
         !exchange->is_answered || (exchange->error == ERROR_CANCELLED && !exchange->is_stream);
@@ -79,11 +78,9 @@ static void report(const Exchange *exchange, bool was_sent) {
     // How long a stream or a socket lasts says nothing about latency.
     bool is_lasting = exchange->is_stream || status == MHD_HTTP_SWITCHING_PROTOCOLS;
     http_count_request(http, exchange->request.route, status, is_lasting ? -1 : ns);
-    if (exchange->has_timing) {
-        http_count_timing(http, &exchange->timing);
-    }
+    http_count_timing(http, &exchange->timing);
     if (!http->uses.config->is_quiet) {
-        log_request(exchange, status, ns, was_sent);
+        log_request(exchange, status, ns);
     }
 }
 
@@ -92,7 +89,7 @@ static void destroy_if_unused(Exchange *exchange) {
         return;
     }
     mem_reserve_begin();
-    report(exchange, exchange->was_sent);
+    report(exchange);
     mem_reserve_end();
     loop_release(exchange->request.loop);
     params_free(&exchange->request.params);

@@ -84,7 +84,7 @@ struct Exchange {
     Rope content;
     size_t unsent_size; // Of a 304.
     Timing timing;
-    bool has_cache_control, has_timing, is_stream, is_http_1_0;
+    bool has_cache_control, is_stream, is_http_1_0;
     bool is_event_source; // A browser asks, which gives up for good on any status but 200.
     Outbox outbox;
     UpgradeDone *upgrade; // Until it is called.
@@ -140,8 +140,7 @@ void connection_set_option(const Connection *connection, int tcp_option, int val
 
 enum MHD_Result reply_queue(Exchange *exchange); // Hands the answer to libmicrohttpd.
 void reply_deliver(Exchange *exchange, int status, const char *media_type);
-struct MHD_Response *reply_create_memory_full(void);
-struct MHD_Response *reply_create_event_source_retry(void);
+bool reply_prepare_memory_full(HttpServer *http); // Sets the answers that are made beforehand.
 enum MHD_Result reply_queue_memory_full(const HttpServer *http, struct MHD_Connection *mhd);
 bool is_from_event_source(struct MHD_Connection *mhd);
 struct MHD_Response *stream_create_response(Exchange *exchange);

@@ -34,7 +34,6 @@ void reply_header(Request *request, const char *name, const char *format, ...) {
 
 void reply_timing(Request *request, const Timing *timing) {
     exchange_of(request)->timing = *timing;
-    exchange_of(request)->has_timing = true;
     reply_header(request, "Server-Timing",
                  "queue;dur=" MS_FORMAT ", simulate;dur=" MS_FORMAT ", render;dur=" MS_FORMAT
                  ", encode;dur=" MS_FORMAT,
@@ -147,31 +146,31 @@ void reply_no_memory(Request *request) {
     reply_error(request, &error);
 }
 
-struct MHD_Response *reply_create_memory_full(void) {
-    Error error;
-    error_no_memory(&error);
-    Buffer body = {0};
-    problem_write_error(&body, &error);
+// `headers` are names and values, up to a NULL.
+static struct MHD_Response *create_fixed(const char *body, const char *const *headers) {
     struct MHD_Response *response =
-        body.failed ? NULL
-                    : MHD_create_response_from_buffer(body.size, body.bytes, MHD_RESPMEM_MUST_COPY);
-    buffer_free(&body);
-    if (response) {
-        MHD_add_response_header(response, "Content-Type", PROBLEM_MEDIA_TYPE);
-        MHD_add_response_header(response, "Retry-After", "1");
+        MHD_create_response_from_buffer(strlen(body), (char *)body, MHD_RESPMEM_MUST_COPY);
+    for (; response && *headers; headers += 2) {
+        MHD_add_response_header(response, headers[0], headers[1]);
     }
     return response;
 }
 
-struct MHD_Response *reply_create_event_source_retry(void) {
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(strlen(RETRY_STREAM), RETRY_STREAM, MHD_RESPMEM_PERSISTENT);
-    if (response) {
-        MHD_add_response_header(response, "Content-Type", FORMAT_INFO[FORMAT_SSE].media_type);
-        MHD_add_response_header(response, "Cache-Control", "no-store");
-        MHD_add_response_header(response, "Access-Control-Allow-Origin", "*");
-    }
-    return response;
+bool reply_prepare_memory_full(HttpServer *http) {
+    Error error;
+    error_no_memory(&error);
+    Buffer body = {0};
+    problem_write_error(&body, &error);
+    http->memory_full =
+        create_fixed(buffer_string(&body), (const char *[]){"Content-Type", PROBLEM_MEDIA_TYPE,
+                                                            "Retry-After", "1", NULL});
+    http->event_source_retry = create_fixed(
+        RETRY_STREAM,
+        (const char *[]){"Content-Type", FORMAT_INFO[FORMAT_SSE].media_type, "Cache-Control",
+                         "no-store", "Access-Control-Allow-Origin", "*", NULL});
+    bool is_made = !body.failed && http->memory_full && http->event_source_retry;
+    buffer_free(&body);
+    return is_made;
 }
 
 bool is_from_event_source(struct MHD_Connection *mhd) {
@@ -295,8 +294,6 @@ enum MHD_Result reply_queue(Exchange *exchange) {
         asks_event_source_to_retry(exchange, exchange->status) ? MHD_HTTP_OK : exchange->status;
     enum MHD_Result result = is_made ? MHD_queue_response(mhd, (unsigned)status, response)
                                      : reply_queue_memory_full(exchange->request.http, mhd);
-    if (response) {
-        MHD_destroy_response(response);
-    }
+    MHD_destroy_response(response);
     return result;
 }

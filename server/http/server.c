@@ -121,8 +121,6 @@ static bool start(HttpServer *http, Error *err) {
     }
     arc4random_buf(&http->next_request_id, sizeof http->next_request_id);
     http->max_connections = allow_connections(config->max_connections);
-    http->memory_full = reply_create_memory_full();
-    http->event_source_retry = reply_create_event_source_retry();
     // clang-format off
     http->mhd = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL,
@@ -138,7 +136,7 @@ static bool start(HttpServer *http, Error *err) {
         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
         MHD_OPTION_END);
     // clang-format on
-    if (!http->mhd || !http->memory_full || !http->event_source_retry) {
+    if (!http->mhd || !reply_prepare_memory_full(http)) {
         return error_set(err, ERROR_INTERNAL, "cannot start the HTTP server");
     }
     int epoll = MHD_get_daemon_info(http->mhd, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
@@ -170,12 +168,8 @@ void http_destroy(HttpServer *http) {
         MHD_quiesce_daemon(http->mhd); // So that the socket is ours to close, drained or not.
         MHD_stop_daemon(http->mhd);
     }
-    if (http->memory_full) {
-        MHD_destroy_response(http->memory_full);
-    }
-    if (http->event_source_retry) {
-        MHD_destroy_response(http->event_source_retry);
-    }
+    MHD_destroy_response(http->memory_full);
+    MHD_destroy_response(http->event_source_retry);
     if (http->socket >= 0) {
         close(http->socket);
     }

@@ -64,7 +64,8 @@ void stream_end(Request *request, ErrorCode error) {
 // Moves up to `most` bytes from the front of the outbox.
 static size_t take(Outbox *outbox, char *out, size_t most) {
     Rope *rope = &outbox->rope;
-    size_t size = 0, finished = 0;
+    size_t size = 0;
+    uint32_t finished = 0;
     while (size < most && finished < rope->pieces.count) {
         Blob *piece = rope->pieces.items[finished];
         size_t left = piece->size - outbox->offset, part = left < most - size ? left : most - size;
@@ -72,15 +73,11 @@ static size_t take(Outbox *outbox, char *out, size_t most) {
         size += part;
         outbox->offset += part;
         if (part == left) {
-            rope->size -= piece->size;
-            blob_release(piece);
             outbox->offset = 0;
             finished++;
         }
     }
-    if (finished) {
-        array_splice(&rope->pieces.any, sizeof(Blob *), 0, finished, 0);
-    }
+    rope_drop(rope, finished);
     outbox->sent += size;
     return size;
 }

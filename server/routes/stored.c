@@ -59,10 +59,8 @@ void assets_post(Request *request) {
     Blob *body = is_plain ? request_take_body(request) : NULL;
     AssetId id = body ? asset_id_of(body->bytes, body->size) : (AssetId){0};
     StoreItem asset = {id.text, body ? body->bytes : NULL, body ? body->size : 0};
-    double ttl_ms = request->params.ttl;
-    bool is_stored =
-        body && (isnan(ttl_ms) ? store_put_asset(request->context, &asset, &err)
-                               : store_lend_asset(request->context, &asset, (int64_t)ttl_ms, &err));
+    int64_t ttl_ms = isnan(request->params.ttl) ? 0 : (int64_t)request->params.ttl;
+    bool is_stored = body && store_put_asset(request->context, &asset, ttl_ms, &err);
     blob_release(body);
     if (is_stored) {
         answer_created(request, id.text);

@@ -5,7 +5,6 @@
 
 typedef struct Backend {
     void (*close)(Store *store);
-    // A `ttl_ms` of 0 is for good.
     bool (*put_asset)(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
     bool (*use_asset)(Store *store, const char *id, Error *err);
     bool (*put_document)(Store *store, const StoreDocument *document, Error *err);
@@ -28,10 +27,6 @@ typedef struct Backend {
     bool (*log)(Store *store, Identity session, int64_t after, size_t most, Rope *out, Error *err);
     bool (*orphans)(Store *store, StorePage *page, Error *err);
 
-    // NULL unless the store is shared.
-    bool (*send)(Store *store, NodeId node, const void *bytes, size_t size, Error *err);
-    bool (*listen)(Store *store, NodeId node);
-    Blob *(*receive)(Store *store, int wait_ms);
 } Backend;
 
 // The first member of a backend's own struct.
@@ -39,6 +34,7 @@ struct Store {
     const Backend *backend;
     int64_t max_bytes;
     bool is_relaxed;
+    bool is_shared; // It is Redis, and redis.c has the functions for messages.
     atomic_bool reachable, is_disk_full;
 };
 

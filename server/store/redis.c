@@ -250,7 +250,7 @@ static bool read_log(Store *store, Identity session, int64_t after, size_t most,
     return succeeded(records) && (copied || error_no_memory(err));
 }
 
-static bool send_message(Store *store, NodeId node, const void *bytes, size_t size, Error *err) {
+bool store_send(Store *store, NodeId node, const void *bytes, size_t size, Error *err) {
     RedisLink *link = link_of(store);
     redisContext *connection = redis_link_take(link, false, err);
     if (!connection) {
@@ -269,7 +269,7 @@ static void close_inbox(RedisStore *self) {
     self->inbox = NULL;
 }
 
-static bool open_inbox(Store *store, NodeId node) {
+bool store_listen(Store *store, NodeId node) {
     RedisStore *self = (RedisStore *)store;
     if (self->inbox && self->listener == node) {
         return true;
@@ -288,7 +288,7 @@ static bool open_inbox(Store *store, NodeId node) {
     return self->inbox != NULL;
 }
 
-static Blob *receive_message(Store *store, int wait_ms) {
+Blob *store_receive(Store *store, int wait_ms) {
     RedisStore *self = (RedisStore *)store;
     if (!self->inbox) {
         poll(NULL, 0, wait_ms);
@@ -332,9 +332,6 @@ static const Backend REDIS_BACKEND = {
     .snapshot = read_snapshot,
     .log = read_log,
     .orphans = orphans,
-    .send = send_message,
-    .listen = open_inbox,
-    .receive = receive_message,
 };
 
 Store *redis_store_open(const char *url, int64_t max_bytes, bool is_relaxed, Error *err) {
@@ -343,8 +340,10 @@ Store *redis_store_open(const char *url, int64_t max_bytes, bool is_relaxed, Err
         error_no_memory(err);
         return NULL;
     }
-    self->store =
-        (Store){.backend = &REDIS_BACKEND, .max_bytes = max_bytes, .is_relaxed = is_relaxed};
+    self->store = (Store){.backend = &REDIS_BACKEND,
+                          .max_bytes = max_bytes,
+                          .is_relaxed = is_relaxed,
+                          .is_shared = true};
     if (redis_link_init(&self->link, &self->store, url, err)) {
         redisContext *connection = redis_link_take(&self->link, true, err);
         if (connection) {

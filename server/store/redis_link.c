@@ -107,16 +107,14 @@ static bool away(RedisLink *link, const char *why, Error *err) {
 }
 
 bool redis_link_unfit(RedisLink *link, Error *err, const char *format, ...) {
-    char why[sizeof err->message];
     va_list args;
     va_start(args, format);
-    vsnprintf(why, sizeof why, format, args);
+    error_vset(err, link->is_open ? ERROR_UNAVAILABLE : ERROR_VALUE, format, args);
     va_end(args);
     atomic_store(&link->store->reachable, false);
-    error_set(err, link->is_open ? ERROR_UNAVAILABLE : ERROR_VALUE, "%s", why);
     pthread_mutex_lock(&link->mutex);
     if (link->is_open && strcmp(link->unfitness.message, err->message) != 0) {
-        log_message("error", "the store cannot be used: %s", why);
+        log_message("error", "the store cannot be used: %s", err->message);
     }
     link->unfitness = *err;
     pthread_mutex_unlock(&link->mutex);

@@ -94,69 +94,62 @@ static int64_t count_sessions(Sql *sql) {
     return sql_number(sql, "SELECT count(*) FROM sessions", NULL, 0);
 }
 
-static void create(Sql *sql, const char *id, const StoreSession *session,
-                   const StoreDocument *document, const StoreSnapshot *first, int64_t most) {
-    require_alive(sql, session->owner);
-    delete_session(sql,
-                   sql_number(sql, "SELECT number FROM sessions WHERE id = ?1 AND " SESSION_IS_GONE,
-                              ARGS(arg_text(id))));
-    if (count_sessions(sql) >= most) {
-        reap(sql);
-    }
-    if (sql_number(sql, "SELECT 1 FROM sessions WHERE id = ?1", ARGS(arg_text(id)))) {
-        sql_refuse(sql, REFUSE_TAKEN, STORE_SESSION, id);
-    } else if (count_sessions(sql) >= most) {
-        sql_refuse(sql, REFUSE_TOO_MANY, STORE_SESSION, id);
-    }
-    sqlite_add_document(sql, document, false);
-    sql_change(sql,
-               "INSERT INTO sessions VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, ?7, now() + ?8, ?9)",
-               ARGS(arg_text(id), arg_text(document->text.id), arg_number(session->durable),
-                    arg_number(session->realtime), arg_number(session->owner),
-                    arg_number(session->token), arg_number(session->position.tick),
-                    arg_number(session->ttl_ms), arg_blob(session->settings)));
-    add_snapshot(sql, sqlite3_last_insert_rowid(sql->handle), first);
-}
-
 bool sqlite_create(Store *store, const char *id, const StoreSession *session,
                    const StoreDocument *document, const StoreSnapshot *first, int64_t most,
                    Error *err) {
     Sql *sql = sqlite_write(store, session->durable, err);
     do {
-        create(sql, id, session, document, first, most);
+        require_alive(sql, session->owner);
+        delete_session(
+            sql, sql_number(sql, "SELECT number FROM sessions WHERE id = ?1 AND " SESSION_IS_GONE,
+                            ARGS(arg_text(id))));
+        if (count_sessions(sql) >= most) {
+            reap(sql);
+        }
+        if (sql_number(sql, "SELECT 1 FROM sessions WHERE id = ?1", ARGS(arg_text(id)))) {
+            sql_refuse(sql, REFUSE_TAKEN, STORE_SESSION, id);
+        } else if (count_sessions(sql) >= most) {
+            sql_refuse(sql, REFUSE_TOO_MANY, STORE_SESSION, id);
+        }
+        sqlite_add_document(sql, document, false);
+        sql_change(
+            sql,
+            "INSERT INTO sessions VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, ?7, now() + ?8, ?9)",
+            ARGS(arg_text(id), arg_text(document->text.id), arg_number(session->durable),
+                 arg_number(session->realtime), arg_number(session->owner),
+                 arg_number(session->token), arg_number(session->position.tick),
+                 arg_number(session->ttl_ms), arg_blob(session->settings)));
+        add_snapshot(sql, sqlite3_last_insert_rowid(sql->handle), first);
     } while (sql_must_retry(sql));
     return sql_end(sql);
-}
-
-static void claim(Sql *sql, const char *id, NodeId node, StoreSession *out) {
-    require_alive(sql, node);
-    sql_change(sql,
-               "UPDATE sessions SET owner = ?2, token = ?3"
-               "    WHERE id = ?1 AND (owner = ?2 OR NOT alive(owner)) AND NOT " SESSION_IS_GONE,
-               ARGS(arg_text(id), arg_number(node), arg_number(out->token)));
-    sqlite3_stmt *row =
-        sql_query(sql,
-                  "SELECT document, settings, durable, realtime, seq, tick, expires - now(), owner"
-                  "    FROM sessions WHERE id = ?1 AND NOT " SESSION_IS_GONE,
-                  ARGS(arg_text(id)));
-    if (sql_next(sql, row)) {
-        snprintf(out->document.text, sizeof out->document.text, "%s", sql_text(row, 0));
-        blob_release(out->settings); // Of a first try.
-        out->settings = sql_blob(sql, row, 1);
-        out->durable = sqlite3_column_int(row, 2);
-        out->realtime = sqlite3_column_int(row, 3);
-        out->position = (Position){sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)};
-        out->ttl_ms = sqlite3_column_int64(row, 6);
-        out->owner = sqlite3_column_int64(row, 7);
-    } else {
-        sql_refuse(sql, REFUSE_MISSING, STORE_SESSION, id);
-    }
 }
 
 bool sqlite_claim(Store *store, const char *id, NodeId node, StoreSession *out, Error *err) {
     Sql *sql = sqlite_write(store, false, err);
     do {
-        claim(sql, id, node, out);
+        require_alive(sql, node);
+        sql_change(
+            sql,
+            "UPDATE sessions SET owner = ?2, token = ?3"
+            "    WHERE id = ?1 AND (owner = ?2 OR NOT alive(owner)) AND NOT " SESSION_IS_GONE,
+            ARGS(arg_text(id), arg_number(node), arg_number(out->token)));
+        sqlite3_stmt *row = sql_query(
+            sql,
+            "SELECT document, settings, durable, realtime, seq, tick, expires - now(), owner"
+            "    FROM sessions WHERE id = ?1 AND NOT " SESSION_IS_GONE,
+            ARGS(arg_text(id)));
+        if (sql_next(sql, row)) {
+            snprintf(out->document.text, sizeof out->document.text, "%s", sql_text(row, 0));
+            blob_release(out->settings); // Of a first try.
+            out->settings = sql_blob(sql, row, 1);
+            out->durable = sqlite3_column_int(row, 2);
+            out->realtime = sqlite3_column_int(row, 3);
+            out->position = (Position){sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5)};
+            out->ttl_ms = sqlite3_column_int64(row, 6);
+            out->owner = sqlite3_column_int64(row, 7);
+        } else {
+            sql_refuse(sql, REFUSE_MISSING, STORE_SESSION, id);
+        }
     } while (sql_must_retry(sql));
     return sql_end(sql);
 }

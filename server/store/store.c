@@ -73,7 +73,7 @@ void store_close(Store *store) {
 }
 
 bool store_is_shared(const Store *store) {
-    return store->backend->send != NULL;
+    return store->is_shared;
 }
 
 bool store_is_reachable(const Store *store) {
@@ -84,11 +84,7 @@ bool store_is_disk_full(const Store *store) {
     return atomic_load(&store->is_disk_full);
 }
 
-bool store_put_asset(Store *store, const StoreItem *asset, Error *err) {
-    return store->backend->put_asset(store, asset, 0, err);
-}
-
-bool store_lend_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err) {
+bool store_put_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err) {
     return store->backend->put_asset(store, asset, ttl_ms, err);
 }
 
@@ -184,16 +180,4 @@ bool store_session_log(Store *store, Identity session, int64_t after, size_t mos
 bool store_orphans(Store *store, StorePage *page, Error *err) {
     *page = (StorePage){.ids = page->ids, .capacity = page->capacity};
     return store->backend->orphans(store, page, err);
-}
-
-bool store_send(Store *store, NodeId node, const void *bytes, size_t size, Error *err) {
-    return store->backend->send(store, node, bytes, size, err);
-}
-
-bool store_listen(Store *store, NodeId node) {
-    return store->backend->listen(store, node);
-}
-
-Blob *store_receive(Store *store, int wait_ms) {
-    return store->backend->receive(store, wait_ms);
 }

@@ -45,10 +45,9 @@ typedef struct StoreDocument {
     size_t file_count;
 } StoreDocument;
 
-bool store_put_asset(Store *store, const StoreItem *asset, Error *err);
 // The asset goes once `ttl_ms` have passed without a store_use_asset, unless a document uses it or
-// it was ever put for good. Of two such times the longer counts.
-bool store_lend_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
+// it was ever put for good, with 0. Of two such times the longer counts.
+bool store_put_asset(Store *store, const StoreItem *asset, int64_t ttl_ms, Error *err);
 bool store_use_asset(Store *store, const char *id, Error *err); // Or ERROR_NOT_FOUND.
 bool store_put_document(Store *store, const StoreDocument *document, Error *err);
 

@@ -5,7 +5,7 @@
 
 static bool put_asset(Store *store, const char *id, const char *text, Error *err) {
     StoreItem asset = item_of(id, text);
-    return store_put_asset(store, &asset, err);
+    return store_put_asset(store, &asset, 0, err);
 }
 
 static bool put_document(Store *store, const char *id, StoreItem a, StoreItem b, Error *err) {
@@ -15,7 +15,7 @@ static bool put_document(Store *store, const char *id, StoreItem a, StoreItem b,
 
 STORE_TEST(any_bytes_come_back_as_they_went_in) {
     static const char BYTES[] = "\0\r\n\xFF'%b$3";
-    cr_assert(store_put_asset(store, &(StoreItem){"odd", BYTES, sizeof BYTES}, err));
+    cr_assert(store_put_asset(store, &(StoreItem){"odd", BYTES, sizeof BYTES}, 0, err));
     cr_assert(put_asset(store, "empty", "", err));
 
     Blob *odd = store_get(store, STORE_ASSET, "odd", err);
@@ -108,7 +108,7 @@ STORE_TEST(a_full_store_refuses_evicts_nothing_and_has_room_again_after_a_deleti
 
 static bool lend(Store *store, const char *id, int64_t ttl_ms, Error *err) {
     StoreItem asset = item_of(id, "x");
-    return store_lend_asset(store, &asset, ttl_ms, err);
+    return store_put_asset(store, &asset, ttl_ms, err);
 }
 
 static bool reap(Store *store, Error *err) {
@@ -138,8 +138,8 @@ STORE_TEST(an_asset_goes_when_its_time_is_up_unless_something_keeps_it_longer) {
 
 STORE_TEST(an_asset_whose_time_is_up_gives_its_room_back) {
     static const char LARGE[SMALL_STORE_BYTES * 2 / 3];
-    cr_assert(store_lend_asset(store, &(StoreItem){"a", LARGE, sizeof LARGE}, 1, err));
+    cr_assert(store_put_asset(store, &(StoreItem){"a", LARGE, sizeof LARGE}, 1, err));
     usleep(5000);
     cr_assert(reap(store, err));
-    cr_expect(store_put_asset(store, &(StoreItem){"b", LARGE, sizeof LARGE}, err));
+    cr_expect(store_put_asset(store, &(StoreItem){"b", LARGE, sizeof LARGE}, 0, err));
 }

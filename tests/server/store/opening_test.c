@@ -57,17 +57,17 @@ Test(sqlite_store, a_full_disk_is_an_error_and_loses_nothing) {
     Error *err = &(Error){0};
     Place place = place_make(IN_FILE);
     Store *store = place_open(&place, 0);
-    cr_assert(store_put_asset(store, &ASSET, err));
+    cr_assert(store_put_asset(store, &ASSET, 0, err));
 
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){sizeof large / 2, before.rlim_max});
-    bool stored = store_put_asset(store, &(StoreItem){"b", large, sizeof large}, err);
+    bool stored = store_put_asset(store, &(StoreItem){"b", large, sizeof large}, 0, err);
     setrlimit(RLIMIT_FSIZE, &before);
     EXPECT_REFUSED(stored, ERROR_STORE_FULL);
 
-    cr_expect(store_put_asset(store, &(StoreItem){"c", large, sizeof large}, err));
+    cr_expect(store_put_asset(store, &(StoreItem){"c", large, sizeof large}, 0, err));
     store_close(store);
     store = place_open(&place, 0);
     cr_expect_str_eq(listed(store, STORE_ASSET, "", 8), "a c ");
@@ -90,7 +90,7 @@ Test(redis_store, a_password_and_a_database_come_from_the_url) {
                  place.port, i + 1);
         Store *store = place_open(&place, 0);
         cr_expect_str_eq(listed(store, STORE_ASSET, "", 8), "");
-        cr_expect(store_put_asset(store, &ASSET, &(Error){0}));
+        cr_expect(store_put_asset(store, &ASSET, 0, &(Error){0}));
         store_close(store);
     }
     place_remove(&place);
@@ -108,13 +108,13 @@ Test(redis_store, it_is_unavailable_while_redis_is_away_and_returns_with_the_nex
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
     place_stop_redis(&place);
-    EXPECT_REFUSED(store_put_asset(store, &ASSET, err), ERROR_UNAVAILABLE);
+    EXPECT_REFUSED(store_put_asset(store, &ASSET, 0, err), ERROR_UNAVAILABLE);
     cr_expect_not(store_is_reachable(store));
     Store *late = place_open(&place, 0);
 
     place_start_redis(&place, NULL);
     cr_assert(store_join(store, 1, 1000, err) && store_join(late, 2, 1000, err));
-    cr_expect(store_is_reachable(store) && store_put_asset(store, &ASSET, err));
+    cr_expect(store_is_reachable(store) && store_put_asset(store, &ASSET, 0, err));
     cr_expect(store_has(late, STORE_ASSET, "a", err));
     store_close(late);
     store_close(store);
@@ -125,9 +125,9 @@ Test(redis_store, at_its_maxmemory_it_is_full_and_can_still_be_emptied) {
     Error *err = &(Error){0};
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
-    cr_assert(store_put_asset(store, &ASSET, err));
+    cr_assert(store_put_asset(store, &ASSET, 0, err));
     place_tell_redis(&place, "CONFIG SET maxmemory 1");
-    EXPECT_REFUSED(store_put_asset(store, &(StoreItem){"b", "y", 1}, err), ERROR_STORE_FULL);
+    EXPECT_REFUSED(store_put_asset(store, &(StoreItem){"b", "y", 1}, 0, err), ERROR_STORE_FULL);
     cr_expect(store_join(store, 1, 1000, err), "%s", err->message);
     cr_expect(store_delete(store, STORE_ASSET, "a", err), "%s", err->message);
     store_close(store);
@@ -146,7 +146,7 @@ Test(redis_store, one_that_could_lose_steps_is_refused_by_the_settings_name_unle
         place_start_redis(&place, wrong[i]);
         expect_unopened(place.location, wrong[i][4]);
         Store *store = store_open(place.location, 0, true, &(Error){0});
-        cr_expect(store && store_put_asset(store, &ASSET, &(Error){0}));
+        cr_expect(store && store_put_asset(store, &ASSET, 0, &(Error){0}));
         store_close(store);
     }
     place_remove(&place);
@@ -159,12 +159,12 @@ Test(redis_store, one_that_comes_back_or_is_changed_to_be_unfit_is_away_until_th
     place_stop_redis(&place);
     Store *late = place_open(&place, 0);
     place_start_redis(&place, (const char *[]){"--appendfsync", "no", NULL});
-    EXPECT_REFUSED(store_put_asset(store, &ASSET, err), ERROR_UNAVAILABLE);
+    EXPECT_REFUSED(store_put_asset(store, &ASSET, 0, err), ERROR_UNAVAILABLE);
     EXPECT_REFUSED(store_join(late, 1, 1000, err), ERROR_UNAVAILABLE);
     cr_expect(strstr(err->message, "appendfsync") && !store_is_reachable(late));
 
     place_tell_redis(&place, "CONFIG SET appendfsync always");
-    cr_assert(store_join(late, 1, 60000, err) && store_put_asset(late, &ASSET, err));
+    cr_assert(store_join(late, 1, 60000, err) && store_put_asset(late, &ASSET, 0, err));
     place_tell_redis(&place, "CONFIG SET maxmemory-policy allkeys-lru");
     EXPECT_REFUSED(store_renew(late, 1, 60000, err), ERROR_UNAVAILABLE);
     cr_expect_not(store_is_reachable(late));
@@ -189,7 +189,7 @@ Test(redis_store, a_user_who_lacks_a_permission_is_told_which) {
     }
     place_tell_redis(&place, FIT_USER);
     Store *store = place_open(&place, 0);
-    cr_expect(store_put_asset(store, &ASSET, &(Error){0}) && store_listen(store, 7));
+    cr_expect(store_put_asset(store, &ASSET, 0, &(Error){0}) && store_listen(store, 7));
     place_tell_redis(&place, FIT_USER " resetchannels");
     cr_expect_not(store_listen(store, 8));
     store_close(store);
@@ -201,9 +201,9 @@ Test(redis_store, a_call_that_is_not_answered_in_time_fails_alone) {
     Place place = place_make(IN_REDIS);
     Store *store = place_open(&place, 0);
     kill(place.redis, SIGSTOP);
-    EXPECT_REFUSED(store_put_asset(store, &ASSET, err), ERROR_UNAVAILABLE);
+    EXPECT_REFUSED(store_put_asset(store, &ASSET, 0, err), ERROR_UNAVAILABLE);
     kill(place.redis, SIGCONT);
-    cr_expect(store_is_reachable(store) && store_put_asset(store, &ASSET, err));
+    cr_expect(store_is_reachable(store) && store_put_asset(store, &ASSET, 0, err));
     store_close(store);
     place_remove(&place);
 }
@@ -215,7 +215,7 @@ Test(redis_store, a_large_call_is_given_longer) {
     Store *store = place_open(&place, 0);
     void *bytes = calloc(1, SIZE);
     place_tell_redis(&place, "CLIENT PAUSE 3000");
-    cr_expect(store_put_asset(store, &(StoreItem){"a", bytes, SIZE}, err), "%s", err->message);
+    cr_expect(store_put_asset(store, &(StoreItem){"a", bytes, SIZE}, 0, err), "%s", err->message);
     free(bytes);
     store_close(store);
     place_remove(&place);
