@@ -142,7 +142,7 @@ static void on_signal(Watch *watch, uint32_t events) {
     }
     // A second signal ends the drain at once.
     int64_t wait_ms = http_is_draining(server->http) ? 0 : server->config->drain_ms;
-    loop_start_timer(server->loop, &server->drain_deadline, loop_after_ms(clock_ns(), wait_ms));
+    loop_start_timer_in(server->loop, &server->drain_deadline, wait_ms);
     if (!http_is_draining(server->http)) {
         log_message("info", "draining, for up to %" PRId64 " ms", wait_ms);
         http_drain(server->http);

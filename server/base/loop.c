@@ -147,6 +147,10 @@ void loop_start_timer(Loop *loop, Timer *timer, int64_t due_ns) {
     loop->soonest = meld(loop->soonest, timer);
 }
 
+void loop_start_timer_in(Loop *loop, Timer *timer, int64_t ms) {
+    loop_start_timer(loop, timer, clock_ns() + ms * MS_NS);
+}
+
 static void fire_timers(Loop *loop) {
     int64_t now = clock_ns();
     while (loop->soonest && loop->soonest->due_ns <= now) {

@@ -32,8 +32,9 @@ bool loop_is_here(const Loop *loop); // Whether this is the I/O thread.
 // Has `task` run on the I/O thread: later, and in order. It may not be waiting already.
 void loop_post(Loop *loop, Task *task);
 
-void loop_start_timer(Loop *loop, Timer *timer,
-                      int64_t due_ns);          // On clock_ns. Moves it if it runs.
+// Both move it if it runs. `due_ns` is on clock_ns, and `ms` counts from now.
+void loop_start_timer(Loop *loop, Timer *timer, int64_t due_ns);
+void loop_start_timer_in(Loop *loop, Timer *timer, int64_t ms);
 void loop_stop_timer(Loop *loop, Timer *timer); // Whether it runs or not.
 
 // Starts or changes a watch; false if the kernel has no room. No `events` ends it, and then it is
@@ -50,7 +51,3 @@ void loop_run_posted(Loop *loop); // Only what has been posted, without a system
 void loop_hold(Loop *loop);
 void loop_release(Loop *loop);
 bool loop_is_held(const Loop *loop);
-
-static inline int64_t loop_after_ms(int64_t now_ns, int64_t ms) {
-    return now_ns + ms * 1000000;
-}

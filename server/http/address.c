@@ -41,18 +41,6 @@ bool address_host_is_loopback(const char *host) {
            (is_loopback_number(parts.host) || strcasecmp(parts.host, "localhost") == 0);
 }
 
-static int bind_to(const struct addrinfo *place) {
-    int fd = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), yes = 1;
-    if (fd >= 0 && (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
-                    bind(fd, place->ai_addr, place->ai_addrlen) != 0 || listen(fd, 4096) != 0)) {
-        int cause = errno;
-        close(fd);
-        errno = cause;
-        return -1;
-    }
-    return fd;
-}
-
 static int listen_at(const struct addrinfo *place, bool loopback_only, char *url, size_t url_size,
                      Error *err) {
     char host[INET6_ADDRSTRLEN] = "", port[8] = "";
@@ -62,9 +50,11 @@ static int listen_at(const struct addrinfo *place, bool loopback_only, char *url
                   "other machines could reach it: give --token, or --public to let anyone in");
         return -1;
     }
-    int fd = bind_to(place);
-    if (fd < 0) {
+    int fd = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), yes = 1;
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+        bind(fd, place->ai_addr, place->ai_addrlen) != 0 || listen(fd, 4096) != 0) {
         error_set(err, ERROR_UNAVAILABLE, "%s", strerror(errno));
+        close(fd);
         return -1;
     }
     struct sockaddr_storage bound;

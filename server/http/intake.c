@@ -90,7 +90,7 @@ static void extend_deadline(Connection *connection, size_t bytes) {
     HttpServer *http = connection->http;
     int64_t earned =
         connection->deadline.due_ns + (int64_t)bytes * (1000000000 / SLOWEST_BYTES_PER_SECOND);
-    int64_t most = loop_after_ms(clock_ns(), http->uses.config->limits.wait_ms);
+    int64_t most = clock_ns() + http->uses.config->limits.wait_ms * MS_NS;
     loop_start_timer(http->uses.loop, &connection->deadline, earned < most ? earned : most);
 }
 

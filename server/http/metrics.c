@@ -1,4 +1,5 @@
-// Counts the requests that have ended, by route and status, and writes that for Prometheus.
+// Counts the requests that have ended, by route and status, and writes that and the load for
+// Prometheus.
 #include "core/base/memory.h"
 #include "server/http/exchange.h"
 
@@ -88,4 +89,13 @@ void http_write_metrics(const HttpServer *http, Buffer *out) {
         snprintf(labels.text, sizeof labels.text, "stage=\"%s\"", STAGES[i]);
         metrics_write_buckets(out, "stage_seconds", labels.text, &http->stages[i]);
     }
+    metrics_write_head(out, "queue_requests", "gauge", "Requests that hold a place in a queue.");
+    metrics_write_sample(out, "queue_requests", "", "queue=\"work\"",
+                         (double)http->queues[QUEUE_WORK].count);
+    metrics_write_sample(out, "queue_requests", "", "queue=\"steps\"",
+                         (double)http->queues[QUEUE_STEPS].count);
+    metrics_write_gauge(out, "queue_limit_requests", "Places in each queue.",
+                        (double)http->uses.config->max_queue);
+    metrics_write_gauge(out, "connections", "Open connections.", (double)http->connection_count);
+    metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)http->streams);
 }

@@ -38,8 +38,7 @@ static void on_deadline(Timer *timer) {
 
 void connection_wait(Connection *connection) {
     HttpServer *http = connection->http;
-    loop_start_timer(http->uses.loop, &connection->deadline,
-                     loop_after_ms(clock_ns(), http->uses.config->limits.wait_ms));
+    loop_start_timer_in(http->uses.loop, &connection->deadline, http->uses.config->limits.wait_ms);
 }
 
 void connection_set_option(const Connection *connection, int tcp_option, int value) {
@@ -247,12 +246,4 @@ bool http_open_stream(HttpServer *http, bool is_spectator, Error *err) {
 void http_close_stream(HttpServer *http, bool is_spectator) {
     http->streams--;
     http->spectators -= is_spectator;
-}
-
-HttpLoad http_load(const HttpServer *http) {
-    HttpLoad load = {.connections = http->connection_count, .streams = http->streams};
-    for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
-        load.queued[queue] = http->queues[queue].count;
-    }
-    return load;
 }

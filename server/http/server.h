@@ -21,10 +21,6 @@ typedef struct HttpDesc {
     void *user;
 } HttpDesc;
 
-typedef struct HttpLoad {
-    int64_t connections, streams, queued[QUEUE_COUNT];
-} HttpLoad;
-
 HttpServer *http_create(const HttpDesc *desc, Error *err); // Starts to listen.
 void http_destroy(HttpServer *http);                       // Once no request is left. Accepts NULL.
 const char *http_url(const HttpServer *http);              // "http://127.0.0.1:8080"
@@ -41,5 +37,4 @@ void http_hang_up(HttpServer *http); // On every client.
 bool http_open_stream(HttpServer *http, bool is_spectator, Error *err);
 void http_close_stream(HttpServer *http, bool is_spectator);
 
-HttpLoad http_load(const HttpServer *http);
-void http_write_metrics(const HttpServer *http, Buffer *out); // Of the requests that have ended.
+void http_write_metrics(const HttpServer *http, Buffer *out); // Of its requests, and its load.

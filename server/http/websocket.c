@@ -7,7 +7,7 @@
 #include <netinet/tcp.h>
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
-#include <strings.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <wslay/wslay.h>
@@ -152,7 +152,7 @@ static void linger(WebSocket *socket) {
     } else if (!socket->is_lingering) {
         socket->is_lingering = socket->is_closing = true;
         shutdown(socket->connection.fd, SHUT_WR);
-        loop_start_timer(socket->loop, &socket->keepalive, loop_after_ms(clock_ns(), LINGER_MS));
+        loop_start_timer_in(socket->loop, &socket->keepalive, LINGER_MS);
     }
 }
 
@@ -207,7 +207,7 @@ static int64_t ping_ms(const WebSocket *socket) {
 static void start_keepalive(WebSocket *socket) {
     int64_t ms = socket->is_closing ? CLOSE_WAIT_MS : ping_ms(socket);
     if (socket->is_open) {
-        loop_start_timer(socket->loop, &socket->keepalive, loop_after_ms(clock_ns(), ms));
+        loop_start_timer_in(socket->loop, &socket->keepalive, ms);
     }
 }
 
@@ -225,7 +225,7 @@ static void on_keepalive(Timer *timer) {
     WebSocket *socket = CONTAINER_OF(timer, WebSocket, keepalive);
     int64_t timeout_ms = ping_ms(socket) + socket->limits->wait_ms;
     socket->heard_ns = socket->is_paused ? clock_ns() : socket->heard_ns;
-    if (socket->is_closing || clock_ns() >= loop_after_ms(socket->heard_ns, timeout_ms)) {
+    if (socket->is_closing || clock_ns() >= socket->heard_ns + timeout_ms * MS_NS) {
         shut(socket);
         return;
     }

@@ -39,24 +39,18 @@ static void encode(Task *task) {
     loop_post(job->outputs->loop, task);
 }
 
-static void be_patient(MovieJob *job) {
-    Outputs *outputs = job->outputs;
-    loop_start_timer(outputs->loop, &job->patience,
-                     loop_after_ms(clock_ns(), outputs->engine->limits.wait_ms));
-}
-
 static void start_next(MovieJob *job) {
     Outputs *outputs = job->outputs;
     if (job->is_video && !job->place.is_waiting &&
         !render_queue_enter(&outputs->videos, &job->place)) {
-        be_patient(job);
+        loop_start_timer_in(outputs->loop, &job->patience, outputs->engine->limits.wait_ms);
     }
     if (job->is_busy || job->error.code || job->place.is_waiting) {
         return;
     }
     if (!job->waiting.count) {
         if (job->place.has_passed) {
-            be_patient(job);
+            loop_start_timer_in(outputs->loop, &job->patience, outputs->engine->limits.wait_ms);
         }
         return;
     }

@@ -1,12 +1,10 @@
 #include "server/outputs/render_queue.h"
 
-#include "core/base/halt.h"
-
 static void restart_timer(RenderQueue *queue) {
     if (TAILQ_EMPTY(&queue->line) || !queue->stall_ms) {
         loop_stop_timer(queue->loop, &queue->stall);
     } else {
-        loop_start_timer(queue->loop, &queue->stall, loop_after_ms(clock_ns(), queue->stall_ms));
+        loop_start_timer_in(queue->loop, &queue->stall, queue->stall_ms);
     }
 }
 

@@ -14,24 +14,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void write_load(const Request *request, Buffer *out) {
-    const MetricsContext *uses = request->context;
-    HttpLoad load = http_load(request->http);
-    metrics_write_head(out, "queue_requests", "gauge", "Requests that hold a place in a queue.");
-    metrics_write_sample(out, "queue_requests", "", "queue=\"work\"",
-                         (double)load.queued[QUEUE_WORK]);
-    metrics_write_sample(out, "queue_requests", "", "queue=\"steps\"",
-                         (double)load.queued[QUEUE_STEPS]);
-    metrics_write_gauge(out, "queue_limit_requests", "Places in each queue.",
-                        (double)request->config->max_queue);
+static void write_load(const MetricsContext *uses, Buffer *out) {
     metrics_write_gauge(out, "pool_waiting_tasks", "Pieces of work that wait for a thread.",
                         (double)pool_waiting(uses->outputs->pools->compute));
     metrics_write_gauge(out, "pool_threads", "Threads that simulate, draw and encode.",
                         pool_threads(uses->outputs->pools->compute));
     metrics_write_gauge(out, "outputs", "Frames, states and streams that are being made.",
                         (double)uses->outputs->feed_count);
-    metrics_write_gauge(out, "connections", "Open connections.", (double)load.connections);
-    metrics_write_gauge(out, "streams", "Open streams and sockets.", (double)load.streams);
 }
 
 static void write_caches(const MetricsContext *uses, Buffer *out) {
@@ -94,7 +83,7 @@ void service_metrics(Request *request) {
     const MetricsContext *uses = request->context;
     Buffer body = {0};
     http_write_metrics(request->http, &body);
-    write_load(request, &body);
+    write_load(uses, &body);
     write_caches(uses, &body);
     metrics_write_gauge(&body, "store_reachable", "1 if the store answered when it was last asked.",
                         store_is_reachable(uses->store));

@@ -133,8 +133,8 @@ static void flush(Series *series) {
     }
     stream_write(request, &series->answer.bytes);
     if (series->framing->heartbeat || series->repeat.size) {
-        loop_start_timer(series->outputs->loop, &series->idle,
-                         loop_after_ms(clock_ns(), series->repeat.size ? REPEAT_MS : HEARTBEAT_MS));
+        loop_start_timer_in(series->outputs->loop, &series->idle,
+                            series->repeat.size ? REPEAT_MS : HEARTBEAT_MS);
     }
 }
 
@@ -180,7 +180,7 @@ static void fail_stream(Series *series, const Errors *errors) {
     // A client such as fetch() gunzips in the background, and drops that work when it is aborted.
     series->request->on_gone = NULL;
     series->idle.fire = on_abort_due;
-    loop_start_timer(series->outputs->loop, &series->idle, loop_after_ms(clock_ns(), GUNZIP_MS));
+    loop_start_timer_in(series->outputs->loop, &series->idle, GUNZIP_MS);
 }
 
 static void end_stream(Series *series) {
@@ -285,7 +285,7 @@ static bool begin(Sink *sink, const Document *document, const Range *range, Erro
         series->is_head_ready = true;
         feed_stop(series->feed);
     } else if (format_is_movie(params->format)) {
-        series->held_until_ns = loop_after_ms(clock_ns(), HELD_MS_MAX);
+        series->held_until_ns = clock_ns() + (int64_t)HELD_MS_MAX * MS_NS;
         series->movie = movie_job_create(series->outputs, &movie, on_encoded, series, err);
         return series->movie;
     }

@@ -30,7 +30,7 @@ typedef struct Socket {
     Errors ending; // Why the feed ended, if it failed.
     Buffer out;
 
-    ARRAY(Blob *) inbox;
+    Rope inbox;     // A piece for each message.
     int64_t number; // Random. Tells it from every other socket, on any node.
     bool is_seated; // The session counts it as its player's.
     // A seat logs a `join`, so a trial feed first meets whatever would refuse the query.
@@ -136,8 +136,8 @@ static void start_call(Socket *socket, CallKind kind, Blob *body, const Error *r
 }
 
 static void start_step(Socket *socket) {
-    Blob *body = socket->inbox.items[0];
-    array_splice(&socket->inbox.any, sizeof(Blob *), 0, 1, 0);
+    Blob *body = blob_retain(socket->inbox.pieces.items[0]);
+    rope_drop(&socket->inbox, 1);
     Error refusal = {0};
     if (socket->only_watches) {
         error_set(&refusal, ERROR_FORBIDDEN, "a signed link that names no player only watches");
@@ -164,7 +164,7 @@ static void destroy(Socket *socket) {
     http_close_stream(socket->http, socket->only_watches);
     loop_release(socket->web.loop);
     websocket_free(&socket->web);
-    ARRAY_FREE(&socket->inbox);
+    rope_free(&socket->inbox);
     buffer_free(&socket->out);
     errors_free(&socket->ending);
     mem_free(socket->player);
@@ -174,10 +174,10 @@ static void destroy(Socket *socket) {
 
 // Does whatever is next. What has been received is applied even if its sender has gone.
 static void proceed(Socket *socket) {
-    if (!socket->is_calling && socket->inbox.count) {
+    if (!socket->is_calling && socket->inbox.pieces.count) {
         start_step(socket);
     }
-    websocket_pause(&socket->web, socket->inbox.count > 0);
+    websocket_pause(&socket->web, socket->inbox.pieces.count > 0);
     if (socket->is_calling || socket->feed) {
         return;
     }
@@ -196,9 +196,7 @@ static void on_message(WebSocket *web, const void *bytes, size_t size) {
     if (!socket->feed) {
         return;
     }
-    Blob *body = blob_copy(size ? bytes : "", size);
-    if (!body || !ARRAY_PUSH(&socket->inbox, body)) {
-        blob_release(body);
+    if (!rope_append(&socket->inbox, blob_copy(size ? bytes : "", size))) {
         websocket_close(web, CLOSE_FAILURE);
     }
     proceed(socket);

@@ -35,18 +35,14 @@ bool idle_writers_take(IdleWriters *idle, const Engine *engine, const Params *pa
         }
     }
     pthread_mutex_unlock(&idle->mutex);
-    if (out->writer) {
-        buffer_free(&key);
-        return true;
-    }
     StateFilter filter = params_filter(params);
-    *out = (KeyedWriter){.key = key};
-    if (key.failed ? error_no_memory(err)
-                   : (out->writer = state_writer_create(engine, &filter, err)) != NULL) {
-        return true;
+    if (!out->writer && (!key.failed || error_no_memory(err)) &&
+        (out->writer = state_writer_create(engine, &filter, err))) {
+        out->key = key;
+    } else {
+        buffer_free(&key);
     }
-    destroy(out);
-    return false;
+    return out->writer;
 }
 
 void idle_writers_give(IdleWriters *idle, KeyedWriter *keyed) {

@@ -71,11 +71,4 @@ struct Source {
     int64_t rewound_to;
 };
 
-// Adds a rollback to `tick` to one that is still to be reported. Either may be -1. It is no news to
-// a reader whose last state, at `told_tick`, was no later.
-static inline int64_t earlier_rewind(int64_t rewound_to, int64_t tick, int64_t told_tick) {
-    return tick >= 0 && tick < told_tick && (rewound_to < 0 || tick < rewound_to) ? tick
-                                                                                  : rewound_to;
-}
-
 extern const SourceType SOURCE_POSTED, SOURCE_STORED, SOURCE_SESSION;

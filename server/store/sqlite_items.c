@@ -149,27 +149,23 @@ bool sqlite_get(Store *store, StoreKind kind, const char *id, Blob **out, Error 
     return sql_end(sql);
 }
 
-static void delete_item(Sql *sql, StoreKind kind, const char *id) {
+bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err) {
     const char *users = kind == STORE_ASSET ? "SELECT 1 FROM uses WHERE asset = ?1"
                                             : "SELECT 1 FROM sessions WHERE document = ?1";
-    if (!is_kept(sql, kind, id)) {
-        sql_refuse(sql, REFUSE_MISSING, kind, id);
-    } else if (sql_number(sql, users, ARGS(arg_text(id)))) {
-        sql_refuse(sql, REFUSE_IN_USE, kind, id);
-    } else if (kind == STORE_ASSET) {
-        sql_change(sql, "DELETE FROM items WHERE kind = 0 AND id = ?1", ARGS(arg_text(id)));
-        sql_change(sql, "DELETE FROM expiries WHERE asset = ?1", ARGS(arg_text(id)));
-    } else {
-        sql_change(sql, "UPDATE items SET listed = 0 WHERE kind = 1 AND id = ?1",
-                   ARGS(arg_text(id)));
-        sqlite_collect_document(sql, id);
-    }
-}
-
-bool sqlite_delete_item(Store *store, StoreKind kind, const char *id, Error *err) {
     Sql *sql = sqlite_write(store, true, err);
     do {
-        delete_item(sql, kind, id);
+        if (!is_kept(sql, kind, id)) {
+            sql_refuse(sql, REFUSE_MISSING, kind, id);
+        } else if (sql_number(sql, users, ARGS(arg_text(id)))) {
+            sql_refuse(sql, REFUSE_IN_USE, kind, id);
+        } else if (kind == STORE_ASSET) {
+            sql_change(sql, "DELETE FROM items WHERE kind = 0 AND id = ?1", ARGS(arg_text(id)));
+            sql_change(sql, "DELETE FROM expiries WHERE asset = ?1", ARGS(arg_text(id)));
+        } else {
+            sql_change(sql, "UPDATE items SET listed = 0 WHERE kind = 1 AND id = ?1",
+                       ARGS(arg_text(id)));
+            sqlite_collect_document(sql, id);
+        }
     } while (sql_must_retry(sql));
     return sqlite_end_deletion(sql);
 }

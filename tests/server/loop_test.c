@@ -56,7 +56,7 @@ Test(loop, timers_fire_in_order_however_they_were_started_moved_and_stopped) {
 
 Test(loop, a_turn_sleeps_until_the_soonest_timer) {
     Timer timer = {.fire = fire_in_order};
-    loop_start_timer(loop, &timer, loop_after_ms(clock_ns(), 20));
+    loop_start_timer_in(loop, &timer, 20);
     loop_turn(loop, -1);
     cr_expect_eq(fired, 1);
 }

@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 #include "server/daemon.h"
 #include "server/documents/library.h"
+#include "server/http/exchange.h"
 #include "server/outputs/outputs.h"
 
 #include <arpa/inet.h>
@@ -34,8 +35,8 @@ static void start(void) {
 static void stop(void) {
     raise(SIGTERM);
     server_run(server);
-    cr_expect_eq(http_load(server->http).streams, 0);
-    cr_expect_eq(http_load(server->http).queued[QUEUE_WORK], 0);
+    cr_expect_eq(server->http->streams, 0);
+    cr_expect_eq(server->http->queues[QUEUE_WORK].count, 0);
     server_destroy(server);
     config_free(&config);
 }

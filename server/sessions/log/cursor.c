@@ -56,9 +56,7 @@ static bool lacks_records(const Cursor *cursor, Position goal) {
 }
 
 static void note_rewind(Cursor *cursor, int64_t tick) {
-    if (tick < cursor->reached && (cursor->rewound_to < 0 || tick < cursor->rewound_to)) {
-        cursor->rewound_to = tick;
-    }
+    cursor->rewound_to = earlier_rewind(cursor->rewound_to, tick, cursor->reached);
 }
 
 // Starts again from a snapshot, for a tick that the history may have forgotten. The rollback window
