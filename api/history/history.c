@@ -410,11 +410,14 @@ Progress history_advance(History *history, int64_t tick, StateWriter *events, co
     return advance;
 }
 
-bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *errors) {
+bool history_seek(History *history, int64_t tick, const Halt *halt, Error *err) {
+    Errors errors = {0};
     Progress advance;
     do {
-        advance = history_advance(history, tick, NULL, halt, errors);
+        advance = history_advance(history, tick, NULL, halt, &errors);
     } while (advance == PROGRESS_MORE);
+    *err = errors.first;
+    errors_free(&errors);
     (advance == PROGRESS_DONE ? history_keep : history_undo)(history);
     return advance == PROGRESS_DONE;
 }

@@ -32,8 +32,8 @@ bool history_add(History *history, const Value *commands, int64_t strict_tick, E
 // be NULL, is told what happens, and is rewound if a command has been added in its past.
 Progress history_advance(History *history, int64_t tick, StateWriter *events, const Halt *halt,
                          Errors *errors);
-// The same, all the way, and keeping the result.
-bool history_seek(History *history, int64_t tick, const Halt *halt, Errors *errors);
+// The same, all the way, and keeping the result. Of several errors it gives the first.
+bool history_seek(History *history, int64_t tick, const Halt *halt, Error *err);
 
 // One of these follows what was added and advanced. After history_undo, which cannot fail, the
 // next advance finds the way back.

@@ -45,17 +45,15 @@ static bool run_tick(Session *session) {
     Ownership *own = &session->own;
     Halt halt = {0};
     halt_allow_ms(&halt, session_limits(session)->work_ms);
-    Errors errors = {0};
+    Error err;
     Step step = step_at(own->at.tick);
-    bool goes_on = history_seek(own->history, ++step.to, &halt, &errors);
+    bool goes_on = history_seek(own->history, ++step.to, &halt, &err);
     if (goes_on) {
         own->clock.may_drop = false;
         storage_commit(session, &step, NULL, NULL);
-    } else if (!(goes_on =
-                     storage_drop_failed_command(session, &errors.first, own->clock.may_drop))) {
-        clock_stall(session, &errors.first);
+    } else if (!(goes_on = storage_drop_failed_command(session, &err, own->clock.may_drop))) {
+        clock_stall(session, &err);
     }
-    errors_free(&errors);
     return goes_on;
 }
 

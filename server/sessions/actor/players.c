@@ -95,9 +95,7 @@ static bool release_orphans(Session *session, Sender *sender, Arena *arena) {
 // Whether the player has left the world for good, so that a release would bring their entry back.
 static bool has_left(Session *session, const char *player) {
     Ownership *own = &session->own;
-    Errors errors = {0};
-    bool has_arrived = history_seek(own->history, own->at.tick, NULL, &errors);
-    errors_free(&errors);
+    bool has_arrived = history_seek(own->history, own->at.tick, NULL, &(Error){0});
     const World *world = history_world(own->history);
     return has_arrived && !player_find(world, atoms_find_string(&world->atoms, player)) &&
            !history_waiting_inputs(own->history, own->at.tick, player);

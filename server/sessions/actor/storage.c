@@ -48,11 +48,10 @@ static bool is_worth_a_snapshot(const Ownership *own) {
 // A snapshot that holds the world as it is, so that a later engine need not simulate to get it.
 static void save_present(Session *session) {
     Ownership *own = &session->own;
-    Errors ignored = {0}; // The snapshot then holds an earlier checkpoint, and the commands since.
+    Error ignored; // The snapshot then holds an earlier checkpoint, and the commands since.
     if (history_seek(own->history, own->at.tick, NULL, &ignored)) {
-        history_checkpoint(own->history, &(Error){0});
+        history_checkpoint(own->history, &ignored);
     }
-    errors_free(&ignored);
     take_snapshot(session);
     own->snapshot.has_the_present = true;
 }
@@ -138,21 +137,18 @@ bool storage_record(Session *session, const Step *step, Error *err) {
     History *history = session->own.history;
     Halt halt = {0};
     halt_allow_ms(&halt, session_limits(session)->work_ms);
-    Errors errors = {0};
     Blob *record;
     bool applied =
         storage_prepare(session, step, &record, err) &&
         (step->commands.count ? history_withdraw : history_drop)(history, &step->dropped, err) &&
         history_add(history, &step->commands, -1, err) &&
-        (!step->commands.count || history_seek(history, step->to, &halt, &errors));
+        (!step->commands.count || history_seek(history, step->to, &halt, err));
     if (applied) {
         storage_commit(session, step, record, NULL);
     } else {
-        *err = errors.count ? errors.first : *err;
         history_undo(history);
         blob_release(record);
     }
-    errors_free(&errors);
     return applied;
 }
 

@@ -103,13 +103,10 @@ static bool disconnect_players(Copy *copy, LogSummary *summary, Error *err) {
     }
     ok = (ok && (!step.commands.count || rope_append(&copy->page, step_pack(&step)))) ||
          error_no_memory(err);
-    Errors errors = {0};
     if (ok && step.commands.count) {
         ok = history_add(copy->history, &step.commands, -1, err) &&
-             history_seek(copy->history, step.to, copy->fork->halt, &errors);
-        *err = errors.count ? errors.first : *err;
+             history_seek(copy->history, step.to, copy->fork->halt, err);
     }
-    errors_free(&errors);
     arena_free(&arena);
     return ok;
 }

@@ -163,10 +163,10 @@ static bool try_step(History *history, int64_t tick, const char *body, Errors *e
     StepTerms terms = {world_document(history_world(history)), .tick = tick, .window = WINDOW};
     bool done = json_parse(body, strlen(body), &engine->limits, &arena, &tree, &err) &&
                 step_read(&step, &tree, &terms, &arena, errors) &&
-                history_seek(history, tick, NULL, errors) &&
+                history_seek(history, tick, NULL, &err) &&
                 step_schedule(&step, history, &terms, &arena, errors) &&
                 history_add(history, &step.commands, tick, &err) &&
-                history_seek(history, step.to, NULL, errors);
+                (history_seek(history, step.to, NULL, &err) || errors_push(errors, &err));
     arena_free(&arena);
     return done;
 }
@@ -333,9 +333,9 @@ Test(history, a_step_that_runs_out_of_memory_anywhere_leaves_no_trace) {
         cr_assert(done || has_failed, "%s", errors.first.message);
         if (!done) {
             errors_free(&errors);
-            cr_assert(history_seek(history, 100, NULL, &errors), "%s", errors.first.message);
+            cr_assert(history_seek(history, 100, NULL, &errors.first), "%s", errors.first.message);
             cr_assert_eq(world_hash(history_world(history)), before);
-            cr_assert(history_seek(history, TICKS, NULL, &errors));
+            cr_assert(history_seek(history, TICKS, NULL, &errors.first));
             cr_assert_eq(world_hash(history_world(history)), game->hash, "%ld", allowed);
         }
         errors_free(&errors);
