@@ -32,7 +32,8 @@ typedef struct Socket {
 
     Rope inbox;     // A piece for each message.
     int64_t number; // Random. Tells it from every other socket, on any node.
-    bool is_seated; // The session counts it as its player's.
+    // The session may count it as its player's, even if the call failed in storing the `join`.
+    bool is_seated;
     // A seat logs a `join`, so a trial feed first meets whatever would refuse the query.
     bool is_on_trial, has_passed;
 
@@ -100,7 +101,6 @@ static void on_returned(Task *task) {
     if (call->kind == CALL_SEAT && call->errors.count) {
         reply_errors(socket->request, &call->errors);
     } else if (call->kind == CALL_SEAT) {
-        socket->is_seated = true;
         open_feed(socket, &socket->request->params);
     } else if (socket->is_connected) {
         report(socket, call);
@@ -290,6 +290,7 @@ static void on_end(Sink *sink, const Errors *errors) {
     socket->feed = NULL;
     if (socket->is_on_trial && socket->has_passed) {
         socket->is_on_trial = false;
+        socket->is_seated = true;
         start_call(socket, CALL_SEAT, NULL, &(Error){0});
         return;
     }

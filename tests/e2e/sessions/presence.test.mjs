@@ -137,6 +137,23 @@ describe('presence', { concurrency: true, timeout: 240000 }, () => {
     });
   });
 
+  test('a socket whose join cannot be stored leaves no player behind', async () => {
+    const flags = ['--store', join(scratchFolder(), 'store.sqlite'), '--max-player-sockets', 1];
+    const ballast = await withDaemon(flags, async (roomy) => {
+      await createSession(roomy, { id: 'match', document: lobby(1e9) });
+      return roomy.json('/v1/assets', 'x'.repeat(2 << 20));
+    });
+    await withDaemon([...flags, '--store-mb', 1], async (full) => {
+      const session = sessionAt(full, 'match');
+      await assert.rejects(session.connect('?player=ann'), /507/);
+      await full.fetch(`/v1/assets/${ballast.id}`, { method: 'DELETE' });
+      await session.step();
+      assert.equal(await annOf(session), undefined);
+      await session.connect('?player=ann');
+      assert.deepEqual(await verbsOf(session), ['join']);
+    });
+  });
+
   test('counts the sockets on every node, also after a takeover', () =>
     withCluster(async ({ nodes }) => {
       const { id } = await createSession(nodes[0], { clock: 'realtime', document: lobby(0) });
