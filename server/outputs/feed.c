@@ -330,7 +330,8 @@ static bool choose_range(Feed *feed, Error *err) {
     feed->pacer = (Pacer){
         .tick_rate = tick_rate,
         .is_clocked = !is_live || (has_start(feed) && range_tick(&producer->range, 0) < latest)};
-    if (params->sig && params->format == FORMAT_SSE && params->pace == PACE_REALTIME &&
+    bool may_resume = params->format == FORMAT_SSE || params->uses & USE_SOCKET;
+    if (params->sig && may_resume && params->pace == PACE_REALTIME &&
         (!is_live || has_start(feed))) {
         after = keep_delay(feed, after);
     }

@@ -105,6 +105,19 @@ test('Last-Event-ID resumes a link that runs behind, and does not skip its delay
   }
 });
 
+test("a socket's subprotocol does not skip a link's delay either", async () => {
+  const session = await createSession(daemon, { document: {} });
+  await session.step({ ticks: 36000 });
+  const began = Date.now();
+  const query = sign(`${session.path}/socket?fromTick=600&every=6`).slice(`${session.path}/socket`.length);
+  for (const after of [35000, 600]) {
+    const client = await session.connect(query, [`flipbook.after.${after}`]);
+    const { tick } = await client.next('state');
+    assert.ok(tick <= 600 + Math.ceil(((Date.now() - began + 1) * 60) / 1000), `${tick} after ${after}`);
+    await client.close();
+  }
+});
+
 test('a link that began live is resumed live', async () => {
   const session = await createSession(daemon, { document: {} });
   const link = sign(`${session.path}/states.sse?fromTick=0`);
