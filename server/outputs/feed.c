@@ -4,10 +4,8 @@
 #include "core/base/maths.h"
 #include "core/base/memory.h"
 #include "server/outputs/batch.h"
-#include "server/outputs/link_starts.h"
-#include "server/outputs/pace.h"
+#include "server/outputs/feed_range.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum {
@@ -17,7 +15,6 @@ enum {
     CLOCKED_PICTURE_SLACK_MS = 50,
     LIVE_PICTURE_SLACK_MS = 250,
     STATE_SLACK_MS = 1000,
-    LINK_RESUME_SECONDS = 30, // How far back Last-Event-ID takes a signed link to a session.
 };
 
 struct Feed {
@@ -40,21 +37,12 @@ struct Feed {
     bool is_stopped;             // nor delivered.
     bool is_full, has_been_full; // The sink has no room; or had none since the feed last caught up.
     bool is_waiting, was_woken;  // For the source to wake it; or was, during the batch.
-    bool has_clock;              // The pacer's start is set.
     bool is_alone; // It began with most of the memory free, and has had no other feed beside it.
 
     Task wake;
     atomic_bool is_wake_posted;
     bool is_dead; // It has ended, and is freed when the posted `wake` arrives.
 };
-
-static bool is_single(const Feed *feed) {
-    return feed->params.uses & (USE_FRAME | USE_STATE);
-}
-
-static bool has_start(const Feed *feed) {
-    return !isnan(feed->params.from) || !isnan(feed->params.from_tick);
-}
 
 static bool has_end(const Feed *feed) {
     return !isnan(feed->params.to) || !isnan(feed->params.to_tick);
@@ -86,12 +74,6 @@ static void stop_for(Feed *feed, ErrorCode code, const char *why) {
     stop(feed, &cause);
 }
 
-static void start_clock(Feed *feed, int64_t tick, int64_t at_ns) {
-    feed->has_clock = true;
-    feed->pacer.start_tick = tick;
-    feed->pacer.start_ns = at_ns;
-}
-
 static void deliver(Feed *feed) {
     while (feed->delivered < feed->made) {
         Slot *slot = producer_slot(&feed->batch.producer, feed->delivered);
@@ -103,8 +85,8 @@ static void deliver(Feed *feed) {
             stop(feed, &err);
         }
         feed->delivered++;
-        if (!feed->has_clock) {
-            start_clock(feed, slot->item.tick, clock_ns());
+        if (!feed->pacer.has_start) {
+            pacer_start(&feed->pacer, slot->item.tick, clock_ns());
         }
         if (!feed->is_stopped) {
             feed->is_full = !feed->sink->put(feed->sink, &slot->item);
@@ -125,7 +107,7 @@ static void announce_wait(Feed *feed) {
 // Whether anything is due. If so, chooses the batch's items; if not, sets the timer.
 static bool keep_pace(Feed *feed) {
     Producer *producer = &feed->batch.producer;
-    if (!feed->has_clock) {
+    if (!feed->pacer.has_start) {
         feed->batch.last_item = producer->next; // The clock starts with the first item.
         return !feed->made;
     }
@@ -288,70 +270,6 @@ static void on_expiry(Timer *timer) {
     settle(feed);
 }
 
-// A signed link that runs by the clock keeps its delay. Returns `after`, or the earlier tick that
-// the link could have reached by itself.
-static int64_t keep_delay(Feed *feed, int64_t after) {
-    const Range *range = &feed->batch.producer.range;
-    LinkStart present = {clock_ns(), feed->pacer.is_clocked};
-    LinkStart first = link_starts_note(&feed->outputs->link_starts, feed->params.sig, present);
-    if (after < 0 || !present.was_clocked) {
-        return after;
-    }
-    if (!first.was_clocked) {
-        feed->pacer.is_clocked = false;
-        return after;
-    }
-    double seconds = (double)(present.at_ns - first.at_ns) / 1e9;
-    int64_t reach = range_tick(range, 0) + (int64_t)(seconds * feed->pacer.tick_rate);
-    after = after < reach ? after : reach;
-    if (range_tick(range, range_item_after(range, after)) > reach) {
-        start_clock(feed, range_tick(range, 0), first.at_ns);
-    }
-    return after;
-}
-
-static bool choose_range(Feed *feed, Error *err) {
-    Producer *producer = &feed->batch.producer;
-    Source *source = feed->batch.source;
-    const Params *params = &feed->params;
-    bool is_live = source->type->latest != NULL;
-    int64_t latest = is_live ? source->type->latest(source) : 0, after = feed->after_tick;
-    double tick_rate = source->document->tick_rate;
-    int64_t oldest = latest - (int64_t)(LINK_RESUME_SECONDS * tick_rate);
-    // Last-Event-ID is not signed, so it must not open a session's past to a link.
-    if (params->sig && !has_start(feed) && after >= 0 && after < oldest) {
-        after = oldest;
-    }
-    // A session's stream that is resumed goes on from where it was cut, not from now.
-    int64_t now = is_live && after >= 0 ? after : latest;
-    if (!range_resolve(params, source->document, now, is_live, &producer->range, err)) {
-        return false;
-    }
-    feed->pacer = (Pacer){
-        .tick_rate = tick_rate,
-        .is_clocked = !is_live || (has_start(feed) && range_tick(&producer->range, 0) < latest)};
-    bool may_resume = params->format == FORMAT_SSE || params->uses & USE_SOCKET;
-    if (params->sig && may_resume && params->pace == PACE_REALTIME &&
-        (!is_live || has_start(feed))) {
-        after = keep_delay(feed, after);
-    }
-    producer->next = after < 0 ? 0 : range_item_after(&producer->range, after);
-    // After a crash a realtime clock may be behind what the earlier stream had seen.
-    producer->is_resumed = producer->next > 0;
-    producer->resume_tick = is_live && after > latest ? latest : after;
-    producer->is_resumed_back = producer->is_resumed && producer->resume_tick < feed->after_tick;
-    feed->is_spent = producer->next >= producer->range.count;
-    int64_t first = range_tick(&producer->range, producer->next);
-    if (is_live && is_single(feed) && first > latest) {
-        return error_set(err, ERROR_CONFLICT,
-                         "the session has not reached tick %" PRId64 ": it is at %" PRId64, first,
-                         latest);
-    }
-    return is_live || feed->is_spent ||
-           LIMIT_CHECK(&feed->outputs->engine->limits, seek_seconds, (double)first / tick_rate,
-                       err);
-}
-
 static bool open_slots(Feed *feed, Error *err) {
     Producer *producer = &feed->batch.producer;
     double count = STATES_IN_FLIGHT;
@@ -375,8 +293,8 @@ static bool offer_to_share(Feed *feed, Error *err) {
     Producer *producer = &feed->batch.producer;
     Source *source = feed->batch.source;
     bool is_delayed = feed->pacer.is_clocked && feed->params.pace == PACE_REALTIME;
-    return !source->type->share || producer->encoder || is_single(feed) || is_delayed ||
-           source->type->share(source, &producer->range) || error_no_memory(err);
+    return !source->type->share || producer->encoder || params_are_single(&feed->params) ||
+           is_delayed || source->type->share(source, &producer->range) || error_no_memory(err);
 }
 
 static bool prepare(Feed *feed, Error *err) {
@@ -390,7 +308,8 @@ static bool prepare(Feed *feed, Error *err) {
         return false;
     }
     feed->batch.compressor = (Compressor){.wrap = sink->wrap, .is_alone = sink->deflates_alone};
-    return choose_range(feed, err) && open_slots(feed, err) && offer_to_share(feed, err) &&
+    return feed_range_choose(&feed->batch, &feed->pacer, feed->after_tick, err) &&
+           open_slots(feed, err) && offer_to_share(feed, err) &&
            (!sink->begin || sink->begin(sink, feed->batch.source->document, &producer->range, err));
 }
 
@@ -407,6 +326,7 @@ static void on_opened(Task *task) {
         feed->errors = feed->open_errors;
     } else if (prepare(feed, &err)) {
         feed->has_begun = true;
+        feed->is_spent |= feed->batch.producer.next >= feed->batch.producer.range.count;
     } else {
         stop(feed, &err);
     }
@@ -429,7 +349,7 @@ static void source_wake(Source *source) {
 
 static void stop_if_lasting(Feed *feed) {
     if (feed->params.pace == PACE_REALTIME ||
-        (feed->batch.source->type->latest && !is_single(feed))) {
+        (feed->batch.source->type->latest && !params_are_single(&feed->params))) {
         stop_for(feed, ERROR_UNAVAILABLE, "the server is shutting down");
         wake(feed);
     }
@@ -464,7 +384,7 @@ Feed *feed_start(Outputs *outputs, Request *request, Params *params, const Sourc
     LIST_INSERT_HEAD(&outputs->feeds, feed, link);
     outputs->feed_count++;
     loop_hold(outputs->loop);
-    if (!is_single(feed) && !isnan(feed->params.expires)) {
+    if (!params_are_single(&feed->params) && !isnan(feed->params.expires)) {
         double left_s = maths_clamp(params_seconds_left(&feed->params), 0, 1e9);
         loop_start_timer(outputs->loop, &feed->expiry, clock_ns() + (int64_t)ceil(left_s * 1e9));
     }

@@ -10,7 +10,17 @@
 #include "server/outputs/outputs.h"
 #include "server/sources/source.h"
 
+#include <math.h>
+
 typedef struct Feed Feed;
+
+static inline bool params_are_single(const Params *params) {
+    return params->uses & (USE_FRAME | USE_STATE);
+}
+
+static inline bool params_have_start(const Params *params) {
+    return !isnan(params->from) || !isnan(params->from_tick);
+}
 
 // No function of a sink is called from within feed_start, feed_resume or feed_stop.
 typedef struct Sink {

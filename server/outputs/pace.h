@@ -7,9 +7,16 @@ typedef struct Pacer {
     double tick_rate;
     // Follows the clock from `start_tick` at `start_ns`. If not, it follows a session.
     bool is_clocked;
+    bool has_start; // The next two are set.
     int64_t start_tick, start_ns;
     double slack_ms; // How late an item may be before it is skipped.
 } Pacer;
+
+static inline void pacer_start(Pacer *pacer, int64_t tick, int64_t at_ns) {
+    pacer->has_start = true;
+    pacer->start_tick = tick;
+    pacer->start_ns = at_ns;
+}
 
 typedef struct Due {
     int64_t first, last; // The items to make now: none if `last` is the lower.

@@ -11,7 +11,6 @@
 #include "server/outputs/movie_job.h"
 #include "server/routes/answer.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -376,9 +375,8 @@ static bool read_last_event(const Request *request, int64_t *tick, Error *err) {
 // won't.
 static bool takes_ranges(const Request *request) {
     const Params *params = &request->params;
-    bool has_start = !isnan(params->from) || !isnan(params->from_tick);
     return format_is_video(params->format) && !request->route->takes_body &&
-           (has_start || !request->route->source->latest);
+           (params_have_start(params) || !request->route->source->latest);
 }
 
 static bool start_series(Request *request, const Freshness *freshness, int64_t after_tick) {
