@@ -310,7 +310,8 @@ static bool prepare(Feed *feed, Error *err) {
     feed->batch.compressor = (Compressor){.wrap = sink->wrap, .is_alone = sink->deflates_alone};
     return feed_range_choose(&feed->batch, &feed->pacer, feed->after_tick, err) &&
            open_slots(feed, err) && offer_to_share(feed, err) &&
-           (!sink->begin || sink->begin(sink, feed->batch.source->document, &producer->range, err));
+           (!sink->begin ||
+            sink->begin(sink, feed->batch.source->document, &producer->range, producer->next, err));
 }
 
 static void on_opened(Task *task) {

@@ -26,7 +26,8 @@ static inline bool params_have_start(const Params *params) {
 typedef struct Sink {
     // Optional: the source is open and the parameters fit it. `document` lasts until `end`.
     // Returning false, with `err`, fails the feed.
-    bool (*begin)(struct Sink *sink, const Document *document, const Range *range, Error *err);
+    bool (*begin)(struct Sink *sink, const Document *document, const Range *range,
+                  int64_t first_item, Error *err);
     // Borrows the item, but may take its picture's bytes. Returns whether there is room for more:
     // if not, no new work starts until feed_resume, though items under way still arrive.
     bool (*put)(struct Sink *sink, Item *item);

@@ -34,7 +34,7 @@ typedef struct Series {
     const Framing *framing;
     Answer answer; // Its bytes are those that have not gone to the stream.
     Timing timing;
-    int64_t after_tick, held_until_ns;
+    int64_t held_until_ns;
     bool is_realtime, has_begun;
     bool is_head_ready; // The request is a HEAD, and its headers are known.
     Timer idle;
@@ -263,11 +263,11 @@ static void on_gone(void *user) {
     settle(series);
 }
 
-static bool begin(Sink *sink, const Document *document, const Range *range, Error *err) {
+static bool begin(Sink *sink, const Document *document, const Range *range, int64_t first_item,
+                  Error *err) {
     Series *series = CONTAINER_OF(sink, Series, sink);
     const Params *params = feed_params(series->feed);
-    int64_t first = series->after_tick < 0 ? 0 : range_item_after(range, series->after_tick);
-    series->answer.tick = range_tick(range, first);
+    series->answer.tick = range_tick(range, first_item);
     MovieDesc movie = {0};
     if (params->uses & USE_FRAMES && !range_movie(range, params, document, &movie, err)) {
         return false;
@@ -393,7 +393,6 @@ static bool start_series(Request *request, const Freshness *freshness, int64_t a
         .freshness = *freshness,
         .framing = &FRAMINGS[params->format],
         .answer = {.format = params->format, .takes_ranges = takes_ranges(request)},
-        .after_tick = after_tick,
         .is_realtime = params->pace == PACE_REALTIME,
         .idle = {.fire = on_idle},
         .repeats_parts = params->format == FORMAT_MULTIPART && !freshness->is_cacheable && accept &&

@@ -240,8 +240,9 @@ static int64_t resumes_after(const Request *request) {
     return digits > 0 && digits <= 15 && !tick[digits] ? strtoll(tick, NULL, 10) : -1;
 }
 
-static bool on_begin(Sink *sink, const Document *document, const Range *range, Error *err) {
-    (void)document, (void)range;
+static bool on_begin(Sink *sink, const Document *document, const Range *range, int64_t first_item,
+                     Error *err) {
+    (void)document, (void)range, (void)first_item;
     Socket *socket = CONTAINER_OF(sink, Socket, sink);
     Request *request = socket->request;
     if (!websocket_check(request, err)) {

@@ -105,6 +105,13 @@ test('Last-Event-ID resumes a link that runs behind, and does not skip its delay
   }
 });
 
+test('Flipbook-Tick is the tick at which a link really resumes', async () => {
+  const link = sign(`${await daemon.store({})}/states.sse?fromTick=600&every=6`);
+  const reply = await daemon.fetch(link, { headers: { 'Last-Event-ID': '35000' } });
+  await reply.body.cancel();
+  assert.equal(reply.headers.get('Flipbook-Tick'), '606');
+});
+
 test("a socket's subprotocol does not skip a link's delay either", async () => {
   const session = await createSession(daemon, { document: {} });
   await session.step({ ticks: 36000 });
