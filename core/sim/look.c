@@ -164,8 +164,7 @@ bool sight_draw(Sight *sight, World *world, ViewDesc desc, DrawList *list, Error
     Scene *scene = world_scene(world), *from = world_former_scene(world);
     desc.sight = sight;
     desc.former_sight = &former;
-    bool ok = sight_look(sight, scene, err) &&
-              (!from || from == scene || sight_look(&former, from, err)) &&
+    bool ok = sight_look(sight, scene, err) && (!from || sight_look(&former, from, err)) &&
               world_draw(world, &desc, list, err);
     sight_close(&former);
     return ok;

@@ -12,6 +12,7 @@
 #include "core/sim/tween/rates_binds.h"
 #include "core/sim/tween/tween.h"
 #include "core/sim/view/camera.h"
+#include "core/sim/view/camera_effects.h"
 #include "core/sim/view/view_camera.h"
 #include "core/sim/world/check.h"
 #include "core/sim/world/dirty_list.h"
@@ -89,6 +90,9 @@ static bool clean_up(World *world, bool ok, Error *err) {
     world->halt = NULL;
     // No cache outlasts a step, so the work that queries count is the same in a restored world.
     dirty_list_reset(world);
+    if (ok && world->before_restart && !camera_shows_earlier_run(world_scene(world))) {
+        world_drop_held(world);
+    }
     if (!ok || !world_check_memory(world, err) || !world_collect_atoms(world, err)) {
         return false;
     }

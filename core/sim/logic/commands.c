@@ -140,6 +140,11 @@ static bool run_go_to_scene(Call *call) {
     const Document *document = world->document;
     const SceneSpec *spec = document_named(document, call->command->name)->scene;
     const Scene *from = world_scene(world);
+    bool shows_itself =
+        call->command->restart && spec == from->spec && call->command->transition.duration > 0;
+    if (shows_itself && !world_hold_still(world, call->err)) {
+        return false;
+    }
     world->current = (uint32_t)(spec - document->scenes.items);
     world->paused = false;
     if (call->command->restart && !scene_restart(world, call->err)) {

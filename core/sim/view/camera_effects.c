@@ -40,6 +40,12 @@ void camera_begin_transition(Scene *scene, const Scene *from, const TransitionSp
     camera->transition_from = has_one ? from->spec->name : 0;
 }
 
+bool camera_shows_earlier_run(Scene *scene) {
+    const Camera *camera = scene_camera(scene);
+    return camera->transition_from == scene->spec->name &&
+           camera_effect_progress(scene, camera->transition) < 1;
+}
+
 Point camera_shake_offset(Scene *scene, const Camera *camera) {
     if (camera_effect_progress(scene, camera->shake) == 1) {
         return (Point){0};

@@ -11,6 +11,9 @@ void camera_fade(Scene *scene, const CameraEffectSpec *spec);
 // For a scene that has just been entered from `from`. With no duration, there is no transition.
 void camera_begin_transition(Scene *scene, const Scene *from, const TransitionSpec *spec);
 
+// Whether the scene is coming in by a transition from before it was restarted.
+bool camera_shows_earlier_run(Scene *scene);
+
 // From 0 to 1. It is 1 for an effect that is over, or never began.
 double camera_effect_progress(const Scene *scene, CameraEffect effect);
 // How far the shake moves the picture now, before the camera's zoom and rotation.

@@ -12,7 +12,6 @@ typedef struct Shot {
     const ViewDesc *view;
     Layout layout;
     DrawList *list;
-    uint32_t hidden; // The mark of the objects that the view hides.
     Error *err;
 } Shot;
 
@@ -105,6 +104,10 @@ static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
     if (!viewer) {
         return false;
     }
+    uint32_t hidden;
+    if (!mark_hidden(scene->world, shot->view, &hidden)) {
+        return error_no_memory(shot->err);
+    }
     Camera camera = view_camera(scene, shot->view);
     Point shake = camera_shake_offset(scene, &camera);
     *drawing = (Drawing){
@@ -112,7 +115,7 @@ static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
                  .camera = camera,
                  .shake = shake,
                  .grain = shot->layout.grain,
-                 .hidden = shot->hidden,
+                 .hidden = hidden,
                  .sight = sight_of(shot->view, scene),
                  .visit = drawing_visit,
                  .compose = drawing_compose,
@@ -158,8 +161,7 @@ static bool draw_alone(const Shot *shot, Scene *scene) {
 // One of the two scenes of a transition.
 typedef struct Plate {
     Scene *scene;
-    bool is_gone; // It has been restarted, and only its background is left to show.
-    Point slide;  // In widths and heights of the canvas.
+    Point slide; // In widths and heights of the canvas.
     Paint paint;
 } Plate;
 
@@ -168,15 +170,11 @@ static bool draw_plate(const Shot *shot, const Plate *plate) {
     if (!drawing_begin(&drawing, shot, plate->scene)) {
         return false;
     }
-    Background background = shot->view->background;
     DrawGroup group =
         draw_group_begin(shot->list, &(GroupDesc){.slide = plate->slide, .has_objects = true});
     draw_wash(shot->list, &(Paint){.tint = COLOR_WHITE, .alpha = 1},
-              background_color(background, plate->scene));
-    if (plate->is_gone) {
-        background_draw_gradient(background, plate->scene, &drawing.canvas);
-    }
-    bool ok = plate->is_gone || draw_scene(&drawing, shot->view);
+              background_color(shot->view->background, plate->scene));
+    bool ok = draw_scene(&drawing, shot->view);
     draw_group_end(shot->list, group, &plate->paint);
     return ok && drawing_check_layers(&drawing);
 }
@@ -190,7 +188,7 @@ static bool draw_transition(const Shot *shot, Scene *from, Scene *to, double pro
     Color before = background_color(shot->view->background, from);
     Color after = background_color(shot->view->background, to);
     bool is_opaque = (before & after) >= COLOR_BLACK;
-    Plate old = {from, from == to, .paint = {.tint = COLOR_WHITE, .alpha = 1}};
+    Plate old = {from, .paint = {.tint = COLOR_WHITE, .alpha = 1}};
     Plate new = {to, .paint = old.paint};
     if (camera->transition_type == TRANSITION_SLIDE) {
         // With few bits the sums are exact, and both scenes round to the same edge.
@@ -213,8 +211,9 @@ Scene *world_former_scene(World *world) {
     Scene *scene = world_scene(world);
     const Camera *camera = scene_camera(scene);
     const SceneSpec *from = document_named(world->document, camera->transition_from)->scene;
-    return from && camera_effect_progress(scene, camera->transition) < 1
-               ? &world->scenes[from - world->document->scenes.items]
+    World *holder = from == scene->spec ? world->before_restart : world;
+    return from && holder && camera_effect_progress(scene, camera->transition) < 1
+               ? &holder->scenes[from - world->document->scenes.items]
                : NULL;
 }
 
@@ -227,9 +226,6 @@ bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err) 
     if (!layout_resolve(&size, document->width, document->height, world_limits(world), &shot.layout,
                         err)) {
         return false;
-    }
-    if (!mark_hidden(world, view, &shot.hidden)) {
-        return error_no_memory(err);
     }
     Scene *scene = world_scene(world), *from = world_former_scene(world);
     double progress = camera_effect_progress(scene, scene_camera(scene)->transition);

@@ -22,7 +22,9 @@ typedef struct ViewDesc {
 // Fills `list` with the current scene. The list borrows from the document, but not from the world.
 bool world_draw(World *world, const ViewDesc *view, DrawList *list, Error *err);
 
-Scene *world_former_scene(World *world); // The one that a transition still shows, or NULL.
+// The one that a transition still shows, or NULL. After a restart it is of another world, which
+// this one holds.
+Scene *world_former_scene(World *world);
 
 // The topmost visible, interactive object of the current scene at a point of the view, or NO_INDEX.
 // With `in_world`, the camera is taken to be scrolled so that `point` lies over that.

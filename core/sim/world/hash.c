@@ -153,5 +153,6 @@ uint64_t world_hash(const World *world) {
     }
     hasher.hash = hash;
     world_visit(world, hash_rows, &hasher);
-    return hasher.hash;
+    return world->before_restart ? hash_mix(hasher.hash, world_hash(world->before_restart))
+                                 : hasher.hash;
 }

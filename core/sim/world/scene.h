@@ -89,6 +89,9 @@ struct World {
     ARRAY(DataMember) data; // Sorted by the bytes of the keys.
     ARRAY(DiceBits) dice;
     Atoms atoms; // Their parent is the document's pool.
+    // While the scene comes in by a transition from its own earlier run: the world as that run left
+    // it. It is only ever drawn, and has no `before_restart` itself. Else NULL.
+    World *before_restart;
 
     // Derived.
     Document *document;
@@ -169,6 +172,9 @@ static inline const Limits *world_limits(const World *world) {
 
 // A world without objects. Retains the document, which may still be being read.
 World *world_create_empty(const Document *document, uint32_t scene_count, Error *err);
+// Replaces `before_restart` by the world as it is now, which may be in the middle of a tick.
+bool world_hold_still(World *world, Error *err);
+void world_drop_held(World *world);
 bool world_check_memory(World *world, Error *err); // Reports and clears `out_of_memory`.
 // Queues an event for the rules and for state.
 bool world_raise(World *world, Event event, Error *err);

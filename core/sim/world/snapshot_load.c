@@ -203,6 +203,14 @@ static bool load_scene(Loader *loader, Scene *scene, const Value *map) {
     return ok;
 }
 
+static bool load_held(Loader *loader, const Value *held) {
+    if (held && value_get(held, "beforeRestart")) {
+        return snapshot_damaged(loader->err, "beforeRestart");
+    }
+    World *world = loader->world;
+    return !held || (world->before_restart = world_load(world->document, held, loader->err));
+}
+
 static bool load_world(Loader *loader, const Value *snapshot) {
     World *world = loader->world;
     const Document *document = world->document;
@@ -224,6 +232,7 @@ static bool load_world(Loader *loader, const Value *snapshot) {
         ok = load_scene(loader, &world->scenes[i], &scenes->members[i].value);
     }
     return ok && load_tables(loader, snapshot, WORLD_TABLES, world) &&
+           load_held(loader, value_get(snapshot, "beforeRestart")) &&
            snapshot_settle(world, loader->err);
 }
 

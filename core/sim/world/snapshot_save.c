@@ -1,5 +1,6 @@
 // A snapshot is {"version", "scene", "scenes", "atoms"}, with the world's scalars and
-// tables. A row is an object of the fields that are not at their default.
+// tables, and perhaps "beforeRestart", which is a snapshot itself. A row is an object of the fields
+// that are not at their default.
 //
 // A field that holds an atom gives its place in "atoms", from 1. Each of those is a string; or
 // {"hex"} for other bytes; or {"hash"} for a large one that the document has anyway.
@@ -177,6 +178,11 @@ bool world_save(const World *world, Arena *arena, Value *out, Error *err) {
         atoms.items[i] = saver.atoms.items[i];
     }
     put(&saver, "atoms", atoms);
+    if (world->before_restart) {
+        Value held = {0};
+        saver.failed |= !world_save(world->before_restart, arena, &held, err);
+        put(&saver, "beforeRestart", held);
+    }
     *out = close_map(&saver, 0);
     ARRAY_FREE(&saver.members);
     ARRAY_FREE(&saver.atoms);

@@ -54,6 +54,7 @@ void world_destroy(World *world) {
         ARRAY_FREE(&scene->item_owners);
     }
     free_tables(WORLD_TABLES, world);
+    world_destroy(world->before_restart);
     mem_free(world->scenes);
     atoms_free(&world->atoms);
     directory_free(&world->directory);
@@ -98,6 +99,19 @@ static bool assign_scene(Scene *to, const Scene *from) {
            assign_tables(SCENE_TABLES, to, from);
 }
 
+void world_drop_held(World *world) {
+    world_destroy(world->before_restart);
+    world->before_restart = NULL;
+}
+
+static bool assign_held(World *to, const World *held, Error *err) {
+    if (held && to->before_restart) {
+        return world_assign(to->before_restart, held, err);
+    }
+    world_drop_held(to);
+    return !held || (to->before_restart = world_copy(held, err));
+}
+
 bool world_assign(World *to, const World *from, Error *err) {
     memcpy(to, from, WORLD_SCHEMA.size);
     to->out_of_memory = false;
@@ -109,7 +123,7 @@ bool world_assign(World *to, const World *from, Error *err) {
     for (uint32_t i = 0; ok && i < to->scene_count; i++) {
         ok = assign_scene(&to->scenes[i], &from->scenes[i]);
     }
-    return ok || error_no_memory(err);
+    return ok ? assign_held(to, from->before_restart, err) : error_no_memory(err);
 }
 
 World *world_copy(const World *world, Error *err) {
@@ -119,6 +133,21 @@ World *world_copy(const World *world, Error *err) {
         return NULL;
     }
     return copy;
+}
+
+// What only steps a world is left out, since within a tick it need not be fit for a snapshot.
+bool world_hold_still(World *world, Error *err) {
+    world_drop_held(world);
+    World *held = world->before_restart = world_copy(world, err);
+    if (!held) {
+        return false;
+    }
+    held->events.count = 0;
+    for (Scene *scene = held->scenes; scene < held->scenes + held->scene_count; scene++) {
+        scene->tweens.count = scene->tracks.count = scene->stops.count = 0;
+        scene->delays.count = scene->delay_objects.count = 0;
+    }
+    return true;
 }
 
 const Document *world_document(const World *world) {
@@ -152,7 +181,7 @@ size_t world_weight(const World *world) {
             weight += object->items.capacity * object->type->item.size;
         }
     }
-    return weight;
+    return weight + (world->before_restart ? world_weight(world->before_restart) : 0);
 }
 
 uint32_t world_new_mark(World *world) {

@@ -87,13 +87,8 @@ Test(camera_effects, a_slide_pushes_the_old_scene_out) {
     world_destroy(world);
 }
 
-Test(camera_effects, they_survive_leaps_copies_and_snapshots) {
-    const char *json = STAGED(
-        "",
-        "{'tick': 2, 'do': 'fade'}, {'tick': 3, 'do': 'set', 'target': 'camera', 'props': {'zoom': "
-        "2}}, " GO(
-            "{'type': 'slide', 'side': 'left'}") ", {'tick': 11, 'do': 'shake', 'duration': 900}, "
-                                                 "{'tick': 12, 'do': 'flash', 'duration': 900}");
+// Compares the worlds at tick 40, which is within every effect.
+static void expect_to_survive(const char *json) {
     World *stepped = world_of(json), *leapt = world_of(json);
     Error err;
     while (world_tick(stepped) < 30) {
@@ -112,6 +107,54 @@ Test(camera_effects, they_survive_leaps_copies_and_snapshots) {
         world_destroy(others[i]);
     }
     world_destroy(stepped);
+}
+
+Test(camera_effects, they_survive_leaps_copies_and_snapshots) {
+    expect_to_survive(STAGED(
+        "",
+        "{'tick': 2, 'do': 'fade'}, {'tick': 3, 'do': 'set', 'target': 'camera', 'props': {'zoom': "
+        "2}}, " GO(
+            "{'type': 'slide', 'side': 'left'}") ", {'tick': 11, 'do': 'shake', 'duration': 900}, "
+                                                 "{'tick': 12, 'do': 'flash', 'duration': 900}"));
+}
+
+// The square has moved 20 pixels to the right when its scene restarts, and a tween is under way.
+#define RESTARTED                                                                               \
+    STAGED("",                                                                                  \
+           "{'tick': 2, 'do': 'tween', 'tween': {'targets': 'camera', 'props': {'zoom': 1}}}, " \
+           "{'tick': 5, 'do': 'set', 'target': '_1', 'props': {'x': 70}}, "                     \
+           "{'tick': 10, 'do': 'goToScene', 'scene': 'red', 'restart': true, "                  \
+           "'transition': {'type': 'crossfade'}}")
+
+Test(camera_effects, a_scene_that_restarts_fades_from_what_it_looked_like) {
+    World *world = world_of(RESTARTED);
+    uint64_t before = picture_key(world, 9);
+    cr_expect_eq(picture_key(world, 10), before);
+    cr_expect_eq(pixel_at(world, 40, 70, 40), 0xFF7F7FFF);
+    cr_expect_eq(pixel_at(world, 40, 50, 40), 0xFF8080FF);
+
+    const char *hide[] = {"_1"};
+    Image *image = picture_of(world, &(ViewDesc){.hide = hide, .hide_count = 1});
+    cr_expect_eq(canvas_at(image, 70, 40), RED);
+    image_release(image);
+
+    size_t weight = world_weight(world);
+    cr_expect(pixel_at(world, 70, 70, 40) == RED && pixel_at(world, 70, 50, 40) == COLOR_WHITE);
+    cr_expect_lt(world_weight(world), weight);
+    world_destroy(world);
+}
+
+Test(camera_effects, what_a_restarted_scene_looked_like_survives_leaps_copies_and_snapshots) {
+    expect_to_survive(RESTARTED);
+    // A tick rule restarts it in the middle of a tick, with the bodies suspended and one just dead.
+    expect_to_survive(
+        "{'width': 100, 'height': 80, 'scenes': {'only': {'objects': ["
+        "{'id': 'ball', 'type': 'circle', 'radius': 5, 'y': 9, 'body': {'velocityX': 100}}, "
+        "{'id': 'gone', 'type': 'circle', 'radius': 5, 'body': {}, 'tweens': [{'y': 70}]}], "
+        "'rules': [{'on': 'tick', 'if': 'tick == 20', 'commands': [{'do': 'destroy', 'target': "
+        "'gone'}, "
+        "{'do': 'goToScene', 'scene': 'only', 'restart': true, 'transition': {'type': "
+        "'slide'}}]}]}}}");
 }
 
 Test(camera_effects, a_wrong_transition_is_refused_at_its_key) {
