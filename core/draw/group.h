@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/draw/draw_list.h"
+#include "core/draw/ink.h"
 
 // Zero is a plain group. Lengths are the view's.
 typedef struct GroupDesc {
@@ -35,6 +36,9 @@ typedef struct DrawGroup {
 DrawGroup draw_group_begin(DrawList *list, const GroupDesc *desc);
 // Whether nothing that can be seen has been drawn in the group.
 bool draw_group_is_empty(const DrawList *list, const DrawGroup *group);
+// Multiplies the members so far by the ink's gradient. Of the paint, only the transform is used.
+void draw_group_modulate(DrawList *list, const DrawGroup *group, const Paint *paint,
+                         const Ink *ink);
 // What is drawn from here on is the group's mask. Its alpha multiplies the members; or with
 // `inverts`, what its alpha leaves of 1 does. The group must have no blur.
 void draw_group_mask(DrawList *list, DrawGroup *group, bool inverts);

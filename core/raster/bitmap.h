@@ -62,13 +62,13 @@ typedef struct BitmapCache {
     bool full;
 } BitmapCache;
 
-// A generated texture is at hand only as far as one band needs it, and a mask acts where it is
-// clear.
+// A generated texture is at hand only as far as one band needs it, and a bitmap's clear rows are
+// never blended.
 static inline bool style_can_cache(const DrawStyle *style) {
     return (style->kind == STYLE_UPRIGHT || style->kind == STYLE_OUTLINE ||
             style->kind == STYLE_GRADIENT || style->kind == STYLE_CLIPPED ||
             style->kind == STYLE_GROUP || style->kind == STYLE_ROUNDED) &&
-           !style->generated && style->blend != BLEND_MASK && style_is_small(style);
+           !style->generated && !style_acts_where_clear(style) && style_is_small(style);
 }
 
 // The bitmap of the whole of `style`, or NULL if it is not worth one, or not yet.

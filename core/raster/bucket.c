@@ -93,7 +93,7 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
     step->bitmap = bitmap_cache_find(&bucket->scratch->bitmaps, painter, style);
     if (!step->bitmap) {
         bool solid = is_solid(bucket, style);
-        bool by_rows = !solid && style_has_row_kinds(style, part) && style->blend != BLEND_MASK;
+        bool by_rows = !solid && style_has_row_kinds(style, part) && !style_acts_where_clear(style);
         step->rows =
             by_rows ? meet_cover_by_rows(bucket, step, part) : meet_cover(bucket, part, solid);
         bool may_hide = bucket->crowded && !solid && !style->sparse && style_hides_if_opaque(style);

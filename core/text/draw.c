@@ -51,7 +51,7 @@ static void gather(const Painter *painter, const Outline *outline, Point pen) {
     }
 }
 
-// What a glyph with colours of its own is multiplied by. It takes no gradient.
+// What a glyph with colours of its own is multiplied by, apart from any gradient.
 static Color fill_color(const Painter *painter) {
     return painter->ink->fill.gradient ? COLOR_WHITE : painter->ink->fill.color;
 }
@@ -116,8 +116,9 @@ static void add_edge(const Painter *painter, const Glyph *glyph, Point pen) {
 
 // The stroke of every glyph, or the fill.
 typedef struct Coat {
-    void (*add)(const Painter *painter, const Glyph *glyph, Point pen);
+    void (*add)(const Painter *painter, const Glyph *glyph, Point pen); // NULL for no outlines.
     const Ink *ink;
+    bool has_bitmap_chars;
 } Coat;
 
 // A glyph without ink is an error if it is an SVG picture, and else earns a warning, unless it is
@@ -176,10 +177,11 @@ static bool add_glyph(const Painter *painter, Coat coat, const PlacedGlyph *plac
         return true;
     }
     const Font *font = font_stack_at(&painter->desc->fonts, placed->font);
-    if (font->bitmap && placed->id) {
-        if (coat.add == add_fill) {
-            draw_bitmap_char(painter, font, placed->id, pen);
-        }
+    bool is_bitmap_char = font->bitmap && placed->id;
+    if (is_bitmap_char && coat.has_bitmap_chars) {
+        draw_bitmap_char(painter, font, placed->id, pen);
+    }
+    if (is_bitmap_char || !coat.add) {
         return true;
     }
     bool is_done = false;
@@ -237,6 +239,24 @@ static void draw_background(const Painter *painter) {
     flush(painter, &ink->background);
 }
 
+// The paint for the members of a group that `paint` will fade and blend as one.
+static Paint unfaded(const Paint *paint) {
+    return (Paint){paint->transform, COLOR_WHITE, .alpha = 1, .nearest = paint->nearest};
+}
+
+// The letters of a bitmap font are multiplied by a gradient together, as a group.
+static bool draw_graded_bitmap_chars(const Painter *painter, const TextBlock *block, Error *err) {
+    const Ink *ink = &painter->ink->fill;
+    Paint paint = unfaded(painter->paint);
+    Painter plain = *painter;
+    plain.paint = &paint;
+    DrawGroup group = draw_group_begin(painter->list, &(GroupDesc){.has_objects = true});
+    bool ok = draw_coat(&plain, block, (Coat){NULL, ink, true}, err);
+    draw_group_modulate(painter->list, &group, &paint, ink);
+    draw_group_end(painter->list, group, painter->paint);
+    return ok;
+}
+
 // The stroke lies under the fill, as in Phaser, so that it never eats into thin letters.
 static bool draw_coats(const Painter *painter, const TextBlock *block, Error *err) {
     if (has_background(painter)) {
@@ -245,9 +265,11 @@ static bool draw_coats(const Painter *painter, const TextBlock *block, Error *er
     if (painter->desc->font_size <= 0) {
         return true;
     }
+    const TextInk *ink = painter->ink;
     return (painter->desc->stroke_thickness == 0 ||
-            draw_coat(painter, block, (Coat){add_edge, &painter->ink->stroke}, err)) &&
-           draw_coat(painter, block, (Coat){add_fill, &painter->ink->fill}, err);
+            draw_coat(painter, block, (Coat){add_edge, &ink->stroke, false}, err)) &&
+           draw_coat(painter, block, (Coat){add_fill, &ink->fill, !ink->fill.gradient}, err) &&
+           (!ink->fill.gradient || draw_graded_bitmap_chars(painter, block, err));
 }
 
 // Whether one coat or layer would show through another, if each were faded or blended by itself.
@@ -264,13 +286,11 @@ static bool needs_group(const Painter *painter, const TextBlock *block) {
 }
 
 static bool draw_grouped(const Painter *painter, const TextBlock *block, Error *err) {
-    Painter unfaded = *painter;
-    unfaded.paint = &(Paint){.transform = painter->paint->transform,
-                             .tint = COLOR_WHITE,
-                             .alpha = 1,
-                             .nearest = painter->paint->nearest};
+    Paint paint = unfaded(painter->paint);
+    Painter plain = *painter;
+    plain.paint = &paint;
     DrawGroup group = draw_group_begin(painter->list, &(GroupDesc){0});
-    bool ok = draw_coats(&unfaded, block, err);
+    bool ok = draw_coats(&plain, block, err);
     draw_group_end(painter->list, group, painter->paint);
     return ok;
 }

@@ -1,6 +1,5 @@
 // Makes styles of outlines that are filled with gradients.
 #include "core/base/hash.h"
-#include "core/draw/ink.h"
 #include "core/draw/list/ops.h"
 
 #include <string.h>
@@ -28,9 +27,8 @@ static const Ramp *find_ramp(DrawList *list, const Ink *ink) {
     return &list->ramps.items[*recent];
 }
 
-// Sets what the style takes from the gradient. False if there is nothing to draw.
-static bool aim_gradient(DrawList *list, const Paint *paint, const Ink *ink, IntRect box,
-                         DrawStyle *style) {
+bool ops_aim_gradient(DrawList *list, const Paint *paint, const Ink *ink, IntRect box,
+                      DrawStyle *style) {
     Affine to_canvas = affine_multiply(&list->layout.to_canvas, &paint->transform), to_box;
     affine_shift(&to_canvas, ink->box.x, ink->box.y);
     // Measured from the style's own corner, it is the same wherever the style is.
@@ -58,7 +56,7 @@ void draw_inked(DrawList *list, const Paint *paint, const Outline *outline, cons
     }
     style.edge_count = style.kind == STYLE_FILL ? 0 : style.edge_count;
     style.kind = STYLE_GRADIENT;
-    if (!aim_gradient(list, paint, ink, box, &style) || !ops_add_style(list, &style, box)) {
+    if (!ops_aim_gradient(list, paint, ink, box, &style) || !ops_add_style(list, &style, box)) {
         list->edges.count = style.first_edge;
     }
 }

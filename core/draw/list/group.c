@@ -89,6 +89,19 @@ IntRect group_box(const DrawList *list, const DrawStyle *group) {
                       group->first_member + group->member_count);
 }
 
+void draw_group_modulate(DrawList *list, const DrawGroup *group, const Paint *paint,
+                         const Ink *ink) {
+    IntRect box = box_around(list->ops.items, group->first_op, list->ops.count);
+    DrawStyle style = {.kind = STYLE_GRADIENT,
+                       .width = box.width,
+                       .height = box.height,
+                       .tint = COLOR_WHITE,
+                       .blend = BLEND_MODULATE};
+    if (!int_rect_is_empty(box) && ops_aim_gradient(list, paint, ink, box, &style)) {
+        ops_add_style(list, &style, box);
+    }
+}
+
 // A hash of the ops from `first` on, as they lie in `box`.
 static uint64_t content_key(const DrawList *list, uint32_t first, IntRect box) {
     uint64_t key = 0;

@@ -11,6 +11,7 @@
 #include "core/base/values/atoms.h"
 #include "core/draw/draw_list.h"
 #include "core/draw/gradient/ramp.h"
+#include "core/draw/ink.h"
 #include "core/draw/list/blur.h"
 #include "core/draw/missing.h"
 #include "core/draw/stencil.h"
@@ -23,8 +24,9 @@ enum {
     LAYER_ID_BITS = 24,
 };
 
-// The blends that apply a mask: they multiply by the source's alpha, or by what that leaves of 1.
-enum { BLEND_MASK = BLEND_SCREEN + 1, BLEND_ERASE };
+// The blends within a layer that only multiply what is there: by the source's alpha, by what that
+// leaves of 1, or by the source channel by channel.
+enum { BLEND_MASK = BLEND_SCREEN + 1, BLEND_ERASE, BLEND_MODULATE };
 
 typedef enum StyleKind {
     STYLE_FILL,     // Its whole box, in one colour.
@@ -233,6 +235,11 @@ static inline bool style_hides_if_opaque(const DrawStyle *style) {
            style->period_x <= style->source.width && style->period_y <= style->source.height;
 }
 
+// Whether it changes what lies under its clear pixels too.
+static inline bool style_acts_where_clear(const DrawStyle *style) {
+    return style->blend == BLEND_MASK || style->blend == BLEND_MODULATE;
+}
+
 // Where a group was first put on the canvas: the box around its members.
 IntRect group_box(const DrawList *list, const DrawStyle *group);
 
@@ -242,6 +249,9 @@ uint64_t style_hash(const DrawStyle *style); // What its `key` is to be.
 // Sets `style->key`, and adds an op that draws it at `box`. Returns whether the style is new.
 bool ops_add_style(DrawList *list, DrawStyle *style, IntRect box);
 
+// Sets what a style at `box` takes from the ink's gradient. False if there is nothing to draw.
+bool ops_aim_gradient(DrawList *list, const Paint *paint, const Ink *ink, IntRect box,
+                      DrawStyle *style);
 // Adds the outline's edges, and makes `style`, whose tint is set, a STYLE_OUTLINE or a STYLE_FILL
 // of them at `box`. False if nothing of it shows.
 bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, DrawStyle *style,

@@ -62,6 +62,10 @@ static void erase(const Blit *blit) {
     each_pixel(*blit, pixel_erase);
 }
 
+static void modulate(const Blit *blit) {
+    each_pixel(*blit, color_multiply);
+}
+
 static void copy(const Blit *blit) {
     each_pixel(*blit, pixel_copy);
 }
@@ -134,10 +138,11 @@ static void whiten(Pixel *pixels, int count) {
     }
 }
 
-const BlendKernels BLEND_SCALAR = {{normal, add, multiply, screen, mask, erase, copy, lay_indices},
-                                   fill,
-                                   tint,
-                                   shade,
-                                   shade_over,
-                                   stencil,
-                                   whiten};
+const BlendKernels BLEND_SCALAR = {
+    {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices},
+    fill,
+    tint,
+    shade,
+    shade_over,
+    stencil,
+    whiten};

@@ -32,6 +32,10 @@ static inline Vector vector_erase(Vector source, Vector under) {
     return vector_mask(~source, under);
 }
 
+static inline Vector vector_modulate(Vector source, Vector under) {
+    return times(under, evens(source), odds(source));
+}
+
 static inline Vector vector_whiten(Vector source, Vector under) {
     (void)under;
     return shuffle_bytes(source, 0x0707070703030303, 0x0F0F0F0F0B0B0B0B);
@@ -69,6 +73,10 @@ static void mask(const Blit *blit) {
 
 static void erase(const Blit *blit) {
     each_vector(*blit, vector_erase);
+}
+
+static void modulate(const Blit *blit) {
+    each_vector(*blit, vector_modulate);
 }
 
 static void whiten(Pixel *pixels, int count) {

@@ -33,9 +33,9 @@ static inline int row_take(RowSet *rows) {
 
 // Blending
 
-// The Blends come first; a clear pixel changes nothing under any of them. BLEND_MASK and
-// BLEND_ERASE follow. OP_INDEX works on indices into a palette, a byte each, and copies all but 0.
-typedef enum BlendOp { OP_COPY = BLEND_ERASE + 1, OP_INDEX, OP_COUNT } BlendOp;
+// The Blends come first; a clear pixel changes nothing under any of them. Those that only
+// multiply follow. OP_INDEX works on indices into a palette, a byte each, and copies all but 0.
+typedef enum BlendOp { OP_COPY = BLEND_MODULATE + 1, OP_INDEX, OP_COUNT } BlendOp;
 
 // Rows of exactly `width` pixels, to be laid on others.
 typedef struct Blit {

@@ -130,11 +130,10 @@ static double room_for_line(const TextDesc *desc) {
                : INFINITY;
 }
 
-// Padding makes lines wrap earlier, where `max_width` would else cut the end off each of them.
+// A stroke or padding makes lines wrap earlier, where `max_width` would else cut their ends off.
 static double wrap_width_of(const TextDesc *desc) {
-    return desc->padding.x > 0 && desc->wrap_width <= desc->max_width
-               ? maths_min(desc->wrap_width, room_for_line(desc))
-               : desc->wrap_width;
+    return desc->wrap_width <= desc->max_width ? maths_min(desc->wrap_width, room_for_line(desc))
+                                               : desc->wrap_width;
 }
 
 static bool add_line(Setter *setter, uint32_t from, uint32_t to) {

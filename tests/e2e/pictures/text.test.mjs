@@ -41,6 +41,12 @@ test('padding makes lines wrap earlier, and does not get them cut', async () => 
   assert.deepEqual(await frame(withText({ text, padding: { x: 10 }, wordWrapWidth: 80, maxWidth: 80 })), wrapped);
 });
 
+test('a stroke makes lines wrap earlier, and does not get them cut', async () => {
+  const stroked = { text: 'i i i i i i i i i i i i i i', stroke: 'navy', strokeThickness: 10 };
+  const wrapped = await frame(withText({ ...stroked, wordWrapWidth: 70 }));
+  assert.deepEqual(await frame(withText({ ...stroked, wordWrapWidth: 80, maxWidth: 80 })), wrapped);
+});
+
 test('a background is a rectangle of that size behind the text', async () => {
   const boxed = withText({ padding: 4, backgroundColor: 'teal', cornerRadius: 6 }), [width, height] = await sizeOf(boxed);
   const apart = withText({ x: 4, y: 4, depth: 1 });
@@ -78,6 +84,20 @@ test('a bitmap font draws each character from its own page', async () => {
   const part = (texture, at, x, width) => ({ type: 'sprite', texture, origin: 0, x: x - at, y: -at, tint: 'gold', crop: { x: at, y: at, width, height: 16 } });
   const sprites = { width: 96, height: 48, assets: { a: 'art/tileset.png', b: 'art/balloon.png' }, objects: [part('a', 0, 0, 12), part('b', 8, 11, 6)] };
   assert.deepEqual(await frame(withText({ color: 'gold' }, FNT)), await frame(sprites));
+});
+
+test('a gradient multiplies bitmap letters as a colour does', async () => {
+  /** @param {string} color @param {number} half of the text's 40 rows */
+  const rows = async (color, half) => {
+    const pixels = await bytesOf(daemon.fetch(`${await daemon.store(withText({ text: 'HI\nI', color }, FNT))}/frame.rgba`));
+    return pixels.subarray(half * 20 * 96 * 4, (half + 1) * 20 * 96 * 4);
+  };
+  for (const lower of ['blue', '#ffff0080', 'transparent']) {
+    const gradient = `linear-gradient(red 50%, ${lower} 50%)`;
+    assert.deepEqual(await rows(gradient, 0), await rows('red', 0));
+    assert.deepEqual(await rows(gradient, 1), await rows(lower, 1));
+    assert.notDeepEqual(await rows(gradient, 1), await rows('red', 1));
+  }
 });
 
 test('a bitmap font that cannot be drawn is refused with the cause', async () => {

@@ -78,10 +78,11 @@ static void stencil(const Blit *wanted, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_AVX2 = {{normal, add, multiply, screen, mask, erase, copy, lay_indices},
-                                 fill,
-                                 tint,
-                                 shade,
-                                 shade_over,
-                                 stencil,
-                                 whiten};
+const BlendKernels BLEND_AVX2 = {
+    {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices},
+    fill,
+    tint,
+    shade,
+    shade_over,
+    stencil,
+    whiten};
