@@ -1,6 +1,6 @@
 # Lua is linked statically, so that interpose.c can stand between it and what it calls.
 set(wrapped luaD_throw luaG_traceexec luaH_getn luaL_tolstring luaO_str2num luaS_init luaS_new
-            luaT_gettm luaT_getvarargs lua_getallocf
+            luaT_gettm luaT_gettmbyobj luaT_getvarargs lua_getallocf
             luaE_extendCI luaH_finishset luaH_next luaH_set luaH_setint luaS_newlstr)
 set(interposed acos asin atan2 cos exp fmod log log10 log2 pow sin tan
                memcmp strcoll snprintf __snprintf_chk)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lua/heap.h"
+#include "core/lua/layout.h"
 #include "core/lua/sandbox.h"
 
 #include <string.h>
@@ -10,10 +11,9 @@ enum { SANDBOX_TYPES_MAX = 16 };
 
 // The sandbox's own tables in Lua's registry.
 typedef enum RegistrySlot {
-    SLOT_CHUNKS,   // A list of functions.
-    SLOT_UPVALUES, // The set of the ids of upvalues that are constants.
-    SLOT_FACES,    // From the contents of a frozen table in use as a metatable, to that table.
-    SLOT_CURSORS,  // From a table that `next` is walking, to its sorted keys.
+    SLOT_CHUNKS,  // A list of functions.
+    SLOT_NAMES,   // From each constant table to what errors call it.
+    SLOT_CURSORS, // From a table that `next` is walking, to its sorted keys.
     SLOT_COUNT,
 } RegistrySlot;
 
@@ -45,7 +45,8 @@ struct Sandbox {
     int slots[SLOT_COUNT];
     int metatables[SANDBOX_TYPES_MAX]; // In the registry.
     const void *metatable_addresses[SANDBOX_TYPES_MAX];
-    int assigned_upvalue; // From 1: what the instruction that the hook is called for assigns. Or 0.
+    uint32_t
+        refused_store; // The instruction that the hook is called for, if it changes a constant.
     bool has_cursors;
     bool is_aborted; // `fault` is final, and every further instruction raises.
     Error fault;
@@ -96,12 +97,12 @@ _Noreturn void fault_raise_syntax(lua_State *lua, const char *name);
 
 // constants.c
 void constants_freeze(lua_State *lua);
-void constants_check_upvalue(lua_State *lua, lua_Debug *frame, int upvalue);
-// Raises if the table at `index` is frozen. `key` is the index of what is written, or 0.
+// Raises if the table at `index` is a constant. `key` is the index of what is written, or 0.
 void constants_check_table(lua_State *lua, int index, int key);
-void constants_check_metatable(lua_State *lua, int index); // Refuses __gc and __mode.
-// As lua_getmetatable, but it gives the table that the script set, whatever has been frozen.
-bool constants_push_metatable(lua_State *lua, int index);
+void constants_check_metatable(lua_State *lua, int index);   // Refuses __gc and __mode.
+void constants_refuse_store(lua_State *lua, uint32_t store); // In the hook, for that instruction.
+int constants_refuse_forwarding(
+    lua_State *lua); // In place of a __newindex that is a constant table.
 
 // interpose.c
 void interpose_count_steps(lua_State *lua);

@@ -1,5 +1,4 @@
-// Where Lua has no hook for what the sandbox needs, the linker provides one. This file is all that
-// depends on the insides of Lua 5.4, and tests/core/lua checks the effect of each part.
+// Where Lua has no hook for what the sandbox needs, the linker provides one.
 //
 // CMakeLists.txt has two lists. Calls between Lua's own files reach the __wrap_ functions, and
 // Lua's calls of the C library reach the interposed_ ones.
@@ -10,53 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Static_assert(LUA_VERSION_NUM == 504, "this file knows the insides of Lua 5.4 only");
-
-// Link-time optimisation must keep these, though it sees no call of them.
-#define INTERPOSED __attribute__((used))
-
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names.
 
-enum {
-    OPCODE_MASK = 0x7F,
-    OP_SETUPVAL = 10,
-    OPERAND_B_SHIFT = 16,
-    TM_NEWINDEX = 1,
-    TM_MODE = 3,
-    TAG_MASK = 0x0F,
-    SHORT_STRING_MAX = 40,
-    CALL_DEPTH_MAX = 20000,
-};
-
-typedef struct LuaValue {
-    void *payload;
-    uint8_t tag;
-} LuaValue;
-
-// The beginning of Table, from lobject.h.
-typedef struct LuaTable {
-    void *next;
-    uint8_t type, marked, flags, log2_nodes;
-    unsigned array_limit;
-    void *array, *nodes;
-} LuaTable;
-
-// The beginnings of global_State and lua_State, from lstate.h.
-typedef struct LuaGlobals {
-    lua_Alloc allocate;
-    void *allocator_data;
-    size_t collector[4], strings[2];
-    LuaValue registry, nil;
-    unsigned seed;
-} LuaGlobals;
-
-typedef struct LuaThread {
-    void *next;
-    uint8_t type, marked, status, allows_hook;
-    unsigned short call_count;
-    void *top;
-    LuaGlobals *globals;
-} LuaThread;
+enum { SHORT_STRING_MAX = 40, CALL_DEPTH_MAX = 20000 };
 
 int __real_luaG_traceexec(lua_State *lua, const uint32_t *instruction);
 lua_Alloc __real_lua_getallocf(lua_State *lua, void **data);
@@ -70,6 +25,7 @@ void __real_luaH_set(lua_State *lua, LuaTable *table, void *key, void *value);
 void __real_luaH_setint(lua_State *lua, LuaTable *table, lua_Integer key, void *value);
 const LuaValue *luaH_getint(void *table, lua_Integer key);
 const LuaValue *__real_luaT_gettm(void *metatable, int event, void *name);
+const LuaValue *__real_luaT_gettmbyobj(lua_State *lua, const LuaValue *value, int event);
 void __real_luaT_getvarargs(lua_State *lua, void *call, void *where, int wanted);
 void *__real_luaE_extendCI(lua_State *lua);
 _Noreturn void luaG_runerror(lua_State *lua, const char *format, ...);
@@ -87,15 +43,28 @@ static void add_steps(size_t steps) {
 // Steps
 
 static void on_instruction(lua_State *lua, lua_Debug *frame) {
+    (void)frame;
     meter_spend(lua, 0);
-    int upvalue = sandbox_of(lua)->assigned_upvalue;
-    if (upvalue) {
-        constants_check_upvalue(lua, frame, upvalue);
+    if (sandbox_of(lua)->refused_store) {
+        constants_refuse_store(lua, sandbox_of(lua)->refused_store);
     }
 }
 
 void interpose_count_steps(lua_State *lua) {
     lua_sethook(lua, on_instruction, LUA_MASKCOUNT, 1);
+}
+
+static const bool IS_STORE[OPCODE_COUNT] = {[OP_SETUPVAL] = true,
+                                            [OP_SETTABUP] = true,
+                                            [OP_SETTABLE] = true,
+                                            [OP_SETI] = true,
+                                            [OP_SETFIELD] = true};
+
+static bool changes_constant(const LuaValue *function, uint32_t store) {
+    const LuaClosure *closure = (const LuaClosure *)function->object;
+    return opcode_of(store) == OP_SETUPVAL
+               ? closure->upvalues[operand_b(store)]->marks & MARK_CONSTANT
+               : is_constant_table(store_table(function, store));
 }
 
 // The interpreter calls this before every instruction, since a hook is set. Only the few that need
@@ -105,11 +74,12 @@ INTERPOSED int __wrap_luaG_traceexec(lua_State *lua, const uint32_t *instruction
     if (!sandbox) { // A plain Lua state, which the tests compare with.
         return __real_luaG_traceexec(lua, instruction);
     }
-    bool assigns = (*instruction & OPCODE_MASK) == OP_SETUPVAL;
-    if (++sandbox->meter.steps < sandbox->meter.checkpoint && !assigns) {
+    bool is_refused = IS_STORE[opcode_of(*instruction)] &&
+                      changes_constant(((LuaThread *)lua)->call->function, *instruction);
+    if (++sandbox->meter.steps < sandbox->meter.checkpoint && !is_refused) {
         return 1;
     }
-    sandbox->assigned_upvalue = assigns ? (uint8_t)(*instruction >> OPERAND_B_SHIFT) + 1 : 0;
+    sandbox->refused_store = is_refused ? *instruction : 0;
     return __real_luaG_traceexec(lua, instruction);
 }
 
@@ -203,7 +173,7 @@ INTERPOSED void __wrap_luaH_setint(lua_State *lua, LuaTable *table, lua_Integer 
 
 // A walk pays at its start, since a table keeps its slots when it is emptied.
 INTERPOSED int __wrap_luaH_next(lua_State *lua, LuaTable *table, LuaValue *key) {
-    if ((key->tag & TAG_MASK) == LUA_TNIL) {
+    if ((key->tag & TAG_TYPE_MASK) == LUA_TNIL) {
         count_pass(table, 0);
     }
     return __real_luaH_next(lua, table, key);
@@ -238,7 +208,7 @@ INTERPOSED void *__wrap_luaS_new(lua_State *lua, const char *text) {
 
 static bool has_item(void *table, lua_Unsigned key) {
     return key <= LUA_MAXINTEGER &&
-           (luaH_getint(table, (lua_Integer)key)->tag & TAG_MASK) != LUA_TNIL;
+           (luaH_getint(table, (lua_Integer)key)->tag & TAG_TYPE_MASK) != LUA_TNIL;
 }
 
 // `#`. Which border Lua finds in a table with holes hangs on how the table grew. The one that this
@@ -259,11 +229,26 @@ INTERPOSED lua_Unsigned __wrap_luaH_getn(void *table) {
     return present;
 }
 
+// A __newindex that is a table gets the write, without any instruction that names that table.
+static const LuaValue *spare_constants(int event, const LuaValue *metamethod) {
+    static const LuaValue REFUSAL = {.function = constants_refuse_forwarding,
+                                     .tag = TAG_C_FUNCTION};
+    return event == EVENT_NEWINDEX && metamethod && is_constant_table(metamethod) ? &REFUSAL
+                                                                                  : metamethod;
+}
+
 // No table is weak, even if __mode is put in its metatable after setmetatable has looked. One
 // instruction may follow 2,000 links of __index or __newindex, so each is a step.
 INTERPOSED const LuaValue *__wrap_luaT_gettm(void *metatable, int event, void *name) {
-    add_steps(event <= TM_NEWINDEX);
-    return event == TM_MODE ? NULL : __real_luaT_gettm(metatable, event, name);
+    add_steps(event <= EVENT_NEWINDEX);
+    return event == EVENT_MODE ? NULL
+                               : spare_constants(event, __real_luaT_gettm(metatable, event, name));
+}
+
+// The same for what is no table.
+INTERPOSED const LuaValue *__wrap_luaT_gettmbyobj(lua_State *lua, const LuaValue *value,
+                                                  int event) {
+    return spare_constants(event, __real_luaT_gettmbyobj(lua, value, event));
 }
 
 // `<` on strings goes by their bytes in any locale.

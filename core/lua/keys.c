@@ -81,12 +81,10 @@ static lua_Integer push_unsorted_keys(lua_State *lua, int index) {
     luaL_checktype(lua, index, LUA_TTABLE);
     lua_Integer count = 0;
     lua_createtable(lua, 4, 0);
-    sandbox_push_contents(lua, index);
-    for (lua_pushnil(lua); lua_next(lua, -2);) {
+    for (lua_pushnil(lua); lua_next(lua, index);) {
         lua_copy(lua, -2, -1);
-        lua_rawseti(lua, -4, ++count);
+        lua_rawseti(lua, -3, ++count);
     }
-    lua_pop(lua, 1);
     return count;
 }
 
@@ -140,7 +138,7 @@ lua_Integer sandbox_push_keys(lua_State *lua, int index) {
 }
 
 // Pushes the first key after `*place` in `keys` that still has a value, and that value; or nil.
-// Returns how many it pushed. `source` is a userdata, or the contents of a table.
+// Returns how many it pushed.
 static int push_next_entry(lua_State *lua, int source, int keys, lua_Integer *place) {
     while (lua_rawgeti(lua, keys, *place + 1) != LUA_TNIL) {
         meter_spend(lua, KEY_STEPS);
@@ -169,7 +167,7 @@ static int base_pairs(lua_State *lua) {
         lua_call(lua, 1, 3);
         return 3;
     }
-    sandbox_push_contents(lua, 1);
+    lua_pushvalue(lua, 1);
     sandbox_push_keys(lua, 1);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, pairs_step, 3);
@@ -179,14 +177,14 @@ static int base_pairs(lua_State *lua) {
 }
 
 // The stack of `next`.
-enum { TABLE = 1, AFTER, SOURCE, CURSORS, KEYS };
+enum { TABLE = 1, AFTER, CURSORS, KEYS };
 
 // `next(t)` mostly asks whether a table is empty, which needs no sort.
 static int push_first_entry(lua_State *lua) {
     Key least = {.kind = KEY_REFUSED};
     bool is_refused = false;
     int64_t steps = 0;
-    for (lua_pushnil(lua); lua_next(lua, SOURCE); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); lua_next(lua, TABLE); lua_pop(lua, 1)) {
         Key key = read_key(lua, -2);
         steps += KEY_STEPS / 2 + (int64_t)key.size / 128;
         if (key.kind == KEY_REFUSED) {
@@ -202,7 +200,7 @@ static int push_first_entry(lua_State *lua) {
     }
     lua_pushvalue(lua, AFTER);
     lua_pushvalue(lua, AFTER);
-    return lua_rawget(lua, SOURCE) == LUA_TNIL ? 1 : 2;
+    return lua_rawget(lua, TABLE) == LUA_TNIL ? 1 : 2;
 }
 
 static lua_Integer count_keys_up_to(lua_State *lua, const Key *last) {
@@ -235,7 +233,6 @@ static int base_next(lua_State *lua) {
     luaL_argexpected(lua, lua_istable(lua, TABLE) || (type && type->keys), TABLE, "table");
     meter_spend(lua, KEY_STEPS);
     lua_settop(lua, AFTER);
-    sandbox_push_contents(lua, TABLE);
     push_slot(lua, SLOT_CURSORS);
     bool is_first = lua_isnil(lua, AFTER);
     if (is_first) {
@@ -255,7 +252,7 @@ static int base_next(lua_State *lua) {
         luaL_argexpected(lua, after.kind != KEY_REFUSED, AFTER, "key");
         place = count_keys_up_to(lua, &after);
     }
-    int count = push_next_entry(lua, SOURCE, KEYS, &place);
+    int count = push_next_entry(lua, TABLE, KEYS, &place);
     sandbox_of(lua)->has_cursors = true;
     set_cursor(lua, count == 2 && !is_first ? KEYS : 0);
     return count;

@@ -178,9 +178,7 @@ static int base_rawget(lua_State *lua) {
         return 1;
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
-    sandbox_push_contents(lua, 1);
-    lua_insert(lua, 2);
-    lua_rawget(lua, 2);
+    lua_rawget(lua, 1);
     return 1;
 }
 
@@ -204,15 +202,14 @@ static int base_rawlen(lua_State *lua) {
     }
     luaL_argexpected(lua, lua_istable(lua, 1) || lua_type(lua, 1) == LUA_TSTRING, 1,
                      "table or string");
-    sandbox_push_contents(lua, 1);
-    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, -1));
+    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, 1));
     return 1;
 }
 
 static int base_getmetatable(lua_State *lua) {
     luaL_checkany(lua, 1);
     meter_spend(lua, CALL_STEPS);
-    if (luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL && !constants_push_metatable(lua, 1)) {
+    if (luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL && !lua_getmetatable(lua, 1)) {
         lua_pushnil(lua);
     }
     return 1;
@@ -227,18 +224,10 @@ static int base_setmetatable(lua_State *lua) {
     if (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL) {
         return luaL_error(lua, "cannot change a protected metatable");
     }
-    if (sandbox_push_contents(lua, 2)) {
-        push_slot(lua, SLOT_FACES);
-        lua_pushvalue(lua, 3);
-        lua_pushvalue(lua, 2);
-        lua_rawset(lua, -3);
-        lua_pop(lua, 1);
-    }
-    if (!lua_isnil(lua, 3)) {
-        constants_check_metatable(lua, 3);
+    if (!lua_isnil(lua, 2)) {
+        constants_check_metatable(lua, 2);
     }
     lua_setmetatable(lua, 1);
-    lua_settop(lua, 1);
     return 1;
 }
 

@@ -80,7 +80,6 @@ void sandbox_push_chunk(lua_State *lua, size_t index) {
 bool sandbox_push_function(lua_State *lua, const char *name) {
     int top = lua_gettop(lua);
     lua_pushglobaltable(lua);
-    sandbox_push_contents(lua, -1);
     lua_pushstring(lua, name);
     bool is_defined = lua_rawget(lua, -2) == LUA_TFUNCTION;
     lua_replace(lua, top + 1);
@@ -299,7 +298,6 @@ bool sandbox_defines(Sandbox *sandbox, const char *name) {
     lua_State *lua = sandbox->lua;
     bool is_defined = false;
     lua_pushglobaltable(lua);
-    sandbox_push_contents(lua, -1);
     for (lua_pushnil(lua); !is_defined && lua_next(lua, -2); lua_pop(lua, 1)) {
         is_defined = lua_type(lua, -2) == LUA_TSTRING && lua_isfunction(lua, -1) &&
                      !lua_iscfunction(lua, -1) && strcmp(lua_tostring(lua, -2), name) == 0;

@@ -113,9 +113,6 @@ void sandbox_charge(lua_State *lua, int64_t steps); // For work in C. A step is 
 _Noreturn void sandbox_raise(lua_State *lua, const Error *error);
 _Noreturn void sandbox_abort(lua_State *lua, const Error *error); // `pcall` never catches it.
 
-// A frozen table looks empty to lua_next, lua_rawget and lua_rawlen. This pushes the table that
-// has its contents, which is only to be read; or any other value itself. True if it is frozen.
-bool sandbox_push_contents(lua_State *lua, int index);
 // Pushes a list of the keys of a table, or of a userdata with `keys`, in the order of `pairs`.
 // Returns how many there are.
 lua_Integer sandbox_push_keys(lua_State *lua, int index);

@@ -16,11 +16,19 @@ static lua_Integer checked_length(lua_State *lua) {
     return length;
 }
 
+// As lua_seti, for a `table` that is a positive index.
+static void set_item(lua_State *lua, int table, lua_Integer place) {
+    lua_pushinteger(lua, place);
+    constants_check_table(lua, table, -1);
+    lua_insert(lua, -2);
+    lua_settable(lua, table);
+}
+
 // From the table at 1 to the table at `target`.
 static void copy_item(lua_State *lua, lua_Integer from, int target, lua_Integer to) {
     meter_spend(lua, ITEM_STEPS);
     lua_geti(lua, 1, from);
-    lua_seti(lua, target, to);
+    set_item(lua, target, to);
 }
 
 static int table_insert(lua_State *lua) {
@@ -34,7 +42,7 @@ static int table_insert(lua_State *lua) {
     for (lua_Integer i = end; i > place; i--) {
         copy_item(lua, i - 1, 1, i);
     }
-    lua_seti(lua, 1, place);
+    set_item(lua, 1, place);
     return 0;
 }
 
@@ -50,7 +58,7 @@ static int table_remove(lua_State *lua) {
         copy_item(lua, place + 1, 1, place);
     }
     lua_pushnil(lua);
-    lua_seti(lua, 1, length);
+    set_item(lua, 1, length);
     return 1;
 }
 

@@ -116,9 +116,8 @@ static Value copy_table(Copier *copier, int index, Place *place) {
         sandbox_raise(lua, &error);
     }
     luaL_checkstack(lua, STACK_PER_LEVEL, NULL);
-    sandbox_push_contents(lua, index);
     lua_Integer count = sandbox_push_keys(lua, index);
-    int keys = lua_gettop(lua), source = keys - 1;
+    int keys = lua_gettop(lua);
     bool is_map = lua_rawgeti(lua, keys, 1) == LUA_TSTRING;
     Value table = {.type = is_map ? VALUE_MAP : VALUE_LIST, .count = (uint32_t)count};
     if (is_map) {
@@ -137,11 +136,11 @@ static Value copy_table(Copier *copier, int index, Place *place) {
         } else if (lua_tointeger(lua, -1) != i + 1) {
             refuse(copier, place, "has a hole, or does not count from 1");
         }
-        (lua_istable(lua, source) ? lua_rawget : lua_gettable)(lua, source);
+        (lua_istable(lua, index) ? lua_rawget : lua_gettable)(lua, index);
         *(is_map ? &table.members[i].value : &table.items[i]) =
             copy_value(copier, keys + 1, &inner);
     }
-    lua_settop(lua, source - 1);
+    lua_settop(lua, keys - 1);
     return table;
 }
 

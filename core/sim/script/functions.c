@@ -210,14 +210,10 @@ static Target check_target(lua_State *lua, int argument) {
     run->names.count = 0;
     luaL_checkany(lua, argument);
     if (lua_istable(lua, argument) || sandbox_test(lua, argument, LUA_JSON)) {
-        int list = argument;
-        if (lua_istable(lua, argument)) {
-            sandbox_push_contents(lua, argument);
-            list = lua_gettop(lua);
-        }
         // No function of the script's may run here, since it could read a target of its own.
-        bool is_raw = list != argument;
-        for (lua_Integer i = 1; (is_raw ? lua_rawgeti : lua_geti)(lua, list, i) != LUA_TNIL; i++) {
+        int (*get)(lua_State *, int, lua_Integer) =
+            lua_istable(lua, argument) ? lua_rawgeti : lua_geti;
+        for (lua_Integer i = 1; get(lua, argument, i) != LUA_TNIL; i++) {
             sandbox_charge(lua, QUERY_STEPS);
             add_name(lua, run, lua_gettop(lua), argument);
             lua_pop(lua, 1);

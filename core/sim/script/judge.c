@@ -9,15 +9,14 @@
 // Whether the functions of `math` that formulas know are still Lua's own.
 static void compare_math(lua_State *lua, void *is_plain) {
     static const char *const NAMES[] = {"abs", "sqrt", "floor", "min", "max"};
-    enum { ORIGINAL = 1, PRESENT, CONTENTS };
+    enum { ORIGINAL = 1, PRESENT };
     lua_pushcfunction(lua, luaopen_math);
     lua_call(lua, 0, 1);
     bool is_same = lua_getglobal(lua, "math") == LUA_TTABLE;
-    sandbox_push_contents(lua, PRESENT);
     for (size_t i = 0; is_same && i < COUNT_OF(NAMES); i++) {
         lua_getfield(lua, ORIGINAL, NAMES[i]);
         lua_pushstring(lua, NAMES[i]);
-        lua_rawget(lua, CONTENTS);
+        lua_rawget(lua, PRESENT);
         is_same = lua_rawequal(lua, -1, -2);
         lua_pop(lua, 2);
     }

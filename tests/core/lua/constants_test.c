@@ -19,6 +19,7 @@ static const char SCRIPT[] =
     "cache = setmetatable({}, {__index = function(t, k) t[k] = k return k end})\n"
     "forward = setmetatable({}, {__newindex = function(t, k, v) rawset(t, k, v) end})\n"
     "local key = {} keyed = {[key] = 1} function by_key() return key end\n"
+    "getmetatable('').__newindex = levels[2]\n"
     "function string.shout(s) return s:upper() .. '!' end\n";
 
 Test(constants, no_script_keeps_state_outside_the_world) {
@@ -49,6 +50,14 @@ Test(constants, no_script_keeps_state_outside_the_world) {
         {"getmetatable(selfish).x = 1", "'getmetatable(selfish).x'"},
         {"return cache.x", "'cache.x'"},
         {"forward.x = 1", "'forward.x'"},
+        {"levels[1] = nil", "'levels[1]'"},
+        {"local key = 'size' levels[2][key] = 0", "'levels[2].size'"},
+        {"local _ENV = levels[1] ;(function() size = 0 end)()", "'levels[1].size'"},
+        {"setmetatable({}, {__newindex = levels[1]}).size = 0", "'levels[1].size'"},
+        {"setmetatable({}, {__newindex = setmetatable({}, {__newindex = _G})}).score = 1",
+         "the global 'score'"},
+        {"table.insert(setmetatable({}, {__newindex = levels}), 0)", "'levels[1]'"},
+        {"('').size = 0", "__newindex.size'"},
         {"by_key().x = 1", ".x'"},
         {"math.pi = 3", "'math.pi'"},
         {"getmetatable('').__index.x = 1", "'string.x'"},
