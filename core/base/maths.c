@@ -32,6 +32,12 @@ static Wide exact_sum(double a, double b) {
     return (Wide){sum, (a - (sum - from_b)) + (b - from_b)};
 }
 
+// The same in fewer steps, if `a` is 0 or at least as large as `b`.
+static Wide ordered_sum(double a, double b) {
+    double sum = a + b;
+    return (Wide){sum, b - (sum - a)};
+}
+
 // The upper 26 bits of the significand: products of such halves need no rounding.
 static double upper_half(double x) {
     double spread = x * (0x1p27 + 1);
@@ -50,13 +56,14 @@ static Wide add(Wide a, Wide b) {
 
 static inline Wide multiply(Wide a, Wide b) {
     Wide product = exact_product(a.high, b.high);
-    return exact_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
+    return ordered_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
 }
 
 static inline Wide divide(Wide a, Wide b) {
     double quotient = a.high / b.high;
-    Wide rest = add(a, multiply(b, wide(-quotient)));
-    return exact_sum(quotient, rest.high / b.high);
+    Wide back = multiply(b, wide(-quotient));
+    // The high parts all but cancel, so their sum is exact.
+    return ordered_sum(quotient, ((a.high + back.high) + (a.low + back.low)) / b.high);
 }
 
 static inline double polynomial(double x, const double *terms, size_t count) {
@@ -127,23 +134,23 @@ static double cosine_near_zero(Wide x) {
            (start.low + (square * square * POLYNOMIAL(square, TERMS) - x.high * x.low));
 }
 
-// The sine of |x| plus some quarter turns.
-static double turned_sine(double x, unsigned quarters) {
-    if (!isfinite(x)) {
-        return NAN;
+SineCosine maths_sincos(double x) {
+    if (x == 0 || !isfinite(x)) {
+        return x == 0 ? (SineCosine){x, 1} : (SineCosine){NAN, NAN};
     }
     Wide rest;
-    quarters += quarter_turns(fabs(x), &rest);
-    double value = quarters & 1 ? cosine_near_zero(rest) : sine_near_zero(rest);
-    return quarters & 2 ? -value : value;
+    unsigned quarters = quarter_turns(fabs(x), &rest);
+    double sine = sine_near_zero(rest), cosine = cosine_near_zero(rest);
+    const double turned[] = {sine, cosine, -sine, -cosine}; // The sine, by quarter turns added.
+    return (SineCosine){turned[(quarters + (x < 0 ? 2 : 0)) % 4], turned[(quarters + 1) % 4]};
 }
 
 double maths_sin(double x) {
-    return x == 0 ? x : turned_sine(x, x < 0 ? 2 : 0);
+    return maths_sincos(x).sine;
 }
 
 double maths_cos(double x) {
-    return x == 0 ? 1 : turned_sine(x, 1);
+    return maths_sincos(x).cosine;
 }
 
 // atan(small / large), for 0 <= small <= large.
@@ -183,8 +190,10 @@ double maths_atan2(double y, double x) {
         return NAN;
     }
     double across = fabs(x), up = fabs(y);
-    Wide angle =
-        up <= across ? arctangent(up, across) : add(HALF_PI, negated(arctangent(across, up)));
+    Wide angle = arctangent(maths_min(up, across), maths_max(up, across));
+    if (up > across) {
+        angle = add(HALF_PI, negated(angle));
+    }
     if (signbit(x)) {
         angle = add(add(HALF_PI, HALF_PI), negated(angle));
     }

@@ -4,6 +4,11 @@
 
 #define MATHS_PI 3.14159265358979323846
 
+typedef struct SineCosine {
+    double sine, cosine;
+} SineCosine;
+
+SineCosine maths_sincos(double x); // Both, for the time of one.
 double maths_sin(double x);
 double maths_cos(double x);
 double maths_atan2(double y, double x);

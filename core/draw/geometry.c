@@ -13,7 +13,8 @@ Affine affine_place(double x, double y, double rotation, double scale_x, double 
     if (rotation == 0) {
         return (Affine){.a = scale_x, .d = scale_y, .e = x, .f = y};
     }
-    double sine = without_trace(maths_sin(rotation)), cosine = without_trace(maths_cos(rotation));
+    SineCosine turn = maths_sincos(rotation);
+    double sine = without_trace(turn.sine), cosine = without_trace(turn.cosine);
     return (Affine){cosine * scale_x, sine * scale_x, -sine * scale_y, cosine * scale_y, x, y};
 }
 

@@ -98,9 +98,9 @@ static Point launch_velocity(const Recipe *recipe, uint32_t seed, double progres
                       trait_at(recipe, TRAIT_SPEED_Y, seed, progress)};
     double speed = trait_at(recipe, TRAIT_SPEED, seed, progress);
     if (speed != 0) {
-        double angle = maths_radians(trait_at(recipe, TRAIT_ANGLE, seed, progress));
-        velocity.x += speed * maths_cos(angle);
-        velocity.y += speed * maths_sin(angle);
+        SineCosine way = maths_sincos(maths_radians(trait_at(recipe, TRAIT_ANGLE, seed, progress)));
+        velocity.x += speed * way.cosine;
+        velocity.y += speed * way.sine;
     }
     return velocity;
 }
