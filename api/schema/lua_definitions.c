@@ -97,7 +97,9 @@ static void write_class(Buffer *out, const Engine *engine, const char *class,
     ARRAY_SORT(&rows, compare_names);
     buffer_printf(out,
                   "\n---@class %s\n---@field id string\n---@field type string\n"
-                  "---@field alive boolean\n",
+                  "---@field alive boolean\n"
+                  "---@field group? string|string[]\n"
+                  "---@field parent? Object\n",
                   class);
     write_fields(out, engine, class, &rows, "", 0);
     ARRAY_FREE(&rows);

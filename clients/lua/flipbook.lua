@@ -119,6 +119,8 @@ function tileAt(tilemap, x, y, layer) end
 ---@field id string
 ---@field type string
 ---@field alive boolean
+---@field group? string|string[]
+---@field parent? Object
 ---@field align "left"|"center"|"right"|"start"|"end" Of text.
 ---@field alpha number
 ---@field angle number
@@ -353,6 +355,8 @@ function tileAt(tilemap, x, y, layer) end
 ---@field id string
 ---@field type string
 ---@field alive boolean
+---@field group? string|string[]
+---@field parent? Object
 ---@field bounds Camera.bounds
 ---@field deadzone Camera.deadzone
 ---@field follow string

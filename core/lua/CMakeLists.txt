@@ -1,7 +1,8 @@
-# Lua is linked statically, so that interpose.c can stand between it and what it calls.
+# Lua is linked statically, so that interpose.c and shortcuts.c can stand between it and what it calls.
 set(wrapped luaD_throw luaG_traceexec luaH_getn luaL_tolstring luaO_str2num luaS_init luaS_new
             luaT_gettm luaT_gettmbyobj luaT_getvarargs lua_getallocf
-            luaE_extendCI luaH_finishset luaH_next luaH_set luaH_setint luaS_newlstr)
+            luaE_extendCI luaH_finishset luaH_next luaH_set luaH_setint luaS_newlstr
+            luaD_precall luaT_callTM luaT_callTMres luaT_objtypename)
 set(interposed acos asin atan2 cos exp fmod log log10 log2 pow sin tan
                memcmp strcoll snprintf __snprintf_chk)
 

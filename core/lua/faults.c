@@ -55,7 +55,7 @@ static void set_cause(Error *error, const char *text) {
 }
 
 static void add_trace(Error *error, const Trace *trace) {
-    if (trace->count == 1 && trace->frames[0].what[0] == 'm') {
+    if (trace->count == 1 && !trace->frames[0].name) {
         return; // The place says it all.
     }
     size_t size = strlen(error->message);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { SANDBOX_TYPES_MAX = 16 };
+enum { SANDBOX_TYPES_MAX = 16, MATH_SHORTCUTS = 8 };
 
 // The sandbox's own tables in Lua's registry.
 typedef enum RegistrySlot {
@@ -47,12 +47,16 @@ struct Sandbox {
     const void *metatable_addresses[SANDBOX_TYPES_MAX];
     uint32_t
         refused_store; // The instruction that the hook is called for, if it changes a constant.
+    const SandboxType *references;
+    LuaValue reference_access[EVENT_NEWINDEX + 1]; // Their `index` and `newindex`.
+    lua_CFunction math[MATH_SHORTCUTS];            // Lua's own.
     bool has_cursors;
     bool is_aborted; // `fault` is final, and every further instruction raises.
     Error fault;
     Error raised; // The latest of sandbox_raise, to find its code again when its text is caught.
     Sandbox *next_idle;
     size_t weight; // As its pool last counted it.
+    max_align_t memo[];
 };
 
 // The sandbox whose sandbox_protect this thread is in, for code that is given no lua_State.
@@ -106,6 +110,12 @@ int constants_refuse_forwarding(
 
 // interpose.c
 void interpose_count_steps(lua_State *lua);
+double interposed_sin(double x);
+double interposed_cos(double x);
+double interposed_atan2(double y, double x);
+
+// shortcuts.c
+void shortcuts_note_math(lua_State *lua); // Which is on top of the stack.
 
 // The library. Each takes the table that it changes on top of the stack, and leaves it there.
 void library_open(lua_State *lua); // But this one makes all the globals.

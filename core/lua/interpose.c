@@ -67,20 +67,27 @@ static bool changes_constant(const LuaValue *function, uint32_t store) {
                : is_constant_table(store_table(function, store));
 }
 
-// The interpreter calls this before every instruction, since a hook is set. Only the few that need
-// on_instruction go on to Lua's machinery for hooks.
+// Only the few instructions that need on_instruction go on to Lua's machinery for hooks.
+__attribute__((noinline)) static int look_closer(lua_State *lua, const uint32_t *instruction) {
+    Sandbox *sandbox = running_sandbox;
+    bool is_refused = IS_STORE[opcode_of(*instruction)] &&
+                      changes_constant(((LuaThread *)lua)->call->function, *instruction);
+    if (sandbox->meter.steps < sandbox->meter.checkpoint && !is_refused) {
+        return 1;
+    }
+    sandbox->refused_store = is_refused ? *instruction : 0;
+    return __real_luaG_traceexec(lua, instruction);
+}
+
+// The interpreter calls this before every instruction, since a hook is set.
 INTERPOSED int __wrap_luaG_traceexec(lua_State *lua, const uint32_t *instruction) {
     Sandbox *sandbox = running_sandbox;
     if (!sandbox) { // A plain Lua state, which the tests compare with.
         return __real_luaG_traceexec(lua, instruction);
     }
-    bool is_refused = IS_STORE[opcode_of(*instruction)] &&
-                      changes_constant(((LuaThread *)lua)->call->function, *instruction);
-    if (++sandbox->meter.steps < sandbox->meter.checkpoint && !is_refused) {
-        return 1;
-    }
-    sandbox->refused_store = is_refused ? *instruction : 0;
-    return __real_luaG_traceexec(lua, instruction);
+    bool is_plain =
+        ++sandbox->meter.steps < sandbox->meter.checkpoint && !IS_STORE[opcode_of(*instruction)];
+    return is_plain ? 1 : look_closer(lua, instruction);
 }
 
 INTERPOSED void __wrap_luaT_getvarargs(lua_State *lua, void *call, void *where, int wanted) {
@@ -245,9 +252,12 @@ INTERPOSED const LuaValue *__wrap_luaT_gettm(void *metatable, int event, void *n
                                : spare_constants(event, __real_luaT_gettm(metatable, event, name));
 }
 
-// The same for what is no table.
+// The same for what is no table. Those of references are known without a search.
 INTERPOSED const LuaValue *__wrap_luaT_gettmbyobj(lua_State *lua, const LuaValue *value,
                                                   int event) {
+    if (value->tag == TAG_REFERENCE && event <= EVENT_NEWINDEX) {
+        return &sandbox_of(lua)->reference_access[event];
+    }
     return spare_constants(event, __real_luaT_gettmbyobj(lua, value, event));
 }
 
@@ -328,16 +338,28 @@ INTERPOSED double interposed_pow(double base, double exponent) {
     return charged(maths_pow(base, exponent));
 }
 
+// A script that takes one of the two mostly takes the other next.
+static SineCosine sincos_of(double x) {
+    static _Thread_local double angle = NAN;
+    static _Thread_local SineCosine both;
+    if (x != angle || x == 0) { // The two zeros have different sines.
+        angle = x;
+        both = maths_sincos(x);
+    }
+    return both;
+}
+
 INTERPOSED double interposed_sin(double x) {
-    return charged(maths_sin(x));
+    return charged(sincos_of(x).sine);
 }
 
 INTERPOSED double interposed_cos(double x) {
-    return charged(maths_cos(x));
+    return charged(sincos_of(x).cosine);
 }
 
 INTERPOSED double interposed_tan(double x) {
-    return charged(maths_sin(x) / maths_cos(x));
+    SineCosine both = maths_sincos(x);
+    return charged(both.sine / both.cosine);
 }
 
 INTERPOSED double interposed_asin(double x) {

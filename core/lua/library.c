@@ -326,6 +326,7 @@ void library_open(lua_State *lua) {
     lua_setfield(lua, -2, "table");
     open_kept(lua, luaopen_math, MATH_KEPT);
     luaL_setfuncs(lua, MATH_FUNCTIONS, 0);
+    shortcuts_note_math(lua);
     lua_setfield(lua, -2, "math");
     open_kept(lua, luaopen_utf8, UTF8_KEPT);
     lua_setfield(lua, -2, "utf8");

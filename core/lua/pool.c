@@ -12,7 +12,7 @@ struct SandboxPool {
 
 static void reweigh(SandboxPool *pool, Sandbox *sandbox) {
     pool->weight -= sandbox->weight;
-    sandbox->weight = sizeof *sandbox + heap_weight(&sandbox->heap);
+    sandbox->weight = sizeof *sandbox + pool->desc.memo_size + heap_weight(&sandbox->heap);
     pool->weight += sandbox->weight;
 }
 

@@ -26,21 +26,25 @@ int64_t sandbox_end(Sandbox *sandbox) {
     return sandbox->meter.steps;
 }
 
-typedef struct Job {
-    SandboxWork *work;
-    void *argument;
-} Job;
-
-static int run_job(lua_State *lua) {
+static void begin_call(lua_State *lua) {
     Sandbox *sandbox = sandbox_of(lua);
-    const Job *job = lua_touserdata(lua, 1);
-    lua_settop(lua, 0);
     meter_spend(lua, CALL_STEPS);
     if (sandbox->has_cursors) { // Where `next` stood in one call is nothing to the next call.
         sandbox->has_cursors = false;
         lua_newtable(lua);
         lua_rawseti(lua, LUA_REGISTRYINDEX, sandbox->slots[SLOT_CURSORS]);
     }
+}
+
+typedef struct Job {
+    SandboxWork *work;
+    void *argument;
+} Job;
+
+static int run_job(lua_State *lua) {
+    const Job *job = lua_touserdata(lua, 1);
+    lua_settop(lua, 0);
+    begin_call(lua);
     job->work(lua, job->argument);
     return 0;
 }
@@ -72,6 +76,7 @@ bool sandbox_protect(Sandbox *sandbox, SandboxWork *work, void *argument, Error 
 
 void sandbox_push_chunk(lua_State *lua, size_t index) {
     assert(index < sandbox_of(lua)->desc.chunk_count);
+    begin_call(lua);
     push_slot(lua, SLOT_CHUNKS);
     lua_rawgeti(lua, -1, (lua_Integer)index + 1);
     lua_replace(lua, -2);
@@ -112,6 +117,9 @@ void *sandbox_test(lua_State *lua, int index, size_t type) {
 
 const SandboxType *sandbox_type_at(lua_State *lua, int index) {
     const Sandbox *sandbox = sandbox_of(lua);
+    if (lua_islightuserdata(lua, index)) {
+        return sandbox->references;
+    }
     const void *address = userdata_metatable(lua, index);
     for (size_t type = 0; address && type < sandbox->desc.type_count; type++) {
         if (sandbox->metatable_addresses[type] == address) {
@@ -143,10 +151,20 @@ static void register_types(lua_State *lua, Sandbox *sandbox) {
         push_hidden_metatable(lua, type->index);
         set_metamethod(lua, "__newindex", type->newindex);
         set_metamethod(lua, "__len", type->length);
-        set_metamethod(lua, "__eq", type->equal);
         set_metamethod(lua, "__tostring", type->text);
         lua_pushstring(lua, type->name);
         lua_setfield(lua, -2, "__name");
+        if (type->get) {
+            sandbox->references = type;
+            sandbox->reference_access[EVENT_INDEX] =
+                (LuaValue){.function = type->index, .tag = TAG_C_FUNCTION};
+            sandbox->reference_access[EVENT_NEWINDEX] =
+                (LuaValue){.function = type->newindex, .tag = TAG_C_FUNCTION};
+            lua_pushlightuserdata(lua, NULL);
+            lua_pushvalue(lua, -2);
+            lua_setmetatable(lua, -2);
+            lua_pop(lua, 1);
+        }
         sandbox->metatable_addresses[i] = lua_topointer(lua, -1);
         sandbox->metatables[i] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
@@ -176,49 +194,56 @@ static void open_globals(lua_State *lua, void *unused) {
     }
 }
 
+enum { PIECES = 3 };
+
 typedef struct Pieces {
-    const char *texts[2];
-    size_t sizes[2], read;
+    const char *texts[PIECES];
+    size_t sizes[PIECES], read;
 } Pieces;
 
 static const char *read_piece(lua_State *lua, void *argument, size_t *size) {
     (void)lua;
     Pieces *pieces = argument;
-    while (pieces->read < 2 && !pieces->sizes[pieces->read]) {
+    while (pieces->read < PIECES && !pieces->sizes[pieces->read]) {
         pieces->read++;
     }
-    *size = pieces->read < 2 ? pieces->sizes[pieces->read] : 0;
+    *size = pieces->read < PIECES ? pieces->sizes[pieces->read] : 0;
     return *size ? pieces->texts[pieces->read++] : NULL;
 }
 
-static void push_compiled(lua_State *lua, const SandboxSource *source) {
-    char name[sizeof(FilePlace){0}.path + 1], head[128] = "";
+// `head` goes on the text's first line, so that lines keep their numbers.
+static void push_compiled(lua_State *lua, const char *head, const SandboxSource *source,
+                          const char *tail) {
+    char name[sizeof(FilePlace){0}.path + 1];
     const char *pointer = source->pointer ? source->pointer : "script";
     snprintf(name, sizeof name, "%c%s", source->file ? '@' : '=',
              source->file ? source->file : pointer);
-    // On the text's first line, so that lines keep their numbers.
-    int size = source->parameters
-                   ? snprintf(head, sizeof head, "local %s = ...; ", source->parameters)
-                   : 0;
-    snprintf(head + size, sizeof head - (size_t)size, "%s", source->is_expression ? "return " : "");
 
     static const char MARK[] = "\xEF\xBB\xBF"; // The byte-order mark, which some editors save.
     size_t skip = source->size >= 3 && memcmp(source->text, MARK, 3) == 0 ? 3 : 0;
-    Pieces pieces = {{head, source->text + skip}, {strlen(head), source->size - skip}, 0};
+    Pieces pieces = {
+        {head, source->text + skip, tail}, {strlen(head), source->size - skip, strlen(tail)}, 0};
     if (lua_load(lua, read_piece, &pieces, name, "t") != LUA_OK) {
         fault_raise_syntax(lua, name);
     }
 }
 
 static void run_script(lua_State *lua, void *source) {
-    push_compiled(lua, source);
+    push_compiled(lua, "", source, "");
     lua_call(lua, 0, 0);
 }
 
-static void add_chunk(lua_State *lua, void *source) {
+// A chunk becomes a function, since parameters are quicker than a main chunk's `...`.
+static void add_chunk(lua_State *lua, void *argument) {
+    const SandboxSource *source = argument;
+    const char *verb = source->is_expression ? "return " : "";
     push_slot(lua, SLOT_CHUNKS);
-    push_compiled(lua, source);
-    lua_rawseti(lua, 1, (const SandboxSource *)source - sandbox_of(lua)->desc.chunks + 1);
+    push_compiled(lua, verb, source,
+                  ""); // Alone first, so that no `end` of its own passes for ours.
+    const char *head = lua_pushfstring(lua, "return function(%s) %s", source->parameters, verb);
+    push_compiled(lua, head, source, "\nend");
+    lua_call(lua, 0, 1);
+    lua_rawseti(lua, 1, source - sandbox_of(lua)->desc.chunks + 1);
 }
 
 static bool load_sources(Sandbox *sandbox, const SandboxSource *sources, size_t count,
@@ -273,7 +298,7 @@ static bool load(Sandbox *sandbox, Error *err) {
 }
 
 Sandbox *sandbox_create(const SandboxDesc *desc, Error *err) {
-    Sandbox *sandbox = MEM_NEW(Sandbox);
+    Sandbox *sandbox = mem_zeroed(1, sizeof(Sandbox) + desc->memo_size);
     if (!sandbox) {
         error_no_memory(err);
         return NULL;
@@ -291,6 +316,10 @@ void sandbox_destroy(Sandbox *sandbox) {
         heap_free(&sandbox->heap); // That is all of the state, and it has no finalizers to run.
         mem_free(sandbox);
     }
+}
+
+void *sandbox_memo(Sandbox *sandbox) {
+    return sandbox->memo;
 }
 
 // It walks the globals, because looking a name up could allocate, and so fail.

@@ -19,6 +19,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <math.h>
 
 typedef struct Sandbox Sandbox;
 
@@ -28,20 +29,39 @@ typedef struct SandboxSource {
     const char *file;    // For errors; NULL for text that stands in the document.
     const char *pointer; // For errors while loading; may be NULL.
     // Only for chunks:
-    const char *parameters; // Such as "a, b, event"; or NULL.
+    const char *parameters; // Such as "a, b, event".
     bool is_expression;     // The chunk returns its value. If not, it is statements.
 } SandboxSource;
+
+// A value that passes between Lua and C without the stack.
+typedef struct Plain {
+    enum { PLAIN_NONE, PLAIN_BOOLEAN, PLAIN_NUMBER, PLAIN_REFERENCE, PLAIN_NAME } kind;
+    union {
+        bool boolean;
+        double number;
+        // A light userdata: it takes no memory, and equals any other with the same bits.
+        uint64_t reference;
+        // A short string that the loaded scripts hold, as they do every name in their text. While
+        // the sandbox lasts, this address has this text.
+        const char *name;
+    };
+} Plain;
 
 // A kind of userdata. Any function may be NULL. The userdata is at index 1 in each lua_CFunction.
 typedef struct SandboxType {
     const char *name; // As in "attempt to call a NAME value".
-    lua_CFunction index, newindex, length, equal;
+    lua_CFunction index, newindex, length;
     lua_CFunction text; // Returns what `tostring` gives. The default is `name`.
     // Returns a new list of the keys, in any order. `pairs` and `next` read them through `index`.
     lua_CFunction keys;
     // Ranks it among the keys of a table, after numbers and strings. If NULL, `pairs` refuses it.
     uint64_t (*order)(const void *userdata);
     bool is_table; // `type` says "table", and rawget, rawset and rawlen use the functions above.
+    // The one type that has these is that of all references. They are tried before `index` and
+    // `newindex`, if the key is a name and the value a number. They cannot raise, and decline by
+    // PLAIN_NONE or false. `get` gives no PLAIN_NAME.
+    Plain (*get)(void *context, uint64_t reference, const char *name);
+    bool (*set)(void *context, uint64_t reference, const char *name, double number);
 } SandboxType;
 
 // All of it is borrowed, and must outlive the sandboxes.
@@ -58,12 +78,15 @@ typedef struct SandboxDesc {
     void (*prepare)(lua_State *lua);
     Dice *(*dice)(lua_State *lua); // The dice that math.random is about to roll. May raise.
     const Limits *limits;          // NULL for the defaults.
+    size_t memo_size;
 } SandboxDesc;
 
 Sandbox *sandbox_create(const SandboxDesc *desc, Error *err); // NULL on failure.
 void sandbox_destroy(Sandbox *sandbox);                       // Accepts NULL.
 // Whether the scripts defined a global function of that name. Only outside a run.
 bool sandbox_defines(Sandbox *sandbox, const char *name);
+// Its `memo_size` bytes, at first zero, which outlast runs: for caches of what a name means.
+void *sandbox_memo(Sandbox *sandbox);
 
 // The idle sandboxes of one document. Any thread may use a pool.
 typedef struct SandboxPool SandboxPool;
@@ -106,6 +129,13 @@ bool sandbox_push_function(lua_State *lua, const char *name);
 // Pushes a userdata of `desc->types[type]`, and returns its bytes, which are not cleared.
 void *sandbox_new(lua_State *lua, size_t type, size_t size, int user_values);
 void *sandbox_test(lua_State *lua, int index, size_t type); // NULL if it is anything else.
+// The reference or name at a positive index; for anything else, PLAIN_NONE.
+Plain sandbox_peek(lua_State *lua, int index);
+
+// Whether Lua gets it as an integer.
+static inline bool sandbox_is_integer(double number) {
+    return fabs(number) <= 0x1p53 && (double)(lua_Integer)number == number;
+}
 
 void sandbox_charge(lua_State *lua, int64_t steps); // For work in C. A step is about 10 ns.
 // Raises `error` with its code and limit, placed at the line that is running. `pcall` catches it

@@ -6,7 +6,7 @@
 
 // A whole number becomes an integer.
 static inline void sandbox_push_number(lua_State *lua, double number) {
-    if (number >= -0x1p53 && number <= 0x1p53 && (double)(lua_Integer)number == number) {
+    if (sandbox_is_integer(number)) {
         lua_pushinteger(lua, (lua_Integer)number);
     } else {
         lua_pushnumber(lua, number);

@@ -137,6 +137,8 @@ const SECTIONS = {
   chasers: microbenchmarks(['a tick of', 'CPU µs'], {
     scripts_chasers_200: '200 foes that each steer toward the nearest of eight tanks',
     scripts_chasers_2000: '2,000 such foes',
+    scripts_flock_200: '200 foes that each steer toward the nearest other foe',
+    scripts_flock_2000: '2,000 foes that do so',
     scripts_creepers_200: '200 foes that only read and write their position',
   }, 1e-3),
   arenas: rowsOf('scripts.mjs', ['arenas']),

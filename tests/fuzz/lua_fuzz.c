@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *text = size ? (const char *)data : "", *mark = memmem(text, size, "\n--run\n", 7);
     SandboxSource script = {
         .text = text, .size = mark ? (size_t)(mark - text) : 0, .file = "input"};
-    SandboxSource chunk = {.text = text + script.size, .size = size - script.size};
+    SandboxSource chunk = {
+        .text = text + script.size, .size = size - script.size, .parameters = ""};
     Limits limits = LIMITS_DEFAULT;
     limits.script_steps = 200000;
     limits.script_mb = 2;

@@ -73,8 +73,9 @@ static inline void visit_position(void *user, uint32_t object, const Box *box) {
     Search *search = user;
     const double *from = search->box.min, *to = box->min;
     double apart[AXIS_COUNT] = {from[AXIS_X] - to[AXIS_X], from[AXIS_Y] - to[AXIS_Y]};
-    if (object != search->asker) {
-        tree_offer(&search->best, maths_min(dot(apart, apart), DBL_MAX), object);
+    double squared = maths_min(dot(apart, apart), DBL_MAX);
+    if (squared <= search->best.score && object != search->asker) {
+        tree_offer(&search->best, squared, object);
     }
 }
 

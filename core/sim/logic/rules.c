@@ -21,6 +21,12 @@ bool rules_reset(World *world, Scene *scene, Error *err) {
     return true;
 }
 
+static void note_firing(Scene *scene, uint32_t index) {
+    const Rule *rule = &scene->spec->rules.items[index];
+    scene->rules.items[index].spent |= rule->once;
+    scene->world->last_rule = rule;
+}
+
 // What the rule's `run` writes to `data` is left for script_settle.
 static bool fire(World *world, Scene *scene, uint32_t index, const Event *event, Error *err) {
     const Rule *rule = &scene->spec->rules.items[index];
@@ -34,8 +40,7 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
     if (!hold) {
         return rule->conditions.count == 0 || halt_check(world->halt, err);
     }
-    scene->rules.items[index].spent |= rule->once;
-    world->last_rule = rule;
+    note_firing(scene, index);
     ARRAY_EACH(command, &rule->commands) {
         if (!LIMIT_CHECK(world_limits(world), rule_commands, ++world->work, err) ||
             !command_run(world, command, event, err)) {
@@ -45,23 +50,34 @@ static bool fire(World *world, Scene *scene, uint32_t index, const Event *event,
     return !rule->run || script_run(world, rule->run, event, err);
 }
 
-// Fires a rule whose trigger is the clock: once, or for each member that is still alive at its
-// turn.
+// Fires a rule for each member that is still alive at its turn.
+static bool fire_each(World *world, Scene *scene, uint32_t index, Event event, Handles members,
+                      Error *err) {
+    const Rule *rule = &scene->spec->rules.items[index];
+    // Commands and conditions look at the world's copy of `data`.
+    bool settles_often = rule->commands.count || rule->conditions.count;
+    if (members.count && rule->run && !rule->test && !settles_often) {
+        note_firing(scene, index);
+        return script_run_each(world, rule->run, &event, members, err);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < members.count && scene == world_scene(world); i++) {
+        event.a = members.items[i].object;
+        ok = scene->objects.items[event.a].dead || (fire(world, scene, index, &event, err) &&
+                                                    (!settles_often || script_settle(world, err)));
+    }
+    return ok;
+}
+
 static bool fire_by_clock(World *world, Scene *scene, uint32_t index, Error *err) {
     const Rule *rule = &scene->spec->rules.items[index];
     Event event = {rule->on, world->current, .a = NO_INDEX, .b = NO_INDEX};
     if (!rule->has_each) {
         return fire(world, scene, index, &event, err) && script_settle(world, err);
     }
-    // Commands and conditions look at the world's copy of `data`.
-    bool settles_often = rule->commands.count || rule->conditions.count;
     Handles members = {0};
-    bool ok = world_find_here(world, rule->a, &members) || error_no_memory(err);
-    for (uint32_t i = 0; ok && i < members.count && scene == world_scene(world); i++) {
-        event.a = members.items[i].object;
-        ok = scene->objects.items[event.a].dead || (fire(world, scene, index, &event, err) &&
-                                                    (!settles_often || script_settle(world, err)));
-    }
+    bool ok = (world_find_here(world, rule->a, &members) || error_no_memory(err)) &&
+              fire_each(world, scene, index, event, members, err);
     ARRAY_FREE(&members);
     return ok && script_settle(world, err);
 }

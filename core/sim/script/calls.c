@@ -88,8 +88,9 @@ int call_after(lua_State *lua) {
     arena_reset(&run->scratch);
     Value arguments = {VALUE_LIST, count, .items = ARENA_NEW(&run->scratch, Value, count)};
     run_need(lua, arguments.items);
+    Handle handle;
     for (uint32_t i = 0; i < count; i++) {
-        if (!sandbox_test(lua, (int)i + 3, LUA_OBJECT)) {
+        if (!object_test(lua, (int)i + 3, &handle)) {
             arguments.items[i] = json_from_lua(lua, (int)i + 3, "an argument of `after`", false);
         }
     }
@@ -101,10 +102,9 @@ int call_after(lua_State *lua) {
                    .arguments = data_intern(&world->atoms, &arguments)};
     run_need(lua, delay.name && delay.arguments);
     for (uint32_t i = 0; i < count; i++) {
-        const ObjectRef *ref = sandbox_test(lua, (int)i + 3, LUA_OBJECT);
-        if (ref) {
-            run_need(lua, ARRAY_PUSH(&world->scenes[ref->handle.scene].delay_objects,
-                                     (DelayObject){ref->handle.object, i, delay.number}));
+        if (object_test(lua, (int)i + 3, &handle)) {
+            run_need(lua, ARRAY_PUSH(&world->scenes[handle.scene].delay_objects,
+                                     (DelayObject){handle.object, i, delay.number}));
             delay.objects++;
         }
     }

@@ -77,7 +77,7 @@ static void note_change(lua_State *lua, Run *run, uint32_t number) {
 // Refuses at once, and so at the right line, what is plainly no JSON. Tables may still change.
 static void check_json(lua_State *lua, int index, const char *name) {
     int type = lua_type(lua, index);
-    if (type == LUA_TFUNCTION || sandbox_test(lua, index, LUA_OBJECT) ||
+    if (type == LUA_TFUNCTION || type == LUA_TLIGHTUSERDATA ||
         (type == LUA_TNUMBER && !isfinite(lua_tonumber(lua, index)))) {
         json_from_lua(lua, index, name, false);
     }
@@ -145,7 +145,8 @@ static void push_root_value(lua_State *lua, uint32_t number) {
 }
 
 // Returns the new root's number. What is about to be replaced need not be unpacked.
-static uint32_t open_root(lua_State *lua, Run *run, DataRoot root, bool unpacks) {
+static uint32_t open_root(lua_State *lua, DataRoot root, bool unpacks) {
+    Run *run = run_of(lua);
     root.packed = packed_now(run->world, &root);
     run_need(lua, ARRAY_PUSH(&run->roots, root));
     uint32_t number = run->roots.count;
@@ -162,12 +163,30 @@ static uint32_t open_root(lua_State *lua, Run *run, DataRoot root, bool unpacks)
     return number;
 }
 
-static uint32_t own_root(lua_State *lua, ObjectRef *object, bool unpacks) {
-    Run *run = run_of(lua);
-    if (!is_current(run, object->root)) {
-        object->root = open_root(lua, run, (DataRoot){.owner = object->handle}, unpacks);
-    }
-    return object->root;
+// The root that is known by the value at `index`, if it is still current; else 0.
+static uint32_t recall_root(lua_State *lua, int index) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_ROOT_NUMBERS);
+    lua_pushvalue(lua, index);
+    lua_rawget(lua, -2);
+    uint32_t number = (uint32_t)lua_tointeger(lua, -1);
+    lua_pop(lua, 2);
+    return is_current(run_of(lua), number) ? number : 0;
+}
+
+static uint32_t remember_root(lua_State *lua, int index, uint32_t number) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_ROOT_NUMBERS);
+    lua_pushvalue(lua, index);
+    lua_pushinteger(lua, number);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+    return number;
+}
+
+// The root of the `data` of the object at index 1.
+static uint32_t own_root(lua_State *lua, Handle owner, bool unpacks) {
+    uint32_t number = recall_root(lua, 1);
+    return number ? number
+                  : remember_root(lua, 1, open_root(lua, (DataRoot){.owner = owner}, unpacks));
 }
 
 static void replace_root(lua_State *lua, uint32_t number, int index) {
@@ -175,14 +194,14 @@ static void replace_root(lua_State *lua, uint32_t number, int index) {
     set_root_value(lua, number, index);
 }
 
-void data_push_own(lua_State *lua, ObjectRef *object) {
-    push_root_value(lua, own_root(lua, object, true));
+void data_push_own(lua_State *lua, Handle owner) {
+    push_root_value(lua, own_root(lua, owner, true));
 }
 
-void data_replace_own(lua_State *lua, ObjectRef *object, int index) {
+void data_replace_own(lua_State *lua, Handle owner, int index) {
     static const Value EMPTY = {.type = VALUE_MAP};
     check_json(lua, index, "data");
-    uint32_t number = own_root(lua, object, false);
+    uint32_t number = own_root(lua, owner, false);
     if (lua_isnil(lua, index)) {
         push_json(lua, &EMPTY, number);
         index = lua_gettop(lua);
@@ -192,21 +211,13 @@ void data_replace_own(lua_State *lua, ObjectRef *object, int index) {
 
 // The root of the member of the world's `data` whose key is at index 2.
 static uint32_t member_root(lua_State *lua, bool unpacks) {
-    Run *run = run_of(lua);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_MEMBERS);
-    lua_pushvalue(lua, 2);
-    lua_rawget(lua, -2);
-    uint32_t number = (uint32_t)lua_tointeger(lua, -1);
-    lua_pop(lua, 1);
-    if (!is_current(run, number)) {
-        Value key = sandbox_to_value(lua, 2, &(SandboxCopy){&run->opened, .name = "a key of data"});
-        number = open_root(lua, run, (DataRoot){.key = key.string}, unpacks);
-        lua_pushvalue(lua, 2);
-        lua_pushinteger(lua, number);
-        lua_rawset(lua, -3);
+    uint32_t number = recall_root(lua, 2);
+    if (number) {
+        return number;
     }
-    lua_pop(lua, 1);
-    return number;
+    Value key =
+        sandbox_to_value(lua, 2, &(SandboxCopy){&run_of(lua)->opened, .name = "a key of data"});
+    return remember_root(lua, 2, open_root(lua, (DataRoot){.key = key.string}, unpacks));
 }
 
 static int world_data_index(lua_State *lua) {
@@ -344,14 +355,14 @@ static bool copy_userdata(lua_State *lua, int index, Arena *arena, Value *out) {
         *out = copy_table(lua, index, arena);
         return true;
     }
-    const ObjectRef *ref = sandbox_test(lua, index, LUA_OBJECT);
-    if (!ref) {
+    Handle handle;
+    if (!object_test(lua, index, &handle)) {
         return false;
     }
     if (!run->copy_takes_objects) {
         luaL_error(lua, "%s cannot hold an object: keep its `id`", run->copy_name);
     }
-    *out = object_as_target(lua, world_self(run->world, ref->handle));
+    *out = object_as_target(lua, world_self(run->world, handle));
     return true;
 }
 

@@ -193,14 +193,16 @@ static int do_command(lua_State *lua) {
 // Queries.
 
 static void add_name(lua_State *lua, Run *run, int index, int argument) {
-    const ObjectRef *ref = sandbox_test(lua, index, LUA_OBJECT);
-    luaL_argexpected(lua, ref || lua_type(lua, index) == LUA_TSTRING, argument,
-                     "id, group, object or list of them");
-    const Object *object = ref ? world_self(run->world, ref->handle).object : NULL;
-    Atom name = !object        ? run_find_name(lua, index)
-                : object->dead ? 0
-                : object->id   ? object->id
-                               : ATOM_CAMERA;
+    Atom name;
+    Handle handle;
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        name = run_find_name(lua, index);
+    } else if (object_test(lua, index, &handle)) {
+        const Object *object = world_self(run->world, handle).object;
+        name = object->dead ? 0 : object->id ? object->id : ATOM_CAMERA;
+    } else {
+        name = object_refuse(lua, argument, "id, group, object or list of them");
+    }
     run_need(lua, !name || ARRAY_PUSH(&run->names, name));
 }
 
@@ -208,11 +210,10 @@ static void add_name(lua_State *lua, Run *run, int index, int argument) {
 static Target check_target(lua_State *lua, int argument) {
     Run *run = run_of(lua);
     run->names.count = 0;
-    luaL_checkany(lua, argument);
-    if (lua_istable(lua, argument) || sandbox_test(lua, argument, LUA_JSON)) {
+    int type = lua_type(lua, argument);
+    if (type == LUA_TTABLE || (type == LUA_TUSERDATA && sandbox_test(lua, argument, LUA_JSON))) {
         // No function of the script's may run here, since it could read a target of its own.
-        int (*get)(lua_State *, int, lua_Integer) =
-            lua_istable(lua, argument) ? lua_rawgeti : lua_geti;
+        int (*get)(lua_State *, int, lua_Integer) = type == LUA_TTABLE ? lua_rawgeti : lua_geti;
         for (lua_Integer i = 1; get(lua, argument, i) != LUA_TNIL; i++) {
             sandbox_charge(lua, QUERY_STEPS);
             add_name(lua, run, lua_gettop(lua), argument);
@@ -315,7 +316,7 @@ static int ask_tile_at(lua_State *lua) {
 // An event's text is UTF-8 without NULs, and within the limit on a text.
 static int do_print(lua_State *lua) {
     Run *run = sandbox_context(lua);
-    if (!run || run->judged) {
+    if (!run || run->is_judging) {
         return 0; // While the scripts load there is no world for the event, and a view adds none.
     }
     int count = lua_gettop(lua);

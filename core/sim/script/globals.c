@@ -105,7 +105,7 @@ static void push_players(lua_State *lua, Run *run) {
 }
 
 void globals_prepare(lua_State *lua) {
-    for (int place = REGISTRY_HANDLES; place <= REGISTRY_MEMBERS; place++) {
+    for (int place = REGISTRY_ROOTS; place <= REGISTRY_ROOT_NUMBERS; place++) {
         lua_newtable(lua);
         lua_rawseti(lua, LUA_REGISTRYINDEX, place);
     }

@@ -52,25 +52,22 @@ typedef struct Judging {
 } Judging;
 
 static void judge_all(lua_State *lua, void *argument) {
-    enum { CHUNK = 1, JUDGED, PLAYER, OWN };
+    enum { CHUNK = 1, PLAYER, OWN };
     const Judging *judging = argument;
     Sight *sight = judging->sight;
     Run *run = run_of(lua);
     uint32_t scene = (uint32_t)(sight->scene - run->world->scenes);
     sandbox_push_chunk(lua, judging->chunk);
-    run->judged = sandbox_new(lua, LUA_OBJECT, sizeof(ObjectRef), 1);
-    *run->judged = (ObjectRef){.handle = {scene, NO_INDEX}};
-    lua_pushvalue(lua, JUDGED);
-    lua_rawseti(lua, LUA_REGISTRYINDEX, REGISTRY_JUDGED);
+    run->is_judging = true;
     lua_pushstring(lua, sight->player_name);
     object_push(lua, (Handle){scene, judging->own});
     for (uint32_t i = 0; i < sight->verdicts.count; i++) {
         if (sight->verdicts.items[i] == VERDICT_ASKED) {
-            *run->judged = (ObjectRef){.handle = {scene, i}};
-            for (int value = CHUNK; value <= OWN; value++) {
-                lua_pushvalue(lua, value);
-            }
-            lua_call(lua, OWN - CHUNK, 1);
+            lua_pushvalue(lua, CHUNK);
+            object_push(lua, (Handle){scene, i});
+            lua_pushvalue(lua, PLAYER);
+            lua_pushvalue(lua, OWN);
+            lua_call(lua, 3, 1);
             sight->verdicts.items[i] = lua_toboolean(lua, -1) ? VERDICT_SHOWN : VERDICT_HIDDEN;
             lua_settop(lua, OWN);
         }

@@ -1,34 +1,53 @@
-// Objects as Lua sees them. Every key is found in the property tables, so no type is named here.
+// Objects, and their parts such as `body`, as Lua sees them: references, which take no memory.
 #include "core/sim/script/run.h"
 
-#include "core/base/text/suggest.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
 
-#include <stdio.h>
+#include <assert.h>
 
-enum { NAME_BYTES = 128, READING_STEPS = 20 };
+enum { READING_STEPS = 20, LOOK_UP_STEPS = 50 };
+
+// A reference has the object in its lowest bits, which Lua hashes, then the scene, then the part.
+enum { OBJECT_BITS = 26, HANDLE_BITS = 64 - PART_BITS };
+
+static uint64_t reference_to(Handle handle) {
+    assert(handle.object >> OBJECT_BITS == 0 && handle.scene >> (HANDLE_BITS - OBJECT_BITS) == 0);
+    return (uint64_t)handle.scene << OBJECT_BITS | handle.object;
+}
+
+static uint64_t reference_to_part(uint64_t reference, PartNumber part) {
+    return reference % (1ULL << HANDLE_BITS) | (uint64_t)part << HANDLE_BITS;
+}
+
+static Handle handle_of(uint64_t reference) {
+    return (Handle){(uint32_t)(reference % (1ULL << HANDLE_BITS) >> OBJECT_BITS),
+                    reference % (1 << OBJECT_BITS)};
+}
+
+static PartNumber part_of(uint64_t reference) {
+    return (PartNumber)(reference >> HANDLE_BITS);
+}
+
+static void push_reference(lua_State *lua, uint64_t reference) {
+    lua_pushlightuserdata(lua, (void *)(uintptr_t)reference); // NOLINT(performance-no-int-to-ptr)
+}
 
 void object_push(lua_State *lua, Handle handle) {
-    if (handle.object == NO_INDEX) {
-        lua_pushnil(lua);
-        return;
-    }
-    const Run *run = run_of(lua);
-    if (run->judged && !memcmp(&run->judged->handle, &handle, sizeof handle)) {
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_JUDGED);
-        return;
-    }
-    lua_Integer place = (lua_Integer)handle.object * run->world->scene_count + handle.scene;
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, REGISTRY_HANDLES);
-    if (lua_rawgeti(lua, -1, place + 1) == LUA_TNIL) {
-        lua_pop(lua, 1);
-        *(ObjectRef *)sandbox_new(lua, LUA_OBJECT, sizeof(ObjectRef), 1) =
-            (ObjectRef){.handle = handle};
-        lua_pushvalue(lua, -1);
-        lua_rawseti(lua, -3, place + 1);
-    }
-    lua_replace(lua, -2);
+    handle.object == NO_INDEX ? lua_pushnil(lua) : push_reference(lua, reference_to(handle));
+}
+
+bool object_test(lua_State *lua, int index, Handle *out) {
+    Plain plain = sandbox_peek(lua, index);
+    *out = handle_of(plain.reference);
+    return plain.kind == PLAIN_REFERENCE && !part_of(plain.reference);
+}
+
+int object_refuse(lua_State *lua, int argument, const char *expected) {
+    return lua_islightuserdata(lua, argument)
+               ? luaL_argerror(lua, argument,
+                               lua_pushfstring(lua, "%s expected, got part of an object", expected))
+               : luaL_typeerror(lua, argument, expected);
 }
 
 static const char *id_of(Self self) {
@@ -43,113 +62,50 @@ Value object_as_target(lua_State *lua, Self self) {
 }
 
 static void check_alive(lua_State *lua, Self self) {
-    if (self.object->dead && !run_of(lua)->judged) {
+    if (self.object->dead && !run_of(lua)->is_judging) {
         luaL_error(lua, "\"%s\" has been destroyed, and has only `id` and `alive` now",
                    id_of(self));
     }
 }
 
 Self object_check(lua_State *lua, int argument) {
-    const ObjectRef *ref = sandbox_test(lua, argument, LUA_OBJECT);
-    luaL_argexpected(lua, ref, argument, "object");
-    Self self = world_self(run_of(lua)->world, ref->handle);
+    Handle handle;
+    if (!object_test(lua, argument, &handle)) {
+        object_refuse(lua, argument, "object");
+    }
+    Self self = world_self(run_of(lua)->world, handle);
     check_alive(lua, self);
     return self;
 }
 
-// Visits the rows that a document may name, within the part that `ref` is.
-typedef bool RowTest(void *user, const char *rest);
-static const Property *find_row(const ObjectType *type, const ObjectRef *ref, RowTest *test,
-                                void *user) {
-    const Property *tables[TYPE_TABLES_MAX];
-    for (size_t i = 0, count = type_tables(type, tables); i < count; i++) {
-        for (const Property *row = tables[i]; row->name; row++) {
-            if (!(row->flags & PROPERTY_INTERNAL) &&
-                (!ref->prefix || strncmp(row->name, ref->within->name, ref->prefix) == 0) &&
-                test(user, row->name + ref->prefix)) {
-                return row;
-            }
-        }
-    }
-    return NULL;
-}
-
-static bool is_within_key(void *key, const char *rest) {
-    return property_is_within(rest, key);
-}
-
-typedef struct FullName {
-    char text[NAME_BYTES];
-} FullName;
-
-static FullName full_name(const ObjectRef *ref, const char *key) {
-    FullName name;
-    snprintf(name.text, sizeof name.text, "%.*s%s", (int)ref->prefix,
-             ref->prefix ? ref->within->name : "", key);
-    return name;
-}
-
-static Meaning look_up(const ObjectType *type, const ObjectRef *ref, const char *key,
-                       const Property **row) {
-    static const char *const SPECIAL[] = {"id", "type", "alive"};
-    for (size_t i = 0; !ref->prefix && i < COUNT_OF(SPECIAL); i++) {
-        if (strcmp(key, SPECIAL[i]) == 0) {
-            return (Meaning)(MEANS_ID + i);
-        }
-    }
-    *row = type_find_property(type, ref->prefix ? full_name(ref, key).text : key);
-    if (*row && !property_stands_for_group(*row)) {
-        return MEANS_ROW;
-    }
-    return (*row = find_row(type, ref, is_within_key, (void *)key)) ? MEANS_PART : MEANS_NOTHING;
-}
-
-// Keys are mostly a letter or a word, for which this is quicker than a call of strcmp.
-static inline bool is_same_key(const char *a, const char *b) {
-    for (; *a && *a == *b; a++, b++) {
-    }
-    return *a == *b;
-}
-
 // What the key at index 2 means.
-static Meaning meaning_of(lua_State *lua, Run *run, const ObjectType *type, const ObjectRef *ref,
-                          const Property **row) {
-    size_t size;
-    const char *key = lua_tolstring(lua, 2, &size);
-    if (!key) {
-        return luaL_error(lua, "an object's keys are the names of its properties, not a %s",
-                          luaL_typename(lua, 2));
+static Meaning meaning_of(lua_State *lua, Run *run, Self self, uint64_t reference) {
+    Plain key = sandbox_peek(lua, 2);
+    if (key.kind == PLAIN_NAME) {
+        return *meaning_recall(&run->memo->meanings, self.object->type, part_of(reference),
+                               key.name);
     }
-    if (size == 0 || size >= sizeof run->meanings->key) {
-        return look_up(type, ref, key, row);
+    if (!lua_isstring(lua, 2)) {
+        luaL_error(lua, "an object's keys are the names of its properties, not a %s",
+                   luaL_typename(lua, 2));
     }
-    size_t hash = (uintptr_t)type / 16 * 5 + size * 31 + (size_t)key[0] * 7 + (size_t)key[size - 1];
-    KeyMeaning *cached = &run->meanings[hash % KEY_MEANINGS];
-    if (cached->type != type || cached->within != ref->within || cached->prefix != ref->prefix ||
-        !is_same_key(cached->key, key)) {
-        *cached = (KeyMeaning){type, ref->within, .prefix = (uint8_t)ref->prefix};
-        cached->meaning = (uint8_t)look_up(type, ref, key, &cached->row);
-        memcpy(cached->key, key, size + 1);
-    }
-    *row = cached->row;
-    return cached->meaning;
+    sandbox_charge(lua, LOOK_UP_STEPS);
+    return meaning_look_up(self.object->type, part_of(reference), lua_tostring(lua, 2));
 }
 
-static bool offer_name(void *suggestion, const char *rest) {
-    suggestion_offer(suggestion, rest);
-    return false;
+static FullName name_of(const Meaning *meaning) {
+    return full_name(meaning->type, meaning->within, meaning->key);
 }
 
-static int refuse_key(lua_State *lua, Self self, const ObjectRef *ref) {
-    const char *key = lua_tostring(lua, 2);
-    Suggestion suggestion = {.wrong = key};
+static int refuse_key(lua_State *lua, const Meaning *meaning) {
+    Suggestion suggestion = {.wrong = meaning->key};
     sandbox_charge(lua, 100 * READING_STEPS);
-    find_row(self.object->type, ref, offer_name, &suggestion);
-    return luaL_error(lua, "a %s has no property \"%s\"%s", self.object->type->name,
-                      full_name(ref, key).text,
-                      suggestion.best ? suggestion_hint(&suggestion, "\"", "\"").text
-                      : ref->prefix   ? ""
-                                      : "; values of your own go in its `data`");
+    meaning_suggest(meaning->type, meaning->within, &suggestion);
+    return luaL_error(lua, "a %s has no property \"%s\"%s", meaning->type->name,
+                      name_of(meaning).text,
+                      suggestion.best   ? suggestion_hint(&suggestion, "\"", "\"").text
+                      : meaning->within ? ""
+                                        : "; values of your own go in its `data`");
 }
 
 static void check_part(lua_State *lua, Self self, const Property *row) {
@@ -169,6 +125,24 @@ static void push_names(lua_State *lua, const char *names, size_t size) {
     for (size_t at = 0, count = 0; at < size; at += strlen(names + at) + 1) {
         lua_pushstring(lua, names + at);
         lua_rawseti(lua, -2, (lua_Integer)++count);
+    }
+}
+
+// As a document gives them: nil, a name, or a list of names.
+static void push_groups(lua_State *lua, Self self) {
+    const Scene *scene = self.scene;
+    const Membership *rows = scene->memberships.items;
+    uint32_t object = self_handle(self).object,
+             first = rows_lower_bound(&scene->memberships.any, sizeof *rows, object);
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    for (uint32_t i = first; i < scene->memberships.count && rows[i].object == object; i++) {
+        lua_pushstring(lua, atoms_string(&scene->world->atoms, rows[i].group));
+        lua_rawseti(lua, -2, ++count);
+    }
+    sandbox_charge(lua, READING_STEPS * (count + 1));
+    if (count < 2) {
+        lua_rawgeti(lua, -1, 1);
     }
 }
 
@@ -195,35 +169,47 @@ static void push_property(lua_State *lua, Run *run, Self self, const Property *r
     }
 }
 
-// The userdata at index 1 remembers the last part that was asked of it, which is mostly `body`.
-static void push_part(lua_State *lua, const ObjectRef *ref, const Property *row) {
-    ObjectRef part = {ref->handle, row, .prefix = ref->prefix + (uint32_t)lua_rawlen(lua, 2) + 1};
-    const ObjectRef *last =
-        lua_getiuservalue(lua, 1, 1) == LUA_TUSERDATA ? lua_touserdata(lua, -1) : NULL;
-    if (!last || last->handle.object != part.handle.object || last->within != part.within ||
-        last->prefix != part.prefix) {
-        *(ObjectRef *)sandbox_new(lua, LUA_PART, sizeof part, 0) = part;
-        lua_pushvalue(lua, -1);
-        lua_setiuservalue(lua, 1, 1);
+// The shortcut for object_index.
+static Plain object_get(void *context, uint64_t reference, const char *name) {
+    Run *run = context;
+    Self self = world_self(run->world, handle_of(reference));
+    const Meaning *meaning =
+        meaning_recall(&run->memo->meanings, self.object->type, part_of(reference), name);
+    const Property *row = meaning->row;
+    if (!row || self.object->dead || !property_applies(row, self)) {
+        return (Plain){.kind = PLAIN_NONE};
     }
+    if (meaning->is_number) {
+        double number = property_get(row, self);
+        return (Plain){isnan(number) ? PLAIN_NONE : PLAIN_NUMBER, .number = number};
+    }
+    if (meaning->kind == MEANS_PART) {
+        return (Plain){PLAIN_REFERENCE, .reference = reference_to_part(reference, meaning->part)};
+    }
+    return row->kind == &KIND_BOOL && !row->parts[0]
+               ? (Plain){PLAIN_BOOLEAN, .boolean = property_get(row, self) != 0}
+               : (Plain){.kind = PLAIN_NONE};
 }
 
 static int object_index(lua_State *lua) {
     Run *run = run_of(lua);
-    ObjectRef *ref = lua_touserdata(lua, 1);
-    Self self = world_self(run->world, ref->handle);
-    const Property *row = NULL;
-    Meaning meaning = meaning_of(lua, run, self.object->type, ref, &row);
-    if (meaning != MEANS_ID && meaning != MEANS_ALIVE) {
+    uint64_t reference = sandbox_peek(lua, 1).reference;
+    Self self = world_self(run->world, handle_of(reference));
+    Meaning meaning = meaning_of(lua, run, self, reference);
+    const Property *row = meaning.row;
+    if (meaning.kind != MEANS_ID && meaning.kind != MEANS_ALIVE) {
         check_alive(lua, self);
     }
-    switch (meaning) {
+    switch (meaning.kind) {
     case MEANS_ROW:
         check_part(lua, self, row);
-        row->kind == &KIND_DATA ? data_push_own(lua, ref) : push_property(lua, run, self, row);
+        row->kind == &KIND_DATA ? data_push_own(lua, handle_of(reference))
+                                : push_property(lua, run, self, row);
         break;
     case MEANS_PART:
-        property_applies(row, self) ? push_part(lua, ref, row) : lua_pushnil(lua);
+        property_applies(row, self)
+            ? push_reference(lua, reference_to_part(reference, meaning.part))
+            : lua_pushnil(lua);
         break;
     case MEANS_ID:
         lua_pushstring(lua, id_of(self));
@@ -234,8 +220,14 @@ static int object_index(lua_State *lua) {
     case MEANS_ALIVE:
         lua_pushboolean(lua, !self.object->dead);
         break;
-    case MEANS_NOTHING:
-        return refuse_key(lua, self, ref);
+    case MEANS_GROUP:
+        push_groups(lua, self);
+        break;
+    case MEANS_PARENT:
+        object_push(lua, (Handle){handle_of(reference).scene, self.object->parent});
+        break;
+    default:
+        return refuse_key(lua, &meaning);
     }
     return 1;
 }
@@ -298,8 +290,8 @@ void object_write(lua_State *lua, Self self, const Property *row, int index, boo
 }
 
 // What stands for several properties, as `body` does, is written by a `set`.
-static void write_by_command(lua_State *lua, Self self, const ObjectRef *ref) {
-    FullName name = full_name(ref, lua_tostring(lua, 2));
+static void write_by_command(lua_State *lua, Self self, const Meaning *meaning) {
+    FullName name = name_of(meaning);
     arena_reset(&run_of(lua)->scratch);
     Member property = {name.text, json_from_lua(lua, 3, name.text, true)};
     if (property.value.type == VALUE_LIST && !property.value.count) {
@@ -310,50 +302,58 @@ static void write_by_command(lua_State *lua, Self self, const ObjectRef *ref) {
     command_give(lua, "set", fields, COUNT_OF(fields));
 }
 
+// The shortcut for object_newindex, which will meet the same failure and raise it.
+static bool object_set(void *context, uint64_t reference, const char *name, double number) {
+    Run *run = context;
+    Self self = world_self(run->world, handle_of(reference));
+    const Meaning *meaning =
+        meaning_recall(&run->memo->meanings, self.object->type, part_of(reference), name);
+    Error unused;
+    return meaning->is_number && meaning->is_writable && !run->is_read_only && !self.object->dead &&
+           property_applies(meaning->row, self) &&
+           property_set_number(meaning->row, self, number, &unused);
+}
+
 static int object_newindex(lua_State *lua) {
     Run *run = run_to_change(lua);
-    ObjectRef *ref = lua_touserdata(lua, 1);
-    Self self = world_self(run->world, ref->handle);
-    const Property *row = NULL;
-    Meaning meaning = meaning_of(lua, run, self.object->type, ref, &row);
+    uint64_t reference = sandbox_peek(lua, 1).reference;
+    Self self = world_self(run->world, handle_of(reference));
+    Meaning meaning = meaning_of(lua, run, self, reference);
+    const Property *row = meaning.row;
     check_alive(lua, self);
-    if (meaning == MEANS_ROW && !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED))) {
+    if (meaning.is_writable) {
         check_part(lua, self, row);
-        row->kind == &KIND_DATA ? data_replace_own(lua, ref, 3)
+        row->kind == &KIND_DATA ? data_replace_own(lua, handle_of(reference), 3)
                                 : object_write(lua, self, row, 3, false);
         return 0;
     }
-    const char *key = lua_tostring(lua, 2);
-    if (meaning == MEANS_PART) {
+    if (meaning.kind == MEANS_PART) {
         check_part(lua, self, row);
-    } else if (meaning != MEANS_NOTHING) {
-        return luaL_error(lua, "\"%s\" can only be read", full_name(ref, key).text);
-    } else if (ref->prefix || (strcmp(key, "rates") != 0 && strcmp(key, "bind") != 0)) {
-        return refuse_key(lua, self, ref);
+    } else if (meaning.kind != MEANS_NOTHING) {
+        return luaL_error(lua, "\"%s\" can only be read", name_of(&meaning).text);
+    } else if (meaning.within ||
+               (strcmp(meaning.key, "rates") != 0 && strcmp(meaning.key, "bind") != 0)) {
+        return refuse_key(lua, &meaning);
     }
-    write_by_command(lua, self, ref);
+    write_by_command(lua, self, &meaning);
     return 0;
 }
 
 static int object_text(lua_State *lua) {
-    const ObjectRef *ref = lua_touserdata(lua, 1);
-    lua_pushstring(lua, id_of(world_self(run_of(lua)->world, ref->handle)));
+    Handle handle;
+    lua_pushstring(lua, object_test(lua, 1, &handle) ? id_of(world_self(run_of(lua)->world, handle))
+                                                     : "part of an object");
     return 1;
 }
 
-static uint64_t object_order(const void *userdata) {
-    const ObjectRef *ref = userdata;
-    return (uint64_t)ref->handle.scene << 32 | ref->handle.object;
+static uint64_t object_order(const void *reference) {
+    return (uintptr_t)reference;
 }
 
-static int part_equal(lua_State *lua) {
-    const ObjectRef *a = sandbox_test(lua, 1, LUA_PART), *b = sandbox_test(lua, 2, LUA_PART);
-    lua_pushboolean(lua, a && b && object_order(a) == object_order(b) && a->within == b->within &&
-                             a->prefix == b->prefix);
-    return 1;
-}
-
-const SandboxType OBJECT_TYPE = {"object", object_index, object_newindex, .text = object_text,
-                                 .order = object_order};
-const SandboxType PART_TYPE = {"part of an object", object_index, object_newindex,
-                               .equal = part_equal};
+const SandboxType OBJECT_TYPE = {"object",
+                                 object_index,
+                                 object_newindex,
+                                 .text = object_text,
+                                 .order = object_order,
+                                 .get = object_get,
+                                 .set = object_set};

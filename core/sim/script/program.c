@@ -46,8 +46,10 @@ static bool list_chunks(Document *document, const Chunk *chunks, size_t count, P
 bool program_create(Document *document, const Chunk *chunks, size_t count, CommandRunner *obey,
                     Error *err) {
     const SandboxType types[LUA_TYPE_COUNT] = {
-        [LUA_OBJECT] = OBJECT_TYPE,         [LUA_PART] = PART_TYPE,       [LUA_JSON] = JSON_TYPE,
-        [LUA_WORLD_DATA] = WORLD_DATA_TYPE, [LUA_OBJECTS] = OBJECTS_TYPE,
+        [LUA_OBJECT] = OBJECT_TYPE,
+        [LUA_JSON] = JSON_TYPE,
+        [LUA_WORLD_DATA] = WORLD_DATA_TYPE,
+        [LUA_OBJECTS] = OBJECTS_TYPE,
     };
     Program *program = ARENA_NEW(&document->arena, Program, 1);
     SandboxDesc desc = {.scripts = list_scripts(document),
@@ -59,7 +61,8 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
                         .global = global_get,
                         .prepare = globals_prepare,
                         .dice = run_dice,
-                        .limits = &document->engine->limits};
+                        .limits = &document->engine->limits,
+                        .memo_size = sizeof(Memo)};
     if (!program || !desc.scripts || !desc.types ||
         !list_chunks(document, chunks, count, program)) {
         return error_no_memory(err);

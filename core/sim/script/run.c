@@ -27,10 +27,23 @@ void run_need(lua_State *lua, bool has_memory) {
 }
 
 Atom run_find_name(lua_State *lua, int index) {
-    size_t size;
-    const char *name = lua_tolstring(lua, index, &size);
-    sandbox_charge(lua, 2 + (int64_t)size / 32);
-    return strlen(name) == size ? atoms_find_string(&run_of(lua)->world->atoms, name) : 0;
+    Run *run = run_of(lua);
+    Plain plain = sandbox_peek(lua, index);
+    if (plain.kind != PLAIN_NAME) {
+        size_t size;
+        const char *text = lua_tolstring(lua, index, &size);
+        sandbox_charge(lua, 2 + (int64_t)size / 32);
+        return strlen(text) == size ? atoms_find_string(&run->world->atoms, text) : 0;
+    }
+    KnownName *known = &run->memo->names[(uintptr_t)plain.name / 16 % COUNT_OF(run->memo->names)];
+    if (known->name != plain.name) {
+        if (strlen(plain.name) < lua_rawlen(lua, index)) {
+            return 0;
+        }
+        *known =
+            (KnownName){plain.name, atoms_find_string(&run->world->document->atoms, plain.name)};
+    }
+    return known->atom ? known->atom : atoms_find_string(&run->world->atoms, plain.name);
 }
 
 Dice *run_dice(lua_State *lua) {
@@ -73,6 +86,7 @@ static Run *run_begin(World *world, Error *err) {
             return NULL;
         }
         run->world = world;
+        run->memo = sandbox_memo(run->sandbox);
         sandbox_begin(run->sandbox, &(SandboxRun){.context = run, .halt = world->halt});
     }
     return run;
@@ -89,8 +103,7 @@ void script_end(World *world) {
     sandbox_end(run->sandbox);
     sandbox_give_back(world->document->program->pool, run->sandbox);
     run->sandbox = NULL;
-    run->judged = NULL;
-    run->has_rolled = run->has_players = false;
+    run->is_judging = run->has_rolled = run->has_players = false;
     run->roots.count = run->changed.count = 0;
     arena_free(&run->opened);
     arena_free(&run->scratch);
@@ -136,6 +149,7 @@ bool script_settle(World *world, Error *err) {
 typedef struct ChunkCall {
     uint32_t chunk;
     const Event *event;    // For a rule.
+    Handles members;       // For one with `each`.
     const BoundRow *bound; // For a bind.
     bool result;
 } ChunkCall;
@@ -149,18 +163,33 @@ static void push_event(lua_State *lua, const Event *event) {
     sandbox_push_value(lua, &shown);
 }
 
-static void call_for_rule(lua_State *lua, void *argument) {
-    ChunkCall *call = argument;
-    const Event *event = call->event;
-    sandbox_push_chunk(lua, call->chunk);
+static void call_with_event(lua_State *lua, uint32_t chunk, const Event *event, int result_count) {
+    sandbox_push_chunk(lua, chunk);
     object_push(lua, (Handle){event->scene, event->a});
     object_push(lua, (Handle){event->scene, event->b});
-    bool names_event = run_of(lua)->world->document->program->names_event[call->chunk];
+    bool names_event = run_of(lua)->world->document->program->names_event[chunk];
     if (names_event) {
         push_event(lua, event);
     }
-    lua_call(lua, 2 + names_event, 1);
+    lua_call(lua, 2 + names_event, result_count);
+}
+
+static void call_for_rule(lua_State *lua, void *argument) {
+    ChunkCall *call = argument;
+    call_with_event(lua, call->chunk, call->event, 1);
     call->result = lua_toboolean(lua, -1);
+}
+
+static void call_for_members(lua_State *lua, void *argument) {
+    const ChunkCall *call = argument;
+    World *world = run_of(lua)->world;
+    Event event = *call->event;
+    ARRAY_EACH(member, &call->members) {
+        if (world->current == event.scene && !world_self(world, *member).object->dead) {
+            event.a = member->object;
+            call_with_event(lua, call->chunk, &event, 0);
+        }
+    }
 }
 
 static void call_for_bind(lua_State *lua, void *argument) {
@@ -173,18 +202,17 @@ static void call_for_bind(lua_State *lua, void *argument) {
     object_write(lua, world_self(world, handle), call->bound->property, lua_gettop(lua), true);
 }
 
-static bool call_chunk(World *world, Atom code, ChunkCall *call, Error *err) {
+static bool call_chunk(World *world, Atom code, SandboxWork *work, ChunkCall *call, Error *err) {
     call->chunk = document_named(world->document, code)->chunk - 1;
     const SandboxSource *source = &world->document->program->chunks[call->chunk];
-    return run_enter(world, call->bound ? call_for_bind : call_for_rule, call,
-                     source->is_expression, source->pointer, err);
+    return run_enter(world, work, call, source->is_expression, source->pointer, err);
 }
 
 bool script_test(World *world, Atom code, const Event *event, bool *holds, Error *err) {
     Run *run = world->script.data;
     const char *writer = run && run->changed.count ? run->pointer : NULL;
     ChunkCall call = {.event = event};
-    bool ok = call_chunk(world, code, &call, err);
+    bool ok = call_chunk(world, code, call_for_rule, &call, err);
     if (writer) {
         run->pointer = writer;
     }
@@ -193,14 +221,19 @@ bool script_test(World *world, Atom code, const Event *event, bool *holds, Error
 }
 
 bool script_run(World *world, Atom code, const Event *event, Error *err) {
-    return call_chunk(world, code, &(ChunkCall){.event = event}, err);
+    return call_chunk(world, code, call_for_rule, &(ChunkCall){.event = event}, err);
+}
+
+bool script_run_each(World *world, Atom code, const Event *event, Handles members, Error *err) {
+    return call_chunk(world, code, call_for_members,
+                      &(ChunkCall){.event = event, .members = members}, err);
 }
 
 bool script_binds_step(World *world, Error *err) {
     Scene *scene = world_scene(world);
     ARRAY_EACH(bound, &scene->expressions) {
         if (!scene->objects.items[bound->object].dead &&
-            !call_chunk(world, bound->code, &(ChunkCall){.bound = bound}, err)) {
+            !call_chunk(world, bound->code, call_for_bind, &(ChunkCall){.bound = bound}, err)) {
             return false;
         }
     }

@@ -4,6 +4,7 @@
 
 #include "core/lua/values.h"
 #include "core/sim/script/formula.h"
+#include "core/sim/script/meanings.h"
 #include "core/sim/script/program.h"
 #include "core/sim/world/scene.h"
 
@@ -16,45 +17,27 @@ struct Program {
 };
 
 // The kinds of userdata.
-enum { LUA_OBJECT, LUA_PART, LUA_JSON, LUA_WORLD_DATA, LUA_OBJECTS, LUA_TYPE_COUNT };
+enum { LUA_OBJECT, LUA_JSON, LUA_WORLD_DATA, LUA_OBJECTS, LUA_TYPE_COUNT };
 
 // Places in Lua's registry, well above those that luaL_ref hands out.
 enum {
-    REGISTRY_HANDLES = 1 << 20, // From an object's place to its one userdata.
-    REGISTRY_ROOTS,             // From a DataRoot's number to its value.
-    REGISTRY_MEMBERS,           // From a key of the world's `data` to a DataRoot's number.
+    REGISTRY_ROOTS = 1 << 20, // From a DataRoot's number to its value.
+    REGISTRY_ROOT_NUMBERS,    // To that number, from an object or a key of the world's `data`.
     REGISTRY_WORLD_DATA,
     REGISTRY_OBJECTS,
     REGISTRY_PLAYERS,
-    REGISTRY_JUDGED,
 };
 
-// An object, or a part of one such as its `body`.
-typedef struct ObjectRef {
-    Handle handle;
-    const Property *within; // For a part: a row whose name begins with the part's, and a dot.
-    uint32_t prefix;        // The length of that beginning; 0 for the object itself.
-    uint32_t root;          // The number of the DataRoot of its `data`; or 0.
-} ObjectRef;
+typedef struct KnownName {
+    const char *name;
+    Atom atom; // 0 unless the document itself has it.
+} KnownName;
 
-typedef enum Meaning {
-    MEANS_ROW,
-    MEANS_PART,
-    MEANS_ID,
-    MEANS_TYPE,
-    MEANS_ALIVE,
-    MEANS_NOTHING
-} Meaning;
-
-// A cached answer to what a key means in an object or a part.
-typedef struct KeyMeaning {
-    const ObjectType *type;
-    const Property *within, *row;
-    char key[22];
-    uint8_t prefix, meaning;
-} KeyMeaning;
-
-enum { KEY_MEANINGS = 128 };
+// What a sandbox remembers of its names, from one run to the next.
+typedef struct Memo {
+    Meanings meanings;
+    KnownName names[64];
+} Memo;
 
 // An object's `data`, or a member of the world's, which a script has opened. Numbered from 1.
 typedef struct DataRoot {
@@ -68,10 +51,10 @@ typedef struct DataRoot {
 typedef struct Run {
     World *world;
     Sandbox *sandbox; // NULL between runs.
+    Memo *memo;       // The sandbox's.
     bool is_read_only;
-    // For a view's `if`, which prints nothing and may read an object that has just been destroyed.
-    // This is the userdata at REGISTRY_JUDGED, which stands for one object after another.
-    ObjectRef *judged;
+    // A view's `if` prints nothing, and may read an object that has just been destroyed.
+    bool is_judging;
     uint32_t depth;      // Of calls into Lua.
     const char *pointer; // Of what last ran, for the errors that only show when `data` is copied.
 
@@ -90,7 +73,6 @@ typedef struct Run {
     Arena scratch; // Lasts for one function that Lua calls.
     ARRAY(Atom) names;
     Handles found;
-    KeyMeaning meanings[KEY_MEANINGS];
 } Run;
 
 // run.c
@@ -116,7 +98,8 @@ static inline Run *run_to_change(lua_State *lua) {
 }
 
 void run_need(lua_State *lua, bool has_memory); // Raises if memory has run out.
-Atom run_find_name(lua_State *lua, int index);  // Of a string; 0 if the world has no such name.
+Atom run_find_name(lua_State *lua,
+                   int index); // Of a string at a positive index; 0 if the world has no such name.
 // Runs `work` in the world's sandbox. An error is placed at `pointer`, unless that is NULL.
 bool run_enter(World *world, SandboxWork *work, void *argument, bool is_read_only,
                const char *pointer, Error *err);
@@ -124,9 +107,12 @@ Dice *run_dice(lua_State *lua);
 
 // objects.c
 
-extern const SandboxType OBJECT_TYPE, PART_TYPE;
-void object_push(lua_State *lua, Handle handle);   // Nil if its `object` is NO_INDEX.
-Self object_check(lua_State *lua, int argument);   // A living one.
+extern const SandboxType OBJECT_TYPE;
+void object_push(lua_State *lua, Handle handle);          // Nil if its `object` is NO_INDEX.
+bool object_test(lua_State *lua, int index, Handle *out); // False for anything else.
+Self object_check(lua_State *lua, int argument);          // A living one.
+// Raises that the argument is not what was `expected`.
+int object_refuse(lua_State *lua, int argument, const char *expected);
 Value object_as_target(lua_State *lua, Self self); // In the run's `scratch`.
 // Writes the value at `index`. With `only_changes`, one that the object has already is skipped.
 void object_write(lua_State *lua, Self self, const Property *row, int index, bool only_changes);
@@ -135,8 +121,9 @@ void object_write(lua_State *lua, Self self, const Property *row, int index, boo
 
 extern const SandboxType JSON_TYPE, WORLD_DATA_TYPE;
 void json_push_constant(lua_State *lua, const Value *value); // Borrowed for the run.
-void data_push_own(lua_State *lua, ObjectRef *object);
-void data_replace_own(lua_State *lua, ObjectRef *object, int index);
+// These two are for the object at index 1.
+void data_push_own(lua_State *lua, Handle owner);
+void data_replace_own(lua_State *lua, Handle owner, int index);
 void data_settle(lua_State *lua);
 // Copies the value at `index` to the run's `scratch`. Objects are refused, or else become ids.
 Value json_from_lua(lua_State *lua, int index, const char *name, bool takes_objects);

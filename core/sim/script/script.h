@@ -11,6 +11,9 @@
 // A rule's `if`, which can change nothing, and its `run`. `event` gives `a`, `b` and `event`.
 bool script_test(World *world, Atom code, const Event *event, bool *holds, Error *err);
 bool script_run(World *world, Atom code, const Event *event, Error *err);
+// As script_run, with each of `members` as `a` that is alive at its turn, while the event's scene
+// is the current one.
+bool script_run_each(World *world, Atom code, const Event *event, Handles members, Error *err);
 // Ends a rule: copies into the world the `data` that its runs have changed.
 bool script_settle(World *world, Error *err);
 

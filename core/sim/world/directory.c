@@ -9,11 +9,6 @@ typedef struct Listing {
     uint32_t player;
 } Listing;
 
-typedef struct Entry {
-    Handle handle;
-    uint32_t next;
-} Entry;
-
 static const Listing *listing_of(const Directory *directory, Atom name) {
     static const Listing NOTHING;
     return name < directory->listings.count ? &directory->listings.items[name] : &NOTHING;
@@ -36,7 +31,7 @@ bool directory_add_id(Directory *directory, Atom id, Handle handle) {
 
 bool directory_add_member(Directory *directory, Atom group, Handle handle) {
     Listing *listing = make_listing(directory, group);
-    if (!listing || !ARRAY_PUSH(&directory->entries, (Entry){.handle = handle})) {
+    if (!listing || !ARRAY_PUSH(&directory->entries, (GroupEntry){.handle = handle})) {
         return false;
     }
     uint32_t *link =
@@ -78,8 +73,8 @@ Symbol world_symbol(const Reading *reading, Atom name) {
 
 // Unlinks the dead that `*link` leads to, so that a tick which destroys many passes each only once.
 // The last entry stays, for the next to be linked to.
-static Entry *next_entry(World *world, uint32_t *link) {
-    Entry *entries = world->directory.entries.items;
+static GroupEntry *next_entry(World *world, uint32_t *link) {
+    GroupEntry *entries = world->directory.entries.items;
     while (*link && entries[*link - 1].next &&
            world_self(world, entries[*link - 1].handle).object->dead) {
         *link = entries[*link - 1].next;
@@ -87,28 +82,23 @@ static Entry *next_entry(World *world, uint32_t *link) {
     return *link ? &entries[*link - 1] : NULL;
 }
 
-static Entry *first_entry(World *world, Atom group) {
+static GroupEntry *first_entry(World *world, Atom group) {
     Directory *directory = &world->directory;
     return group < directory->listings.count
                ? next_entry(world, &directory->listings.items[group].first)
                : NULL;
 }
 
-bool world_has_group(World *world, Atom group) {
-    const Entry *first = first_entry(world, group);
-    return first && !world_self(world, first->handle).object->dead;
+uint32_t directory_skip_dead(World *world, Atom group, uint32_t place) {
+    GroupEntry *entries = world->directory.entries.items;
+    const GroupEntry *entry =
+        place ? next_entry(world, &entries[place - 1].next) : first_entry(world, group);
+    return entry && !world_self(world, entry->handle).object->dead ? (uint32_t)(entry - entries) + 1
+                                                                   : 0;
 }
 
-bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out) {
-    Entry *entries = world->directory.entries.items;
-    const Entry *entry =
-        *place ? next_entry(world, &entries[*place - 1].next) : first_entry(world, group);
-    if (!entry || world_self(world, entry->handle).object->dead) {
-        return false;
-    }
-    *place = (uint32_t)(entry - entries) + 1;
-    *out = entry->handle;
-    return true;
+bool world_has_group(World *world, Atom group) {
+    return directory_skip_dead(world, group, 0);
 }
 
 static bool offer(World *world, Handle handle, uint32_t mark, Handles *out) {
@@ -136,7 +126,7 @@ static bool find_name(World *world, Atom name, const Event *event, uint32_t mark
     const Listing *listing = listing_of(&world->directory, name);
     bool ok = offer(world, (Handle){listing->holder.scene, listing->holder.object - 1}, mark, out);
     uint32_t first = out->count;
-    for (Entry *at = first_entry(world, name); ok && at; at = next_entry(world, &at->next)) {
+    for (GroupEntry *at = first_entry(world, name); ok && at; at = next_entry(world, &at->next)) {
         ok = offer(world, at->handle, mark, out);
     }
     // Entries are in order of creation until the next rebuild, and that must not show.
@@ -219,7 +209,7 @@ bool directory_assign(Directory *to, const Directory *from) {
 
 size_t directory_weight(const Directory *directory) {
     return directory->listings.capacity * sizeof(Listing) +
-           directory->entries.capacity * sizeof(Entry);
+           directory->entries.capacity * sizeof(GroupEntry);
 }
 
 void directory_free(Directory *directory) {

@@ -11,11 +11,31 @@ bool world_find_here(World *world, Target target, Handles *out);
 // The living object with that id. Its `object` is NULL if there is none.
 Self world_find_id(World *world, Atom id);
 bool world_has_group(World *world, Atom group); // With a living member.
-// Walks over a group's living members in order of creation within each scene. `*place` starts at 0
-// and stays valid, as members come and go, until the next sweep. False while there are no more.
-bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out);
 // Whether `target` names the object, living or dead, by its id or a group.
 bool target_includes(Target target, Self self);
+
+typedef struct GroupEntry {
+    Handle handle;
+    uint32_t next; // An index plus one; or 0.
+} GroupEntry;
+
+// The next living member's place, or 0. For world_next_member.
+uint32_t directory_skip_dead(World *world, Atom group, uint32_t place);
+
+// Walks over a group's living members in order of creation within each scene. `*place` starts at 0
+// and stays valid, as members come and go, until the next sweep. False while there are no more.
+static inline bool world_next_member(World *world, Atom group, uint32_t *place, Handle *out) {
+    const GroupEntry *entries = world->directory.entries.items;
+    uint32_t next = *place ? entries[*place - 1].next : 0;
+    if (!*place || (next && world_self(world, entries[next - 1].handle).object->dead)) {
+        next = directory_skip_dead(world, group, *place);
+    }
+    if (next) {
+        *place = next;
+        *out = entries[next - 1].handle;
+    }
+    return next;
+}
 
 // A Reading's `symbol`: what its document says of the name, and the object that has it as its id.
 Symbol world_symbol(const Reading *reading, Atom name);

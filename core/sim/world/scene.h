@@ -49,7 +49,7 @@ typedef ARRAY(Handle) Handles;
 // Finds objects and players by name. It is derived from the tables.
 typedef struct Directory {
     ARRAY(struct Listing) listings; // By atom. Atoms past its end name nothing.
-    ARRAY(struct Entry) entries;
+    ARRAY(struct GroupEntry) entries;
 } Directory;
 
 // The objects that have changed lately: core/sim/world/dirty_list.h.
@@ -156,6 +156,13 @@ static inline Atom object_owner(Self self) {
 
 static inline Camera *scene_camera(Scene *scene) {
     return self_own(scene_self(scene, scene->camera));
+}
+
+// Whether the object has the part that the property is in.
+static inline bool property_applies(const Property *property, Self self) {
+    return property->part == PART_BODY         ? self.object->body != NO_INDEX
+           : property->part == PART_CONTROLLER ? self.object->controller != NO_INDEX
+                                               : true;
 }
 
 // The address of the object's member, for a common property that takes any number; else NULL. With

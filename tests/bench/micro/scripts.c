@@ -20,22 +20,22 @@ static void time_ticks(Micro *micro, Buffer *document) {
     buffer_free(document);
 }
 
-// With `chase`, each of `count` foes steers toward the nearest of eight tanks, and physics moves
+// With `chase`, each of `count` foes steers toward the nearest member of `preys`, and physics moves
 // it. With `creep`, it only reads and writes its position.
-static void time_chasers(Micro *micro, int count, const char *function) {
+static void time_chasers(Micro *micro, int count, const char *function, const char *preys) {
     Rng rng = {.seed = 1};
     Buffer text = {0};
     buffer_printf(
         &text,
         "{\"scripts\": [{\"code\": [\"local SPEED = 80\", \"function chase(foe)\","
-        "\"local prey = nearest(foe, 'tanks')\", \"if not prey then return end\","
+        "\"local prey = nearest(foe, '%s')\", \"if not prey then return end\","
         "\"local angle = math.atan(prey.y - foe.y, prey.x - foe.x)\","
         "\"foe.body.velocityX = SPEED * math.cos(angle)\","
         "\"foe.body.velocityY = SPEED * math.sin(angle)\", \"end\","
         "\"function creep(foe) foe.x, foe.y = foe.x * 0.99 + 4, foe.y * 0.99 + 3 end\"]}],"
         "\"rules\": [{\"on\": \"tick\", \"each\": \"foes\", \"run\": \"%s(a)\"}],"
         "\"objects\": [",
-        function);
+        preys, function);
     for (int i = 0; i < count + 8; i++) {
         double x = rng_unit(&rng) * 2000, y = rng_unit(&rng) * 2000;
         buffer_printf(
@@ -63,15 +63,23 @@ static void time_data(Micro *micro, int count) {
 }
 
 MICRO(scripts_chasers_200, "tick") {
-    time_chasers(micro, 200, "chase");
+    time_chasers(micro, 200, "chase", "tanks");
 }
 
 MICRO(scripts_chasers_2000, "tick") {
-    time_chasers(micro, 2000, "chase");
+    time_chasers(micro, 2000, "chase", "tanks");
+}
+
+MICRO(scripts_flock_200, "tick") {
+    time_chasers(micro, 200, "chase", "foes");
+}
+
+MICRO(scripts_flock_2000, "tick") {
+    time_chasers(micro, 2000, "chase", "foes");
 }
 
 MICRO(scripts_creepers_200, "tick") {
-    time_chasers(micro, 200, "creep");
+    time_chasers(micro, 200, "creep", "tanks");
 }
 
 MICRO(scripts_data_write_beside_10, "tick") {

@@ -19,7 +19,7 @@ static const char SCRIPT[] =
     "cache = setmetatable({}, {__index = function(t, k) t[k] = k return k end})\n"
     "forward = setmetatable({}, {__newindex = function(t, k, v) rawset(t, k, v) end})\n"
     "local key = {} keyed = {[key] = 1} function by_key() return key end\n"
-    "getmetatable('').__newindex = levels[2]\n"
+    "getmetatable('').__newindex = {size = 1}\n"
     "function string.shout(s) return s:upper() .. '!' end\n";
 
 Test(constants, no_script_keeps_state_outside_the_world) {
@@ -51,7 +51,7 @@ Test(constants, no_script_keeps_state_outside_the_world) {
         {"return cache.x", "'cache.x'"},
         {"forward.x = 1", "'forward.x'"},
         {"levels[1] = nil", "'levels[1]'"},
-        {"local key = 'size' levels[2][key] = 0", "'levels[2].size'"},
+        {"local key = 'size' levels[1][key] = 0", "'levels[1].size'"},
         {"local _ENV = levels[1] ;(function() size = 0 end)()", "'levels[1].size'"},
         {"setmetatable({}, {__newindex = levels[1]}).size = 0", "'levels[1].size'"},
         {"setmetatable({}, {__newindex = setmetatable({}, {__newindex = _G})}).score = 1",

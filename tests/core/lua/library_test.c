@@ -102,6 +102,31 @@ Test(library, math_is_exact_where_people_count_on_it) {
         "true true 0.0 nan 1.5574077246549 -inf nan nan inf 0.0 1.5707963267949 true");
 }
 
+// What pcall calls takes no shortcut.
+Test(library, a_shortcut_gives_what_the_call_gives) {
+    expect_result(
+        "",
+        "local values = {0, -0.0, 0.0, 1, -3, 2.5, -2.5, 3.0, 1e300, 2^53, -2^63, (1 << 53) + 1, 1 "
+        "<< 53, "
+        "math.mininteger, math.maxinteger, 1 / 0, -1 / 0, 0 / 0, '4', true} "
+        "local function show(ok, x) return ok and ('%q'):format(x) or 'error' end "
+        "local function direct(f, ...) local x = f(...) return x end "
+        "local count = 0 "
+        "for _, name in ipairs{'sin', 'cos', 'atan', 'sqrt', 'abs', 'floor', 'min', 'max'} do "
+        "  local function check(...) "
+        "    local quick, slow = show(pcall(direct, math[name], ...)), show(pcall(math[name], "
+        "...)) "
+        "    assert(quick == slow, name .. ' gave ' .. quick .. ' for ' .. slow) count = count + 1 "
+        "  end "
+        "  check() check(1, 2, 0) "
+        "  for _, x in ipairs(values) do check(x) for _, y in ipairs(values) do check(x, y) end "
+        "end "
+        "end "
+        "math.sin(1) local a, b = math.max(1, 2) "
+        "return count, a, b, select('#', math.abs(-1)), 1 / math.sin(-0.0), 1 / math.sin(0.0)",
+        "3376 2 nil 1 -inf inf");
+}
+
 // Lua's own library is the reference for all that replaces a part of it.
 static void expect_as_in_lua(const char *chunk) {
     lua_State *lua = luaL_newstate();

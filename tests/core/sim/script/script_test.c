@@ -47,6 +47,23 @@ Test(script, statements_leave_these_values) {
         {"data.r = {objects.q.body == nil, objects.p.body.blocked.down}", "/data.r",
          "[true,false]"},
         {"local s = {[objects.q] = 1}; data.r = s[group([[g]])[2]]", "/data.r", "1"},
+        {"local p = objects.p; data.r = {p.body == p.body, p.body == p, p.body.blocked == p.body, "
+         "p.body == spawn{type = [[circle]], body = {}}.body}",
+         "/data.r", "[true,false,false,false]"},
+        {"local p = objects.p; p.y = 2.5; data.r = {math.type(p.x), math.type(p.y), p.visible}",
+         "/data.r", "['integer','float',true]"},
+        {"local key = [[veloc]] .. [[ityY]]; objects.p.body[key] = 60; data.r = "
+         "objects.p.body[key]",
+         "/data.r", "60"},
+        {"data.r = {objects.p.group, objects.t.group == nil, spawn{type = [[circle]], group = "
+         "{[[g]], [[h]]}}.group}",
+         "/data.r", "['g',true,['g','h']]"},
+        {"local box = spawn{type = [[container]]}; data.r = {spawn({type = [[circle]]}, "
+         "box).parent == box, box.parent == nil}",
+         "/data.r", "[true,true]"},
+        {"local before = objects.late; spawn{type = [[circle]], id = [[late]]}; data.r = {not "
+         "before, objects.late.id}",
+         "/data.r", "[true,'late']"},
         {"objects.p.data.n = 1", "p.data", "{'n':1}"},
         {"objects.q.data.hp = nil", "q.data", "{}"},
         {"objects.q.data = nil; objects.q.data.x = 1", "q.data", "{'x':1}"},
@@ -95,6 +112,11 @@ Test(script, mistakes_are_named_at_their_rule) {
         {"objects.p.visible = 3", "true or false"},
         {"objects.q.body = {}", "has no body"},
         {"local p = objects.p; destroy(p); return p.x", "has been destroyed"},
+        {"local body = objects.p.body; destroy(objects.p); body.mass = 2", "has been destroyed"},
+        {"objects.p.parent = objects.q", "can only be read"},
+        {"return objects.p + 1", "object value"},
+        {"nearest(objects.p.body, [[g]])", "object expected, got part of an object"},
+        {"data.r = objects.p.body", "keep its id"},
         {"data.r = objects.p", "keep its `id`"},
         {"data.r = {objects.p}", "keep its `id`"},
         {"data.r = {1, nil, 3}", "hole"},
@@ -125,7 +147,8 @@ Test(script, a_table_that_doubles_in_each_tick_meets_a_limit) {
 
 Test(script, an_if_and_a_bind_can_neither_write_nor_roll) {
     static const char *const EXPRESSIONS[] = {"math.random()", "table.insert(data.list, 1)",
-                                              "destroy(a)", "after(1, [[f]])"};
+                                              "destroy(a)", "after(1, [[f]])",
+                                              "(function() a.y = 1 end)()"};
     for (size_t i = 0; i < 2 * COUNT_OF(EXPRESSIONS); i++) {
         char text[512];
         snprintf(text, sizeof text,
