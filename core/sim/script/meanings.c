@@ -27,9 +27,9 @@ static bool is_named_within(const Property *row, const char *prefix) {
 
 static void find_part(Meaning *meaning, const char *name) {
     const Property *tables[TYPE_TABLES_MAX];
-    size_t depth = meaning->within % DEPTHS + 1;
-    for (const char *dot = meaning->key; (dot = strchr(dot, '.')); dot++) {
-        depth++;
+    size_t depth = 1;
+    for (const char *at = name; *at; at++) {
+        depth += *at == '.';
     }
     for (size_t i = 0, count = type_tables(meaning->type, tables); depth < DEPTHS && i < count;
          i++) {

@@ -62,7 +62,7 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
                         .prepare = globals_prepare,
                         .dice = run_dice,
                         .limits = &document->engine->limits,
-                        .memo_size = sizeof(Memo)};
+                        .memo_size = sizeof(NameCache)};
     if (!program || !desc.scripts || !desc.types ||
         !list_chunks(document, chunks, count, program)) {
         return error_no_memory(err);

@@ -34,10 +34,10 @@ typedef struct KnownName {
 } KnownName;
 
 // What a sandbox remembers of its names, from one run to the next.
-typedef struct Memo {
+typedef struct NameCache {
     Meanings meanings;
     KnownName names[64];
-} Memo;
+} NameCache;
 
 // An object's `data`, or a member of the world's, which a script has opened. Numbered from 1.
 typedef struct DataRoot {
@@ -51,7 +51,7 @@ typedef struct DataRoot {
 typedef struct Run {
     World *world;
     Sandbox *sandbox; // NULL between runs.
-    Memo *memo;       // The sandbox's.
+    NameCache *memo;  // The sandbox's.
     bool is_read_only;
     // A view's `if` prints nothing, and may read an object that has just been destroyed.
     bool is_judging;
