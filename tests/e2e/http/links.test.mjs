@@ -106,10 +106,10 @@ test('Last-Event-ID resumes a link that runs behind, and does not skip its delay
 });
 
 test('Flipbook-Tick is the tick at which a link really resumes', async () => {
-  const link = sign(`${await daemon.store({})}/states.sse?fromTick=600&every=6`);
+  const link = sign(`${await daemon.store({})}/states.sse?fromTick=900&every=6`); // No other test has opened it.
   const reply = await daemon.fetch(link, { headers: { 'Last-Event-ID': '35000' } });
   await reply.body.cancel();
-  assert.equal(reply.headers.get('Flipbook-Tick'), '606');
+  assert.equal(reply.headers.get('Flipbook-Tick'), '906');
 });
 
 test("a socket's subprotocol does not skip a link's delay either", async () => {
