@@ -18,7 +18,9 @@ static int preview_factor(int width, int height) {
     return factor;
 }
 
-bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
+bool decoding_sized(Decoding *decoding, size_t stored_width, size_t stored_height) {
+    size_t width = decoding->orientation.transpose ? stored_height : stored_width;
+    size_t height = decoding->orientation.transpose ? stored_width : stored_height;
     const DecodeDesc *desc = decoding->desc;
     double bytes = (double)width * (double)height * sizeof(Pixel);
     if (decoding->image) {
@@ -34,12 +36,6 @@ bool decoding_sized(Decoding *decoding, size_t width, size_t height) {
     bool is_deferred = decoding->may_defer && preview_factor((int)width, (int)height) > 1;
     decoding->image = (is_deferred ? image_create_bare : image_create)((int)width, (int)height);
     return !decoding->image && error_no_memory(decoding->err);
-}
-
-bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
-                              ExifOrientation orientation) {
-    return decoding_sized(decoding, orientation.transpose ? height : width,
-                          orientation.transpose ? width : height);
 }
 
 bool decoding_apply_profile(Decoding *decoding, const void *profile, size_t size, Samples samples) {

@@ -70,11 +70,11 @@ static bool read_first_frame(Decoding *decoding, avifDecoder *decoder) {
     }
     const avifImage *image = decoder->image;
     avifCropRect shown = shown_part(image);
-    ExifOrientation orientation = orientation_of(image);
+    decoding->orientation = orientation_of(image);
     size_t pixels = (size_t)image->width * image->height;
     size_t plane_bytes = pixels * 4 * (image->depth > 8 ? 2 : 1);
     if (!limit_check_image(decoding->desc->limits, image->width, image->height, decoding->err) ||
-        !decoding_sized_as_stored(decoding, shown.width, shown.height, orientation) ||
+        !decoding_sized(decoding, shown.width, shown.height) ||
         !decoding_reserve(decoding, plane_bytes * COPIES_OF_PLANES)) {
         return false;
     }
@@ -96,7 +96,7 @@ static bool read_first_frame(Decoding *decoding, avifDecoder *decoder) {
             return false;
         }
         yuv_row(&yuv, y, (int)shown.width, decoding->scratch);
-        orientation_place_row(orientation, decoding->image, y, decoding->scratch);
+        orientation_place_row(decoding->orientation, decoding->image, y, decoding->scratch);
     }
     return convert_colors(decoding, image);
 }

@@ -12,7 +12,8 @@ typedef struct Decoding {
     const char *format; // Its name, for messages.
     const DecodeDesc *desc;
     Error *err;
-    Image *image;  // A reader fills it with Colors in sRGB: not yet premultiplied.
+    ExifOrientation orientation; // Of the stored pixels. A reader that turns them sets it first.
+    Image *image;                // A reader fills it with Colors in sRGB: not yet premultiplied.
     void *scratch; // Freed for the reader, which may thus leave by any road, longjmp included.
     // If its `factor` is set, `image` is that much smaller than the file's, and the reader sets its
     // leads. Only decode_jpeg is asked for this.
@@ -20,12 +21,9 @@ typedef struct Decoding {
     bool may_defer; // The first call leaves a large image without pixels.
 } Decoding;
 
-// A reader calls this once it knows the size, and goes on to the pixels only if it returns true:
-// that is when it runs for the second time, with the `image` that the first call made.
+// A reader calls this once it knows the stored size. It goes on to the pixels only if that returns
+// true, which is when it runs for the second time, with the `image` that the first call made.
 bool decoding_sized(Decoding *decoding, size_t width, size_t height);
-// The same for pixels that are yet to be turned.
-bool decoding_sized_as_stored(Decoding *decoding, size_t width, size_t height,
-                              ExifOrientation orientation);
 // Converts the filled `image`, as icc_convert does.
 bool decoding_apply_profile(Decoding *decoding, const void *profile, size_t size, Samples samples);
 // Makes `scratch`. A reader also asks for what its library is about to take from malloc, and leaves

@@ -99,6 +99,9 @@ static void place_preview(const struct jpeg_decompress_struct *info, ExifOrienta
 static bool read_pixels(Jpeg *jpeg) {
     struct jpeg_decompress_struct *info = &jpeg->info;
     Decoding *decoding = jpeg->decoding;
+    if (setjmp(jpeg->escape)) {
+        return false;
+    }
     jpeg_create_decompress(info);
     info->progress = &jpeg->progress;
     jpeg_mem_src(info, decoding->bytes, decoding->size);
@@ -106,10 +109,10 @@ static bool read_pixels(Jpeg *jpeg) {
     jpeg_save_markers(info, MARKER_ICC, 0xFFFF);
     jpeg_read_header(info, TRUE);
 
-    ExifOrientation orientation = orientation_of(info);
+    ExifOrientation orientation = decoding->orientation = orientation_of(info);
     size_t width = info->image_width, height = info->image_height;
     size_t coefficients = jpeg_has_multiple_scans(info) ? width * height * info->num_components : 0;
-    if (!decoding_sized_as_stored(decoding, width, height, orientation) ||
+    if (!decoding_sized(decoding, width, height) ||
         !decoding_reserve(decoding, width * sizeof(Color) + coefficients * sizeof(JCOEF))) {
         return false;
     }
@@ -134,19 +137,12 @@ static bool read_pixels(Jpeg *jpeg) {
     return convert_colors(jpeg, inks ? SAMPLES_CMYK : is_grey ? SAMPLES_GREY : SAMPLES_RGBA);
 }
 
-static bool read_guarded(Jpeg *jpeg) {
-    if (setjmp(jpeg->escape)) {
-        return false;
-    }
-    return read_pixels(jpeg);
-}
-
 bool decode_jpeg(Decoding *decoding) {
     Jpeg jpeg = {.decoding = decoding, .progress = {.progress_monitor = on_progress}};
     jpeg.info.err = jpeg_std_error(&jpeg.errors);
     jpeg.errors.error_exit = on_error;
     jpeg.errors.emit_message = on_message;
-    bool decoded = read_guarded(&jpeg);
+    bool decoded = read_pixels(&jpeg);
     jpeg_destroy_decompress(&jpeg.info);
     return decoded;
 }

@@ -38,6 +38,9 @@ static void on_read(png_structp png, png_bytep out, size_t count) {
 }
 
 static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
+    if (setjmp(png_jmpbuf(png))) {
+        return false;
+    }
     png_set_read_fn(png, decoding, on_read);
     // Our own limits give the better message.
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
@@ -45,9 +48,9 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
     size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    ExifOrientation orientation = png_orientation(decoding);
+    ExifOrientation orientation = decoding->orientation = png_orientation(decoding);
     bool is_turned = orientation.transpose || orientation.flip_x || orientation.flip_y;
-    if (!decoding_sized_as_stored(decoding, width, height, orientation) ||
+    if (!decoding_sized(decoding, width, height) ||
         (is_turned && !decoding_reserve(decoding, width * height * sizeof(Color)))) {
         return false;
     }
@@ -75,18 +78,11 @@ static bool read_pixels(Decoding *decoding, png_structp png, png_infop info) {
     return png_convert_colors(decoding, is_grey ? SAMPLES_GREY : SAMPLES_RGBA);
 }
 
-static bool read_guarded(Decoding *decoding, png_structp png, png_infop info) {
-    if (setjmp(png_jmpbuf(png))) {
-        return false;
-    }
-    return read_pixels(decoding, png, info);
-}
-
 bool decode_png(Decoding *decoding) {
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, decoding, on_error,
                                                on_warning, decoding, on_alloc, on_free);
     png_infop info = png_create_info_struct(png);
-    bool decoded = info ? read_guarded(decoding, png, info) : error_no_memory(decoding->err);
+    bool decoded = info ? read_pixels(decoding, png, info) : error_no_memory(decoding->err);
     png_destroy_read_struct(&png, &info, NULL);
     return decoded;
 }

@@ -3,7 +3,16 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-static bool apply_profile(Decoding *decoding, const WebPDemuxer *demuxer) {
+// Fills the decoding's image with the frame, from pixel `start` on.
+static bool read_frame(Decoding *decoding, const WebPDemuxer *demuxer, const WebPIterator *frame,
+                       size_t start) {
+    Image *image = decoding->image;
+    size_t room = ((size_t)image->width * (size_t)image->height - start) * sizeof(Color);
+    if (!WebPDecodeRGBAInto(frame->fragment.bytes, frame->fragment.size,
+                            (uint8_t *)(image->pixels + start), room,
+                            image->width * (int)sizeof(Color))) {
+        return decoding_damaged(decoding, "its pixel data is damaged");
+    }
     WebPChunkIterator profile;
     if (WebPDemuxGetChunk(demuxer, "ICCP", 1, &profile)) {
         decoding_apply_profile(decoding, profile.chunk.bytes, profile.chunk.size, SAMPLES_RGBA);
@@ -26,14 +35,9 @@ static bool read_first_frame(Decoding *decoding, const WebPDemuxer *demuxer) {
         return decoding_damaged(decoding, "it has no frame");
     }
     size_t start = (size_t)frame.y_offset * width + (size_t)frame.x_offset;
-    bool decoded = WebPDecodeRGBAInto(
-        frame.fragment.bytes, frame.fragment.size, (uint8_t *)(decoding->image->pixels + start),
-        (width * height - start) * sizeof(Color), (int)(width * sizeof(Color)));
+    bool decoded = read_frame(decoding, demuxer, &frame, start);
     WebPDemuxReleaseIterator(&frame);
-    if (!decoded) {
-        return decoding_damaged(decoding, "its pixel data is damaged");
-    }
-    return apply_profile(decoding, demuxer);
+    return decoded;
 }
 
 // NULL after a failure.
@@ -72,12 +76,7 @@ static bool add_patch(Compositor *compositor, const WebPDemuxer *demuxer,
                             frame->dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
                                                                                  : DISPOSAL_KEEP,
                             frame->blend_method == WEBP_MUX_NO_BLEND};
-    size_t stride = (size_t)patch->width * sizeof(Color);
-    bool ok =
-        WebPDecodeRGBAInto(frame->fragment.bytes, frame->fragment.size, (uint8_t *)patch->pixels,
-                           stride * (size_t)patch->height, (int)stride)
-            ? apply_profile(&decoding, demuxer)
-            : decoding_damaged(&decoding, "its pixel data is damaged");
+    bool ok = read_frame(&decoding, demuxer, frame, 0);
     decoded_premultiply(patch, 0);
     ok = ok && compositor_add(compositor, patch, &control);
     image_release(patch);

@@ -2,23 +2,23 @@
 
 #include <string.h>
 
-size_t colors_below(const Pixel *sorted, size_t count, Pixel color) {
+size_t color_set_place(const ColorSet *set, Pixel color) {
     size_t at = 0;
-    for (size_t step = 256; step; step /= 2) {
-        at += at + step <= count && sorted[at + step - 1] < color ? step : 0;
+    for (size_t step = COLOR_SET_MOST; step; step /= 2) {
+        at += at + step <= set->count && set->colors[at + step - 1] < color ? step : 0;
     }
     return at;
 }
 
-bool colors_insert(Pixel *sorted, size_t *count, size_t most, Pixel color) {
-    size_t at = colors_below(sorted, *count, color);
-    if (at < *count && sorted[at] == color) {
+bool color_set_add(ColorSet *set, Pixel color) {
+    size_t at = color_set_place(set, color);
+    if (at < set->count && set->colors[at] == color) {
         return true;
     }
-    if (*count == most) {
+    if (set->count == COLOR_SET_MOST) {
         return false;
     }
-    memmove(&sorted[at + 1], &sorted[at], ((*count)++ - at) * sizeof color);
-    sorted[at] = color;
+    memmove(&set->colors[at + 1], &set->colors[at], (set->count++ - at) * sizeof color);
+    set->colors[at] = color;
     return true;
 }

@@ -1,16 +1,11 @@
-// A few distinct pixels, kept in ascending order.
+// A few distinct pixels: as many as a PNG's palette holds.
 #pragma once
 
 #include "core/draw/color.h"
 
 #include <stddef.h>
 
-// Where `color` is, or belongs, among at most 256.
-size_t colors_below(const Pixel *sorted, size_t count, Pixel color);
-// False if it is new and there are `most` already.
-bool colors_insert(Pixel *sorted, size_t *count, size_t most, Pixel color);
-
-enum { COLOR_SET_MOST = 255 }; // With one more, they fit a palette.
+enum { COLOR_SET_MOST = 256 };
 
 // Zero is empty.
 typedef struct ColorSet {
@@ -18,6 +13,6 @@ typedef struct ColorSet {
     Pixel colors[COLOR_SET_MOST];
 } ColorSet;
 
-static inline bool color_set_add(ColorSet *set, Pixel color) {
-    return colors_insert(set->colors, &set->count, COLOR_SET_MOST, color);
-}
+// These take a set that is in ascending order, and keep it so.
+size_t color_set_place(const ColorSet *set, Pixel color); // Where it is, or belongs.
+bool color_set_add(ColorSet *set, Pixel color); // False if it is new and there is no room.

@@ -5,8 +5,8 @@
 #include "core/draw/gradient/gradient.h"
 #include "core/model/data.h"
 
-static bool read_number(const Property *property, const Value *value, const Path *path,
-                        Reading *reading, double *out) {
+bool kind_read_number(const Property *property, const Value *value, const Path *path,
+                      Reading *reading, double *out) {
     const Limits *limits = &reading->document->engine->limits;
     Error err;
     if (property->limit && value->type == VALUE_NUMBER &&
@@ -19,15 +19,14 @@ static bool read_number(const Property *property, const Value *value, const Path
                                          : reading_number(reading, value, path, min, max, out);
 }
 
-static bool show_number(const Property *property, double value, const Showing *showing,
-                        Value *out) {
+bool kind_show_number(const Property *property, double value, const Showing *showing, Value *out) {
     (void)property, (void)showing;
     *out = isfinite(value) ? value_number(value) : (Value){.type = VALUE_NULL};
     return true;
 }
 
-const Kind KIND_NUMBER = {"number", STORE_DOUBLE, MIX_NUMBER, read_number, show_number};
-const Kind KIND_WHOLE = {"whole", STORE_DOUBLE, MIX_NUMBER, read_number, show_number};
+const Kind KIND_NUMBER = {"number", STORE_DOUBLE, MIX_NUMBER, kind_read_number, kind_show_number};
+const Kind KIND_WHOLE = {"whole", STORE_DOUBLE, MIX_NUMBER, kind_read_number, kind_show_number};
 
 static bool read_bool(const Property *property, const Value *value, const Path *path,
                       Reading *reading, double *out) {

@@ -58,10 +58,7 @@ static bool read_keys(const Property *property, const Value *value, const Path *
             buffer_add(&names, "", i + 1 < value->count);
         }
     }
-    ok = ok && (names.failed ? errors_no_memory(reading->errors)
-                             : reading_intern(reading, names.bytes, names.size, out));
-    buffer_free(&names);
-    return ok;
+    return reading_intern_buffer(reading, &names, ok, out);
 }
 
 const Kind KIND_KEYS = {"keys", STORE_ATOM, MIX_NEVER, read_keys, NULL};

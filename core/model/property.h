@@ -152,6 +152,11 @@ extern const Kind KIND_DATA;           // Atom of a packed Value.
 // For fields that are only saved.
 extern const Kind KIND_UINT32, KIND_INT64, KIND_ATOM, KIND_OBJECT, KIND_PROPERTY;
 
+// KIND_NUMBER's two functions, for the kinds that share one of them.
+bool kind_read_number(const Property *property, const Value *value, const Path *path,
+                      Reading *reading, double *out);
+bool kind_show_number(const Property *property, double value, const Showing *showing, Value *out);
+
 // Whether its atom is a name; or several, with NULs between them.
 bool kind_is_names(const Kind *kind);
 
@@ -173,6 +178,8 @@ static inline bool property_stands_for_group(const Property *row) {
 // For kinds' `read` functions. Each reports at `path`, and returns false, when something is wrong.
 bool reading_expected(Reading *reading, const Path *path, const char *expected, const Value *got);
 bool reading_intern(Reading *reading, const void *bytes, size_t size, double *out);
+// The same for the bytes of a buffer, if `ok`. Frees the buffer either way.
+bool reading_intern_buffer(Reading *reading, Buffer *bytes, bool ok, double *out);
 // Refuses every key of `map` that is repeated or not in `known`, which ends with NULL. `$comment`
 // and `$schema` are free. Also refuses a value that is no map.
 bool reading_keys(Reading *reading, const Value *map, const Path *path, const char *const *known);

@@ -24,6 +24,13 @@ bool reading_intern(Reading *reading, const void *bytes, size_t size, double *ou
     return *out != 0 || errors_no_memory(reading->errors);
 }
 
+bool reading_intern_buffer(Reading *reading, Buffer *bytes, bool ok, double *out) {
+    ok = ok && (bytes->failed ? errors_no_memory(reading->errors)
+                              : reading_intern(reading, bytes->bytes, bytes->size, out));
+    buffer_free(bytes);
+    return ok;
+}
+
 bool reading_is_among(const char *const *names, const char *name) {
     while (*names && ((*names)[0] != name[0] || strcmp(*names, name) != 0)) {
         names++;

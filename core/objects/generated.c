@@ -118,16 +118,13 @@ static bool is_plain_name(const char *name) {
 }
 
 static bool is_free_name(const ObjectType *type, const char *name) {
-    static const char *const KEYS[] = {"type",     "id",   "group",      "prefab", "tweens",
-                                       "children", "body", "controller", "rates",  "bind"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        if (strcmp(name, KEYS[i]) == 0) {
-            return false;
-        }
-    }
+    static const char *const KEYS[] = {"type",   "id",       "group", "prefab",
+                                       "tweens", "children", "body",  "controller",
+                                       "rates",  "bind",     NULL};
     // A plugin may be older than the effects, so its own names win over theirs.
     const Property *taken = type_find_property(type, name);
-    return is_plain_name(name) && (!taken || taken->part == PART_EFFECTS);
+    return is_plain_name(name) && !reading_is_among(KEYS, name) &&
+           (!taken || taken->part == PART_EFFECTS);
 }
 
 static bool has_sound_default(const FlipbookProperty *declared) {

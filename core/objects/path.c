@@ -20,19 +20,17 @@ static bool read_data(const Property *property, const Value *value, const Path *
         return reading_expected(reading, path, "SVG path data, such as \"M0 0 L10 10\"", value);
     }
     PathSteps steps = {0};
-    Buffer data = {0};
     Error err;
     bool ok =
         svg_path_parse(value->string, &steps, &err) || errors_push_at(reading->errors, path, &err);
     *out = 0;
     if (ok && steps.count) {
         Rect bounds = path_bounds(steps.items, steps.count);
+        Buffer data = {0};
         buffer_add(&data, &bounds, sizeof bounds);
         buffer_add(&data, steps.items, steps.count * sizeof *steps.items);
-        ok = data.failed ? errors_no_memory(reading->errors)
-                         : reading_intern(reading, data.bytes, data.size, out);
+        ok = reading_intern_buffer(reading, &data, true, out);
     }
-    buffer_free(&data);
     ARRAY_FREE(&steps);
     return ok;
 }

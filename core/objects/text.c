@@ -65,12 +65,7 @@ static bool read_family(const Property *property, const Value *value, const Path
             ok &= read_font_name(&value->items[i], PATH_INDEX(path, i), reading, &names);
         }
     }
-    if (ok) {
-        ok = names.failed ? errors_no_memory(reading->errors)
-                          : reading_intern(reading, names.bytes, names.size, out);
-    }
-    buffer_free(&names);
-    return ok;
+    return reading_intern_buffer(reading, &names, ok, out);
 }
 
 // A name, a list of several, or null.
@@ -94,12 +89,12 @@ static const Kind KIND_FAMILY = {"fontFamily", STORE_ATOM, MIX_NEVER, read_famil
 static bool read_weight(const Property *property, const Value *value, const Path *path,
                         Reading *reading, double *out) {
     if (value->type == VALUE_NUMBER) {
-        return KIND_NUMBER.read(property, value, path, reading, out);
+        return kind_read_number(property, value, path, reading, out);
     }
     const char *word = value->type == VALUE_STRING ? value->string : "";
     if (*word && !word[strspn(word, "0123456789")]) {
         Value number = value_number(strtod(word, NULL));
-        return KIND_NUMBER.read(property, &number, path, reading, out);
+        return kind_read_number(property, &number, path, reading, out);
     }
     *out = strcasecmp(word, "bold") == 0 ? WEIGHT_BOLD : WEIGHT_NORMAL;
     return *out == WEIGHT_BOLD || strcasecmp(word, "normal") == 0 ||
@@ -107,12 +102,8 @@ static bool read_weight(const Property *property, const Value *value, const Path
                             value);
 }
 
-static bool show_weight(const Property *property, double value, const Showing *showing,
-                        Value *out) {
-    return KIND_NUMBER.show(property, value, showing, out);
-}
-
-static const Kind KIND_WEIGHT = {"fontWeight", STORE_DOUBLE, MIX_NUMBER, read_weight, show_weight};
+static const Kind KIND_WEIGHT = {"fontWeight", STORE_DOUBLE, MIX_NUMBER, read_weight,
+                                 kind_show_number};
 
 enum { STYLE_NORMAL, STYLE_ITALIC };
 static const char *const STYLES[] = {[STYLE_NORMAL] = "normal", [STYLE_ITALIC] = "italic", NULL};
@@ -136,13 +127,8 @@ static bool show_style(const Property *property, double value, const Showing *sh
 
 static const Kind KIND_STYLE = {"fontStyle", STORE_DOUBLE, MIX_NEVER, read_style, show_style};
 
-static bool read_padding(const Property *property, const Value *value, const Path *path,
-                         Reading *reading, double *out) {
-    return KIND_NUMBER.read(property, value, path, reading, out);
-}
-
 // A number, under a name by which the schema also allows {x, y}.
-static const Kind KIND_PADDING = {"padding", STORE_DOUBLE, MIX_NUMBER, read_padding, NULL};
+static const Kind KIND_PADDING = {"padding", STORE_DOUBLE, MIX_NUMBER, kind_read_number, NULL};
 
 static double get_weight(Self self) {
     const Text *text = self_own(self);

@@ -53,7 +53,6 @@ static uint32_t find_frame(const Sheet *sheet, const char *name) {
 
 bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *frame, uint32_t *index,
                       Error *err) {
-    Value owner = value_string(texture);
     if (frame->type == VALUE_NUMBER) {
         // An atlas may have numbers for names, and in any order.
         *index = sheet->frames ? find_frame(sheet, value_show(frame).text) : NO_INDEX;
@@ -62,7 +61,7 @@ bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *fram
         }
         return *index != NO_INDEX ||
                error_set(err, ERROR_VALUE, "%s has no frame %.0f: its frames are 0 to %u",
-                         value_show(&owner).text, frame->number, sheet->frame_count - 1);
+                         value_show_text(texture).text, frame->number, sheet->frame_count - 1);
     }
     if ((*index = find_frame(sheet, frame->string)) != NO_INDEX) {
         return true;
@@ -72,10 +71,9 @@ bool sheet_pick_frame(const Sheet *sheet, const char *texture, const Value *fram
         suggestion_offer(&suggestion, sheet->frames[i].name ? sheet->frames[i].name : "");
     }
     const char *no_hint = sheet->frames ? "" : ": its frames have only numbers";
-    Value nearest = value_string(suggestion.best ? suggestion.best : "");
-    return error_set(err, ERROR_REFERENCE, "%s has no frame %s%s%s", value_show(&owner).text,
+    return error_set(err, ERROR_REFERENCE, "%s has no frame %s%s%s", value_show_text(texture).text,
                      value_show(frame).text, suggestion.best ? "; the nearest is " : no_hint,
-                     suggestion.best ? value_show(&nearest).text : "");
+                     suggestion.best ? value_show_text(suggestion.best).text : "");
 }
 
 void textured_show(Self self, Atom texture, uint32_t frame) {

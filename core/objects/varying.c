@@ -26,21 +26,6 @@ static bool read_end(const Property *property, const Value *map, const char *key
                               "\"%s\" is missing: expected {min, max} or {start, end, ease}", key);
 }
 
-static bool read_ease(const Value *name, const Path *path, Reading *reading, Spread *spread) {
-    Ease ease = {0};
-    if (name && name->type != VALUE_STRING) {
-        return reading_expected(reading, path, "the name of an ease", name);
-    }
-    if (name && !ease_find(name->string, &ease)) {
-        return reading_expected(reading, path, "an ease such as \"Linear\" or \"Quad.easeOut\"",
-                                name);
-    }
-    spread->curve = ease.curve;
-    spread->ease_first = ease.first;
-    spread->ease_second = ease.second;
-    return true;
-}
-
 static bool read_varying(const Property *property, const Value *value, const Path *path,
                          Reading *reading, double *out) {
     if (value->type != VALUE_MAP) {
@@ -52,8 +37,12 @@ static bool read_varying(const Property *property, const Value *value, const Pat
     bool ok = reading_keys(reading, value, path, keys);
     ok &= read_end(property, value, keys[0], path, reading, &spread.from);
     ok &= read_end(property, value, keys[1], path, reading, &spread.to);
-    ok &=
-        is_random || read_ease(value_get(value, "ease"), PATH_KEY(path, "ease"), reading, &spread);
+    const Value *ease_given = is_random ? NULL : value_get(value, "ease");
+    Ease ease = {0};
+    ok &= !ease_given || ease_read(reading, ease_given, PATH_KEY(path, "ease"), &ease);
+    spread.curve = ease.curve;
+    spread.ease_first = ease.first;
+    spread.ease_second = ease.second;
     if (!ok || !reading_intern(reading, &spread, sizeof spread, out)) {
         return false;
     }
@@ -86,7 +75,7 @@ static bool show_plain(const Property *property, double value, const Showing *sh
     if (is_color(property)) {
         return KIND_COLOR.show(property, color_of_value(value), showing, out);
     }
-    return KIND_NUMBER.show(property, value, showing, out);
+    return kind_show_number(property, value, showing, out);
 }
 
 static bool show_varying(const Property *property, double value, const Showing *showing,

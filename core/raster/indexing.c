@@ -71,11 +71,11 @@ static inline size_t slot_of(uint32_t multiplier, Pixel color) {
 
 // The slots are all 0, and are left so if two colours collide.
 static bool try_multiplier(Indexing *indexing) {
-    for (size_t i = 1; i < indexing->count; i++) {
-        size_t slot = slot_of(indexing->multiplier, indexing->colors[i]);
+    for (size_t i = 1; i < indexing->palette.count; i++) {
+        size_t slot = slot_of(indexing->multiplier, indexing->palette.colors[i]);
         if (slot == slot_of(indexing->multiplier, COLOR_CLEAR) || indexing->slots[slot]) {
             while (--i) {
-                indexing->slots[slot_of(indexing->multiplier, indexing->colors[i])] = 0;
+                indexing->slots[slot_of(indexing->multiplier, indexing->palette.colors[i])] = 0;
             }
             return false;
         }
@@ -96,13 +96,14 @@ bool indexing_prepare(Indexing *indexing, const DrawList *list) {
         }
         any_looked_up |= is_looked_up(style);
     }
-    if (any_looked_up && !is_profitable(list)) {
+    // The background needs a place too.
+    if (gathering.set.count == COLOR_SET_MOST || (any_looked_up && !is_profitable(list))) {
         return false;
     }
-    indexing->colors[0] = list->background;
-    memcpy(indexing->colors + 1, gathering.set.colors, sizeof gathering.set.colors);
-    indexing->count = 1 + gathering.set.count;
-    indexing->key = hash_bytes(indexing->colors, indexing->count * sizeof(Pixel));
+    indexing->palette.colors[0] = list->background;
+    memcpy(indexing->palette.colors + 1, gathering.set.colors, gathering.set.count * sizeof(Pixel));
+    indexing->palette.count = 1 + gathering.set.count;
+    indexing->key = hash_bytes(indexing->palette.colors, indexing->palette.count * sizeof(Pixel));
     memset(indexing->slots, 0, sizeof indexing->slots);
     for (Rng rng = {0}; rng.count < MOST_TRIES;) {
         indexing->multiplier = (uint32_t)rng_next(&rng) | 1;

@@ -9,8 +9,7 @@ enum { INDEXING_SLOT_BITS = 13 };
 // Any number of threads may share one.
 typedef struct Indexing {
     // The first is the background. Some may not be in the picture, and one may repeat the first.
-    Pixel colors[1 + COLOR_SET_MOST];
-    size_t count;
+    ColorSet palette;
     uint64_t key; // A hash of those.
     // A perfect hash of the colours. A clear pixel has index 0, which is never drawn.
     uint32_t multiplier;

@@ -24,12 +24,10 @@ typedef struct Painter {
     const DrawList *list;
     const Bins *bins; // What is being drawn: the list's own, or a layer's.
     Pixel background;
-    const Texels *generated;
-    Pixel *const *layers;
+    const RasterDesc *desc;
     const Indexing *indexing;
-    const Halt *halt;
     Error *err;
-    int64_t credit; // Work that may be done before `halt` is polled again.
+    int64_t credit; // Work that may be done before the halt is polled again.
     bool halted;
 } Painter;
 
@@ -38,7 +36,7 @@ static inline bool painter_spend(Painter *painter, int64_t work) {
     enum { WORK_PER_POLL = 1 << 17 };
     if ((painter->credit -= work) < 0) {
         painter->credit = WORK_PER_POLL;
-        painter->halted = painter->halted || !halt_check(painter->halt, painter->err);
+        painter->halted = painter->halted || !halt_check(painter->desc->halt, painter->err);
     }
     return !painter->halted;
 }

@@ -90,10 +90,8 @@ bool raster_draw(Raster *raster, const RasterDesc *desc, Error *err) {
     painter->list = desc->list;
     painter->bins = band_bins(desc->list, desc->band);
     painter->background = desc->band.layer ? COLOR_CLEAR : desc->list->background;
-    painter->generated = desc->generated;
-    painter->layers = desc->layers;
+    painter->desc = desc;
     painter->indexing = desc->indexing;
-    painter->halt = desc->halt;
     painter->err = err;
     painter->credit = 0;
     painter->halted = false;

@@ -13,11 +13,11 @@ typedef struct TexelView {
 
 static inline TexelView texture_of(const Painter *painter, const DrawStyle *style) {
     if (style->layer) {
-        return (TexelView){painter->layers[style->layer - 1], 0, style->source.width, false};
+        return (TexelView){painter->desc->layers[style->layer - 1], 0, style->source.width, false};
     }
     const Image *image = style->image;
     Texels all = image ? (Texels){image->pixels, {0, 0, image->width, image->height}, image->opaque}
-                       : painter->generated[style->generated - 1];
+                       : painter->desc->generated[style->generated - 1];
     int origin = (style->source.y - all.area.y) * all.area.width + style->source.x - all.area.x;
     return (TexelView){all.pixels, origin, all.area.width, all.opaque};
 }

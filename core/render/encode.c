@@ -40,7 +40,7 @@ static PngRows rows_of(const FrameJob *frame, const FrameBand *band, const void 
 }
 
 // `colors` receives the palette.
-static PngHeader header_of(const FrameJob *frame, Color colors[PALETTE_MOST]) {
+static PngHeader header_of(const FrameJob *frame, Color colors[COLOR_SET_MOST]) {
     memcpy(colors, frame->palette.colors, frame->palette.count * sizeof(Color));
     unpremultiply(colors, frame->palette.count);
     return (PngHeader){kind_of(frame), frame->width, frame->height, colors,
@@ -188,7 +188,7 @@ static Progress obtain_indices(FrameJob *frame, WorkerScratch *scratch, const Fr
     if (painted != PROGRESS_DONE) {
         return painted;
     }
-    Palette own;
+    ColorSet own;
     palette_index(&own, pixels, (size_t)frame->width, (size_t)band->rows.height, *indices);
     palette_remap(&frame->palette, own.colors, own.count, *indices, size);
     return PROGRESS_DONE;
@@ -232,7 +232,7 @@ static Progress best_step(FrameJob *frame, WorkerScratch *scratch, Error *err) {
     UnitCursor *cursor = &scratch->cursor;
     const FrameBand *band = &frame->bands[cursor->band];
     if (!frame->best) {
-        Color colors[PALETTE_MOST];
+        Color colors[COLOR_SET_MOST];
         PngHeader header = header_of(frame, colors);
         return (frame->best = png_best_create(&header)) ? PROGRESS_MORE : progress_no_memory(err);
     }
@@ -267,7 +267,7 @@ static Progress assemble_step(FrameJob *frame, WorkerScratch *scratch, size_t un
         return best_step(frame, scratch, err);
     }
     bool is_png = frame->encoding.format == PICTURE_PNG;
-    Color colors[PALETTE_MOST];
+    Color colors[COLOR_SET_MOST];
     PngHeader header = header_of(frame, colors);
     bool ok = ARRAY_RESERVE(&frame->file.pieces, frame->band_count + 2) &&
               (!is_png || rope_append(&frame->file, png_head(&header)));

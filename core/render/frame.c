@@ -66,10 +66,9 @@ bool worker_scratch_find_needs(WorkerScratch *scratch, const FrameJob *frame,
     if (!band->info.generated) {
         return true;
     }
-    if (!ARRAY_EXTEND(&scratch->needs, frame->texture_count)) {
+    if (!array_splice(&scratch->needs.any, sizeof(IntRect), 0, 0, frame->texture_count)) {
         return false;
     }
-    memset(scratch->needs.items, 0, frame->texture_count * sizeof(IntRect));
     raster_add_needs(frame->list, band->rows, scratch->needs.items);
     return true;
 }

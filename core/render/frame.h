@@ -81,7 +81,7 @@ typedef struct FrameJob {
     Indexing indexing;
 
     pthread_mutex_t palette_lock; // During the palette scan.
-    Palette palette;
+    ColorSet palette;
     atomic_bool is_truecolor;
     uint64_t palette_key; // After the palette scan.
 

@@ -29,8 +29,7 @@ static size_t palette_scan_begin(FrameJob *frame) {
     bool is_truecolor = frame->encoding.format != PICTURE_PNG;
     frame->is_flat = !is_truecolor && indexing_prepare(&frame->indexing, frame->list);
     if (frame->is_flat) {
-        frame->palette.count = frame->indexing.count;
-        memcpy(frame->palette.colors, frame->indexing.colors, frame->palette.count * sizeof(Pixel));
+        frame->palette = frame->indexing.palette;
         return 0;
     }
     for (size_t i = 0; i < frame->band_count && !is_small(frame); i++) {
@@ -63,7 +62,7 @@ static bool count_colors(FrameJob *frame, WorkerScratch *scratch, FrameBand *ban
     if (!indices) {
         return false;
     }
-    Palette own;
+    ColorSet own;
     if (!palette_index(&own, pixels, (size_t)frame->width, (size_t)band->rows.height, indices)) {
         own.count = 0;
         blob_release(band->indices);

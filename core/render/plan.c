@@ -76,7 +76,7 @@ static Progress prepare_step(FrameJob *frame, WorkerScratch *scratch, size_t uni
         return prepared == PROGRESS_MORE ? prepared : progress_no_memory(err);
     }
     if (frame->encoding.format == PICTURE_PNG && !frame->is_truecolor &&
-        generator->has_opaque_palette && generator->palette_count <= PALETTE_MOST &&
+        generator->has_opaque_palette && generator->palette_count <= COLOR_SET_MOST &&
         is_whole_picture(frame, unit)) {
         frame->sole = generator;
     } else if (is_worth_sharing(texture)) {

@@ -12,15 +12,14 @@ enum { BULK_PATIENCE = 8 };
 
 typedef struct Queue {
     Task *first, *last;
+    atomic_size_t count; // May be read without the lock.
 } Queue;
 
 struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t wake;
     Queue lanes[LANE_COUNT];
-    atomic_size_t waiting;
-    atomic_bool has_step; // Whether LANE_STEP has a task.
-    int overtakes;        // Since LANE_BULK last had a turn.
+    int overtakes; // Since LANE_BULK last had a turn.
     bool closing;
     int thread_count;
     pthread_t threads[];
@@ -39,11 +38,6 @@ static Queue *next_lane(Pool *pool) {
     return NULL;
 }
 
-static void note_steps(Pool *pool) {
-    atomic_store_explicit(&pool->has_step, pool->lanes[LANE_STEP].first != NULL,
-                          memory_order_relaxed);
-}
-
 // Waits for a task. NULL once the pool is closing and has none left.
 static Task *take(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
@@ -56,8 +50,7 @@ static Task *take(Pool *pool) {
         Queue *bulk = &pool->lanes[LANE_BULK];
         pool->overtakes = lane != bulk && bulk->first ? pool->overtakes + 1 : 0;
         lane->first = task->next;
-        note_steps(pool);
-        atomic_fetch_sub_explicit(&pool->waiting, 1, memory_order_relaxed);
+        atomic_fetch_sub_explicit(&lane->count, 1, memory_order_relaxed);
     }
     pthread_mutex_unlock(&pool->lock);
     return task;
@@ -137,8 +130,7 @@ void pool_submit(Pool *pool, Task *task, Lane lane) {
     pthread_mutex_lock(&pool->lock);
     *(queue->first ? &queue->last->next : &queue->first) = task;
     queue->last = task;
-    note_steps(pool);
-    atomic_fetch_add_explicit(&pool->waiting, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&queue->count, 1, memory_order_relaxed);
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&pool->wake);
 }
@@ -148,9 +140,10 @@ int pool_threads(const Pool *pool) {
 }
 
 bool pool_has_step_waiting(const Pool *pool) {
-    return atomic_load_explicit(&pool->has_step, memory_order_relaxed);
+    return pool->lanes[LANE_STEP].count > 0;
 }
 
 size_t pool_waiting(const Pool *pool) {
-    return atomic_load_explicit(&pool->waiting, memory_order_relaxed);
+    return pool->lanes[LANE_STEP].count + pool->lanes[LANE_FRAME].count +
+           pool->lanes[LANE_BULK].count;
 }

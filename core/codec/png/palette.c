@@ -1,19 +1,18 @@
 #include "core/codec/png/palette.h"
 
 #include "core/codec/png/kernels.h"
-#include "core/draw/color_set.h"
 
 #include <string.h>
 
 enum { SPAN = 2048 };
 
 // The colour is new, or another has taken its slot.
-static bool learn(Palette *palette, uint32_t *slots, Pixel color) {
+static bool learn(ColorSet *palette, uint32_t *slots, Pixel color) {
     size_t index = slots[slot_of(color)] ? 0 : palette->count;
     while (index < palette->count && palette->colors[index] != color) {
         index++;
     }
-    if (index == PALETTE_MOST) {
+    if (index == COLOR_SET_MOST) {
         return false;
     }
     palette->colors[index] = color;
@@ -22,7 +21,7 @@ static bool learn(Palette *palette, uint32_t *slots, Pixel color) {
     return true;
 }
 
-static bool look_up(Palette *palette, uint32_t *slots, const Pixel *colors, size_t count,
+static bool look_up(ColorSet *palette, uint32_t *slots, const Pixel *colors, size_t count,
                     uint8_t *indices) {
     const PngKernels *kernels = png_kernels(cpu_level());
     for (size_t i = 0; (i += kernels->look_up(slots, colors + i, count - i, indices + i)) < count;
@@ -36,7 +35,7 @@ static bool look_up(Palette *palette, uint32_t *slots, const Pixel *colors, size
 }
 
 // Looking up is the dear part, so it is done only where the colour changes.
-static bool index_span(Palette *palette, uint32_t *slots, const Pixel *pixels, size_t count,
+static bool index_span(ColorSet *palette, uint32_t *slots, const Pixel *pixels, size_t count,
                        uint8_t *indices) {
     const PngKernels *kernels = png_kernels(cpu_level());
     Pixel changes[1 + SPAN + PNG_SLACK];
@@ -54,7 +53,7 @@ static bool index_span(Palette *palette, uint32_t *slots, const Pixel *pixels, s
     return true;
 }
 
-bool palette_index(Palette *palette, const Pixel *pixels, size_t width, size_t height,
+bool palette_index(ColorSet *palette, const Pixel *pixels, size_t width, size_t height,
                    uint8_t *indices) {
     uint32_t slots[SLOT_COUNT] = {0};
     palette->count = 0;
@@ -73,20 +72,20 @@ bool palette_index(Palette *palette, const Pixel *pixels, size_t width, size_t h
     return true;
 }
 
-bool palette_merge(Palette *sorted, const Pixel *colors, size_t count) {
+bool palette_merge(ColorSet *sorted, const Pixel *colors, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!colors_insert(sorted->colors, &sorted->count, PALETTE_MOST, colors[i])) {
+        if (!color_set_add(sorted, colors[i])) {
             return false;
         }
     }
     return true;
 }
 
-void palette_remap(const Palette *sorted, const Pixel *colors, size_t count, uint8_t *indices,
+void palette_remap(const ColorSet *sorted, const Pixel *colors, size_t count, uint8_t *indices,
                    size_t size) {
-    uint8_t table[PALETTE_MOST] = {0};
+    uint8_t table[COLOR_SET_MOST] = {0};
     for (size_t i = 0; i < count; i++) {
-        table[i] = (uint8_t)colors_below(sorted->colors, sorted->count, colors[i]);
+        table[i] = (uint8_t)color_set_place(sorted, colors[i]);
     }
     png_kernels(cpu_level())->remap(indices, size, table, count);
 }

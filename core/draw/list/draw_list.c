@@ -10,62 +10,50 @@ DrawList *draw_list_create(void) {
     return MEM_NEW(DrawList);
 }
 
-static void release_images(DrawList *list) {
+static void array_empty(Array *array) {
+    array->count = 0;
+}
+
+// Lets go of the images and stencils, and then empties or frees each array.
+static void clear(DrawList *list, void (*clear_array)(Array *)) {
     ARRAY_EACH(image, &list->kept) {
         image_release(*image);
     }
-    list->kept.count = 0;
+    ARRAY_EACH(stencil, &list->stencils) {
+        stencil_release(*stencil);
+    }
+    Array *arrays[] = {&list->ops.any,    &list->styles.any,       &list->edges.any,
+                       &list->ramps.any,  &list->ramp_pieces.any,  &list->members.any,
+                       &list->layers.any, &list->strips.any,       &list->binned.any,
+                       &list->seams.any,  &list->cached_quads.any, &list->generated.any,
+                       &list->stamps.any, &list->stencils.any,     &list->kept.any};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        clear_array(arrays[i]);
+    }
 }
 
 void draw_list_destroy(DrawList *list) {
     if (!list) {
         return;
     }
-    release_images(list);
-    stamps_clear(list);
-    ARRAY_FREE(&list->stamps);
-    ARRAY_FREE(&list->stencils);
-    ARRAY_FREE(&list->ops);
-    ARRAY_FREE(&list->styles);
-    ARRAY_FREE(&list->edges);
-    ARRAY_FREE(&list->ramps);
-    ARRAY_FREE(&list->ramp_pieces);
-    ARRAY_FREE(&list->members);
-    ARRAY_FREE(&list->layers);
-    ARRAY_FREE(&list->cached_quads);
-    ARRAY_FREE(&list->seams);
-    ARRAY_FREE(&list->strips);
-    ARRAY_FREE(&list->binned);
-    ARRAY_FREE(&list->generated);
+    clear(list, array_free);
     atoms_free(&list->generated_keys);
-    ARRAY_FREE(&list->kept);
     arena_free(&list->params);
     mem_free(list);
 }
 
 void draw_list_begin(DrawList *list, const Layout *layout, Color background) {
-    release_images(list);
-    stamps_clear(list);
+    clear(list, array_empty);
     arena_reset(&list->params);
     list->layout = *layout;
     list->seen = (Rect){0, 0, layout->view_width, layout->view_height};
     list->background = color_premultiply(background);
     list->failed = false;
-    list->ops.count = 0;
-    list->styles.count = 0;
     list->smooth_count = 0;
-    list->edges.count = 0;
-    list->ramps.count = 0;
-    list->ramp_pieces.count = 0;
-    list->members.count = 0;
-    list->layers.count = 0;
     list->layer_pixels = 0;
+    list->stencil_bytes = 0;
     list->first_open_style = 0;
-    list->strips.count = 0;
-    list->binned.count = 0;
-    list->cached_quads.count = 0;
     memset(list->recent_quads, 0, sizeof list->recent_quads);
-    list->generated.count = 0;
     atoms_assign(&list->generated_keys, &(Atoms){0}); // Keeps the storage.
     list->scan_budget = SCAN_BUDGET;
     list->missing.count = 0;

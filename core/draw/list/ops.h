@@ -261,7 +261,6 @@ static inline size_t recent_slot(uint64_t hint) {
     return (hint * 0x9E3779B97F4A7C15U) >> (64 - RECENT_BITS);
 }
 
-void stamps_clear(DrawList *list); // Also releases the stencils.
 // Makes the edges sharp at which the turned styles of these ops meet. False when memory runs out.
 bool seams_close(DrawList *list, uint32_t first_op, uint32_t end_op);
 // Sorts the ops from `first_op` on into new strips of the bins' area. False when memory runs out.

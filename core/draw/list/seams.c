@@ -110,11 +110,9 @@ bool seams_close(DrawList *list, uint32_t first_op, uint32_t end_op) {
         return true;
     }
     size_t slots = count * (EDGES + EDGES / 2);
-    list->seams.count = 0;
-    if (!ARRAY_EXTEND(&list->seams, slots)) {
+    if (!array_splice(&list->seams.any, sizeof(Seam), 0, list->seams.count, slots)) {
         return false;
     }
-    memset(list->seams.items, 0, slots * sizeof(Seam));
     visit_smooth_styles(list, first_op, end_op, note_edges);
     visit_smooth_styles(list, first_op, end_op, sharpen_edges);
     return true;

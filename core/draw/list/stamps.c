@@ -29,15 +29,6 @@ bool draw_list_keep_stencil(DrawList *list, Stencil *stencil) {
     return true;
 }
 
-void stamps_clear(DrawList *list) {
-    ARRAY_EACH(stencil, &list->stencils) {
-        stencil_release(*stencil);
-    }
-    list->stencils.count = 0;
-    list->stencil_bytes = 0;
-    list->stamps.count = 0;
-}
-
 void stamp_run_add(DrawList *list, StampRun *run, const Stencil *stencil, int x, int y) {
     IntRect box = int_rect_move(stencil->box, x, y);
     if (int_rect_is_empty(int_rect_intersect(box, list->layout.canvas))) {

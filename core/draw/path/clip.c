@@ -13,8 +13,7 @@ static void keep_side(const Outline *in, Point normal, double least, Outline *ou
             outline_line(out, a);
         }
         if ((depth_a >= 0) != (depth_b >= 0)) {
-            double share = depth_a / (depth_a - depth_b);
-            outline_line(out, (Point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share});
+            outline_line(out, point_between(a, b, depth_a / (depth_a - depth_b)));
         }
     }
 }

@@ -51,7 +51,7 @@ static bool read_centre(const Property *property, const Value *value, const Path
 static bool show_optional(const Property *property, double value, const Showing *showing,
                           Value *out) {
     (void)value;
-    return KIND_NUMBER.show(property, property_load(property, self_own(showing->self)), showing,
+    return kind_show_number(property, property_load(property, self_own(showing->self)), showing,
                             out);
 }
 
@@ -66,13 +66,9 @@ static bool show_centre(const Property *property, double value, const Showing *s
     return true;
 }
 
-static bool read_zoom(const Property *property, const Value *value, const Path *path,
-                      Reading *reading, double *out) {
-    return reading_number(reading, value, path, property->min, property->max, out);
-}
-
 const Kind KIND_CENTRE = {"centre", STORE_DOUBLE, MIX_NUMBER, read_centre, show_centre};
-static const Kind KIND_ZOOM = {"zoomLog10", STORE_DOUBLE, MIX_NUMBER, read_zoom, show_optional};
+static const Kind KIND_ZOOM = {"zoomLog10", STORE_DOUBLE, MIX_NUMBER, kind_read_number,
+                               show_optional};
 
 static double load_or_zero(Self self, int index) {
     return isnan(load(self, index)) ? 0 : load(self, index);

@@ -173,14 +173,6 @@ static bool read_map(const Property *property, const Value *value, const Path *p
     return reading_unknown(reading, ERROR_REFERENCE, path, "map", value->string, nearest.best);
 }
 
-// Frees `bytes`.
-static bool intern_buffer(bool fine, Buffer *bytes, Reading *reading, double *out) {
-    fine = fine && (bytes->failed ? errors_no_memory(reading->errors)
-                                  : reading_intern(reading, bytes->bytes, bytes->size, out));
-    buffer_free(bytes);
-    return fine;
-}
-
 static int compare_numbers(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
     return COMPARE(first, second);
@@ -234,7 +226,7 @@ static bool read_pick(const Property *property, const Value *value, const Path *
     buffer_add(&pick, &by, sizeof by);
     bool fine = (by == PICK_TILES ? add_numbers : add_name)(
         value_get(value, KEYS[by]), PATH_KEY(path, KEYS[by]), reading, &pick);
-    return intern_buffer(fine, &pick, reading, out);
+    return reading_intern_buffer(reading, &pick, fine, out);
 }
 
 static bool check_names(const Value *names, ValueType type, const char *expected, const Path *path,
@@ -255,7 +247,7 @@ static bool read_layers(const Property *property, const Value *value, const Path
     for (uint32_t i = 0; fine && i < value->count; i++) {
         fine = add_name(&value->items[i], PATH_INDEX(path, i), reading, &names);
     }
-    return intern_buffer(fine, &names, reading, out);
+    return reading_intern_buffer(reading, &names, fine, out);
 }
 
 // Only the keys matter to a world: the document's reader makes the objects.
@@ -275,7 +267,7 @@ static bool read_spawn(const Property *property, const Value *value, const Path 
             buffer_add(&names, member->key, strlen(member->key) + 1);
         }
     }
-    return intern_buffer(fine, &names, reading, out);
+    return reading_intern_buffer(reading, &names, fine, out);
 }
 
 bool names_include(const Atoms *atoms, Atom names, const char *name) {

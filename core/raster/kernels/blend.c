@@ -138,11 +138,4 @@ static void whiten(Pixel *pixels, int count) {
     }
 }
 
-const BlendKernels BLEND_SCALAR = {
-    {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices},
-    fill,
-    tint,
-    shade,
-    shade_over,
-    stencil,
-    whiten};
+const BlendKernels BLEND_SCALAR = BLEND_KERNELS;

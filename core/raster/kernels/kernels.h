@@ -63,6 +63,13 @@ typedef struct BlendKernels {
     void (*whiten)(Pixel *pixels, int count); // Exactly `count`. They keep their alphas.
 } BlendKernels;
 
+// The table of an instruction set's file, which has a function of each of these names.
+#define BLEND_KERNELS                                                                          \
+    {                                                                                          \
+        {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices}, fill, tint, \
+            shade, shade_over, stencil, whiten                                                 \
+    }
+
 // Blurring
 
 enum { BLUR_CHANNELS = 4 * BLUR_LINES };

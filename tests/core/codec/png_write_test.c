@@ -337,7 +337,7 @@ Test(palette, indices_lead_back_to_the_pixels_before_and_after_remapping) {
                                 ? pixels[i - 1]
                                 : (Pixel)hash_mix(width, rng_below(&rng, colors));
             }
-            Palette own, sorted = {1, {0x80000000}};
+            ColorSet own, sorted = {1, {0x80000000}};
             cr_assert(palette_index(&own, pixels, width, HEIGHT, indices));
             cr_assert(palette_merge(&sorted, own.colors, own.count));
             cr_assert(own.count <= colors && sorted.count == own.count + 1);
@@ -357,7 +357,7 @@ Test(palette, holds_256_colours_and_no_more) {
     for (Pixel i = 0; i < 257; i++) {
         pixels[i] = i;
     }
-    Palette own, merged = {0};
+    ColorSet own, merged = {0};
     cr_expect(palette_index(&own, pixels, 256, 1, indices));
     cr_expect_not(palette_index(&own, pixels, 257, 1, indices));
     cr_expect(palette_merge(&merged, pixels, 256) && palette_merge(&merged, pixels, 256));

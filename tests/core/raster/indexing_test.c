@@ -35,8 +35,8 @@ static void expect_same_picture(Raster *raster, const DrawList *list) {
                        indices, (size_t)want->width,  .indexing = &indexing};
     Error err;
     cr_assert(raster_draw(raster, &desc, &err));
-    while (at < size && indices[at] < indexing.count &&
-           indexing.colors[indices[at]] == want->pixels[at]) {
+    while (at < size && indices[at] < indexing.palette.count &&
+           indexing.palette.colors[indices[at]] == want->pixels[at]) {
         at++;
     }
     cr_expect_eq(at, size);
@@ -103,7 +103,7 @@ Test(indexing, what_could_make_other_colours_is_not_indexed) {
     Paint plain = PLAIN_PAINT, faded = plain, added = plain;
     faded.alpha = 0.5;
     added.blend = BLEND_ADD;
-    cr_expect(can_index(full, plain, 1) && indexing.count == 256);
+    cr_expect(can_index(full, plain, 1) && indexing.palette.count == 256);
     cr_expect_not(can_index(over, plain, 1));
     cr_expect_not(can_index(soft, plain, 1));
     cr_expect_not(can_index(full, faded, 1));

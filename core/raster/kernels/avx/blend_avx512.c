@@ -57,11 +57,4 @@ static void stencil(const Blit *wanted, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_AVX512 = {
-    {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices},
-    fill,
-    tint,
-    shade,
-    shade_over,
-    stencil,
-    whiten};
+const BlendKernels BLEND_AVX512 = BLEND_KERNELS;

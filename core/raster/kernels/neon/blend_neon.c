@@ -55,11 +55,4 @@ static void stencil(const Blit *wanted, Pixel color) {
     }
 }
 
-const BlendKernels BLEND_NEON = {
-    {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices},
-    fill,
-    tint,
-    shade,
-    shade_over,
-    stencil,
-    whiten};
+const BlendKernels BLEND_NEON = BLEND_KERNELS;
