@@ -5,16 +5,11 @@
 
 typedef ARRAY(uint32_t) Frames;
 
-typedef struct Source {
-    const Sheet *sheet;
-    const char *name;
-} Source;
-
 static bool add_index(Reader *reader, uint32_t index, Frames *out) {
     return ARRAY_PUSH(out, index) || errors_no_memory(reader->reading.errors);
 }
 
-static bool add_frame(Reader *reader, Source source, const Value *frame, const Path *path,
+static bool add_frame(Reader *reader, const Asset *asset, const Value *frame, const Path *path,
                       Frames *out) {
     double number;
     uint32_t index;
@@ -23,7 +18,7 @@ static bool add_frame(Reader *reader, Source source, const Value *frame, const P
         !reading_whole(&reader->reading, frame, path, 0, INT32_MAX, &number)) {
         return false;
     }
-    return sheet_pick_frame(source.sheet, source.name, frame, &index, &err)
+    return sheet_pick_frame(asset->sheet, asset->name, frame, &index, &err)
                ? add_index(reader, index, out)
                : errors_push_at(reader->reading.errors, path, &err);
 }
@@ -36,12 +31,12 @@ static bool read_affix(Reader *reader, const Value *range, const Path *path, con
            reading_expected(&reader->reading, PATH_KEY(path, key), "a string", text);
 }
 
-static bool read_range(Reader *reader, Source source, const Value *range, const Path *path,
+static bool read_range(Reader *reader, const Asset *asset, const Value *range, const Path *path,
                        Frames *out) {
     static const char *const KEYS[] = {"start", "end", "prefix", "suffix", "zeroPad", NULL};
     bool is_named =
         value_get(range, "prefix") || value_get(range, "suffix") || value_get(range, "zeroPad");
-    double start = 0, end = source.sheet->frame_count - 1, digits = 0;
+    double start = 0, end = asset->sheet->frame_count - 1, digits = 0;
     const char *prefix, *suffix;
     bool ok = reading_keys(&reader->reading, range, path, KEYS);
     ok &= member_whole(reader, range, path, "start", 0, INT32_MAX, &start);
@@ -59,7 +54,7 @@ static bool read_range(Reader *reader, Source source, const Value *range, const 
             frame = value_string(buffer_string(&name));
         }
         ok = name.failed ? errors_no_memory(reader->reading.errors)
-                         : add_frame(reader, source, &frame,
+                         : add_frame(reader, asset, &frame,
                                      is_named ? path : PATH_KEY(path, i ? "end" : "start"), out);
     }
     buffer_free(&name);
@@ -74,20 +69,20 @@ static bool add_frames_of_tag(Reader *reader, const Tag *tag, Frames *out) {
     return ok;
 }
 
-static bool read_frames(Reader *reader, Source source, const Value *frames, const Path *path,
+static bool read_frames(Reader *reader, const Asset *asset, const Value *frames, const Path *path,
                         Frames *out) {
     bool ok = true;
     if (!frames) {
-        for (uint32_t i = 0; ok && i < source.sheet->frame_count; i++) {
+        for (uint32_t i = 0; ok && i < asset->sheet->frame_count; i++) {
             ok = add_index(reader, i, out);
         }
         return ok;
     }
     if (frames->type == VALUE_MAP) {
-        return read_range(reader, source, frames, path, out);
+        return read_range(reader, asset, frames, path, out);
     }
     const Tag *tag =
-        frames->type == VALUE_STRING ? sheet_find_tag(source.sheet, frames->string) : NULL;
+        frames->type == VALUE_STRING ? sheet_find_tag(asset->sheet, frames->string) : NULL;
     if (tag) {
         return tag->fault ? errors_add(reader->reading.errors, ERROR_FILE, path, "tag %s: %s",
                                        value_show(frames).text, tag->fault)
@@ -99,7 +94,7 @@ static bool read_frames(Reader *reader, Source source, const Value *frames, cons
             "a list of frames, {\"start\", \"end\"}, or one of the atlas's tags", frames);
     }
     for (uint32_t i = 0; i < frames->count && reader_may_go_on(reader); i++) {
-        ok &= add_frame(reader, source, &frames->items[i], PATH_INDEX(path, i), out);
+        ok &= add_frame(reader, asset, &frames->items[i], PATH_INDEX(path, i), out);
     }
     return ok && out->count == frames->count;
 }
@@ -144,19 +139,18 @@ static void read_animation(Reader *reader, const Value *map, const Path *path, A
     if (!asset) {
         reading_expected(&reader->reading, PATH_KEY(path, "texture"), "a sprite sheet or an atlas",
                          texture);
-    } else if (read_frames(reader, (Source){asset->sheet, asset->name}, value_get(map, "frames"),
-                           PATH_KEY(path, "frames"), &frames)) {
+    } else if (read_frames(reader, asset, value_get(map, "frames"), PATH_KEY(path, "frames"),
+                           &frames)) {
         lay_out(reader, &frames, yoyo, NULL, out);
     }
     ARRAY_FREE(&frames);
 }
 
 // Puts a new animation in front of any that has the name.
-static Animation *declare(Reader *reader, Document *document, const char *name) {
+static Animation *declare(Reader *reader, const char *name) {
     Animation *animation = reader_alloc(reader, 1, sizeof *animation);
-    Named *named = document_declare(document, reader_atom(reader, name));
+    Named *named = reader_declare(reader, reader_atom(reader, name));
     if (!animation || !named) {
-        errors_no_memory(reader->reading.errors);
         return NULL;
     }
     animation->namesake = named->animation;
@@ -164,8 +158,8 @@ static Animation *declare(Reader *reader, Document *document, const char *name) 
     return animation;
 }
 
-static void add_tag(Reader *reader, Document *document, const Asset *asset, const Tag *tag) {
-    Animation *animation = tag->fault ? NULL : declare(reader, document, tag->name);
+static void add_tag(Reader *reader, const Asset *asset, const Tag *tag) {
+    Animation *animation = tag->fault ? NULL : declare(reader, tag->name);
     Frames frames = {0};
     if (animation && add_frames_of_tag(reader, tag, &frames)) {
         animation->texture = reader_atom(reader, asset->name);
@@ -187,18 +181,14 @@ void animations_read(Reader *reader, Document *document, const Value *animations
         const Asset *asset = &document->assets->list.items[i];
         for (uint32_t k = asset->sheet ? asset->sheet->tag_count : 0;
              k-- && reader_may_go_on(reader);) {
-            add_tag(reader, document, asset, &asset->sheet->tags[k]);
+            add_tag(reader, asset, &asset->sheet->tags[k]);
         }
     }
     if (animations) {
         reading_map(&reader->reading, animations, path);
     }
-    for (uint32_t i = 0;
-         value_is(animations, VALUE_MAP) && i < animations->count && reader_may_go_on(reader);
-         i++) {
-        const Member *member = &animations->members[i];
-        Animation *animation =
-            reading_is_entry(member) ? declare(reader, document, member->key) : NULL;
+    READER_EACH_ENTRY(member, reader, animations) {
+        Animation *animation = declare(reader, member->key);
         if (animation) {
             animation->namesake = NULL; // What the document itself says replaces any tag.
             read_animation(reader, &member->value, PATH_KEY(path, member->key), animation);

@@ -3,8 +3,6 @@
 
 #include "core/model/data.h"
 
-#include <stdlib.h>
-
 static int compare_members(const void *left, const void *right) {
     return strcmp(((const Member *)left)->key, ((const Member *)right)->key);
 }

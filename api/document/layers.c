@@ -18,6 +18,12 @@ static bool refuse_prefab(const Document *document, const Value *name, const Pat
                       value_show(name).text, LAYERS_MAX - 1);
 }
 
+const Named *named_by(const Document *document, const Value *name) {
+    bool is_text = value_is(name, VALUE_STRING);
+    return document_named(document,
+                          is_text ? atoms_find_string(&document->atoms, name->string) : 0);
+}
+
 void layers_of_one(const Value *map, const Path *path, Layers *out) {
     out->count = 1;
     out->maps[0] = map;
@@ -29,9 +35,7 @@ bool layers_find(const Document *document, const Value *object, const Path *path
     layers_of_one(object, path, out);
     out->prefabs = (Path){.key = "prefabs"};
     for (const Value *name; (name = value_get(out->maps[out->count - 1], "prefab")); out->count++) {
-        Atom atom =
-            name->type == VALUE_STRING ? atoms_find_string(&document->atoms, name->string) : 0;
-        const Value *prefab = document_named(document, atom)->prefab;
+        const Value *prefab = named_by(document, name)->prefab;
         if (!prefab || out->count == LAYERS_MAX) {
             return refuse_prefab(document, name, PATH_KEY(out->paths[out->count - 1], "prefab"),
                                  prefab, errors);
@@ -80,9 +84,7 @@ static bool each_item(const Visit *visit, const Value *map, const Path *path, co
 }
 
 static bool each_member(const Visit *visit, const Value *root, const char *key, Descend *descend) {
-    const Value *map = value_get(root, key);
-    for (uint32_t i = 0; value_is(map, VALUE_MAP) && i < map->count; i++) {
-        Member *member = &map->members[i];
+    VALUE_EACH_MEMBER(member, value_get(root, key)) {
         if (!descend(visit, &member->value, PATH_KEY(PATH_KEY(NULL, key), member->key))) {
             return false;
         }
@@ -92,7 +94,7 @@ static bool each_member(const Visit *visit, const Value *root, const char *key, 
 
 static bool visit_object(const Visit *visit, Value *object, const Path *path) {
     return !value_is(object, VALUE_MAP) ||
-           (visit->visit(visit->user, object, path, visit->is_late) &&
+           (visit->visit(visit->user, (WrittenObject){object, path, visit->is_late}) &&
             each_item(visit, object, path, "children", visit_object));
 }
 

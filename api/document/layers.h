@@ -13,6 +13,9 @@ typedef struct Layers {
     Path prefabs, named[LAYERS_MAX];
 } Layers;
 
+// What the document has under the name that a value gives, if that is a string.
+const Named *named_by(const Document *document, const Value *name);
+
 // `object` is a map. Reports a prefab that is unknown or forms a cycle, unless `errors` is NULL.
 bool layers_find(const Document *document, const Value *object, const Path *path, Errors *errors,
                  Layers *out);
@@ -21,9 +24,14 @@ void layers_of_one(const Value *map, const Path *path, Layers *out); // Where th
 const Value *layers_get(const Layers *layers, const char *key, Path *place);
 const ObjectType *layers_type(const Layers *layers, const Engine *engine); // Or NULL.
 
+typedef struct WrittenObject {
+    Value *map;
+    const Path *path;
+    bool is_late; // It is in the timeline, or in a session's command.
+} WrittenObject;
+
 // Visits all that is written as an object, children too, but not what prefabs supply to it.
-// `is_late` is true within the timeline. A visitor returns false to stop.
-typedef bool ObjectVisitor(void *user, Value *object, const Path *path, bool is_late);
+// A visitor returns false to stop.
+typedef bool ObjectVisitor(void *user, WrittenObject object);
 bool objects_visit(const Value *document, ObjectVisitor *visit, void *user);
-bool objects_visit_command(const Value *command, ObjectVisitor *visit,
-                           void *user); // `is_late` is true.
+bool objects_visit_command(const Value *command, ObjectVisitor *visit, void *user);

@@ -22,7 +22,7 @@ bool chunk_read(Reader *reader, const Value *text, const Path *path, bool is_exp
         return errors_add(reading->errors, ERROR_VALUE, path,
                           "only the document itself may hold Lua: bind the expression in a prefab");
     }
-    Named *named = document_declare((Document *)reading->document, *out);
+    Named *named = reader_declare(reader, *out);
     if (!named ||
         !ARRAY_PUSH(&reader->chunks, (Chunk){.code = *out, .is_expression = is_expression})) {
         return errors_no_memory(reading->errors);

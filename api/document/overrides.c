@@ -1,6 +1,7 @@
 #include "api/document/overrides.h"
 
 #include "api/document/changes.h"
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "core/base/text/suggest.h"
 #include "core/model/data.h"
@@ -102,9 +103,8 @@ static bool is_expression(const Value *value) {
 
 static bool binds_expression(const char *name, const Value *value) {
     bool is_lua = property_is_within(name, "bind") && is_expression(value);
-    for (uint32_t i = 0; value->type == VALUE_MAP && strcmp(name, "bind") == 0 && i < value->count;
-         i++) {
-        is_lua |= reading_is_entry(&value->members[i]) && is_expression(&value->members[i].value);
+    VALUE_EACH_MEMBER(member, strcmp(name, "bind") == 0 ? value : NULL) {
+        is_lua |= reading_is_entry(member) && is_expression(&member->value);
     }
     return is_lua;
 }
@@ -155,20 +155,17 @@ static bool is_its_id(const Edit *edit, const Value *id) {
     return value_is(id, VALUE_STRING) && strcmp(id->string, edit->id) == 0;
 }
 
-static bool survey(void *user, Value *object, const Path *path, bool is_late) {
-    (void)path;
-    (void)is_late;
+static bool survey(void *user, WrittenObject object) {
     Edit *edit = user;
     Layers layers, made;
-    layers_find(edit->document, object, NULL, NULL, &layers);
+    layers_find(edit->document, object.map, NULL, NULL, &layers);
     for (size_t i = 1; i < layers.count; i++) {
         edit->is_shared |= is_its_id(edit, value_get(layers.maps[i], "id")) &&
                            !is_its_id(edit, layers_get(&layers, "id", NULL));
     }
     const Value *spawn = layers_get(&layers, "spawn", NULL);
-    for (uint32_t i = 0; value_is(spawn, VALUE_MAP) && i < spawn->count; i++) {
-        Member prefab = {"prefab", spawn->members[i].value};
-        Value instance = {.type = VALUE_MAP, .count = 1, .members = &prefab};
+    VALUE_EACH_MEMBER(entry, spawn) {
+        Value instance = VALUE_MAP_OF({"prefab", entry->value});
         layers_find(edit->document, &instance, NULL, NULL, &made);
         edit->is_placed |= is_its_id(edit, layers_get(&made, "id", NULL));
     }
@@ -181,14 +178,14 @@ static bool is_prefab(const Document *document, const Value *object) {
 }
 
 // A prefab with the id is edited too, for what a map or a session makes of it.
-static bool visit(void *user, Value *object, const Path *path, bool is_late) {
-    (void)is_late;
+static bool visit(void *user, WrittenObject object) {
     Edit *edit = user;
     Layers layers;
-    layers_find(edit->document, object, NULL, NULL, &layers);
+    layers_find(edit->document, object.map, NULL, NULL, &layers);
     return !is_its_id(edit, layers_get(&layers, "id", NULL)) ||
-           (edit->is_shared && is_prefab(edit->document, object)) ||
-           edit_object(edit, object, path, &layers, layers_type(&layers, edit->document->engine));
+           (edit->is_shared && is_prefab(edit->document, object.map)) ||
+           edit_object(edit, object.map, object.path, &layers,
+                       layers_type(&layers, edit->document->engine));
 }
 
 // Edits the camera of the scene that starts.
@@ -226,12 +223,10 @@ static bool is_structure(const char *name) {
     return length == 0;
 }
 
-static bool offer_id(void *suggestion, Value *object, const Path *path, bool is_late) {
-    (void)path;
-    (void)is_late;
-    const Value *id = value_get(object, "id");
-    if (value_is(id, VALUE_STRING)) {
-        suggestion_offer(suggestion, id->string);
+static bool offer_id(void *suggestion, WrittenObject object) {
+    const char *id = value_get_text(object.map, "id");
+    if (id) {
+        suggestion_offer(suggestion, id);
     }
     return true;
 }
@@ -242,15 +237,12 @@ static SuggestionHint nearest_id(Value *tree, const char *wrong) {
     return suggestion_hint(&suggestion, "\"", "\"");
 }
 
-static bool refuse_data_member(const Override *override, const Value *data, Error *err) {
-    Suggestion suggestion = {.wrong = override->key};
-    for (uint32_t i = 0; value_is(data, VALUE_MAP) && i < data->count; i++) {
-        suggestion_offer(&suggestion, data->members[i].key);
+static SuggestionHint nearest_key(const Value *map, const char *wrong) {
+    Suggestion suggestion = {.wrong = wrong};
+    VALUE_EACH_MEMBER(member, map) {
+        suggestion_offer(&suggestion, member->key);
     }
-    Value key = value_string(override->key);
-    return error_set(err, override->text ? ERROR_PARAMETER : ERROR_REFERENCE,
-                     "the document's data has no member %s%s", value_show(&key).text,
-                     suggestion_hint(&suggestion, "\"", "\"").text);
+    return suggestion_hint(&suggestion, "\"", "\"");
 }
 
 static bool edit_data(const Override *override, const Limits *limits, Value *tree, Arena *arena,
@@ -258,7 +250,10 @@ static bool edit_data(const Override *override, const Limits *limits, Value *tre
     const Value *data = value_get(tree, "data");
     Value *member = data ? (Value *)data_member(data, override->key) : NULL;
     if (!member) {
-        return refuse_data_member(override, data, err);
+        return error_set(err, override->text ? ERROR_PARAMETER : ERROR_REFERENCE,
+                         "the document's data has no member %s%s",
+                         value_show_text(override->key).text,
+                         nearest_key(data, override->key).text);
     }
     if (!override->text) {
         return value_copy(override->value, arena, member) || error_no_memory(err);
@@ -285,66 +280,56 @@ static bool edit_seed(const char *text, Value *tree, Arena *arena, Error *err) {
     return value_put(tree, "seed", seed, arena) || error_no_memory(err);
 }
 
-static void override_world(Reader *reader, const Override *override, Value *tree, Arena *arena) {
-    const Limits *limits = &reader->reading.document->engine->limits;
-    Error err;
-    if (override->kind == OVERRIDE_SEED ? !edit_seed(override->text, tree, arena, &err)
-                                        : !edit_data(override, limits, tree, arena, &err)) {
-        err.override = override->text ? 0 : (size_t)(override - reader->overrides) + 1;
-        errors_push(reader->reading.errors, &err);
-        reader->has_given_up = true;
-    }
-}
-
-void override_apply(Reader *reader, const Override *override, Value *tree, Arena *arena) {
-    if (override->kind == OVERRIDE_ASSET) {
-        return;
-    }
-    if (override->kind != OVERRIDE_PROPERTY) {
-        override_world(reader, override, tree, arena);
-        return;
-    }
+static bool edit_property(Reader *reader, const Override *override, Value *tree, Error *err) {
     size_t length = strcspn(override->key, ".");
     Edit edit = {.places = reader->overridden,
                  .document = reader->reading.document,
                  .override = override,
-                 .arena = arena,
-                 .id = arena_string(arena, override->key, length),
+                 .arena = &reader->scratch,
+                 .id = arena_string(&reader->scratch, override->key, length),
                  .name = override->key + length + (override->key[length] == '.')};
-    Value key = value_string(override->key);
     ErrorCode code = override->text ? ERROR_PARAMETER : ERROR_REFERENCE;
-    Error err = {0};
     if (is_structure(edit.name)) {
-        error_set(&err, code, "cannot set %s: expected an id and a property, such as \"hero.x\"",
-                  value_show(&key).text);
+        error_set(err, code, "expected an id and a property, such as \"hero.x\"");
     } else if (!edit.id ||
                !(strcmp(edit.id, CAMERA_TYPE.name) == 0
                      ? edit_camera(&edit, tree)
                      : objects_visit(tree, survey, &edit) && objects_visit(tree, visit, &edit))) {
-        error_no_memory(&err);
+        return error_no_memory(err);
     } else if (edit.is_lua) {
-        error_set(&err, code, "cannot set %s: only the document itself may hold Lua",
-                  value_show(&key).text);
+        error_set(err, code, "only the document itself may hold Lua");
     } else if (edit.is_placed && (strcmp(edit.name, "x") == 0 || strcmp(edit.name, "y") == 0)) {
-        error_set(&err, code, "cannot set %s: the map that spawns it says where it is",
-                  value_show(&key).text);
+        error_set(err, code, "the map that spawns it says where it is");
     } else if (edit.is_shared && (edit.is_placed || !edit.is_done)) {
-        error_set(&err, code,
-                  "cannot set %s: that would change the others that are made from its prefab",
-                  value_show(&key).text);
+        error_set(err, code, "that would change the others that are made from its prefab");
     } else if (!edit.is_done) {
-        Value id = value_string(edit.id);
-        error_set(&err, code, "cannot set %s: no object has the id %s%s", value_show(&key).text,
-                  value_show(&id).text, nearest_id(tree, edit.id).text);
+        error_set(err, code, "no object has the id %s%s", value_show_text(edit.id).text,
+                  nearest_id(tree, edit.id).text);
+    } else {
+        return halt_check(reader->halt, err);
     }
-    if (err.code || !halt_check(reader->halt, &err)) {
+    return error_prefix(err, "cannot set %s: ", value_show_text(override->key).text);
+}
+
+void override_apply(Reader *reader, const Override *override, Value *tree) {
+    const Limits *limits = &reader->reading.document->engine->limits;
+    Error err = {0};
+    if (override->kind == OVERRIDE_PROPERTY) {
+        edit_property(reader, override, tree, &err);
+    } else if (override->kind == OVERRIDE_SEED) {
+        edit_seed(override->text, tree, &reader->scratch, &err);
+    } else if (override->kind == OVERRIDE_DATA &&
+               !edit_data(override, limits, tree, &reader->scratch, &err) && !override->text) {
+        err.override = (size_t)(override - reader->overrides) + 1;
+    }
+    if (err.code) {
         errors_push(reader->reading.errors, &err);
         reader->has_given_up = true;
     }
 }
 
 static bool replace_file(const Override *override, Value *assets, Arena *arena, Error *err) {
-    Value *asset = value_is(assets, VALUE_MAP) ? value_find(assets, override->key) : NULL;
+    Value *asset = value_find(assets, override->key);
     if (value_is(asset, VALUE_MAP)) {
         return value_put(asset, "src", value_string(override->text), arena) || error_no_memory(err);
     }
@@ -352,21 +337,16 @@ static bool replace_file(const Override *override, Value *assets, Arena *arena, 
         *asset = value_string(override->text);
         return true;
     }
-    Suggestion suggestion = {.wrong = override->key};
-    for (uint32_t i = 0; value_is(assets, VALUE_MAP) && i < assets->count; i++) {
-        suggestion_offer(&suggestion, assets->members[i].key);
-    }
-    Value key = value_string(override->key);
     return error_set(err, ERROR_PARAMETER, "the document has no asset %s to replace%s",
-                     value_show(&key).text, suggestion_hint(&suggestion, "\"", "\"").text);
+                     value_show_text(override->key).text, nearest_key(assets, override->key).text);
 }
 
-bool overrides_replace_files(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *arena) {
+bool overrides_replace_files(Reader *reader, const DocumentDesc *desc, Value *tree) {
     for (size_t i = 0; i < desc->override_count; i++) {
         const Override *override = &desc->overrides[i];
         Error err;
         if (override->kind == OVERRIDE_ASSET &&
-            !replace_file(override, value_find(tree, "assets"), arena, &err)) {
+            !replace_file(override, value_find(tree, "assets"), &reader->scratch, &err)) {
             return errors_push(reader->reading.errors, &err);
         }
     }

@@ -70,15 +70,11 @@ static bool read_entries(Reader *reader, const Subjects *subjects, const Layers 
     Subjects plain = {subjects->type, subjects->known, NULL};
     Array specs = {0};
     bool ok = reading_map(&reader->reading, map, &path);
-    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
-         i++) {
-        const Member *member = &map->members[i];
+    READER_EACH_ENTRY(member, reader, map) {
         const Path *place = PATH_KEY(&path, member->key);
         Entry entry = {.specs = &specs, .spec_size = spec_size, .use = USE_RATE_OR_BIND};
-        if (reading_is_entry(member)) {
-            ok &= read(reader, &member->value, place, &entry);
-            ok &= selection_read(reader, &plain, member->key, place, entry.use, add_spec, &entry);
-        }
+        ok &= read(reader, &member->value, place, &entry);
+        ok &= selection_read(reader, &plain, member->key, place, entry.use, add_spec, &entry);
     }
     ok &= reader_keep(reader, &specs, spec_size, items, count);
     array_free(&specs);

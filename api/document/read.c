@@ -113,14 +113,6 @@ static void read_seed_and_data(Reader *reader, const Value *tree, Document *docu
     world_data_read(reader, value_get(tree, "data"), PATH_KEY(NULL, "data"), document);
 }
 
-static Named *declare(Reader *reader, Document *document, const char *name) {
-    Named *named = document_declare(document, reader_atom(reader, name));
-    if (!named) {
-        errors_no_memory(reader->reading.errors);
-    }
-    return named;
-}
-
 static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value *tree,
                            Document *document) {
     Errors *errors = reader->reading.errors;
@@ -131,7 +123,7 @@ static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value
         return errors_no_memory(errors);
     }
     ARRAY_EACH(asset, &document->assets->list) {
-        Named *named = declare(reader, document, asset->name);
+        Named *named = reader_declare(reader, reader_atom(reader, asset->name));
         if (!named) {
             return false;
         }
@@ -141,11 +133,9 @@ static bool declare_assets(Reader *reader, const DocumentDesc *desc, const Value
 }
 
 static void declare_prefabs(Reader *reader, Document *document) {
-    const Value *prefabs = &document->prefabs;
-    for (uint32_t i = 0; i < prefabs->count && reader_may_go_on(reader); i++) {
-        const Member *member = &prefabs->members[i];
-        Named *named = reading_is_entry(member) && member->value.type == VALUE_MAP
-                           ? declare(reader, document, member->key)
+    READER_EACH_ENTRY(member, reader, &document->prefabs) {
+        Named *named = member->value.type == VALUE_MAP
+                           ? reader_declare(reader, reader_atom(reader, member->key))
                            : NULL;
         if (named) {
             named->prefab = &member->value;
@@ -155,7 +145,7 @@ static void declare_prefabs(Reader *reader, Document *document) {
 
 // Overrides edit the prefabs where they are in the tree. Then the document takes a copy.
 static void read_overrides_and_prefabs(Reader *reader, const DocumentDesc *desc, Value *tree,
-                                       Arena *scratch, Document *document) {
+                                       Document *document) {
     const Value *prefabs = value_get(tree, "prefabs");
     if (prefabs) {
         reading_map(&reader->reading, prefabs, PATH_KEY(NULL, "prefabs"));
@@ -163,7 +153,7 @@ static void read_overrides_and_prefabs(Reader *reader, const DocumentDesc *desc,
     document->prefabs = value_is(prefabs, VALUE_MAP) ? *prefabs : (Value){.type = VALUE_MAP};
     declare_prefabs(reader, document);
     for (size_t i = 0; i < desc->override_count && reader_may_go_on(reader); i++) {
-        override_apply(reader, &desc->overrides[i], tree, scratch);
+        override_apply(reader, &desc->overrides[i], tree);
     }
     if (!value_copy(&document->prefabs, &document->arena, &document->prefabs)) {
         errors_no_memory(reader->reading.errors);
@@ -172,10 +162,11 @@ static void read_overrides_and_prefabs(Reader *reader, const DocumentDesc *desc,
 }
 
 static void declare_scene(Reader *reader, Document *document, const char *name) {
-    Named *named = declare(reader, document, name);
+    Atom atom = reader_atom(reader, name);
+    Named *named = reader_declare(reader, atom);
     if (named) {
         SceneSpec *scene = &document->scenes.items[document->scenes.count++];
-        scene->name = atoms_find_string(&document->atoms, name);
+        scene->name = atom;
         named->scene = scene;
     }
 }
@@ -235,8 +226,7 @@ static void read_scenes(Reader *reader, const Value *tree, Document *document) {
 
 static int compare_commands(const void *left, const void *right) {
     const Command *a = left, *b = right;
-    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick)
-                              : (a->order > b->order) - (a->order < b->order);
+    return a->tick != b->tick ? COMPARE(a->tick, b->tick) : COMPARE(a->order, b->order);
 }
 
 static void read_timeline(Reader *reader, const Value *timeline, Document *document) {
@@ -253,15 +243,14 @@ static void read_timeline(Reader *reader, const Value *timeline, Document *docum
     }
 }
 
-static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Arena *scratch,
-                      Document *document) {
+static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Document *document) {
     reading_keys(&reader->reading, tree, NULL, KEYS);
     read_settings(reader, tree, document);
-    if (!overrides_replace_files(reader, desc, tree, scratch) ||
+    if (!overrides_replace_files(reader, desc, tree) ||
         !declare_assets(reader, desc, tree, document)) {
         return;
     }
-    read_overrides_and_prefabs(reader, desc, tree, scratch, document);
+    read_overrides_and_prefabs(reader, desc, tree, document);
     if (!reader_may_go_on(reader) || !objects_visit(tree, symbols_declare, reader)) {
         return;
     }
@@ -269,11 +258,8 @@ static void read_tree(Reader *reader, const DocumentDesc *desc, Value *tree, Are
     read_seed_and_data(reader, tree, document);
     declare_scenes(reader, tree, document);
     animations_read(reader, document, value_get(tree, "animations"), PATH_KEY(NULL, "animations"));
-    for (uint32_t i = 0; i < document->prefabs.count && reader_may_go_on(reader); i++) {
-        const Member *prefab = &document->prefabs.members[i];
-        if (reading_is_entry(prefab)) {
-            prefab_check(reader, &prefab->value, PATH_KEY(PATH_KEY(NULL, "prefabs"), prefab->key));
-        }
+    READER_EACH_ENTRY(prefab, reader, &document->prefabs) {
+        prefab_check(reader, &prefab->value, PATH_KEY(PATH_KEY(NULL, "prefabs"), prefab->key));
     }
     if (reader_may_go_on(reader)) {
         read_scenes(reader, tree, document);
@@ -321,24 +307,22 @@ static bool read_into(Document *document, const DocumentDesc *desc, Overridden *
                      .overrides = desc->overrides,
                      .overridden = overridden};
     size_t reported = errors->reported, listed = errors->count;
-    Arena scratch = {0};
     Value tree;
     bool is_map = false;
     Error err;
-    if (!parse(document->engine, desc, &scratch, &tree, &is_map, &err)) {
+    if (!parse(document->engine, desc, &reader.scratch, &tree, &is_map, &err)) {
         errors_push(errors, &err);
     } else if (is_readable(&reader, &tree)) {
-        read_tree(&reader, desc, &tree, &scratch, document);
+        read_tree(&reader, desc, &tree, document);
     }
     if (is_map) {
         blame_map(desc->name, errors, listed);
     }
     if (errors->reported == reported && desc->standalone &&
-        !write_standalone(desc, &tree, &scratch, &err)) {
+        !write_standalone(desc, &tree, &reader.scratch, &err)) {
         errors_push(errors, &err);
     }
     reader_finish(&reader);
-    arena_free(&scratch);
     return errors->reported == reported;
 }
 

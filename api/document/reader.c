@@ -9,6 +9,7 @@ void reader_finish(Reader *reader) {
     ARRAY_FREE(&reader->chunks);
     ARRAY_FREE(&reader->functions);
     ARRAY_FREE(&reader->id_users);
+    arena_free(&reader->scratch);
 }
 
 bool reader_may_go_on(Reader *reader) {
@@ -38,6 +39,25 @@ Atom reader_atom(Reader *reader, const char *text) {
     double atom;
     reading_intern(&reader->reading, text, strlen(text), &atom);
     return (Atom)atom;
+}
+
+Named *reader_declare(Reader *reader, Atom name) {
+    Named *named = document_declare((Document *)reader->reading.document, name);
+    if (!named) {
+        errors_no_memory(reader->reading.errors);
+    }
+    return named;
+}
+
+const Member *reader_next_entry(Reader *reader, const Value *map, const Member *last) {
+    uint32_t count = value_is(map, VALUE_MAP) ? map->count : 0;
+    for (size_t i = last ? last - map->members + 1 : 0; i < count && reader_may_go_on(reader);
+         i++) {
+        if (reading_is_entry(&map->members[i])) {
+            return &map->members[i];
+        }
+    }
+    return NULL;
 }
 
 bool reader_list(Reader *reader, const Value *list, const Path *path, size_t item_size, void *items,
@@ -102,6 +122,12 @@ bool member_atom(Reader *reader, const Value *map, const Path *path, const char 
     bool ok = member_read(reader, map, path, key, kind, &atom);
     *out = ok ? (Atom)atom : *out;
     return ok;
+}
+
+bool member_choice(Reader *reader, const Value *map, const Path *path, const char *key,
+                   const char *const *choices, double *out) {
+    const Value *value = value_get(map, key);
+    return !value || reading_choice(&reader->reading, value, PATH_KEY(path, key), choices, out);
 }
 
 const Value *member_required(Reader *reader, const Value *map, const Path *path, const char *key) {

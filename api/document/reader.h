@@ -23,6 +23,7 @@ typedef struct NamedFunction {
 typedef struct Reader {
     Reading reading; // First, so that a callback can cast its Reading to the Reader.
     Arena *arena;    // Of all that it makes.
+    Arena scratch;   // Lasts until reader_finish.
     const Halt *halt;
     const struct Override *overrides;
     Overridden *overridden; // Gathers the places that overrides write to.
@@ -55,6 +56,12 @@ bool reader_may_go_on(Reader *reader); // Not if it is full of errors, halted, o
 void *reader_alloc(Reader *reader, size_t count, size_t size);
 const char *reader_pointer(Reader *reader, const Path *path);
 Atom reader_atom(Reader *reader, const char *text);
+Named *reader_declare(Reader *reader, Atom name); // In the document that is being read.
+
+// Visits the members of `map` for which reading_is_entry holds, while the reader may go on.
+#define READER_EACH_ENTRY(each, reader, map) \
+    for (const Member *each = NULL; ((each) = reader_next_entry(reader, map, each));)
+const Member *reader_next_entry(Reader *reader, const Value *map, const Member *last);
 
 // Whether `list` is one, and there is room in `*items` for as many. A NULL list is an empty one.
 bool reader_list(Reader *reader, const Value *list, const Path *path, size_t item_size, void *items,
@@ -81,17 +88,19 @@ bool member_read(Reader *reader, const Value *map, const Path *path, const char 
 bool member_flag(Reader *reader, const Value *map, const Path *path, const char *key, bool *out);
 bool member_atom(Reader *reader, const Value *map, const Path *path, const char *key,
                  const Kind *kind, Atom *out);
+bool member_choice(Reader *reader, const Value *map, const Path *path, const char *key,
+                   const char *const *choices, double *out);
 // The member, or NULL after reporting that it is missing.
 const Value *member_required(Reader *reader, const Value *map, const Path *path, const char *key);
 
 // One for each of the other files. Most take a NULL value as the default.
 
 void animations_read(Reader *reader, Document *document, const Value *animations, const Path *path);
-// Leaves `out` as it is if `map` has no background.
 // Reads Lua text, and gives the atom by which a world knows it.
 bool chunk_read(Reader *reader, const Value *text, const Path *path, bool is_expression, Atom *out);
 bool function_name_read(Reader *reader, const Value *command, const Path *path, Atom *out);
 void program_read(Reader *reader, Document *document); // Last of all.
+// Leaves `out` as it is if `map` has no background.
 void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out);
 void world_data_read(Reader *reader, const Value *data, const Path *path, Document *document);
 bool world_changes_read(Reader *reader, const Value *props, const Path *path, Changes *out);

@@ -6,9 +6,12 @@
 #include "core/model/ink.h"
 #include "core/sim/logic/listeners.h"
 
-static void read_pairs(Reader *reader, const Value *pairs, const Path *path, TargetPair *out,
-                       uint32_t count) {
-    for (uint32_t i = 0; i < count && reader_may_go_on(reader); i++) {
+// `items` and `count` are those of a list of TargetPair.
+static void read_pairs(Reader *reader, const Value *physics, const Path *path, TargetPair **items,
+                       uint32_t *count) {
+    const Value *pairs = value_get(physics, path->key);
+    reader_list(reader, pairs, path, sizeof **items, items, count);
+    for (uint32_t i = 0; i < *count && reader_may_go_on(reader); i++) {
         const Value *pair = &pairs->items[i];
         const Path *place = PATH_INDEX(path, i);
         Symbol known;
@@ -16,8 +19,8 @@ static void read_pairs(Reader *reader, const Value *pairs, const Path *path, Tar
             reading_expected(&reader->reading, place, "a pair of targets as [a, b]", pair);
             continue;
         }
-        target_read(reader, &pair->items[0], PATH_INDEX(place, 0), false, &out[i].a, &known);
-        target_read(reader, &pair->items[1], PATH_INDEX(place, 1), false, &out[i].b, &known);
+        target_read(reader, &pair->items[0], PATH_INDEX(place, 0), false, &(*items)[i].a, &known);
+        target_read(reader, &pair->items[1], PATH_INDEX(place, 1), false, &(*items)[i].b, &known);
     }
 }
 
@@ -48,15 +51,10 @@ static void read_physics(Reader *reader, const Value *physics, const Path *path,
     read_place(reader, physics, path, "gravity", &out->gravity.x, &out->gravity.y, NULL);
     read_place(reader, physics, path, "bounds", &bounds->x, &bounds->y,
                (double *[]){&bounds->width, &bounds->height});
-
-    const Value *colliders = value_get(physics, "colliders"),
-                *overlaps = value_get(physics, "overlaps");
-    READER_LIST(reader, colliders, PATH_KEY(path, "colliders"), &out->colliders);
-    read_pairs(reader, colliders, PATH_KEY(path, "colliders"), out->colliders.items,
-               out->colliders.count);
-    READER_LIST(reader, overlaps, PATH_KEY(path, "overlaps"), &out->overlaps);
-    read_pairs(reader, overlaps, PATH_KEY(path, "overlaps"), out->overlaps.items,
-               out->overlaps.count);
+    read_pairs(reader, physics, PATH_KEY(path, "colliders"), &out->colliders.items,
+               &out->colliders.count);
+    read_pairs(reader, physics, PATH_KEY(path, "overlaps"), &out->overlaps.items,
+               &out->overlaps.count);
 }
 
 void scene_read_background(Reader *reader, const Value *map, const Path *path, SceneSpec *out) {

@@ -1,6 +1,5 @@
 #include "api/document/targets.h"
 
-#include "api/document/layers.h"
 #include "core/base/text/utf8.h"
 #include "core/sim/world/directory.h"
 
@@ -51,17 +50,16 @@ static bool declare(Reader *reader, const Value *name, Symbol symbol) {
     return known || errors_no_memory(reader->reading.errors);
 }
 
-bool symbols_declare(void *user, Value *object, const Path *path, bool is_late) {
-    (void)path;
+bool symbols_declare(void *user, WrittenObject object) {
     Reader *reader = user;
     const Document *document = reader->reading.document;
     Layers layers;
-    layers_find(document, object, NULL, NULL, &layers);
+    layers_find(document, object.map, NULL, NULL, &layers);
     const Value *id = layers_get(&layers, "id", NULL), *groups = layers_get(&layers, "group", NULL);
     const ObjectType *type = layers_type(&layers, document->engine);
     // Without a type it is a mistake, or a prefab to be completed: neither should limit its users.
     Symbol symbol = {.types = type ? type_bit(document->engine, type) : ALL_TYPES,
-                     .is_late = is_late};
+                     .is_late = object.is_late};
     symbol.has_controller = !type || layers_get(&layers, "controller", NULL);
     symbol.has_body = symbol.has_controller || layers_get(&layers, "body", NULL);
     Symbol member = symbol;

@@ -1,6 +1,7 @@
 // Ids, groups, and the targets that name them.
 #pragma once
 
+#include "api/document/layers.h"
 #include "api/document/reader.h"
 
 // What is taken to be known of a target that is unknown or wrong, so that it limits nothing.
@@ -8,7 +9,7 @@ extern const Symbol SYMBOL_ANYTHING;
 
 // Notes the id and groups of an object as written, before anything is read that may name them.
 // An ObjectVisitor whose `user` is the Reader.
-bool symbols_declare(void *reader, Value *object, const Path *path, bool is_late);
+bool symbols_declare(void *reader, WrittenObject object);
 // Notes the document's `names`, which may be NULL.
 void names_declare(Reader *reader, const Value *names, const Path *path);
 Symbol symbols_find(const Reading *reading, Atom name); // For Reading's `symbol`.

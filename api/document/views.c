@@ -86,11 +86,7 @@ void views_read(Reader *reader, const Value *views, const Path *path, Document *
         !(document->views.items = reader_alloc(reader, views->count, sizeof(ViewSpec)))) {
         return;
     }
-    for (uint32_t i = 0; i < views->count && reader_may_go_on(reader); i++) {
-        const Member *member = &views->members[i];
-        if (!reading_is_entry(member)) {
-            continue;
-        }
+    READER_EACH_ENTRY(member, reader, views) {
         ViewSpec *view = &document->views.items[document->views.count++];
         if (!(view->name = arena_string(reader->arena, member->key, strlen(member->key)))) {
             errors_no_memory(reader->reading.errors);

@@ -41,14 +41,12 @@ static bool has_sample(const Groups *groups, const Blob *sample) {
 }
 
 // A group that only a prefab names is in the document.
-static bool note(void *user, Value *object, const Path *path, bool is_late) {
-    (void)path;
-    (void)is_late;
+static bool note(void *user, WrittenObject object) {
     Groups *groups = user;
-    if (!value_get(object, "group") || groups->samples.count - groups->kept == GROUPS_MAX) {
+    if (!value_get(object.map, "group") || groups->samples.count - groups->kept == GROUPS_MAX) {
         return true;
     }
-    Blob *sample = sample_of(object);
+    Blob *sample = sample_of(object.map);
     bool is_known = sample && has_sample(groups, sample);
     if (sample && !is_known && ARRAY_PUSH(&groups->samples, sample)) {
         return true;

@@ -22,8 +22,7 @@ static void check_member(const Value *body, const Path *parent, const Member *me
         }
         suggestion_offer(&nearest, *known);
     }
-    Value key = value_string(member->key);
-    errors_add(errors, ERROR_KEY, path, "unknown key %s%s", value_show(&key).text,
+    errors_add(errors, ERROR_KEY, path, "unknown key %s%s", value_show_text(member->key).text,
                suggestion_hint(&nearest, "\"", "\"").text);
 }
 

@@ -25,30 +25,13 @@ static const char *skip_separators(const char *at) {
     return at + strspn(at, " \t\r\n,:");
 }
 
-static const char *skip_value(const char *at) {
-    if (!strchr("\"{[", *at)) {
-        return at + strcspn(at, " \t\r\n,]}");
-    }
-    int depth = 0;
-    do {
-        if (*at == '"') {
-            for (at++; *at != '"'; at++) {
-                at += *at == '\\';
-            }
-        }
-        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-        at++;
-    } while (depth > 0);
-    return at;
-}
-
 // Whether the string at `key` is the step of a pointer at `step`, where "~0" is "~" and "~1" "/".
 static bool is_step(const char *key, const char *step) {
     Arena arena = {0};
     Value name;
     Error ignored;
-    bool same =
-        json_parse(key, (size_t)(skip_value(key) - key), &LIMITS_DEFAULT, &arena, &name, &ignored);
+    bool same = json_parse(key, (size_t)(json_skip_string(key) - key), &LIMITS_DEFAULT, &arena,
+                           &name, &ignored);
     for (const char *at = same ? name.string : ""; same && *at; at++, step++) {
         if (*at == '~' || *at == '/') {
             same = step[0] == '~' && *++step == (*at == '~' ? '0' : '1');
@@ -65,7 +48,7 @@ typedef struct Place {
 } Place;
 
 // Of a key that is repeated, the last is taken: that is the one to blame.
-static Place find_step(const char *parent, const char *step) {
+static Place find_step(const JsonMap *map, const char *parent, const char *step) {
     Place found = {0};
     if (*parent != '{' && *parent != '[') {
         return found;
@@ -73,11 +56,11 @@ static Place find_step(const char *parent, const char *step) {
     long wanted = *step >= '0' && *step <= '9' ? strtol(step, NULL, 10) : -1;
     const char *at = skip_separators(parent + 1);
     for (long index = 0; *at != '}' && *at != ']'; index++) {
-        const char *value = *parent == '{' ? skip_separators(skip_value(at)) : at;
+        const char *value = *parent == '{' ? skip_separators(json_skip_string(at)) : at;
         if (*parent == '{' ? is_step(at, step) : index == wanted) {
             found = (Place){at, value};
         }
-        at = skip_separators(skip_value(value));
+        at = skip_separators(json_skip_value(value, map->plain.bytes + map->plain.size));
     }
     return found;
 }
@@ -86,7 +69,7 @@ void json_map_locate(const JsonMap *map, Error *error) {
     const char *root = skip_separators(map->plain.bytes);
     Place place = {root, root};
     for (const char *step = strchr(error->pointer, '/'); step; step = strchr(step + 1, '/')) {
-        Place inner = find_step(place.value, step + 1);
+        Place inner = find_step(map, place.value, step + 1);
         if (!inner.value) {
             break;
         }

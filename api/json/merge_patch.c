@@ -2,6 +2,7 @@
 // side, once. Only where an object's keys differ are its remaining members indexed.
 #include "api/json/merge_patch.h"
 
+#include "api/json/scan.h"
 #include "api/json/write.h"
 #include "core/base/array.h"
 
@@ -12,33 +13,6 @@ typedef struct MemberText {
 } MemberText;
 
 typedef ARRAY(MemberText) MemberTexts;
-
-static const char *skip_string(const char *at) {
-    for (at++; *at != '"'; at++) {
-        at += *at == '\\';
-    }
-    return at + 1;
-}
-
-// Returns the comma or brace behind the value, or `end`.
-static const char *skip_value(const char *at, const char *end) {
-    static const bool IS_MARK[256] = {
-        ['"'] = true, [','] = true, ['{'] = true, ['}'] = true, ['['] = true, [']'] = true};
-    for (int depth = 0; at < end;) {
-        if (!IS_MARK[(uint8_t)*at]) {
-            at++;
-        } else if (*at == '"') {
-            at = skip_string(at);
-        } else if (*at == '{' || *at == '[') {
-            depth++, at++;
-        } else if (depth) {
-            depth -= *at++ != ',';
-        } else {
-            break;
-        }
-    }
-    return at;
-}
 
 static bool has_member(const JsonMembers *text) {
     return text->begin < text->end && *text->begin != '}';
@@ -63,8 +37,8 @@ static void patch_members(Buffer *out, JsonMembers *before, JsonMembers *after);
 static void patch_value(Buffer *out, const char *key, JsonMembers *before, JsonMembers *after) {
     const char *old = before->begin, *new = after->begin;
     if (*old != '{' || *new != '{') {
-        after->begin = skip_value(new, after->end);
-        before->begin = skip_value(old, before->end);
+        after->begin = json_skip_value(new, after->end);
+        before->begin = json_skip_value(old, before->end);
         if (!is_same(old, before->begin, new, after->begin)) {
             add_member(out, key, after->begin);
         }
@@ -84,8 +58,8 @@ static void patch_value(Buffer *out, const char *key, JsonMembers *before, JsonM
 }
 
 static MemberText take_member(JsonMembers *text) {
-    MemberText member = {.key = text->begin, .value = skip_string(text->begin) + 1};
-    member.end = text->begin = skip_value(member.value, text->end);
+    MemberText member = {.key = text->begin, .value = json_skip_string(text->begin) + 1};
+    member.end = text->begin = json_skip_value(member.value, text->end);
     skip_comma(text);
     return member;
 }
@@ -131,7 +105,7 @@ static void patch_unordered(Buffer *out, JsonMembers *before, JsonMembers *after
 static void patch_members(Buffer *out, JsonMembers *before, JsonMembers *after) {
     while (has_member(before) && has_member(after)) {
         const char *key = after->begin;
-        size_t size = (size_t)(skip_string(key) + 1 - key);
+        size_t size = (size_t)(json_skip_string(key) + 1 - key);
         if (size > (size_t)(before->end - before->begin) || memcmp(key, before->begin, size) != 0) {
             break;
         }

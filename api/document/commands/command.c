@@ -136,18 +136,16 @@ static bool read_transition(Reader *reader, const Value *map, const Path *path,
     if (!reading_keys(&reader->reading, map, path, KEYS)) {
         return false;
     }
-    const Value *type = member_required(reader, map, path, "type"), *side = value_get(map, "side");
-    double type_index = 0, side_index = SLIDE_RIGHT, duration = 1000;
-    bool ok = type && reading_choice(&reader->reading, type, PATH_KEY(path, "type"),
-                                     TRANSITION_TYPES, &type_index);
-    if (ok && side && type_index != TRANSITION_SLIDE) {
+    double type = 0, side = SLIDE_RIGHT, duration = 1000;
+    bool ok = member_required(reader, map, path, "type") &&
+              member_choice(reader, map, path, "type", TRANSITION_TYPES, &type);
+    if (ok && value_get(map, "side") && type != TRANSITION_SLIDE) {
         ok = errors_add(reader->reading.errors, ERROR_KEY, PATH_KEY(path, "side"),
                         "only a slide has a \"side\"");
     }
-    ok &= !side ||
-          reading_choice(&reader->reading, side, PATH_KEY(path, "side"), SLIDE_SIDES, &side_index);
+    ok &= member_choice(reader, map, path, "side", SLIDE_SIDES, &side);
     ok &= member_number(reader, map, path, "duration", 0, TIME_MAX, &duration);
-    *out = (TransitionSpec){duration, (TransitionType)type_index, (SlideSide)side_index};
+    *out = (TransitionSpec){duration, (TransitionType)type, (SlideSide)side};
     return ok;
 }
 
@@ -219,8 +217,8 @@ static bool read_call(Reader *reader, WrittenCommand *written, Command *out) {
 
 static const struct {
     const char *name;
-    bool (*read)(Reader *reader, WrittenCommand *written,
-                 Command *out); // NULL if it has no fields.
+    // NULL if it has no fields.
+    bool (*read)(Reader *reader, WrittenCommand *written, Command *out);
     const char *keys[11];
 } VERBS[VERB_COUNT] = {
     [DO_INPUT] = {"input", read_input,

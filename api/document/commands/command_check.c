@@ -128,9 +128,9 @@ void command_check_note_command(Reader *reader, const Command *command, bool nee
 
 static int compare_candidates(const void *left, const void *right) {
     const Candidate *a = left, *b = right;
-    return a->name != b->name         ? (a->name > b->name) - (a->name < b->name)
-           : a->texture != b->texture ? (a->texture > b->texture) - (a->texture < b->texture)
-                                      : (a->order > b->order) - (a->order < b->order);
+    return a->name != b->name         ? COMPARE(a->name, b->name)
+           : a->texture != b->texture ? COMPARE(a->texture, b->texture)
+                                      : COMPARE(a->order, b->order);
 }
 
 typedef LIST(Candidate) Candidates;

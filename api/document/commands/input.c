@@ -11,17 +11,13 @@ static bool read_keys(Reader *reader, const Value *keys, const Path *path, Input
         !(out->keys.items = reader_alloc(reader, keys->count, sizeof(KeyChange)))) {
         return false;
     }
-    for (uint32_t i = 0; i < keys->count; i++) {
-        const Member *member = &keys->members[i];
-        double down = 0;
-        if (reading_is_entry(member)) {
-            Value name = value_string(member->key);
-            double key = 0;
-            ok &= KIND_NAME.read(NULL, &name, PATH_KEY(path, member->key), &reader->reading, &key);
-            ok &= KIND_BOOL.read(NULL, &member->value, PATH_KEY(path, member->key),
-                                 &reader->reading, &down);
-            out->keys.items[out->keys.count++] = (KeyChange){(Atom)key, down != 0};
-        }
+    READER_EACH_ENTRY(member, reader, keys) {
+        const Path *place = PATH_KEY(path, member->key);
+        Value name = value_string(member->key);
+        double key = 0, down = 0;
+        ok &= KIND_NAME.read(NULL, &name, place, &reader->reading, &key);
+        ok &= KIND_BOOL.read(NULL, &member->value, place, &reader->reading, &down);
+        out->keys.items[out->keys.count++] = (KeyChange){(Atom)key, down != 0};
     }
     return ok;
 }
@@ -32,16 +28,13 @@ static bool read_axes(Reader *reader, const Value *axes, const Path *path, Input
         !(out->axes.items = reader_alloc(reader, axes->count, sizeof(AxisChange)))) {
         return false;
     }
-    for (uint32_t i = 0; i < axes->count; i++) {
-        const Member *member = &axes->members[i];
-        if (reading_is_entry(member)) {
-            const Path *place = PATH_KEY(path, member->key);
-            Value name = value_string(member->key);
-            double axis = 0, value = 0;
-            ok &= KIND_NAME.read(NULL, &name, place, &reader->reading, &axis);
-            ok &= reading_number(&reader->reading, &member->value, place, -1, 1, &value);
-            out->axes.items[out->axes.count++] = (AxisChange){(Atom)axis, value};
-        }
+    READER_EACH_ENTRY(member, reader, axes) {
+        const Path *place = PATH_KEY(path, member->key);
+        Value name = value_string(member->key);
+        double axis = 0, value = 0;
+        ok &= KIND_NAME.read(NULL, &name, place, &reader->reading, &axis);
+        ok &= reading_number(&reader->reading, &member->value, place, -1, 1, &value);
+        out->axes.items[out->axes.count++] = (AxisChange){(Atom)axis, value};
     }
     return ok;
 }

@@ -27,8 +27,8 @@ static void check_after(Reader *reader, const Value *waiting) {
 }
 
 static void declare_spawns(Reader *reader, const Value *commands) {
-    for (uint32_t i = 0; i < commands->count; i++) {
-        objects_visit_command(&commands->items[i], symbols_declare, reader);
+    VALUE_EACH_ITEM(command, commands) {
+        objects_visit_command(command, symbols_declare, reader);
     }
 }
 
@@ -38,9 +38,8 @@ bool live_check(World *world, const Value *commands, const Path *path, const Liv
     others = others ? others : &NONE;
     // The commands' names go in a pool of their own, so that refused commands leave no trace.
     Atoms atoms = {.parent = &world->atoms};
-    Arena arena = {0};
     Reader reader = {.reading = {world->document, &atoms, errors, symbols_find, NULL},
-                     .arena = &arena,
+                     .arena = &reader.scratch,
                      .live = world};
     size_t reported = errors->reported;
     uint32_t count = value_is(commands, VALUE_LIST) ||
@@ -63,7 +62,6 @@ bool live_check(World *world, const Value *commands, const Path *path, const Liv
     }
     check_after(&reader, &others->waiting);
     reader_finish(&reader);
-    arena_free(&arena);
     atoms_free(&atoms);
     return errors->reported == reported;
 }
@@ -78,10 +76,9 @@ static void check_now(Reader *reader, const Command *command, const Path *path) 
     World *world = reader->live;
     Atom taken = command->verb == DO_SPAWN ? object_taken_id(world, command->object) : 0;
     if (taken) {
-        Value id = value_string(atoms_string(&world->atoms, taken));
         errors_add(reader->reading.errors, ERROR_REFERENCE,
                    PATH_KEY(PATH_KEY(path, "object"), "id"), "the id %s is in use",
-                   value_show(&id).text);
+                   value_show_text(atoms_string(&world->atoms, taken)).text);
     }
     command_check_note_command(reader, command, true);
     command_check_run(reader);
@@ -89,9 +86,8 @@ static void check_now(Reader *reader, const Command *command, const Path *path) 
 
 bool live_run(World *world, const Value *command, const Path *path, bool scheduled,
               const Halt *halt, Errors *errors) {
-    Arena arena = {0};
     Reader reader = {.reading = {world->document, &world->atoms, errors, symbols_find, NULL},
-                     .arena = &arena,
+                     .arena = &reader.scratch,
                      .halt = halt,
                      .live = world,
                      .is_lenient = true};
@@ -105,16 +101,14 @@ bool live_run(World *world, const Value *command, const Path *path, bool schedul
     ok = ok && errors->reported == reported &&
          (world_command(world, &read, halt, &err) || errors_push(errors, &err));
     reader_finish(&reader);
-    arena_free(&arena);
     return ok;
 }
 
 Obeying live_obey(World *world, const Value *command, Error *err) {
-    Arena arena = {0};
     Errors errors = {0};
     // A target may be a group that has no member yet, but a texture must be there.
     Reader reader = {.reading = {world->document, &world->atoms, &errors, world_symbol, world},
-                     .arena = &arena,
+                     .arena = &reader.scratch,
                      .halt = world->halt,
                      .live = world,
                      .is_lenient = true};
@@ -134,7 +128,6 @@ Obeying live_obey(World *world, const Value *command, Error *err) {
     }
     errors_free(&errors);
     reader_finish(&reader);
-    arena_free(&arena);
     return outcome;
 }
 

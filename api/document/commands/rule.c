@@ -73,7 +73,7 @@ static bool read_name_filter(Reader *reader, const Value *rule, const Path *path
     const Value *name = key ? value_get(rule, key) : NULL;
     if (name && (out->on == EVENT_WORLD_BOUNDS || out->on == EVENT_COLLIDE)) {
         double side = 0;
-        bool ok = reading_choice(&reader->reading, name, PATH_KEY(path, key), SIDES, &side);
+        bool ok = member_choice(reader, rule, path, key, SIDES, &side);
         out->name = ATOM_UP + (Atom)side;
         return ok;
     }
@@ -184,11 +184,8 @@ static bool read_tests(Reader *reader, const Member *entry, const Path *path, Co
 static bool read_conditions(Reader *reader, const Value *map, const Path *path, Rule *out) {
     Conditions conditions = {0};
     bool ok = reading_map(&reader->reading, map, path);
-    for (uint32_t i = 0; map->type == VALUE_MAP && i < map->count && reader_may_go_on(reader);
-         i++) {
-        const Member *entry = &map->members[i];
-        ok &= !reading_is_entry(entry) ||
-              read_tests(reader, entry, PATH_KEY(path, entry->key), &conditions);
+    READER_EACH_ENTRY(entry, reader, map) {
+        ok &= read_tests(reader, entry, PATH_KEY(path, entry->key), &conditions);
     }
     ok &= READER_KEEP(reader, &conditions, &out->conditions);
     ARRAY_FREE(&conditions);

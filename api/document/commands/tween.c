@@ -41,7 +41,6 @@ static bool read_ease(Reader *reader, const Value *map, const Path *path, Timing
 static bool read_timing(Reader *reader, const Value *map, const Path *path, Timing *timing) {
     static const char *const INTERPOLATIONS[] = {"linear", "bezier", "catmull", NULL};
     Motion *motion = &timing->motion;
-    const Value *path_kind = value_get(map, "interpolation");
     double interpolation = motion->interpolation;
     bool ok = member_number(reader, map, path, "duration", 0, TIME_MAX, &motion->duration);
     ok &= member_number(reader, map, path, "delay", 0, TIME_MAX, &motion->delay);
@@ -52,8 +51,7 @@ static bool read_timing(Reader *reader, const Value *map, const Path *path, Timi
     ok &= member_flag(reader, map, path, "flipX", &motion->flip_x);
     ok &= member_flag(reader, map, path, "flipY", &motion->flip_y);
     ok &= read_ease(reader, map, path, timing);
-    ok &= !path_kind || reading_choice(&reader->reading, path_kind, PATH_KEY(path, "interpolation"),
-                                       INTERPOLATIONS, &interpolation);
+    ok &= member_choice(reader, map, path, "interpolation", INTERPOLATIONS, &interpolation);
     motion->interpolation = (uint32_t)interpolation;
     return ok;
 }
@@ -153,9 +151,6 @@ static bool read_property(Reader *reader, const Subjects *subjects, Timing timin
                    .from = value_get(value, "from"),
                    .from_path = PATH_KEY(path, "from")};
     const Path *end_path = PATH_KEY(path, end);
-    if (!reading_is_entry(member)) {
-        return true;
-    }
     if (value->type == VALUE_MAP && subjects_have(reader, subjects, member->key)) {
         bool ok = reading_keys(&reader->reading, value, path, VALUE_KEYS);
         ok &= read_timing(reader, value, path, &timing);
@@ -177,8 +172,7 @@ static bool names_a_path(const Reader *reader, const Value *id) {
     const Reading *reading = &reader->reading;
     const Engine *engine = reading->document->engine;
     Atom name = value_is(id, VALUE_STRING) ? atoms_find_string(reading->atoms, id->string) : 0;
-    Symbol symbol = reading->symbol ? reading->symbol(reading, name)
-                                    : document_named(reading->document, name)->symbol;
+    Symbol symbol = reading->symbol(reading, name);
     for (uint32_t i = 0; symbol.is_id && i < engine->type_count; i++) {
         if ((symbol.types >> i & 1) && engine->types[i]->trace) {
             return true;
@@ -234,16 +228,15 @@ static bool read_tracks(Reader *reader, const Value *map, const Path *path, Subj
             is_guided = true;
             continue;
         }
-        ok &= reading_is_among(subjects.other_keys, key) ||
+        ok &= !reading_is_entry(&map->members[i]) || reading_is_among(subjects.other_keys, key) ||
               read_property(reader, &subjects, timing, path, &map->members[i], path);
     }
     const Value *props = value_get(map, "props");
     const Path *props_path = PATH_KEY(path, "props");
     subjects.other_keys = NULL;
     ok &= !props || reading_map(&reader->reading, props, props_path);
-    for (uint32_t i = 0; value_is(props, VALUE_MAP) && i < props->count && reader_may_go_on(reader);
-         i++) {
-        ok &= read_property(reader, &subjects, timing, path, &props->members[i], props_path);
+    READER_EACH_ENTRY(member, reader, props) {
+        ok &= read_property(reader, &subjects, timing, path, member, props_path);
     }
     if (ok && reader->tracks.count == 0) {
         TrackSpec wait = {0}, wait_of_camera = {.selector.type = &CAMERA_TYPE};
