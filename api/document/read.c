@@ -2,14 +2,13 @@
 #include "api/document/read.h"
 
 #include "api/document/layers.h"
+#include "api/document/map_document.h"
 #include "api/document/overrides.h"
 #include "api/document/targets.h"
 #include "api/files/assets_read.h"
 #include "api/files/foreign.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
-#include "api/tiled/document.h"
-#include "api/tiled/world.h"
 #include "core/model/seed.h"
 #include "core/sim/step.h"
 
@@ -49,26 +48,17 @@ static bool name_foreign_text(const DocumentDesc *desc, Error *err) {
 // Gives a tree which overrides may edit.
 static bool parse(const Engine *engine, const DocumentDesc *desc, Arena *arena, Value *tree,
                   bool *is_map, Error *err) {
-    const void *text = desc->tree ? NULL : desc->text;
-    bool is_xml = text && tiled_is_map(text, desc->size, NULL);
+    bool is_xml = !desc->tree && text_first_character(desc->text, desc->size) == '<';
     Value parsed = desc->tree ? *desc->tree : (Value){0};
     if (!desc->tree && !is_xml &&
-        !json_parse(text, desc->size, &engine->limits, arena, &parsed, err)) {
+        !json_parse(desc->text, desc->size, &engine->limits, arena, &parsed, err)) {
         *is_map = name_foreign_text(desc, err);
         return false;
     }
-    *is_map = is_xml || tiled_is_map(text, desc->size, &parsed);
-    if (*is_map) {
-        return tiled_as_document(text, desc->size, is_xml ? NULL : &parsed, &engine->limits,
-                                 desc->halt, arena, tree, err);
-    }
-    *is_map = tiled_tree_is_world(&parsed);
-    if (*is_map) {
-        return tiled_world_as_document(&parsed, desc->name, desc->files, &engine->limits,
-                                       desc->halt, arena, tree, err);
-    }
     *tree = parsed;
-    return true;
+    *is_map = is_xml || map_document_is(&parsed);
+    return !*is_map ||
+           map_document_make(desc, is_xml ? NULL : &parsed, &engine->limits, arena, tree, err);
 }
 
 // A newer document may have any keys, and only one thing is worth saying about it.

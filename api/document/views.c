@@ -88,7 +88,7 @@ void views_read(Reader *reader, const Value *views, const Path *path, Document *
     }
     READER_EACH_ENTRY(member, reader, views) {
         ViewSpec *view = &document->views.items[document->views.count++];
-        if (!(view->name = arena_string(reader->arena, member->key, strlen(member->key)))) {
+        if (!(view->name = arena_text(reader->arena, member->key))) {
             errors_no_memory(reader->reading.errors);
         }
         read_view(reader, &member->value, PATH_KEY(path, member->key), view);

@@ -111,9 +111,9 @@ static int find_number_field(Matcher *matcher) {
 
 static int compare_cels(const void *left, const void *right) {
     const Cel *a = left, *b = right;
-    return a->strip != b->strip     ? (a->strip > b->strip) - (a->strip < b->strip)
-           : a->number != b->number ? (a->number > b->number) - (a->number < b->number)
-                                    : (a->frame > b->frame) - (a->frame < b->frame);
+    return a->strip != b->strip     ? COMPARE(a->strip, b->strip)
+           : a->number != b->number ? COMPARE(a->number, b->number)
+                                    : COMPARE(a->frame, b->frame);
 }
 
 static void put_in_file_order(Matcher *matcher) {
@@ -385,16 +385,9 @@ static void find_lone_tag(Matcher *matcher) {
 
 // The first cel of the strip whose number is at least `number`, or the strip's end.
 static uint32_t seek_cel(const Matcher *matcher, uint32_t strip, int64_t number) {
-    uint32_t low = matcher->strips.items[strip].first, high = matcher->strips.items[strip].end;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (matcher->cels.items[middle].number < number) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t at = matcher->strips.items[strip].first;
+    LOWER_BOUND(at, matcher->strips.items[strip].end, i, matcher->cels.items[i].number < number)
+    return at;
 }
 
 // A tag takes its frames from the first of its sprite's layers that has any.

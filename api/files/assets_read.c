@@ -121,11 +121,9 @@ static bool load_tree(Request *request, bool atlas, bool map, const Image *image
 
 static bool load_atlas(Request *request, Error *err) {
     const Image *image = NULL;
-    if (request->image) {
-        File file;
-        if (files_open(request->loader->files, NULL, request->image, &file, err)) {
-            image = loader_image(request->loader, &file, 0, err);
-        }
+    File file;
+    if (request->image && files_open(request->loader->files, NULL, request->image, &file, err)) {
+        image = loader_image(request->loader, &file, 0, err);
     }
     return !err->code && load_tree(request, true, false, image, err);
 }
@@ -148,7 +146,7 @@ static bool load_by_content(Request *request, Error *err) {
     if (!foreign_check_text(blob->bytes, blob->size, err)) {
         return loader_blame(&request->file, err);
     }
-    char first = tiled_first_character(blob->bytes, blob->size);
+    char first = text_first_character(blob->bytes, blob->size);
     bool is_tree = first == '<' || first == '{' || first == '[' || first == '/';
     if (is_tree && load_tree(request, true, true, NULL, err)) {
         return true;
@@ -238,8 +236,8 @@ static bool read_request(const Value *asset, const Path *path, Errors *errors, R
         return true;
     }
     if (asset->type != VALUE_MAP) {
-        reading_expected(reading, path, "a path, or an object with \"type\" and \"src\"", asset);
-        return false;
+        return reading_expected(reading, path, "a path, or an object with \"type\" and \"src\"",
+                                asset);
     }
     request->type = read_type(asset, path, reading);
     if (!request->type) {
@@ -296,7 +294,7 @@ static bool read_all(Loader *loader, const Value *listed, bool exhausted, Errors
             continue;
         }
         Asset asset = read_asset(loader, &member->value, path, &exhausted, errors);
-        asset.name = arena_string(&loader->assets->arena, name, strlen(name));
+        asset.name = arena_text(&loader->assets->arena, name);
         has_memory = asset.name && atoms_add_string(&names, name) &&
                      ARRAY_PUSH(&loader->assets->list, asset);
     }
@@ -309,22 +307,15 @@ static bool read_all(Loader *loader, const Value *listed, bool exhausted, Errors
 
 Assets *assets_read(const Value *document, const char *name, Files *files, const Limits *limits,
                     const Halt *halt, Errors *errors) {
-    Files *none = files ? NULL : files_create(NULL, limits);
-    Loader loader = {
-        .assets = assets_create(), .files = files ? files : none, .limits = limits, .halt = halt};
-    bool has_memory = loader.assets && loader.files;
+    Loader loader;
+    bool has_memory = loader_open(&loader, files, limits, halt);
     if (has_memory) {
         // A wrong entry of `files` would be reported again, as missing, by each asset that uses it.
         bool declared = files_begin(loader.files, name, value_get(document, "files"), errors);
         has_memory = read_all(&loader, value_get(document, "assets"), !declared, errors) &&
                      (!declared || scripts_read(&loader, value_get(document, "scripts"), errors));
     }
-    loader_free(&loader);
-    files_destroy(none);
-    if (!has_memory) {
-        assets_release(loader.assets);
-        errors_no_memory(errors);
-        return NULL;
-    }
-    return loader.assets;
+    Assets *assets = has_memory || errors_no_memory(errors) ? assets_retain(loader.assets) : NULL;
+    loader_close(&loader);
+    return assets;
 }

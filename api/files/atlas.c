@@ -19,8 +19,8 @@ typedef struct Atlas {
 } Atlas;
 
 static bool is_xml(const Value *tree) {
-    const Value *root = value_get(tree, XML_ROOT);
-    return value_is(root, VALUE_STRING) && strcmp(root->string, "TextureAtlas") == 0;
+    const char *root = value_get_text(tree, XML_ROOT);
+    return root && strcmp(root, "TextureAtlas") == 0;
 }
 
 bool atlas_is(const Value *tree) {

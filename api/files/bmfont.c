@@ -1,7 +1,7 @@
 // The text form is first given the shape of the XML's tree, so one reader serves both.
 #include "api/files/bmfont.h"
 
-#include "api/tiled/map.h"
+#include "api/files/foreign.h"
 #include "api/tiled/xml.h"
 #include "core/base/hash.h"
 #include "core/base/text/utf8.h"
@@ -268,7 +268,7 @@ static const BitmapFont *read_tree(Loader *loader, const File *file, const Node 
 
 const BitmapFont *bmfont_read(Loader *loader, const File *file, Error *err) {
     const Blob *blob = file->bytes;
-    bool is_xml = tiled_first_character(blob->bytes, blob->size) == '<';
+    bool is_xml = text_first_character(blob->bytes, blob->size) == '<';
     const BitmapFont *font = NULL;
     Arena arena = {0};
     Value tree;

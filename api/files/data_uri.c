@@ -62,7 +62,6 @@ Blob *data_uri_read(const char *uri, Error *err) {
     }
     Blob *blob = blob_from_buffer(&bytes);
     if (!blob) {
-        buffer_free(&bytes);
         error_no_memory(err);
     }
     return blob;

@@ -62,8 +62,7 @@ static bool add_part(Files *files, const File *part) {
     }
     FileEntry *twin = file_index_find(&files->parts, path);
     if (twin) {
-        twin->is_repeated |= twin->bytes->size != part->bytes->size ||
-                             memcmp(twin->bytes->bytes, part->bytes->bytes, part->bytes->size) != 0;
+        twin->is_repeated |= !blob_equals(twin->bytes, part->bytes->bytes, part->bytes->size);
     }
     return twin || !*path ||
            file_index_add(&files->parts, (FileEntry){.path = path, .bytes = part->bytes});
@@ -136,8 +135,7 @@ bool files_begin(Files *files, const char *name, const Value *declared, Errors *
                           value_show(declared).text);
     }
     bool fine = true;
-    for (uint32_t i = 0; declared && i < declared->count; i++) {
-        const Member *member = &declared->members[i];
+    VALUE_EACH_MEMBER(member, declared) {
         if (reading_is_entry(member)) {
             fine &= declare(files, member, PATH_KEY(at, member->key), errors);
         }
@@ -167,19 +165,13 @@ bool files_write_ids(const Files *files, Value *document, Arena *arena) {
     }
     ARRAY_EACH(entry, &files->named.entries) {
         AssetId id = asset_id_of(entry->bytes->bytes, entry->bytes->size);
-        const char *key = arena_string(arena, entry->path, strlen(entry->path));
-        const char *text = arena_string(arena, id.text, strlen(id.text));
+        const char *key = arena_text(arena, entry->path);
+        const char *text = arena_text(arena, id.text);
         if (!key || !text) {
             return false;
         }
-        after.members[after.count++] = (Member){key, value_string(text)};
+        value_add(&after, key, value_string(text));
     }
-    // Another tree may share the members, which value_put would overwrite.
-    Member *own = arena_copy(arena, document->members, document->count * sizeof *own);
-    if (!own) {
-        return false;
-    }
-    document->members = own;
     return value_put(document, "files", after, arena);
 }
 
@@ -198,7 +190,7 @@ static Blob *use(Files *files, const char *path, Blob *blob, Error *err) {
     if (!hold(files, blob, err)) {
         return NULL;
     }
-    const char *own = arena_string(&files->arena, path, strlen(path));
+    const char *own = arena_text(&files->arena, path);
     if (!own || !ARRAY_PUSH(&files->used, (File){own, blob}) ||
         !file_index_add(&files->read, (FileEntry){.path = own, .bytes = blob})) {
         error_no_memory(err);

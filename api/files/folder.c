@@ -171,7 +171,7 @@ bool folder_list(const char *folder, Arena *arena, Listing *out) {
         struct stat status;
         if (entry->d_name[0] != '.' && fstatat(dirfd(entries), entry->d_name, &status, 0) == 0 &&
             S_ISREG(status.st_mode)) {
-            const char *name = arena_string(arena, entry->d_name, strlen(entry->d_name));
+            const char *name = arena_text(arena, entry->d_name);
             has_memory = name && ARRAY_PUSH(out, name);
         }
     }

@@ -21,16 +21,19 @@ static bool is_libgdx_atlas(const char *text, size_t size) {
     return false;
 }
 
-static bool is_blank(const char *text, size_t size) {
-    static const char BLANKS[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF"; // With byte-order marks, and NUL.
-    while (size && memchr(BLANKS, *text, sizeof BLANKS)) {
-        text++, size--;
+char text_first_character(const void *bytes, size_t size) {
+    // Zeroes are the other halves of UTF-16, and the rest are byte-order marks.
+    static const char SKIPPED[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
+    for (const char *at = bytes; size; at++, size--) {
+        if (!memchr(SKIPPED, *at, sizeof SKIPPED)) {
+            return *at;
+        }
     }
-    return size == 0;
+    return '\0';
 }
 
 bool foreign_check_text(const void *bytes, size_t size, Error *err) {
-    if (is_blank(bytes, size)) {
+    if (!text_first_character(bytes, size)) {
         return error_set(err, ERROR_FILE, "the file is empty: save or export it again");
     }
     return !is_libgdx_atlas(bytes, size) ||

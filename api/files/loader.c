@@ -15,10 +15,24 @@ typedef struct Pending {
     CachedFile *cached; // Or NULL.
 } Pending;
 
-void loader_free(Loader *loader) {
+bool loader_open(Loader *loader, Files *files, const Limits *limits, const Halt *halt) {
+    Files *own = files ? NULL : files_create(NULL, limits);
+    *loader = (Loader){assets_create(), files ? files : own, own, limits, .halt = halt};
+    return loader->assets && loader->files;
+}
+
+void loader_close(Loader *loader) {
     ARRAY_FREE(&loader->pending);
     atoms_free(&loader->keys);
     ARRAY_FREE(&loader->made);
+    assets_release(loader->assets);
+    files_destroy(loader->own_files);
+}
+
+bool loader_open_at(Loader *loader, const File *holder, const Node *src, File *out) {
+    return node_ok(src) && node_expect(src, VALUE_STRING) &&
+           (files_open(loader->files, holder, src->value->string, out, src->err) ||
+            node_place_failure(src));
 }
 
 typedef struct Key {
@@ -208,14 +222,11 @@ const Image *loader_image(Loader *loader, const File *file, Color transparent, E
 
 const Image *loader_image_at(Loader *loader, const File *holder, const Node *src,
                              Color transparent) {
-    if (!node_ok(src) || !node_expect(src, VALUE_STRING)) {
+    File file;
+    if (!loader_open_at(loader, holder, src, &file)) {
         return NULL;
     }
-    File file;
-    const Image *image = NULL;
-    if (files_open(loader->files, holder, src->value->string, &file, src->err)) {
-        image = loader_image(loader, &file, transparent, src->err);
-    }
+    const Image *image = loader_image(loader, &file, transparent, src->err);
     if (!image) {
         node_place_failure(src);
     }

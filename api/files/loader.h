@@ -9,6 +9,7 @@
 typedef struct Loader {
     Assets *assets;
     Files *files;
+    Files *own_files; // The same, if it was given none.
     const Limits *limits;
     const Halt *halt;
     Atoms keys; // Atom n is the key of `made.items[n - 1]`.
@@ -16,7 +17,12 @@ typedef struct Loader {
     ARRAY(struct Pending) pending;
 } Loader;
 
-void loader_free(Loader *loader); // Does not free its assets or files.
+// Creates the assets. `files` may be NULL. False when memory runs out. Call loader_close either
+// way.
+bool loader_open(Loader *loader, Files *files, const Limits *limits, const Halt *halt);
+void loader_close(Loader *loader); // Releases its reference to the assets.
+// Finds the file that the text at `src` names, from `holder`.
+bool loader_open_at(Loader *loader, const File *holder, const Node *src, File *out);
 
 // A cache of what was made from a file, so that it is read once. `use` tells its products apart.
 const void *loader_recall(const Loader *loader, const File *file, uint64_t use);

@@ -46,10 +46,6 @@ static bool read_text(Loader *loader, const Value *script, const Path *path, Buf
                 : reading_expected(&reading, path, "a path, or an object with \"code\"", script);
 }
 
-static const char *keep(Assets *assets, const char *text) {
-    return arena_string(&assets->arena, text, strlen(text));
-}
-
 bool scripts_read(Loader *loader, const Value *scripts, Errors *errors) {
     const Path *list_path = PATH_KEY(NULL, "scripts");
     Assets *assets = loader->assets;
@@ -67,8 +63,8 @@ bool scripts_read(Loader *loader, const Value *scripts, Errors *errors) {
             ScriptText script = {.text =
                                      arena_string(&assets->arena, buffer_string(&text), text.size),
                                  .size = text.size,
-                                 .file = name ? keep(assets, name) : NULL,
-                                 .pointer = keep(assets, path_pointer(path).text)};
+                                 .file = name ? arena_text(&assets->arena, name) : NULL,
+                                 .pointer = arena_text(&assets->arena, path_pointer(path).text)};
             assets->decoded_bytes += text.size;
             has_memory = !text.failed && script.text && script.pointer && (script.file || !name) &&
                          ARRAY_PUSH(&assets->scripts, script);

@@ -23,8 +23,8 @@ static Blob *sample_of(const Value *object) {
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
         const Value *value = value_find(object, KEYS[i]);
         if (value) {
-            members[sample.count++] =
-                (Member){KEYS[i], value->type == VALUE_MAP ? (Value){.type = VALUE_MAP} : *value};
+            value_add(&sample, KEYS[i],
+                      value->type == VALUE_MAP ? (Value){.type = VALUE_MAP} : *value);
         }
     }
     return fields_pack(&sample);
@@ -32,8 +32,7 @@ static Blob *sample_of(const Value *object) {
 
 static bool has_sample(const Groups *groups, const Blob *sample) {
     ARRAY_EACH(each, &groups->samples) {
-        if ((*each)->size == sample->size &&
-            memcmp((*each)->bytes, sample->bytes, sample->size) == 0) {
+        if (blob_equals(*each, sample->bytes, sample->size)) {
             return true;
         }
     }

@@ -30,8 +30,7 @@ typedef struct Entry {
     uint32_t index;  // In the list that it came in.
     bool is_new, is_strict;
     bool is_leave;
-    bool is_withdrawn; // It is passed over, until history_keep removes it or history_undo restores
-                       // it.
+    bool is_withdrawn; // Passed over, until history_keep removes it or history_undo restores it.
 } Entry;
 
 // A point in the history: at `tick`, after the entries before `next`. An entry is always put behind
@@ -46,8 +45,8 @@ typedef struct Mark {
 // copy.
 typedef struct Checkpoint {
     Mark at;
-    SharedWorld
-        *frozen; // NULL, in the last one alone, while the history's own world is still the same.
+    // NULL, in the last one alone, while the history's own world is still the same.
+    SharedWorld *frozen;
     bool is_new;
 } Checkpoint;
 
@@ -223,8 +222,7 @@ int64_t history_work_ns(const History *history) {
 
 static int compare_entries(const void *left, const void *right) {
     const Entry *a = left, *b = right;
-    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick)
-                              : (a->index > b->index) - (a->index < b->index);
+    return a->tick != b->tick ? COMPARE(a->tick, b->tick) : COMPARE(a->index, b->index);
 }
 
 static bool make_entries(const History *history, const Value *commands, int64_t strict_tick,
@@ -504,24 +502,16 @@ void history_undo(History *history) {
 
 // The index of the first entry of a tick after `tick`.
 static uint32_t first_entry_after(const History *history, int64_t tick) {
-    uint32_t low = 0, high = history->entries.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (history->entries.items[middle].tick > tick) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return low;
+    uint32_t at = 0;
+    LOWER_BOUND(at, history->entries.count, i, history->entries.items[i].tick <= tick)
+    return at;
 }
 
 static void withdraw_entry(History *history, int64_t tick, const Buffer *packed) {
     uint32_t end = first_entry_after(history, tick);
     for (uint32_t i = first_entry_after(history, tick - 1); i < end; i++) {
         Entry *entry = &history->entries.items[i];
-        if (!entry->is_withdrawn && entry->command->size == packed->size &&
-            !memcmp(entry->command->bytes, packed->bytes, packed->size)) {
+        if (!entry->is_withdrawn && blob_equals(entry->command, packed->bytes, packed->size)) {
             history->has_withdrawn = entry->is_withdrawn = true;
             return;
         }
@@ -636,11 +626,9 @@ bool history_save(const History *history, Arena *arena, Value *out, Error *err) 
 }
 
 static bool take_saved(History *history, const Value *saved, Error *err) {
-    const Value *groups = value_get(saved, "groups"), *commands = value_get(saved, "commands");
-    if (value_is(groups, VALUE_LIST) && !groups_note(&history->groups, groups)) {
-        return error_no_memory(err);
-    }
-    if (value_is(commands, VALUE_LIST) && !history_add(history, commands, -1, err)) {
+    Value groups = field_list(saved, "groups"), commands = field_list(saved, "commands");
+    if (!(groups_note(&history->groups, &groups) || error_no_memory(err)) ||
+        !history_add(history, &commands, -1, err)) {
         return false;
     }
     history_keep(history);

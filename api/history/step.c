@@ -129,26 +129,24 @@ static bool check_commands(const Step *step, History *history, Arena *arena, Err
 }
 
 static bool stamp(Value *command, int64_t tick, Arena *arena) {
-    Member *members = ARENA_NEW(arena, Member, command->count + 1);
-    if (!members) {
+    Value stamped = {VALUE_MAP, .members = ARENA_NEW(arena, Member, command->count + 1)};
+    if (!stamped.members) {
         return false;
     }
-    uint32_t count = 0;
-    members[count++] = (Member){"tick", value_whole(tick)};
-    for (uint32_t i = 0; i < command->count; i++) {
-        const char *key = command->members[i].key;
-        if (strcmp(key, "tick") != 0 && strcmp(key, "at") != 0) {
-            members[count++] = command->members[i];
+    value_add(&stamped, "tick", value_whole(tick));
+    VALUE_EACH_MEMBER(member, command) {
+        if (strcmp(member->key, "tick") != 0 && strcmp(member->key, "at") != 0) {
+            value_add(&stamped, member->key, member->value);
         }
     }
-    *command = (Value){.type = VALUE_MAP, .count = count, .members = members};
+    *command = stamped;
     return true;
 }
 
 static bool check_names(const Value *keys, const Path *path, const Limits *limits, Errors *errors) {
     Error err;
-    for (uint32_t i = 0; keys && i < keys->count; i++) {
-        if (!LIMIT_CHECK(limits, key_name_bytes, strlen(keys->members[i].key), &err)) {
+    VALUE_EACH_MEMBER(member, keys) {
+        if (!LIMIT_CHECK(limits, key_name_bytes, strlen(member->key), &err)) {
             return errors_push_at(errors, path, &err);
         }
     }
@@ -195,16 +193,15 @@ static int64_t place(const Step *step, const Value *command, int64_t named, int6
     return named > barrier ? named : barrier;
 }
 
-static bool is_input_of(const Value *command, const char *player) {
-    const char *owner = input_owner(command);
+static bool is_of_player(const Value *command, const char *verb, const char *player) {
+    const char *owner = command_player(command, verb);
     return owner && strcmp(owner, player) == 0;
 }
 
 // Whether an earlier `leave` of the step has dropped the inputs of `player` that wait for `tick`.
 static bool has_left_by(const Step *step, uint32_t end, const char *player, int64_t tick) {
     for (uint32_t i = 0; i < end; i++) {
-        const char *leaver = command_player(&step->commands.items[i], "leave");
-        if (leaver && strcmp(leaver, player) == 0 &&
+        if (is_of_player(&step->commands.items[i], "leave", player) &&
             field_number(&step->commands.items[i], "tick") < tick) {
             return true;
         }
@@ -246,7 +243,7 @@ static bool empty_inputs_after(Step *step, uint32_t index, Arena *arena) {
     const char *player = command_player(&step->commands.items[index], "leave");
     int64_t tick = field_number(&step->commands.items[index], "tick");
     for (Value *command = step->commands.items; command < step->commands.items + index; command++) {
-        if (field_number(command, "tick") > tick && is_input_of(command, player)) {
+        if (field_number(command, "tick") > tick && is_of_player(command, "input", player)) {
             Value empty = VALUE_MAP_OF({"tick", value_whole(tick)}, {"do", value_string("input")},
                                        {"player", value_string(player)});
             if (!value_copy(&empty, arena, command)) {
@@ -307,8 +304,7 @@ static bool has_numbered_name(const Value *value) {
 }
 
 bool step_is_barrier(const Step *step) {
-    for (uint32_t i = 0; i < step->commands.count; i++) {
-        const Value *command = &step->commands.items[i];
+    VALUE_EACH_ITEM(command, &step->commands) {
         if (!input_owner(command) && has_numbered_name(command)) {
             return true;
         }

@@ -50,17 +50,16 @@ static void note_hold(Sender *sender, const char *key, const Value *state, int64
 }
 
 static void note_input(Sender *sender, const Step *step, const Value *input) {
-    const Value *keys = value_get(input, "keys"), *axes = value_get(input, "axes"),
-                *release = value_get(input, "release");
+    const Value *release = value_get(input, "release");
     int64_t tick = field_number(input, "tick");
     if (value_is(release, VALUE_BOOL) && release->flag && tick <= step->from) {
         drop_holds(sender);
     }
-    for (uint32_t i = 0; value_is(keys, VALUE_MAP) && i < keys->count; i++) {
-        note_hold(sender, keys->members[i].key, &keys->members[i].value, step->socket, tick);
+    VALUE_EACH_MEMBER(key, value_get(input, "keys")) {
+        note_hold(sender, key->key, &key->value, step->socket, tick);
     }
-    for (uint32_t i = 0; value_is(axes, VALUE_MAP) && i < axes->count; i++) {
-        note_hold(sender, axes->members[i].key, &axes->members[i].value, step->socket, tick);
+    VALUE_EACH_MEMBER(axis, value_get(input, "axes")) {
+        note_hold(sender, axis->key, &axis->value, step->socket, tick);
     }
     note_hold(sender, NULL, value_get(value_get(input, "pointer"), "down"), step->socket, tick);
 }

@@ -37,7 +37,7 @@ static bool convert_members(const cJSON *node, const Path *path, Arena *arena, V
     }
     for (const cJSON *child = node->child; child; child = child->next) {
         Member *member = &out->members[out->count++];
-        if (!(member->key = arena_string(arena, child->string, strlen(child->string)))) {
+        if (!(member->key = arena_text(arena, child->string))) {
             return error_no_memory(err);
         }
         if (!convert(child, PATH_KEY(path, member->key), arena, &member->value, err)) {

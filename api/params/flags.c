@@ -166,7 +166,7 @@ static bool read_words(FlagReader *reader, char *const *words, Error *err) {
 }
 
 static bool set_each(const FlagsDesc *desc, const Option *option, const char *list, Error *err) {
-    char *rest = arena_string(desc->arena, list, strlen(list));
+    char *rest = arena_text(desc->arena, list);
     bool ok = rest || error_no_memory(err);
     while (ok && rest) {
         char *item = strsep(&rest, ",");

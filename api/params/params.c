@@ -68,9 +68,8 @@ static bool check_targets(const char *parameter, const char *const *names, size_
                           World *world, Error *err) {
     for (size_t i = 0; i < count; i++) {
         if (!live_knows_target(world, names[i])) {
-            Value name = value_string(names[i]);
             return error_set(err, ERROR_PARAMETER, "%s: no object has the id or group %s",
-                             parameter, value_show(&name).text);
+                             parameter, value_show_text(names[i]).text);
         }
     }
     return true;

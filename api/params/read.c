@@ -9,14 +9,9 @@
 // As a time in seconds this is the year 5138, and in milliseconds 1973.
 static const double EXPIRES_IN_MS = 1e11;
 
-static Shown show(const char *text) {
-    Value value = value_string(text);
-    return value_show(&value);
-}
-
 static bool refuse(const ParamInfo *info, const char *expected, const char *text, Error *err) {
     return error_set(err, ERROR_PARAMETER, "%s: expected %s, got %s", info->name, expected,
-                     show(text).text);
+                     value_show_text(text).text);
 }
 
 static bool read_number(const ParamInfo *info, const char *text, double *out, Error *err) {
@@ -29,7 +24,7 @@ static bool read_number(const ParamInfo *info, const char *text, double *out, Er
         (is_whole && number != floor(number))) {
         return error_set(err, ERROR_PARAMETER, "%s: expected a %snumber from %g to %g, got %s",
                          info->name, is_whole ? "whole " : "", info->min, info->max,
-                         show(text).text);
+                         value_show_text(text).text);
     }
     *out = number + 0.0; // -0 becomes 0.
     return true;
@@ -80,14 +75,13 @@ static bool read_bool(const ParamInfo *info, const char *text, bool *out, Error 
 }
 
 static bool read_text(const char *text, Arena *arena, const char **out, Error *err) {
-    *out = arena_string(arena, text, strlen(text));
+    *out = arena_text(arena, text);
     return *out || error_no_memory(err);
 }
 
 static bool read_names(const char *text, Arena *arena, Names *out, Error *err) {
-    size_t length = strlen(text);
-    char *copy = arena_string(arena, text, length), *rest;
-    out->items = ARENA_NEW(arena, const char *, length / 2 + 1);
+    char *copy = arena_text(arena, text), *rest;
+    out->items = ARENA_NEW(arena, const char *, strlen(text) / 2 + 1);
     if (!copy || !out->items) {
         return error_no_memory(err);
     }
@@ -143,7 +137,7 @@ static bool read_value(Params *params, const ParamInfo *info, const Argument *ar
 static bool refuse_unknown(const char *name, unsigned uses, Error *err) {
     if (param_find(name)) {
         return error_set(err, ERROR_PARAMETER, "the parameter %s does not apply here",
-                         show(name).text);
+                         value_show_text(name).text);
     }
     Suggestion suggestion = {.wrong = name};
     for (const ParamInfo *info = PARAM_INFO; info->name; info++) {
@@ -151,8 +145,8 @@ static bool refuse_unknown(const char *name, unsigned uses, Error *err) {
             suggestion_offer(&suggestion, info->name);
         }
     }
-    return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown%s", show(name).text,
-                     suggestion_hint(&suggestion, "\"", "\"").text);
+    return error_set(err, ERROR_PARAMETER, "the parameter %s is unknown%s",
+                     value_show_text(name).text, suggestion_hint(&suggestion, "\"", "\"").text);
 }
 
 static bool is_utf8(const char *text) {

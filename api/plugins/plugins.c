@@ -23,14 +23,6 @@ static bool hash_file(const char *path, uint64_t *key, Error *err) {
     return ok;
 }
 
-static bool add_library(Engine *engine, void *library, uint64_t key, Error *err) {
-    const FlipbookTexture *texture = dlsym(library, "flipbook_texture");
-    if (!texture) {
-        return error_set(err, ERROR_FILE, "it does not export `flipbook_texture`");
-    }
-    return engine_add_texture(engine, texture, key, err);
-}
-
 static bool load(Engine *engine, const char *path, Error *err) {
     // dlopen would look for a bare name among the system's libraries, not in this folder.
     char absolute[PATH_MAX];
@@ -45,11 +37,13 @@ static bool load(Engine *engine, const char *path, Error *err) {
     if (!library) {
         return error_set(err, ERROR_FILE, "it cannot be loaded: %s", dlerror());
     }
-    if (!add_library(engine, library, key, err)) {
+    const FlipbookTexture *texture = dlsym(library, "flipbook_texture");
+    bool is_added = texture ? engine_add_texture(engine, texture, key, err)
+                            : error_set(err, ERROR_FILE, "it does not export `flipbook_texture`");
+    if (!is_added) {
         dlclose(library);
-        return false;
     }
-    return true;
+    return is_added;
 }
 
 bool plugin_load(Engine *engine, const char *path, Error *err) {

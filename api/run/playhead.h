@@ -10,8 +10,8 @@ typedef struct Playhead {
     Checkpoints *checkpoints; // Borrowed. Gives the first world, and keeps some of a long seek's.
     World *world;             // Owned. A step that fails destroys it.
     int64_t work_ns;          // Of the seek under way. Saving a checkpoint sets it back to 0.
-    void (*on_step)(
-        const World *world); // Sees each tick's events, a failed one's too. May be NULL.
+    // Sees each tick's events, a failed one's too. May be NULL.
+    void (*on_step)(const World *world);
 } Playhead;
 
 // PROGRESS_MORE until the world is at `tick`. `events`, unless NULL, collects those on the way.

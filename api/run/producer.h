@@ -36,8 +36,8 @@ typedef struct Producer {
     int64_t next; // The item of the range to make next. The owner may skip ahead.
 
     World *world;
-    WrittenState
-        *state; // Owned. If it is set, the tick's state is written already, and there is no world.
+    // Owned. If it is set, the tick's state is written already, and there is no world.
+    WrittenState *state;
     int64_t rewound_to; // Where a rollback went back to, for the next state to report; or -1.
     int64_t end_tick;   // With PROGRESS_ENDED: the last that there is.
 

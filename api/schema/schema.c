@@ -1,5 +1,6 @@
 #include "api/schema/schema.h"
 
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 #include "api/schema/tables.h"
@@ -21,14 +22,10 @@ typedef struct Place {
 
 static void write_schema(Buffer *out, const Value *schema, Place place, const char *meaning);
 
-// Follows keys, which end at NULL, through nested maps. Returns NULL if one is missing.
-static const Value *find_nested(const Value *value, const char *const *keys) {
-    for (; value && *keys; keys++) {
-        value = value->type == VALUE_MAP ? value_find(value, *keys) : NULL;
-    }
-    return value;
+// The member `inner` of the member `key`, or NULL.
+static const Value *find_within(const Value *map, const char *key, const char *inner) {
+    return value_find(value_find(map, key), inner);
 }
-#define FIND_NESTED(value, ...) find_nested(value, (const char *const[]){__VA_ARGS__, NULL})
 
 // In a key such as "body.mass", the holder is the part before the last dot.
 static const char *meaning_of(Place place, const char *key) {
@@ -42,8 +39,8 @@ static const char *meaning_of(Place place, const char *key) {
         snprintf(holder, sizeof holder, "%.*s", (int)(dot - start), start);
         key = dot + 1;
     }
-    const Value *meaning = FIND_NESTED(place.meanings, dot ? holder : place.holder, key);
-    meaning = meaning ? meaning : FIND_NESTED(place.meanings, "*", key);
+    const Value *meaning = find_within(place.meanings, dot ? holder : place.holder, key);
+    meaning = meaning ? meaning : find_within(place.meanings, "*", key);
     return meaning ? meaning->string : NULL;
 }
 
@@ -53,15 +50,12 @@ static void write_optional(Buffer *out, const Value *schema, Place place, const 
         json_begin_object(out);
         json_member_list(out, "anyOf");
         write_schema(out, schema, place, meaning);
-        json_item_object(out);
-        json_member_string(out, "type", "null");
-        json_end_object(out);
+        json_write_comma(out);
+        json_write_value(out, &VALUE_MAP_OF({"type", value_string("null")}));
         json_end_list(out);
         json_end_object(out);
     } else if (meaning && schema->type == VALUE_BOOL && schema->flag) {
-        json_begin_object(out);
-        json_member_string(out, "description", meaning);
-        json_end_object(out);
+        json_write_value(out, &VALUE_MAP_OF({"description", value_string(meaning)}));
     } else {
         json_write_value(out, schema);
     }
@@ -69,7 +63,7 @@ static void write_optional(Buffer *out, const Value *schema, Place place, const 
 
 // An "enum" has no room for descriptions, so its values are listed again with theirs.
 static void write_described_values(Buffer *out, const Value *values, Place place) {
-    const Value *meanings = FIND_NESTED(place.meanings, place.holder);
+    const Value *meanings = value_find(place.meanings, place.holder);
     if (!meanings || meanings->members[0].key[0] != '=') {
         return;
     }
@@ -102,8 +96,7 @@ static void write_keyword(Buffer *out, const Member *keyword, Place place) {
         write_optional(out, value, place, NULL);
     } else if (!place.is_test && strcmp(keyword->key, "properties") == 0) {
         json_begin_object(out);
-        for (uint32_t i = 0; i < value->count; i++) {
-            const Member *member = &value->members[i];
+        VALUE_EACH_MEMBER(member, value) {
             Place inner = place;
             inner.holder = member->key;
             json_write_key(out, member->key);
@@ -127,8 +120,8 @@ static void write_schema(Buffer *out, const Value *schema, Place place, const ch
         }
         json_end_list(out);
     } else if (schema->type == VALUE_MAP) {
-        const Value *types = FIND_NESTED(schema, "if", "properties", "type", "enum");
-        const Value *verb = FIND_NESTED(schema, "properties", "do", "const");
+        const Value *types = find_within(find_within(schema, "if", "properties"), "type", "enum");
+        const Value *verb = find_within(value_find(schema, "properties"), "do", "const");
         place.holder = types ? types->items[0].string : verb ? verb->string : place.holder;
         json_begin_object(out);
         if (meaning && !value_find(schema, "description")) {
@@ -140,9 +133,8 @@ static void write_schema(Buffer *out, const Value *schema, Place place, const ch
         if ((value_find(schema, "additionalProperties") ||
              value_find(schema, "unevaluatedProperties")) &&
             !value_find(schema, "patternProperties")) {
-            json_member_object(out, "patternProperties");
-            json_member_bool(out, "^\\$(comment|schema)$", true);
-            json_end_object(out);
+            json_member_value(out, "patternProperties",
+                              &VALUE_MAP_OF({"^\\$(comment|schema)$", value_bool(true)}));
         }
         json_end_object(out);
     } else {

@@ -11,7 +11,7 @@ void memo_free(Memo *memo) {
 }
 
 static bool is_equal(const Blob *a, const Blob *b) {
-    return a == b || (a && b && a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0);
+    return a == b || (a && b && blob_equals(a, b->bytes, b->size));
 }
 
 Blob *memo_find(Memo *memo, const Blob *first, const Blob *second) {

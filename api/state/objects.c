@@ -30,7 +30,7 @@ static TypePlan *plan_for(StateWriter *writer, Self self) {
     }
     TypePlan made = {.type = type, .variant = variant, .is_own = is_players};
     Allowed allowed = allowed_of(writer, self);
-    for (int i = 0; i < EXTRA_COUNT; i++) {
+    for (int i = 0; type != &CAMERA_TYPE && i < EXTRA_COUNT; i++) {
         made.shows[i] =
             (!writer->filter.field_count || state_has_field(&writer->filter, EXTRA_NAMES[i])) &&
             (!allowed.only.fields || state_has_field(&allowed.only, EXTRA_NAMES[i]));
@@ -128,13 +128,13 @@ static void write_parent(const StateWriter *writer, Self self, Buffer *out) {
     }
 }
 
-static void write_object(StateWriter *writer, Self self, Buffer *out) {
+static void write_object(StateWriter *writer, const char *key, Self self, Buffer *out) {
     TypePlan *plan = plan_for(writer, self);
     if (!plan) {
         out->failed = true;
         return;
     }
-    json_member_object(out, atoms_string(&self.scene->world->atoms, self.object->id));
+    json_member_object(out, key);
     if (plan->shows[EXTRA_TYPE]) {
         json_member_string(out, "type", self.object->type->name);
     }
@@ -153,14 +153,7 @@ void objects_write_camera(StateWriter *writer, Scene *scene, Buffer *out) {
     Camera camera = writer->viewing.name ? writer->viewing.sight.camera : *scene_camera(scene);
     Self self = {&(Scene){.world = scene->world, .pool.items = (uint64_t *)&camera},
                  &(Object){.type = &CAMERA_TYPE, .controller = NO_INDEX}};
-    TypePlan *plan = plan_for(writer, self);
-    if (!plan) {
-        out->failed = true;
-        return;
-    }
-    json_member_object(out, "camera");
-    write_properties(writer, &plan->plan, self, out);
-    json_end_object(out);
+    write_object(writer, "camera", self, out);
 }
 
 void objects_write(StateWriter *writer, World *world, Buffer *out) {
@@ -174,7 +167,8 @@ void objects_write(StateWriter *writer, World *world, Buffer *out) {
     ARRAY_EACH(object, &scene->objects) {
         if (sight_shows(sight, (Self){scene, object}) && object->id && !object->dead &&
             (writer->objects.count == 0 || object->mark == mark)) {
-            write_object(writer, (Self){scene, object}, out);
+            write_object(writer, atoms_string(&world->atoms, object->id), (Self){scene, object},
+                         out);
         }
     }
     json_end_object(out);

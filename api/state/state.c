@@ -9,7 +9,7 @@
 static const char *const *copy_names(Arena *arena, const char *const *names, size_t count) {
     const char **copy = ARENA_NEW(arena, const char *, count);
     for (size_t i = 0; copy && i < count; i++) {
-        if (!(copy[i] = arena_string(arena, names[i], strlen(names[i])))) {
+        if (!(copy[i] = arena_text(arena, names[i]))) {
             return NULL;
         }
     }
@@ -39,8 +39,7 @@ bool state_check_field(const Engine *engine, const char *field, Error *err) {
             }
         }
     }
-    Value name = value_string(field);
-    return error_set(err, ERROR_PARAMETER, "state has no %s%s", value_show(&name).text,
+    return error_set(err, ERROR_PARAMETER, "state has no %s%s", value_show_text(field).text,
                      suggestion_hint(&suggestion, "\"", "\"").text);
 }
 
@@ -65,11 +64,8 @@ StateWriter *state_writer_create(const Engine *engine, const StateFilter *filter
         *writer = (StateWriter){.filter = *filter, .had_tick = -1};
         writer->filter.objects = copy_names(&writer->arena, filter->objects, filter->object_count);
         writer->filter.fields = copy_names(&writer->arena, filter->fields, filter->field_count);
-        writer->filter.player =
-            filter->player ? arena_string(&writer->arena, filter->player, strlen(filter->player))
-                           : NULL;
-        writer->filter.view =
-            filter->view ? arena_string(&writer->arena, filter->view, strlen(filter->view)) : NULL;
+        writer->filter.player = filter->player ? arena_text(&writer->arena, filter->player) : NULL;
+        writer->filter.view = filter->view ? arena_text(&writer->arena, filter->view) : NULL;
         writer->viewing = (Viewing){.name = writer->filter.view, .player = writer->filter.player};
         writer->objects = (Target){ARENA_NEW(&writer->arena, Atom, filter->object_count),
                                    (uint32_t)filter->object_count};
@@ -110,12 +106,6 @@ bool state_writer_explain(const StateWriter *writer, Error *err) {
 void state_find_names(StateWriter *writer, const World *world) {
     for (uint32_t i = 0; i < writer->objects.count; i++) {
         writer->objects.items[i] = atoms_find_string(&world->atoms, writer->filter.objects[i]);
-    }
-}
-
-static void write_atom(Buffer *out, const World *world, const char *key, Atom atom) {
-    if (atom) {
-        json_member_string(out, key, atoms_string(&world->atoms, atom));
     }
 }
 
@@ -255,7 +245,7 @@ void state_write_body(StateWriter *writer, World *world, uint64_t *hash, Buffer 
         return;
     }
     write_number(writer, "time", document_time(world->document, world->tick), out);
-    write_atom(out, world, "scene", scene->spec->name);
+    json_member_string(out, "scene", atoms_string(&world->atoms, scene->spec->name));
     json_member_bool(out, "paused", world->paused);
     if (shows_hash(writer, world)) {
         *hash = *hash ? *hash : world_hash(world);

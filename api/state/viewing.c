@@ -29,18 +29,10 @@ static int compare_hashes(const void *left, const void *right) {
 
 // Sorts what has been noted, and drops what is there twice.
 static void tidy(Viewing *viewing) {
-    uint64_t *known = viewing->known.items;
-    if (viewing->sorted == viewing->known.count) {
-        return;
+    if (viewing->sorted != viewing->known.count) {
+        ARRAY_SORT_UNIQUE(&viewing->known, compare_hashes);
+        viewing->sorted = viewing->known.count;
     }
-    ARRAY_SORT(&viewing->known, compare_hashes);
-    viewing->sorted = 0;
-    for (uint32_t i = 0; i < viewing->known.count; i++) {
-        if (!viewing->sorted || known[i] != known[viewing->sorted - 1]) {
-            known[viewing->sorted++] = known[i];
-        }
-    }
-    viewing->known.count = viewing->sorted;
 }
 
 static bool is_known(const Viewing *viewing, Self self) {

@@ -43,9 +43,9 @@ bool state_has_field(const StateFilter *filter, const char *name);
 bool state_shows_player(const StateWriter *writer, const World *world, Atom name);
 
 // objects.c
-void objects_write(StateWriter *writer, World *world, Buffer *out); // `objects`, with its key.
-void objects_write_camera(StateWriter *writer, Scene *scene,
-                          Buffer *out); // `camera`, with its key.
+// These write `objects` and `camera`, with their keys.
+void objects_write(StateWriter *writer, World *world, Buffer *out);
+void objects_write_camera(StateWriter *writer, Scene *scene, Buffer *out);
 
 // events.c
 void events_collect(StateWriter *writer, World *world); // For this writer alone.

@@ -1,39 +1,36 @@
 #include "api/files/foreign.h"
 #include "api/json/parse.h"
-#include "api/tiled/map.h"
 #include "api/tiled/reader.h"
 #include "api/tiled/xml.h"
 #include "core/base/hash.h"
 
 #include <stdlib.h>
 
-char tiled_first_character(const void *bytes, size_t size) {
-    // Zeroes are the other halves of UTF-16, and the rest are byte-order marks.
-    static const char SKIPPED[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
-    for (const char *at = bytes; size; at++, size--) {
-        if (!memchr(SKIPPED, *at, sizeof SKIPPED)) {
-            return *at;
-        }
-    }
-    return '\0';
-}
-
 bool tiled_parse(const void *bytes, size_t size, const Limits *limits, Arena *arena, Value *out,
                  Error *err) {
-    bool is_xml = tiled_first_character(bytes, size) == '<';
+    bool is_xml = text_first_character(bytes, size) == '<';
     return foreign_check_text(bytes, size, err) &&
            (is_xml ? xml_parse : json_parse)(bytes, size, limits, arena, out, err) &&
            foreign_check_tree(out, err);
 }
 
-const void *tiled_read_file(Loader *loader, const File *holder, const Node *src, FileReader read) {
-    Error *err = src->err;
-    File file;
-    if (!node_ok(src) || !node_expect(src, VALUE_STRING)) {
-        return NULL;
+const void *tiled_read_tree(Loader *loader, const File *file, FileReader read, Error *err) {
+    Arena arena = {0};
+    Value tree;
+    const void *made = NULL;
+    if (tiled_parse(file->bytes->bytes, file->bytes->size, loader->limits, &arena, &tree, err)) {
+        made = read(loader, file, &(Node){.value = &tree, .err = err});
     }
-    if (!files_open(loader->files, holder, src->value->string, &file, err)) {
-        node_place_failure(src);
+    arena_free(&arena);
+    if (err->code) {
+        loader_blame(file, err);
+    }
+    return err->code ? NULL : made;
+}
+
+const void *tiled_read_file(Loader *loader, const File *holder, const Node *src, FileReader read) {
+    File file;
+    if (!loader_open_at(loader, holder, src, &file)) {
         return NULL;
     }
     // Equal bytes in another folder name other files.
@@ -43,17 +40,8 @@ const void *tiled_read_file(Loader *loader, const File *holder, const Node *src,
     if (made) {
         return made;
     }
-    Arena arena = {0};
-    Value tree;
-    if (tiled_parse(file.bytes->bytes, file.bytes->size, loader->limits, &arena, &tree, err)) {
-        made = read(loader, &file, &(Node){.value = &tree, .err = err});
-    }
-    arena_free(&arena);
-    if (!node_ok(src)) {
-        loader_blame(&file, err);
-        return NULL;
-    }
-    return loader_remember(loader, &file, use, made, err) ? made : NULL;
+    made = tiled_read_tree(loader, &file, read, src->err);
+    return made && loader_remember(loader, &file, use, made, src->err) ? made : NULL;
 }
 
 // XML may hold the image itself.

@@ -10,11 +10,9 @@
 #define PARALLAX_MAX 1e6
 
 bool tiled_tree_is_map(const Value *tree) {
-    const Value *root = value_get(tree, XML_ROOT);
-    if (value_is(root, VALUE_STRING)) {
-        return strcmp(root->string, "map") == 0;
-    }
-    return value_get(tree, "tilesets") && value_get(tree, "layers");
+    const char *root = value_get_text(tree, XML_ROOT);
+    return root ? strcmp(root, "map") == 0
+                : value_get(tree, "tilesets") && value_get(tree, "layers");
 }
 
 static void read_grid(MapReader *reader, const Node *root) {
@@ -56,7 +54,7 @@ static void read_grid(MapReader *reader, const Node *root) {
 
 static int compare_ranges(const void *first, const void *second) {
     const TileRange *a = first, *b = second;
-    return (a->first > b->first) - (a->first < b->first);
+    return COMPARE(a->first, b->first);
 }
 
 static void widen_reach(TileMap *map, const TileSet *set) {
@@ -99,10 +97,9 @@ static void read_tilesets(MapReader *reader, const Node *root) {
 }
 
 static size_t count_layers(const Value *holder) {
-    const Value *list = value_get(holder, "layers");
     size_t count = 0;
-    for (uint32_t i = 0; value_is(list, VALUE_LIST) && i < list->count; i++) {
-        count += 1 + count_layers(&list->items[i]);
+    VALUE_EACH_ITEM(layer, value_get(holder, "layers")) {
+        count += 1 + count_layers(layer);
     }
     return count;
 }
@@ -170,18 +167,16 @@ static void read_layers(MapReader *reader, const Node *holder, const MapLayer *g
 
 // As in Tiled, an infinite map without tiles is one cell large.
 static IntRect extent_of_chunks(const TileMap *map) {
-    int left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
+    IntRect extent = {0};
     for (uint32_t i = 0; i < map->layer_count; i++) {
         const TileGrid *grid = &map->layers[i].grid;
         for (uint32_t at = 0; at < grid->count; at++) {
-            int column = grid->chunks[at].column, row = grid->chunks[at].row;
-            left = column < left ? column : left;
-            top = row < top ? row : top;
-            right = column + grid->width > right ? column + grid->width : right;
-            bottom = row + grid->height > bottom ? row + grid->height : bottom;
+            const TileChunk *chunk = &grid->chunks[at];
+            extent = int_rect_unite(
+                extent, (IntRect){chunk->column, chunk->row, grid->width, grid->height});
         }
     }
-    return left < right ? (IntRect){left, top, right - left, bottom - top} : (IntRect){0, 0, 1, 1};
+    return int_rect_is_empty(extent) ? (IntRect){0, 0, 1, 1} : extent;
 }
 
 const TileMap *tiled_map_read(Loader *loader, const File *file, const Node *root) {

@@ -3,11 +3,13 @@
 
 #include "api/files/loader.h"
 
-// The first character of a text file that is not white space or a byte-order mark; 0 if none is.
-char tiled_first_character(const void *bytes, size_t size);
 // Parses JSON, or a map, tileset or template in XML. The tree lives in `arena`.
 bool tiled_parse(const void *bytes, size_t size, const Limits *limits, Arena *arena, Value *out,
                  Error *err);
+
+// What `read` makes of the file's tree. A failure is blamed on the file.
+typedef const void *(*FileReader)(Loader *loader, const File *file, const Node *root);
+const void *tiled_read_tree(Loader *loader, const File *file, FileReader read, Error *err);
 
 bool tiled_tree_is_map(const Value *tree);
 // `root` is the tree of `file`.

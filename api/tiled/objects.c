@@ -159,10 +159,8 @@ static const void *read_template(Loader *loader, const File *file, const Node *r
 static int compare_by_y(const void *first, const void *second, void *user) {
     const MapObject *objects = user;
     uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    if (objects[a].at.y != objects[b].at.y) {
-        return objects[a].at.y < objects[b].at.y ? -1 : 1;
-    }
-    return (a > b) - (a < b);
+    int order = COMPARE(objects[a].at.y, objects[b].at.y);
+    return order ? order : COMPARE(a, b);
 }
 
 void tiled_read_objects(MapReader *reader, const Node *node, MapLayer *layer) {

@@ -1,7 +1,7 @@
 // The parts of the reader of Tiled's files. Failures are sticky, in the nodes' `err`.
 #pragma once
 
-#include "api/files/loader.h"
+#include "api/tiled/map.h"
 #include "core/model/assets/tile_map.h"
 
 // The farthest that anything may be from a map's origin, in pixels, and the largest tile.
@@ -20,7 +20,6 @@ typedef struct MapReader {
 // files.c: what maps, tilesets and templates all have.
 
 // Reads the file that the text at `src` names through `read`, unless that was done before.
-typedef const void *(*FileReader)(Loader *loader, const File *file, const Node *root);
 const void *tiled_read_file(Loader *loader, const File *holder, const Node *src, FileReader read);
 // The image of a tileset, a tile or a layer; NULL if it has none.
 const Image *tiled_read_image(Loader *loader, const File *file, const Node *owner);

@@ -90,7 +90,7 @@ static Tile *add_tile(SetReader *reader, const Node *node) {
 
 static int compare_tiles(const void *first, const void *second) {
     const Tile *a = first, *b = second;
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 static void sort_tiles(SetReader *reader, const Node *node) {

@@ -1,5 +1,6 @@
 #include "api/tiled/world.h"
 
+#include "api/json/fields.h"
 #include "core/base/memory.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -10,8 +11,7 @@
 enum { MATCH_STEPS_MAX = 100000, MATCH_KIB_MAX = 1024, PATTERN_BYTES_MAX = 4096 };
 
 typedef struct WorldReader {
-    const Limits *limits;
-    const Halt *halt;
+    const Loader *loader;
     WorldMaps *maps;
     pcre2_general_context *memory;
     pcre2_compile_context *compiling;
@@ -20,8 +20,7 @@ typedef struct WorldReader {
 } WorldReader;
 
 bool tiled_tree_is_world(const Value *tree) {
-    const Value *type = value_get(tree, "type");
-    if (value_is(type, VALUE_STRING) && strcmp(type->string, "world") == 0) {
+    if (strcmp(field_text(tree, "type"), "world") == 0) {
         return true;
     }
     // Tiled itself does not ask for the `type`.
@@ -34,7 +33,8 @@ static double read_pixels(const Node *node, const char *key, double fallback) {
 }
 
 static void add_map(const WorldReader *reader, const Node *node, WorldMap map) {
-    if (node_ok(node) && LIMIT_CHECK(reader->limits, files, reader->maps->count + 1, node->err) &&
+    if (node_ok(node) &&
+        LIMIT_CHECK(reader->loader->limits, files, reader->maps->count + 1, node->err) &&
         !ARRAY_PUSH(reader->maps, map)) {
         node_no_memory(node);
     }
@@ -92,8 +92,8 @@ static void read_pattern(const WorldReader *reader, const Node *node, const List
     Point step = {read_pixels(node, "multiplierX", 1), read_pixels(node, "multiplierY", 1)};
     Point offset = {read_pixels(node, "offsetX", 0), read_pixels(node, "offsetY", 0)};
     pcre2_code *code = compile(reader, &regexp);
-    for (uint32_t i = 0; i < names->count && node_ok(node) && halt_check(reader->halt, node->err);
-         i++) {
+    for (uint32_t i = 0;
+         i < names->count && node_ok(node) && halt_check(reader->loader->halt, node->err); i++) {
         const char *name = names->items[i];
         int result = pcre2_match(code, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0, reader->match,
                                  reader->matching);
@@ -131,9 +131,9 @@ static bool open_pcre(WorldReader *reader) {
     return true;
 }
 
-static void read_patterns(WorldReader *reader, const Node *list, Files *files) {
+static void read_patterns(WorldReader *reader, const Node *list) {
     Listing names = {0};
-    if (!open_pcre(reader) || !files_list(files, &names)) {
+    if (!open_pcre(reader) || !files_list(reader->loader->files, &names)) {
         node_no_memory(list);
     }
     for (uint32_t i = 0; i < node_count(list); i++) {
@@ -147,16 +147,15 @@ static void read_patterns(WorldReader *reader, const Node *list, Files *files) {
     pcre2_general_context_free(reader->memory);
 }
 
-bool tiled_world_read(const Node *root, Files *files, const Limits *limits, const Halt *halt,
-                      WorldMaps *out) {
-    WorldReader reader = {.limits = limits, .halt = halt, .maps = out};
+bool tiled_world_read(const Node *root, const Loader *loader, WorldMaps *out) {
+    WorldReader reader = {.loader = loader, .maps = out};
     Node listed = node_list(root, "maps"), patterns = node_list(root, "patterns");
     for (uint32_t i = 0; i < node_count(&listed); i++) {
         Node node = node_at(&listed, i);
         read_listed(&reader, &node);
     }
     if (node_count(&patterns)) {
-        read_patterns(&reader, &patterns, files);
+        read_patterns(&reader, &patterns);
     }
     if (!out->count) {
         node_fail(root, "the world has no maps%s",

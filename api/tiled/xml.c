@@ -136,7 +136,7 @@ static bool open_element(Xml *xml, const Element *element, const XML_Char **attr
         return false;
     }
     for (; *attributes; attributes += 2, xml->values++) {
-        const char *key = arena_string(xml->arena, attributes[0], strlen(attributes[0]));
+        const char *key = arena_text(xml->arena, attributes[0]);
         if (!add_text_member(xml, open, key, attributes[1], strlen(attributes[1]))) {
             return false;
         }
@@ -164,7 +164,7 @@ static void on_start(void *user, const XML_Char *name, const XML_Char **attribut
         !LIMIT_CHECK(xml->limits, json_values, xml->values, xml->err)) {
         stop(xml);
     } else if (!parent) {
-        Element root = {.name = arena_string(xml->arena, name, strlen(name))};
+        Element root = {.name = arena_text(xml->arena, name)};
         stop_unless_memory(
             xml, root.name && open_element(xml, &root, attributes) &&
                      add_text_member(xml, xml->stack.items, XML_ROOT, name, strlen(name)));

@@ -201,8 +201,7 @@ static const char *create(LoadCalls *calls, const char *kind, struct curl_slist 
     }
     snprintf(calls->detail, sizeof calls->detail,
              "the answer has no id: is this a Flipbook server?");
-    return read_member(calls, "id", id, sizeof id) ? arena_string(&calls->arena, id, strlen(id))
-                                                   : NULL;
+    return read_member(calls, "id", id, sizeof id) ? arena_text(&calls->arena, id) : NULL;
 }
 
 const char *calls_store(LoadCalls *calls, const Buffer *form) {

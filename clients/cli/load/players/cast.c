@@ -96,7 +96,7 @@ static bool find_prefab(Cast *cast) {
 }
 
 static bool take_keys(Cast *cast, const char *list) {
-    char *rest = arena_string(&cast->arena, list, strlen(list));
+    char *rest = arena_text(&cast->arena, list);
     bool ok = rest != NULL;
     cast->keys.count = 0;
     while (ok && rest) {
