@@ -50,8 +50,7 @@ static bool is_same(const Input *input, const char *path, const struct stat *sta
     }
     size_t size = input->bytes->size;
     Blob *there = (size_t)status->st_size == size ? disk_read(path, &(Error){0}) : NULL;
-    bool is_equal =
-        there && there->size == size && memcmp(there->bytes, input->bytes->bytes, size) == 0;
+    bool is_equal = there && blob_equals(there, input->bytes->bytes, size);
     blob_release(there);
     return is_equal;
 }

@@ -20,7 +20,6 @@ typedef struct LocalRun {
     Pool *pool;
     Movie *movie;
     char *ffmpeg;
-    Blob *line_end;
     sem_t encoded; // Posted whenever a picture has become ready.
     int64_t delivered, began_ns;
     // Up to this tick, the limit on work is for REPLAY_STRIDE ticks, and not for a whole seek.
@@ -82,11 +81,9 @@ static void keep_pace(LocalRun *run, int64_t item) {
     if (item == 0) {
         run->began_ns = clock_ns();
     } else if (run->producer.params->pace == PACE_REALTIME) {
-        int64_t wait =
-            run->began_ns + (int64_t)((double)item * 1e9 / run->producer.range.fps) - clock_ns();
-        if (wait > 0) {
-            nanosleep(&(struct timespec){wait / 1000000000, wait % 1000000000}, NULL);
-        }
+        int64_t due_ns = run->began_ns + (int64_t)((double)item * 1e9 / run->producer.range.fps);
+        struct timespec due = {due_ns / SECOND_NS, due_ns % SECOND_NS};
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
     }
 }
 
@@ -100,14 +97,14 @@ static bool deliver(LocalRun *run, Error *err) {
     Buffer out = {0};
     bool ok;
     if (item->state) {
-        Blob *pieces[] = {item->state, run->line_end};
-        Rope line = {.pieces = {.items = pieces, .count = 2}, item->state->size + 1};
-        ok = output_put(run->output, &line, err);
+        buffer_add(&out, item->state->bytes, item->state->size);
+        buffer_add_char(&out, '\n');
+        ok = output_put_buffer(run->output, &out, err);
     } else if (run->movie) {
         Halt halt = {0};
         halt_allow_ms(&halt, run->producer.work_ms);
         ok = movie_add(run->movie, bytes, &halt, &out, err) &&
-             output_put_bytes(run->output, buffer_string(&out), out.size, err);
+             output_put_buffer(run->output, &out, err);
     } else {
         ok = output_put(run->output, bytes, err);
     }
@@ -119,7 +116,6 @@ static bool deliver(LocalRun *run, Error *err) {
 static bool open_states(LocalRun *run, const Document *document, Error *err) {
     StateFilter filter = params_filter(run->producer.params);
     return (run->producer.writer = state_writer_create(document->engine, &filter, err)) &&
-           ((run->line_end = blob_copy("\n", 1)) || error_no_memory(err)) &&
            producer_open(&run->producer, 1, err);
 }
 
@@ -161,7 +157,6 @@ static void close_run(LocalRun *run) {
     encoder_destroy(run->producer.encoder);
     movie_destroy(run->movie);
     mem_free(run->ffmpeg);
-    blob_release(run->line_end);
     sem_destroy(&run->encoded);
 }
 

@@ -65,9 +65,9 @@ bool output_put(Output *output, const Rope *item, Error *err) {
     return ok;
 }
 
-bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err) {
+bool output_put_buffer(Output *output, Buffer *bytes, Error *err) {
     Rope item = {0};
-    bool ok = (rope_append(&item, blob_copy(bytes, size)) || error_no_memory(err)) &&
+    bool ok = (rope_append(&item, blob_from_buffer(bytes)) || error_no_memory(err)) &&
               output_put(output, &item, err);
     rope_free(&item);
     return ok;

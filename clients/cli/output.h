@@ -23,7 +23,7 @@ typedef struct Output {
 bool output_open(Output *output, const Options *options, const SourceFile *source, Error *err);
 // Takes a picture, a state with its line end, or what one more frame adds to a movie.
 bool output_put(Output *output, const Rope *item, Error *err);
-bool output_put_bytes(Output *output, const void *bytes, size_t size, Error *err);
+bool output_put_buffer(Output *output, Buffer *bytes, Error *err); // Empties it.
 // Also fails if the picture is not what `--compare` names.
 bool output_finish(Output *output, Error *err);
 void output_close(Output *output);

@@ -33,9 +33,7 @@ void remote_errors(const FlipbookError *failure, const char *server, Errors *err
     Error error;
     bool is_json = failure->problem && json_parse(failure->problem, strlen(failure->problem),
                                                   &LIMITS_DEFAULT, &arena, &problem, &error);
-    const Value *list = is_json ? value_get(&problem, "errors") : NULL;
-    for (uint32_t i = 0; value_is(list, VALUE_LIST) && i < list->count; i++) {
-        const Value *item = &list->items[i];
+    VALUE_EACH_ITEM(item, is_json ? value_get(&problem, "errors") : NULL) {
         const char *detail = value_get_text(item, "detail"),
                    *pointer = value_get_text(item, "pointer");
         error_set(&error, code, "%s", detail ? detail : failure->detail);
@@ -92,11 +90,8 @@ static bool put(Call *call, FlipbookData *data) {
         buffer_add_char(&item, '\n');
     }
     read_warning(data->warning, &call->output->warning);
-    bool ok = item.failed ? error_no_memory(&call->err)
-                          : output_put_bytes(call->output, item.bytes, item.size, &call->err);
-    buffer_free(&item);
     flipbook_free(data);
-    return ok;
+    return output_put_buffer(call->output, &item, &call->err);
 }
 
 static bool fetch(Call *call) {
@@ -167,8 +162,7 @@ static void follow_locally(Call *call, const SourceFile *source) {
     Range range;
     if (source->world && options->action != ACTION_CHECK &&
         range_resolve(&options->params, source->document, 0, false, &range, &(Error){0})) {
-        bool has_bar =
-            options->params.uses & (USE_FRAMES | USE_STATES) && range.count != RANGE_ENDLESS;
+        bool has_bar = options_want_many(options) && range.count != RANGE_ENDLESS;
         call->output->total = has_bar ? range.count : 0;
         echo_start(&call->echo, source->world, &range);
     }

@@ -8,9 +8,8 @@ typedef struct SourceFile {
     const char *name; // Without its folder; NULL for standard input.
     char *folder;
     Blob *text;
-    Files *files;
-    const Override *overrides; // Borrowed: those that it was read with. // files_used gives those
-                               // that the document names.
+    Files *files;              // files_used gives those that the document names.
+    const Override *overrides; // Borrowed: those that it was read with.
     Document *document;
     World *world; // At tick 0.
 } SourceFile;
@@ -20,8 +19,8 @@ bool source_open(SourceFile *source, const char *path, const Limits *limits, Err
 // Makes `document` and `world`. Even if that fails, `files` has all that could be found.
 bool source_read(SourceFile *source, const Engine *engine, const Override *overrides, size_t count,
                  Errors *errors);
-int64_t
-source_last_tick(const SourceFile *source); // Of the document's timeline; 0 if that is empty.
+// Of the document's timeline; 0 if that is empty.
+int64_t source_last_tick(const SourceFile *source);
 void source_close(SourceFile *source);
 
 // Prints each error as "file:line:column: what is wrong" on standard error.

@@ -132,16 +132,14 @@ static size_t keep_problem(char *bytes, size_t unit, size_t size, void *user) {
 static bool read_member(const LoadCalls *calls, const char *key, char *out, size_t size) {
     Arena arena = {0};
     Value answer;
-    Error ignored;
     bool is_json = calls->answer.size && json_parse(calls->answer.bytes, calls->answer.size,
-                                                    &LIMITS_DEFAULT, &arena, &answer, &ignored);
-    const Value *member = is_json ? value_get(&answer, key) : NULL;
-    bool has = member && member->type == VALUE_STRING;
-    if (has) {
-        snprintf(out, size, "%s", member->string);
+                                                    &LIMITS_DEFAULT, &arena, &answer, &(Error){0});
+    const char *text = is_json ? value_get_text(&answer, key) : NULL;
+    if (text) {
+        snprintf(out, size, "%s", text);
     }
     arena_free(&arena);
-    return has;
+    return text != NULL;
 }
 
 static bool perform(LoadCalls *calls, const char *url, curl_write_callback on_body,
@@ -240,8 +238,8 @@ void calls_delete_sessions(LoadCalls *calls) {
     calls->sessions.count = 0;
 }
 
-bool calls_was_mistake(const LoadCalls *calls) {
-    return calls->status >= 300 && calls->status < 500 && calls->status != 429;
+bool status_is_mistake(long status) {
+    return status >= 300 && status < 500 && status != 429;
 }
 
 FlipbookError calls_error(LoadCalls *calls) {

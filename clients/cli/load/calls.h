@@ -32,8 +32,8 @@ void calls_delete_sessions(LoadCalls *calls);
 // Makes the request that the caller has set up on `easy`, up to the status and any problem.
 bool calls_try(LoadCalls *calls, const char *url);
 
-// Whether the last call was wrong, rather than the server busy or broken.
-bool calls_was_mistake(const LoadCalls *calls);
+// Whether the request was wrong, rather than the server busy or broken.
+bool status_is_mistake(long status);
 FlipbookError calls_error(LoadCalls *calls); // Of the last call, until the next.
 
 // The plan's headers and token, and then each of `more` that they don't replace. `more` ends with

@@ -3,7 +3,7 @@
 #include "clients/cli/disk.h"
 #include "clients/cli/load/events.h"
 #include "clients/cli/load/players/matches.h"
-#include "clients/cli/load/report/report.h"
+#include "clients/cli/load/report/facts.h"
 #include "clients/cli/load/requests/run.h"
 #include "clients/cli/terminal.h"
 #include "core/base/memory.h"
@@ -79,7 +79,7 @@ static void ramp(LoadTarget *target, Report *report, double load) {
 }
 
 static bool print_report(Report *report) {
-    Buffer text = {0};
+    Buffer text = {.failed = report->verdict.failed};
     (report->plan->json ? report_json : report_text)(report, &text);
     bool ok =
         !text.failed && fwrite(text.bytes, 1, text.size, stdout) == text.size && !fflush(stdout);
@@ -91,7 +91,7 @@ static bool print_report(Report *report) {
 }
 
 static bool write_page(Report *report, AtomicFile *page) {
-    Buffer text = {0};
+    Buffer text = {.failed = report->verdict.failed};
     Error err;
     report_html(report, &text);
     bool ok = text.failed ? error_no_memory(&err)
@@ -119,11 +119,13 @@ static bool measure(LoadTarget *target, AtomicFile *page) {
     if (ok) {
         report.was_interrupted = interrupted;
         report.passed = tally_passes(report.tally, &report.why);
+        facts_write_verdict(&report);
         ok = print_report(&report);
         ok &= !plan->html || write_page(&report, page);
     }
     mem_free(report.tally);
     buffer_free(&report.why);
+    buffer_free(&report.verdict);
     return ok && report.passed;
 }
 

@@ -101,7 +101,7 @@ static bool try_once(LoadTarget *target) {
     load_target_prepare(target, target->calls.easy);
     LoadCalls *calls = &target->calls;
     bool ok = calls_try(calls, buffer_string(&url)) ||
-              (!calls_was_mistake(calls) && (calls->status || target->document_id));
+              (!status_is_mistake(calls->status) && (calls->status || target->document_id));
     buffer_free(&url);
     return ok;
 }

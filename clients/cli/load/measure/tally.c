@@ -1,5 +1,6 @@
 #include "clients/cli/load/measure/tally.h"
 
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "core/base/memory.h"
 
@@ -54,9 +55,8 @@ void tally_note_problem(Tally *tally, const char *json, size_t size) {
     if (size && !*tally->first_problem &&
         json_parse(json, size, &LIMITS_DEFAULT, &arena, &problem, &ignored)) {
         const Value *inner = value_get(&problem, "error"); // As a socket wraps it.
-        const Value *detail = value_get(inner ? inner : &problem, "detail");
         snprintf(tally->first_problem, sizeof tally->first_problem, "%s",
-                 value_is(detail, VALUE_STRING) ? detail->string : "");
+                 field_text(inner ? inner : &problem, "detail"));
     }
     arena_free(&arena);
 }

@@ -1,6 +1,7 @@
 // The document is read as plain JSON, since it may need plugins that only the server has.
 #include "clients/cli/load/players/cast.h"
 
+#include "api/json/fields.h"
 #include "api/json/parse.h"
 #include "api/json/write.h"
 
@@ -14,17 +15,13 @@ static double number_in(const Value *map, const char *key, double otherwise) {
     return value_is(value, VALUE_NUMBER) ? value->number : otherwise;
 }
 
-static bool has_text(const Texts *texts, const char *text) {
+static bool add_once(Texts *texts, const char *text, uint32_t most) {
     ARRAY_EACH(each, texts) {
         if (strcmp(*each, text) == 0) {
             return true;
         }
     }
-    return false;
-}
-
-static bool add_once(Texts *texts, const char *text, uint32_t most) {
-    return texts->count >= most || has_text(texts, text) || ARRAY_PUSH(texts, text);
+    return texts->count >= most || ARRAY_PUSH(texts, text);
 }
 
 // The object's `key`, or with `inner` that member of it; failing that, its prefab's.
@@ -45,8 +42,8 @@ static const Value *inherited(const Cast *cast, const Value *object, const char 
 static bool add_keys(Cast *cast, const Value *object) {
     const Value *keys = inherited(cast, object, "controller", "keys");
     bool ok = true;
-    for (uint32_t i = 0; value_is(keys, VALUE_MAP) && i < keys->count; i++) {
-        const Value *key = &keys->members[i].value;
+    VALUE_EACH_MEMBER(action, keys) {
+        const Value *key = &action->value;
         key = key->type == VALUE_LIST && key->count ? &key->items[0] : key;
         ok &= key->type != VALUE_STRING || add_once(&cast->keys, key->string, CAST_KEYS_MAX);
     }
@@ -66,10 +63,8 @@ static bool add_named(Cast *cast, const Value *holder, uint32_t most) {
                       most) &&
              add_keys(cast, holder);
     }
-    const Value *rules = value_get(holder, "rules");
-    for (uint32_t i = 0; value_is(rules, VALUE_LIST) && i < rules->count; i++) {
-        const char *on = value_get_text(&rules->items[i], "on");
-        cast->hears_join |= on && strcmp(on, "join") == 0;
+    VALUE_EACH_ITEM(rule, value_get(holder, "rules")) {
+        cast->hears_join |= strcmp(field_text(rule, "on"), "join") == 0;
     }
     static const char *const PARTS[] = {"objects", "children", "scenes"};
     for (size_t k = 0; k < COUNT_OF(PARTS); k++) {
@@ -83,9 +78,7 @@ static bool add_named(Cast *cast, const Value *holder, uint32_t most) {
 }
 
 static bool find_prefab(Cast *cast) {
-    const Value *prefabs = value_get(&cast->document, "prefabs");
-    for (uint32_t i = 0; value_is(prefabs, VALUE_MAP) && i < prefabs->count; i++) {
-        const Member *prefab = &prefabs->members[i];
+    VALUE_EACH_MEMBER(prefab, value_get(&cast->document, "prefabs")) {
         if (inherited(cast, &prefab->value, "controller", NULL) &&
             inherited(cast, &prefab->value, "type", NULL)) {
             cast->prefab = prefab->key;
@@ -126,8 +119,8 @@ bool cast_find(Cast *cast, const LoadPlan *plan, const Blob *text) {
                                                              : SEATING_NONE;
     bool is_complete = cast->named && cast->seating <= SEATING_SPAWN;
     uint32_t count = plan->bots ? (uint32_t)plan->bots : is_complete ? cast->named : DEFAULT_BOTS;
-    if (ok && !cast->named &&
-        cast->seating == SEATING_NONE) { // Rules, scripts and maps listen to this one.
+    // Rules, scripts and maps listen to this player.
+    if (ok && !cast->named && cast->seating == SEATING_NONE) {
         ok = ARRAY_PUSH(&cast->players, "default");
     }
     for (uint32_t n = 1; ok && cast->players.count < count; n++) {

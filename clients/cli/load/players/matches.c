@@ -69,7 +69,7 @@ static void catch_up(Matches *matches) {
 static bool fail_setup(Matches *matches, const char *what, long status, const char *detail) {
     MatchTally *players = &matches->tally->players;
     snprintf(players->setup_failure, sizeof players->setup_failure, "%s: %.200s", what, detail);
-    matches->is_mistaken = status >= 300 && status < 500 && status != 429;
+    matches->is_mistaken = status_is_mistake(status);
     return false;
 }
 

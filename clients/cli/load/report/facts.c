@@ -5,26 +5,20 @@
 const Percentile PERCENTILES[PERCENTILE_COUNT] = {{"p50", 50}, {"p75", 75},     {"p90", 90},
                                                   {"p99", 99}, {"p99.9", 99.9}, {"max", 100}};
 
-// Its text is whatever is written to `facts` until end_fact.
-static void begin_fact(Buffer *facts, const char *label) {
-    buffer_add(facts, label, strlen(label) + 1);
-}
+typedef struct Facts {
+    FactWriter *write;
+    Buffer *out;
+    Buffer text; // Of the next fact.
+} Facts;
 
-static void end_fact(Buffer *facts) {
-    buffer_add_char(facts, '\0');
+static void end_fact(Facts *facts, const char *label) {
+    facts->write(label, buffer_string(&facts->text), facts->out);
+    facts->out->failed |= facts->text.failed;
+    buffer_free(&facts->text);
 }
 
 #define ADD_FACT(facts, label, ...) \
-    (begin_fact(facts, label), buffer_printf(facts, __VA_ARGS__), end_fact(facts))
-
-bool facts_next(const Buffer *facts, const char **label, const char **text) {
-    *label = *label ? *text + strlen(*text) + 1 : facts->bytes;
-    if (facts->failed || !facts->size || *label == facts->bytes + facts->size) {
-        return false;
-    }
-    *text = *label + strlen(*label) + 1;
-    return true;
-}
+    (buffer_printf(&(facts)->text, __VA_ARGS__), end_fact(facts, label))
 
 static const char *plural(uint64_t count, const char *ending) {
     return count == 1 ? "" : ending;
@@ -43,7 +37,7 @@ void facts_write_server(const LoadPlan *plan, Buffer *out) {
     }
 }
 
-static void add_load(const Report *report, Buffer *facts) {
+static void add_load(const Report *report, Facts *facts) {
     const LoadPlan *plan = report->plan;
     const Tally *tally = report->tally;
     if (plan->mode == LOAD_PLAYERS) {
@@ -52,29 +46,26 @@ static void add_load(const Report *report, Buffer *facts) {
                  "%" PRIu64 " match%s of %u bot%s, each with %g inputs a second, for %.1f s",
                  tally->players.matches, plural(tally->players.matches, "es"), bots,
                  plural(bots, "s"), plan->rate, tally->seconds);
-        begin_fact(facts, "bots");
-        cast_describe(report->cast, facts);
-        end_fact(facts);
+        cast_describe(report->cast, &facts->text);
+        end_fact(facts, "bots");
         ADD_FACT(facts, "sockets", "a rollback window of %g ms, with %g%% of inputs late%s",
                  plan->rollback, plan->late, plan->compress ? "; compression offered" : "");
         return;
     }
-    begin_fact(facts, "load");
     if (isnan(tally->rate)) {
-        buffer_add_string(facts, "a closed loop");
+        buffer_add_string(&facts->text, "a closed loop");
     } else {
-        buffer_printf(facts, "%.1f requests a second", tally->rate);
+        buffer_printf(&facts->text, "%.1f requests a second", tally->rate);
     }
-    buffer_printf(facts, " on %" PRId64 " connection%s, for %.1f s", plan->connections,
-                  plural((uint64_t)plan->connections, "s"), tally->seconds);
-    end_fact(facts);
+    ADD_FACT(facts, "load", " on %" PRId64 " connection%s, for %.1f s", plan->connections,
+             plural((uint64_t)plan->connections, "s"), tally->seconds);
     ADD_FACT(facts, "caching", "%s",
              plan->cache   ? "the server may answer from its cache"
              : plan->reuse ? "no cached answers, but unchanged parts of frames may be reused"
                            : "none: everything is made afresh");
 }
 
-static void add_parameters(const LoadPlan *plan, Buffer *facts) {
+static void add_parameters(const LoadPlan *plan, Facts *facts) {
     ARRAY_EACH(param, &plan->params) {
         ADD_FACT(facts, "parameter", "%s=%s", param->name,
                  strcmp(param->name, "sig") == 0 ? "…" : param->value);
@@ -99,14 +90,14 @@ static void add_parameters(const LoadPlan *plan, Buffer *facts) {
     }
 }
 
-void facts_of_test(const Report *report, Buffer *facts) {
+void facts_of_test(const Report *report, FactWriter *write, Buffer *out) {
+    Facts *facts = &(Facts){write, .out = out};
     const LoadPlan *plan = report->plan;
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S UTC", gmtime_r(&report->began, &(struct tm){0}));
     ADD_FACT(facts, "date", "%s", date);
-    begin_fact(facts, "server");
-    facts_write_server(plan, facts);
-    end_fact(facts);
+    facts_write_server(plan, &facts->text);
+    end_fact(facts, "server");
     if (!plan->is_url) {
         ADD_FACT(facts, "document", "%s, %s", plan->subject,
                  plan->post ? "posted with each request" : "stored");
@@ -122,7 +113,7 @@ void facts_of_test(const Report *report, Buffer *facts) {
     }
 }
 
-static void add_players(const Tally *tally, Buffer *facts) {
+static void add_players(const Tally *tally, Facts *facts) {
     const MatchTally *players = &tally->players;
     double clients = (double)players->clients;
     ADD_FACT(facts, "a client",
@@ -137,7 +128,7 @@ static void add_players(const Tally *tally, Buffer *facts) {
              players->too_late);
 }
 
-static void add_answers(const Tally *tally, Buffer *facts) {
+static void add_answers(const Tally *tally, Facts *facts) {
     ADD_FACT(facts, "received", "%.2f MB, %.2f MB a second; %" PRIu64 " cache hits",
              (double)tally->bytes / 1e6, facts_per_second(tally, tally->bytes) / 1e6,
              tally->cache_hits);
@@ -151,12 +142,12 @@ static void add_answers(const Tally *tally, Buffer *facts) {
                  100 * (double)tally->reused_bands / (double)tally->bands, tally->bands);
     }
     if (tally->timed) {
-        begin_fact(facts, "stages");
         for (int stage = 0; stage < TALLY_STAGES; stage++) {
-            buffer_printf(facts, "%s %s %.3f", stage ? "," : "mean ms:", TALLY_STAGE_NAMES[stage],
+            buffer_printf(&facts->text, "%s %s %.3f",
+                          stage ? "," : "mean ms:", TALLY_STAGE_NAMES[stage],
                           tally->stage_ms[stage] / (double)tally->timed);
         }
-        end_fact(facts);
+        end_fact(facts, "stages");
     }
     if (tally->waited) {
         ADD_FACT(facts, "waited", "%" PRIu64 " requests found all --connections busy",
@@ -164,7 +155,8 @@ static void add_answers(const Tally *tally, Buffer *facts) {
     }
 }
 
-void facts_of_run(const Report *report, Buffer *facts) {
+void facts_of_run(const Report *report, FactWriter *write, Buffer *out) {
+    Facts *facts = &(Facts){write, .out = out};
     const Tally *tally = report->tally;
     for (const Cause *cause = tally->causes; cause < tally->causes + TALLY_CAUSES && cause->count;
          cause++) {
@@ -174,15 +166,14 @@ void facts_of_run(const Report *report, Buffer *facts) {
         ADD_FACT(facts, "the first", "%s", tally->first_problem);
     }
     (report->plan->mode == LOAD_PLAYERS ? add_players : add_answers)(tally, facts);
-    begin_fact(facts, "tester");
-    buffer_printf(facts, "%.0f%% of a core",
+    buffer_printf(&facts->text, "%.0f%% of a core",
                   tally->seconds > 0 ? 100 * tally->cpu_seconds / tally->seconds : 0);
     if (tally->lateness.count) {
-        buffer_printf(facts, ", and at most %.2f ms late", histogram_ms(&tally->lateness, 100));
+        buffer_printf(&facts->text, ", and at most %.2f ms late",
+                      histogram_ms(&tally->lateness, 100));
     }
-    buffer_add_string(
-        facts, tally_blames_tester(tally) ? ": it may be the limit, and not the server" : "");
-    end_fact(facts);
+    ADD_FACT(facts, "tester", "%s",
+             tally_blames_tester(tally) ? ": it may be the limit, and not the server" : "");
 }
 
 static void write_ramp_verdict(const Report *report, Buffer *out) {
@@ -210,7 +201,8 @@ static void write_ramp_verdict(const Report *report, Buffer *out) {
     }
 }
 
-void facts_write_verdict(Report *report, Buffer *out) {
+void facts_write_verdict(Report *report) {
+    Buffer *out = &report->verdict;
     const Tally *tally = report->tally;
     const LatencyHistogram *successes = &tally->latency[OUTCOME_SUCCESS];
     if (!report->passed) {

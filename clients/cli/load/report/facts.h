@@ -4,13 +4,15 @@
 
 #include "clients/cli/load/report/report.h"
 
-// Facts are a label and a text, each ended by a NUL, one after another.
-void facts_of_test(const Report *report, Buffer *facts); // The date, the server and the parameters.
-void facts_of_run(const Report *report, Buffer *facts); // What was measured, but for the latencies.
-// Moves on to the next fact; `*label` starts as NULL. False at the end.
-bool facts_next(const Buffer *facts, const char **label, const char **text);
+// A fact is a label and a text, which each form of the report appends to `out` in its own way.
+typedef void FactWriter(const char *label, const char *text, Buffer *out);
 
-void facts_write_verdict(Report *report, Buffer *out);
+// The date, the server and the parameters.
+void facts_of_test(const Report *report, FactWriter *write, Buffer *out);
+// What was measured, but for the latencies.
+void facts_of_run(const Report *report, FactWriter *write, Buffer *out);
+
+void facts_write_verdict(Report *report); // To its `verdict`.
 void facts_write_server(const LoadPlan *plan, Buffer *out);
 
 typedef struct Percentile {

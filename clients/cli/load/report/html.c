@@ -36,17 +36,9 @@ static void add_escaped(Buffer *out, const char *text) {
     }
 }
 
-static void write_facts(void (*find)(const Report *, Buffer *), const Report *report, Buffer *out) {
-    Buffer facts = {0};
-    find(report, &facts);
-    buffer_add_string(out, "<dl>");
-    for (const char *label = NULL, *text = NULL; facts_next(&facts, &label, &text);) {
-        buffer_printf(out, "\n<dt>%s<dd>", label);
-        add_escaped(out, text);
-    }
-    buffer_add_string(out, "\n</dl>\n");
-    out->failed |= facts.failed;
-    buffer_free(&facts);
+static void write_fact(const char *label, const char *text, Buffer *out) {
+    buffer_printf(out, "\n<dt>%s<dd>", label);
+    add_escaped(out, text);
 }
 
 static void write_latencies(const Tally *tally, Buffer *out) {
@@ -160,17 +152,15 @@ static void write_ramp(const Report *report, Buffer *out) {
 
 void report_html(Report *report, Buffer *out) {
     const Tally *tally = report->tally;
-    Buffer verdict = {0};
-    facts_write_verdict(report, &verdict);
     buffer_printf(out, "%s<p class='verdict%s'>", PAGE, report->passed ? "" : " failed");
-    add_escaped(out, buffer_string(&verdict));
-    buffer_add_string(out, "</p>\n");
-    out->failed |= verdict.failed;
-    buffer_free(&verdict);
-
-    write_facts(facts_of_test, report, out);
+    add_escaped(out, buffer_string(&report->verdict));
+    buffer_add_string(out, "</p>\n<dl>");
+    facts_of_test(report, write_fact, out);
+    buffer_add_string(out, "\n</dl>\n");
     write_latencies(tally, out);
-    write_facts(facts_of_run, report, out);
+    buffer_add_string(out, "<dl>");
+    facts_of_run(report, write_fact, out);
+    buffer_add_string(out, "\n</dl>\n");
     plot_percentiles(tally, out);
     if (!report->plan->is_endless) { // Endless streams all begin at once.
         plot_latency_over_time(tally, out);

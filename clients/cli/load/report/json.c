@@ -35,12 +35,6 @@ static void write_players(const Tally *tally, Buffer *out) {
     json_end_objects(out, 2);
 }
 
-static void write_text(Buffer *out, const char *key, Buffer *text) {
-    json_member_string(out, key, buffer_string(text));
-    out->failed |= text->failed;
-    buffer_free(text);
-}
-
 static void write_tally(const Tally *tally, Buffer *out) {
     write_rounded(out, "rate", tally->rate);
     write_rounded(out, "seconds", tally->seconds);
@@ -77,14 +71,15 @@ void report_json(Report *report, Buffer *out) {
     if (!report->passed) {
         json_member_string(out, "reason", buffer_string(&report->why));
     }
-    Buffer verdict = {0}, server = {0};
-    facts_write_verdict(report, &verdict);
-    write_text(out, "verdict", &verdict);
+    json_member_string(out, "verdict", buffer_string(&report->verdict));
     char date[32];
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&report->began, &(struct tm){0}));
     json_member_string(out, "date", date);
+    Buffer server = {0};
     facts_write_server(report->plan, &server);
-    write_text(out, "server", &server);
+    json_member_string(out, "server", buffer_string(&server));
+    out->failed |= server.failed;
+    buffer_free(&server);
     json_member_string(out, "mode", LOAD_MODES[report->plan->mode].name);
     bool has_players = report->plan->mode == LOAD_PLAYERS;
     if (has_players) {

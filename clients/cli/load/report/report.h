@@ -24,6 +24,7 @@ typedef struct Report {
     Tally *tally; // Of a ramp: its highest run that passed, or if none did its last.
     bool passed, was_interrupted;
     Buffer why; // It did not pass.
+    Buffer verdict;
     RampRun runs[REPORT_RUNS];
     size_t run_count;
 } Report;

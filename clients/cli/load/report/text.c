@@ -11,15 +11,9 @@ static void add_line(Buffer *out, const char *text) {
     buffer_add_char(out, '\n');
 }
 
-static void write_facts(void (*find)(const Report *, Buffer *), const Report *report, Buffer *out) {
-    Buffer facts = {0};
-    find(report, &facts);
-    for (const char *label = NULL, *text = NULL; facts_next(&facts, &label, &text);) {
-        buffer_printf(out, "%-10s ", label);
-        add_line(out, text);
-    }
-    out->failed |= facts.failed;
-    buffer_free(&facts);
+static void write_fact(const char *label, const char *text, Buffer *out) {
+    buffer_printf(out, "%-10s ", label);
+    add_line(out, text);
 }
 
 static void write_latencies(const Tally *tally, Buffer *out) {
@@ -44,13 +38,9 @@ static void write_latencies(const Tally *tally, Buffer *out) {
 }
 
 void report_text(Report *report, Buffer *out) {
-    write_facts(facts_of_test, report, out);
+    facts_of_test(report, write_fact, out);
     write_latencies(report->tally, out);
-    write_facts(facts_of_run, report, out);
-    Buffer verdict = {0};
-    facts_write_verdict(report, &verdict);
+    facts_of_run(report, write_fact, out);
     buffer_add_char(out, '\n');
-    add_line(out, buffer_string(&verdict));
-    out->failed |= verdict.failed;
-    buffer_free(&verdict);
+    add_line(out, buffer_string(&report->verdict));
 }

@@ -237,15 +237,14 @@ Tally *requests_run(LoadTarget *target, double rate, const volatile sig_atomic_t
         .plan = plan,
         .target = target,
         .tally = tally_create(plan, rate),
+        .events.epoll = -1,
         .timeout_ns = llround(plan->timeout * 1e9),
     };
-    bool ok = run.tally != NULL;
+    bool ok = run.tally && run_open(&run);
     if (ok) {
-        if ((ok = run_open(&run))) {
-            drive(&run, stop);
-        }
-        run_close(&run);
+        drive(&run, stop);
     }
+    run_close(&run);
     if (!ok) {
         terminal_say("flipbook load: out of memory");
         mem_free(run.tally);
