@@ -105,7 +105,7 @@ void scene_read_background(Reader *reader, const Value *map, const Path *path, S
 void world_data_read(Reader *reader, const Value *data, const Path *path, Document *document);
 bool world_changes_read(Reader *reader, const Value *props, const Path *path, Changes *out);
 void scene_read(Reader *reader, const Value *scene, const Path *path, SceneSpec *out);
-bool input_read(Reader *reader, const Value *command, const Path *path, InputSpec *out);
+bool input_read(Reader *reader, const Value *map, const Path *path, Command *out);
 void presence_read(Reader *reader, const Value *presence, const Path *path, Document *document);
 void views_read(Reader *reader, const Value *views, const Path *path, Document *document);
 bool rule_read(Reader *reader, const Value *rule, const Path *path, Rule *out);

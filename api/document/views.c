@@ -13,7 +13,6 @@ static void read_fields(Reader *reader, const Value *list, const Path *path, boo
         return;
     }
     const char **names = reader_alloc(reader, list->count + 1, sizeof *names);
-    Buffer name = {0};
     out->items = names;
     for (uint32_t i = 0; names && i < list->count && reader_may_go_on(reader); i++) {
         const Value *item = &list->items[i];
@@ -27,15 +26,13 @@ static void read_fields(Reader *reader, const Value *list, const Path *path, boo
             errors_push_at(reading->errors, PATH_INDEX(path, i), &err);
             continue;
         }
-        buffer_clear(&name);
-        buffer_printf(&name, "%s%s", is_of_objects ? "" : "data.", item->string);
-        const char *kept =
-            name.failed ? NULL : arena_string(reader->arena, buffer_string(&name), name.size);
-        if (kept || errors_no_memory(reading->errors)) {
-            names[out->count++] = kept;
+        const char *prefix = is_of_objects ? "" : "data.";
+        char *name = reader_alloc(reader, strlen(prefix) + item->count + 1, 1);
+        if (name) {
+            stpcpy(stpcpy(name, prefix), item->string);
+            names[out->count++] = name;
         }
     }
-    buffer_free(&name);
 }
 
 static void read_camera(Reader *reader, const Value *camera, const Path *path, ViewSpec *out) {

@@ -7,43 +7,37 @@ typedef struct UsedKey {
 } UsedKey;
 
 int64_t keys_find(const Keys *keys, int64_t key) {
-    ARRAY_EACH(used, &keys->ring) {
-        if (used->key == key) {
-            return used->seq;
+    ARRAY_EACH(each, &keys->used) {
+        if (each->key == key) {
+            return each->seq;
         }
     }
     return 0;
 }
 
 bool keys_reserve(Keys *keys) {
-    return keys->ring.count == keys->most || ARRAY_RESERVE(&keys->ring, keys->ring.count + 1);
+    return keys->used.count == keys->most || ARRAY_RESERVE(&keys->used, keys->used.count + 1);
 }
 
 bool keys_add(Keys *keys, int64_t key, int64_t seq) {
-    if (keys->ring.count < keys->most) {
-        return ARRAY_PUSH(&keys->ring, (UsedKey){key, seq});
+    if (keys->used.count == keys->most) {
+        array_splice(&keys->used.any, sizeof(UsedKey), 0, 1, 0);
     }
-    keys->ring.items[keys->oldest] = (UsedKey){key, seq};
-    keys->oldest = (keys->oldest + 1) % keys->most;
-    return true;
+    return ARRAY_PUSH(&keys->used, (UsedKey){key, seq});
 }
 
 void keys_free(Keys *keys) {
-    ARRAY_FREE(&keys->ring);
-    keys->oldest = 0;
+    ARRAY_FREE(&keys->used);
 }
 
 // A flat list of key, record, key, record, the oldest first.
 bool keys_save(const Keys *keys, Arena *arena, Value *out) {
-    uint32_t count = keys->ring.count;
-    Value *items = ARENA_NEW(arena, Value, 2 * count);
-    for (uint32_t i = 0; items && i < count; i++) {
-        const UsedKey *used = &keys->ring.items[(keys->oldest + i) % count];
-        items[2 * i] = value_whole(used->key);
-        items[2 * i + 1] = value_whole(used->seq);
+    *out = (Value){VALUE_LIST, .items = ARENA_NEW(arena, Value, 2 * keys->used.count)};
+    for (uint32_t i = 0; out->items && i < keys->used.count; i++) {
+        out->items[out->count++] = value_whole(keys->used.items[i].key);
+        out->items[out->count++] = value_whole(keys->used.items[i].seq);
     }
-    *out = (Value){.type = VALUE_LIST, .count = 2 * count, .items = items};
-    return items != NULL;
+    return out->items != NULL;
 }
 
 bool keys_load(Keys *keys, const Value *list) {

@@ -7,8 +7,8 @@
 
 // Set `most`, and leave the rest zero.
 typedef struct Keys {
-    ARRAY(struct UsedKey) ring;
-    uint32_t most, oldest;
+    ARRAY(struct UsedKey) used; // The oldest first.
+    uint32_t most;
 } Keys;
 
 int64_t keys_find(const Keys *keys, int64_t key); // The record's number, or 0.

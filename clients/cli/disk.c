@@ -108,19 +108,13 @@ bool atomic_file_open(AtomicFile *file, const char *path, Error *err) {
 }
 
 // Flushes, since a program at the other end of a pipe may be waiting.
-bool atomic_file_write(AtomicFile *file, const void *bytes, size_t size, Error *err) {
-    return size == 0 ||
-           (fwrite(bytes, 1, size, file->stream) == size && fflush(file->stream) == 0) ||
-           fail("write", file->path, err);
-}
-
-bool atomic_file_write_rope(AtomicFile *file, const Rope *bytes, Error *err) {
+bool atomic_file_write(AtomicFile *file, const Rope *bytes, Error *err) {
     ARRAY_EACH(piece, &bytes->pieces) {
-        if (!atomic_file_write(file, (*piece)->bytes, (*piece)->size, err)) {
-            return false;
+        if (fwrite((*piece)->bytes, 1, (*piece)->size, file->stream) != (*piece)->size) {
+            return fail("write", file->path, err);
         }
     }
-    return true;
+    return fflush(file->stream) == 0 || fail("write", file->path, err);
 }
 
 static bool close_stream(AtomicFile *file) {
@@ -159,7 +153,7 @@ void atomic_file_discard(AtomicFile *file) {
 
 bool disk_write(const char *path, const Rope *bytes, Error *err) {
     AtomicFile file = {0};
-    bool ok = atomic_file_open(&file, path, err) && atomic_file_write_rope(&file, bytes, err) &&
+    bool ok = atomic_file_open(&file, path, err) && atomic_file_write(&file, bytes, err) &&
               atomic_file_commit(&file, err);
     atomic_file_discard(&file);
     return ok;

@@ -19,9 +19,8 @@ typedef struct AtomicFile {
 } AtomicFile;
 
 bool atomic_file_open(AtomicFile *file, const char *path, Error *err);
-bool atomic_file_write(AtomicFile *file, const void *bytes, size_t size, Error *err);
+bool atomic_file_write(AtomicFile *file, const Rope *bytes, Error *err);
 bool atomic_file_commit(AtomicFile *file, Error *err);
 void atomic_file_discard(AtomicFile *file); // Does nothing unless it is open.
 
 bool disk_write(const char *path, const Rope *bytes, Error *err);
-bool atomic_file_write_rope(AtomicFile *file, const Rope *bytes, Error *err);

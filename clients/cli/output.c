@@ -58,7 +58,7 @@ bool output_put(Output *output, const Rope *item, Error *err) {
     } else if (options->is_numbered) {
         ok = write_numbered(output, item, err);
     } else {
-        ok = atomic_file_write_rope(&output->file, item, err);
+        ok = atomic_file_write(&output->file, item, err);
     }
     progress_show(&output->bar, ++output->count, output->total,
                   options->action == ACTION_RENDER ? "frames" : "states");
@@ -81,7 +81,7 @@ bool output_finish(Output *output, Error *err) {
     // The old picture is read first, since the output may be about to replace it.
     Versions versions;
     bool ok = versions_load(&versions, options, &output->compared, err) &&
-              (!options->output || (atomic_file_write_rope(&output->file, &output->compared, err) &&
+              (!options->output || (atomic_file_write(&output->file, &output->compared, err) &&
                                     atomic_file_commit(&output->file, err))) &&
               versions_judge(&versions, options, err);
     versions_free(&versions);

@@ -4,111 +4,87 @@
 #include "api/document/targets.h"
 #include "core/base/text/suggest.h"
 
-typedef struct WrittenCommand {
-    const Value *map;
-    const Path *path;
-    Symbol known; // Of its target.
-} WrittenCommand;
-
-static bool read_target(Reader *reader, WrittenCommand *written, const char *key, bool takes_camera,
-                        Command *out) {
-    return target_read(reader, value_get(written->map, key), PATH_KEY(written->path, key),
-                       takes_camera, &out->target, &written->known);
+static bool is_able(const ObjectType *type, Verb verb) {
+    return (verb == DO_SPAWN && type->has_children) || (verb == DO_PLAY && type->play) ||
+           (verb == DO_SET_TILE && type->set_tile) || (verb == DO_EXPLODE && type->explode);
 }
 
-// Reads a target of which at least one member must be able to do what is asked.
-static bool read_able_target(Reader *reader, WrittenCommand *written, const char *key,
-                             bool (*is_able)(const ObjectType *type), const char *wanted,
-                             Command *out) {
+// Reads a target of which at least one member must be able to do what the verb asks.
+static bool read_able_target(Reader *reader, const Value *map, const Path *path, const char *key,
+                             const char *wanted, Command *out) {
     const Engine *engine = reader->reading.document->engine;
-    if (!read_target(reader, written, key, false, out)) {
+    Symbol known;
+    if (!target_read(reader, value_get(map, key), PATH_KEY(path, key), false, &out->target,
+                     &known)) {
         return false;
     }
     for (uint32_t i = 0; i < engine->type_count; i++) {
-        if ((written->known.types >> i & 1) && is_able(engine->types[i])) {
+        if ((known.types >> i & 1) && is_able(engine->types[i], out->verb)) {
             return true;
         }
     }
-    return reading_expected(&reader->reading, PATH_KEY(written->path, key), wanted,
-                            value_get(written->map, key));
+    return reading_expected(&reader->reading, PATH_KEY(path, key), wanted, value_get(map, key));
 }
 
-static bool read_input(Reader *reader, WrittenCommand *written, Command *out) {
-    return input_read(reader, written->map, written->path, &out->input);
-}
-
-static bool read_player(Reader *reader, WrittenCommand *written, Command *out) {
+static bool read_player(Reader *reader, const Value *map, const Path *path, Command *out) {
     out->name = ATOM_DEFAULT;
-    return member_atom(reader, written->map, written->path, "player", &KIND_NAME, &out->name);
+    return member_atom(reader, map, path, "player", &KIND_NAME, &out->name);
 }
 
-static bool read_set(Reader *reader, WrittenCommand *written, Command *out) {
-    bool has_target = value_get(written->map, "target");
-    bool ok = !has_target || read_target(reader, written, "target", true, out);
-    const Value *props = member_required(reader, written->map, written->path, "props");
-    if (props && !has_target) {
-        return world_changes_read(reader, props, PATH_KEY(written->path, "props"), &out->changes);
+static bool read_set(Reader *reader, const Value *map, const Path *path, Command *out) {
+    const Value *target = value_get(map, "target");
+    Symbol known = {0};
+    bool ok = !target ||
+              target_read(reader, target, PATH_KEY(path, "target"), true, &out->target, &known);
+    const Value *props = member_required(reader, map, path, "props");
+    if (props && !target) {
+        return world_changes_read(reader, props, PATH_KEY(path, "props"), &out->changes);
     }
     return props &&
-           changes_read_plain(reader, (Subjects){.known = written->known}, props,
-                              PATH_KEY(written->path, "props"), USE_SET, &out->changes) &&
+           changes_read_plain(reader, (Subjects){.known = known}, props, PATH_KEY(path, "props"),
+                              USE_SET, &out->changes) &&
            ok;
 }
 
-static bool has_children(const ObjectType *type) {
-    return type->has_children;
-}
-
-static bool read_spawn(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = !value_get(written->map, "parent") ||
-              read_able_target(reader, written, "parent", has_children, "a container", out);
-    const Value *object = member_required(reader, written->map, written->path, "object");
+static bool read_spawn(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool ok = !value_get(map, "parent") ||
+              read_able_target(reader, map, path, "parent", "a container", out);
+    const Value *object = member_required(reader, map, path, "object");
     ObjectSpec *spec = reader_alloc(reader, 1, sizeof *spec);
     out->object = spec;
-    return object && spec && spawn_read(reader, object, PATH_KEY(written->path, "object"), spec) &&
-           ok;
+    return object && spec && spawn_read(reader, object, PATH_KEY(path, "object"), spec) && ok;
 }
 
-static bool read_destroy(Reader *reader, WrittenCommand *written, Command *out) {
-    return read_target(reader, written, "target", false, out);
+static bool read_destroy(Reader *reader, const Value *map, const Path *path, Command *out) {
+    return target_read(reader, value_get(map, "target"), PATH_KEY(path, "target"), false,
+                       &out->target, &(Symbol){0});
 }
 
-static bool can_play(const ObjectType *type) {
-    return type->play;
+static bool read_play(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool ok = read_able_target(reader, map, path, "target", "a sprite", out);
+    return member_atom(reader, map, path, "animation", &KIND_ANIMATION, &out->name) && ok;
 }
 
-static bool read_play(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = read_able_target(reader, written, "target", can_play, "a sprite", out);
-    return member_atom(reader, written->map, written->path, "animation", &KIND_ANIMATION,
-                       &out->name) &&
-           ok;
+static bool read_tween(Reader *reader, const Value *map, const Path *path, Command *out) {
+    const Value *tween = member_required(reader, map, path, "tween");
+    return tween && tween_read(reader, tween, PATH_KEY(path, "tween"), NULL, &out->tween);
 }
 
-static bool read_tween(Reader *reader, WrittenCommand *written, Command *out) {
-    const Value *tween = member_required(reader, written->map, written->path, "tween");
-    return tween && tween_read(reader, tween, PATH_KEY(written->path, "tween"), NULL, &out->tween);
-}
-
-static bool read_stop_tween(Reader *reader, WrittenCommand *written, Command *out) {
-    bool by_id = value_get(written->map, "id");
-    if (by_id == (value_get(written->map, "target") != NULL)) {
-        return errors_add(reader->reading.errors, ERROR_KEY, written->path,
+static bool read_stop_tween(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool by_id = value_get(map, "id");
+    if (by_id == (value_get(map, "target") != NULL)) {
+        return errors_add(reader->reading.errors, ERROR_KEY, path,
                           "stopTween takes either \"id\" or \"target\"");
     }
-    return by_id ? member_atom(reader, written->map, written->path, "id", &KIND_NAME, &out->name)
-                 : read_target(reader, written, "target", true, out);
+    return by_id ? member_atom(reader, map, path, "id", &KIND_NAME, &out->name)
+                 : target_read(reader, value_get(map, "target"), PATH_KEY(path, "target"), true,
+                               &out->target, &(Symbol){0});
 }
 
-static bool has_tiles(const ObjectType *type) {
-    return type->set_tile;
-}
-
-static bool read_set_tile(Reader *reader, WrittenCommand *written, Command *out) {
-    const Value *map = written->map;
-    const Path *path = written->path;
+static bool read_set_tile(Reader *reader, const Value *map, const Path *path, Command *out) {
     TileChange *change = &out->tile;
     *change = (TileChange){.tile = NO_VALUE, .collision = NO_VALUE};
-    bool ok = read_able_target(reader, written, "target", has_tiles, "a tilemap", out);
+    bool ok = read_able_target(reader, map, path, "target", "a tilemap", out);
     ok &= member_required(reader, map, path, "column") &&
           member_whole(reader, map, path, "column", -INT32_MAX, INT32_MAX, &change->column);
     ok &= member_required(reader, map, path, "row") &&
@@ -119,15 +95,10 @@ static bool read_set_tile(Reader *reader, WrittenCommand *written, Command *out)
     return member_atom(reader, map, path, "layer", &KIND_NAME, &change->layer) && ok;
 }
 
-static bool can_explode(const ObjectType *type) {
-    return type->explode;
-}
-
-static bool read_explode(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = read_able_target(reader, written, "target", can_explode, "a particle emitter", out);
+static bool read_explode(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool ok = read_able_target(reader, map, path, "target", "a particle emitter", out);
     out->count = NO_VALUE;
-    return member_whole(reader, written->map, written->path, "count", 0, INT32_MAX, &out->count) &&
-           ok;
+    return member_whole(reader, map, path, "count", 0, INT32_MAX, &out->count) && ok;
 }
 
 static bool read_transition(Reader *reader, const Value *map, const Path *path,
@@ -150,9 +121,7 @@ static bool read_transition(Reader *reader, const Value *map, const Path *path,
 }
 
 // The defaults are Phaser's. The verb's list of keys has refused those that are another's.
-static bool read_camera_effect(Reader *reader, WrittenCommand *written, Command *out) {
-    const Value *map = written->map;
-    const Path *path = written->path;
+static bool read_camera_effect(Reader *reader, const Value *map, const Path *path, Command *out) {
     CameraEffectSpec *effect = &out->effect;
     *effect = (CameraEffectSpec){.duration = out->verb == DO_SHAKE   ? 100
                                              : out->verb == DO_FLASH ? 250
@@ -167,14 +136,14 @@ static bool read_camera_effect(Reader *reader, WrittenCommand *written, Command 
     return member_flag(reader, map, path, "out", &effect->is_out) && ok;
 }
 
-static bool read_go_to_scene(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = member_flag(reader, written->map, written->path, "restart", &out->restart);
-    const Value *transition = value_get(written->map, "transition");
+static bool read_go_to_scene(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool ok = member_flag(reader, map, path, "restart", &out->restart);
+    const Value *transition = value_get(map, "transition");
     out->transition = (TransitionSpec){0};
-    ok &= !transition || read_transition(reader, transition, PATH_KEY(written->path, "transition"),
-                                         &out->transition);
-    return member_required(reader, written->map, written->path, "scene") &&
-           member_atom(reader, written->map, written->path, "scene", &KIND_SCENE, &out->name) && ok;
+    ok &= !transition ||
+          read_transition(reader, transition, PATH_KEY(path, "transition"), &out->transition);
+    return member_required(reader, map, path, "scene") &&
+           member_atom(reader, map, path, "scene", &KIND_SCENE, &out->name) && ok;
 }
 
 // A player's name, or a list of them. It is kept as a list.
@@ -192,22 +161,20 @@ static bool read_receivers(Reader *reader, const Value *to, const Path *path, At
     return ok;
 }
 
-static bool read_emit(Reader *reader, WrittenCommand *written, Command *out) {
-    bool ok = member_atom(reader, written->map, written->path, "data", &KIND_DATA, &out->data);
-    const Value *to = value_get(written->map, "to");
-    ok &= !to || read_receivers(reader, to, PATH_KEY(written->path, "to"), &out->to);
-    return member_required(reader, written->map, written->path, "name") &&
-           member_atom(reader, written->map, written->path, "name", &KIND_NAME, &out->name) && ok;
+static bool read_emit(Reader *reader, const Value *map, const Path *path, Command *out) {
+    bool ok = member_atom(reader, map, path, "data", &KIND_DATA, &out->data);
+    const Value *to = value_get(map, "to");
+    ok &= !to || read_receivers(reader, to, PATH_KEY(path, "to"), &out->to);
+    return member_required(reader, map, path, "name") &&
+           member_atom(reader, map, path, "name", &KIND_NAME, &out->name) && ok;
 }
 
-static bool read_call(Reader *reader, WrittenCommand *written, Command *out) {
-    const Value *args = value_get(written->map, "args");
-    bool ok = function_name_read(reader, written->map, written->path, &out->name);
+static bool read_call(Reader *reader, const Value *map, const Path *path, Command *out) {
+    const Value *args = value_get(map, "args");
+    bool ok = function_name_read(reader, map, path, &out->name);
     return (args && args->type != VALUE_LIST
-                ? reading_expected(&reader->reading, PATH_KEY(written->path, "args"), "a list",
-                                   args)
-                : member_atom(reader, written->map, written->path, "args", &KIND_DATA,
-                              &out->data)) &&
+                ? reading_expected(&reader->reading, PATH_KEY(path, "args"), "a list", args)
+                : member_atom(reader, map, path, "args", &KIND_DATA, &out->data)) &&
            ok;
 }
 
@@ -218,10 +185,10 @@ static bool read_call(Reader *reader, WrittenCommand *written, Command *out) {
 static const struct {
     const char *name;
     // NULL if it has no fields.
-    bool (*read)(Reader *reader, WrittenCommand *written, Command *out);
+    bool (*read)(Reader *reader, const Value *map, const Path *path, Command *out);
     const char *keys[11];
 } VERBS[VERB_COUNT] = {
-    [DO_INPUT] = {"input", read_input,
+    [DO_INPUT] = {"input", input_read,
                   KEYS("keys", "pointer", "player", "seq", "release", "axes", "message")},
     [DO_SET] = {"set", read_set, KEYS("target", "props")},
     [DO_SPAWN] = {"spawn", read_spawn, KEYS("object", "parent")},
@@ -298,8 +265,7 @@ bool command_read(Reader *reader, const Value *command, const Path *path, bool t
     bool ok =
         reading_keys(&reader->reading, command, path, VERBS[out->verb].keys + (timed ? 0 : 2));
     ok &= !timed || read_time(reader, command, path, out);
-    ok &= !VERBS[out->verb].read ||
-          VERBS[out->verb].read(reader, &(WrittenCommand){.map = command, .path = path}, out);
+    ok &= !VERBS[out->verb].read || VERBS[out->verb].read(reader, command, path, out);
     ok &= (out->pointer = reader_pointer(reader, path)) != NULL;
     if (ok && !reader->live) {
         command_check_note_command(reader, out, true);

@@ -62,19 +62,20 @@ static bool check_message(Reader *reader, const Value *message, const Path *path
     return ok;
 }
 
-bool input_read(Reader *reader, const Value *command, const Path *path, InputSpec *out) {
-    const Value *keys = value_get(command, "keys"), *axes = value_get(command, "axes"),
-                *pointer = value_get(command, "pointer"), *message = value_get(command, "message");
-    *out = (InputSpec){.player = ATOM_DEFAULT};
-    out->seq = out->x = out->y = out->world_x = out->world_y = out->down = NO_VALUE;
-    bool ok = member_atom(reader, command, path, "player", &KIND_NAME, &out->player);
-    ok &= member_read(reader, command, path, "seq", &KIND_NUMBER, &out->seq);
-    ok &= member_flag(reader, command, path, "release", &out->release);
-    ok &= !keys || read_keys(reader, keys, PATH_KEY(path, "keys"), out);
-    ok &= !axes || read_axes(reader, axes, PATH_KEY(path, "axes"), out);
-    ok &= !pointer || read_pointer(reader, pointer, PATH_KEY(path, "pointer"), out);
+bool input_read(Reader *reader, const Value *map, const Path *path, Command *out) {
+    const Value *keys = value_get(map, "keys"), *axes = value_get(map, "axes"),
+                *pointer = value_get(map, "pointer"), *message = value_get(map, "message");
+    InputSpec *input = &out->input;
+    *input = (InputSpec){.player = ATOM_DEFAULT};
+    input->seq = input->x = input->y = input->world_x = input->world_y = input->down = NO_VALUE;
+    bool ok = member_atom(reader, map, path, "player", &KIND_NAME, &input->player);
+    ok &= member_read(reader, map, path, "seq", &KIND_NUMBER, &input->seq);
+    ok &= member_flag(reader, map, path, "release", &input->release);
+    ok &= !keys || read_keys(reader, keys, PATH_KEY(path, "keys"), input);
+    ok &= !axes || read_axes(reader, axes, PATH_KEY(path, "axes"), input);
+    ok &= !pointer || read_pointer(reader, pointer, PATH_KEY(path, "pointer"), input);
     ok &= !message || (check_message(reader, message, PATH_KEY(path, "message")) &&
-                       member_atom(reader, command, path, "message", &KIND_DATA, &out->message));
+                       member_atom(reader, map, path, "message", &KIND_DATA, &input->message));
     return ok;
 }
 

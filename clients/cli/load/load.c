@@ -94,10 +94,10 @@ static bool write_page(Report *report, AtomicFile *page) {
     Buffer text = {.failed = report->verdict.failed};
     Error err;
     report_html(report, &text);
-    bool ok = text.failed ? error_no_memory(&err)
-                          : atomic_file_write(page, text.bytes, text.size, &err) &&
-                                atomic_file_commit(page, &err);
-    buffer_free(&text);
+    Rope bytes = {0};
+    bool ok = (rope_append(&bytes, blob_from_buffer(&text)) || error_no_memory(&err)) &&
+              atomic_file_write(page, &bytes, &err) && atomic_file_commit(page, &err);
+    rope_free(&bytes);
     return ok || load_complain(&err);
 }
 
