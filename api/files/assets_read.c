@@ -1,9 +1,9 @@
 #include "api/files/assets_read.h"
 
-#include "api/files/animated.h"
-#include "api/files/atlas.h"
-#include "api/files/bmfont.h"
 #include "api/files/foreign.h"
+#include "api/files/formats/animated.h"
+#include "api/files/formats/atlas.h"
+#include "api/files/formats/bmfont.h"
 #include "api/files/scripts_read.h"
 #include "api/tiled/map.h"
 #include "api/tiled/world.h"

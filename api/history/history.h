@@ -57,14 +57,8 @@ size_t history_waiting_inputs(const History *history, int64_t tick, const char *
 // What groups_list gives.
 bool history_groups(const History *history, Arena *arena, Value *out, Error *err);
 
-// Makes the world, which has arrived, a checkpoint. So history_save keeps it as it is.
+// Makes the world, which has arrived, a checkpoint. So a snapshot keeps it as it is.
 bool history_checkpoint(History *history, Error *err);
-// The oldest checkpoint and every command since, as a tree in `arena` that borrows from `history`.
-// If the world itself is a later checkpoint, the member "present" is such a tree for that one, with
-// its "tick".
-bool history_save(const History *history, Arena *arena, Value *out, Error *err);
-// A tree that has no "world" stands for the document at tick 0.
-History *history_load(const Document *document, const Value *saved, int64_t window, Error *err);
 
 // The command's player; NULL unless it has that verb.
 const char *command_player(const Value *command, const char *verb);

@@ -1,7 +1,10 @@
 #include "api/history/snapshot.h"
 
+#include "api/history/inside.h"
 #include "api/json/fields.h"
 #include "core/base/system/version.h"
+#include "core/sim/step.h"
+#include "core/sim/world/snapshot.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +13,56 @@
 enum { PLAIN_BYTES_MAX = 64 << 10, FAST_LEVEL = 1 };
 
 static const char HEADING[] = "engine ";
+
+static bool save_from(const History *history, const Checkpoint *checkpoint, Arena *arena,
+                      Value *out, Error *err) {
+    Value world, commands, groups;
+    *out = (Value){.type = VALUE_MAP};
+    return world_save(checkpoint_world(history, checkpoint), arena, &world, err) &&
+           entries_unpack(history, checkpoint->at.next, 0, arena, &commands, err) &&
+           history_groups(history, arena, &groups, err) &&
+           ((value_put(out, "tick", value_whole(checkpoint->at.tick), arena) &&
+             value_put(out, "world", world, arena) && value_put(out, "groups", groups, arena) &&
+             value_put(out, "commands", commands, arena)) ||
+            error_no_memory(err));
+}
+
+// The oldest checkpoint and every command since, as a tree in `arena` that borrows from `history`.
+// If the world itself is a later checkpoint, the member "present" is such a tree for that one, with
+// its "tick".
+static bool history_save(const History *history, Arena *arena, Value *out, Error *err) {
+    Value present;
+    return save_from(history, history->checkpoints.items, arena, out, err) &&
+           (history->checkpoints.count == 1 || !is_at_last_checkpoint(history) ||
+            (save_from(history, last_checkpoint(history), arena, &present, err) &&
+             (value_put(out, "present", present, arena) || error_no_memory(err))));
+}
+
+static bool take_saved(History *history, const Value *saved, Error *err) {
+    Value groups = field_list(saved, "groups"), commands = field_list(saved, "commands");
+    if (!(groups_note(&history->groups, &groups) || error_no_memory(err)) ||
+        !history_add(history, &commands, -1, err)) {
+        return false;
+    }
+    history_keep(history);
+    return true;
+}
+
+// A tree that has no "world" stands for the document at tick 0.
+static History *history_load(const Document *document, const Value *saved, int64_t window,
+                             Error *err) {
+    const Value *snapshot = value_get(saved, "world");
+    uint64_t seed =
+        value_get(saved, "seed") ? seed_parse(field_text(saved, "seed")) : document->seed;
+    World *world = snapshot ? world_load(document, snapshot, err)
+                            : world_create_seeded(document, seed, NULL, err);
+    History *history = world ? history_create(world, window, err) : NULL;
+    if (history && !take_saved(history, saved, err)) {
+        history_destroy(history);
+        return NULL;
+    }
+    return history;
+}
 
 // Most of a large tree is the same few names, over and over.
 static void add_tree(Buffer *out, const Value *tree) {

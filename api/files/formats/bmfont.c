@@ -1,5 +1,5 @@
 // The text form is first given the shape of the XML's tree, so one reader serves both.
-#include "api/files/bmfont.h"
+#include "api/files/formats/bmfont.h"
 
 #include "api/files/foreign.h"
 #include "api/tiled/xml.h"

@@ -1,4 +1,4 @@
-#include "api/files/animated.h"
+#include "api/files/formats/animated.h"
 
 #include "core/base/memory.h"
 #include "core/codec/animated/animated.h"

@@ -7,7 +7,7 @@
 // So the frames are cut into runs, whose names differ only in a number that rises. The runs are
 // joined into strips, one for each sprite or layer, in which each frame has its sprite's number.
 // Each tag then finds its strip, and takes the frames whose numbers lie in its range.
-#include "api/files/aseprite.h"
+#include "api/files/formats/aseprite.h"
 
 #include "core/base/hash.h"
 

@@ -1,6 +1,6 @@
-#include "api/files/atlas.h"
+#include "api/files/formats/atlas.h"
 
-#include "api/files/aseprite.h"
+#include "api/files/formats/aseprite.h"
 #include "api/tiled/xml.h"
 
 #include <limits.h>
