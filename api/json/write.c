@@ -161,6 +161,7 @@ void json_write_value(Buffer *out, const Value *value) {
 
 void json_write_styled(Buffer *out, const Value *value, JsonStyle style) {
     switch (value->type) {
+    case VALUE_PACKED: // Is never given.
     case VALUE_NULL:
         buffer_add_string(out, "null");
         break;

@@ -12,6 +12,7 @@ void sandbox_push_value(lua_State *lua, const Value *value) {
     meter_spend(lua, VALUE_STEPS);
     luaL_checkstack(lua, 3, NULL);
     switch (value ? value->type : VALUE_NULL) {
+    case VALUE_PACKED: // Is never given.
     case VALUE_NULL:
         lua_pushnil(lua);
         break;

@@ -140,6 +140,8 @@ const SECTIONS = {
     scripts_flock_200: '200 foes that each steer toward the nearest other foe',
     scripts_flock_2000: '2,000 foes that do so',
     scripts_creepers_200: '200 foes that only read and write their position',
+    scripts_data_write_beside_10000: 'a write to one member of `data`, beside 10,000 others',
+    scripts_data_write_within_10000: 'a write to one of 10,000 rows in one member',
   }, 1e-3),
   arenas: rowsOf('scripts.mjs', ['arenas']),
   fractals: microbenchmarks(['an iteration', 'CPU ns'], {

@@ -25,7 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer packed = {0};
     Value snapshot, edits;
     Error err = {0};
+    Value level = {VALUE_PACKED, (uint32_t)size, .packed = data};
+    bool has_level = size && value_unpack_level(&level, &arena);
     if (value_unpack(data, size, &arena, &snapshot)) {
+        insist(has_level && level.type == snapshot.type, "what unpacks whole does so by a level");
         fuzz_play(world_load(world_document(sample), &snapshot, &err));
     }
     if (json_parse(data, size, &fuzz_engine()->limits, &arena, &edits, &err)) {

@@ -14,15 +14,17 @@ typedef enum ValueType {
     VALUE_STRING, // UTF-8 without NULs.
     VALUE_LIST,
     VALUE_MAP,
+    VALUE_PACKED, // A list or map that is still packed. Only the functions at the end know it.
 } ValueType;
 
 typedef struct Value {
     ValueType type;
-    uint32_t count; // Of items, members, or a string's bytes.
+    uint32_t count; // Of items, members, or bytes.
     union {
         bool flag;
         double number;
         const char *string;
+        const uint8_t *packed;
         struct Value *items;
         struct Member *members; // In the order written.
     };
@@ -102,3 +104,7 @@ static inline Shown value_show_text(const char *text) {
 void value_pack(const Value *value, Buffer *out);
 // Copies what it reads into `arena`. False if the bytes are malformed or memory runs out.
 bool value_unpack(const void *bytes, size_t size, Arena *arena, Value *out);
+// The same for the outermost level alone, in place, of a VALUE_PACKED that may be any value. The
+// lists and maps within stay packed, in the same bytes.
+bool value_unpack_level(Value *value, Arena *arena);
+int value_packed_depth(const Value *value); // 1 for a list of scalars.

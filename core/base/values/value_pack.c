@@ -66,12 +66,16 @@ void value_pack(const Value *value, Buffer *out) {
             value_pack(&value->members[i].value, out);
         }
         break;
+    case VALUE_PACKED:
+        buffer_add(out, value->packed, value->count);
+        break;
     }
 }
 
 typedef struct Unpacker {
     const uint8_t *at, *end;
     Arena *arena;
+    bool is_shallow;
 } Unpacker;
 
 static bool unpack_whole(Unpacker *in, uint32_t *whole) {
@@ -113,9 +117,44 @@ static bool unpack_double(Unpacker *in, double *number) {
     return isfinite(*number);
 }
 
+static bool skip_text(Unpacker *in) {
+    uint32_t size;
+    return unpack_count(in, &size) && (in->at += size);
+}
+
+// Passes one value, and returns how many levels of lists and maps it has; or -1 if it is malformed.
+static int skip(Unpacker *in, int depth) {
+    uint8_t tag = in->at < in->end && depth <= DEPTH_MAX ? *in->at++ : UINT8_MAX;
+    uint32_t count;
+    if (tag < LIST_TAG) {
+        bool ok = tag == WHOLE_TAG    ? unpack_whole(in, &count)
+                  : tag == DOUBLE_TAG ? unpack_double(in, &(double){0})
+                                      : tag != STRING_TAG || skip_text(in);
+        return ok ? 0 : -1;
+    }
+    if (tag > MAP_TAG || !unpack_count(in, &count)) {
+        return -1;
+    }
+    int deepest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        int levels = tag == LIST_TAG || skip_text(in) ? skip(in, depth + 1) : -1;
+        if (levels < 0) {
+            return -1;
+        }
+        deepest = levels > deepest ? levels : deepest;
+    }
+    return deepest + 1;
+}
+
 static bool unpack(Unpacker *in, int depth, Value *out) {
     if (in->at == in->end || depth > DEPTH_MAX) {
         return false;
+    }
+    if (in->is_shallow && depth && *in->at >= LIST_TAG) {
+        const uint8_t *start = in->at;
+        bool is_whole = skip(in, depth) > 0;
+        *out = (Value){VALUE_PACKED, (uint32_t)(in->at - start), .packed = start};
+        return is_whole;
     }
     uint8_t tag = *in->at++;
     uint32_t count = 0;
@@ -156,6 +195,15 @@ bool value_unpack(const void *bytes, size_t size, Arena *arena, Value *out) {
     if (!size) {
         return false;
     }
-    Unpacker in = {bytes, (const uint8_t *)bytes + size, arena};
+    Unpacker in = {bytes, (const uint8_t *)bytes + size, arena, false};
     return unpack(&in, 0, out) && in.at == in.end;
+}
+
+bool value_unpack_level(Value *value, Arena *arena) {
+    Unpacker in = {value->packed, value->packed + value->count, arena, true};
+    return unpack(&in, 0, value) && in.at == in.end;
+}
+
+int value_packed_depth(const Value *value) {
+    return skip(&(Unpacker){.at = value->packed, .end = value->packed + value->count}, 0);
 }

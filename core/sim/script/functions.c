@@ -309,7 +309,7 @@ static int ask_tile_at(lua_State *lua) {
     }
     sandbox_push_number(lua, facts.tile);
     lua_pushinteger(lua, facts.collision);
-    json_push_constant(lua, facts.properties ? facts.properties : &NO_PROPERTIES);
+    json_push(lua, facts.properties ? facts.properties : &NO_PROPERTIES, 0);
     return 3;
 }
 

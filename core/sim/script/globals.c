@@ -97,7 +97,7 @@ static void push_players(lua_State *lua, Run *run) {
         for (uint32_t i = 0; i < world->players.count; i++) {
             add(players, name_of(lua, world->players.items[i].name), show_player(lua, world, i));
         }
-        json_push_constant(lua, players);
+        json_push(lua, players, 0);
         lua_rawseti(lua, LUA_REGISTRYINDEX, REGISTRY_PLAYERS);
         run->has_players = true;
     }

@@ -67,7 +67,7 @@ typedef struct Run {
     // Of the value that json_from_lua is copying.
     const char *copy_name;
     int copy_depth;
-    bool copy_takes_objects;
+    bool copy_takes_objects, copy_keeps_packed;
 
     Arena opened;  // Lasts for the run.
     Arena scratch; // Lasts for one function that Lua calls.
@@ -117,16 +117,31 @@ Value object_as_target(lua_State *lua, Self self); // In the run's `scratch`.
 // Writes the value at `index`. With `only_changes`, one that the object has already is skipped.
 void object_write(lua_State *lua, Self self, const Property *row, int index, bool only_changes);
 
+// json.c
+
+enum { JSON_BYTES_PER_STEP = 4 };
+
+extern const SandboxType JSON_TYPE;
+// `value` is borrowed for the run. It is a part of that DataRoot; or, with 0, a constant.
+void json_push(lua_State *lua, const Value *value, uint32_t root);
+void json_unpack_level(lua_State *lua, Value *value); // If it is packed: to the run's `opened`.
+// Of a value that is about to be stored. Refuses at once, and so at the right line, what is plainly
+// no JSON. Makes a whole number the integer that it will be in the next rule.
+void json_admit(lua_State *lua, int index, const char *name);
+// Copies the value at `index` to the run's `scratch`. Objects are refused, or else become ids.
+Value json_from_lua(lua_State *lua, int index, const char *name, bool takes_objects);
+Value json_to_pack(lua_State *lua, int index,
+                   const char *name); // The same, but parts may be packed.
+
 // data.c
 
-extern const SandboxType JSON_TYPE, WORLD_DATA_TYPE;
-void json_push_constant(lua_State *lua, const Value *value); // Borrowed for the run.
+extern const SandboxType WORLD_DATA_TYPE;
 // These two are for the object at index 1.
 void data_push_own(lua_State *lua, Handle owner);
 void data_replace_own(lua_State *lua, Handle owner, int index);
+void data_note_change(lua_State *lua,
+                      uint32_t number); // Of a DataRoot. Raises if it may not change.
 void data_settle(lua_State *lua);
-// Copies the value at `index` to the run's `scratch`. Objects are refused, or else become ids.
-Value json_from_lua(lua_State *lua, int index, const char *name, bool takes_objects);
 
 // globals.c
 

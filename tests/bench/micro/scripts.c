@@ -46,11 +46,12 @@ static void time_chasers(Micro *micro, int count, const char *function, const ch
     time_ticks(micro, &text);
 }
 
-// One member is written in each tick, beside `count` others and a list as long.
-static void time_data(Micro *micro, int count) {
+// `place` is counted up in each tick. `data` has `count` other members, and a list as long.
+static void time_data(Micro *micro, int count, const char *place) {
     Buffer text = {0};
-    buffer_add_string(&text, "{\"rules\": [{\"on\": \"tick\", \"run\": \"data.n = data.n + 1\"}],"
-                             "\"data\": {\"n\": 0,");
+    buffer_printf(
+        &text, "{\"rules\": [{\"on\": \"tick\", \"run\": \"%s = %s + 1\"}], \"data\": {\"n\": 0,",
+        place, place);
     for (int i = 0; i < count; i++) {
         buffer_printf(&text, "\"member%d\": %d,", i, i);
     }
@@ -83,9 +84,13 @@ MICRO(scripts_creepers_200, "tick") {
 }
 
 MICRO(scripts_data_write_beside_10, "tick") {
-    time_data(micro, 10);
+    time_data(micro, 10, "data.n");
 }
 
 MICRO(scripts_data_write_beside_10000, "tick") {
-    time_data(micro, 10000);
+    time_data(micro, 10000, "data.n");
+}
+
+MICRO(scripts_data_write_within_10000, "tick") {
+    time_data(micro, 10000, "data.rows[7].score");
 }

@@ -51,6 +51,28 @@ Test(values, the_packed_form_never_changes) {
     arena_free(&arena);
 }
 
+Test(values, one_level_unpacks_by_itself_and_packs_to_the_same_bytes) {
+    Value value = sample();
+    Buffer packed = {0}, again = {0};
+    Arena arena = {0};
+    value_pack(&value, &packed);
+    Value level = {VALUE_PACKED, (uint32_t)packed.size, .packed = (const uint8_t *)packed.bytes};
+    cr_expect_eq(value_packed_depth(&level), 2);
+    for (Value cut = level; cut.count-- > 0;) {
+        Value tried = cut;
+        cr_expect_not(value_unpack_level(&tried, &arena), "cut at %u", cut.count);
+    }
+    cr_assert(value_unpack_level(&level, &arena));
+    cr_expect(value_is(value_get(&level, "k"), VALUE_PACKED) &&
+              value_is(value_get(&level, "s"), VALUE_STRING));
+    value_pack(&level, &again);
+    cr_assert_eq(again.size, packed.size);
+    cr_expect_arr_eq(again.bytes, packed.bytes, packed.size);
+    buffer_free(&packed);
+    buffer_free(&again);
+    arena_free(&arena);
+}
+
 Test(values, objects_are_equal_in_any_order_and_a_copy_stands_alone) {
     Value value = sample(), copy;
     Arena arena = {0};

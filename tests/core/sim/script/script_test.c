@@ -141,6 +141,47 @@ Test(script, mistakes_are_named_at_their_rule) {
     }
 }
 
+// Odd ticks make the same random changes to `data.lazy` and to a copy in plain tables. Even ticks
+// compare the two, and the copy that an `emit` took.
+Test(script, data_changes_as_plain_tables_do) {
+    World *world =
+        world_of("{'seed': 7, 'data': {'lazy': [0], 'plain': [0]}, 'scripts': [{'code': ["
+                 "'function copy(v) if type(v) ~= [[table]] then return v end',"
+                 "'  local t = {} for k, x in pairs(v) do t[k] = copy(x) end return t end',"
+                 "'function show(v) if type(v) ~= [[table]] then return tostring(v) end',"
+                 "'  local s = [[(]] for k, x in pairs(v) do s = s .. k .. [[=]] .. show(x) .. [[ "
+                 "]] end return s end',"
+                 "'function make(depth) local kind, t = math.random(depth > 1 and 4 or 6), {}',"
+                 "'  if kind < 5 then return ({math.random(9), 0.5, true, [[text]]})[kind] end',"
+                 "'  for i = 1, math.random(24) do t[kind == 5 and i or [[k]] .. i] = make(depth + "
+                 "1) end return t end',"
+                 "'function change(lazy, plain, depth) local i = math.random(#plain > 0 and #plain "
+                 "+ 1 or 24)',"
+                 "'  local key = #plain > 0 and i or [[k]] .. i',"
+                 "'  assert(#lazy == #plain and type(lazy[key]) == type(plain[key]))',"
+                 "'  if type(plain[key]) == [[table]] and math.random(8) > 1 then return "
+                 "change(lazy[key], plain[key], depth + 1) end',"
+                 "'  assert(type(plain[key]) == [[table]] or lazy[key] == plain[key])',"
+                 "'  if math.random(2) == 1 then plain[key] = make(depth) lazy[key] = "
+                 "copy(plain[key]) end end',"
+                 "'function step() if tick % 2 == 0 then data.same = (data.same or 0) + 1',"
+                 "'    return assert(show(data.lazy) == show(data.plain)) end',"
+                 "'  data.plain = copy(data.plain)',"
+                 "'  for _ = 1, math.random(40) do change(data.lazy, data.plain, 0) end',"
+                 "'  if tick % 4 == 1 then emit([[taken]], data.lazy) end end']}],"
+                 "'rules': [{'on': 'tick', 'run': 'step()'},"
+                 "{'on': 'emit', 'run': 'assert(show(event.data) == show(data.plain)) data.taken = "
+                 "(data.taken or 0) + 1'}]}");
+    step_to(world, 400);
+    EXPECT_JSON(world, "/data.same", "200");
+    EXPECT_JSON(world, "/data.taken", "100");
+    world_destroy(world);
+}
+
+Test(script, a_table_that_sinks_a_level_in_each_tick_meets_a_limit) {
+    cr_expect(strstr(refusal(running("data.map = {data.map}"), 100).message, "nested too deeply"));
+}
+
 Test(script, a_table_that_doubles_in_each_tick_meets_a_limit) {
     cr_expect_eq(refusal(running("data.map = {data.map, data.map}"), 60).code, ERROR_LIMIT);
 }
