@@ -107,11 +107,13 @@ bool history_add(History *history, const Value *commands, int64_t strict_tick, E
 }
 
 void entries_remove_withdrawn(History *history) {
-    for (uint32_t i = history->has_withdrawn ? history->entries.count : 0; i--;) {
+    if (!history->has_withdrawn) {
+        return;
+    }
+    for (uint32_t i = history->entries.count; i--;) {
         if (history->entries.items[i].is_withdrawn) {
             history->new_count -= history->entries.items[i].is_new;
             blob_release(history->entries.items[i].command);
-            array_splice(&history->entries.any, sizeof(HistoryEntry), i, 1, 0);
             history->first_new -= i < history->first_new;
             history->at.next -= i < history->at.next;
             history->rewound.next -= i < history->rewound.next;
@@ -120,6 +122,13 @@ void entries_remove_withdrawn(History *history) {
             }
         }
     }
+    uint32_t kept = 0;
+    ARRAY_EACH(entry, &history->entries) {
+        if (!entry->is_withdrawn) {
+            history->entries.items[kept++] = *entry;
+        }
+    }
+    history->entries.count = kept;
     history->has_withdrawn = false;
 }
 
@@ -130,12 +139,18 @@ static uint32_t first_entry_after(const History *history, int64_t tick) {
     return at;
 }
 
-static void withdraw_entry(History *history, int64_t tick, const Buffer *packed) {
-    uint32_t end = first_entry_after(history, tick);
-    for (uint32_t i = first_entry_after(history, tick - 1); i < end; i++) {
-        HistoryEntry *entry = &history->entries.items[i];
+// Commands are mostly withdrawn in their own order. So the search goes round the entries of the
+// tick from `*next`, which it leaves behind the one that it finds.
+static void withdraw_entry(History *history, int64_t tick, const Buffer *packed, uint32_t *next) {
+    uint32_t first = first_entry_after(history, tick - 1);
+    uint32_t count = first_entry_after(history, tick) - first;
+    uint32_t passed = *next > first && *next < first + count ? *next - first : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = first + (passed + i) % count;
+        HistoryEntry *entry = &history->entries.items[at];
         if (!entry->is_withdrawn && blob_equals(entry->command, packed->bytes, packed->size)) {
             history->has_withdrawn = entry->is_withdrawn = true;
+            *next = at + 1;
             return;
         }
     }
@@ -143,13 +158,14 @@ static void withdraw_entry(History *history, int64_t tick, const Buffer *packed)
 
 bool history_withdraw(History *history, const Value *commands, Error *err) {
     Buffer packed = {0};
+    uint32_t next = 0;
     // The first round only grows the buffer, so that the second cannot fail half way.
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < commands->count && !packed.failed; i++) {
             buffer_clear(&packed);
             value_pack(&commands->items[i], &packed);
             if (round) {
-                withdraw_entry(history, field_number(&commands->items[i], "tick"), &packed);
+                withdraw_entry(history, field_number(&commands->items[i], "tick"), &packed, &next);
             }
         }
     }

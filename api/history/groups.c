@@ -74,13 +74,17 @@ bool groups_copy(Groups *to, const Groups *from) {
 }
 
 bool groups_list(const Groups *groups, Arena *arena, Value *out) {
-    *out = (Value){.type = VALUE_LIST};
+    *out = (Value){VALUE_LIST, .items = ARENA_NEW(arena, Value, groups->samples.count)};
+    if (!out->items) {
+        return false;
+    }
     ARRAY_EACH(sample, &groups->samples) {
         Value object, command = {.type = VALUE_MAP};
         if (!value_unpack((*sample)->bytes, (*sample)->size, arena, &object) ||
-            !value_put(&command, "object", object, arena) || !value_append(out, command, arena)) {
+            !value_put(&command, "object", object, arena)) {
             return false;
         }
+        out->items[out->count++] = command;
     }
     return true;
 }

@@ -40,7 +40,8 @@ bool history_seek(History *history, int64_t tick, const Halt *halt, Error *err);
 void history_keep(History *history);
 void history_undo(History *history);
 
-// Takes away the first command that equals each of the list. None may have run in a kept advance.
+// Takes away a command that equals each of the list, which is in the order that they were waiting
+// in. None may have run in a kept advance.
 bool history_drop(History *history, const Value *commands, Error *err);
 // The same, for an advance that may yet be undone: history_undo brings them back.
 bool history_withdraw(History *history, const Value *commands, Error *err);

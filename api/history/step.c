@@ -8,7 +8,6 @@
 #include "core/base/hash.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const char *const STEP_KEYS[] = {"commands", "ticks", "key", "drop", NULL};
 static const Path COMMANDS = {.key = "commands"};
@@ -193,48 +192,63 @@ static int64_t place(const Step *step, const Value *command, int64_t named, int6
     return named > barrier ? named : barrier;
 }
 
-static bool is_of_player(const Value *command, const char *verb, const char *player) {
-    const char *owner = command_player(command, verb);
+static bool is_input_of(const Value *command, const char *player) {
+    const char *owner = input_owner(command);
     return owner && strcmp(owner, player) == 0;
 }
 
-// Whether an earlier `leave` of the step has dropped the inputs of `player` that wait for `tick`.
-static bool has_left_by(const Step *step, uint32_t end, const char *player, int64_t tick) {
-    for (uint32_t i = 0; i < end; i++) {
-        if (is_of_player(&step->commands.items[i], "leave", player) &&
-            field_number(&step->commands.items[i], "tick") < tick) {
-            return true;
-        }
-    }
-    return false;
-}
+// The players who leave in a step. Zero is empty.
+typedef struct Leavers {
+    Atoms names;
+    ARRAY(int64_t) ticks; // Of each one's earliest `leave`, by atom less 1.
+    int64_t first_tick;   // Of them all.
+} Leavers;
 
-static int compare_ticks(const void *left, const void *right) {
-    return COMPARE(field_number(left, "tick"), field_number(right, "tick"));
-}
-
-bool step_drop_for_leave(Step *step, uint32_t index, const History *history, Arena *arena,
-                         Error *err) {
-    const Value *leave = &step->commands.items[index];
-    const char *player = command_player(leave, "leave");
-    int64_t tick = field_number(leave, "tick");
-    Value waiting;
-    if (!history_waiting_inputs(history, tick, player)) {
-        return true;
-    }
-    if (!history_waiting(history, tick, player, arena, &waiting, err)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < waiting.count; i++) {
-        if (!has_left_by(step, index, player, field_number(&waiting.items[i], "tick")) &&
-            !value_append(&step->dropped, waiting.items[i], arena)) {
-            return error_no_memory(err);
+static bool find_leavers(const Step *step, Leavers *out) {
+    out->first_tick = INT64_MAX;
+    VALUE_EACH_ITEM(command, &step->commands) {
+        const char *player = command_player(command, "leave");
+        if (!player) {
+            continue;
         }
-    }
-    if (step->dropped.count) {
-        qsort(step->dropped.items, step->dropped.count, sizeof(Value), compare_ticks);
+        int64_t tick = field_number(command, "tick");
+        Atom name = atoms_add_string(&out->names, player);
+        if (!name || (name > out->ticks.count && !ARRAY_PUSH(&out->ticks, tick))) {
+            return false;
+        }
+        int64_t *earliest = &out->ticks.items[name - 1];
+        *earliest = tick < *earliest ? tick : *earliest;
+        out->first_tick = tick < out->first_tick ? tick : out->first_tick;
     }
     return true;
+}
+
+static bool list_dropped(const Leavers *leavers, const History *history, Arena *arena, Value *out,
+                         Error *err) {
+    // Mostly one player leaves, and then no other command need be unpacked.
+    const char *only = leavers->ticks.count == 1 ? atoms_string(&leavers->names, 1) : NULL;
+    Value waiting;
+    if (!history_waiting(history, leavers->first_tick, only, arena, &waiting, err)) {
+        return false;
+    }
+    *out = (Value){VALUE_LIST, .items = waiting.items};
+    VALUE_EACH_ITEM(command, &waiting) {
+        const char *owner = input_owner(command);
+        Atom name = owner ? atoms_find_string(&leavers->names, owner) : 0;
+        if (name && field_number(command, "tick") > leavers->ticks.items[name - 1]) {
+            out->items[out->count++] = *command;
+        }
+    }
+    return true;
+}
+
+bool step_drop_for_leaves(Step *step, const History *history, Arena *arena, Error *err) {
+    Leavers leavers = {0};
+    bool ok = (find_leavers(step, &leavers) || error_no_memory(err)) &&
+              (!leavers.ticks.count || list_dropped(&leavers, history, arena, &step->dropped, err));
+    atoms_free(&leavers.names);
+    ARRAY_FREE(&leavers.ticks);
+    return ok;
 }
 
 // Empties the inputs that a later `leave` of the same step drops. They keep their places in the
@@ -243,7 +257,7 @@ static bool empty_inputs_after(Step *step, uint32_t index, Arena *arena) {
     const char *player = command_player(&step->commands.items[index], "leave");
     int64_t tick = field_number(&step->commands.items[index], "tick");
     for (Value *command = step->commands.items; command < step->commands.items + index; command++) {
-        if (field_number(command, "tick") > tick && is_of_player(command, "input", player)) {
+        if (field_number(command, "tick") > tick && is_input_of(command, player)) {
             Value empty = VALUE_MAP_OF({"tick", value_whole(tick)}, {"do", value_string("input")},
                                        {"player", value_string(player)});
             if (!value_copy(&empty, arena, command)) {
@@ -284,12 +298,10 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
             if (last_input > tick && !empty_inputs_after(step, i, arena)) {
                 return errors_no_memory(errors);
             }
-            if (!step_drop_for_leave(step, i, history, arena, &err)) {
-                return errors_push(errors, &err);
-            }
         }
     }
-    return !step->player || check_player(step, history, terms->document, errors);
+    return (step_drop_for_leaves(step, history, arena, &err) || errors_push(errors, &err)) &&
+           (!step->player || check_player(step, history, terms->document, errors));
 }
 
 static bool has_numbered_name(const Value *value) {

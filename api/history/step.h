@@ -42,10 +42,8 @@ bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *are
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
                    Errors *errors);
 
-// Adds to `dropped` the inputs that wait for ticks after the `leave` which is the step's command
-// `index`.
-bool step_drop_for_leave(Step *step, uint32_t index, const History *history, Arena *arena,
-                         Error *err);
+// Lists in `dropped` the inputs that wait for ticks after a `leave` of their player in this step.
+bool step_drop_for_leaves(Step *step, const History *history, Arena *arena, Error *err);
 // Appends a `join`, `disconnect` or `leave` for now. False when memory runs out.
 bool step_add(Step *step, const char *verb, const char *player, Arena *arena);
 

@@ -10,8 +10,7 @@ static bool record(Session *session, const char *verb, const char *player, Error
     Step step = step_at(session->own.at.tick);
     step.player = player;
     bool is_logged = (step_add(&step, verb, player, &arena) || error_no_memory(err)) &&
-                     (strcmp(verb, "leave") != 0 ||
-                      step_drop_for_leave(&step, 0, session->own.history, &arena, err)) &&
+                     step_drop_for_leaves(&step, session->own.history, &arena, err) &&
                      storage_record(session, &step, err);
     arena_free(&arena);
     return is_logged;

@@ -372,6 +372,66 @@ Test(history, a_group_that_was_spawned_may_be_named_when_it_is_empty) {
     game_destroy(game);
 }
 
+Test(history, leaves_drop_many_waiting_inputs_in_memory_that_grows_with_their_number) {
+    enum { INPUTS = 6000, PLAYERS = 300, LEAVERS = 200 };
+    Game *game = game_create(1);
+    History *history = begin(game);
+    Buffer body = {0};
+    Errors errors = {0};
+    buffer_add_string(&body, "{\"ticks\": 0, \"commands\": [");
+    for (int i = 0; i < INPUTS; i++) {
+        buffer_printf(&body, "{\"do\": \"input\", \"player\": \"p%d\", \"tick\": %d},", i % PLAYERS,
+                      90 - i % 7);
+    }
+    buffer_add_string(&body, "]}");
+    cr_assert(try_step(history, 0, buffer_string(&body), &errors), "%s", errors.first.message);
+
+    Arena arena = {0};
+    Step leaves = step_at(0);
+    for (int i = 0; i < 2 * LEAVERS; i++) { // Each leaves twice, and their inputs go once.
+        char name[16];
+        snprintf(name, sizeof name, "p%d", i % LEAVERS);
+        cr_assert(step_add(&leaves, "leave", name, &arena));
+    }
+    size_t before = arena.bytes;
+    cr_assert(
+        step_schedule(&leaves, history, &(StepTerms){.document = game->document}, &arena, &errors));
+    cr_expect_lt(arena.bytes - before, (size_t)INPUTS * 1024);
+    cr_expect_eq(leaves.dropped.count, INPUTS / PLAYERS * LEAVERS);
+    cr_expect_eq(field_number(leaves.dropped.items, "tick"), 84);
+
+    cr_assert(history_drop(history, &leaves.dropped, &(Error){0}));
+    history_check(history);
+    cr_expect_eq(history_waiting_inputs(history, 0, "p199"), 0);
+    cr_expect_eq(history_waiting_inputs(history, 0, "p200"), INPUTS / PLAYERS);
+    arena_free(&arena);
+    buffer_free(&body);
+    history_destroy(history);
+    game_destroy(game);
+}
+
+Test(history, the_groups_that_were_spawned_are_listed_in_memory_that_grows_with_their_number) {
+    enum { GROUPS = 1000 };
+    Game *game = game_create(1);
+    History *history = begin(game);
+    Buffer body = {0};
+    buffer_add_string(&body, "{\"commands\": [");
+    for (int i = 0; i < GROUPS; i++) {
+        buffer_printf(&body, SPAWN_IN("g%d") ",", i);
+    }
+    buffer_add_string(&body, "]}");
+    cr_assert(try_step(history, 0, buffer_string(&body), &(Errors){0}));
+    Arena arena = {0};
+    Value list;
+    cr_assert(history_groups(history, &arena, &list, &(Error){0}));
+    cr_expect_eq(list.count, GROUPS);
+    cr_expect_lt(arena.bytes, (size_t)GROUPS * 1024);
+    arena_free(&arena);
+    buffer_free(&body);
+    history_destroy(history);
+    game_destroy(game);
+}
+
 Test(history, it_keeps_its_window_and_forgets_what_lies_before) {
     Game *game = game_create(2);
     History *history = begin(game);
