@@ -61,6 +61,7 @@ Test(rows, a_file_that_cannot_be_read_for_sure_is_refused_with_its_line) {
     EXPECT_TABLE("name\na\nZo\xEB\n", "line 3 is not UTF-8");
     EXPECT_TABLE("{\"a\": 1}\n{\"a\": }\n", "line 2: ");
     EXPECT_TABLE("{\"a\": 1}\n7\n", "line 2: expected an object");
+    EXPECT_TABLE("[\n{\"a\": 1},\n{\"a\" 2}\n]", "line 3: expected `:`");
     EXPECT_TABLE("Ann,1\nBo,2\n", "no line names its columns");
     EXPECT_TABLE("name,score\n", "no rows");
     EXPECT_TABLE("PK\3\4\0\0", "not text");

@@ -67,7 +67,7 @@ static bool add_row(JsonRows *reader, const Value *row) {
 static bool read_list(JsonRows *reader, const char *text, Arena *arena) {
     Value list;
     if (!json_parse(text, strlen(text), &LIMITS_DEFAULT, arena, &list, reader->err)) {
-        return false;
+        return reader->err->line && error_prefix(reader->err, "line %d: ", reader->err->line);
     }
     for (uint32_t i = 0; i < list.count; i++) {
         if (!add_row(reader, &list.items[i])) {
