@@ -73,10 +73,12 @@ static bool read_params(Options *options, unsigned uses, const char *format, Err
 static bool choose_format(Options *options, Format *format, Error *err) {
     const char *given = take_argument(options, "format");
     bool is_unnamed = !options->output || is_standard_output(options);
-    *format = given                                             ? format_named(given)
-              : !is_unnamed                                     ? format_of_file(options->output)
-              : format_of_file(options->compare) == FORMAT_JPEG ? FORMAT_JPEG
-                                                                : FORMAT_PNG;
+    // A lossy picture can equal only one of its own format.
+    Format old = format_of_file(options->compare);
+    *format = given         ? format_named(given)
+              : !is_unnamed ? format_of_file(options->output)
+              : FORMAT_INFO[old].has_quality && FORMAT_INFO[old].uses & USE_FRAME ? old
+                                                                                  : FORMAT_PNG;
     if (*format != FORMAT_MULTIPART && FORMAT_INFO[*format].uses & (USE_FRAME | USE_FRAMES)) {
         return true;
     }
@@ -133,6 +135,9 @@ static bool settle_render(Options *options, Error *err) {
     if (options->diff && !options->compare) {
         return refuse("--diff needs --compare", err);
     }
+    if (options->diff && options->output && strcmp(options->diff, options->output) == 0) {
+        return refuse("--diff would overwrite the picture of -o: name another file", err);
+    }
     if (format_of_file(options->diff) != FORMAT_NONE &&
         format_of_file(options->diff) != FORMAT_PNG) {
         return refuse("--diff writes a PNG, so end its name in .png", err);
@@ -149,7 +154,7 @@ static bool settle_render(Options *options, Error *err) {
     }
     return read_params(options, USE_FRAME, FORMAT_INFO[format].name, err) &&
            (!options->compare || format != FORMAT_RGBA ||
-            refuse("--compare needs the format png or jpeg", err));
+            refuse("--compare needs the format png, jpeg or webp", err));
 }
 
 static bool settle_state(Options *options, Error *err) {

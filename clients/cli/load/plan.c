@@ -1,5 +1,7 @@
 #include "clients/cli/load/plan.h"
 
+#include "clients/cli/inputs.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -257,6 +259,21 @@ static bool check_run(const LoadPlan *plan, Error *err) {
            wrong(err, "--player has no meaning in --mode players: each bot is its own");
 }
 
+// The page must not take the place of the document, or of a file that a flag names.
+static bool check_page(const LoadPlan *plan, Error *err) {
+    Inputs inputs = {0};
+    bool ok = plan->is_url || inputs_add(&inputs, plan->subject, err);
+    ARRAY_EACH(flag, &plan->vary) {
+        ok = ok && inputs_add(&inputs, *flag, err);
+    }
+    ARRAY_EACH(flag, &plan->files) {
+        ok = ok && inputs_add(&inputs, strchr(*flag, '=') + 1, err);
+    }
+    ok = ok && inputs_check_output(&inputs, plan->html, err);
+    ARRAY_FREE(&inputs);
+    return ok;
+}
+
 static bool settle(LoadPlan *plan, const Texts *operands, char *const *words, Error *err) {
     if (operands->count != 1) {
         return wrong(err, operands->count ? "one document only" : "name a document or a URL");
@@ -266,7 +283,8 @@ static bool settle(LoadPlan *plan, const Texts *operands, char *const *words, Er
                    strncasecmp(plan->subject, "https://", 8) == 0;
     return variation_read(&plan->variation, &plan->vary, err) && choose_mode(plan, err) &&
            fill_defaults(plan, err) && check_flags(plan, words, err) &&
-           (plan->is_url || check_params(plan, err)) && check_run(plan, err);
+           (plan->is_url || check_params(plan, err)) && check_run(plan, err) &&
+           (!plan->html || check_page(plan, err));
 }
 
 bool load_plan_read(LoadPlan *plan, char *const *words, Error *err) {

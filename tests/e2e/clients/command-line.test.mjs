@@ -142,6 +142,7 @@ test('--compare looks at pixels, and --diff shows those that differ', async () =
   assert.ok(!existsSync(join(shop.cwd, 'diff.png')));
   await expectFailure(words('render mover.json --scale 2 --compare old.png'), shop, 1, /32 x 8, but old.png is 16 x 4/);
   await expectFailure(words('render mover.json --tick 1 --compare old.png --diff diff.png -o old.png'), shop, 1, /8 of 64 pixels/);
+  await expectFailure(words('render mover.json --compare old.png -o new.png --diff new.png'), shop, 2, /would overwrite/);
   const diff = await decode(join(shop.cwd, 'diff.png'));
   assert.deepEqual([...Array(16).keys()].filter((x) => diff[4 * x + 1] === 0), [0, 4]);
   await output(words('render mover.json --tick 1 --compare old.png'), shop);
@@ -177,12 +178,14 @@ test('a link as the output stays a link, and its file survives a failure', async
   assert.deepEqual([readlinkSync(join(cwd, 'link.png')), read('real.png').toString('latin1', 1, 4)], ['real.png', 'PNG']);
 });
 
-test('a percent sign in a name need not ask for numbers, and a JPEG is compared as one', async () => {
+test('a percent sign in a name need not ask for numbers, and a JPEG or a lossy WebP is compared as one', async () => {
   const { cwd } = workshop();
   for (const name of ['my%20doc.png', '100%done.jpg']) {
     await output(['render', 'mover.json', '-o', name], { cwd });
     await output(['render', 'mover.json', '--compare', name], { cwd });
   }
+  await output(words('render mover.json --quality 50 -o lossy.webp'), { cwd });
+  await output(words('render mover.json --quality 50 --compare lossy.webp'), { cwd });
   await expectFailure(words('render mover.json --compare a.png --diff d.jpg'), { cwd }, 2, /writes a PNG/);
 });
 

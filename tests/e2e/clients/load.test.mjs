@@ -5,7 +5,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, it} from 'node:test';
 import {eventually, withDaemon} from '../support/daemon.mjs';
-import {folder, load, loadMock, PNG, sendFrame, within} from '../support/load.mjs';
+import {folder, load, loadMock, PNG, save, sendFrame, within} from '../support/load.mjs';
 import {LAST_BOUNDARY, MULTIPART, part, refuse, withMock} from '../support/mock.mjs';
 
 describe('flipbook load', {concurrency: 3}, () => {
@@ -110,6 +110,17 @@ describe('flipbook load', {concurrency: 3}, () => {
       }
     });
   });
+
+  it('does not write its page over a file that it reads', () => withMock((response) => response.end('{"id":"d"}'), async (url) => {
+    const files = {'kept.json': '{}', 'kept.csv': 'scale\n2\n', 'kept.png': 'a picture'};
+    const [document, rows, picture] = Object.entries(files).map(([name, text]) => save(name, text));
+    for (const [name, text] of Object.entries(files)) {
+      const {status, stderr} = await load(url, ['--requests', '1', '--vary', rows, '--file', `a=${picture}`, '--html', join(folder, name)], document);
+      assert.equal(readFileSync(join(folder, name), 'utf8'), text);
+      assert.equal(status, 2);
+      assert.match(stderr, /is an input/);
+    }
+  }));
 
   it('drives the daemon in every mode, with the files beside the document', () => withDaemon([], async (daemon) => {
     for (const mode of ['frame', 'frame --format rgba', 'state', 'stream', 'stream --to 50', 'session']) {
