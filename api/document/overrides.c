@@ -102,8 +102,11 @@ static bool is_expression(const Value *value) {
 }
 
 static bool binds_expression(const char *name, const Value *value) {
-    bool is_lua = property_is_within(name, "bind") && is_expression(value);
-    VALUE_EACH_MEMBER(member, strcmp(name, "bind") == 0 ? value : NULL) {
+    if (strcmp(name, "bind") != 0) {
+        return property_is_within(name, "bind") && is_expression(value);
+    }
+    bool is_lua = false;
+    VALUE_EACH_MEMBER(member, value) {
         is_lua |= reading_is_entry(member) && is_expression(&member->value);
     }
     return is_lua;

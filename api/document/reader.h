@@ -60,7 +60,7 @@ Named *reader_declare(Reader *reader, Atom name); // In the document that is bei
 
 // Visits the members of `map` for which reading_is_entry holds, while the reader may go on.
 #define READER_EACH_ENTRY(each, reader, map) \
-    for (const Member *each = NULL; ((each) = reader_next_entry(reader, map, each));)
+    for (const Member *(each) = NULL; ((each) = reader_next_entry(reader, map, each));)
 const Member *reader_next_entry(Reader *reader, const Value *map, const Member *last);
 
 // Whether `list` is one, and there is room in `*items` for as many. A NULL list is an empty one.
