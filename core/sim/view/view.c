@@ -106,7 +106,8 @@ static bool drawing_begin(Drawing *drawing, const Shot *shot, Scene *scene) {
     }
     uint32_t hidden;
     if (!mark_hidden(scene->world, shot->view, &hidden)) {
-        return error_no_memory(shot->err);
+        error_no_memory(shot->err);
+        return false;
     }
     Camera camera = view_camera(scene, shot->view);
     Point shake = camera_shake_offset(scene, &camera);
