@@ -54,10 +54,18 @@ static void set_cause(Error *error, const char *text) {
     snprintf(error->message + at, sizeof error->message - at, "%s", at < size ? "..." : "");
 }
 
-static void add_trace(Error *error, const Trace *trace) {
-    if (trace->count == 1 && !trace->frames[0].name) {
-        return; // The place says it all.
+// Whether the error's own pointer leads to this call's text: a chunk's, or a script's that is
+// loading.
+static bool is_pointed_at(const SandboxDesc *desc, const lua_Debug *frame) {
+    bool is_found = frame->what[0] == 'm';
+    for (size_t i = 0; !is_found && i < desc->chunk_count; i++) {
+        is_found =
+            desc->chunks[i].pointer && strcmp(desc->chunks[i].pointer, frame->source + 1) == 0;
     }
+    return is_found;
+}
+
+static void add_trace(Error *error, const Trace *trace) {
     size_t size = strlen(error->message);
     for (int i = 0; i < trace->count; i++) {
         const lua_Debug *frame = &trace->frames[i];
@@ -101,7 +109,9 @@ static void describe(lua_State *lua, const Error *kind, const char *text) {
         }
     }
     set_cause(&error, text);
-    add_trace(&error, &trace);
+    if (trace.count != 1 || !is_pointed_at(&sandbox_of(lua)->desc, &trace.frames[0])) {
+        add_trace(&error, &trace);
+    }
     sandbox_of(lua)->fault = error;
 }
 

@@ -7,6 +7,7 @@ Test(sandbox, an_error_has_its_file_its_line_and_the_calls_that_led_there) {
     cr_expect_str_eq(error_text(&err).text,
                      "game.lua:2: attempt to index a nil value (local 't') "
                      "(in aim at game.lua:2, from chase at game.lua:5, from /rules/0:2)");
+    expect_error("\nfunction last() fail() end", "return last()", "no such object (in game.lua:2)");
     err = expect_error("", "\nfail()", "");
     cr_expect_eq(err.code, ERROR_REFERENCE);
     cr_expect_str_eq(error_text(&err).text, "line 2: no such object");
