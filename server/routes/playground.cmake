@@ -33,12 +33,12 @@ list(FILTER tree EXCLUDE REGEX "\\.(m?js|ts|py|html|css)$|/(package[^/]*|tsconfi
 list(FILTER tree EXCLUDE REGEX "^examples/plugin/|^docs/man/|/node_modules/|/\\.")
 list(APPEND tree README.md)
 
-# The page offers each map, and each JSON file that has a scene's keys.
+# The page offers each map, and each JSON file that has something to draw.
 set(examples "")
 foreach(path IN LISTS tree)
     set(keys "")
     if(path MATCHES "^examples/.*\\.jsonc?$")
-        file(STRINGS ${root}/${path} keys REGEX "\"(objects|scenes|rules)\" *:" LIMIT_COUNT 1)
+        file(STRINGS ${root}/${path} keys REGEX "\"(objects|scenes)\" *:" LIMIT_COUNT 1)
     endif()
     if(NOT keys STREQUAL "" OR path MATCHES "^examples/.*\\.tm[xj]$")
         list(APPEND examples ${path})

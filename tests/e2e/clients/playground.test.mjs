@@ -96,7 +96,7 @@ describe('the playground', () => {
     const offered = await page.locator('#projects option').allTextContents();
     const documents = readdirSync(join(PROJECT, 'examples'), {recursive: true})
       .filter((path) => /\.json$/.test(path) && !/^plugin\/|node_modules/.test(path))
-      .filter((path) => /"(objects|scenes|rules)":/.test(readFileSync(join(PROJECT, 'examples', path), 'utf8')));
+      .filter((path) => /"(objects|scenes)":/.test(readFileSync(join(PROJECT, 'examples', path), 'utf8')));
     assert.deepEqual(documents.filter((path) => !offered.includes(path)), []);
     for (const name of offered.filter((other) => other !== 'julia.json')) {
       const answer = page.waitForResponse(/v1\/frame/);
