@@ -7,10 +7,12 @@
 
 enum { NAME_BYTES_MAX = 80 };
 
-// The stack of constants_freeze.
+// The stack of constants_freeze: three tables, each from a table or function to what errors call
+// it.
 enum {
-    FOUND = 1, // A list of every table and function that scripts can reach.
-    NAMES,     // From each of those to what errors call it.
+    NAMED = 1, // All that are at most so many links from the globals.
+    LEVEL,     // The furthest of those, which are being searched.
+    FOUND,     // Those that are one link further.
 };
 
 static _Noreturn void refuse_change(lua_State *lua, const char *name, const char *advice) {
@@ -97,20 +99,31 @@ static bool is_new(lua_State *lua, int index) {
         return false;
     }
     lua_pushvalue(lua, index);
-    bool is_unnamed = lua_rawget(lua, NAMES) == LUA_TNIL;
+    bool is_unnamed = lua_rawget(lua, NAMED) == LUA_TNIL;
     lua_pop(lua, 1);
     return is_unnamed;
 }
 
+static bool is_better_name(const char *name, const char *other) {
+    size_t size = strlen(name), other_size = strlen(other);
+    return size != other_size ? size < other_size : strcmp(name, other) < 0;
+}
+
+// A script can catch an error and read the name, so which one wins must not hang on the order of
+// the search, which hangs on addresses.
 static void note(lua_State *lua, int index, const char *name) {
     index = lua_absindex(lua, index);
-    if (is_new(lua, index)) {
-        lua_pushvalue(lua, index);
-        lua_pushstring(lua, name);
-        lua_rawset(lua, NAMES);
-        lua_pushvalue(lua, index);
-        lua_rawseti(lua, FOUND, (lua_Integer)lua_rawlen(lua, FOUND) + 1);
+    if (!is_new(lua, index)) {
+        return;
     }
+    lua_pushvalue(lua, index);
+    lua_pushstring(lua, name);
+    lua_pushvalue(lua, index);
+    if (lua_rawget(lua, FOUND) != LUA_TNIL && !is_better_name(name, lua_tostring(lua, -1))) {
+        lua_copy(lua, -1, -2);
+    }
+    lua_pop(lua, 1);
+    lua_rawset(lua, FOUND);
 }
 
 static void search_table(lua_State *lua, int table, const char *name) {
@@ -146,8 +159,32 @@ static void search_function(lua_State *lua, int function, const char *name) {
     }
 }
 
-// Breadth first, so that each thing gets its shortest name, and deep tables need no deep stack.
+// Makes what was FOUND the LEVEL, whose names are final. False if that is nothing.
+static bool begin_level(lua_State *lua) {
+    enum { TABLE_NAMES = FOUND + 1, THING, NAME };
+    bool has_any = false;
+    lua_settop(lua, FOUND);
+    lua_remove(lua, LEVEL);
+    lua_newtable(lua);
+    push_slot(lua, SLOT_NAMES);
+    for (lua_pushnil(lua); lua_next(lua, LEVEL); lua_settop(lua, THING)) {
+        has_any = true;
+        lua_pushvalue(lua, THING);
+        lua_pushvalue(lua, NAME);
+        lua_rawset(lua, NAMED);
+        if (lua_istable(lua, THING)) {
+            lua_pushvalue(lua, THING);
+            lua_pushvalue(lua, NAME);
+            lua_rawset(lua, TABLE_NAMES);
+        }
+    }
+    lua_settop(lua, FOUND);
+    return has_any;
+}
+
+// Breadth first, so that each thing gets a short name, and deep tables need no deep stack.
 static void find_all(lua_State *lua) {
+    enum { THING = FOUND + 1, NAME };
     lua_pushglobaltable(lua);
     note(lua, -1, "");
     lua_pushliteral(lua, "");
@@ -158,30 +195,21 @@ static void find_all(lua_State *lua) {
         note(lua, -1, "");
         lua_pop(lua, 1);
     }
-    lua_settop(lua, NAMES);
-    for (lua_Integer i = 1; lua_rawgeti(lua, FOUND, i) != LUA_TNIL; i++) {
-        meter_spend(lua, 1);
-        lua_pushvalue(lua, -1);
-        lua_rawget(lua, NAMES);
-        if (lua_istable(lua, -2)) {
-            search_table(lua, NAMES + 1, lua_tostring(lua, -1));
-            push_slot(lua, SLOT_NAMES);
-            lua_pushvalue(lua, NAMES + 1);
-            lua_pushvalue(lua, NAMES + 2);
-            lua_rawset(lua, -3);
-        } else {
-            search_function(lua, NAMES + 1, lua_tostring(lua, -1));
+    while (begin_level(lua)) {
+        for (lua_pushnil(lua); lua_next(lua, LEVEL); lua_settop(lua, THING)) {
+            meter_spend(lua, 1);
+            const char *name = lua_tostring(lua, NAME);
+            (lua_istable(lua, THING) ? search_table : search_function)(lua, THING, name);
         }
-        lua_settop(lua, NAMES);
     }
 }
 
 void constants_freeze(lua_State *lua) {
-    for (lua_settop(lua, 0); lua_gettop(lua) < NAMES;) {
+    for (lua_settop(lua, 0); lua_gettop(lua) < FOUND;) {
         lua_newtable(lua);
     }
     find_all(lua);
-    lua_newtable(lua);
+    lua_newtable(lua); // The newest object, which leads to all the others.
     for (LuaObject *made = (LuaObject *)lua_topointer(lua, -1); made; made = made->next) {
         made->marks |= MARK_CONSTANT;
     }

@@ -45,8 +45,8 @@ struct Sandbox {
     int slots[SLOT_COUNT];
     int metatables[SANDBOX_TYPES_MAX]; // In the registry.
     const void *metatable_addresses[SANDBOX_TYPES_MAX];
-    uint32_t
-        refused_store; // The instruction that the hook is called for, if it changes a constant.
+    // The instruction that the hook is called for, if it changes a constant; else 0.
+    uint32_t refused_store;
     const SandboxType *references;
     LuaValue reference_access[EVENT_NEWINDEX + 1]; // Their `index` and `newindex`.
     lua_CFunction math[MATH_SHORTCUTS];            // Lua's own.
@@ -74,7 +74,7 @@ const Limits *sandbox_limits(const Sandbox *sandbox);
 const SandboxType *sandbox_type_at(lua_State *lua, int index); // NULL unless a userdata of ours.
 
 // meter.c
-void meter_start(Sandbox *sandbox, const SandboxRun *run);
+void meter_start(Sandbox *sandbox, const Halt *halt);
 void *meter_allocate(void *owner, void *cell, size_t old_size, size_t size); // A lua_Alloc.
 // The same where Lua would not collect garbage after a refusal: it collects first.
 void *meter_allocate_buffer(void *owner, void *cell, size_t old_size, size_t size);
@@ -105,8 +105,8 @@ void constants_freeze(lua_State *lua);
 void constants_check_table(lua_State *lua, int index, int key);
 void constants_check_metatable(lua_State *lua, int index);   // Refuses __gc and __mode.
 void constants_refuse_store(lua_State *lua, uint32_t store); // In the hook, for that instruction.
-int constants_refuse_forwarding(
-    lua_State *lua); // In place of a __newindex that is a constant table.
+// Is called in place of a __newindex that is a constant table.
+int constants_refuse_forwarding(lua_State *lua);
 
 // interpose.c
 void interpose_count_steps(lua_State *lua);

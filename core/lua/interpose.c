@@ -136,8 +136,8 @@ INTERPOSED lua_Alloc __wrap_lua_getallocf(lua_State *lua, void **data) {
 // Lua's upkeep of tables and strings
 
 enum {
-    COUNTED_SLOTS_MIN =
-        64, // A smaller table's upkeep is free, since its size may hang on addresses.
+    // A smaller table's upkeep is free, since its size may hang on addresses.
+    COUNTED_SLOTS_MIN = 64,
     SCANNED_SLOTS_PER_STEP = 2,
     MOVED_NODE_STEPS = 2,
     INTERN_STEPS = 16,
@@ -200,7 +200,7 @@ INTERPOSED void *__wrap_luaS_newlstr(lua_State *lua, const char *text, size_t si
 INTERPOSED void __wrap_luaS_init(lua_State *lua) {
     LuaGlobals *globals = ((LuaThread *)lua)->globals;
     if (globals->allocate != __real_lua_getallocf(lua, NULL)) {
-        abort(); // This is not the Lua that the structs above describe.
+        abort(); // This is not the Lua that layout.h describes.
     }
     globals->seed = 0x9E3779B9;
     __real_luaS_init(lua);

@@ -11,14 +11,13 @@ enum {
     LONG_STRING_BYTES = 128,
 };
 
-void meter_start(Sandbox *sandbox, const SandboxRun *run) {
-    const Limits *limits = run->limits ? run->limits : sandbox_limits(sandbox);
+void meter_start(Sandbox *sandbox, const Halt *halt) {
+    const Limits *limits = sandbox_limits(sandbox);
     sandbox->meter = (Meter){
-        .steps = run->steps,
         .step_limit = limits->script_steps,
         .bytes = sandbox->saved_bytes,
         .byte_limit = (size_t)limits->script_mb << 20,
-        .halt = run->halt,
+        .halt = halt,
     };
 }
 

@@ -18,7 +18,7 @@ void sandbox_begin(Sandbox *sandbox, const SandboxRun *run) {
     sandbox->context = run->context;
     sandbox->is_aborted = sandbox->has_cursors = false;
     sandbox->raised.code = ERROR_NONE;
-    meter_start(sandbox, run);
+    meter_start(sandbox, run->halt);
 }
 
 int64_t sandbox_end(Sandbox *sandbox) {
@@ -238,8 +238,8 @@ static void add_chunk(lua_State *lua, void *argument) {
     const SandboxSource *source = argument;
     const char *verb = source->is_expression ? "return " : "";
     push_slot(lua, SLOT_CHUNKS);
-    push_compiled(lua, verb, source,
-                  ""); // Alone first, so that no `end` of its own passes for ours.
+    // Alone first, so that no `end` of its own passes for ours.
+    push_compiled(lua, verb, source, "");
     const char *head = lua_pushfstring(lua, "return function(%s) %s", source->parameters, verb);
     push_compiled(lua, head, source, "\nend");
     lua_call(lua, 0, 1);

@@ -47,7 +47,8 @@ typedef struct Plain {
     };
 } Plain;
 
-// A kind of userdata. Any function may be NULL. The userdata is at index 1 in each lua_CFunction.
+// A kind of userdata, or of reference. Any function may be NULL. The userdata is at index 1 in each
+// lua_CFunction.
 typedef struct SandboxType {
     const char *name; // As in "attempt to call a NAME value".
     lua_CFunction index, newindex, length;
@@ -99,15 +100,13 @@ void sandbox_give_back(SandboxPool *pool, Sandbox *sandbox);
 
 typedef struct SandboxRun {
     void *context;
-    int64_t steps;        // Spent already by earlier runs of the same tick.
-    const Halt *halt;     // May be NULL.
-    const Limits *limits; // NULL for those of the SandboxDesc.
+    const Halt *halt; // May be NULL.
 } SandboxRun;
 
 // A run costs a copy of the loaded heap, about a microsecond, so let one span many calls. What is
 // put in the registry or on the stack lasts until the run ends, and no longer.
 void sandbox_begin(Sandbox *sandbox, const SandboxRun *run);
-int64_t sandbox_end(Sandbox *sandbox); // Returns the steps spent, those of `run` included.
+int64_t sandbox_end(Sandbox *sandbox); // Returns the steps spent.
 
 // Calls `work` with an empty stack, and catches what it raises. The error has the file, the line
 // and the calls that led there, but no pointer. After a limit or sandbox_abort, all further work

@@ -42,27 +42,12 @@ void sandbox_push_value(lua_State *lua, const Value *value) {
     }
 }
 
-// A value that is being copied, and the way to it.
-typedef struct Place {
-    const struct Place *parent;
-    const char *key; // NULL for an item of a list, and at the root.
-    lua_Integer item;
-    const void *table; // Set once the value is known to be a table.
-    int depth;
-} Place;
-
-typedef struct Copier {
-    lua_State *lua;
-    const SandboxCopy *copy;
-    size_t bytes; // A table that is used twice is copied twice, so a copy can outgrow Lua's memory.
-} Copier;
-
-static size_t write_place(const Copier *copier, const Place *place, char *out, size_t room) {
+static size_t write_place(const SandboxCopy *copy, const SandboxPlace *place, char *out,
+                          size_t room) {
     if (!place->parent) {
-        return (size_t)snprintf(out, room, "%.60s",
-                                copier->copy->name ? copier->copy->name : "the value");
+        return (size_t)snprintf(out, room, "%.60s", copy->name ? copy->name : "the value");
     }
-    size_t size = write_place(copier, place->parent, out, room);
+    size_t size = write_place(copy, place->parent, out, room);
     if (size + 48 > room) {
         return size;
     }
@@ -70,46 +55,44 @@ static size_t write_place(const Copier *copier, const Place *place, char *out, s
                                       : snprintf(out + size, room - size, "[%lld]", place->item));
 }
 
-static _Noreturn void refuse(const Copier *copier, const Place *place, const char *fault) {
+static _Noreturn void refuse(lua_State *lua, const SandboxCopy *copy, const SandboxPlace *place,
+                             const char *fault) {
     char name[160];
-    write_place(copier, place, name, sizeof name);
-    fault_raise(copier->lua, "%s is not JSON: it %s", name, fault);
+    write_place(copy, place, name, sizeof name);
+    fault_raise(lua, "%s is not JSON: it %s", name, fault);
 }
 
-static void *allocate(Copier *copier, size_t count, size_t size) {
+static void *allocate(lua_State *lua, SandboxCopy *copy, size_t count, size_t size) {
     Error error;
-    size_t limit = sandbox_of(copier->lua)->meter.byte_limit;
-    copier->bytes += count * size;
-    if (copier->bytes > limit) {
+    size_t limit = sandbox_of(lua)->meter.byte_limit;
+    copy->bytes += count * size;
+    if (copy->bytes > limit) {
         LIMIT_FAIL(&error, script_mb, "a value from Lua needs more than %zu MiB", limit >> 20);
-        sandbox_abort(copier->lua, &error);
+        sandbox_abort(lua, &error);
     }
-    void *bytes = arena_alloc(copier->copy->arena, count, size);
+    void *bytes = arena_alloc(copy->arena, count, size);
     if (!bytes) {
         error_no_memory(&error);
-        sandbox_abort(copier->lua, &error);
+        sandbox_abort(lua, &error);
     }
     return bytes;
 }
 
-static Value copy_string(Copier *copier, int index, const Place *place) {
+static Value copy_string(lua_State *lua, int index, SandboxCopy *copy, const SandboxPlace *place) {
     size_t size;
-    const char *text = lua_tolstring(copier->lua, index, &size);
-    sandbox_charge(copier->lua, (int64_t)size / BYTES_PER_STEP);
+    const char *text = lua_tolstring(lua, index, &size);
+    sandbox_charge(lua, (int64_t)size / BYTES_PER_STEP);
     if (strlen(text) < size || utf8_valid_size(text, size) < size) {
-        refuse(copier, place, "has broken UTF-8 or a NUL");
+        refuse(lua, copy, place, "has broken UTF-8 or a NUL");
     }
-    return value_string(memcpy(allocate(copier, size + 1, 1), text, size + 1));
+    return value_string(memcpy(allocate(lua, copy, size + 1, 1), text, size + 1));
 }
 
-static Value copy_value(Copier *copier, int index, Place *place);
-
-static Value copy_table(Copier *copier, int index, Place *place) {
-    lua_State *lua = copier->lua;
+static Value copy_table(lua_State *lua, int index, SandboxCopy *copy, SandboxPlace *place) {
     place->table = lua_topointer(lua, index);
-    for (const Place *above = place->parent; above; above = above->parent) {
+    for (const SandboxPlace *above = place->parent; above; above = above->parent) {
         if (above->table == place->table) {
-            refuse(copier, place, "holds itself");
+            refuse(lua, copy, place, "holds itself");
         }
     }
     Error error;
@@ -122,47 +105,44 @@ static Value copy_table(Copier *copier, int index, Place *place) {
     bool is_map = lua_rawgeti(lua, keys, 1) == LUA_TSTRING;
     Value table = {.type = is_map ? VALUE_MAP : VALUE_LIST, .count = (uint32_t)count};
     if (is_map) {
-        table.members = allocate(copier, (size_t)count, sizeof(Member));
+        table.members = allocate(lua, copy, (size_t)count, sizeof(Member));
     } else if (count) {
-        table.items = allocate(copier, (size_t)count, sizeof(Value));
+        table.items = allocate(lua, copy, (size_t)count, sizeof(Value));
     }
     for (lua_Integer i = 0; i < count; i++) {
         lua_settop(lua, keys);
-        Place inner = {.parent = place, .item = i + 1, .depth = place->depth + 1};
+        SandboxPlace inner = {.parent = place, .item = i + 1, .depth = place->depth + 1};
         if (lua_rawgeti(lua, keys, i + 1) != (is_map ? LUA_TSTRING : LUA_TNUMBER)) {
-            refuse(copier, place, "has mixed keys, where all must be strings or count from 1");
+            refuse(lua, copy, place, "has mixed keys, where all must be strings or count from 1");
         }
         if (is_map) {
-            inner.key = table.members[i].key = copy_string(copier, -1, place).string;
+            inner.key = table.members[i].key = copy_string(lua, -1, copy, place).string;
         } else if (lua_tointeger(lua, -1) != i + 1) {
-            refuse(copier, place, "has a hole, or does not count from 1");
+            refuse(lua, copy, place, "has a hole, or does not count from 1");
         }
         (lua_istable(lua, index) ? lua_rawget : lua_gettable)(lua, index);
         *(is_map ? &table.members[i].value : &table.items[i]) =
-            copy_value(copier, keys + 1, &inner);
+            sandbox_part_to_value(lua, keys + 1, copy, &inner);
     }
     lua_settop(lua, keys - 1);
     return table;
 }
 
-static Value copy_userdata(Copier *copier, int index, Place *place) {
-    lua_State *lua = copier->lua;
-    const SandboxCopy *copy = copier->copy;
+static Value copy_userdata(lua_State *lua, int index, SandboxCopy *copy, SandboxPlace *place) {
     Value value = {0};
-    if (copy->userdata && copy->userdata(lua, index, copy->arena, &value)) {
+    if (copy->userdata && copy->userdata(lua, index, copy, place, &value)) {
         return value;
     }
     const SandboxType *type = sandbox_type_at(lua, index);
     if (!type || !type->is_table) {
-        refuse(copier, place,
+        refuse(lua, copy, place,
                lua_pushfstring(lua, "is of the type %s; of an object, keep its id",
                                type ? type->name : "userdata"));
     }
-    return copy_table(copier, index, place);
+    return copy_table(lua, index, copy, place);
 }
 
-static Value copy_value(Copier *copier, int index, Place *place) {
-    lua_State *lua = copier->lua;
+Value sandbox_part_to_value(lua_State *lua, int index, SandboxCopy *copy, SandboxPlace *place) {
     meter_spend(lua, VALUE_STEPS);
     switch (lua_type(lua, index)) {
     case LUA_TNONE:
@@ -173,22 +153,21 @@ static Value copy_value(Copier *copier, int index, Place *place) {
     case LUA_TNUMBER: {
         double number = lua_tonumber(lua, index);
         if (!isfinite(number)) {
-            refuse(copier, place, isnan(number) ? "is NaN" : "is infinite");
+            refuse(lua, copy, place, isnan(number) ? "is NaN" : "is infinite");
         }
         return value_number(number);
     }
     case LUA_TSTRING:
-        return copy_string(copier, index, place);
+        return copy_string(lua, index, copy, place);
     case LUA_TTABLE:
-        return copy_table(copier, index, place);
+        return copy_table(lua, index, copy, place);
     case LUA_TFUNCTION:
-        refuse(copier, place, "is a function");
+        refuse(lua, copy, place, "is a function");
     default:
-        return copy_userdata(copier, index, place);
+        return copy_userdata(lua, index, copy, place);
     }
 }
 
-Value sandbox_to_value(lua_State *lua, int index, const SandboxCopy *copy) {
-    Copier copier = {.lua = lua, .copy = copy};
-    return copy_value(&copier, lua_absindex(lua, index), &(Place){.depth = copy->depth});
+Value sandbox_to_value(lua_State *lua, int index, SandboxCopy *copy) {
+    return sandbox_part_to_value(lua, lua_absindex(lua, index), copy, &(SandboxPlace){0});
 }

@@ -1,5 +1,5 @@
 // The input is Lua: a script, and after a line of "--run" a chunk. Two runs of the chunk must
-// agree.
+// agree, and so must two calls within one run, since a script keeps nothing.
 #include "core/lua/values.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -23,10 +23,19 @@ static void call(lua_State *lua, void *argument) {
     outcome->value = sandbox_to_value(lua, 1, &(SandboxCopy){.arena = &outcome->arena});
 }
 
+static void call_twice(Sandbox *sandbox, Outcome *outcome) {
+    outcome->is_ok = sandbox_protect(sandbox, call, outcome, &outcome->err);
+    Value first = outcome->value;
+    outcome->dice = dice_from_seed(1);
+    if (outcome->is_ok && sandbox_protect(sandbox, call, outcome, &outcome->err)) {
+        insist(value_equal(&first, &outcome->value), "calls give the same value");
+    }
+}
+
 static void run(Sandbox *sandbox, Outcome *outcome) {
     *outcome = (Outcome){.dice = dice_from_seed(1)};
     sandbox_begin(sandbox, &(SandboxRun){.context = outcome});
-    outcome->is_ok = sandbox_protect(sandbox, call, outcome, &outcome->err);
+    call_twice(sandbox, outcome);
     outcome->steps = sandbox_end(sandbox);
 }
 

@@ -117,6 +117,7 @@ void data_replace_own(lua_State *lua, Handle owner, int index) {
 
 // The root of the member of the world's `data` whose key is at index 2.
 static uint32_t member_root(lua_State *lua, bool unpacks) {
+    sandbox_charge(lua, (int64_t)lua_rawlen(lua, 2) / 64); // is_current compares the key.
     uint32_t number = recall_root(lua, 2);
     if (number) {
         return number;

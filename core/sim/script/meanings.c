@@ -7,6 +7,9 @@
 enum { DEPTHS = 8, TABLES = 8, ROWS = (1 << PART_BITS) / DEPTHS / TABLES };
 _Static_assert((int)TYPE_TABLES_MAX <= TABLES, "a PartNumber has room for each table");
 
+// The keys that are no properties, from MEANS_ID on.
+static const char *const SPECIAL[] = {"id", "type", "alive", "group", "parent"};
+
 FullName full_name(const ObjectType *type, PartNumber within, const char *key) {
     const Property *tables[TYPE_TABLES_MAX];
     type_tables(type, tables);
@@ -46,7 +49,6 @@ static void find_part(Meaning *meaning, const char *name) {
 }
 
 Meaning meaning_look_up(const ObjectType *type, PartNumber within, const char *key) {
-    static const char *const SPECIAL[] = {"id", "type", "alive", "group", "parent"};
     Meaning meaning = {key, type, within, .kind = MEANS_NOTHING};
     for (size_t i = 0; !within && i < COUNT_OF(SPECIAL); i++) {
         if (strcmp(key, SPECIAL[i]) == 0) {
@@ -83,6 +85,9 @@ const Meaning *meaning_recall_further(Meaning *first, const ObjectType *type, Pa
 void meaning_suggest(const ObjectType *type, PartNumber within, Suggestion *suggestion) {
     const Property *tables[TYPE_TABLES_MAX];
     FullName prefix = full_name(type, within, "");
+    for (size_t i = 0; !within && i < COUNT_OF(SPECIAL); i++) {
+        suggestion_offer(suggestion, SPECIAL[i]);
+    }
     for (size_t i = 0, count = type_tables(type, tables); i < count; i++) {
         for (const Property *row = tables[i]; row->name; row++) {
             if (is_named_within(row, prefix.text)) {

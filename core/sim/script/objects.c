@@ -85,12 +85,17 @@ static Meaning meaning_of(lua_State *lua, Run *run, Self self, uint64_t referenc
         return *meaning_recall(&run->memo->meanings, self.object->type, part_of(reference),
                                key.name);
     }
-    if (!lua_isstring(lua, 2)) {
+    size_t size;
+    const char *text = lua_tolstring(lua, 2, &size);
+    if (!text) {
         luaL_error(lua, "an object's keys are the names of its properties, not a %s",
                    luaL_typename(lua, 2));
     }
+    if (size >= sizeof(FullName)) {
+        luaL_error(lua, "no property has a name of %I bytes", (lua_Integer)size);
+    }
     sandbox_charge(lua, LOOK_UP_STEPS);
-    return meaning_look_up(self.object->type, part_of(reference), lua_tostring(lua, 2));
+    return meaning_look_up(self.object->type, part_of(reference), text);
 }
 
 static FullName name_of(const Meaning *meaning) {
@@ -149,6 +154,7 @@ static void push_groups(lua_State *lua, Self self) {
 static void push_property(lua_State *lua, Run *run, Self self, const Property *row) {
     const Kind *kind = row->kind;
     if (row->parts[0]) {
+        sandbox_charge(lua, READING_STEPS);
         push_property(lua, run, self, type_find_property(self.object->type, row->parts[0]));
     } else if (kind == &KIND_NUMBER || kind == &KIND_WHOLE) {
         double number = property_get(row, self);
@@ -268,6 +274,7 @@ static double read_value(lua_State *lua, World *world, const Property *row, int 
 void object_write(lua_State *lua, Self self, const Property *row, int index, bool only_changes) {
     if (row->parts[0]) {
         for (size_t i = 0; i < COUNT_OF(row->parts); i++) {
+            sandbox_charge(lua, READING_STEPS);
             object_write(lua, self, type_find_property(self.object->type, row->parts[i]), index,
                          only_changes);
         }

@@ -33,7 +33,8 @@ typedef struct KnownName {
     Atom atom; // 0 unless the document itself has it.
 } KnownName;
 
-// What a sandbox remembers of its names, from one run to the next.
+// What a sandbox remembers of its names, from one run to the next. Sandboxes differ in this, so a
+// miss must cost the same steps as a hit.
 typedef struct NameCache {
     Meanings meanings;
     KnownName names[64];
@@ -64,10 +65,6 @@ typedef struct Run {
 
     ARRAY(DataRoot) roots;
     ARRAY(uint32_t) changed; // The numbers of the roots that are to be copied to the world.
-    // Of the value that json_from_lua is copying.
-    const char *copy_name;
-    int copy_depth;
-    bool copy_takes_objects, copy_keeps_packed;
 
     Arena opened;  // Lasts for the run.
     Arena scratch; // Lasts for one function that Lua calls.
@@ -98,8 +95,8 @@ static inline Run *run_to_change(lua_State *lua) {
 }
 
 void run_need(lua_State *lua, bool has_memory); // Raises if memory has run out.
-Atom run_find_name(lua_State *lua,
-                   int index); // Of a string at a positive index; 0 if the world has no such name.
+// Of a string at a positive index; 0 if the world has no such name.
+Atom run_find_name(lua_State *lua, int index);
 // Runs `work` in the world's sandbox. An error is placed at `pointer`, unless that is NULL.
 bool run_enter(World *world, SandboxWork *work, void *argument, bool is_read_only,
                const char *pointer, Error *err);
@@ -130,8 +127,8 @@ void json_unpack_level(lua_State *lua, Value *value); // If it is packed: to the
 void json_admit(lua_State *lua, int index, const char *name);
 // Copies the value at `index` to the run's `scratch`. Objects are refused, or else become ids.
 Value json_from_lua(lua_State *lua, int index, const char *name, bool takes_objects);
-Value json_to_pack(lua_State *lua, int index,
-                   const char *name); // The same, but parts may be packed.
+// The same for value_pack alone, since parts of the copy may be VALUE_PACKED.
+Value json_to_pack(lua_State *lua, int index, const char *name);
 
 // data.c
 
@@ -139,8 +136,8 @@ extern const SandboxType WORLD_DATA_TYPE;
 // These two are for the object at index 1.
 void data_push_own(lua_State *lua, Handle owner);
 void data_replace_own(lua_State *lua, Handle owner, int index);
-void data_note_change(lua_State *lua,
-                      uint32_t number); // Of a DataRoot. Raises if it may not change.
+// `number` is a DataRoot's. Raises if that may not change.
+void data_note_change(lua_State *lua, uint32_t number);
 void data_settle(lua_State *lua);
 
 // globals.c

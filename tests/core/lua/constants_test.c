@@ -71,6 +71,14 @@ Test(constants, no_script_keeps_state_outside_the_world) {
     }
 }
 
+// Where such keys lie in a table hangs on their addresses.
+Test(constants, a_table_with_several_names_always_gets_the_same) {
+    expect_error("local shared = {} by = {} "
+                 "for i = 1, 99 do by[{}] = {['k' .. 100 - i] = shared, same = shared} end "
+                 "by[next] = {found = shared}",
+                 "by[next].found.x = 1", "'by[?].k1.x'");
+}
+
 Test(constants, what_would_move_by_itself_is_refused_when_loading_ends) {
     expect_error("words = ('a b'):gmatch('%a')", "", "'words' is an iterator");
     expect_error("local step = pairs({1}) function f() return step() end", "",

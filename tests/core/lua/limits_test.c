@@ -163,7 +163,8 @@ Test(script_limits, the_last_step_allowed_passes_and_the_next_does_not) {
     cr_assert(host_open(&host, "", (const char *[]){BUSY_WORK, NULL}) && host_run(&host, 0));
     host.limits.script_steps = host.steps;
     cr_expect(host_run(&host, 0));
-    sandbox_begin(host.sandbox, &(SandboxRun){.context = &host, .steps = 1});
+    host.limits.script_steps--;
+    sandbox_begin(host.sandbox, &(SandboxRun){.context = &host});
     cr_expect_not(host_call(&host, 0));
     cr_expect_not(host_call(&host, 0), "the run stays failed");
     cr_expect_str_eq(host.err.limit, "max-script-steps");

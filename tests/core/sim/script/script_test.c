@@ -68,6 +68,9 @@ Test(script, statements_leave_these_values) {
         {"objects.q.data.hp = nil", "q.data", "{}"},
         {"objects.q.data = nil; objects.q.data.x = 1", "q.data", "{'x':1}"},
         {"data.list[1] = 5", "/data.list", "[5,null,3]"},
+        {"table.insert(data.list, 4); table.insert(data.list, 5)", "/data.list", "[1,null,3,4,5]"},
+        {"table.remove(data.list)", "/data.list", "[1]"},
+        {"local m = data.map; m.k = (1 << 60) + 5; m.k = m.k & 255", "/data.map", "{'k':5}"},
         {"data.r = {}", "/data.r", "[]"},
         {"local t = {}; data.r = t; t[1] = 2", "/data.r", "[2]"},
         {"data.r = data.map; data.map.k = 2", "/data.r", "{'k':2}"},
@@ -116,13 +119,15 @@ Test(script, mistakes_are_named_at_their_rule) {
         {"objects.p.parent = objects.q", "can only be read"},
         {"return objects.p + 1", "object value"},
         {"nearest(objects.p.body, [[g]])", "object expected, got part of an object"},
-        {"data.r = objects.p.body", "keep its id"},
+        {"destroy(objects.p.body)", "a part of an object"},
+        {"return objects.p.parnt", "the nearest is \"parent\""},
         {"data.r = objects.p", "keep its `id`"},
         {"data.r = {objects.p}", "keep its `id`"},
         {"data.r = {1, nil, 3}", "hole"},
         {"data.map[1] = 1", "mixed keys"},
         {"data.r = 0/0", "NaN"},
-        {"data.map.self = data.map", "nest"},
+        {"data.map.self = data.map", "data.map.self is not JSON: it holds itself"},
+        {"return objects.p[([[x]]):rep(999)]", "a name of 999 bytes"},
         {"data.r = data", "itself"},
         {"players.ann = {}", "can only be read"},
         {"spawn{type = [[sprite]], texture = [[none]]}", "unknown texture"},
@@ -176,6 +181,53 @@ Test(script, data_changes_as_plain_tables_do) {
     EXPECT_JSON(world, "/data.same", "200");
     EXPECT_JSON(world, "/data.taken", "100");
     world_destroy(world);
+}
+
+Test(script, what_an_earlier_rule_has_read_does_not_show) {
+    static const char *const READS[] = {"", "for _, t in pairs(data) do next(t) end"};
+    for (size_t i = 0; i < COUNT_OF(READS); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "{'data': {'list': [1, null, true, null], 'map': {'z': 1, 'n': null, 'a': [2]}},"
+                 " 'rules': [{'on': 'tick', 'run': '%s'}, {'on': 'tick', 'run': ["
+                 " 'data.list[3] = 5', 'data.map.z = #data.list', 'data.map.a[1] = false']}]}",
+                 READS[i]);
+        World *world = world_of(text);
+        step_to(world, 1);
+        EXPECT_JSON(world, "/data.list", "[1,null,5,null]");
+        EXPECT_JSON(world, "/data.map", "{'z':4,'n':null,'a':[false]}");
+        world_destroy(world);
+    }
+}
+
+Test(script, a_board_of_nulls_can_be_filled_in_any_order) {
+    World *world = world_of("{'data': {'board': [null, null, null, null, null]},"
+                            " 'rules': [{'on': 'tick', 'run': 'data.board[2 * tick] = [[x]]'}]}");
+    step_to(world, 2);
+    EXPECT_JSON(world, "/data.board", "[null,'x',null,'x',null]");
+    world_destroy(world);
+}
+
+Test(script, what_is_not_json_is_named_by_the_whole_way_to_it) {
+    Error err = refusal("{'data': {'deep': {'a': [0, {'b': [1]}]}},"
+                        " 'rules': [{'on': 'tick', 'run': 'data.deep.a[2].b[3] = 1'}]}",
+                        1);
+    cr_expect(strstr(err.message, "data.deep.a[2].b is not JSON"), "%s", err.message);
+}
+
+Test(script, a_long_key_and_a_search_for_a_property_count_as_many_steps) {
+    static const char *const WORK[] = {"_ = map[nul]", "_ = data[key]", "_ = p.scale",
+                                       "p.scale = 1"};
+    Limits limits = LIMITS_DEFAULT;
+    limits.script_steps = 100000;
+    for (size_t i = 0; i < COUNT_OF(WORK); i++) {
+        char lua[256];
+        snprintf(lua, sizeof lua,
+                 "local map, p, key, _ = data.map, objects.p, ([[x]]):rep(9999) "
+                 "local nul = key .. string.char(0) for i = 1, 9999 do %s end",
+                 WORK[i]);
+        cr_expect_eq(refusal_within(&limits, running(lua), 1).code, ERROR_LIMIT, "%s", WORK[i]);
+    }
 }
 
 Test(script, a_table_that_sinks_a_level_in_each_tick_meets_a_limit) {
