@@ -26,6 +26,10 @@ int64_t sandbox_end(Sandbox *sandbox) {
     return sandbox->meter.steps;
 }
 
+int64_t *sandbox_steps(Sandbox *sandbox) {
+    return &sandbox->meter.steps;
+}
+
 static void begin_call(lua_State *lua) {
     Sandbox *sandbox = sandbox_of(lua);
     meter_spend(lua, CALL_STEPS);

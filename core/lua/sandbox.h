@@ -108,6 +108,9 @@ typedef struct SandboxRun {
 void sandbox_begin(Sandbox *sandbox, const SandboxRun *run);
 int64_t sandbox_end(Sandbox *sandbox); // Returns the steps spent.
 
+// The steps spent so far, for code that cannot raise to add to. The next instruction sees them.
+int64_t *sandbox_steps(Sandbox *sandbox);
+
 // Calls `work` with an empty stack, and catches what it raises. The error has the file, the line
 // and the calls that led there, but no pointer. After a limit or sandbox_abort, all further work
 // of the run fails likewise. Calls may nest.

@@ -2,8 +2,8 @@
 // instructions: reading and writing a number through a reference, and the small functions of
 // `math`.
 //
-// A shortcut gives what the call would have given, for the same steps. Anything unusual, and every
-// error, it leaves to that call.
+// A shortcut gives what the call would have given. Anything unusual, and every error, it leaves to
+// that call. Steps are counted by which way is taken, so no cache may decide that.
 #include "core/lua/internal.h"
 
 #include <math.h>
@@ -52,6 +52,14 @@ Plain sandbox_peek(lua_State *lua, int index) {
                                        : (Plain){.kind = PLAIN_NONE};
 }
 
+// A metamethod in Lua counts its own instructions.
+static void count_call(const LuaValue *metamethod) {
+    enum { METAMETHOD_STEPS = 6 };
+    if (running_sandbox && metamethod->tag == TAG_C_FUNCTION) {
+        running_sandbox->meter.steps += METAMETHOD_STEPS;
+    }
+}
+
 // Of the metamethods that come here, only __index has a string after its own value.
 INTERPOSED void __wrap_luaT_callTMres(lua_State *lua, const LuaValue *metamethod,
                                       const LuaValue *self, const LuaValue *key, LuaValue *result) {
@@ -67,6 +75,7 @@ INTERPOSED void __wrap_luaT_callTMres(lua_State *lua, const LuaValue *metamethod
             return;
         }
     }
+    count_call(metamethod);
     __real_luaT_callTMres(lua, metamethod, self, key, result);
 }
 
@@ -79,6 +88,7 @@ INTERPOSED void __wrap_luaT_callTM(lua_State *lua, const LuaValue *metamethod, c
             return;
         }
     }
+    count_call(metamethod);
     __real_luaT_callTM(lua, metamethod, self, key, value);
 }
 

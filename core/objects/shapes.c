@@ -93,6 +93,7 @@ static const Point *points_of(Self self, size_t *count) {
 static Rect points_box(Self self) {
     size_t count;
     const Point *points = points_of(self, &count);
+    world_count_steps(self.scene->world, count / 4);
     Point low = count ? points[0] : (Point){0}, high = low;
     for (size_t i = 1; i < count; i++) {
         low = (Point){maths_min(low.x, points[i].x), maths_min(low.y, points[i].y)};

@@ -245,7 +245,10 @@ static TextCache *cache_of(Self self) {
 }
 
 static Size text_measure(Self self) {
+    enum { LAYOUT_STEPS = 100, BYTE_STEPS = 12, FITTING_LAYOUTS = 5 };
     TextDesc desc = describe(self);
+    size_t layouts = desc.min_font_size > 0 ? FITTING_LAYOUTS : 1;
+    world_count_steps(self.scene->world, layouts * (LAYOUT_STEPS + BYTE_STEPS * desc.size));
     TextBlock *block = text_block_get(cache_of(self), &desc);
     if (!block) {
         self.scene->world->out_of_memory = true;

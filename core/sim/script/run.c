@@ -111,8 +111,11 @@ void script_end(World *world) {
 
 static bool protect(Run *run, SandboxWork *work, void *argument, Error *err) {
     run->depth++;
+    run->world->script_steps = sandbox_steps(run->sandbox);
     bool ok = sandbox_protect(run->sandbox, work, argument, err);
-    run->depth--;
+    if (--run->depth == 0) {
+        run->world->script_steps = NULL;
+    }
     if (ok) {
         return true;
     }

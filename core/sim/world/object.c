@@ -138,6 +138,12 @@ const Property *type_find_property(const ObjectType *type, const char *name) {
     return NULL;
 }
 
+bool property_applies(const Property *property, Self self) {
+    return property->part == PART_BODY         ? self.object->body != NO_INDEX
+           : property->part == PART_CONTROLLER ? self.object->controller != NO_INDEX
+                                               : true;
+}
+
 static void *record_of(const Property *property, Self self) {
     switch (property->part) {
     case PART_OBJECT:

@@ -14,6 +14,8 @@ enum { TYPE_TABLES_MAX = 5 };
 size_t type_tables(const ObjectType *type, const Property *tables[TYPE_TABLES_MAX]);
 
 bool selector_applies(const Selector *selector, Self self);
+// Whether the object has the part that the property is in.
+bool property_applies(const Property *property, Self self);
 double property_get(const Property *property, Self self);
 // Rounds and clamps a number as its row says. One that is not finite changes nothing.
 bool property_set_number(const Property *property, Self self, double value, Error *err);

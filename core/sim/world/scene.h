@@ -102,6 +102,7 @@ struct World {
     const Halt *halt; // During a step or a command.
     // Commands that rules have run, and links that chains have begun, in this step or command.
     int64_t work;
+    int64_t *script_steps; // While Lua is running.
     // Changes whenever an object is made, destroyed or renumbered, or the world is assigned to.
     uint64_t revision;
     bool out_of_memory;          // Set by a type's `measure`, which has no way to return an error.
@@ -158,13 +159,6 @@ static inline Camera *scene_camera(Scene *scene) {
     return self_own(scene_self(scene, scene->camera));
 }
 
-// Whether the object has the part that the property is in.
-static inline bool property_applies(const Property *property, Self self) {
-    return property->part == PART_BODY         ? self.object->body != NO_INDEX
-           : property->part == PART_CONTROLLER ? self.object->controller != NO_INDEX
-                                               : true;
-}
-
 // The address of the object's member, for a common property that takes any number; else NULL. With
 // it, the loops over tweens and rates do their commonest work without a call.
 static inline double *property_slot(const Property *property, Object *object) {
@@ -175,6 +169,14 @@ static inline double *property_slot(const Property *property, Object *object) {
 
 static inline const Limits *world_limits(const World *world) {
     return &world->document->engine->limits;
+}
+
+// For work that grows with an object's contents, such as measuring a text. If a script has caused
+// it, it counts toward --max-script-steps. A step is about 10 ns, and no cache may change `steps`.
+static inline void world_count_steps(const World *world, size_t steps) {
+    if (world->script_steps) {
+        *world->script_steps += (int64_t)steps;
+    }
 }
 
 // A world without objects. Retains the document, which may still be being read.

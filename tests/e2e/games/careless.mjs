@@ -22,6 +22,15 @@ export const CARELESS = {
     'local t = {} for i = 1, 500000 do t[i] = i end for i = 1, 500000 do t[i] = nil end while not next(t) do end', STEPS],
   'pairs on a huge emptied table': [
     'local t = {} for i = 1, 99999 do t[-i] = i end for i = 1, 99999 do t[-i] = nil end while true do pairs(t) end', STEPS],
+  'a text that is shrunk the wrong way': [
+    "local t = spawn{type = 'text', text = 'Game over'} while t.displayWidth > 9 do t.fontSize = t.fontSize + 1e-6 end", STEPS],
+  'a long text that never fits': [
+    "local t = spawn{type = 'text', text = ('word '):rep(800), wordWrapWidth = 300, maxLines = 9, minFontSize = 4} " +
+    'while t.displayHeight > 0 do t.letterSpacing = t.letterSpacing + 1e-6 end', STEPS],
+  'measuring a huge polygon without end': [
+    "local points = {} for i = 1, 9000 do points[i] = {i, i % 7} end local p = spawn{type = 'polygon', points = points} " +
+    'while p.displayWidth > 0 do end', STEPS],
+  'writing data without end': ['while true do data.n = 1 data.n = 2 end', STEPS],
   'a table that holds itself': ['local t = {} t.me = t data.t = t', /itself|deep/],
   'data without end': ['data.t = {} while true do table.insert(data.t, {x = 1}) end', /max-script-/],
   'spawning without end': ["while true do spawn{type = 'circle'} end", /max-/],
