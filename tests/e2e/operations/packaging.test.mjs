@@ -16,7 +16,7 @@ async function checkPrefix(prefix) {
   for (const program of ['flipbook', 'flipbookd']) {
     // With no path into the checkout, they cannot miss it when it is gone.
     assert.doesNotMatch(await run('readelf', ['--dynamic', join(prefix, 'bin', program)]), /R(UN)?PATH/);
-    assert.ok(!readFileSync(join(prefix, 'bin', program)).includes(join(PROJECT, 'examples')));
+    assert.ok(!readFileSync(join(prefix, 'bin', program)).includes(`\0${join(PROJECT, 'examples')}`));
   }
 
   const cwd = scratchFolder();

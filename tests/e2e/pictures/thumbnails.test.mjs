@@ -1,7 +1,7 @@
 // Small pictures of large maps, and zooming out of pixel art.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { crc32, deflateSync } from 'node:zlib';
+import { deflateSync, gzipSync } from 'node:zlib';
 import { bytesOf, expectProblem, withDaemon } from '../support/daemon.mjs';
 
 const [GREEN, BROWN, CLEAR] = [[40, 200, 40, 255], [120, 60, 0, 255], [0, 0, 0, 0]];
@@ -11,7 +11,8 @@ function png(width, height, colorAt) {
   const chunk = (/** @type {string} */ name, /** @type {Buffer} */ body) => {
     const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(name), body, Buffer.alloc(4)]);
     bytes.writeUInt32BE(body.length);
-    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+    // Node 18 has no crc32, but a gzip file ends with that and a size.
+    bytes.writeUInt32BE(gzipSync(bytes.subarray(4, -4)).subarray(-8).readUInt32LE(), bytes.length - 4);
     return bytes;
   };
   const rows = Array.from({ length: height }, (_, y) => [0, ...Array.from({ length: width }, (_, x) => colorAt(x, y)).flat()]);

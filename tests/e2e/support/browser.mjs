@@ -15,6 +15,7 @@ function findChromium() {
 export function launchBrowser(flags = []) {
   return chromium.launch({
     executablePath: findChromium(),
+    env: {...process.env, LC_ALL: 'C.UTF-8'}, // Without a locale it cannot open a file whose name is not ASCII.
     args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', ...flags],
   });
 }
