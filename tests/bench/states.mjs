@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
 import { get } from 'node:http';
 import { parseArgs } from 'node:util';
+import { gunzipSync } from 'node:zlib';
 import { collect, records, withDaemon } from '../e2e/support/daemon.mjs';
 import { install } from './race/servers.mjs';
 import { chosen, report } from './rows.mjs';
@@ -78,8 +79,26 @@ async function timeReaders(/** @type {Daemon} */ daemon, /** @type {string[]} */
     await Promise.all([daemon.json(`${path}/step?objects=_1&fields=x`, {}), ...arrivals]);
   }
   const after = cpuMs(daemon);
+  await daemon.json(`${path}/step?objects=_1&fields=x`, {}); // The last of the range.
+  await Promise.all(readers.map(({ bytes }) => bytes));
   await daemon.fetch(path, { method: 'DELETE' });
   return { all: (after.all - before.all) / TICKS, io: (after.io - before.io) / TICKS };
+}
+
+/** The states a second that the worst served of these readers gets from a realtime session. */
+async function leastRate(/** @type {Daemon} */ daemon, /** @type {string[]} */ queries, /** @type {object} */ document) {
+  const { id } = await daemon.json('/v1/sessions', { document, durable: false, clock: 'realtime' });
+  const began = performance.now() + 1000, range = `fromTick=60&toTick=${60 + 3 * TICKS}`; // A second to connect in.
+  const rates = await Promise.all(queries.map(async (query) => {
+    const { reply } = await watch(daemon, `/v1/sessions/${id}/states?fields=x,y&delta=true&precision=1&${range}&${query}`);
+    /** @type {Buffer[]} */
+    const chunks = [];
+    await once(reply.on('data', (/** @type {Buffer} */ chunk) => chunks.push(chunk)), 'end');
+    const seconds = (performance.now() - began) / 1000;
+    return () => (gunzipSync(Buffer.concat(chunks)).toString().trim().split('\n').length - 1) / seconds; // Once all have ended.
+  }));
+  await daemon.fetch(`/v1/sessions/${id}`, { method: 'DELETE' });
+  return Math.min(...rates.map((rate) => rate()));
 }
 
 /** @type {Record<string, (daemon: Daemon) => Promise<void>>} */
@@ -109,9 +128,9 @@ const BENCHMARKS = {
   // One task writes all the states of a session, so its share must fit a tick on one core.
   async views(daemon) {
     const queries = (/** @type {string} */ view) => Array.from({ length: 64 }, (_, i) => `view=${view}&player=p${i}`);
-    const { all, io } = await timeReaders(daemon, queries('plain'), FOGGED);
+    const { all } = await timeReaders(daemon, queries('plain'), FOGGED);
     report('A tick with 64 players, whose view has a plain condition', all, 'ms', { most: 2000 / 60 });
-    report('Of that, not on the I/O thread', all - io, 'ms', { most: 1000 / 60 });
+    report('States that the worst served of them gets in real time', await leastRate(daemon, queries('plain'), FOGGED), 'a second', { least: 59 });
     report('A tick with the condition in a Lua function', (await timeReaders(daemon, queries('scripted'), FOGGED)).all, 'ms');
   },
 };

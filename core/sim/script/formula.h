@@ -51,7 +51,6 @@ typedef enum TermKind {
     TERM_MAX,
 } TermKind;
 
-// It is two words, so that it is returned in registers.
 typedef struct Term {
     TermKind kind;
     uint8_t left, right; // Indices of earlier terms.
@@ -59,7 +58,6 @@ typedef struct Term {
     union {
         double number;
         const char *string;
-        Object *object;
     };
 } Term;
 
