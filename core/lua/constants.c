@@ -211,6 +211,8 @@ void constants_freeze(lua_State *lua) {
     find_all(lua);
     lua_newtable(lua); // The newest object, which leads to all the others.
     for (LuaObject *made = (LuaObject *)lua_topointer(lua, -1); made; made = made->next) {
-        made->marks |= MARK_CONSTANT;
+        const LuaString *string = (LuaString *)made;
+        bool is_no_name = made->type == LUA_TSTRING && strlen(string->text) < string->size;
+        made->marks |= is_no_name ? 0 : MARK_CONSTANT;
     }
 }

@@ -43,6 +43,7 @@ struct Sandbox {
     Heap heap;
     size_t saved_bytes;
     int slots[SLOT_COUNT];
+    const LuaValue *chunks;            // The items of SLOT_CHUNKS, which never grows.
     int metatables[SANDBOX_TYPES_MAX]; // In the registry.
     const void *metatable_addresses[SANDBOX_TYPES_MAX];
     // The instruction that the hook is called for, if it changes a constant; else 0.

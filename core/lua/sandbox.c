@@ -81,9 +81,7 @@ bool sandbox_protect(Sandbox *sandbox, SandboxWork *work, void *argument, Error 
 void sandbox_push_chunk(lua_State *lua, size_t index) {
     assert(index < sandbox_of(lua)->desc.chunk_count);
     begin_call(lua);
-    push_slot(lua, SLOT_CHUNKS);
-    lua_rawgeti(lua, -1, (lua_Integer)index + 1);
-    lua_replace(lua, -2);
+    value_assign(((LuaThread *)lua)->top++, sandbox_of(lua)->chunks[index]);
 }
 
 bool sandbox_push_function(lua_State *lua, const char *name) {
@@ -181,7 +179,10 @@ static void open_globals(lua_State *lua, void *unused) {
     Sandbox *sandbox = sandbox_of(lua);
     const SandboxDesc *desc = &sandbox->desc;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        lua_newtable(lua);
+        lua_createtable(lua, slot == SLOT_CHUNKS ? (int)desc->chunk_count : 0, 0);
+        if (slot == SLOT_CHUNKS) {
+            sandbox->chunks = ((const LuaTable *)lua_topointer(lua, -1))->array;
+        }
         sandbox->slots[slot] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
     register_types(lua, sandbox);

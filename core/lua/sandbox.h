@@ -41,8 +41,8 @@ typedef struct Plain {
         double number;
         // A light userdata: it takes no memory, and equals any other with the same bits.
         uint64_t reference;
-        // A short string that the loaded scripts hold, as they do every name in their text. While
-        // the sandbox lasts, this address has this text.
+        // A short string without NULs that the loaded scripts hold, as they do every name in their
+        // text. While the sandbox lasts, this address has this text.
         const char *name;
     };
 } Plain;
@@ -65,6 +65,13 @@ typedef struct SandboxType {
     bool (*set)(void *context, uint64_t reference, const char *name, double number);
 } SandboxType;
 
+// Another way to the first result of `function`, when its arguments are a reference and a name. It
+// cannot raise, and declines as a type's `get` does.
+typedef struct SandboxShortcut {
+    lua_CFunction function;
+    Plain (*call)(void *context, uint64_t reference, const char *name);
+} SandboxShortcut;
+
 // All of it is borrowed, and must outlive the sandboxes.
 typedef struct SandboxDesc {
     const SandboxSource *scripts; // Run once, in order, with a NULL context.
@@ -74,6 +81,7 @@ typedef struct SandboxDesc {
     const SandboxType *types;
     size_t type_count;
     const luaL_Reg *functions; // Globals; ends at the row with no name.
+    SandboxShortcut shortcut;  // For one of them; or zero.
     lua_CFunction global;      // Gives a global that is not defined, whose name is at index 2.
     // Runs before the scripts. What it puts in the registry is there, unfrozen, in every run.
     void (*prepare)(lua_State *lua);

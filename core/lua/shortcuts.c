@@ -1,6 +1,6 @@
 // The commonest things that scripts do, without the call of a C function, which costs Lua some 200
-// instructions: reading and writing a number through a reference, and the small functions of
-// `math`.
+// instructions: reading and writing a number through a reference, one query, and the small
+// functions of `math`.
 //
 // A shortcut gives what the call would have given. Anything unusual, and every error, it leaves to
 // that call. Steps are counted by which way is taken, so no cache may decide that.
@@ -32,6 +32,14 @@ static LuaValue of_number(double number) {
     return sandbox_is_integer(number)
                ? (LuaValue){.integer = (lua_Integer)number, .tag = TAG_INTEGER}
                : of_float(number);
+}
+
+static LuaValue of_plain(Plain plain) {
+    return plain.kind == PLAIN_NUMBER ? of_number(plain.number)
+           : plain.kind == PLAIN_REFERENCE
+               ? (LuaValue){.reference = plain.reference, .tag = TAG_REFERENCE}
+           : plain.kind == PLAIN_BOOLEAN ? (LuaValue){.tag = plain.boolean ? TAG_TRUE : TAG_FALSE}
+                                         : (LuaValue){0};
 }
 
 // References
@@ -67,11 +75,7 @@ INTERPOSED void __wrap_luaT_callTMres(lua_State *lua, const LuaValue *metamethod
         const Sandbox *sandbox = sandbox_of(lua);
         Plain got = sandbox->references->get(sandbox->context, self->reference, to_name(key));
         if (got.kind != PLAIN_NONE) {
-            value_assign(result,
-                         got.kind == PLAIN_NUMBER ? of_number(got.number)
-                         : got.kind == PLAIN_BOOLEAN
-                             ? (LuaValue){.tag = got.boolean ? TAG_TRUE : TAG_FALSE}
-                             : (LuaValue){.reference = got.reference, .tag = TAG_REFERENCE});
+            value_assign(result, of_plain(got));
             return;
         }
     }
@@ -144,32 +148,44 @@ static LuaValue compute(MathShortcut function, const LuaValue *a, const LuaValue
     return (LuaValue){0};
 }
 
-// The arguments lie between the function and the top of the stack. The result takes its place.
-static bool call_math(const Sandbox *sandbox, LuaThread *thread, LuaValue *function) {
+// The `count` arguments follow the function on the stack. Nil if there is no shortcut.
+static LuaValue call_math(const Sandbox *sandbox, const LuaValue *function, ptrdiff_t count) {
     int which = 0;
     while (which < MATH_SHORTCUTS && sandbox->math[which] != function->function) {
         which++;
     }
-    ptrdiff_t count = thread->top - function - 1;
-    if (which == MATH_SHORTCUTS || count < 1 || count > 2 || !is_number(&function[1]) ||
-        !is_number(&function[count])) {
-        return false;
-    }
-    LuaValue result = compute((MathShortcut)which, &function[1], count == 2 ? &function[2] : NULL);
-    if (result.tag == LUA_TNIL) {
-        return false;
-    }
-    value_assign(function, result);
-    thread->top = function + 1;
-    return true;
+    bool fits = which < MATH_SHORTCUTS && (count == 1 || count == 2) && is_number(&function[1]) &&
+                is_number(&function[count]);
+    return fits ? compute((MathShortcut)which, &function[1], count == 2 ? &function[2] : NULL)
+                : (LuaValue){0};
 }
 
-// The interpreter's every call. NULL tells it that a C function has run.
+// Calls
+
+// The interpreter's every call. NULL tells it that a C function has run, and has left its result in
+// its own place.
 INTERPOSED LuaCall *__wrap_luaD_precall(lua_State *lua, LuaValue *function, int result_count) {
-    bool is_done = function->tag == TAG_C_FUNCTION &&
-                   (result_count == 1 || result_count == LUA_MULTRET) && running_sandbox &&
-                   call_math(running_sandbox, (LuaThread *)lua, function);
-    return is_done ? NULL : __real_luaD_precall(lua, function, result_count);
+    const Sandbox *sandbox = running_sandbox;
+    LuaThread *thread = (LuaThread *)lua;
+    if (function->tag == TAG_C_FUNCTION && sandbox) {
+        ptrdiff_t count = thread->top - function - 1;
+        const SandboxShortcut *shortcut = &sandbox->desc.shortcut;
+        LuaValue result = {0};
+        if (function->function != shortcut->function &&
+            (result_count == 1 || result_count == LUA_MULTRET)) {
+            result = call_math(sandbox, function, count);
+        } else if (result_count == 1 && count == 2 && function[1].tag == TAG_REFERENCE &&
+                   to_name(&function[2])) {
+            result = of_plain(
+                shortcut->call(sandbox->context, function[1].reference, to_name(&function[2])));
+        }
+        if (result.tag != LUA_TNIL) {
+            value_assign(function, result);
+            thread->top = function + 1;
+            return NULL;
+        }
+    }
+    return __real_luaD_precall(lua, function, result_count);
 }
 
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)

@@ -76,14 +76,19 @@ function outputOf(script, args, allowedStatus) {
  */
 const rowsOf = (script, args = [], head = ['figure', 'measured']) => (name) => publishTable(name, head, [outputOf(script, args, MISSED)]);
 
+const MICRO_ROUNDS = 12; // A virtual core that is shared for a moment runs at little over half its speed.
+
 /**
  * A section of microbenchmarks, whose `labels` are by name. Each is compared with the first.
  * @type {(head: string[], labels: Record<string, string>, scale?: number) => (name: string) => void}
  */
 const microbenchmarks = (head, labels, scale = 1) => (name) => {
-  const output = execFileSync(binary('microbench'), Object.keys(labels), { encoding: 'utf8', timeout: TIMEOUT_MS });
-  const [columns, ...lines] = output.trim().split('\n').map((line) => line.split(/\s+/));
-  const figures = Object.fromEntries(lines.map((cells) => [cells[0], scale * Number(cells.at(columns.indexOf(isa) - columns.length))]));
+  const rounds = Array.from({ length: MICRO_ROUNDS }, () => {
+    const output = execFileSync(binary('microbench'), Object.keys(labels), { encoding: 'utf8', timeout: TIMEOUT_MS });
+    const [columns, ...lines] = output.trim().split('\n').map((line) => line.split(/\s+/));
+    return Object.fromEntries(lines.map((cells) => [cells[0], scale * Number(cells.at(columns.indexOf(isa) - columns.length))]));
+  });
+  const figures = Object.fromEntries(Object.keys(labels).map((key) => [key, Math.min(...rounds.map((round) => round[key]))]));
   const first = figures[Object.keys(labels)[0]];
   publishTable(name, [...head, 'over the first row'], Object.entries(labels).map(([key, label]) => row([label, number(figures[key]), times(figures[key] / first)])));
 };

@@ -3,6 +3,7 @@
 
 #include "core/base/text/utf8.h"
 #include "core/sim/bodies/queries.h"
+#include "core/sim/script/reference.h"
 #include "core/sim/world/directory.h"
 
 enum { COMMAND_STEPS = 100, OBJECT_STEPS = 200, QUERY_STEPS = 3, PRINT_STEPS = 200 };
@@ -254,6 +255,23 @@ static int ask_nearest(lua_State *lua) {
     sandbox_push_number(lua, hit.distance);
     return 2;
 }
+
+// Games ask this for every foe in every tick.
+static Plain ask_nearest_plainly(void *context, uint64_t reference, const char *name) {
+    Run *run = context;
+    Self self = world_self(run->world, handle_of(reference));
+    Atom target = run_recall_name(run, name);
+    QueryHit hit;
+    int64_t work = 1;
+    bool is_found = target && !part_of(reference) && !self.object->dead &&
+                    query_nearest(self, (Target){&target, 1}, &hit, &work) &&
+                    hit.handle.object != NO_INDEX;
+    world_count_steps(run->world, (size_t)(QUERY_STEPS * work));
+    return is_found ? (Plain){PLAIN_REFERENCE, .reference = reference_to(hit.handle)}
+                    : (Plain){.kind = PLAIN_NONE};
+}
+
+const SandboxShortcut NEAREST_SHORTCUT = {ask_nearest, ask_nearest_plainly};
 
 static int ask_overlapping(lua_State *lua) {
     Self self = object_check(lua, 1);

@@ -65,6 +65,9 @@ Meaning meaning_look_up(const ObjectType *type, PartNumber within, const char *k
     meaning.kind = MEANS_ROW;
     meaning.row = row;
     meaning.is_number = !row->parts[0] && (row->kind == &KIND_NUMBER || row->kind == &KIND_WHOLE);
+    meaning.is_bare = meaning.is_number && row->kind == &KIND_NUMBER &&
+                      (row->part == PART_OBJECT || row->part == PART_BODY) && !row->get &&
+                      !row->set && row->min == 0 && row->max == 0 && !row->limit;
     meaning.is_writable = !(row->flags & (PROPERTY_READ_ONLY | PROPERTY_FIXED));
     return meaning;
 }

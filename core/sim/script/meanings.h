@@ -28,6 +28,7 @@ typedef struct Meaning {
 
     uint8_t kind;
     bool is_number, is_writable; // For MEANS_ROW.
+    bool is_bare;                // Any finite number, in the Object or its BodyState, with no hook.
     PartNumber part;             // For MEANS_PART.
     const Property *row;         // For MEANS_PART, one that lies in it.
 } Meaning;

@@ -1,33 +1,12 @@
 // Objects, and their parts such as `body`, as Lua sees them: references, which take no memory.
 #include "core/sim/script/run.h"
 
+#include "core/sim/script/reference.h"
 #include "core/sim/view/camera.h"
 #include "core/sim/world/directory.h"
-
-#include <assert.h>
+#include "core/sim/world/dirty_list.h"
 
 enum { READING_STEPS = 20, LOOK_UP_STEPS = 50 };
-
-// A reference has the object in its lowest bits, which Lua hashes, then the scene, then the part.
-enum { OBJECT_BITS = 26, HANDLE_BITS = 64 - PART_BITS };
-
-static uint64_t reference_to(Handle handle) {
-    assert(handle.object >> OBJECT_BITS == 0 && handle.scene >> (HANDLE_BITS - OBJECT_BITS) == 0);
-    return (uint64_t)handle.scene << OBJECT_BITS | handle.object;
-}
-
-static uint64_t reference_to_part(uint64_t reference, PartNumber part) {
-    return reference % (1ULL << HANDLE_BITS) | (uint64_t)part << HANDLE_BITS;
-}
-
-static Handle handle_of(uint64_t reference) {
-    return (Handle){(uint32_t)(reference % (1ULL << HANDLE_BITS) >> OBJECT_BITS),
-                    reference % (1 << OBJECT_BITS)};
-}
-
-static PartNumber part_of(uint64_t reference) {
-    return (PartNumber)(reference >> HANDLE_BITS);
-}
 
 static void push_reference(lua_State *lua, uint64_t reference) {
     lua_pushlightuserdata(lua, (void *)(uintptr_t)reference); // NOLINT(performance-no-int-to-ptr)
@@ -175,12 +154,28 @@ static void push_property(lua_State *lua, Run *run, Self self, const Property *r
     }
 }
 
+// Where the number is, if it is bare and the object has it.
+static inline double *bare_number(const Meaning *meaning, Self self) {
+    if (!meaning->is_bare || self.object->dead) {
+        return NULL;
+    }
+    const Property *row = meaning->row;
+    char *record = row->part == PART_OBJECT        ? (char *)self.object
+                   : self.object->body != NO_INDEX ? (char *)self_body(self)
+                                                   : NULL;
+    return record ? (double *)(record + row->offset) : NULL;
+}
+
 // The shortcut for object_index.
 static Plain object_get(void *context, uint64_t reference, const char *name) {
     Run *run = context;
     Self self = world_self(run->world, handle_of(reference));
     const Meaning *meaning =
         meaning_recall(&run->memo->meanings, self.object->type, part_of(reference), name);
+    const double *bare = bare_number(meaning, self);
+    if (bare && !isnan(*bare)) {
+        return (Plain){PLAIN_NUMBER, .number = *bare};
+    }
     const Property *row = meaning->row;
     if (!row || self.object->dead || !property_applies(row, self)) {
         return (Plain){.kind = PLAIN_NONE};
@@ -315,9 +310,17 @@ static bool object_set(void *context, uint64_t reference, const char *name, doub
     Self self = world_self(run->world, handle_of(reference));
     const Meaning *meaning =
         meaning_recall(&run->memo->meanings, self.object->type, part_of(reference), name);
+    if (!meaning->is_writable || run->is_read_only) {
+        return false;
+    }
+    double *bare = bare_number(meaning, self);
+    if (bare && isfinite(number)) {
+        dirty_list_note(self);
+        *bare = number;
+        return true;
+    }
     Error unused;
-    return meaning->is_number && meaning->is_writable && !run->is_read_only && !self.object->dead &&
-           property_applies(meaning->row, self) &&
+    return meaning->is_number && !self.object->dead && property_applies(meaning->row, self) &&
            property_set_number(meaning->row, self, number, &unused);
 }
 

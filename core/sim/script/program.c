@@ -58,6 +58,7 @@ bool program_create(Document *document, const Chunk *chunks, size_t count, Comma
                         .types = arena_copy(&document->arena, types, sizeof types),
                         .type_count = LUA_TYPE_COUNT,
                         .functions = SCRIPT_FUNCTIONS,
+                        .shortcut = NEAREST_SHORTCUT,
                         .global = global_get,
                         .prepare = globals_prepare,
                         .dice = run_dice,

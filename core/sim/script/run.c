@@ -26,24 +26,24 @@ void run_need(lua_State *lua, bool has_memory) {
     }
 }
 
+Atom run_recall_name(Run *run, const char *name) {
+    KnownName *known = &run->memo->names[(uintptr_t)name / 16 % COUNT_OF(run->memo->names)];
+    if (known->name != name) {
+        *known = (KnownName){name, atoms_find_string(&run->world->document->atoms, name)};
+    }
+    return known->atom ? known->atom : atoms_find_string(&run->world->atoms, name);
+}
+
 Atom run_find_name(lua_State *lua, int index) {
     Run *run = run_of(lua);
     Plain plain = sandbox_peek(lua, index);
-    if (plain.kind != PLAIN_NAME) {
-        size_t size;
-        const char *text = lua_tolstring(lua, index, &size);
-        sandbox_charge(lua, 2 + (int64_t)size / 32);
-        return strlen(text) == size ? atoms_find_string(&run->world->atoms, text) : 0;
+    if (plain.kind == PLAIN_NAME) {
+        return run_recall_name(run, plain.name);
     }
-    KnownName *known = &run->memo->names[(uintptr_t)plain.name / 16 % COUNT_OF(run->memo->names)];
-    if (known->name != plain.name) {
-        if (strlen(plain.name) < lua_rawlen(lua, index)) {
-            return 0;
-        }
-        *known =
-            (KnownName){plain.name, atoms_find_string(&run->world->document->atoms, plain.name)};
-    }
-    return known->atom ? known->atom : atoms_find_string(&run->world->atoms, plain.name);
+    size_t size;
+    const char *text = lua_tolstring(lua, index, &size);
+    sandbox_charge(lua, 2 + (int64_t)size / 32);
+    return strlen(text) == size ? atoms_find_string(&run->world->atoms, text) : 0;
 }
 
 Dice *run_dice(lua_State *lua) {

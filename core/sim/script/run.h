@@ -97,6 +97,7 @@ static inline Run *run_to_change(lua_State *lua) {
 void run_need(lua_State *lua, bool has_memory); // Raises if memory has run out.
 // Of a string at a positive index; 0 if the world has no such name.
 Atom run_find_name(lua_State *lua, int index);
+Atom run_recall_name(Run *run, const char *name); // The same of a PLAIN_NAME.
 // Runs `work` in the world's sandbox. An error is placed at `pointer`, unless that is NULL.
 bool run_enter(World *world, SandboxWork *work, void *argument, bool is_read_only,
                const char *pointer, Error *err);
@@ -149,6 +150,7 @@ int global_get(lua_State *lua);
 // functions.c
 
 extern const luaL_Reg SCRIPT_FUNCTIONS[];
+extern const SandboxShortcut NEAREST_SHORTCUT;
 void command_give(lua_State *lua, const char *verb, Member *fields, uint32_t count);
 
 // judge.c

@@ -64,6 +64,9 @@ Test(script, statements_leave_these_values) {
         {"local before = objects.late; spawn{type = [[circle]], id = [[late]]}; data.r = {not "
          "before, objects.late.id}",
          "/data.r", "[true,'late']"},
+        {"local p = objects.p; local one, none, both = nearest(p, [[g]]), nearest(p, [[p]]), "
+         "{nearest(p, [[g]])}; data.r = {one.id, none == nil, both[2]}",
+         "/data.r", "['q',true,40]"},
         {"objects.p.data.n = 1", "p.data", "{'n':1}"},
         {"objects.q.data.hp = nil", "q.data", "{}"},
         {"objects.q.data = nil; objects.q.data.x = 1", "q.data", "{'x':1}"},
@@ -118,7 +121,7 @@ Test(script, mistakes_are_named_at_their_rule) {
         {"local body = objects.p.body; destroy(objects.p); body.mass = 2", "has been destroyed"},
         {"objects.p.parent = objects.q", "can only be read"},
         {"return objects.p + 1", "object value"},
-        {"nearest(objects.p.body, [[g]])", "object expected, got part of an object"},
+        {"local _ = nearest(objects.p.body, [[g]])", "object expected, got part of an object"},
         {"destroy(objects.p.body)", "a part of an object"},
         {"return objects.p.parnt", "the nearest is \"parent\""},
         {"data.r = objects.p", "keep its `id`"},
