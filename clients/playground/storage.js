@@ -58,7 +58,7 @@ async function write(id, project, change) {
 
 /**
  * A page that closes takes its unfinished transactions with it. This puts their projects in
- * localStorage, which is small but synchronous, for the next page to store. Returns false if it cannot.
+ * localStorage, which is small but synchronous, for another page to store. Returns false if it cannot.
  */
 export function stashUnfinished() {
   try {
@@ -101,13 +101,22 @@ export async function loadProject(id) {
   return listing && {id, name: listing.name, files: listing.paths.flatMap((path) => files.find((file) => file.path === path) ?? [])};
 }
 
+/** @type {(key: string) => Promise<string | undefined>} Stores what is stashed under a key of localStorage, and gives its id. */
+async function storeStashed(key) {
+  const text = database && key.startsWith(STASH) && localStorage.getItem(key);
+  if (!text) return undefined;
+  const project = JSON.parse(text, (name, value) => name === 'bytes' ? fromBase64(value) : value);
+  return saveProject(project.id, project).then(() => project.id, () => undefined); // Then it stays stashed.
+}
+
 /** @param {(id: string) => void} listener */
 export function onChangeElsewhere(listener) {
   channel.onmessage = ({data}) => listener(data);
+  // A tab that closes before its write is done tells nobody, except by its stash.
+  window.addEventListener('storage', async ({key}) => {
+    const id = await storeStashed(key ?? '');
+    if (id) listener(id);
+  });
 }
 
-for (const [key, text] of database ? Object.entries(localStorage) : []) {
-  if (!key.startsWith(STASH)) continue;
-  const project = JSON.parse(text, (name, value) => name === 'bytes' ? fromBase64(value) : value);
-  await saveProject(project.id, project).catch(() => undefined); // Then it stays stashed.
-}
+for (const key of database ? Object.keys(localStorage) : []) await storeStashed(key);

@@ -138,6 +138,14 @@ describe('the playground', () => {
     assert.equal(await textOf(page), `${GAME} `);
     const other = await openTab(daemon.url);
     await shows(other, '64 × 32');
+    // A transaction that never ends keeps the last edit from being stored before its tab has closed.
+    await page.evaluate(() => new Promise((resolve) => {
+      globalThis.indexedDB.open('flipbook').onsuccess = ({target}) => {
+        const projects = target.result.transaction('projects', 'readwrite').objectStore('projects');
+        const keepBusy = () => (projects.count().onsuccess = keepBusy);
+        resolve(void keepBusy());
+      };
+    }));
     await write(page, GAME.replace('32', '33'));
     await page.close({runBeforeUnload: true});
     await shows(other, '64 × 33');
