@@ -31,6 +31,20 @@ void cpu_cap_level(CpuLevel cap) {
     atomic_store(&highest_allowed, cap);
 }
 
+#ifdef __x86_64__
+__attribute__((target("avx"))) static void zero_upper(void) {
+    __builtin_ia32_vzeroupper();
+}
+#endif
+
+void cpu_clear_upper_lanes(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx")) {
+        zero_upper();
+    }
+#endif
+}
+
 const char *cpu_level_name(CpuLevel level) {
 #ifdef __aarch64__
     if (level == CPU_NEON) {

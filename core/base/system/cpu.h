@@ -18,6 +18,10 @@ CpuLevel cpu_best_level(void); // What the hardware can run.
 CpuLevel cpu_level(void);      // The best, or the cap if that is lower.
 void cpu_cap_level(CpuLevel cap);
 
+// To be called after ISA-L, whose assembly leaves the upper lanes of the vector registers in use.
+// Until they are cleared, plain floating-point code on that thread runs up to three times slower.
+void cpu_clear_upper_lanes(void);
+
 const char *cpu_level_name(CpuLevel level);
 // Also takes the other architecture's names, so that one setting serves a mixed fleet.
 bool cpu_level_from_name(const char *name, CpuLevel *level);

@@ -1,6 +1,7 @@
 // The PNG container.
 #include "core/codec/png/chunks.h"
 
+#include "core/base/system/cpu.h"
 #include "core/codec/png/huffman.h"
 
 #include <isa-l/crc.h>
@@ -13,6 +14,7 @@ void chunk_write(uint8_t *to, const char *type, const void *data, size_t size) {
         memcpy(to + 8, data, size);
     }
     png_save_uint_32(to + 8 + size, crc32_gzip_refl(0, to + 4, size + 4));
+    cpu_clear_upper_lanes();
 }
 
 void png_add_chunk(Buffer *out, const char *type, const void *data, size_t size) {

@@ -3,6 +3,7 @@
 // Others go through Paeth's filter: to literals.c if that leaves faint noise, to ISA-L if it leaves
 // rows that echo each other, and else to runs.c.
 #include "core/base/scratch.h"
+#include "core/base/system/cpu.h"
 #include "core/codec/png/chunks.h"
 #include "core/codec/png/literals.h"
 #include "core/codec/png/probe.h"
@@ -114,7 +115,14 @@ static uint8_t *deflate_isal(PngCoder *coder, uint8_t *bytes, size_t size, uint8
     stream->next_out = out + sizeof stored;
     stream->avail_out = (uint32_t)(runs_bound(size) - sizeof stored);
     bool ok = isal_deflate_set_dict(stream, bytes, 1) == COMP_OK && isal_deflate(stream) == COMP_OK;
+    cpu_clear_upper_lanes();
     return ok && stream->avail_out ? stream->next_out : NULL; // It stops early only if that is 0.
+}
+
+static uint32_t adler_of(const uint8_t *bytes, size_t size) {
+    uint32_t adler = isal_adler32(1, bytes, size);
+    cpu_clear_upper_lanes();
+    return adler;
 }
 
 // Takes the size from `sum`, and fills in the rest of it.
@@ -124,7 +132,7 @@ static uint8_t *deflate_filtered(PngCoder *coder, Residue residue, uint8_t *byte
         uint32_t *scratch = scratch_reserve(&coder->words, 4 * runs_scratch_words(sum->size));
         return scratch ? runs_deflate(bytes, sum->size, scratch, out, &sum->adler) : NULL;
     }
-    sum->adler = isal_adler32(1, bytes, sum->size);
+    sum->adler = adler_of(bytes, sum->size);
     return residue == RESIDUE_FAINT ? literals_deflate(bytes, sum->size, out)
                                     : deflate_isal(coder, bytes, sum->size, out);
 }
@@ -141,7 +149,7 @@ static const uint8_t *deflate_rows(PngCoder *coder, const PngRows *rows, PngSum 
     }
     sum->size = (uint32_t)count;
     if (has_repeats) {
-        sum->adler = isal_adler32(1, bytes, count);
+        sum->adler = adler_of(bytes, count);
         end = rows->kind == PNG_RGB ? repeats_deflate(rows, bytes, &coder->words, out)
                                     : deflate_isal(coder, bytes, count, out);
     } else {

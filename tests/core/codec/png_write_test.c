@@ -9,6 +9,9 @@
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 typedef enum Look {
     LOOK_FLAT,
@@ -363,3 +366,42 @@ Test(palette, holds_256_colours_and_no_more) {
     cr_expect(palette_merge(&merged, pixels, 256) && palette_merge(&merged, pixels, 256));
     cr_expect_not(palette_merge(&merged, pixels + 256, 1));
 }
+
+#ifdef __x86_64__
+static bool upper_lanes_are_in_use(void) {
+    enum { UPPER_LANES = 1 << 2 | 1 << 6 }; // Of XINUSE: those of the YMM and ZMM registers.
+    unsigned in_use, rest;
+    __asm__ volatile("xgetbv" : "=a"(in_use), "=d"(rest) : "c"(1));
+    return in_use & UPPER_LANES;
+}
+
+static bool cpu_tells_of_upper_lanes(void) {
+    enum { XSAVE_LEAF = 13, HAS_XINUSE = 1 << 2 };
+    unsigned features, unused[3];
+    cpu_clear_upper_lanes();
+    return cpu_best_level() >= CPU_AVX2 &&
+           __get_cpuid_count(XSAVE_LEAF, 1, &features, &unused[0], &unused[1], &unused[2]) &&
+           features & HAS_XINUSE && !upper_lanes_are_in_use();
+}
+
+Test(png_write, leaves_the_upper_lanes_clear) {
+    if (!cpu_tells_of_upper_lanes()) {
+        cr_skip_test("this CPU does not tell");
+    }
+    cpu_cap_level(CPU_SCALAR); // A vector kernel would clear them by chance.
+    PngCoder *coder = png_coder_create();
+    Sample sample;
+    sample_init(&sample, PNG_RGBA, LOOK_TILES, 300, 32, &(Rng){.seed = 1});
+    // A CPU may also report lanes that are clear as in use, such as after an interrupt.
+    bool in_use = true;
+    for (int tries = 0; in_use && tries < 5; tries++) {
+        Blob *band = png_band(coder, &sample.rows, &(PngSum){0});
+        in_use = upper_lanes_are_in_use();
+        blob_release(band);
+    }
+    cr_expect_not(in_use);
+    free(sample.expected);
+    free(sample.indices);
+    png_coder_destroy(coder);
+}
+#endif
