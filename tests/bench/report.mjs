@@ -41,6 +41,8 @@ const IN_WORDS = {
   rank: 'a rank card with a new name',
   painted: 'a 1080p frame of painted art',
   shapes: '1,500 translucent circles',
+  polygons: '1,500 translucent polygons',
+  boxes: '1,500 translucent boxes and ellipses',
   labels: '400 name tags',
   glow: '3,000 soft lights',
   smooth: 'a smooth 720p Mandelbrot set',

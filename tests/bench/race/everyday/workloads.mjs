@@ -142,23 +142,50 @@ async function painted(skia, random) {
   };
 }
 
-/** @type {Maker} An arena seen whole: 1,500 translucent, stroked circles. */
-function shapes(skia, random) {
-  const objects = drifters(random, 1500, 1280, 720).map((thing) =>
-    ({ ...thing, type: 'circle', radius: random(4, 28), fillColor: `${colour(random)}b0`, strokeColor: colour(random), lineWidth: 2 }));
+/**
+ * An arena seen whole: 1,500 translucent, stroked shapes.
+ * @type {(shape: (random: Random, i: number) => object) => Maker}
+ */
+const arena = (shape) => (skia, random) => {
+  const objects = drifters(random, 1500, 1280, 720).map((thing, i) =>
+    ({ ...thing, ...shape(random, i), fillColor: `${colour(random)}b0`, strokeColor: colour(random), lineWidth: 2 }));
   return {
     document: () => ({ width: 1280, height: 720, objects }),
     draw(context, tick) {
       context.lineWidth = 2;
-      for (const circle of objects) {
+      for (const object of objects) {
         context.beginPath();
-        context.arc(...place(circle, tick), circle.radius, 0, 2 * Math.PI);
-        Object.assign(context, { fillStyle: circle.fillColor, strokeStyle: circle.strokeColor }).fill();
+        TRACERS[object.type](context, ...place(object, tick), object);
+        Object.assign(context, { fillStyle: object.fillColor, strokeStyle: object.strokeColor }).fill();
         context.stroke();
       }
     },
   };
-}
+};
+
+const TRACERS = {
+  circle: (context, x, y, { radius }) => context.arc(x, y, radius, 0, 2 * Math.PI),
+  ellipse: (context, x, y, { width, height }) => context.ellipse(x, y, width / 2, height / 2, 0, 0, 2 * Math.PI),
+  rectangle: (context, x, y, { width, height, radius }) =>
+    context[radius ? 'roundRect' : 'rect'](x - width / 2, y - height / 2, width, height, radius),
+  polygon(context, x, y, { points }) {
+    for (const [across, down] of points) context.lineTo(x + across, y + down);
+    context.closePath();
+  },
+};
+
+const shapes = arena((random) => ({ type: 'circle', radius: random(4, 28) }));
+
+const polygons = arena((random) => {
+  const corners = Math.floor(random(3, 9)), radius = random(6, 30), phase = random(0, 6);
+  const corner = (angle, reach) => [reach * Math.cos(angle), reach * Math.sin(angle)];
+  return { type: 'polygon', points: list(corners, (i) => corner(phase + (2 * Math.PI * i) / corners, radius * random(0.7, 1))) };
+});
+
+const boxes = arena((random, i) => ({
+  width: random(16, 70), height: random(16, 50),
+  ...[{ type: 'rectangle' }, { type: 'rectangle', radius: random(2, 8) }, { type: 'ellipse' }][i % 3],
+}));
 
 /** @type {Maker} 400 name tags. */
 function labels(skia, random) {
@@ -235,5 +262,5 @@ function smooth(skia, random) {
 }
 
 /** @type {Record<string, (skia: any, seed: number) => Workload | Promise<Workload>>} */
-export const WORKLOADS = Object.fromEntries(Object.entries({ card, rank, painted, shapes, labels, glow, smooth })
+export const WORKLOADS = Object.fromEntries(Object.entries({ card, rank, painted, shapes, polygons, boxes, labels, glow, smooth })
   .map(([name, make]) => [name, (skia, seed) => make(skia, dice(seed))]));
