@@ -2,7 +2,6 @@
 
 #include "core/base/maths.h"
 #include "core/base/memory.h"
-#include "core/draw/path/sweep.h"
 
 #include <math.h>
 
@@ -29,6 +28,42 @@ static bool find_box(const Outline *outline, const Affine *to_pixels, IntRect *b
     return true;
 }
 
+// The area of a unit pixel that is right of a line, integrated as the line moves `t` to the left of
+// the pixel's right side.
+static inline double swept(double t) {
+    // Twice the greater of t and 0 is t + |t|, which unlike a comparison never becomes a branch.
+    double ahead = (t + fabs(t)) / 2, beyond = (t - 1 + fabs(t - 1)) / 2, within = ahead - beyond;
+    return within * within / 2 + beyond;
+}
+
+// Adds a piece of an edge that lies within one row, from `low` to `high` along it, to the row's
+// cells: the changes of coverage from one pixel to the next. They add up to exactly `rise`, so
+// nothing leaks along the row.
+static void sweep_piece(uint32_t *cells, int width, double low, double high, int32_t rise) {
+    int column = maths_max_int((int)low, 0), last = (int)high;
+    int32_t before = 0;
+    if ((int)low == last || high - low < 0x1p-20) {
+        double middle = (low + high) / 2;
+        last = (int)middle;
+        column = maths_max_int(last, 0);
+        if (last >= 0 && last < width) {
+            before = (int32_t)(rise * (last + 1 - middle));
+            cells[column++] += (uint32_t)before;
+        }
+    } else {
+        double density = rise / (high - low);
+        for (; column <= last && column < width; column++) {
+            int32_t area =
+                (int32_t)(density * (swept(column + 1 - low) - swept(column + 1 - high)));
+            cells[column] += (uint32_t)(area - before);
+            before = area;
+        }
+    }
+    if (column < width) {
+        cells[column] += (uint32_t)(rise - before);
+    }
+}
+
 // `a` and `b` are inside a box that is `width` wide, and measured from its top left.
 static void add_edge(uint32_t *cells, int width, Point a, Point b) {
     int sign = a.y < b.y ? 1 : -1;
@@ -39,7 +74,7 @@ static void add_edge(uint32_t *cells, int width, Point a, Point b) {
         int row = top / WHOLE_PIXEL;
         bottom = maths_min_int((row + 1) * WHOLE_PIXEL, end);
         double to = upper.x + (lower.x - upper.x) * (bottom - start) / (end - start);
-        sweep_piece(cells + row * width, 0, width, maths_min(from, to), maths_max(from, to),
+        sweep_piece(cells + row * width, width, maths_min(from, to), maths_max(from, to),
                     sign * (bottom - top));
         from = to;
     }

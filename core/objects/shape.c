@@ -1,7 +1,6 @@
 #include "core/objects/shape.h"
 
 #include "core/base/maths.h"
-#include "core/draw/rounded.h"
 
 const char *const LINE_CAPS[] = {
     [CAP_BUTT] = "butt", [CAP_ROUND] = "round", [CAP_SQUARE] = "square", NULL};
@@ -30,16 +29,16 @@ static void fill_with(Self self, Canvas *canvas, const Paint *paint, const Outli
     draw_inked(canvas->list, paint, outline, &ink);
 }
 
-bool shape_paint_rounded(Self self, Canvas *canvas, const Paint *paint, double radius) {
+bool shape_paint_rounded(Self self, Canvas *canvas, const Paint *paint, RoundedBox shape) {
     const Shaped *shaped = self_own(self);
     bool is_stroked = !isnan(shaped->stroke);
-    if (radius == 0 || ink_gradient(shaped->fill) || (is_stroked && ink_gradient(shaped->stroke))) {
+    if (ink_gradient(shaped->fill) || (is_stroked && ink_gradient(shaped->stroke))) {
         return false;
     }
     const Atoms *atoms = &self.scene->world->atoms;
-    Rect box = object_box(self);
-    RoundedBox shape = {box, radius, shaped->line_width, ink_of(atoms, shaped->fill, box).color,
-                        is_stroked ? ink_of(atoms, shaped->stroke, box).color : COLOR_CLEAR};
+    shape.line_width = shaped->line_width;
+    shape.fill = ink_of(atoms, shaped->fill, shape.box).color;
+    shape.stroke = is_stroked ? ink_of(atoms, shaped->stroke, shape.box).color : COLOR_CLEAR;
     return draw_rounded(canvas->list, paint, &shape);
 }
 

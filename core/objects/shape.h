@@ -1,6 +1,7 @@
 // The fill and the stroke of the types that are drawn as an outline.
 #pragma once
 
+#include "core/draw/rounded.h"
 #include "core/model/ink.h"
 #include "core/sim/world/scene.h"
 
@@ -27,7 +28,7 @@ Outline *canvas_begin_outline(Canvas *canvas, const Paint *paint);
 // The same for curves that have ends or corners. A stroke is square to the last chord there, which
 // must be shorter for a wide one to end true.
 Outline *shape_begin_curves(Self self, Canvas *canvas, const Paint *paint);
-// Fills and strokes the object's box, with corners of this radius, if that needs no outline.
-bool shape_paint_rounded(Self self, Canvas *canvas, const Paint *paint, double radius);
+// Fills and strokes `shape` as the object says, if that needs no outline.
+bool shape_paint_rounded(Self self, Canvas *canvas, const Paint *paint, RoundedBox shape);
 // Fills and strokes the canvas's `shape`. Returns true, for a type's `draw` to return.
 bool shape_paint(Self self, Canvas *canvas, const Paint *paint, bool is_filled);

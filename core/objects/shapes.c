@@ -22,10 +22,12 @@ static Size measure_box(Self self) {
 static bool draw_rectangle(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     const Shape *shape = self_own(self);
-    if (shape_paint_rounded(self, canvas, paint, shape->radius)) {
+    Rect box = object_box(self);
+    if (shape->radius > 0 &&
+        shape_paint_rounded(self, canvas, paint, (RoundedBox){box, .radius = shape->radius})) {
         return true;
     }
-    outline_rectangle(canvas_begin_outline(canvas, paint), object_box(self), shape->radius);
+    outline_rectangle(canvas_begin_outline(canvas, paint), box, shape->radius);
     return shape_paint(self, canvas, paint, true);
 }
 
@@ -46,7 +48,7 @@ const ObjectType RECTANGLE_TYPE = {.name = "rectangle",
 static bool draw_ellipse(Self self, Canvas *canvas, const Paint *paint, Error *err) {
     (void)err;
     Rect box = object_box(self);
-    if (box.width == box.height && shape_paint_rounded(self, canvas, paint, box.width / 2)) {
+    if (shape_paint_rounded(self, canvas, paint, (RoundedBox){box, .is_ellipse = true})) {
         return true;
     }
     outline_ellipse(canvas_begin_outline(canvas, paint), box);

@@ -6,6 +6,7 @@
 
 enum {
     WORK_PER_OP = 64,
+    OPS_AHEAD = 4,
     SCATTER_WIDTH = 48, // Rows up to this long cost less by the pixel than one by one.
     CROWDED_DEPTH = 3,  // Boxes over an average pixel, from which sampling early pays.
 };
@@ -114,6 +115,18 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
     }
 }
 
+// In a crowd of styles that are all different, each would be waited for, and then its bitmap's
+// slot.
+static inline void prefetch_styles(const Bucket *bucket, const DrawOp *op) {
+    const DrawStyle *styles = bucket->scratch->painter.list->styles.items;
+    const DrawStyle *far = &styles[op[-2 * OPS_AHEAD].style];
+    __builtin_prefetch(&far->kind);
+    __builtin_prefetch(&far->key);
+    __builtin_prefetch(&far->ramp);
+    __builtin_prefetch(
+        &bucket->scratch->bitmaps.slots[styles[op[-OPS_AHEAD].style].key % BITMAP_SLOTS]);
+}
+
 // Returns the number of steps, the front one first.
 static size_t plan(Bucket *bucket, const Strip *strip) {
     Painter *painter = &bucket->scratch->painter;
@@ -122,6 +135,9 @@ static size_t plan(Bucket *bucket, const Strip *strip) {
     size_t count = 0;
     for (uint32_t i = strip->count; i-- > 0 && painter_spend(painter, WORK_PER_OP);) {
         const DrawOp *op = &list->binned.items[strip->first + i];
+        if (i >= 2 * OPS_AHEAD) {
+            prefetch_styles(bucket, op);
+        }
         PaintStep *step = &bucket->scratch->steps.items[count];
         *step = (PaintStep){.style = &list->styles.items[op->style],
                             .box = int_rect_move(op->box, -bucket->frame.x, -bucket->frame.y)};
@@ -169,8 +185,9 @@ static void paint_scatter(const Bucket *bucket, const PaintStep *step, const Pai
                        &late);
     }
     const TurnKernels *turn = bucket->kernels->turn;
-    if (job->op == (BlendOp)BLEND_NORMAL) {
-        turn->lay(&(Surface){bucket->to, bucket->stride, bucket->area.y, bucket->area.width},
+    if (job->op < (BlendOp)BLEND_MASK) {
+        turn->lay(&(Surface){bucket->to, bucket->stride, bucket->area.y, bucket->area.width,
+                             (Blend)job->op},
                   scatter->runs, scatter->run_count, scatter->pixels);
         return;
     }
@@ -178,8 +195,8 @@ static void paint_scatter(const Bucket *bucket, const PaintStep *step, const Pai
     for (int row = 0; row < part.height; row++) {
         memset(scratch->spread + row * stride + part.x, 0, part.width * sizeof(Pixel));
     }
-    turn->lay(&(Surface){scratch->spread, stride, part.y, bucket->area.width}, scatter->runs,
-              scatter->run_count, scatter->pixels);
+    turn->lay(&(Surface){scratch->spread, stride, part.y, bucket->area.width, BLEND_NORMAL},
+              scatter->runs, scatter->run_count, scatter->pixels);
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
         job_put(&scratch->painter, job, scratch->spread + row * stride + part.x, row_range(row, 1));

@@ -27,7 +27,7 @@ typedef struct RasterScratch {
     // For a turned style that did not fit there.
     PixelRun late_runs[BUCKET_RUNS + BLOCK];
     Pixel late_pixels[BUCKET_PIXELS + BLOCK];
-    Pixel spread[BUCKET_PIXELS]; // A turned style, on its way to any BlendOp but the normal blend.
+    Pixel spread[BUCKET_PIXELS]; // A turned style, on its way to a BlendOp that is not a Blend.
     ARRAY(PaintStep) steps;
 } RasterScratch;
 

@@ -16,8 +16,9 @@ static void lay_turned(Painter *painter, const PaintJob *job, IntRect frame, Int
         Scatter scatter = {.runs = runs, .pixels = pixels};
         IntRect row = {part.x, part.y + row_take(&rows), part.width, 1};
         scatter_sample(painter, job->style, box, row, frame, &NO_COVER, &scatter);
-        painter->kernels->turn->lay(&(Surface){painter->sheet, job->stride, 0, frame.width}, runs,
-                                    scatter.run_count, pixels);
+        painter->kernels->turn->lay(
+            &(Surface){painter->sheet, job->stride, 0, frame.width, BLEND_NORMAL}, runs,
+            scatter.run_count, pixels);
     }
 }
 

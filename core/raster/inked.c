@@ -4,12 +4,12 @@
 
 // Blends `painter->row` into one row of the job, tinted, and within the style's edges if it has
 // any.
-static void put_covered(Painter *painter, const PaintJob *job, int row) {
+static void put_covered(Painter *painter, const PaintJob *job, const OutlineRows *outline,
+                        int row) {
     int width = job->part.width;
     if (job->style->edge_count) {
         Pixel *coverage = painter->stretched[0];
-        painter->kernels->blend->shade(coverage, width, outline_cells(painter, job, row),
-                                       job->style->tint);
+        painter->kernels->outline->shade(outline, row, job->style->tint, coverage);
         painter->kernels->ramp->modulate(painter->row, width, coverage);
     } else {
         painter_tint(painter, job->style, painter->row, width);
@@ -42,24 +42,24 @@ void paint_gradient(Painter *painter, const PaintJob *job) {
         job_put(painter, job, painter->row, job->rows);
         return;
     }
-    outline_sweep(painter, job);
+    OutlineRows outline = outline_sweep(painter, job, job->rows);
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
         gradient_row(painter, job, row, painter->row);
-        put_covered(painter, job, row);
+        put_covered(painter, job, &outline, row);
     }
 }
 
 void paint_clipped(Painter *painter, const PaintJob *job) {
     IntRect box = {-job->part.x, -job->part.y, job->style->width, job->style->height};
     int width = job->part.width;
-    outline_sweep(painter, job);
+    OutlineRows outline = outline_sweep(painter, job, job->rows);
     for (RowSet rows = job->rows; rows;) {
         int row = row_take(&rows);
         for (int x = 0; x < whole_blocks(width) * BLOCK; x++) {
             painter->row[x] = (Place)(row * BUCKET_WIDTH + maths_min_int(x, width - 1));
         }
         sample_places(painter, job->style, box, painter->row, width);
-        put_covered(painter, job, row);
+        put_covered(painter, job, &outline, row);
     }
 }

@@ -15,8 +15,7 @@ typedef struct Painter {
     int32_t offsets[2][BUCKET_WIDTH];     // Of the two texels that each column mixes.
     float positions[BUCKET_WIDTH];        // On a gradient.
     uint8_t weights[BUCKET_WIDTH], indices[BUCKET_WIDTH];
-    // Changes of coverage from one pixel to the next, or bytes of it. All 0 between uses.
-    uint32_t cells[BUCKET_PIXELS];
+    Cells cells;                // Stamps borrow its areas, for bytes of coverage.
     Pixel sheet[BUCKET_PIXELS]; // A group, before it is blended.
     Spans spans;
 
@@ -83,12 +82,8 @@ void paint_clipped(Painter *painter, const PaintJob *job);
 void paint_stamps(Painter *painter, const PaintJob *job);
 void paint_group(Painter *painter, const PaintJob *job);
 
-// Adds the style's edges to the cells of the job's rows, each of which must then be shaded.
-void outline_sweep(Painter *painter, const PaintJob *job);
-
-static inline uint32_t *outline_cells(Painter *painter, const PaintJob *job, int row) {
-    return painter->cells + row * whole_blocks(job->part.width) * BLOCK;
-}
+// Adds the style's edges to the cells of these rows of the job, each of which must then be shaded.
+OutlineRows outline_sweep(Painter *painter, const PaintJob *job, RowSet rows);
 
 // Replaces each Place by its sample. `box` is the style's, in the bucket.
 void sample_places(Painter *painter, const DrawStyle *style, IntRect box, uint32_t *items,
@@ -103,8 +98,7 @@ static inline bool style_can_scatter(const DrawStyle *style) {
 // Whether the `stretch` kernel can sample and blend this style.
 static inline bool style_can_stretch(const DrawStyle *style) {
     return style_can_scatter(style) && fabs(style->to_texel.a) <= 2 &&
-           fabs(style->to_texel.d) <= 2 &&
-           (style->blend == BLEND_NORMAL || style->blend == BLEND_ADD);
+           fabs(style->to_texel.d) <= 2 && style->blend < BLEND_MASK;
 }
 
 // The rows of a part that are known to show only clear texels, and only opaque ones.

@@ -41,7 +41,7 @@ void paint_stamps(Painter *painter, const PaintJob *job) {
     const BlendKernels *kernels = painter->kernels->blend;
     const Stamp *stamps = painter->list->stamps.items + style->first_stamp;
     int width = job->part.width, pitch = whole_blocks(width) * BLOCK + 2 * STENCIL_CHUNK;
-    uint8_t *sum = (uint8_t *)painter->cells + STENCIL_CHUNK;
+    uint8_t *sum = (uint8_t *)painter->cells.areas + STENCIL_CHUNK;
     for (uint32_t i = 0; i < style->stamp_count; i++) {
         if (!painter_spend(painter, add_stamp(sum, pitch, job->part, &stamps[i]))) {
             break; // The cells still have to be cleared.
@@ -58,5 +58,5 @@ void paint_stamps(Painter *painter, const PaintJob *job) {
             job_put(painter, job, painter->row, row_range(row, 1));
         }
     }
-    memset(painter->cells, 0, (size_t)pitch * (size_t)job->part.height);
+    memset(painter->cells.areas, 0, (size_t)pitch * (size_t)job->part.height);
 }

@@ -227,8 +227,7 @@ static bool has_background(const Painter *painter) {
 
 static void draw_background(const Painter *painter) {
     const TextInk *ink = painter->ink;
-    RoundedBox box = {ink->background.box, ink->corner_radius, 0, ink->background.color,
-                      COLOR_CLEAR};
+    RoundedBox box = {ink->background.box, ink->corner_radius, .fill = ink->background.color};
     if (ink->corner_radius > 0 && !ink->background.gradient &&
         draw_rounded(painter->list, painter->paint, &box)) {
         return;

@@ -20,7 +20,8 @@ enum {
     STRIP_ROWS = 64, // Ops are binned by strips of the canvas.
     // A style is cut off this far outside the canvas, so a smaller one is the same wherever it is.
     STYLE_MARGIN = 192,
-    EDGE_ONE = 4096, // A pixel, in the units of an Edge.
+    EDGE_BITS = 12,
+    EDGE_ONE = 1 << EDGE_BITS, // A pixel, in the units of an Edge.
     LAYER_ID_BITS = 24,
 };
 
@@ -37,7 +38,7 @@ typedef enum StyleKind {
     STYLE_GRADIENT, // What its edges enclose, or without any its whole box, from a ramp.
     STYLE_CLIPPED,  // What its edges enclose, from texels.
     STYLE_STAMPS,   // What its stamps cover, in one colour.
-    STYLE_ROUNDED,  // A circle or a rounded box, in its colour and under its stroke.
+    STYLE_ROUNDED,  // A circle, an ellipse or a rounded box, in its colour and under its stroke.
 } StyleKind;
 
 enum {
@@ -59,12 +60,14 @@ typedef struct Edge {
 
 enum { ROUNDED_ONE = 256 }; // A pixel, in the units of a Rounded.
 
-// All that lies within some distance of a rectangle, its core. A circle's core is a point.
+// All that lies within some distance of a rectangle, its core. A circle's core is a point. For an
+// ellipse, distance is measured from its edge, which counts as `core_y` away.
 typedef struct Rounded {
-    float core_x, core_y; // Half its sides.
+    float core_x, core_y; // Half its sides, or an ellipse's longer radius and its shorter.
     // The distances at which coverage has fallen to 0: for the stroke's two edges and the fill's.
     int32_t inner, middle, outer;
     Pixel stroke;
+    uint32_t is_ellipse; // A whole word, so that there is no padding to hash.
 } Rounded;
 
 // A stencil, with its top left measured from its style's.

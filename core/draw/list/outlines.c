@@ -12,25 +12,34 @@ typedef struct Clipper {
     DrawList *list;
     Affine to_canvas;
     IntRect box;
+    bool is_whole; // Whether the box holds all of the outline.
 } Clipper;
 
-static Point on_canvas(const Affine *to_canvas, Point point) {
-    point = affine_apply(to_canvas, point);
+static Point snapped(Point point) {
     return (Point){canvas_snap(point.x), canvas_snap(point.y)};
 }
 
 // False if nothing shows, or a point is not finite.
 static bool find_box(Clipper *clipper, const Outline *outline) {
+    const Affine to_canvas = clipper->to_canvas;
     Point low = {FARTHEST, FARTHEST}, high = {-FARTHEST, -FARTHEST};
     ARRAY_EACH(point, &outline->points) {
-        Point p = on_canvas(&clipper->to_canvas, *point);
-        if (!(fabs(p.x) < FARTHEST && fabs(p.y) < FARTHEST)) {
+        Point p = affine_apply(&to_canvas, *point);
+        if (!(fabs(p.x) + fabs(p.y) < FARTHEST)) {
             return false;
         }
         low = (Point){maths_min(low.x, p.x), maths_min(low.y, p.y)};
         high = (Point){maths_max(high.x, p.x), maths_max(high.y, p.y)};
     }
-    return canvas_enclose(&clipper->list->layout, low, high, &clipper->box);
+    low = snapped(low);
+    high = snapped(high);
+    if (!canvas_enclose(&clipper->list->layout, low, high, &clipper->box)) {
+        return false;
+    }
+    IntRect box = clipper->box;
+    clipper->is_whole = low.x >= box.x && low.y >= box.y && high.x <= box.x + box.width &&
+                        high.y <= box.y + box.height;
+    return true;
 }
 
 static int32_t to_fixed(double position, int size) {
@@ -77,11 +86,11 @@ static void add_edge(Clipper *clipper, Point a, Point b) {
 }
 
 static Point in_box(const Clipper *clipper, Point point) {
-    point = on_canvas(&clipper->to_canvas, point);
+    point = snapped(affine_apply(&clipper->to_canvas, point));
     return (Point){point.x - clipper->box.x, point.y - clipper->box.y};
 }
 
-static void add_contours(Clipper *clipper, const Outline *outline) {
+static void add_cut_contours(Clipper *clipper, const Outline *outline) {
     uint32_t at = 0;
     ARRAY_EACH(contour, &outline->contours) {
         Point from = in_box(clipper, outline->points.items[contour->end - 1]);
@@ -91,6 +100,32 @@ static void add_contours(Clipper *clipper, const Outline *outline) {
             from = to;
         }
     }
+}
+
+// The edge from the end of the last one to `point`.
+static inline Edge edge_after(const Clipper *clipper, Edge last, Point point) {
+    point = in_box(clipper, point);
+    return (Edge){last.x1, last.y1, (int32_t)(point.x * EDGE_ONE + 0.5),
+                  (int32_t)(point.y * EDGE_ONE + 0.5)};
+}
+
+// As add_cut_contours, where there is nothing to cut.
+static void add_whole_contours(Clipper clipper, const Outline *outline) {
+    DrawList *list = clipper.list;
+    if (!ARRAY_RESERVE(&list->edges, (size_t)list->edges.count + outline->points.count)) {
+        list->failed = true;
+        return;
+    }
+    Edge *out = list->edges.items + list->edges.count;
+    const Point *point = outline->points.items;
+    ARRAY_EACH(contour, &outline->contours) {
+        const Point *end = outline->points.items + contour->end;
+        for (Edge edge = edge_after(&clipper, (Edge){0}, end[-1]); point < end; point++) {
+            *out = edge = edge_after(&clipper, edge, *point);
+            out += edge.y0 != edge.y1;
+        }
+    }
+    list->edges.count = (uint32_t)(out - list->edges.items);
 }
 
 static bool is_side(const Edge *edge, IntRect box) {
@@ -104,11 +139,12 @@ static bool fills_box(const Edge *edges, uint32_t count, IntRect box) {
 
 // Whether the edges enclose less than a third of the box, as a stroke's mostly do.
 static bool is_sparse(const Edge *edges, uint32_t count, IntRect box) {
-    double area = 0;
+    uint64_t twice = 0; // It may wrap, which only spoils a guess.
     for (const Edge *edge = edges; edge < edges + count; edge++) {
-        area += ((double)edge->x0 + edge->x1) / 2 * (edge->y1 - edge->y0);
+        twice += (uint64_t)(((int64_t)edge->x0 + edge->x1) * (edge->y1 - edge->y0));
     }
-    return 3 * fabs(area) < (double)box.width * box.height * EDGE_ONE * EDGE_ONE;
+    return 1.5 * fabs((double)(int64_t)twice) <
+           (double)box.width * box.height * EDGE_ONE * EDGE_ONE;
 }
 
 bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, DrawStyle *style,
@@ -120,7 +156,11 @@ bool ops_add_edges(DrawList *list, const Paint *paint, const Outline *outline, D
         return false;
     }
     style->first_edge = list->edges.count;
-    add_contours(&clipper, outline);
+    if (clipper.is_whole) {
+        add_whole_contours(clipper, outline);
+    } else {
+        add_cut_contours(&clipper, outline);
+    }
     style->edge_count = list->edges.count - style->first_edge;
     if (!style->edge_count) {
         return false;

@@ -88,22 +88,39 @@ static void trace_left_side(Pen *pen, bool closed) {
     }
 }
 
-// Lists the contour's segments, first to last or last to first. False if there are none.
-static bool find_segments(Pen *pen, const Point *points, size_t count, bool closed,
-                          bool backwards) {
+// Lists the contour's segments. False if there are none.
+static bool find_segments(Pen *pen, const Point *points, size_t count, bool closed) {
     pen->segments.count = 0;
+    if (!ARRAY_RESERVE(&pen->segments, count)) {
+        pen->out->failed = true;
+        return false;
+    }
     for (size_t i = 0; i + !closed < count; i++) {
-        size_t next = (i + 1) % count;
-        Point from = points[backwards ? count - 1 - i : i];
-        Point to = points[backwards ? count - 1 - next : next];
+        Point from = points[i], to = points[i + 1 < count ? i + 1 : 0];
         double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
         // The direction of what only rounding keeps from being a point is noise.
-        if (length > 1e-12 * (fabs(from.x + to.x) + fabs(from.y + to.y)) &&
-            !ARRAY_PUSH(&pen->segments, (Segment){from, to, {x / length, y / length}, length})) {
-            pen->out->failed = true;
+        if (length > 1e-12 * (fabs(from.x + to.x) + fabs(from.y + to.y))) {
+            pen->segments.items[pen->segments.count++] =
+                (Segment){from, to, {x / length, y / length}, length};
         }
     }
-    return pen->segments.count > 0 && !pen->out->failed;
+    return pen->segments.count > 0;
+}
+
+static Segment reversed(const Segment *segment) {
+    return (Segment){segment->to,
+                     segment->from,
+                     {-segment->direction.x, -segment->direction.y},
+                     segment->length};
+}
+
+static void turn_back(Pen *pen) {
+    Segment *first = pen->segments.items, *last = first + pen->segments.count - 1;
+    for (uint32_t pairs = (pen->segments.count + 1) / 2; pairs > 0; pairs--, first++, last--) {
+        Segment held = reversed(first);
+        *first = reversed(last);
+        *last = held;
+    }
 }
 
 void outline_stroke(const Outline *outline, double width, Join join, Cap cap, Outline *out) {
@@ -114,14 +131,14 @@ void outline_stroke(const Outline *outline, double width, Join join, Cap cap, Ou
     Pen pen = {.out = out, .reach = width / 2, .join = join, .cap = cap};
     uint32_t start = 0;
     ARRAY_EACH(contour, &outline->contours) {
-        for (int backwards = 0; backwards < 2; backwards++) {
-            if (find_segments(&pen, outline->points.items + start, contour->end - start,
-                              contour->closed, backwards)) {
-                trace_left_side(&pen, contour->closed);
-            } else if (cap != CAP_BUTT && contour->end - start + contour->closed > 1) {
-                Point dot = outline->points.items[start];
-                trace_cap(&pen, &(Segment){dot, dot, {backwards ? -1 : 1, 0}, 0});
-            }
+        const Point *points = outline->points.items + start;
+        if (find_segments(&pen, points, contour->end - start, contour->closed)) {
+            trace_left_side(&pen, contour->closed);
+            turn_back(&pen);
+            trace_left_side(&pen, contour->closed);
+        } else if (cap != CAP_BUTT && contour->end - start + contour->closed > 1) {
+            trace_cap(&pen, &(Segment){*points, *points, {1, 0}, 0});
+            trace_cap(&pen, &(Segment){*points, *points, {-1, 0}, 0});
         }
         if (pen.down) {
             pen_lift(&pen);

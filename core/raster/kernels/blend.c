@@ -5,20 +5,6 @@ static inline Pixel pixel_copy(Pixel source, Pixel under) {
     return source;
 }
 
-static inline Pixel pixel_multiply(Pixel source, Pixel under) {
-    Pixel result = 0;
-    for (int i = 0; i < 4; i++) {
-        unsigned s = color_channel(source, i), d = color_channel(under, i);
-        unsigned sum = s * (d + 255 - (under >> 24)) + d * (255 - (source >> 24));
-        result |= color_scale(sum, 1) << (8 * i);
-    }
-    return result;
-}
-
-static inline Pixel pixel_screen(Pixel source, Pixel under) {
-    return source + color_multiply(under, ~source);
-}
-
 static inline Pixel pixel_mask(Pixel source, Pixel under) {
     return pixel_fade(under, source >> 24);
 }
@@ -90,34 +76,6 @@ static void fill(Pixel *out, int count, Pixel pixel) {
 static void tint(Pixel *pixels, int count, Pixel by) {
     for (int i = 0; i < count; i++) {
         pixels[i] = color_multiply(pixels[i], by);
-    }
-}
-
-static inline Pixel shaded(Pixel color, uint32_t sum) {
-    uint32_t coverage = (int32_t)sum < 0 ? -sum : sum;
-    coverage = coverage < FULL_COVERAGE ? coverage : FULL_COVERAGE;
-    return pixel_fade(color, (coverage * 255 + FULL_COVERAGE / 2) / FULL_COVERAGE);
-}
-
-static void shade(Pixel *out, int count, uint32_t *cells, Pixel color) {
-    uint32_t sum = 0;
-    for (int i = 0; i < count; i++) {
-        sum += cells[i];
-        cells[i] = 0;
-        out[i] = shaded(color, sum);
-    }
-}
-
-static void shade_over(const Blit *wanted, Pixel color) {
-    for (Blit blit = *wanted; blit.rows;) {
-        size_t row = (size_t)row_take(&blit.rows);
-        Pixel *to = (Pixel *)blit.to + row * blit.to_stride;
-        uint32_t *cells = (uint32_t *)blit.from + row * blit.from_stride, sum = 0;
-        for (int x = 0; x < blit.width; x++) {
-            sum += cells[x];
-            cells[x] = 0;
-            to[x] = pixel_over(shaded(color, sum), to[x]);
-        }
     }
 }
 

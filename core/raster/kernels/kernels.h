@@ -46,17 +46,10 @@ typedef struct Blit {
     RowSet rows;
 } Blit;
 
-enum { FULL_COVERAGE = 1 << 16 };
-
 typedef struct BlendKernels {
     void (*blit[OP_COUNT])(const Blit *blit);
     void (*fill)(Pixel *out, int count, Pixel pixel);
     void (*tint)(Pixel *pixels, int count, Pixel tint);
-    // The running sum of `cells` is each pixel's signed coverage. Writes `color` faded by that, and
-    // leaves the cells 0.
-    void (*shade)(Pixel *out, int count, uint32_t *cells, Pixel color);
-    // Lays what `shade` makes over the rows. `from` is their cells, which it too leaves 0.
-    void (*shade_over)(const Blit *blit, Pixel color);
     // Lays `color` over the rows, faded by the coverage in `from`: a byte for each pixel, up to the
     // end of the last block.
     void (*stencil)(const Blit *blit, Pixel color);
@@ -67,7 +60,7 @@ typedef struct BlendKernels {
 #define BLEND_KERNELS                                                                          \
     {                                                                                          \
         {normal, add, multiply, screen, mask, erase, modulate, copy, lay_indices}, fill, tint, \
-            shade, shade_over, stencil, whiten                                                 \
+            stencil, whiten                                                                    \
     }
 
 // Blurring
@@ -135,7 +128,7 @@ typedef struct StretchedRows {
     // at least STRETCH_WINDOW.
     int last_texel;
     Pixel tint;
-    BlendOp op; // BLEND_NORMAL, BLEND_ADD or OP_COPY.
+    BlendOp op; // A Blend, or OP_COPY.
 } StretchedRows;
 
 // Reduces a line of `from` pixels to `to`. In units that make the line `from * to` long, a pixel is
@@ -158,7 +151,37 @@ typedef struct ScaleKernels {
     void (*stretch)(const StretchedRows *stretch);
 } ScaleKernels;
 
-// Rounded boxes
+// Outlines
+
+enum { FULL_COVERAGE = 1 << 16, FEWEST_LANES = 4 };
+
+// The coverage that edges have added up. It is all 0 between uses, and each instruction set lays it
+// out in its own way.
+typedef struct Cells {
+    _Alignas(64) uint32_t areas[BUCKET_WIDTH * STRIP_ROWS];
+    uint32_t backdrops[BUCKET_WIDTH / FEWEST_LANES + 1][STRIP_ROWS];
+    RowSet crossed[BUCKET_WIDTH / FEWEST_LANES];
+} Cells;
+
+// Some rows of an outline, and the cells that hold them.
+typedef struct OutlineRows {
+    Cells *cells;
+    IntRect part; // Of the style's box. No larger than a bucket.
+    RowSet rows;  // Of the part.
+} OutlineRows;
+
+// Each row that is swept must then be shaded or laid, which leaves its cells 0.
+typedef struct OutlineKernels {
+    // Each edge adds to the pixels right of it the area that it sweeps, upward or downward. The sum
+    // is the winding number, weighted by area; its size, cut to 1, is the coverage.
+    void (*sweep)(const OutlineRows *outline, const Edge *edges, int count);
+    // Writes `color` faded by the coverage of one row.
+    void (*shade)(const OutlineRows *outline, int row, Pixel color, Pixel *out);
+    // Lays that over all the rows, of exactly the part's width.
+    void (*lay)(const OutlineRows *outline, Pixel color, Pixel *to, size_t stride);
+} OutlineKernels;
+
+// Rounded boxes and ellipses
 
 // Rows of exactly `width` pixels of a STYLE_ROUNDED.
 typedef struct RoundedRows {
@@ -166,7 +189,7 @@ typedef struct RoundedRows {
     size_t stride;
     int left, top, width; // In the style's box.
     RowSet rows;
-    Gradient u, v; // From the box's centre, in the units of a Rounded. `most` is half of its core.
+    Gradient u, v; // From the box's centre, in the units of a Rounded. `most` is not used.
     Rounded shape;
     Pixel fill;
 } RoundedRows;
@@ -255,6 +278,7 @@ typedef struct Surface {
     Pixel *pixels;
     size_t stride;
     int top, width;
+    Blend blend; // Of what is laid on them.
 } Surface;
 
 static inline Pixel *surface_block(const Surface *surface, PixelRun run) {
@@ -279,8 +303,7 @@ typedef struct TurnKernels {
     void (*smooth)(Pixel *pixels, int count, const Place *places, const Fringe *fringe);
     // `pixels` are the runs' own, one after another; a block's worth more can be read.
     void (*hide)(Cover *cover, const PixelRun *runs, int count, const Pixel *pixels);
-    void (*lay)(const Surface *surface, const PixelRun *runs, int count,
-                const Pixel *pixels); // Over.
+    void (*lay)(const Surface *surface, const PixelRun *runs, int count, const Pixel *pixels);
 } TurnKernels;
 
 // Gradients
@@ -306,6 +329,7 @@ typedef struct Kernels {
     const TurnKernels *turn;
     const BlurKernels *blur;
     const RampKernels *ramp;
+    const OutlineKernels *outline;
     const RoundedKernels *rounded;
 } Kernels;
 
@@ -318,4 +342,5 @@ extern const CoverKernels COVER_SCALAR, COVER_AVX2, COVER_AVX512, COVER_NEON;
 extern const TurnKernels TURN_SCALAR, TURN_AVX2, TURN_AVX512, TURN_NEON;
 extern const BlurKernels BLUR_SCALAR, BLUR_AVX2, BLUR_AVX512, BLUR_NEON;
 extern const RampKernels RAMP_SCALAR, RAMP_AVX2, RAMP_AVX512, RAMP_NEON;
+extern const OutlineKernels OUTLINE_SCALAR, OUTLINE_AVX2, OUTLINE_AVX512, OUTLINE_NEON;
 extern const RoundedKernels ROUNDED_SCALAR, ROUNDED_AVX2, ROUNDED_AVX512, ROUNDED_NEON;

@@ -40,3 +40,24 @@ static inline Pixel pixel_add(Pixel source, Pixel under) {
     }
     return result;
 }
+
+static inline Pixel pixel_multiply(Pixel source, Pixel under) {
+    Pixel result = 0;
+    for (int i = 0; i < 4; i++) {
+        unsigned s = color_channel(source, i), d = color_channel(under, i);
+        unsigned sum = s * (d + 255 - (under >> 24)) + d * (255 - (source >> 24));
+        result |= color_scale(sum, 1) << (8 * i);
+    }
+    return result;
+}
+
+static inline Pixel pixel_screen(Pixel source, Pixel under) {
+    return source + color_multiply(under, ~source);
+}
+
+static inline Pixel pixel_blend(Blend blend, Pixel source, Pixel under) {
+    return blend == BLEND_NORMAL   ? pixel_over(source, under)
+           : blend == BLEND_ADD    ? pixel_add(source, under)
+           : blend == BLEND_SCREEN ? pixel_screen(source, under)
+                                   : pixel_multiply(source, under);
+}

@@ -70,9 +70,7 @@ static void stretch(const StretchedRows *s) {
             Pixel *to = s->to + (size_t)row * s->to_stride + x;
             Pixel source = sample_line(lines, 0, s->places[row]);
             source = s->tint == COLOR_WHITE ? source : color_multiply(source, s->tint);
-            *to = s->op == OP_COPY              ? source
-                  : s->op == (BlendOp)BLEND_ADD ? pixel_add(source, *to)
-                                                : pixel_over(source, *to);
+            *to = s->op == OP_COPY ? source : pixel_blend((Blend)s->op, source, *to);
         }
     }
 }

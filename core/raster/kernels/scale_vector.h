@@ -121,8 +121,7 @@ __attribute__((always_inline)) static inline void mix_lines(const StretchPlan *p
         Pixel *to = row->to + x;
         if (op != OP_COPY) {
             Vector under = count < LANES ? load_first(to, count) : load(to);
-            pixels =
-                op == (BlendOp)BLEND_ADD ? V(adds_epu8)(pixels, under) : vector_over(pixels, under);
+            pixels = vector_blend((Blend)op, pixels, under);
         }
         if (count < LANES) {
             store_first(to, count, pixels);
@@ -162,7 +161,9 @@ static void stretch(const StretchedRows *rows) {
         stretch_by(rows, OP_COPY);
     } else if (rows->op == (BlendOp)BLEND_ADD) {
         stretch_by(rows, (BlendOp)BLEND_ADD);
-    } else {
+    } else if (rows->op == (BlendOp)BLEND_NORMAL) {
         stretch_by(rows, (BlendOp)BLEND_NORMAL);
+    } else {
+        stretch_by(rows, rows->op);
     }
 }

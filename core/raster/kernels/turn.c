@@ -105,7 +105,7 @@ static void lay(const Surface *surface, const PixelRun *runs, int count, const P
         Pixel *block = surface_block(&to, runs[i]);
         for (unsigned mask = run_mask(runs[i]); mask; mask &= mask - 1) {
             Pixel *under = &block[__builtin_ctz(mask)];
-            *under = pixel_over(*pixels++, *under);
+            *under = pixel_blend(to.blend, *pixels++, *under);
         }
     }
 }

@@ -74,6 +74,29 @@ static inline Vector vector_over(Vector source, Vector under) {
     return V(add_epi32)(source, times(under, rest, rest));
 }
 
+static inline Vector vector_add(Vector source, Vector under) {
+    return V(adds_epu8)(source, under);
+}
+
+static inline Vector vector_multiply(Vector source, Vector under) {
+    Vector bare = alphas(~under), rest = alphas(~source);
+    Vector even = V(mullo_epi16)(evens(source), V(add_epi16)(evens(under), bare));
+    Vector odd = V(mullo_epi16)(odds(source), V(add_epi16)(odds(under), bare));
+    return join(V(add_epi16)(even, V(mullo_epi16)(evens(under), rest)),
+                V(add_epi16)(odd, V(mullo_epi16)(odds(under), rest)));
+}
+
+static inline Vector vector_screen(Vector source, Vector under) {
+    return V(add_epi32)(source, times(under, evens(~source), odds(~source)));
+}
+
+static inline Vector vector_blend(Blend blend, Vector source, Vector under) {
+    return blend == BLEND_NORMAL   ? vector_over(source, under)
+           : blend == BLEND_ADD    ? vector_add(source, under)
+           : blend == BLEND_SCREEN ? vector_screen(source, under)
+                                   : vector_multiply(source, under);
+}
+
 // Pixels are mixed by multiplying pairs of channels with pairs of weights. A weight can be 128 and
 // has to be the unsigned factor, so meanwhile the channels are moved to -128..127.
 
@@ -112,11 +135,15 @@ static inline Floats magnitudes(Floats values) {
     return (Floats)((Vector)values & splat(INT32_MAX));
 }
 
-// Lays `source` over the pixels at `to`, or over the first `count` if those are fewer than LANES.
-static inline void lay_over(Pixel *to, int count, Vector source) {
+// Blends `source` into the pixels at `to`, or into the first `count` if those are fewer than LANES.
+static inline void lay_blended(Blend blend, Pixel *to, int count, Vector source) {
     if (count >= LANES) {
-        store(to, vector_over(source, load(to)));
+        store(to, vector_blend(blend, source, load(to)));
     } else {
-        store_first(to, count, vector_over(source, load_first(to, count)));
+        store_first(to, count, vector_blend(blend, source, load_first(to, count)));
     }
+}
+
+static inline void lay_over(Pixel *to, int count, Vector source) {
+    lay_blended(BLEND_NORMAL, to, count, source);
 }

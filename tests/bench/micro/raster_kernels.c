@@ -50,7 +50,19 @@ KERNEL(blend_indices, "pixel", 4 * COUNT,
        k->blend->blit[OP_INDEX](&(Blit){data.out, data.a, 64, 64, 64, ~(RowSet)0}))
 KERNEL(blend_fill, "pixel", COUNT, k->blend->fill(data.out, COUNT, COLOR_BLACK))
 KERNEL(blend_tint, "pixel", COUNT, k->blend->tint(data.out, COUNT, 0xFF8040C0))
-KERNEL(blend_shade, "pixel", COUNT, k->blend->shade(data.out, COUNT, data.zeros, COLOR_WHITE))
+
+MICRO(outline_triangle, "pixel") {
+    enum { FAR = SIDE * EDGE_ONE };
+    static const Edge EDGES[] = {
+        {0, 0, FAR, FAR / 3}, {FAR, FAR / 3, FAR / 4, FAR}, {FAR / 4, FAR, 0, 0}};
+    static Cells cells;
+    const OutlineRows outline = {&cells, {0, 0, SIDE, SIDE}, row_range(0, SIDE)};
+    const Kernels *k = set_up();
+    while (micro_again(micro, SIDE * SIDE)) {
+        k->outline->sweep(&outline, EDGES, COUNT_OF(EDGES));
+        k->outline->lay(&outline, 0x80402010, data.out, SIDE);
+    }
+}
 
 static void time_pick(Micro *micro, int texels_per_4_pixels) {
     const Kernels *k = set_up();
@@ -93,7 +105,8 @@ KERNEL(turn_list_places, "pixel", data.place_count,
 KERNEL(turn_hide, "pixel", data.place_count,
        k->turn->hide(&data.cover, data.runs, data.run_count, data.a))
 KERNEL(turn_lay, "pixel", data.place_count,
-       k->turn->lay(&(Surface){data.out, 64, 0, 64}, data.runs, data.run_count, data.a))
+       k->turn->lay(&(Surface){data.out, 64, 0, 64, BLEND_NORMAL}, data.runs, data.run_count,
+                    data.a))
 
 // Listing the places is part of it, because sampling overwrites them.
 static void sample(const Kernels *k, float unit) {

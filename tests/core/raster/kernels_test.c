@@ -97,26 +97,49 @@ KERNEL_TEST(blurring) {
     out->result = hash_bytes(cells, sizeof cells);
 }
 
-KERNEL_TEST(shade) {
-    int count = between(rng, 1, LONGEST);
-    uint32_t *cells = memset(out->items + ROOM, 0, ROOM * sizeof *cells);
-    for (int i = 0; i < count; i++) {
-        cells[i] = (uint32_t)between(rng, -FULL_COVERAGE / 2, FULL_COVERAGE / 2);
+static Cells cells;
+
+// Sweeps a polygon that reaches beyond the part on every side. Some of its edges are upright, and
+// some lie between pixels.
+static OutlineRows sweep_polygon(const Kernels *kernels, Rng *rng) {
+    OutlineRows outline = {&cells, .part.x = between(rng, 0, 20)};
+    outline.part.y = between(rng, 0, 20);
+    outline.part.width = between(rng, 1, LONGEST);
+    outline.part.height = between(rng, 1, STRIP_ROWS);
+    outline.rows =
+        (rng_below(rng, 2) ? ~(RowSet)0 : rng_next(rng)) & row_range(0, outline.part.height);
+    int32_t grid = rng_below(rng, 3) ? -1 : -16 * EDGE_ONE;
+    int32_t farthest = (rng_below(rng, 8) ? LONGEST + 30 : 30000) * EDGE_ONE;
+    Edge edge = {0};
+    for (int i = between(rng, 2, 9); i >= 0; i--) {
+        edge = (Edge){edge.x1, edge.y1, 0, 0};
+        edge.x1 = i ? between(rng, 0, farthest) & grid : 0;
+        edge.y1 = i ? between(rng, 0, 90 * EDGE_ONE) & grid : 0;
+        kernels->outline->sweep(&outline, &edge, edge.y0 != edge.y1);
     }
-    kernels->blend->shade(out->items, count, cells, random_pixel(rng));
-    forget_slack(out->items, count);
+    return outline;
 }
 
-KERNEL_TEST(shade_over) {
-    uint32_t *cells = memset(out->items + STRIP_ROWS * ROOM, 0, 8 * ROOM * sizeof *cells);
-    Blit blit = {out->items + between(rng, 0, 15), cells, ROOM, ROOM, .rows = rng_below(rng, 256)};
-    blit.width = between(rng, rng_below(rng, 2) ? 1 : LONGEST - 4, LONGEST);
-    for (int i = 0; i < 20; i++) { // Few, so that there are long runs of one coverage.
-        int at = between(rng, 0, 7) * ROOM;
-        at += between(rng, 0, blit.width - 1);
-        cells[at] = (uint32_t)between(rng, -FULL_COVERAGE, FULL_COVERAGE);
+static void expect_clear_cells(void) {
+    static const Cells CLEAR;
+    cr_assert(memcmp(&cells, &CLEAR, sizeof cells) == 0);
+}
+
+KERNEL_TEST(shading_an_outline) {
+    OutlineRows outline = sweep_polygon(kernels, rng);
+    for (RowSet rows = outline.rows; rows;) {
+        int row = row_take(&rows);
+        kernels->outline->shade(&outline, row, random_pixel(rng), out->items + row * ROOM);
+        forget_slack(out->items + row * ROOM, outline.part.width);
     }
-    kernels->blend->shade_over(&blit, random_pixel(rng));
+    expect_clear_cells();
+}
+
+KERNEL_TEST(laying_an_outline) {
+    OutlineRows outline = sweep_polygon(kernels, rng);
+    Pixel color = random_pixel(rng);
+    kernels->outline->lay(&outline, color, out->items + between(rng, 0, 15), ROOM);
+    expect_clear_cells();
 }
 
 KERNEL_TEST(rounded) {
@@ -130,11 +153,17 @@ KERNEL_TEST(rounded) {
     rows.width = between(rng, 1, LONGEST);
     rows.rows = rng_next(rng);
     rows.u.base = (float)rng_unit(rng) * ROUNDED_ONE;
-    rows.u.most = (float)rng_unit(rng) * 20 * ROUNDED_ONE;
-    rows.v.most = rng_below(rng, 2) ? 0 : 9.3F * ROUNDED_ONE;
+    rows.shape.is_ellipse = rng_below(rng, 2);
     rows.shape.inner = between(rng, 2 * ROUNDED_ONE, 50 * ROUNDED_ONE);
     rows.shape.middle = rows.shape.inner + between(rng, 0, 3 * ROUNDED_ONE);
     rows.shape.outer = 2 * rows.shape.middle - rows.shape.inner;
+    if (rows.shape.is_ellipse) {
+        rows.shape.core_y = (float)rows.shape.middle - ROUNDED_ONE / 2.0F;
+        rows.shape.core_x = rows.shape.core_y * (float)(1 + rng_unit(rng));
+    } else {
+        rows.shape.core_x = (float)rng_unit(rng) * 20 * ROUNDED_ONE;
+        rows.shape.core_y = rng_below(rng, 2) ? 0 : 9.3F * ROUNDED_ONE;
+    }
     rows.shape.stroke = random_pixel(rng);
     rows.fill = random_pixel(rng);
     kernels->rounded->lay(&rows);
@@ -180,7 +209,8 @@ KERNEL_TEST(mixing) {
 }
 
 KERNEL_TEST(stretch) {
-    static const BlendOp OPS[] = {OP_COPY, (BlendOp)BLEND_ADD, (BlendOp)BLEND_NORMAL};
+    static const BlendOp OPS[] = {OP_COPY, (BlendOp)BLEND_ADD, (BlendOp)BLEND_NORMAL,
+                                  (BlendOp)BLEND_MULTIPLY, (BlendOp)BLEND_SCREEN};
     int32_t places[STRIP_ROWS];
     StretchedRows s = {out->items + between(rng, 0, 15), ROOM, .places = places};
     s.rows = rng_next(rng);
@@ -293,7 +323,8 @@ KERNEL_TEST(hiding_and_laying) {
     int count = random_runs(kernels, rng, &out->cover, runs);
     const Pixel *pixels = out->items + STRIP_ROWS * ROOM;
     kernels->turn->hide(&out->cover, runs, count, pixels);
-    kernels->turn->lay(&(Surface){out->items, ROOM, 0, LONGEST}, runs, count, pixels);
+    kernels->turn->lay(&(Surface){out->items, ROOM, 0, LONGEST, (Blend)rng_below(rng, BLEND_MASK)},
+                       runs, count, pixels);
 }
 
 static Gradient random_gradient(Rng *rng, int texels, int unit) {

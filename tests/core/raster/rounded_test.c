@@ -3,6 +3,7 @@
 #include "tests/support/canvas.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { SIDE = 200 };
@@ -16,7 +17,11 @@ static Image *by_distance(const Paint *paint, const RoundedBox *shape) {
 static Image *by_outline(const Paint *paint, const RoundedBox *shape) {
     DrawList *list = canvas_begin(SIDE, SIDE, 0xFF302010);
     Outline outline = {.detail = 100}, stroke = {0};
-    outline_rectangle(&outline, shape->box, shape->radius);
+    if (shape->is_ellipse) {
+        outline_ellipse(&outline, shape->box);
+    } else {
+        outline_rectangle(&outline, shape->box, shape->radius);
+    }
     outline_stroke(&outline, shape->line_width, JOIN_MITRE, CAP_BUTT, &stroke);
     draw_outline(list, paint, &outline, shape->fill);
     draw_outline(list, paint, &stroke, shape->stroke);
@@ -25,32 +30,52 @@ static Image *by_outline(const Paint *paint, const RoundedBox *shape) {
     return canvas_finish(list);
 }
 
+static Paint random_paint(Rng *rng, int round) {
+    double x = SIDE * rng_unit(rng), y = SIDE * rng_unit(rng), angle = 7 * rng_unit(rng);
+    Paint paint = PLAIN_PAINT;
+    paint.transform = affine_place(x, y, round % 3 ? angle : 0, round % 5 ? 1.5 : -1.5, 1.5);
+    paint.blend = (Blend)(round % 4);
+    paint.alpha = round % 7 ? 1 : 0.5;
+    return paint;
+}
+
+static void expect_as_its_outline(const Paint *paint, const RoundedBox *shape, int round) {
+    Image *got = by_distance(paint, shape), *want = by_outline(paint, shape);
+    int worst = 0;
+    for (int i = 0; i < 4 * SIDE * SIDE; i++) {
+        worst =
+            maths_max_int(worst, abs(((uint8_t *)got->pixels)[i] - ((uint8_t *)want->pixels)[i]));
+    }
+    cr_assert_leq(worst, 28, "round %d is off by %d", round, worst);
+    image_release(got);
+    image_release(want);
+}
+
 Test(rounded, a_box_looks_as_its_outline_does_under_every_blend_turn_and_flip) {
     Rng rng = {.seed = 1};
     for (int round = 0; round < 120; round++) {
-        double v[7];
-        for (size_t i = 0; i < COUNT_OF(v); i++) {
-            v[i] = rng_unit(&rng);
-        }
-        Paint paint = PLAIN_PAINT;
-        paint.transform = affine_place(SIDE * v[0], SIDE * v[1], round % 3 ? 7 * v[2] : 0,
-                                       round % 5 ? 1.5 : -1.5, 1.5);
-        paint.blend = (Blend)(round % 4);
-        paint.alpha = round % 7 ? 1 : 0.5;
-        RoundedBox shape = {{-20, -30, 8 + 120 * v[3], 8 + 120 * v[4]},
-                            3 + 60 * v[5] * v[5],
-                            round % 9 ? 4 * v[6] : 0,
-                            0xB040C0FF,
-                            0xFFFF8020};
-        Image *got = by_distance(&paint, &shape), *want = by_outline(&paint, &shape);
-        int worst = 0;
-        for (int i = 0; i < 4 * SIDE * SIDE; i++) {
-            worst = maths_max_int(worst,
-                                  abs(((uint8_t *)got->pixels)[i] - ((uint8_t *)want->pixels)[i]));
-        }
-        cr_assert_leq(worst, 28, "round %d is off by %d", round, worst);
-        image_release(got);
-        image_release(want);
+        Paint paint = random_paint(&rng, round);
+        RoundedBox shape = {{-20, -30, 0, 0}, .fill = 0xB040C0FF, .stroke = 0xFFFF8020};
+        shape.box.width = 8 + 120 * rng_unit(&rng);
+        shape.box.height = 8 + 120 * rng_unit(&rng);
+        shape.radius = 3 + 60 * pow(rng_unit(&rng), 2);
+        shape.line_width = round % 9 ? 4 * rng_unit(&rng) : 0;
+        expect_as_its_outline(&paint, &shape, round);
+    }
+}
+
+// Each is as pointed as its stroke allows, or a little blunter.
+Test(rounded, an_ellipse_looks_as_its_outline_does) {
+    Rng rng = {.seed = 1};
+    for (int round = 0; round < 240; round++) {
+        Paint paint = random_paint(&rng, round);
+        double reach = round % 9 ? 3 * pow(rng_unit(&rng), 2) : 0,
+               ratio = 1 + 7 * pow(rng_unit(&rng), 2);
+        double shorter = 2 * ratio * (1 + reach * reach) * (1.001 + pow(rng_unit(&rng), 4));
+        RoundedBox shape = {
+            {-3, -3, shorter, shorter}, 0, 2 * reach / 1.5, 0xB040C0FF, 0xFFFF8020, true};
+        *(round % 11 < 5 ? &shape.box.width : &shape.box.height) *= ratio;
+        expect_as_its_outline(&paint, &shape, round);
     }
 }
 
@@ -72,12 +97,14 @@ Test(rounded, what_distance_would_draw_badly_is_left_to_outlines) {
     DrawList *list = canvas_begin(SIDE, SIDE, COLOR_CLEAR);
     const RoundedBox sharp = {{0, 0, 50, 50}, 1, .fill = COLOR_WHITE},
                      sharp_inside = {{0, 0, 50, 50}, 5, 10, .stroke = COLOR_WHITE},
+                     pointed = {{0, 0, 50, 10}, .fill = COLOR_WHITE, .is_ellipse = true},
                      vast = {{0, 0, 1e6, 1e6}, 5e5, .fill = COLOR_WHITE},
                      circle = {{0, 0, 50, 50}, 25, .fill = COLOR_WHITE};
     Paint squashed = PLAIN_PAINT;
     squashed.transform.d = 0.9;
     cr_expect_not(draw_rounded(list, &PLAIN_PAINT, &sharp));
     cr_expect_not(draw_rounded(list, &PLAIN_PAINT, &sharp_inside));
+    cr_expect_not(draw_rounded(list, &PLAIN_PAINT, &pointed));
     cr_expect_not(draw_rounded(list, &PLAIN_PAINT, &vast));
     cr_expect_not(draw_rounded(list, &squashed, &circle));
     Image *picture = canvas_finish(list);

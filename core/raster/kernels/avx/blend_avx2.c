@@ -49,17 +49,6 @@ static void lay_indices(const Blit *blit) {
     }
 }
 
-static inline Vector running_sums(Vector lanes) {
-    lanes = _mm256_add_epi32(lanes, _mm256_slli_si256(lanes, 4));
-    lanes = _mm256_add_epi32(lanes, _mm256_slli_si256(lanes, 8));
-    Vector totals = _mm256_shuffle_epi32(lanes, 0xFF); // Of each half; the low one's moves up.
-    return _mm256_add_epi32(lanes, _mm256_permute2x128_si256(totals, totals, 0x08));
-}
-
-static inline Vector last_lane(Vector lanes) {
-    return _mm256_permutevar8x32_epi32(lanes, splat(LANES - 1));
-}
-
 static void stencil(const Blit *wanted, Pixel color) {
     int last = wanted->width - LANES;
     if (last < 0) {

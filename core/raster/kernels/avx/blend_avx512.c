@@ -31,17 +31,6 @@ static void lay_indices(const Blit *wanted) {
     }
 }
 
-static inline Vector running_sums(Vector lanes) {
-    lanes = _mm512_add_epi32(lanes, _mm512_alignr_epi32(lanes, splat(0), 15));
-    lanes = _mm512_add_epi32(lanes, _mm512_alignr_epi32(lanes, splat(0), 14));
-    lanes = _mm512_add_epi32(lanes, _mm512_alignr_epi32(lanes, splat(0), 12));
-    return _mm512_add_epi32(lanes, _mm512_alignr_epi32(lanes, splat(0), 8));
-}
-
-static inline Vector last_lane(Vector lanes) {
-    return _mm512_permutexvar_epi32(splat(LANES - 1), lanes);
-}
-
 static void stencil(const Blit *wanted, Pixel color) {
     int last = (wanted->width - 1) & -LANES;
     __mmask16 tail = (__mmask16)first_lanes(wanted->width - last);

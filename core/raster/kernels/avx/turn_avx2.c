@@ -64,10 +64,11 @@ static void lay(const Surface *surface, const PixelRun *runs, int count, const P
             Vector lanes = _mm256_cmpeq_epi32(splat(run >> x) & bits, bits);
             Vector source = expand(&pixels, (uint8_t)(run >> x)) & lanes;
             if (whole) {
-                store(block + x, vector_over(source, load(block + x)));
+                store(block + x, vector_blend(to.blend, source, load(block + x)));
             } else {
                 _mm256_maskstore_epi32(
-                    block + x, lanes, vector_over(source, _mm256_maskload_epi32(block + x, lanes)));
+                    block + x, lanes,
+                    vector_blend(to.blend, source, _mm256_maskload_epi32(block + x, lanes)));
             }
         }
     }

@@ -32,8 +32,8 @@ static void lay(const Surface *surface, const PixelRun *runs, int count, const P
         __mmask16 mask = (__mmask16)runs[i];
         Pixel *block = surface_block(&to, runs[i]);
         Vector source = _mm512_maskz_expand_epi32(mask, load(pixels));
-        _mm512_mask_storeu_epi32(block, mask,
-                                 vector_over(source, _mm512_maskz_loadu_epi32(mask, block)));
+        _mm512_mask_storeu_epi32(
+            block, mask, vector_blend(to.blend, source, _mm512_maskz_loadu_epi32(mask, block)));
         pixels += __builtin_popcount(mask);
     }
 }

@@ -35,15 +35,6 @@ static void lay_indices(const Blit *wanted) {
     }
 }
 
-static inline Vector running_sums(Vector lanes) {
-    lanes += vextq_u32(splat(0), lanes, 3);
-    return lanes + vextq_u32(splat(0), lanes, 2);
-}
-
-static inline Vector last_lane(Vector lanes) {
-    return vdupq_laneq_u32(lanes, 3);
-}
-
 static void stencil(const Blit *wanted, Pixel color) {
     for (Blit blit = *wanted; blit.rows;) {
         size_t row = (size_t)row_take(&blit.rows);

@@ -43,6 +43,7 @@ NEON_STEP(unpackhi_epi32, uint32x4_t, vzip2q_u32)
 #define neon_abs_epi32(lanes) ((Vector)vabsq_s32((int32x4_t)(lanes)))
 #define neon_cvtepi32_ps(lanes) vcvtq_f32_s32((int32x4_t)(lanes))
 #define neon_cvttps_epi32(floats) ((Vector)vcvtq_s32_f32(floats))
+#define neon_cvtps_epi32(floats) ((Vector)vcvtnq_s32_f32(floats))
 #define neon_loadu_ps vld1q_f32
 #define neon_storeu_ps vst1q_f32
 #define neon_sqrt_ps vsqrtq_f32

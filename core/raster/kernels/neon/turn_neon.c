@@ -52,7 +52,7 @@ static void lay(const Surface *surface, const PixelRun *runs, int count, const P
         Pixel *block = surface_block(&to, runs[i]);
         int room = to.width - (int)run_block(runs[i]) * BLOCK;
         for (unsigned mask = run_mask(runs[i]); mask; mask >>= LANES, block += LANES) {
-            lay_over(block, room, expand(&pixels, mask));
+            lay_blended(to.blend, block, room, expand(&pixels, mask));
             room -= LANES;
         }
     }
