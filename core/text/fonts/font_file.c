@@ -107,9 +107,28 @@ static bool refuse_kind(const uint8_t *bytes, size_t size, Error *err) {
     return error_set(err, ERROR_FILE, "this is not a TTF, OTF, WOFF or WOFF2 font");
 }
 
+// A transfer as text puts a CR before every LF, which shifts all that follows. FreeType may still
+// open such a file, and then draws the wrong glyphs.
+static bool was_sent_as_text(const uint8_t *bytes, size_t size) {
+    enum { BEYOND_CHANCE = 4 };
+    size_t count = 0;
+    for (size_t at = 1; at < size; at++) {
+        if (bytes[at] == '\n' && bytes[at - 1] != '\r') {
+            return false;
+        }
+        count += bytes[at] == '\n';
+    }
+    return count >= BEYOND_CHANCE;
+}
+
 bool font_file_check(const uint8_t *bytes, size_t size, Error *err) {
     if (!is_plain(bytes, size)) {
         return refuse_kind(bytes, size, err);
+    }
+    if (was_sent_as_text(bytes, size)) {
+        return error_set(err, ERROR_FILE,
+                         "the font is damaged: its line ends were changed as if it were text; "
+                         "copy it again as a binary file");
     }
     uint64_t directory = begins_with(bytes, size, "ttcf") ? number_at(bytes, size, 12, 4) : 0;
     uint64_t count = number_at(bytes, size, directory + 4, 2);

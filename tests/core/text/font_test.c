@@ -31,6 +31,17 @@ Test(font, a_file_that_cannot_be_drawn_from_is_refused_with_the_reason) {
     expect_refusal(file, "damaged");
 }
 
+Test(font, a_font_that_was_sent_as_text_is_refused) {
+    Blob *file = copy_of_built_in();
+    Buffer spoilt = {0};
+    for (size_t i = 0; i < file->size; i++) {
+        buffer_add(&spoilt, "\r", file->bytes[i] == '\n');
+        buffer_add(&spoilt, &file->bytes[i], 1);
+    }
+    blob_release(file);
+    expect_refusal(blob_from_buffer(&spoilt), "line ends");
+}
+
 Test(font, a_font_whose_glyphs_are_only_svg_is_refused_by_name) {
     size_t size;
     Blob *empty = svg_font(), *absent = svg_font();
