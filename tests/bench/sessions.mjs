@@ -109,6 +109,17 @@ async function timeSimulating(daemon, id) {
   return ((cpuSeconds(daemon) - before) / count) * 1e6;
 }
 
+/** The daemon's CPU time for each step of a batch, in µs. */
+async function timeBatches(daemon, steps, query) {
+  const [before, end] = [cpuSeconds(daemon), performance.now() + SECONDS * 1000];
+  let count = 0;
+  for (; performance.now() < end; count += steps.length) {
+    const failed = (await daemon.json(`/v1/steps${query}`, { steps })).results.find((result) => result.error);
+    if (failed) throw new Error(failed.error.detail);
+  }
+  return ((cpuSeconds(daemon) - before) / count) * 1e6;
+}
+
 const BENCHMARKS = {
   async step(daemon) {
     const disk = timeDisk();
@@ -136,16 +147,11 @@ const BENCHMARKS = {
       const { id } = await daemon.json('/v1/sessions', settings);
       steps.push({ session: id, commands: [{ do: 'input', player: 'p1', keys: { ArrowUp: true } }] });
     }
-    const [before, end] = [cpuSeconds(daemon), performance.now() + SECONDS * 1000];
-    let count = 0;
-    for (; performance.now() < end; count += steps.length) {
-      const failed = (await daemon.json('/v1/steps', { steps })).results.find((result) => result.error);
-      if (failed) throw new Error(failed.error.detail);
-    }
-    const each = ((cpuSeconds(daemon) - before) / count) * 1e6;
+    const [whole, narrow] = [await timeBatches(daemon, steps, ''), await timeBatches(daemon, steps, '?fields=x,y')];
     const simulating = await timeSimulating(daemon, steps[0].session);
-    report('CPU time for each of 256 steps in a batch, not durable', each, 'µs');
-    report('Of that, beyond simulating its tick', each - simulating, 'µs', { most: 40 });
+    report('CPU time for each of 256 steps in a batch, not durable', whole, 'µs');
+    report('Of that, beyond simulating its tick', whole - simulating, 'µs', { most: 40 });
+    report('The same with `fields=x,y`', narrow - simulating, 'µs', { most: 40 });
   },
 
   busy: (daemon) =>
