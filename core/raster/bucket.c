@@ -8,6 +8,7 @@ enum {
     WORK_PER_OP = 64,
     OPS_AHEAD = 4,
     SCATTER_WIDTH = 48, // Rows up to this long cost less by the pixel than one by one.
+    GAP_BLOCKS = 8,     // From this width, a hidden stretch is worth painting around.
     CROWDED_DEPTH = 3,  // Boxes over an average pixel, from which sampling early pays.
 };
 
@@ -87,12 +88,37 @@ static void plan_scatter(Bucket *bucket, PaintStep *step, IntRect part) {
     }
 }
 
+static bool is_covered(const uint16_t column[STRIP_ROWS]) {
+    uint16_t all = UINT16_MAX;
+    for (int row = 0; row < STRIP_ROWS; row++) {
+        all &= column[row];
+    }
+    return all == UINT16_MAX;
+}
+
+// Finds the first wide stretch of `part` that is covered from top to bottom, as a card's background
+// is by its panel.
+static void find_gap(const Cover *cover, IntRect part, PaintStep *step) {
+    int end = (part.x + part.width) / BLOCK;
+    for (int first = whole_blocks(part.x), block; first + GAP_BLOCKS <= end; first = block + 1) {
+        for (block = first; block < end && is_covered(cover->blocks[block]);) {
+            block++;
+        }
+        if (block - first >= GAP_BLOCKS) {
+            step->gap_left = first * BLOCK;
+            step->gap_right = block * BLOCK;
+            return;
+        }
+    }
+}
+
 // Settles the step's rows, and whatever is worth sampling now.
 static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
     Painter *painter = &bucket->scratch->painter;
     const DrawStyle *style = step->style;
     step->bitmap = bitmap_cache_find(&bucket->scratch->bitmaps, painter, style);
     if (!step->bitmap) {
+        find_gap(&bucket->scratch->cover, part, step);
         bool solid = is_solid(bucket, style);
         bool by_rows = !solid && style_has_row_kinds(style, part) && !style_acts_where_clear(style);
         step->rows =
@@ -102,7 +128,7 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
                       (may_hide || !style_can_stretch(style));
         if (step->rows && (narrow || style->kind == STYLE_TURNED)) {
             plan_scatter(bucket, step, part);
-        } else if (step->rows && may_hide && !by_rows) {
+        } else if (step->rows && may_hide && !by_rows && !step->gap_right) {
             step->bitmap =
                 bitmap_make(painter, &bucket->early, style,
                             int_rect_move(part, -step->box.x, -step->box.y), step->rows >> part.y);
@@ -159,9 +185,8 @@ static size_t plan(Bucket *bucket, const Strip *strip) {
     return count;
 }
 
-static PaintJob job_of(const Bucket *bucket, const PaintStep *step) {
+static PaintJob job_of(const Bucket *bucket, const PaintStep *step, IntRect part) {
     const Painter *painter = &bucket->scratch->painter;
-    IntRect part = int_rect_intersect(step->box, bucket->area);
     size_t offset = (size_t)(part.y - bucket->area.y) * bucket->stride + (size_t)part.x;
     return (PaintJob){
         .style = step->style,
@@ -203,10 +228,10 @@ static void paint_scatter(const Bucket *bucket, const PaintStep *step, const Pai
     }
 }
 
-static void paint_step(const Bucket *bucket, const PaintStep *step) {
+static void paint_part(const Bucket *bucket, const PaintStep *step, IntRect part) {
     Painter *painter = &bucket->scratch->painter;
     const Bitmap *bitmap = step->bitmap;
-    PaintJob job = job_of(bucket, step);
+    PaintJob job = job_of(bucket, step, part);
     if (bitmap) {
         const void *from =
             painter_advance(painter, bitmap->pixels, job.part.y * bitmap->stride + job.part.x);
@@ -218,6 +243,22 @@ static void paint_step(const Bucket *bucket, const PaintStep *step) {
         paint_job(painter, &job);
     }
     painter_spend(painter, job.part.width * job.part.height);
+}
+
+static void paint_step(const Bucket *bucket, const PaintStep *step) {
+    IntRect part = int_rect_intersect(step->box, bucket->area);
+    // A turned style is sampled only where it shows, and is laid all at once.
+    if (step->gap_right && step->style->kind != STYLE_TURNED) {
+        int right = part.x + part.width;
+        if (step->gap_right < right) {
+            paint_part(bucket, step,
+                       (IntRect){step->gap_right, part.y, right - step->gap_right, part.height});
+        }
+        part.width = step->gap_left - part.x;
+    }
+    if (part.width > 0) {
+        paint_part(bucket, step, part);
+    }
 }
 
 static void draw_bucket(Bucket *bucket, const Strip *strip) {

@@ -10,8 +10,9 @@
 // What the second pass has to do for one op.
 typedef struct PaintStep {
     const DrawStyle *style;
-    IntRect box; // Of the bitmap, or else of the style, from the bucket's top left.
-    RowSet rows; // Of the bucket.
+    IntRect box;             // Of the bitmap, or else of the style, from the bucket's top left.
+    RowSet rows;             // Of the bucket.
+    int gap_left, gap_right; // Columns of the bucket between which it is hidden, or 0.
     const Bitmap *bitmap;
     const Scatter *scatter;
 } PaintStep;

@@ -117,6 +117,24 @@ Test(raster, leaving_out_what_is_hidden_changes_no_pixel) {
     check_against_painting_all(BUCKET_WIDTH + 70, 20, 4, 300);
 }
 
+Test(raster, painting_around_a_panel_changes_no_pixel) {
+    enum { WIDTH = 600, HEIGHT = 150 };
+    const Color color = 0xFF204060;
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        IntRect panel = {(int)(seed % 8) * 23, -(int)(seed % 2), 150 + (int)(seed % 5) * 120, 140};
+        Image *want = canvas_finish(add_scene(canvas_begin(WIDTH, HEIGHT, 0x80604020), seed, 40));
+        IntRect shown = int_rect_intersect(panel, (IntRect){0, 0, WIDTH, HEIGHT});
+        for (int i = 0; i < shown.width * shown.height; i++) {
+            want->pixels[(shown.y + i / shown.width) * WIDTH + shown.x + i % shown.width] = color;
+        }
+        image_seal(want);
+        DrawList *list = add_scene(canvas_begin(WIDTH, HEIGHT, 0x80604020), seed, 40);
+        add_rectangle(list, PLAIN_PAINT, (Rect){panel.x, panel.y, panel.width, panel.height},
+                      color);
+        cr_expect_eq(picture_key(canvas_finish(list)), picture_key(want), "seed %d", (int)seed);
+    }
+}
+
 // Wide pictures whose rows are clear at the top, mixed in the middle, and opaque at the bottom.
 static uint64_t hills_key(const Image *hills, uint64_t seed) {
     Rng rng = {.seed = seed};
