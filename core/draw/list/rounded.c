@@ -45,8 +45,9 @@ typedef struct Figure {
 static bool find_box(Point axis, Point half, double radius, double reach, Figure *out) {
     radius = maths_min(radius, maths_min(half.x, half.y));
     Point core = {half.x - radius, half.y - radius};
-    axis = core.x == 0 && core.y == 0 ? (Point){1, 0}
-                                      : axis; // A circle is the same however it is turned.
+    if (core.x == 0 && core.y == 0) {
+        axis = (Point){1, 0}; // A circle is the same however it is turned.
+    }
     *out = (Figure){axis, core, radius,
                     .extent = {fabs(axis.x) * core.x + fabs(axis.y) * core.y + radius,
                                fabs(axis.y) * core.x + fabs(axis.x) * core.y + radius}};

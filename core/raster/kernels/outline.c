@@ -11,7 +11,7 @@ static inline float cut_to(float value, float most) {
 
 // What a piece adds to a pixel. The stretch of it that is left of the pixel counts whole, and the
 // stretch within the pixel by the distance from its middle to the pixel's right side.
-static inline int32_t sweep_area(const Piece *piece, int column) {
+static inline int32_t sweep_area(const EdgePiece *piece, int column) {
     float side = (float)((column + 1) * EDGE_ONE - piece->left), width = (float)piece->width;
     float enters = cut_to(side - EDGE_ONE, width), leaves = cut_to(side, width);
     float area = enters * EDGE_ONE + (leaves - enters) * (side - (enters + leaves) * 0.5F);
@@ -26,7 +26,7 @@ static void sweep(const OutlineRows *outline, const Edge *edges, int count) {
     for (int i = 0; i < count; i++) {
         for (Slant slant = slant_of(outline, edges[i]); slant.rows;) {
             int row = row_take(&slant.rows);
-            Piece piece = piece_of(&slant, row);
+            EdgePiece piece = piece_of(&slant, row);
             uint32_t *cells = cells_of(outline, row);
             int32_t before = 0;
             for (int x = maths_max_int(piece.left >> EDGE_BITS, 0);

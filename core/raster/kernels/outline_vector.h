@@ -18,7 +18,7 @@ static inline uint32_t *areas_of(const OutlineRows *outline, int column, int row
     return outline->cells->areas + (column * outline->part.height + row) * LANES;
 }
 
-static inline Vector sweep_areas(const Piece *piece, int column) {
+static inline Vector sweep_areas(const EdgePiece *piece, int column) {
     Vector sides = V(slli_epi32)(V(add_epi32)(lane_numbers(), splat(1)), EDGE_BITS);
     Floats side = V(cvtepi32_ps)(V(add_epi32)(sides, splat((column << COLUMN_BITS) - piece->left)));
     Floats width = all((float)piece->width);
@@ -34,7 +34,7 @@ static void sweep(const OutlineRows *wanted, const Edge *edges, int count) {
     for (int i = 0; i < count; i++) {
         for (Slant slant = slant_of(&outline, edges[i]); slant.rows;) {
             int row = row_take(&slant.rows);
-            Piece piece = piece_of(&slant, row);
+            EdgePiece piece = piece_of(&slant, row);
             int end = ((piece.left + piece.width - 1) >> COLUMN_BITS) + 1;
             end = maths_min_int(maths_max_int(end, 0), columns);
             for (int column = maths_max_int(piece.left >> COLUMN_BITS, 0); column < end; column++) {

@@ -14,11 +14,11 @@ typedef struct Slant {
     RowSet rows;   // Those that are wanted, and that it passes through.
 } Slant;
 
-typedef struct Piece {
+typedef struct EdgePiece {
     int32_t left, width; // The width is at least 1.
     int32_t rise;        // What it adds to a pixel that is wholly right of it.
-    float density;       // The same, for each unit of area in the sum of sweep_area.
-} Piece;
+    float density;       // The rise for each unit of its width times a pixel's.
+} EdgePiece;
 
 static inline Slant slant_of(const OutlineRows *outline, Edge edge) {
     bool is_down = edge.y0 < edge.y1;
@@ -36,12 +36,12 @@ static inline Slant slant_of(const OutlineRows *outline, Edge edge) {
     return slant;
 }
 
-static inline Piece piece_of(const Slant *slant, int row) {
+static inline EdgePiece piece_of(const Slant *slant, int row) {
     int32_t top = maths_max_int(row * EDGE_ONE, slant->top);
     int32_t bottom = maths_min_int((row + 1) * EDGE_ONE, slant->bottom);
     int32_t from = (int32_t)(slant->slope * (top - slant->top) >> 32);
     int32_t to = (int32_t)(slant->slope * (bottom - slant->top) >> 32);
     int32_t width = maths_max_int(abs(to - from), 1), rise = slant->sign * (bottom - top);
-    return (Piece){slant->x + maths_min_int(from, to), width, rise,
-                   (float)rise / ((float)width * EDGE_ONE)};
+    return (EdgePiece){slant->x + maths_min_int(from, to), width, rise,
+                       (float)rise / ((float)width * EDGE_ONE)};
 }
