@@ -112,6 +112,22 @@ static void find_gap(const Cover *cover, IntRect part, PaintStep *step) {
     }
 }
 
+// Covers the inside of a wide, opaque rounded box, which needs no sampling. False for anything
+// else.
+static bool cover_panel(const Bucket *bucket, const PaintStep *step, IntRect part) {
+    const DrawStyle *style = step->style;
+    if (style->kind != STYLE_ROUNDED || style->rounded.inside.width < GAP_BLOCKS * BLOCK ||
+        !style_hides_if_opaque(style)) {
+        return false;
+    }
+    IntRect inside =
+        int_rect_intersect(int_rect_move(style->rounded.inside, step->box.x, step->box.y), part);
+    if (!int_rect_is_empty(inside)) {
+        meet_cover(bucket, inside, true);
+    }
+    return true;
+}
+
 // Settles the step's rows, and whatever is worth sampling now.
 static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
     Painter *painter = &bucket->scratch->painter;
@@ -123,7 +139,9 @@ static void plan_step(Bucket *bucket, PaintStep *step, IntRect part) {
         bool by_rows = !solid && style_has_row_kinds(style, part) && !style_acts_where_clear(style);
         step->rows =
             by_rows ? meet_cover_by_rows(bucket, step, part) : meet_cover(bucket, part, solid);
-        bool may_hide = bucket->crowded && !solid && !style->sparse && style_hides_if_opaque(style);
+        bool is_panel = cover_panel(bucket, step, part);
+        bool may_hide = bucket->crowded && !is_panel && !solid && !style->sparse &&
+                        style_hides_if_opaque(style);
         bool narrow = !solid && part.width <= SCATTER_WIDTH && style_can_scatter(style) &&
                       (may_hide || !style_can_stretch(style));
         if (step->rows && (narrow || style->kind == STYLE_TURNED)) {

@@ -68,6 +68,7 @@ typedef struct Rounded {
     int32_t inner, middle, outer;
     Pixel stroke;
     uint32_t is_ellipse; // A whole word, so that there is no padding to hash.
+    IntRect inside;      // Pixels of the style's box that the fill is known to cover wholly.
 } Rounded;
 
 // A stencil, with its top left measured from its style's.

@@ -77,6 +77,18 @@ static bool find_figure(const Affine *m, double scale, const RoundedBox *shape, 
                           out);
 }
 
+// For an upright box: the rows of its core, as far as a pixel short of its sides.
+static IntRect find_inside(const Figure *figure, Point centre, IntRect box) {
+    if (figure->is_ellipse || figure->axis.y != 0) {
+        return (IntRect){0};
+    }
+    double across = figure->core.x + figure->radius - 1, down = figure->core.y;
+    int left = (int)ceil(centre.x - across), top = (int)ceil(centre.y - down);
+    IntRect inside = {left - box.x, top - box.y, (int)floor(centre.x + across) - left,
+                      (int)floor(centre.y + down) - top};
+    return int_rect_is_empty(inside) ? (IntRect){0} : inside;
+}
+
 bool draw_rounded(DrawList *list, const Paint *paint, const RoundedBox *shape) {
     Affine m = affine_multiply(&list->layout.to_canvas, &paint->transform);
     Pixel fill = paint_color(paint, shape->fill);
@@ -97,16 +109,17 @@ bool draw_rounded(DrawList *list, const Paint *paint, const RoundedBox *shape) {
                         (Point){centre.x + extent.x, centre.y + extent.y}, &box)) {
         return true;
     }
-    DrawStyle style = {
-        .to_texel = {u.x * ROUNDED_ONE, v.x * ROUNDED_ONE, u.y * ROUNDED_ONE, v.y * ROUNDED_ONE, 0,
-                     0},
-        .width = box.width,
-        .height = box.height,
-        .kind = STYLE_ROUNDED,
-        .blend = (uint8_t)paint->blend,
-        .rounded = {(float)(figure.core.x * ROUNDED_ONE), (float)(figure.core.y * ROUNDED_ONE),
-                    reach_of(figure.radius - reach), reach_of(figure.radius),
-                    reach_of(figure.radius + reach), COLOR_CLEAR, figure.is_ellipse}};
+    DrawStyle style = {.to_texel = {u.x * ROUNDED_ONE, v.x * ROUNDED_ONE, u.y * ROUNDED_ONE,
+                                    v.y * ROUNDED_ONE, 0, 0},
+                       .width = box.width,
+                       .height = box.height,
+                       .kind = STYLE_ROUNDED,
+                       .blend = (uint8_t)paint->blend,
+                       .rounded = {(float)(figure.core.x * ROUNDED_ONE),
+                                   (float)(figure.core.y * ROUNDED_ONE),
+                                   reach_of(figure.radius - reach), reach_of(figure.radius),
+                                   reach_of(figure.radius + reach), COLOR_CLEAR, figure.is_ellipse,
+                                   find_inside(&figure, centre, box)}};
     affine_shift(&style.to_texel, box.x + 0.5 - centre.x, box.y + 0.5 - centre.y);
     // Only under the normal blend is one after the other the same as both together.
     bool is_apart = paint->blend != BLEND_NORMAL;

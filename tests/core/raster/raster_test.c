@@ -1,4 +1,5 @@
 #include "core/base/memory.h"
+#include "core/draw/rounded.h"
 #include "core/raster/kernels/kernels.h"
 #include "core/raster/raster.h"
 #include "tests/core/raster/scenes.h"
@@ -117,21 +118,31 @@ Test(raster, leaving_out_what_is_hidden_changes_no_pixel) {
     check_against_painting_all(BUCKET_WIDTH + 70, 20, 4, 300);
 }
 
+static DrawList *add_panel(DrawList *list, uint64_t seed) {
+    Rng rng = {.seed = seed};
+    RoundedBox panel = {.fill = seed % 7 ? 0xFF204060 : 0xF0204060, .stroke = 0x80FFFFFF};
+    panel.box.x = 200 * rng_unit(&rng) - 20;
+    panel.box.y = 40 * rng_unit(&rng) - 35;
+    panel.box.width = 140 + 500 * rng_unit(&rng);
+    panel.box.height = 110 + 80 * rng_unit(&rng);
+    panel.radius = 4 + 12 * rng_unit(&rng);
+    panel.line_width = seed % 2 ? 0 : 3;
+    cr_assert(draw_rounded(list, &PLAIN_PAINT, &panel));
+    return list;
+}
+
 Test(raster, painting_around_a_panel_changes_no_pixel) {
     enum { WIDTH = 600, HEIGHT = 150 };
-    const Color color = 0xFF204060;
-    for (uint64_t seed = 0; seed < 24; seed++) {
-        IntRect panel = {(int)(seed % 8) * 23, -(int)(seed % 2), 150 + (int)(seed % 5) * 120, 140};
+    for (uint64_t seed = 0; seed < 40; seed++) {
         Image *want = canvas_finish(add_scene(canvas_begin(WIDTH, HEIGHT, 0x80604020), seed, 40));
-        IntRect shown = int_rect_intersect(panel, (IntRect){0, 0, WIDTH, HEIGHT});
-        for (int i = 0; i < shown.width * shown.height; i++) {
-            want->pixels[(shown.y + i / shown.width) * WIDTH + shown.x + i % shown.width] = color;
-        }
+        Image *panel = canvas_finish(add_panel(canvas_begin(WIDTH, HEIGHT, COLOR_CLEAR), seed));
+        BLEND_SCALAR.blit[BLEND_NORMAL](
+            &(Blit){want->pixels, panel->pixels, .width = WIDTH * HEIGHT, .rows = 1});
+        image_release(panel);
         image_seal(want);
         DrawList *list = add_scene(canvas_begin(WIDTH, HEIGHT, 0x80604020), seed, 40);
-        add_rectangle(list, PLAIN_PAINT, (Rect){panel.x, panel.y, panel.width, panel.height},
-                      color);
-        cr_expect_eq(picture_key(canvas_finish(list)), picture_key(want), "seed %d", (int)seed);
+        cr_expect_eq(picture_key(canvas_finish(add_panel(list, seed))), picture_key(want),
+                     "seed %d", (int)seed);
     }
 }
 
