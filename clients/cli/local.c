@@ -50,8 +50,9 @@ static Progress advance(Producer *producer, int64_t tick, StateWriter *events) {
 
 static void on_encoded(Item *item) {
     Slot *slot = CONTAINER_OF(item, Slot, item);
-    slot->is_ready = true;
-    sem_post(&CONTAINER_OF(slot->producer, LocalRun, producer)->encoded);
+    LocalRun *run = CONTAINER_OF(slot->producer, LocalRun, producer);
+    slot->is_ready = true; // From here on, the main thread may fill the slot again.
+    sem_post(&run->encoded);
 }
 
 static bool make(LocalRun *run, Error *err) {
