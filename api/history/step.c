@@ -192,80 +192,16 @@ static int64_t place(const Step *step, const Value *command, int64_t named, int6
     return named > barrier ? named : barrier;
 }
 
-static bool is_input_of(const Value *command, const char *player) {
-    const char *owner = input_owner(command);
-    return owner && strcmp(owner, player) == 0;
-}
-
-// The players who leave in a step. Zero is empty.
-typedef struct Leavers {
-    Atoms names;
-    ARRAY(int64_t) ticks; // Of each one's earliest `leave`, by atom less 1.
-    int64_t first_tick;   // Of them all.
-} Leavers;
-
-static bool find_leavers(const Step *step, Leavers *out) {
-    out->first_tick = INT64_MAX;
+// No command goes back past a `leave`. The history is searched once for the whole step.
+static int64_t earliest_allowed(const Step *step, const History *history, const StepTerms *terms,
+                                int64_t barrier) {
+    int64_t earliest = step->from;
     VALUE_EACH_ITEM(command, &step->commands) {
-        const char *player = command_player(command, "leave");
-        if (!player) {
-            continue;
-        }
-        int64_t tick = field_number(command, "tick");
-        Atom name = atoms_add_string(&out->names, player);
-        if (!name || (name > out->ticks.count && !ARRAY_PUSH(&out->ticks, tick))) {
-            return false;
-        }
-        int64_t *earliest = &out->ticks.items[name - 1];
-        *earliest = tick < *earliest ? tick : *earliest;
-        out->first_tick = tick < out->first_tick ? tick : out->first_tick;
+        int64_t named = live_tick(terms->document, command),
+                tick = place(step, command, named, terms->window, barrier);
+        earliest = tick < earliest ? tick : earliest;
     }
-    return true;
-}
-
-static bool list_dropped(const Leavers *leavers, const History *history, Arena *arena, Value *out,
-                         Error *err) {
-    // Mostly one player leaves, and then no other command need be unpacked.
-    const char *only = leavers->ticks.count == 1 ? atoms_string(&leavers->names, 1) : NULL;
-    Value waiting;
-    if (!history_waiting(history, leavers->first_tick, only, arena, &waiting, err)) {
-        return false;
-    }
-    *out = (Value){VALUE_LIST, .items = waiting.items};
-    VALUE_EACH_ITEM(command, &waiting) {
-        const char *owner = input_owner(command);
-        Atom name = owner ? atoms_find_string(&leavers->names, owner) : 0;
-        if (name && field_number(command, "tick") > leavers->ticks.items[name - 1]) {
-            out->items[out->count++] = *command;
-        }
-    }
-    return true;
-}
-
-bool step_drop_for_leaves(Step *step, const History *history, Arena *arena, Error *err) {
-    Leavers leavers = {0};
-    bool ok = (find_leavers(step, &leavers) || error_no_memory(err)) &&
-              (!leavers.ticks.count || list_dropped(&leavers, history, arena, &step->dropped, err));
-    atoms_free(&leavers.names);
-    ARRAY_FREE(&leavers.ticks);
-    return ok;
-}
-
-// Empties the inputs that a later `leave` of the same step drops. They keep their places in the
-// list, which the pointers of errors count.
-static bool empty_inputs_after(Step *step, uint32_t index, Arena *arena) {
-    const char *player = command_player(&step->commands.items[index], "leave");
-    int64_t tick = field_number(&step->commands.items[index], "tick");
-    for (Value *command = step->commands.items; command < step->commands.items + index; command++) {
-        if (field_number(command, "tick") > tick && is_input_of(command, player)) {
-            Value empty = VALUE_MAP_OF({"tick", value_whole(tick)}, {"do", value_string("input")},
-                                       {"player", value_string(player)});
-            if (!value_copy(&empty, arena, command)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return history_after_leaves(history, earliest, step->from);
 }
 
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
@@ -280,24 +216,19 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
     }
     int64_t barrier = step_is_barrier(step) ? step->from : terms->barrier;
     barrier = barrier > history_first_tick(history) ? barrier : history_first_tick(history);
-    int64_t last_input = 0; // The latest tick of the inputs so far.
+    barrier = earliest_allowed(step, history, terms, barrier);
     for (uint32_t i = 0; i < step->commands.count; i++) {
         Value *command = &step->commands.items[i];
         int64_t named = live_tick(terms->document, command),
                 tick = place(step, command, named, terms->window, barrier);
-        tick = history_after_leaves(history, tick, step->from);
         if (named >= 0 && tick != named && tick > step->applied_at) {
             step->applied_at = tick;
         }
         if (!stamp(command, tick, arena)) {
             return errors_no_memory(errors);
         }
-        last_input = input_owner(command) && tick > last_input ? tick : last_input;
-        if (command_player(command, "leave")) {
-            barrier = tick == step->from ? tick : barrier;
-            if (last_input > tick && !empty_inputs_after(step, i, arena)) {
-                return errors_no_memory(errors);
-            }
+        if (tick == step->from && command_player(command, "leave")) {
+            barrier = tick;
         }
     }
     return (step_drop_for_leaves(step, history, arena, &err) || errors_push(errors, &err)) &&

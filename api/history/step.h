@@ -42,7 +42,8 @@ bool step_read(Step *step, const Value *body, const StepTerms *terms, Arena *are
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
                    Errors *errors);
 
-// Lists in `dropped` the inputs that wait for ticks after a `leave` of their player in this step.
+// Lists in `dropped` the inputs that wait for ticks after a `leave` of their player in this step,
+// and empties those that stand before it in the step itself.
 bool step_drop_for_leaves(Step *step, const History *history, Arena *arena, Error *err);
 // Appends a `join`, `disconnect` or `leave` for now. False when memory runs out.
 bool step_add(Step *step, const char *verb, const char *player, Arena *arena);

@@ -372,6 +372,58 @@ Test(history, a_group_that_was_spawned_may_be_named_when_it_is_empty) {
     game_destroy(game);
 }
 
+// The tick that each command of a step at `tick` is given, with a * for each that has `keys`.
+static void expect_schedule(History *history, int64_t tick, const char *body, const char *wanted) {
+    Arena arena = {0};
+    Value tree;
+    Step step;
+    Errors errors = {0};
+    Buffer ticks = {0};
+    StepTerms terms = {world_document(history_world(history)), .tick = tick, .window = WINDOW};
+    cr_assert(json_parse(body, strlen(body), &engine->limits, &arena, &tree, &errors.first) &&
+                  step_read(&step, &tree, &terms, &arena, &errors) &&
+                  step_schedule(&step, history, &terms, &arena, &errors),
+              "%s", errors.first.message);
+    VALUE_EACH_ITEM(command, &step.commands) {
+        buffer_printf(&ticks, "%d%s ", (int)field_number(command, "tick"),
+                      value_get(command, "keys") ? "*" : "");
+    }
+    cr_expect_str_eq(buffer_string(&ticks), wanted);
+    buffer_free(&ticks);
+    arena_free(&arena);
+}
+
+#define INPUT(player, tick)                                                                      \
+    "{\"do\": \"input\", \"keys\": {\"k\": true}, \"player\": \"" #player "\", \"tick\": " #tick \
+    "},"
+#define LEAVE(player, tick) "{\"do\": \"leave\", \"player\": \"" #player "\", \"tick\": " #tick "},"
+#define STEP(ticks, commands) "{\"ticks\": " #ticks ", \"commands\": [" commands "]}"
+
+Test(history, an_input_is_emptied_by_the_earliest_leave_of_its_player_that_stands_after_it) {
+    Game *game = game_create(1);
+    History *history = begin(game);
+    expect_schedule(history, 0,
+                    STEP(0, INPUT(a, 9) INPUT(a, 3) INPUT(b, 9) LEAVE(a, 3) INPUT(a, 9) LEAVE(a, 7)
+                                LEAVE(a, 8) INPUT(a, 9)),
+                    "3 3* 9* 3 7 7 8 9* ");
+    history_destroy(history);
+    game_destroy(game);
+}
+
+Test(history, late_inputs_go_back_as_far_as_the_last_leave) {
+    Game *game = game_create(1);
+    History *history = begin(game);
+    Errors errors = {0};
+    cr_assert(try_step(history, 0, STEP(8, LEAVE(a, 2) LEAVE(a, 4) LEAVE(a, 9)), &errors));
+    history_keep(history);
+    expect_schedule(
+        history, 8,
+        STEP(0, INPUT(b, 6) INPUT(b, 1) INPUT(b, 3) LEAVE(c, 8) INPUT(b, 6) INPUT(b, 10)),
+        "6* 4* 4* 8 8* 10* ");
+    history_destroy(history);
+    game_destroy(game);
+}
+
 Test(history, leaves_drop_many_waiting_inputs_in_memory_that_grows_with_their_number) {
     enum { INPUTS = 6000, PLAYERS = 300, LEAVERS = 200 };
     Game *game = game_create(1);
