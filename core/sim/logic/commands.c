@@ -41,9 +41,14 @@ static bool set_one(Call *call, Self self) {
 }
 
 static bool set_world_data(Call *call) {
-    ARRAY_EACH(assignment, &call->command->changes.assignments) {
+    const Changes *changes = &call->command->changes;
+    for (uint32_t i = 0; i < changes->assignments.count; i++) {
+        const Assignment *assignment = &changes->assignments.items[i];
         if (!world_data_set(call->world, assignment->member, (Atom)assignment->value)) {
             return error_no_memory(call->err);
+        }
+        if (i % 8 == 7 && !halt_check(call->world->halt, call->err)) {
+            return false;
         }
     }
     return true;

@@ -76,6 +76,9 @@ static bool apply(Self self, const Changes *changes, bool is_strict, Error *err)
             *err = fault;
             return error_place(err, assignment->pointer);
         }
+        if (i % DATA_RUN_MAX == 0 && !halt_check(self.scene->world->halt, err)) {
+            return false;
+        }
     }
     return rates_binds_replace(self, changes, err);
 }

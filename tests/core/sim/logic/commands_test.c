@@ -1,3 +1,4 @@
+#include "core/sim/logic/commands.h"
 #include "tests/support/expect.h"
 
 #define STAGE                                                                                   \
@@ -18,6 +19,33 @@ Test(commands, set_takes_values_sums_and_null_and_ignores_what_is_not_finite) {
     EXPECT_AT(world, 0, "a.x", "15", "a.y", "0", "a.alpha", "1", "a.scaleX", "4", "a.scaleY", "0.5",
               "kid.x", "0", "kid.originX", "0.5", "kid.originY", "0", "kid.scaleY", "1");
     world_destroy(world);
+}
+
+// Each member costs the size of the data, so one command can outlast the time limit.
+Test(commands, a_set_of_many_members_of_data_stops_half_way_when_it_is_halted) {
+    for (int is_own = 0; is_own < 2; is_own++) {
+        Buffer text = {0};
+        buffer_printf(&text,
+                      "{'data': {'rows': {}}, 'objects': [{'id': 'a', 'type': 'circle', 'data':"
+                      " {'rows': {}}}], 'timeline': [{'tick': 9, 'do': 'set', %s 'props': {",
+                      is_own ? "'target': 'a'," : "");
+        for (int i = 100; i < 300; i++) {
+            buffer_printf(&text, "'data.rows.k%d': 1,", i);
+        }
+        buffer_add_string(&text, "}}]}");
+        World *world = world_of(buffer_string(&text));
+        Halt halt = {0};
+        Error err;
+        halt_cancel(&halt);
+        world->halt = &halt;
+        cr_expect_not(command_run(world, world_document(world)->timeline.items, NULL, &err));
+        cr_expect_eq(err.code, ERROR_CANCELLED);
+        world->halt = NULL;
+        cr_expect_str_eq(json_at(world, is_own ? "a.data.rows.k100" : "/data.rows.k100"), "1");
+        cr_expect_str_eq(json_at(world, is_own ? "a.data.rows.k299" : "/data.rows.k299"), "absent");
+        world_destroy(world);
+        buffer_free(&text);
+    }
 }
 
 Test(commands, set_reaches_into_data_where_text_stays_text) {
