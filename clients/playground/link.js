@@ -54,6 +54,7 @@ export async function readLink(scene) {
   /** @type {(entry: Entry) => Promise<Project['files']>} */
   const read = async (entry) => {
     const path = normalize(entry.path);
+    if (!path) throw new RangeError('no name');
     const isExample = Boolean(entry.example) && isExampleFile(path);
     if (typeof entry.text === 'string') return [{path, text: entry.text, isExample}];
     if (entry.base64 !== undefined) return [fileOf(path, fromBase64(entry.base64))];

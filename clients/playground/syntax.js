@@ -23,7 +23,8 @@ export function tokenize(text) {
 export function parse(text) {
   const tokens = tokenize(text).map((token) => token.text);
   try {
-    return JSON.parse(tokens.filter((token, i) => token !== ',' || !/^[\]}]/.test(tokens[i + 1])).join(' '));
+    // The line breaks keep a string that lacks its closing quote from running on.
+    return JSON.parse(tokens.filter((token, i) => token !== ',' || !/^[\]}]/.test(tokens[i + 1])).join('\n'));
   } catch {
     return undefined;
   }

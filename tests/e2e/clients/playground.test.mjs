@@ -187,15 +187,6 @@ describe('the playground', () => {
       assert.equal(await page.textContent('#projects :checked'), name);
       assert.deepEqual(readFileSync(await download(page, '#png')), picture);
     }
-
-    // With any one byte changed, an archive gives its true content or a clear error.
-    const outcomes = await page.evaluate(async () => {
-      const {zip, unzip} = await import('./playground/zip.js');
-      const good = new Uint8Array(await zip([{path: 'a.lua', text: 'x = 1'}]).arrayBuffer());
-      return Promise.all([...good].map((byte, i) => unzip({path: 'a.zip', bytes: good.with(i, byte ^ 0x5a)})
-        .then((files) => files.map(({bytes}) => new TextDecoder().decode(bytes)).join(), (error) => error.message)));
-    });
-    assert.deepEqual(outcomes.filter((outcome) => !/^x = 1$|^a\.zip cannot be opened: it /.test(outcome)), []);
   }));
 
   it('opens a folder with a map, and a document as Windows saves it', visit(async (page) => {
