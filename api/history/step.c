@@ -192,18 +192,6 @@ static int64_t place(const Step *step, const Value *command, int64_t named, int6
     return named > barrier ? named : barrier;
 }
 
-// No command goes back past a `leave`. The history is searched once for the whole step.
-static int64_t earliest_allowed(const Step *step, const History *history, const StepTerms *terms,
-                                int64_t barrier) {
-    int64_t earliest = step->from;
-    VALUE_EACH_ITEM(command, &step->commands) {
-        int64_t named = live_tick(terms->document, command),
-                tick = place(step, command, named, terms->window, barrier);
-        earliest = tick < earliest ? tick : earliest;
-    }
-    return history_after_leaves(history, earliest, step->from);
-}
-
 bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *arena,
                    Errors *errors) {
     if (step->commands.count && !check_commands(step, history, arena, errors)) {
@@ -216,11 +204,16 @@ bool step_schedule(Step *step, History *history, const StepTerms *terms, Arena *
     }
     int64_t barrier = step_is_barrier(step) ? step->from : terms->barrier;
     barrier = barrier > history_first_tick(history) ? barrier : history_first_tick(history);
-    barrier = earliest_allowed(step, history, terms, barrier);
+    int64_t searched = step->from; // The history has no `leave` between this tick and now.
     for (uint32_t i = 0; i < step->commands.count; i++) {
         Value *command = &step->commands.items[i];
         int64_t named = live_tick(terms->document, command),
                 tick = place(step, command, named, terms->window, barrier);
+        if (tick < searched) { // No command goes back past a `leave`.
+            searched = history_after_leaves(history, tick, searched);
+            barrier = searched > tick ? searched : barrier;
+            tick = searched;
+        }
         if (named >= 0 && tick != named && tick > step->applied_at) {
             step->applied_at = tick;
         }
