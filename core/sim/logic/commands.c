@@ -41,13 +41,14 @@ static bool set_one(Call *call, Self self) {
 }
 
 static bool set_world_data(Call *call) {
+    enum { WRITES_PER_POLL = 8 }; // Few, since each costs the size of its member.
     const Changes *changes = &call->command->changes;
     for (uint32_t i = 0; i < changes->assignments.count; i++) {
         const Assignment *assignment = &changes->assignments.items[i];
         if (!world_data_set(call->world, assignment->member, (Atom)assignment->value)) {
             return error_no_memory(call->err);
         }
-        if (i % 8 == 7 && !halt_check(call->world->halt, call->err)) {
+        if ((i + 1) % WRITES_PER_POLL == 0 && !halt_check(call->world->halt, call->err)) {
             return false;
         }
     }
