@@ -70,7 +70,8 @@ async function readEntries(archive) {
     if (long(at) !== CENTRAL_HEADER || long(header) !== LOCAL_HEADER) throw new RangeError('no header');
     at += 46 + short(at + 28) + short(at + 30) + short(at + 32);
     if (/[/\\]$/.test(name)) continue;
-    if (!normalize(name)) throw new Error('it holds a file without a name');
+    const path = normalize(name);
+    if (!path) throw new Error('it holds a file without a name');
     if (flags & ENCRYPTED) throw new Error('it has a password');
     if (method !== STORED && method !== DEFLATED) throw new Error('it is not compressed by Deflate');
     if ((total += Math.max(size, packedSize)) > MOST_BYTES) throw new Error(`it holds more than ${MOST_BYTES >> 20} MiB`);
@@ -78,7 +79,7 @@ async function readEntries(archive) {
     const packed = archive.slice(start, start + packedSize);
     const bytes = method === STORED ? packed : await inflate(packed, size);
     if (crc32(bytes) !== crc) throw new RangeError('wrong checksum');
-    files.push(fileOf(normalize(name), bytes));
+    files.push(fileOf(path, bytes));
   }
   return files;
 }

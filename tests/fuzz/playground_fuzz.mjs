@@ -1,7 +1,7 @@
 // The playground's readers of archives, links and JSON, on mutated input. This module runs in the page.
 
-const [{unzip, zip}, {linkTo, readLink}, {insertion, parse, spanAt, tokenize, treeOf}] =
-  await Promise.all(['zip', 'link', 'syntax'].map((name) => import(`${location.origin}/playground/${name}.js`)));
+const [{fromBase64, toBase64}, {inflate, unzip, zip}, {linkTo, readLink}, {insertion, parse, spanAt, tokenize, treeOf}] =
+  await Promise.all(['files', 'zip', 'link', 'syntax'].map((name) => import(`${location.origin}/playground/${name}.js`)));
 
 const DOCUMENT = `{
   // A "comment", and /* another */
@@ -14,8 +14,8 @@ const TELLING = [0, 1, 8, 0x7f, 0x80, 0xff, ...new TextEncoder().encode('{}[]",:
 const encode = (text) => new TextEncoder().encode(text);
 const decode = (bytes) => new TextDecoder().decode(bytes);
 const archiveOf = async (files) => new Uint8Array(await zip(files).arrayBuffer());
-const through = async (bytes, stream) =>
-  new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(stream)).arrayBuffer());
+const deflate = async (bytes) =>
+  new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(new CompressionStream('deflate-raw'))).arrayBuffer());
 
 function check(holds, what) {
   if (!holds) throw new Error(what);
@@ -60,12 +60,11 @@ const TARGETS = {
   link: {
     async seed() {
       const {fragment} = await linkTo({id: '1', name: 'a', files: [...FILES, {path: 'b.lua', text: 'x = 1'}]});
-      const packed = atob(fragment.slice('#scene='.length).replaceAll('-', '+').replaceAll('_', '/'));
-      return through(Uint8Array.from(packed, (letter) => letter.charCodeAt(0)), new DecompressionStream('deflate-raw'));
+      return inflate(fromBase64(fragment.slice('#scene='.length).replaceAll('-', '+').replaceAll('_', '/')), Infinity);
     },
     corpus: [encode('{"files": [{"path": "", "text": "{}"}]}')],
     async run(bytes) {
-      const link = await readLink(btoa(String.fromCharCode(...await through(bytes, new CompressionStream('deflate-raw')))))
+      const link = await readLink(toBase64(await deflate(bytes)))
         .catch(({message}) => check(message.startsWith('This link '), message));
       check(!link || typeof link.project.files[0].text === 'string', 'a project without a document');
       for (const file of link?.project.files ?? []) check(staysInside(file), `the path "${file.path}"`);
