@@ -1,17 +1,15 @@
 #include "api/document/read.h"
 #include "api/history/snapshot.h"
-#include "api/history/step.h"
-#include "api/json/fields.h"
-#include "api/json/parse.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/objects/registry.h"
 #include "core/sim/step.h"
+#include "tests/api/history/steps.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-enum { SEEDS = 25, TICKS = 240, COMMANDS = 70, WINDOW = 45 };
+enum { SEEDS = 25, TICKS = 240, COMMANDS = 70 };
 
 typedef struct Order {
     int64_t tick;
@@ -152,23 +150,6 @@ static void game_destroy(Game *game) {
 
 static History *begin(const Game *game) {
     return history_create(world_create(game->document, NULL, &(Error){0}), WINDOW, &(Error){0});
-}
-
-// Goes from `tick` by `ticks`, as a session does.
-static bool try_step(History *history, int64_t tick, const char *body, Errors *errors) {
-    Arena arena = {0};
-    Value tree;
-    Step step;
-    Error err;
-    StepTerms terms = {world_document(history_world(history)), .tick = tick, .window = WINDOW};
-    bool done = json_parse(body, strlen(body), &engine->limits, &arena, &tree, &err) &&
-                step_read(&step, &tree, &terms, &arena, errors) &&
-                history_seek(history, tick, NULL, &err) &&
-                step_schedule(&step, history, &terms, &arena, errors) &&
-                history_add(history, &step.commands, tick, &err) &&
-                (history_seek(history, step.to, NULL, &err) || errors_push(errors, &err));
-    arena_free(&arena);
-    return done;
 }
 
 static void step(History *history, int64_t tick, int64_t ticks, const Order *orders, size_t count) {
@@ -372,96 +353,6 @@ Test(history, a_group_that_was_spawned_may_be_named_when_it_is_empty) {
     game_destroy(game);
 }
 
-// The tick that each command of a step at `tick` is given, with a * for each that has `keys`.
-static void expect_schedule(History *history, int64_t tick, const char *body, const char *wanted) {
-    Arena arena = {0};
-    Value tree;
-    Step step;
-    Errors errors = {0};
-    Buffer ticks = {0};
-    StepTerms terms = {world_document(history_world(history)), .tick = tick, .window = WINDOW};
-    cr_assert(json_parse(body, strlen(body), &engine->limits, &arena, &tree, &errors.first) &&
-                  step_read(&step, &tree, &terms, &arena, &errors) &&
-                  step_schedule(&step, history, &terms, &arena, &errors),
-              "%s", errors.first.message);
-    VALUE_EACH_ITEM(command, &step.commands) {
-        buffer_printf(&ticks, "%d%s ", (int)field_number(command, "tick"),
-                      value_get(command, "keys") ? "*" : "");
-    }
-    cr_expect_str_eq(buffer_string(&ticks), wanted);
-    buffer_free(&ticks);
-    arena_free(&arena);
-}
-
-#define INPUT(player, tick)                                                                      \
-    "{\"do\": \"input\", \"keys\": {\"k\": true}, \"player\": \"" #player "\", \"tick\": " #tick \
-    "},"
-#define LEAVE(player, tick) "{\"do\": \"leave\", \"player\": \"" #player "\", \"tick\": " #tick "},"
-#define STEP(ticks, commands) "{\"ticks\": " #ticks ", \"commands\": [" commands "]}"
-
-Test(history, an_input_is_emptied_by_the_earliest_leave_of_its_player_that_stands_after_it) {
-    Game *game = game_create(1);
-    History *history = begin(game);
-    expect_schedule(history, 0,
-                    STEP(0, INPUT(a, 9) INPUT(a, 3) INPUT(b, 9) LEAVE(a, 3) INPUT(a, 9) LEAVE(a, 7)
-                                LEAVE(a, 8) INPUT(a, 9)),
-                    "3 3* 9* 3 7 7 8 9* ");
-    history_destroy(history);
-    game_destroy(game);
-}
-
-Test(history, late_inputs_go_back_as_far_as_the_last_leave) {
-    Game *game = game_create(1);
-    History *history = begin(game);
-    Errors errors = {0};
-    cr_assert(try_step(history, 0, STEP(8, LEAVE(a, 2) LEAVE(a, 4) LEAVE(a, 9)), &errors));
-    history_keep(history);
-    expect_schedule(
-        history, 8,
-        STEP(0, INPUT(b, 6) INPUT(b, 1) INPUT(b, 3) LEAVE(c, 8) INPUT(b, 6) INPUT(b, 10)),
-        "6* 4* 4* 8 8* 10* ");
-    history_destroy(history);
-    game_destroy(game);
-}
-
-Test(history, leaves_drop_many_waiting_inputs_in_memory_that_grows_with_their_number) {
-    enum { INPUTS = 6000, PLAYERS = 300, LEAVERS = 200 };
-    Game *game = game_create(1);
-    History *history = begin(game);
-    Buffer body = {0};
-    Errors errors = {0};
-    buffer_add_string(&body, "{\"ticks\": 0, \"commands\": [");
-    for (int i = 0; i < INPUTS; i++) {
-        buffer_printf(&body, "{\"do\": \"input\", \"player\": \"p%d\", \"tick\": %d},", i % PLAYERS,
-                      90 - i % 7);
-    }
-    buffer_add_string(&body, "]}");
-    cr_assert(try_step(history, 0, buffer_string(&body), &errors), "%s", errors.first.message);
-
-    Arena arena = {0};
-    Step leaves = step_at(0);
-    for (int i = 0; i < 2 * LEAVERS; i++) { // Each leaves twice, and their inputs go once.
-        char name[16];
-        snprintf(name, sizeof name, "p%d", i % LEAVERS);
-        cr_assert(step_add(&leaves, "leave", name, &arena));
-    }
-    size_t before = arena.bytes;
-    cr_assert(
-        step_schedule(&leaves, history, &(StepTerms){.document = game->document}, &arena, &errors));
-    cr_expect_lt(arena.bytes - before, (size_t)INPUTS * 1024);
-    cr_expect_eq(leaves.dropped.count, INPUTS / PLAYERS * LEAVERS);
-    cr_expect_eq(field_number(leaves.dropped.items, "tick"), 84);
-
-    cr_assert(history_drop(history, &leaves.dropped, &(Error){0}));
-    history_check(history);
-    cr_expect_eq(history_waiting_inputs(history, 0, "p199"), 0);
-    cr_expect_eq(history_waiting_inputs(history, 0, "p200"), INPUTS / PLAYERS);
-    arena_free(&arena);
-    buffer_free(&body);
-    history_destroy(history);
-    game_destroy(game);
-}
-
 Test(history, the_groups_that_were_spawned_are_listed_in_memory_that_grows_with_their_number) {
     enum { GROUPS = 1000 };
     Game *game = game_create(1);
@@ -499,37 +390,4 @@ Test(history, it_keeps_its_window_and_forgets_what_lies_before) {
     cr_expect_leq(late, early + 4096);
     history_destroy(history);
     game_destroy(game);
-}
-
-Test(keys, the_latest_are_remembered_through_a_save) {
-    enum { KEYS_MAX = 1024 };
-    Keys keys = {.most = KEYS_MAX}, loaded = {.most = KEYS_MAX};
-    for (int64_t n = 1; n <= KEYS_MAX + 10; n++) {
-        cr_assert(keys_add(&keys, n * 1000, n));
-    }
-    Arena arena = {0};
-    Value saved;
-    cr_assert(keys_save(&keys, &arena, &saved) && keys_load(&loaded, &saved));
-    cr_assert(keys_add(&loaded, 5, 9999));
-    cr_expect_eq(keys_find(&loaded, 11000), 0);
-    cr_expect_eq(keys_find(&loaded, 12000), 12);
-    cr_expect_eq(keys_find(&loaded, 5), 9999);
-    keys_free(&keys);
-    keys_free(&loaded);
-    arena_free(&arena);
-}
-
-Test(snapshots, few_are_kept_and_none_lies_much_further_back_than_the_point_asked_for) {
-    enum { TAKEN = 5000 };
-    static bool is_dropped[TAKEN + 1];
-    for (int64_t number = 1; number <= TAKEN; number++) {
-        is_dropped[snapshot_superseded_by(number)] = snapshot_superseded_by(number) > 0;
-    }
-    int kept = 0;
-    for (int number = 0, last = 0; number <= TAKEN; number++) {
-        last = is_dropped[number] ? last : number;
-        kept += !is_dropped[number];
-        cr_assert_leq(number - last, (TAKEN - number) / 2);
-    }
-    cr_expect_leq(kept, 50);
 }
