@@ -24,4 +24,14 @@ describe("the playground's readers, on mutated input", () => {
       assert.ok(accepted > RUNS / 50 && accepted < RUNS, `${accepted} of ${RUNS} were accepted`);
     });
   }
+
+  it('an archive with any one byte changed gives its true content or a clear error', async () => {
+    const outcomes = await page.evaluate(async () => {
+      const {zip, unzip} = await import('./playground/zip.js');
+      const good = new Uint8Array(await zip([{path: 'a.lua', text: 'x = 1'}]).arrayBuffer());
+      return Promise.all([...good].map((byte, i) => unzip({path: 'a.zip', bytes: good.with(i, byte ^ 0x5a)})
+        .then((files) => files.map(({bytes}) => new TextDecoder().decode(bytes)).join(), (error) => error.message)));
+    });
+    assert.deepEqual(outcomes.filter((outcome) => !/^x = 1$|^a\.zip cannot be opened: it /.test(outcome)), []);
+  });
 });
