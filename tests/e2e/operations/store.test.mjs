@@ -9,11 +9,13 @@ import { eventually, expectProblem, scratchFolder, startDaemon, withDaemon } fro
 
 const PAID = { commands: [{ do: 'emit', name: 'paid' }] };
 const COUNT = 40;
+const MEDIAN = COUNT / 2; // Some turns also see a checkpoint, or the sync that goes with a lease's renewal.
 
 /**
- * Runs `use` with a daemon under strace, and a function that counts the syncs during some work.
+ * Runs `use` with a daemon under strace, and a function that repeats some work and gives the syncs
+ * that each turn took, the fewest first.
  * @param {string[]} flags
- * @param {(daemon: any, syncsOf: (work: (n: number) => Promise<unknown>) => Promise<number>) => Promise<void>} use
+ * @param {(daemon: any, syncsOf: (work: (n: number) => Promise<unknown>) => Promise<number[]>) => Promise<void>} use
  */
 function withSyncsCounted(flags, use) {
   const folder = scratchFolder();
@@ -21,9 +23,13 @@ function withSyncsCounted(flags, use) {
   const wrap = ['strace', '-D', '-f', '-qq', '--seccomp-bpf', '-o', calls, '-e', 'trace=fsync,fdatasync'];
   const syncs = () => readFileSync(calls, 'utf8').split('sync(').length;
   const syncsOf = async (work) => {
-    const before = syncs();
-    for (let n = 0; n < COUNT; n++) await work(n);
-    return syncs() - before;
+    const counts = [];
+    for (let n = 0; n < COUNT; n++) {
+      const before = syncs();
+      await work(n);
+      counts.push(syncs() - before);
+    }
+    return counts.sort((a, b) => a - b);
   };
   return withDaemon(['--store', join(folder, 'store'), ...flags], (daemon) => use(daemon, syncsOf), { wrap });
 }
@@ -49,15 +55,16 @@ test('each durable change is synced before it is acknowledged, and steps that ar
     };
     for (const [name, change] of Object.entries(changes)) {
       const syncs = await syncsOf(change);
-      assert.ok(syncs >= COUNT && syncs < 1.5 * COUNT, `${name}: ${syncs} syncs`);
+      assert.ok(syncs[0] === 1 && syncs[MEDIAN] === 1, `${name}: ${syncs}`);
     }
     const ids = Array.from({ length: 16 }, (_, n) => n);
     await Promise.all(ids.map(changes.create));
     const shared = await syncsOf(() => Promise.all(ids.map((n) => daemon.json(`/v1/sessions/s${n}/step`, PAID))));
-    assert.ok(shared < ids.length * COUNT, `${shared} syncs`);
+    assert.ok(shared[0] >= 1 && shared[0] < ids.length, `side by side: ${shared}`);
+    // On a busy machine a batch may outlast the journal's 10 ms of waiting, so only the best counts.
     const steps = ids.map((n) => ({ session: `s${n}`, ...PAID }));
     const batched = await syncsOf(() => daemon.json('/v1/steps', { steps }));
-    assert.ok(batched >= COUNT && batched < 2 * COUNT, `${batched} syncs`);
+    assert.equal(batched[0], 1, `batched: ${batched}`);
   }));
 
 for (const [what, flags, durable] of [
@@ -68,7 +75,7 @@ for (const [what, flags, durable] of [
     withSyncsCounted(flags, async (daemon, syncsOf) => {
       for (const [name, change] of Object.entries(sessionChanges(daemon, durable))) {
         const syncs = await syncsOf(change);
-        assert.ok(syncs < COUNT / 2, `${name}: ${syncs} syncs`);
+        assert.equal(syncs[MEDIAN], 0, `${name}: ${syncs}`);
       }
     }));
 }
