@@ -9,13 +9,12 @@ import { eventually, expectProblem, scratchFolder, startDaemon, withDaemon } fro
 
 const PAID = { commands: [{ do: 'emit', name: 'paid' }] };
 const COUNT = 40;
-const MEDIAN = COUNT / 2; // Some turns also see a checkpoint, or the sync that goes with a lease's renewal.
 
 /**
- * Runs `use` with a daemon under strace, and a function that repeats some work and gives the syncs
- * that each turn took, the fewest first.
+ * Runs `use` with a daemon under strace, and a function that repeats some work and counts its syncs:
+ * the `total`, the `fewest` that one turn took, and how many turns took a `single` one.
  * @param {string[]} flags
- * @param {(daemon: any, syncsOf: (work: (n: number) => Promise<unknown>) => Promise<number[]>) => Promise<void>} use
+ * @param {(daemon: any, syncsOf: (work: (n: number) => Promise<unknown>) => Promise<{total: number, fewest: number, single: number}>) => Promise<void>} use
  */
 function withSyncsCounted(flags, use) {
   const folder = scratchFolder();
@@ -29,7 +28,8 @@ function withSyncsCounted(flags, use) {
       await work(n);
       counts.push(syncs() - before);
     }
-    return counts.sort((a, b) => a - b);
+    const single = counts.filter((count) => count === 1).length;
+    return { total: counts.reduce((a, b) => a + b), fewest: Math.min(...counts), single };
   };
   return withDaemon(['--store', join(folder, 'store'), ...flags], (daemon) => use(daemon, syncsOf), { wrap });
 }
@@ -54,17 +54,17 @@ test('each durable change is synced before it is acknowledged, and steps that ar
       asset: (n) => daemon.json('/v1/assets', `asset ${n}`),
     };
     for (const [name, change] of Object.entries(changes)) {
-      const syncs = await syncsOf(change);
-      assert.ok(syncs[0] === 1 && syncs[MEDIAN] === 1, `${name}: ${syncs}`);
+      const { total, fewest } = await syncsOf(change);
+      assert.ok(fewest === 1 && total < 1.5 * COUNT, `${name}: ${total} syncs, ${fewest} at the fewest`);
     }
     const ids = Array.from({ length: 16 }, (_, n) => n);
     await Promise.all(ids.map(changes.create));
     const shared = await syncsOf(() => Promise.all(ids.map((n) => daemon.json(`/v1/sessions/s${n}/step`, PAID))));
-    assert.ok(shared[0] >= 1 && shared[0] < ids.length, `side by side: ${shared}`);
-    // On a busy machine a batch may outlast the journal's 10 ms of waiting, so only the best counts.
+    assert.ok(shared.fewest >= 1 && shared.total < ids.length * COUNT, `side by side: ${JSON.stringify(shared)}`);
     const steps = ids.map((n) => ({ session: `s${n}`, ...PAID }));
     const batched = await syncsOf(() => daemon.json('/v1/steps', { steps }));
-    assert.equal(batched[0], 1, `batched: ${batched}`);
+    // On a busy machine some batches outlast the journal's 10 ms of waiting, and take several commits.
+    assert.ok(batched.fewest === 1 && batched.single >= COUNT / 4, `batched: ${JSON.stringify(batched)}`);
   }));
 
 for (const [what, flags, durable] of [
@@ -74,8 +74,8 @@ for (const [what, flags, durable] of [
   test(`${what} waits for no sync`, () =>
     withSyncsCounted(flags, async (daemon, syncsOf) => {
       for (const [name, change] of Object.entries(sessionChanges(daemon, durable))) {
-        const syncs = await syncsOf(change);
-        assert.equal(syncs[MEDIAN], 0, `${name}: ${syncs}`);
+        const { total } = await syncsOf(change);
+        assert.ok(total < COUNT / 2, `${name}: ${total} syncs`);
       }
     }));
 }
